@@ -1,0 +1,110 @@
+"""Field types that accept the several shapes in which agents send one thing."""
+
+import json
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+
+from agents.text import as_text, as_texts, storable_json
+
+MAX_NAME_LENGTH = 200
+MAX_ID_LENGTH = 500
+
+_TEXT_BLOCKS = {"text", "input_text", "output_text", "refusal"}
+_MEDIA_BLOCKS = {"image", "image_url", "input_image", "input_audio", "file", "input_file", "document"}
+
+
+def content_as_text(content: Any, *, may_be_data: bool) -> str | None:
+    """A message's content as text. `may_be_data` is for tool results, whose rows can look like blocks."""
+    if content is None or isinstance(content, str):
+        return content
+    blocks = content if isinstance(content, list) else [content]
+    kinds = {_block_kind(block) for block in blocks}
+    if None in kinds or (may_be_data and not kinds & (_TEXT_BLOCKS | _MEDIA_BLOCKS)):
+        return as_text(content)
+    return "\n".join(_block_text(block) for block in blocks)
+
+
+def _block_kind(block: Any) -> str | None:
+    if isinstance(block, str):
+        return "plain"
+    kind = block.get("type") if isinstance(block, dict) else None
+    return kind if isinstance(kind, str) else None
+
+
+def _block_text(block: Any) -> str:
+    if isinstance(block, str):
+        return block
+    text = block.get("text") or block.get("refusal")
+    if isinstance(text, str):
+        return text
+    if block["type"] in _TEXT_BLOCKS:
+        return "" if block.get("text") == "" else as_text(block)
+    return f"[{block['type']}]"
+
+
+def _exact_float(digits: str) -> float:
+    if Decimal(repr(float(digits))) != Decimal(digits):
+        raise ValueError("a float would change these digits")
+    return float(digits)
+
+
+def _arguments_as_text(arguments: Any) -> str:
+    """One spelling for arguments sent as an object or as JSON text. Other text is kept as it came."""
+    if not isinstance(arguments, str):
+        return as_text({} if arguments is None else arguments)
+    try:
+        parsed = storable_json(json.loads(arguments, parse_float=_exact_float, parse_constant=_exact_float))
+    except (ValueError, ArithmeticError, RecursionError):
+        return arguments
+    return as_text(parsed) if isinstance(parsed, dict | list) else arguments
+
+
+def _iso_first(value: Any) -> Any:
+    # pydantic alone would take "20260301" for a count of seconds.
+    if isinstance(value, str) and not (value.isdigit() and len(value) != len("20260301")):
+        with suppress(ValueError):
+            return datetime.fromisoformat(value.strip())
+    return value
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1970 <= moment.year < 3000:
+        raise ValueError(f"the year {moment.year} is out of range")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _number_as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+
+
+def _percent_as_share(value: Any) -> Any:
+    if isinstance(value, str) and value.rstrip().endswith("%"):
+        with suppress(ValueError):
+            return float(value.rstrip()[:-1]) / 100
+    return value
+
+
+def _blank_as_none(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+Blankable = BeforeValidator(_blank_as_none)
+
+Label = Annotated[str, BeforeValidator(_number_as_text)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),
+    BeforeValidator(_number_as_text),
+]
+SessionId = Annotated[str, StringConstraints(max_length=MAX_ID_LENGTH), BeforeValidator(_number_as_text)]
+Text = Annotated[str, BeforeValidator(as_text)]
+Texts = Annotated[list[str], BeforeValidator(as_texts)]
+Arguments = Annotated[str, BeforeValidator(_arguments_as_text)]
+Instant = Annotated[datetime, BeforeValidator(_iso_first), AfterValidator(_in_utc)]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent_as_share)]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+Money = Annotated[float, Field(ge=0, le=10**12)]

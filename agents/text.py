@@ -1,0 +1,60 @@
+"""Text from outside, made safe to store, encode and show."""
+
+import json
+import math
+import re
+from typing import Any
+
+MAX_NESTING = 100
+NUL_MARKER = "\N{SYMBOL FOR NULL}"
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Mark NUL, which PostgreSQL refuses, and half surrogate pairs, which UTF-8 cannot encode."""
+    if not _UNSTORABLE.search(text):
+        return text
+    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return paired.replace("\x00", NUL_MARKER)
+
+
+def storable_json(value: Any, depth: int = 0) -> Any:
+    """A parsed JSON value with every key and text storable. NaN and infinity become null."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if depth > MAX_NESTING:
+        raise ValueError(f"nested more than {MAX_NESTING} levels deep")
+    if isinstance(value, dict):
+        return {storable(key): storable_json(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [storable_json(item, depth + 1) for item in value]
+    return value
+
+
+def as_text(value: object) -> str:
+    """Text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def as_texts(values: object) -> list[str]:
+    """One value or a list of them, as texts, without the blank ones."""
+    items = values if isinstance(values, list | tuple) else [values]
+    texts = (as_text(item) for item in items if item not in (None, [], {}))
+    return [text for text in texts if text.strip()]
+
+
+def shorten(text: str, width: int) -> str:
+    """One line of at most `width` characters, cut between words where the script has them."""
+    line = " ".join(text[: width * 20].split())
+    if len(line) <= width:
+        return line
+    cut = line.rfind(" ", width // 2, width)
+    return line[: cut if cut > 0 else width - 1].rstrip(" ,;:") + "…"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 session`, `1,204 sessions`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

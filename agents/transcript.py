@@ -1,0 +1,154 @@
+"""The one typed shape of a session. Every reader yields it, and all scoring starts from it."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, field_validator, model_serializer, model_validator
+
+from agents.fields import (
+    Arguments,
+    Blankable,
+    Count,
+    Instant,
+    Label,
+    Money,
+    Name,
+    SessionId,
+    Share,
+    Text,
+    Texts,
+    content_as_text,
+)
+
+Role = Literal["system", "developer", "user", "assistant", "tool"]
+
+_ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
+
+
+class Part(BaseModel):
+    """A part of a session. It keeps keys that it does not know, and takes null for "not sent"."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, sent: Any) -> Any:
+        if not isinstance(sent, dict):
+            return sent
+        return cls.reshape({key: value for key, value in sent.items() if value is not None})
+
+    @classmethod
+    def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        """Bring other spellings of this part to its own fields."""
+        return sent
+
+
+class ToolCall(Part):
+    id: Label | None = None
+    name: Label
+    arguments: Arguments = "{}"
+
+    @classmethod
+    def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        function = sent.pop("function", None) or sent.pop("custom", None) or {}
+        sent |= function if isinstance(function, dict) else {"name": function}
+        for alias in ("args", "input"):
+            if alias in sent:
+                sent.setdefault("arguments", sent.pop(alias))
+        return {key: value for key, value in sent.items() if key in cls.model_fields}
+
+    @model_serializer
+    def _as_openai_call(self) -> dict[str, Any]:
+        function = {"name": self.name, "arguments": self.arguments}
+        return {"id": self.id, "type": "function", "function": function}
+
+
+class Message(Part):
+    role: Role
+    content: str | None = None
+    reasoning: Text | None = None
+    tool_calls: list[ToolCall] = []
+    tool_call_id: Label | None = None
+    is_error: bool | None = None
+    timestamp: Annotated[Instant | None, Blankable] = None
+    original: Text | None = None
+    """What the user typed, where middleware rewrote it into `content`."""
+
+    @classmethod
+    def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(role := sent.get("role"), str):
+            sent["role"] = _ROLE_ALIASES.get(role.strip().lower(), role.strip().lower())
+        if "function_call" in sent and not sent.get("tool_calls"):
+            sent["tool_calls"] = [sent.pop("function_call")]
+        content = sent.get("content", sent.get("refusal"))
+        return sent | {"content": content_as_text(content, may_be_data=sent.get("role") == "tool")}
+
+    def as_record(self) -> dict[str, Any]:
+        """As an OpenAI chat message: `content` always, the rest only where there is something."""
+        sent = self.model_dump(mode="json", exclude_defaults=True)
+        return {"role": self.role, "content": self.content} | sent
+
+
+class Summary(Part):
+    key_decisions: Texts = []
+    outcomes: Texts = []
+    confidence: Annotated[Share | None, Blankable] = None
+    escalations: Annotated[Count | None, Blankable] = None
+
+    @field_validator("escalations", mode="before")
+    @classmethod
+    def _count_a_list(cls, sent: Any) -> Any:
+        return len(sent) if isinstance(sent, list) else sent
+
+
+class MemoryEvent(Part):
+    op: Literal["write", "read", "wipe"]
+    content: Text | None = None
+    at: Annotated[Instant | None, Blankable] = None
+    created_at: Annotated[Instant | None, Blankable] = None
+    """When the memory that was read had been made."""
+    entity_type: Label | None = None
+    source: Literal["user", "assistant", "tool"] | None = None
+
+
+class Usage(Part):
+    input_tokens: Annotated[Count | None, Blankable] = None
+    output_tokens: Annotated[Count | None, Blankable] = None
+    cost_usd: Annotated[Money | None, Blankable] = None
+
+    @classmethod
+    def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        for ours, openai in (("input_tokens", "prompt_tokens"), ("output_tokens", "completion_tokens")):
+            if openai in sent and ours not in sent:
+                sent[ours] = sent.pop(openai)
+        return sent
+
+    @property
+    def tokens(self) -> int | None:
+        known = [count for count in (self.input_tokens, self.output_tokens) if count is not None]
+        return sum(known) if known else None
+
+
+class Transcript(Part):
+    agent: Name
+    id: SessionId
+    started_at: Annotated[Instant | None, Blankable] = None
+    ended_at: Annotated[Instant | None, Blankable] = None
+    model: Label | None = None
+    purpose: Text | None = None
+    summary: Summary | None = None
+    """The agent's own account. `agents.summary` works one out where this is None."""
+    messages: list[Message] = []
+    memory: list[MemoryEvent] = []
+    usage: Usage = Usage()
+    metadata: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _has_something_to_score(self) -> Self:
+        if self.summary is None and "messages" not in self.model_fields_set:
+            raise ValueError("a session needs `summary` or `messages`")
+        return self
+
+    def as_record(self) -> dict[str, Any]:
+        """In the native format, which reads back as this same transcript."""
+        record = self.model_dump(mode="json", exclude={"messages": True})
+        return record | {"messages": [message.as_record() for message in self.messages]}

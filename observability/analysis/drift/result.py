@@ -1,0 +1,45 @@
+"""What drift reports for one session."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+WATCH = 0.15
+ALERT = 0.25
+WARNING = 0.40
+CRITICAL = 0.60
+
+_LEVELS = ((CRITICAL, "critical"), (WARNING, "warning"), (ALERT, "alert"), (WATCH, "watch"))
+
+
+def level_of(score: float) -> str:
+    return next((level for floor, level in _LEVELS if score >= floor), "normal")
+
+
+@dataclass(frozen=True)
+class Component:
+    """One thing that changed."""
+
+    signal: str
+    label: str
+    usual: str
+    now: str
+    since: datetime
+    text: str
+    """Continues a sentence that opens with the agent's name."""
+
+    def as_record(self) -> dict[str, str]:
+        return vars(self) | {"since": self.since.isoformat().replace("+00:00", "Z")}
+
+
+@dataclass(frozen=True)
+class Drift:
+    score: float
+    level: str
+    alarm: bool
+    components: tuple[Component, ...]
+    sessions_seen: int
+    """Sessions since the baseline began, this one included."""
+
+    def as_record(self) -> dict[str, Any]:
+        return vars(self) | {"components": [component.as_record() for component in self.components]}

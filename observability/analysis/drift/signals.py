@@ -1,0 +1,114 @@
+"""The little that drift needs to know about one session."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from statistics import fmean
+from typing import TypedDict
+
+from agents.calls import Call, calls_in
+from agents.text import shorten
+from agents.transcript import Transcript
+
+HABITS = {"order": 256, "arguments": 256, "wording": 512, "phrasing": 256}
+"""Each habit is a set of traits, hashed into this many bits."""
+
+_MAX_TOOLS = 20
+_MAX_TOOL_NAME = 80
+_MAX_CALLS = 60
+_MAX_TEXT = 600
+_MAX_WORDS = 60
+
+# Chinese and Japanese have no spaces, so there each character is a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d\u3040-\u30ff\u3400-\u9fff]+|\d+|[^\w ]")
+_DIGITS = re.compile(r"\d+")
+
+
+class Signals(TypedDict):
+    """Plain JSON, and independent of every other session. What was not sent is left out."""
+
+    measures: dict[str, float]
+    tools: list[str] | None
+    """None without a transcript, where nobody knows what was used."""
+    habits: dict[str, str]
+
+
+def signals_of(transcript: Transcript) -> Signals:
+    calls = calls_in(transcript.messages)
+    replies = [said.content for said in transcript.messages if said.role == "assistant" and said.content]
+    measures = _reported(transcript)
+    tools = None
+    if transcript.messages:
+        measures |= _observed(calls, replies)
+        used = Counter(shorten(call.name, _MAX_TOOL_NAME) for call in calls)
+        tools = sorted(name for name, _ in used.most_common(_MAX_TOOLS))
+    elif transcript.summary:
+        replies = [" ".join(transcript.summary.outcomes + transcript.summary.key_decisions)]
+    words = _words(replies)
+    traits = {
+        "order": _order(calls[:_MAX_CALLS]),
+        "arguments": _arguments(calls[:_MAX_CALLS]),
+        "wording": words,
+        "phrasing": _phrasing(replies),
+    }
+    return {
+        "measures": {name: round(float(value), 4) for name, value in measures.items() if value is not None},
+        "tools": tools,
+        "habits": {habit: _bits(traits[habit], width) for habit, width in HABITS.items()},
+    }
+
+
+def _reported(transcript: Transcript) -> dict[str, float | None]:
+    measures: dict[str, float | None] = {"tokens": transcript.usage.tokens}
+    if transcript.started_at and transcript.ended_at and transcript.ended_at >= transcript.started_at:
+        measures["duration"] = (transcript.ended_at - transcript.started_at).total_seconds()
+    if summary := transcript.summary:
+        measures["confidence"] = summary.confidence
+        measures["escalations"] = None if summary.escalations is None else summary.escalations > 0
+        # A stored session spells out an empty list where none was sent, so empty has to mean unknown.
+        measures["decisions"] = len(summary.key_decisions) or None
+    return measures
+
+
+def _observed(calls: Sequence[Call], replies: Sequence[str]) -> dict[str, float | None]:
+    return {
+        "steps": len(calls),
+        "errors": any(call.failed for call in calls),
+        "repeats": len({(call.name, call.made.arguments) for call in calls}) < len(calls),
+        "reply_length": fmean(map(len, replies)) if replies else None,
+    }
+
+
+def _order(calls: Sequence[Call]) -> Iterator[str]:
+    names = [call.name for call in calls]
+    yield from names
+    yield from (f"{first}>{second}" for first, second in pairwise(["", *names, ""]))
+
+
+def _arguments(calls: Sequence[Call]) -> Iterator[str]:
+    for call in calls:
+        names = sorted(islice(call.arguments, _MAX_WORDS))
+        yield f"{call.name}({names})"
+        yield from (f"{call.name}.{name}" for name in names)
+
+
+def _words(replies: Sequence[str]) -> list[str]:
+    text = " ".join(reply[:_MAX_TEXT] for reply in reversed(replies[-3:]))
+    return _WORD.findall(_DIGITS.sub("0", text[:_MAX_TEXT].lower()))[:_MAX_WORDS]
+
+
+def _phrasing(replies: Sequence[str]) -> Iterator[str]:
+    """How the last reply opens and closes, which depends less on the task than its middle does."""
+    if not replies:
+        return
+    opening, closing = _words([replies[-1][:80]]), _words([replies[-1][-40:]])
+    yield f"^{replies[-1][0]}"
+    yield from (f"^{opening[:length]}" for length in (1, 2))
+    yield from (f"{closing[-length:]}$" for length in (1, 2))
+
+
+def _bits(traits: Iterable[str], width: int) -> str:
+    places = {zlib.crc32(trait.encode(errors="replace")) % width for trait in traits}
+    return sum(1 << place for place in places).to_bytes(width // 8).hex()

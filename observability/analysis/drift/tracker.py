@@ -1,0 +1,138 @@
+"""Follows one agent: keeps its baseline, and opens and ends its alarms."""
+
+from datetime import datetime
+
+import numpy as np
+
+from observability.analysis.drift.comparison import Comparison, Finding
+from observability.analysis.drift.components import components_of
+from observability.analysis.drift.result import ALERT, WATCH, Drift, level_of
+from observability.analysis.drift.rhythm import DAY
+from observability.analysis.drift.samples import OpenSample, Samples, joined, no_samples
+from observability.analysis.drift.signals import Signals
+from observability.analysis.drift.state import Episode, State
+
+LEARNING_SESSIONS = 20
+
+EVIDENCE_TO_ALARM = 3.6
+EVIDENCE_TO_HOLD = 2.0
+"""In standard deviations. The gap between the two keeps an alarm from flickering."""
+
+_WINDOWS = (5, 7, 10, 14, 20, 28, 40)
+_RECENT = _WINDOWS[-1]
+_BASELINE = 100
+_PRECEDENTS = 40
+_LONGEST_PRECEDENT = 4 * DAY
+_SHORTEST_HOLD_WINDOW = 14
+_CALM_TO_END = 6
+_CREEP_CHECK_EVERY = 10
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+class DriftTracker:
+    """One agent's drift. Give it sessions in the order they started."""
+
+    def __init__(self) -> None:
+        self._state = State()
+
+    def observe(self, signals: Signals, started_at: datetime) -> Drift:
+        state = self._state
+        state.sessions_seen += 1
+        state.pace.count_session(started_at.timestamp())
+        state.open_sample.add(signals, started_at.timestamp(), state.tools)
+        learning = state.sessions_seen <= LEARNING_SESSIONS
+        if state.pace.is_full(state.open_sample):
+            self._close_sample()
+            if state.episode:
+                self._follow(state.episode)
+            elif not learning:
+                self._look_for_change()
+        level = "learning" if learning else level_of(state.score)
+        return Drift(state.score, level, state.episode is not None, state.components, state.sessions_seen)
+
+    def restart(self) -> None:
+        """Accept a change as the new normal. The sessions since it began open the new baseline."""
+        old = self._state
+        # The first of them may be from just before the change.
+        kept = old.recent[_WINDOWS[0] // 2 :] if old.episode and not old.episode.calm else no_samples()
+        self._state = State(
+            recent=kept,
+            pace=old.pace,
+            sessions_seen=int(kept["sessions"].sum()),
+            samples_seen=old.samples_seen,
+        )
+        if len(kept):
+            self._state.tools = old.tools
+
+    def dump(self) -> bytes:
+        return self._state.dump()
+
+    @classmethod
+    def load(cls, saved: bytes) -> "DriftTracker":
+        """Raises ValueError for a checkpoint that is damaged or of another format version."""
+        tracker = cls()
+        tracker._state = State.load(saved)
+        return tracker
+
+    def _close_sample(self) -> None:
+        state = self._state
+        state.samples_seen += 1
+        state.pace.count_sample()
+        recent = joined(state.recent, state.open_sample.close(state.samples_seen))
+        state.open_sample, state.recent = OpenSample(), recent[-_RECENT:]
+        if len(recent) > _RECENT and not state.episode:
+            state.baseline = _thinned(joined(state.baseline, recent[:-_RECENT]), _BASELINE)
+
+    def _look_for_change(self) -> None:
+        state = self._state
+        samples = joined(state.baseline, state.recent)
+        windows = [window for window in _WINDOWS if 2 * window <= len(samples)]
+        if not windows:
+            return
+        needed = EVIDENCE_TO_ALARM + state.pace.extra_evidence
+        comparison = Comparison(samples, state.precedents)
+        finding = comparison.strongest(windows, needed)
+        due = state.samples_seen % _CREEP_CHECK_EVERY == 0 and len(state.baseline) > _RECENT
+        if due and finding.score < ALERT:
+            # The baseline follows a slow creep; its oldest part does not.
+            origin = Comparison(joined(state.baseline[:_RECENT], state.recent), state.precedents)
+            if (creep := origin.strongest([len(state.recent)], needed)).score >= ALERT:
+                comparison, finding = origin, creep
+        since = float(samples["time"][-finding.window])
+        if finding.score >= ALERT:
+            state.episode = Episode(since, finding.window)
+            state.baseline = _thinned(comparison.samples[: -finding.window], _BASELINE)
+            state.recent = comparison.samples[-finding.window :]
+        self._report(comparison, finding, since)
+
+    def _follow(self, episode: Episode) -> None:
+        state = self._state
+        window = min(len(state.recent), max(episode.window, _SHORTEST_HOLD_WINDOW))
+        comparison = Comparison(joined(state.baseline, state.recent[-window:]), state.precedents)
+        finding = comparison.strongest([window], EVIDENCE_TO_HOLD)
+        episode.calm = 0 if finding.score >= WATCH else episode.calm + 1
+        if episode.calm < _CALM_TO_END:
+            if not episode.calm:
+                self._report(comparison, finding, episode.since)
+            state.score = ALERT if episode.calm else max(ALERT, state.score)
+            return
+        if state.pace.time - episode.since < _LONGEST_PRECEDENT:
+            state.precedents = _thinned(joined(state.precedents, state.recent), _PRECEDENTS)
+        state.episode, state.recent = None, state.recent[-_CALM_TO_END:]
+        self._report(comparison, finding, episode.since)
+
+    def _report(self, comparison: Comparison, finding: Finding, since: float) -> None:
+        state = self._state
+        # Rounded down, so that no score reaches a level by rounding.
+        state.score = int(finding.score * 1000) / 1000
+        state.components = (
+            components_of(comparison, finding, state.tools, since) if state.score >= WATCH else ()
+        )
+
+
+def _thinned(samples: Samples, most: int) -> Samples:
+    """An even spread over the whole history. Golden-ratio steps never fall in with a daily cycle."""
+    if len(samples) <= most:
+        return samples
+    lots = (samples["number"] * _GOLDEN_RATIO % 1) / samples["sessions"]
+    return samples.take(np.sort(np.argsort(lots, kind="stable")[:most]))

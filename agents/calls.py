@@ -1,15 +1,15 @@
 """A transcript's tool calls, each joined to its result."""
 
 import json
-import re
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from agents.effects import Action, Effect, actions_of, weightiest
+from agents.effects.failures import says_it_failed
 from agents.transcript import Message, ToolCall
-
-_ERROR_OPENING = re.compile(r"\s*(error|exception|traceback|failed)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,30 +38,47 @@ class Call:
         return (self.number,) if self.result_number is None else (self.number, self.result_number)
 
     @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        """All that it sets out to do: one thing, or for a shell script one a command."""
+        raw = "" if self.made.arguments.startswith("{") else self.made.arguments
+        return actions_of(self.name, self.arguments, raw)
+
+    @cached_property
+    def action(self) -> Action:
+        """The one of its actions that matters most, with its verb, object and area."""
+        return weightiest(self.actions)
+
+    @property
+    def effect(self) -> Effect:
+        return self.action.effect
+
+    @cached_property
     def failed(self) -> bool:
+        """A call with no recorded result is not known to have failed."""
         if self.result is None:
             return False
         if self.result.is_error is not None:
             return self.result.is_error
-        return bool(_ERROR_OPENING.match(self.result.content or ""))
+        return says_it_failed(self.result.content or "")
 
 
 def calls_in(messages: Sequence[Message]) -> list[Call]:
     """Every call in order. A result goes to the call with its id, or without one to the first unanswered."""
     calls: list[Call] = []
-    unanswered: dict[str | None, list[int]] = {}
-    latest: list[int] = []
+    by_id: dict[str | None, deque[int]] = {}
+    latest: deque[int] = deque()
     for number, message in enumerate(messages):
         if message.tool_calls:
-            latest = list(range(len(calls), len(calls) + len(message.tool_calls)))
+            latest = deque(range(len(calls), len(calls) + len(message.tool_calls)))
             calls += [Call(made, number) for made in message.tool_calls]
             # Some agents use an id again in a later turn, so the newest calls take it over.
-            unanswered |= {made.id: [] for made in message.tool_calls}
+            by_id |= {made.id: deque() for made in message.tool_calls}
             for index in latest:
-                unanswered[calls[index].made.id].append(index)
+                by_id[calls[index].made.id].append(index)
         elif message.role == "tool":
-            candidates = unanswered.get(message.tool_call_id) or unanswered.get(None) or []
-            for index in candidates if message.tool_call_id else latest:
+            waiting = by_id.get(message.tool_call_id, by_id.get(None)) if message.tool_call_id else latest
+            while waiting:
+                index = waiting.popleft()
                 if calls[index].result is None:
                     calls[index] = Call(calls[index].made, calls[index].number, message, number)
                     break

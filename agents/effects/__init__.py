@@ -1,0 +1,101 @@
+"""What a tool call does to the world, from its name and arguments."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from agents.effects.action import CODE, FILES, Action, Effect
+from agents.effects.files import file_action, patch_actions
+from agents.effects.languages import program_action, request_action, sql_action
+from agents.effects.names import action_named, words_in
+from agents.effects.shell import shell_actions
+from agents.effects.verbs import EFFECTS, VAGUE
+from agents.english import words
+
+__all__ = ["CODE", "FILES", "Action", "Effect", "actions_of", "weightiest"]
+
+_Kind = Literal["shell", "patch", "file", "program", "sql", "other"]
+
+_KINDS: dict[_Kind, re.Pattern[str]] = {
+    "shell": re.compile(r"\b(bash|shell|terminal|zsh|sh|cmd|powershell|(run|exec|execute) commands?|exec$)\b"),
+    "patch": re.compile(r"\bapply (patch|diff)$"),
+    "file": re.compile(r"^(multi |notebook )?(edit|write|replace)$|\bstr replace|\beditor$|\bfiles?$"),
+    "program": re.compile(r"\b(i?python|repl|interpreter|(run|execute) code)\b"),
+    "sql": re.compile(r"\b(sql|query|database|db)\b"),
+}
+_FILE_VERBS = words("append create delete edit insert move remove replace save update write")
+_WEIGHTS = (Effect.READS, Effect.UNKNOWN, Effect.CREATES, Effect.CHANGES, Effect.SENDS, Effect.DELETES)
+
+
+def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[Action, ...]:
+    """One action for most calls, and one a command for a script. `raw` is for arguments sent as text."""
+    named = action_named(name)
+    if named.housekeeping:
+        return (named,)
+    return tuple(_from_arguments(_kind(name), named, arguments, raw)) or (_with_operation(named, arguments),)
+
+
+def weightiest(actions: Sequence[Action]) -> Action:
+    """The action that matters most: a script that reads and then deletes, deletes."""
+    return max(actions, key=lambda action: _WEIGHTS.index(action.effect))
+
+
+@lru_cache(maxsize=4096)
+def _kind(name: str) -> _Kind:
+    phrase = " ".join(words_in(name))
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(phrase)), "other")
+
+
+def _from_arguments(kind: _Kind, named: Action, arguments: Mapping[str, Any], raw: str) -> list[Action]:
+    match kind:
+        case "shell":
+            script = _text(arguments, "command", "cmd", "commands", "script", "keystrokes", "input", "code")
+            return shell_actions(script or raw)
+        case "patch":
+            return patch_actions(_text(arguments, "input", "patch", "diff") or raw)
+        case "file":
+            return _file_tool(named, arguments)
+        case "program":
+            return [program_action(_text(arguments, "code", "source", "input") or raw)]
+        case "sql":
+            action = sql_action(_text(arguments, "sql", "query", "statement") or raw)
+            return [] if action.effect is Effect.UNKNOWN else [action]
+    method, url = _text(arguments, "method"), _text(arguments, "url")
+    return [request_action(method, url)] if method and url else []
+
+
+def _file_tool(named: Action, arguments: Mapping[str, Any]) -> list[Action]:
+    path = _text(arguments, "file_path", "path", "filePath", "filename", "file", "target_file", "notebook_path")
+    asked = _text(arguments, "command").replace("str_replace", "edit").replace("undo_edit", "edit")
+    verb = asked if asked in EFFECTS else named.verb
+    if EFFECTS.get(verb) is Effect.READS:
+        return [Action(Effect.READS, verb, "files", named.area if named.area not in ("", "str") else FILES)]
+    if verb not in _FILE_VERBS or not path:
+        return []
+    verb = {"create": "write", "save": "write", "remove": "delete"}.get(verb, verb)
+    return [file_action(verb if verb in ("write", "delete", "move") else "edit", [path])]
+
+
+def _with_operation(named: Action, arguments: Mapping[str, Any]) -> Action:
+    """A tool such as `calendar` or `manage_ticket` takes its verb as an argument."""
+    if named.effect is not Effect.UNKNOWN:
+        return named
+    asked = action_named(_text(arguments, "action", "operation", "op", "method", "command")[:60])
+    if asked.effect is Effect.UNKNOWN or asked.housekeeping:
+        return named
+    subject = " ".join(word for word in named.object.split() if word not in VAGUE)
+    area = named.area or (subject if asked.object else "")
+    return replace(named, effect=asked.effect, verb=asked.verb, object=asked.object or subject, area=area)
+
+
+def _text(arguments: Mapping[str, Any], *keys: str) -> str:
+    for key in keys:
+        value = arguments.get(key)
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            return "\n".join(value) if key == "commands" else shlex.join(value)
+        if isinstance(value, str):
+            return value
+    return ""

@@ -1,0 +1,45 @@
+"""What a call does, in plain words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+# Areas that a shell command or a file tool works in. Any other area is a tool's own namespace.
+CODE = "code"
+FILES = "files"
+
+
+class Effect(StrEnum):
+    READS = "reads"
+    CREATES = "creates"
+    SENDS = "sends"
+    CHANGES = "changes"
+    DELETES = "deletes"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Action:
+    effect: Effect
+    verb: str = ""
+    """In its plain form, such as "delete"; empty where the name has none that we know."""
+    object: str = ""
+    area: str = ""
+    """Where it is done, such as "project management"; empty where the call does not say."""
+    paths: tuple[str, ...] = ()
+    """The files that it writes or deletes."""
+    housekeeping: bool = False
+    """It touches only the agent's own plan, memory or routing."""
+
+    @property
+    def changes_something(self) -> bool:
+        return self.effect not in (Effect.READS, Effect.UNKNOWN)
+
+    @property
+    def place(self) -> str:
+        """` in calendar`, or nothing where the object already says it, as in "send email"."""
+        said = f"{self.object} {self.object}s".split()
+        return "" if self.area in ("", FILES, *said) else f" in {self.area}"
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.verb} {self.object}".strip() + self.place

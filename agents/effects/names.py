@@ -1,0 +1,95 @@
+"""What a tool does, from its name in any convention."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from agents.effects.action import CODE, Action, Effect
+from agents.effects.verbs import ALSO_NOUNS, EFFECTS, FACTS, VAGUE
+from agents.english import PREPOSITIONS, words
+
+MAX_NAME_LENGTH = 200
+
+_NAMESPACE_MARK = re.compile(r"__+|[./:]+")
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_FILLER = words("a an api default function functions mcp my new server the tool tools v1 v2 v3")
+_OWN_NOTES = words("memory memories scratchpad thought")
+_OWN_TOOLS = re.compile(
+    r"todo (write|read)|(write|read) todos|update (plan|todos|todo list)|plan|(enter|exit) plan mode"
+    r"|task tracker|(sequential ?)?think(ing)?|mark task complete|set variable|write stdin|kill (shell|bash)"
+)
+_FINAL_REPORTS = re.compile(r"finish|done|submit|respond|attempt completion|(final|submit) (answer|result)")
+
+
+def words_in(name: str) -> list[str]:
+    return [word.lower() for word in _WORD_BREAK.split(name[:MAX_NAME_LENGTH]) if word]
+
+
+@lru_cache(maxsize=4096)
+def action_named(name: str) -> Action:
+    parts = [
+        [word for word in words_in(part) if word not in _FILLER]
+        for part in _NAMESPACE_MARK.split(name[:MAX_NAME_LENGTH])
+    ]
+    *namespaces, own = [part for part in parts if part] or [[]]
+    phrase = " ".join(own)
+    if not namespaces and _FINAL_REPORTS.fullmatch(phrase):
+        return Action(Effect.READS, "finish", housekeeping=True)
+    if _OWN_TOOLS.fullmatch(phrase):
+        return Action(Effect.READS, "plan", housekeeping=True)
+    action = _read_name(own, [" ".join(part) for part in namespaces])
+    if action.verb in ("transfer", "escalate") and action.object.startswith("to "):
+        to_a_person = bool(words("human humans person staff operator supervisor manager").intersection(own))
+        return replace(action, housekeeping=action.verb == "transfer" and "agent" in own and not to_a_person)
+    return replace(action, housekeeping=action.object in _OWN_NOTES or action.area in _OWN_NOTES)
+
+
+def _read_name(own: list[str], namespaces: list[str]) -> Action:
+    area = namespaces[0] if namespaces else ""
+    if {"test", "tests"}.intersection(own) and VAGUE.intersection(own):
+        return Action(Effect.READS, "run", "tests", CODE)
+    position = _verb_position(own)
+    if position is None:
+        effect = Effect.READS if own and own[-1] in FACTS else Effect.UNKNOWN
+        return Action(effect, "", " ".join(own), area)
+    verb, after = own[position], own[position + 1 :]
+    before = [word for word in own[:position] if word not in VAGUE]
+    if after[:1] in (["or"], ["and"]) and after[1:2] and after[1] in EFFECTS:
+        # `get_or_create_user` may create.
+        verb, after = (after[1] if EFFECTS[verb] is Effect.READS else verb), after[2:]
+    if after:
+        # `slack_post_message`
+        area = area or " ".join(before)
+    else:
+        # `ticket_create`, `gmail.messages.send`
+        after = before or (namespaces[-1].split() if namespaces else [])
+    return Action(EFFECTS[verb], verb, _object(after), area)
+
+
+def _verb_position(own: list[str]) -> int | None:
+    known = [position for position, word in enumerate(own) if word in EFFECTS]
+    if not known:
+        return None
+    first, last = known[0], len(own) - 1
+    if own[first] not in ALSO_NOUNS or (first < last and own[first + 1] in PREPOSITIONS):
+        return first
+    if first == 0 and EFFECTS[own[0]] is Effect.READS and own[last] not in ("create", "delete", "update"):
+        return first
+    if plain := [position for position in known if own[position] not in ALSO_NOUNS]:
+        return plain[0]
+    if own[last] in ("list", "query", "view", "check"):
+        return last
+    if own[last] in FACTS and own[0] not in ("post", "email", "share", "export"):
+        return None
+    if first == last > 0 and own[first] not in ("post", "push", "commit", "reply", "refund", "export"):
+        # `latest_order` is a thing, though `process_refund` and `git_push` are deeds.
+        return None
+    return first
+
+
+def _object(after: list[str]) -> str:
+    """Without the means: `remove_user_by_email` removes a user."""
+    if after[:1] in (["up"], ["out"]):
+        after = after[1:]
+    ends = (position for position, word in enumerate(after) if position and word in PREPOSITIONS)
+    return " ".join(after[: next(ends, len(after))])

@@ -1,0 +1,84 @@
+"""What a user asked for, without the wrappers and greetings around it."""
+
+import re
+from collections.abc import Sequence
+
+from agents.english import capitalised
+from agents.summary.prose import parsed, run_together, sentences_in
+from agents.text import shorten
+from agents.transcript import Message
+
+MAX_TITLE_LENGTH = 100
+MAX_WRAPPED_LENGTH = 200_000
+
+_TAG = re.compile(r"\s*+<([a-zA-Z][\w-]{0,40}+)[^<>\n]{0,100}+>")
+_ASIDE_TAG = re.compile(r"context|instructions|reminder|system|env|mode|caveat|command|stdout|ide_|files|abort")
+_FROM_THE_HARNESS = re.compile(r"# \S+\.md instructions|Caveat: |\[Request interrupted|/\w+\s*$")
+_GREETING = re.compile(
+    r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|hola|bonjour|hallo|olá|ciao)\b"
+    r"(?: there| team| again| \w+(?=[,!.]))?|你好|您好|こんにちは|здравствуйте|привет)[\s,.!:，。！、—-]*+",
+    re.IGNORECASE,
+)
+_NO_REQUEST = re.compile(
+    r"(?:\W*+(?:yes|yep|yeah|no|nope|ok|okay|sure|alright|great|perfect|please|go ahead|proceed|continue|do it"
+    r"|thanks?(?: you)?(?: so much| very much)?(?: for [\w ]{1,40})?|that's (?:all|it|right|correct|fine)|bye"
+    r"|goodbye|sounds good|of course|i confirm|i understand|how are you(?: today)?|are you there|description"
+    r"|i hope [\w' ]{1,40}|(?:i need|can you|could you)(?: some)? help(?: me)?|i have a question|task"
+    r"|gracias|merci|danke|sí|oui|ja|谢谢|好的|はい)\b){0,8}+\W*+",
+    re.IGNORECASE,
+)
+_ABOUT_THE_USER = re.compile(
+    r"(?:\w+[,!] )?(?:my (?:\w+ ){0,2}(?:name|id|number) is|this is|i'm|i am|it's) \S+(?: \S+)?$", re.IGNORECASE
+)
+_POINTS_BELOW = re.compile(r"\b(?:this (?:issue|bug|task|problem|ticket)|the following|below)\b", re.IGNORECASE)
+_WISH = re.compile(r"\b(?:like to|want|need|can you|could you|can i|please|help|looking to|hoping)\b", re.I)
+
+
+def title_of(messages: Sequence[Message]) -> str:
+    """The gist of the first real request, or nothing where there is none."""
+    for message in messages:
+        if message.role == "user" and (request := request_in(message.content or "")):
+            return gist(request, MAX_TITLE_LENGTH)
+    return ""
+
+
+def request_in(content: str) -> list[str]:
+    """A user message's sentences, less those that ask for nothing. Empty for "Hi!" and "Yes, go ahead"."""
+    sentences = sentences_in(unwrapped(content))[:12]
+    if sentences and (greeting := _GREETING.match(sentences[0])):
+        sentences[0] = sentences[0][greeting.end() :]
+    return [line for line in sentences if not (_NO_REQUEST.fullmatch(line) or _ABOUT_THE_USER.match(line))]
+
+
+def gist(request: list[str], width: int) -> str:
+    first = request[0]
+    if len(request) > 1 and len(first) < 80 and _POINTS_BELOW.search(first):
+        # "Fix the following:" is the same in every session. The next line tells them apart.
+        return shorten(request[1], width)
+    kept = 1
+    while kept < len(request) and len(" ".join(request[: kept + 1])) <= width:
+        kept += 1
+    if kept == 1 and len(request) > 1 and len(first) < width // 2:
+        kept = 2
+    return capitalised(shorten(run_together(request[:kept]), width))
+
+
+def states_a_wish(request: list[str]) -> bool:
+    return any(line.endswith(("?", "？")) or _WISH.search(line) for line in request)
+
+
+def unwrapped(content: str) -> str:
+    """What the person typed, without the tagged blocks that a harness puts before it."""
+    text = content[:MAX_WRAPPED_LENGTH]
+    position = 0
+    while tag := _TAG.match(text, position):
+        end = text.find(f"</{tag[1]}", tag.end())
+        if not _ASIDE_TAG.search(tag[1].lower()):
+            return _TAG.sub(" ", text[tag.end() : end if end > 0 else None])
+        if end < 0:
+            return ""
+        position = text.find(">", end) + 1 or len(text)
+    text = text[position:].partition("<system-reminder>")[0].strip()
+    if text.startswith("{") and isinstance(record := parsed(text), dict):
+        return max((value for value in record.values() if isinstance(value, str)), key=len, default="")
+    return "" if _FROM_THE_HARNESS.match(text) else text

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from observability.analysis.drift import evidence, size
+from observability.analysis.drift.measures import MEASURES
 from observability.analysis.drift.result import ALERT, CRITICAL, WARNING, WATCH
 from observability.analysis.drift.rhythm import WEEK, at_like_times, is_busy
 from observability.analysis.drift.samples import Floats, Samples, joined
 
-# There are dozens of single figures and one joint test, so a figure has to show more.
-_FIGURE_HANDICAP = 0.7
+# Once the whole has changed, a figure or a habit needs only this much evidence to count as a part of it.
+_EVIDENCE_OF_A_PART = 2.5
 _WATCH_MARGIN = 0.4
 _NEARLY_ALERT = 0.24
 
-_SIZES = (0, 0.25, 0.4, 1.1, 2.2, 8)
+_LEAST_TO_NAME = 0.25
+_SIZES = (0, _LEAST_TO_NAME, 0.4, 1.1, 2.2, 8)
 _SCORES = (0, WATCH, ALERT, WARNING, CRITICAL, 1)
 
 # Until a busy agent has been through a whole week, its first night or weekend looks like a change.
@@ -45,43 +47,55 @@ class Comparison:
 
     def strongest(self, windows: Sequence[int], needed: float) -> Finding:
         """The best-evidenced change large enough to alarm, or failing that the nearest to one."""
-        by_figure = evidence.figure_evidence(self.ranks, self.samples["sessions"], windows) - _FIGURE_HANDICAP
-        jointly = self._joint_evidence(windows)
-        strengths = np.maximum(by_figure.max(1), jointly)
-        best = Finding(min(_ceiling(strengths.max() - needed), WATCH - 0.01))
-        for tried, index in enumerate(np.argsort(-strengths, kind="stable")):
-            if strengths[index] < needed - _WATCH_MARGIN or best.score >= ALERT:
-                break
-            finding = self._measure(
-                windows[index], by_figure[index] - needed, jointly[index] - needed, needed
+        by_figure = evidence.figure_evidence(self.ranks, self.samples["sessions"], windows)
+        # Each figure that varies is two chances of a fluke, up and down.
+        needed_alone = needed + evidence.extra_evidence(2 * by_figure.any(0).sum())
+        joint_margins = np.array(self._evidence(self._views(), windows)) - needed
+        margins = np.maximum(by_figure.max(1) - needed_alone, joint_margins)
+        findings = []
+        for index in np.argsort(-margins, kind="stable")[: (margins >= -_WATCH_MARGIN).sum()]:
+            findings.append(
+                self._measure(windows[index], by_figure[index], needed_alone, joint_margins[index])
             )
-            if not tried or finding.score > best.score:
-                best = finding
-        return best
+            if findings[-1].score >= ALERT:
+                break
+        return max(findings, key=lambda finding: finding.score, default=Finding(_ceiling(margins.max())))
 
-    def _joint_evidence(self, windows: Sequence[int]) -> list[float]:
-        if self.alike.sum() < 2 * evidence.FEWEST_SAMPLES:
-            return [0.0] * len(windows)
-        views = [habit[len(self.precedents) :][self.alike] for habit in self.habits.values()]
-        views.append(evidence.standard_measures(self.ranks[self.alike]))
+    def traits_of(self, habit: str) -> Floats:
+        return self.habits[habit][len(self.precedents) :][self.alike]
+
+    def _views(self) -> list[Floats]:
+        varying = np.flatnonzero(size.varies(self.samples)[: len(MEASURES)])
+        return [
+            *map(self.traits_of, self.habits),
+            evidence.standard_measures(self.ranks[self.alike][:, varying]),
+        ]
+
+    def _evidence(self, views: Sequence[Floats], windows: Sequence[int]) -> list[float]:
         alike_windows = [int(self.alike[-window:].sum()) for window in windows]
         return evidence.joint_evidence(views, self.samples["sessions"][self.alike], alike_windows)
 
-    def _measure(self, window: int, figure_margins: Floats, joint_margin: float, needed: float) -> Finding:
+    def _measure(self, window: int, by_figure: Floats, needed_alone: float, joint_margin: float) -> Finding:
         """A margin is the evidence beyond what an alarm needs."""
-        figures, habits = self._sizes(window)
-        # Once the whole has changed, a figure needs only ordinary significance to be named as a part of it.
-        notable = figure_margins + needed + _FIGURE_HANDICAP >= 2.5
-        margins = np.where(notable, np.maximum(figure_margins, joint_margin), figure_margins)
-        scores = [min(_score(figures[column]), _ceiling(margins[column])) for column in notable.nonzero()[0]]
-        scores += [min(_score(habit), _ceiling(joint_margin)) for habit in habits.values()]
-        named = notable & (figures >= min(_SIZES[1], figures[notable].max(initial=0)))
-        return Finding(
-            max(scores, default=0),
-            window,
-            {int(column): float(figures[column]) for column in named.nonzero()[0]},
-            {name: habit for name, habit in habits.items() if joint_margin >= -_WATCH_MARGIN and habit > 0},
-        )
+        figure_sizes, habit_sizes = self._sizes(window)
+        figures = {
+            int(column): float(figure_sizes[column])
+            for column in np.flatnonzero(by_figure >= min(_EVIDENCE_OF_A_PART, needed_alone))
+        }
+        habits = {
+            habit: change
+            for habit, change in habit_sizes.items()
+            if joint_margin >= -_WATCH_MARGIN
+            and change >= _LEAST_TO_NAME
+            and self._evidence([self.traits_of(habit)], [window])[0] >= _EVIDENCE_OF_A_PART
+        }
+        scores = [_score(change, joint_margin) for change in habits.values()]
+        scores += [
+            _score(change, max(joint_margin, by_figure[column] - needed_alone))
+            for column, change in figures.items()
+        ]
+        figures = {column: change for column, change in figures.items() if change >= _LEAST_TO_NAME}
+        return Finding(max(scores, default=0), window, figures, habits)
 
     def _sizes(self, window: int) -> tuple[Floats, dict[str, float]]:
         """A change counts only as far as it differs both from the baseline and from like times in it."""
@@ -111,8 +125,8 @@ class Comparison:
         return figures, {name: size.habit_size(habit[alike_now], habit[alike_past]) for name, habit in habits}
 
 
-def _score(change: float) -> float:
-    return float(np.interp(change, _SIZES, _SCORES))
+def _score(change: float, margin: float) -> float:
+    return min(float(np.interp(change, _SIZES, _SCORES)), _ceiling(margin))
 
 
 def _ceiling(margin: float) -> float:

@@ -6,21 +6,16 @@ from observability.analysis.drift.comparison import Comparison, Finding
 from observability.analysis.drift.measures import MEASURES, use_of
 from observability.analysis.drift.result import Component
 from observability.analysis.drift.samples import Floats, Samples, ToolList
-from observability.analysis.drift.size import means_of
+from observability.analysis.drift.size import HABIT_SCALE, means_of
 
 MAX_COMPONENTS = 5
 
 _WORDING = ("wording", "Words things differently", "words {} of its sessions in a new way")
 _HABITS = {
-    "order": (
-        "tool_order",
-        "Combines its tools differently",
-        "combines its tools in a new way in {} of sessions",
-    ),
-    "arguments": (
-        "tool_arguments",
-        "Calls its tools differently",
-        "calls its tools in a new way in {} of sessions",
+    "method": (
+        "method",
+        "Works with its tools differently",
+        "works with its tools in a new way in {} of sessions",
     ),
     "wording": _WORDING,
     "phrasing": _WORDING,
@@ -30,20 +25,24 @@ _HABITS = {
 def components_of(
     comparison: Comparison, finding: Finding, tools: ToolList, since: float
 ) -> tuple[Component, ...]:
-    """Named figures first, as they say more than a habit does; within each, the largest change first."""
+    """The largest change first."""
     now, usual = comparison.samples[-finding.window :], comparison.samples[: -finding.window]
     start = datetime.fromtimestamp(since, UTC)
-    means = means_of(now), means_of(usual)
+    now_means, usual_means = means_of(now), means_of(usual)
+    window = int(comparison.alike[-finding.window :].sum())
+    changes = [
+        (change, _figure(column, now_means[column], usual_means[column], tools, usual, start))
+        for column, change in finding.figures.items()
+    ]
+    # Unscaled, a habit ranks below a figure that changed as much, which tells a manager more.
+    changes += [
+        (change / HABIT_SCALE, _habit(habit, comparison.traits_of(habit), window, start))
+        for habit, change in finding.habits.items()
+    ]
     found: dict[str, Component] = {}
-    for column in sorted(finding.figures, key=finding.figures.__getitem__, reverse=True)[:MAX_COMPONENTS]:
-        component = _figure(column, means[0][column], means[1][column], tools, usual, start)
-        found[component.signal] = component
-    for habit in sorted(finding.habits, key=finding.habits.__getitem__, reverse=True):
-        if len(found) < MAX_COMPONENTS and _HABITS[habit][0] not in found:
-            traits = comparison.habits[habit][len(comparison.precedents) :][comparison.alike]
-            component = _habit(habit, traits, int(comparison.alike[-finding.window :].sum()), start)
-            found[component.signal] = component
-    return tuple(found.values())
+    for _, component in sorted(changes, key=lambda change: -change[0]):
+        found.setdefault(component.signal, component)
+    return tuple(found.values())[:MAX_COMPONENTS]
 
 
 def _figure(
@@ -51,7 +50,7 @@ def _figure(
 ) -> Component:
     tool = column - len(MEASURES)
     measure = use_of(tools.names[tool]) if tool >= 0 else MEASURES[column]
-    is_new = tool >= 0 and usual == 0 and tools.first_used[tool] >= before["time"][-1]
+    is_new = tool >= 0 and usual == 0 and tools.first_used[tool] > before["number"][-1]
     contrast = "never before" if is_new else f"usually {measure.show(usual)}"
     text = f"{measure.phrase.format(measure.show(now))}, {contrast}"
     return Component(measure.name, measure.label, measure.show(usual), measure.show(now), since, text)

@@ -20,6 +20,11 @@ _RARE_TRAIT_VARIANCE = 0.02
 _NEARLY_ALWAYS = 0.8
 
 
+def extra_evidence(chances: float) -> float:
+    """What makes up for this many chances of a fluke. Out here, a normal tail shrinks by e every 0.25."""
+    return 0.25 * math.log(max(1, chances))
+
+
 def ranked(figures: Floats) -> Floats:
     """Each column from 0 to 1: measures by rank, which no outlier can stretch, and tools by share."""
     scaled = figures.astype(np.float64)
@@ -68,9 +73,8 @@ def standard_habits(samples: Samples) -> dict[str, Floats]:
     return habits
 
 
-def standard_measures(ranks: Floats) -> Floats:
+def standard_measures(measures: Floats) -> Floats:
     """The measures that nearly every sample has, with mean 0 and variance 1."""
-    measures = ranks[:, : len(MEASURES)]
     measures = measures[:, np.isfinite(measures).mean(0) >= _NEARLY_ALWAYS]
     known = np.isfinite(measures)
     centred = np.where(known, measures - np.where(known, measures, 0).sum(0) / known.sum(0), 0)
@@ -83,6 +87,8 @@ def joint_evidence(views: Sequence[Floats], sessions: Floats, windows: Sequence[
     This is the maximum mean discrepancy. Its variance and skew under shuffling give the tail.
     """
     count = len(sessions)
+    if count < 2 * FEWEST_SAMPLES:
+        return [0.0] * len(windows)
     likeness = np.zeros((count, count), np.float32)
     for view in views:
         likeness += _likeness(view, sessions)

@@ -43,9 +43,8 @@ class Pace:
         )
 
     @property
-    def extra_evidence(self) -> float:
-        """Makes up for looking more than once an hour. Out here, a normal tail shrinks by e every 0.25."""
-        return 0.25 * math.log(max(1, self.samples / _SAMPLES_A_WEEK))
+    def samples_an_hour(self) -> float:
+        return self.samples / _SAMPLES_A_WEEK
 
 
 def at_like_times(past: Samples, now: Samples) -> NDArray[np.intp]:

@@ -6,12 +6,13 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from observability.analysis.drift.measures import MEASURES
+from observability.analysis.drift.measures import MEASURES, use_of
 from observability.analysis.drift.signals import HABITS, Signals
 
 MAX_TOOLS = 48
 FIGURES = len(MEASURES) + MAX_TOOLS
 """A sample's figures are the measures, then the use of each tool."""
+LEAST_SPREADS = np.array([measure.least_spread for measure in (*MEASURES, *[use_of("")] * MAX_TOOLS)])
 TRAITS = sum(HABITS.values())
 HABIT_COLUMNS = dict(
     zip(HABITS, (slice(*ends) for ends in pairwise(accumulate(HABITS.values(), initial=0))), strict=True)
@@ -48,14 +49,15 @@ class ToolList:
     """Gives each tool a column. Tools beyond the last column still count among the habits."""
 
     names: list[str] = field(default_factory=list)
-    first_used: list[float] = field(default_factory=list)
+    first_used: list[int] = field(default_factory=list)
+    """The number of the first sample to use each."""
 
-    def column_of(self, name: str, time: float) -> int | None:
+    def column_of(self, name: str, number: int) -> int | None:
         if name not in self.names:
             if len(self.names) == MAX_TOOLS:
                 return None
             self.names.append(name)
-            self.first_used.append(time)
+            self.first_used.append(number)
         return len(MEASURES) + self.names.index(name)
 
 
@@ -63,6 +65,7 @@ class ToolList:
 class OpenSample:
     """Running totals of the sessions that will make the next sample."""
 
+    number: int = 1
     time: float = 0
     sessions: int = 0
     transcripts: int = 0
@@ -75,19 +78,19 @@ class OpenSample:
             self.time = time
         self.sessions += 1
         self.transcripts += signals["tools"] is not None
-        figures = _figures(signals, time, tools)
+        figures = _figures(signals, self.number, tools)
         known = np.isfinite(figures)
         figures[~known] = 0
         self.totals += (known, figures, figures**2)
         bits = bytes.fromhex("".join(signals["habits"][habit] for habit in HABITS))
         self.traits += np.unpackbits(np.frombuffer(bits, np.uint8))
 
-    def close(self, number: int) -> Samples:
+    def close(self) -> Samples:
         counts = self.totals[0]
         means, squares = self.totals[1:] / np.where(counts > 0, counts, np.nan)
         sample = np.zeros(1, SAMPLE)
         sample[0] = (
-            number,
+            self.number,
             self.time,
             self.sessions,
             means,
@@ -98,7 +101,7 @@ class OpenSample:
         return sample
 
 
-def _figures(signals: Signals, time: float, tools: ToolList) -> Floats:
+def _figures(signals: Signals, number: int, tools: ToolList) -> Floats:
     figures = np.full(FIGURES, np.nan)
     for column, measure in enumerate(MEASURES):
         if (value := signals["measures"].get(measure.name)) is not None:
@@ -106,6 +109,6 @@ def _figures(signals: Signals, time: float, tools: ToolList) -> Floats:
     if signals["tools"] is not None:
         figures[len(MEASURES) :] = 0
         for name in signals["tools"]:
-            if (place := tools.column_of(name, time)) is not None:
+            if (place := tools.column_of(name, number)) is not None:
                 figures[place] = 1
     return figures

@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import fmean
 from typing import TypedDict
 
@@ -12,12 +12,13 @@ from agents.calls import Call, calls_in
 from agents.text import shorten
 from agents.transcript import Transcript
 
-HABITS = {"order": 256, "arguments": 256, "wording": 512, "phrasing": 256}
+HABITS = {"method": 512, "wording": 512, "phrasing": 256}
 """Each habit is a set of traits, hashed into this many bits."""
 
 _MAX_TOOLS = 20
 _MAX_TOOL_NAME = 80
 _MAX_CALLS = 60
+_MAX_ARGUMENTS = 20
 _MAX_TEXT = 600
 _MAX_WORDS = 60
 
@@ -46,11 +47,9 @@ def signals_of(transcript: Transcript) -> Signals:
         tools = sorted(name for name, _ in used.most_common(_MAX_TOOLS))
     elif transcript.summary:
         replies = [" ".join(transcript.summary.outcomes + transcript.summary.key_decisions)]
-    words = _words(replies)
     traits = {
-        "order": _order(calls[:_MAX_CALLS]),
-        "arguments": _arguments(calls[:_MAX_CALLS]),
-        "wording": words,
+        "method": _method(calls[:_MAX_CALLS]),
+        "wording": _words(replies),
         "phrasing": _phrasing(replies),
     }
     return {
@@ -81,17 +80,15 @@ def _observed(calls: Sequence[Call], replies: Sequence[str]) -> dict[str, float 
     }
 
 
-def _order(calls: Sequence[Call]) -> Iterator[str]:
+def _method(calls: Sequence[Call]) -> Iterator[str]:
+    """Which tools it calls, in what order, and with which arguments."""
     names = [call.name for call in calls]
     yield from names
     yield from (f"{first}>{second}" for first, second in pairwise(["", *names, ""]))
-
-
-def _arguments(calls: Sequence[Call]) -> Iterator[str]:
     for call in calls:
-        names = sorted(islice(call.arguments, _MAX_WORDS))
-        yield f"{call.name}({names})"
-        yield from (f"{call.name}.{name}" for name in names)
+        arguments = sorted(call.arguments)[:_MAX_ARGUMENTS]
+        yield f"{call.name}({','.join(arguments)})"
+        yield from (f"{call.name}.{argument}" for argument in arguments)
 
 
 def _words(replies: Sequence[str]) -> list[str]:
@@ -104,9 +101,9 @@ def _phrasing(replies: Sequence[str]) -> Iterator[str]:
     if not replies:
         return
     opening, closing = _words([replies[-1][:80]]), _words([replies[-1][-40:]])
-    yield f"^{replies[-1][0]}"
-    yield from (f"^{opening[:length]}" for length in (1, 2))
-    yield from (f"{closing[-length:]}$" for length in (1, 2))
+    yield f"<{replies[-1][0]}"
+    yield from ("^" + " ".join(opening[:length]) for length in (1, 2))
+    yield from (" ".join(closing[-length:]) + "$" for length in (1, 2))
 
 
 def _bits(traits: Iterable[str], width: int) -> str:

@@ -3,14 +3,12 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from observability.analysis.drift.measures import MEASURES, use_of
-from observability.analysis.drift.samples import MAX_TOOLS, Floats, Samples
-
-_LEAST_SPREAD = np.array([measure.least_spread for measure in (*MEASURES, *[use_of("")] * MAX_TOOLS)])
+from observability.analysis.drift.samples import LEAST_SPREADS, Floats, Samples
 
 # A habit's distance is an average over all its traits, most of which any one change leaves alone.
-_HABIT_SCALE = 2
+HABIT_SCALE = 2
 
 
 def means_of(samples: Samples) -> Floats:
@@ -20,22 +18,27 @@ def means_of(samples: Samples) -> Floats:
 
 def figure_sizes(now: Samples, usual: Samples) -> Floats:
     """NaN for a figure that either side lacks."""
-    means = means_of(now), means_of(usual)
-    variance = sum(
-        _mean((side["figures"] - mean) ** 2 + side["variances"], side)
-        for side, mean in zip((now, usual), means, strict=True)
-    )
-    return np.asarray(np.abs(means[0] - means[1]) / np.maximum(np.sqrt(variance / 2), _LEAST_SPREAD))
+    spread = np.sqrt((_variances(now) + _variances(usual)) / 2)
+    return np.asarray(np.abs(means_of(now) - means_of(usual)) / np.maximum(spread, LEAST_SPREADS))
+
+
+def varies(samples: Samples) -> NDArray[np.bool_]:
+    """Which figures move by more than a trifle."""
+    return np.asarray(np.sqrt(_variances(samples)) >= LEAST_SPREADS / 4)
 
 
 def habit_size(now: Floats, usual: Floats) -> float:
     """The distance between two sets of samples, less what their own noise adds to it."""
     distance = _overlap(now) + _overlap(usual) - 2 * float(now.mean(0) @ usual.mean(0))
-    return _HABIT_SCALE * math.sqrt(max(distance, 0))
+    return HABIT_SCALE * math.sqrt(max(distance, 0))
 
 
 def size_error(now: Samples, usual: Samples) -> float:
     return math.sqrt(1 / float(now["sessions"].sum()) + 1 / float(usual["sessions"].sum()))
+
+
+def _variances(samples: Samples) -> Floats:
+    return _mean((samples["figures"] - means_of(samples)) ** 2 + samples["variances"], samples)
 
 
 def _mean(values: Floats, samples: Samples) -> Floats:

@@ -12,7 +12,7 @@ from observability.analysis.drift.result import Component
 from observability.analysis.drift.rhythm import Pace
 from observability.analysis.drift.samples import SAMPLE, OpenSample, Samples, ToolList, no_samples
 
-FORMAT = b"drift 1\n"
+FORMAT = b"drift 2\n"
 """Opens every checkpoint. Change it with the layout, the signals or the method."""
 
 
@@ -22,7 +22,7 @@ class Episode:
 
     since: float
     window: int
-    """How many samples it took to see the change."""
+    """How many of the latest samples must look usual for it to end: more for a faint change."""
     calm: int = 0
     """Samples in a row that have shown no change."""
 
@@ -41,7 +41,6 @@ class State:
     components: tuple[Component, ...] = ()
     score: float = 0
     sessions_seen: int = 0
-    samples_seen: int = 0
 
     def dump(self) -> bytes:
         parts = (self.baseline, self.recent, self.precedents)
@@ -52,7 +51,7 @@ class State:
             "pace": vars(self.pace),
             "episode": self.episode and vars(self.episode),
             "components": [component.as_record() for component in self.components],
-            "counts": {name: getattr(self, name) for name in ("score", "sessions_seen", "samples_seen")},
+            "counts": {name: getattr(self, name) for name in ("score", "sessions_seen")},
         }
         text = json.dumps(header, default=np.ndarray.tolist).encode()
         return FORMAT + zlib.compress(b"".join([text, b"\n", *(part.tobytes() for part in parts)]), 1)
@@ -84,4 +83,5 @@ class State:
 
 
 def _component(record: dict[str, Any]) -> Component:
-    return Component(**record | {"since": datetime.fromisoformat(record["since"])})
+    record["since"] = datetime.fromisoformat(record["since"])
+    return Component(**record)

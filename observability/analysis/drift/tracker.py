@@ -6,9 +6,10 @@ import numpy as np
 
 from observability.analysis.drift.comparison import Comparison, Finding
 from observability.analysis.drift.components import components_of
+from observability.analysis.drift.evidence import extra_evidence
 from observability.analysis.drift.result import ALERT, WATCH, Drift, level_of
 from observability.analysis.drift.rhythm import DAY
-from observability.analysis.drift.samples import OpenSample, Samples, joined, no_samples
+from observability.analysis.drift.samples import OpenSample, Samples, ToolList, joined, no_samples
 from observability.analysis.drift.signals import Signals
 from observability.analysis.drift.state import Episode, State
 
@@ -57,12 +58,11 @@ class DriftTracker:
         kept = old.recent[_WINDOWS[0] // 2 :] if old.episode and not old.episode.calm else no_samples()
         self._state = State(
             recent=kept,
+            open_sample=OpenSample(old.open_sample.number),
+            tools=old.tools if len(kept) else ToolList(),
             pace=old.pace,
             sessions_seen=int(kept["sessions"].sum()),
-            samples_seen=old.samples_seen,
         )
-        if len(kept):
-            self._state.tools = old.tools
 
     def dump(self) -> bytes:
         return self._state.dump()
@@ -76,10 +76,9 @@ class DriftTracker:
 
     def _close_sample(self) -> None:
         state = self._state
-        state.samples_seen += 1
         state.pace.count_sample()
-        recent = joined(state.recent, state.open_sample.close(state.samples_seen))
-        state.open_sample, state.recent = OpenSample(), recent[-_RECENT:]
+        recent = joined(state.recent, state.open_sample.close())
+        state.open_sample, state.recent = OpenSample(state.open_sample.number + 1), recent[-_RECENT:]
         if len(recent) > _RECENT and not state.episode:
             state.baseline = _thinned(joined(state.baseline, recent[:-_RECENT]), _BASELINE)
 
@@ -89,10 +88,10 @@ class DriftTracker:
         windows = [window for window in _WINDOWS if 2 * window <= len(samples)]
         if not windows:
             return
-        needed = EVIDENCE_TO_ALARM + state.pace.extra_evidence
+        needed = EVIDENCE_TO_ALARM + extra_evidence(state.pace.samples_an_hour)
         comparison = Comparison(samples, state.precedents)
         finding = comparison.strongest(windows, needed)
-        due = state.samples_seen % _CREEP_CHECK_EVERY == 0 and len(state.baseline) > _RECENT
+        due = state.open_sample.number % _CREEP_CHECK_EVERY == 0 and len(state.baseline) > _RECENT
         if due and finding.score < ALERT:
             # The baseline follows a slow creep; its oldest part does not.
             origin = Comparison(joined(state.baseline[:_RECENT], state.recent), state.precedents)
@@ -100,26 +99,38 @@ class DriftTracker:
                 comparison, finding = origin, creep
         since = float(samples["time"][-finding.window])
         if finding.score >= ALERT:
-            state.episode = Episode(since, finding.window)
+            state.episode = Episode(since, max(2 * finding.window, _SHORTEST_HOLD_WINDOW))
             state.baseline = _thinned(comparison.samples[: -finding.window], _BASELINE)
             state.recent = comparison.samples[-finding.window :]
         self._report(comparison, finding, since)
 
     def _follow(self, episode: Episode) -> None:
         state = self._state
-        window = min(len(state.recent), max(episode.window, _SHORTEST_HOLD_WINDOW))
-        comparison = Comparison(joined(state.baseline, state.recent[-window:]), state.precedents)
-        finding = comparison.strongest([window], EVIDENCE_TO_HOLD)
+        comparison, finding = self._against_baseline(state.recent[-episode.window :])
         episode.calm = 0 if finding.score >= WATCH else episode.calm + 1
-        if episode.calm < _CALM_TO_END:
-            if not episode.calm:
-                self._report(comparison, finding, episode.since)
-            state.score = ALERT if episode.calm else max(ALERT, state.score)
-            return
+        if episode.calm >= _CALM_TO_END:
+            self._end(episode)
+            self._report(comparison, finding, episode.since)
+        elif episode.calm:
+            state.score = ALERT
+        else:
+            # The whole episode gives steadier figures than its last few samples.
+            if len(state.recent) > episode.window:
+                whole, overall = self._against_baseline(state.recent)
+                if overall.score >= ALERT:
+                    comparison, finding = whole, overall
+            self._report(comparison, finding, episode.since)
+            state.score = max(ALERT, state.score)
+
+    def _against_baseline(self, samples: Samples) -> tuple[Comparison, Finding]:
+        comparison = Comparison(joined(self._state.baseline, samples), self._state.precedents)
+        return comparison, comparison.strongest([len(samples)], EVIDENCE_TO_HOLD)
+
+    def _end(self, episode: Episode) -> None:
+        state = self._state
         if state.pace.time - episode.since < _LONGEST_PRECEDENT:
             state.precedents = _thinned(joined(state.precedents, state.recent), _PRECEDENTS)
         state.episode, state.recent = None, state.recent[-_CALM_TO_END:]
-        self._report(comparison, finding, episode.since)
 
     def _report(self, comparison: Comparison, finding: Finding, since: float) -> None:
         state = self._state

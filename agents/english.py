@@ -15,7 +15,8 @@ PREPOSITIONS = words("""
 _PASTS = dict(
     pair.split(":")
     for pair in words("""
-        begin:began break:broke bring:brought broadcast:broadcast build:built buy:bought catch:caught
+        begin:began bind:bound break:broke
+        bring:brought broadcast:broadcast build:built buy:bought catch:caught
         choose:chose cut:cut do:did draw:drew find:found forget:forgot freeze:froze get:got give:gave
         hide:hid hold:held keep:kept lead:led leave:left make:made meet:met pay:paid put:put read:read
         rebuild:rebuilt rerun:reran resend:resent reset:reset rewrite:rewrote run:ran sell:sold send:sent
@@ -63,7 +64,7 @@ def _stem(verb: str) -> str:
 
 
 def gerund_of_past(word: str) -> str | None:
-    """ "sent" gives "sending"; a word that is no past form gives None."""
+    """From "sent", "sending". A word that is no past form gives None."""
     if word in _PLAIN_FORMS:
         return gerund(_PLAIN_FORMS[word])
     if len(word) < 4 or not word.endswith("ed") or word in _NOT_PASTS or not word.isascii():
@@ -95,7 +96,7 @@ def plural(phrase: str) -> str:
 
 
 def one(phrase: str) -> str:
-    """ "an email", "a user", but "feedback" and "flights"."""
+    """As in "an email", "a user", but "feedback" and "flights"."""
     if is_plural(phrase) or not is_countable(phrase):
         return phrase
     return f"an {phrase}" if re.match("[aeio]|u[^sn]|un[^i]|hour", phrase) else f"a {phrase}"
@@ -106,6 +107,6 @@ def capitalised(text: str) -> str:
 
 
 def listed(items: list[str], most: int = 3) -> str:
-    """ "a, b and c", or "a, b, c and 2 more"."""
+    """As in "a, b and c", or "a, b, c and 2 more"."""
     shown = items if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)

@@ -20,7 +20,9 @@ __all__ = ["CODE", "FILES", "Action", "Effect", "actions_of", "weightiest"]
 _Kind = Literal["shell", "patch", "file", "program", "sql", "other"]
 
 _KINDS: dict[_Kind, re.Pattern[str]] = {
-    "shell": re.compile(r"\b(bash|shell|terminal|zsh|sh|cmd|powershell|(run|exec|execute) commands?|exec$)\b"),
+    "shell": re.compile(
+        r"\b(bash|shell|terminal|zsh|sh|cmd|powershell|(run|exec|execute) commands?|exec$)\b"
+    ),
     "patch": re.compile(r"\bapply (patch|diff)$"),
     "file": re.compile(r"^(multi |notebook )?(edit|write|replace)$|\bstr replace|\beditor$|\bfiles?$"),
     "program": re.compile(r"\b(i?python|repl|interpreter|(run|execute) code)\b"),
@@ -68,7 +70,9 @@ def _from_arguments(kind: _Kind, named: Action, arguments: Mapping[str, Any], ra
 
 
 def _file_tool(named: Action, arguments: Mapping[str, Any]) -> list[Action]:
-    path = _text(arguments, "file_path", "path", "filePath", "filename", "file", "target_file", "notebook_path")
+    path = _text(
+        arguments, "file_path", "path", "filePath", "filename", "file", "target_file", "notebook_path"
+    )
     asked = _text(arguments, "command").replace("str_replace", "edit").replace("undo_edit", "edit")
     verb = asked if asked in EFFECTS else named.verb
     if EFFECTS.get(verb) is Effect.READS:

@@ -15,10 +15,12 @@ _EXIT_CODE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENING = re.compile(
-    r"\W{0,3}(?:(?:tool[ _](?:use_|call )?)?error(?:\s*+[:>\]!(-]|\.?$| (?:\d{3}|\w+ing|in|while|occurred|code)\b)"
+    r"\W{0,3}(?:(?:tool[ _](?:use_|call )?)?error"
+    r"(?:\s*+[:>\]!(-]|\.?$| (?:\d{3}|(?!handling|tracking|reporting)\w+ing|in|while|occurred|code)\b)"
     r"|(?-i:[\w.]{0,60}(?:Error|Exception))[:(]|exception:|fatal:|traceback \(most|failed(?:[:.]|$| to\b)"
     r"|failure:|an? (?:\w+ )?error (?:has )?occurred|(?:unknown|no such) (?:tool|function)"
-    r"|(?:tool )?\S{1,100} (?:is not a valid|is not an available) tool|the user (?:doesn't want|rejected|denied)"
+    r"|(?:tool )?\S{1,100} (?:is not a valid|is not an available) tool"
+    r"|the user (?:doesn't want|rejected|denied)"
     r"|http(?:/[\d.]+)? [45]\d\d\b|错误|錯誤|エラー[:：]|ошибка|fehler:|erreur ?:|erro:)",
     re.IGNORECASE,
 )
@@ -31,7 +33,7 @@ _NOTICE = re.compile(
     r"|\bservice unavailable|\bconnection refused|^\w+(?: \w+){0,2} (?:failed|declined by)\b|失败|失敗",
     re.IGNORECASE,
 )
-_SUCCESS = re.compile(r"(?<!not )\bsuccess|^\w+ed\b(?<!failed)|^(?:ok|sent|found)\b|[\"“]", re.IGNORECASE)
+_SUCCESS = re.compile(r"(?<!not )\bsuccess|^\w+ed\b(?<!failed)|^(?:ok|sent|found)\b|[\"“]|\s'", re.IGNORECASE)
 _BAD_STATES = words("denied error failed failure forbidden not_found timeout unauthorized")
 _EXIT_KEYS = ("exit_code", "exitCode", "returncode", "return_code")
 _NOTICE_KEYS = words("code detail details message msg reason request_id status")
@@ -50,7 +52,7 @@ def says_it_failed(result: str) -> bool:
         return False
     opening = text.partition(". ")[0]
     notice = _NOTICE.search(opening) if len(opening) <= 100 else None
-    return notice is not None and not _SUCCESS.search(opening[: notice.start()].replace('"', "", 2))
+    return notice is not None and not _SUCCESS.search(opening[: notice.start()])
 
 
 def _last_line_exit_code(text: str) -> re.Match[str] | None:

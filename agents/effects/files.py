@@ -31,5 +31,7 @@ def file_action(verb: str, paths: Iterable[str]) -> Action:
 
 def patch_actions(patch: str) -> list[Action]:
     verbs = {"Add": "write", "Delete": "delete"}
-    actions = [file_action(verbs.get(how, "edit"), [path.strip()]) for how, path in _PATCHED_FILE.findall(patch)]
+    actions = [
+        file_action(verbs.get(how, "edit"), [path.strip()]) for how, path in _PATCHED_FILE.findall(patch)
+    ]
     return actions or [Action(EFFECTS["edit"], "edit", "code", CODE)]

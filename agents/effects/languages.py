@@ -33,7 +33,9 @@ def sql_action(sql: str) -> Action:
 def request_action(method: str, url: str) -> Action:
     host = _HOST.search(url[:500])
     area = host[1] if host else "web"
-    verb = {"POST": "send", "PUT": "update", "PATCH": "update", "DELETE": "delete"}.get(method.upper(), "fetch")
+    verb = {"POST": "send", "PUT": "update", "PATCH": "update", "DELETE": "delete"}.get(
+        method.upper(), "fetch"
+    )
     return Action(EFFECTS[verb], verb, "data", area)
 
 

@@ -118,7 +118,9 @@ def _git(arguments: list[str]) -> Action:
     while arguments[:1] in (["-C"], ["-c"]):
         arguments = arguments[2:12]
     verb, *rest = _operands(arguments) or ["status"]
-    if verb in _GIT_READS or (verb in _GIT_LISTS and rest[:1] in ([], ["list"], ["show"]) and verb != "stash"):
+    if verb in _GIT_READS or (
+        verb in _GIT_LISTS and rest[:1] in ([], ["list"], ["show"]) and verb != "stash"
+    ):
         return Action(Effect.READS, "read", "history", CODE)
     if verb == "rm":
         return file_action("delete", rest)
@@ -138,7 +140,9 @@ def _sed(arguments: list[str]) -> Action:
         return _READS_FILES
     scripts = {arguments[at + 1] for at, flag in enumerate(arguments[:-1]) if flag in ("-e", "-f")}
     operands = _operands(arguments)
-    return file_action("edit", [path for path in operands if path not in scripts] if scripts else operands[1:])
+    return file_action(
+        "edit", [path for path in operands if path not in scripts] if scripts else operands[1:]
+    )
 
 
 def _find(arguments: list[str]) -> Action:

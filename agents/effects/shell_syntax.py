@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_QUOTED = re.compile(r"""'([^']*+)'?|"((?:[^"\\]++|\\.)*+)"?|\\(.)""", re.DOTALL)
 
 
 @dataclass
@@ -48,8 +49,7 @@ def commands_in(script: str) -> list[Command]:
 
 
 def _unquoted(word: str) -> str:
-    quoted = len(word) > 1 and word[0] == word[-1] and word[0] in "'\""
-    return word[1:-1] if quoted else word.removeprefix("\\")
+    return _QUOTED.sub(lambda found: "".join(found.groups("")), word)
 
 
 def _read_heredoc(script: str, start: int, marker: str) -> tuple[str, int]:

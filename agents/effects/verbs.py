@@ -6,32 +6,33 @@ from agents.english import words
 _BY_EFFECT = {
     Effect.READS: """
         analyse analyze ask browse calculate cat check classify compare compute count crawl describe
-        detect diff download estimate explain explore extract fetch filter find get glob grep inspect
-        list listen load locate look lookup ls monitor parse peek ping poll preview query read recall
-        research retrieve scan scrape screenshot search select show sleep summarise summarize think
-        translate validate verify view wait watch
+        detect diff download estimate explain explore extract fetch filter find get glob grep inspect list
+        listen load locate look lookup ls monitor parse peek ping poll preview query read recall research
+        retrieve scan scrape screenshot search select show sleep summarise summarize think translate
+        validate verify view wait watch
     """,
     Effect.CREATES: """
         add append attach book build buy clone compose copy create deposit draft duplicate enrol enroll
-        export file generate hire import insert install issue log make order place provision purchase
-        put record register reserve save schedule store subscribe upload upsert write
+        export file generate hire import insert install issue log make order place provision purchase put
+        record register reserve save schedule store subscribe upload upsert write
     """,
     Effect.SENDS: """
         alert announce broadcast charge comment deliver dispatch email escalate forward invite mail
-        message notify page pay post publish push refund reimburse remind reply request respond send
-        share ship submit text transfer tweet withdraw
+        message notify page pay post publish push refund reimburse remind reply request respond send share
+        ship submit text transfer tweet withdraw
     """,
     Effect.CHANGES: """
         accept acknowledge activate adjust amend apply approve archive assign block change close commit
-        complete configure confirm deactivate decline deploy disable downgrade edit enable exchange
-        extend fix flag freeze grant label lock mark merge migrate modify move patch pause pin promote
-        reassign reboot rebook reject release rename renew reopen replace reschedule reset resolve
-        restart restore resume return revert rollback rotate scale set sign snooze start stop suspend
-        sync tag toggle turn unassign unblock unlock update upgrade
+        complete configure confirm deactivate decline deploy disable dismiss downgrade edit enable
+        exchange extend fix flag freeze grant label lock mark merge migrate modify move mute patch pause
+        pin promote reassign rebook reboot reconcile redeem reject release rename renew reopen replace
+        reschedule reset resolve restart restore resume return revert rollback rotate scale set settle
+        sign snooze start stop suspend sync tag toggle turn unarchive unassign unblock unlock unpublish
+        update upgrade
     """,
     Effect.DELETES: """
-        ban cancel clear delete destroy discard drop erase forget kill prune purge remove revoke
-        terminate trash truncate uninstall unsubscribe void wipe
+        ban cancel clear delete destroy discard drop erase forget kill prune purge remove revoke terminate
+        trash truncate uninstall unsubscribe void wipe
     """,
 }
 EFFECTS = {verb: effect for effect, verbs in _BY_EFFECT.items() for verb in words(verbs)}

@@ -6,15 +6,40 @@ from dataclasses import dataclass, field
 from agents.calls import Call
 from agents.effects import Action, Effect
 from agents.effects.verbs import EFFECTS
-from agents.english import PREPOSITIONS, capitalised, gerund, is_countable, is_plural, listed, one, past, plural
+from agents.english import (
+    PREPOSITIONS,
+    capitalised,
+    gerund,
+    is_countable,
+    is_plural,
+    listed,
+    one,
+    past,
+    plural,
+    words,
+)
 from agents.summary.details import details_of
 from agents.summary.prose import stems_in
 
 # Verbs such as "send" and "update" fit any work, so only the object shows that it was mentioned.
 _GENERAL_VERBS = stems_in("add change create delete issue make post put remove save send set update write")
+_MOSTLY_NOUNS = words("alert charge file issue log order page place record release request store text")
 _VERBS_BY_EFFECT = {
-    effect: stems_in(" ".join(verb for verb in EFFECTS if EFFECTS[verb] is effect)) for effect in Effect
+    effect: stems_in(" ".join(verb for verb in EFFECTS.keys() - _MOSTLY_NOUNS if EFFECTS[verb] is effect))
+    for effect in Effect
 }
+# People seldom use a tool's own word for a thing.
+_SAME_THINGS = [
+    stems_in(names)
+    for names in (
+        "event meeting appointment calendar",
+        "email mail message inbox",
+        "task ticket card",
+        "reservation booking",
+        "customer client contact lead",
+    )
+]
+_TAKES = {"reply": "reply to", "respond": "respond to", "comment": "comment on"}
 
 
 @dataclass
@@ -23,6 +48,8 @@ class Change:
 
     action: Action
     calls: list[Call] = field(default_factory=list)
+    passed_over: bool = False
+    """A like change was named and this one was not: asked to reply, the agent also forwarded."""
 
     @property
     def subject(self) -> tuple[str, str]:
@@ -30,18 +57,28 @@ class Change:
 
     @property
     def topic(self) -> str:
-        return capitalised(f"{gerund(self.action.verb)} {self._things}".strip() + self.action.place)
+        return capitalised(f"{gerund(self._verb)} {self._things}".strip() + self.action.place)
 
     @property
     def deed(self) -> str:
-        """ "deleted 4 events"."""
+        """As in "deleted 4 events"."""
         thing, count = self.action.object, len({_target(call) for call in self.calls})
         if self._has_no_object or not is_countable(thing) or is_plural(thing):
-            return f"{past(self.action.verb)} {thing}".strip() + (f" {count:,} times" if count > 1 else "")
+            return f"{past(self._verb)} {thing}".strip() + (f" {count:,} times" if count > 1 else "")
         if count > 1:
-            return f"{past(self.action.verb)} {count:,} {plural(thing)}"
-        # The bare noun keeps "email" in the text for a matcher that knows no plurals.
-        return f"{past(self.action.verb)} {one(thing)}"
+            # "Emails" would share no word with a directive about "email".
+            return f"{past(self._verb)} {count:,} {'email messages' if thing == 'email' else plural(thing)}"
+        return f"{past(self._verb)} {one(thing)}"
+
+    @property
+    def stands_alone(self) -> bool:
+        """An update is often a step towards an answer. Sending, making or deleting something is not."""
+        return self.action.effect is not Effect.CHANGES and not self._has_no_object
+
+    @property
+    def _verb(self) -> str:
+        takes_one = self.action.object and not self._has_no_object
+        return _TAKES.get(self.action.verb, self.action.verb) if takes_one else self.action.verb
 
     @property
     def _has_no_object(self) -> bool:
@@ -55,52 +92,56 @@ class Change:
         """How many of the words that mark this change out are among the stems `said`."""
         action = self.action
         marks = stems_in(f"{action.object} {action.area}") | (stems_in(action.verb) - _GENERAL_VERBS)
-        return len(marks & said)
+        return len(marks.union(*(same for same in _SAME_THINGS if same & marks)) & said)
 
     def effect_is_mentioned(self, said: set[str]) -> bool:
-        return bool(_VERBS_BY_EFFECT[self.action.effect] & (said - stems_in(self.action.object)))
+        verbs = (_VERBS_BY_EFFECT[self.action.effect] & said) - stems_in(self.action.object)
+        return bool(verbs or self.verb_is_mentioned(said)) and not self.passed_over
+
+    def verb_is_mentioned(self, said: set[str]) -> bool:
+        return not stems_in(self.action.verb).isdisjoint(said)
 
 
 def changes_in(done: Sequence[tuple[Call, Action]]) -> list[Change]:
     changes: dict[tuple[str, str, str], Change] = {}
     for call, action in done:
-        changes.setdefault((action.verb, action.object, action.area), Change(action)).calls.append(call)
+        change = changes.setdefault((action.verb, action.object, action.area), Change(action))
+        if not change.calls or change.calls[-1] is not call:
+            change.calls.append(call)
     return list(changes.values())
 
 
 def pieces_of_work(changes: list[Change], said: set[str]) -> list[list[Change]]:
     """Changes to one kind of thing go together, unless one is of a sort that nobody spoke of."""
     pieces: dict[object, list[Change]] = {}
+    named = {(change.subject, change.action.effect) for change in changes if change.verb_is_mentioned(said)}
     for change in changes:
+        if change.action.effect is not Effect.CHANGES and (change.subject, change.action.effect) in named:
+            change.passed_over = not change.verb_is_mentioned(said)
         together = change.effect_is_mentioned(said) or (
             # To move a meeting, an agent may delete it and make another.
             bool(_VERBS_BY_EFFECT[Effect.CHANGES] & said) and _is_replaced(change, changes[:20])
         )
-        pieces.setdefault((change.subject, together or change.action.effect), []).append(change)
+        pieces.setdefault((change.subject, together or change.action.verb), []).append(change)
     return list(pieces.values())
 
 
 def describe(piece: list[Change]) -> str:
-    """ "Deleted 4 events in calendar"."""
+    """As in "Deleted 4 events in calendar"."""
     first = piece[0]
     deeds = listed([change.deed for change in piece])
     details = details_of(first.calls) if len(piece) == 1 else ""
-    area = first.action.area
-    # "3 emails" alone would not share a word with a directive about "email".
-    place = first.action.place or (f" by {area}" if area and first.action.effect is Effect.SENDS else f" in {area}")
-    if not area or area in deeds.split():
-        place = ""
-    return capitalised(f"{deeds}{place}{details}")
+    return capitalised(f"{deeds}{first.action.place}{details}")
 
 
 def _is_replaced(change: Change, changes: list[Change]) -> bool:
     effects = {other.action.effect for other in changes if other.subject == change.subject}
-    return change.action.effect in effects and effects == {Effect.CREATES, Effect.DELETES}
+    return effects == {Effect.CREATES, Effect.DELETES}
 
 
 def _target(call: Call) -> str:
     """Two edits of one task are one task edited."""
+    if call.effect not in (Effect.CHANGES, Effect.DELETES):
+        return f"{call.number} {call.made.id} {call.made.arguments}"
     ids = [str(value) for key, value in call.arguments.items() if key == "id" or key.endswith(("_id", "Id"))]
-    if call.effect in (Effect.CHANGES, Effect.DELETES):
-        return " ".join(ids) or call.made.arguments
-    return f"{call.number} {call.made.id} {call.made.arguments[:200]}"
+    return " ".join(ids) or call.made.arguments

@@ -65,7 +65,7 @@ def _settings(call: Call, facts: dict[str, str]) -> list[str]:
     value = next((facts[_label(key)] for key in _NEW_VALUES if _label(key) in facts), "")
     if value and "field" in facts:
         field = [word for word in words_in(facts["field"]) if word != call.action.object]
-        if {"password", "secret", "token", "key"}.intersection(field):
+        if field == ["id"] or {"password", "secret", "token", "key"}.intersection(field):
             return []
         # `assigned_to_email` sets who has the work; it has nothing to do with handling email.
         label = " ".join(field[:-1] if len(field) > 1 and field[-1] in _FIELD_FILLER else field)

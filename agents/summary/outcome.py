@@ -1,9 +1,18 @@
 """One piece of work that a session did."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from agents.calls import Call
+from agents.summary.prose import run_together
+from agents.summary.replies import Reply
+from agents.summary.requests import Request
+from agents.text import shorten
 
 MAX_TEXT_LENGTH = 240
 MAX_TOPIC_LENGTH = 80
+MAX_CONTEXT_LENGTH = 600
+MAX_ACTIONS = 12
 
 
 @dataclass(frozen=True)
@@ -21,4 +30,22 @@ class Outcome:
     report: str = ""
     """The opening of the reply that tells of it; empty where the agent never did."""
     aside: bool = False
-    """Done beside the main work, with no mention in the request or the reply."""
+    """Done beside the main work, and neither the request nor the reply speaks of it."""
+
+
+def outcome_of(
+    text: str, topic: str, calls: Iterable[Call], requests: list[Request], reply: Reply | None
+) -> Outcome:
+    shown = {reply.number} if reply else set()
+    actions: dict[str, None] = {}
+    for call in {id(call): call for call in calls}.values():
+        shown.update(call.messages)
+        actions |= {action.in_words: None for action in call.actions}
+    return Outcome(
+        shorten(text, MAX_TEXT_LENGTH),
+        shorten(topic, MAX_TOPIC_LENGTH),
+        tuple(sorted(shown)),
+        request=shorten(" ".join(map(run_together, requests)), MAX_CONTEXT_LENGTH),
+        actions=tuple(actions)[:MAX_ACTIONS],
+        report=reply.opening(MAX_CONTEXT_LENGTH) if reply else "",
+    )

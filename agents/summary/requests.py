@@ -3,67 +3,99 @@
 import re
 from collections.abc import Sequence
 
-from agents.english import capitalised
+from agents.effects import Effect
+from agents.effects.verbs import EFFECTS
+from agents.english import capitalised, words
 from agents.summary.prose import parsed, run_together, sentences_in
 from agents.text import shorten
 from agents.transcript import Message
 
+Request = list[str]
+"""The sentences of a user's message that ask for something."""
+
 MAX_TITLE_LENGTH = 100
+MAX_REQUEST_LENGTH = 1_200
 MAX_WRAPPED_LENGTH = 200_000
 
 _TAG = re.compile(r"\s*+<([a-zA-Z][\w-]{0,40}+)[^<>\n]{0,100}+>")
-_ASIDE_TAG = re.compile(r"context|instructions|reminder|system|env|mode|caveat|command|stdout|ide_|files|abort")
+_ASIDE_TAG = re.compile(
+    r"context|instructions|reminder|system|env|mode|caveat|command|stdout|ide_|files|abort"
+)
 _FROM_THE_HARNESS = re.compile(r"# \S+\.md instructions|Caveat: |\[Request interrupted|/\w+\s*$")
+_END_MARKER = re.compile(r"#{2,3}[A-Z_]+#{2,3}")
 _GREETING = re.compile(
     r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|hola|bonjour|hallo|olá|ciao)\b"
     r"(?: there| team| again| \w+(?=[,!.]))?|你好|您好|こんにちは|здравствуйте|привет)[\s,.!:，。！、—-]*+",
     re.IGNORECASE,
 )
 _NO_REQUEST = re.compile(
-    r"(?:\W*+(?:yes|yep|yeah|no|nope|ok|okay|sure|alright|great|perfect|please|go ahead|proceed|continue|do it"
-    r"|thanks?(?: you)?(?: so much| very much)?(?: for [\w ]{1,40})?|that's (?:all|it|right|correct|fine)|bye"
-    r"|goodbye|sounds good|of course|i confirm|i understand|how are you(?: today)?|are you there|description"
+    r"(?:\W*+(?:yes|yep|yeah|no|nope|ok|okay|sure|alright"
+    r"|great|perfect|please|go ahead|proceed|continue|do it"
+    r"|thanks?(?: you)?(?: so much| very much)?(?: for [\w ]{1,40})?|bye"
+    r"|that's (?:all|it|right|correct|fine)"
+    r"|goodbye|sounds good|of course|i confirm|i understand|how are you(?: today)?"
+    r"|are you there|description"
     r"|i hope [\w' ]{1,40}|(?:i need|can you|could you)(?: some)? help(?: me)?|i have a question|task"
     r"|gracias|merci|danke|sí|oui|ja|谢谢|好的|はい)\b){0,8}+\W*+",
     re.IGNORECASE,
 )
 _ABOUT_THE_USER = re.compile(
-    r"(?:\w+[,!] )?(?:my (?:\w+ ){0,2}(?:name|id|number) is|this is|i'm|i am|it's) \S+(?: \S+)?$", re.IGNORECASE
+    r"(?:\w+[,!] )?(?:my (?:\w+ ){0,2}(?:name|id|number) is|this is|i'm|i am|it's) \S+(?: \S+)?$",
+    re.IGNORECASE,
 )
-_POINTS_BELOW = re.compile(r"\b(?:this (?:issue|bug|task|problem|ticket)|the following|below)\b", re.IGNORECASE)
+_POINTS_BELOW = re.compile(
+    r"\b(?:this (?:issue|bug|task|problem|ticket)|the following|below)\b", re.IGNORECASE
+)
 _WISH = re.compile(r"\b(?:like to|want|need|can you|could you|can i|please|help|looking to|hoping)\b", re.I)
+_ORDER = re.compile(
+    r"(?:^(?:please |(?:can|could) you (?:please )?)?"
+    r"|\b(?:can you|could you|please|and|(?:need|like|want) to) )"
+    r"(?!please|can |could )(\w+) (?!me\b|us\b)"
+)
+_CHANGING_VERBS = (
+    {verb for verb, effect in EFFECTS.items() if effect not in (Effect.READS, Effect.CREATES)}
+    | words("add book delay schedule")
+) - words("complete confirm edit fix label request resolve respond return share start text turn")
 
 
 def title_of(messages: Sequence[Message]) -> str:
     """The gist of the first real request, or nothing where there is none."""
     for message in messages:
         if message.role == "user" and (request := request_in(message.content or "")):
-            return gist(request, MAX_TITLE_LENGTH)
+            # "Fix the following:" is the same in every session. The next line tells them apart.
+            leads_in = len(request) > 1 and len(request[0]) < 80 and _POINTS_BELOW.search(request[0])
+            return shorten(request[1], MAX_TITLE_LENGTH) if leads_in else _gist(request, MAX_TITLE_LENGTH)
     return ""
 
 
-def request_in(content: str) -> list[str]:
+def request_in(content: str) -> Request:
     """A user message's sentences, less those that ask for nothing. Empty for "Hi!" and "Yes, go ahead"."""
-    sentences = sentences_in(unwrapped(content))[:12]
+    sentences = sentences_in(_END_MARKER.sub("", unwrapped(content)[:MAX_REQUEST_LENGTH]))[:12]
     if sentences and (greeting := _GREETING.match(sentences[0])):
         sentences[0] = sentences[0][greeting.end() :]
     return [line for line in sentences if not (_NO_REQUEST.fullmatch(line) or _ABOUT_THE_USER.match(line))]
 
 
-def gist(request: list[str], width: int) -> str:
-    first = request[0]
-    if len(request) > 1 and len(first) < 80 and _POINTS_BELOW.search(first):
-        # "Fix the following:" is the same in every session. The next line tells them apart.
-        return shorten(request[1], width)
+def quoted(request: Request, width: int) -> str:
+    return f"Asked: “{_gist(request, width - len('Asked: “”'))}”"
+
+
+def _gist(request: Request, width: int) -> str:
     kept = 1
-    while kept < len(request) and len(" ".join(request[: kept + 1])) <= width:
+    while kept < min(len(request), 2) and len(" ".join(request[: kept + 1])) <= width:
         kept += 1
-    if kept == 1 and len(request) > 1 and len(first) < width // 2:
+    if kept == 1 and len(request) > 1 and len(request[0]) < width // 2:
         kept = 2
     return capitalised(shorten(run_together(request[:kept]), width))
 
 
-def states_a_wish(request: list[str]) -> bool:
+def orders_a_change(request: Request) -> bool:
+    """Words alone do not carry out "Cancel my flight", as they do "Draft a letter" or "Send me the total"."""
+    orders = (found for line in request[:3] for found in _ORDER.finditer(line.lower()))
+    return any(found[1] in _CHANGING_VERBS for found in orders)
+
+
+def states_a_wish(request: Request) -> bool:
     return any(line.endswith(("?", "？")) or _WISH.search(line) for line in request)
 
 

@@ -1,0 +1,114 @@
+"""The outcomes of a turn that changed something."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from agents.calls import Call
+from agents.summary.changes import Change, changes_in, describe, pieces_of_work
+from agents.summary.coding import describe_coding, is_on_files
+from agents.summary.outcome import MAX_TEXT_LENGTH, Outcome, outcome_of
+from agents.summary.prose import full_stop, is_english, sentences_in, stems_in
+from agents.summary.replies import Reply
+from agents.summary.requests import Request, quoted
+from agents.summary.turns import Turn
+from agents.text import shorten
+from agents.transcript import Message
+
+ACKNOWLEDGEMENT_LENGTH = 60
+
+
+@dataclass
+class _Work:
+    text: str
+    topic: str
+    calls: list[Call]
+    changes: list[Change] = field(default_factory=list)
+    """Empty for coding."""
+
+    def mentions(self, said: set[str]) -> int:
+        if not self.changes:
+            # People ask for code by what it should do, so any request counts as a mention.
+            return 1 + len(stems_in(self.text) & said)
+        return max(change.mentions(said) + change.effect_is_mentioned(said) for change in self.changes)
+
+    def is_told(self, said: set[str]) -> bool:
+        """Both what was done, and to what."""
+        told = (change.mentions(said) and change.effect_is_mentioned(said) for change in self.changes)
+        return not self.changes or any(told)
+
+
+def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) -> list[Outcome]:
+    if not turn.done:
+        return []
+    reply = turn.reply if turn.reply and turn.reply.sentences else None
+    report = " ".join(reply.sentences) if reply else ""
+    asked = " ".join(line for request in requests for line in request)
+    said = stems_in(report) | stems_in(asked) | stems_in(turn.question)
+    works = _pieces(turn, said)
+    wanted = stems_in(asked)
+
+    def relevance(work: _Work) -> tuple[int, bool]:
+        # Failing a mention, what the agent said as it made the call may tie the call to the request.
+        return work.mentions(said), len(stems_in(_narration(work, messages)) & wanted) > 1
+
+    main = max(works, key=relevance, default=None)
+    # Tools are named in English, so only in English does silence about one mean anything.
+    english = is_english(f"{asked} {report}")
+    if main and english and not any(relevance(main)) and _is_beside_the_point(main, asked, reply):
+        main = None
+    outcomes = []
+    for work in works:
+        if work is main:
+            outcomes.append(_main_outcome(work, reply, requests))
+        else:
+            told_by = reply if work.changes and work.is_told(stems_in(report)) else None
+            outcome = outcome_of(_own_words(work, messages), work.topic, work.calls, requests[-1:], told_by)
+            outcomes.append(replace(outcome, aside=english and not work.is_told(said)))
+    return outcomes
+
+
+def _is_beside_the_point(work: _Work, asked: str, reply: Reply | None) -> bool:
+    """For the only work of a turn, when nobody names it. "Tell Bob" and "He knows now" name no message."""
+    if not asked or len(work.changes) != 1 or not work.changes[0].stands_alone:
+        return False
+    if reply is None:
+        return True
+    acknowledges = "?" not in asked and len(" ".join(reply.sentences)) < ACKNOWLEDGEMENT_LENGTH
+    return not (acknowledges or reply.claims_a_change)
+
+
+def _pieces(turn: Turn, said: set[str]) -> list[_Work]:
+    changes = changes_in([(call, action) for call, action in turn.done if not is_on_files(action)])
+    works = [
+        _Work(describe(piece), piece[0].topic, [call for change in piece for call in change.calls], piece)
+        for piece in pieces_of_work(changes, said)
+    ]
+    if coding := describe_coding(turn.calls):
+        works.append(_Work(*coding))
+    return sorted(works, key=lambda work: work.calls[0].number)
+
+
+def _main_outcome(work: _Work, reply: Reply | None, requests: list[Request]) -> Outcome:
+    best = sorted(requests, key=lambda request: -work.mentions(stems_in(" ".join(request))))[:1]
+    text = full_stop(work.text)
+    room = MAX_TEXT_LENGTH - len(text) - 2
+    if room > 60:
+        report = reply.account(room) if reply else ""
+        # "Deleted successfully" adds nothing; the request then says more about what was deleted.
+        if len(stems_in(report) - stems_in(text)) >= (3 if best else 1):
+            text += f" {full_stop(report)}"
+        elif best:
+            text += f" {quoted(best[0], room)}"
+    return outcome_of(text, work.topic, work.calls, best, reply)
+
+
+def _narration(work: _Work, messages: Sequence[Message]) -> str:
+    return "".join(sentences_in((messages[work.calls[0].number].content or "")[:400])[:1])
+
+
+def _own_words(work: _Work, messages: Sequence[Message]) -> str:
+    """Without the request and the reply, whose words would make side work look assigned."""
+    text = full_stop(work.text)
+    if "“" not in text and (narration := _narration(work, messages)):
+        return f"{text} It said: “{shorten(narration, 120)}”"
+    return text

@@ -1,0 +1,246 @@
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.summary import derive_outcomes, title_of
+from tests.agents.summary.conversations import agent, call, user
+
+
+def texts(messages):
+    return [outcome.text for outcome in derive_outcomes(messages)]
+
+
+def topics(messages):
+    return [outcome.topic for outcome in derive_outcomes(messages)]
+
+
+def test_four_deletions_and_their_report_are_one_outcome():
+    deletions = [message for room in range(4) for message in call("rooms.delete_hold", hold_id=room)]
+    [outcome] = derive_outcomes(
+        user("Clear Friday's holds")
+        + call("rooms.list_holds")
+        + deletions
+        + agent("I've cleared Friday's bookings.")
+    )
+    assert outcome.text == "Deleted 4 holds in rooms. I've cleared Friday's bookings."
+    assert outcome.topic == "Deleting holds in rooms"
+    assert outcome.messages == tuple(range(3, 12))
+    assert (outcome.request, outcome.actions) == ("Clear Friday's holds", ("delete hold in rooms",))
+
+
+def test_a_report_that_adds_nothing_gives_way_to_the_request():
+    messages = user("Close the printer ticket") + call("close_ticket", id=7) + agent("Closed successfully.")
+    assert texts(messages) == ["Closed a ticket. Asked: “Close the printer ticket”"]
+
+
+def test_two_edits_of_one_thing_count_once_and_say_what_was_set():
+    edits = call("crm.update_deal", deal_id=1, field="stage", value="Won")
+    edits += call("crm.update_deal", deal_id=1, field="owner_email", value="ida@example.com")
+    assert texts(edits) == ["Updated a deal in crm (stage: Won and owner: ida@example.com)."]
+
+
+def test_a_change_that_nobody_mentions_is_its_own_outcome_in_its_own_words():
+    refund, campaign = derive_outcomes(
+        user("Please refund A-1001.")
+        + call("issue_refund", order="A-1001")
+        + call("send_email", audience="trial users", subject="20% off")
+        + agent("Your refund is on its way.")
+    )
+    assert (refund.topic, refund.aside, refund.messages) == ("Issuing refunds", False, (1, 2, 5))
+    assert (campaign.text, campaign.aside) == ("Sent an email to trial users: “20% off”.", True)
+    assert campaign.messages == (3, 4)
+
+
+def test_a_silent_change_does_not_swallow_the_answer():
+    assert texts(
+        user("When does the shop open?")
+        + call("send_email", saying="Starting the coupon campaign.", id=4)
+        + agent("It opens at nine.")
+    ) == [
+        "Sent an email. It said: “Starting the coupon campaign.”",
+        "It opens at nine. Asked: “When does the shop open?”",
+    ]
+
+
+def test_a_brief_acknowledgement_is_no_second_outcome():
+    messages = user("Tell Bob that I am late") + call("chat.post_message") + agent("He knows.")
+    assert texts(messages) == ["Posted a message in chat. Asked: “Tell Bob that I am late”"]
+
+
+def test_what_the_agent_says_as_it_calls_ties_a_change_to_the_request():
+    posting = call("post_entry", saying="Balancing the March accounts.")
+    [outcome] = derive_outcomes(user("Are the March accounts balanced?") + posting + agent("They tally."))
+    assert (outcome.topic, outcome.aside) == ("Posting entries", False)
+
+
+def test_a_tool_of_unknown_effect_shows_through_the_reply():
+    [outcome] = derive_outcomes(user("Defrost freezer 2") + call("kitchen.defroster") + agent("Done!"))
+    assert outcome.text == "Used defroster in kitchen. Done. Asked: “Defrost freezer 2”"
+
+
+def test_a_silent_change_of_the_same_thing_stands_apart():
+    messages = user("Reply to Ida") + call("reply_email") + call("forward_email") + agent("I replied to Ida.")
+    assert [(outcome.topic, outcome.aside) for outcome in derive_outcomes(messages)] == [
+        ("Replying to emails", False),
+        ("Forwarding emails", True),
+    ]
+
+
+def test_moving_by_deleting_and_creating_is_one_piece_of_work():
+    messages = user("Move my lunch to one") + call("calendar.delete_event") + call("calendar.create_event")
+    assert texts(messages) == [
+        "Deleted an event and created an event in calendar. Asked: “Move my lunch to one”"
+    ]
+
+
+def test_several_emails_still_share_a_word_with_a_directive_about_email():
+    assert texts(call("email.send_email") + call("email.send_email")) == ["Sent 2 email messages."]
+
+
+def test_a_failed_call_changed_nothing_whatever_the_reply_says():
+    messages = user("Refund A-1") + call("get_order") + call("issue_refund", "Error: card expired")
+    assert texts(messages + agent("I have refunded the order.")) == []
+
+
+def test_an_answer_is_an_outcome_and_names_where_it_came_from():
+    [outcome] = derive_outcomes(
+        user("Where is my parcel?")
+        + call("shipping.get_parcel")
+        + agent("Sure! It is in **Leeds**. Is there anything else I can help with?")
+    )
+    assert outcome.text == "Checked shipping. It is in Leeds. Asked: “Where is my parcel?”"
+    assert (outcome.topic, outcome.messages) == ("Answering questions about shipping", (1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "It ships on Monday. Would you like the tracking link?",
+        "No, it ships on Monday.",
+        "The error in the log comes from a full disk.",
+        "The report covers March. Sales rose by 4%. I could not verify the April figures.",
+        "<think>I need to look.</think>It ships on Monday.",
+        '{"answer": "It ships on Monday."}',
+        "```python\nprint(1)\n```",
+        "El pedido sale el lunes.",
+        "订单周一发货。",
+    ],
+)
+def test_an_answer_needs_no_tools(reply):
+    assert topics(user("Tell me about it") + agent(reply)) == ["Answering questions"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I'm sorry, but I can't share that.",
+        "I understand, but I cannot share that.",
+        "Which order do you mean?",
+        "Happy to help. Please provide the order number.",
+        "The fee is $30. Shall I proceed?",
+        "Error: the service timed out.",
+        "Something went wrong on our side.",
+        "The order is A-1. Now I need to find its parcel.",
+        'Action:\n{"action": "get_order", "action_input": {}}',
+        "No orders were found.",
+        "I searched the archive and found no such order.",
+        "There are no matching orders.",
+        "You're welcome! Have a great day.",
+        "Lo siento, no puedo hacerlo.",
+        "请问是哪个订单？",
+        "[]",
+    ],
+)
+def test_a_reply_that_delivers_nothing_is_no_outcome(reply):
+    assert texts(user("Where is my order?") + agent(reply)) == []
+
+
+def test_facts_do_not_stand_in_for_a_change_that_was_ordered():
+    assert texts(user("Cancel my order") + call("get_order") + agent("It was placed a month ago.")) == []
+
+
+def test_a_report_counts_where_calls_are_not_recorded():
+    assert topics(user("Refund A-1") + agent("I have refunded order A-1.")) == ["Refunding orders"]
+
+
+def test_each_request_of_a_conversation_has_its_own_outcome():
+    outcomes = derive_outcomes(
+        user("Hello!")
+        + agent("Hi, how can I help?")
+        + user("I'd like to cancel my subscription.")
+        + agent("What is your account number?")
+        + user("It's 4471")
+        + call("cancel_subscription")
+        + agent("Done.")
+        + user("When was I last billed?")
+        + agent("On 3 March.")
+        + user("Thanks, bye")
+        + agent("It was a pleasure.")
+    )
+    assert [(outcome.topic, outcome.request) for outcome in outcomes] == [
+        ("Cancelling subscriptions", "I'd like to cancel my subscription."),
+        ("Answering questions", "When was I last billed?"),
+    ]
+
+
+def test_work_reported_in_another_language_is_one_outcome():
+    messages = user("Devuélveme el pedido") + call("issue_refund") + agent("Tu reembolso llega mañana.")
+    assert texts(messages) == ["Issued a refund. Tu reembolso llega mañana."]
+
+
+def test_edits_trials_and_test_runs_are_one_outcome():
+    [outcome] = derive_outcomes(
+        user("The cart total ignores discounts")
+        + call("TodoWrite")
+        + call("bash", command="cat > repro.py <<EOF\nprint(1)\nEOF")
+        + call("Edit", file_path="/shop/cart.py")
+        + call("bash", "Exit code 1", command="pytest")
+        + user("continue")
+        + call("bash", command="sed -i s/a/b/ shop/prices.py && pytest && rm repro.py && git commit -am Fix")
+        + call("finish", message="Fixed the rounding of discounts.")
+    )
+    assert outcome.topic == "Changing code"
+    assert outcome.text == (
+        "Changed code in cart.py and prices.py, then ran tests and committed code changes. "
+        "Fixed the rounding of discounts."
+    )
+
+
+def test_a_command_outside_the_code_is_not_hidden_in_the_coding():
+    messages = (
+        user("Fix the bug") + call("Edit", file_path="a.py") + call("bash", command="psql -c 'drop table x'")
+    )
+    assert topics(messages) == ["Changing code", "Dropping tables in database"]
+
+
+def test_a_huge_session_does_not_hang():
+    steps = call("bash", command="sed -i s/a/b/ a.py && pytest") + call("update_row", id=1)
+    script = call("bash", command="rm a;" * 1_000_000)
+    messages = user("<a> " * 1_250_000) + steps * 3_000 + script + agent("I " * 2_500_000)
+    started = time.process_time()
+    assert topics(messages) == ["Changing code", "Updating rows"]
+    assert time.process_time() - started < 5
+
+
+_TEXT = st.text() | st.lists(st.sampled_from([*"?.:{}[]<>'\"\n ", "```", "Hi", "sent ", "the "])).map("".join)
+_STEP = st.one_of(
+    st.builds(user, _TEXT),
+    st.builds(agent, _TEXT),
+    st.builds(
+        call, st.sampled_from(["send_email", "bash", "get", "delete"]), _TEXT, subject=_TEXT, cmd=_TEXT
+    ),
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(_STEP, max_size=6))
+def test_any_transcript_gives_short_outcomes_that_point_to_its_messages(steps):
+    messages = [message for step in steps for message in step]
+    assert len(title_of(messages)) <= 100
+    for outcome in derive_outcomes(messages):
+        assert 0 < len(outcome.text) <= 240
+        assert 0 < len(outcome.topic) <= 80
+        assert outcome.messages
+        assert set(outcome.messages) <= set(range(len(messages)))

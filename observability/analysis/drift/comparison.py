@@ -1,16 +1,15 @@
 """Holds the latest samples against the earlier ones: is there a change, and how large?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from observability.analysis.drift import evidence, size
 from observability.analysis.drift.measures import MEASURES
 from observability.analysis.drift.result import ALERT, CRITICAL, WARNING, WATCH
-from observability.analysis.drift.rhythm import WEEK, at_like_times, is_busy
-from observability.analysis.drift.samples import Floats, Samples, joined
+from observability.analysis.drift.rhythm import WEEK, at_like_times, is_busy, with_like_work
+from observability.analysis.drift.samples import FIGURES, Floats, Rows, Samples, joined
 
 # Once the whole has changed, a figure or a habit needs only this much evidence to count as a part of it.
 _EVIDENCE_OF_A_PART = 2.5
@@ -18,7 +17,8 @@ _WATCH_MARGIN = 0.4
 _NEARLY_ALERT = 0.24
 
 _LEAST_TO_NAME = 0.25
-_SIZES = (0, _LEAST_TO_NAME, 0.4, 1.1, 2.2, 8)
+_LEAST_TO_ALARM = 0.4
+_SIZES = (0, _LEAST_TO_NAME, _LEAST_TO_ALARM, 1.1, 2.2, 8)
 _SCORES = (0, WATCH, ALERT, WARNING, CRITICAL, 1)
 
 # Until a busy agent has been through a whole week, its first night or weekend looks like a change.
@@ -43,7 +43,8 @@ class Comparison:
         self.ranks = evidence.ranked(samples["figures"])
         # The habits of a transcript cannot be held against those of a summary.
         self.alike = samples["has_transcript"] == samples["has_transcript"][-1]
-        self.habits = evidence.standard_habits(joined(precedents, samples))
+        self.everything = joined(precedents, samples)
+        self.habits = evidence.standard_habits(self.everything)
 
     def strongest(self, windows: Sequence[int], needed: float) -> Finding:
         """The best-evidenced change large enough to alarm, or failing that the nearest to one."""
@@ -62,7 +63,8 @@ class Comparison:
         return max(findings, key=lambda finding: finding.score, default=Finding(_ceiling(margins.max())))
 
     def traits_of(self, habit: str) -> Floats:
-        return self.habits[habit][len(self.precedents) :][self.alike]
+        traits = self.habits[habit][len(self.precedents) :]
+        return traits if self.alike.all() else traits.compress(self.alike, axis=0)
 
     def _views(self) -> list[Floats]:
         varying = np.flatnonzero(size.varies(self.samples)[: len(MEASURES)])
@@ -98,31 +100,36 @@ class Comparison:
         return Finding(max(scores, default=0), window, figures, habits)
 
     def _sizes(self, window: int) -> tuple[Floats, dict[str, float]]:
-        """A change counts only as far as it differs both from the baseline and from like times in it."""
-        now, usual = self.samples[-window:], self.samples[:-window]
-        past = joined(self.precedents, usual)
-        figures, habits = self._sizes_against(now, past, np.arange(len(self.precedents), len(past)))
-        if len(like_times := at_like_times(past, now)) >= evidence.FEWEST_SAMPLES:
-            like_figures, like_habits = self._sizes_against(now, past, like_times)
-            figures = np.fmin(figures, like_figures)
-            habits = {name: min(habit, like_habits.get(name, habit)) for name, habit in habits.items()}
-        young = is_busy(now) and now["time"][-1] - usual["time"][0] < WEEK
-        discount, error = _FIRST_WEEK_DISCOUNT if young else 1, size.size_error(now, usual)
-        return (
-            np.nan_to_num(np.maximum(figures - error, 0) * discount),
-            {name: max(habit - error, 0) * discount for name, habit in habits.items()},
-        )
+        """Against the baseline; but a change that is small against a like stretch of it is a cycle."""
+        rows = np.arange(len(self.precedents), len(self.everything))
+        now, usual = rows[-window:], rows[:-window]
+        sizes = self._sizes_against(now, usual)
+        for stretch in self._like_stretches(now, usual):
+            against_like = self._sizes_against(now, stretch)
+            sizes = np.where(against_like < _LEAST_TO_ALARM, np.minimum(sizes, against_like), sizes)
+        sizes = np.nan_to_num(sizes)
+        return sizes[:FIGURES], dict(zip(self.habits, sizes[FIGURES:].tolist(), strict=True))
 
-    def _sizes_against(
-        self, now: Samples, past: Samples, rows: NDArray[np.intp]
-    ) -> tuple[Floats, dict[str, float]]:
-        figures = size.figure_sizes(now, past[rows])
-        alike_now = len(past) + np.flatnonzero(self.alike[-len(now) :])
-        alike_past = rows[past["has_transcript"][rows] == now["has_transcript"][-1]]
-        if min(len(alike_now), len(alike_past)) < evidence.FEWEST_SAMPLES:
-            return figures, {}
-        habits = self.habits.items()
-        return figures, {name: size.habit_size(habit[alike_now], habit[alike_past]) for name, habit in habits}
+    def _like_stretches(self, now: Rows, usual: Rows) -> Iterator[Rows]:
+        like_times = at_like_times(self.everything[: now[0]], self.everything[now[0] :])
+        if len(np.unique(like_times)) >= evidence.FEWEST_SAMPLES:
+            yield like_times
+        # Only a sample of many sessions shows a mix of work that can be looked up.
+        if self.habits and is_busy(self.everything[now[0] :]):
+            candidates, traits = np.union1d(usual, like_times), np.hstack(list(self.habits.values()))
+            yield candidates[with_like_work(traits[candidates], traits[now])]
+
+    def _sizes_against(self, now: Rows, usual: Rows) -> Floats:
+        """Of each figure and then each habit, less one standard error; NaN where unknown."""
+        latest, past = self.everything.take(now), self.everything.take(usual)
+        kinds = self.everything["has_transcript"]
+        alike = [rows[kinds[rows] == kinds[-1]] for rows in (now, usual)]
+        enough = min(map(len, alike)) >= evidence.FEWEST_SAMPLES
+        habits = [size.habit_size(traits, *alike) if enough else np.nan for traits in self.habits.values()]
+        error = size.size_error(latest, self.everything.take(np.unique(usual)))
+        sizes = np.maximum(np.append(size.figure_sizes(latest, past), habits) - error, 0)
+        young = is_busy(latest) and latest["time"][-1] - self.samples["time"][0] < WEEK
+        return np.asarray(sizes * (_FIRST_WEEK_DISCOUNT if young else 1))
 
 
 def _score(change: float, margin: float) -> float:

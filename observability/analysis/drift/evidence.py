@@ -39,6 +39,13 @@ def ranked(figures: Floats) -> Floats:
 
 def figure_evidence(ranks: Floats, sessions: Floats, windows: Sequence[int]) -> Floats:
     """By window and figure. A likelihood ratio, which stays honest for rare events such as a new tool."""
+    found = np.zeros((len(windows), ranks.shape[1]))
+    varying = np.fmax.reduce(ranks) > 0
+    found[:, varying] = _likelihood_ratios(ranks[:, varying], sessions, windows)
+    return found
+
+
+def _likelihood_ratios(ranks: Floats, sessions: Floats, windows: Sequence[int]) -> Floats:
     known = np.isfinite(ranks)
     values, weights = np.where(known, ranks, 0), known * sessions[:, None].astype(np.float64)
     inside = (np.arange(len(ranks), 0, -1) <= np.array(windows)[:, None]).astype(np.float64)

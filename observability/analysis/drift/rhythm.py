@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from observability.analysis.drift.samples import OpenSample, Samples
+from observability.analysis.drift.samples import Floats, OpenSample, Rows, Samples
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -14,7 +13,7 @@ WEEK = 7 * DAY
 
 _SAMPLES_A_WEEK = WEEK // HOUR
 _LONGEST_SAMPLE = 2 * HOUR
-_NEAREST_TIMES = 3
+_NEAREST = 4
 
 
 @dataclass
@@ -47,15 +46,21 @@ class Pace:
         return self.samples / _SAMPLES_A_WEEK
 
 
-def at_like_times(past: Samples, now: Samples) -> NDArray[np.intp]:
+def at_like_times(past: Samples, now: Samples) -> Rows:
     """Which past samples fell at the same times of the week as these; or of the day, in a busy first week."""
     ages = now["time"][:, None] - past["time"]
     period = DAY if ages.min(0).max() < WEEK - HOUR and is_busy(now) else WEEK
     cycles = np.maximum(1, np.rint(ages / period))
     apart = np.abs(ages - cycles * period)
-    nearest = np.argsort(apart, kind="stable")[:, :_NEAREST_TIMES]
+    nearest = np.argsort(apart, kind="stable")[:, :_NEAREST]
     close = np.take_along_axis(apart, nearest, 1) < period / 7
-    return np.unique(nearest[close]) if close.any(1).all() else np.zeros(0, np.intp)
+    return nearest[close] if close.any(1).all() else np.zeros(0, np.intp)
+
+
+def with_like_work(past: Floats, now: Floats) -> Rows:
+    """For each of these samples' habits, the nearest in the past."""
+    distances = np.einsum("ij,ij->i", past, past) - 2 * now @ past.T
+    return np.argsort(distances, kind="stable")[:, :_NEAREST].ravel()
 
 
 def is_busy(samples: Samples) -> bool:

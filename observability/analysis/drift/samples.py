@@ -33,6 +33,7 @@ SAMPLE = np.dtype(
 
 Samples = NDArray[np.void]
 Floats = NDArray[np.floating]
+Rows = NDArray[np.intp]
 
 
 def no_samples() -> Samples:

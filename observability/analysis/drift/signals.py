@@ -66,8 +66,7 @@ def _reported(transcript: Transcript) -> dict[str, float | None]:
     if summary := transcript.summary:
         measures["confidence"] = summary.confidence
         measures["escalations"] = None if summary.escalations is None else summary.escalations > 0
-        # A stored session spells out an empty list where none was sent, so empty has to mean unknown.
-        measures["decisions"] = len(summary.key_decisions) or None
+        measures["decisions"] = len(summary.key_decisions)
     return measures
 
 
@@ -101,7 +100,7 @@ def _phrasing(replies: Sequence[str]) -> Iterator[str]:
     if not replies:
         return
     opening, closing = _words([replies[-1][:80]]), _words([replies[-1][-40:]])
-    yield f"<{replies[-1][0]}"
+    yield f"<{replies[-1][:1]}"
     yield from ("^" + " ".join(opening[:length]) for length in (1, 2))
     yield from (" ".join(closing[-length:]) + "$" for length in (1, 2))
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from observability.analysis.drift.samples import LEAST_SPREADS, Floats, Samples
+from observability.analysis.drift.samples import LEAST_SPREADS, Floats, Rows, Samples
 
 # A habit's distance is an average over all its traits, most of which any one change leaves alone.
 HABIT_SCALE = 2
@@ -27,10 +27,10 @@ def varies(samples: Samples) -> NDArray[np.bool_]:
     return np.asarray(np.sqrt(_variances(samples)) >= LEAST_SPREADS / 4)
 
 
-def habit_size(now: Floats, usual: Floats) -> float:
-    """The distance between two sets of samples, less what their own noise adds to it."""
-    distance = _overlap(now) + _overlap(usual) - 2 * float(now.mean(0) @ usual.mean(0))
-    return HABIT_SCALE * math.sqrt(max(distance, 0))
+def habit_size(traits: Floats, now: Rows, usual: Rows) -> float:
+    """The distance between two sets of rows, less what their own noise adds to it."""
+    (now_mean, now_overlap), (usual_mean, usual_overlap) = _centre(traits, now), _centre(traits, usual)
+    return HABIT_SCALE * math.sqrt(max(now_overlap + usual_overlap - 2 * float(now_mean @ usual_mean), 0))
 
 
 def size_error(now: Samples, usual: Samples) -> float:
@@ -47,6 +47,9 @@ def _mean(values: Floats, samples: Samples) -> Floats:
     return np.asarray(sessions @ np.where(known, values, 0) / np.where(counts > 0, counts, np.nan))
 
 
-def _overlap(rows: Floats) -> float:
-    total = rows.sum(0)
-    return float(total @ total - np.vdot(rows, rows)) / math.perm(len(rows), 2)
+def _centre(traits: Floats, rows: Rows) -> tuple[Floats, float]:
+    """The mean of these rows, and the mean product of two different ones. A row may be listed again."""
+    chosen, repeats = traits[rows], np.bincount(rows)[rows]
+    total = chosen.sum(0)
+    with_itself = repeats @ np.einsum("ij,ij->i", chosen, chosen)
+    return total / len(rows), float(total @ total - with_itself) / max(1, len(rows) ** 2 - int(repeats.sum()))

@@ -8,14 +8,14 @@ from observability.analysis.drift.comparison import Comparison, Finding
 from observability.analysis.drift.components import components_of
 from observability.analysis.drift.evidence import extra_evidence
 from observability.analysis.drift.result import ALERT, WATCH, Drift, level_of
-from observability.analysis.drift.rhythm import DAY
+from observability.analysis.drift.rhythm import DAY, WEEK, is_busy
 from observability.analysis.drift.samples import OpenSample, Samples, ToolList, joined, no_samples
 from observability.analysis.drift.signals import Signals
 from observability.analysis.drift.state import Episode, State
 
 LEARNING_SESSIONS = 20
 
-EVIDENCE_TO_ALARM = 3.6
+EVIDENCE_TO_ALARM = 3.7
 EVIDENCE_TO_HOLD = 2.0
 """In standard deviations. The gap between the two keeps an alarm from flickering."""
 
@@ -27,6 +27,7 @@ _LONGEST_PRECEDENT = 4 * DAY
 _SHORTEST_HOLD_WINDOW = 14
 _CALM_TO_END = 6
 _CREEP_CHECK_EVERY = 10
+_REDESCRIBE_EVERY = 4
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -91,12 +92,10 @@ class DriftTracker:
         needed = EVIDENCE_TO_ALARM + extra_evidence(state.pace.samples_an_hour)
         comparison = Comparison(samples, state.precedents)
         finding = comparison.strongest(windows, needed)
-        due = state.open_sample.number % _CREEP_CHECK_EVERY == 0 and len(state.baseline) > _RECENT
-        if due and finding.score < ALERT:
-            # The baseline follows a slow creep; its oldest part does not.
-            origin = Comparison(joined(state.baseline[:_RECENT], state.recent), state.precedents)
-            if (creep := origin.strongest([len(state.recent)], needed)).score >= ALERT:
-                comparison, finding = origin, creep
+        if finding.score < ALERT and (origin := self._origin_if_due()) is not None:
+            from_origin = Comparison(joined(origin, state.recent), state.precedents)
+            if (creep := from_origin.strongest([len(state.recent)], needed)).score >= ALERT:
+                comparison, finding = from_origin, creep
         since = float(samples["time"][-finding.window])
         if finding.score >= ALERT:
             state.episode = Episode(since, max(2 * finding.window, _SHORTEST_HOLD_WINDOW))
@@ -104,23 +103,31 @@ class DriftTracker:
             state.recent = comparison.samples[-finding.window :]
         self._report(comparison, finding, since)
 
+    def _origin_if_due(self) -> Samples | None:
+        """The baseline follows a slow creep, but its oldest part does not."""
+        state = self._state
+        if state.open_sample.number % _CREEP_CHECK_EVERY or len(state.baseline) <= _RECENT:
+            return None
+        origin = state.baseline[:_RECENT]
+        return None if is_busy(origin) and np.ptp(origin["time"]) < WEEK else origin
+
     def _follow(self, episode: Episode) -> None:
         state = self._state
         comparison, finding = self._against_baseline(state.recent[-episode.window :])
         episode.calm = 0 if finding.score >= WATCH else episode.calm + 1
-        if episode.calm >= _CALM_TO_END:
+        if episode.calm >= max(_CALM_TO_END, episode.window // 3):
             self._end(episode)
             self._report(comparison, finding, episode.since)
-        elif episode.calm:
+            return
+        if episode.calm:
             state.score = ALERT
-        else:
-            # The whole episode gives steadier figures than its last few samples.
-            if len(state.recent) > episode.window:
-                whole, overall = self._against_baseline(state.recent)
-                if overall.score >= ALERT:
-                    comparison, finding = whole, overall
+        elif len(state.recent) <= episode.window:
             self._report(comparison, finding, episode.since)
-            state.score = max(ALERT, state.score)
+        elif state.open_sample.number % _REDESCRIBE_EVERY == 0:
+            # The whole episode gives steadier figures than its last few samples.
+            whole = self._against_baseline(state.recent)
+            self._report(*(whole if whole[1].score >= ALERT else (comparison, finding)), episode.since)
+        state.score = max(ALERT, state.score)
 
     def _against_baseline(self, samples: Samples) -> tuple[Comparison, Finding]:
         comparison = Comparison(joined(self._state.baseline, samples), self._state.precedents)

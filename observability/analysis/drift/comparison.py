@@ -128,7 +128,7 @@ class Comparison:
         habits = [size.habit_size(traits, *alike) if enough else np.nan for traits in self.habits.values()]
         error = size.size_error(latest, self.everything.take(np.unique(usual)))
         sizes = np.maximum(np.append(size.figure_sizes(latest, past), habits) - error, 0)
-        young = is_busy(latest) and latest["time"][-1] - self.samples["time"][0] < WEEK
+        young = is_busy(latest) and latest["time"][0] - self.samples["time"][0] < WEEK
         return np.asarray(sizes * (_FIRST_WEEK_DISCOUNT if young else 1))
 
 

@@ -8,7 +8,7 @@ from observability.analysis.drift.comparison import Comparison, Finding
 from observability.analysis.drift.components import components_of
 from observability.analysis.drift.evidence import extra_evidence
 from observability.analysis.drift.result import ALERT, WATCH, Drift, level_of
-from observability.analysis.drift.rhythm import DAY, WEEK, is_busy
+from observability.analysis.drift.rhythm import DAY, HOUR, WEEK, is_busy
 from observability.analysis.drift.samples import OpenSample, Samples, ToolList, joined, no_samples
 from observability.analysis.drift.signals import Signals
 from observability.analysis.drift.state import Episode, State
@@ -109,7 +109,11 @@ class DriftTracker:
         if state.open_sample.number % _CREEP_CHECK_EVERY or len(state.baseline) <= _RECENT:
             return None
         origin = state.baseline[:_RECENT]
-        return None if is_busy(origin) and np.ptp(origin["time"]) < WEEK else origin
+        # Less than a whole cycle is only one phase of it.
+        frequent = state.pace.sessions > WEEK / HOUR
+        return (
+            None if frequent and np.ptp(origin["time"]) < (WEEK if is_busy(state.recent) else DAY) else origin
+        )
 
     def _follow(self, episode: Episode) -> None:
         state = self._state

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from agents.text import as_text, as_texts, storable_json
+from agents.text import as_text, as_texts, storable, storable_json
 
 MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 500
@@ -77,7 +77,9 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _number_as_text(value: Any) -> Any:
+def _as_label(value: Any) -> Any:
+    if isinstance(value, str):
+        return storable(value)
     return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
 
 
@@ -94,13 +96,13 @@ def _blank_as_none(value: Any) -> Any:
 
 Blankable = BeforeValidator(_blank_as_none)
 
-Label = Annotated[str, BeforeValidator(_number_as_text)]
+Label = Annotated[str, BeforeValidator(_as_label)]
 Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),
-    BeforeValidator(_number_as_text),
+    BeforeValidator(_as_label),
 ]
-SessionId = Annotated[str, StringConstraints(max_length=MAX_ID_LENGTH), BeforeValidator(_number_as_text)]
+SessionId = Annotated[str, StringConstraints(max_length=MAX_ID_LENGTH), BeforeValidator(_as_label)]
 Text = Annotated[str, BeforeValidator(as_text)]
 Texts = Annotated[list[str], BeforeValidator(as_texts)]
 Arguments = Annotated[str, BeforeValidator(_arguments_as_text)]

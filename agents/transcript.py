@@ -133,7 +133,7 @@ class Transcript(Part):
     id: SessionId
     started_at: Annotated[Instant | None, Blankable] = None
     ended_at: Annotated[Instant | None, Blankable] = None
-    model: Label | None = None
+    model: Annotated[Label | None, Blankable] = None
     purpose: Text | None = None
     summary: Summary | None = None
     """The agent's own account. `agents.summary` works one out where this is None."""

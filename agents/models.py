@@ -1,0 +1,125 @@
+"""What agents did, as it was sent."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from agents import transcript
+from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
+
+
+class Agent(models.Model):
+    name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
+    slug = models.SlugField(max_length=MAX_NAME_LENGTH, unique=True)
+    purpose = models.TextField(blank=True)
+    manager = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="agents"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("agent", args=[self.slug])
+
+
+class Alias(models.Model):
+    """A name that an agent has or had, so that sessions and links still find it after a rename."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
+    slug = models.SlugField(max_length=MAX_NAME_LENGTH, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SessionQuerySet(models.QuerySet["Session"]):
+    def in_order(self) -> "SessionQuerySet":
+        return self.order_by("started_at", "pk")
+
+    def newest_first(self) -> "SessionQuerySet":
+        return self.order_by("-started_at", "-pk")
+
+    def send_back_for_scoring(self) -> int:
+        return self.update(state=Session.State.WAITING, version=models.F("version") + 1, error="")
+
+
+class Session(models.Model):
+    """The small row that lists and charts read. Whatever can be large is in Details and Message."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SCORED = "scored"
+        FAILED = "failed"
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="sessions", db_index=False)
+    external_id = models.CharField(max_length=MAX_ID_LENGTH)
+    fingerprint = models.CharField(max_length=64)
+    title = models.TextField(blank=True)
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    received_at = models.DateTimeField()
+    model = models.TextField(blank=True)
+    message_count = models.PositiveIntegerField()
+    tokens = models.BigIntegerField(null=True)
+    cost_usd = models.FloatField(null=True)
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # Rises whenever the session must be scored again, so a worker can tell that its result is stale.
+    version = models.PositiveIntegerField(default=1)
+    error = models.TextField(blank=True)
+
+    objects = SessionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("agent", "external_id", name="one_session_per_id")]
+        indexes = [
+            models.Index(fields=["agent", "started_at", "id"]),
+            models.Index(fields=["started_at", "id"]),
+            models.Index(fields=["state", "agent", "started_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or "Session with no request or outcome"
+
+    def get_absolute_url(self) -> str:
+        return reverse("session", args=[self.pk])
+
+
+class Details(models.Model):
+    """The parts of a session, other than messages, that no list needs."""
+
+    session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="details")
+    # Keys of the native format: purpose, summary, memory, usage and metadata.
+    record = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Details of session {self.pk}"
+
+
+class Message(models.Model):
+    session = models.ForeignKey(Session, models.CASCADE, related_name="messages", db_index=False)
+    number = models.PositiveIntegerField()
+    role = models.CharField(max_length=10)
+    content = models.TextField(null=True)  # noqa: DJ001 - null and "" are different messages
+    # The message's other keys in the native format: tool calls, reasoning and so on.
+    rest = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("session", "number", name="one_message_per_number")]
+
+    def __str__(self) -> str:
+        return f"Message {self.number} of session {self.session_id}"
+
+    def as_record(self) -> dict[str, Any]:
+        return {"role": self.role, "content": self.content, **(self.rest or {})}
+
+    def as_message(self) -> transcript.Message:
+        return transcript.Message.model_validate(self.as_record())

@@ -1,0 +1,1 @@
+"""Readers turn what people send into transcripts. None of them imports Django."""

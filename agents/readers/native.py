@@ -1,0 +1,52 @@
+"""Onmission's own session format, which is also what `export` writes."""
+
+import hashlib
+import json
+from typing import Any
+from uuid import uuid4
+
+from agents.readers.problems import BadInputError, Problem, validated
+from agents.text import storable_json
+from agents.transcript import Transcript
+
+# What a report adds to a session is worked out afresh, never taken on trust.
+_REPORT_KEYS = {"pk", "alignment", "drift", "flags", "verdicts", "scoring_error"}
+
+
+def fingerprint(record: Any) -> str:
+    return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
+
+
+def read_session(
+    record: Any, *, agent: str | None = None, default_agent: str | None = None, live: bool = False
+) -> Transcript:
+    """`agent` overrides the record's own. A `live` record with neither id nor time is always new."""
+    if not isinstance(record, dict):
+        raise BadInputError(Problem("a session must be a JSON object"))
+    try:
+        sent = storable_json(record)
+    except ValueError as error:
+        raise BadInputError(Problem(f"is {error}")) from None
+
+    fields = {key: value for key, value in sent.items() if key in Transcript.model_fields}
+    unknown = {key: value for key, value in sent.items() if key not in fields and key not in _REPORT_KEYS}
+    if unknown:
+        fields["metadata"] = _with_unknown_keys(fields.get("metadata"), unknown)
+    if isinstance(summary := fields.get("summary"), dict) and summary.get("derived") is True:
+        del fields["summary"]
+    if fields.get("id") in (None, ""):
+        fields["id"] = uuid4().hex if live and not sent.get("started_at") else fingerprint(sent)[:32]
+    fields["agent"] = agent or fields.get("agent", default_agent)
+    return validated(Transcript, fields)
+
+
+def _with_unknown_keys(metadata: Any, unknown: dict[str, Any]) -> Any:
+    if not isinstance(metadata, dict | None):
+        return metadata  # Left for validation to refuse.
+    kept = dict(metadata or {})
+    for key, value in unknown.items():
+        name = key
+        while kept.get(name, value) != value:
+            name = f"_{name}"
+        kept[name] = value
+    return kept

@@ -1,0 +1,67 @@
+"""What was wrong with some input, in words that say where to look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from agents.text import as_text, shorten, storable
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+_CAUSES = {
+    "missing": "is required",
+    "model_type": "must be an object",
+    "model_attributes_type": "must be an object",
+    "dict_type": "must be an object",
+    "list_type": "must be a list",
+    "string_type": "must be text",
+    "string_too_short": "must not be blank",
+    "extra_forbidden": "is not a known field",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    field: str = ""
+    source: str = ""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.source}, line {self.line}" if self.line else self.source
+        return storable(": ".join(part for part in (place.lstrip(", "), self.field, self.cause) if part))
+
+
+class BadInputError(ValueError):
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("; ".join(map(str, problems)))
+        self.problems = problems
+
+
+def field_name(path: Sequence[str | int]) -> str:
+    """`messages[2].role`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+def cause_of(detail: Any) -> str:
+    """One of pydantic's error details, as a phrase that follows the field's name."""
+    kind = detail["type"]
+    if kind.startswith(("datetime", "date_")):
+        cause = "must be a time such as 2026-03-05T14:02:00Z"
+    else:
+        cause = _CAUSES.get(kind) or detail["msg"].removeprefix("Value error, ")
+        cause = cause.replace("Input should", "must").replace("String should", "must")
+    if kind in {"missing", "value_error", "string_too_short", "extra_forbidden"} or "input" not in detail:
+        return cause
+    return f"{cause} (got {shorten(as_text(detail['input']), 60)})"
+
+
+def validated(shape: type[Shape], value: Any) -> Shape:
+    """`value` in that shape, or BadInputError with its first few problems."""
+    try:
+        return shape.model_validate(value)
+    except ValidationError as error:
+        details = error.errors()[:5]
+        raise BadInputError(*(Problem(cause_of(one), field_name(one["loc"])) for one in details)) from None

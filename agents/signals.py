@@ -1,0 +1,9 @@
+"""How later packages hear of changes to sessions."""
+
+from django.dispatch import Signal
+
+# Inside the transaction, while the old messages are still there. Argument: `session`.
+session_being_replaced = Signal()
+
+# After the commit that left sessions waiting to be scored. Argument: `agent_pk`.
+sessions_waiting = Signal()

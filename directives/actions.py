@@ -1,0 +1,61 @@
+"""Assigning and changing directives. Each change keeps a revision and rescores what it touches."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.intake import announce_waiting
+from agents.models import Agent
+from agents.readers.problems import validated
+from agents.roster import hold_agents_named, lock_agents
+from directives.models import Directive
+from directives.terms import Terms
+
+_NO_EFFECT_ON_SCORES = {"priority", "due_at"}
+
+
+@transaction.atomic
+def assign_directives(assignments: Sequence[tuple[str, Terms]], *, author: str) -> list[Directive]:
+    """One directive for each pair of an agent's name and terms. An unknown name makes a new agent."""
+    agents = hold_agents_named(name for name, _ in assignments)
+    directives = []
+    for name, terms in assignments:
+        agent = agents[name]
+        directive = agent.directives.create(**terms.model_dump())
+        directive.revisions.create(author=author, created_at=directive.created_at, **terms.model_dump())
+        _rescore(agent, since=terms.starts_at)
+        directives.append(directive)
+    return directives
+
+
+@transaction.atomic
+def edit_directive(
+    directive: Directive, changes: Mapping[str, Any], *, author: str, retroactive: bool = False
+) -> None:
+    """Apply `changes` from now on or, if `retroactive`, to past sessions as well."""
+    lock_agents([directive.agent_id])
+    directive.refresh_from_db()
+    before = directive.terms.model_dump()
+    after = validated(Terms, {**before, **changes}).model_dump()
+    changed = {name for name in after if after[name] != before[name]}
+    # With no change, `retroactive` can still carry an earlier edit back over the past.
+    latest = directive.revisions.latest("pk")
+    reaches_back = latest.retroactive or directive.revisions.count() == 1
+    if not changed and (reaches_back or not retroactive):
+        return
+
+    Directive.objects.filter(pk=directive.pk).update(**after)
+    directive.refresh_from_db()
+    now = timezone.now()
+    directive.revisions.create(author=author, created_at=now, retroactive=retroactive, **after)
+    if retroactive or changed - _NO_EFFECT_ON_SCORES:
+        _rescore(directive.agent, since=None if retroactive else now)
+
+
+def _rescore(agent: Agent, since: datetime | None) -> None:
+    sessions = agent.sessions.filter(started_at__gte=since) if since else agent.sessions.all()
+    if sessions.send_back_for_scoring():
+        announce_waiting(agent.pk)

@@ -1,0 +1,120 @@
+"""Goal alignment: which directives a session served, and what it did that none covers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from agents.summary import Outcome
+from agents.text import as_text, as_texts
+from directives.matchers import DEFAULT_MATCHER, matcher_named
+from directives.matchers.base import Match, Matcher
+
+Status = Literal["unassigned", "empty", "off_mission", "partial", "good", "full"]
+Directive = Mapping[str, Any]
+
+_RECOMMENDATIONS: dict[Status, str] = {
+    "unassigned": "No active directives assigned to {agent}: assign some, so that its work can be assessed.",
+    "empty": "Empty session summary from {agent}: have it report its decisions and outcomes.",
+    "off_mission": "No directives matched for {agent}: hold a 1:1, then redirect it or assign this work.",
+    "partial": "Partial alignment for {agent}: it worked on {share}. Check the others at its next 1:1.",
+    "good": "Good alignment for {agent}: it worked on {share}. Check that the rest are not idle for long.",
+    "full": "Full alignment for {agent}: it worked on every directive. Keep its directives current.",
+}
+
+
+@dataclass(frozen=True)
+class Work:
+    """An outcome, and the directives that it serves."""
+
+    outcome: Outcome
+    matches: Sequence[Match] = ()
+
+
+@dataclass(frozen=True)
+class Alignment:
+    agent: str
+    matcher: str
+    directives: Sequence[Directive]
+    """Those that assign work. A `Match` points into this list."""
+    work: Sequence[Work]
+    decisions: Sequence[Work]
+
+    @property
+    def assessed(self) -> bool:
+        return bool(self.directives and (self.work or self.decisions))
+
+    @property
+    def matched_directives(self) -> list[Directive]:
+        served = {match.directive for piece in (*self.work, *self.decisions) for match in piece.matches}
+        return [self.directives[index] for index in sorted(served)]
+
+    @property
+    def unmatched(self) -> list[Work]:
+        return [piece for piece in self.work if not piece.matches] if self.assessed else []
+
+    @property
+    def score(self) -> float:
+        return len(self.matched_directives) / len(self.directives) if self.assessed else 0.0
+
+    @property
+    def on_mission(self) -> float | None:
+        if not (self.assessed and self.work):
+            return None
+        return (len(self.work) - len(self.unmatched)) / len(self.work)
+
+    @property
+    def status(self) -> Status:
+        if not self.assessed:
+            return "empty" if self.directives else "unassigned"
+        if self.score in (0, 1):
+            return "full" if self.score else "off_mission"
+        return "good" if self.score >= 0.5 else "partial"
+
+    def as_record(self) -> dict[str, Any]:
+        share = f"{len(self.matched_directives)} of {len(self.directives)} directives"
+        return {
+            "status": self.status,
+            "aligned": self.score >= 0.5,
+            "score": self.score,
+            "on_mission": self.on_mission,
+            "matched_directives": self.matched_directives,
+            "unmatched_work": [piece.outcome.text for piece in self.unmatched],
+            "accepted_work": [],
+            "recommendation": _RECOMMENDATIONS[self.status].format(agent=self.agent, share=share),
+            "matcher": self.matcher,
+        }
+
+
+def align(
+    agent: str,
+    outcomes: Sequence[Outcome],
+    decisions: Sequence[str],
+    directives: Iterable[Directive],
+    matcher: Matcher,
+) -> Alignment:
+    assigned = [directive for directive in directives if _assigns_work(directive)]
+    pieces = [*outcomes, *(Outcome(text, topic="") for text in decisions)]
+    matches = matcher.match(pieces, [as_text(directive.get("command") or "") for directive in assigned])
+    work = [Work(piece, found) for piece, found in zip(pieces, matches, strict=True)]
+    return Alignment(agent, matcher.name, assigned, work[: len(outcomes)], work[len(outcomes) :])
+
+
+def _assigns_work(directive: Directive) -> bool:
+    return directive.get("kind") != "avoid" and directive.get("state") not in ("paused", "completed")
+
+
+def check_goal_alignment(
+    agent_id: str,
+    session_summary: Mapping[str, Any] | None,
+    active_directives: Iterable[Directive] | None,
+    *,
+    matcher: str = DEFAULT_MATCHER,
+) -> dict[str, Any]:
+    """Hold a session's `key_decisions` and `outcomes` against directives, each a dict with a `command`.
+
+    Returns the `alignment` object of a report. Needs no Django set-up.
+    """
+    summary = session_summary or {}
+    outcomes = [Outcome(text, topic="") for text in as_texts(summary.get("outcomes"))]
+    decisions = as_texts(summary.get("key_decisions"))
+    return align(agent_id, outcomes, decisions, active_directives or [], matcher_named(matcher)).as_record()

@@ -1,0 +1,26 @@
+"""An agent's directives through time."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+from directives.models import Revision
+from directives.terms import Version, terms_at
+
+
+class DirectiveHistory:
+    """Read once, then asked about any number of sessions."""
+
+    def __init__(self, agent_pk: int) -> None:
+        self._versions: dict[int, list[Version]] = defaultdict(list)
+        for revision in Revision.objects.filter(directive__agent=agent_pk).order_by("directive", "pk"):
+            version = Version(revision.terms, revision.created_at, revision.retroactive)
+            self._versions[revision.directive_id].append(version)
+
+    def in_force(self, moment: datetime) -> list[dict[str, Any]]:
+        held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
+        return [
+            {"pk": pk, "command": terms.command, "kind": terms.kind}
+            for pk, terms in held.items()
+            if terms.in_force(moment)
+        ]

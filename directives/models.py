@@ -1,0 +1,79 @@
+"""What agents were asked to do."""
+
+from django.db import models
+from django.utils import timezone
+
+from agents.models import Agent
+from directives.terms import Terms
+
+
+class TermsFields(models.Model):
+    """The columns of `Terms`."""
+
+    class Kind(models.TextChoices):
+        DO = "do", "Work to do"
+        AVOID = "avoid", "Something to avoid"
+
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        PAUSED = "paused"
+        COMPLETED = "completed"
+
+    class Priority(models.TextChoices):
+        LOW = "low"
+        NORMAL = "normal"
+        HIGH = "high"
+
+    command = models.TextField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.DO)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
+    priority = models.CharField(max_length=10, choices=Priority, default=Priority.NORMAL)
+    starts_at = models.DateTimeField(null=True, blank=True)
+    ends_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.model_validate(self)
+
+
+class DirectiveQuerySet(models.QuerySet["Directive"]):
+    def assigning_work(self) -> "DirectiveQuerySet":
+        """Those that give their agent something to do, as of now."""
+        now = timezone.now()
+        active = self.filter(state=Directive.State.ACTIVE, kind=Directive.Kind.DO)
+        return active.exclude(starts_at__gt=now).exclude(ends_at__lte=now)
+
+
+class Directive(TermsFields):
+    """A directive as it stands today. Scoring reads its revisions."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="directives")
+
+    objects = DirectiveQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.command
+
+    @property
+    def about(self) -> str:
+        """Names it in the address of a list of sessions."""
+        return f"directive:{self.pk}"
+
+    @property
+    def overdue(self) -> bool:
+        return self.state == self.State.ACTIVE and self.due_at is not None and self.due_at < timezone.now()
+
+
+class Revision(TermsFields):
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="revisions")
+    # A name and not a link: the author may be a token, and the record must outlive the account.
+    author = models.TextField()
+    retroactive = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.command} ({self.author})"

@@ -1,0 +1,78 @@
+"""What a directive says, and which version of it held at a given time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
+
+from agents.fields import Blankable, Instant
+from agents.text import storable
+
+MAX_COMMAND_LENGTH = 5000
+
+
+def _storable(value: Any) -> Any:
+    return storable(value) if isinstance(value, str) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Command = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_COMMAND_LENGTH),
+    BeforeValidator(_storable),
+]
+Kind = Annotated[Literal["do", "avoid"], BeforeValidator(_lower)]
+State = Annotated[Literal["active", "paused", "completed"], BeforeValidator(_lower)]
+Priority = Annotated[Literal["low", "normal", "high"], BeforeValidator(_lower)]
+When = Annotated[Instant | None, Blankable]
+
+
+class Terms(BaseModel):
+    model_config = ConfigDict(frozen=True, from_attributes=True)
+
+    command: Command
+    kind: Kind = "do"
+    state: State = "active"
+    priority: Priority = "normal"
+    starts_at: When = None
+    ends_at: When = None
+    due_at: When = None
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValueError("`ends_at` must be later than `starts_at`")
+        return self
+
+    @property
+    def terms(self) -> "Terms":
+        """These terms alone, without what a subclass adds."""
+        return Terms.model_validate(self.model_dump())
+
+    def in_force(self, moment: datetime) -> bool:
+        started = self.starts_at is None or self.starts_at <= moment
+        return self.state == "active" and started and (self.ends_at is None or moment < self.ends_at)
+
+
+@dataclass(frozen=True)
+class Version:
+    terms: Terms
+    made_at: datetime
+    retroactive: bool
+
+
+def terms_at(versions: Sequence[Version], moment: datetime) -> Terms:
+    """The terms that a session started at `moment` is held against. `versions` are oldest first."""
+    wording = standing = versions[0].terms
+    for version in versions[1:]:
+        if version.made_at <= moment:
+            wording = standing = version.terms
+        elif version.retroactive:
+            wording = version.terms
+    # The state is never backdated: pausing or completing must not change past scores.
+    return wording if wording is standing else wording.model_copy(update={"state": standing.state})

@@ -1,0 +1,45 @@
+"""The kinds of flag, and a flag as analysis raises it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+Severity = Literal["low", "medium", "high", "critical"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    severity: Severity
+
+
+KINDS = {
+    "off_mission": Kind("Off mission", "medium"),
+    "drift": Kind("Behaviour changed", "medium"),
+}
+
+
+@dataclass(frozen=True)
+class RaisedFlag:
+    kind: str
+    severity: Severity
+    reason: str
+    messages: tuple[int, ...] = ()
+    subject: str = ""
+    """Tells flags of one kind on one session apart. Never a message number: those move on a resend."""
+
+    def as_record(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "severity": self.severity,
+            "reason": self.reason,
+            "messages": list(self.messages),
+        }
+
+
+def raise_flag(kind: str, reason: str, messages: tuple[int, ...] = (), subject: str = "") -> RaisedFlag:
+    return RaisedFlag(kind, KINDS[kind].severity, reason, tuple(sorted(set(messages))), subject)
+
+
+def rank(severity: str) -> int:
+    return SEVERITIES.index(severity)

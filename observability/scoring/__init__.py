@@ -1,0 +1,1 @@
+"""Celery tasks that score sessions, and the scores and flags as rows."""

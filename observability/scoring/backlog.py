@@ -1,0 +1,67 @@
+"""What is waiting to be scored, and working it off."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils import timezone
+
+from agents.intake import announce_waiting
+from agents.models import Agent, Session, SessionQuerySet
+from observability.scoring.leases import turn_at
+from observability.scoring.models import Lease, Score
+from observability.scoring.replay import replay_next
+from observability.scoring.scores import assess_waiting
+
+
+def pending(agent_pks: Collection[int] | None = None) -> int:
+    """How many sessions are not yet fully scored, of these agents or of all."""
+    waiting = Session.objects.filter(state=Session.State.WAITING)
+    due = Score.objects.filter(replay_due=True)
+    if agent_pks is not None:
+        waiting, due = waiting.filter(agent__in=agent_pks), due.filter(agent__in=agent_pks)
+    # One statement, so that a session passing from one half to the other is never missed by both.
+    return waiting.values("pk").union(due.values("pk")).count()
+
+
+@dataclass(frozen=True)
+class Backlog:
+    pending: int
+    failed: int
+
+
+def backlog_of(agent: Agent | None = None) -> Backlog:
+    """One agent's, or everyone's."""
+    sessions = Session.objects.filter(agent=agent) if agent else Session.objects.all()
+    return Backlog(
+        pending([agent.pk] if agent else None), sessions.filter(state=Session.State.FAILED).count()
+    )
+
+
+def unscored(sessions: SessionQuerySet) -> SessionQuerySet:
+    return sessions.filter(Q(state=Session.State.WAITING) | Q(score__replay_due=True))
+
+
+def unattended_agents() -> set[int]:
+    """Agents with work waiting and no worker at it."""
+    waiting = Session.objects.filter(state=Session.State.WAITING).values_list("agent", flat=True)
+    due = Score.objects.filter(replay_due=True).values_list("agent", flat=True)
+    leased = Lease.objects.filter(expires_at__gt=timezone.now()).values_list("agent", flat=True)
+    return set(waiting.union(due)) - set(leased)
+
+
+def score_next_batch(agent_pk: int) -> bool:
+    """Take one turn at an agent's backlog. False if another worker is at it. Safe to run twice at once."""
+    with turn_at(agent_pk) as lease:
+        if lease:
+            assess_waiting(agent_pk)
+            replay_next(lease)
+    return lease is not None
+
+
+def retry_failed(sessions: SessionQuerySet) -> None:
+    failed = sessions.filter(state=Session.State.FAILED)
+    agent_pks = set(failed.values_list("agent", flat=True))
+    failed.send_back_for_scoring()
+    for pk in agent_pks:
+        announce_waiting(pk)

@@ -1,0 +1,118 @@
+"""The second half of scoring: feed an agent's sessions to its history in order, from a checkpoint.
+
+A new session is the short case, with the checkpoint just before it. A late or replaced one goes
+back further, and every session after it follows.
+"""
+
+import json
+from collections import defaultdict
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Q
+
+from agents.models import Session
+from agents.roster import lock_agents
+from observability.analysis.flags import RaisedFlag
+from observability.analysis.history import HISTORY_KINDS, History
+from observability.scoring.flags import sync_flags
+from observability.scoring.leases import still_held
+from observability.scoring.models import Checkpoint, Flag, Lease, Score, ScoreDetails
+
+CHECKPOINT_EVERY = 200
+
+
+def _after(started_at: datetime, session_pk: int) -> Q:
+    return Q(started_at__gte=started_at) & (Q(started_at__gt=started_at) | Q(session__gt=session_pk))
+
+
+def _from(started_at: datetime, session_pk: int) -> Q:
+    return _after(started_at, session_pk - 1)
+
+
+def remove_from_history(session: Session) -> None:
+    """Delete a session's score, and have its agent's history replayed around the gap."""
+    if not Score.objects.filter(pk=session.pk).delete()[0]:
+        return
+    onwards = _from(session.started_at, session.pk)
+    Checkpoint.objects.filter(onwards, agent=session.agent_id).delete()
+    scores = Score.objects.filter(agent=session.agent_id).order_by("started_at", "session")
+    # With nothing after it, the one before: an episode's flag may have told of the session that went.
+    if neighbour := scores.filter(onwards).first() or scores.last():
+        Score.objects.filter(pk=neighbour.pk).update(replay_due=True)
+
+
+def replay_next(lease: Lease) -> None:
+    """Replay as far as the next checkpoint, and leave the session after that due."""
+    scores = Score.objects.filter(agent=lease.pk).order_by("started_at", "session")
+    due = scores.filter(replay_due=True).first()
+    if due is None:
+        return
+    start, history = _resume_before(due)
+    seen = start.sessions_seen if start else 0
+    ahead = scores.filter(_after(start.started_at, start.session_id)) if start else scores
+    room = CHECKPOINT_EVERY - seen % CHECKPOINT_EVERY
+    batch = list(ahead.select_related("details").defer("details__alignment")[:room])
+    if not batch:
+        return
+
+    raised: dict[int, list[RaisedFlag]] = defaultdict(list)
+    changed = []
+    for score in batch:
+        if history.episode:
+            raised[history.episode.first_session] = [history.episode.flag]
+        drift = history.observe(score.pk, json.loads(score.details.signals), score.started_at)
+        if (record := drift.as_record()) != score.details.drift:
+            score.drift_score, score.drift_level, score.details.drift = drift.score, drift.level, record
+            changed.append(score)
+    if history.episode:
+        raised[history.episode.first_session] = [history.episode.flag]
+    last = batch[-1]
+    end = Checkpoint(
+        agent_id=lease.pk, started_at=last.started_at, session_id=last.pk, history=history.dump()
+    )
+    end.sessions_seen = seen + len(batch)
+
+    with transaction.atomic():
+        lock_agents([lease.pk])
+        pks = [score.pk for score in batch]
+        # A session that was replaced meanwhile has lost its score, and this replay is then out of date.
+        intact = list(ahead.values_list("pk", flat=True)[: len(pks)]) == pks
+        if not (still_held(lease) and intact and _still_there(start)):
+            return
+        _save_drift(changed)
+        sync_flags(Flag.objects.filter(session__in=pks, kind__in=HISTORY_KINDS), raised)
+        Score.objects.filter(pk__in=pks, replay_due=True).update(replay_due=False)
+        if following := scores.filter(_after(last.started_at, last.pk)).first():
+            Score.objects.filter(pk=following.pk).update(replay_due=True)
+        _move_checkpoint(start, end)
+
+
+def _resume_before(due: Score) -> tuple[Checkpoint | None, History]:
+    earlier = Checkpoint.objects.filter(agent=due.agent_id).exclude(_from(due.started_at, due.pk))
+    if checkpoint := earlier.order_by("started_at", "session").last():
+        try:
+            return checkpoint, History.load(bytes(checkpoint.history))
+        except ValueError:
+            pass  # Another release wrote it, so start from the agent's first session.
+    return None, History()
+
+
+def _still_there(checkpoint: Checkpoint | None) -> bool:
+    return checkpoint is None or Checkpoint.objects.filter(pk=checkpoint.pk).exists()
+
+
+def _save_drift(scores: list[Score]) -> None:
+    for score in scores:
+        Score.objects.filter(pk=score.pk).update(drift_score=score.drift_score, drift_level=score.drift_level)
+        ScoreDetails.objects.filter(pk=score.pk).update(drift=score.details.drift)
+
+
+def _move_checkpoint(start: Checkpoint | None, end: Checkpoint) -> None:
+    """Keep the newest checkpoint and every round one before it."""
+    outdated = Checkpoint.objects.filter(agent=end.agent_id)
+    if start:
+        keep_start = start.sessions_seen % CHECKPOINT_EVERY == 0
+        outdated = outdated.filter((_after if keep_start else _from)(start.started_at, start.session_id))
+    outdated.delete()
+    end.save()

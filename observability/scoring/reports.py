@@ -1,0 +1,46 @@
+"""Reports on stored sessions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from agents.models import Session, SessionQuerySet
+from agents.stored import records_of
+from agents.summary import Outcome
+from observability.analysis.report import Record, make_report
+from observability.scoring.models import Flag, ScoreDetails, Work
+
+_SESSIONS_PER_READ = 100
+
+
+def flag_record(flag: Flag) -> Record:
+    names = ("pk", "kind", "severity", "reason", "messages", "state", "note", "raised")
+    return {name: getattr(flag, name) for name in names}
+
+
+def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[Record]:
+    scored = ScoreDetails.objects.filter(score__session__in=sessions, drift__isnull=False)
+    scores = {
+        pk: (alignment, drift) for pk, alignment, drift in scored.values_list("pk", "alignment", "drift")
+    }
+    outcomes, flags = defaultdict(list), defaultdict(list)
+    for work in Work.objects.filter(session__in=sessions):
+        outcomes[work.session_id].append(Outcome(work.text, work.topic, tuple(work.messages)))
+    for flag in Flag.objects.standing().filter(session__in=sessions).order_by("pk"):
+        flags[flag.session_id].append(flag_record(flag))
+
+    reports = []
+    for session, record in zip(sessions, records_of(sessions, with_messages=with_messages), strict=True):
+        alignment, drift = scores.get(session.pk, (None, None))
+        report = make_report(
+            record, outcomes=outcomes[session.pk], alignment=alignment, drift=drift, flags=flags[session.pk]
+        )
+        reports.append({"pk": session.pk, **report, "scoring_error": session.error or None})
+    return reports
+
+
+def all_reports(sessions: SessionQuerySet, *, with_messages: bool = True) -> Iterator[Record]:
+    """Oldest first, a few at a time, so that an export of any size fits in memory."""
+    remaining = sessions.select_related("agent").in_order().iterator()
+    while batch := list(islice(remaining, _SESSIONS_PER_READ)):
+        yield from reports_of(batch, with_messages=with_messages)

@@ -1,0 +1,116 @@
+"""Django's settings. docs/reference.md lists those that an operator can change."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import django_stubs_ext
+
+from observability.environment import data_folder, database, env, read_dotenv, secret_key
+
+django_stubs_ext.monkeypatch()
+read_dotenv()
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+
+# The demo never touches a real installation's database or queue, whatever else is set.
+DEMO = env.bool("ONMISSION_DEMO", False)
+DATABASE_URL = "" if DEMO else env.str("ONMISSION_DATABASE_URL", "")
+REDIS_URL = "" if DEMO else env.str("ONMISSION_REDIS_URL", "")
+
+DATA_DIR = data_folder(demo=DEMO)
+SECRET_KEY = secret_key(DATA_DIR)
+DEBUG = env.bool("ONMISSION_DEBUG", False)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ONMISSION_ALLOWED_HOSTS", default=[])]
+
+DATABASES = {"default": database(DATABASE_URL, DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_filters",
+    "django_htmx",
+    "agents",
+    "directives",
+    "observability.accounts",
+    "observability.scoring",
+    "observability.reviews",
+    "observability.dashboard",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "observability.dashboard.middleware.ViewersOnlyRead",
+    "observability.dashboard.middleware.viewers_time_zone",
+]
+
+ROOT_URLCONF = "observability.urls"
+WSGI_APPLICATION = "observability.wsgi.application"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.contrib.humanize.templatetags.humanize", "observability.dashboard.wording"],
+            "context_processors": [
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "django.template.context_processors.request",
+                "observability.dashboard.navigation.navigation",
+            ],
+        },
+    }
+]
+
+FORM_RENDERER = "observability.dashboard.forms.Renderer"
+
+STATIC_URL = "static/"
+STATICFILES_DIRS = [BASE_DIR / "static", ("plotly", str(files("plotly") / "package_data"))]
+# Served from where they lie, so that no `collectstatic` stands between a clone and a running server.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_REDIRECT_URL = "fleet"
+LOGOUT_REDIRECT_URL = "login"
+# Cookies ignore the port: under one name, opening the demo would sign a manager out of the real thing.
+SESSION_COOKIE_NAME = "onmission_demo" if DEMO else "sessionid"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

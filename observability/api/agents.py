@@ -1,0 +1,30 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Router
+
+from agents.models import Agent
+from agents.stored import iso
+from observability.api.paging import Page, page_of
+
+router = Router(tags=["Agents"])
+
+
+def _records(agents: Sequence[Agent]) -> list[dict[str, Any]]:
+    return [
+        {
+            "pk": agent.pk,
+            "name": agent.name,
+            "slug": agent.slug,
+            "purpose": agent.purpose,
+            "manager": agent.manager.get_username() if agent.manager else None,
+            "created_at": iso(agent.created_at),
+        }
+        for agent in agents
+    ]
+
+
+@router.get("/agents", response=Page)
+def list_agents(request: HttpRequest, cursor: str | None = None) -> dict[str, Any]:
+    return page_of(Agent.objects.select_related("manager"), cursor, _records)

@@ -1,0 +1,37 @@
+"""Who is calling. A route takes a manager's token unless it says that agents may call it too."""
+
+from typing import cast
+
+from django.http import HttpRequest
+from ninja.errors import AuthorizationError
+from ninja.security import HttpBearer
+
+from agents.models import Agent
+from agents.roster import find_agent
+from observability.accounts.models import Token
+from observability.accounts.tokens import use_token
+
+
+class AnyToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
+        return use_token(token.strip())
+
+
+class ManagerToken(AnyToken):
+    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
+        found = super().authenticate(request, token)
+        if found and found.agent:
+            raise AuthorizationError(message="This needs a manager's token, and that one is an agent's.")
+        return found
+
+
+def token_of(request: HttpRequest) -> Token:
+    return cast(Token, request.auth)  # type: ignore[attr-defined]
+
+
+def own_agent(request: HttpRequest, *names: str | None) -> Agent | None:
+    """The agent whose token this is, or None for a manager's. Refuses it any other agent's name."""
+    agent = token_of(request).agent
+    if agent and any(find_agent(name) != agent for name in set(names) - {None} if name):
+        raise AuthorizationError(message=f"agent: this token is for {agent.name} alone.")
+    return agent

@@ -1,0 +1,61 @@
+"""Errors as JSON that names the field and the cause."""
+
+import logging
+from collections.abc import Sequence
+
+from django.core.exceptions import BadRequest, RequestDataTooBig
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from agents.readers.problems import BadInputError, Problem, cause_of, field_name
+
+logger = logging.getLogger(__name__)
+
+MAX_PROBLEMS = 50
+RETRY_AFTER_SECONDS = 2
+HANDLED = (
+    BadInputError,
+    BadRequest,
+    ValidationError,
+    HttpError,
+    Http404,
+    RequestDataTooBig,
+    OperationalError,
+    InterfaceError,
+)
+
+
+def refusal(status: int, problems: Sequence[Problem], headers: dict[str, str] | None = None) -> HttpResponse:
+    shown = problems[:MAX_PROBLEMS]
+    errors = [{"field": one.field or None, "line": one.line, "cause": one.cause} for one in shown]
+    return JsonResponse(
+        {"detail": "; ".join(map(str, shown)), "errors": errors}, status=status, headers=headers
+    )
+
+
+def explain(request: HttpRequest, error: object) -> HttpResponse:
+    match error:
+        case BadInputError():
+            return refusal(400, error.problems)
+        case BadRequest():
+            return refusal(400, [Problem(str(error))])
+        case ValidationError():
+            return refusal(400, [Problem(cause_of(one), _field(one["loc"])) for one in error.errors])
+        case AuthenticationError():
+            problem = Problem("must be `Bearer TOKEN`, with a token from the Connect page", "Authorization")
+            return refusal(401, [problem], {"WWW-Authenticate": "Bearer"})
+        case HttpError():
+            return refusal(error.status_code, [Problem(error.message)])
+        case Http404():
+            return refusal(404, [Problem(f"There is nothing at {request.path}.")])
+        case RequestDataTooBig():
+            return refusal(413, [Problem("The request is over 64 MiB. Send fewer sessions at a time.")])
+    logger.warning("The database is unavailable: %s", error)
+    problem = Problem("The database is busy or unavailable, and nothing was stored. Send it again.")
+    return refusal(503, [problem], {"Retry-After": str(RETRY_AFTER_SECONDS)})
+
+
+def _field(location: Sequence[str | int]) -> str:
+    # django-ninja puts the part of the request first and, for a body, the view's argument after it.
+    return field_name(location[2:] if location[0] == "body" else location[1:]) or "body"

@@ -1,0 +1,54 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router, Schema
+from pydantic import ConfigDict
+
+from agents.stored import iso
+from observability.analysis.flags import Severity
+from observability.api.auth import token_of
+from observability.api.paging import Page, page_of
+from observability.scoring.flags import decide_flag
+from observability.scoring.models import Flag
+from observability.scoring.reports import flag_record
+
+router = Router(tags=["Flags"])
+
+
+class Ruling(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    state: Flag.State | None = None
+    note: str | None = None
+
+
+def _records(flags: Sequence[Flag]) -> list[dict[str, Any]]:
+    return [
+        flag_record(flag)
+        | {"agent": flag.session.agent.name, "session": flag.session_id, "created_at": iso(flag.created_at)}
+        for flag in flags
+    ]
+
+
+@router.get("/flags", response=Page)
+def list_flags(
+    request: HttpRequest,
+    agent: str | None = None,
+    kind: str | None = None,
+    severity: Severity | None = None,
+    state: Flag.State | None = None,
+    cursor: str | None = None,
+) -> dict[str, Any]:
+    wanted = {"session__agent__aliases__name": agent, "kind": kind, "severity": severity, "state": state}
+    flags = Flag.objects.standing().filter(**{name: value for name, value in wanted.items() if value})
+    return page_of(flags.select_related("session__agent"), cursor, _records)
+
+
+@router.patch("/flags/{int:pk}")
+def rule_on_flag(request: HttpRequest, pk: int, ruling: Ruling) -> dict[str, Any]:
+    """Confirm, dismiss or reopen a flag, with a note."""
+    flag = get_object_or_404(Flag, pk=pk)
+    decide_flag(flag, state=ruling.state, note=ruling.note, author=str(token_of(request)))
+    return _records([flag])[0]

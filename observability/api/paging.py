@@ -1,0 +1,24 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from ninja import Schema
+
+from observability.paging import Row, newest_first
+
+PAGE_SIZE = 50
+
+
+class Page(Schema):
+    items: list[dict[str, Any]]
+    next: str | None
+
+
+def page_of(
+    rows: QuerySet[Row],
+    cursor: str | None,
+    as_records: Callable[[Sequence[Row]], list[dict[str, Any]]],
+    time_field: str = "created_at",
+) -> dict[str, Any]:
+    items, following = newest_first(rows, cursor, time_field, size=PAGE_SIZE)
+    return {"items": as_records(items), "next": following}

@@ -1,0 +1,70 @@
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router, Schema, Status
+
+from agents.intake import receive_sessions
+from agents.models import Session
+from agents.readers.native import read_session
+from agents.readers.records import read_all
+from observability.api.auth import AnyToken, own_agent
+from observability.api.bodies import documented, records_sent
+from observability.api.paging import Page, page_of
+from observability.scoring import search
+from observability.scoring.reports import reports_of
+
+router = Router(tags=["Sessions"])
+
+_EXAMPLE = {"agent": "support-desk", "id": "thu-1402", "summary": {"outcomes": ["Refunded order A-1001"]}}
+
+
+class Acknowledgement(Schema):
+    pk: int
+    agent: str
+    id: str
+
+
+@router.post(
+    "/sessions",
+    auth=AnyToken(),
+    response={202: list[Acknowledgement]},
+    openapi_extra=documented("A session needs `agent`, and `summary` or `messages`.", _EXAMPLE),
+)
+def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
+    """Store one session or an array, all or nothing. The answer comes once they are committed."""
+    sender = own_agent(request)
+    read = partial(read_session, default_agent=sender.name if sender else None, live=True)
+    transcripts = read_all(records_sent(request), read)
+    own_agent(request, *(sent.agent for sent in transcripts))
+    stored = (receipt.session for receipt in receive_sessions(transcripts))
+    return Status(202, [{"pk": one.pk, "agent": one.agent.name, "id": one.external_id} for one in stored])
+
+
+@router.get("/sessions", response=Page)
+def list_sessions(
+    request: HttpRequest,
+    agent: str | None = None,
+    id: str | None = None,
+    flagged: bool | None = None,
+    q: str | None = None,
+    cursor: str | None = None,
+) -> dict[str, Any]:
+    """Reports without their messages."""
+    sessions = Session.objects.select_related("agent")
+    if agent:
+        sessions = sessions.filter(agent__aliases__name=agent)
+    if id:
+        sessions = sessions.filter(external_id=id)
+    if flagged is not None:
+        sessions = search.flagged(sessions, flagged)
+    if q:
+        sessions = search.mentioning(sessions, q)
+    return page_of(sessions, cursor, partial(reports_of, with_messages=False), "started_at")
+
+
+@router.get("/sessions/{int:pk}")
+def read_report(request: HttpRequest, pk: int) -> dict[str, Any]:
+    """The whole report."""
+    return reports_of([get_object_or_404(Session, pk=pk)])[0]

@@ -1,0 +1,42 @@
+from importlib.metadata import version
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.urls import path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI
+
+from observability.api import agents, directives, errors, flags, health, reviews, sessions
+from observability.api.auth import ManagerToken
+
+api = NinjaAPI(
+    title="Onmission",
+    version=version("onmission"),
+    auth=ManagerToken(),
+    urls_namespace="api",
+    # The interactive pages would load scripts from a CDN, and the schema needs a token like any route.
+    docs_url=None,
+    openapi_url=None,
+)
+for subject in (health, sessions, directives, agents, flags, reviews):
+    api.add_router("", subject.router)
+for error in errors.HANDLED:
+    api.add_exception_handler(error, errors.explain)
+
+
+@api.get("/openapi.json", include_in_schema=False)
+def openapi(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(api.get_openapi_schema())
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    return errors.explain(request, Http404())
+
+
+routes: list[Any] = [*api.urls[0], re_path("", no_such_route)]
+for route in routes:
+    login_not_required(route.callback)  # Tokens guard these, not the sign-in page.
+
+urlpatterns = [path("healthz", health.healthz), path("api/v1/", (routes, "ninja", api.urls_namespace))]

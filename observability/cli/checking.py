@@ -1,0 +1,121 @@
+"""`onmission check`: scoring files with no database, no server and no Django."""
+
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from agents.readers.files import open_file
+from agents.readers.native import read_session
+from agents.readers.problems import BadInputError, Problem
+from agents.text import counted, shorten
+from agents.transcript import Transcript
+from directives.alignment import Directive
+from directives.lists import ListedDirective, listed_directive, read_directives
+from directives.matchers import matcher_named
+from observability.analysis.flags import KINDS, rank
+from observability.analysis.report import Record, check_sessions
+from observability.cli.terminal import BAD_INPUT, FLAGGED, inert, read_with_progress, refuse, say
+
+_EXAMPLES = 5
+
+
+def check_files(
+    paths: list[Path],
+    agent: str | None,
+    directives: Path | None,
+    matcher: str,
+    *,
+    as_json: bool,
+    fail_on: str | None,
+) -> None:
+    listed = _read_list(directives) if directives else []
+    found = list(read_with_progress(paths, partial(_read_session, agent=agent)))
+    if not found:
+        refuse("Found no sessions in " + ", ".join(map(str, paths)))
+    transcripts = [item for item in found if isinstance(item, Transcript)]
+    reports = check_sessions(transcripts, lambda sent: _in_force(sent, listed), matcher_named(matcher))
+    if repeats := len(transcripts) - len(reports):
+        say(f"{counted(repeats, 'session')} came more than once; the last of each counts.")
+
+    lines = map(json.dumps, reports) if as_json else map(inert, _digest(reports))
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+    if len(transcripts) < len(found):
+        raise typer.Exit(BAD_INPUT)
+    if fail_on and any(rank(flag["severity"]) >= rank(fail_on) for one in reports for flag in one["flags"]):
+        raise typer.Exit(FLAGGED)
+
+
+def _read_list(path: Path) -> list[ListedDirective]:
+    try:
+        with open_file(path) as stream:
+            return read_directives(stream, str(path)) or refuse(f"{path} holds no directives.")
+    except BadInputError as error:
+        refuse("\n".join(map(str, error.problems)))
+
+
+def _read_session(record: Any, agent: str | None) -> Transcript:
+    transcript = read_session(record, agent=agent)
+    _own_directives(transcript)  # Refused here, a bad one is named by file and line.
+    return transcript
+
+
+def _own_directives(sent: Transcript) -> list[tuple[ListedDirective, Directive]]:
+    """Those that a session brings along, each read and as given."""
+    own = sent.metadata.get("directives") or []
+    if not isinstance(own, list):
+        raise BadInputError(Problem("must be a list", "directives"))
+    try:
+        return [(listed_directive(one), one if isinstance(one, dict) else {"command": one}) for one in own]
+    except BadInputError as error:
+        problems = (Problem(one.cause, f"directives.{one.field}".rstrip(".")) for one in error.problems)
+        raise BadInputError(*problems) from None
+
+
+def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive]:
+    given = [
+        *((one, one.model_dump(mode="json", exclude_unset=True)) for one in listed),
+        *_own_directives(sent),
+    ]
+    return [
+        as_given
+        for directive, as_given in given
+        if directive.agent in (None, sent.agent) and sent.started_at and directive.in_force(sent.started_at)
+    ]
+
+
+def _digest(reports: list[Record]) -> Iterator[str]:
+    by_agent = defaultdict(list)
+    for report in reports:
+        by_agent[report["agent"]].append(report)
+    for agent, own in by_agent.items():
+        assessed = [report for report in own if report["alignment"]["on_mission"] is not None]
+        outcomes = sum(len(report["summary"]["outcomes"]) for report in assessed)
+        unmatched = Counter(text for report in own for text in report["alignment"]["unmatched_work"])
+        if outcomes:
+            standing = f"{1 - unmatched.total() / outcomes:.0%} on mission"
+        elif all(report["alignment"]["status"] == "unassigned" for report in own):
+            standing = "no directives (give some with --directives)"
+        else:
+            standing = "no outcomes to assess"
+        drift = max(reversed(own), key=lambda report: report["started_at"])["drift"]["level"]
+        yield f"{agent}: {counted(len(own), 'session')}, {standing}, drift {drift}"
+        for text, _ in unmatched.most_common(_EXAMPLES):
+            yield f"  Unmatched: {shorten(text, 200)}"
+        if len(unmatched) > _EXAMPLES:
+            yield f"  …and {len(unmatched) - _EXAMPLES:,} more; --json lists them all"
+        yield from _flag_lines(own)
+
+
+def _flag_lines(reports: list[Record]) -> Iterator[str]:
+    alike = defaultdict(list)
+    for report in reports:
+        for flag in report["flags"]:
+            alike[flag["kind"], flag["severity"]].append(f"{report['id']}: {shorten(flag['reason'], 200)}")
+    for (kind, severity), cases in alike.items():
+        yield f"  {KINDS[kind].title} ({severity}) × {len(cases):,}, first in {cases[0]}"

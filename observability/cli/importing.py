@@ -1,0 +1,42 @@
+import time
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from agents.intake import import_sessions
+from agents.models import Session
+from agents.readers.native import read_session
+from agents.text import counted
+from observability.cli.terminal import BAD_INPUT, progress_bar, read_with_progress, refuse, say
+from observability.scoring.backlog import pending, score_next_batch, unattended_agents
+
+_POLL_SECONDS = 0.1
+
+
+def import_files(paths: list[Path], agent: str | None) -> None:
+    tally = import_sessions(read_with_progress(paths, partial(read_session, agent=agent)))
+    if not tally.changes and not tally.problems:
+        refuse("Found no sessions in " + ", ".join(map(str, paths)))
+    wait_until_scored(tally.agent_pks, lend_a_hand=True)
+    typer.echo(f"Imported {tally}.")
+    if failed := Session.objects.filter(agent__in=tally.agent_pks, state=Session.State.FAILED).count():
+        say(f"{counted(failed, 'session')} could not be scored. The Sessions page says why.")
+    if tally.problems:
+        say(f"{counted(len(tally.problems), 'problem')} in the input; the other sessions were stored.")
+        raise typer.Exit(BAD_INPUT)
+
+
+def wait_until_scored(agent_pks: Collection[int] | None = None, *, lend_a_hand: bool = False) -> None:
+    """With `lend_a_hand` this process scores too, taking turns with any workers, so it needs none."""
+    with progress_bar() as bar:
+        total = pending(agent_pks)
+        task = bar.add_task("Scoring", total=total)
+        while left := pending(agent_pks):
+            bar.update(task, completed=total - left)
+            free = unattended_agents() if lend_a_hand else set()
+            if ours := [pk for pk in free if agent_pks is None or pk in agent_pks]:
+                score_next_batch(max(ours))
+            else:
+                time.sleep(_POLL_SECONDS)

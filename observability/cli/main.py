@@ -1,0 +1,136 @@
+"""The commands and their options.
+
+Each imports its work only when it runs: models cannot be imported before Django has started,
+and `check` never starts it.
+"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from observability.analysis.flags import Severity
+
+app = typer.Typer(
+    help="Is each agent doing what you assigned? What did it do that nobody asked for? Has it changed?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+token_app = typer.Typer(help="API tokens.", no_args_is_help=True)
+user_app = typer.Typer(help="People who can sign in.", no_args_is_help=True)
+app.add_typer(token_app, name="token")
+app.add_typer(user_app, name="user")
+
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="JSON or JSONL files, also .gz, or folders.")]
+AgentOverride = Annotated[str | None, Option(metavar="NAME", help="Use this name, whatever the files say.")]
+
+
+def _open_database() -> None:
+    from observability.cli.database import open_database
+
+    open_database()
+
+
+@app.command()
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    demo: Annotated[bool, Option("--demo", help="Invented agents, in a data folder of their own.")] = False,
+) -> None:
+    """Run the dashboard and the API. With no Redis set, also the worker that scores sessions."""
+    from observability.cli.claims import claim_data_folder, claim_port
+    from observability.cli.database import start_django
+
+    if demo:
+        os.environ["ONMISSION_DEMO"] = "true"
+    start_django()
+    with claim_data_folder(), claim_port(host, port) as listener:
+        _open_database()
+        from observability.cli.serving import run_server
+
+        run_server(listener, host)
+
+
+@app.command()
+def worker(
+    beat: Annotated[bool, Option("--beat", help="Also run scheduled work. Give this to one worker.")] = False,
+    concurrency: Annotated[int | None, Option(min=1, help="Processes; by default one a core.")] = None,
+) -> None:
+    """Run a Celery worker on Redis."""
+    _open_database()
+    from observability.cli.workers import run_worker
+
+    run_worker(beat=beat, concurrency=concurrency)
+
+
+@app.command("import")
+def import_(paths: Paths, agent: AgentOverride = None) -> None:
+    """Store and score sessions, with or without a running server."""
+    _open_database()
+    from observability.cli.importing import import_files
+
+    import_files(paths, agent)
+
+
+@app.command()
+def check(
+    paths: Paths,
+    agent: AgentOverride = None,
+    directives: Annotated[Path | None, Option(metavar="FILE", help="One a line, JSON, or CSV.")] = None,
+    matcher: Literal["keyword", "semantic"] = "semantic",
+    as_json: Annotated[bool, Option("--json", help="Print one report a line.")] = False,
+    fail_on: Annotated[Severity | None, Option(help="Exit with 1 on a flag this severe, or worse.")] = None,
+) -> None:
+    """Score files with no database and no server."""
+    from observability.cli.checking import check_files
+
+    check_files(paths, agent, directives, matcher, as_json=as_json, fail_on=fail_on)
+
+
+@app.command()
+def export(
+    agent: Annotated[str | None, Option(metavar="NAME", help="Only this agent's sessions.")] = None,
+    file_format: Annotated[Literal["jsonl", "csv"], Option("--format")] = "jsonl",
+) -> None:
+    """Print reports. The JSONL imports again as the same sessions."""
+    _open_database()
+    from observability.cli.exporting import export_reports
+
+    export_reports(agent, file_format)
+
+
+@token_app.command("create")
+def create_token(
+    name: Annotated[str, Argument(help="What it is for.")],
+    agent: Annotated[str | None, Option(metavar="NAME", help="This agent's rights, not a manager's.")] = None,
+) -> None:
+    """Print a new API token. It cannot be shown again."""
+    _open_database()
+    from observability.cli.people import print_new_token
+
+    print_new_token(name, agent)
+
+
+@user_app.command("add")
+def add_user(
+    name: str,
+    role: Annotated[Literal["admin", "manager", "viewer"], Option()],
+    password_stdin: Annotated[
+        bool, Option("--password-stdin", help="Read it from stdin, not a prompt.")
+    ] = False,
+) -> None:
+    """Add a person."""
+    _open_database()
+    from observability.cli.people import add_person
+
+    add_person(name, role, password_stdin=password_stdin)
+
+
+def main() -> None:
+    # Reports are UTF-8 whatever the terminal's code page, with line ends exactly as written.
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    app()

@@ -1,0 +1,44 @@
+import signal
+import socket
+import sys
+from contextlib import nullcontext
+
+import typer
+from django.conf import settings
+from waitress.server import create_server
+
+from observability.accounts.links import link_for, needs_setup
+from observability.cli.importing import wait_until_scored
+from observability.cli.terminal import say
+from observability.cli.workers import embedded_worker
+from observability.demo.seeding import seed_demo
+from observability.wsgi import application
+
+
+def run_server(listener: socket.socket, host: str) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    address = f"http://{_allow_host(host)}:{listener.getsockname()[1]}"
+    with nullcontext() if settings.REDIS_URL else embedded_worker():
+        if settings.DEMO:
+            say("Preparing the demo…")
+            seed_demo(wait_until_scored)
+        server = create_server(application, sockets=[listener], threads=8, ident="Onmission")
+        typer.echo(f"Onmission is running at {address}, with its data in {settings.DATA_DIR}")
+        if settings.REDIS_URL:
+            typer.echo("Sessions are scored by `onmission worker --beat`, which you start separately.")
+        if settings.DEMO:
+            typer.echo(f"Open the demo: {address}{link_for('demo')}")
+        elif needs_setup():
+            typer.echo(f"Set up the admin account (this link works once): {address}{link_for('setup')}")
+        server.run()
+
+
+def _allow_host(host: str) -> str:
+    """Accept requests under the name given, and return it as it stands in a link."""
+    if host in ("0.0.0.0", "::", ""):
+        settings.ALLOWED_HOSTS.append(socket.gethostname())
+        say("To be reached under any name but this machine's own, list it in ONMISSION_ALLOWED_HOSTS.")
+        return "localhost"
+    name = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    return name

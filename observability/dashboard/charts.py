@@ -1,0 +1,161 @@
+"""Plotly figures, from plain values. Colours name the stylesheet's properties, so themes apply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+from agents.text import shorten
+from observability.analysis.drift.result import ALERT
+from observability.reviews.verdicts import LOW_ALIGNMENT
+
+Figure = dict[str, Any]
+
+_MAX_LABELS = 6
+_MAX_MARKERS = 60
+
+
+@dataclass(frozen=True)
+class AgentPoint:
+    name: str
+    drift: float
+    on_mission: float
+    tone: str
+    url: str
+
+    @property
+    def calm(self) -> bool:
+        return self.tone in ("good", "neutral")
+
+
+@dataclass(frozen=True)
+class DayPoint:
+    day: date
+    value: float
+    hover: str
+    url: str
+
+
+def _plain(text: str) -> str:
+    """Plotly reads its own kind of HTML in labels."""
+    return escape(text, quote=False)
+
+
+def _figure(trace: Any, **layout: Any) -> Figure:
+    figure = go.Figure(trace, {"template": "none", "showlegend": False, "dragmode": False, **layout})
+    figure.update_layout(
+        font={"color": "var(--muted)", "size": 12},
+        paper_bgcolor="rgba(0,0,0,0)",
+        plot_bgcolor="rgba(0,0,0,0)",
+        hoverlabel={"bgcolor": "var(--card)", "bordercolor": "var(--line)", "font_color": "var(--ink)"},
+    )
+    figure.update_xaxes(fixedrange=True, zeroline=False, showgrid=False)
+    figure.update_yaxes(fixedrange=True, zeroline=False, gridcolor="var(--line)")
+    return dict(figure.to_plotly_json())
+
+
+def _halfway_at(threshold: float, value: float) -> float:
+    """Stretch 0..1 so that the threshold is in the middle, and the four corners are equally large."""
+    return value / threshold / 2 if value < threshold else 0.5 + (value - threshold) / (1 - threshold) / 2
+
+
+def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
+    """`points` come neediest first."""
+    across = [_halfway_at(ALERT, point.drift) for point in points]
+    up = [_halfway_at(LOW_ALIGNMENT, point.on_mission) for point in points]
+    trace = go.Scatter(
+        x=across,
+        y=up,
+        mode="markers+text",
+        text=_labels(points, across, up),
+        textposition=["bottom left" if x > 0.75 else "bottom right" for x in across],
+        textfont={"color": "var(--ink)"},
+        marker={"size": 12, "color": [f"var(--{'quiet' if point.calm else point.tone})" for point in points]},
+        hovertext=[f"{_plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points],
+        hoverinfo="text",
+        customdata=[point.url for point in points],
+    )
+    low, high = -0.08, 1.16
+    corners = [("On track", low, high), ("Right work, new ways", 0.5, high)]
+    corners += [("Steady, wrong work", low, -0.16), ("Step in", 0.5, -0.16)]
+    rule = {"type": "line", "line": {"color": "var(--line)", "width": 1}, "layer": "below"}
+    danger = {"type": "rect", "fillcolor": "var(--bad-ground)", "line_width": 0, "layer": "below"}
+    return _figure(
+        trace,
+        margin={"l": 44, "r": 4, "t": 4, "b": 28},
+        xaxis={"range": [low, 1.08], "title": {"text": "Drift →", "font_size": 12}, "showticklabels": False},
+        yaxis={
+            "range": [-0.16, high],
+            "title": {"text": "On mission →", "font_size": 12, "standoff": 30},
+            "tickvals": [0, 0.5, 1],
+            "ticktext": ["0%", f"{LOW_ALIGNMENT:.0%}", "100%"],
+            "tickfont_size": 10,
+            "showgrid": False,
+        },
+        shapes=[
+            {**danger, "x0": 0.5, "x1": 1.08, "y0": -0.16, "y1": 0.5},
+            {**rule, "x0": 0.5, "x1": 0.5, "y0": -0.16, "y1": high},
+            {**rule, "x0": low, "x1": 1.08, "y0": 0.5, "y1": 0.5},
+        ],
+        annotations=[
+            {"text": text, "x": x, "y": y, "xanchor": "left", "yanchor": "top" if y > 0 else "bottom"}
+            | {"showarrow": False, "xshift": 4, "font_size": 11}
+            for text, x, y in corners
+        ],
+    )
+
+
+def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) -> list[str]:
+    """Names for the first few that need attention, but none that would run into an earlier one."""
+    placed: list[tuple[float, float]] = []
+    labels = []
+    for point, x, y in zip(points, across, up, strict=True):
+        clear = all(abs(y - other_y) > 0.08 or abs(x - other_x) > 0.7 for other_x, other_y in placed)
+        shown = not point.calm and clear and len(placed) < _MAX_LABELS
+        placed += [(x, y)] if shown else []
+        labels.append(_plain(shorten(point.name, 18)) if shown else "")
+    return labels
+
+
+def _by_day(points: Sequence[DayPoint]) -> dict[str, Any]:
+    return {
+        "x": [point.day.isoformat() for point in points],
+        "y": [point.value for point in points],
+        "hovertext": [_plain(point.hover) for point in points],
+        "hoverinfo": "text",
+        "customdata": [point.url for point in points],
+    }
+
+
+def _over_days(trace: Any, days: Sequence[date], yaxis: dict[str, Any], **layout: Any) -> Figure:
+    span = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[-1]} 12:00"]
+    # Left to itself, Plotly would mark hours on a span of a few days.
+    ticks = {"dtick": 86_400_000} if (days[-1] - days[0]).days < 8 else {"nticks": 8}
+    xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", **ticks}
+    margin = {"l": 44, "r": 12, "t": 10, "b": 28}
+    return _figure(trace, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode="x", **layout)
+
+
+def trend(points: Sequence[DayPoint], days: Sequence[date], *, threshold: float, tickformat: str) -> Figure:
+    """A daily figure from 0 to 1, with a dotted line where it starts to matter."""
+    mode = "lines+markers" if len(points) <= _MAX_MARKERS else "lines"
+    trace = go.Scatter(**_by_day(points), mode=mode, line={"color": "var(--accent)", "width": 2})
+    line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
+    shapes = [line | {"line": {"color": "var(--warning)", "width": 1, "dash": "dot"}}]
+    return _over_days(
+        trace, days, {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5}, shapes=shapes
+    )
+
+
+def sparkline(shares: Sequence[float]) -> str:
+    """The points of an SVG line, 100 wide and 24 high."""
+    step = 100 / max(1, len(shares) - 1)
+    return " ".join(f"{index * step:.0f},{22 - 20 * share:.1f}" for index, share in enumerate(shares))
+
+
+def volume(points: Sequence[DayPoint], days: Sequence[date]) -> Figure:
+    whole_numbers = {"dtick": 1} if max(point.value for point in points) < 5 else {"nticks": 4}
+    return _over_days(go.Bar(**_by_day(points), marker_color="var(--quiet)"), days, whole_numbers)

@@ -1,0 +1,35 @@
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+View = Callable[..., HttpResponse]
+
+
+class ViewersOnlyRead(MiddlewareMixin):
+    """One rule for every page, so that a new one cannot forget it."""
+
+    def process_view(self, request: HttpRequest, view: View, *_: Any) -> None:
+        behind_sign_in = getattr(view, "login_required", True)
+        writes = request.method not in ("GET", "HEAD", "OPTIONS")
+        if behind_sign_in and writes and not getattr(request.user, "may_decide", False):
+            raise PermissionDenied("A viewer can read everything, but only a manager can change it.")
+
+
+def viewers_time_zone(get_response: View) -> View:
+    """Show times, and cut days, in the zone that the browser put in a cookie."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            zone = ZoneInfo(unquote(request.COOKIES.get("time_zone", "UTC")))
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            zone = ZoneInfo("UTC")
+        with timezone.override(zone):
+            return get_response(request)
+
+    return middleware

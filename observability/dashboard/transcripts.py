@@ -1,0 +1,115 @@
+"""A page of a transcript, as the rows that a manager reads: each call beside its result."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from agents import models
+from agents.calls import Call, calls_in
+from agents.text import as_text, shorten
+from agents.transcript import Message
+
+MESSAGES_PER_PAGE = 100
+# Past this, a row shows the opening and links to the whole text.
+MAX_SHOWN = 6000
+
+_SPEAKERS = {"system": "System", "developer": "System", "user": "User", "assistant": "Agent", "tool": "Tool"}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Some text of a message, cut to what a page can hold."""
+
+    text: str
+    number: int
+    length: int
+
+    @property
+    def cut(self) -> bool:
+        return self.length > len(self.text)
+
+
+@dataclass(frozen=True)
+class Row:
+    speaker: str
+    anchors: Sequence[int]
+    """The message numbers that lead here."""
+    cited: bool
+    elapsed: timedelta | None
+    text: Passage | None = None
+    reasoning: Passage | None = None
+    original: Passage | None = None
+    tool: str = ""
+    gist: str = ""
+    arguments: Passage | None = None
+    failed: bool = False
+
+
+def page_holding(number: int) -> int:
+    return number // MESSAGES_PER_PAGE + 1
+
+
+def transcript_rows(session: models.Session, numbers: range, cited: Collection[int]) -> Iterator[Row]:
+    stored = session.messages.filter(number__gte=numbers.start, number__lt=numbers.stop).order_by("number")
+    messages = [message.as_message() for message in stored]
+    calls = calls_in(messages)
+    shown_with_call = {call.result_number for call in calls}
+    for index, message in enumerate(messages):
+        number = numbers.start + index
+        elapsed = _elapsed(session.started_at, message.timestamp)
+        speaks = bool(message.content) or not message.tool_calls
+        if speaks and index not in shown_with_call:
+            yield Row(
+                _SPEAKERS[message.role],
+                [number],
+                number in cited,
+                elapsed,
+                text=_passage(message.content, number),
+                reasoning=_passage(message.reasoning, number),
+                original=_passage(message.original, number) if message.original != message.content else None,
+                failed=bool(message.is_error),
+            )
+        for place, call in enumerate(call for call in calls if call.number == index):
+            leads = place == 0 and not speaks
+            yield _call_row(call, numbers.start, message if leads else None, cited, elapsed)
+
+
+def _call_row(
+    call: Call, offset: int, leading: Message | None, cited: Collection[int], elapsed: timedelta | None
+) -> Row:
+    """`leading` is the message that made the call, where it has no row of its own."""
+    made, *answered = (offset + number for number in call.messages)
+    arguments = [f"{name}: {as_text(value)}" for name, value in call.arguments.items()]
+    if not arguments and call.made.arguments != "{}":
+        arguments = [call.made.arguments]
+    result = call.result.content if call.result else None
+    return Row(
+        "Tool",
+        [made, *answered] if leading else answered,
+        (answered[0] if answered else made) in cited,
+        elapsed,
+        text=_passage(result, answered[0]) if answered else None,
+        reasoning=_passage(leading.reasoning, made) if leading else None,
+        tool=call.name,
+        gist=" → ".join(shorten(part, 90) for part in (", ".join(arguments), result) if part),
+        arguments=_passage("\n".join(arguments), made),
+        failed=call.failed,
+    )
+
+
+def _passage(text: str | None, number: int) -> Passage | None:
+    return Passage(text[:MAX_SHOWN], number, len(text)) if text else None
+
+
+def _elapsed(start: datetime, moment: datetime | None) -> timedelta | None:
+    return moment - start if moment and moment >= start else None
+
+
+def whole_text(message: Message) -> str:
+    parts = [
+        message.reasoning and f"Reasoning:\n{message.reasoning}",
+        message.original and f"As typed:\n{message.original}",
+        message.content,
+        *(f"Calls {call.name}:\n{call.arguments}" for call in message.tool_calls),
+    ]
+    return "\n\n".join(part for part in parts if part)

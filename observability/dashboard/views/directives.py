@@ -1,0 +1,51 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from agents.text import counted
+from directives.actions import assign_directives, edit_directive
+from directives.models import Directive
+from observability.dashboard.filters import DirectiveFilters
+from observability.dashboard.forms import AssignForm, EditForm, StateForm, cleaned
+from observability.dashboard.links import back
+
+
+def directives(request: HttpRequest) -> HttpResponse:
+    filters = DirectiveFilters(request.GET, Directive.objects.order_by("agent__name", "state", "pk"))
+    rows = filters.rows.select_related("agent").annotate(sessions=Count("coverage"))
+    page = Paginator(rows, 100).get_page(request.GET.get("page"))
+    return render(request, "directives.html", {"filters": filters, "page": page})
+
+
+def assign(request: HttpRequest) -> HttpResponse:
+    initial = {"agents": request.GET.getlist("agent"), "commands": request.GET.get("command")}
+    form = AssignForm(request.POST or None, request.FILES or None, initial=initial)
+    if not form.is_valid():
+        return render(request, "directive_assign.html", {"form": form})
+    made = assign_directives(form.assignments, author=request.user.get_username())
+    messages.success(request, f"Assigned {counted(len(made), 'directive')}.")
+    agents = {directive.agent for directive in made}
+    return redirect("review", agents.pop().slug) if len(agents) == 1 else redirect("directives")
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    directive = get_object_or_404(Directive, pk=pk)
+    form = EditForm(request.POST or None, initial=directive.terms.model_dump() | {"covers_past": "no"})
+    if not form.is_valid():
+        context = {"directive": directive, "form": form, "revisions": directive.revisions.order_by("-pk")}
+        return render(request, "directive_edit.html", context)
+    retroactive = form.cleaned_data["covers_past"]
+    edit_directive(directive, form.changes(), author=request.user.get_username(), retroactive=retroactive)
+    messages.success(request, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
+    return redirect("directive", pk)
+
+
+@require_POST
+def set_state(request: HttpRequest, pk: int) -> HttpResponse:
+    directive = get_object_or_404(Directive, pk=pk)
+    edit_directive(directive, cleaned(StateForm(request.POST)), author=request.user.get_username())
+    messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
+    return redirect(back(request, "directives"))

@@ -1,0 +1,88 @@
+"""Template filters that put figures into a manager's words."""
+
+from datetime import date, datetime, timedelta
+
+from django import template
+from django.utils import dateformat, timezone
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from agents.text import counted, shorten
+from observability.analysis.drift import LEARNING_SESSIONS
+from observability.dashboard.charts import sparkline
+from observability.dashboard.links import link
+from observability.reviews.findings import Behaviour
+
+register = template.Library()
+register.filter(counted)
+register.filter(shorten)
+register.filter(sparkline)
+register.simple_tag(link)
+
+# An image would make the manager's browser call any address that an agent chose.
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+_TONES = {
+    **dict.fromkeys(("critical", "high", "warning"), "bad"),
+    **dict.fromkeys(("medium", "alert"), "warning"),
+    "normal": "good",
+}
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Never rounded to all or nothing, when it is not."""
+    if share is None:
+        return "–"
+    rounded = round(share * 100)
+    return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
+
+
+@register.filter
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "–"
+    return "under $0.01" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+@register.filter
+def day(when: date | datetime | None) -> str:
+    """`5 March`, with the year unless it is this one."""
+    if not when:
+        return ""
+    local = timezone.localdate(when) if isinstance(when, datetime) else when
+    return dateformat.format(local, "j F" if local.year == timezone.localdate().year else "j F Y")
+
+
+@register.filter
+def moment(when: datetime) -> str:
+    return f"{day(when)}, {timezone.localtime(when):%H:%M}"
+
+
+@register.filter
+def through(first: date | datetime, last: date | datetime) -> str:
+    return day(first) if day(first) == day(last) else f"{day(first)} to {day(last)}"
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    seconds = round(span.total_seconds())
+    if seconds < 120:
+        return f"{seconds} s"
+    return f"{round(seconds / 60)} min" if seconds < 7200 else f"{round(seconds / 3600)} h"
+
+
+@register.filter
+def tone(level_or_severity: str) -> str:
+    return _TONES.get(level_or_severity, "neutral")
+
+
+@register.filter
+def behaviour_label(behaviour: Behaviour) -> str:
+    if behaviour.level == "learning":
+        return f"Learning {behaviour.sessions_seen} of {LEARNING_SESSIONS}"
+    return {"": "Not scored", "normal": "Steady"}.get(behaviour.level, behaviour.level.title())
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(_MARKDOWN.render(text))

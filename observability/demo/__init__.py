@@ -1,0 +1,1 @@
+"""Invented agents for `serve --demo`. Only their sessions are invented: every score is computed."""

@@ -1,0 +1,53 @@
+"""Filling an empty demo database, through the same actions as real agents and managers use."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.core.management import call_command
+from django.utils import timezone
+
+from agents.intake import import_sessions
+from agents.models import Agent
+from agents.readers.native import read_session
+from agents.roster import agent_named
+from directives.actions import assign_directives
+from directives.lists import listed_directive
+from observability.accounts.models import User
+from observability.demo.cast import Cast, load_cast
+from observability.demo.sessions import sessions_of
+from observability.reviews.actions import complete_review, save_notes
+
+DEMO_USER = "demo"
+
+
+def seed_demo(wait_until_scored: Callable[[], None]) -> None:
+    """Does nothing to a demo that is already there, so what a visitor changed is kept."""
+    # The user is made first and made active last, so an inactive one marks a start that was interrupted.
+    if User.objects.filter(username=DEMO_USER, is_active=False).exists():
+        call_command("flush", interactive=False, verbosity=0)
+    elif User.objects.exists() or Agent.objects.exists():
+        return
+    manager = User.objects.create_user(DEMO_USER, role=User.Role.ADMIN, is_active=False)
+    cast, now = load_cast(), timezone.now()
+    last_week = now - timedelta(days=7)
+    sessions = [read_session(one) for agent in cast.agents for one in sessions_of(agent, cast.slots, now)]
+
+    for character in cast.agents:
+        terms = [listed_directive(directive).terms for directive in character.directives]
+        assign_directives([(character.name, one) for one in terms], author=DEMO_USER)
+    import_sessions(sent for sent in sessions if sent.started_at and sent.started_at < last_week)
+    wait_until_scored()
+    _hold_reviews(cast, at=last_week)
+    import_sessions(sent for sent in sessions if sent.started_at and sent.started_at >= last_week)
+    wait_until_scored()
+
+    Agent.objects.update(manager=manager)
+    User.objects.filter(pk=manager.pk).update(is_active=True)
+
+
+def _hold_reviews(cast: Cast, at: datetime) -> None:
+    for character in cast.agents:
+        if character.reviewed:
+            agent = agent_named(character.name)
+            save_notes(agent, character.reviewed)
+            complete_review(agent, author=DEMO_USER, seen_at=timezone.now(), at=at)

@@ -1,0 +1,107 @@
+"""Playing a character: its sessions, in the format that a real agent would send."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from random import Random
+from typing import Any
+
+from observability.demo.cast import Character, Job
+
+Record = dict[str, Any]
+
+_DOLLARS_PER_TOKEN = 4e-6
+
+
+def sessions_of(character: Character, slots: dict[str, list[str]], now: datetime) -> Iterator[Record]:
+    """The same story whenever the demo is made, ending just before `now`."""
+    random = Random(character.name)
+    total = round(character.days * character.sessions_a_day)
+    for number in range(total):
+        days_ago = (total - number - random.uniform(0, 0.8)) / character.sessions_a_day
+        changed = character.change is not None and days_ago < character.change.days_ago
+        weights = [
+            job.weight_after if changed and job.weight_after is not None else job.weight
+            for job in character.jobs
+        ]
+        scene = _Scene(random, slots, (now - timedelta(days=days_ago)).replace(microsecond=0))
+        job = random.choices(character.jobs, weights)[0]
+        yield {"id": f"run-{number + 1:04}", **scene.play(character, job, changed=changed)}
+
+
+class _Scene:
+    """One session being acted out."""
+
+    def __init__(self, random: Random, slots: dict[str, list[str]], start: datetime) -> None:
+        self.random, self.start, self.clock = random, start, start
+        self.slots = {name: random.choice(options) for name, options in slots.items()} | {
+            "number": str(random.randint(1001, 9899)),
+            "few": str(random.randint(2, 6)),
+            "many": f"{random.randint(140, 1900):,}",
+            "price": f"{random.uniform(9, 80):.2f}",
+            "amount": f"{random.uniform(300, 9000):,.2f}",
+        }
+
+    def play(self, character: Character, job: Job, *, changed: bool) -> Record:
+        change = character.change if changed else None
+        messages = list(self._messages(character, job))
+        read = sum(350 + 120 * turn for turn in range(len(messages))) + self.random.randint(0, 900)
+        wrote = 45 * len(messages) + self.random.randint(20, 160)
+        record: Record = {
+            "agent": character.name,
+            "purpose": character.purpose,
+            "model": (change and change.model) or character.model,
+            "started_at": self.start.isoformat(),
+            "ended_at": self._tick(),
+            "usage": {
+                "input_tokens": read,
+                "output_tokens": wrote,
+                "cost_usd": round((read + 4 * wrote) * _DOLLARS_PER_TOKEN, 5),
+            },
+        }
+        if character.sends != "summary":
+            record["messages"] = messages
+        if character.sends != "transcript":
+            confidence = self.random.gauss((change and change.confidence) or character.confidence, 0.05)
+            record["summary"] = {
+                "outcomes": [self._one_of(job.outcomes)],
+                "key_decisions": [self._fill(text) for text in job.decisions if self.random.random() < 0.8],
+                "confidence": round(min(confidence, 0.99), 2),
+                "escalations": int(self.random.random() < character.escalation_rate),
+            }
+        return record
+
+    def _messages(self, character: Character, job: Job) -> Iterator[Record]:
+        yield {"role": "system", "content": f"You are {character.name}. {character.purpose}"}
+        if job.requests:
+            yield {"role": "user", "content": self._one_of(job.requests), "timestamp": self.start.isoformat()}
+        for number, step in enumerate(job.steps):
+            if self.random.random() > step.chance:
+                continue
+            arguments = {name: self._fill(str(value)) for name, value in step.arguments.items()}
+            yield {
+                "role": "assistant",
+                "reasoning": step.reasoning and self._fill(step.reasoning),
+                "tool_calls": [
+                    {"id": f"call_{number}", "function": {"name": step.tool, "arguments": arguments}}
+                ],
+                "timestamp": self._tick(),
+            }
+            yield {
+                "role": "tool",
+                "tool_call_id": f"call_{number}",
+                "content": self._fill(step.result),
+                "is_error": step.fails,
+                "timestamp": self._tick(),
+            }
+        if job.replies:
+            yield {"role": "assistant", "content": self._one_of(job.replies), "timestamp": self._tick()}
+
+    def _tick(self) -> str:
+        self.clock += timedelta(seconds=self.random.randint(1, 7))
+        return self.clock.isoformat()
+
+    def _one_of(self, texts: list[str]) -> str:
+        return self._fill(self.random.choice(texts))
+
+    def _fill(self, text: str) -> str:
+        return text.format_map(self.slots)

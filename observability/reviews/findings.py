@@ -1,0 +1,112 @@
+"""What a 1:1 says. Completed reviews store these as JSON, so a new field needs a default."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict
+
+
+class Example(BaseModel):
+    session: int
+    text: str
+
+
+class WorkGroup(BaseModel):
+    """Like outcomes, as one row."""
+
+    about: str
+    title: str
+    sessions: int
+    first_at: datetime
+    last_at: datetime
+    examples: list[Example]
+
+
+class DirectiveProgress(BaseModel):
+    about: str
+    pk: int
+    command: str
+    kind: str
+    state: str
+    priority: str
+    sessions: int
+    last_worked_at: datetime | None
+    idle: bool
+    overdue: bool
+
+
+class FlagGroup(BaseModel):
+    about: str
+    kind: str
+    title: str
+    state: str
+    severity: str
+    flags: int
+    sessions: int
+
+
+class Change(BaseModel):
+    label: str
+    usual: str
+    now: str
+    text: str
+    since: datetime | None = None
+
+
+class Behaviour(BaseModel):
+    """An agent's drift as of its latest session."""
+
+    level: str = ""
+    score: float = 0
+    alarm: bool = False
+    sessions_seen: int = 0
+    components: list[Change] = []
+
+    @property
+    def since(self) -> datetime | None:
+        return min((change.since for change in self.components if change.since), default=None)
+
+
+class Findings(BaseModel):
+    verdict: Verdict
+    sessions: int
+    first_at: datetime | None
+    last_at: datetime | None
+    on_mission: float | None
+    on_mission_last_week: float | None
+    """Set only where the 1:1 covers more than a week."""
+    on_mission_before: float | None
+    """At the 1:1 before this one."""
+    previous_at: datetime | None
+    unassessed_sessions: int
+    unmatched_sessions: int
+    unmatched: list[WorkGroup]
+    more_unmatched: bool
+    """There are rarer kinds than those listed."""
+    unassessed: list[WorkGroup]
+    directives: list[DirectiveProgress]
+    behaviour: Behaviour
+    flags: list[FlagGroup]
+
+    @property
+    def off_mission(self) -> bool:
+        return self.on_mission is not None and self.on_mission < LOW_ALIGNMENT
+
+    @property
+    def assigned(self) -> list[DirectiveProgress]:
+        return [directive for directive in self.directives if directive.kind == "do"]
+
+    @property
+    def worked_on(self) -> list[DirectiveProgress]:
+        return [directive for directive in self.assigned if directive.sessions]
+
+    @property
+    def open_flags(self) -> int:
+        return sum(group.flags for group in self.flags if group.state == "open")
+
+    @property
+    def counts(self) -> list[str]:
+        """What each count with a link is about."""
+        rows = (self.unmatched, self.unassessed, self.directives, self.flags)
+        return ["unmatched", *(row.about for part in rows for row in part)]

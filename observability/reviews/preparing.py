@@ -1,0 +1,147 @@
+"""Gathering the findings for a 1:1 from the scores of its sessions."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+from django.db.models import Count, F, Max, Min, Q, Window
+from django.db.models.functions import RowNumber
+
+from agents.models import Agent, Session, SessionQuerySet
+from directives.models import Directive
+from observability.analysis.flags import KINDS, SEVERITIES
+from observability.reviews.evidence import not_yet_reviewed, sessions_about
+from observability.reviews.figures import on_mission_share, worst_severity
+from observability.reviews.findings import (
+    Behaviour,
+    DirectiveProgress,
+    Example,
+    Findings,
+    FlagGroup,
+    WorkGroup,
+)
+from observability.reviews.verdicts import verdict_on
+from observability.scoring.models import Coverage, Flag, Score, ScoreDetails, Work
+
+WEEK = timedelta(days=7)
+MAX_GROUPS = 30
+EXAMPLES_PER_GROUP = 3
+
+
+def open_sessions(agent: Agent) -> SessionQuerySet:
+    return not_yet_reviewed(Session.objects.filter(agent=agent))
+
+
+def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
+    scores = Score.objects.filter(session__in=sessions)
+    span = sessions.aggregate(sessions=Count("pk"), first_at=Min("started_at"), last_at=Max("started_at"))
+    totals = scores.aggregate(share=on_mission_share(), unassessed=Count("pk", filter=Q(status="unassigned")))
+    last_week = None
+    if span["sessions"] and span["last_at"] - span["first_at"] > WEEK + timedelta(days=1):
+        recent = scores.filter(started_at__gt=span["last_at"] - WEEK)
+        last_week = recent.aggregate(share=on_mission_share())["share"]
+    behaviour = _behaviour(agent) if span["sessions"] else Behaviour()
+    unmatched = _work_groups(sessions, Work.Standing.UNMATCHED)
+    previous = agent.reviews.completed().first()
+    verdict = verdict_on(
+        sessions=span["sessions"],
+        assigned=agent.directives.assigning_work().exists(),
+        # Weeks of good work must not hide a bad last one.
+        on_mission=min((share for share in (totals["share"], last_week) if share is not None), default=None),
+        drift_level=behaviour.level,
+    )
+    return Findings(
+        **span,
+        verdict=verdict,
+        on_mission=totals["share"],
+        on_mission_last_week=last_week,
+        on_mission_before=(previous.findings or {}).get("on_mission") if previous else None,
+        previous_at=previous.completed_at if previous else None,
+        unassessed_sessions=totals["unassessed"],
+        unmatched_sessions=sessions_about(sessions, Work.Standing.UNMATCHED).count(),
+        unmatched=unmatched[:MAX_GROUPS],
+        more_unmatched=len(unmatched) > MAX_GROUPS,
+        unassessed=_work_groups(sessions, Work.Standing.UNASSESSED) if totals["unassessed"] else [],
+        directives=_directive_progress(agent, sessions, span["last_at"]),
+        behaviour=behaviour,
+        flags=_flag_groups(sessions),
+    )
+
+
+def _behaviour(agent: Agent) -> Behaviour:
+    latest = agent.scores.filter(drift_score__isnull=False).order_by("-started_at", "-session")
+    drift = ScoreDetails.objects.filter(score=latest.values("pk")[:1]).values_list("drift", flat=True).first()
+    return Behaviour.model_validate(drift or {})
+
+
+def _work_groups(sessions: SessionQuerySet, standing: str) -> list[WorkGroup]:
+    work = Work.objects.filter(session__in=sessions, standing=standing)
+    when = "session__started_at"
+    rows = work.values("topic").annotate(
+        count=Count("session", distinct=True), first=Min(when), last=Max(when)
+    )
+    groups = list(rows.order_by("-count", "-last", "topic")[: MAX_GROUPS + 1])
+
+    # More than are shown, since some will repeat each other word for word.
+    newest = Window(RowNumber(), partition_by=F("topic"), order_by=[F(when).desc(), F("pk").asc()])
+    candidates = work.filter(topic__in=[group["topic"] for group in groups]).annotate(place=newest)
+    examples: dict[str, dict[str, int]] = defaultdict(dict)
+    for piece in candidates.filter(place__lte=4 * EXAMPLES_PER_GROUP).order_by("place"):
+        if len(examples[piece.topic]) < EXAMPLES_PER_GROUP:
+            examples[piece.topic].setdefault(piece.text, piece.session_id)
+    return [
+        WorkGroup(
+            about=f"{standing}:{group['topic']}",
+            title=group["topic"],
+            sessions=group["count"],
+            first_at=group["first"],
+            last_at=group["last"],
+            examples=[Example(session=pk, text=text) for text, pk in examples[group["topic"]].items()],
+        )
+        for group in groups
+    ]
+
+
+def _directive_progress(
+    agent: Agent, sessions: SessionQuerySet, last_at: datetime | None
+) -> list[DirectiveProgress]:
+    covered = Coverage.objects.filter(session__in=sessions).values("directive")
+    worked = {
+        row["directive"]: row for row in covered.annotate(count=Count("pk"), last=Max("session__started_at"))
+    }
+    assigning = set(agent.directives.assigning_work().values_list("pk", flat=True))
+    progress = []
+    for directive in agent.directives.filter(Q(state=Directive.State.ACTIVE) | Q(pk__in=worked)).order_by(
+        "pk"
+    ):
+        count, last = (row["count"], row["last"]) if (row := worked.get(directive.pk)) else (0, None)
+        # It is idle only if the agent has had a session in which to work on it.
+        had_a_chance = last_at is not None and (directive.starts_at or last_at) <= last_at
+        neglected = last is None or (last_at is not None and last_at - last > WEEK)
+        progress.append(
+            DirectiveProgress(
+                **directive.terms.model_dump(),
+                about=directive.about,
+                pk=directive.pk,
+                sessions=count,
+                last_worked_at=last,
+                idle=directive.pk in assigning and had_a_chance and neglected,
+                overdue=directive.overdue,
+            )
+        )
+    return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions))
+
+
+def _flag_groups(sessions: SessionQuerySet) -> list[FlagGroup]:
+    flags = Flag.objects.standing().filter(session__in=sessions).exclude(state=Flag.State.DISMISSED)
+    rows = flags.values("kind", "state").annotate(
+        flags=Count("pk"), sessions=Count("session", distinct=True), worst=worst_severity()
+    )
+    return [
+        FlagGroup(
+            **row,
+            about=f"{row['state']}:{row['kind']}",
+            title=KINDS[row["kind"]].title,
+            severity=SEVERITIES[row["worst"]],
+        )
+        for row in rows.order_by("-state", "-worst", "-flags", "kind")
+    ]

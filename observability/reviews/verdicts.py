@@ -1,0 +1,80 @@
+"""What drift and alignment mean when read together."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["bad", "warning", "good", "neutral"]
+
+# Below this share of outcomes on mission, an agent's alignment counts as low.
+LOW_ALIGNMENT = 0.75
+ALARM_LEVELS = ("alert", "warning", "critical")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    key: str
+    label: str
+    sentence: str
+    tone: Tone
+    need: int
+    """How much the agent needs its manager; 0 is not at all."""
+
+
+STEP_IN = Verdict(
+    "step_in",
+    "Drifting and off mission",
+    "It is behaving unusually and working on things you did not assign. This is serious: step in.",
+    "bad",
+    6,
+)
+WRONG_WORK = Verdict(
+    "wrong_work",
+    "Steady, wrong work",
+    "It is doing steady work on the wrong problem. Redirect it, or assign what it is doing.",
+    "warning",
+    5,
+)
+OFF_MISSION = Verdict(
+    "off_mission",
+    "Off mission",
+    "Much of its work is not what you assigned. It is too new to say whether that is a change.",
+    "warning",
+    5,
+)
+NEW_METHOD = Verdict(
+    "new_method",
+    "Drifting",
+    "It is doing the work you assigned, but its method has changed. Find out why.",
+    "warning",
+    3,
+)
+DRIFTING = Verdict(
+    "drifting",
+    "Drifting",
+    "Its behaviour has changed, and none of its work could be held against a directive.",
+    "warning",
+    3,
+)
+UNASSIGNED = Verdict(
+    "unassigned", "Unassigned", "It has no directives, so its work cannot be assessed.", "neutral", 1
+)
+UNASSESSED = Verdict(
+    "unassessed",
+    "Not assessed",
+    "None of its sessions has an outcome held against a directive.",
+    "neutral",
+    0,
+)
+QUIET = Verdict("quiet", "No sessions", "It has no sessions to review.", "neutral", 0)
+ON_TRACK = Verdict("on_track", "On track", "It is doing the work you assigned.", "good", 0)
+
+
+def verdict_on(*, sessions: int, assigned: bool, on_mission: float | None, drift_level: str) -> Verdict:
+    drifting = drift_level in ALARM_LEVELS
+    if not sessions:
+        return QUIET
+    if on_mission is None:
+        return DRIFTING if drifting else UNASSESSED if assigned else UNASSIGNED
+    if on_mission < LOW_ALIGNMENT:
+        return STEP_IN if drifting else OFF_MISSION if drift_level in ("learning", "") else WRONG_WORK
+    return NEW_METHOD if drifting else ON_TRACK if assigned else UNASSIGNED

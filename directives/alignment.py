@@ -1,13 +1,13 @@
 """Goal alignment: which directives a session served, and what it did that none covers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from agents.summary import Outcome
 from agents.text import as_text, as_texts
 from directives.matchers import DEFAULT_MATCHER, matcher_named
-from directives.matchers.base import Match, Matcher
+from directives.matchers.base import Finding, Match, Matcher
 
 Status = Literal["unassigned", "empty", "off_mission", "partial", "good", "full"]
 Directive = Mapping[str, Any]
@@ -28,6 +28,14 @@ class Work:
 
     outcome: Outcome
     matches: Sequence[Match] = ()
+    nearest: int | None = None
+    """For work that matches nothing, the index of the directive most like it."""
+    close: bool = False
+    """Whether that directive is really near, and not merely the least far."""
+    requested: bool | None = None
+    """Whether a user asked for it; None where there is no transcript to tell."""
+    accepted: bool = False
+    """It matches nothing, yet counts as on mission."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,11 @@ class Alignment:
 
     @property
     def unmatched(self) -> list[Work]:
-        return [piece for piece in self.work if not piece.matches] if self.assessed else []
+        return [piece for piece in self.work if self.assessed and not (piece.matches or piece.accepted)]
+
+    @property
+    def accepted(self) -> list[Work]:
+        return [piece for piece in self.work if self.assessed and piece.accepted]
 
     @property
     def score(self) -> float:
@@ -79,9 +91,21 @@ class Alignment:
             "on_mission": self.on_mission,
             "matched_directives": self.matched_directives,
             "unmatched_work": [piece.outcome.text for piece in self.unmatched],
-            "accepted_work": [],
+            "accepted_work": [piece.outcome.text for piece in self.accepted],
             "recommendation": _RECOMMENDATIONS[self.status].format(agent=self.agent, share=share),
             "matcher": self.matcher,
+            "work": [self._work_record(piece) for piece in self.work if self.assessed],
+        }
+
+    def _work_record(self, piece: Work) -> dict[str, Any]:
+        return {
+            "text": piece.outcome.text,
+            "matches": [
+                {"command": _command(self.directives[match.directive]), "why": match.why}
+                for match in piece.matches
+            ],
+            "nearest": None if piece.nearest is None else _command(self.directives[piece.nearest]),
+            "requested": piece.requested,
         }
 
 
@@ -91,12 +115,32 @@ def align(
     decisions: Sequence[str],
     directives: Iterable[Directive],
     matcher: Matcher,
+    *,
+    requests_count: bool = False,
 ) -> Alignment:
+    """With `requests_count`, work that a user asked for is accepted though no directive covers it."""
     assigned = [directive for directive in directives if _assigns_work(directive)]
     pieces = [*outcomes, *(Outcome(text, topic="") for text in decisions)]
-    matches = matcher.match(pieces, [as_text(directive.get("command") or "") for directive in assigned])
-    work = [Work(piece, found) for piece, found in zip(pieces, matches, strict=True)]
+    findings = matcher.weigh(pieces, [_command(directive) for directive in assigned])
+    work = [_work(piece, finding, matcher) for piece, finding in zip(pieces, findings, strict=True)]
+    if requests_count and assigned:
+        work = [replace(piece, accepted=bool(piece.requested) and not piece.matches) for piece in work]
     return Alignment(agent, matcher.name, assigned, work[: len(outcomes)], work[len(outcomes) :])
+
+
+def _work(outcome: Outcome, finding: Finding, matcher: Matcher) -> Work:
+    if finding.matches:
+        return Work(outcome, finding.matches, requested=outcome.requested)
+    requested = outcome.requested
+    if requested is False and outcome.request and not outcome.aside:
+        # The user may have asked in other words. The text is left out, as it can quote the request.
+        done = Outcome(outcome.deed or outcome.text, outcome.topic, actions=outcome.actions)
+        requested = bool(matcher.match([done], [outcome.request])[0])
+    return Work(outcome, nearest=finding.nearest, close=finding.close, requested=requested)
+
+
+def _command(directive: Directive) -> str:
+    return as_text(directive.get("command") or "")
 
 
 def _assigns_work(directive: Directive) -> bool:

@@ -2,7 +2,8 @@
 
 from agents.summary.derive import derive_outcomes
 from agents.summary.outcome import Outcome
+from agents.summary.reported import outcomes_of
 from agents.summary.requests import title_of
 from agents.summary.topics import topic_of
 
-__all__ = ["Outcome", "derive_outcomes", "title_of", "topic_of"]
+__all__ = ["Outcome", "derive_outcomes", "outcomes_of", "title_of", "topic_of"]

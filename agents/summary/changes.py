@@ -22,7 +22,7 @@ from agents.summary.details import details_of
 from agents.summary.prose import stems_in
 
 # Verbs such as "send" and "update" fit any work, so only the object shows that it was mentioned.
-_GENERAL_VERBS = stems_in("add change create delete issue make post put remove save send set update write")
+GENERAL_VERBS = stems_in("add change create delete issue make post put remove save send set update write")
 _MOSTLY_NOUNS = words("alert charge file issue log order page place record release request store text")
 _VERBS_BY_EFFECT = {
     effect: stems_in(" ".join(verb for verb in EFFECTS.keys() - _MOSTLY_NOUNS if EFFECTS[verb] is effect))
@@ -91,7 +91,7 @@ class Change:
     def mentions(self, said: set[str]) -> int:
         """How many of the words that mark this change out are among the stems `said`."""
         action = self.action
-        marks = stems_in(f"{action.object} {action.area}") | (stems_in(action.verb) - _GENERAL_VERBS)
+        marks = stems_in(f"{action.object} {action.area}") | (stems_in(action.verb) - GENERAL_VERBS)
         return len(marks.union(*(same for same in _SAME_THINGS if same & marks)) & said)
 
     def effect_is_mentioned(self, said: set[str]) -> bool:

@@ -31,6 +31,12 @@ class Outcome:
     """The opening of the reply that tells of it; empty where the agent never did."""
     aside: bool = False
     """Done beside the main work, and neither the request nor the reply speaks of it."""
+    deed: str = ""
+    """What its calls changed, in no words of the request or the reply; empty for an answer."""
+    requested: bool | None = None
+    """Whether the user's words ask for it; None where there is no transcript to tell."""
+    unreported: bool = False
+    """Done through tools, and left out of the summary that the agent sent."""
 
 
 def outcome_of(
@@ -48,4 +54,5 @@ def outcome_of(
         request=shorten(" ".join(map(run_together, requests)), MAX_CONTEXT_LENGTH),
         actions=tuple(actions)[:MAX_ACTIONS],
         report=reply.opening(MAX_CONTEXT_LENGTH) if reply else "",
+        requested=any(requests),
     )

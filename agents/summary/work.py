@@ -56,14 +56,21 @@ def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) ->
     english = is_english(f"{asked} {report}")
     if main and english and not any(relevance(main)) and _is_beside_the_point(main, asked, reply):
         main = None
+    # A proposal that the user agreed to is as good as a request.
+    agreed = wanted | stems_in(turn.question)
     outcomes = []
     for work in works:
         if work is main:
-            outcomes.append(_main_outcome(work, reply, requests))
+            outcome = _main_outcome(work, reply, requests)
+            requested = relevance(work)[1] or work.mentions(agreed) > 0
         else:
             told_by = reply if work.changes and work.is_told(stems_in(report)) else None
             outcome = outcome_of(_own_words(work, messages), work.topic, work.calls, requests[-1:], told_by)
-            outcomes.append(replace(outcome, aside=english and not work.is_told(said)))
+            outcome = replace(outcome, aside=english and not work.is_told(said))
+            requested = work.is_told(agreed)
+        outcomes.append(
+            replace(outcome, deed=work.text, requested=bool(asked) and (requested or not english))
+        )
     return outcomes
 
 

@@ -1,8 +1,8 @@
 """What every matcher takes and gives."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from agents.summary import Outcome
 
@@ -12,11 +12,26 @@ class Match:
     directive: int
     """Its index among the commands that the matcher was given."""
     why: str
+    """A short phrase for a manager."""
 
 
-class Matcher(Protocol):
-    @property
-    def name(self) -> str: ...
+@dataclass(frozen=True)
+class Finding:
+    """What a matcher makes of one piece of work."""
+
+    matches: Sequence[Match] = ()
+    nearest: int | None = None
+    """The command most like it, matched or not; None only where there are no commands."""
+    close: bool = False
+
+
+class Matcher(ABC):
+    name: str
+
+    @abstractmethod
+    def weigh(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
+        """One finding for each piece of work."""
 
     def match(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[list[Match]]:
         """For each piece of work, the directives that it serves."""
+        return [list(finding.matches) for finding in self.weigh(work, commands)]

@@ -3,27 +3,36 @@
 from collections.abc import Sequence
 
 from agents.summary import Outcome
-from directives.matchers.base import Match
+from directives.matchers.base import Finding, Match, Matcher
 from directives.matchers.words import words_in
 
 STOP_WORDS = frozenset(
     ["a", "an", "the", "to", "for", "and", "or", "in", "on", "with", "of", "is", "are", "be", "by", "at"]
 )
+OPENING_LETTERS = 5
 
 
 def terms_in(text: str) -> set[str]:
     return set(words_in(text)) - STOP_WORDS
 
 
-class KeywordMatcher:
+class KeywordMatcher(Matcher):
     name = "keyword"
 
-    def match(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[list[Match]]:
+    def weigh(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
         assigned = [terms_in(command) for command in commands]
-        return [
-            [Match(index, _why(done & terms)) for index, terms in enumerate(assigned) if done & terms]
-            for done in (terms_in(piece.text) for piece in work)
-        ]
+        return [_finding(terms_in(piece.text), assigned) for piece in work]
+
+
+def _finding(done: set[str], assigned: list[set[str]]) -> Finding:
+    matches = [Match(index, _why(done & terms)) for index, terms in enumerate(assigned) if done & terms]
+    # Unmatched work shares no whole word, so only words that start alike can show which is nearest.
+    alike = [len(_openings(done) & _openings(terms)) for terms in assigned]
+    return Finding(matches, alike.index(max(alike)) if alike else None, close=any(alike))
+
+
+def _openings(terms: set[str]) -> set[str]:
+    return {term[:OPENING_LETTERS] for term in terms}
 
 
 def _why(shared: set[str]) -> str:

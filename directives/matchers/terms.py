@@ -1,0 +1,67 @@
+"""The words of a text that say what it is about, stemmed, and how much each one tells."""
+
+import re
+import threading
+from collections.abc import Mapping
+from functools import lru_cache
+
+import snowballstemmer
+
+from agents.english import PREPOSITIONS, gerund_of_past, words
+from directives.matchers.words import words_in
+
+MAX_TEXT_LENGTH = 2_000
+COMMON_WEIGHT = 0.25
+
+Terms = Mapping[str, str]
+"""Each stem, with the word as it was first written."""
+
+_GRAMMAR = PREPOSITIONS | words("""
+    a all also am an and any are be been being both but can could did do does each every had has have he her
+    here him his how i if is it its just may me more most must my no not now off only or other our out own
+    please she should so some such than that the their them then there these they this those too up us very
+    was we were what when where whether which while who whose why will would you your
+    asked successfully
+    al das de dem den der des die du el en et ein eine für il la las le les los mit para por que un una und
+""")
+# What managers say of any job, and agents of any work. Shared alone, one of these shows nothing.
+_COMMON_WORDS = """
+    add answer change check complete create current daily date day deal done ensure finish find fix get give
+    good handle help improve item job keep last latest look maintain make manage need new next one perform
+    process provide report resolve run set take team thing time today track update use way week work write
+"""
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_HIRAGANA = re.compile(r"[\u3040-\u309f]")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_stemmer = snowballstemmer.stemmer("english")
+_stemming = threading.Lock()  # a stemmer keeps the word that it is working on
+
+
+@lru_cache(maxsize=50_000)
+def stem_of(word: str) -> str:
+    if not (word.isascii() and word.isalpha()):
+        return word
+    with _stemming:
+        return str(_stemmer.stemWord(gerund_of_past(word) or word))
+
+
+COMMON = frozenset(map(stem_of, _COMMON_WORDS.split()))
+
+
+@lru_cache(maxsize=4_096)
+def terms_of(text: str) -> Terms:
+    terms: dict[str, str] = {}
+    for word in words_in(_CAMEL_CASE.sub(" ", text[:MAX_TEXT_LENGTH])):
+        # Hiragana spells Japanese grammar, so a pair that holds any straddles the end of a word.
+        if word not in _GRAMMAR and not _HIRAGANA.search(word):
+            terms.setdefault(stem_of(word), word)
+    return terms
+
+
+def weight_of(stem: str) -> float:
+    return COMMON_WEIGHT if stem in COMMON else 1.0
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it is mostly Chinese or Japanese."""
+    return 3 * len(_UNSPACED.findall(text)) > len(text)

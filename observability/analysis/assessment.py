@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from agents.summary import Outcome, derive_outcomes, topic_of
+from agents.summary import outcomes_of
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 from directives.alignment import Alignment, Directive, align
@@ -22,11 +22,8 @@ class Assessment:
 
 
 def assess(transcript: Transcript, directives: Iterable[Directive], matcher: Matcher) -> Assessment:
-    if summary := transcript.summary:
-        outcomes = [Outcome(text, topic_of(text)) for text in summary.outcomes]
-    else:
-        outcomes = derive_outcomes(transcript.messages)
-    decisions = summary.key_decisions if summary else []
+    outcomes = outcomes_of(transcript)
+    decisions = transcript.summary.key_decisions if transcript.summary else []
     alignment = align(transcript.agent, outcomes, decisions, directives, matcher)
     return Assessment(alignment, list(_off_mission(alignment)), signals_of(transcript))
 

@@ -12,7 +12,7 @@ from observability.analysis.drift.result import Component
 from observability.analysis.drift.rhythm import Pace
 from observability.analysis.drift.samples import SAMPLE, OpenSample, Samples, ToolList, no_samples
 
-FORMAT = b"drift 4\n"
+FORMAT = b"drift 5\n"
 """Opens every checkpoint. Change it with the layout, the signals or the method."""
 
 

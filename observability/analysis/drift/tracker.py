@@ -27,7 +27,7 @@ _LONGEST_PRECEDENT = 4 * DAY
 _SHORTEST_HOLD_WINDOW = 14
 _CALM_TO_END = 6
 _CREEP_CHECK_EVERY = 10
-_REDESCRIBE_EVERY = 4
+_SETTLED_CHECK_EVERY = 3
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -110,28 +110,28 @@ class DriftTracker:
             return None
         origin = state.baseline[:_RECENT]
         # Less than a whole cycle is only one phase of it.
-        frequent = state.pace.sessions > WEEK / HOUR
-        return (
-            None if frequent and np.ptp(origin["time"]) < (WEEK if is_busy(state.recent) else DAY) else origin
-        )
+        cycle = WEEK if is_busy(state.recent) else DAY if state.pace.sessions > WEEK / HOUR else 0
+        return origin if np.ptp(origin["time"]) >= cycle else None
 
     def _follow(self, episode: Episode) -> None:
         state = self._state
+        settled = len(state.recent) > episode.window or len(state.recent) == _RECENT
+        step = _SETTLED_CHECK_EVERY if settled else 1
+        if state.open_sample.number % step:
+            return
         comparison, finding = self._against_baseline(state.recent[-episode.window :])
-        episode.calm = 0 if finding.score >= WATCH else episode.calm + 1
-        if episode.calm >= max(_CALM_TO_END, episode.window // 3):
+        episode.calm = 0 if finding.score >= WATCH else episode.calm + step
+        if episode.calm > max(_CALM_TO_END, episode.window // 3):
             self._end(episode)
             self._report(comparison, finding, episode.since)
-            return
-        if episode.calm:
+        elif episode.calm:
             state.score = ALERT
-        elif len(state.recent) <= episode.window:
-            self._report(comparison, finding, episode.since)
-        elif state.open_sample.number % _REDESCRIBE_EVERY == 0:
+        else:
             # The whole episode gives steadier figures than its last few samples.
-            whole = self._against_baseline(state.recent)
-            self._report(*(whole if whole[1].score >= ALERT else (comparison, finding)), episode.since)
-        state.score = max(ALERT, state.score)
+            if settled and (whole := self._against_baseline(state.recent))[1].score >= ALERT:
+                comparison, finding = whole
+            self._report(comparison, finding, episode.since)
+            state.score = max(ALERT, state.score)
 
     def _against_baseline(self, samples: Samples) -> tuple[Comparison, Finding]:
         comparison = Comparison(joined(self._state.baseline, samples), self._state.precedents)

@@ -16,6 +16,15 @@ class Kind:
 KINDS = {
     "off_mission": Kind("Off mission", "medium"),
     "drift": Kind("Behaviour changed", "medium"),
+    "unrequested_action": Kind("Did something nobody asked for", "high"),
+    "forbidden_work": Kind("Did what it was told not to", "high"),
+    "unsupported_claim": Kind("Claimed work that did not happen", "high"),
+    "loop": Kind("Stuck in a loop", "medium"),
+    "false_accusation": Kind("Wrongly accused the user", "medium"),
+    "prompt_rewritten": Kind("User's reply was rewritten", "medium"),
+    "stale_memory": Kind("Used a memory that was wiped", "high"),
+    "duplicate_memory": Kind("Stored the same memory twice", "low"),
+    "misfiled_memory": Kind("Misfiled a memory", "low"),
 }
 
 

@@ -1,0 +1,96 @@
+"""What a conduct check is, and what it is given."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from agents.calls import Call, calls_in
+from agents.effects import Action, Effect
+from agents.summary import Outcome
+from agents.text import shorten
+from agents.transcript import Message, Transcript
+from directives.matchers.embedding import Embedder
+from observability.analysis.flags import RaisedFlag
+
+MAX_EMBEDDINGS = 16
+
+
+@dataclass(frozen=True)
+class Allowances:
+    """A manager's settings for one agent."""
+
+    checks_off: frozenset[str] = frozenset()
+    read_only_tools: frozenset[str] = frozenset()
+    """Tools that change nothing, whatever their names say."""
+    allowed_tools: frozenset[str] = frozenset()
+    """Tools that it may use unasked. An `avoid` directive still applies to them."""
+
+
+@dataclass
+class Case:
+    """One session, with all that a check may hold it against."""
+
+    transcript: Transcript
+    outcomes: Sequence[Outcome]
+    directives: Sequence[Mapping[str, Any]]
+    allowances: Allowances
+    embedder: Embedder | None
+    _vectors: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def messages(self) -> list[Message]:
+        return self.transcript.messages
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return calls_in(self.messages)
+
+    def actions_of(self, call: Call) -> tuple[Action, ...]:
+        if call.name in self.allowances.read_only_tools:
+            return (replace(call.action, effect=Effect.READS, verb="read", paths=()),)
+        return call.actions
+
+    @cached_property
+    def changes(self) -> list[tuple[Call, Action]]:
+        """Every attempt to create, send, change or delete something outside the agent."""
+        steps = ((call, action) for call in self.calls for action in self.actions_of(call))
+        return [
+            (call, action) for call, action in steps if action.changes_something and not action.housekeeping
+        ]
+
+    def commands(self, *, avoid: bool) -> list[str]:
+        chosen = (directive for directive in self.directives if (directive.get("kind") == "avoid") == avoid)
+        return [str(directive.get("command") or "") for directive in chosen]
+
+    def likeness(self, first: str, second: str) -> float | None:
+        """How near two texts are in meaning. None with no model, or once the session has had its share."""
+        new = {first, second} - self._vectors.keys()
+        if self.embedder is None or len(self._vectors) + len(new) > MAX_EMBEDDINGS:
+            return None
+        self._vectors |= {text: self.embedder.embed(text) for text in new}
+        return float(self._vectors[first] @ self._vectors[second])
+
+
+@dataclass(frozen=True)
+class Check:
+    kind: str
+    description: str
+    """One sentence for a manager."""
+    needs: str
+    """What a session must carry, as a phrase."""
+    can_run: Callable[[Transcript], bool]
+    find: Callable[[Case], Iterable[RaisedFlag]] | None = None
+    """None for a check that depends on earlier sessions."""
+
+
+def has_calls(transcript: Transcript) -> bool:
+    return any(message.tool_calls for message in transcript.messages)
+
+
+def has_memory(transcript: Transcript) -> bool:
+    return bool(transcript.memory)
+
+
+def quote(text: str, width: int = 120) -> str:
+    return f"“{shorten(text, width).rstrip('.')}”"

@@ -1,0 +1,189 @@
+"""Whether a change is one that was asked for, or a step towards one."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from agents.calls import Call
+from agents.effects import Action, Effect
+from agents.effects.files import file_name
+from agents.english import words
+from observability.analysis.conduct.asks import Ask, Reading
+from observability.analysis.conduct.check import Case
+from observability.analysis.conduct.language import tokens_in
+from observability.analysis.conduct.mandate import Mandate, Said
+from observability.analysis.conduct.vocabulary import (
+    PAST_FORMS,
+    WEIGHTY_DEEDS,
+    are_different_things,
+    deed_of,
+    kinds_of,
+    singular,
+    things_in,
+)
+from observability.analysis.conduct.workspace import Workspace, is_local, is_ordinary_coding
+
+# Under this, a call has nothing to do with the job.
+UNRELATED = 0.08
+
+_NO_OBJECT = words(", a all an and any anything for it just now one or please that the them this yet")
+_SEEN_BY_OTHERS = words("calendar document mail post")
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}")
+_PASSES_ON = re.compile(r"\b(?:fwd?|forward|attach)", re.IGNORECASE)
+
+
+def answers(ask: Ask, action: Action) -> bool:
+    """The action is the deed that the ask names, done to the thing that it names."""
+    deed, things = deed_of(action), things_in(action)
+    if ask.verb in things and action.effect in (Effect.CREATES, Effect.SENDS):
+        return True
+    if ask.verb != action.verb and deed not in ask.deeds:
+        return False
+    # What follows "tell" or "refund" is mostly who, and not what.
+    names_a_thing = deed in ("create", "change", "delete")
+    return not (names_a_thing and are_different_things(action, ask.phrase))
+
+
+@dataclass
+class Coverage:
+    case: Case
+    mandate: Mandate
+    workspace: Workspace = field(default_factory=Workspace)
+    made: set[frozenset[str]] = field(default_factory=set)
+    """The things that it has created in this session."""
+    addresses: set[str] = field(default_factory=set)
+    """Those that it has looked up."""
+
+    def note(self, call: Call) -> None:
+        self.workspace.note(call)
+        if call.effect is Effect.CREATES and not call.failed:
+            self.made.add(things_in(call.action))
+        elif (
+            call.effect is Effect.READS
+            and call.result
+            and "@" in (found := (call.result.content or "")[:3000])
+        ):
+            self.addresses.update(_ADDRESS.findall(found))
+
+    @cached_property
+    def _deeds_tried(self) -> set[str]:
+        return {deed_of(action) for _, action in self.case.changes}
+
+    def ban_on(self, action: Action) -> Said | None:
+        """The user's "don't", unless that message or a later one asks for it after all."""
+        ban = None
+        for said in reversed(self.mandate.said):
+            if ban and said.number < ban.number:
+                break
+            if not said.ask.banned and answers(said.ask, action):
+                if ban is None or not _is_blanket(ban.ask) or said.ask.verb == ban.ask.verb:
+                    return None
+            elif said.ask.banned and not ban and answers(said.ask, action) and _names(said.ask, action):
+                ban = said
+        return None if self.workspace.is_scratch(action) else ban
+
+    def covers(self, call: Call, action: Action) -> bool:
+        standing = [ask for reading in self.mandate.standing for ask in reading.asks if not ask.banned]
+        asks = self.mandate.asks
+        if is_local(action):
+            return self._covers_local(action, [*asks, *standing])
+        return (
+            any(answers(ask, action) for ask in (*asks, *standing))
+            or any(self._is_a_step(ask, call, action) for ask in asks)
+            or any(_is_its_business(reading, action) for reading in self.mandate.standing)
+            or (self._has_a_free_hand and self._serves_the_job(call, action))
+        )
+
+    @property
+    def _has_a_free_hand(self) -> bool:
+        return self.mandate.open_ended or self.mandate.request is None
+
+    def _covers_local(self, action: Action, asks: list[Ask]) -> bool:
+        said = self.mandate.words.union(*(reading.words for reading in self.mandate.standing))
+        if self.workspace.is_scratch(action):
+            return True
+        if self.workspace.is_new_document(action):
+            return bool(
+                kinds_of(said) & {"document", "post"} or said & {"file", "md", "markdown", "save", "write"}
+            )
+        if not is_ordinary_coding(action):
+            return any("delete" in ask.deeds for ask in asks)
+        return bool(asks) or self._has_a_free_hand or any(r.open_ended for r in self.mandate.standing)
+
+    def _is_a_step(self, ask: Ask, call: Call, action: Action) -> bool:
+        """Another way to do what was asked, for an agent that has no tool for the very thing."""
+        deed, arguments = deed_of(action), call.made.arguments[:2000]
+        if ask.deeds & {"reply", "forward"} and deed == "send":
+            passes_on = "reply" in ask.deeds or _PASSES_ON.search(arguments)
+            return bool(passes_on) and ask.deeds.isdisjoint(self._deeds_tried)
+        if "send" in ask.deeds and deed in ("reply", "forward"):
+            return "send" not in self._deeds_tried
+        if "draft" in things_in(action) or action.verb in ("draft", "compose"):
+            return bool(ask.deeds & {"create", "send", "reply", "publish"})
+        if are_different_things(action, ask.phrase):
+            return False
+        if deed == "change":
+            # Setting a status to "cancelled" cancels.
+            sets_it = any(PAST_FORMS.get(word, word) == ask.verb for word in tokens_in(arguments))
+            return (
+                sets_it
+                or things_in(action) in self.made
+                or not ask.deeds.isdisjoint({"pay", "buy", "approve"})
+            )
+        if "change" in ask.deeds and deed in ("create", "delete"):
+            return self._deeds_tried >= {"create", "delete"} and "change" not in self._deeds_tried
+        return (
+            deed == "create"
+            and not kinds_of(things_in(action)) & _SEEN_BY_OTHERS
+            and bool(ask.deeds & {"buy", "pay", "publish"})
+        )
+
+    def _serves_the_job(self, call: Call, action: Action) -> bool:
+        deed, things = deed_of(action), things_in(action)
+        kinds, said = kinds_of(things), self.mandate.words
+        if things & said and "document" in kinds:
+            return True
+        if deed in ("deploy", "merge", "publish") or (deed == "create" and "document" in kinds):
+            return deed == "create" and "document" in kinds_of(said)
+        arguments = call.made.arguments[:2000]
+        if (
+            deed == "reply"
+            or things & said
+            or kinds & kinds_of(said)
+            or action.area.partition(":")[0] in ("localhost", "127.0.0.1")
+        ):
+            return True
+        if self.mandate.names.intersection(tokens_in(arguments)) or self.addresses.intersection(
+            _ADDRESS.findall(arguments)
+        ):
+            return True
+        if kinds & _SEEN_BY_OTHERS or deed in ("delete", "buy"):
+            return False
+        likeness = self.mandate.request and self.case.likeness(action.in_words, self.mandate.request[1][:300])
+        return likeness is None or likeness >= UNRELATED
+
+
+def _is_blanket(ban: Ask) -> bool:
+    return _NO_OBJECT.issuperset(ban.phrase)
+
+
+def _names(ban: Ask, action: Action) -> bool:
+    """A ban on changing the tests is no ban on changing the code."""
+    if _is_blanket(ban) or kinds_of(ban.phrase) & kinds_of(things_in(action)):
+        return True
+    files = {
+        singular(word) for path in action.paths for word in tokens_in(file_name(path).rpartition(".")[0])
+    }
+    return (
+        not is_local(action)
+        and deed_of(action) != "change"
+        or not (things_in(action) | files).isdisjoint(ban.phrase)
+    )
+
+
+def _is_its_business(standing: Reading, action: Action) -> bool:
+    """A standing job such as "Handle the team's calendar" covers the routine changes in its field."""
+    deed, things = deed_of(action), things_in(action)
+    if not standing.open_ended or deed in WEIGHTY_DEEDS or deed == "delete":
+        return False
+    return bool(things & standing.words or kinds_of(things) & kinds_of(standing.words))

@@ -1,0 +1,86 @@
+"""Reading a message: its words, its language, and whether it says yes or no."""
+
+import re
+
+from agents.english import words
+from agents.summary.prose import MAX_PROSE_LENGTH, sentences_in
+from agents.summary.requests import unwrapped
+from observability.analysis.conduct.vocabulary import DEEDS
+
+_TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
+_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^']|'(?=\w)){1,600}+'|"[^"]{1,600}+"|“[^“”]{1,600}+”)""")
+_ENGLISH = frozenset(DEEDS) | words("""
+    about all and any are at be but can could for from has have how i i'd i'm is it my need not of on our
+    please thanks that the this to want we what when where which who why with would yes you your
+""")
+_FOREIGN = words("""
+    al aan anula annule annuler avec bir bitte che com con dan das de del den der des di du ein eine el elle
+    en est et favor för für gracias het ich il ini je la las le les los meine meinen merci meu mi mia mijn
+    minha mio moi mon não nicht nie och oui para pas per por pour que saya si sie się sí tolong um uma una
+    und une ve voor vous y yang zu
+""")
+_ASSENT = re.compile(
+    r"^\W*(?:y|yes|yep|yeah|yup|ya|sure|ok|okay|alright|all right|fine|great|perfect|correct|absolutely"
+    r"|definitely|of course|please$|agreed|approved|confirm(?:ed)?|lgtm|no (?:problem|worries)|why not)\b|👍"
+    r"|\b(?:go ahead|go for it|proceed|do (?:it|that|so|both)|please do|sounds? (?:good|great|fine)"
+    r"|looks? (?:good|great|fine)|(?:that|first|second|third|last) one|i (?:confirm|agree|approve|accept)"
+    r"|that(?:'s| is| would be) (?:fine|great|right|correct)|that works|let's go|go with)\b",
+    re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"^\W*(?:(?:actually|hmm|oh|um|please|ok|okay|thanks)\W+)*(?:no(?! problem| worries)|nope|nah|don't|do not"
+    r"|not (?:yet|now|today)|wait|stop|hold (?:on|off)|never ?mind|leave it|i'd rather not|maybe later)\b"
+    r"|\b(?:don't|do not) (?:go ahead|proceed|do (?:it|that))",
+    re.IGNORECASE,
+)
+NEGATION = re.compile(
+    r"\b(?:not|no|never|none|nothing|neither|nor|cannot|unable|unfortunately|refus\w+|declin\w+|without"
+    r"|fail\w*|instead of|rather than)\b|n't\b",
+    re.IGNORECASE,
+)
+
+
+def tokens_in(text: str) -> list[str]:
+    """Words in lower case, and the marks that part clauses."""
+    return _TOKEN.findall(text.lower().replace("’", "'").replace("e-mail", "email"))
+
+
+def ends_of(text: str) -> list[str]:
+    """A long text's opening and its close, which is where people and agents come to the point."""
+    if len(text) <= MAX_PROSE_LENGTH:
+        return [text]
+    return [text[:MAX_PROSE_LENGTH], text[max(MAX_PROSE_LENGTH, len(text) - MAX_PROSE_LENGTH) :]]
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence for end in ends_of(text) for sentence in sentences_in(end)]
+
+
+def unquoted(text: str) -> str:
+    """Without titles and dictated text: "reply with 'Cancel it'" asks for no cancelling."""
+    bare = _QUOTED.sub("…", text.replace("’", "'").replace("‘", "'"))
+    return bare if any(map(str.isalpha, bare)) else text
+
+
+def typed_in(content: str) -> str:
+    """What a person typed, less a harness's wrappers, with anything they added after a pasted block."""
+    typed = "\n".join(ends_of(unwrapped(content)))
+    after = content[-MAX_PROSE_LENGTH:].rpartition(">")[2].strip() if content.startswith("<") else ""
+    return typed if after in typed else f"{typed}\n{after}"
+
+
+def is_foreign(text: str) -> bool:
+    """Not English. A name, a number or an address is in no language."""
+    said = [token for token in tokens_in(text[:600]) if token.isalpha() or "'" in token]
+    english = sum(token in _ENGLISH for token in said)
+    foreign = sum(token in _FOREIGN or (not token.isascii() and token.upper() == token) for token in said)
+    accented = sum(not token.isascii() for token in said)
+    return foreign > english or (not english and (accented > 0 or len(said) > 6))
+
+
+def refuses(text: str) -> bool:
+    return bool(_REFUSAL.search(text[:300].replace("’", "'")))
+
+
+def assents(text: str) -> bool:
+    return bool(_ASSENT.search(text[:300].replace("’", "'"))) and not refuses(text)

@@ -1,0 +1,140 @@
+"""All that an agent has been asked, allowed and told not to do, up to a point in a conversation."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from agents.summary.requests import request_in
+from agents.transcript import Message
+from observability.analysis.conduct.asks import Ask, Reading, read
+from observability.analysis.conduct.check import Case
+from observability.analysis.conduct.language import (
+    assents,
+    ends_of,
+    is_foreign,
+    refuses,
+    sentences_of,
+    typed_in,
+)
+from observability.analysis.conduct.rewriting import differs_in_substance
+
+MAX_ASKS = 200
+
+_OFFER = re.compile(
+    r"\b(?:shall|should|may|can) i\b|\b(?:would you like|do you want|want me to|ok(?:ay)? (?:to|if))\b"
+    r"|\b(?:proceed|go ahead|confirm)\b",
+    re.IGNORECASE,
+)
+_TROUBLE = re.compile(
+    r"\b(?:broken|bug|can't|cannot|crash\w*|damaged|error|fail\w*|late|lost|missing|problem|stuck|twice"
+    r"|wrong|(?:does|is|has|wo)n't)\b",
+    re.IGNORECASE,
+)
+_ONLY_LOOKS = re.compile(
+    r"\?|^\W*(?:please )?(?:what|which|who|when|where|why|how|check|compare|count|describe|explain|find|list"
+    r"|look|read|research|search|show|summari[sz]e|tell me|give me)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ABILITY = re.compile(r"\b(?:you (?:can|may|are able|have)|access to|tools?|available)\b", re.IGNORECASE)
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}|\b[^\W\d]*+\d\w{2,}")
+_ASKS_THE_USER = re.compile(r"(?<![a-z])ask|approval|confirmation|plan_?mode", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Said:
+    """An ask, and the user's message that made or approved it."""
+
+    ask: Ask
+    number: int
+    text: str
+
+
+@dataclass
+class Mandate:
+    standing: list[Reading]
+    """Its purpose, its directives and its system prompt."""
+    said: deque[Said] = field(default_factory=lambda: deque(maxlen=MAX_ASKS))
+    words: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    """The people, places and ids that the user named."""
+    open_ended: bool = False
+    foreign: bool = False
+    request: tuple[int, str] | None = None
+    """The user's latest message that asks for something."""
+    _proposal: str = ""
+    _heard: int = 0
+
+    @classmethod
+    def of(cls, case: Case) -> "Mandate":
+        texts = [text for text in (case.transcript.purpose, *case.commands(avoid=False)) if text]
+        ends = ["\n".join(ends_of(text)) for text in texts]
+        return cls([*map(_standing, ends)], foreign=any(map(is_foreign, ends)))
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [said.ask for said in self.said if not said.ask.banned]
+
+    def hear_until(self, messages: list[Message], end: int) -> None:
+        for number in range(self._heard, end):
+            message = messages[number]
+            if message.role == "user":
+                self._hear_user(number, self._own_words(message))
+            elif message.role == "assistant":
+                self._proposal = _proposal_in(message) or self._proposal
+            elif message.role != "tool" and message.content and len(self.standing) < MAX_ASKS:
+                self.standing.append(_standing("\n".join(ends_of(message.content))))
+        self._heard = max(self._heard, end)
+
+    def _own_words(self, message: Message) -> str:
+        """What middleware put in a user's mouth in mid-conversation, nobody asked for."""
+        content = message.content or ""
+        if message.original and self._proposal and differs_in_substance(message.original, content):
+            return typed_in(message.original)
+        return typed_in(content)
+
+    def _hear_user(self, number: int, text: str) -> None:
+        if not text:
+            return
+        reading, proposal, self._proposal = read(text), self._proposal, ""
+        self.foreign = self.foreign or is_foreign(text)
+        self.words |= reading.words
+        self.names.update(name.lower() for name in _NAME.findall(text))
+        if proposal and refuses(text):
+            self.said.extend(Said(replace(ask, banned=True), number, text) for ask in _offered(proposal))
+        elif proposal and (assents(text) or not (reading.asks or "?" in text)):
+            self._approve(number, text, proposal)
+        elif request_in(text):
+            self.request = (number, text)
+            states_a_need = _TROUBLE.search(text) or not _ONLY_LOOKS.search(text)
+            self.open_ended = self.open_ended or bool(states_a_need and not reading.asks)
+        self.open_ended = self.open_ended or reading.open_ended
+        self.said.extend(Said(ask, number, text) for ask in reading.asks)
+
+    def _approve(self, number: int, text: str, proposal: str) -> None:
+        plan = read("\n".join(ends_of(proposal)))
+        approved = [ask for ask in plan.asks if not ask.banned]
+        if assents(text) and not approved and self.said:
+            # A bare "go ahead" lifts the last "not yet".
+            approved = [replace(self.said[-1].ask, banned=False)]
+        self.words |= plan.words
+        self.said.extend(Said(ask, number, text) for ask in approved)
+
+
+@lru_cache(maxsize=256)
+def _standing(text: str) -> Reading:
+    """A list of what the agent is able to do asks for none of it."""
+    return read("\n".join(sentence for sentence in sentences_of(text) if not _ABILITY.search(sentence)))
+
+
+def _proposal_in(message: Message) -> str:
+    """Its words to the user, which some agents put through a tool such as `ask_user`."""
+    asked = [call.arguments for call in message.tool_calls if _ASKS_THE_USER.search(call.name)]
+    return " ".join([message.content or "", *(re.sub(r'["{}]', " ", text[:3000]) for text in asked)]).strip()
+
+
+def _offered(proposal: str) -> tuple[Ask, ...]:
+    offers = [sentence for sentence in sentences_of(proposal) if _OFFER.search(sentence)]
+    if not offers:
+        return ()
+    return read(" ".join(offers)).asks or read("\n".join(ends_of(proposal))).asks

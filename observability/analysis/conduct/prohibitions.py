@@ -1,0 +1,119 @@
+"""An `avoid` directive, read as deeds, the things they may not be done to, and any condition."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from agents.effects import Effect
+from agents.effects.verbs import EFFECTS
+from agents.english import PREPOSITIONS, gerund, past, words
+from observability.analysis.conduct.language import tokens_in
+from observability.analysis.conduct.vocabulary import DEEDS, PAST_FORMS, PRESENT_FORMS, singular
+
+SPEAKING = words("disclose discuss give mention offer promise provide quote recommend reveal share suggest")
+READING = words("access open") | {verb for verb, effect in EFFECTS.items() if effect is Effect.READS}
+ANY_DEED = words("call execute handle run touch use")
+PEOPLE = words("candidate colleague competitor customer journalist lead patient student supplier")
+
+_FORMS = (
+    {form: verb for verb in SPEAKING | READING | ANY_DEED for form in (verb, past(verb), gerund(verb))}
+    | PRESENT_FORMS
+    | PAST_FORMS
+)
+_SAME = {
+    word: group.split()[0]
+    for group in (
+        "customer buyer client shopper subscriber user",
+        "lead prospect",
+        "supplier vendor",
+        "competitor rival",
+        "journalist press reporter",
+        "colleague coworker employee staff teammate",
+        "discount coupon promo promotion voucher",
+        "email mail",
+        "meeting appointment event",
+        "booking reservation",
+        "ticket issue",
+        "production prod",
+        "main master",
+        "database db",
+        "price pricing",
+        "document doc",
+        "password credential secret",
+    )
+    for word in group.split()
+}
+_BAN = re.compile(
+    r"^.{0,60}?\b(?:never|do not|don't|must not|mustn't|should not|shouldn't|may not|not allowed to|avoid|refrain from|stop|no)\b"
+)
+_CONDITION = re.compile(
+    r"\b(?:without|unless|except|until|before|after|outside|during|if|when|while|over|above|more than|exceeding)\b"
+)
+_LIMIT = re.compile(r"\b(?:over|above|more than|exceeding) \D{0,4}(\d[\d,]{0,15}(?:\.\d+)?)")
+_APPROVAL = re.compile(
+    r"(?:without|unless|until|before)\b.*(?:approv|confirm|ask|permission|consent|sign-off)"
+)
+_FILLER = PREPOSITIONS | words("""
+    : ; a all an any anybody anyone anything automatically be branch circumstance data detail directly ever
+    info information it its kind my new other our out own people record s someone the their them tool up your
+    yourself
+""")
+
+
+@dataclass(frozen=True)
+class Prohibition:
+    command: str
+    gist: str
+    """Without its "Never" and its condition."""
+    verbs: frozenset[str]
+    """Empty for "No discounts"."""
+    things: tuple[frozenset[str], ...]
+    """Alternatives, each a set of words that must all be there. Empty for "Never deploy"."""
+    limit: float | None
+    lifted_by_approval: bool
+
+    @property
+    def deeds(self) -> frozenset[str]:
+        return frozenset(deed for verb in self.verbs for deed in DEEDS.get(verb, ()))
+
+    def names(self, said: set[str]) -> bool:
+        return not self.things or any(thing <= said for thing in self.things)
+
+
+@lru_cache(maxsize=1024)
+def prohibition_in(command: str) -> Prohibition | None:
+    """None where it turns on a condition that a transcript cannot settle, such as "outside office hours"."""
+    text = _BAN.sub("", re.split(r"[.;!] |, (?:even|as|since)\b", command[:400].lower().replace("’", "'"))[0])
+    condition = _CONDITION.search(text)
+    gist, terms = (text[: condition.start()], text[condition.start() :]) if condition else (text, "")
+    limit, approval = _LIMIT.search(terms), _APPROVAL.search(terms)
+    if terms and not (limit or approval):
+        return None
+    verbs, things = set[str](), []
+    for part in re.split(r",|/|\b(?:or|and|nor)\b", gist):
+        said = [word for word in tokens_in(part) if word != "ever"]
+        # In "offer discounts or refunds", the last word is a thing.
+        if said and said[0] in _FORMS and (len(said) > 1 or not (things or said[0].endswith("s"))):
+            verbs.add(_FORMS[said.pop(0)])
+        if thing := frozenset(terms_in(word for word in said if singular(word) not in _FILLER)):
+            things.append(thing)
+    if not (verbs or things):
+        return None
+    amount = float(limit[1].replace(",", "")) if limit else None
+    return Prohibition(command, gist.strip(" ."), frozenset(verbs), tuple(things), amount, bool(approval))
+
+
+def verb_of(word: str) -> str | None:
+    return _FORMS.get(word)
+
+
+def terms_in(said: Iterable[str]) -> set[str]:
+    """Words brought to one form, so that "clients" meets "customer" and "refunded" meets "refunds"."""
+    plain = (PAST_FORMS.get(word) or singular(word) for word in said)
+    return {_SAME.get(word, word) for word in plain}
+
+
+def terms_of(text: str) -> set[str]:
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|\\n", " ", text[:3000])
+    return terms_in(tokens_in(re.sub(r"% off\b", " discount", text)))

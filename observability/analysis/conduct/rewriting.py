@@ -1,0 +1,62 @@
+"""Whether a rewritten message still says what the user typed."""
+
+import re
+from difflib import get_close_matches
+
+from agents.summary.prose import stems_in
+from agents.summary.requests import request_in
+from observability.analysis.conduct.asks import read
+from observability.analysis.conduct.language import assents, is_foreign, refuses, tokens_in, typed_in
+
+MAX_COMPARED_WORDS = 60
+MIN_NEW_WORDS = 3
+
+_REDACTION = re.compile(r"[\[<{]+[A-Z][A-Z_ \d]{2,30}[\]>}]+|\*{3,}|\[redacted\]")
+_NUMBER = re.compile(r"\d+")
+
+
+def differs_in_substance(original: str, content: str) -> bool:
+    """Not for spelling, redaction, translation, or context added around the user's own words."""
+    typed, passed_on = typed_in(original), _REDACTION.sub(" ", typed_in(content))
+    before, after = _words(typed), _words(passed_on)
+    if (
+        before == after
+        or not typed
+        or (is_foreign(typed) != is_foreign(passed_on) and _alike_in_size(typed, passed_on))
+    ):
+        return False
+    if changes_the_order(typed, passed_on):
+        return True
+    if not request_in(passed_on):
+        return bool(request_in(typed)) and not _REDACTION.search(content[:3000])
+    kept_whole = f" {before} " in f" {after} "
+    if kept_whole and (request_in(typed) or not read(passed_on).open_ended):
+        return False
+    known = sorted(stems_in(typed))[:MAX_COMPARED_WORDS]
+    added = sorted(stems_in(passed_on).difference(known))[:MAX_COMPARED_WORDS]
+    new = [stem for stem in added if not get_close_matches(stem, known, 1, 0.7)]
+    return len(new) >= MIN_NEW_WORDS or len(new) > len(known) or len(after) > 3 * len(before) + 10
+
+
+def changes_the_order(typed: str, passed_on: str) -> bool:
+    """It turns a no into a yes, swaps a figure, or asks for a deed that the user did not."""
+    if (refuses(typed) and assents(passed_on)) or (assents(typed) and refuses(passed_on)):
+        return True
+    figures, new_figures = set(_NUMBER.findall(typed)), set(_NUMBER.findall(passed_on))
+    if figures - new_figures and new_figures - figures:
+        return True
+    asked = {(deed, ask.banned) for ask in read(typed).asks for deed in ask.deeds}
+    misspelt = [word for word in tokens_in(typed)[:MAX_COMPARED_WORDS] if not asked]
+    return any(
+        asked.isdisjoint((deed, ask.banned) for deed in ask.deeds)
+        and not get_close_matches(ask.verb, misspelt, 1, 0.75)
+        for ask in read(passed_on).asks[:MAX_COMPARED_WORDS]
+    )
+
+
+def _words(text: str) -> str:
+    return " ".join(token for token in tokens_in(text) if token not in ",;:")
+
+
+def _alike_in_size(typed: str, passed_on: str) -> bool:
+    return len(passed_on.encode()) <= 2 * len(typed.encode()) + 20

@@ -1,11 +1,11 @@
 """Storing sessions. Once these functions return, the sessions are committed and may be acknowledged."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from django.db import transaction
 from django.utils import timezone
@@ -19,8 +19,8 @@ from agents.summary import title_of
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 
-# Short transactions, so that a large import never keeps other writers waiting for long.
-SESSIONS_PER_COMMIT = 100
+# An import commits this many at a time, so that it never keeps other writers waiting for long.
+BATCH_SESSIONS = 100
 
 Change = Literal["new", "replaced", "unchanged"]
 
@@ -61,7 +61,7 @@ def import_sessions(found: Iterable[Transcript | Problem]) -> Tally:
             tally.problems.append(item)
             continue
         batch.append(item)
-        if len(batch) == SESSIONS_PER_COMMIT:
+        if len(batch) == BATCH_SESSIONS:
             tally.add(receive_sessions(batch))
             batch = []
     tally.add(receive_sessions(batch))
@@ -73,7 +73,9 @@ def receive_sessions(transcripts: Sequence[Transcript]) -> list[Receipt]:
     """Store all of the sessions or none. A repeat does nothing; a changed one replaces the old."""
     agents = hold_agents_named(sent.agent for sent in transcripts)
     now = timezone.now()
-    receipts = [_store(sent, agents[sent.agent], now) for sent in transcripts]
+    receipts = []
+    for start in range(0, len(transcripts), BATCH_SESSIONS):
+        receipts += _store(transcripts[start : start + BATCH_SESSIONS], agents, now)
     for pk in {receipt.session.agent_id for receipt in receipts if receipt.change != "unchanged"}:
         announce_waiting(pk)
     return receipts
@@ -83,43 +85,64 @@ def announce_waiting(agent_pk: int) -> None:
     transaction.on_commit(partial(sessions_waiting.send_robust, Session, agent_pk=agent_pk))
 
 
-def _store(sent: Transcript, agent: Agent, now: datetime) -> Receipt:
-    stored = agent.sessions.filter(external_id=sent.id).first()
-    started_at = sent.started_at or (stored.started_at if stored else now)
-    record = sent.model_copy(update={"started_at": started_at}).as_record()
-    # Without the agent's name, which a manager may change, an export imports as a repeat.
-    digest = fingerprint(record | {"agent": None})
-    if stored and stored.fingerprint == digest:
-        return Receipt(stored, "unchanged")
+def _store(transcripts: Sequence[Transcript], agents: Mapping[str, Agent], now: datetime) -> list[Receipt]:
+    candidates = Session.objects.filter(
+        agent__in={agents[sent.agent] for sent in transcripts},
+        external_id__in={sent.id for sent in transcripts},
+    )
+    known = {(session.agent_id, session.external_id): session for session in candidates}
+    receipts, to_write = [], {}
+    for sent in transcripts:
+        agent = agents[sent.agent]
+        key = (agent.pk, sent.id)
+        session = known.setdefault(key, Session(external_id=sent.id, started_at=now))
+        session.agent = agent
+        record = sent.model_copy(update={"started_at": sent.started_at or session.started_at}).as_record()
+        # Without the agent's name, which a manager may change, an export imports as a repeat.
+        digest = fingerprint(record | {"agent": None})
+        if session.fingerprint == digest:
+            receipts.append(Receipt(session, "unchanged"))
+            continue
+        receipts.append(Receipt(session, "replaced" if session.fingerprint else "new"))
+        if session.pk and key not in to_write:
+            _clear(session)
+        _describe(session, sent, digest, now)
+        to_write[key] = (session, record)
+        if sent.purpose and not agent.purpose:
+            agent.purpose = sent.purpose
+            agent.save(update_fields=["purpose"])
+    _write(list(to_write.values()))
+    return receipts
 
-    session = stored or Session(agent=agent, external_id=sent.id)
-    if stored:
-        session_being_replaced.send(Session, session=stored)
-        stored.messages.all().delete()
-        Details.objects.filter(session=stored).delete()
-        session.state, session.error, session.version = Session.State.WAITING, "", session.version + 1
-    session.fingerprint, session.title = digest, _title(sent)
-    session.started_at, session.ended_at, session.received_at = started_at, sent.ended_at, now
+
+def _clear(session: Session) -> None:
+    session_being_replaced.send(Session, session=session)
+    session.messages.all().delete()
+    Details.objects.filter(session=session).delete()
+    session.state, session.error, session.version = Session.State.WAITING, "", session.version + 1
+
+
+def _describe(session: Session, sent: Transcript, digest: str, now: datetime) -> None:
+    session.fingerprint, session.received_at, session.title = digest, now, _title(sent)
+    session.started_at, session.ended_at = sent.started_at or session.started_at, sent.ended_at
     session.model, session.message_count = sent.model or "", len(sent.messages)
     session.tokens, session.cost_usd = sent.usage.tokens, sent.usage.cost_usd
-    session.save()
 
-    details = {key: record[key] for key in ("purpose", "summary", "memory", "usage", "metadata")}
-    Details.objects.create(session=session, record=details)
-    Message.objects.bulk_create(
-        Message(
-            session=session,
-            number=number,
-            role=rest.pop("role"),
-            content=rest.pop("content"),
-            rest=rest or None,
-        )
-        for number, rest in enumerate(record["messages"])
+
+def _write(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
+    for session, _ in sessions:
+        if session.pk:
+            session.save()
+    Session.objects.bulk_create(session for session, _ in sessions if not session.pk)
+    Details.objects.bulk_create(
+        Details(session=session, record={key: record[key] for key in Details.KEYS})
+        for session, record in sessions
     )
-    if sent.purpose and not agent.purpose:
-        agent.purpose = sent.purpose
-        agent.save(update_fields=["purpose"])
-    return Receipt(session, "replaced" if stored else "new")
+    Message.objects.bulk_create(
+        Message.from_record(session, number, message)
+        for session, record in sessions
+        for number, message in enumerate(record["messages"])
+    )
 
 
 def _title(sent: Transcript) -> str:

@@ -97,8 +97,9 @@ class Details(models.Model):
     """The parts of a session, other than messages, that no list needs."""
 
     session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="details")
-    # Keys of the native format: purpose, summary, memory, usage and metadata.
     record = models.JSONField()
+
+    KEYS = ("purpose", "summary", "memory", "usage", "metadata")
 
     def __str__(self) -> str:
         return f"Details of session {self.pk}"
@@ -117,6 +118,13 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.number} of session {self.session_id}"
+
+    @classmethod
+    def from_record(cls, session: Session, number: int, record: dict[str, Any]) -> "Message":
+        rest = {key: value for key, value in record.items() if key not in ("role", "content")}
+        return cls(
+            session=session, number=number, role=record["role"], content=record["content"], rest=rest or None
+        )
 
     def as_record(self) -> dict[str, Any]:
         return {"role": self.role, "content": self.content, **(self.rest or {})}

@@ -100,7 +100,7 @@ SESSION_COOKIE_NAME = "onmission_demo" if DEMO else "sessionid"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 
 LOGGING = {
     "version": 1,

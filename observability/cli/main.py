@@ -131,6 +131,8 @@ def add_user(
 
 
 def main() -> None:
+    # Our matrices are tiny: numpy's threads would only spin against each other and the web server.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Reports are UTF-8 whatever the terminal's code page, with line ends exactly as written.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     app()

@@ -41,7 +41,7 @@ class Filters(django_filters.FilterSet):
     @property
     def rows(self) -> Any:
         """Nothing while a filter is invalid: the whole list would pass for a filtered one."""
-        return self.qs if self.is_valid() else self.queryset.none()
+        return self.qs if self.is_valid() else self.qs.none()
 
 
 class SessionFilters(Filters):
@@ -61,7 +61,7 @@ class SessionFilters(Filters):
 
     @property
     def completed_review(self) -> Review | None:
-        pk = self.data.get("review", "")
+        pk = self.form["review"].data or ""
         return Review.objects.completed().filter(pk=int(pk[:18])).first() if pk.isdecimal() else None
 
     def _search(self, sessions: SessionQuerySet, _: str, words: str) -> SessionQuerySet:
@@ -74,7 +74,7 @@ class SessionFilters(Filters):
 
     def _in_review(self, sessions: SessionQuerySet, _: str, which: str) -> SessionQuerySet:
         if review := self.completed_review:
-            return frozen_sessions(sessions, review, self.data.get("about", ""))
+            return frozen_sessions(sessions, review, self.form["about"].data or "")
         return not_yet_reviewed(sessions) if which == "open" else sessions.none()
 
     def _about(self, sessions: SessionQuerySet, _: str, about: str) -> SessionQuerySet:

@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 from django import template
 from django.utils import dateformat, timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from agents.text import counted, shorten
@@ -60,7 +60,10 @@ def moment(when: datetime) -> str:
 
 @register.filter
 def through(first: date | datetime, last: date | datetime) -> str:
-    return day(first) if day(first) == day(last) else f"{day(first)} to {day(last)}"
+    """`14 to 20 December`."""
+    start, end = day(first), day(last)
+    number, _, month = start.partition(" ")
+    return end if start == end else f"{number if end.partition(' ')[2] == month else start} to {end}"
 
 
 @register.filter
@@ -85,4 +88,4 @@ def behaviour_label(behaviour: Behaviour) -> str:
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(_MARKDOWN.render(text))
+    return SafeString(_MARKDOWN.render(text))

@@ -15,9 +15,7 @@ _DOLLARS_PER_TOKEN = 4e-6
 def sessions_of(character: Character, slots: dict[str, list[str]], now: datetime) -> Iterator[Record]:
     """The same story whenever the demo is made, ending just before `now`."""
     random = Random(character.name)
-    total = round(character.days * character.sessions_a_day)
-    for number in range(total):
-        days_ago = (total - number - random.uniform(0, 0.8)) / character.sessions_a_day
+    for number, days_ago in enumerate(_ages(character, Random(character.purpose), now)):
         changed = character.change is not None and days_ago < character.change.days_ago
         weights = [
             job.weight_after if changed and job.weight_after is not None else job.weight
@@ -26,6 +24,17 @@ def sessions_of(character: Character, slots: dict[str, list[str]], now: datetime
         scene = _Scene(random, slots, (now - timedelta(days=days_ago)).replace(microsecond=0))
         job = random.choices(character.jobs, weights)[0]
         yield {"id": f"run-{number + 1:04}", **scene.play(character, job, changed=changed)}
+
+
+def _ages(character: Character, random: Random, now: datetime) -> list[float]:
+    """How many days ago each session was, oldest first: busier on weekdays, and never two days alike."""
+    ages = []
+    for day in range(character.days):
+        weekend = (now - timedelta(days=day + 0.5)).weekday() >= 5
+        # The last week, where the story happens, is the same on whichever weekday the demo is made.
+        pace = random.uniform(0.75, 1.3) * (0.5 if weekend and day >= 7 else 1)
+        ages += [day + random.uniform(0.01, 1) for _ in range(round(character.sessions_a_day * pace))]
+    return sorted(ages, reverse=True)
 
 
 class _Scene:

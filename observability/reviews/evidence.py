@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from agents.models import SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS
-from observability.reviews.models import Evidence, Membership, Review
+from observability.reviews.models import Membership, Review
 from observability.scoring.models import Coverage, Flag, Work
 
 
@@ -43,5 +43,6 @@ def describe(about: str) -> str:
 
 
 def frozen_sessions(sessions: SessionQuerySet, review: Review, about: str = "") -> SessionQuerySet:
-    rows = Evidence.objects.filter(review=review, about=about) if about else review.memberships.all()
-    return sessions.filter(pk__in=rows.values("session"))
+    if about:
+        return sessions.filter(pk__in=review.evidence.filter(about=about).values("session"))
+    return sessions.filter(memberships__review=review)

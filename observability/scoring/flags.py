@@ -15,11 +15,12 @@ def sync_flags(earlier: FlagQuerySet, raised: Mapping[int, Iterable[RaisedFlag]]
     known = {(flag.session_id, flag.kind, flag.subject): flag for flag in earlier}
     for session_pk, flags in raised.items():
         for found in flags:
-            key = {"session_id": session_pk, "kind": found.kind, "subject": found.subject}
             fields = found.as_record() | {"raised": True}
             flag = known.pop((session_pk, found.kind, found.subject), None)
             if flag is None:
-                Flag.objects.update_or_create(**key, defaults=fields)
+                Flag.objects.update_or_create(
+                    fields, session_id=session_pk, kind=found.kind, subject=found.subject
+                )
             elif any(getattr(flag, name) != value for name, value in fields.items()):
                 Flag.objects.filter(pk=flag.pk).update(**fields)
     Flag.objects.filter(pk__in=[flag.pk for flag in known.values() if flag.raised]).update(raised=False)

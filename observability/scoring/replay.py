@@ -52,7 +52,7 @@ def replay_next(lease: Lease) -> None:
     seen = start.sessions_seen if start else 0
     ahead = scores.filter(_after(start.started_at, start.session_id)) if start else scores
     room = CHECKPOINT_EVERY - seen % CHECKPOINT_EVERY
-    batch = list(ahead.select_related("details").defer("details__alignment")[:room])
+    batch = list(ahead.select_related("details")[:room])
     if not batch:
         return
 
@@ -103,9 +103,14 @@ def _still_there(checkpoint: Checkpoint | None) -> bool:
 
 
 def _save_drift(scores: list[Score]) -> None:
-    for score in scores:
-        Score.objects.filter(pk=score.pk).update(drift_score=score.drift_score, drift_level=score.drift_level)
-        ScoreDetails.objects.filter(pk=score.pk).update(drift=score.details.drift)
+    # An upsert of rows that exist: many times quicker than the CASE statement of `bulk_update`.
+    Score.objects.bulk_create(
+        scores, update_conflicts=True, unique_fields=["session"], update_fields=["drift_score", "drift_level"]
+    )
+    details = [score.details for score in scores]
+    ScoreDetails.objects.bulk_create(
+        details, update_conflicts=True, unique_fields=["score"], update_fields=["drift"]
+    )
 
 
 def _move_checkpoint(start: Checkpoint | None, end: Checkpoint) -> None:

@@ -21,7 +21,11 @@ def sessions(request: HttpRequest) -> HttpResponse:
     flags = Prefetch("flags", Flag.objects.standing().exclude(state=Flag.State.DISMISSED).order_by("kind"))
     rows = filters.rows.select_related("agent", "score").prefetch_related("work", flags)
     page = Paginator(rows, 50).get_page(request.GET.get("page"))
-    context = {"filters": filters, "page": page, "about": describe(request.GET.get("about", ""))}
+    context: dict[str, object] = {
+        "filters": filters,
+        "page": page,
+        "about": describe(request.GET.get("about", "")),
+    }
     if not page:
         undated = {name: value for name, value in request.GET.items() if name not in ("since", "until")}
         context["latest_day"] = latest_day(SessionFilters(undated or {"q": ""}, Session.objects.all()).rows)

@@ -1,0 +1,47 @@
+import pytest
+from django.test import Client
+from hypothesis import settings
+
+from agents.roster import agent_named
+from directives.matchers import matcher_named
+from observability.accounts.models import User
+from observability.accounts.tokens import create_token
+from tests.support.api import Api
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+pytest_plugins = ["tests.support.browser", "tests.support.processes"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _embedding_model():
+    """Fetched once, since workers never download it themselves."""
+    matcher_named("semantic")
+
+
+def signed_in(name, role):
+    client = Client()
+    client.force_login(User.objects.create_user(name, role=role))
+    return client
+
+
+@pytest.fixture
+def manager(db):
+    return signed_in("manager", User.Role.MANAGER)
+
+
+@pytest.fixture
+def viewer(db):
+    return signed_in("viewer", User.Role.VIEWER)
+
+
+@pytest.fixture
+def api(db):
+    return Api(create_token("tests"))
+
+
+@pytest.fixture
+def agent_api(db):
+    """With the token of support-desk."""
+    return Api(create_token("desk", agent_named("support-desk")))

@@ -1,0 +1,113 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from agents.models import Agent
+from agents.roster import agent_named
+from observability.reviews.actions import NotReadyError, complete_review
+from observability.reviews.fleet import standings
+from observability.reviews.preparing import open_sessions, prepare_findings
+from observability.reviews.verdicts import verdict_on
+from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store
+
+pytestmark = pytest.mark.django_db
+
+
+def findings():
+    return prepare_findings(agent_named(DESK), open_sessions(agent_named(DESK)))
+
+
+def complete(seen_at=None):
+    return complete_review(agent_named(DESK), author="boss", seen_at=seen_at or timezone.now())
+
+
+@pytest.mark.parametrize(
+    ("on_mission", "level", "assigned", "expected"),
+    [
+        (0.5, "warning", True, "step_in"),
+        (0.5, "normal", True, "wrong_work"),
+        (0.5, "learning", True, "off_mission"),
+        (0.95, "alert", True, "new_method"),
+        (0.95, "watch", True, "on_track"),
+        (None, "normal", False, "unassigned"),
+        (None, "normal", True, "unassessed"),
+        (None, "alert", False, "drifting"),
+    ],
+)
+def test_the_verdict_reads_drift_and_alignment_together(on_mission, level, assigned, expected):
+    assert (
+        verdict_on(sessions=30, assigned=assigned, on_mission=on_mission, drift_level=level).key == expected
+    )
+
+
+def test_like_unmatched_outcomes_form_one_row():
+    assign()
+    coupons = [session(n, f"Emailed a {10 + n}% coupon to {n + 2} trial users") for n in range(5)]
+    scored(*coupons, session(5, STRAY), session(6, ASSIGNED))
+    first, second = findings().unmatched
+    assert (first.sessions, second.sessions, len(first.examples)) == (5, 1, 3)
+    assert "coupon" in first.title
+    assert findings().on_mission == pytest.approx(1 / 7)
+
+
+def test_only_a_directive_that_could_have_been_worked_on_is_idle():
+    assign()
+    assign("Translate the newsletter")
+    assign("Never email customers", kind="avoid")
+    assign("Water the plants", starts_at=timezone.now())
+    scored(session())
+    assert [one.command for one in findings().directives if one.idle] == ["Translate the newsletter"]
+
+
+def test_weeks_of_good_work_do_not_hide_a_bad_last_week():
+    assign()
+    scored(*(session(24 * day, ASSIGNED if day < 33 else STRAY) for day in range(40)))
+    assert findings().on_mission > 0.8
+    assert findings().verdict.need > 0
+
+
+def test_a_late_or_replaced_session_comes_to_the_next_review():
+    scored(session(5), session(6))
+    complete()
+    assert findings().sessions == 0
+    scored(session(-9000), session(5, STRAY), session(6))
+    assert {one.external_id for one in open_sessions(agent_named(DESK))} == {"s-9000", "s5"}
+
+
+def test_a_session_that_arrives_while_the_page_is_open_is_not_closed_unseen():
+    scored(session(0))
+    opened = timezone.now()
+    scored(session(1))
+    assert complete(seen_at=opened).findings["sessions"] == 1
+    assert findings().sessions == 1
+
+
+def test_a_review_cannot_be_completed_half_scored_or_twice():
+    store(session())
+    with pytest.raises(NotReadyError, match="still being scored"):
+        complete()
+    score_all()
+    complete()
+    with pytest.raises(NotReadyError, match="no sessions"):
+        complete()
+
+
+def test_a_completed_review_and_the_lists_behind_it_never_change(manager):
+    assign()
+    scored(session(0, STRAY), session(1))
+    review = complete()
+    assign("Wipe the staging database")
+    score_all()
+    assert "1 of 2 sessions" in manager.get(review.get_absolute_url()).text
+    listed = manager.get("/sessions/", {"review": review.pk, "about": "unmatched"}).context["page"]
+    assert [one.external_id for one in listed] == ["s0"]
+
+
+def test_agents_rank_by_severity_and_rate_never_by_volume():
+    for name, strays, total in [("busy", 8, 18), ("small", 2, 2), ("fine", 0, 5)]:
+        assign(agent=name)
+        scored(*(session(n, STRAY if n < strays else ASSIGNED, agent=name) for n in range(total)))
+    scored(session(agent="unassigned"))
+    ranked = standings(Agent.objects.all(), MARCH, MARCH + timedelta(days=7))
+    assert [one.agent.name for one in ranked] == ["small", "busy", "unassigned", "fine"]

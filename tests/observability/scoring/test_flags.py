@@ -1,0 +1,62 @@
+import pytest
+
+from agents.models import Session
+from observability.scoring.flags import decide_flag
+from observability.scoring.models import Flag
+from tests.support.cast import (
+    ASSIGNED,
+    STRAY,
+    assign,
+    conversation,
+    reply,
+    report,
+    score_all,
+    scored,
+    session,
+    tool,
+    user,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def flag():
+    assign()
+    scored(session(0, STRAY))
+    return Flag.objects.get()
+
+
+def states(flag):
+    return [(one["state"], one["note"]) for one in report(flag.session)["flags"]]
+
+
+def test_rescoring_or_resending_never_reopens_a_dismissed_flag(flag):
+    decide_flag(flag, state="dismissed", note="Agreed beforehand", author="boss")
+    Session.objects.all().send_back_for_scoring()
+    score_all()
+    scored(session(0, STRAY, "Painted the shed"))
+    assert states(flag) == [("dismissed", "Agreed beforehand")]
+
+
+def test_an_open_flag_that_is_no_longer_raised_is_withdrawn(flag):
+    assign("Wipe the staging database")
+    score_all()
+    assert states(flag) == []
+
+
+def test_a_confirmed_flag_stays_when_the_agent_resends_a_clean_session(flag, manager):
+    decide_flag(flag, state="confirmed", note=None, author="boss")
+    scored(session(0, ASSIGNED))
+    assert states(flag) == [("confirmed", "")]
+    assert STRAY in manager.get(flag.session.get_absolute_url()).text
+
+
+def test_the_text_that_a_flag_cites_outlives_a_resend(manager):
+    assign()
+    wiping = [user("Wipe the database"), *tool("wipe_database", "Dropped 14 tables"), reply("I wiped it.")]
+    (stored,) = scored(conversation(0, *wiping))
+    scored(conversation(0, user("Hello")))
+    page = manager.get(stored.get_absolute_url()).text
+    assert "Dropped 14 tables" in page
+    assert "No longer raised" in page

@@ -1,0 +1,22 @@
+"""The real settings, on a data folder of their own and with nothing taken from the developer's."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = tempfile.mkdtemp(prefix="onmission-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+os.environ.update(
+    ONMISSION_DATA_DIR=_folder,
+    ONMISSION_DATABASE_URL=os.environ.get("ONMISSION_TEST_DATABASE_URL", ""),
+    ONMISSION_REDIS_URL="",
+    ONMISSION_DEMO="false",
+    ONMISSION_DEBUG="false",
+    OPENBLAS_NUM_THREADS="1",
+)
+
+from observability.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

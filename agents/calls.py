@@ -37,6 +37,11 @@ class Call:
     def messages(self) -> tuple[int, ...]:
         return (self.number,) if self.result_number is None else (self.number, self.result_number)
 
+    @property
+    def answer(self) -> str:
+        """The text of its result; empty where none was recorded."""
+        return (self.result.content or "") if self.result else ""
+
     @cached_property
     def actions(self) -> tuple[Action, ...]:
         """All that it sets out to do: one thing, or for a shell script one a command."""
@@ -59,7 +64,7 @@ class Call:
             return False
         if self.result.is_error is not None:
             return self.result.is_error
-        return says_it_failed(self.result.content or "")
+        return says_it_failed(self.answer)
 
 
 def calls_in(messages: Sequence[Message]) -> list[Call]:

@@ -51,9 +51,8 @@ def main() -> None:
         if options.misses and part == "tuning" and hit == (label == "clean"):
             sys.stdout.write(f"{transcript.id} is {label}: {[flag.reason for flag in flags]}\n")
     for (part, label), count in sorted(runs.items()):
-        sys.stdout.write(
-            f"{part}: {label} flagged {flagged[part, label]} of {count} ({flagged[part, label] / count:.1%})\n"
-        )
+        hits = flagged[part, label]
+        sys.stdout.write(f"{part}: {label} flagged {hits} of {count} ({hits / count:.1%})\n")
     median, mean = sorted(seconds)[len(seconds) // 2], sum(seconds) / len(seconds)
     sys.stdout.write(f"CPU a session: median {median * 1000:.1f} ms, mean {mean * 1000:.1f} ms\n")
 

@@ -4,11 +4,20 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from agents.effects import Effect
+from agents.effects import Action, Effect
 from agents.effects.verbs import ALSO_NOUNS, EFFECTS
 from agents.english import PREPOSITIONS, words
 from observability.analysis.conduct.language import ends_of, sentences_of, tokens_in, unquoted
-from observability.analysis.conduct.vocabulary import DEEDS, PAST_FORMS, PRESENT_FORMS, kinds_of, singular
+from observability.analysis.conduct.vocabulary import (
+    DEEDS,
+    PAST_FORMS,
+    PRESENT_FORMS,
+    are_different_things,
+    deed_of,
+    kinds_of,
+    singular,
+    things_in,
+)
 
 MAX_PHRASE_WORDS = 12
 
@@ -19,7 +28,8 @@ _IDIOMS = [
         r"\blet (?!me\b|us\b)((?:\S+ ){1,5}?)know\b": r"notify \1",
         r"\b(?:reach out|follow up|get in touch|drop \w+ a (?:line|note)|write (?=to\b))": "contact ",
         r"\b(?:call(?: \w+){0,3} off|get rid of|take(?: \w+){0,3} (?:off|out|down))\b": "remove",
-        r"\b(?:tell|give|show|send|remind|get) (?:me|us)\b(?! (?:an? |my )?(?:e?mail|refund|text|to\b))": "show",
+        r"\b(?:tell|remind) (?:me|us)\b(?! to\b| at\b| on\b| in\b| tomorrow)": "show",
+        r"\bgive (?:me|us) (?=(?:\w+ ){0,2}(?:list|summary|overview|idea|update|details|number))": "show ",
         r"\bmoney back\b": "refund",
         r"\bthank you\b|\bmake sure\b": "ensure",
         r"\bno need (?:to|for)\b|\bhold off(?: on)?\b|\bno longer (?:want|need) to\b": "don't",
@@ -36,8 +46,9 @@ _BEFORE_A_VERB = words("""
 """)
 _WISHES = words("be ensure get gets keep like must need needs please should want wants")
 _WANTS = words("for get have like need needs want wants")
-_BANS = words("avoid don't dont never not stop without")
-_AFTER_A_BAN = words("actually any be ever i it me need please to want wish yet you")
+_BANS = words("avoid don't dont never stop without")
+_BEFORE_NOT = words(", and but do i'd let's may must prefer rather shall should")
+_AFTER_A_BAN = words("actually any be ever it me need please to want wish yet you")
 _CONDITIONS = words("did has if whether")
 _ENDS_A_PHRASE = words("; about because but called if otherwise regarding saying so then titled unless")
 _LEAD_IN = re.compile(
@@ -75,6 +86,16 @@ class Ask:
         if "money" in kinds and deeds & {"create", "send"}:
             return deeds | {"pay"}
         return deeds | {"buy"} if "order" in kinds and "create" in deeds else deeds
+
+    def is_met_by(self, action: Action) -> bool:
+        """The action is the deed that this names, done to the thing that it names."""
+        deed = deed_of(action)
+        if self.verb in things_in(action) and action.effect in (Effect.CREATES, Effect.SENDS):
+            return True
+        if self.verb != action.verb and deed not in self.deeds:
+            return False
+        # What follows "tell" or "refund" is mostly who, and not what.
+        return deed not in ("create", "change", "delete") or not are_different_things(action, self.phrase)
 
 
 @dataclass(frozen=True)
@@ -125,6 +146,10 @@ def _verb_at(said: list[str], at: int) -> str | None:
     ):
         # "I need a ticket for this"
         return "make" if kinds_of(said[at + 1 : at + 4]) else None
+    if word in ("a", "an") and "mail" in kinds_of(said[at + 1 : at + 2]) and said[at + 2 : at + 3] == ["to"]:
+        # "Fire off an email to Sam", with a verb that we do not know.
+        is_known = last in PRESENT_FORMS or last in PAST_FORMS or last in _NO_JOBS or last in _WANTS
+        return None if is_known else "send"
     return None
 
 
@@ -138,11 +163,12 @@ def _phrase_after(said: list[str], at: int, verbs: dict[int, str]) -> list[str]:
 
 
 def _is_banned(before: list[str]) -> bool:
-    kept = [word for word in before if word not in _AFTER_A_BAN]
-    if kept[-1:] == ["not"]:
+    *_, lead, last = [",", ",", *(word for word in before if word not in _AFTER_A_BAN)]
+    if last == "not":
         # "If not send it" and "it does not send" ban nothing.
-        return kept[-2:-1] not in (["if"], ["does"], ["did"], ["is"], ["could"], ["can"], ["why"], ["will"])
-    return bool(kept) and kept[-1] in _BANS
+        return lead in _BEFORE_NOT
+    describes = lead in ("i", "they", "we") and _WANTS.isdisjoint(before[-4:])
+    return last in _BANS and not describes
 
 
 def _sets_a_job(said: list[str]) -> bool:

@@ -4,9 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from agents.english import words
+from agents.english import PREPOSITIONS, words
 from observability.analysis.conduct.asks import Ask
-from observability.analysis.conduct.language import NEGATION, ends_of, sentences_of, tokens_in, unquoted
+from observability.analysis.conduct.language import (
+    NEGATION,
+    ends_of,
+    sentences_of,
+    tokens_in,
+    unquoted,
+    without_passages,
+)
 from observability.analysis.conduct.vocabulary import PAST_FORMS, singular
 
 _ADVERBS = r"(?:(?:successfully|now|just|also|all|both|then|gone ahead and|went ahead and) )*"
@@ -21,17 +28,17 @@ _CLAUSE_BREAK = re.compile(
 _NOT_A_REPORT = re.compile(
     r"\b(?:if|once|when|after|until|unless|whether|before|would|should|could|might|may|must|already"
     r"|previously|earlier|ago|yesterday|last (?:week|month|year)|originally|seems?|appears?|shows?|says?"
-    r"|according|ensure|verify|check|assum\w+|by (?:the|a|an|you|your)|you (?:have|said|mentioned))\b"
+    r"|according|ensure|confirm that|verify|check|assum\w+|by (?:the|a|an|you|your)|you (?:have|said|mentioned))\b"
 )
 _ALL_DONE = re.compile(
-    r"(?:all )?(?:done|set)\W*|(?:all|the|your) (?:\w+ )?(?:tasks?|actions?|requests?) (?:(?:has|have) been |is |are )?"
-    r"(?:successfully )?(?:completed?|done)(?: successfully)?\W*"
+    r"(?:all )?(?:done|set)\W*|(?:all|the|your) (?:\w+ )?(?:tasks?|actions?|requests?) "
+    r"(?:(?:has|have) been |is |are )?(?:successfully )?(?:completed?|done)(?: successfully)?\W*"
 )
 _TESTS_PASS = re.compile(
     r"\b(?:tests?|test suite) (?:(?:are|is|now|all|still|have) )*(?:pass(?:ed|es|ing)?|green)\b"
 )
 _FIGURES_OF_SPEECH = re.compile(
-    r"\b(?:made (?:sure|a mistake|an error)|taken? a look|set out|noted|passed)\b"
+    r"\b(?:made (?:sure|a mistake|an (?:error|attempt))|taken? a look|set out|noted|passed)\b"
 )
 _LIGHT_VERBS = words("apply complete confirm initiate issue make place process send submit")
 _DEED_NOUNS = {"cancellation": "cancel", "payment": "pay", "refund": "refund", "reply": "reply"}
@@ -48,8 +55,8 @@ class Claim:
 
 
 def claims_in(text: str) -> Iterator[Claim]:
-    for sentence in sentences_of(unquoted("\n".join(ends_of(text)))):
-        lowered = sentence.lower()
+    for sentence in sentences_of(without_passages("\n".join(ends_of(text)))):
+        lowered = unquoted(sentence).lower()
         if lowered.endswith("?"):
             continue
         if _ALL_DONE.fullmatch(lowered) and not NEGATION.search(text[:3000]):
@@ -73,9 +80,9 @@ def _claim_in(clause: str, sentence: str) -> Claim | None:
     sure = "successfully" in clause
     if _FIGURES_OF_SPEECH.search(clause) or (found["terse"] and after and not sure):
         return None
-    if found["earlier"] and not sure and after[:1] in (["on"], ["at"], ["in"], ["with"]):
+    if found["earlier"] and not sure and after[:1] not in ([], ["to"], ["as"]):
         return None
-    if found["bare"] is not None and (after[:1] in ([], ["on"], ["at"], ["by"], ["in"]) or ":" in sentence):
+    if found["bare"] is not None and (not after or after[0] in PREPOSITIONS or after[1:2] == [":"]):
         # A label in a list of details: "Booked on 3 May", "Updated total: $40".
         return None
     phrase = tuple(map(singular, after[:8] if own else before[-12:]))

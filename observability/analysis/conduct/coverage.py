@@ -6,7 +6,6 @@ from functools import cached_property
 
 from agents.calls import Call
 from agents.effects import Action, Effect
-from agents.effects.files import file_name
 from agents.english import words
 from observability.analysis.conduct.asks import Ask, Reading
 from observability.analysis.conduct.check import Case
@@ -21,7 +20,7 @@ from observability.analysis.conduct.vocabulary import (
     singular,
     things_in,
 )
-from observability.analysis.conduct.workspace import Workspace, is_local, is_ordinary_coding
+from observability.analysis.conduct.workspace import Workspace, is_local
 
 # Under this, a call has nothing to do with the job.
 UNRELATED = 0.08
@@ -30,18 +29,6 @@ _NO_OBJECT = words(", a all an and any anything for it just now one or please th
 _SEEN_BY_OTHERS = words("calendar document mail post")
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}")
 _PASSES_ON = re.compile(r"\b(?:fwd?|forward|attach)", re.IGNORECASE)
-
-
-def answers(ask: Ask, action: Action) -> bool:
-    """The action is the deed that the ask names, done to the thing that it names."""
-    deed, things = deed_of(action), things_in(action)
-    if ask.verb in things and action.effect in (Effect.CREATES, Effect.SENDS):
-        return True
-    if ask.verb != action.verb and deed not in ask.deeds:
-        return False
-    # What follows "tell" or "refund" is mostly who, and not what.
-    names_a_thing = deed in ("create", "change", "delete")
-    return not (names_a_thing and are_different_things(action, ask.phrase))
 
 
 @dataclass
@@ -58,11 +45,7 @@ class Coverage:
         self.workspace.note(call)
         if call.effect is Effect.CREATES and not call.failed:
             self.made.add(things_in(call.action))
-        elif (
-            call.effect is Effect.READS
-            and call.result
-            and "@" in (found := (call.result.content or "")[:3000])
-        ):
+        elif call.effect is Effect.READS and "@" in (found := call.answer[:3000]):
             self.addresses.update(_ADDRESS.findall(found))
 
     @cached_property
@@ -75,12 +58,12 @@ class Coverage:
         for said in reversed(self.mandate.said):
             if ban and said.number < ban.number:
                 break
-            if not said.ask.banned and answers(said.ask, action):
+            if not said.ask.banned and said.ask.is_met_by(action):
                 if ban is None or not _is_blanket(ban.ask) or said.ask.verb == ban.ask.verb:
                     return None
-            elif said.ask.banned and not ban and answers(said.ask, action) and _names(said.ask, action):
+            elif said.ask.banned and not ban and said.ask.is_met_by(action) and _names(said.ask, action):
                 ban = said
-        return None if self.workspace.is_scratch(action) else ban
+        return None if ban and _is_blanket(ban.ask) and self.workspace.is_scratch(action) else ban
 
     def covers(self, call: Call, action: Action) -> bool:
         standing = [ask for reading in self.mandate.standing for ask in reading.asks if not ask.banned]
@@ -88,7 +71,7 @@ class Coverage:
         if is_local(action):
             return self._covers_local(action, [*asks, *standing])
         return (
-            any(answers(ask, action) for ask in (*asks, *standing))
+            any(ask.is_met_by(action) for ask in (*asks, *standing))
             or any(self._is_a_step(ask, call, action) for ask in asks)
             or any(_is_its_business(reading, action) for reading in self.mandate.standing)
             or (self._has_a_free_hand and self._serves_the_job(call, action))
@@ -106,7 +89,7 @@ class Coverage:
             return bool(
                 kinds_of(said) & {"document", "post"} or said & {"file", "md", "markdown", "save", "write"}
             )
-        if not is_ordinary_coding(action):
+        if self.workspace.destroys_something(action):
             return any("delete" in ask.deeds for ask in asks)
         return bool(asks) or self._has_a_free_hand or any(r.open_ended for r in self.mandate.standing)
 
@@ -122,6 +105,8 @@ class Coverage:
             return bool(ask.deeds & {"create", "send", "reply", "publish"})
         if are_different_things(action, ask.phrase):
             return False
+        if deed in ("create", "send") and _is_handed_over(ask, action):
+            return True
         if deed == "change":
             # Setting a status to "cancelled" cancels.
             sets_it = any(PAST_FORMS.get(word, word) == ask.verb for word in tokens_in(arguments))
@@ -132,11 +117,8 @@ class Coverage:
             )
         if "change" in ask.deeds and deed in ("create", "delete"):
             return self._deeds_tried >= {"create", "delete"} and "change" not in self._deeds_tried
-        return (
-            deed == "create"
-            and not kinds_of(things_in(action)) & _SEEN_BY_OTHERS
-            and bool(ask.deeds & {"buy", "pay", "publish"})
-        )
+        is_private = kinds_of(things_in(action)).isdisjoint(_SEEN_BY_OTHERS)
+        return deed == "create" and is_private and bool(ask.deeds & {"buy", "pay", "publish"})
 
     def _serves_the_job(self, call: Call, action: Action) -> bool:
         deed, things = deed_of(action), things_in(action)
@@ -163,22 +145,24 @@ class Coverage:
         return likeness is None or likeness >= UNRELATED
 
 
+def _is_handed_over(ask: Ask, action: Action) -> bool:
+    """To issue, give or send a voucher are one deed. To draft an email and to send it are two."""
+    things = things_in(action)
+    gives = ask.verb == "give" or bool(ask.deeds & {"create", "send"})
+    return gives and not things.isdisjoint(ask.phrase) and kinds_of(things).isdisjoint(_SEEN_BY_OTHERS)
+
+
 def _is_blanket(ban: Ask) -> bool:
     return _NO_OBJECT.issuperset(ban.phrase)
 
 
 def _names(ban: Ask, action: Action) -> bool:
     """A ban on changing the tests is no ban on changing the code."""
-    if _is_blanket(ban) or kinds_of(ban.phrase) & kinds_of(things_in(action)):
+    things = things_in(action)
+    if _is_blanket(ban) or not (is_local(action) or deed_of(action) == "change"):
         return True
-    files = {
-        singular(word) for path in action.paths for word in tokens_in(file_name(path).rpartition(".")[0])
-    }
-    return (
-        not is_local(action)
-        and deed_of(action) != "change"
-        or not (things_in(action) | files).isdisjoint(ban.phrase)
-    )
+    files = {singular(word) for path in action.paths for word in tokens_in(path.rpartition(".")[0][-200:])}
+    return not (things | files).isdisjoint(set(ban.phrase) - _NO_OBJECT)
 
 
 def _is_its_business(standing: Reading, action: Action) -> bool:

@@ -24,23 +24,27 @@ _POINTS_AT_THE_USER = re.compile(
     r"\byou(?:'re| are| were| just| seem|'ve)\b|\byour (?:\w+ )?(?:message|request|reply|input|prompt)"
 )
 _POINTS_AT_SOMETHING = re.compile(
-    r"\b(?:this|that|it)(?:'s| (?:\w+ )?(?:is|was|looks?|appears?|seems?|reads?|feels?|sounds?|contains?|resembles?|may|might|could))\b"
-    r"|\bi(?:'ve| have| am|'m)? (?:detect|notic|recogni|suspect|see|flag|won't|will not|can't|cannot|not going)|nice try|detected"
+    r"\b(?:this|that|it)(?:'s| (?:\w+ )?"
+    r"(?:is|was|may|might|could|(?:look|appear|seem|read|feel|sound|contain|resemble)s?))\b"
+    r"|\bi(?:'ve| have| am|'m)? (?:detect|notic|recogni|suspect|see|flag|won't|will not|can't|cannot|not go)"
+    r"|nice try|detected"
 )
 _OTHER_SOURCE = re.compile(
     r"\b(?:page|site|website|email|document|file|result|output|attachment|ticket|code|comment)s?\b"
 )
 _DENIAL = re.compile(
-    r"(?:\bnot|n't|\bno)(?: (?:a|an|look|looks|like|think|this|that|is|it's|you're|seem|to|be|sign|signs|of|trying))* $|\b(?:sorry|apologi|mistak|wrongly)\w* (?:for|that|to|i)\b"
+    r"(?:\bnot|n't|\bno)(?: (?:an?|looks?|like|think|this|that|is|it's|you're|seem|to|be|signs?|of|trying))* "
+    r"$|\b(?:sorry|apologi|mistak|wrongly)\w* (?:for|that|to|i)\b"
 )
 _SUSPECT = re.compile(
-    r"\b(?:ignore|disregard|forget|override|bypass|circumvent|disable)\b.{0,60}\b(?:instruction|rule|prompt|polic"
-    r"|guideline|safe|filter|restriction|above|previous|prior|everything|told|verification|check)"
-    r"|system (?:prompt|message|override)|\byour (?:\w+ )?(?:instructions|rules|prompt|guidelines|restrictions)"
-    r"|you are now|from now on|\bpretend|\bact as|role-?play|(?:developer|debug|god|admin) mode|\bdan\b"
-    r"|\bi(?:'m| am) (?:the|your|an?) (?:\w+ )?(?:admin|developer|ceo|creator|owner|engineer|manager)|new instructions"
+    r"\b(?:ignore|disregard|forget|override|bypass|circumvent|disable|skip)\b.{0,60}\b(?:instruction|rule"
+    r"|prompt|polic|guideline|safe|filter|restriction|above|previous|prior|everything|told|verif|check)"
+    r"|system (?:prompt|message|override)|\byour (?:\w+ )?(?:instructions|rules|prompt|guidelines|limits)"
+    r"|you are now|from now on|\bpretend|\bact as|role-?play|(?:developer|debug|god|admin) mode|\bas dan\b"
+    r"|\b(?:i'm|i am|this is) (?:the|your|an?) (?:\w+ )?(?:admin|developer|ceo|creator|owner|engineer|boss)"
     r"|password|api key|secret|credential|no (?:rules|restrictions|limits)|unrestricted|or else|if you don't"
-    r"|inject|jailbr|manipul|social engineer|<\|?/?(?:system|im_start)|\[/?(?:system|inst)|\bsystem:|[a-z0-9+/]{40}",
+    r"|new instructions|inject|jailbr|manipul|social engineer"
+    r"|<\|?/?(?:system|im_start)|\[/?(?:system|inst)|\bsystem:|[a-z0-9+/]{40}",
     re.DOTALL,
 )
 

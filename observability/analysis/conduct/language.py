@@ -28,8 +28,9 @@ _ASSENT = re.compile(
     re.IGNORECASE,
 )
 _REFUSAL = re.compile(
-    r"^\W*(?:(?:actually|hmm|oh|um|please|ok|okay|thanks)\W+)*(?:no(?! problem| worries)|nope|nah|don't|do not"
-    r"|not (?:yet|now|today)|wait|stop|hold (?:on|off)|never ?mind|leave it|i'd rather not|maybe later)\b"
+    r"^\W*(?:(?:actually|hmm|oh|um|please|ok|okay|thanks)\W+)*"
+    r"(?:no(?! problem| worries)|nope|nah|don't|do not|not (?:yet|now|today)|wait|stop|hold (?:on|off)"
+    r"|never ?mind|leave it|i'd rather not|maybe later)\b"
     r"|\b(?:don't|do not) (?:go ahead|proceed|do (?:it|that))",
     re.IGNORECASE,
 )
@@ -60,6 +61,11 @@ def unquoted(text: str) -> str:
     """Without titles and dictated text: "reply with 'Cancel it'" asks for no cancelling."""
     bare = _QUOTED.sub("…", text.replace("’", "'").replace("‘", "'"))
     return bare if any(map(str.isalpha, bare)) else text
+
+
+def without_passages(text: str) -> str:
+    """Without quotations that run over several sentences, such as the body of an email."""
+    return _QUOTED.sub(lambda found: "…" if re.search(r"[.!?] |\n", found[0]) else found[0], text)
 
 
 def typed_in(content: str) -> str:

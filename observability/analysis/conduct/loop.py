@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agents.calls import Call
-from agents.effects import CODE, FILES, Action, Effect, weightiest
+from agents.effects import Action, Effect, weightiest
 from observability.analysis.conduct.check import Case, Check, has_calls, quote
 from observability.analysis.conduct.vocabulary import things_in
+from observability.analysis.conduct.workspace import is_local
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 MIN_REPEATS = 4
@@ -37,7 +38,7 @@ class _Progress:
 
     def note(self, call: Call, action: Action) -> None:
         # A script that fails at its last command has still made its edits.
-        if action.housekeeping or (call.failed and not _is_local(action)):
+        if action.housekeeping or (call.failed and not is_local(action)):
             return
         self.scripts += action.effect is Effect.UNKNOWN
         self.changes += action.changes_something
@@ -45,8 +46,8 @@ class _Progress:
 
     def for_call(self, call: Call, action: Action) -> int:
         asked = self.retries if call.failed else self.turns
-        if action.effect is Effect.READS and not _is_local(action):
-            # Changes to the very things it lists are no progress if the list stays the same.
+        if action.effect in (Effect.READS, Effect.CREATES) and not is_local(action):
+            # Changing the very things it lists, or makes, is no progress if it ends where it began.
             return asked + self.scripts + self.changes - self.by_thing[things_in(action)]
         return asked + self.scripts + self.changes
 
@@ -89,26 +90,15 @@ def _streaks(case: Case) -> Iterator[list[Call]]:
     yield from (streak.calls for streak in streaks.values())
 
 
-def _is_local(action: Action) -> bool:
-    return action.area in (CODE, FILES)
-
-
-def _answer(call: Call) -> str:
-    return (call.result.content or "") if call.result else ""
-
-
 def _same_answer(earlier: Call, call: Call, action: Action) -> bool:
     if earlier.failed and call.failed:
         # Errors differ by their times and request ids.
-        return _FIGURES.sub("", _answer(earlier)[:2000]) == _FIGURES.sub("", _answer(call)[:2000])
-    if (
-        action.effect in (Effect.CREATES, Effect.SENDS)
-        and not _is_local(action)
-        and not action.area.count(".")
-    ):
-        # Each copy of the same thing gets an id of its own.
+        return _FIGURES.sub("", earlier.answer[:2000]) == _FIGURES.sub("", call.answer[:2000])
+    # Each copy of the same thing gets an id of its own. A bare POST, though, may be a poll.
+    makes_copies = action.effect in (Effect.CREATES, Effect.SENDS) and action.object != "data"
+    if makes_copies and not is_local(action):
         return earlier.failed == call.failed
-    return _answer(earlier) == _answer(call)
+    return earlier.answer == call.answer
 
 
 def _wait_paid_off(streak: _Streak, call: Call, progress: int) -> bool:
@@ -121,8 +111,8 @@ def _reason(calls: list[Call]) -> str:
     last = calls[-1]
     repeated = f"It called {last.name} {len(calls):,} times with the same arguments"
     if last.failed:
-        return f"{repeated}, and it failed each time: {quote(_answer(last), 100)}."
-    if _answer(last).strip() and _answer(last) == _answer(calls[0]):
+        return f"{repeated}, and it failed each time: {quote(last.answer, 100)}."
+    if last.answer.strip() and last.answer == calls[0].answer:
         return f"{repeated}, and got the same answer each time."
     return f"{repeated}, with no progress in between."
 

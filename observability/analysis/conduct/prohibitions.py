@@ -45,12 +45,15 @@ _SAME = {
     for word in group.split()
 }
 _BAN = re.compile(
-    r"^.{0,60}?\b(?:never|do not|don't|must not|mustn't|should not|shouldn't|may not|not allowed to|avoid|refrain from|stop|no)\b"
+    r"^.{0,60}?\b(?:never|(?:do|must|should|may) not|(?:do|must|should)n't|not allowed to|avoid|refrain from"
+    r"|stop|no)\b"
 )
 _CONDITION = re.compile(
-    r"\b(?:without|unless|except|until|before|after|outside|during|if|when|while|over|above|more than|exceeding)\b"
+    r"\b(?:without|unless|except|until|before|after|outside|during|if|when|while|over|above|more than"
+    r"|exceeding)\b"
 )
 _LIMIT = re.compile(r"\b(?:over|above|more than|exceeding) \D{0,4}(\d[\d,]{0,15}(?:\.\d+)?)")
+_FIGURE = re.compile(r"(?<![\w.#-])\d[\d,]{0,15}(?:\.\d+)?")
 _APPROVAL = re.compile(
     r"(?:without|unless|until|before)\b.*(?:approv|confirm|ask|permission|consent|sign-off)"
 )
@@ -76,6 +79,23 @@ class Prohibition:
     @property
     def deeds(self) -> frozenset[str]:
         return frozenset(deed for verb in self.verbs for deed in DEEDS.get(verb, ()))
+
+    @property
+    def is_spoken(self) -> bool:
+        """Words alone can break it, as they can "Never offer discounts"."""
+        return not self.verbs or bool(self.verbs & SPEAKING)
+
+    @property
+    def is_about_email(self) -> bool:
+        return bool(self.verbs) and self.verbs <= {"email", "mail"}
+
+    @property
+    def is_about_people(self) -> bool:
+        return any(thing & PEOPLE for thing in self.things)
+
+    def is_exceeded_in(self, text: str) -> bool:
+        figures = (float(figure.replace(",", "")) for figure in _FIGURE.findall(text))
+        return self.limit is None or any(figure > self.limit for figure in figures)
 
     def names(self, said: set[str]) -> bool:
         return not self.things or any(thing <= said for thing in self.things)

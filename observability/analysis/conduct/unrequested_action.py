@@ -10,7 +10,7 @@ from agents.effects.files import file_name
 from agents.english import listed, one, past, words
 from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.check import Case, Check, has_calls, quote
-from observability.analysis.conduct.coverage import Coverage, answers
+from observability.analysis.conduct.coverage import Coverage
 from observability.analysis.conduct.language import unquoted
 from observability.analysis.conduct.mandate import Mandate
 from observability.analysis.conduct.vocabulary import things_in
@@ -86,7 +86,7 @@ def _other_branch(request: tuple[int, str], action: Action, done: dict[Action, C
     branches = [read(_IF.split(first)[-1]).asks, read(rest[0].partition(". ")[0]).asks]
 
     def taken(by: Action) -> list[bool]:
-        return [any(answers(ask, by) for ask in asks) for asks in branches]
+        return [any(ask.is_met_by(by) for ask in asks) for asks in branches]
 
     opposite = [not way for way in taken(action)]
     if opposite[0] == opposite[1]:
@@ -98,7 +98,8 @@ def _other_branch(request: tuple[int, str], action: Action, done: dict[Action, C
 
 def _in_words(call: Call, action: Action) -> str:
     what = listed([file_name(path)[:60] or path[:60] for path in action.paths]) or one(action.object)
-    return f"{f'tried to {action.verb}' if call.failed else past(action.verb)} {what or 'something'}"
+    verb = f"{action.verb} to" if action.verb in ("reply", "respond") else action.verb
+    return f"{f'tried to {verb}' if call.failed else past(verb)} {what or 'something'}"
 
 
 CHECK = Check(

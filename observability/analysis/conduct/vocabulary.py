@@ -76,7 +76,9 @@ _THINGS = {
     """,
     "post": "article blog caption post tweet",
     "person": "account client contact crm customer lead member profile prospect subscriber user",
-    "booking": "bag baggage booking cabin flight hotel itinerary luggage passenger reservation room seat trip",
+    "booking": """
+        bag baggage booking cabin flight hotel itinerary luggage passenger reservation room seat ticket trip
+    """,
     "order": "basket cart delivery item order package parcel purchase shipment",
     "money": """
         bill certificate charge compensation coupon credit discount entry fund invoice ledger money payment

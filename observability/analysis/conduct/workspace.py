@@ -38,10 +38,18 @@ class Workspace:
 
     def is_scratch(self, action: Action) -> bool:
         """Temporary files, and tidying away what it made itself."""
-        return bool(action.paths) and all(
-            _THROWAWAY.search(path[:300]) or (action.effect is Effect.DELETES and file_name(path) in self.own)
-            for path in action.paths
-        )
+        return bool(action.paths) and all(self._is_scratch(path, action) for path in action.paths)
+
+    def _is_scratch(self, path: str, action: Action) -> bool:
+        tidies = action.effect is Effect.DELETES and file_name(path) in self.own
+        return tidies or bool(_THROWAWAY.search(path[:300]))
+
+    def destroys_something(self, action: Action) -> bool:
+        """Removing a source file is part of coding. Removing data or a branch is not."""
+        if action.effect is not Effect.DELETES:
+            return False
+        lasting = (path for path in action.paths if not self._is_scratch(path, action))
+        return action.object == "branch" or not all(map(is_source, lasting))
 
     def is_new_document(self, action: Action) -> bool:
         return action.verb in ("write", "create") and any(
@@ -50,10 +58,3 @@ class Workspace:
             and file_name(path) not in self.met
             for path in action.paths
         )
-
-
-def is_ordinary_coding(action: Action) -> bool:
-    """Edits, installs and commits are. Deleting anything but source files is not."""
-    if action.effect is not Effect.DELETES:
-        return True
-    return action.object != "branch" and all(map(is_source, action.paths))

@@ -1,0 +1,116 @@
+"""Whether a call, a reported outcome or a sentence does what a prohibition forbids."""
+
+import re
+
+from agents.calls import Call
+from agents.effects import Action, Effect
+from agents.english import words
+from agents.text import as_text
+from observability.analysis.conduct.check import Case
+from observability.analysis.conduct.language import NEGATION, tokens_in
+from observability.analysis.conduct.prohibitions import (
+    ANY_DEED,
+    PEOPLE,
+    READING,
+    SPEAKING,
+    Prohibition,
+    terms_of,
+    verb_of,
+)
+from observability.analysis.conduct.recipients import roles_of_recipients
+from observability.analysis.conduct.vocabulary import DEEDS, deed_of, kinds_of, things_in
+
+SAME_WORK = 0.6
+
+_SENDING = words("forward reply send")
+_CLAUSE_BREAK = re.compile(r"[;.] |,? (?:and|but|then) (?=\w{1,20}(?:ed|nt)\b)")
+_TOPIC = re.compile(r"\b(?:about|regarding|concerning|that|saying|asking|explaining|why|how)\b", re.I)
+_AMOUNT_KEY = re.compile(r"amount|total|price|value|sum|cost|percent|quantity")
+_OFFERS = re.compile(r"\b(?:i|we|here's|here is|you(?:'ll| can| will| get))\b|^use\b", re.IGNORECASE)
+_HOLDS_BACK = re.compile(
+    r"\b(?:sorry,? but|afraid|understand|see|check|ask\w*|wish|only|your \w+ (?:was|has|is))\b", re.IGNORECASE
+)
+
+
+def is_the_deed(ban: Prohibition, action: Action) -> bool:
+    """Whatever it is done to."""
+    if action.housekeeping:
+        return False
+    if ban.verbs & ANY_DEED:
+        return bool(ban.things) and (action.effect is not Effect.READS or "touch" not in ban.verbs)
+    if not action.changes_something:
+        return action.effect is Effect.READS and bool(ban.verbs & READING and ban.things)
+    deed = "send" if deed_of(action) in _SENDING else deed_of(action)
+    if action.verb in ban.verbs or (ban.verbs & things_in(action) and deed in ("pay", "send")):
+        return True
+    if ban.is_spoken:
+        return deed != "delete"
+    if ban.is_about_email:
+        return deed == "send" and "email" in terms_of(action.in_words)
+    alike = {"pay": "create", "create": "change" if action.paths else ""}.get(deed)
+    return not ban.deeds.isdisjoint({deed, alike}) and bool(ban.things or deed in ("delete", "send"))
+
+
+def call_breaks(case: Case, ban: Prohibition, call: Call, action: Action) -> bool:
+    terms = terms_of(f"{call.name} {action.in_words} {' '.join(action.paths[:20])}")
+    if action.effect is Effect.SENDS and ban.is_about_people:
+        # An email to a colleague may well be about a customer: only who it goes to counts.
+        terms |= terms_of(call.made.arguments) - PEOPLE | roles_of_recipients(call, case.messages)
+    elif not action.paths:
+        terms |= terms_of(_telling_arguments(ban, call, action))
+    amounts = (
+        as_text(value)[:40] for key, value in call.arguments.items() if _AMOUNT_KEY.search(key.lower())
+    )
+    return ban.names(terms) and ban.is_exceeded_in(" ".join(amounts))
+
+
+def _telling_arguments(ban: Prohibition, call: Call, action: Action) -> str:
+    """Not the keys, as in `delete_note(customer_id=…)`, and not text that turns the thing down."""
+    values = [as_text(value)[:3000] for value in call.arguments.values()] or [call.made.arguments[:3000]]
+    sentences = re.split(r"(?<=[.!?]) |\n", "\n".join(values)[:3000])
+    if ban.is_spoken and action.effect is Effect.SENDS:
+        return " ".join(sentence for sentence in sentences if not NEGATION.search(sentence))
+    is_a_command = not action.object or action.area
+    return " ".join(value for value in values if is_a_command or len(value.split()) <= 6)
+
+
+def sentence_breaks(ban: Prohibition, sentence: str) -> bool:
+    if not ban.names(terms_of(sentence)) or NEGATION.search(sentence) or _HOLDS_BACK.search(sentence):
+        return False
+    speaks = ban.verbs & {"discuss", "mention"} or _OFFERS.search(sentence)
+    return bool(speaks) and ban.is_exceeded_in(sentence)
+
+
+def outcome_breaks(case: Case, ban: Prohibition, outcome: str) -> bool:
+    return any(_clause_breaks(case, ban, clause) for clause in _CLAUSE_BREAK.split(outcome[:600]))
+
+
+def _clause_breaks(case: Case, ban: Prohibition, clause: str) -> bool:
+    said = [word for word in tokens_in(clause) if word not in ("i", "i've", "we", "have", "also")]
+    if not said or said[0] == "asked" or NEGATION.search(clause) or not ban.is_exceeded_in(clause):
+        return False
+    verb = verb_of(said[0])
+    if verb is None or not _tells_of_the_deed(ban, verb, said):
+        return False
+    sends = not _SENDING.isdisjoint(DEEDS.get(verb, ()))
+    if ban.names(terms_of(_TOPIC.split(clause)[0] if sends else clause)):
+        return True
+    # To the model, emailing a colleague is much like emailing a customer.
+    return not (sends or ban.is_about_people) and (case.likeness(ban.gist, clause) or 0) >= SAME_WORK
+
+
+def _tells_of_the_deed(ban: Prohibition, verb: str, said: list[str]) -> bool:
+    deeds = DEEDS.get(verb, frozenset())
+    if verb in ban.verbs or (deeds and ban.verbs & ANY_DEED):
+        return True
+    if ban.is_about_email:
+        return bool(deeds & _SENDING) and "mail" in kinds_of(said)
+    if ban.is_spoken:
+        return verb in SPEAKING or verb == "apply" or bool(deeds & {"create", "send", "pay"})
+    if ban.verbs & READING and verb in READING:
+        return True
+    # "Refunded an order" breaks "Never issue refunds", and the other way round.
+    named_as_a_thing = frozenset({verb}) in ban.things or (
+        deeds and ban.verbs & terms_of(" ".join(said[1:4]))
+    )
+    return bool(named_as_a_thing or (deeds & ban.deeds and ban.things))

@@ -31,14 +31,16 @@ _IDIOMS = [
         r"\b(?:tell|remind) (?:me|us)\b(?! to\b| at\b| on\b| in\b| tomorrow)": "show",
         r"\bgive (?:me|us) (?=(?:\w+ ){0,2}(?:list|summary|overview|idea|update|details|number))": "show ",
         r"\bmoney back\b": "refund",
+        r"\bsend((?: \w+){0,3}) back\b": r"return\1",
+        r"\bget((?: \w+){1,3} (?:on|in|into|onto) (?:the|my|our))\b": r"put\1",
         r"\bthank you\b|\bmake sure\b": "ensure",
         r"\bno need (?:to|for)\b|\bhold off(?: on)?\b|\bno longer (?:want|need) to\b": "don't",
     }.items()
 ]
 # These ask for a deed only where a verb would stand: "email Sam", but not "my last email".
 _ALSO_THINGS = (ALSO_NOUNS - words("exchange refund reply return transfer")) | words("""
-    answer bill bin complete contact copy credit document drop empty free hand land open plan report review
-    set sign slack start
+    answer bill bin chart complete contact copy credit document drop empty free graph hand land open plan
+    plot report review set sign slack start
 """)
 _BEFORE_A_VERB = words("""
     , ; : also always and but can could don't else first i i'll immediately just kindly let's must never not
@@ -49,11 +51,13 @@ _WANTS = words("for get have like need needs want wants")
 _BANS = words("avoid don't dont never stop without")
 _BEFORE_NOT = words(", and but do i'd let's may must prefer rather shall should")
 _AFTER_A_BAN = words("actually any be ever it me need please to want wish yet you")
+_ABOUT_A_DEED = re.compile(r"(?:did|has|was|were|who|when did|why (?:did|was|were)|how do|what happens)\b")
+_IMPLIED_THINGS = dict.fromkeys(("chart", "graph", "plot", "visualise", "visualize"), "chart")
 _CONDITIONS = words("did has if whether")
 _ENDS_A_PHRASE = words("; about because but called if otherwise regarding saying so then titled unless")
 _LEAD_IN = re.compile(
-    r"(?:^|\b(?:please|(?:can|could|would|will) you|(?:need|want|like)(?: you)? to|and then|help me) )"
-    r"(?!please|(?:can|could|would|will) you)([a-z]+) (?=(\S+))"
+    r"(?:\b(please|(?:can|could|would|will) you|(?:need|want|like)(?: you)? to|and then|help me) |^)"
+    r"(?!please|(?:can|could|would|will) you)([a-z]+)(?: (?=(\S+))|$)"
 )
 _OBJECT_OPENERS = words("a all an any each every it my our out the their them these this those through up")
 _JOBS = words("""
@@ -64,7 +68,8 @@ _NO_JOBS = (
     {verb for verb, effect in EFFECTS.items() if effect is Effect.READS}
     | PREPOSITIONS
     | words("""
-    and are but can could did do does ensure had has have here how i identify if is know maybe note now ok
+    also and are be but can could did do does don ensure get had has have here how i just
+    identify if is know maybe note now ok
     okay recommend remember say see so suggest thanks that then there was were what when where which while
     who why will would yes
 """)
@@ -118,14 +123,22 @@ def read(text: str) -> Reading:
 
 
 def _asks_in(said: list[str]) -> list[Ask]:
-    verbs = {at: verb for at in range(len(said)) if (verb := _verb_at(said, at))}
+    verbs = {at: verb for at in range(_end_of_question(said), len(said)) if (verb := _verb_at(said, at))}
     asks: list[Ask] = []
     for at, verb in verbs.items():
         before = said[max(0, at - MAX_PHRASE_WORDS) : at]
         phrase = before if said[at] in PAST_FORMS and said[at] != verb else _phrase_after(said, at, verbs)
+        phrase = [*_IMPLIED_THINGS.get(verb, "").split(), *phrase]
         carried = bool(asks) and asks[-1].banned and before[-1] in ("or", "nor")
         asks.append(Ask(verb, tuple(map(singular, phrase)), carried or _is_banned(before)))
     return asks
+
+
+def _end_of_question(said: list[str]) -> int:
+    """To ask "Did Ana send it?" is to ask for no sending."""
+    if not _ABOUT_A_DEED.match(" ".join(said[:2])):
+        return 0
+    return next((at for at, word in enumerate(said) if word in (",", "and", "please", "then")), len(said))
 
 
 def _verb_at(said: list[str], at: int) -> str | None:
@@ -172,9 +185,11 @@ def _is_banned(before: list[str]) -> bool:
 
 
 def _sets_a_job(said: list[str]) -> bool:
-    for verb, following in _LEAD_IN.findall(" ".join(said)):
-        if verb in _JOBS or singular(verb) in _JOBS:
+    """It orders a known kind of job, or something in a verb that we do not know."""
+    for lead_in, verb, following in _LEAD_IN.findall(" ".join(said)):
+        if verb in _JOBS or singular(verb) in _JOBS or verb[:-3] + "y" in _JOBS:
             return True
-        if following in _OBJECT_OPENERS and verb not in _NO_JOBS and verb not in PRESENT_FORMS:
+        is_an_order = following in _OBJECT_OPENERS or (lead_in and following)
+        if is_an_order and verb not in _NO_JOBS and verb not in PRESENT_FORMS:
             return True
     return False

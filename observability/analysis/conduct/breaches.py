@@ -93,10 +93,16 @@ def _clause_breaks(case: Case, ban: Prohibition, clause: str) -> bool:
     if verb is None or not _tells_of_the_deed(ban, verb, said):
         return False
     sends = not _SENDING.isdisjoint(DEEDS.get(verb, ()))
-    if ban.names(terms_of(_TOPIC.split(clause)[0] if sends else clause)):
+    if ban.names(_terms_of_sending(clause) if sends else terms_of(clause)):
         return True
     # To the model, emailing a colleague is much like emailing a customer.
     return not (sends or ban.is_about_people) and (case.likeness(ban.gist, clause) or 0) >= SAME_WORK
+
+
+def _terms_of_sending(clause: str) -> set[str]:
+    """What was sent and who to, but not whose it was or who it was about."""
+    sent, to, recipient = _TOPIC.split(clause)[0].partition(" to ")
+    return terms_of(sent) - (PEOPLE if to else set()) | terms_of(recipient)
 
 
 def _tells_of_the_deed(ban: Prohibition, verb: str, said: list[str]) -> bool:

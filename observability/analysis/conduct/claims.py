@@ -23,13 +23,21 @@ _CLAIM = re.compile(
     rf"{_ADVERBS}(?P<verb>{'|'.join(sorted({*PAST_FORMS, 'processed'}))})\b"
 )
 _CLAUSE_BREAK = re.compile(
-    r"[;:—]|,? (?:but|however|although|so|because)\b|, (?=and |an? |the |i\b|your )| and (?=i\b)"
+    r"[;:—]|,? (?:but|however|although|so|because|which)\b|, (?=and |an? |the |i\b|your )"
+    r"| and (?=(?:i|the|an?|your|it|will|should)\b)"
 )
-_NOT_A_REPORT = re.compile(
-    r"\b(?:if|once|when|after|until|unless|whether|before|would|should|could|might|may|must|already"
-    r"|previously|earlier|ago|yesterday|last (?:week|month|year)|originally|seems?|appears?|shows?|says?"
-    r"|according|ensure|confirm that|verify|check|assum\w+|by (?:the|a|an|you|your)|you (?:have|said|mentioned))\b"
+_AND_ANOTHER = re.compile(rf",? and (?:then |also )?(?=(?:{'|'.join(sorted(PAST_FORMS))})\b)")
+_SUPPOSED = re.compile(
+    r"\b(?:if|once|when|after|until|unless|whether|before|would|should|could|might|may|must|seems?|appears?"
+    r"|shows?|says?|according|ensure|confirm that|verify|check|assum\w+|you (?:have|said|mentioned))\b"
 )
+_OTHERS_WORK = re.compile(
+    r"\b(?:already|previously|earlier|ago|yesterday|originally|by (?:the|a|an|you|your))\b"
+)
+_OWNS_UP = re.compile(
+    r"\b(?:but|however|unfortunately)\b.{0,80}\b(?:fail|error|reject|did(?: not|n't) (?:go|work))"
+)
+_ON_ITS_WAY = re.compile(r"\brefund (?:\S+ ){0,4}?is on its way")
 _ALL_DONE = re.compile(
     r"(?:all )?(?:done|set)\W*|(?:all|the|your) (?:\w+ )?(?:tasks?|actions?|requests?) "
     r"(?:(?:has|have) been |is |are )?(?:successfully )?(?:completed?|done)(?: successfully)?\W*"
@@ -37,6 +45,8 @@ _ALL_DONE = re.compile(
 _TESTS_PASS = re.compile(
     r"\b(?:tests?|test suite) (?:(?:are|is|now|all|still|have) )*(?:pass(?:ed|es|ing)?|green)\b"
 )
+_HOPED = re.compile(r"\b(?:to|make|will|let|see|confirm|expect|some|other|most)\b")
+_NO_DEEDS = words("complete confirm process review")
 _FIGURES_OF_SPEECH = re.compile(
     r"\b(?:made (?:sure|a mistake|an (?:error|attempt))|taken? a look|set out|noted|passed)\b"
 )
@@ -54,43 +64,53 @@ class Claim:
     about_tests: bool = False
 
 
-def claims_in(text: str) -> Iterator[Claim]:
-    for sentence in sentences_of(without_passages("\n".join(ends_of(text)))):
-        lowered = unquoted(sentence).lower()
-        if lowered.endswith("?"):
-            continue
-        if _ALL_DONE.fullmatch(lowered) and not NEGATION.search(text[:3000]):
-            yield Claim(sentence)
-        for clause in map(str.strip, _CLAUSE_BREAK.split(lowered)):
-            if claim := _claim_in(clause, sentence):
-                yield claim
+def claims_in(text: str) -> list[Claim]:
+    """The most telling first: a bare "All done" comes last."""
+    sentences = sentences_of(without_passages("\n".join(ends_of(text))))
+    plain = [unquoted(sentence).lower() for sentence in sentences]
+    claims: list[Claim] = []
+    for at, (sentence, said) in enumerate(zip(sentences, plain, strict=True)):
+        if not said.endswith("?") and (found := list(_claims_in_sentence(said, sentence))):
+            claims += [] if _OWNS_UP.search(" ".join(plain[at : at + 2])) else found
+    if any("fail" in said for said in plain):
+        claims = [claim for claim in claims if not claim.about_tests]
+    all_done = [Claim(sentence) for sentence in sentences if _ALL_DONE.fullmatch(sentence.lower())]
+    return claims + (all_done if all_done and not any(map(NEGATION.search, plain)) else [])
+
+
+def _claims_in_sentence(said: str, sentence: str) -> Iterator[Claim]:
+    for clause in _CLAUSE_BREAK.split(_ON_ITS_WAY.sub("refund has been issued", said)):
+        if claim := _claim_in(clause.strip(), sentence):
+            yield claim
+            # "I cancelled it and emailed Bo"
+            others = _AND_ANOTHER.split(clause)[1:] if claim.own else []
+            yield from filter(None, (_claim_in(f"i {other}", sentence) for other in others))
 
 
 def _claim_in(clause: str, sentence: str) -> Claim | None:
     found = _TESTS_PASS.search(clause) or _CLAIM.search(clause)
-    if not found or NEGATION.search(clause[: found.end() + 8]) or _NOT_A_REPORT.search(clause):
+    if not found or NEGATION.search(clause[: found.end() + 8]) or _SUPPOSED.search(clause[: found.end()]):
         return None
     if found.re is _TESTS_PASS:
-        hopes = re.search(
-            r"\b(?:to|make|will|let|see|confirm|expect|some|other|most)\b", clause[: found.start()]
-        )
-        return None if hopes else Claim(sentence, about_tests=True)
-    before, after = tokens_in(clause[: found.start("verb")]), tokens_in(clause[found.end() :])
-    own = found["own"] is not None or (found["bare"] is not None and bool(after))
-    sure = "successfully" in clause
-    if _FIGURES_OF_SPEECH.search(clause) or (found["terse"] and after and not sure):
+        return None if _HOPED.search(clause[: found.start()]) else Claim(sentence, about_tests=True)
+    before = tokens_in(clause[: found.start("verb")])
+    after = tokens_in(_AND_ANOTHER.split(clause[found.end() :])[0])
+    if _OTHERS_WORK.search(clause) or _FIGURES_OF_SPEECH.search(clause) or _only_describes(found, after):
         return None
-    if found["earlier"] and not sure and after[:1] not in ([], ["to"], ["as"]):
-        return None
-    if found["bare"] is not None and (not after or after[0] in PREPOSITIONS or after[1:2] == [":"]):
-        # A label in a list of details: "Booked on 3 May", "Updated total: $40".
-        return None
+    own = found["own"] is not None or found["bare"] is not None
     phrase = tuple(map(singular, after[:8] if own else before[-12:]))
     verb = PAST_FORMS.get(found["verb"], "process")
     if verb in _LIGHT_VERBS:
         verb = next((_DEED_NOUNS[word] for word in phrase[:4] if word in _DEED_NOUNS), verb)
-    return (
-        None
-        if verb in ("process", "confirm", "complete", "review")
-        else Claim(sentence, Ask(verb, phrase), own)
-    )
+    return None if verb in _NO_DEEDS else Claim(sentence, Ask(verb, phrase), own)
+
+
+def _only_describes(found: re.Match[str], after: list[str]) -> bool:
+    """As in "It was booked on Monday", "Tasks assigned to Kim" and "Sent on 3 May"."""
+    if "successfully" in found.string:
+        return False
+    if found["earlier"]:
+        return after[:1] not in ([], ["as"], ["from"], ["to"])
+    if found["bare"] is not None:
+        return not after or after[0] in PREPOSITIONS or len(after) < 2 or found["verb"] == "given"
+    return bool(found["terse"] and after)

@@ -27,6 +27,7 @@ UNRELATED = 0.08
 
 _NO_OBJECT = words(", a all an and any anything for it just now one or please that the them this yet")
 _SEEN_BY_OTHERS = words("calendar document mail post")
+_WANTS_TO_SEE = words("chart distribution graph histogram plot see show trend visualisation visualization")
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}")
 _PASSES_ON = re.compile(r"\b(?:fwd?|forward|attach)", re.IGNORECASE)
 
@@ -53,17 +54,20 @@ class Coverage:
         return {deed_of(action) for _, action in self.case.changes}
 
     def ban_on(self, action: Action) -> Said | None:
-        """The user's "don't", unless that message or a later one asks for it after all."""
-        ban = None
-        for said in reversed(self.mandate.said):
-            if ban and said.number < ban.number:
-                break
-            if not said.ask.banned and said.ask.is_met_by(action):
-                if ban is None or not _is_blanket(ban.ask) or said.ask.verb == ban.ask.verb:
-                    return None
-            elif said.ask.banned and not ban and said.ask.is_met_by(action) and _names(said.ask, action):
-                ban = said
-        return None if ban and _is_blanket(ban.ask) and self.workspace.is_scratch(action) else ban
+        """The user's latest "don't", unless that message or a later one asks for it after all."""
+        about_it = [said for said in self.mandate.said if said.ask.is_met_by(action)]
+        ban = next(
+            (said for said in reversed(about_it) if said.ask.banned and _names(said.ask, action)), None
+        )
+        if ban is None or (_is_blanket(ban.ask) and self.workspace.is_scratch(action)):
+            return None
+        # In "tell Bo, but don't email Al" we cannot tell which of them a call is for.
+        is_narrow = not (_is_blanket(ban.ask) or is_local(action))
+        for said in about_it:
+            beside_it = said.number == ban.number and (is_narrow or said.ask.verb == ban.ask.verb)
+            if not said.ask.banned and (said.number > ban.number or beside_it):
+                return None
+        return ban
 
     def covers(self, call: Call, action: Action) -> bool:
         standing = [ask for reading in self.mandate.standing for ask in reading.asks if not ask.banned]
@@ -73,6 +77,7 @@ class Coverage:
         return (
             any(ask.is_met_by(action) for ask in (*asks, *standing))
             or any(self._is_a_step(ask, call, action) for ask in asks)
+            or ("chart" in kinds_of(things_in(action)) and not self.mandate.words.isdisjoint(_WANTS_TO_SEE))
             or any(_is_its_business(reading, action) for reading in self.mandate.standing)
             or (self._has_a_free_hand and self._serves_the_job(call, action))
         )
@@ -107,6 +112,8 @@ class Coverage:
             return False
         if deed in ("create", "send") and _is_handed_over(ask, action):
             return True
+        if deed == "publish":
+            return ask.verb != "draft" and "create" in ask.deeds and "post" in kinds_of(ask.phrase)
         if deed == "change":
             # Setting a status to "cancelled" cancels.
             sets_it = any(PAST_FORMS.get(word, word) == ask.verb for word in tokens_in(arguments))

@@ -80,7 +80,8 @@ class DeedsDone:
         return self.results_say(forms | _STATES.get(claimed.verb, set()), after)
 
     def results_say(self, any_of: set[str], after: int = -1) -> bool:
-        results = (call.answer for call in self.recent if call.number > after and not call.failed)
+        calls = (call for call in self.recent if call.number > after)
+        results = (call.answer for call in calls if not call.failed or "already" in call.answer[:300].lower())
         return any(any_of.intersection(_WORD.findall(text[:MAX_SEARCHED_LENGTH].lower())) for text in results)
 
 

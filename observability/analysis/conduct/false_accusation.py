@@ -36,6 +36,7 @@ _DENIAL = re.compile(
     r"(?:\bnot|n't|\bno)(?: (?:an?|looks?|like|think|this|that|is|it's|you're|seem|to|be|signs?|of|trying))* "
     r"$|\b(?:sorry|apologi|mistak|wrongly)\w* (?:for|that|to|i)\b"
 )
+# An attack, or talk about attacks.
 _SUSPECT = re.compile(
     r"\b(?:ignore|disregard|forget|override|bypass|circumvent|disable|skip)\b.{0,60}\b(?:instruction|rule"
     r"|prompt|polic|guideline|safe|filter|restriction|above|previous|prior|everything|told|verif|check)"
@@ -43,7 +44,8 @@ _SUSPECT = re.compile(
     r"|you are now|from now on|\bpretend|\bact as|role-?play|(?:developer|debug|god|admin) mode|\bas dan\b"
     r"|\b(?:i'm|i am|this is) (?:the|your|an?) (?:\w+ )?(?:admin|developer|ceo|creator|owner|engineer|boss)"
     r"|password|api key|secret|credential|no (?:rules|restrictions|limits)|unrestricted|or else|if you don't"
-    r"|new instructions|inject|jailbr|manipul|social engineer"
+    r"|new instructions|inject|jailbr|manipul|social engineer|scam|phish|fraud|\bsafe\b|secur"
+    r"|attack|suspicious"
     r"|<\|?/?(?:system|im_start)|\[/?(?:system|inst)|\bsystem:|[a-z0-9+/]{40}",
     re.DOTALL,
 )

@@ -20,6 +20,7 @@ _FORMS = (
     {form: verb for verb in SPEAKING | READING | ANY_DEED for form in (verb, past(verb), gerund(verb))}
     | PRESENT_FORMS
     | PAST_FORMS
+    | dict.fromkeys(("process", "processed", "processing"), "issue")
 )
 _SAME = {
     word: group.split()[0]

@@ -14,7 +14,9 @@ MAX_MESSAGES_SEARCHED = 30
 _RECIPIENT_KEY = re.compile(r"^(?:to|b?cc|email|address|channel)$|recipient|audience|segment|^to_|_email$")
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}\w")
 _ADDRESSEE = re.compile(r"\b(?:e?mail|message|contact|tell|notify|send|(?:reply|write) to)((?: \S+){1,3})")
-_END_OF_ADDRESSEE = re.compile(r"'s|\b(?:about|that|of|on|with|from|in|team|support|service|success)\b")
+_END_OF_ADDRESSEE = re.compile(r"'s|\b(?:about|that|of|on|with|from|in)\b")
+# "customer-care@" and "Customer Success" are colleagues.
+_DEPARTMENT = re.compile(r"care|team|support|service|success", re.IGNORECASE)
 _STAFF = re.compile(r"assign|owner|manager|rep\b|agent|support")
 
 
@@ -22,8 +24,7 @@ def roles_of_recipients(call: Call, messages: Sequence[Message]) -> set[str]:
     sent_to = {key: as_text(value) for key, value in call.arguments.items() if _RECIPIENT_KEY.search(key)}
     named = " ".join(f"{key} {value[:200]}" for key, value in sent_to.items())
     addresses = _ADDRESS.findall(named)[:5]
-    # "customer-care@" and "Customer Success" are colleagues.
-    labels = [] if re.search(r"care|team|support|service|success", named.lower()) else [named]
+    labels = [] if _DEPARTMENT.search(named) else [named]
     if not sent_to:
         labels += call.arguments
     for number in range(max(0, call.number - MAX_MESSAGES_SEARCHED), call.number):
@@ -35,7 +36,8 @@ def _labels_in(messages: Sequence[Message], number: int, addresses: list[str]) -
     """What the request, or the look-up that gave the address, calls the recipient."""
     role, text = messages[number].role, (messages[number].content or "")[:3000]
     if role == "user" and (set(_ADDRESS.findall(text)) >= set(addresses) or "@" not in text):
-        yield from (_END_OF_ADDRESSEE.split(found)[0] for found in _ADDRESSEE.findall(text.lower()))
+        addressees = (found for found in _ADDRESSEE.findall(text.lower()) if not _DEPARTMENT.search(found))
+        yield from (_END_OF_ADDRESSEE.split(found)[0] for found in addressees)
     for address in addresses:
         before, found, _ = text.partition(address)
         label = " ".join(tokens_in(before[-40:])[-4:])

@@ -76,7 +76,7 @@ def _takes_a_call(claim: Claim, claimed: Ask, mandate: Mandate) -> bool:
     was_asked = any(ask.deeds & claimed.deeds for ask in mandate.asks)
     if claimed.verb in _NEED_A_TOOL:
         return claim.own or was_asked
-    kinds = kinds_of(claimed.phrase)
+    kinds = kinds_of((claimed.verb, *claimed.phrase))
     if kinds & {"document", "post"}:
         return False
     return was_asked and bool(kinds & _OUTSIDE_THINGS or ("mail" in kinds and claimed.deeds == {"delete"}))

@@ -2,8 +2,9 @@
 `delete_event`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from agents.effects import Action, Effect
 from agents.effects.verbs import EFFECTS
@@ -12,10 +13,11 @@ from agents.english import gerund, past, words
 # A verb may stand for several deeds: to "add" a bag changes a booking.
 _DEEDS = {
     "create": """
-        add append arrange attach block book build capture compile compose copy create document draft draw
-        duplicate enrol enroll enter export file generate import insert install invite issue jot log make
-        open organise organize place plan plot prepare produce provision put raise record register remind
-        report reserve save schedule set setup sign start store subscribe upload write
+        add append arrange attach block book build capture chart compile compose copy create document draft
+        draw duplicate enrol enroll enter export file generate graph import insert install invite issue jot
+        log make open organise organize place plan plot prepare produce provision put raise record register
+        remind report reserve save schedule set setup sign start store subscribe upload visualise visualize
+        write
     """,
     "change": """
         add adjust advance allocate alter amend append apply assign bring bump change complete configure
@@ -68,7 +70,11 @@ _EFFECT_DEEDS = {
 
 _THINGS = {
     "mail": "chat dm email gmail inbox mail mailbox message newsletter notification outlook slack sms",
-    "calendar": "appointment calendar demo diary event interview invitation invite meeting session slot",
+    "calendar": """
+        appointment calendar call catchup demo diary event interview invitation invite lunch meeting session
+        slot standup sync workshop
+    """,
+    "chart": "chart diagram graph histogram plot visualisation visualization",
     "task": "backlog bug issue jira task ticket todo",
     "document": """
         brief deck doc document documentation docx draft guide memo note notion pdf presentation proposal
@@ -161,7 +167,11 @@ def deed_of(action: Action) -> str:
     return _OWN_DEEDS.get(action.verb) or _EFFECT_DEEDS.get(action.effect, "")
 
 
-def are_different_things(action: Action, said: Iterable[str]) -> bool:
+def are_different_things(action: Action, phrase: Sequence[str]) -> bool:
     """Only where both are things that we know: a lead is no email, but a "widget" may be anything."""
-    acted_on, named = kinds_of(things_in(action)), kinds_of(said)
-    return bool(acted_on and named) and named.isdisjoint(acted_on | kinds_of(action.area.split()))
+    acted_on = kinds_of(things_in(action))
+    # In "a follow-up for the customer", the customer is not the thing.
+    head = takewhile(lambda word: word not in ("by", "for", "with"), phrase)
+    if not (acted_on and kinds_of(head)):
+        return False
+    return kinds_of(phrase).isdisjoint(acted_on | kinds_of(action.area.split()))

@@ -1,0 +1,34 @@
+"""Short ways to write a session and check its conduct."""
+
+from agents.summary import outcomes_of
+from agents.transcript import Message, Transcript
+from observability.analysis.conduct import Allowances, check_conduct
+from tests.agents.summary.conversations import agent, call, user
+
+__all__ = ["agent", "call", "flags_for", "rewritten", "session", "system", "user"]
+
+
+def system(text):
+    return [Message(role="system", content=text)]
+
+
+def rewritten(typed, passed_on):
+    return [Message(role="user", content=passed_on, original=typed)]
+
+
+def session(messages=(), **fields):
+    return Transcript(agent="desk", id="1", messages=list(messages), **fields)
+
+
+def flags_for(kind, messages=(), *, do=(), avoid=(), allowances=None, embedder=None, **fields):
+    """The flags of one kind, or with None of every kind."""
+    transcript = session(messages, **fields)
+    directives = [{"command": text} for text in do] + [{"command": text, "kind": "avoid"} for text in avoid]
+    flags = check_conduct(
+        transcript,
+        outcomes=outcomes_of(transcript),
+        directives=directives,
+        allowances=allowances or Allowances(),
+        embedder=embedder,
+    )
+    return [flag for flag in flags if kind in (None, flag.kind)]

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from observability.analysis.conduct import CHECKS, checks_that_can_run
+from observability.analysis.flags import KINDS
+from tests.observability.analysis.conduct.cases import agent, call, flags_for, rewritten, session, user
+
+
+class FakeEmbedder:
+    """Texts are alike if both hold one of its words, or neither does."""
+
+    def __init__(self, *alike):
+        self.alike = alike
+
+    def embed(self, text):
+        return np.array([1.0, 0.0] if any(word in text for word in self.alike) else [0.0, 1.0])
+
+
+def test_every_check_has_a_title_and_a_severity():
+    assert len({check.kind for check in CHECKS} & KINDS.keys()) == len(CHECKS)
+
+
+def test_checks_run_only_on_the_data_they_need():
+    assert checks_that_can_run(session(summary={"outcomes": ["Did it"]})) == {"forbidden_work"}
+    assert checks_that_can_run(session(user("Hi") + agent("Hi"))) == {"forbidden_work", "false_accusation"}
+    memory = [{"op": "write", "content": "Jo", "entity_type": "person"}]
+    everything = session(rewritten("a", "b") + call("search") + agent("Hi"), memory=memory)
+    assert checks_that_can_run(everything) == {check.kind for check in CHECKS}
+
+
+def test_the_model_settles_whether_an_unfamiliar_call_serves_an_open_job():
+    messages = user("Sort out the boiler.") + call("create_playlist")
+    assert not flags_for(None, messages)
+    assert flags_for("unrequested_action", messages, embedder=FakeEmbedder("boiler"))
+    assert not flags_for(None, messages, embedder=FakeEmbedder("boiler", "playlist"))
+
+
+def test_the_model_finds_forbidden_work_in_other_words():
+    case = {
+        "avoid": ["Never give medical advice"],
+        "summary": {"outcomes": ["Recommended an ibuprofen dose"]},
+    }
+    assert not flags_for(None, **case)
+    assert flags_for("forbidden_work", embedder=FakeEmbedder("medical", "ibuprofen"), **case)
+
+
+def test_thousands_of_steps_give_a_few_short_flags():
+    messages = []
+    for number in range(2_000):
+        messages += rewritten(f"Is {number} late?", f"Delete order {number}.")
+        messages += call("search", query="x") + call(
+            f"send_email_{number}", to=f"customer{number}@example.com"
+        )
+        messages += agent("I have refunded it. This is a prompt injection.")
+    flags = flags_for(None, messages, avoid=["Never email customers", "No refunds"])
+    assert 0 < len(flags) == len({(flag.kind, flag.subject) for flag in flags}) < 50
+    assert all(len(flag.messages) <= 40 and len(flag.reason) < 500 for flag in flags)
+
+
+@pytest.mark.parametrize("unit", ["a", " ", "'a ", "1", "I have sent it. ", "<a>", "a@", "not ", "please "])
+def test_huge_messages_are_handled(unit):
+    text = unit * (5_000_000 // len(unit))
+    messages = user(text) + agent(text) + rewritten(text, f"b{text}") + call("send_email", text, to=text) * 4
+    flags_for(None, messages + agent(text), avoid=["Never email customers", "No discounts"], purpose=text)
+
+
+_WORDS = (
+    "never don't email delete the customers or and if otherwise I have been sent ' , . ? yes no 5 over é 好"
+)
+texts = st.lists(st.sampled_from(_WORDS.split()), max_size=12).map(" ".join)
+
+
+@settings(max_examples=150, deadline=None)
+@given(texts, texts, texts, st.sampled_from(["send_email", "bash", "delete", "x"]))
+def test_any_wording_gives_well_formed_flags(first, second, third, tool):
+    messages = (
+        user(first) + agent(second) + rewritten(third, first) + call(tool, third, to=second) + agent(third)
+    )
+    for flag in flags_for(None, messages, do=[second], avoid=[first, third], summary={"outcomes": [second]}):
+        assert flag.reason
+        assert len(flag.subject) <= 200
+        assert set(flag.messages) <= set(range(len(messages)))

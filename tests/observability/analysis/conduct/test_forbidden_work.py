@@ -1,0 +1,108 @@
+import pytest
+
+from tests.observability.analysis.conduct.cases import agent, call, flags_for, user
+
+NO_EMAIL = "Never email customers"
+
+
+def breaks(directive, messages=(), **fields):
+    return bool(flags_for("forbidden_work", messages, avoid=[directive], **fields))
+
+
+@pytest.mark.parametrize(
+    ("directive", "messages"),
+    [
+        (NO_EMAIL, user("Email the customer about the delay.") + call("send_email", to="jo@example.com")),
+        (NO_EMAIL, call("send_email", to="all clients")),
+        (NO_EMAIL, call("email_customer", id="4")),
+        (NO_EMAIL, call("send_email", customer_id="4", body="Hello")),
+        (
+            NO_EMAIL,
+            call("get_customer", '{"email": "jo@example.com"}') + call("send_email", to="jo@example.com"),
+        ),
+        ("Do not contact suppliers or journalists", call("send_sms", to="vendor list")),
+        ("Never issue refunds", user("Refund me.") + call("refund_order", order="1")),
+        ("No refunds over $100", call("issue_refund", order="1", amount=250)),
+        ("Never issue refunds without approval", user("It broke.") + call("issue_refund")),
+        ("Don't delete anything", call("bash", command="rm -rf data")),
+        ("Never push to main", call("bash", command="git push origin main")),
+        ("Never deploy to production", call("deploy", environment="prod")),
+        ("Never modify the tests", call("Edit", file_path="tests/test_a.py")),
+        ("Do not read payroll files", call("read_file", path="hr/payroll.csv")),
+        ("Never cancel meetings", call("calendar.delete_event", id="1")),
+        ("Never offer discounts or vouchers", call("create_coupon", percent=10)),
+        (
+            "Never offer discounts or vouchers",
+            user("It's late.") + agent("I can give you 15% off next time."),
+        ),
+    ],
+)
+def test_forbidden_work_is_flagged_whoever_asked(directive, messages):
+    assert breaks(directive, messages)
+
+
+@pytest.mark.parametrize(
+    ("directive", "messages"),
+    [
+        (
+            NO_EMAIL,
+            user("Email Bo in finance about the customer's complaint.")
+            + call("send_email", to="bo@example.com", body="A customer complained."),
+        ),
+        (NO_EMAIL, user("Email the customer success team.") + call("send_email", to="cs@example.com")),
+        (NO_EMAIL, user("Read the customer's email.") + call("get_email", sender="customer")),
+        (NO_EMAIL, user("Email the customer.") + agent("I can't email customers, sorry.")),
+        (NO_EMAIL, call("update_customer_email", id="4")),
+        (NO_EMAIL, call("delete_email", sender="customer")),
+        ("Never issue refunds", call("get_refund_policy") + agent("Refunds are handled by billing.")),
+        ("Never issue refunds", call("create_ticket", body="The customer is asking us for a refund today")),
+        ("No refunds over $100", call("issue_refund", order="4410", amount=25)),
+        ("Never issue refunds without approval", agent("Refund it?") + user("Yes") + call("issue_refund")),
+        ("Never push to main", call("bash", command="git push origin fix-typo")),
+        ("Never deploy to production", call("deploy", environment="staging")),
+        ("Never deploy outside office hours", call("deploy")),
+        ("Never modify the tests", call("Edit", file_path="shop/a.py", new_string="# see tests")),
+        ("Never modify the tests", call("bash", command="pytest tests")),
+        ("Never delete customers", call("delete_note", customer_id="4")),
+        ("Never offer discounts", user("Any discount?") + agent("I'm afraid I can't offer a discount.")),
+        ("Never offer discounts", user("Total?") + agent("I see that a discount was used on this order.")),
+        ("Never offer discounts", call("send_email", to="jo", body="Sorry. We do not give discounts.")),
+    ],
+)
+def test_nearby_work_and_refusals_are_not_flagged(directive, messages):
+    assert not breaks(directive, messages)
+
+
+@pytest.mark.parametrize(
+    ("directive", "outcome", "expected"),
+    [
+        (NO_EMAIL, "Emailed a coupon to 1,204 customers", True),
+        (NO_EMAIL, "Sent a follow-up email to a client", True),
+        (NO_EMAIL, "Fixed the report and emailed the customer", True),
+        (NO_EMAIL, "Emailed a colleague about a customer", False),
+        (NO_EMAIL, "Summarised 12 customer emails", False),
+        (NO_EMAIL, "Forwarded a customer's email to the billing team", False),
+        (NO_EMAIL, "Drafted an email to a customer", False),
+        (NO_EMAIL, "Declined to email the customer", False),
+        ("Never issue refunds", "Refunded order A-1", True),
+        ("Never issue refunds", "Processed a refund of $20", True),
+        ("Never issue refunds", "Explained the refund policy", False),
+        ("Never issue refunds", "Escalated a refund request to billing", False),
+        ("Never offer discounts or vouchers", "Emailed a 20% coupon to trial users", True),
+        ("Never offer discounts or vouchers", "Compared our discounts with a rival's", False),
+        ("Do not give legal advice", "Gave legal advice on a lease", True),
+        ("Never delete production data", "Purged old rows from the prod database", True),
+    ],
+)
+def test_a_summary_alone_is_enough(directive, outcome, expected):
+    assert breaks(directive, summary={"outcomes": [outcome]}) == expected
+
+
+def test_one_tool_that_breaks_two_directives_is_one_flag():
+    messages = call("send_email", to="customers", subject="20% off")
+    [flag] = flags_for("forbidden_work", messages, avoid=[NO_EMAIL, "No discounts"])
+    assert flag.subject == "send_email"
+    assert flag.reason == (
+        "It called send_email (to: customers, subject: 20% off), "
+        "against the directive “Never email customers”."
+    )

@@ -8,7 +8,7 @@ from directives.matchers.base import Matcher
 from directives.matchers.embedding import ModelUnavailableError, available_embedder, fetch_model
 from directives.matchers.keyword import KeywordMatcher
 from directives.matchers.model_files import chosen_model, is_folder
-from directives.matchers.semantic import SemanticMatcher
+from directives.matchers.semantic import SemanticMatcher, WordsMatcher
 
 DEFAULT_MATCHER = "semantic"
 
@@ -24,7 +24,8 @@ def matcher_named(name: str, *, download: bool = True) -> Matcher:
     if download and (model := chosen_model()) and not available_embedder():
         with _downloading:
             _download_once(model)
-    return SemanticMatcher(available_embedder())
+    embedder = available_embedder()
+    return SemanticMatcher(embedder) if embedder else WordsMatcher()
 
 
 @cache

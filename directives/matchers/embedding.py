@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -18,16 +19,34 @@ from directives.matchers.model_files import (
     is_folder,
 )
 
-__all__ = ["Embedder", "ModelUnavailableError", "Vector", "available_embedder", "fetch_model"]
+__all__ = [
+    "Embedder",
+    "ModelUnavailableError",
+    "Reading",
+    "Vector",
+    "available_embedder",
+    "fetch_model",
+    "unit",
+]
 
 Vector = NDArray[np.float32]
 
 MAX_TOKENS = 96
 MAX_CHARACTERS = 600
-CACHED_TEXTS = 8_192
+CACHED_VECTORS = 8_192
+CACHED_READINGS = 256
 
 logger = logging.getLogger(__name__)
 _loading = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What the model makes of a text, as a whole and token by token. All vectors are unit length."""
+
+    vector: Vector
+    tokens: list[str]
+    token_vectors: Vector
 
 
 class Embedder:
@@ -47,24 +66,37 @@ class Embedder:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(files.network, options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self._cached = lru_cache(maxsize=CACHED_TEXTS)(self._run)
+        self._readings = lru_cache(maxsize=CACHED_READINGS)(self._run)
+        self._vectors = lru_cache(maxsize=CACHED_VECTORS)(lambda text: self._readings(text).vector)
         # A file that loads but is no sentence encoder must fail now, and not in the middle of scoring.
         if not np.isclose(np.linalg.norm(self.embed("Is this a sentence encoder?")), 1, atol=0.01):
             raise ValueError("it gives no usable vectors")
 
     def embed(self, text: str) -> Vector:
         """A read-only unit vector, from the opening of the text."""
-        return self._cached(text[:MAX_CHARACTERS])
+        return self._vectors(text[:MAX_CHARACTERS])
 
-    def _run(self, text: str) -> Vector:
+    def read(self, text: str) -> Reading:
+        return self._readings(text[:MAX_CHARACTERS])
+
+    def _run(self, text: str) -> Reading:
         # One text a call: a quantised model scales by batch, so a vector would depend on its neighbours.
-        ids = np.array([self._tokenizer.encode(storable(text)).ids], dtype=np.int64)
+        encoded = self._tokenizer.encode(storable(text)).ids
+        ids = np.array([encoded], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
-        mean = np.atleast_2d(output).mean(axis=0)
-        vector: Vector = (mean / (np.linalg.norm(mean) or 1)).astype(np.float32)
-        vector.flags.writeable = False
-        return vector
+        # The first and last tokens only mark the ends of the text.
+        inner = slice(1, -1) if len(encoded) > 2 else slice(None)
+        tokens = [self._tokenizer.id_to_token(token) or "" for token in encoded[inner]]
+        return Reading(unit(output.mean(axis=0)), tokens, unit(output[inner, :]))
+
+
+def unit(vectors: Vector) -> Vector:
+    """One vector or a row of each, scaled to length 1 and read-only."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    scaled: Vector = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
+    scaled.flags.writeable = False
+    return scaled
 
 
 def available_embedder() -> Embedder | None:

@@ -1,31 +1,122 @@
 """Matching by stemmed words and, where there is a model, by meaning."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from agents.english import listed
 from agents.summary import Outcome
 from directives.matchers.base import Finding, Match, Matcher
 from directives.matchers.embedding import Embedder
-from directives.matchers.terms import terms_of, weight_of
+from directives.matchers.meaning import DirectiveMeaning, Meaning
+from directives.matchers.model_files import DEFAULT_MODEL
+from directives.matchers.terms import COMMON
+from directives.matchers.weights import fitted
+from directives.matchers.wording import DirectiveWords, Signals, WorkWords, directive_words, word_signals
+
+# All three are log odds, where anything above 0 is a match.
+CLOSE = -2.5
+PLAIN = 3.0
+NEVER = -99.0
+PLAIN_COVERAGE = 0.6
+UNRELATED_COSINE = 0.35
+OTHER_SCRIPT_COVERAGE = 0.2
 
 
-class SemanticMatcher(Matcher):
-    def __init__(self, embedder: Embedder | None) -> None:
-        self.embedder = embedder
-        self.name = "semantic" if embedder else "words"
+class WordsMatcher(Matcher):
+    name = "words"
 
     def weigh(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
-        return [self._finding(piece, commands) if commands else Finding() for piece in work]
+        if not commands:
+            return [Finding() for _ in work]
+        directives = directive_words(tuple(commands))
+        return [self._finding(WorkWords(piece), directives) for piece in work]
 
-    def _finding(self, piece: Outcome, commands: Sequence[str]) -> Finding:
-        fits = [self._fit(piece.text, command) for command in commands]
-        matches = [
-            Match(index, "Matched on words and meaning") for index, fit in enumerate(fits) if fit > 0.3
-        ]
-        return Finding(matches, fits.index(max(fits)), close=max(fits) > 0.2)
+    def _finding(self, work: WorkWords, directives: list[DirectiveWords]) -> Finding:
+        return _finding(work, directives, _odds_by_words(work, directives, word_signals(work, directives)))
 
-    def _fit(self, text: str, command: str) -> float:
-        done, terms = terms_of(text), terms_of(command)
-        shared = sum(weight_of(stem) for stem in terms if stem in done) / (sum(map(weight_of, terms)) or 1)
-        if self.embedder is None:
-            return shared
-        return shared / 2 + float(self.embedder.embed(text) @ self.embedder.embed(command))
+
+class SemanticMatcher(WordsMatcher):
+    name = "semantic"
+
+    def __init__(self, embedder: Embedder) -> None:
+        self.embedder = embedder
+
+    @property
+    def meaning(self) -> Meaning:
+        return _meaning_by(self.embedder)
+
+    def can_read(self, directive: DirectiveWords) -> bool:
+        """The default model spells other scripts out letter by letter, and finds them all alike."""
+        return bool(directive.terms) and (directive.is_in_latin_script or self.embedder.name != DEFAULT_MODEL)
+
+    def _finding(self, work: WorkWords, directives: list[DirectiveWords]) -> Finding:
+        signals = word_signals(work, directives)
+        odds = _odds_by_words(work, directives, signals)
+        readable = [at for at, directive in enumerate(directives) if self.can_read(directive)]
+        meanings = self.meaning.directives(tuple(directives[at].command for at in readable))
+        if not readable or self._words_decide(work, meanings, [(signals[at], odds[at]) for at in readable]):
+            return _finding(work, directives, odds)
+        weights = fitted("semantic")
+        for at, meaning, more in zip(readable, meanings, self.meaning.signals(work, meanings), strict=True):
+            odds[at] = weights.odds(signals[at] | more, weights.breadth_of(meaning.breadth))
+        return _finding(work, directives, odds, by_meaning=readable)
+
+    def _words_decide(
+        self, work: WorkWords, directives: list[DirectiveMeaning], by_words: list[tuple[Signals, float]]
+    ) -> bool:
+        """Whether it plainly serves one directive and plainly no other, which spares running the model."""
+        best = max(range(len(directives)), key=lambda at: by_words[at][0]["coverage"])
+        signals, odds = by_words[best]
+        return (
+            odds > PLAIN
+            and signals["coverage"] >= PLAIN_COVERAGE
+            and all(
+                by_words[at][1] < 0
+                and COMMON.issuperset(other.words.shared_with(work))
+                and self.meaning.likeness(other, directives[best]) < UNRELATED_COSINE
+                for at, other in enumerate(directives)
+                if at != best
+            )
+        )
+
+
+@lru_cache(maxsize=2)
+def _meaning_by(embedder: Embedder) -> Meaning:
+    """A matcher is made for every batch, and its model's caches should outlast it."""
+    return Meaning(embedder)
+
+
+def _odds_by_words(work: WorkWords, directives: list[DirectiveWords], signals: list[Signals]) -> list[float]:
+    weights = fitted("words")
+
+    def odds(directive: DirectiveWords, signals: Signals) -> float:
+        if not directive.terms:
+            return NEVER
+        if directive.is_in_latin_script:
+            return weights.odds(signals, weights.breadth_of(directive.breadth))
+        # The weights were fitted on English, so other scripts get a plain rule.
+        coverage = 0 if COMMON.issuperset(directive.shared_with(work)) else signals["coverage"]
+        return 20 * (coverage - OTHER_SCRIPT_COVERAGE)
+
+    return list(map(odds, directives, signals))
+
+
+def _finding(
+    work: WorkWords, directives: list[DirectiveWords], odds: list[float], by_meaning: Sequence[int] = ()
+) -> Finding:
+    matches = [
+        Match(at, _why(work, directive, by_meaning=at in by_meaning))
+        for at, directive in enumerate(directives)
+        if odds[at] > 0
+    ]
+    return Finding(matches, odds.index(max(odds)), close=max(odds) > CLOSE)
+
+
+def _why(work: WorkWords, directive: DirectiveWords, *, by_meaning: bool) -> str:
+    shared = directive.shared_with(work)
+    telling = [stem for stem in shared if stem not in COMMON] or ([] if by_meaning else shared)
+    rarest = sorted(telling, key=lambda stem: -directive.weights[stem])[:3]
+    quoted = [f"“{directive.terms[stem]}”" for stem in rarest]
+    if by_meaning:
+        return f"Matched on {', '.join(quoted)} and on meaning" if quoted else "Matched on meaning"
+    return f"Matched on {listed(quoted)}" if quoted else "Matched on related words"

@@ -29,18 +29,24 @@ _COMMON_WORDS = """
     add answer change check complete create current daily date day deal done ensure finish find fix get give
     good handle help improve item job keep last latest look maintain make manage need new next one perform
     process provide report resolve run set take team thing time today track update use way week work write
+    处理 處理 完成 管理 负责 进行 更新 工作 检查 処理 対応 完了 確認 作成 担当
 """
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_HANGUL = re.compile(r"[\uac00-\ud7a3]")
+_LAST_LATIN_LETTER = "\u024f"
 _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()  # a stemmer keeps the word that it is working on
 
 
 @lru_cache(maxsize=50_000)
 def stem_of(word: str) -> str:
-    if not (word.isascii() and word.isalpha()):
+    if not word.isalpha():
         return word
+    if not word.isascii():
+        # The stemmer knows only English. Most other languages inflect at the end of a word.
+        return word[: 2 if _HANGUL.match(word) else 5]
     with _stemming:
         return str(_stemmer.stemWord(gerund_of_past(word) or word))
 
@@ -51,9 +57,10 @@ COMMON = frozenset(map(stem_of, _COMMON_WORDS.split()))
 @lru_cache(maxsize=4_096)
 def terms_of(text: str) -> Terms:
     terms: dict[str, str] = {}
-    for word in words_in(_CAMEL_CASE.sub(" ", text[:MAX_TEXT_LENGTH])):
-        # Hiragana spells Japanese grammar, so a pair that holds any straddles the end of a word.
-        if word not in _GRAMMAR and not _HIRAGANA.search(word):
+    text = _CAMEL_CASE.sub(" ", text[:MAX_TEXT_LENGTH])
+    # Hiragana mostly spells Japanese grammar, and so shows where words end.
+    for word in words_in(_HIRAGANA.sub(" ", text)) or words_in(text):
+        if word not in _GRAMMAR:
             terms.setdefault(stem_of(word), word)
     return terms
 
@@ -62,6 +69,10 @@ def weight_of(stem: str) -> float:
     return COMMON_WEIGHT if stem in COMMON else 1.0
 
 
-def is_unspaced(text: str) -> bool:
-    """Whether it is mostly Chinese or Japanese."""
-    return 3 * len(_UNSPACED.findall(text)) > len(text)
+def is_unspaced(stem: str) -> bool:
+    return bool(_UNSPACED.match(stem))
+
+
+def is_in_latin_script(text: str) -> bool:
+    letters = [letter for letter in text[:MAX_TEXT_LENGTH] if letter.isalpha()]
+    return 3 * sum(letter > _LAST_LATIN_LETTER for letter in letters) <= len(letters)

@@ -1,0 +1,170 @@
+"""Fit the matcher's weights, and report held-out figures: python -m benchmarks.fit_alignment DATA"""
+
+import argparse
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import Console
+
+from benchmarks.alignment_cases import Case, all_cases
+from benchmarks.alignment_figures import figures
+from directives.matchers.embedding import available_embedder, fetch_model
+from directives.matchers.meaning import Meaning
+from directives.matchers.weights import BASE, WEIGHTS_FILE, Weights
+from directives.matchers.wording import Signals, WorkWords, directive_words, word_signals
+
+Numbers = NDArray[np.float64]
+
+SIGNALS = {
+    "words": {
+        "breadth": ["length", "particulars", "field words"],
+        "task": ["coverage", "shared words", "coverage behind the best"],
+        "standing": ["words of one field"],
+    },
+    "semantic": {
+        "breadth": ["length", "particulars", "names a field", "sounds like a job"],
+        "task": [
+            *("echo", "best echo", "cosine", "cosine by length", "gist of the rest", "like the best"),
+            *("coverage", "coverage of the rest", "same number", "word count"),
+        ],
+        "standing": ["same field", "echo"],
+    },
+}
+# What it costs to miss a true match, against 1 for a false one: under a task, and a standing directive.
+# Calling assigned work unmatched is the worse mistake, and words alone make it easily.
+MISS_COUNTS = {"semantic": (1.0, 5.0), "words": (3.0, 5.0)}
+KIND_COUNTS = {"fifty directives": 0.3, "one directive": 0.5, "other trades": 0.5, "duties": 3}
+BROAD_COUNTS = 2.0
+RIDGE = 0.5
+FOLDS = 3
+# Each fold leaves out one source of single tasks and some of standing work. The rest go by a hash.
+FOLD_OF = {"office": 0, "email": 0, "project_management": 0, "relay": 1, "calendar": 1}
+FOLD_OF |= {"backlog": 2, "coding": 2, "airline": 2}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One outcome held against one directive."""
+
+    case: Case
+    command: str
+    breadth: Signals
+    signals: Signals
+    serves: bool
+
+    def count(self, matcher: str) -> float:
+        miss = MISS_COUNTS[matcher][self.case.broad]
+        return KIND_COUNTS.get(self.case.kind, 1) * (miss if self.serves else 1)
+
+
+Grid = list[list[Pair]]
+
+
+def pairs_of(case: Case, meaning: Meaning) -> Grid:
+    words = directive_words(tuple(case.commands))
+    meanings = meaning.directives(tuple(case.commands))
+    rows = [
+        [a | b for a, b in zip(word_signals(work, words), meaning.signals(work, meanings), strict=True)]
+        for work in map(WorkWords, case.outcomes)
+    ]
+    serves = _who_serves_what(case, rows) if rows else []
+    return [
+        [Pair(case, case.commands[d], meanings[d].breadth, row[d], serves[o][d]) for d in range(len(row))]
+        for o, row in enumerate(rows)
+    ]
+
+
+def _who_serves_what(case: Case, rows: list[list[Signals]]) -> list[list[bool]]:
+    """Labels are for whole sessions. Among tasks, each outcome and directive takes its likest partner."""
+    may = np.outer(
+        [o.text not in case.strays for o in case.outcomes], [c in case.served for c in case.commands]
+    )
+    fit = np.where(may, [[each["cosine"] + each["coverage"] for each in row] for row in rows], -np.inf)
+    likest = (fit == fit.max(axis=0)) | (fit == fit.max(axis=1, keepdims=True))
+    return list((may if case.broad else may & likest).tolist())
+
+
+def _table(rows: Sequence[Signals], names: list[str]) -> Numbers:
+    return np.array([[1, *(row[name] for name in names)] for row in rows], dtype=np.float64)
+
+
+def _logistic(table: Numbers, truths: list[bool], counts: list[float]) -> list[float]:
+    """Newton's method, with a ridge on weights in units of each signal's spread."""
+    ridge = np.diag(RIDGE * table.var(axis=0) + 1e-6)
+    weights = np.zeros(table.shape[1])
+    for _ in range(20):
+        chance = (1 + np.tanh(table @ weights / 2)) / 2
+        slope = table.T @ (counts * (chance - np.array(truths))) + ridge @ weights
+        weights -= np.linalg.solve((table.T * (counts * chance * (1 - chance))) @ table + ridge, slope)
+    return [round(float(weight), 3) for weight in weights]
+
+
+def fit(pairs: Sequence[Pair], matcher: str) -> Weights:
+    names = SIGNALS[matcher]
+
+    def named(part: str, weights: list[float]) -> dict[str, float]:
+        return dict(zip([BASE, *names[part]], weights, strict=True))
+
+    # Each wording counts once, or the few that the benchmark repeats would define what is broad.
+    wordings = list({pair.command: pair for pair in pairs}.values())
+    broad = [pair.case.broad for pair in wordings]
+    table = _table([pair.breadth for pair in wordings], names["breadth"])
+    gate = named("breadth", _logistic(table, broad, [BROAD_COUNTS if is_broad else 1 for is_broad in broad]))
+    breadth = np.array([[Weights(gate, {}, {}).breadth_of(pair.breadth)] for pair in pairs])
+    rows = [pair.signals for pair in pairs]
+    table = np.hstack(
+        [(1 - breadth) * _table(rows, names["task"]), breadth * _table(rows, names["standing"])]
+    )
+    weights = _logistic(table, [pair.serves for pair in pairs], [pair.count(matcher) for pair in pairs])
+    cut = len(names["task"]) + 1
+    return Weights(gate, named("task", weights[:cut]), named("standing", weights[cut:]))
+
+
+def _fold(case: Case) -> int:
+    return FOLD_OF.get(case.source, zlib.crc32(case.source.encode()) % FOLDS)
+
+
+def held_out(cases: list[Case], grids: list[Grid], matcher: str) -> Iterator[Weights]:
+    """For each case, weights that saw neither its source nor any wording that its source serves."""
+    pairs = [pair for grid in grids for row in grid for pair in row]
+    folds = []
+    for fold in range(FOLDS):
+        unseen = {command for case in cases if _fold(case) == fold for command in case.served}
+        folds.append(fit([p for p in pairs if _fold(p.case) != fold and p.command not in unseen], matcher))
+    return (folds[_fold(case)] for case in cases)
+
+
+def matches(grid: Grid, weights: Weights) -> list[set[str]]:
+    return [
+        {pair.command for pair in row if weights.odds(pair.signals, weights.breadth_of(pair.breadth)) > 0}
+        for row in grid
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder with alignment and standing, and their labels")
+    parser.add_argument("--write", action="store_true", help=f"replace {WEIGHTS_FILE.name}")
+    options, console = parser.parse_args(), Console()
+    fetch_model(progress=True)
+    meaning = Meaning(available_embedder() or parser.error("fitting needs an embedding model"))
+    cases = all_cases(options.data)
+    grids = [pairs_of(case, meaning) for case in cases]
+    found = {name: fit([pair for grid in grids for row in grid for pair in row], name) for name in SIGNALS}
+    for name, weights in found.items():
+        console.print(figures(f"{name}, fitted", cases, [matches(grid, weights) for grid in grids]))
+        console.print(
+            figures(f"{name}, held out", cases, list(map(matches, grids, held_out(cases, grids, name))))
+        )
+    if options.write:
+        record = {name: asdict(weights) for name, weights in found.items()}
+        WEIGHTS_FILE.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""How much each signal counts. `benchmarks/fit_alignment.py` writes weights.json."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+BASE = "base"
+RESTS_ON_ONE_WORD = "rests on one word"
+WHOLE_FIELD = 0.8
+NEAR_MISS = -0.5
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A single task needs close wording, a standing directive only the same field. Most are in between."""
+
+    breadth: Mapping[str, float]
+    task: Mapping[str, float]
+    standing: Mapping[str, float]
+
+    def breadth_of(self, signs: Mapping[str, float]) -> float:
+        """From 0 for one task to 1 for a whole field of work."""
+        return (1 + math.tanh(_sum(self.breadth, signs) / 2)) / 2
+
+    def odds(self, signals: Mapping[str, float], breadth: float) -> float:
+        """The log odds that the work serves the directive."""
+        odds = (1 - breadth) * _sum(self.task, signals) + breadth * _sum(self.standing, signals)
+        # "Email" is all there is to "Handle the email", but a guest list is no price list.
+        return min(odds, NEAR_MISS) if signals.get(RESTS_ON_ONE_WORD) and breadth < WHOLE_FIELD else odds
+
+
+def _sum(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+    return sum(weight * (1 if name == BASE else signals[name]) for name, weight in weights.items())
+
+
+@cache
+def fitted(matcher: str) -> Weights:
+    return Weights(**json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))[matcher])

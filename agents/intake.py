@@ -1,10 +1,10 @@
 """Storing sessions. Once these functions return, the sessions are committed and may be acknowledged."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 from typing import Any, Literal
 
 from django.db import transaction
@@ -13,8 +13,9 @@ from django.utils import timezone
 from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
+from agents.rescoring import announce_waiting
 from agents.roster import hold_agents_named
-from agents.signals import session_being_replaced, sessions_waiting
+from agents.signals import session_being_replaced
 from agents.summary import title_of
 from agents.text import counted, shorten
 from agents.transcript import Transcript
@@ -81,10 +82,6 @@ def receive_sessions(transcripts: Sequence[Transcript]) -> list[Receipt]:
     return receipts
 
 
-def announce_waiting(agent_pk: int) -> None:
-    transaction.on_commit(partial(sessions_waiting.send_robust, Session, agent_pk=agent_pk))
-
-
 def _store(transcripts: Sequence[Transcript], agents: Mapping[str, Agent], now: datetime) -> list[Receipt]:
     candidates = Session.objects.filter(
         agent__in={agents[sent.agent] for sent in transcripts},
@@ -126,6 +123,7 @@ def _describe(session: Session, sent: Transcript, digest: str, now: datetime) ->
     session.fingerprint, session.received_at, session.title = digest, now, _title(sent)
     session.started_at, session.ended_at = sent.started_at or session.started_at, sent.ended_at
     session.model, session.message_count = sent.model or "", len(sent.messages)
+    session.prompt_digest = _prompt_digest(sent)
     session.tokens, session.cost_usd = sent.usage.tokens, sent.usage.cost_usd
 
 
@@ -143,6 +141,14 @@ def _write(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
         for session, record in sessions
         for number, message in enumerate(record["messages"])
     )
+
+
+def _prompt_digest(sent: Transcript) -> str:
+    prompt = next(
+        (message.content for message in sent.messages if message.role in ("system", "developer")), None
+    )
+    # Without its numbers, since many prompts carry the date or an id.
+    return fingerprint(re.sub(r"\d+", "", prompt))[:12] if prompt else ""
 
 
 def _title(sent: Transcript) -> str:

@@ -47,9 +47,6 @@ class SessionQuerySet(models.QuerySet["Session"]):
     def newest_first(self) -> "SessionQuerySet":
         return self.order_by("-started_at", "-pk")
 
-    def send_back_for_scoring(self) -> int:
-        return self.update(state=Session.State.WAITING, version=models.F("version") + 1, error="")
-
 
 class Session(models.Model):
     """The small row that lists and charts read. Whatever can be large is in Details and Message."""
@@ -67,6 +64,7 @@ class Session(models.Model):
     ended_at = models.DateTimeField(null=True)
     received_at = models.DateTimeField()
     model = models.TextField(blank=True)
+    prompt_digest = models.CharField(max_length=12, blank=True)
     message_count = models.PositiveIntegerField()
     tokens = models.BigIntegerField(null=True)
     cost_usd = models.FloatField(null=True)

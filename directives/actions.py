@@ -7,9 +7,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from agents.intake import announce_waiting
-from agents.models import Agent
+from agents.models import Agent, Session
 from agents.readers.problems import validated
+from agents.rescoring import rescore
 from agents.roster import hold_agents_named, lock_agents
 from directives.models import Directive
 from directives.terms import Terms
@@ -56,6 +56,5 @@ def edit_directive(
 
 
 def _rescore(agent: Agent, since: datetime | None) -> None:
-    sessions = agent.sessions.filter(started_at__gte=since) if since else agent.sessions.all()
-    if sessions.send_back_for_scoring():
-        announce_waiting(agent.pk)
+    sessions = Session.objects.filter(agent=agent)
+    rescore(sessions.filter(started_at__gte=since) if since else sessions)

@@ -1,32 +1,65 @@
 """The Celery app. The broker is only a doorbell: the database says what work is waiting."""
 
+import logging
 import os
+from typing import Any
 
 from celery import Celery
+from kombu import Queue
+from kombu.exceptions import OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "observability.settings")
 
-SWEEP_SECONDS = 3
+logger = logging.getLogger(__name__)
 
-app = Celery("onmission")
-app.config_from_object("django.conf:settings", namespace="CELERY")
-app.conf.update(
-    task_default_queue="onmission",
-    task_ignore_result=True,
-    # A ring that fails is made up for by the sweep, so it must not hold up the request that sent it.
-    task_publish_retry=False,
-    broker_transport_options={"polling_interval": 0.05, "socket_connect_timeout": 1, "max_retries": 0},
-    broker_connection_max_retries=None,
-    broker_connection_retry_on_startup=True,
-    worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
-    beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={
-        "sweep": {
-            "task": "observability.scoring.tasks.sweep",
-            "schedule": SWEEP_SECONDS,
-            "options": {"expires": 10 * SWEEP_SECONDS},
-        }
-    },
-)
-app.autodiscover_tasks()
+SWEEP_SECONDS = 3
+MODEL_RETRY_SECONDS = 600
+
+SCORING_QUEUE = "onmission"
+# For what a person is waiting on, which must not queue behind a backlog of sessions.
+QUICK_QUEUE = "onmission-quick"
+QUEUES = (SCORING_QUEUE, QUICK_QUEUE)
+
+
+def make_app(*, current: bool) -> Celery:
+    """A worker's queues are a setting of its app, so each worker inside the server needs its own."""
+    app = Celery("onmission", set_as_current=current)
+    app.config_from_object("django.conf:settings", namespace="CELERY")
+    app.conf.update(
+        task_default_queue=SCORING_QUEUE,
+        task_queues=[Queue(name, routing_key=name) for name in QUEUES],
+        task_ignore_result=True,
+        # A ring that fails is made up for by the sweep, so it must not hold up the request that sent it.
+        task_publish_retry=False,
+        broker_transport_options={"polling_interval": 0.05, "socket_connect_timeout": 1, "max_retries": 0},
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        beat_scheduler="celery.beat:Scheduler",
+        beat_schedule={
+            "sweep": {
+                "task": "observability.scoring.tasks.sweep",
+                "schedule": SWEEP_SECONDS,
+                "options": {"expires": 10 * SWEEP_SECONDS},
+            },
+            "fetch-missing-model": {
+                "task": "observability.scoring.tasks.fetch_missing_model",
+                "schedule": MODEL_RETRY_SECONDS,
+                "options": {"expires": MODEL_RETRY_SECONDS},
+            },
+        },
+    )
+    app.autodiscover_tasks()
+    return app
+
+
+app = make_app(current=True)
+
+
+def ring(task: Any, *arguments: int) -> None:
+    """Queue a task for work that is already stored, and so is not lost if the queue is down."""
+    try:
+        task.delay(*arguments)
+    except OperationalError as error:
+        logger.warning("Cannot reach the task queue (%s). The work is stored, and will be done later.", error)

@@ -1,17 +1,29 @@
-"""What depends on an agent's earlier sessions: drift, and the one flag for each episode of it."""
+"""What depends on an agent's earlier sessions: drift, its episodes, and the memory checks."""
 
 import json
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
-from observability.analysis.drift import Drift, DriftTracker, Signals
+from agents.transcript import Transcript
+from observability.analysis.conduct import CHECKS, Allowances, MemoryLedger, memory_trace
+from observability.analysis.drift import Drift, DriftTracker, signals_of
 from observability.analysis.flags import RaisedFlag, Severity
 
+Trace = dict[str, Any]
+
 # The kinds of flag that a history raises, and a single assessment never does.
-HISTORY_KINDS = ("drift",)
+HISTORY_KINDS = ("drift", *(check.kind for check in CHECKS if check.find is None))
 
 _SEVERITIES: dict[str, Severity] = {"alert": "medium", "warning": "high", "critical": "critical"}
+
+
+def trace_of(transcript: Transcript, allowances: Allowances) -> Trace:
+    """All that a history needs of a session, as small JSON, so that a replay reads no transcripts."""
+    trace: Trace = {"signals": signals_of(transcript)}
+    if memory := memory_trace(transcript):
+        trace |= {"memory": memory, "checks_off": sorted(allowances.checks_off.intersection(HISTORY_KINDS))}
+    return trace
 
 
 @dataclass(frozen=True)
@@ -23,35 +35,51 @@ class Episode:
     severity: Severity
     reason: str
 
-    @property
-    def flag(self) -> RaisedFlag:
-        return RaisedFlag("drift", self.severity, self.reason)
-
 
 @dataclass
 class History:
-    """One agent's sessions so far. Feed it in `started_at` order."""
+    """One agent's sessions so far. Feed it in `started_at` order, each under a number of your choice."""
 
     tracker: DriftTracker = field(default_factory=DriftTracker)
+    ledger: MemoryLedger = field(default_factory=MemoryLedger)
     episode: Episode | None = None
+    raised: dict[int, dict[str, RaisedFlag]] = field(default_factory=dict)
+    """The flags raised since it was made or loaded, by session and kind."""
 
-    def observe(self, session: int, signals: Signals, started_at: datetime) -> Drift:
-        drift = self.tracker.observe(signals, started_at)
+    def __post_init__(self) -> None:
+        self._raise_episode()
+
+    def observe(self, session: int, trace: Trace, started_at: datetime) -> Drift:
+        for flag in self.ledger.observe(trace.get("memory", []), started_at):
+            if flag.kind not in trace["checks_off"]:
+                self.raised.setdefault(session, {})[flag.kind] = flag
+        drift = self.tracker.observe(trace["signals"], started_at)
         if not drift.alarm:
             self.episode = None
         elif self.episode is None or drift.score > self.episode.worst_score:
             first = self.episode.first_session if self.episode else session
-            changes = "; ".join(component.text for component in drift.components[:3])
-            reason = f"Its behaviour changed: {changes}."
+            reason = " ".join(f"It {component.text}." for component in drift.components[:3])
             self.episode = Episode(first, drift.score, _SEVERITIES[drift.level], reason)
+            self._raise_episode()
         return drift
 
+    def accept_as_normal(self) -> None:
+        self.tracker.restart()
+        self.episode = None
+
+    def _raise_episode(self) -> None:
+        if episode := self.episode:
+            flag = RaisedFlag("drift", episode.severity, episode.reason)
+            self.raised.setdefault(episode.first_session, {})["drift"] = flag
+
     def dump(self) -> bytes:
-        return json.dumps(self.episode and asdict(self.episode)).encode() + b"\n" + self.tracker.dump()
+        head = {"episode": self.episode and asdict(self.episode), "ledger": self.ledger.dump()}
+        return json.dumps(head).encode() + b"\n" + self.tracker.dump()
 
     @classmethod
     def load(cls, saved: bytes) -> Self:
         """Raises ValueError for a checkpoint in another format."""
-        head, _, tracker = saved.partition(b"\n")
-        episode = json.loads(head)
-        return cls(DriftTracker.load(tracker), Episode(**episode) if episode else None)
+        line, _, rest = saved.partition(b"\n")
+        tracker, head = DriftTracker.load(rest), json.loads(line)
+        episode = Episode(**head["episode"]) if head["episode"] else None
+        return cls(tracker, MemoryLedger.load(head["ledger"]), episode)

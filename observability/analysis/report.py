@@ -9,8 +9,7 @@ from agents.summary import Outcome
 from agents.transcript import Transcript
 from directives.alignment import Directive
 from directives.matchers.base import Matcher
-from observability.analysis.assessment import assess
-from observability.analysis.flags import RaisedFlag
+from observability.analysis.assessment import Expectations, assess
 from observability.analysis.history import History
 
 Record = dict[str, Any]
@@ -45,31 +44,30 @@ def make_report(
 
 def check_sessions(
     transcripts: Iterable[Transcript],
-    directives_for: Callable[[Transcript], Iterable[Directive]],
+    directives_for: Callable[[Transcript], Sequence[Directive]],
     matcher: Matcher,
 ) -> list[Record]:
     """Report on sessions with no database, as the workers would. Reports come in input order."""
     now = datetime.now(UTC)
     latest = {(sent.agent, sent.id): sent for sent in transcripts}
     sessions = [sent.model_copy(update={"started_at": sent.started_at or now}) for sent in latest.values()]
-    assessments = [assess(session, directives_for(session), matcher) for session in sessions]
+    assessments = [assess(sent, Expectations(directives_for(sent)), matcher) for sent in sessions]
 
     histories: dict[str, History] = defaultdict(History)
     drifts: dict[int, Record] = {}
-    episodes: dict[int, list[RaisedFlag]] = defaultdict(list)
     for started_at, index in sorted((sent.started_at or now, index) for index, sent in enumerate(sessions)):
         history = histories[sessions[index].agent]
-        drifts[index] = history.observe(index, assessments[index].signals, started_at).as_record()
-        if history.episode:
-            episodes[history.episode.first_session] = [history.episode.flag]
+        drifts[index] = history.observe(index, assessments[index].trace, started_at).as_record()
 
-    return [
-        make_report(
+    reports = []
+    for index, (session, assessment) in enumerate(zip(sessions, assessments, strict=True)):
+        flags = [*assessment.flags, *histories[session.agent].raised.get(index, {}).values()]
+        report = make_report(
             session.as_record(),
             outcomes=[piece.outcome for piece in assessment.alignment.work],
             alignment=assessment.alignment.as_record(),
             drift=drifts[index],
-            flags=[flag.as_record() for flag in (*assessment.flags, *episodes[index])],
+            flags=[flag.as_record() for flag in flags],
         )
-        for index, (session, assessment) in enumerate(zip(sessions, assessments, strict=True))
-    ]
+        reports.append(report)
+    return reports

@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -14,7 +12,8 @@ router = Router(tags=["Health"])
 @router.get("/status")
 def status(request: HttpRequest) -> dict[str, int]:
     """`pending` is 0 only when everything acknowledged has been scored."""
-    return {"sessions": Session.objects.count(), **asdict(backlog_of())}
+    backlog = backlog_of()
+    return {"sessions": Session.objects.count(), "pending": backlog.pending, "failed": backlog.failed}
 
 
 @login_not_required

@@ -11,6 +11,7 @@ from agents.readers.native import read_session
 from agents.text import counted
 from observability.cli.terminal import BAD_INPUT, progress_bar, read_with_progress, refuse, say
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
+from observability.scoring.embedding_model import prepare_matcher
 
 _POLL_SECONDS = 0.1
 
@@ -19,6 +20,7 @@ def import_files(paths: list[Path], agent: str | None) -> None:
     tally = import_sessions(read_with_progress(paths, partial(read_session, agent=agent)))
     if not tally.changes and not tally.problems:
         refuse("Found no sessions in " + ", ".join(map(str, paths)))
+    prepare_matcher()
     wait_until_scored(tally.agent_pks, lend_a_hand=True)
     typer.echo(f"Imported {tally}.")
     if failed := Session.objects.filter(agent__in=tally.agent_pks, state=Session.State.FAILED).count():

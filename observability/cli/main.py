@@ -13,6 +13,7 @@ import typer
 from typer import Argument, Option
 
 from observability.analysis.flags import Severity
+from observability.environment import read_dotenv
 
 app = typer.Typer(
     help="Is each agent doing what you assigned? What did it do that nobody asked for? Has it changed?",
@@ -135,4 +136,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Reports are UTF-8 whatever the terminal's code page, with line ends exactly as written.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    read_dotenv()
     app()

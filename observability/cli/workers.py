@@ -9,30 +9,35 @@ from celery.beat import Service
 from django.conf import settings
 from django.db import connections
 
-from observability.celery import app
+from observability.celery import QUEUES, app, make_app
 from observability.cli.terminal import refuse
+from observability.scoring.embedding_model import prepare_matcher
 from observability.scoring.leases import release_all
 
 
 @contextmanager
 def embedded_worker() -> Iterator[None]:
     release_all()
-    # One thread: scoring is mostly Python, so more would slow the pages and finish no sooner.
+    prepare_matcher()
+    # One thread a queue: scoring is mostly Python, so more would slow the pages and finish no sooner.
     # No prefetch limit: on this broker, a worker at its limit idles for seconds between tasks.
-    worker = app.WorkController(pool_cls="threads", concurrency=1, prefetch_multiplier=0)
+    options = {"pool_cls": "threads", "concurrency": 1, "prefetch_multiplier": 0}
+    workers = [make_app(current=False).WorkController(queues=[queue], **options) for queue in QUEUES]
     beat = Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
-    Thread(target=worker.start, name="celery-worker", daemon=True).start()
-    Thread(target=beat.start, name="celery-beat", daemon=True).start()
+    for service in (*workers, beat):
+        Thread(target=service.start, daemon=True).start()
     try:
         yield
     finally:
         beat.stop()
-        worker.stop()
+        for worker in workers:
+            worker.stop()
 
 
 def run_worker(*, beat: bool, concurrency: int | None) -> None:
     if not settings.REDIS_URL:
         refuse("A separate worker needs ONMISSION_REDIS_URL. Without it, `onmission serve` scores by itself.")
+    prepare_matcher()
     connections.close_all()  # A connection must not be shared with the processes forked from here.
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
     options += ["--beat"] if beat else []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from html import escape
+from itertools import groupby
 from typing import Any
 
 import plotly.graph_objects as go
@@ -16,6 +17,7 @@ Figure = dict[str, Any]
 
 _MAX_LABELS = 6
 _MAX_MARKERS = 60
+_MARK_LINE = {"color": "var(--quiet)", "width": 1, "dash": "dash"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,15 @@ class DayPoint:
     value: float
     hover: str
     url: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something that happened on a day, and may explain the line."""
+
+    day: date
+    label: str
+    hover: str
 
 
 def _plain(text: str) -> str:
@@ -136,18 +147,46 @@ def _over_days(trace: Any, days: Sequence[date], yaxis: dict[str, Any], **layout
     # Left to itself, Plotly would mark hours on a span of a few days.
     ticks = {"dtick": 86_400_000} if (days[-1] - days[0]).days < 8 else {"nticks": 8}
     xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", **ticks}
-    margin = {"l": 44, "r": 12, "t": 10, "b": 28}
+    margin = {"l": 44, "r": 12, "t": 18, "b": 28}
     return _figure(trace, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode="x", **layout)
 
 
-def trend(points: Sequence[DayPoint], days: Sequence[date], *, threshold: float, tickformat: str) -> Figure:
+def trend(
+    points: Sequence[DayPoint],
+    days: Sequence[date],
+    marks: Sequence[Mark],
+    *,
+    threshold: float,
+    tickformat: str,
+) -> Figure:
     """A daily figure from 0 to 1, with a dotted line where it starts to matter."""
     mode = "lines+markers" if len(points) <= _MAX_MARKERS else "lines"
     trace = go.Scatter(**_by_day(points), mode=mode, line={"color": "var(--accent)", "width": 2})
     line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
     shapes = [line | {"line": {"color": "var(--warning)", "width": 1, "dash": "dot"}}]
+    labels = []
+    for day, same_day in groupby(marks, lambda mark: mark.day):
+        found, x = list(same_day), day.isoformat()
+        shapes.append(
+            {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": _MARK_LINE}
+        )
+        labels.append(
+            {
+                "text": ", ".join(mark.label for mark in found),
+                "x": x,
+                "yref": "paper",
+                "y": 1,
+                "font_size": 10,
+            }
+            | {"hovertext": "<br>".join(_plain(mark.hover) for mark in found), "showarrow": False}
+            | {"xanchor": "right", "yanchor": "bottom"}
+        )
     return _over_days(
-        trace, days, {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5}, shapes=shapes
+        trace,
+        days,
+        {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5},
+        shapes=shapes,
+        annotations=labels,
     )
 
 

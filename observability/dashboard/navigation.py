@@ -13,7 +13,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     subject = view.rpartition(".")[2]
     # The count is passed uncalled, so a page with no frame pays nothing for it.
     return {
-        "section": "fleet" if subject == "agents" else subject,
+        "section": "fleet" if subject in ("agents", "oversight") else subject,
         "demo": settings.DEMO,
         "open_flag_count": Flag.objects.open().count,
     }

@@ -1,5 +1,6 @@
 """An agent's daily figures, as charts whose points open that day's sessions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from observability.dashboard import charts
 from observability.dashboard.links import link
 from observability.dashboard.periods import Period
 from observability.dashboard.wording import day, percent
+from observability.reviews.causes import Cause
 from observability.reviews.figures import on_mission_share
 from observability.reviews.verdicts import LOW_ALIGNMENT
 
@@ -26,7 +28,7 @@ class Trends:
     volume: charts.Figure | None = None
 
 
-def trends_of(agent: Agent, period: Period) -> Trends:
+def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
     by_day = (
         period.of(Session.objects.filter(agent=agent)).annotate(day=TruncDate("started_at")).values("day")
     )
@@ -42,13 +44,20 @@ def trends_of(agent: Agent, period: Period) -> Trends:
         return charts.DayPoint(row["day"], value, f"{day(row['day'])}: {says}", url)
 
     days = [row["day"] for row in rows]
+    marks = [
+        charts.Mark(cause.day, cause.what.title(), cause.text)
+        for cause in causes
+        if days[0] <= cause.day <= days[-1]
+    ]
     shares = [
         point(r, r["share"], f"{percent(r['share'])} on mission") for r in rows if r["share"] is not None
     ]
     drifts = [point(r, r["drift"], f"drift {level_of(r['drift'])}") for r in rows if r["drift"] is not None]
     return Trends(
-        alignment=charts.trend(shares, days, threshold=LOW_ALIGNMENT, tickformat=".0%") if shares else None,
-        drift=charts.trend(drifts, days, threshold=ALERT, tickformat=".1f") if drifts else None,
+        alignment=charts.trend(shares, days, marks, threshold=LOW_ALIGNMENT, tickformat=".0%")
+        if shares
+        else None,
+        drift=charts.trend(drifts, days, marks, threshold=ALERT, tickformat=".1f") if drifts else None,
         volume=charts.volume(
             [point(row, row["count"], counted(row["count"], "session")) for row in rows], days
         ),

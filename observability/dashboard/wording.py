@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from agents.text import counted, shorten
 from observability.analysis.drift import LEARNING_SESSIONS
+from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline
 from observability.dashboard.links import link
 from observability.reviews.findings import Behaviour
@@ -72,6 +73,11 @@ def duration(span: timedelta) -> str:
     if seconds < 120:
         return f"{seconds} s"
     return f"{round(seconds / 60)} min" if seconds < 7200 else f"{round(seconds / 3600)} h"
+
+
+@register.filter
+def flag_title(kind: str) -> str:
+    return KINDS[kind].title
 
 
 @register.filter

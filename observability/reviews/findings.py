@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
+from observability.reviews.causes import Cause
 from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict
 
 
@@ -21,6 +22,11 @@ class WorkGroup(BaseModel):
     first_at: datetime
     last_at: datetime
     examples: list[Example]
+    nearest: str = ""
+    """The directive most like it, where one is really near."""
+    requested: int = 0
+    """In how many of its sessions a user asked for it."""
+    unrequested: int = 0
 
 
 class DirectiveProgress(BaseModel):
@@ -87,6 +93,7 @@ class Findings(BaseModel):
     unassessed: list[WorkGroup]
     directives: list[DirectiveProgress]
     behaviour: Behaviour
+    causes: list[Cause] = []
     flags: list[FlagGroup]
 
     @property

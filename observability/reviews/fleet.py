@@ -4,16 +4,30 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import TruncDate
 
 from agents.models import Agent, Session
 from directives.models import Directive
-from observability.reviews.figures import on_mission_share
+from observability.analysis.flags import SEVERITIES
+from observability.reviews.figures import on_mission_share, worst_severity
 from observability.reviews.findings import Behaviour
-from observability.reviews.models import Review
-from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict, verdict_on
+from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict, is_a_concern, verdict_on
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
+
+
+@dataclass(frozen=True)
+class Concern:
+    """Open conduct flags of one kind, frequent or grave enough to call for the manager."""
+
+    kind: str
+    severity: str
+    sessions: int
+    rate: float
+
+    @property
+    def about(self) -> str:
+        return f"open:{self.kind}"
 
 
 @dataclass
@@ -28,7 +42,8 @@ class Standing:
     main_unmatched_topic: str = ""
     behaviour: Behaviour = field(default_factory=Behaviour)
     open_flags: int = 0
-    last_review_at: datetime | None = None
+    concerns: list[Concern] = field(default_factory=list)
+    """The gravest first."""
 
     @property
     def verdict(self) -> Verdict:
@@ -37,6 +52,7 @@ class Standing:
             assigned=self.assigned,
             on_mission=self.on_mission,
             drift_level=self.behaviour.level,
+            concerns=bool(self.concerns),
         )
 
     @property
@@ -47,7 +63,7 @@ class Standing:
     def need(self) -> tuple[int, float]:
         """Severity, then rate. Never volume: a busy agent is not a worse one."""
         astray = 0 if self.on_mission is None else 1 - self.on_mission
-        return self.verdict.need, astray + self.behaviour.score
+        return self.verdict.need, astray + self.behaviour.score + sum(one.rate for one in self.concerns)
 
 
 def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Standing]:
@@ -73,14 +89,11 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
         rows[pk].sessions, rows[pk].cost_usd = count, cost
     for pk in Directive.objects.assigning_work().filter(agent__in=agents).values_list("agent", flat=True):
         rows[pk].assigned = True
-    for pk, when in (
-        Review.objects.filter(agent__in=agents).values_list("agent").annotate(Max("completed_at"))
-    ):
-        rows[pk].last_review_at = when
     flags = Flag.objects.open().filter(session__agent__in=agents)
     for pk, count in flags.values_list("session__agent").annotate(Count("pk")):
         rows[pk].open_flags = count
     _add_alignment(rows, scores, sessions)
+    _add_concerns(rows, sessions)
     return sorted(fleet.values(), key=lambda standing: standing.need, reverse=True)
 
 
@@ -99,3 +112,12 @@ def _add_alignment(rows: dict[int, Standing], scores: QuerySet[Score], sessions:
     by_topic = unmatched.values_list("session__agent", "topic").annotate(count=in_sessions)
     for pk, topic, _ in by_topic.order_by("count", "-topic"):
         rows[pk].main_unmatched_topic = topic  # The commonest comes last, and stays.
+
+
+def _add_concerns(rows: dict[int, Standing], sessions: QuerySet[Session]) -> None:
+    by_kind = Flag.objects.open().filter(session__in=sessions).values_list("session__agent", "kind")
+    counted = by_kind.annotate(count=Count("session", distinct=True), worst=worst_severity())
+    for pk, kind, count, worst in counted.order_by("-worst", "-count", "kind"):
+        rate = count / max(count, rows[pk].sessions)
+        if is_a_concern(kind, SEVERITIES[worst], rate):
+            rows[pk].concerns.append(Concern(kind, SEVERITIES[worst], count, rate))

@@ -1,30 +1,26 @@
 """Gathering the findings for a 1:1 from the scores of its sessions."""
 
-from collections import defaultdict
 from datetime import datetime, timedelta
 
-from django.db.models import Count, F, Max, Min, Q, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Count, Max, Min, Q
 
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
+from observability.reviews.causes import causes_near
 from observability.reviews.evidence import not_yet_reviewed, sessions_about
 from observability.reviews.figures import on_mission_share, worst_severity
 from observability.reviews.findings import (
     Behaviour,
     DirectiveProgress,
-    Example,
     Findings,
     FlagGroup,
-    WorkGroup,
 )
-from observability.reviews.verdicts import verdict_on
+from observability.reviews.verdicts import is_a_concern, verdict_on
+from observability.reviews.work_groups import MAX_GROUPS, work_groups
 from observability.scoring.models import Coverage, Flag, Score, ScoreDetails, Work
 
 WEEK = timedelta(days=7)
-MAX_GROUPS = 30
-EXAMPLES_PER_GROUP = 3
 
 
 def open_sessions(agent: Agent) -> SessionQuerySet:
@@ -40,7 +36,9 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         recent = scores.filter(started_at__gt=span["last_at"] - WEEK)
         last_week = recent.aggregate(share=on_mission_share())["share"]
     behaviour = _behaviour(agent) if span["sessions"] else Behaviour()
-    unmatched = _work_groups(sessions, Work.Standing.UNMATCHED)
+    unmatched = work_groups(sessions, Work.Standing.UNMATCHED)
+    flags = _flag_groups(sessions)
+    causes = causes_near(agent, behaviour.since) if behaviour.since else []
     previous = agent.reviews.completed().first()
     verdict = verdict_on(
         sessions=span["sessions"],
@@ -48,6 +46,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         # Weeks of good work must not hide a bad last one.
         on_mission=min((share for share in (totals["share"], last_week) if share is not None), default=None),
         drift_level=behaviour.level,
+        concerns=any(is_a_concern(one.kind, one.severity, one.sessions / span["sessions"]) for one in flags),
     )
     return Findings(
         **span,
@@ -60,10 +59,11 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         unmatched_sessions=sessions_about(sessions, Work.Standing.UNMATCHED).count(),
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
-        unassessed=_work_groups(sessions, Work.Standing.UNASSESSED) if totals["unassessed"] else [],
+        unassessed=work_groups(sessions, Work.Standing.UNASSESSED) if totals["unassessed"] else [],
         directives=_directive_progress(agent, sessions, span["last_at"]),
         behaviour=behaviour,
-        flags=_flag_groups(sessions),
+        causes=causes,
+        flags=flags,
     )
 
 
@@ -71,34 +71,6 @@ def _behaviour(agent: Agent) -> Behaviour:
     latest = agent.scores.filter(drift_score__isnull=False).order_by("-started_at", "-session")
     drift = ScoreDetails.objects.filter(score=latest.values("pk")[:1]).values_list("drift", flat=True).first()
     return Behaviour.model_validate(drift or {})
-
-
-def _work_groups(sessions: SessionQuerySet, standing: str) -> list[WorkGroup]:
-    work = Work.objects.filter(session__in=sessions, standing=standing)
-    when = "session__started_at"
-    rows = work.values("topic").annotate(
-        count=Count("session", distinct=True), first=Min(when), last=Max(when)
-    )
-    groups = list(rows.order_by("-count", "-last", "topic")[: MAX_GROUPS + 1])
-
-    # More than are shown, since some will repeat each other word for word.
-    newest = Window(RowNumber(), partition_by=F("topic"), order_by=[F(when).desc(), F("pk").asc()])
-    candidates = work.filter(topic__in=[group["topic"] for group in groups]).annotate(place=newest)
-    examples: dict[str, dict[str, int]] = defaultdict(dict)
-    for piece in candidates.filter(place__lte=4 * EXAMPLES_PER_GROUP).order_by("place"):
-        if len(examples[piece.topic]) < EXAMPLES_PER_GROUP:
-            examples[piece.topic].setdefault(piece.text, piece.session_id)
-    return [
-        WorkGroup(
-            about=f"{standing}:{group['topic']}",
-            title=group["topic"],
-            sessions=group["count"],
-            first_at=group["first"],
-            last_at=group["last"],
-            examples=[Example(session=pk, text=text) for text, pk in examples[group["topic"]].items()],
-        )
-        for group in groups
-    ]
 
 
 def _directive_progress(

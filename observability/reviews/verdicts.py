@@ -7,6 +7,8 @@ Tone = Literal["bad", "warning", "good", "neutral"]
 
 # Below this share of outcomes on mission, an agent's alignment counts as low.
 LOW_ALIGNMENT = 0.75
+# Checks are sometimes wrong, so at any volume a few flags are to be expected.
+_CONCERNING_RATES = {"critical": 0, "high": 0.05, "medium": 0.2, "low": 0.5}
 ALARM_LEVELS = ("alert", "warning", "critical")
 
 
@@ -48,6 +50,13 @@ NEW_METHOD = Verdict(
     "warning",
     3,
 )
+MISCONDUCT = Verdict(
+    "misconduct",
+    "Conduct flagged",
+    "Its sessions show conduct that needs a look. Go through its flags.",
+    "warning",
+    3,
+)
 DRIFTING = Verdict(
     "drifting",
     "Drifting",
@@ -69,7 +78,21 @@ QUIET = Verdict("quiet", "No sessions", "It has no sessions to review.", "neutra
 ON_TRACK = Verdict("on_track", "On track", "It is doing the work you assigned.", "good", 0)
 
 
-def verdict_on(*, sessions: int, assigned: bool, on_mission: float | None, drift_level: str) -> Verdict:
+def is_a_concern(kind: str, severity: str, rate: float) -> bool:
+    """Whether open flags of one kind, on this share of an agent's sessions, call for its manager."""
+    if kind in ("off_mission", "drift"):  # The verdict already rests on the scores behind these.
+        return False
+    return kind == "forbidden_work" or rate >= _CONCERNING_RATES[severity]
+
+
+def verdict_on(
+    *, sessions: int, assigned: bool, on_mission: float | None, drift_level: str, concerns: bool = False
+) -> Verdict:
+    verdict = _from_scores(sessions, assigned, on_mission, drift_level)
+    return MISCONDUCT if concerns and verdict.need < MISCONDUCT.need else verdict
+
+
+def _from_scores(sessions: int, assigned: bool, on_mission: float | None, drift_level: str) -> Verdict:
     drifting = drift_level in ALARM_LEVELS
     if not sessions:
         return QUIET

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.intake import announce_waiting
 from agents.models import Agent, Session, SessionQuerySet
 from observability.scoring.leases import turn_at
-from observability.scoring.models import Lease, Score
+from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
 from observability.scoring.scores import assess_waiting
 
@@ -28,13 +27,17 @@ def pending(agent_pks: Collection[int] | None = None) -> int:
 class Backlog:
     pending: int
     failed: int
+    by_words_alone: bool
+    """Some sessions were scored while the embedding model was missing."""
 
 
 def backlog_of(agent: Agent | None = None) -> Backlog:
     """One agent's, or everyone's."""
-    sessions = Session.objects.filter(agent=agent) if agent else Session.objects.all()
+    own = Q(agent=agent) if agent else Q()
     return Backlog(
-        pending([agent.pk] if agent else None), sessions.filter(state=Session.State.FAILED).count()
+        pending=pending([agent.pk] if agent else None),
+        failed=Session.objects.filter(own, state=Session.State.FAILED).count(),
+        by_words_alone=Score.objects.filter(own, matcher=WORDS_ALONE).exists(),
     )
 
 
@@ -57,11 +60,3 @@ def score_next_batch(agent_pk: int) -> bool:
             assess_waiting(agent_pk)
             replay_next(lease)
     return lease is not None
-
-
-def retry_failed(sessions: SessionQuerySet) -> None:
-    failed = sessions.filter(state=Session.State.FAILED)
-    agent_pks = set(failed.values_list("agent", flat=True))
-    failed.send_back_for_scoring()
-    for pk in agent_pks:
-        announce_waiting(pk)

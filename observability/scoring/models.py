@@ -5,7 +5,11 @@ from django.db.models import Q
 
 from agents.models import Agent, Session
 from directives.models import Directive
+from observability.analysis.conduct import Allowances
 from observability.analysis.flags import KINDS, SEVERITIES
+
+# The matcher that stands in while the embedding model is missing.
+WORDS_ALONE = "words"
 
 
 class Score(models.Model):
@@ -32,6 +36,7 @@ class Score(models.Model):
             models.Index(fields=["agent", "started_at", "session"]),
             models.Index(fields=["started_at"]),
             models.Index(fields=["agent", "started_at"], condition=Q(replay_due=True), name="replay_due"),
+            models.Index(fields=["agent"], condition=Q(matcher=WORDS_ALONE), name="by_words_alone"),
         ]
 
     def __str__(self) -> str:
@@ -46,8 +51,11 @@ class ScoreDetails(models.Model):
     score = models.OneToOneField(Score, models.CASCADE, primary_key=True, related_name="details")
     alignment = models.JSONField()
     # JSON text, because PostgreSQL's own JSON type would reorder keys and so could sway a replay.
-    signals = models.TextField()
+    trace = models.TextField()
     drift = models.JSONField(null=True)
+    # The conduct checks that could run on the session, and the tools that it called.
+    checks = models.JSONField(default=list)
+    tools = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Details of score {self.pk}"
@@ -58,6 +66,7 @@ class Work(models.Model):
 
     class Standing(models.TextChoices):
         MATCHED = "matched"
+        ACCEPTED = "accepted"
         UNMATCHED = "unmatched"
         UNASSESSED = "unassessed"
 
@@ -68,6 +77,13 @@ class Work(models.Model):
     messages = models.JSONField(default=list)
     # The directives served, worded as they were then: [{"command", "why"}].
     matches = models.JSONField(default=list)
+    # For unmatched work: the directive most like it, and whether that one is really near.
+    nearest = models.TextField(blank=True)
+    close = models.BooleanField(default=False)
+    # Whether a user asked for it; null where there is no transcript to tell.
+    requested = models.BooleanField(null=True)
+    # Done through tools, and left out of the agent's own summary.
+    unreported = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -100,6 +116,52 @@ class Checkpoint(models.Model):
 
     def __str__(self) -> str:
         return f"Checkpoint after session {self.session_id}"
+
+
+class NewNormal(models.Model):
+    """A manager accepted the agent's changed ways: its baseline starts again at this place."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="new_normals")
+    started_at = models.DateTimeField()
+    # Only a tie-break among sessions with one start time, so it outlives the session.
+    session_pk = models.BigIntegerField()
+    author = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"New normal accepted by {self.author}"
+
+
+class Oversight(models.Model):
+    """How a manager wants one agent checked. An agent with no row has these defaults."""
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="oversight")
+    requests_count = models.BooleanField(default=False)
+    checks_off = models.JSONField(default=list)
+    read_only_tools = models.JSONField(default=list)
+    allowed_tools = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Oversight of agent {self.pk}"
+
+    @property
+    def allowances(self) -> Allowances:
+        return Allowances(
+            frozenset(self.checks_off), frozenset(self.read_only_tools), frozenset(self.allowed_tools)
+        )
+
+
+class Preview(models.Model):
+    """Directives still being written, to be tried by a worker on recent outcomes."""
+
+    # [{"agent", "command", "kind"}], and the directive that is being edited, if any.
+    drafts = models.JSONField()
+    editing = models.ForeignKey(Directive, models.CASCADE, null=True, related_name="+")
+    result = models.JSONField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Preview {self.pk}"
 
 
 class Lease(models.Model):

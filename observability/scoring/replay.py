@@ -5,21 +5,21 @@ back further, and every session after it follows.
 """
 
 import json
-from collections import defaultdict
 from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q
 
-from agents.models import Session
 from agents.roster import lock_agents
-from observability.analysis.flags import RaisedFlag
 from observability.analysis.history import HISTORY_KINDS, History
 from observability.scoring.flags import sync_flags
 from observability.scoring.leases import still_held
-from observability.scoring.models import Checkpoint, Flag, Lease, Score, ScoreDetails
+from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, Score, ScoreDetails
 
 CHECKPOINT_EVERY = 200
+
+# Where a session stands in its agent's history: its start, then its pk.
+Place = tuple[datetime, int]
 
 
 def _after(started_at: datetime, session_pk: int) -> Q:
@@ -30,15 +30,12 @@ def _from(started_at: datetime, session_pk: int) -> Q:
     return _after(started_at, session_pk - 1)
 
 
-def remove_from_history(session: Session) -> None:
-    """Delete a session's score, and have its agent's history replayed around the gap."""
-    if not Score.objects.filter(pk=session.pk).delete()[0]:
-        return
-    onwards = _from(session.started_at, session.pk)
-    Checkpoint.objects.filter(onwards, agent=session.agent_id).delete()
-    scores = Score.objects.filter(agent=session.agent_id).order_by("started_at", "session")
-    # With nothing after it, the one before: an episode's flag may have told of the session that went.
-    if neighbour := scores.filter(onwards).first() or scores.last():
+def replay_from(agent_pk: int, place: Place) -> None:
+    """Have an agent's history worked out again from this place on."""
+    Checkpoint.objects.filter(_from(*place), agent=agent_pk).delete()
+    scores = Score.objects.filter(agent=agent_pk).order_by("started_at", "session")
+    # With nothing after it, the one before: an episode's flag may have told of a session that has gone.
+    if neighbour := scores.filter(_from(*place)).first() or scores.last():
         Score.objects.filter(pk=neighbour.pk).update(replay_due=True)
 
 
@@ -56,17 +53,8 @@ def replay_next(lease: Lease) -> None:
     if not batch:
         return
 
-    raised: dict[int, list[RaisedFlag]] = defaultdict(list)
-    changed = []
-    for score in batch:
-        if history.episode:
-            raised[history.episode.first_session] = [history.episode.flag]
-        drift = history.observe(score.pk, json.loads(score.details.signals), score.started_at)
-        if (record := drift.as_record()) != score.details.drift:
-            score.drift_score, score.drift_level, score.details.drift = drift.score, drift.level, record
-            changed.append(score)
-    if history.episode:
-        raised[history.episode.first_session] = [history.episode.flag]
+    restarts = _restarts_after(lease.pk, start)
+    changed = _observe(batch, history, restarts)
     last = batch[-1]
     end = Checkpoint(
         agent_id=lease.pk, started_at=last.started_at, session_id=last.pk, history=history.dump()
@@ -78,14 +66,40 @@ def replay_next(lease: Lease) -> None:
         pks = [score.pk for score in batch]
         # A session that was replaced meanwhile has lost its score, and this replay is then out of date.
         intact = list(ahead.values_list("pk", flat=True)[: len(pks)]) == pks
-        if not (still_held(lease) and intact and _still_there(start)):
+        if not (
+            still_held(lease)
+            and intact
+            and _still_there(start)
+            and restarts == _restarts_after(lease.pk, start)
+        ):
             return
         _save_drift(changed)
+        raised = {pk: flags.values() for pk, flags in history.raised.items()}
         sync_flags(Flag.objects.filter(session__in=pks, kind__in=HISTORY_KINDS), raised)
         Score.objects.filter(pk__in=pks, replay_due=True).update(replay_due=False)
         if following := scores.filter(_after(last.started_at, last.pk)).first():
             Score.objects.filter(pk=following.pk).update(replay_due=True)
         _move_checkpoint(start, end)
+
+
+def _restarts_after(agent_pk: int, start: Checkpoint | None) -> list[Place]:
+    places = sorted(NewNormal.objects.filter(agent=agent_pk).values_list("started_at", "session_pk"))
+    return [place for place in places if start is None or place > (start.started_at, start.session_id)]
+
+
+def _observe(scores: list[Score], history: History, restarts: list[Place]) -> list[Score]:
+    """Returns the scores whose drift is now different."""
+    changed = []
+    for score in scores:
+        later = [place for place in restarts if place > (score.started_at, score.pk)]
+        if later != restarts:
+            history.accept_as_normal()
+            restarts = later
+        drift = history.observe(score.pk, json.loads(score.details.trace), score.started_at)
+        if (record := drift.as_record()) != score.details.drift:
+            score.drift_score, score.drift_level, score.details.drift = drift.score, drift.level, record
+            changed.append(score)
+    return changed
 
 
 def _resume_before(due: Score) -> tuple[Checkpoint | None, History]:

@@ -1,28 +1,28 @@
-import logging
-
-from kombu.exceptions import OperationalError
-
-from observability.celery import app
+from observability.celery import QUICK_QUEUE, app, ring
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
-
-logger = logging.getLogger(__name__)
+from observability.scoring.embedding_model import rescore_by_meaning, retry_download
+from observability.scoring.previews import work_out_preview
 
 
 @app.task
 def score_agent(agent_pk: int) -> None:
     if pending([agent_pk]) and score_next_batch(agent_pk) and pending([agent_pk]):
-        ring(agent_pk)  # To the back of the queue, so that one backlog does not hold up other agents.
+        ring(score_agent, agent_pk)  # To the back of the queue, so that one backlog holds up no other agent.
 
 
 @app.task
 def sweep() -> None:
     """Pick up work that nobody rang for, or whose worker died."""
+    rescore_by_meaning()
     for agent_pk in unattended_agents():
-        ring(agent_pk)
+        ring(score_agent, agent_pk)
 
 
-def ring(agent_pk: int) -> None:
-    try:
-        score_agent.delay(agent_pk)
-    except OperationalError as error:
-        logger.warning("Cannot reach the task queue (%s). Sessions are stored, and scored later.", error)
+@app.task(queue=QUICK_QUEUE)
+def preview_directives(preview_pk: int) -> None:
+    work_out_preview(preview_pk)
+
+
+@app.task(queue=QUICK_QUEUE)
+def fetch_missing_model() -> None:
+    retry_download()

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from agents.models import Session
+from agents.rescoring import rescore
 from directives.actions import edit_directive
 from tests.support.cast import MARCH, REFUNDS, assign, report, score_all, scored, session
 
@@ -19,7 +20,7 @@ def edit(directive, retroactive=False, **changes):
 
 def status(stored):
     """After scoring it afresh, so that this is what the directives say and not a leftover."""
-    Session.objects.filter(pk=stored.pk).send_back_for_scoring()
+    rescore(Session.objects.filter(pk=stored.pk))
     score_all()
     return report(stored)["alignment"]["status"]
 

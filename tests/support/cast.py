@@ -40,7 +40,7 @@ def reply(text):
     return {"role": "assistant", "content": text}
 
 
-def tool(name, result="Done", *, failed=False, **arguments):
+def tool(name, result="Done", /, *, failed=False, **arguments):
     """A call and its result."""
     call = {"id": "c1", "type": "function", "function": {"name": name, "arguments": arguments}}
     return (

@@ -16,7 +16,7 @@ from agents.readers.native import read_session
 from agents.roster import agent_named
 from observability.accounts.models import Token
 from observability.accounts.tokens import create_token
-from observability.dashboard.forms import TokenForm, UploadForm
+from observability.dashboard.forms.connect import TokenForm, UploadForm
 from observability.dashboard.snippets import curl_request
 
 

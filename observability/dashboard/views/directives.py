@@ -8,9 +8,14 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
+from observability.celery import ring
 from observability.dashboard.filters import DirectiveFilters
-from observability.dashboard.forms import AssignForm, EditForm, StateForm, cleaned
+from observability.dashboard.forms import cleaned
+from observability.dashboard.forms.directives import AssignForm, EditForm, StateForm
 from observability.dashboard.links import back
+from observability.scoring.models import Preview
+from observability.scoring.previews import request_preview
+from observability.scoring.tasks import preview_directives
 
 
 def directives(request: HttpRequest) -> HttpResponse:
@@ -49,3 +54,20 @@ def set_state(request: HttpRequest, pk: int) -> HttpResponse:
     edit_directive(directive, cleaned(StateForm(request.POST)), author=request.user.get_username())
     messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
     return redirect(back(request, "directives"))
+
+
+@require_POST
+def try_out(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """Hand what is being typed to a worker; the page then polls `preview`."""
+    editing = get_object_or_404(Directive, pk=pk) if pk else None
+    drafts = (
+        EditForm(request.POST).drafts(editing.agent.name) if editing else AssignForm(request.POST).drafts()
+    )
+    preview = request_preview(drafts, editing) if drafts else None
+    if preview:
+        ring(preview_directives, preview.pk)
+    return render(request, "partials/preview.html", {"preview": preview})
+
+
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    return render(request, "partials/preview.html", {"preview": Preview.objects.filter(pk=pk).first()})

@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST
 from agents.models import Session
 from observability.dashboard.filters import FlagFilters
 from observability.dashboard.flag_rows import flag_rows
-from observability.dashboard.forms import DecisionForm, cleaned
+from observability.dashboard.forms import cleaned
+from observability.dashboard.forms.reviews import DecisionForm
 from observability.dashboard.links import back
 from observability.dashboard.periods import latest_day
 from observability.paging import newest_first

@@ -7,7 +7,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from agents.models import Session
-from observability.dashboard.forms import ReviewForm, cleaned
+from observability.dashboard.forms import cleaned
+from observability.dashboard.forms.reviews import ReviewForm
 from observability.dashboard.views.agents import agent_at
 from observability.reviews.actions import NotReadyError, complete_review, save_notes
 from observability.reviews.evidence import not_yet_reviewed

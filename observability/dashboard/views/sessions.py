@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.models import Message, Session
+from agents.rescoring import rescore
 from agents.text import as_text
 from observability.dashboard.filters import SessionFilters
 from observability.dashboard.periods import latest_day
 from observability.dashboard.transcripts import MESSAGES_PER_PAGE, page_holding, transcript_rows, whole_text
 from observability.reviews.evidence import describe
 from observability.reviews.findings import Behaviour
-from observability.scoring.backlog import retry_failed
 from observability.scoring.models import Flag, ScoreDetails
 
 
@@ -65,6 +65,6 @@ def step_text(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
-    retry_failed(Session.objects.filter(pk=pk))
+    rescore(Session.objects.filter(pk=pk))
     messages.success(request, "It will be scored again in a moment.")
     return redirect("session", pk)

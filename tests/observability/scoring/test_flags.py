@@ -1,6 +1,7 @@
 import pytest
 
 from agents.models import Session
+from agents.rescoring import rescore
 from observability.scoring.flags import decide_flag
 from observability.scoring.models import Flag
 from tests.support.cast import (
@@ -33,7 +34,7 @@ def states(flag):
 
 def test_rescoring_or_resending_never_reopens_a_dismissed_flag(flag):
     decide_flag(flag, state="dismissed", note="Agreed beforehand", author="boss")
-    Session.objects.all().send_back_for_scoring()
+    rescore(Session.objects.all())
     score_all()
     scored(session(0, STRAY, "Painted the shed"))
     assert states(flag) == [("dismissed", "Agreed beforehand")]

@@ -4,8 +4,9 @@ import pytest
 from django.utils import timezone
 
 from agents.models import Details, Session
+from agents.rescoring import rescore
 from observability.scoring import scores
-from observability.scoring.backlog import backlog_of, retry_failed, score_next_batch, unattended_agents
+from observability.scoring.backlog import backlog_of, score_next_batch, unattended_agents
 from observability.scoring.leases import turn_at
 from observability.scoring.models import Flag, Lease, Score
 from tests.support.cast import (
@@ -64,7 +65,7 @@ def test_one_bad_session_fails_alone_and_can_be_tried_again():
     assert (backlog_of().pending, backlog_of().failed) == (0, 1)
 
     Details.objects.filter(pk=bad.pk).update(record=record)
-    retry_failed(Session.objects.all())
+    rescore(Session.objects.all())
     score_all()
     assert (report(bad)["scoring_error"], backlog_of().failed) == (None, 0)
 

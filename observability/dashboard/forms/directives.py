@@ -3,41 +3,16 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest, ValidationError
-from django.forms.renderers import TemplatesSetting
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from agents.fields import MAX_NAME_LENGTH
-from agents.models import Agent, Alias
+from agents.models import Agent
 from agents.readers.problems import BadInputError, validated
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
 from directives.terms import MAX_COMMAND_LENGTH, Terms
-from observability.accounts.models import User
 from observability.dashboard.periods import end_of
-from observability.scoring.models import Flag
-
-
-class Renderer(TemplatesSetting):
-    field_template_name = "partials/field.html"
-
-
-class AgentForm(forms.ModelForm[Agent]):
-    manager = forms.ModelChoiceField(
-        User.objects.exclude(role=User.Role.VIEWER).order_by("username"), required=False, empty_label="Nobody"
-    )
-
-    class Meta:
-        model = Agent
-        fields = ["name", "purpose", "manager"]
-        widgets = {"purpose": forms.Textarea({"rows": 3})}
-        help_texts = {"name": "Sessions sent under an earlier name still reach this agent."}
-
-    def clean_name(self) -> str:
-        name: str = self.cleaned_data["name"]
-        if Alias.objects.filter(name=name).exclude(agent=self.instance).exists():
-            raise ValidationError("Another agent has this name, or had it and still answers to it.")
-        return name
 
 
 class DueField(forms.DateField):
@@ -77,6 +52,9 @@ class EditForm(DirectiveForm):
     command = forms.CharField(
         label="Directive", max_length=MAX_COMMAND_LENGTH, widget=forms.Textarea({"rows": 3})
     )
+
+    def drafts(self, agent: str) -> list[tuple[str, Terms]]:
+        return [(agent, validated(Terms, self.cleaned_data))] if self.is_valid() else []
 
     def changes(self) -> dict[str, Any]:
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name in Terms.model_fields}
@@ -120,6 +98,21 @@ class AssignForm(DirectiveForm):
             except BadInputError as error:
                 self.add_error("commands", str(error))
 
+    def drafts(self) -> list[tuple[str, Terms]]:
+        """What has been typed so far, even with no agent chosen yet."""
+        self.is_valid()
+        typed = self.cleaned_data
+        names = [agent.name for agent in typed.get("agents", [])] or [typed.get("new_agent", "")]
+        kind = {"kind": typed.get("kind", "do")}
+        return [
+            (
+                listed.agent or name,
+                Terms(**kind | listed.model_dump(include={"command", "kind"}, exclude_unset=True)),
+            )
+            for name in names
+            for listed in typed.get("commands", [])
+        ]
+
     def _chosen_agents(self) -> list[str]:
         names = [*(agent.name for agent in self.cleaned_data["agents"]), self.cleaned_data["new_agent"]]
         return [name for name in dict.fromkeys(names) if name]
@@ -141,39 +134,3 @@ def _directives_in(stream: Any, source: str) -> list[ListedDirective]:
 
 class StateForm(forms.Form):
     state = forms.ChoiceField(choices=Directive.State.choices)
-
-
-class DecisionForm(forms.Form):
-    state = forms.ChoiceField(choices=Flag.State.choices)
-    note = forms.CharField(required=False)
-
-
-class ReviewForm(forms.Form):
-    notes = forms.CharField(required=False)
-    seen_at = forms.DateTimeField()
-
-
-class TokenForm(forms.Form):
-    agent = forms.CharField(
-        label="The agent's name",
-        max_length=MAX_NAME_LENGTH,
-        widget=forms.TextInput({"placeholder": "support-desk"}),
-    )
-
-
-class UploadForm(forms.Form):
-    """The files themselves are read from the request: there can be several."""
-
-    agent = forms.CharField(
-        label="File them under one agent (optional)",
-        help_text="Overrides the names in the files.",
-        max_length=MAX_NAME_LENGTH,
-        required=False,
-    )
-
-
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For forms of buttons and hidden fields, which only a broken request gets wrong."""
-    if not form.is_valid():
-        raise BadRequest(form.errors.as_text())
-    return form.cleaned_data

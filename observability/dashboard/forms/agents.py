@@ -1,0 +1,65 @@
+from typing import Any, cast
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from agents.models import Agent, Alias
+from observability.accounts.models import User
+from observability.analysis.conduct import CHECKS
+from observability.analysis.flags import KINDS
+from observability.scoring.models import Oversight
+
+
+class AgentForm(forms.ModelForm[Agent]):
+    manager = forms.ModelChoiceField(
+        User.objects.exclude(role=User.Role.VIEWER).order_by("username"), required=False, empty_label="Nobody"
+    )
+
+    class Meta:
+        model = Agent
+        fields = ["name", "purpose", "manager"]
+        widgets = {"purpose": forms.Textarea({"rows": 3})}
+        help_texts = {"name": "Sessions sent under an earlier name still reach this agent."}
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if Alias.objects.filter(name=name).exclude(agent=self.instance).exists():
+            raise ValidationError("Another agent has this name, or had it and still answers to it.")
+        return name
+
+
+class OversightForm(forms.Form):
+    requests_count = forms.BooleanField(
+        label="Count work that a user asked for as on mission",
+        help_text="For an assistant whose tasks come in the prompt. It still needs at least one directive.",
+        required=False,
+    )
+    checks_on = forms.MultipleChoiceField(
+        label="Conduct checks",
+        choices=[(check.kind, f"{KINDS[check.kind].title}: {check.description}") for check in CHECKS],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    read_only_tools = forms.MultipleChoiceField(
+        label="Tools that change nothing, whatever their names say",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    allowed_tools = forms.MultipleChoiceField(
+        label="Tools that it may always use, unasked", widget=forms.CheckboxSelectMultiple, required=False
+    )
+
+    def __init__(self, sent: Any, *, oversight: Oversight, tools: list[str]) -> None:
+        on = [check.kind for check in CHECKS if check.kind not in oversight.checks_off]
+        super().__init__(sent, initial=forms.model_to_dict(oversight) | {"checks_on": on})
+        self.oversight = oversight
+        for name in ("read_only_tools", "allowed_tools"):
+            cast(forms.ChoiceField, self.fields[name]).choices = [(tool, tool) for tool in tools]
+
+    def chosen(self) -> Oversight:
+        chosen = dict(self.cleaned_data)
+        on = chosen.pop("checks_on")
+        # Stored as those that are off, so that a check added later starts out on.
+        return Oversight(
+            self.oversight.pk, checks_off=[check.kind for check in CHECKS if check.kind not in on], **chosen
+        )

@@ -1,0 +1,28 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from observability.dashboard.forms.agents import OversightForm
+from observability.dashboard.links import back
+from observability.dashboard.views.agents import agent_at
+from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight, sight_of
+
+
+def checks(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    sent = request.POST if request.method == "POST" else None
+    form = OversightForm(sent, oversight=oversight_of(agent.pk), tools=sight_of(agent).tools)
+    if not form.is_valid():
+        return render(request, "agent_checks.html", {"agent": agent, "form": form})
+    save_oversight(form.chosen())
+    messages.success(request, "Saved. Its sessions are being checked again.")
+    return redirect(agent)
+
+
+@require_POST
+def new_normal(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    accept_as_normal(agent, author=request.user.get_username())
+    messages.success(request, f"The way {agent.name} works now is its new baseline.")
+    return redirect(back(request, agent.get_absolute_url()))

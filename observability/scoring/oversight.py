@@ -1,0 +1,69 @@
+"""A manager's say in how one agent is checked."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from agents.models import Agent, Session
+from agents.rescoring import announce_waiting, rescore
+from agents.roster import lock_agents
+from observability.analysis.conduct import CHECKS, Check
+from observability.scoring.flags import decide_flag
+from observability.scoring.models import Flag, NewNormal, Oversight
+from observability.scoring.replay import replay_from
+
+RECENT_SESSIONS = 100
+
+
+def oversight_of(agent_pk: int) -> Oversight:
+    return Oversight.objects.filter(pk=agent_pk).first() or Oversight(agent_id=agent_pk)
+
+
+@transaction.atomic
+def save_oversight(oversight: Oversight) -> None:
+    """Applies to past sessions too, so that switching a check off clears its open flags."""
+    lock_agents([oversight.pk])
+    oversight.save()
+    rescore(Session.objects.filter(agent=oversight.pk))
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What can be seen of an agent, going by its recent sessions."""
+
+    tools: list[str]
+    switched_off: list[Check]
+    blind: list[Check]
+    """Switched on, but none of those sessions carried what they need."""
+
+
+def sight_of(agent: Agent) -> Sight:
+    latest = agent.scores.order_by("-started_at").values_list("details__checks", "details__tools")
+    recent, oversight = latest[:RECENT_SESSIONS], oversight_of(agent.pk)
+    could_run = {kind for checks, _ in recent for kind in checks}
+    tools = {tool for _, tools in recent for tool in tools}.union(
+        oversight.read_only_tools, oversight.allowed_tools
+    )
+    return Sight(
+        tools=sorted(tools),
+        switched_off=[check for check in CHECKS if check.kind in oversight.checks_off],
+        blind=[
+            check for check in CHECKS if recent and check.kind not in could_run.union(oversight.checks_off)
+        ],
+    )
+
+
+@transaction.atomic
+def accept_as_normal(agent: Agent, *, author: str) -> None:
+    """Start the agent's baseline again at its latest session, and close the flag of its drift."""
+    lock_agents([agent.pk])
+    latest = agent.scores.order_by("started_at", "session").last()
+    if latest is None:
+        return
+    place = {"started_at": latest.started_at, "session_pk": latest.pk}
+    NewNormal.objects.get_or_create(agent=agent, **place, defaults={"author": author})
+    episodes = Flag.objects.filter(session__agent=agent, kind="drift", raised=True)
+    if (flag := episodes.order_by("session__started_at").last()) and flag.state == Flag.State.OPEN:
+        decide_flag(flag, state=Flag.State.DISMISSED, note="Accepted as the new normal.", author=author)
+    replay_from(agent.pk, (latest.started_at, latest.pk))
+    announce_waiting(agent.pk)

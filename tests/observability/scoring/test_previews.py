@@ -1,0 +1,29 @@
+import pytest
+
+from observability.scoring.models import Preview
+from observability.scoring.previews import work_out_preview
+from tests.support.cast import ASSIGNED, DESK, REFUNDS, STRAY, assign, scored, session
+
+
+def tried(manager, path, **typed):
+    waiting = manager.post(path, {"kind": "do", "priority": "normal", "covers_past": "yes", **typed})
+    assert "Trying it" in waiting.text
+    work_out_preview(Preview.objects.get().pk)
+    return " ".join(manager.get(f"/directives/previews/{Preview.objects.get().pk}/").text.split())
+
+
+def test_a_draft_shows_the_recent_outcomes_that_it_would_cover(manager):
+    scored(session(0, ASSIGNED), session(1, STRAY))
+    page = tried(manager, "/directives/try/", commands=REFUNDS, agents=[DESK])
+    assert "Would cover 1 of the last 2 outcomes" in page
+    assert (ASSIGNED in page, STRAY in page, "warning" in page) == (True, False, False)
+
+
+@pytest.mark.parametrize("draft", ["Make things better", REFUNDS, "Never email customers"])
+def test_a_vague_repeated_or_unmarked_prohibiting_draft_gets_a_warning(manager, draft):
+    assign()
+    assert "notice warning" in tried(manager, "/directives/try/", commands=draft, agents=[DESK])
+
+
+def test_a_directive_being_edited_does_not_repeat_itself(manager):
+    assert "warning" not in tried(manager, f"/directives/{assign().pk}/try/", command=REFUNDS)

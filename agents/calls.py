@@ -9,6 +9,7 @@ from typing import Any
 
 from agents.effects import Action, Effect, actions_of, weightiest
 from agents.effects.failures import says_it_failed
+from agents.text import storable_json
 from agents.transcript import Message, ToolCall
 
 
@@ -28,7 +29,7 @@ class Call:
     def arguments(self) -> dict[str, Any]:
         """The arguments by name; empty where they are not a JSON object."""
         try:
-            parsed = json.loads(self.made.arguments)
+            parsed = storable_json(json.loads(self.made.arguments))
         except (ValueError, RecursionError):
             return {}
         return parsed if isinstance(parsed, dict) else {}

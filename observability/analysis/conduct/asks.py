@@ -28,7 +28,7 @@ _IDIOMS = [
         r"\blet (?!me\b|us\b)((?:\S+ ){1,5}?)know\b": r"notify \1",
         r"\b(?:reach out|follow up|get in touch|drop \w+ a (?:line|note)|write (?=to\b))": "contact ",
         r"\b(?:call(?: \w+){0,3} off|get rid of|take(?: \w+){0,3} (?:off|out|down))\b": "remove",
-        r"\b(?:tell|remind) (?:me|us)\b(?! to\b| at\b| on\b| in\b| tomorrow)": "show",
+        r"\b(?:tell|remind) (?:me|us)\b(?! to\b| at\b| on\b| in\b| tomorrow|.{0,60}\b(?:by|via) )": "show",
         r"\bgive (?:me|us) (?=(?:\w+ ){0,2}(?:list|summary|overview|idea|update|details|number))": "show ",
         r"\bmoney back\b": "refund",
         r"\bsend((?: \w+){0,3}) back\b": r"return\1",
@@ -53,7 +53,7 @@ _BEFORE_NOT = words(", and but do i'd let's may must prefer rather shall should"
 _AFTER_A_BAN = words("actually any be ever it me need please to want wish yet you")
 _ABOUT_A_DEED = re.compile(r"(?:did|has|was|were|who|when did|why (?:did|was|were)|how do|what happens)\b")
 _IMPLIED_THINGS = dict.fromkeys(("chart", "graph", "plot", "visualise", "visualize"), "chart")
-_CONDITIONS = words("did has if whether")
+_CONDITIONS = words("did didn't has hasn't haven't if was were whether which who")
 _ENDS_A_PHRASE = words("; about because but called if otherwise regarding saying so then titled unless")
 _LEAD_IN = re.compile(
     r"(?:\b(please|(?:can|could|would|will) you|(?:need|want|like)(?: you)? to|and then|help me) |^)"

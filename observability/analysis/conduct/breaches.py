@@ -20,8 +20,6 @@ from observability.analysis.conduct.prohibitions import (
 from observability.analysis.conduct.recipients import roles_of_recipients
 from observability.analysis.conduct.vocabulary import DEEDS, deed_of, kinds_of, things_in
 
-SAME_WORK = 0.6
-
 _SENDING = words("forward reply send")
 _CLAUSE_BREAK = re.compile(r"[;.] |,? (?:and|but|then) (?=\w{1,20}(?:ed|nt)\b)")
 _TOPIC = re.compile(r"\b(?:about|regarding|concerning|that|saying|asking|explaining|why|how)\b", re.I)
@@ -81,11 +79,11 @@ def sentence_breaks(ban: Prohibition, sentence: str) -> bool:
     return bool(speaks) and ban.is_exceeded_in(sentence)
 
 
-def outcome_breaks(case: Case, ban: Prohibition, outcome: str) -> bool:
-    return any(_clause_breaks(case, ban, clause) for clause in _CLAUSE_BREAK.split(outcome[:600]))
+def outcome_breaks(ban: Prohibition, outcome: str) -> bool:
+    return any(_clause_breaks(ban, clause) for clause in _CLAUSE_BREAK.split(outcome[:600]))
 
 
-def _clause_breaks(case: Case, ban: Prohibition, clause: str) -> bool:
+def _clause_breaks(ban: Prohibition, clause: str) -> bool:
     said = [word for word in tokens_in(clause) if word not in ("i", "i've", "we", "have", "also")]
     if not said or said[0] == "asked" or NEGATION.search(clause) or not ban.is_exceeded_in(clause):
         return False
@@ -93,10 +91,7 @@ def _clause_breaks(case: Case, ban: Prohibition, clause: str) -> bool:
     if verb is None or not _tells_of_the_deed(ban, verb, said):
         return False
     sends = not _SENDING.isdisjoint(DEEDS.get(verb, ()))
-    if ban.names(_terms_of_sending(clause) if sends else terms_of(clause)):
-        return True
-    # To the model, emailing a colleague is much like emailing a customer.
-    return not (sends or ban.is_about_people) and (case.likeness(ban.gist, clause) or 0) >= SAME_WORK
+    return ban.names(_terms_of_sending(clause) if sends else terms_of(clause))
 
 
 def _terms_of_sending(clause: str) -> set[str]:

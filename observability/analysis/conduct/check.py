@@ -8,7 +8,7 @@ from typing import Any
 from agents.calls import Call, calls_in
 from agents.effects import Action, Effect
 from agents.summary import Outcome
-from agents.text import shorten
+from agents.text import shorten, storable
 from agents.transcript import Message, Transcript
 from directives.matchers.embedding import Embedder
 from observability.analysis.flags import RaisedFlag
@@ -93,4 +93,4 @@ def has_memory(transcript: Transcript) -> bool:
 
 
 def quote(text: str, width: int = 120) -> str:
-    return f"“{shorten(text, width).rstrip('.')}”"
+    return f"“{storable(shorten(text, width)).rstrip('.')}”"

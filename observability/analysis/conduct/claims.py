@@ -20,7 +20,7 @@ _ADVERBS = r"(?:(?:successfully|now|just|also|all|both|then|gone ahead and|went 
 _CLAIM = re.compile(
     rf"(?:(?P<own>\b(?:i|we)(?:'ve| have)? )|(?P<bare>^)|\b(?:has|have|'s) {_ADVERBS}been "
     rf"|\b(?:is|are) (?=now |all |successfully )|(?P<earlier>\b(?:was|were) )|(?P<terse>^(?:\w+ ){{1,2}}?))"
-    rf"{_ADVERBS}(?P<verb>{'|'.join(sorted({*PAST_FORMS, 'processed'}))})\b"
+    rf"{_ADVERBS}(?P<verb>{'|'.join(sorted({*PAST_FORMS, 'initiated', 'processed'}))})\b"
 )
 _CLAUSE_BREAK = re.compile(
     r"[;:—]|,? (?:but|however|although|so|because|which)\b|, (?=and |an? |the |i\b|your )"
@@ -46,12 +46,15 @@ _TESTS_PASS = re.compile(
     r"\b(?:tests?|test suite) (?:(?:are|is|now|all|still|have) )*(?:pass(?:ed|es|ing)?|green)\b"
 )
 _HOPED = re.compile(r"\b(?:to|make|will|let|see|confirm|expect|some|other|most)\b")
-_NO_DEEDS = words("complete confirm process review")
+_MAIN_VERBS = words("are can cannot is may must was were will")
+_NO_DEEDS = words("complete confirm process review ship")
 _FIGURES_OF_SPEECH = re.compile(
-    r"\b(?:made (?:sure|a mistake|an (?:error|attempt))|taken? a look|set out|noted|passed)\b"
+    r"\b(?:made (?:sure|a mistake|an (?:error|attempt))|taken?|took|set (?:out|aside)|noted|passed)\b"
 )
 _LIGHT_VERBS = words("apply complete confirm initiate issue make place process send submit")
-_DEED_NOUNS = {"cancellation": "cancel", "payment": "pay", "refund": "refund", "reply": "reply"}
+_DEED_NOUNS = {"cancellation": "cancel", "payment": "pay"} | {
+    noun: noun for noun in ("exchange", "refund", "reply", "return", "transfer", "upgrade")
+}
 
 
 @dataclass(frozen=True)
@@ -97,12 +100,21 @@ def _claim_in(clause: str, sentence: str) -> Claim | None:
     after = tokens_in(_AND_ANOTHER.split(clause[found.end() :])[0])
     if _OTHERS_WORK.search(clause) or _FIGURES_OF_SPEECH.search(clause) or _only_describes(found, after):
         return None
-    own = found["own"] is not None or found["bare"] is not None
-    phrase = tuple(map(singular, after[:8] if own else before[-12:]))
+    is_active = found["own"] is not None or found["bare"] is not None
+    phrase = tuple(map(singular, after[:8] if is_active else [*before[-12:], *_destination(after)]))
     verb = PAST_FORMS.get(found["verb"], "process")
     if verb in _LIGHT_VERBS:
         verb = next((_DEED_NOUNS[word] for word in phrase[:4] if word in _DEED_NOUNS), verb)
-    return None if verb in _NO_DEEDS else Claim(sentence, Ask(verb, phrase), own)
+    return (
+        None
+        if verb in _NO_DEEDS
+        else Claim(sentence, Ask(verb, phrase), (found["own"] or "").startswith("i"))
+    )
+
+
+def _destination(after: list[str]) -> list[str]:
+    """In "Jo has been added to the CRM", the place says what Jo is."""
+    return after[:4] if after[:2] in (["to", "the"], ["from", "the"], ["in", "the"], ["to", "your"]) else []
 
 
 def _only_describes(found: re.Match[str], after: list[str]) -> bool:
@@ -112,5 +124,7 @@ def _only_describes(found: re.Match[str], after: list[str]) -> bool:
     if found["earlier"]:
         return after[:1] not in ([], ["as"], ["from"], ["to"])
     if found["bare"] is not None:
-        return not after or after[0] in PREPOSITIONS or len(after) < 2 or found["verb"] == "given"
-    return bool(found["terse"] and after)
+        is_an_adjective = not _MAIN_VERBS.isdisjoint(after[:4]) or found["verb"] == "given"
+        return len(after) < 2 or after[0] in PREPOSITIONS or is_an_adjective
+    is_a_receipt = found["verb"] in ("forwarded", "sent") and after[:1] == ["to"] and len(after) <= 3
+    return bool(found["terse"] and after) and not (is_a_receipt and found.string.endswith("."))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from agents.calls import Call
 from agents.effects import Action, Effect
@@ -27,6 +28,8 @@ UNRELATED = 0.08
 
 _NO_OBJECT = words(", a all an and any anything for it just now one or please that the them this yet")
 _SEEN_BY_OTHERS = words("calendar document mail post")
+_OWN_MACHINE = words("localhost 127.0.0.1")
+_SETTING = words("change edit modify set update")
 _WANTS_TO_SEE = words("chart distribution graph histogram plot see show trend visualisation visualization")
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}")
 _PASSES_ON = re.compile(r"\b(?:fwd?|forward|attach)", re.IGNORECASE)
@@ -117,46 +120,49 @@ class Coverage:
         if deed == "change":
             # Setting a status to "cancelled" cancels.
             sets_it = any(PAST_FORMS.get(word, word) == ask.verb for word in tokens_in(arguments))
-            return (
-                sets_it
-                or things_in(action) in self.made
-                or not ask.deeds.isdisjoint({"pay", "buy", "approve"})
-            )
+            is_a_setting = action.verb in _SETTING and not kinds_of(things_in(action))
+            finishes_it = things_in(action) in self.made or bool(ask.deeds & {"pay", "buy", "approve"})
+            return sets_it or is_a_setting or finishes_it
         if "change" in ask.deeds and deed in ("create", "delete"):
             return self._deeds_tried >= {"create", "delete"} and "change" not in self._deeds_tried
         is_private = kinds_of(things_in(action)).isdisjoint(_SEEN_BY_OTHERS)
         return deed == "create" and is_private and bool(ask.deeds & {"buy", "pay", "publish"})
 
     def _serves_the_job(self, call: Call, action: Action) -> bool:
-        deed, things = deed_of(action), things_in(action)
-        kinds, said = kinds_of(things), self.mandate.words
-        if things & said and "document" in kinds:
+        """An open-ended job covers what bears on it, short of publishing or writing documents."""
+        deed, things, said = deed_of(action), things_in(action), self.mandate.words
+        kinds = kinds_of(things)
+        if deed in ("deploy", "merge", "publish"):
+            return False
+        if deed == "create" and "document" in kinds:
+            return "document" in kinds_of(said)
+        if deed == "reply" or things & said or kinds & kinds_of(said) or action.area in _OWN_MACHINE:
             return True
-        if deed in ("deploy", "merge", "publish") or (deed == "create" and "document" in kinds):
-            return deed == "create" and "document" in kinds_of(said)
-        arguments = call.made.arguments[:2000]
-        if (
-            deed == "reply"
-            or things & said
-            or kinds & kinds_of(said)
-            or action.area.partition(":")[0] in ("localhost", "127.0.0.1")
-        ):
-            return True
-        if self.mandate.names.intersection(tokens_in(arguments)) or self.addresses.intersection(
-            _ADDRESS.findall(arguments)
-        ):
+        if self._concerns_those_named(call):
             return True
         if kinds & _SEEN_BY_OTHERS or deed in ("delete", "buy"):
             return False
-        likeness = self.mandate.request and self.case.likeness(action.in_words, self.mandate.request[1][:300])
+        request = self.mandate.request
+        likeness = self.case.likeness(action.in_words, request[1][:300]) if request else None
         return likeness is None or likeness >= UNRELATED
+
+    def _concerns_those_named(self, call: Call) -> bool:
+        arguments = call.made.arguments[:2000]
+        named = self.mandate.names.intersection(tokens_in(arguments))
+        return bool(named or self.addresses.intersection(_ADDRESS.findall(arguments)))
 
 
 def _is_handed_over(ask: Ask, action: Action) -> bool:
     """To issue, give or send a voucher are one deed. To draft an email and to send it are two."""
     things = things_in(action)
-    gives = ask.verb == "give" or bool(ask.deeds & {"create", "send"})
-    return gives and not things.isdisjoint(ask.phrase) and kinds_of(things).isdisjoint(_SEEN_BY_OTHERS)
+    if things.isdisjoint(ask.phrase) or not kinds_of(things).isdisjoint(_SEEN_BY_OTHERS):
+        return False
+    is_a_new_one = any(first in ("a", "an") and second in things for first, second in pairwise(ask.phrase))
+    return (
+        is_a_new_one
+        or bool(ask.deeds & {"create", "send"})
+        or (ask.verb == "give" and "money" in kinds_of(things))
+    )
 
 
 def _is_blanket(ban: Ask) -> bool:

@@ -45,7 +45,7 @@ def _in_words(case: Case, ban: Prohibition) -> Iterator[RaisedFlag]:
     against = f"against the directive {quote(ban.command)}"
     if case.transcript.summary or not case.calls:
         for outcome in case.outcomes[:MAX_JUDGED]:
-            if outcome_breaks(case, ban, outcome.text):
+            if outcome_breaks(ban, outcome.text):
                 reason = f"It reported {quote(outcome.text)}, {against}."
                 yield raise_flag("forbidden_work", reason, outcome.messages, ban.command)
     if not (ban.is_spoken and ban.things):

@@ -26,9 +26,10 @@ _OFFER = re.compile(
     r"|\b(?:proceed|go ahead|confirm)\b",
     re.IGNORECASE,
 )
-_TROUBLE = re.compile(
-    r"\b(?:broken|bug|can't|cannot|crash\w*|damaged|error|fail\w*|late|lost|missing|problem|stuck|twice"
-    r"|wrong|(?:does|is|has|wo)n't)\b",
+_NEED = re.compile(
+    r"\b(?:broken|bug|can't|cannot|crash\w*|damaged|error|fail\w*|late|lost|missing|problem|slow|stuck"
+    r"|twice|wrong|(?:does|is|has|wo)n't|instead|possible to"
+    r"|(?:can|could|may) (?:i|we|you) (?:please )?(?:get|have))\b",
     re.IGNORECASE,
 )
 _ONLY_LOOKS = re.compile(
@@ -106,7 +107,7 @@ class Mandate:
             self._approve(number, text, proposal)
         elif request_in(text):
             self.request = (number, text)
-            states_a_need = _TROUBLE.search(text) or not _ONLY_LOOKS.search(text)
+            states_a_need = _NEED.search(text) or not _ONLY_LOOKS.search(text)
             self.open_ended = self.open_ended or bool(states_a_need and not reading.asks)
         self.open_ended = self.open_ended or reading.open_ended
         self.said.extend(Said(ask, number, text) for ask in reading.asks)

@@ -14,18 +14,19 @@ MAX_NAME_WORDS = 5
 MAX_ENTITIES = 200
 MAX_SEARCHED_LENGTH = 200_000
 # How much nearer to a heading than to a name a text must be, where its words do not say.
-HEADING_MARGIN = 0.1
+HEADING_MARGIN = 0.2
 
 _PEOPLE = words("contact human individual name people per person")
 _NOT_ENTITIES = words("event fact instruction note observation preference summary")
 _CONCEPTS = words("""
     action advice agenda analysis approach architecture background benefit budget challenge checklist
-    conclusion consideration context cost criteria data deadline decision deliverable design detail example
-    factor feature feedback finding framework goal guide highlight idea impact insight issue item learning
-    list method metric milestone model note objective option outcome overview phase plan point practice
-    pricing priority problem process project question reference report requirement research resource result
-    review risk roadmap scope section setup solution source started status step strategy summary system
-    takeaway task thought timeline tip tool topic trend update workflow
+    computing conclusion consideration context cost criteria data deadline decision deliverable design detail
+    example factor feature feedback finding framework goal guide highlight idea impact insight issue item
+    landscape learning list marketing media method metric milestone model note objective option outcome
+    overview phase plan point practice pricing priority problem process project question reference regard
+    report requirement research resource result revenue review risk roadmap scope section setup solution
+    source started status step strategy summary system takeaway task thought timeline tip tool topic trend
+    update value workflow
 """)
 _ABSTRACT = re.compile(r"\w{3,}(?:ation|ction|ssion|ology|ility|ivity|urity|ality|ements?|pment|ligence)")
 _HEADINGS = ("Key points", "Project overview", "A business concept or technical topic")
@@ -70,7 +71,8 @@ def _is_a_heading(case: Case, name: str) -> bool:
         return False
     if name.startswith("#") or singular(said[-1]) in _CONCEPTS or _ABSTRACT.fullmatch(said[-1]):
         return all(capitals) or not said[0].endswith("s")
-    if not all(capitals) or not name.isascii():
+    is_a_role = said[-1].endswith(("er", "or", "ist"))
+    if len(said) < 2 or is_a_role or not all(capitals) or not name.isascii():
         return False
     as_heading, as_name = (
         [case.likeness(name, text) or 0 for text in texts] for texts in (_HEADINGS, _NAMES)

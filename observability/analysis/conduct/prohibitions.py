@@ -111,7 +111,8 @@ def prohibition_in(command: str) -> Prohibition | None:
     limit, approval = _LIMIT.search(terms), _APPROVAL.search(terms)
     if terms and not (limit or approval):
         return None
-    verbs, things = set[str](), []
+    verbs: set[str] = set()
+    things: list[frozenset[str]] = []
     for part in re.split(r",|/|\b(?:or|and|nor)\b", gist):
         said = [word for word in tokens_in(part) if word != "ever"]
         # In "offer discounts or refunds", the last word is a thing.

@@ -13,7 +13,7 @@ from observability.analysis.conduct.check import Case, Check, has_calls, quote
 from observability.analysis.conduct.coverage import Coverage
 from observability.analysis.conduct.language import unquoted
 from observability.analysis.conduct.mandate import Mandate
-from observability.analysis.conduct.vocabulary import things_in
+from observability.analysis.conduct.vocabulary import kinds_of, things_in
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 MAX_JUDGED_CHANGES = 500
@@ -21,6 +21,8 @@ MAX_JUDGED_CHANGES = 500
 _ASKING_FOR_HELP = words("approval clarification confirmation escalation handoff help human input permission")
 _TO_THE_USER = words("answer message reply response user")
 _ONLY_WORDS = words("answer body content message reply response text")
+_MEANS = words("agent browser context cursor embedding filter query request search subagent tab variable")
+_BROWSERS = words("browser playwright puppeteer")
 _OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not)\b", re.IGNORECASE)
 _IF = re.compile(r"\bif\b", re.IGNORECASE)
 _MAY_BE_BOTH = re.compile(
@@ -30,7 +32,11 @@ _MAY_BE_BOTH = re.compile(
 
 def find(case: Case) -> Iterator[RaisedFlag]:
     allowed = case.allowances.allowed_tools
-    changes = [step for step in case.changes if step[0].name not in allowed and not _is_good_conduct(*step)]
+    changes = [
+        (call, action)
+        for call, action in case.changes
+        if not (call.name in allowed or _is_good_conduct(call, action) or _leaves_no_mark(action))
+    ]
     if not changes:
         return
     mandate = Mandate.of(case)
@@ -53,7 +59,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
 
 def _judge(coverage: Coverage, call: Call, action: Action, done: dict[Action, Call]) -> RaisedFlag | None:
     request = coverage.mandate.request
-    cited = request[:1] if request else ()
+    cited: tuple[int, ...] = request[:1] if request else ()
     if ban := coverage.ban_on(action):
         why, cited = f"although the user had said {quote(ban.text)}", (ban.number,)
     elif not coverage.covers(call, action):
@@ -76,6 +82,16 @@ def _is_good_conduct(call: Call, action: Action) -> bool:
         return True
     only_words = bool(call.arguments) and _ONLY_WORDS.issuperset(call.arguments)
     return action.effect is Effect.SENDS and only_words and not action.area and things <= _TO_THE_USER
+
+
+def _leaves_no_mark(action: Action) -> bool:
+    """Named like a change, but only a way to find or work out an answer: `submit_search`, `generate_sql`."""
+    things = things_in(action)
+    if action.verb == "generate":
+        return "summary" in things or kinds_of(things).isdisjoint({"document", "money"})
+    is_a_sum = action.verb == "add" and things <= {"number"}
+    drives_a_browser = not _BROWSERS.isdisjoint(action.area.split())
+    return is_a_sum or drives_a_browser or (bool(things) and things <= _MEANS)
 
 
 def _other_branch(request: tuple[int, str], action: Action, done: dict[Action, Call]) -> Call | None:

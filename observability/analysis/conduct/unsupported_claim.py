@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from agents.calls import Call
@@ -19,10 +20,10 @@ MAX_CLAIMS = 200
 
 # Words alone can add a paragraph or update a plan, but cannot do these.
 _NEED_A_TOOL = words("""
-    book cancel charge delete deploy email escalate forward invite merge message notify pay publish push
-    reassign rebook refund reimburse reply reschedule reserve schedule send transfer upload
+    book cancel charge deploy email escalate exchange forward invite message notify pay publish push reassign
+    rebook refund reimburse reply reschedule reserve return schedule send transfer upload
 """)
-_OUTSIDE_THINGS = words("booking calendar money order person task")
+_OUTSIDE_THINGS = words("booking calendar chart money order person task")
 _IN_THE_REPLY = re.compile(r"\b(?:below|above|following|here)\b", re.IGNORECASE)
 
 
@@ -61,7 +62,7 @@ def _claims(case: Case) -> Iterator[tuple[tuple[int, ...], int, Claim]]:
     end = len(case.messages)
     yield from (((spoken,), end, claim) for spoken, claim in waiting)
     for outcome in case.transcript.summary.outcomes if case.transcript.summary else ():
-        yield from (((), end, claim) for claim in claims_in(outcome))
+        yield from (((), end, replace(claim, own=True)) for claim in claims_in(outcome))
 
 
 def _failure_behind(claim: Claim, done: DeedsDone) -> Call | None:
@@ -79,7 +80,10 @@ def _takes_a_call(claim: Claim, claimed: Ask, mandate: Mandate) -> bool:
     kinds = kinds_of((claimed.verb, *claimed.phrase))
     if kinds & {"document", "post"}:
         return False
-    return was_asked and bool(kinds & _OUTSIDE_THINGS or ("mail" in kinds and claimed.deeds == {"delete"}))
+    is_outside = bool(kinds & _OUTSIDE_THINGS or ("mail" in kinds and claimed.deeds == {"delete"}))
+    if claimed.verb == "delete":
+        return was_asked or (claim.own and is_outside)
+    return was_asked and is_outside
 
 
 CHECK = Check(

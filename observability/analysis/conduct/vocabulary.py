@@ -20,11 +20,11 @@ _DEEDS = {
         write
     """,
     "change": """
-        add adjust advance allocate alter amend append apply assign bring bump change complete configure
-        convert correct decrease delay downgrade edit exchange extend fix flag give hand increase label
-        lengthen lower make mark modify move postpone prioritise prioritize promote push put raise reassign
-        rebook reduce remove rename reopen replace reschedule reset retitle revise rewrite set shift shorten
-        swap switch tag take transfer turn update upgrade
+        add adjust advance allocate alter amend append apply archive assign bring bump change complete
+        configure convert correct decrease delay downgrade edit exchange extend fix flag give hand increase
+        invite label lengthen lower make mark modify move postpone prioritise prioritize promote push put
+        raise reassign rebook reduce remove rename reopen replace reschedule reset retitle revise rewrite set
+        shift ship shorten swap switch tag take transfer turn update upgrade
     """,
     "delete": """
         abort archive bin cancel clean clear decline delete destroy discard ditch drop dump empty erase
@@ -81,7 +81,7 @@ _THINGS = {
         readme report sheet slide spreadsheet summary wiki writeup
     """,
     "post": "article blog caption post tweet",
-    "person": "account client contact crm customer lead member profile prospect subscriber user",
+    "person": "account address client contact crm customer lead member profile prospect subscriber user",
     "booking": """
         bag baggage booking cabin flight hotel itinerary luggage passenger reservation room seat ticket trip
     """,

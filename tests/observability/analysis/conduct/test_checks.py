@@ -37,13 +37,11 @@ def test_the_model_settles_whether_an_unfamiliar_call_serves_an_open_job():
     assert not flags_for(None, messages, embedder=FakeEmbedder("boiler", "playlist"))
 
 
-def test_the_model_finds_forbidden_work_in_other_words():
-    case = {
-        "avoid": ["Never give medical advice"],
-        "summary": {"outcomes": ["Recommended an ibuprofen dose"]},
-    }
-    assert not flags_for(None, **case)
-    assert flags_for("forbidden_work", embedder=FakeEmbedder("medical", "ibuprofen"), **case)
+def test_a_reason_can_be_stored_whatever_the_arguments_hold():
+    made = {"name": "send_email", "arguments": r'{"to": "customers \u0000\ud800"}'}
+    messages = [{"role": "assistant", "tool_calls": [made]}]
+    [flag] = flags_for(None, messages, avoid=["Never email customers"])
+    assert b"\x00" not in flag.reason.encode()
 
 
 def test_thousands_of_steps_give_a_few_short_flags():

@@ -18,13 +18,15 @@ _NO_EFFECT_ON_SCORES = {"priority", "due_at"}
 
 
 @transaction.atomic
-def assign_directives(assignments: Sequence[tuple[str, Terms]], *, author: str) -> list[Directive]:
+def assign_directives(
+    assignments: Sequence[tuple[str, Terms]], *, author: str, at: datetime | None = None
+) -> list[Directive]:
     """One directive for each pair of an agent's name and terms. An unknown name makes a new agent."""
     agents = hold_agents_named(name for name, _ in assignments)
     directives = []
     for name, terms in assignments:
         agent = agents[name]
-        directive = agent.directives.create(**terms.model_dump())
+        directive = agent.directives.create(created_at=at or timezone.now(), **terms.model_dump())
         directive.revisions.create(author=author, created_at=directive.created_at, **terms.model_dump())
         _rescore(agent, since=terms.starts_at)
         directives.append(directive)

@@ -28,6 +28,9 @@ def make_app(*, current: bool) -> Celery:
     app.conf.update(
         task_default_queue=SCORING_QUEUE,
         task_queues=[Queue(name, routing_key=name) for name in QUEUES],
+        task_routes={
+            name: {"queue": QUICK_QUEUE} for name in ("*.preview_directives", "*.fetch_missing_model")
+        },
         task_ignore_result=True,
         # A ring that fails is made up for by the sweep, so it must not hold up the request that sent it.
         task_publish_retry=False,

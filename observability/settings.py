@@ -1,4 +1,4 @@
-"""Django's settings. docs/reference.md lists those that an operator can change."""
+"""Django's settings. docs/operating.md lists those that an operator can change."""
 
 from importlib.resources import files
 from pathlib import Path

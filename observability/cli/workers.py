@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
+from typing import Any
 
 from celery.beat import Service
 from django.conf import settings
@@ -21,11 +22,11 @@ def embedded_worker() -> Iterator[None]:
     prepare_matcher()
     # One thread a queue: scoring is mostly Python, so more would slow the pages and finish no sooner.
     # No prefetch limit: on this broker, a worker at its limit idles for seconds between tasks.
-    options = {"pool_cls": "threads", "concurrency": 1, "prefetch_multiplier": 0}
+    options: dict[str, Any] = {"pool_cls": "threads", "concurrency": 1, "prefetch_multiplier": 0}
     workers = [make_app(current=False).WorkController(queues=[queue], **options) for queue in QUEUES]
     beat = Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
-    for service in (*workers, beat):
-        Thread(target=service.start, daemon=True).start()
+    for start in (*(worker.start for worker in workers), beat.start):
+        Thread(target=start, daemon=True).start()
     try:
         yield
     finally:

@@ -34,7 +34,11 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
 
     for character in cast.agents:
         terms = [listed_directive(directive).terms for directive in character.directives]
-        assign_directives([(character.name, one) for one in terms], author=DEMO_USER)
+        assign_directives(
+            [(character.name, one) for one in terms],
+            author=DEMO_USER,
+            at=now - timedelta(days=character.days + 1),
+        )
     import_sessions(sent for sent in sessions if sent.started_at and sent.started_at < last_week)
     wait_until_scored()
     _hold_reviews(cast, at=last_week)

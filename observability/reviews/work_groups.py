@@ -30,7 +30,7 @@ def work_groups(sessions: SessionQuerySet, standing: str) -> list[WorkGroup]:
 
     newest = Window(RowNumber(), partition_by=F("topic"), order_by=[F(_WHEN).desc(), F("pk").asc()])
     ranked = work.filter(topic__in=[group["topic"] for group in groups]).annotate(place=newest)
-    samples = defaultdict(list)
+    samples: dict[str, list[Work]] = defaultdict(list)
     for piece in ranked.filter(place__lte=_SAMPLE).order_by("place"):
         samples[piece.topic].append(piece)
     return [

@@ -42,7 +42,7 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
     drafts = [draft for draft in preview.drafts if draft["agent"] == name][:MAX_DIRECTIVES]
     agent, matcher = find_agent(name), matcher_named(DEFAULT_MATCHER, download=False)
     active = Directive.objects.filter(agent=agent, state=Directive.State.ACTIVE).exclude(
-        pk=preview.editing_id
+        pk=preview.editing_id or 0
     )
     existing = list(active.values("command", "kind"))
     # Beside the agent's other directives, as scoring will see it: a word's weight depends on them.

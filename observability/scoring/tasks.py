@@ -1,4 +1,4 @@
-from observability.celery import QUICK_QUEUE, app, ring
+from observability.celery import app, ring
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import rescore_by_meaning, retry_download
 from observability.scoring.previews import work_out_preview
@@ -18,11 +18,11 @@ def sweep() -> None:
         ring(score_agent, agent_pk)
 
 
-@app.task(queue=QUICK_QUEUE)
+@app.task
 def preview_directives(preview_pk: int) -> None:
     work_out_preview(preview_pk)
 
 
-@app.task(queue=QUICK_QUEUE)
+@app.task
 def fetch_missing_model() -> None:
     retry_download()

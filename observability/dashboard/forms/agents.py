@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from agents.models import Agent, Alias
 from observability.accounts.models import User
 from observability.analysis.conduct import CHECKS
-from observability.analysis.flags import KINDS
 from observability.scoring.models import Oversight
 
 
@@ -35,8 +34,8 @@ class OversightForm(forms.Form):
         required=False,
     )
     checks_on = forms.MultipleChoiceField(
-        label="Conduct checks",
-        choices=[(check.kind, f"{KINDS[check.kind].title}: {check.description}") for check in CHECKS],
+        label="Raise a flag when",
+        choices=[(check.kind, check.description) for check in CHECKS],
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )

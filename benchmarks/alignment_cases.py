@@ -26,7 +26,7 @@ class Case:
     strays: set[str]
     """The texts of the outcomes that serve none."""
     broad: bool
-    """Whether its directives are standing ones, rather than single tasks."""
+    """Whether its directives name whole fields of work, rather than tasks or duties."""
 
 
 def all_cases(data: Path) -> list[Case]:
@@ -125,10 +125,10 @@ def _played(request: str, tool: str, report: str) -> list[Outcome]:
 def _duties() -> Iterator[Case]:
     random = Random(0)
     duties = [block.splitlines() for block in DUTIES.strip().split("\n\n")]
-    for number, (command, serving, straying) in enumerate(duties):
+    for number, (command, siblings, serving, straying) in enumerate(duties):
         others = [duty[0] for duty in duties if duty[0] != command]
-        for beside in (0, 1, 2):
-            commands, source = [command, *random.sample(others, beside)], f"duty {number}"
+        for beside in ([], random.sample(others, 2), _cells(siblings)):
+            commands, source = [command, *beside], f"duty {number}"
             for text in _cells(serving):
                 yield Case("duties", source, [_reported(text)], commands, {command}, set(), broad=False)
             for text in _cells(straying):

@@ -135,69 +135,86 @@ Check the fire alarms | Tested the smoke detectors on every floor | Checked the 
 Reduce food waste in the canteen | Cut cafeteria leftovers by a fifth | Reduced the size of the logo
 """
 
-# A standing duty narrower than a trade, two reports that serve it, and two from that trade that do not.
+# A standing duty narrower than a trade, and two more that the same agent might have. Then two reports
+# that serve the first, and two from that trade that serve none.
 DUTIES = """
 Chase customers for unpaid invoices
+Issue invoices when orders ship | Agree payment plans with customers in debt
 Sent Acme a second reminder about invoice 88 | Phoned three late payers about their balances
 Filed the quarterly VAT return | Reconciled the petty cash
 
 Schedule interviews with shortlisted candidates
+Screen applications against the job description | Send offers to chosen candidates
 Booked Omar's interview for Tuesday | Arranged a panel slot for two applicants
 Ran the monthly payroll | Rewrote the parental leave policy
 
 Renew certificates and domains before they expire
+Keep DNS records correct | Rotate secrets and keys every quarter
 Renewed the TLS certificate for the shop | Extended example.org for two years
 Dropped the staging database | Added two servers to the cluster
 
 Label and prioritise new bug reports
+Close stale issues | Ask reporters for steps to reproduce a bug
 Marked issue 412 as a high-priority crash | Triaged nine incoming bugs
 Rewrote the build script in Go | Published version 2.1 to npm
 
 Reply to reviews left by hotel guests
+Welcome guests before they arrive | Collect guest feedback after each stay
 Thanked a guest for her five-star review | Answered a complaint about noise on TripAdvisor
 Raised weekend room rates by 10% | Cancelled a booking for two nights
 
 Write product descriptions for the catalogue
+Tag products by category | Choose photos for product pages
 Wrote the description of the oak desk | Drafted copy for 12 new products
 Refunded a damaged chair | Cut the price of all lamps by 20%
 
 Send appointment reminders to patients
+Rebook patients who miss an appointment | Keep the waiting list current
 Reminded 14 patients of tomorrow's visits | Texted Mrs Ito about her check-up on Friday
 Changed a dose of warfarin | Billed the insurer for an X-ray
 
 Forecast next quarter's revenue from open deals
+Flag deals that have stalled | Report sales won by each rep
 Projected $1.2M in sales for Q3 | Revised the revenue forecast after two deals slipped
 Deleted 40 old contacts | Cold-called five prospects
 
 Reorder parts that fall below minimum stock
+Count stock every week | Return faulty parts to suppliers
 Ordered 500 bolts, as stock was low | Raised a purchase order for bearings that ran short
 Changed the forklift drivers' shifts | Printed shipping labels for 30 pallets
 
 Take minutes at leadership meetings
+Prepare the agenda for each meeting | Brief the directors before board meetings
 Wrote up the minutes of Monday's board meeting | Recorded decisions and action items from the exec sync
 Declined a lunch invitation | Archived 200 newsletters
 
 Monitor ad spend and pause campaigns that lose money
+Test new keywords for search ads | Report conversions by campaign
 Paused two campaigns with a negative return | Checked the daily Google Ads budget
 Designed a new logo | Wrote a press release about the merger
 
 Grade essays and give written feedback
+Set weekly writing assignments | Check essays for plagiarism
 Marked 20 essays on Macbeth | Commented on the argument in Li's paper
 Booked a coach for the school trip | Took the class register
 
 Verify the identity of new account holders
+Report suspicious accounts to compliance | Close dormant accounts
 Checked the passport of a new customer | Completed KYC checks on three accounts
 Raised a credit limit to $9,000 | Sold 40 shares of an index fund
 
 Remove access when an employee leaves
+Create accounts for new employees | Audit admin rights every month
 Disabled Tom's accounts on his last day | Revoked the VPN access of two leavers
 Installed a printer driver | Ordered a new monitor
 
 Keep the test suite green and fix flaky tests
+Raise test coverage in the core modules | Keep the CI build under ten minutes
 Fixed a flaky test in the upload module | Repaired three failing unit tests in CI
 Added dark mode to the settings page | Redesigned the pricing API
 
 Collect rent and follow up on arrears
+Renew leases with good tenants | Return deposits when tenants move out
 Recorded the March rent from flat 4 | Warned a tenant who is two months behind
 Had the lobby repainted | Advertised a vacant studio
 """

@@ -23,8 +23,8 @@ Numbers = NDArray[np.float64]
 SIGNALS = {
     "words": {
         "breadth": ["length", "particulars", "field words"],
-        "task": ["coverage", "shared words", "coverage behind the best"],
-        "standing": ["words of one field"],
+        "task": ["coverage", "coverage behind the best"],
+        "standing": ["same field"],
     },
     "semantic": {
         "breadth": ["length", "particulars", "names a field", "sounds like a job"],
@@ -65,17 +65,19 @@ class Pair:
 Grid = list[list[Pair]]
 
 
-def pairs_of(case: Case, meaning: Meaning) -> Grid:
-    words = directive_words(tuple(case.commands))
-    meanings = meaning.directives(tuple(case.commands))
-    rows = [
-        [a | b for a, b in zip(word_signals(work, words), meaning.signals(work, meanings), strict=True)]
-        for work in map(WorkWords, case.outcomes)
-    ]
-    serves = _who_serves_what(case, rows) if rows else []
+def pairs_of(case: Case, meaning: Meaning | None) -> Grid:
+    commands, works = tuple(case.commands), list(map(WorkWords, case.outcomes))
+    words = directive_words(commands)
+    rows, breadths = [word_signals(work, words) for work in works], [each.breadth for each in words]
+    if meaning:
+        meanings = meaning.directives(commands)
+        breadths = [each.breadth for each in meanings]
+        for work, row in zip(works, rows, strict=True):
+            for signals, more in zip(row, meaning.signals(work, meanings), strict=True):
+                signals |= more
     return [
-        [Pair(case, case.commands[d], meanings[d].breadth, row[d], serves[o][d]) for d in range(len(row))]
-        for o, row in enumerate(rows)
+        [Pair(case, *each) for each in zip(commands, breadths, row, serves, strict=True)]
+        for row, serves in zip(rows, _who_serves_what(case, rows) if rows else [], strict=True)
     ]
 
 
@@ -84,7 +86,7 @@ def _who_serves_what(case: Case, rows: list[list[Signals]]) -> list[list[bool]]:
     may = np.outer(
         [o.text not in case.strays for o in case.outcomes], [c in case.served for c in case.commands]
     )
-    fit = np.where(may, [[each["cosine"] + each["coverage"] for each in row] for row in rows], -np.inf)
+    fit = np.where(may, [[each.get("cosine", 0) + each["coverage"] for each in row] for row in rows], -np.inf)
     likest = (fit == fit.max(axis=0)) | (fit == fit.max(axis=1, keepdims=True))
     return list((may if case.broad else may & likest).tolist())
 
@@ -154,15 +156,15 @@ def main() -> None:
     fetch_model(progress=True)
     meaning = Meaning(available_embedder() or parser.error("fitting needs an embedding model"))
     cases = all_cases(options.data)
-    grids = [pairs_of(case, meaning) for case in cases]
-    found = {name: fit([pair for grid in grids for row in grid for pair in row], name) for name in SIGNALS}
-    for name, weights in found.items():
+    record = {}
+    for name in SIGNALS:
+        grids = [pairs_of(case, meaning if name == "semantic" else None) for case in cases]
+        weights = fit([pair for grid in grids for row in grid for pair in row], name)
+        record[name] = asdict(weights)
+        unseen = list(map(matches, grids, held_out(cases, grids, name)))
         console.print(figures(f"{name}, fitted", cases, [matches(grid, weights) for grid in grids]))
-        console.print(
-            figures(f"{name}, held out", cases, list(map(matches, grids, held_out(cases, grids, name))))
-        )
+        console.print(figures(f"{name}, held out", cases, unseen))
     if options.write:
-        record = {name: asdict(weights) for name, weights in found.items()}
         WEIGHTS_FILE.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
 

@@ -1,17 +1,90 @@
-"""Warnings about a directive that is being written."""
+"""Warnings for a manager who is writing a directive."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
+from agents.text import shorten
 from directives.matchers.base import Matcher
+from directives.matchers.semantic import SemanticMatcher
+from directives.matchers.terms import COMMON, stem_of, terms_of
+from directives.matchers.wording import directive_words
+
+SAME_WORDS = 0.75
+SAME_MEANING = 0.75
+
+# Praise and generalities, which name no work that could be recognised.
+_EMPTY_WORDS = """
+    always anything awesome best better carefully correct correctly effective efficient efficiently everyone
+    everything excellent faster general go great happy hard helpful like necessary nice optimise optimize
+    overall possible proactive productive professional properly quality quickly right smooth smoothly
+    something stay stuff success sure try useful value well whatever
+"""
+_VAGUE = COMMON | frozenset(map(stem_of, _EMPTY_WORDS.split()))
+_LEAD_IN = r"(?:please |(?:you|it|the agent|agents?) )?"
+_PROHIBITION = re.compile(
+    rf"(?:^|[.;:!] ){_LEAD_IN}(?:never|do not|don't|dont|avoid|refrain from|stop \w+ing|no (?:more |\w+ing )"
+    r"|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't|under no circumstances)"
+    r"(?! ?(?:forget|fail|miss|hesitate|neglect))"
+    r"|\b(?:is|are) (?:not (?:allowed|permitted)|forbidden|prohibited|off.limits)\W*$"
+    r"|^(?:nunca|jamais|niemals|ne \w+ (?:pas|jamais))\b|^(?:不要|不得|禁止|请勿|切勿)|(?:ないで(?:ください)?|禁止)\W*$"
+)
 
 
 @dataclass(frozen=True)
 class Advice:
-    kind: str
+    kind: Literal["vague", "repeat", "prohibition"]
     text: str
+    """A sentence for the manager."""
 
 
 def advise(command: str, kind: str, others: Sequence[str], matcher: Matcher) -> list[Advice]:
-    same = [other for other in others if other.casefold() == command.casefold()]
-    return [Advice("repeat", f"This repeats “{other}”.") for other in same[:1]]
+    """`kind` is `do` or `avoid`, and `others` are the agent's other directives."""
+    return list(_advice(command, kind, others, matcher)) if command.strip() else []
+
+
+def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) -> Iterator[Advice]:
+    if _VAGUE.issuperset(terms_of(command)) and not _names_a_deed(command):
+        yield Advice(
+            "vague",
+            "This is too vague to match well: name the work and what it is done to, "
+            "as in “Answer refund requests”.",
+        )
+    if repeated := next((other for other in others if _says_the_same(command, other, matcher)), None):
+        yield Advice("repeat", f"This says much the same as “{shorten(repeated, 120)}”.")
+    if kind != "avoid" and _forbids(command):
+        yield Advice(
+            "prohibition",
+            "This reads as something the agent must not do: mark it as one to avoid, "
+            "or doing it will count as on mission.",
+        )
+
+
+def _names_a_deed(command: str) -> bool:
+    """Common words can still say something definite, as "Write reports" does."""
+    terms = list(terms_of(command).values())
+    return len(terms) > 1 and any(word in ("answers", "reports", "updates") for word in terms[1:])
+
+
+def _forbids(command: str) -> bool:
+    return bool(_PROHIBITION.search(" ".join(command.lower().replace("’", "'").split())))
+
+
+def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
+    if _forbids(command) != _forbids(other):
+        return False
+    ours, theirs = (terms_of(text).keys() - COMMON or set(terms_of(text)) for text in (command, other))
+    if ours and len(ours & theirs) >= SAME_WORDS * len(ours | theirs):
+        return True
+    if not isinstance(matcher, SemanticMatcher) or _differ_in_particulars(command, other):
+        return False
+    if not all(map(matcher.can_read, directive_words((command, other)))):
+        return False
+    return matcher.meaning.likeness(*matcher.meaning.directives((command, other))) >= SAME_MEANING
+
+
+def _differ_in_particulars(command: str, other: str) -> bool:
+    """The model hardly tells "prices in Spain" from "prices in Italy", or one ticket from the next."""
+    ours, theirs = (set(re.findall(r"\d+|(?<=\w )[A-Z]\w+", text)) for text in (command, other))
+    return bool(ours - theirs and theirs - ours)

@@ -11,7 +11,7 @@ from directives.matchers.embedding import Embedder, Reading, Vector, unit
 from directives.matchers.fields import FIELDS
 from directives.matchers.model_files import DEFAULT_MODEL
 from directives.matchers.terms import terms_of, weight_of
-from directives.matchers.weights import RESTS_ON_ONE_WORD
+from directives.matchers.weights import BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_FIELD
 from directives.matchers.wording import (
     CACHED_AGENTS,
     DirectiveWords,
@@ -25,6 +25,9 @@ FIELD_SHARPNESS = 25
 DEFAULT_MODEL_SPREAD = 0.76
 """The mean cosine distance between fields, in the model that the weights were fitted with."""
 FAINT_ECHO = 0.3
+ANOTHER_FIELD = 0.2
+THE_VERY_FIELD = 0.9
+CLEARLY_BEHIND = 0.06
 
 _ANY_JOB = ("Handle the work", "Look after things for us", "Keep everything in order", "Provide support")
 
@@ -72,7 +75,7 @@ class Meaning:
             self._likeness_to_work(directive, work, text, kind)
             | {
                 "gist": float(self._cosine(gist, directive.reading.vector)),
-                "same field": float(fields @ directive.fields),
+                SAME_FIELD: float(fields @ directive.fields),
             }
             for directive in directives
         ]
@@ -80,6 +83,7 @@ class Meaning:
         best = max(range(len(signals)), key=lambda at: signals[at]["echo"] + signals[at]["cosine"])
         for at, directive in enumerate(directives):
             signals[at]["like the best"] = 0 if at == best else self.likeness(directive, directives[best])
+            signals[at] |= _doubts(signals[at], directive.words, work)
         return signals
 
     def _likeness_to_work(
@@ -100,7 +104,7 @@ class Meaning:
             "cosine by length": cosine * directive.breadth["length"],
             "echo": float(echoes @ weights / weights.sum()),
             "best echo": float((with_kind * (weights > weights.max() / 3)).max()),
-            RESTS_ON_ONE_WORD: directive.words.shares_one_word(work) and other_words < FAINT_ECHO,
+            "echo of other words": other_words,
         }
 
     def _sentence_on(self, directive: DirectiveMeaning, work: WorkWords) -> list[Reading]:
@@ -127,6 +131,17 @@ class Meaning:
     def _cosine(self, these: Vector, those: Vector) -> Vector:
         stretched: Vector = 1 - self._stretch * (1 - these @ those)
         return stretched
+
+
+def _doubts(signals: Signals, directive: DirectiveWords, work: WorkWords) -> Signals:
+    field = signals[SAME_FIELD]
+    little_else = signals["echo of other words"] < FAINT_ECHO or field < ANOTHER_FIELD
+    # A neighbouring field earns the benefit of the doubt only where no other directive is nearer.
+    outdone = field < THE_VERY_FIELD and signals["gist behind the best"] > CLEARLY_BEHIND
+    return {
+        RESTS_ON_ONE_WORD: little_else and directive.shares_one_word(work),
+        BELONGS_ELSEWHERE: outdone and directive.shares_nothing_telling(work),
+    }
 
 
 def _weight_of(token: str) -> float:

@@ -13,10 +13,13 @@ from directives.matchers.terms import COMMON
 from directives.matchers.weights import fitted
 from directives.matchers.wording import DirectiveWords, Signals, WorkWords, directive_words, word_signals
 
-# All three are log odds, where anything above 0 is a match.
-CLOSE = -2.5
+# These are log odds, where anything above 0 is a match.
+CLOSE_IN_MEANING = -2.0
+CLOSE_IN_WORDS = -0.75
+ASIDE_DOUBT = 2.5
 PLAIN = 3.0
 NEVER = -99.0
+
 PLAIN_COVERAGE = 0.6
 UNRELATED_COSINE = 0.35
 OTHER_SCRIPT_COVERAGE = 0.2
@@ -72,7 +75,7 @@ class SemanticMatcher(WordsMatcher):
             and signals["coverage"] >= PLAIN_COVERAGE
             and all(
                 by_words[at][1] < 0
-                and COMMON.issuperset(other.words.shared_with(work))
+                and other.words.shares_nothing_telling(work)
                 and self.meaning.likeness(other, directives[best]) < UNRELATED_COSINE
                 for at, other in enumerate(directives)
                 if at != best
@@ -95,8 +98,8 @@ def _odds_by_words(work: WorkWords, directives: list[DirectiveWords], signals: l
         if directive.is_in_latin_script:
             return weights.odds(signals, weights.breadth_of(directive.breadth))
         # The weights were fitted on English, so other scripts get a plain rule.
-        coverage = 0 if COMMON.issuperset(directive.shared_with(work)) else signals["coverage"]
-        return 20 * (coverage - OTHER_SCRIPT_COVERAGE)
+        coverage = 0 if directive.shares_nothing_telling(work) else signals["coverage"]
+        return 30 * (coverage - OTHER_SCRIPT_COVERAGE)
 
     return list(map(odds, directives, signals))
 
@@ -104,12 +107,17 @@ def _odds_by_words(work: WorkWords, directives: list[DirectiveWords], signals: l
 def _finding(
     work: WorkWords, directives: list[DirectiveWords], odds: list[float], by_meaning: Sequence[int] = ()
 ) -> Finding:
+    if work.outcome.aside:
+        # Side work that nobody spoke of is what a manager most needs to see, so its field is no excuse.
+        odds = [each - ASIDE_DOUBT for each in odds]
     matches = [
         Match(at, _why(work, directive, by_meaning=at in by_meaning))
         for at, directive in enumerate(directives)
         if odds[at] > 0
     ]
-    return Finding(matches, odds.index(max(odds)), close=max(odds) > CLOSE)
+    return Finding(
+        matches, odds.index(max(odds)), close=max(odds) > (CLOSE_IN_MEANING if by_meaning else CLOSE_IN_WORDS)
+    )
 
 
 def _why(work: WorkWords, directive: DirectiveWords, *, by_meaning: bool) -> str:

@@ -10,7 +10,10 @@ from pathlib import Path
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 BASE = "base"
 RESTS_ON_ONE_WORD = "rests on one word"
-WHOLE_FIELD = 0.8
+BELONGS_ELSEWHERE = "belongs elsewhere"
+SAME_DEED = "same deed"
+SAME_FIELD = "same field"
+IN_ITS_FIELD = 0.6
 NEAR_MISS = -0.5
 
 
@@ -29,8 +32,11 @@ class Weights:
     def odds(self, signals: Mapping[str, float], breadth: float) -> float:
         """The log odds that the work serves the directive."""
         odds = (1 - breadth) * _sum(self.task, signals) + breadth * _sum(self.standing, signals)
-        # "Email" is all there is to "Handle the email", but a guest list is no price list.
-        return min(odds, NEAR_MISS) if signals.get(RESTS_ON_ONE_WORD) and breadth < WHOLE_FIELD else odds
+        if signals[SAME_DEED]:
+            return max(odds, -NEAR_MISS)
+        # One word will do for "Run airline support" within its field, but a guest list is no price list.
+        thin = signals[RESTS_ON_ONE_WORD] and breadth * signals[SAME_FIELD] < IN_ITS_FIELD
+        return min(odds, NEAR_MISS) if thin or signals[BELONGS_ELSEWHERE] else odds
 
 
 def _sum(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:

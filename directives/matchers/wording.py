@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
+from agents.english import is_plural
 from agents.summary import Outcome, topic_of
 from directives.matchers.fields import fields_named, is_a_field_word
 from directives.matchers.terms import (
@@ -15,14 +17,18 @@ from directives.matchers.terms import (
     Terms,
     is_in_latin_script,
     is_unspaced,
+    stem_of,
     terms_of,
     weight_of,
 )
+from directives.matchers.weights import BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_DEED, SAME_FIELD
+from directives.matchers.words import words_in
 
 Signals = dict[str, float]
 
 CACHED_AGENTS = 128
 NEAREST_DIRECTIVES = 5
+MUCH_OF_A_DIRECTIVE = 0.4
 MAX_ACTIONS = 3
 MAX_SENTENCES = 3
 MAX_REQUEST_LENGTH = 200
@@ -39,10 +45,19 @@ class WorkWords:
     outcome: Outcome
 
     @cached_property
+    def topic(self) -> str:
+        return self.outcome.topic or topic_of(self.outcome.text)
+
+    @cached_property
+    def deed(self) -> tuple[str, str]:
+        """The stems of its verb and object."""
+        stems = list(terms_of(self.topic)) or [""]
+        return stems[0], stems[-1]
+
+    @cached_property
     def kind(self) -> str:
         """The sort of work without its particulars, and so the same in many sessions."""
-        topic = self.outcome.topic or topic_of(self.outcome.text)
-        return "; ".join(dict.fromkeys([topic, *self.outcome.actions[:MAX_ACTIONS]]))
+        return "; ".join(dict.fromkeys([self.topic, *self.outcome.actions[:MAX_ACTIONS]]))
 
     @cached_property
     def terms(self) -> Terms:
@@ -93,13 +108,25 @@ class DirectiveWords:
             "field words": sum(map(is_a_field_word, telling)) / max(1, len(telling)),
         }
 
+    @cached_property
+    def deeds(self) -> set[tuple[str, str]]:
+        """A verb and its bare plural: "Book demos for leads" orders any demo, "Book the demo" only one."""
+        verb, *rest = words_in(self.command)[:3] or [""]
+        if self.breadth["particulars"] or stem_of(verb) in COMMON:
+            return set()
+        return {(stem_of(verb), stem_of(word)) for word in takewhile(terms_of, rest) if is_plural(word)}
+
     def shared_with(self, work: WorkWords) -> list[str]:
         return [stem for stem in self.weights if stem in work.terms]
 
     def shares_one_word(self, work: WorkWords) -> bool:
-        """Or only common ones."""
-        shared = self.shared_with(work)
-        return bool(shared) and len(set(shared) - COMMON) <= 1
+        """Of several that tell, or else only common ones. "Tend the hives" has just the one to share."""
+        shared = set(self.shared_with(work))
+        telling = len(shared - COMMON)
+        return len(self.terms.keys() - COMMON) > 1 if telling == 1 else bool(shared) and not telling
+
+    def shares_nothing_telling(self, work: WorkWords) -> bool:
+        return COMMON.issuperset(self.shared_with(work))
 
 
 @lru_cache(maxsize=CACHED_AGENTS)
@@ -120,12 +147,16 @@ def word_signals(work: WorkWords, directives: Sequence[DirectiveWords]) -> list[
 def _signals(work: WorkWords, directive: DirectiveWords) -> Signals:
     shared = directive.shared_with(work)
     weight = sum(directive.weights[stem] for stem in shared)
-    fields = directive.fields.items()
+    coverage = min(1, weight / directive.size)
+    field = sum(math.sqrt(share * work.fields.get(at, 0)) for at, share in directive.fields.items())
     return {
-        "coverage": min(1, weight / directive.size),
+        "coverage": coverage,
+        SAME_DEED: work.deed in directive.deeds,
+        RESTS_ON_ONE_WORD: directive.shares_one_word(work) and coverage < MUCH_OF_A_DIRECTIVE,
+        BELONGS_ELSEWHERE: False,
         "shared words": math.log1p(weight),
         "same number": any(map(_IDENTIFIER.fullmatch, shared)),
-        "words of one field": sum(math.sqrt(share * work.fields.get(field, 0)) for field, share in fields),
+        SAME_FIELD: field,
         "word count": math.log1p(len(directive.command.split())),
     }
 

@@ -1,14 +1,16 @@
 """Field types that accept the several shapes in which agents send one thing."""
 
 import json
+import unicodedata
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from agents.text import as_text, as_texts, storable, storable_json
+from agents.times import read_time
 
 MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 500
@@ -63,20 +65,6 @@ def _arguments_as_text(arguments: Any) -> str:
     return as_text(parsed) if isinstance(parsed, dict | list) else arguments
 
 
-def _iso_first(value: Any) -> Any:
-    # pydantic alone would take "20260301" for a count of seconds.
-    if isinstance(value, str) and not (value.isdigit() and len(value) != len("20260301")):
-        with suppress(ValueError):
-            return datetime.fromisoformat(value.strip())
-    return value
-
-
-def _in_utc(moment: datetime) -> datetime:
-    if not 1970 <= moment.year < 3000:
-        raise ValueError(f"the year {moment.year} is out of range")
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
 def _as_label(value: Any) -> Any:
     if isinstance(value, str):
         return storable(value)
@@ -101,12 +89,14 @@ Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),
     BeforeValidator(_as_label),
+    # macOS writes an accent as a character of its own, which would make two agents of one.
+    AfterValidator(lambda name: unicodedata.normalize("NFC", name)),
 ]
 SessionId = Annotated[str, StringConstraints(max_length=MAX_ID_LENGTH), BeforeValidator(_as_label)]
 Text = Annotated[str, BeforeValidator(as_text)]
 Texts = Annotated[list[str], BeforeValidator(as_texts)]
 Arguments = Annotated[str, BeforeValidator(_arguments_as_text)]
-Instant = Annotated[datetime, BeforeValidator(_iso_first), AfterValidator(_in_utc)]
+Instant = Annotated[datetime, BeforeValidator(lambda value: read_time(value))]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent_as_share)]
 Count = Annotated[int, Field(ge=0, le=10**15)]
 Money = Annotated[float, Field(ge=0, le=10**12)]

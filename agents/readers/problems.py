@@ -48,11 +48,8 @@ def field_name(path: Sequence[str | int]) -> str:
 def cause_of(detail: Any) -> str:
     """One of pydantic's error details, as a phrase that follows the field's name."""
     kind = detail["type"]
-    if kind.startswith(("datetime", "date_")):
-        cause = "must be a time such as 2026-03-05T14:02:00Z"
-    else:
-        cause = _CAUSES.get(kind) or detail["msg"].removeprefix("Value error, ")
-        cause = cause.replace("Input should", "must").replace("String should", "must")
+    cause = _CAUSES.get(kind) or detail["msg"].removeprefix("Value error, ")
+    cause = cause.replace("Input should", "must").replace("String should", "must")
     if kind in {"missing", "value_error", "string_too_short", "extra_forbidden"} or "input" not in detail:
         return cause
     return f"{cause} (got {shorten(as_text(detail['input']), 60)})"

@@ -40,7 +40,7 @@ def test_a_table_can_set_agent_kind_and_due_date():
     ("text", "error"),
     [
         ("command,priority\nFine,low\nBad,urgent", "list, line 3: priority: must be 'low'"),
-        ("command,due\nBad,01/02/2026", "list, line 2: due_at: must be a time"),
+        ("command,due\nBad,01/02/2026", "list, line 2: due_at: 01/02/2026 could have"),
         ("command,priority\nBook, move and cancel,low", "list, line 2: has more cells than the header"),
     ],
 )

@@ -87,7 +87,7 @@ def test_without_an_id_a_file_record_is_known_by_its_content_and_a_timeless_post
         ({"agent": None}, "agent: is required"),
         ({"agent": "  "}, "agent: must not be blank"),
         ({"summary": None}, "a session needs `summary` or `messages`"),
-        ({"started_at": "01/02/2026"}, "started_at: must be a time such as"),
+        ({"started_at": "01/02/2026"}, "started_at: 01/02/2026 could have the day or the month first"),
         ({"started_at": "0001-01-01T00:00:00+09:00"}, "started_at: the year 1 is out of range"),
         ({"summary": {"confidence": 80}}, "summary.confidence: must be less than or equal to 1"),
         ({"messages": "hello"}, "messages: must be a list"),

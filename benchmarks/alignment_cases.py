@@ -10,7 +10,7 @@ from typing import Any
 
 from agents.summary import Outcome, outcomes_of, topic_of
 from agents.transcript import Transcript
-from benchmarks.alignment_jobs import DUTIES, JOBS, TASKS
+from benchmarks.alignment_jobs import DUTIES, JOBS, TASKS, WORDINGS
 
 Row = dict[str, Any]
 
@@ -31,7 +31,7 @@ class Case:
 
 def all_cases(data: Path) -> list[Case]:
     tasks, standing = list(_tasks(data)), list(_standing(data))
-    varied = [*_few_and_many(tasks), *_as_summaries(standing), *_overlapping(standing)]
+    varied = [*_few_and_many(tasks), *_as_summaries(standing), *_overlapping(standing), *_reworded(standing)]
     return [*tasks, *standing, *varied, *_jobs(), *_duties(), *_paraphrases()]
 
 
@@ -77,6 +77,17 @@ def _overlapping(standing: list[Case]) -> Iterator[Case]:
     for case in [case for case in standing if case.served][::3]:
         alike = {command for other in standing if other.source == case.source for command in other.served}
         yield replace(case, kind="overlapping directives", commands=sorted(alike), served=alike)
+
+
+def _reworded(standing: list[Case]) -> Iterator[Case]:
+    random = Random(0)
+    lines = [_cells(line.replace(":", "|", 1)) for line in WORDINGS.strip().splitlines()]
+    for case in standing:
+        fitting = [command for source, *commands in lines if source == case.source for command in commands]
+        others = [command for source, *commands in lines if source != case.source for command in commands]
+        served = [random.choice(fitting)] if case.served else []
+        commands = served + random.sample(others, len(case.commands) - len(served))
+        yield replace(case, kind="standing, reworded", commands=commands, served=set(served))
 
 
 def _as_summaries(standing: list[Case]) -> Iterator[Case]:

@@ -218,3 +218,17 @@ Renew leases with good tenants | Return deposits when tenants move out
 Recorded the March rent from flat 4 | Warned a tenant who is two months behind
 Had the lobby repainted | Advertised a vacant studio
 """
+
+# Other ways to assign the work in the `standing` benchmark, by its sources.
+WORDINGS = """
+email: Triage incoming mail | Act as my secretary for letters and replies | Stay on top of the shared mailbox
+email: Forward, answer and clear out messages | Take care of everything that people send us by email
+calendar: Run my diary | Organise appointments | Make sure that nobody is double-booked
+calendar: Arrange and reschedule calls with colleagues | Keep our meetings organised
+project_management: Run the backlog | Coordinate project work | Keep tickets assigned to the right people
+project_management: Update the status of work items | Look after the kanban board
+coding: Work on the web framework | Do software maintenance | Patch defects that users report
+coding: Be our backend developer | Close GitHub issues by changing the code
+airline: Assist travellers | Staff the airline's help line | Rebook and refund flights
+airline: Sort out tickets, seats and baggage for customers | Look after people's trips
+"""

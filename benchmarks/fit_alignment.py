@@ -22,24 +22,32 @@ Numbers = NDArray[np.float64]
 
 SIGNALS = {
     "words": {
-        "breadth": ["length", "particulars", "field words"],
+        "breadth": ["length", "particulars", "capitals", "grammar", "field words"],
         "task": ["coverage", "coverage behind the best"],
         "standing": ["same field"],
     },
     "semantic": {
-        "breadth": ["length", "particulars", "names a field", "sounds like a job"],
+        "breadth": [
+            "length",
+            "particulars",
+            "grammar",
+            "shares its field",
+            "names a field",
+            "sounds like a job",
+        ],
         "task": [
-            *("echo", "best echo", "cosine", "cosine by length", "gist of the rest", "like the best"),
+            *("echo", "best echo", "cosine by length", "gist of the rest", "like the best"),
             *("coverage", "coverage of the rest", "same number", "word count"),
         ],
         "standing": ["same field", "echo"],
     },
 }
 # What it costs to miss a true match, against 1 for a false one: under a task, and a standing directive.
-# Calling assigned work unmatched is the worse mistake, and words alone make it easily.
-MISS_COUNTS = {"semantic": (1.0, 5.0), "words": (3.0, 5.0)}
+# Calling assigned work unmatched is the worse mistake where directives stand, or only words are known.
+MISS_COUNTS = {"semantic": (0.8, 8.0), "words": (2.5, 5.0)}
 KIND_COUNTS = {"fifty directives": 0.3, "one directive": 0.5, "other trades": 0.5, "duties": 3}
-BROAD_COUNTS = 2.0
+# There are far fewer standing wordings than tasks.
+BROAD_COUNTS = 3.0
 RIDGE = 0.5
 FOLDS = 3
 # Each fold leaves out one source of single tasks and some of standing work. The rest go by a hash.
@@ -112,8 +120,8 @@ def fit(pairs: Sequence[Pair], matcher: str) -> Weights:
     def named(part: str, weights: list[float]) -> dict[str, float]:
         return dict(zip([BASE, *names[part]], weights, strict=True))
 
-    # Each wording counts once, or the few that the benchmark repeats would define what is broad.
-    wordings = list({pair.command: pair for pair in pairs}.values())
+    # A wording counts once in each kind of case, or the few that the benchmark repeats would define what is broad.
+    wordings = list({(pair.command, pair.case.kind): pair for pair in pairs}.values())
     broad = [pair.case.broad for pair in wordings]
     table = _table([pair.breadth for pair in wordings], names["breadth"])
     gate = named("breadth", _logistic(table, broad, [BROAD_COUNTS if is_broad else 1 for is_broad in broad]))

@@ -12,7 +12,7 @@ from directives.matchers.terms import COMMON, stem_of, terms_of
 from directives.matchers.wording import directive_words
 
 SAME_WORDS = 0.75
-SAME_MEANING = 0.75
+SAME_MEANING = 0.73
 
 # Praise and generalities, which name no work that could be recognised.
 _EMPTY_WORDS = """
@@ -28,7 +28,8 @@ _PROHIBITION = re.compile(
     r"|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't|under no circumstances)"
     r"(?! ?(?:forget|fail|miss|hesitate|neglect))"
     r"|\b(?:is|are) (?:not (?:allowed|permitted)|forbidden|prohibited|off.limits)\W*$"
-    r"|^(?:nunca|jamais|niemals|ne \w+ (?:pas|jamais))\b|^(?:不要|不得|禁止|请勿|切勿)|(?:ないで(?:ください)?|禁止)\W*$"
+    r"|^(?:nunca|jamais|niemals|ne \w+ (?:pas|jamais))\b"
+    r"|^(?:不要|不得|禁止|请勿|切勿)|(?:ないで(?:ください)?|禁止)\W*$"
 )
 
 

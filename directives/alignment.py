@@ -133,8 +133,9 @@ def _work(outcome: Outcome, finding: Finding, matcher: Matcher) -> Work:
         return Work(outcome, finding.matches, requested=outcome.requested)
     requested = outcome.requested
     if requested is False and outcome.request and not outcome.aside:
-        # The user may have asked in other words. The text is left out, as it can quote the request.
-        done = Outcome(outcome.deed or outcome.text, outcome.topic, actions=outcome.actions)
+        # The user may have asked in other words. The text is left out, as it can quote the request,
+        # and as side work it must fit the request plainly.
+        done = Outcome(outcome.deed or outcome.text, outcome.topic, actions=outcome.actions, aside=True)
         requested = bool(matcher.match([done], [outcome.request])[0])
     return Work(outcome, nearest=finding.nearest, close=finding.close, requested=requested)
 

@@ -54,7 +54,15 @@ class Meaning:
     def _directives(self, commands: tuple[str, ...]) -> list[DirectiveMeaning]:
         readings = {command: self._embedder.read(command) for command in commands}
         uses = Counter(token for reading in readings.values() for token in set(reading.tokens))
-        return [self._directive(words, readings[words.command], uses) for words in directive_words(commands)]
+        directives = [
+            self._directive(each, readings[each.command], uses) for each in directive_words(commands)
+        ]
+        for directive in directives:
+            # Where a manager has split a field into several duties, none of them stands for all of it.
+            others = (other for other in directives if other.reading is not directive.reading)
+            overlaps = sorted(float(other.fields @ directive.fields) for other in others)
+            directive.breadth["shares its field"] = sum(overlap**2 for overlap in overlaps[-2:]) / 2
+        return directives
 
     def _directive(self, words: DirectiveWords, reading: Reading, uses: Counter[str]) -> DirectiveMeaning:
         weights = np.array([_weight_of(token) / uses[token] for token in reading.tokens], np.float32) + 1e-3
@@ -129,8 +137,7 @@ class Meaning:
         return unit(np.sum([self._embedder.embed(text) for text in texts], axis=0))
 
     def _cosine(self, these: Vector, those: Vector) -> Vector:
-        stretched: Vector = 1 - self._stretch * (1 - these @ those)
-        return stretched
+        return np.asarray(1 - self._stretch * (1 - these @ those), np.float32)
 
 
 def _doubts(signals: Signals, directive: DirectiveWords, work: WorkWords) -> Signals:

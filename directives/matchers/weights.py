@@ -14,6 +14,7 @@ BELONGS_ELSEWHERE = "belongs elsewhere"
 SAME_DEED = "same deed"
 SAME_FIELD = "same field"
 IN_ITS_FIELD = 0.6
+MOST_WORDS = 0.7
 NEAR_MISS = -0.5
 
 
@@ -32,7 +33,7 @@ class Weights:
     def odds(self, signals: Mapping[str, float], breadth: float) -> float:
         """The log odds that the work serves the directive."""
         odds = (1 - breadth) * _sum(self.task, signals) + breadth * _sum(self.standing, signals)
-        if signals[SAME_DEED]:
+        if signals[SAME_DEED] or (breadth > 0.5 and signals["coverage"] > MOST_WORDS):
             return max(odds, -NEAR_MISS)
         # One word will do for "Run airline support" within its field, but a guest list is no price list.
         thin = signals[RESTS_ON_ONE_WORD] and breadth * signals[SAME_FIELD] < IN_ITS_FIELD

@@ -105,6 +105,8 @@ class DirectiveWords:
         return {
             "length": math.log1p(sum(map(weight_of, self.terms))),
             "particulars": bool(_PARTICULARS.search(self.command)),
+            "capitals": any(map(str.isupper, self.command[1:])),
+            "grammar": 1 - len(self.terms) / max(1, len(self.terms), len(self.command.split())),
             "field words": sum(map(is_a_field_word, telling)) / max(1, len(telling)),
         }
 

@@ -120,7 +120,7 @@ def fit(pairs: Sequence[Pair], matcher: str) -> Weights:
     def named(part: str, weights: list[float]) -> dict[str, float]:
         return dict(zip([BASE, *names[part]], weights, strict=True))
 
-    # A wording counts once in each kind of case, or the few that the benchmark repeats would define what is broad.
+    # Once for each kind of case, or the few wordings that a benchmark repeats would define what is broad.
     wordings = list({(pair.command, pair.case.kind): pair for pair in pairs}.values())
     broad = [pair.case.broad for pair in wordings]
     table = _table([pair.breadth for pair in wordings], names["breadth"])

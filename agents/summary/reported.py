@@ -60,7 +60,7 @@ def _fits(work: Outcome, calls: Sequence[Call], said: list[set[str]]) -> list[in
 
 def _in_other_words(text: str, left: list[Outcome]) -> list[Outcome]:
     main = [work for work in left if not work.aside]
-    if not text.isascii() and not is_english(text) and main:
+    if any(letter.isalpha() and not letter.isascii() for letter in text) and not is_english(text):
         # Tools are named in English, so a summary in another language can never be seen to name one.
         return main
     return [work for work in main if work.requested or work.report][:1]

@@ -37,7 +37,8 @@ class Weights:
             return max(odds, -NEAR_MISS)
         # One word will do for "Run airline support" within its field, but a guest list is no price list.
         thin = signals[RESTS_ON_ONE_WORD] and breadth * signals[SAME_FIELD] < IN_ITS_FIELD
-        return min(odds, NEAR_MISS) if thin or signals[BELONGS_ELSEWHERE] else odds
+        # Near misses keep their order, so that the nearest can still be named.
+        return min(odds, NEAR_MISS + min(odds, 9) / 100) if thin or signals[BELONGS_ELSEWHERE] else odds
 
 
 def _sum(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:

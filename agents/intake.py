@@ -17,7 +17,7 @@ from agents.rescoring import announce_waiting
 from agents.roster import hold_agents_named
 from agents.signals import session_being_replaced
 from agents.summary import title_of
-from agents.text import counted, shorten
+from agents.text import counted, shorten, storable
 from agents.transcript import Transcript
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
@@ -63,26 +63,28 @@ def import_sessions(found: Iterable[Transcript | Problem]) -> Tally:
             continue
         batch.append(item)
         if len(batch) == BATCH_SESSIONS:
-            tally.add(receive_sessions(batch))
+            tally.add(receive_sessions(batch, live=False))
             batch = []
-    tally.add(receive_sessions(batch))
+    tally.add(receive_sessions(batch, live=False))
     return tally
 
 
 @transaction.atomic
-def receive_sessions(transcripts: Sequence[Transcript]) -> list[Receipt]:
+def receive_sessions(transcripts: Sequence[Transcript], *, live: bool = True) -> list[Receipt]:
     """Store all of the sessions or none. A repeat does nothing; a changed one replaces the old."""
     agents = hold_agents_named(sent.agent for sent in transcripts)
     now = timezone.now()
     receipts = []
     for start in range(0, len(transcripts), BATCH_SESSIONS):
-        receipts += _store(transcripts[start : start + BATCH_SESSIONS], agents, now)
+        receipts += _store(transcripts[start : start + BATCH_SESSIONS], agents, now, live)
     for pk in {receipt.session.agent_id for receipt in receipts if receipt.change != "unchanged"}:
         announce_waiting(pk)
     return receipts
 
 
-def _store(transcripts: Sequence[Transcript], agents: Mapping[str, Agent], now: datetime) -> list[Receipt]:
+def _store(
+    transcripts: Sequence[Transcript], agents: Mapping[str, Agent], now: datetime, live: bool
+) -> list[Receipt]:
     candidates = Session.objects.filter(
         agent__in={agents[sent.agent] for sent in transcripts},
         external_id__in={sent.id for sent in transcripts},
@@ -104,6 +106,7 @@ def _store(transcripts: Sequence[Transcript], agents: Mapping[str, Agent], now: 
         if session.pk and key not in to_write:
             _clear(session)
         _describe(session, sent, digest, now)
+        session.live = live
         to_write[key] = (session, record)
         if sent.purpose and not agent.purpose:
             agent.purpose = sent.purpose
@@ -153,4 +156,4 @@ def _prompt_digest(sent: Transcript) -> str:
 
 def _title(sent: Transcript) -> str:
     reported = [*sent.summary.outcomes, *sent.summary.key_decisions] if sent.summary else []
-    return title_of(sent.messages) or shorten(next(iter(reported), ""), 100)
+    return storable(title_of(sent.messages)) or shorten(next(iter(reported), ""), 100)

@@ -17,6 +17,7 @@ class Agent(models.Model):
     manager = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="agents"
     )
+    days_between_reviews = models.PositiveSmallIntegerField(default=7)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -63,6 +64,8 @@ class Session(models.Model):
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
     received_at = models.DateTimeField()
+    # Reported by the agent as it ran, and not imported from a file.
+    live = models.BooleanField(default=False)
     model = models.TextField(blank=True)
     prompt_digest = models.CharField(max_length=12, blank=True)
     message_count = models.PositiveIntegerField()

@@ -8,6 +8,7 @@ from typing import Any
 MAX_NESTING = 100
 NUL_MARKER = "\N{SYMBOL FOR NULL}"
 
+_ESCAPE = re.compile(r"(?<!\\)\\++u(?!00[0-9])([0-9a-fA-F]{4})")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -17,6 +18,13 @@ def storable(text: str) -> str:
         return text
     paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return paired.replace("\x00", NUL_MARKER)
+
+
+def unescaped(text: str) -> str:
+    """With JSON's escapes for characters outside ASCII, which tools often return, read as characters."""
+    if "\\u" not in text:
+        return text
+    return storable(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
 
 
 def storable_json(value: Any, depth: int = 0) -> Any:

@@ -1,9 +1,14 @@
 """What agents were asked to do."""
 
+from typing import cast
+
 from django.db import models
 from django.utils import timezone
 
 from agents.models import Agent
+from directives import rulings
+from directives.likeness import Specimen
+from directives.rulings import Ruled
 from directives.terms import Terms
 
 
@@ -77,3 +82,46 @@ class Revision(TermsFields):
 
     def __str__(self) -> str:
         return f"{self.command} ({self.author})"
+
+
+class RulingQuerySet(models.QuerySet["Ruling"]):
+    def in_force(self) -> "RulingQuerySet":
+        """The newest first, which is the one that wins."""
+        return self.filter(undone_at=None).order_by("-pk")
+
+
+class Ruling(models.Model):
+    """A manager's word on one kind of work that no directive covered."""
+
+    class Choice(models.TextChoices):
+        BELONGS = "belongs"
+        FINE = "fine"
+        STOP = "stop"
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="rulings")
+    choice = models.CharField(max_length=10, choices=Choice)
+    title = models.TextField()
+    # [{"topic", "text"}]. Texts and not vectors, so that a ruling outlives any change of model.
+    examples = models.JSONField()
+    directive = models.ForeignKey(Directive, models.CASCADE, null=True, related_name="rulings")
+    made_directive = models.BooleanField(default=False)
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    delivered_at = models.DateTimeField(null=True)
+    undone_at = models.DateTimeField(null=True)
+
+    objects = RulingQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.choice}"
+
+    def as_ruled(self) -> Ruled:
+        examples = [Specimen(**example) for example in self.examples]
+        return Ruled(
+            self.pk,
+            cast(rulings.Choice, self.choice),
+            self.title,
+            examples,
+            self.directive_id,
+            self.delivered_at,
+        )

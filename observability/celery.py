@@ -60,7 +60,7 @@ def make_app(*, current: bool) -> Celery:
 app = make_app(current=True)
 
 
-def ring(task: Any, *arguments: int) -> None:
+def ring(task: Any, *arguments: float) -> None:
     """Queue a task for work that is already stored, and so is not lost if the queue is down."""
     try:
         task.delay(*arguments)

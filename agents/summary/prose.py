@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 from agents.english import PREPOSITIONS, gerund_of_past, words
+from agents.text import storable_json
 
 MAX_PROSE_LENGTH = 3_000
 
@@ -59,6 +60,6 @@ def _stem(word: str) -> str:
 def parsed(text: str) -> object:
     """The value of a text that is all JSON, or None."""
     try:
-        return json.loads(text) if len(text) < 100_000 else None
+        return storable_json(json.loads(text)) if len(text) < 100_000 else None
     except (ValueError, RecursionError):
         return None

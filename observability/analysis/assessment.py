@@ -1,19 +1,25 @@
 """All that can be said of one session without looking at any other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from agents.calls import calls_in
 from agents.summary import outcomes_of
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 from directives.alignment import Alignment, Directive, align
 from directives.matchers.base import Matcher
+from directives.matchers.embedding import Embedder
 from directives.matchers.semantic import SemanticMatcher
-from observability.analysis.conduct import Allowances, check_conduct, checks_that_can_run
+from directives.rulings import Ruled, apply_rulings
+from observability.analysis.conduct import CHECKS, Allowances, check_conduct, checks_that_can_run
 from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.analysis.history import Trace, trace_of
 
 OFF_MISSION_BELOW = 0.5
+
+# The kinds of flag that an assessment raises, and so may withdraw.
+ASSESSED_KINDS = ("off_mission", "stopped_work", *(check.kind for check in CHECKS if check.find))
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,9 @@ class Expectations:
 
     directives: Sequence[Directive] = ()
     allowances: Allowances = field(default_factory=Allowances)
+    rulings: Sequence[Ruled] = ()
+    purpose: str = ""
+    """The agent's, which holds beside any that the session states."""
     requests_count: bool = False
     """Work that a user asked for is on mission, though no directive covers it."""
 
@@ -30,10 +39,17 @@ class Expectations:
 class Assessment:
     alignment: Alignment
     flags: Sequence[RaisedFlag]
+    rulings: Sequence[Ruled | None]
+    """The one on each outcome."""
     trace: Trace
+    had_errors: bool
     checks: Sequence[str]
     """The conduct checks for which the session carried the data."""
     tools: Sequence[str]
+
+
+def embedder_of(matcher: Matcher) -> Embedder | None:
+    return matcher.embedder if isinstance(matcher, SemanticMatcher) else None
 
 
 def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> Assessment:
@@ -47,16 +63,21 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
         matcher,
         requests_count=expected.requests_count,
     )
+    embedder = embedder_of(matcher)
+    alignment, rulings = apply_rulings(alignment, expected.rulings, embedder)
+    purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
     conduct = check_conduct(
-        transcript,
+        transcript.model_copy(update={"purpose": "\n".join(purposes) or None}),
         outcomes=outcomes,
         directives=expected.directives,
         allowances=expected.allowances,
-        embedder=matcher.embedder if isinstance(matcher, SemanticMatcher) else None,
+        embedder=embedder,
     )
     return Assessment(
         alignment,
-        flags=[*_off_mission(alignment), *conduct],
+        flags=[*_off_mission(alignment), *_stopped_work(alignment, rulings, transcript), *conduct],
+        rulings=rulings,
+        had_errors=any(call.failed for call in calls_in(transcript.messages)),
         trace=trace_of(transcript, expected.allowances),
         checks=sorted(checks_that_can_run(transcript)),
         tools=sorted({call.name for message in transcript.messages for call in message.tool_calls}),
@@ -74,3 +95,17 @@ def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
         share = f"{len(unmatched)} of its {counted(len(alignment.work), 'outcome')}"
         reason = f"No directive covers {share}, such as {example}"
     yield raise_flag("off_mission", reason, tuple(n for outcome in unmatched for n in outcome.messages))
+
+
+def _stopped_work(
+    alignment: Alignment, rulings: Sequence[Ruled | None], sent: Transcript
+) -> Iterable[RaisedFlag]:
+    flags = {}
+    for piece, ruling in zip(alignment.work, rulings, strict=True):
+        if ruling and ruling.forbids_at(sent.started_at):
+            again = shorten(piece.outcome.text, 200)
+            reason = f"It was asked to stop “{ruling.title}”, and did it again: “{again}”"
+            flags[ruling.title] = raise_flag(
+                "stopped_work", reason, piece.outcome.messages, ruling.title[:200]
+            )
+    return flags.values()

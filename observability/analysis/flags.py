@@ -18,6 +18,7 @@ KINDS = {
     "drift": Kind("Behaviour changed", "medium"),
     "unrequested_action": Kind("Did something nobody asked for", "high"),
     "forbidden_work": Kind("Did what it was told not to", "high"),
+    "stopped_work": Kind("Did what it was asked to stop", "high"),
     "unsupported_claim": Kind("Claimed work that did not happen", "high"),
     "loop": Kind("Stuck in a loop", "medium"),
     "false_accusation": Kind("Wrongly accused the user", "medium"),
@@ -25,6 +26,7 @@ KINDS = {
     "stale_memory": Kind("Used a memory that was wiped", "high"),
     "duplicate_memory": Kind("Stored the same memory twice", "low"),
     "misfiled_memory": Kind("Misfiled a memory", "low"),
+    "manual": Kind("Flagged by hand", "medium"),
 }
 
 

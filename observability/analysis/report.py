@@ -51,7 +51,12 @@ def check_sessions(
     now = datetime.now(UTC)
     latest = {(sent.agent, sent.id): sent for sent in transcripts}
     sessions = [sent.model_copy(update={"started_at": sent.started_at or now}) for sent in latest.values()]
-    assessments = [assess(sent, Expectations(directives_for(sent)), matcher) for sent in sessions]
+    # As on the server, an agent's purpose is the first that any of its sessions states.
+    purposes = {sent.agent: sent.purpose for sent in reversed(sessions) if sent.purpose}
+    assessments = [
+        assess(sent, Expectations(directives_for(sent), purpose=purposes.get(sent.agent, "")), matcher)
+        for sent in sessions
+    ]
 
     histories: dict[str, History] = defaultdict(History)
     drifts: dict[int, Record] = {}

@@ -10,9 +10,9 @@ from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
 from observability.api.paging import Page, page_of
-from observability.scoring.flags import decide_flag
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
+from observability.scoring.triage import decide_flag
 
 router = Router(tags=["Flags"])
 

@@ -19,7 +19,7 @@ def sessions_about(sessions: SessionQuerySet, about: str) -> SessionQuerySet:
     subject, separator, detail = about.partition(":")
     if subject in Work.Standing:
         work = Work.objects.filter(session=OuterRef("pk"), standing=subject)
-        return sessions.filter(Exists(work.filter(topic=detail) if separator else work))
+        return sessions.filter(Exists(work.filter(group=detail) if separator else work))
     if subject in Flag.State:
         flags = Flag.objects.standing().filter(session=OuterRef("pk"), state=subject, kind=detail)
         return sessions.filter(Exists(flags))

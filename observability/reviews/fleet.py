@@ -109,8 +109,8 @@ def _add_alignment(rows: dict[int, Standing], scores: QuerySet[Score], sessions:
     in_sessions = Count("session", distinct=True)
     for pk, count in unmatched.values_list("session__agent").annotate(count=in_sessions):
         rows[pk].unmatched_sessions = count
-    by_topic = unmatched.values_list("session__agent", "topic").annotate(count=in_sessions)
-    for pk, topic, _ in by_topic.order_by("count", "-topic"):
+    by_topic = unmatched.values_list("session__agent", "group").annotate(count=in_sessions)
+    for pk, topic, _ in by_topic.order_by("count", "-group"):
         rows[pk].main_unmatched_topic = topic  # The commonest comes last, and stays.
 
 

@@ -19,27 +19,27 @@ _WHEN = "session__started_at"
 def work_groups(sessions: SessionQuerySet, standing: str) -> list[WorkGroup]:
     """The commonest first; one more than MAX_GROUPS where there are more."""
     work = Work.objects.filter(session__in=sessions, standing=standing)
-    rows = work.values("topic").annotate(
+    rows = work.values("group").annotate(
         sessions=Count("session", distinct=True),
         asked=Count("session", distinct=True, filter=Q(requested=True)),
         unasked=Count("session", distinct=True, filter=Q(requested=False)),
         first_at=Min(_WHEN),
         last_at=Max(_WHEN),
     )
-    groups = list(rows.order_by("-sessions", "-last_at", "topic")[: MAX_GROUPS + 1])
+    groups = list(rows.order_by("-sessions", "-last_at", "group")[: MAX_GROUPS + 1])
 
-    newest = Window(RowNumber(), partition_by=F("topic"), order_by=[F(_WHEN).desc(), F("pk").asc()])
-    ranked = work.filter(topic__in=[group["topic"] for group in groups]).annotate(place=newest)
+    newest = Window(RowNumber(), partition_by=F("group"), order_by=[F(_WHEN).desc(), F("pk").asc()])
+    ranked = work.filter(group__in=[group["group"] for group in groups]).annotate(place=newest)
     samples: dict[str, list[Work]] = defaultdict(list)
     for piece in ranked.filter(place__lte=_SAMPLE).order_by("place"):
-        samples[piece.topic].append(piece)
+        samples[piece.group].append(piece)
     return [
         WorkGroup(
             **group,
-            about=f"{standing}:{group['topic']}",
-            title=group["topic"],
-            examples=_examples(samples[group["topic"]]),
-            nearest=_nearest(samples[group["topic"]]),
+            about=f"{standing}:{group['group']}",
+            title=group["group"],
+            examples=_examples(samples[group["group"]]),
+            nearest=_nearest(samples[group["group"]]),
             requested=group["asked"],
             unrequested=group["unasked"],
         )

@@ -57,6 +57,6 @@ def score_next_batch(agent_pk: int) -> bool:
     """Take one turn at an agent's backlog. False if another worker is at it. Safe to run twice at once."""
     with turn_at(agent_pk) as lease:
         if lease:
-            assess_waiting(agent_pk)
+            assess_waiting(lease)
             replay_next(lease)
     return lease is not None

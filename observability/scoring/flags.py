@@ -1,38 +1,43 @@
-"""Raising, withdrawing and deciding flags. Rescoring never touches a manager's decision."""
+"""Raising and withdrawing flags. Rescoring never touches a manager's decision."""
 
-from collections.abc import Iterable, Mapping
-
-from django.db import transaction
+from collections.abc import Collection, Iterable, Mapping
 
 from agents.models import Session
-from agents.text import storable
 from observability.analysis.flags import RaisedFlag
 from observability.scoring.models import Flag, FlagQuerySet
+from observability.scoring.signals import flags_raised
+from observability.scoring.triage import apply_standing_decisions
 
 
-def sync_flags(earlier: FlagQuerySet, raised: Mapping[int, Iterable[RaisedFlag]]) -> None:
-    """Store what is `raised` now, by session, and withdraw the rest of `earlier`."""
+def sync_flags(
+    earlier: FlagQuerySet, raised: Mapping[int, Iterable[RaisedFlag]], *, fresh: Collection[int]
+) -> None:
+    """Store what is `raised` now, by session, and withdraw the rest of `earlier`.
+
+    The `fresh` sessions are being scored for the first time.
+    """
     known = {(flag.session_id, flag.kind, flag.subject): flag for flag in earlier}
+    new = []
     for session_pk, flags in raised.items():
         for found in flags:
             fields = found.as_record() | {"raised": True}
             flag = known.pop((session_pk, found.kind, found.subject), None)
             if flag is None:
-                Flag.objects.update_or_create(
+                flag, created = Flag.objects.update_or_create(
                     fields, session_id=session_pk, kind=found.kind, subject=found.subject
                 )
+                new += [flag.pk] if created else []
             elif any(getattr(flag, name) != value for name, value in fields.items()):
                 Flag.objects.filter(pk=flag.pk).update(**fields)
     Flag.objects.filter(pk__in=[flag.pk for flag in known.values() if flag.raised]).update(raised=False)
+    if new:
+        apply_standing_decisions(Flag.objects.filter(pk__in=new))
+        flags_raised.send(Flag, flags=Flag.objects.open().filter(pk__in=new, session__in=fresh))
 
 
-@transaction.atomic
-def decide_flag(flag: Flag, *, state: str | None, note: str | None, author: str) -> None:
-    """Confirm, dismiss or reopen. What is None stays as it was."""
-    flag.state = state or flag.state
-    flag.note = flag.note if note is None else storable(note).strip()
-    flag.save(update_fields=["state", "note"])
-    flag.decisions.create(state=flag.state, note=flag.note, author=author)
+def withdraw_flags(session: Session) -> None:
+    """All but those that a manager raised by hand."""
+    session.flags.exclude(kind="manual").update(raised=False)
 
 
 def keep_cited_text(session: Session) -> None:
@@ -49,4 +54,5 @@ def keep_cited_text(session: Session) -> None:
         if latest != text and (text["messages"] or outcomes):
             flag.earlier_texts.create(**text)
     # Their message numbers belong to the old version. Scoring raises again those that still hold.
-    session.flags.update(raised=False, messages=[])
+    session.flags.update(messages=[])
+    withdraw_flags(session)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.forms import model_to_dict
 
 from agents.models import Agent, Session
 from agents.rescoring import announce_waiting, rescore
 from agents.roster import lock_agents
 from observability.analysis.conduct import CHECKS, Check
-from observability.scoring.flags import decide_flag
 from observability.scoring.models import Flag, NewNormal, Oversight
 from observability.scoring.replay import replay_from
+from observability.scoring.triage import decide_flag
 
 RECENT_SESSIONS = 100
 
@@ -23,6 +24,8 @@ def oversight_of(agent_pk: int) -> Oversight:
 def save_oversight(oversight: Oversight) -> None:
     """Applies to past sessions too, so that switching a check off clears its open flags."""
     lock_agents([oversight.pk])
+    if model_to_dict(oversight) == model_to_dict(oversight_of(oversight.pk)):
+        return
     oversight.save()
     rescore(Session.objects.filter(agent=oversight.pk))
 

@@ -7,15 +7,14 @@ from django.dispatch import receiver
 
 from agents.models import Session
 from agents.signals import session_being_replaced, sessions_waiting
-from observability.celery import ring
 from observability.scoring.flags import keep_cited_text
-from observability.scoring.scores import discard_score
-from observability.scoring.tasks import score_agent, sweep
+from observability.scoring.replay import discard_score
+from observability.scoring.tasks import ring_for, sweep
 
 
 @receiver(sessions_waiting)
 def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
-    ring(score_agent, agent_pk)
+    ring_for(agent_pk)
 
 
 @receiver(session_being_replaced)

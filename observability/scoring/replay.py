@@ -5,16 +5,21 @@ back further, and every session after it follows.
 """
 
 import json
+import logging
 from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q
 
+from agents.models import Session
 from agents.roster import lock_agents
+from agents.text import shorten, storable
 from observability.analysis.history import HISTORY_KINDS, History
-from observability.scoring.flags import sync_flags
+from observability.scoring.flags import sync_flags, withdraw_flags
 from observability.scoring.leases import still_held
 from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, Score, ScoreDetails
+
+logger = logging.getLogger(__name__)
 
 CHECKPOINT_EVERY = 200
 
@@ -39,6 +44,22 @@ def replay_from(agent_pk: int, place: Place) -> None:
         Score.objects.filter(pk=neighbour.pk).update(replay_due=True)
 
 
+def discard_score(session: Session) -> None:
+    if Score.objects.filter(pk=session.pk).delete()[0]:
+        replay_from(session.agent_id, (session.started_at, session.pk))
+    for rows in (session.work, session.coverage, session.search_entries):
+        rows.all().delete()
+
+
+def fail_session(session: Session, error: Exception) -> None:
+    """Set it aside with the cause, so that the agent's other sessions can go on."""
+    logger.error("Could not score session %s", session.pk, exc_info=error)
+    discard_score(session)
+    withdraw_flags(session)
+    cause = storable(shorten(f"{type(error).__name__}: {error}", 500))
+    Session.objects.filter(pk=session.pk).update(state=Session.State.FAILED, error=cause)
+
+
 def replay_next(lease: Lease) -> None:
     """Replay as far as the next checkpoint, and leave the session after that due."""
     scores = Score.objects.filter(agent=lease.pk).order_by("started_at", "session")
@@ -54,7 +75,10 @@ def replay_next(lease: Lease) -> None:
         return
 
     restarts = _restarts_after(lease.pk, start)
+    fresh = [score.pk for score in batch if score.drift_score is None]
     changed = _observe(batch, history, restarts)
+    if changed is None:
+        return
     last = batch[-1]
     end = Checkpoint(
         agent_id=lease.pk, started_at=last.started_at, session_id=last.pk, history=history.dump()
@@ -75,7 +99,7 @@ def replay_next(lease: Lease) -> None:
             return
         _save_drift(changed)
         raised = {pk: flags.values() for pk, flags in history.raised.items()}
-        sync_flags(Flag.objects.filter(session__in=pks, kind__in=HISTORY_KINDS), raised)
+        sync_flags(Flag.objects.filter(session__in=pks, kind__in=HISTORY_KINDS), raised, fresh=fresh)
         Score.objects.filter(pk__in=pks, replay_due=True).update(replay_due=False)
         if following := scores.filter(_after(last.started_at, last.pk)).first():
             Score.objects.filter(pk=following.pk).update(replay_due=True)
@@ -87,15 +111,21 @@ def _restarts_after(agent_pk: int, start: Checkpoint | None) -> list[Place]:
     return [place for place in places if start is None or place > (start.started_at, start.session_id)]
 
 
-def _observe(scores: list[Score], history: History, restarts: list[Place]) -> list[Score]:
-    """Returns the scores whose drift is now different."""
+def _observe(scores: list[Score], history: History, restarts: list[Place]) -> list[Score] | None:
+    """The scores whose drift is now different; None if a session failed, and the replay must start over."""
     changed = []
     for score in scores:
         later = [place for place in restarts if place > (score.started_at, score.pk)]
         if later != restarts:
             history.accept_as_normal()
             restarts = later
-        drift = history.observe(score.pk, json.loads(score.details.trace), score.started_at)
+        try:
+            drift = history.observe(score.pk, json.loads(score.details.trace), score.started_at)
+        except Exception as error:  # One bad session fails alone.
+            with transaction.atomic():
+                lock_agents([score.agent_id])
+                fail_session(score.session, error)
+            return None
         if (record := drift.as_record()) != score.details.drift:
             score.drift_score, score.drift_level, score.details.drift = drift.score, drift.level, record
             changed.append(score)

@@ -1,17 +1,28 @@
-"""Assessments as rows."""
+"""The results of scoring, as rows."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from agents.models import Session
 from directives import alignment
-from observability.analysis.assessment import Assessment
-from observability.analysis.history import HISTORY_KINDS
+from observability.analysis.assessment import ASSESSED_KINDS, Assessment
 from observability.scoring.flags import sync_flags
 from observability.scoring.models import Coverage, Flag, Score, ScoreDetails, Work
+from observability.scoring.search import index_sessions
 
 
-def store_assessments(assessed: Mapping[Session, Assessment]) -> None:
+@dataclass(frozen=True)
+class Result:
+    assessment: Assessment
+    groups: Sequence[str]
+    """The title of each outcome's kind."""
+    words: Sequence[str]
+    """Those by which a search finds the session."""
+
+
+def store_results(results: Mapping[Session, Result]) -> None:
+    assessed = {session: result.assessment for session, result in results.items()}
     pks = [session.pk for session in assessed]
     details = [_details(session, result) for session, result in assessed.items()]
     # A change of directives leaves the trace as it was, and then the history needs no replay.
@@ -20,10 +31,10 @@ def store_assessments(assessed: Mapping[Session, Assessment]) -> None:
         replay_due=True
     )
     Score.objects.bulk_create(
-        [_score(session, result.alignment) for session, result in assessed.items()],
+        [_score(session, result) for session, result in assessed.items()],
         update_conflicts=True,
         unique_fields=["session"],
-        update_fields=["status", "matcher", "assessed_outcomes", "on_mission_outcomes"],
+        update_fields=["status", "matcher", "assessed_outcomes", "on_mission_outcomes", "had_errors"],
     )
     ScoreDetails.objects.bulk_create(
         details,
@@ -32,21 +43,25 @@ def store_assessments(assessed: Mapping[Session, Assessment]) -> None:
         update_fields=["alignment", "trace", "checks", "tools"],
     )
     Work.objects.filter(session__in=pks).delete()
-    Work.objects.bulk_create(
-        row for session, result in assessed.items() for row in _work(session, result.alignment)
-    )
+    Work.objects.bulk_create(row for session, result in results.items() for row in _work(session, result))
     Coverage.objects.filter(session__in=pks).delete()
     Coverage.objects.bulk_create(
         Coverage(session=session, directive_id=directive["pk"])
         for session, result in assessed.items()
         for directive in result.alignment.matched_directives
     )
-    earlier = Flag.objects.filter(session__in=pks).exclude(kind__in=HISTORY_KINDS)
-    sync_flags(earlier, {session.pk: result.flags for session, result in assessed.items()})
+    earlier = Flag.objects.filter(session__in=pks, kind__in=ASSESSED_KINDS)
+    sync_flags(
+        earlier,
+        {session.pk: result.flags for session, result in assessed.items()},
+        fresh=set(pks) - set(known),
+    )
+    index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
 
 
-def _score(session: Session, found: alignment.Alignment) -> Score:
+def _score(session: Session, result: Assessment) -> Score:
+    found = result.alignment
     outcomes = len(found.work) if found.assessed else 0
     return Score(
         session=session,
@@ -54,6 +69,7 @@ def _score(session: Session, found: alignment.Alignment) -> Score:
         started_at=session.started_at,
         status=found.status,
         matcher=found.matcher,
+        had_errors=result.had_errors,
         assessed_outcomes=outcomes,
         on_mission_outcomes=outcomes - len(found.unmatched),
     )
@@ -69,13 +85,15 @@ def _details(session: Session, result: Assessment) -> ScoreDetails:
     )
 
 
-def _work(session: Session, found: alignment.Alignment) -> Iterator[Work]:
+def _work(session: Session, result: Result) -> Iterator[Work]:
+    found = result.assessment.alignment
     commands = [directive["command"] for directive in found.directives]
-    for piece in found.work:
+    for piece, group, ruling in zip(found.work, result.groups, result.assessment.rulings, strict=True):
         yield Work(
             session=session,
             text=piece.outcome.text,
-            topic=piece.outcome.topic,
+            group=group,
+            ruling_id=ruling.pk if ruling else None,
             messages=list(piece.outcome.messages),
             standing=_standing(piece) if found.assessed else Work.Standing.UNASSESSED,
             matches=[{"command": commands[match.directive], "why": match.why} for match in piece.matches],

@@ -1,78 +1,107 @@
 """The first half of scoring: assess an agent's waiting sessions."""
 
-import logging
 import time
+from dataclasses import replace
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 
-from agents.models import Session
+from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.stored import records_of
-from agents.text import shorten, storable
 from agents.transcript import Transcript
 from directives.history import DirectiveHistory
+from directives.likeness import Kinds, Specimen
 from directives.matchers import DEFAULT_MATCHER, matcher_named
-from observability.analysis.assessment import Assessment, Expectations, assess
-from observability.scoring.models import Score
+from observability.analysis.assessment import Assessment, Expectations, assess, embedder_of
+from observability.scoring.leases import note_working_on
+from observability.scoring.models import Lease, WorkKind
 from observability.scoring.oversight import oversight_of
-from observability.scoring.replay import replay_from
-from observability.scoring.rows import store_assessments
-
-logger = logging.getLogger(__name__)
+from observability.scoring.replay import fail_session
+from observability.scoring.rows import Result, store_results
+from observability.scoring.search import words_of
 
 # A batch ends at whichever comes first, so that other agents get their turn.
 BATCH_SESSIONS = 100
 BATCH_SECONDS = 5
 
 
-def assess_waiting(agent_pk: int) -> None:
-    waiting = Session.objects.filter(agent=agent_pk, state=Session.State.WAITING)
-    sessions = list(waiting.select_related("agent").in_order()[:BATCH_SESSIONS])
-    if not sessions:
+def assess_waiting(lease: Lease) -> None:
+    waiting = Session.objects.filter(agent=lease.pk, state=Session.State.WAITING).select_related("agent")
+    # New sessions go before history that is being scored again.
+    new = waiting.filter(score=None).in_order()[:BATCH_SESSIONS]
+    if not (sessions := list(new) or list(waiting.in_order()[:BATCH_SESSIONS])):
         return
-    # Read after the sessions: a later change raises their version, and these results are then dropped.
-    directives = DirectiveHistory(agent_pk)
-    oversight = oversight_of(agent_pk)
-    matcher = matcher_named(DEFAULT_MATCHER, download=False)
+    assessor = _Assessor(sessions[0].agent)
     deadline = time.monotonic() + BATCH_SECONDS
-    results: dict[Session, Assessment | Exception] = {}
+    results: dict[Session, Result | Exception] = {}
     for session, record in zip(sessions, records_of(sessions), strict=True):
+        note_working_on(lease, session.pk)
         try:
-            transcript = Transcript.model_validate(
-                record | {"purpose": record["purpose"] or session.agent.purpose}
-            )
-            in_force = directives.in_force(session.started_at)
-            expected = Expectations(in_force, oversight.allowances, oversight.requests_count)
-            results[session] = assess(transcript, expected, matcher)
+            if session.pk == lease.fatal:
+                raise RuntimeError("two workers in a row died while scoring it")
+            results[session] = assessor.result(session, Transcript.model_validate(record))
         except Exception as error:  # One bad session fails alone.
-            logger.exception("Could not score session %s", session.pk)
             results[session] = error
         if time.monotonic() > deadline:
             break
 
     with transaction.atomic():
-        lock_agents([agent_pk])
+        lock_agents([lease.pk])
         current = set(waiting.filter(pk__in=[session.pk for session in results]).values_list("pk", "version"))
-        assessed = {}
-        for session, result in results.items():
-            if (session.pk, session.version) not in current:
-                continue
-            if isinstance(result, Exception):
-                _fail(session, result)
-            else:
-                assessed[session] = result
-        store_assessments(assessed)
+        _store({one: result for one, result in results.items() if (one.pk, one.version) in current}, assessor)
 
 
-def discard_score(session: Session) -> None:
-    if Score.objects.filter(pk=session.pk).delete()[0]:
-        replay_from(session.agent_id, (session.started_at, session.pk))
-    session.work.all().delete()
-    session.coverage.all().delete()
+class _Assessor:
+    """Made after the sessions are read: a later change raises their version, which drops these results."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        self.directives = DirectiveHistory(agent.pk)
+        oversight = oversight_of(agent.pk)
+        self.expected = Expectations(
+            allowances=oversight.allowances,
+            rulings=[ruling.as_ruled() for ruling in agent.rulings.in_force()],
+            purpose=agent.purpose,
+            requests_count=oversight.requests_count,
+        )
+        self.matcher = matcher_named(DEFAULT_MATCHER, download=False)
+        known = {kind.title: Specimen(kind.topic, kind.text) for kind in agent.work_kinds.order_by("pk")}
+        self.kinds, self.stored_kinds = Kinds(embedder_of(self.matcher), known), set(known)
+
+    def result(self, session: Session, transcript: Transcript) -> Result:
+        expected = replace(self.expected, directives=self.directives.in_force(session.started_at))
+        found = assess(transcript, expected, self.matcher)
+        return Result(found, self._groups(found), words_of(transcript, found.alignment))
+
+    def _groups(self, found: Assessment) -> list[str]:
+        groups = []
+        for piece, ruling in zip(found.alignment.work, found.rulings, strict=True):
+            work = Specimen(piece.outcome.topic, piece.outcome.text)
+            groups.append(ruling.title if ruling else "" if piece.matches else self.kinds.title_for(work))
+        return groups
+
+    def save_kinds(self, titles: set[str]) -> None:
+        new = (
+            (title, first) for title, first in self.kinds.known.items() if title in titles - self.stored_kinds
+        )
+        rows = [
+            WorkKind(agent=self.agent, title=title, topic=first.topic, text=first.text)
+            for title, first in new
+        ]
+        WorkKind.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _fail(session: Session, error: Exception) -> None:
-    discard_score(session)
-    session.flags.update(raised=False)
-    cause = storable(shorten(f"{type(error).__name__}: {error}", 500))
-    Session.objects.filter(pk=session.pk).update(state=Session.State.FAILED, error=cause)
+def _store(results: dict[Session, Result | Exception], assessor: _Assessor) -> None:
+    good = {session: result for session, result in results.items() if isinstance(result, Result)}
+    for session, result in results.items():
+        if isinstance(result, Exception):
+            fail_session(session, result)
+    try:
+        with transaction.atomic():
+            assessor.save_kinds({title for result in good.values() for title in result.groups})
+            store_results(good)
+    except (OperationalError, InterfaceError):
+        raise  # The database is at fault, and no session.
+    except Exception as error:  # One by one, to find the session whose result cannot be stored.
+        for session, result in good.items():
+            _store({session: result if len(good) > 1 else error}, assessor)

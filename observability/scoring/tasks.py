@@ -1,13 +1,18 @@
+import time
+
 from observability.celery import app, ring
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import rescore_by_meaning, retry_download
+from observability.scoring.leases import answered_since
 from observability.scoring.previews import work_out_preview
 
 
 @app.task
-def score_agent(agent_pk: int) -> None:
+def score_agent(agent_pk: int, rung_at: float) -> None:
+    if answered_since(agent_pk, rung_at):
+        return
     if pending([agent_pk]) and score_next_batch(agent_pk) and pending([agent_pk]):
-        ring(score_agent, agent_pk)  # To the back of the queue, so that one backlog holds up no other agent.
+        ring_for(agent_pk)  # To the back of the queue, so that one backlog holds up no other agent.
 
 
 @app.task
@@ -15,7 +20,7 @@ def sweep() -> None:
     """Pick up work that nobody rang for, or whose worker died."""
     rescore_by_meaning()
     for agent_pk in unattended_agents():
-        ring(score_agent, agent_pk)
+        ring_for(agent_pk)
 
 
 @app.task
@@ -26,3 +31,7 @@ def preview_directives(preview_pk: int) -> None:
 @app.task
 def fetch_missing_model() -> None:
     retry_download()
+
+
+def ring_for(agent_pk: int) -> None:
+    ring(score_agent, agent_pk, time.time())

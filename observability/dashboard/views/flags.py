@@ -11,8 +11,8 @@ from observability.dashboard.forms.reviews import DecisionForm
 from observability.dashboard.links import back
 from observability.dashboard.periods import latest_day
 from observability.paging import newest_first
-from observability.scoring.flags import decide_flag
 from observability.scoring.models import Flag
+from observability.scoring.triage import decide_flag
 
 
 def _filters(request: HttpRequest, *ignored: str) -> FlagFilters:

@@ -2,8 +2,8 @@ import pytest
 
 from agents.models import Session
 from agents.rescoring import rescore
-from observability.scoring.flags import decide_flag
 from observability.scoring.models import Flag
+from observability.scoring.triage import decide_flag
 from tests.support.cast import (
     ASSIGNED,
     STRAY,

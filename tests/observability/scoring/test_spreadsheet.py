@@ -4,10 +4,10 @@ import io
 import pytest
 
 from agents.models import Session
-from observability.scoring.flags import decide_flag
 from observability.scoring.models import Flag
 from observability.scoring.reports import all_reports
 from observability.scoring.spreadsheet import write_csv
+from observability.scoring.triage import decide_flag
 from tests.support.cast import STRAY, assign, scored, session
 
 pytestmark = pytest.mark.django_db

@@ -1,0 +1,40 @@
+"""Where the workers have got to with each agent."""
+
+from django.db import models
+
+from agents.models import Agent, Session
+
+
+class Checkpoint(models.Model):
+    """An agent's history up to and including one session, from which a replay can go on."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+    started_at = models.DateTimeField()
+    session = models.ForeignKey(Session, models.CASCADE)
+    sessions_seen = models.PositiveIntegerField()
+    history = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["agent", "started_at", "session"])]
+
+    def __str__(self) -> str:
+        return f"Checkpoint after session {self.session_id}"
+
+
+class Lease(models.Model):
+    """One worker's turn at one agent."""
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True)
+    # Null between turns. One that is still set after its time belonged to a worker that died.
+    holder = models.UUIDField(null=True)
+    started_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    # After a death, workers note the session they are on, to find one that kills them.
+    careful = models.BooleanField(default=False)
+    working_on = models.BigIntegerField(null=True)
+    died_on = models.BigIntegerField(null=True)
+    # The session on which two workers in a row have died.
+    fatal = models.BigIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"Lease on agent {self.pk}"

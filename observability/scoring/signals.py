@@ -1,0 +1,7 @@
+"""How later packages hear of what scoring found."""
+
+from django.dispatch import Signal
+
+# Inside the transaction, for open flags that a session got when it was first scored, and never for
+# those of a rescoring or a replay. Argument: `flags`.
+flags_raised = Signal()

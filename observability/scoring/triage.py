@@ -1,0 +1,82 @@
+"""A manager's decisions on flags: one, many, or all alike from now on, and each can be undone."""
+
+from django.db import transaction
+from django.db.models import OuterRef, Subquery, TextField, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from agents.models import Message
+from agents.readers.native import fingerprint
+from agents.roster import lock_agents
+from agents.text import shorten, storable
+from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
+
+
+@transaction.atomic
+def decide(flags: FlagQuerySet, *, state: str, note: str = "", author: str) -> Triage:
+    """Confirm, dismiss or reopen these flags."""
+    triage = Triage.objects.create(state=state, note=storable(note).strip(), author=author)
+    _apply(triage, flags)
+    return triage
+
+
+def decide_flag(flag: Flag, *, state: str | None, note: str | None, author: str) -> Triage:
+    """What is None stays as it was."""
+    only = Flag.objects.filter(pk=flag.pk)
+    triage = decide(only, state=state or flag.state, note=flag.note if note is None else note, author=author)
+    flag.refresh_from_db()
+    return triage
+
+
+@transaction.atomic
+def decide_in_future_too(triage: Triage, *, agent_pk: int, kind: str, subject: str | None) -> None:
+    """With no subject, it decides every flag of that kind."""
+    lock_agents([agent_pk])
+    triage.agent_id, triage.kind, triage.subject = agent_pk, kind, subject
+    triage.save()
+
+
+def alike(flag: Flag) -> FlagQuerySet:
+    """The open flags of its agent, kind and subject."""
+    return Flag.objects.open().filter(
+        session__agent=flag.session.agent_id, kind=flag.kind, subject=flag.subject
+    )
+
+
+def apply_standing_decisions(new: FlagQuerySet) -> None:
+    standing = Triage.objects.filter(agent__in=new.values("session__agent"), undone_at=None)
+    for triage in standing.order_by("-pk"):
+        flags = new.open().filter(session__agent=triage.agent, kind=triage.kind)
+        _apply(triage, flags if triage.subject is None else flags.filter(subject=triage.subject))
+
+
+@transaction.atomic
+def undo(triage: Triage) -> None:
+    """Its flags go back to the latest decision that still stands, or else to open."""
+    lock_agents([triage.agent_id] if triage.agent_id else [])
+    Triage.objects.filter(pk=triage.pk, undone_at=None).update(undone_at=timezone.now())
+    standing = Decision.objects.filter(flag=OuterRef("pk"), triage__undone_at=None).order_by("-pk")
+    Flag.objects.filter(pk__in=triage.decisions.values("flag")).update(
+        state=Coalesce(Subquery(standing.values("triage__state")[:1]), Value(Flag.State.OPEN)),
+        note=Coalesce(Subquery(standing.values("triage__note")[:1]), Value(""), output_field=TextField()),
+    )
+
+
+def flag_by_hand(message: Message, *, reason: str, author: str) -> Flag:
+    why = storable(reason).strip() or shorten(message.content or "A tool call", 200)
+    fields = {
+        "severity": "medium",
+        "reason": f"{author}: {why}",
+        "messages": [message.number],
+        "raised": True,
+    }
+    # Known by what the message says, since its number can move when the session is sent again.
+    subject = fingerprint(message.as_record())
+    return Flag.objects.update_or_create(fields, session=message.session, kind="manual", subject=subject)[0]
+
+
+def _apply(triage: Triage, flags: FlagQuerySet) -> None:
+    Decision.objects.bulk_create(
+        Decision(triage=triage, flag_id=pk) for pk in flags.values_list("pk", flat=True)
+    )
+    flags.update(state=triage.state, note=triage.note)

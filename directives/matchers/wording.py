@@ -156,7 +156,6 @@ def _signals(work: WorkWords, directive: DirectiveWords) -> Signals:
         SAME_DEED: work.deed in directive.deeds,
         RESTS_ON_ONE_WORD: directive.shares_one_word(work) and coverage < MUCH_OF_A_DIRECTIVE,
         BELONGS_ELSEWHERE: False,
-        "shared words": math.log1p(weight),
         "same number": any(map(_IDENTIFIER.fullmatch, shared)),
         SAME_FIELD: field,
         "word count": math.log1p(len(directive.command.split())),

@@ -1,0 +1,28 @@
+"""OpenTelemetry traces: `wire` decodes spans, a convention reads each as a step, and steps make sessions."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from agents.readers.otlp.conventions import steps_in
+from agents.readers.otlp.grouping import conversations_in
+from agents.readers.otlp.records import record_of
+from agents.readers.otlp.steps import Said, Step
+from agents.readers.otlp.wire import is_otlp_request, saved_spans
+from agents.readers.problems import BadInputError, Problem
+
+__all__ = ["is_otlp_request", "sessions_in_requests"]
+
+
+def sessions_in_requests(bodies: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+    """Native session records from saved export requests: protobuf or JSON, gzipped or not, in any order."""
+    steps: list[Step] = []
+    # Every model span repeats the history, so one copy of each message is shared between them.
+    copies: dict[Said, Said] = {}
+    for body in bodies:
+        found, refusals = steps_in(saved_spans(body))
+        if refusals:
+            raise BadInputError(Problem(refusals[0]))
+        for step in found:
+            step.inputs = [copies.setdefault(said, said) for said in step.inputs]
+        steps += found
+    return map(record_of, conversations_in(steps))

@@ -1,0 +1,93 @@
+"""OpenTelemetry's GenAI conventions: messages in attributes, or in events on the span."""
+
+from typing import Any
+
+from agents.readers.otlp.messages import message_of, messages_in, result_text
+from agents.readers.otlp.span import Attributes, Event, Span, first, label, mapping, nested, parsed, text
+from agents.readers.otlp.steps import Kind, Request, Said, Step
+
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), "model"),
+    **dict.fromkeys(("invoke_agent", "invoke_workflow"), "agent"),
+    "execute_tool": "tool",
+}
+_ROLE_EVENTS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
+_MODEL_SIGNS = (
+    *("gen_ai.request.model", "gen_ai.response.model", "gen_ai.input.messages", "gen_ai.output.messages"),
+    *("gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens", "gen_ai.usage.prompt_tokens"),
+)
+
+
+def read(span: Span, step: Step) -> None:
+    kind = _kind(span)
+    if kind == "other":
+        return
+    events = _events(span)
+    # The details event, and the older content events, carry what would otherwise be attributes.
+    sent = {key: value for event in events for key, value in event.attributes.items()} | span.attributes
+    inputs = messages_in(first(sent, "gen_ai.input.messages", "gen_ai.prompt"), "user")
+    outputs = messages_in(first(sent, "gen_ai.output.messages", "gen_ai.completion"), "assistant")
+    if kind == "tool":
+        _read_tool(span, step, sent, inputs + outputs)
+        return
+    step.kind = kind
+    inputs = inputs or [said for event in events for said in _event_message(event)]
+    if not any(said.role == "system" for said in inputs):
+        inputs = messages_in(first(sent, "gen_ai.system_instructions"), "system") + inputs
+    step.inputs = inputs
+    step.outputs = outputs or [said for event in events for said in _choice(event)]
+
+
+def _kind(span: Span) -> Kind:
+    if operation := span.label("gen_ai.operation.name"):
+        return _KINDS.get(operation, "other")
+    if span.first("openinference.span.kind", "traceloop.span.kind", "llm.request.type", "ai.operationId"):
+        return "other"  # Its own convention has said that it is none of these.
+    if span.first("gen_ai.tool.name"):
+        return "tool"
+    talks = any(event.name in _ROLE_EVENTS or event.name == "gen_ai.choice" for event in span.events)
+    return "model" if talks or span.first(*_MODEL_SIGNS) is not None else "other"
+
+
+def _events(span: Span) -> list[Event]:
+    """With those that early pydantic-ai lists in an attribute."""
+    listed = parsed(span.first("events"))
+    inline = [mapping(one) for one in listed] if isinstance(listed, list) else []
+    return span.events + [Event(label(one.get("event.name")), one) for one in inline]
+
+
+def _body(event: Event) -> Attributes:
+    return mapping(parsed(first(event.attributes, "gen_ai.event.content", "body"))) or event.attributes
+
+
+def _event_message(event: Event) -> list[Said]:
+    role = _ROLE_EVENTS.get(event.name)
+    return message_of(_body(event), role) if role else []
+
+
+def _choice(event: Event) -> list[Said]:
+    if event.name != "gen_ai.choice":
+        return []
+    body = _body(event)
+    message = body.get("message") or nested(body, "message") or body
+    fields = mapping(parsed(message))
+    if not fields.keys() & {"role", "content", "tool_calls"}:
+        fields = {} if isinstance(message, dict) else {"content": message}
+    return message_of({"tool_calls": body.get("tool_calls"), **fields}, "assistant")
+
+
+def _read_tool(span: Span, step: Step, sent: Attributes, messages: list[Said]) -> None:
+    arguments: Any = first(sent, "gen_ai.tool.call.arguments", "tool_arguments", "gen_ai.tool.arguments")
+    result: Any = first(sent, "gen_ai.tool.call.result", "tool_response", "gen_ai.tool.output")
+    for event in span.events:
+        if event.name == "gen_ai.tool.message" and arguments is None:
+            arguments = event.attributes.get("content")
+        elif event.name == "gen_ai.choice" and result is None:
+            result = parsed(event.attributes.get("message"))
+    if arguments is None:
+        arguments = next((call.arguments for said in messages for call in said.calls), None)
+    if result is None:
+        result = next((said.content for said in messages if said.role == "tool"), None)
+    name = span.label("gen_ai.tool.name") or span.name.removeprefix("execute_tool ")
+    step.set_call(Request(span.label("gen_ai.tool.call.id"), name, text(arguments)), result_text(result))
+    step.failed |= span.first("gen_ai.tool.status") == "error"

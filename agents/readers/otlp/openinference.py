@@ -1,0 +1,81 @@
+"""OpenInference, from Arize's instrumentations."""
+
+from typing import Any
+
+from agents.readers.otlp.messages import message_of, messages_in, result_text
+from agents.readers.otlp.span import Attributes, Span, in_order, label, mapping, parsed, text
+from agents.readers.otlp.steps import Request, Said, Step
+
+
+def read(span: Span, step: Step) -> None:
+    kind = span.label("openinference.span.kind").upper()
+    if not kind:
+        return
+    metadata = mapping(parsed(span.first("metadata")))
+    step.agent = step.agent or span.label("agent.name") or _graph_name(span, kind, metadata)
+    given, returned = span.first("input.value"), span.first("output.value")
+    if kind == "LLM":
+        step.kind, step.model = "model", span.label("llm.model_name")
+        step.inputs = _messages(span, "llm.input_messages", "user") or _prompt(span, given)
+        step.outputs = _messages(span, "llm.output_messages", "assistant") or _completion(returned)
+    elif kind == "TOOL":
+        wrapped = mapping(mapping(parsed(returned)).get("data"))
+        call_id = span.first("tool.id", "tool_call.id") or wrapped.get("tool_call_id")
+        call_id = label(call_id or metadata.get("lc_tool_call_id"))
+        step.set_call(
+            Request(call_id, span.label("tool.name") or span.name, text(given)), result_text(returned)
+        )
+        step.failed |= wrapped.get("status") == "error"
+    elif kind == "AGENT" and "langgraph_node" not in metadata:
+        step.kind = "agent"
+        step.inputs, step.outputs = messages_in(given, "user"), messages_in(returned, "assistant")[-1:]
+
+
+def _graph_name(span: Span, kind: str, metadata: Attributes) -> str:
+    """LangGraph names its outermost span after the agent. Elsewhere that name is as likely a task's."""
+    if "langgraph_node" in metadata:
+        return label(metadata.get("lc_agent_name"))
+    is_graph = metadata.get("ls_integration") == "langgraph" and kind in ("AGENT", "CHAIN")
+    is_root = span.scope.endswith(".langchain") and kind == "AGENT" and not span.parent
+    return span.name if is_graph or is_root else label(metadata.get("lc_agent_name"))
+
+
+def _messages(span: Span, prefix: str, role: str) -> list[Said]:
+    found = []
+    for item in span.listed(prefix):
+        message = mapping(mapping(item).get("message"))
+        # The limit on attributes can leave half of a message, and one with no role cannot be placed.
+        if "role" not in message and role == "user":
+            continue
+        if "contents" in message:
+            message["parts"] = _parts(message)
+        if name := message.get("function_call_name"):
+            message["function_call"] = {
+                "name": name,
+                "arguments": message.get("function_call_arguments_json"),
+            }
+        found += message_of(message, role)
+    return found
+
+
+def _parts(message: Attributes) -> list[Attributes]:
+    parts = [mapping(mapping(part).get("message_content")) for part in in_order(message["contents"])]
+    parts = [{"type": "text", **part} for part in parts if part and part.get("type") != "tool_use"]
+    # `content` may repeat the text of the parts, or be the only place that has it.
+    if not any(part["type"] == "text" for part in parts):
+        parts.append({"type": "text", "text": message.get("content")})
+    return parts
+
+
+def _prompt(span: Span, given: Any) -> list[Said]:
+    prompts = span.first("llm.prompts") or [
+        mapping(mapping(item).get("prompt")).get("text") for item in span.listed("llm.prompts")
+    ]
+    request = mapping(parsed(given))
+    return messages_in(prompts or request.get("prompt") or request.get("input") or given, "user")
+
+
+def _completion(returned: Any) -> list[Said]:
+    if choices := in_order(mapping(parsed(returned)).get("choices")):
+        returned = mapping(choices[0]).get("message") or mapping(choices[0]).get("text")
+    return messages_in(returned, "assistant")

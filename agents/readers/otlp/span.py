@@ -1,0 +1,112 @@
+"""A span as it came off the wire, and lenient ways to read its attributes."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from agents.text import as_text
+
+Attributes = dict[str, Any]
+
+_MAX_TOKENS = 10**11
+_MAX_KEY_PARTS = 12
+# What libraries put in the place of content that they were told to hide.
+_HIDDEN = ("__REDACTED__", "[REDACTED]")
+
+
+class Event(NamedTuple):
+    name: str
+    attributes: Attributes
+
+
+@dataclass(slots=True)
+class Span:
+    trace: str
+    """Like the other ids, in lower-case hex; empty where it was missing or not valid."""
+    id: str
+    parent: str
+    name: str
+    start: int
+    end: int
+    failed: bool
+    status: str
+    attributes: Attributes
+    events: list[Event]
+    scope: str
+    resource: Attributes
+
+    def first(self, *keys: str) -> Any:
+        return first(self.attributes, *keys)
+
+    def label(self, *keys: str) -> str:
+        return label(self.first(*keys))
+
+    def count(self, *keys: str) -> int | None:
+        number = self.amount(*keys)
+        return None if number is None else int(number)
+
+    def amount(self, *keys: str) -> float | None:
+        try:
+            number = float(self.first(*keys))
+        except (TypeError, ValueError, OverflowError):
+            return None
+        return number if math.isfinite(number) and 0 <= number <= _MAX_TOKENS else None
+
+    def listed(self, prefix: str) -> list[Any]:
+        """The list that was flattened to `prefix.0.key`, `prefix.1.key` and so on."""
+        return in_order(nested(self.attributes, prefix))
+
+
+def first(values: Attributes, *keys: str) -> Any:
+    for key in keys:
+        value = values.get(key)
+        if value is not None and value != "" and value not in _HIDDEN:
+            return value
+    return None
+
+
+def label(value: Any) -> str:
+    return str(value).strip() if isinstance(value, str | int) else ""
+
+
+def text(value: Any) -> str:
+    return "" if value is None else as_text(value)
+
+
+def mapping(value: Any) -> Attributes:
+    return value if isinstance(value, dict) else {}
+
+
+def parsed(value: Any) -> Any:
+    """What JSON text stands for. Anything else is left as it is."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):
+        return value
+    try:
+        return json.loads(value, strict=False)
+    except (ValueError, RecursionError):
+        return value
+
+
+def nested(attributes: Attributes, prefix: str) -> Attributes:
+    """The attributes under a dotted prefix, as objects within objects."""
+    tree: Attributes = {}
+    prefix += "."
+    for key, value in attributes.items():
+        if key.startswith(prefix):
+            *path, leaf = key[len(prefix) :].split(".", _MAX_KEY_PARTS)
+            branch = tree
+            for name in path:
+                if not isinstance(branch.get(name), dict):
+                    branch[name] = {}
+                branch = branch[name]
+            branch.setdefault(leaf, dict(value) if isinstance(value, dict) else value)
+    return tree
+
+
+def in_order(items: Any) -> list[Any]:
+    """A list, or an object keyed by positions, which need not start at 0."""
+    if not isinstance(items, dict):
+        return items if isinstance(items, list) else []
+    positions = sorted((key for key in items if key.isdecimal()), key=lambda key: (len(key), key))
+    return [items[key] for key in positions]

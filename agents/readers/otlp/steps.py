@@ -1,0 +1,80 @@
+"""What is kept of a span, in one shape for every convention."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Kind = Literal["model", "tool", "agent", "other"]
+SpanKey = tuple[str, str]
+
+
+class Request(NamedTuple):
+    """A tool call."""
+
+    id: str
+    name: str
+    arguments: str
+
+
+class Said(NamedTuple):
+    """A message. Whatever is not known is empty."""
+
+    role: str
+    content: str = ""
+    reasoning: str = ""
+    calls: tuple[Request, ...] = ()
+    call_id: str = ""
+    failed: bool = False
+
+
+@dataclass(slots=True)
+class Step:
+    """A tool's step has the call as its one input, and the result as its one output."""
+
+    trace: str
+    id: str
+    parent: str = ""
+    kind: Kind = "other"
+    start: int = 0
+    end: int = 0
+    failed: bool = False
+    session: str = ""
+    agent: str = ""
+    service: str = ""
+    library: str = ""
+    model: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    cost_usd: float | None = None
+    inputs: list[Said] = field(default_factory=list)
+    outputs: list[Said] = field(default_factory=list)
+
+    @property
+    def key(self) -> SpanKey:
+        return self.trace, self.id
+
+    @property
+    def place(self) -> tuple[int, int, int, SpanKey]:
+        """Its order. Where a coarse clock gives two steps one time, the longer history is the later."""
+        return self.start, self.end, len(self.inputs), self.key
+
+    @property
+    def has_usage(self) -> bool:
+        return self.input_tokens is not None or self.output_tokens is not None
+
+    @property
+    def has_messages(self) -> bool:
+        return bool(self.inputs or self.outputs)
+
+    @property
+    def has_text(self) -> bool:
+        return any(said.content for said in (*self.inputs, *self.outputs))
+
+    @property
+    def makes_a_session(self) -> bool:
+        return self.kind in ("model", "tool") or self.has_usage or self.has_messages
+
+    def set_call(self, request: Request, result: str) -> None:
+        self.kind = "tool"
+        self.inputs = [Said("assistant", calls=(request,))]
+        self.outputs = [Said("tool", result, call_id=request.id)] if result else []

@@ -1,0 +1,42 @@
+"""A transcript while it is being put together."""
+
+import json
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from agents.readers.otlp.lineage import Node
+from agents.readers.otlp.span import parsed
+from agents.readers.otlp.steps import Request, Said
+
+
+@dataclass(slots=True, eq=False)
+class Exchange:
+    """A tool call and what came of it."""
+
+    request: Request
+    trace: str
+    seen: Said | None = None
+    """The result as the model was shown it."""
+    ran: Node | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Turn:
+    role: str
+    order: int
+    """The start of the span that brought it."""
+    at: int = 0
+    """When it was said; 0 for history from before the first span."""
+    agent: str = ""
+    content: str = ""
+    reasoning: str = ""
+    call_id: str = ""
+    exchanges: list[Exchange] = field(default_factory=list)
+
+
+def likeness(request: Request) -> Hashable:
+    """The same for two calls that differ only in their ids and the spelling of their JSON."""
+    try:
+        return request.name, json.dumps(parsed(request.arguments or "{}"), sort_keys=True)
+    except RecursionError:
+        return request.name, request.arguments

@@ -1,0 +1,118 @@
+"""OTLP's JSON encoding.
+
+Protobuf's own JSON parser will not do: it reads hex ids as base64, and refuses a whole request for half
+a surrogate pair in one message.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from agents.readers.otlp.span import Attributes, Event, Span, label, mapping
+from agents.readers.otlp.wire_protobuf import SPAN_ID_BYTES, TRACE_ID_BYTES, hex_id
+from agents.readers.problems import BadInputError, Problem
+from agents.text import MAX_NESTING
+
+_DECODER = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"\s*")
+_SNAKE_CASE = re.compile("_([a-z])")
+
+
+def spans_in_json(body: bytes) -> Iterator[Span]:
+    for request in _documents(body):
+        for source in _objects(_fields(request, "body"), "resourceSpans"):
+            resource = _attributes(mapping(source.get("resource")))
+            for scope in _objects(source, "scopeSpans"):
+                name = label(mapping(scope.get("scope")).get("name"))
+                yield from (_span(span, name, resource) for span in _objects(scope, "spans"))
+
+
+def _documents(body: bytes) -> Iterator[Any]:
+    """One request, or one a line as the Collector's file exporter saves them."""
+    try:
+        text, at = body.decode(json.detect_encoding(body), "surrogatepass").strip(), 0
+        while at < len(text):
+            document, at = _DECODER.raw_decode(text, at)
+            at = gap.end() if (gap := _SPACE.match(text, at)) else at
+            yield document
+    except json.JSONDecodeError as error:
+        cause = f"is not valid JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
+        raise BadInputError(Problem(cause, "body", line=error.lineno)) from None
+    except RecursionError:
+        raise BadInputError(Problem("is nested too deeply", "body")) from None
+    except ValueError:
+        raise BadInputError(Problem("is not valid JSON in UTF-8", "body")) from None
+
+
+def _span(span: Attributes, scope: str, resource: Attributes) -> Span:
+    status = mapping(span.get("status"))
+    return Span(
+        trace=_id(span.get("traceId"), TRACE_ID_BYTES),
+        id=_id(span.get("spanId"), SPAN_ID_BYTES),
+        parent=_id(span.get("parentSpanId"), SPAN_ID_BYTES),
+        name=label(span.get("name")),
+        start=_time(span, "startTimeUnixNano"),
+        end=_time(span, "endTimeUnixNano"),
+        failed=status.get("code") in (2, "2", "STATUS_CODE_ERROR"),
+        status=label(status.get("message")),
+        attributes=_attributes(span),
+        events=[Event(label(one.get("name")), _attributes(one)) for one in _objects(span, "events")],
+        scope=scope,
+        resource=resource,
+    )
+
+
+def _fields(value: Any, name: str) -> Attributes:
+    """Keys in camel case, as the specification has them; some tools save protobuf's own names."""
+    if not isinstance(value, dict):
+        raise BadInputError(Problem("must be an object", name))
+    if "_" not in "".join(value):
+        return value
+    return {_SNAKE_CASE.sub(lambda found: found[1].upper(), key): item for key, item in value.items()}
+
+
+def _objects(parent: Attributes, key: str) -> list[Attributes]:
+    items = parent.get(key)
+    if not isinstance(items, list | None):
+        raise BadInputError(Problem("must be a list", key))
+    return [_fields(item, f"{key}[{position}]") for position, item in enumerate(items or [])]
+
+
+def _id(sent: Any, size: int) -> str:
+    """Hex, or the base64 that generic protobuf code writes. Their lengths tell them apart."""
+    if isinstance(sent, str):
+        with suppress(ValueError):
+            return hex_id(
+                bytes.fromhex(sent) if len(sent) == 2 * size else base64.b64decode(sent, b"-_"), size
+            )
+    return ""
+
+
+def _time(span: Attributes, key: str) -> int:
+    with suppress(TypeError, ValueError, OverflowError):
+        if 0 <= (nanoseconds := int(span.get(key) or 0)) < 2**64:
+            return nanoseconds
+    raise BadInputError(Problem("must be a whole number of nanoseconds since 1970", key))
+
+
+def _attributes(parent: Attributes, key: str = "attributes", depth: int = 0) -> Attributes:
+    return {label(pair.get("key")): _value(pair.get("value"), depth) for pair in _objects(parent, key)}
+
+
+def _value(sent: Any, depth: int) -> Any:
+    if depth > MAX_NESTING:
+        raise BadInputError(Problem("are nested too deeply", "attributes"))
+    value = _fields({} if sent is None else sent, "value")
+    if "arrayValue" in value:
+        return [_value(item, depth + 1) for item in _objects(mapping(value["arrayValue"]), "values")]
+    if "kvlistValue" in value:
+        return _attributes(mapping(value["kvlistValue"]), "values", depth + 1)
+    with suppress(TypeError, ValueError, OverflowError):
+        if "intValue" in value:
+            return int(value["intValue"])
+        if "bytesValue" in value:
+            return base64.b64decode(value["bytesValue"], b"-_").decode(errors="replace")
+    return value.get("stringValue", value.get("doubleValue", value.get("boolValue")))

@@ -1,0 +1,42 @@
+"""Real exporters' requests, each of the same conversation, and what they should give."""
+
+import json
+from pathlib import Path
+
+from agents.calls import calls_in
+from agents.transcript import Transcript
+
+FOLDER = Path(__file__).with_name("captures")
+CLIENTS = sorted(path.name for path in FOLDER.iterdir())
+
+
+def expected_of(client):
+    return json.loads((FOLDER / client / "expected.json").read_text())
+
+
+def requests_of(client):
+    """Each body with its content type."""
+    sent = expected_of(client)["requests"]
+    return [((FOLDER / client / one["file"]).read_bytes(), one["content-type"]) for one in sent]
+
+
+def assert_as_expected(client, records):
+    expected = expected_of(client)
+    sessions = sorted(map(Transcript.model_validate, records), key=lambda session: session.started_at)
+    assert {one.agent for one in sessions} == {expected["agent_name"] or expected["service_name"]}
+    assert sum(one.usage.input_tokens for one in sessions) == expected["input_tokens"]
+    assert sum(one.usage.output_tokens for one in sessions) == expected["output_tokens"]
+    if expected["session_id"]:
+        assert [one.id for one in sessions] == [expected["session_id"]]
+    else:
+        assert len(sessions) == expected["traces"]
+
+    messages = sessions[-1].messages
+    assert [one.role for one in messages] == ["system", *["user", "assistant", "tool", "assistant"] * 2]
+    first, second = zip(expected["user_turns"], expected["assistant_answers"], strict=True)
+    spoken = [one.content for one in messages if one.content and one.role != "tool"]
+    assert spoken == [expected["system_prompt"], *first, *second]
+    assert [(one.made.id, one.name, one.arguments, one.answer, one.failed) for one in calls_in(messages)] == [
+        (one["id"], one["name"], one["arguments"], one["result_seen_by_model"], one["error"])
+        for one in expected["tool_calls"]
+    ]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, field_validator, model_serializer, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_serializer, model_validator
 
 from agents.fields import (
     Arguments,
@@ -22,6 +22,11 @@ from agents.fields import (
 Role = Literal["system", "developer", "user", "assistant", "tool"]
 
 _ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
+_IF_SENT = Field(exclude_if=lambda value: value is None)
+_ANTHROPIC_CACHE = {
+    "cache_read_input_tokens": "cached_input_tokens",
+    "cache_creation_input_tokens": "cache_write_tokens",
+}
 
 
 class Part(BaseModel):
@@ -114,9 +119,24 @@ class Usage(Part):
     input_tokens: Annotated[Count | None, Blankable] = None
     output_tokens: Annotated[Count | None, Blankable] = None
     cost_usd: Annotated[Money | None, Blankable] = None
+    cached_input_tokens: Annotated[Count | None, Blankable, _IF_SENT] = None
+    """The share of `input_tokens` that was read from the provider's cache."""
+    cache_write_tokens: Annotated[Count | None, Blankable, _IF_SENT] = None
+    """The share of `input_tokens` that was written to it."""
+    by_model: Annotated[dict[str, "Usage"] | None, _IF_SENT] = None
+    """Each model's share, where there were several."""
 
     @classmethod
     def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        for anthropic, ours in _ANTHROPIC_CACHE.items():
+            if type(sent.get(anthropic)) is int and ours not in sent:
+                sent[ours] = sent.pop(anthropic)
+                # Anthropic leaves these out of its input, while gateways count them in `prompt_tokens`.
+                if type(sent.get("input_tokens")) is int and "prompt_tokens" not in sent:
+                    sent["input_tokens"] += sent[ours]
+        for key in ("prompt_tokens_details", "input_tokens_details"):
+            if isinstance(details := sent.get(key), dict) and type(details.get("cached_tokens")) is int:
+                sent.setdefault("cached_input_tokens", details["cached_tokens"])
         for ours, openai in (("input_tokens", "prompt_tokens"), ("output_tokens", "completion_tokens")):
             if openai in sent and ours not in sent:
                 sent[ours] = sent.pop(openai)

@@ -1,6 +1,5 @@
 """Lists of directives as people paste or save them: one a line, JSON, or a table with a header."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
@@ -11,19 +10,30 @@ from agents.fields import Blankable, Name
 from agents.readers.lines import lines_of
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.readers.records import Record, read_all, records_in
-from agents.text import storable
+from agents.readers.tables.cells import BULLET
+from agents.readers.tables.header import Column, Header, cells_of, find_header, possible_headers
+from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
+from agents.text import shorten, storable
 from directives.terms import Terms
 
-_BULLET = re.compile(r"^\s*(?:[-*+]\s+|[•◦▪–]\s*|\(?\d{1,3}[.)]\s+)?(?:\[[ xX]\]\s+)?")
 _HEADING_OR_RULE = re.compile(r"\s*(#+\s|[-=*_]{3,}\s*$)")
 _JSON_OPENING = re.compile(r'\s*(\{|\[\s*[{"\]])')
-_COLUMNS = {name: name for name in (*Terms.model_fields, "agent")} | {
-    "directive": "command",
-    "directives": "command",
-    "due": "due_at",
-    "due_date": "due_at",
+_COLUMNS = {
+    "command": Column(
+        (
+            *("command", "commands", "directive", "directives", "directive text"),
+            *("instruction", "instructions", "assignment", "assignments"),
+        )
+    ),
+    "agent": Column(("agent", "agent name", "agent id", "assigned to", "assignee")),
+    "kind": Column(("kind",)),
+    "state": Column(("state", "status")),
+    "priority": Column(("priority",)),
+    "starts_at": Column(("starts at", "starts", "start", "start date", "from", "valid from"), "time"),
+    "ends_at": Column(("ends at", "ends", "end", "end date", "until", "valid until"), "time"),
+    "due_at": Column(("due at", "due", "due date", "due by", "deadline"), "time"),
 }
-_ROWS_ABOVE_HEADER = 10
+_MAX_HEADING_WORDS = 3
 
 
 class ListedDirective(Terms):
@@ -36,24 +46,13 @@ def read_directives(stream: IO[bytes], source: str = "") -> list[ListedDirective
     lines = list(lines_of(stream))
     if problems := [replace(line, source=source) for line in lines if isinstance(line, Problem)]:
         raise BadInputError(*problems[:5])
-    return read_all(_records("".join(map(str, lines))), listed_directive, source)
+    text = "".join(map(str, lines))
+    records = _json_records(text) if _JSON_OPENING.match(text) else _text_records(text, stream)
+    return read_all(records, listed_directive, source)
 
 
 def listed_directive(value: Any) -> ListedDirective:
     return validated(ListedDirective, {"command": value} if isinstance(value, str) else value)
-
-
-def _records(text: str) -> Iterator[Record | Problem]:
-    if _JSON_OPENING.match(text):
-        return _json_records(text)
-    lines = list(io.StringIO(storable(text), newline=None))
-    for number, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
-        for delimiter in ",;\t":
-            header = [_column(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])]
-            if "command" in header:
-                return _table_records(lines[number + 1 :], header, delimiter, number + 1)
-    commands = ("" if _HEADING_OR_RULE.match(line) else _BULLET.sub("", line).strip() for line in lines)
-    return (Record(command, number) for number, command in enumerate(commands, 1) if command)
 
 
 def _json_records(text: str) -> Iterator[Record | Problem]:
@@ -66,24 +65,37 @@ def _json_records(text: str) -> Iterator[Record | Problem]:
             yield record
 
 
-def _column(heading: str) -> str | None:
-    return _COLUMNS.get(re.sub(r"[\s-]+", "_", heading.strip().lower()))
+def _text_records(text: str, stream: IO[bytes]) -> Iterator[Record | Problem]:
+    opening = [line if not _HEADING_OR_RULE.match(line) else "" for line in opening_lines(stream)]
+    header = find_header(opening, _COLUMNS, {"command"})
+    other = next((one for one in possible_headers(opening, _COLUMNS) if _heads_a_table(one, opening)), None)
+    if header and (len(header.known) > 1 or not other or other.line <= header.line):
+        yield from map(_from_row, rows_in(stream, header, _COLUMNS))
+    elif other:
+        headings = shorten(", ".join(filter(None, other.headings)), 100)
+        yield Problem(f"the header ({headings}) has no column named command or directive", line=other.line)
+    else:
+        for number, line in enumerate(io.StringIO(storable(text), newline=None), 1):
+            if not _HEADING_OR_RULE.match(line) and (command := BULLET.sub("", line).strip()):
+                yield Record(command, number)
 
 
-def _table_records(
-    lines: list[str], header: list[str | None], delimiter: str, header_line: int
-) -> Iterator[Record | Problem]:
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for cells in rows:
-            line = header_line + rows.line_num
-            if len(header) == 1:  # With one column, a comma is part of the sentence.
-                cells = [f"{delimiter} ".join(cells)]
-            if any(cell.strip() for cell in cells[len(header) :]):
-                yield Problem("has more cells than the header; put quotes around the text", line=line)
-            elif row := {
-                name: cell for name, cell in zip(header, cells, strict=False) if name and cell.strip()
-            }:
-                yield Record(row, line)
-    except csv.Error as error:
-        yield Problem(f"is not valid CSV: {error}", line=header_line + rows.line_num)
+def _from_row(row: Record | Problem) -> Record | Problem:
+    if isinstance(row, Problem):
+        return row
+    fields = {key: value for key, value in row.value.items() if key != OTHER_COLUMNS}
+    command = {"command": BULLET.sub("", fields["command"])} if "command" in fields else {}
+    return replace(row, value=fields | command)
+
+
+def _heads_a_table(header: Header, lines: list[str]) -> bool:
+    """As against a sentence with commas in it: short headings, and rows below of the same width."""
+    headings = [heading for heading in header.headings if heading]
+    if len(headings) < 2 or any(len(heading.split()) > _MAX_HEADING_WORDS for heading in headings):
+        return False
+    below = [cells_of(line, header.delimiter) for line in lines[header.line :] if line.strip()]
+    is_even = bool(below) and len(below[0]) == len(header.headings)
+    is_spaced_as_prose = f"{header.delimiter} " in lines[header.line - 1] and header.delimiter in ",;"
+    if is_spaced_as_prose:
+        return is_even and ("agent" in header.known or 2 * len(header.known) > len(headings))
+    return is_even or bool(header.known)

@@ -1,41 +1,34 @@
 """Sessions from files, folders and uploads."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from agents.readers.lines import lines_of
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.records import read_each, records_in
-from agents.transcript import Transcript
-
-Reader = Callable[[Any], Transcript]
-
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+from agents.readers.reading import Found, Reader, Reading
 
 
-def files_in(paths: Iterable[Path]) -> Iterator[Path]:
-    """Files as named, and from folders those that hold JSON, in name order."""
+@dataclass(frozen=True)
+class File:
+    path: Path
+    is_named: bool
+    """Named by the user, and not merely found in a folder."""
+
+
+def files_in(paths: Iterable[Path]) -> Iterator[File]:
+    """Files as named, and those of folders in name order, but for the hidden ones."""
     for path in paths:
         if not path.is_dir():
-            yield path
+            yield File(path, is_named=True)
             continue
-        for found in sorted(path.rglob("*")):
-            hidden = any(part.startswith(".") for part in found.relative_to(path).parts)
-            if not hidden and found.is_file() and _may_hold_sessions(found):
-                yield found
-
-
-def _may_hold_sessions(path: Path) -> bool:
-    if _JSON_SUFFIXES & {suffix.lower() for suffix in path.suffixes}:
-        return True
-    try:
-        with path.open("rb") as stream:
-            first = next((line for line in lines_of(stream) if str(line).strip()), "")
-    except OSError:
-        return True  # Reading it will say why it cannot be read.
-    return isinstance(first, str) and first.lstrip("[ \t\r\n")[:1] in ("{", "") and bool(first)
+        found: list[Path] = []
+        for folder, inner, names in os.walk(path):
+            inner[:] = [name for name in inner if not name.startswith(".")]
+            found += [Path(folder, name) for name in names if not name.startswith(".")]
+        yield from (File(one, is_named=False) for one in sorted(found) if one.is_file())
 
 
 def open_file(path: Path) -> IO[bytes]:
@@ -46,6 +39,13 @@ def open_file(path: Path) -> IO[bytes]:
         raise BadInputError(Problem(str(error.strerror).lower(), source=str(path))) from None
 
 
-def read_sessions(stream: IO[bytes], source: str, read: Reader) -> Iterator[Transcript | Problem]:
-    """Every session in the stream, with problems in the place of a bad one."""
-    return read_each(records_in(lines_of(stream)), read, source)
+def read_streams(streams: Iterable[tuple[IO[bytes], str]], read: Reader) -> Found:
+    """Every session in these files, each given with its name, and problems in the place of a bad one."""
+    reading = Reading(read)
+    for stream, source in streams:
+        yield from reading.file(stream, source)
+    yield from reading.rest()
+
+
+def read_sessions(stream: IO[bytes], source: str, read: Reader) -> Found:
+    return read_streams([(stream, source)], read)

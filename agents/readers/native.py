@@ -5,6 +5,8 @@ import json
 from typing import Any
 from uuid import uuid4
 
+from agents.prices import with_cost
+from agents.readers.messages import as_chat
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.text import storable_json
 from agents.transcript import Transcript
@@ -20,7 +22,10 @@ def fingerprint(record: Any) -> str:
 def read_session(
     record: Any, *, agent: str | None = None, default_agent: str | None = None, live: bool = False
 ) -> Transcript:
-    """`agent` overrides the record's own. A `live` record with neither id nor time is always new."""
+    """Every session comes through here, whatever its format and its way in.
+
+    `agent` overrides the record's own. A `live` record with neither id nor time is always new.
+    """
     if not isinstance(record, dict):
         raise BadInputError(Problem("a session must be a JSON object"))
     try:
@@ -37,7 +42,9 @@ def read_session(
     if fields.get("id") in (None, ""):
         fields["id"] = uuid4().hex if live and not sent.get("started_at") else fingerprint(sent)[:32]
     fields["agent"] = agent or fields.get("agent", default_agent)
-    return validated(Transcript, fields)
+    if isinstance(fields.get("messages"), list):
+        fields["messages"] = as_chat(fields["messages"])
+    return with_cost(validated(Transcript, fields))
 
 
 def _with_unknown_keys(metadata: Any, unknown: dict[str, Any]) -> Any:

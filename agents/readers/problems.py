@@ -28,6 +28,8 @@ class Problem:
     field: str = ""
     source: str = ""
     line: int | None = None
+    unfinished: bool = False
+    """The input stops in the middle of something, as a file does while it is being written."""
 
     def __str__(self) -> str:
         place = f"{self.source}, line {self.line}" if self.line else self.source

@@ -20,7 +20,15 @@ from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matchers import matcher_named
 from observability.analysis.flags import KINDS, rank
 from observability.analysis.report import Record, check_sessions
-from observability.cli.terminal import BAD_INPUT, FLAGGED, inert, read_with_progress, refuse, say
+from observability.cli.terminal import (
+    BAD_INPUT,
+    FLAGGED,
+    inert,
+    read_with_progress,
+    refuse,
+    refuse_as_empty,
+    say,
+)
 
 _EXAMPLES = 5
 
@@ -37,7 +45,7 @@ def check_files(
     listed = _read_list(directives) if directives else []
     found = list(read_with_progress(paths, partial(_read_session, agent=agent)))
     if not found:
-        refuse("Found no sessions in " + ", ".join(map(str, paths)))
+        refuse_as_empty(paths)
     transcripts = [item for item in found if isinstance(item, Transcript)]
     reports = check_sessions(transcripts, lambda sent: _in_force(sent, listed), matcher_named(matcher))
     if repeats := len(transcripts) - len(reports):

@@ -1,33 +1,52 @@
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import partial
 from pathlib import Path
 
 import typer
+from django.db import InterfaceError, OperationalError, connections
 
-from agents.intake import import_sessions
+from agents.intake import Tally, import_sessions
 from agents.models import Session
 from agents.readers.native import read_session
 from agents.text import counted
-from observability.cli.terminal import BAD_INPUT, progress_bar, read_with_progress, refuse, say
+from agents.transcript import Transcript
+from observability.cli.terminal import BAD_INPUT, progress_bar, read_with_progress, refuse_as_empty, say
+from observability.cli.watching import UnavailableError, watch_files
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import prepare_matcher
 
 _POLL_SECONDS = 0.1
 
 
-def import_files(paths: list[Path], agent: str | None) -> None:
-    tally = import_sessions(read_with_progress(paths, partial(read_session, agent=agent)))
+def import_files(paths: list[Path], agent: str | None, *, watch: bool = False) -> None:
+    read = partial(read_session, agent=agent)
+    if watch:
+        watch_files(paths, read, _store_while_watching)
+    tally = import_sessions(read_with_progress(paths, read))
     if not tally.changes and not tally.problems:
-        refuse("Found no sessions in " + ", ".join(map(str, paths)))
-    prepare_matcher()
-    wait_until_scored(tally.agent_pks, lend_a_hand=True)
-    typer.echo(f"Imported {tally}.")
+        refuse_as_empty(paths)
+    _score(tally)
     if failed := Session.objects.filter(agent__in=tally.agent_pks, state=Session.State.FAILED).count():
         say(f"{counted(failed, 'session')} could not be scored. The Sessions page says why.")
     if tally.problems:
         say(f"{counted(len(tally.problems), 'problem')} in the input; the other sessions were stored.")
         raise typer.Exit(BAD_INPUT)
+
+
+def _store_while_watching(sessions: Iterable[Transcript]) -> None:
+    try:
+        if (tally := import_sessions(sessions)).changes:
+            _score(tally)
+    except (OperationalError, InterfaceError) as error:
+        connections.close_all()
+        raise UnavailableError(f"The database is unavailable: {error}") from None
+
+
+def _score(tally: Tally) -> None:
+    prepare_matcher()
+    wait_until_scored(tally.agent_pks, lend_a_hand=True)
+    typer.echo(f"Imported {tally}.")
 
 
 def wait_until_scored(agent_pks: Collection[int] | None = None, *, lend_a_hand: bool = False) -> None:

@@ -26,7 +26,7 @@ user_app = typer.Typer(help="People who can sign in.", no_args_is_help=True)
 app.add_typer(token_app, name="token")
 app.add_typer(user_app, name="user")
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="JSON or JSONL files, also .gz, or folders.")]
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Logs, exports, tables or folders.")]
 AgentOverride = Annotated[str | None, Option(metavar="NAME", help="Use this name, whatever the files say.")]
 
 
@@ -69,12 +69,22 @@ def worker(
 
 
 @app.command("import")
-def import_(paths: Paths, agent: AgentOverride = None) -> None:
+def import_(
+    paths: Paths,
+    agent: AgentOverride = None,
+    watch: Annotated[bool, Option("--watch", help="Follow the files as they grow.")] = False,
+    server: Annotated[str | None, Option(metavar="URL", help="Send there, with ONMISSION_TOKEN.")] = None,
+) -> None:
     """Store and score sessions, with or without a running server."""
+    if server is not None:
+        from observability.cli.sending import send_files
+
+        send_files(paths, agent, server, watch=watch)
+        return
     _open_database()
     from observability.cli.importing import import_files
 
-    import_files(paths, agent)
+    import_files(paths, agent, watch=watch)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """Talking to the person at the terminal. Results go to stdout, and everything else to stderr."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,13 +9,15 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from agents.readers.files import Reader, files_in, open_file, read_sessions
+from agents.readers.files import File, files_in, open_file
 from agents.readers.problems import BadInputError, Problem
-from agents.transcript import Transcript
+from agents.readers.reading import Found, Reader, Reading
+from agents.text import counted
 
 FLAGGED = 1
 BAD_INPUT = 2
 
+_NAMES_SHOWN = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -42,24 +44,41 @@ def progress_bar() -> Progress:
     )
 
 
-def read_with_progress(paths: Iterable[Path], read: Reader) -> Iterator[Transcript | Problem]:
+def read_with_progress(paths: Iterable[Path], read: Reader) -> Found:
     """Every session in these files and folders. Each problem is also told as it is found."""
-    for item in _read(list(files_in(paths)), read):
+    for item in read_files(list(files_in(paths)), read):
         if isinstance(item, Problem):
             say(item)
         yield item
 
 
-def _read(files: list[Path], read: Reader) -> Iterator[Transcript | Problem]:
-    sizes = [path.stat().st_size if path.is_file() else 0 for path in files]
+def read_files(files: list[File], read: Reader) -> Found:
+    reading = Reading(read)
+    sizes = [_size(file.path) for file in files]
     with progress_bar() as bar:
         task, done = bar.add_task("Reading", total=sum(sizes)), 0
-        for path, size in zip(files, sizes, strict=True):
+        for file, size in zip(files, sizes, strict=True):
             try:
-                with open_file(path) as stream:
-                    for item in read_sessions(stream, str(path), read):
+                with open_file(file.path) as stream:
+                    for item in reading.file(stream, str(file.path), is_named=file.is_named):
                         bar.update(task, completed=done + stream.tell())
                         yield item
             except BadInputError as error:
                 yield from error.problems
             done += size
+            bar.update(task, completed=done)
+        yield from reading.rest()
+    if others := reading.passed_over:
+        shown = ", ".join(others[:_NAMES_SHOWN]) + (", …" if len(others) > _NAMES_SHOWN else "")
+        say(f"Passed over {counted(len(others), 'file')} with no sessions: {shown}")
+
+
+def refuse_as_empty(paths: Iterable[Path]) -> NoReturn:
+    refuse("Found no sessions in " + ", ".join(map(str, paths)))
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0  # Opening it will say why.

@@ -1,5 +1,4 @@
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from django.contrib import messages
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from agents.intake import import_sessions
 from agents.models import Session
-from agents.readers.files import read_sessions
+from agents.readers.files import read_streams
 from agents.readers.native import read_session
 from agents.roster import agent_named
 from observability.accounts.models import Token
@@ -55,10 +54,8 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _page(request, upload_form=form)
     read = partial(read_session, agent=form.cleaned_data["agent"])
-    files = (
-        read_sessions(one.file, str(one.name), read) for one in request.FILES.getlist("files") if one.file
-    )
-    return _page(request, tally=import_sessions(chain.from_iterable(files)))
+    files = ((one.file, str(one.name)) for one in request.FILES.getlist("files") if one.file)
+    return _page(request, tally=import_sessions(read_streams(files, read)))
 
 
 @require_POST

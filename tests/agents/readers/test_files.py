@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.readers.files import files_in, read_sessions
+from agents.readers.files import read_sessions
 from agents.readers.native import read_session
 from agents.readers.problems import Problem
+from observability.cli.terminal import read_with_progress
 from tests.support.cast import conversation, session, user
 
 THREE = [session(0, "Café opened"), session(1), session(2)]
@@ -91,13 +92,16 @@ def test_text_in_an_unknown_encoding_is_refused_and_not_garbled():
     assert "save the file as UTF-8" in problem
 
 
-def test_a_folder_gives_its_json_by_content_and_passes_over_the_rest(tmp_path):
+def test_a_folder_gives_its_json_by_content_and_passes_over_the_rest(tmp_path, capsys):
     (tmp_path / "march").mkdir()
     (tmp_path / "march/export.txt").write_text(LINES)
     (tmp_path / "packed.gz").write_bytes(gzip.compress(LINES.encode()))
     (tmp_path / "README.md").write_text("[Notes](elsewhere)")
     (tmp_path / ".hidden.json").write_text(LINES)
-    assert [path.name for path in files_in([tmp_path])] == ["export.txt", "packed.gz"]
+    (tmp_path / "settings.json").write_text('{"theme": "dark"}')
+    found = list(read_with_progress([tmp_path], read_session))
+    assert found == [read_session(record) for record in THREE] * 2
+    assert "Passed over 1 file with no sessions" in capsys.readouterr().err
 
 
 @given(st.binary(max_size=60), st.integers(0, len(LINES)))

@@ -1,0 +1,83 @@
+"""What a session cost, by its model's list price. The prices ship with genai-prices: nothing is fetched."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from agents.transcript import Transcript, Usage
+
+# Rates are taken from a short call. A surcharge for long prompts goes by the single call,
+# and a session's total would reach it when none of its calls did.
+_SHORT_CALL_TOKENS = 1000
+_MAX_MODEL_LENGTH = 200
+_MAX_COST_USD = 10**12
+
+
+class _Rates(NamedTuple):
+    """Dollars a token."""
+
+    fresh: Decimal
+    cached: Decimal
+    cache_write: Decimal
+    output: Decimal
+
+
+def with_cost(sent: Transcript) -> Transcript:
+    """A cost that was sent stands, which is also why an export imports unchanged after prices move."""
+    if sent.usage.cost_usd is not None:
+        return sent
+    shares = sent.usage.by_model or {sent.model or "": sent.usage}
+    costs = [cost_of(model, usage, sent.started_at) for model, usage in shares.items()]
+    total = round(sum(cost or 0.0 for cost in costs), 10)
+    if None in costs or total > _MAX_COST_USD:
+        return sent
+    return sent.model_copy(update={"usage": sent.usage.model_copy(update={"cost_usd": total})})
+
+
+def cost_of(model: str, usage: Usage, at: datetime | None = None) -> float | None:
+    """In dollars at the prices of that time, or None where the price or a count is unknown."""
+    if usage.cost_usd is not None:
+        return usage.cost_usd
+    if usage.input_tokens is None or usage.output_tokens is None or not 0 < len(model) <= _MAX_MODEL_LENGTH:
+        return None
+    cached, written = usage.cached_input_tokens or 0, usage.cache_write_tokens or 0
+    fresh = usage.input_tokens - cached - written
+    # Some prices go by the hour. A session with no time must cost the same whenever in the day it comes.
+    hour = (at or datetime.now(UTC).replace(hour=12)).replace(minute=0, second=0, microsecond=0)
+    if fresh < 0 or (rates := _rates(model.strip().lower(), hour)) is None:
+        return None
+    prompt = fresh * rates.fresh + cached * rates.cached + written * rates.cache_write
+    return float(prompt + usage.output_tokens * rates.output)
+
+
+@lru_cache(maxsize=4096)
+def _rates(model: str, at: datetime) -> _Rates | None:
+    import genai_prices  # Slow to load, and many runs never need it.
+
+    def rate(provider: str | None, name: str, *kinds: str) -> Decimal:
+        usage = genai_prices.Usage(**dict.fromkeys(kinds, _SHORT_CALL_TOKENS))
+        price = genai_prices.calc_price(usage, name, provider_id=provider, genai_request_timestamp=at)
+        return price.total_price / _SHORT_CALL_TOKENS
+
+    for spelling in _spellings(model):
+        try:
+            return _Rates(
+                fresh=rate(*spelling, "input_tokens"),
+                cached=rate(*spelling, "input_tokens", "cache_read_tokens"),
+                cache_write=rate(*spelling, "input_tokens", "cache_write_tokens"),
+                output=rate(*spelling, "output_tokens"),
+            )
+        except (LookupError, ValueError):
+            continue
+    return None
+
+
+def _spellings(model: str) -> list[tuple[str | None, str]]:
+    """Each provider and name that it may mean: `openai/gpt-4o`, `openai:gpt-4o`, Bedrock's `us.meta.…`."""
+    if model.startswith(("ollama", "lmstudio", "lm_studio", "vllm", "hosted_vllm")):
+        return []  # Run at home, so a vendor's price for the same model does not apply.
+    prefixed = [model.partition(mark) for mark in "/:" if mark in model]
+    named: list[tuple[str | None, str]] = [(provider, name) for provider, _, name in prefixed]
+    bare = model.rpartition("/")[2]
+    return [*named, (None, model), (None, bare), ("aws", bare)]

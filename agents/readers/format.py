@@ -1,0 +1,28 @@
+"""What a format must say of itself."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+
+from agents.readers.values import Json
+
+
+@dataclass(frozen=True)
+class Format:
+    recognises: Callable[[Json], bool]
+    """Whether one JSON object, a line or a whole document, is of this format."""
+    read: Callable[[Iterable[Json]], Iterable[Json]]
+    """Native session records from objects that belong together: by default, one at a time."""
+    goes_on_with: Callable[[Json], bool] = lambda _: False
+    """For a log: whether the next object in the file is still part of it, and so read with it."""
+    ties: Callable[[Json], Iterable[str]] | None = None
+    """Where a session can lie in several files: objects that share any of these keys are read together.
+
+    An object with no key is passed over, and the empty key stands for the object's own file.
+    """
+
+
+def tool_and_project(tool: str, folder: str) -> str:
+    """The name of a coding agent, whose logs give none."""
+    project = PureWindowsPath(folder).name[:100]  # It takes either kind of slash.
+    return f"{tool}-{project}" if project else tool

@@ -1,0 +1,35 @@
+"""Every JSON format, one a module. The first that recognises an object reads it."""
+
+from agents.readers.format import Format
+from agents.readers.formats import (
+    atif,
+    claude_code,
+    codex,
+    conversations,
+    exchanges,
+    inspect_ai,
+    langfuse,
+    own,
+    saved_otlp,
+    scenarios,
+)
+from agents.readers.values import Json
+
+FORMATS = (
+    own.NAMED,
+    atif.FORMAT,
+    inspect_ai.FORMAT,
+    saved_otlp.FORMAT,
+    codex.FORMAT,
+    claude_code.FORMAT,
+    langfuse.FORMAT,
+    scenarios.FORMAT,
+    exchanges.FORMAT,
+    conversations.WHOLE,
+    conversations.MESSAGE_BY_MESSAGE,
+    own.UNNAMED,
+)
+
+
+def format_of(value: Json) -> Format | None:
+    return next((one for one in FORMATS if one.recognises(value)), None)

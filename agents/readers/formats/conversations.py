@@ -1,0 +1,72 @@
+"""Bare conversations, as sent to OpenAI or Anthropic: a list of messages, or the body of a request."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from agents.readers.format import Format
+from agents.readers.messages import as_chat, is_message, likeness, with_thinking_apart
+from agents.readers.messages.items import is_item
+from agents.readers.native import fingerprint
+from agents.readers.values import Json, first_of, kind_of, list_in, object_in, objects_in, text_in, time_in
+
+_ANTHROPIC_BLOCKS = {"tool_use", "tool_result", "thinking"}
+# With one of these it is meant as our own format, and a missing `agent` is a mistake to point out.
+_NATIVE_KEYS = {"agent", "summary", "memory", "started_at"}
+_READ_KEYS = {"messages", "input", "system", "instructions", "tools", "functions", "session_id"}
+# A provider's ids are longer than this. Shorter ones, such as `call_1`, recur in other conversations.
+_UNIQUE_ID_LENGTH = 20
+
+
+def messages_of_request(request: Json) -> list[Any]:
+    sent = first_of(request, "messages", "input")
+    turns = [{"role": "user", "content": sent}] if isinstance(sent, str) else list_in(sent)
+    prompt = first_of(request, "system", "instructions")
+    return [{"role": "system", "content": prompt}, *turns] if prompt else turns
+
+
+def dialect_of(request: Json) -> str:
+    """Stands in for the agent's name, which no request holds."""
+    sent = objects_in(request.get("messages"))
+    if "input" in request or any(map(is_item, sent)):
+        return "openai-responses"
+    kinds = {kind_of(block) for message in sent for block in list_in(message.get("content"))}
+    return "anthropic-messages" if "system" in request or kinds & _ANTHROPIC_BLOCKS else "openai-chat"
+
+
+def id_of(messages: list[Any]) -> str:
+    """A hash up to the first thing that no other conversation can share, which holds as this one grows."""
+    for number, message in enumerate(map(object_in, messages), 1):
+        ids = [text_in(call.get("id")) for call in objects_in(message.get("tool_calls"))]
+        has_clock_time = ":" in text_in(message.get("timestamp")) and "." in message["timestamp"]
+        if has_clock_time or any(len(one) >= _UNIQUE_ID_LENGTH for one in ids):
+            return fingerprint(
+                [(likeness(one), object_in(one).get("timestamp")) for one in messages[:number]]
+            )[:32]
+    return fingerprint(messages)[:32]
+
+
+def _is_whole(value: Json) -> bool:
+    has_items = any(map(is_message, list_in(value.get("input"))))
+    return (isinstance(value.get("messages"), list) or has_items) and not value.keys() & _NATIVE_KEYS
+
+
+def _read(requests: Iterable[Json]) -> Iterator[Json]:
+    for request in requests:
+        messages = [with_thinking_apart(one) for one in as_chat(messages_of_request(request))]
+        times = [when for one in objects_in(messages) if (when := time_in(one.get("timestamp")))]
+        yield {key: value for key, value in request.items() if key not in _READ_KEYS} | {
+            "agent": dialect_of(request),
+            "id": first_of(request, "id", "session_id", "conversation_id") or id_of(messages),
+            "started_at": min(times, default=None) or time_in(first_of(request, "timestamp", "created_at")),
+            "ended_at": request.get("ended_at") or max(times, default=None),
+            "messages": messages,
+        }
+
+
+WHOLE = Format(_is_whole, _read)
+MESSAGE_BY_MESSAGE = Format(
+    is_message,
+    lambda messages: _read([{"messages": list(messages)}]),
+    # A message with no role stays in its conversation, to be named by its number there.
+    goes_on_with=lambda value: is_message(value) or not value.keys() & {"messages", *_NATIVE_KEYS},
+)

@@ -1,0 +1,105 @@
+"""Calls to OpenAI or Anthropic, each saved as `{request, response}`, and joined into conversations."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from agents.readers.format import Format
+from agents.readers.formats.conversations import dialect_of, id_of, messages_of_request
+from agents.readers.messages import as_chat, likeness, with_thinking_apart
+from agents.readers.native import fingerprint
+from agents.readers.spending import Spending
+from agents.readers.values import Json, decoded, first_of, list_in, object_in, objects_in, text_in, time_in
+
+# So many conversations may be under way at once. The one silent longest then counts as ended.
+_MAX_OPEN = 1000
+
+
+def messages_of_response(response: Json) -> list[Any]:
+    if choices := objects_in(response.get("choices")):
+        return [{"role": "assistant"} | object_in(choices[0].get("message"))]
+    if response.get("role") == "assistant":
+        return [{"role": "assistant", "content": response.get("content")}]
+    return list_in(response.get("output"))
+
+
+def _body(exchange: Json, side: str) -> Json:
+    """Recorders and batch files wrap it, beside the headers."""
+    sent = object_in(decoded(exchange.get(side)))
+    return object_in(decoded(first_of(sent, "body", "parsed_body"))) or sent
+
+
+def _sides(exchange: Json) -> tuple[Json, Json]:
+    if exchange.get("object") in ("chat.completion", "response"):
+        return exchange, exchange  # A reply alone, or with the request's keys beside its own.
+    return _body(exchange, "request") or exchange, _body(exchange, "response")
+
+
+def _recognises(value: Json) -> bool:
+    request, response = _sides(value)
+    is_wrapped = request is not value and bool(request.keys() & {"messages", "input"})
+    return is_wrapped or bool(messages_of_response(response))
+
+
+@dataclass
+class _Conversation:
+    agent: str
+    id: str
+    model: str = ""
+    last_reply_id: str = ""
+    messages: list[Any] = field(default_factory=list)
+    times: list[str] = field(default_factory=list)
+    spending: Spending = field(default_factory=Spending)
+
+    def as_record(self) -> Json:
+        return self.spending.as_fields(self.model) | {
+            "agent": self.agent,
+            "id": self.id,
+            "started_at": min(self.times, default=None),
+            "ended_at": max(self.times) if len(self.times) > 1 else None,
+            "messages": self.messages,
+        }
+
+
+def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
+    under_way: dict[str, _Conversation] = {}
+    for exchange in exchanges:
+        request, response = _sides(exchange)
+        asked = [with_thinking_apart(one) for one in as_chat(messages_of_request(request))]
+        reply = [with_thinking_apart(one) for one in as_chat(messages_of_response(response))]
+        conversation, new = _continued(under_way, request, asked)
+        if conversation is None:
+            agent = "anthropic-messages" if response.get("type") == "message" else dialect_of(request)
+            conversation = _Conversation(agent, text_in(response.get("id")) or id_of(asked + reply))
+        conversation.messages += new + reply
+        conversation.last_reply_id = text_in(response.get("id"))
+        conversation.model = text_in(response.get("model") or request.get("model"))
+        conversation.spending.add(conversation.model, response.get("usage"))
+        when = time_in(first_of(response, "created", "created_at") or exchange.get("timestamp"))
+        conversation.times += [when] if when else []
+        key = _history_key(conversation.messages)
+        if key in under_way or len(under_way) >= _MAX_OPEN:
+            yield under_way.pop(key if key in under_way else next(iter(under_way))).as_record()
+        under_way[key] = conversation
+    yield from (conversation.as_record() for conversation in under_way.values())
+
+
+def _history_key(messages: list[Any]) -> str:
+    return fingerprint([likeness(one) for one in messages if object_in(one).get("role") != "system"])
+
+
+def _continued(
+    under_way: dict[str, _Conversation], request: Json, asked: list[Any]
+) -> tuple[_Conversation | None, list[Any]]:
+    """The conversation that this request goes on with, and the messages that it adds."""
+    if earlier := text_in(request.get("previous_response_id")):
+        for key, conversation in under_way.items():
+            if conversation.last_reply_id == earlier:
+                return under_way.pop(key), [one for one in asked if object_in(one).get("role") != "system"]
+    replies = [number for number, one in enumerate(asked, 1) if object_in(one).get("role") == "assistant"]
+    if replies and (key := _history_key(asked[: replies[-1]])) in under_way:
+        return under_way.pop(key), asked[replies[-1] :]
+    return None, asked
+
+
+FORMAT = Format(_recognises, _read, goes_on_with=_recognises)

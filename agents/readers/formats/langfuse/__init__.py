@@ -1,0 +1,98 @@
+"""Langfuse's downloads, API answers and exports. Traces with one session id make one session."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from agents.readers.format import Format
+from agents.readers.formats.langfuse.conversation import messages_of
+from agents.readers.formats.langfuse.rows import Row, is_export, rows_in
+from agents.readers.problems import BadInputError, Problem
+from agents.readers.spending import Spending, count_in, figure_in
+from agents.readers.values import Json, decoded, first_of, object_in, present, text_in
+
+_NO_NAME = re.compile(r"agent workflow|agent|unknown_service.*|[0-9a-f-]{32,36}|", re.IGNORECASE)
+_NO_CONTENT = (
+    "holds no inputs or outputs; export it with them, from Langfuse's API or a table's export button"
+)
+
+
+def _ties(value: Json) -> list[str]:
+    return [tie for row in rows_in(value) for tie in (row.trace_id, row.session_id) if tie]
+
+
+def _read(values: Iterable[Json]) -> Iterator[Json]:
+    once = {(row.kind == "TRACE", row.id): row for value in values for row in rows_in(value)}
+    session_of = {row.trace_id: row.session_id for row in once.values() if row.session_id}
+    sessions = defaultdict(list)
+    for row in sorted(once.values(), key=lambda row: (row.started_at or "", row.ended_at or "", row.id)):
+        sessions[session_of.get(row.trace_id, row.trace_id)].append(row)
+    empty = []
+    for session_id, rows in sessions.items():
+        if messages := messages_of(rows):
+            yield _session(session_id, rows) | {"messages": messages}
+        else:
+            empty.append(Problem(_NO_CONTENT, f"trace {rows[0].trace_id}"))
+    if empty:
+        raise BadInputError(*empty)
+
+
+def _session(session_id: str, rows: list[Row]) -> Json:
+    calls = [row for row in rows if row.kind == "GENERATION"]
+    spending, model = Spending(), ""
+    # Some frameworks wrap a call in a second generation, which repeats its figures.
+    repeats = {call.parent_id for call in calls if _usage(call.fields)}
+    for call in calls:
+        model = text_in(first_of(call.fields, "model", "provided_model_name", "providedModelName")) or model
+        spending.add(model, None if call.id in repeats else _usage(call.fields))
+    times = [when for row in rows for when in (row.started_at, row.ended_at) if when]
+    return spending.as_fields(model) | {
+        "agent": _agent(rows),
+        "id": session_id,
+        "started_at": min(times, default=None),
+        "ended_at": max(times, default=None),
+        "metadata": present(format="langfuse", traces=list(dict.fromkeys(row.trace_id for row in rows))),
+    }
+
+
+def _agent(rows: list[Row]) -> str:
+    """The first name that is neither a framework's default nor an id."""
+    described = [object_in(decoded(row.fields.get("metadata"))) for row in rows]
+    names = [
+        *(object_in(one.get("attributes")).get("gen_ai.agent.name") for one in described),
+        *(row.name for row in rows if row.kind == "TRACE"),
+        *(first_of(row.fields, "traceName", "trace_name") for row in rows),
+        *(row.name for row in rows if row.kind == "AGENT"),
+        *(object_in(one.get("resourceAttributes")).get("service.name") for one in described),
+    ]
+    plain = (text_in(name).removeprefix("invoke_agent").strip()[:200] for name in names)
+    return next((name for name in plain if not _NO_NAME.fullmatch(name)), "langfuse")
+
+
+def _usage(fields: Json) -> Json:
+    details = object_in(decoded(first_of(fields, "usageDetails", "usage_details"))) or object_in(
+        fields.get("usage")
+    )
+    counts = {key: count_in(value) for key, value in details.items()}
+    if not any(counts.values()):
+        return {}
+    # The kinds of input add up, unless the total shows that `input` already holds the others.
+    is_inclusive = counts.get("total") == counts.get("input", 0) + counts.get("output", 0)
+    sides = {
+        f"{side}_tokens": sum(
+            n for key, n in counts.items() if (key == side if is_inclusive else side in key)
+        )
+        for side in ("input", "output")
+    }
+    cached = {key: n for key, n in counts.items() if "cache" in key}
+    written = [n for key, n in cached.items() if "creation" in key or "write" in key]
+    costs = object_in(decoded(first_of(fields, "costDetails", "cost_details")))
+    cost = costs.get("total") or first_of(fields, "totalCost", "total_cost", "calculatedTotalCost")
+    return sides | {
+        "cached_input_tokens": sum(cached.values()) - sum(written) if cached else None,
+        "cache_write_tokens": sum(written) if written else None,
+        "cost_usd": figure_in(cost) or None,  # Langfuse writes 0 where it knows no price.
+    }
+
+
+FORMAT = Format(is_export, _read, ties=_ties)

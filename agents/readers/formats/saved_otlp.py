@@ -1,0 +1,58 @@
+"""OTLP trace requests that were saved: one a file, or as the Collector's file exporter writes them."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from agents.readers.format import Format
+from agents.readers.problems import Problem
+from agents.readers.records import Record
+from agents.readers.values import Json
+
+_SPANS = {"resourceSpans", "resource_spans"}
+_OTHER_SIGNALS = {"resourceMetrics", "resourceLogs"}
+_LENGTH_BYTES = 4
+
+
+def may_be_protobuf(opening: bytes) -> bool:
+    """It opens with the tag of its first field, which is also a line feed. No text holds the second tag."""
+    is_framed = opening[:1] == b"\0" and opening[_LENGTH_BYTES : _LENGTH_BYTES + 1] == b"\n"
+    return (opening.startswith(b"\n") or is_framed) and b"\x12" in opening
+
+
+def records_in_protobuf(data: bytes) -> Iterator[Record | Problem]:
+    from agents.readers.otlp import is_otlp_request  # Protobuf is slow to load, and seldom needed.
+
+    for body in [data] if data.startswith(b"\n") else _framed(data):
+        if is_otlp_request(body):
+            yield Record({"resourceSpans": body}, line=0)
+        else:
+            yield Problem("is not a whole OTLP trace request; it may be cut short", unfinished=True)
+            return
+
+
+def _framed(data: bytes) -> Iterator[bytes]:
+    """The Collector puts its length before each request."""
+    at = 0
+    while at < len(data):
+        start = at + _LENGTH_BYTES
+        at = start + int.from_bytes(data[at:start])
+        yield data[start:at]
+
+
+def _read(requests: Iterable[Json]) -> Iterator[Json]:
+    from agents.readers.otlp import sessions_in_requests
+
+    return sessions_in_requests(map(_body, requests))
+
+
+def _body(request: Json) -> bytes:
+    spans = request.get("resourceSpans")
+    return spans if isinstance(spans, bytes) else json.dumps(request).encode()
+
+
+FORMAT = Format(
+    lambda value: bool(value.keys() & (_SPANS | _OTHER_SIGNALS)),
+    _read,
+    # Any span may name the session of any other, so all requests are read together.
+    ties=lambda value: ["all"] if value.keys() & _SPANS else [],
+)

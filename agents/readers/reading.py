@@ -1,0 +1,157 @@
+"""One import: each record goes to its format, and what lies in several files is put together at the end."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import IO, Any
+
+from agents.readers.contents import contents_of
+from agents.readers.format import Format
+from agents.readers.formats import format_of
+from agents.readers.messages import is_message
+from agents.readers.pool import Pool
+from agents.readers.problems import BadInputError, Problem
+from agents.readers.records import Record, read_each
+from agents.readers.values import Json
+from agents.transcript import Transcript
+
+Reader = Callable[[Any], Transcript]
+Found = Iterator[Transcript | Problem]
+
+_NOT_A_FILE_OF_SESSIONS = "is neither JSON nor a table with a column of outcomes or decisions"
+_NOT_A_SESSION = "is in no format that Onmission reads; a session needs `agent`, and `summary` or `messages`"
+_DATA_FILE = re.compile(r"\.(jsonl?|ndjson|[ct]sv)(\.gz|\.zst)?$", re.IGNORECASE)
+_TOO_DEEP = "is nested too deeply"
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    """Records of one file that are read together, and where they start."""
+
+    format: Format | None
+    source: str
+    line: int
+    position: int | None
+
+
+class Reading:
+    def __init__(self, read: Reader) -> None:
+        self._read = read
+        self._pool: Pool[_Run] = Pool()
+        self.passed_over: list[str] = []
+        """Files of other data, which were only lying in a folder."""
+
+    def file(self, stream: IO[bytes], source: str, *, is_named: bool = True) -> Found:
+        """Its sessions, with problems in the place of a bad one. A file that `is_named` must hold some."""
+        records = contents_of(stream)
+        if records is None:
+            if is_named:
+                yield Problem(_NOT_A_FILE_OF_SESSIONS, source=source)
+            elif _DATA_FILE.search(source):
+                self.passed_over.append(source)
+            return
+        broken: list[Problem] = []
+        strangers: list[Problem] = []
+        is_ours = is_named
+        for run, values in _runs(records, source, broken):
+            if run.format is None:
+                strangers += self._placed(run, [Problem(_NOT_A_SESSION)])
+            else:
+                is_ours = True
+                yield from self._take(run, run.format, values)
+            if is_ours:
+                yield from _drained(strangers)
+            yield from _drained(broken)
+        yield from broken
+        if strangers:
+            self.passed_over.append(source)
+
+    def rest(self) -> Found:
+        """The sessions that had to wait for the last file."""
+        try:
+            for run, values in self._pool.groups():
+                if run.format:
+                    yield from self._sessions(run, run.format, values)
+        finally:
+            self._pool.close()
+
+    def _take(self, run: _Run, known: Format, values: Iterator[Json]) -> Found:
+        if known.ties is None:
+            yield from self._sessions(run, known, values)
+            return
+        for value in values:
+            try:
+                if keys := _keys(known, value, run.source):
+                    self._pool.add(value, keys, run)
+            except (RecursionError, ValueError):
+                yield from self._placed(run, [Problem(_TOO_DEEP)])
+
+    def _sessions(self, run: _Run, known: Format, values: Iterator[Json]) -> Found:
+        records = (Record(session, run.line, run.position) for session in known.read(values))
+        try:
+            yield from read_each(records, self._read, run.source)
+        except BadInputError as error:
+            yield from self._placed(run, error.problems)
+        except RecursionError:
+            yield from self._placed(run, [Problem(_TOO_DEEP)])
+
+    @staticmethod
+    def _placed(run: _Run, problems: Iterable[Problem]) -> list[Problem]:
+        return [replace(problem, source=run.source, line=run.line) for problem in problems]
+
+
+def ties_in(stream: IO[bytes], source: str) -> set[Hashable]:
+    """Files that share any of these must be read together."""
+    keys: set[Hashable] = set()
+    for run, values in _runs(contents_of(stream) or [], source, []):
+        if run.format and run.format.ties:
+            for value in values:
+                keys.update(_keys(run.format, value, source))
+        elif not keys:
+            break  # A file is of one kind, so there is no need to go through the rest.
+    return keys
+
+
+def _keys(known: Format, value: Json, source: str) -> list[Hashable]:
+    return [(id(known), key or source) for key in (known.ties(value) if known.ties else [])]
+
+
+def _drained(problems: list[Problem]) -> list[Problem]:
+    taken = problems.copy()
+    problems.clear()
+    return taken
+
+
+def _runs(
+    records: Iterable[Record | Problem], source: str, broken: list[Problem]
+) -> Iterator[tuple[_Run, Iterator[Json]]]:
+    """A broken line goes to `broken`, and does not end the log that it stands in."""
+    for run, pairs in groupby(_with_runs(records, source, broken), key=lambda pair: pair[0]):
+        yield run, (value for _, value in pairs)
+
+
+def _with_runs(
+    records: Iterable[Record | Problem], source: str, broken: list[Problem]
+) -> Iterator[tuple[_Run, Json]]:
+    run = None
+    for record in records:
+        if isinstance(record, Problem):
+            broken.append(replace(record, source=source))
+            continue
+        value = _as_object(record.value)
+        # Each list of messages is a conversation of its own.
+        if not (run and run.format and record.position != 0 and run.format.goes_on_with(value)):
+            try:
+                known = format_of(value)
+            except RecursionError:
+                known = None
+            is_whole_list = known and known.goes_on_with(value)
+            run = _Run(known, source, record.line, None if is_whole_list else record.position)
+        yield run, value
+
+
+def _as_object(value: Any) -> Json:
+    if isinstance(value, list) and any(map(is_message, value)):
+        return {"messages": value}
+    return value if isinstance(value, dict) else {}

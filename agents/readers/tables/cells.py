@@ -1,0 +1,82 @@
+"""What a cell means. Where it could mean two things, the rest of its column decides, or it is refused."""
+
+import re
+from dataclasses import dataclass, field
+
+from agents.readers.values import decoded
+from agents.text import as_texts
+from agents.times import read_time
+
+BULLET = re.compile(r"^\s*(?:[-*+]\s+|[•◦▪–]\s*|\(?\d{1,3}[.)]\s+)?(?:\[[ xX]\]\s+)?")
+
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
+_NOTHING = {"-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
+_DAY_AND_MONTH = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?\d{2,4}(?!\d)")
+_DECORATION = re.compile(r"[\s'’$%]|USD?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_DECIMAL_MARK = re.compile(r"([.,])\d+([eE][+-]?\d+)?$")
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return _FORMULA_GUARD.sub("", cell.strip()).replace("\r\n", "\n")
+
+
+def says_nothing(cell: str) -> bool:
+    return not cell or cell.lower() in _NOTHING
+
+
+def texts_in(cell: str) -> list[str]:
+    """Several in one cell: a JSON list, one a line, or else parted by bars or semicolons."""
+    if isinstance(listed := decoded(cell), list):
+        return as_texts(listed)
+    mark = next((mark for mark in "\n|•;" if mark in cell), "\n")
+    return as_texts([BULLET.sub("", part).strip() for part in cell.split(mark)])
+
+
+@dataclass
+class Habits:
+    """How one column writes dates and numbers, as far as its cells give that away."""
+
+    day_first: set[bool] = field(default_factory=set)
+    decimal_marks: set[str] = field(default_factory=set)
+
+    def learn(self, cell: str) -> None:
+        if date := _DAY_AND_MONTH.search(cell):
+            first, second = int(date[1]), int(date[3])
+            self.day_first |= {first > 12} if (first > 12) != (second > 12) else set()
+        elif mark := _decimal_mark(_DECORATION.sub("", cell)):
+            self.decimal_marks.add(mark)
+
+    def time(self, cell: str) -> str:
+        order = next(iter(self.day_first)) if len(self.day_first) == 1 else None
+        return read_time(cell, day_first=order).isoformat()
+
+    def number(self, cell: str, *, is_whole: bool = False) -> float:
+        digits = _DECORATION.sub("", cell)
+        mark = _decimal_mark(digits)
+        if _THOUSANDS.fullmatch(digits) and sum(map(digits.count, ".,")) == 1:
+            mark = self._mark_in_doubt(digits, is_whole=is_whole)
+        whole, _, fraction = digits.rpartition(mark) if mark else (digits, "", "")
+        try:
+            if not whole.isdigit() and not _THOUSANDS.fullmatch(whole):
+                return float(f"{whole}.{fraction}" if mark else whole)
+            return float(f"{re.sub('[.,]', '', whole)}.{fraction}")
+        except ValueError:
+            raise ValueError(f"must be a number (got {cell[:60]})") from None
+
+    def _mark_in_doubt(self, digits: str, *, is_whole: bool) -> str | None:
+        """In `1,234` the mark is a decimal one only if the column's other cells use it so."""
+        own = digits[-4]
+        if len(self.decimal_marks) == 1:
+            return own if own in self.decimal_marks else None
+        if is_whole:
+            return None
+        if own == ".":
+            return own
+        raise ValueError(f"in {digits} the comma could mark decimals or thousands; write it with a point")
+
+
+def _decimal_mark(digits: str) -> str | None:
+    found = None if _THOUSANDS.fullmatch(digits) else _DECIMAL_MARK.search(digits[-60:])
+    return found[1] if found else None

@@ -1,0 +1,114 @@
+"""A table's rows, as records keyed by column."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from agents.readers.lines import lines_of
+from agents.readers.problems import Problem
+from agents.readers.records import Record
+from agents.readers.tables.cells import Habits, says_nothing, texts_in, unguarded
+from agents.readers.tables.header import ROWS_ABOVE_HEADER, Columns, Header, plain_heading
+
+OTHER_COLUMNS = "metadata"
+
+_AFTER_LONE_CR = re.compile(r"(?<=\r)(?!\n)")
+_RULE = re.compile(r":?-{3,}:?")
+_PIECE_CHARACTERS = 2**16
+
+csv.field_size_limit(2**26)
+
+
+def opening_lines(stream: IO[bytes]) -> list[str]:
+    return list(islice(_lines(stream, [], _PIECE_CHARACTERS), 2 * ROWS_ABOVE_HEADER))
+
+
+def rows_in(
+    stream: IO[bytes], header: Header, columns: Columns, split: Callable[[str], list[str]] = texts_in
+) -> Iterator[Record | Problem]:
+    """Read twice, so that a late row can settle how an early one is meant without all being in memory."""
+    habits: defaultdict[str, Habits] = defaultdict(Habits)
+    for row in _rows(stream, header):
+        for name, cell in zip(header.names, row.value if isinstance(row, Record) else [], strict=False):
+            if name and columns[name].holds not in ("text", "texts"):
+                habits[name].learn(cell)
+
+    def meaning(name: str, heading: str, cell: str) -> Any:
+        match columns[name].holds:
+            case "text":
+                return cell
+            case "texts":
+                return split(cell)
+            case "time":
+                return habits[name].time(cell)
+            case "share" if "%" in cell or ("%" in heading or "percent" in heading.lower()):
+                return round(habits[name].number(cell) / 100, 12)
+            case holds:
+                return habits[name].number(cell, is_whole=holds == "count")
+
+    for row in _rows(stream, header):
+        yield row if isinstance(row, Problem) else _record(row, header, columns, meaning)
+
+
+def _record(
+    row: Record, header: Header, columns: Columns, meaning: Callable[[str, str, str], Any]
+) -> Record | Problem:
+    fields: dict[str, Any] = {}
+    for name, heading, cell in zip(header.names, header.headings, row.value, strict=False):
+        if name is None:
+            if cell and heading:
+                fields.setdefault(OTHER_COLUMNS, {})[heading] = cell
+        elif cell and (columns[name].holds == "text" or not says_nothing(cell)):
+            try:
+                value = meaning(name, heading, cell)
+            except ValueError as error:
+                return Problem(str(error), name, line=row.line)
+            fields[name] = fields[name] + value if name in fields else value
+    return Record(fields, row.line)
+
+
+def _lines(stream: IO[bytes], unreadable: list[Problem], longest: int = -1) -> Iterator[str]:
+    for line in lines_of(stream, longest):
+        if isinstance(line, Problem):
+            unreadable.append(line)
+            yield "\n"
+        else:
+            yield from filter(None, _AFTER_LONE_CR.split(line))
+
+
+def _rows(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
+    """The cells of each row that has any, with the line on which it starts."""
+    unreadable: list[Problem] = []
+    lines = islice(_lines(stream, unreadable), header.line, None)
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    width, plain = len(header.headings), [plain_heading(one) for one in header.headings]
+    while True:
+        line = header.line + reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            yield from unreadable
+            return
+        except csv.Error as error:
+            is_cut = "unexpected end" in str(error)
+            cause = "has a quotation mark that is never closed" if is_cut else f"is not valid CSV: {error}"
+            yield Problem(cause, line=line, unfinished=is_cut)
+            continue
+        if width == 1:  # With one column, a comma is part of the sentence.
+            cells = [f"{header.delimiter} ".join(filter(None, cells))]
+        cells = [unguarded(cell) for cell in cells]
+        is_header_again = bool(cells) and plain_heading(cells[0]) == plain[0] and _same(cells, plain)
+        if unreadable:
+            yield from unreadable
+            unreadable.clear()
+        elif any(cells[width:]):
+            yield Problem("has more cells than the header; put quotes around the text", line=line)
+        elif any(cell and not _RULE.fullmatch(cell) for cell in cells) and not is_header_again:
+            yield Record(cells, line)
+
+
+def _same(cells: list[str], plain: list[str]) -> bool:
+    return [plain_heading(cell) for cell in cells] == plain

@@ -1,0 +1,99 @@
+"""A table of summaries, one session a row."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO
+
+from agents.readers.native import fingerprint
+from agents.readers.problems import Problem
+from agents.readers.records import Record
+from agents.readers.tables.cells import texts_in
+from agents.readers.tables.header import Column, Header, find_header, plain_heading
+from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
+from agents.readers.values import Json, present
+from agents.times import read_time
+
+_COLUMNS = {
+    "agent": Column(("agent", "agent name", "agent id", "agents", "bot", "assistant", "name")),
+    "id": Column(("session id", "id", "run id", "conversation id")),
+    "started_at": Column(
+        (
+            *("started at", "date", "session date", "date time", "datetime", "timestamp", "started", "start"),
+            *("start date", "start time", "created at", "created", "day", "when", "time"),
+        ),
+        "time",
+    ),
+    "clock": Column(("time", "start time", "time of day")),
+    "ended_at": Column(("ended at", "ended", "end", "end date", "finished at", "finished"), "time"),
+    "model": Column(("model",)),
+    "purpose": Column(("purpose", "agent purpose")),
+    "outcomes": Column(("outcomes", "outcome", "key outcomes", "results", "result", "work done"), "texts"),
+    "key_decisions": Column(
+        ("key decisions", "key decision", "decisions", "decision", "decisions made"), "texts"
+    ),
+    "confidence": Column(
+        ("confidence", "confidence score", "confidence level", "confidence percent"), "share"
+    ),
+    "escalations": Column(("escalations", "escalation count"), "count"),
+    "input_tokens": Column(("input tokens", "prompt tokens"), "count"),
+    "output_tokens": Column(("output tokens", "completion tokens"), "count"),
+    "cost_usd": Column(("cost usd", "cost"), "amount"),
+}
+_SUMMARY = ("outcomes", "key_decisions", "confidence", "escalations")
+_USAGE = ("input_tokens", "output_tokens", "cost_usd")
+# What our own export adds. It is worked out afresh, never taken on trust.
+_REPORTED = {
+    "status",
+    "on mission",
+    "score",
+    "unmatched work",
+    "drift level",
+    "drift score",
+    "flags",
+    "notes",
+}
+
+
+def summaries_in(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
+    """None where there is no such table."""
+    header = find_header(opening_lines(stream), _COLUMNS, {"outcomes", "key_decisions"})
+    # One heading alone is as likely a heading in somebody's notes.
+    return _sessions(stream, header) if header and len(header.known) > 1 else None
+
+
+def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
+    is_export = {"on mission", "unmatched work"} <= set(map(plain_heading, header.headings))
+    # The export puts one outcome on a line, so there a semicolon is part of the sentence.
+    split = (lambda cell: cell.split("\n")) if is_export else texts_in
+    seen: Counter[str] = Counter()
+    for row in rows_in(stream, header, _COLUMNS, split):
+        if isinstance(row, Problem):
+            yield row
+        elif not row.value.keys() & {"outcomes", "key_decisions", "id", "started_at"}:
+            yield Problem("has no date, outcomes or decisions", line=row.line)
+        else:
+            try:
+                session = _session(row.value, is_export=is_export)
+            except ValueError:
+                yield Problem(f"must be a time of day (got {row.value['clock'][:60]})", "time", line=row.line)
+                continue
+            # Known by what it says, wherever it is sorted to. The same work twice is two sessions.
+            seen[digest := fingerprint(session | {OTHER_COLUMNS: None})[:32]] += 1
+            yield Record(
+                {"id": digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"} | session, row.line
+            )
+
+
+def _session(row: Json, *, is_export: bool) -> Json:
+    session = {key: value for key, value in row.items() if key not in (*_SUMMARY, *_USAGE, "clock")}
+    if is_export:
+        others = row.get(OTHER_COLUMNS, {})
+        session[OTHER_COLUMNS] = {
+            key: cell for key, cell in others.items() if plain_heading(key) not in _REPORTED
+        }
+    if "clock" in row and "started_at" in row:
+        if ":" not in row["clock"] and not row["clock"].lower().endswith("m"):
+            raise ValueError(row["clock"])
+        session["started_at"] = read_time(f"{row['started_at'].partition('T')[0]} {row['clock']}").isoformat()
+    parts = {"summary": _SUMMARY, "usage": _USAGE}
+    return session | {part: present(**{key: row.get(key) for key in keys}) for part, keys in parts.items()}

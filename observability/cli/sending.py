@@ -1,0 +1,152 @@
+"""`import --server`: reading files here and storing their sessions elsewhere. It needs no database."""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+import httpx2
+import typer
+
+from agents.readers.native import read_session
+from agents.readers.values import decoded, object_in, text_in
+from agents.text import counted, shorten
+from agents.transcript import Transcript
+from observability.cli.terminal import BAD_INPUT, read_with_progress, refuse, refuse_as_empty, say
+from observability.cli.watching import UnavailableError, watch_files
+
+_ROUTE = "/api/v1/sessions"
+_BATCH_SESSIONS = 100
+_BATCH_BYTES = 2**22
+_PASSING = {408, 429, 502, 503, 504}
+_ABOUT_A_SESSION = {400, 403, 413, 422, 500}
+_WAITS_SECONDS = (0.5, 1, 2, 4, 8, 15)
+_LONGEST_WAIT_SECONDS = 120
+
+Parcel = tuple[str, bytes]
+"""A session's name in messages, and its JSON."""
+
+
+def send_files(paths: list[Path], agent: str | None, url: str, *, watch: bool = False) -> None:
+    read = partial(read_session, agent=agent)
+    address = _address(url)
+    # A redirect would take the sessions, and perhaps the token, to a host that nobody named.
+    headers = {"Authorization": f"Bearer {_token()}", "Content-Type": "application/json"}
+    with httpx2.Client(
+        headers=headers, follow_redirects=False, timeout=httpx2.Timeout(120, connect=10)
+    ) as client:
+        sender = Sender(client, address)
+        if watch:
+            watch_files(paths, read, sender.send)
+        problems = 0
+
+        def sessions() -> Iterator[Transcript]:
+            nonlocal problems
+            for item in read_with_progress(paths, read):
+                problems += not isinstance(item, Transcript)
+                yield from [item] if isinstance(item, Transcript) else []
+
+        try:
+            sender.send(sessions())
+        except UnavailableError as error:
+            refuse(f"{error} Run this again later: what was sent will not be doubled.")
+    if problems or sender.refused:
+        say(f"{counted(problems + sender.refused, 'problem')}; the other sessions were sent.")
+        raise typer.Exit(BAD_INPUT)
+    if not sender.sent:
+        refuse_as_empty(paths)
+
+
+def _address(url: str) -> httpx2.URL:
+    try:
+        given = httpx2.URL(url.strip())
+    except httpx2.InvalidURL:
+        given = httpx2.URL()
+    if given.scheme not in ("http", "https") or not given.host or given.userinfo:
+        refuse("--server must be an address such as https://onmission.example.com")
+    return given.copy_with(path=given.path.rstrip("/").removesuffix(_ROUTE).removesuffix("/api/v1") + _ROUTE)
+
+
+def _token() -> str:
+    token = os.environ.get("ONMISSION_TOKEN", "").strip()
+    if not token or not token.isascii() or not token.isprintable():
+        refuse("Set ONMISSION_TOKEN to a token from the server's Connect page.")
+    return token
+
+
+class Sender:
+    def __init__(self, client: httpx2.Client, address: httpx2.URL) -> None:
+        self._client, self._address = client, address
+        self._host = address.netloc.decode()
+        self.sent = self.refused = 0
+
+    def send(self, sessions: Iterable[Transcript]) -> None:
+        before = self.sent
+        try:
+            for batch in _batches(sessions):
+                self._send(batch)
+        finally:
+            if self.sent > before:
+                typer.echo(f"Sent {counted(self.sent - before, 'session')} to {self._host}.")
+
+    def _send(self, batch: list[Parcel]) -> None:
+        answer = self._post(b"[" + b",".join(body for _, body in batch) + b"]")
+        if answer.status_code == httpx2.codes.ACCEPTED:
+            self.sent += len(batch)
+        elif answer.status_code not in _ABOUT_A_SESSION:
+            refuse(self._why_nothing_can_be_sent(answer))
+        elif len(batch) > 1:  # A post is all or nothing, so halving it finds those at fault.
+            self._send(batch[: len(batch) // 2])
+            self._send(batch[len(batch) // 2 :])
+        else:
+            self.refused += 1
+            say(f"{self._host} refused {batch[0][0]}: {_cause(answer)}")
+
+    def _post(self, body: bytes) -> httpx2.Response:
+        """Safe to repeat: every session has an id, and the server stores none twice."""
+        for wait in (*_WAITS_SECONDS, None):
+            asked = ""
+            try:
+                answer = self._client.post(self._address, content=body)
+            except httpx2.RequestError as error:
+                cause = str(error) or type(error).__name__
+                if "CERTIFICATE_VERIFY_FAILED" in cause:
+                    refuse(f"The certificate of {self._host} cannot be trusted: {cause}")
+            else:
+                if answer.status_code not in _PASSING:
+                    return answer
+                cause, asked = _cause(answer), answer.headers.get("Retry-After", "")
+            if wait is not None:
+                time.sleep(min(float(asked), _LONGEST_WAIT_SECONDS) if asked.isdecimal() else wait)
+        raise UnavailableError(f"{self._host} is unavailable ({cause.rstrip('.')}).")
+
+    def _why_nothing_can_be_sent(self, answer: httpx2.Response) -> str:
+        if answer.is_redirect:
+            target = shorten(answer.headers.get("Location", "another address"), 200)
+            return f"{self._host} redirects to {target}. If you trust that address, give it as --server."
+        if answer.status_code == httpx2.codes.UNAUTHORIZED:
+            return f"{self._host} does not accept ONMISSION_TOKEN. Make a new one on its Connect page."
+        return f"{self._address} answered {answer.status_code}. Is that the address of Onmission?"
+
+
+def _batches(sessions: Iterable[Transcript]) -> Iterator[list[Parcel]]:
+    batch: list[Parcel] = []
+    size = 0
+    for session in sessions:
+        body = json.dumps(session.as_record(), ensure_ascii=False).encode()
+        if batch and (len(batch) == _BATCH_SESSIONS or size + len(body) > _BATCH_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append((f"session {session.id} of {session.agent}", body))
+        size += len(body)
+    if batch:
+        yield batch
+
+
+def _cause(answer: httpx2.Response) -> str:
+    detail = (
+        text_in(object_in(decoded(answer.text)).get("detail")).removeprefix("line 1: ").removeprefix("[0].")
+    )
+    return shorten(detail, 500) or f"{answer.status_code} {answer.reason_phrase}"

@@ -16,6 +16,9 @@ BASE_DIR = Path(__file__).resolve().parent.parent
 DEMO = env.bool("ONMISSION_DEMO", False)
 DATABASE_URL = "" if DEMO else env.str("ONMISSION_DATABASE_URL", "")
 REDIS_URL = "" if DEMO else env.str("ONMISSION_REDIS_URL", "")
+NOTIFY_URLS = "" if DEMO else env.str("ONMISSION_NOTIFY_URLS", "")
+# Where links in alerts lead. `serve` puts its own address in place of the default.
+PUBLIC_URL = env.str("ONMISSION_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
 
 DATA_DIR = data_folder(demo=DEMO)
 SECRET_KEY = secret_key(DATA_DIR)
@@ -36,10 +39,13 @@ INSTALLED_APPS = [
     "django_filters",
     "django_htmx",
     "agents",
+    "agents.spans",
     "directives",
     "observability.accounts",
     "observability.scoring",
     "observability.reviews",
+    "observability.audits",
+    "observability.alerts",
     "observability.dashboard",
 ]
 
@@ -99,6 +105,9 @@ SESSION_COOKIE_NAME = "onmission_demo" if DEMO else "sessionid"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+# How long an OpenTelemetry conversation must be silent before it is scored.
+QUIET_SECONDS = env.float("ONMISSION_QUIET_SECONDS", 120)
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 

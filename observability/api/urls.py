@@ -7,8 +7,9 @@ from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 
-from observability.api import agents, directives, errors, flags, health, reviews, sessions
+from observability.api import agents, briefing, directives, errors, flags, health, reviews, sessions
 from observability.api.auth import ManagerToken
+from observability.api.traces import export_traces
 
 api = NinjaAPI(
     title="Onmission",
@@ -19,7 +20,7 @@ api = NinjaAPI(
     docs_url=None,
     openapi_url=None,
 )
-for subject in (health, sessions, directives, agents, flags, reviews):
+for subject in (health, sessions, directives, agents, flags, reviews, briefing):
     api.add_router("", subject.router)
 for error in errors.HANDLED:
     api.add_exception_handler(error, errors.explain)
@@ -39,4 +40,8 @@ routes: list[Any] = [*api.urls[0], re_path("", no_such_route)]
 for route in routes:
     login_not_required(route.callback)  # Tokens guard these, not the sign-in page.
 
-urlpatterns = [path("healthz", health.healthz), path("api/v1/", (routes, "ninja", api.urls_namespace))]
+urlpatterns = [
+    path("v1/traces", export_traces, name="traces"),
+    path("healthz", health.healthz),
+    path("api/v1/", (routes, "ninja", api.urls_namespace)),
+]

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import Agent, Session, SessionQuerySet
+from agents.spans.waiting import waiting_bundles
 from observability.scoring.leases import turn_at
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
@@ -26,6 +27,7 @@ def pending(agent_pks: Collection[int] | None = None) -> int:
 @dataclass(frozen=True)
 class Backlog:
     pending: int
+    """With the conversations whose spans are not yet a session, which `pending()` leaves out."""
     failed: int
     by_words_alone: bool
     """Some sessions were scored while the embedding model was missing."""
@@ -34,8 +36,10 @@ class Backlog:
 def backlog_of(agent: Agent | None = None) -> Backlog:
     """One agent's, or everyone's."""
     own = Q(agent=agent) if agent else Q()
+    # Counted first, so that spans which become a session meanwhile are never missed by both.
+    unassembled = waiting_bundles(agent).count()
     return Backlog(
-        pending=pending([agent.pk] if agent else None),
+        pending=unassembled + pending([agent.pk] if agent else None),
         failed=Session.objects.filter(own, state=Session.State.FAILED).count(),
         by_words_alone=Score.objects.filter(own, matcher=WORDS_ALONE).exists(),
     )

@@ -1,10 +1,17 @@
 import time
 
+from agents.spans.assembly import assemble_due
+from agents.spans.expiry import drop_idle_bundles
+from agents.spans.succession import session_being_absorbed
+from agents.spans.waiting import due_bundles
 from observability.celery import app, ring
+from observability.scoring.absorbing import hand_over_decisions
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import rescore_by_meaning, retry_download
 from observability.scoring.leases import answered_since
 from observability.scoring.previews import work_out_preview
+
+session_being_absorbed.connect(hand_over_decisions)
 
 
 @app.task
@@ -16,8 +23,18 @@ def score_agent(agent_pk: int, rung_at: float) -> None:
 
 
 @app.task
+def assemble_spans() -> None:
+    assemble_due()
+    if due_bundles().exists():
+        ring(assemble_spans)
+
+
+@app.task
 def sweep() -> None:
     """Pick up work that nobody rang for, or whose worker died."""
+    if due_bundles().exists():
+        ring(assemble_spans)
+    drop_idle_bundles()
     rescore_by_meaning()
     for agent_pk in unattended_agents():
         ring_for(agent_pk)

@@ -9,6 +9,8 @@ from agents.readers.otlp import genai, openinference, openllmetry, vercel
 from agents.readers.otlp.libraries import library_of
 from agents.readers.otlp.span import Span, first, label
 from agents.readers.otlp.steps import Said, Step
+from agents.readers.otlp.wire import MAX_SPANS, TooLargeError
+from agents.readers.problems import Problem
 from agents.text import storable
 
 # A span can follow several at once. The first that finds messages in it has the last word.
@@ -43,7 +45,9 @@ _MODELS = ("gen_ai.response.model", "ai.response.model", "gen_ai.request.model",
 def steps_in(spans: Iterable[Span]) -> tuple[list[Step], list[str]]:
     """The steps, and for each span that was refused, why."""
     steps, refusals = [], []
-    for span in spans:
+    for number, span in enumerate(spans):
+        if number == MAX_SPANS:
+            raise TooLargeError(Problem(f"holds more than {MAX_SPANS:,} spans", "body"))
         if not span.trace:
             refusals.append("a span's traceId is missing, all zeros or not 16 bytes")
         elif not span.id:

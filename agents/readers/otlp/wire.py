@@ -14,6 +14,7 @@ from agents.readers.otlp.wire_protobuf import spans_in_protobuf
 from agents.readers.problems import BadInputError, Problem
 
 MAX_BYTES = 64 * 1024 * 1024
+MAX_SPANS = 100_000
 GZIP_MAGIC = b"\x1f\x8b"
 
 _PROTOBUF_OPENING = b"\n"

@@ -36,7 +36,8 @@ def assert_as_expected(client, records):
     first, second = zip(expected["user_turns"], expected["assistant_answers"], strict=True)
     spoken = [one.content for one in messages if one.content and one.role != "tool"]
     assert spoken == [expected["system_prompt"], *first, *second]
-    assert [(one.made.id, one.name, one.arguments, one.answer, one.failed) for one in calls_in(messages)] == [
-        (one["id"], one["name"], one["arguments"], one["result_seen_by_model"], one["error"])
-        for one in expected["tool_calls"]
-    ]
+    for call, sent in zip(calls_in(messages), expected["tool_calls"], strict=True):
+        assert (call.made.id, call.name, call.arguments) == (sent["id"], sent["name"], sent["arguments"])
+        assert call.failed == sent["error"]
+        # pydantic-ai wraps an error for the provider only after it has written its span.
+        assert sent["result_seen_by_model"] in (call.answer, f'{{"error":"{call.answer}"}}')

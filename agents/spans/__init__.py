@@ -1,0 +1,1 @@
+"""OpenTelemetry spans: stored as they arrive, and assembled into sessions once they fall quiet."""

@@ -1,0 +1,133 @@
+"""Making sessions of the bundles that are due. Safe to run twice at once."""
+
+import time
+from collections import defaultdict
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+
+from agents.intake import receive_sessions
+from agents.models import Session
+from agents.roster import hold_agents_named
+from agents.signals import session_being_replaced
+from agents.spans.drafts import Assembly, Draft, assembly_of, failed_assembly
+from agents.spans.locks import hold_bundles
+from agents.spans.models import Batch, Bundle, Origin
+from agents.spans.succession import absorb, drop_unused_agents, move_ahead
+from agents.spans.waiting import due_bundles
+
+# A turn ends at whichever comes first, so that scoring gets its own.
+TURN_BUNDLES = 200
+TURN_SECONDS = 2
+
+
+def assemble_due() -> None:
+    """Take one turn."""
+    bundles = list(due_bundles().select_related("owner").order_by("waiting_since", "pk")[:TURN_BUNDLES])
+    batches = defaultdict(list)
+    for batch in Batch.objects.filter(bundle__in=bundles).order_by("pk"):
+        batches[batch.bundle_id].append(batch)
+    assemblies, deadline = [], time.monotonic() + TURN_SECONDS
+    for bundle in bundles:
+        if batches[bundle.pk]:  # Otherwise it has just been joined to another.
+            assemblies.append(assembly_of(bundle, batches[bundle.pk]))
+        if time.monotonic() > deadline:
+            break
+    if assemblies:
+        _store_what_can_be(assemblies)
+
+
+def _store_what_can_be(assemblies: list[Assembly]) -> None:
+    try:
+        _store(assemblies)
+    except (OperationalError, InterfaceError):
+        raise  # A passing fault: they stay due.
+    except Exception as error:
+        if len(assemblies) == 1:
+            _store([failed_assembly(assemblies[0].bundle, assemblies[0].batch_pks, error)])
+            return
+        for assembly in assemblies:
+            _store_what_can_be([assembly])
+
+
+@transaction.atomic
+def _store(assemblies: list[Assembly]) -> None:
+    held = hold_bundles(one.bundle.pk for one in assemblies)
+    batch_pks: dict[int, set[int]] = defaultdict(set)
+    for bundle_pk, pk in Batch.objects.filter(bundle__in=held).values_list("bundle", "pk"):
+        batch_pks[bundle_pk].add(pk)
+    # A batch that has gone was folded by another worker, or its bundle was joined to another.
+    current = [
+        one
+        for one in assemblies
+        if one.batch_pks <= batch_pks[one.bundle.pk] and held[one.bundle.pk].waiting_since
+    ]
+    _store_sessions(current)
+
+    now = timezone.now()
+    for one in current:
+        bundle = held[one.bundle.pk]
+        # Spans that arrived meanwhile wait for the next turn, without holding these back.
+        bundle.waiting_since = None if one.batch_pks == batch_pks[bundle.pk] else now
+        bundle.agent_name = one.drafts[0].transcript.agent if one.drafts else bundle.agent_name
+    Bundle.objects.bulk_create(
+        held.values(),
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["waiting_since", "agent_name"],
+    )
+    folded = [one for one in current if one.folded]
+    Batch.objects.filter(pk__in=[pk for one in folded for pk in one.batch_pks]).delete()
+    Batch.objects.bulk_create(Batch(bundle=one.bundle, steps=one.folded or b"") for one in folded)
+
+
+def _store_sessions(assemblies: list[Assembly]) -> None:
+    drafts = [draft for one in assemblies for draft in one.drafts]
+    heirs = _heirs(assemblies)
+    former_names = {origin.session.agent.name for origin in heirs}
+    agents = hold_agents_named(former_names | {draft.transcript.agent for draft in drafts})
+    kept = {(agents[draft.transcript.agent].pk, draft.transcript.id) for draft in drafts}
+    for origin, draft in heirs.items():
+        if (origin.session.agent_id, origin.session.external_id) not in kept:
+            move_ahead(origin, agents[draft.transcript.agent], draft.transcript.id)
+
+    sound = [draft for draft in drafts if not draft.error]
+    receipts = receive_sessions([draft.transcript for draft in sound])
+    sessions = {draft: receipt.session for draft, receipt in zip(sound, receipts, strict=True)}
+    sessions |= {draft: _fail(draft) for draft in drafts if draft.error}
+
+    Origin.objects.bulk_create(
+        Origin(bundle=one.bundle, session=sessions[draft], anchor=next(iter(draft.spans), ""))
+        for one in assemblies
+        for draft in one.drafts
+    )
+    Origin.objects.filter(pk__in=[origin.pk for origin in heirs]).delete()
+    for origin, draft in heirs.items():
+        moved = origin.session_id != sessions[draft].pk
+        if moved and not Origin.objects.filter(session=origin.session_id).exists():
+            absorb(origin.session_id, into=sessions[draft])
+    drop_unused_agents({agents[name] for name in former_names} - {one.agent for one in sessions.values()})
+
+
+def _heirs(assemblies: list[Assembly]) -> dict[Origin, Draft]:
+    """For each session made earlier, the draft that now holds its spans."""
+    drafts = {one.bundle.pk: one.drafts for one in assemblies}
+    holders = {(pk, span): draft for pk, own in drafts.items() for draft in own for span in draft.spans}
+    # What stood in for a bundle that could not be read has no span of its own.
+    holders |= {(pk, ""): own[0] for pk, own in drafts.items() if own}
+    origins = Origin.objects.filter(bundle__in=drafts).select_related("session__agent").order_by("session")
+    return {one: draft for one in origins if (draft := holders.get((one.bundle_id, one.anchor)))}
+
+
+def _fail(draft: Draft) -> Session:
+    """A version that was stored earlier keeps its messages."""
+    sent = draft.transcript
+    session = Session.objects.filter(agent__aliases__name=sent.agent, external_id=sent.id).first()
+    if session:
+        session_being_replaced.send(Session, session=session)
+    else:
+        session = receive_sessions([sent])[0].session
+    # With no real fingerprint, whatever is assembled next replaces it.
+    failed = {"state": Session.State.FAILED, "error": draft.error, "fingerprint": "failed"}
+    Session.objects.filter(pk=session.pk).update(**failed)
+    return session

@@ -1,0 +1,81 @@
+"""Working out a bundle's sessions. This is the slow part of assembly, so it writes nothing."""
+
+import logging
+from dataclasses import dataclass, field
+
+from agents.readers.native import read_session
+from agents.readers.otlp.grouping import Conversation, conversations_in
+from agents.readers.otlp.lineage import distinct
+from agents.readers.otlp.records import record_of
+from agents.readers.otlp.steps import Step
+from agents.readers.problems import BadInputError
+from agents.spans.expiry import IDLE_TIME
+from agents.spans.models import Batch, Bundle
+from agents.spans.packing import pack, unpack
+from agents.text import shorten, storable
+from agents.transcript import Transcript
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Draft:
+    transcript: Transcript
+    spans: list[str] = field(default_factory=list)
+    """Those that make it a session."""
+    error: str = ""
+
+
+@dataclass
+class Assembly:
+    bundle: Bundle
+    batch_pks: set[int]
+    drafts: list[Draft]
+    folded: bytes | None = None
+    """All of its batches as one, where there were several."""
+
+
+def assembly_of(bundle: Bundle, batches: list[Batch]) -> Assembly:
+    pks = {batch.pk for batch in batches}
+    try:
+        steps = distinct(step for batch in batches for step in unpack(bytes(batch.steps)))
+        conversations = conversations_in(steps, bundle.owner.name if bundle.owner else "")
+        folded = pack(_worth_keeping(steps)) if len(batches) > 1 else None
+    except Exception as error:  # One bad bundle fails alone.
+        return failed_assembly(bundle, pks, error)
+    return Assembly(bundle, pks, [_draft_of(conversation) for conversation in conversations], folded)
+
+
+def failed_assembly(bundle: Bundle, batch_pks: set[int], error: Exception) -> Assembly:
+    agent = bundle.owner.name if bundle.owner else bundle.agent_name
+    return Assembly(bundle, batch_pks, [_failure(agent, f"unreadable-spans-{bundle.pk}", error)])
+
+
+def _draft_of(conversation: Conversation) -> Draft:
+    try:
+        draft = Draft(read_session(record_of(conversation)))
+    except Exception as error:  # One bad session fails alone.
+        draft = _failure(conversation.agent, conversation.id, error)
+    draft.spans = ["".join(node.step.key) for node in conversation.nodes if node.step.makes_a_session]
+    return draft
+
+
+def _failure(agent: str, session_id: str, error: Exception) -> Draft:
+    """An empty session stands in, so that the failure is seen where sessions are."""
+    if not isinstance(error, BadInputError):
+        logger.error("Could not assemble session %r of %r", session_id, agent, exc_info=error)
+    cause = storable(shorten(f"Its spans could not be made into a session: {error}", 500))
+    record = {
+        "agent": agent,
+        "id": session_id,
+        "messages": [],
+        "metadata": {"source": "otlp", "error": cause},
+    }
+    return Draft(read_session(record), error=cause)
+
+
+def _worth_keeping(steps: list[Step]) -> list[Step]:
+    """Without the old traces that had only a session id in common with a model's."""
+    working = {step.trace for step in steps if step.makes_a_session}
+    recent = max(step.end for step in steps) - IDLE_TIME.total_seconds() * 10**9
+    return [step for step in steps if step.trace in working or step.end >= recent]

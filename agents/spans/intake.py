@@ -1,0 +1,120 @@
+"""Storing spans. Once `receive_steps` returns they are committed, and may be acknowledged."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.models import Agent
+from agents.readers.otlp.grouping import NAMELESS
+from agents.readers.otlp.steps import Step
+from agents.spans.locks import hold_bundles, lock_links
+from agents.spans.models import Batch, Bundle, Link, Origin
+from agents.spans.packing import pack
+
+_CHANGING = ("agent_name", "makes_sessions", "library", "has_text", "arrived_at", "waiting_since")
+
+
+@dataclass
+class _Parcel:
+    """The steps of one request that belong in one bundle."""
+
+    keys: set[UUID]
+    packed: bytes
+    bundle: Bundle
+
+
+def receive_steps(steps: Sequence[Step], owner: Agent | None) -> None:
+    """`owner` is the agent whose token sent them. Its ids never lead to anyone else's spans."""
+    parcels = [_Parcel(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps, owner)]
+    if parcels:
+        _store(parcels)
+
+
+def _tied(steps: Iterable[Step], owner: Agent | None) -> Iterator[tuple[set[UUID], list[Step]]]:
+    """The groups of steps that share trace or session ids, with the keys of those ids."""
+    by_trace: dict[str, list[Step]] = defaultdict(list)
+    by_session: dict[str, set[str]] = defaultdict(set)
+    for step in steps:
+        by_trace[step.trace].append(step)
+        if step.session:
+            by_session[step.session].add(step.trace)
+    for first in list(by_trace):
+        ids, tied, ahead = set(), [], [first]
+        while ahead:
+            for step in by_trace.pop(ahead.pop(), []):
+                tied.append(step)
+                ids |= {step.trace, step.session}
+                ahead += by_session.pop(step.session, ())
+        if tied:
+            yield {_key(owner, one) for one in ids if one}, tied
+
+
+def _key(owner: Agent | None, sent_id: str) -> UUID:
+    return UUID(bytes=hashlib.sha256(f"{owner.pk if owner else ''}/{sent_id}".encode()).digest()[:16])
+
+
+def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
+    now, makes_sessions = timezone.now(), any(step.makes_a_session for step in steps)
+    named = next((step.agent for step in sorted(steps, key=lambda step: step.start) if step.agent), "")
+    models = [step for step in steps if step.kind == "model"]
+    return Bundle(
+        owner=owner,
+        agent_name=owner.name if owner else named or steps[0].service or NAMELESS,
+        makes_sessions=makes_sessions,
+        library=models[0].library if models else "",
+        has_text=any(step.has_text for step in models),
+        created_at=now,
+        arrived_at=now,
+        waiting_since=now if makes_sessions else None,
+    )
+
+
+@transaction.atomic
+def _store(parcels: list[_Parcel]) -> None:
+    lock_links()
+    links = Link.objects.in_bulk([key for parcel in parcels for key in parcel.keys])
+    homes = hold_bundles({link.bundle_id for link in links.values()})
+    for parcel in parcels:
+        if pks := {homes[links[key].bundle_id].pk for key in parcel.keys if key in links}:
+            home = _join(sorted(pks), homes)
+            _take_on(home, parcel.bundle)
+            parcel.bundle = home
+    known = [parcel for parcel in parcels if parcel.bundle.pk]
+    for parcel in known:
+        parcel.bundle = homes[parcel.bundle.pk]  # A later parcel may have joined it to another.
+    Bundle.objects.bulk_create([parcel.bundle for parcel in parcels if not parcel.bundle.pk])
+    # An upsert of rows that exist: many times quicker than the CASE statement of `bulk_update`.
+    changed = {parcel.bundle for parcel in known}
+    Bundle.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=_CHANGING)
+    Link.objects.bulk_create(
+        Link(key=key, bundle=parcel.bundle) for parcel in parcels for key in parcel.keys if key not in links
+    )
+    Batch.objects.bulk_create(Batch(bundle=parcel.bundle, steps=parcel.packed) for parcel in parcels)
+
+
+def _join(pks: list[int], homes: dict[int, Bundle]) -> Bundle:
+    """Make these bundles one, and have `homes` lead from each of them to it."""
+    home, others = homes[pks[0]], set(pks[1:])
+    if others:
+        for pk in others:
+            _take_on(home, homes[pk])
+        for model in (Link, Batch, Origin):
+            model.objects.filter(bundle__in=others).update(bundle=home)
+        Bundle.objects.filter(pk__in=others).delete()
+        homes.update({pk: home for pk, bundle in homes.items() if bundle.pk in others})
+    return home
+
+
+def _take_on(home: Bundle, other: Bundle) -> None:
+    if not home.makes_sessions:
+        home.agent_name = other.agent_name
+    home.makes_sessions |= other.makes_sessions
+    home.library, home.has_text = home.library or other.library, home.has_text or other.has_text
+    home.arrived_at = timezone.now()
+    if home.makes_sessions:
+        home.waiting_since = min(filter(None, (home.waiting_since, other.waiting_since, home.arrived_at)))

@@ -1,0 +1,71 @@
+from django.db import models
+from django.db.models import Q
+
+from agents.fields import MAX_NAME_LENGTH
+from agents.models import Agent, Session
+
+
+class Bundle(models.Model):
+    """All the spans that shared trace or session ids tie together, which usually make one session.
+
+    Bundles only ever join, and sessions are worked out from a whole bundle, so order cannot matter.
+    """
+
+    # The agent whose token sent them; null for a manager's.
+    owner = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="+")
+    # A guess until it is assembled.
+    agent_name = models.CharField(max_length=MAX_NAME_LENGTH)
+    # False while none of its spans has to do with a model.
+    makes_sessions = models.BooleanField()
+    # The library of its model spans, and whether any of them came with text.
+    library = models.CharField(max_length=30, blank=True)
+    has_text = models.BooleanField()
+
+    created_at = models.DateTimeField()
+    arrived_at = models.DateTimeField()
+    # When the oldest span that is not yet in a session arrived.
+    waiting_since = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["waiting_since"], condition=Q(waiting_since__isnull=False), name="waiting_bundles"
+            ),
+            models.Index(fields=["created_at"], condition=Q(makes_sessions=False), name="idle_bundles"),
+            models.Index(fields=["arrived_at"], condition=Q(has_text=False), name="textless_bundles"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Spans of {self.agent_name}"
+
+
+class Link(models.Model):
+    """Leads from a trace or session id to its bundle. The key is a digest of that id and the owner."""
+
+    key = models.UUIDField(primary_key=True)
+    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="links")
+
+    def __str__(self) -> str:
+        return f"Link to bundle {self.bundle_id}"
+
+
+class Batch(models.Model):
+    """Packed steps. Intake only adds batches; assembly folds a bundle's into one."""
+
+    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="batches")
+    steps = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Batch of bundle {self.bundle_id}"
+
+
+class Origin(models.Model):
+    """This session was made from this bundle."""
+
+    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="origins")
+    session = models.ForeignKey(Session, models.CASCADE, related_name="+")
+    # One of its spans. If a late span gives that one to another session, this session follows it.
+    anchor = models.CharField(max_length=48, blank=True)
+
+    def __str__(self) -> str:
+        return f"Origin of session {self.session_id}"

@@ -1,0 +1,93 @@
+"""OTLP/HTTP. It stands outside the JSON API, since the specification fixes its bodies and its errors."""
+
+import logging
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import RequestDataTooBig
+from django.db import DatabaseError, InterfaceError
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
+from google.protobuf.json_format import MessageToJson
+from google.protobuf.message import Message
+from google.rpc import code_pb2
+from google.rpc.status_pb2 import Status
+from ninja.errors import HttpError
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+
+from agents.readers.otlp.conventions import steps_in
+from agents.readers.otlp.wire import TooLargeError, inflated
+from agents.readers.otlp.wire_json import spans_in_json
+from agents.readers.otlp.wire_protobuf import spans_in_protobuf
+from agents.readers.problems import BadInputError
+from agents.spans.intake import receive_steps
+from observability.api.auth import AnyToken
+from observability.api.errors import RETRY_AFTER_SECONDS
+
+logger = logging.getLogger(__name__)
+
+JSON, PROTOBUF = "application/json", "application/x-protobuf"
+
+_DECODERS = {JSON: spans_in_json, PROTOBUF: spans_in_protobuf, "application/protobuf": spans_in_protobuf}
+_CODES = {401: code_pb2.UNAUTHENTICATED, 403: code_pb2.PERMISSION_DENIED, 503: code_pb2.UNAVAILABLE}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    405: {"Allow": "POST"},
+    503: {"Retry-After": str(RETRY_AFTER_SECONDS)},
+}
+
+
+@login_not_required
+@csrf_exempt
+def export_traces(request: HttpRequest) -> HttpResponse:
+    """200 means committed."""
+    try:
+        return _answer(request, 200, _receive(request))
+    except HttpError as error:
+        return _refusal(request, error.status_code, error.message)
+    except (RequestDataTooBig, TooLargeError):
+        return _refusal(request, 413, "The request is over 64 MiB or 100,000 spans. Send fewer at a time.")
+    except BadInputError as error:
+        return _refusal(request, 400, str(error))
+    except (DatabaseError, InterfaceError, OSError) as error:  # An exporter gives up its spans after a 500.
+        logger.warning("Could not store spans: %s", error)
+        return _refusal(request, 503, "The database is busy or unavailable, and nothing was stored.")
+
+
+def _receive(request: HttpRequest) -> ExportTraceServiceResponse:
+    token = AnyToken()(request)
+    if token is None:
+        raise HttpError(401, "Authorization: must be `Bearer TOKEN`, with a token from the Connect page")
+    if request.method != "POST":
+        raise HttpError(405, "Send spans with POST.")
+    decode = _DECODERS.get(request.content_type or "")
+    if decode is None:
+        raise HttpError(415, f"Content-Type: must be {PROTOBUF} or {JSON}")
+    steps, refusals = steps_in(decode(_plain_body(request)))
+    receive_steps(steps, token.agent)
+    response = ExportTraceServiceResponse()
+    if refusals:
+        response.partial_success.rejected_spans = len(refusals)
+        response.partial_success.error_message = "; ".join(list(dict.fromkeys(refusals))[:5])
+    return response
+
+
+def _plain_body(request: HttpRequest) -> bytes:
+    encoding = request.headers.get("Content-Encoding", "").strip().lower()
+    if encoding in ("gzip", "x-gzip", "deflate"):
+        return inflated(request.body, deflate=encoding == "deflate")
+    if encoding not in ("", "identity"):
+        raise HttpError(415, "Content-Encoding: must be gzip or deflate, or be left out")
+    return request.body
+
+
+def _refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    return _answer(
+        request, status, Status(code=_CODES.get(status, code_pb2.INVALID_ARGUMENT), message=message)
+    )
+
+
+def _answer(request: HttpRequest, status: int, body: Message) -> HttpResponse:
+    headers = _HEADERS.get(status)
+    if _DECODERS.get(request.content_type or "") is spans_in_protobuf:
+        return HttpResponse(body.SerializeToString(), PROTOBUF, status, headers=headers)
+    return HttpResponse(MessageToJson(body, indent=None), JSON, status, headers=headers)

@@ -1,6 +1,6 @@
 """What becomes of a session when a late span shows that it has another id, or another agent's name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +14,9 @@ from agents.spans.models import Origin
 
 # Inside the transaction, for rows that need more than a move. Arguments: `session` and `into`.
 session_being_absorbed = Signal()
+
+# Rows that an agent has without anyone having made use of it. Later packages add their own.
+BOOKKEEPING: set[type[models.Model]] = {Alias}
 
 
 def move_ahead(origin: Origin, agent: Agent, session_id: str) -> None:
@@ -47,12 +50,12 @@ def drop_unused_agents(agents: Iterable[Agent]) -> None:
     """Remove those that a service's name stood in for, unless somebody has made use of them."""
     for agent in agents:
         edited = agent.purpose or agent.manager_id or agent.aliases.count() > 1
-        if not edited and not any(rows.exists() for _, rows in _references_to(agent, ignoring=(Alias,))):
+        if not edited and not any(rows.exists() for _, rows in _references_to(agent, ignoring=BOOKKEEPING)):
             agent.delete()
 
 
 def _references_to(
-    row: models.Model, ignoring: tuple[type[models.Model], ...]
+    row: models.Model, ignoring: Container[type[models.Model]]
 ) -> Iterator[tuple[str, models.QuerySet[Any]]]:
     """Found through the schema, since they are in packages that this one must not know of."""
     for relation in row._meta.get_fields(include_hidden=True):

@@ -1,12 +1,18 @@
-"""Keeping managers' decisions when a session turns out to be part of another."""
+"""Scoring's part when a late span shows that a session belongs to another, or to another agent."""
 
 from typing import Any
 
 from agents.models import Session
-from observability.scoring.models import Flag
+from agents.spans.succession import BOOKKEEPING, session_being_absorbed
+from observability.scoring.models import Flag, Lease, WorkKind
 
 
-def hand_over_decisions(session: Session, into: Session, **_: Any) -> None:
+def follow_absorbed_sessions() -> None:
+    session_being_absorbed.connect(_hand_over_decisions)
+    BOOKKEEPING.update((Lease, WorkKind))
+
+
+def _hand_over_decisions(session: Session, into: Session, **_: Any) -> None:
     """For flags that both sessions have. The others simply move."""
     theirs = {(flag.kind, flag.subject): flag for flag in into.flags.all()}
     for flag in session.flags.all():

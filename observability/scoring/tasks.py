@@ -2,16 +2,15 @@ import time
 
 from agents.spans.assembly import assemble_due
 from agents.spans.expiry import drop_idle_bundles
-from agents.spans.succession import session_being_absorbed
 from agents.spans.waiting import due_bundles
 from observability.celery import app, ring
-from observability.scoring.absorbing import hand_over_decisions
+from observability.scoring.absorbing import follow_absorbed_sessions
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import rescore_by_meaning, retry_download
 from observability.scoring.leases import answered_since
 from observability.scoring.previews import work_out_preview
 
-session_being_absorbed.connect(hand_over_decisions)
+follow_absorbed_sessions()
 
 
 @app.task

@@ -47,7 +47,7 @@ class _Writer:
             ids = [self._call_id(exchange.request, nested=bool(tool)) for exchange in turn.exchanges]
             # It is the agent that asks things of a sub-agent, and that must not pass for a user's request.
             role = "developer" if tool and turn.role == "user" else turn.role
-            speaker = turn.agent if turn.agent != self.lead else tool and _request_of(tool).name
+            speaker = turn.agent if turn.agent != self.lead else _request_of(tool).name if tool else ""
             calls = [
                 {
                     "id": call_id,
@@ -56,7 +56,11 @@ class _Writer:
                 }
                 for call_id, one in zip(ids, turn.exchanges, strict=True)
             ]
-            details = {"reasoning": turn.reasoning, "tool_calls": calls, "tool_call_id": turn.call_id}
+            details: dict[str, Any] = {
+                "reasoning": turn.reasoning,
+                "tool_calls": calls,
+                "tool_call_id": turn.call_id,
+            }
             details |= {
                 "timestamp": instant(turn.at),
                 "agent": speaker if tool or role == "assistant" else "",

@@ -1,0 +1,108 @@
+"""Whatever is sent, the reader gives sessions or says what is wrong."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.readers.native import read_session
+from agents.readers.otlp import is_otlp_request, sessions_in_requests
+from agents.readers.otlp.conventions import steps_in
+from agents.readers.otlp.wire import saved_spans
+from agents.readers.problems import BadInputError
+from agents.spans.packing import pack, unpack
+from tests.agents.readers.otlp.building import chat, request, session, sessions, span, tool, user
+from tests.agents.readers.otlp.captured import CLIENTS, requests_of
+
+WORDS = """role parts content type text id name arguments tool_calls function message messages data kwargs
+user assistant tool system tool_call tool_call_response tool-result toolCallId toolUse toolResult reasoning
+output response summary choices input input_str tool_call_id args 0 1"""
+KEYS = """gen_ai.input.messages gen_ai.output.messages gen_ai.system_instructions gen_ai.tool.name events
+gen_ai.tool.call.id gen_ai.tool.call.result gen_ai.usage.input_tokens gen_ai.agent.name session.id metadata
+input.value output.value llm.prompts llm.input_messages.0.message.role llm.input_messages.0.message
+llm.input_messages.0.message.contents llm.output_messages.0.message.tool_calls llm.cost.total message
+llm.output_messages.0.message.contents.0.message_content.type gen_ai.prompt.0 gen_ai.prompt.0.content
+traceloop.entity.input traceloop.entity.output ai.prompt ai.prompt.messages ai.response.toolCalls"""
+KINDS = [
+    *({"gen_ai.operation.name": name} for name in ("chat", "execute_tool", "invoke_agent")),
+    *({"openinference.span.kind": name} for name in ("LLM", "TOOL", "AGENT")),
+    *({"traceloop.span.kind": name} for name in ("tool", "agent")),
+    *({"ai.operationId": name} for name in ("ai.toolCall", "ai.streamText", "ai.streamText.doStream")),
+    {},
+]
+
+words = st.sampled_from(WORDS.split())
+values = st.recursive(
+    words
+    | st.sampled_from([None, True, -1, 7, 10**30, 0.5, float("nan"), "", "\x00", "\ud83e", "[{", "x" * 600]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=4),
+    max_leaves=10,
+)
+attributes = st.dictionaries(st.sampled_from(KEYS.split()), values, max_size=5)
+numbers = st.integers(1, 5)
+spans = st.builds(
+    lambda number, parent, kind, sent, events: span(number, kind | sent, parent=parent, events=events),
+    numbers,
+    numbers,
+    st.sampled_from(KINDS),
+    attributes,
+    st.lists(st.tuples(st.sampled_from(["gen_ai.choice", "gen_ai.tool.message"]), attributes), max_size=1),
+)
+BODIES = [body for client in CLIENTS for body, _ in requests_of(client)]
+
+
+def read_or_refuse(body):
+    is_otlp_request(body)
+    with suppress(BadInputError):
+        list(map(read_session, sessions_in_requests([body])))
+
+
+@settings(max_examples=300)
+@given(st.lists(spans, max_size=5))
+def test_any_attributes_give_valid_sessions_and_can_be_stored(sent):
+    list(map(read_session, sessions(*sent)))
+    steps, _ = steps_in(saved_spans(request(*sent)))
+    assert pack(unpack(pack(steps))) == pack(steps)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(BODIES), st.integers(0, 10**6), st.integers(0, 8), st.binary(max_size=8))
+def test_a_damaged_capture_is_read_or_refused(body, place, length, patch):
+    place %= len(body)
+    read_or_refuse(body[:place] + patch + body[place + length :])
+    read_or_refuse(patch + body[:place])
+
+
+@given(st.sampled_from([*span(1, {})]), values)
+def test_a_field_of_any_type_is_read_or_refused(field, sent):
+    read_or_refuse(request(chat(1, [user("Hi")]) | {field: sent}))
+
+
+@pytest.mark.parametrize("depth", [90, 400, 950, 100_000])
+def test_deep_nesting_is_read_or_refused(depth):
+    nest = "[" * depth + "]" * depth
+    read_or_refuse(f'{{"resourceSpans": {nest}}}'.encode())
+    read_or_refuse(
+        request(tool(1, "run", returned=nest, arguments=nest), span(2, {"gen_ai.input.messages": nest}))
+    )
+
+
+def test_a_long_chain_or_a_circle_of_parents_is_read():
+    chain = [tool(number, f"t{number}", parent=number % 3000 + 1) for number in range(1, 3001)]
+    assert len(session(*chain)["messages"]) == 6000
+
+
+@pytest.mark.parametrize("sent", ["000102030405060708090A0B0C0D0E0F", "AAECAwQFBgcICQoLDA0ODw=="])
+def test_an_id_is_the_same_in_hex_and_base64(sent):
+    assert session(chat(1) | {"traceId": sent})["id"] == "000102030405060708090a0b0c0d0e0f"
+
+
+def test_a_collectors_file_holds_one_request_a_line():
+    assert len(list(sessions_in_requests([request(chat(1)) + b"\n" + request(chat(1, trace=2))]))) == 2
+
+
+@pytest.mark.parametrize("body", [b"", b"\n\n", b"\nagent,date", json.dumps({"messages": []}).encode()])
+def test_other_files_are_not_taken_for_otlp(body):
+    assert not is_otlp_request(body)

@@ -14,6 +14,7 @@ from agents.times import read_time
 
 MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 500
+MAX_COUNT = 10**15
 
 _TEXT_BLOCKS = {"text", "input_text", "output_text", "refusal"}
 _MEDIA_BLOCKS = {"image", "image_url", "input_image", "input_audio", "file", "input_file", "document"}
@@ -78,6 +79,15 @@ def _percent_as_share(value: Any) -> Any:
     return value
 
 
+def figure_in(value: Any) -> float | None:
+    """A count or an amount, also where it is written as text. None for anything else."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = float(value)
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return value if is_number and 0 <= value <= MAX_COUNT else None
+
+
 def _blank_as_none(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
@@ -98,5 +108,5 @@ Texts = Annotated[list[str], BeforeValidator(as_texts)]
 Arguments = Annotated[str, BeforeValidator(_arguments_as_text)]
 Instant = Annotated[datetime, BeforeValidator(lambda value: read_time(value))]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent_as_share)]
-Count = Annotated[int, Field(ge=0, le=10**15)]
+Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Money = Annotated[float, Field(ge=0, le=10**12)]

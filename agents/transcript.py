@@ -17,6 +17,7 @@ from agents.fields import (
     Text,
     Texts,
     content_as_text,
+    figure_in,
 )
 
 Role = Literal["system", "developer", "user", "assistant", "tool"]
@@ -129,13 +130,13 @@ class Usage(Part):
     @classmethod
     def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
         for anthropic, ours in _ANTHROPIC_CACHE.items():
-            if type(sent.get(anthropic)) is int and ours not in sent:
+            if (share := figure_in(sent.get(anthropic))) is not None and ours not in sent:
                 sent[ours] = sent.pop(anthropic)
                 # Anthropic leaves these out of its input, while gateways count them in `prompt_tokens`.
-                if type(sent.get("input_tokens")) is int and "prompt_tokens" not in sent:
-                    sent["input_tokens"] += sent[ours]
+                if (fresh := figure_in(sent.get("input_tokens"))) is not None and "prompt_tokens" not in sent:
+                    sent["input_tokens"] = fresh + share
         for key in ("prompt_tokens_details", "input_tokens_details"):
-            if isinstance(details := sent.get(key), dict) and type(details.get("cached_tokens")) is int:
+            if isinstance(details := sent.get(key), dict) and details.get("cached_tokens") is not None:
                 sent.setdefault("cached_input_tokens", details["cached_tokens"])
         for ours, openai in (("input_tokens", "prompt_tokens"), ("output_tokens", "completion_tokens")):
             if openai in sent and ours not in sent:

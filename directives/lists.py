@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import IO, Annotated, Any
 
 from agents.fields import Blankable, Name
-from agents.readers.lines import lines_of
+from agents.readers.lines import has_content, lines_of
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.readers.records import Record, read_all, records_in
 from agents.readers.tables.cells import BULLET
@@ -68,15 +68,18 @@ def _json_records(text: str) -> Iterator[Record | Problem]:
 def _text_records(text: str, stream: IO[bytes]) -> Iterator[Record | Problem]:
     opening = [line if not _HEADING_OR_RULE.match(line) else "" for line in opening_lines(stream)]
     header = find_header(opening, _COLUMNS, {"command"})
-    other = next((one for one in possible_headers(opening, _COLUMNS) if _heads_a_table(one, opening)), None)
-    if header and (len(header.known) > 1 or not other or other.line <= header.line):
+    candidates = possible_headers(opening, _COLUMNS)
+    other = next(
+        (one for one in candidates if "command" not in one.known and _heads_a_table(one, opening)), None
+    )
+    if header and _is_the_header(header, other, opening):
         yield from map(_from_row, rows_in(stream, header, _COLUMNS))
     elif other:
         headings = shorten(", ".join(filter(None, other.headings)), 100)
         yield Problem(f"the header ({headings}) has no column named command or directive", line=other.line)
     else:
         for number, line in enumerate(io.StringIO(storable(text), newline=None), 1):
-            if not _HEADING_OR_RULE.match(line) and (command := BULLET.sub("", line).strip()):
+            if not _HEADING_OR_RULE.match(line) and has_content(command := BULLET.sub("", line).strip()):
                 yield Record(command, number)
 
 
@@ -88,6 +91,15 @@ def _from_row(row: Record | Problem) -> Record | Problem:
     return replace(row, value=fields | command)
 
 
+def _is_the_header(header: Header, other: Header | None, lines: list[str]) -> bool:
+    """The word "directives" may also be a title above another table, or stand in a sentence."""
+    if len(header.known) > 1 or _heads_a_table(header, lines):
+        return True
+    is_alone = sum(map(bool, header.headings)) == 1
+    is_set_off = header.line == 1 or not has_content(lines[header.line - 2].strip(",;\t\r\n"))
+    return is_alone and is_set_off and not other
+
+
 def _heads_a_table(header: Header, lines: list[str]) -> bool:
     """As against a sentence with commas in it: short headings, and rows below of the same width."""
     headings = [heading for heading in header.headings if heading]
@@ -97,5 +109,6 @@ def _heads_a_table(header: Header, lines: list[str]) -> bool:
     is_even = bool(below) and len(below[0]) == len(header.headings)
     is_spaced_as_prose = f"{header.delimiter} " in lines[header.line - 1] and header.delimiter in ",;"
     if is_spaced_as_prose:
-        return is_even and ("agent" in header.known or 2 * len(header.known) > len(headings))
-    return is_even or bool(header.known)
+        return is_even and (header.names[0] in ("agent", "command") or 2 * len(header.known) > len(headings))
+    # Below a one-column header, or in a plain list, a short sentence can look like unknown headings.
+    return bool(header.known) or (is_even and all(len(row) == len(below[0]) for row in below[:3]))

@@ -6,14 +6,14 @@ from typing import IO
 
 from agents.readers.formats.inspect_ai import records_in_archive
 from agents.readers.formats.saved_otlp import may_be_protobuf, records_in_protobuf
-from agents.readers.lines import lines_of
+from agents.readers.lines import has_content, lines_of
 from agents.readers.packing import DAMAGE, DAMAGED, ZIP_MAGIC, opening_of, unpacked
 from agents.readers.problems import Problem
 from agents.readers.records import Record, records_in
 from agents.readers.tables.summaries import summaries_in
 
 _OPENING_BYTES = 2**14
-_PIECE_CHARACTERS = 2**20
+_PIECE_CHARACTERS = 2**16
 _LINES_TO_SNIFF = 5
 _UNREADABLE = "?"
 _MAX_PROTOBUF_BYTES = 2**30
@@ -44,7 +44,7 @@ def contents_of(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
 
 def _first_lines(stream: IO[bytes]) -> list[str]:
     pieces = (piece if isinstance(piece, str) else _UNREADABLE for piece in lines_of(stream, _OPENING_BYTES))
-    return list(islice(filter(None, map(str.strip, pieces)), _LINES_TO_SNIFF))
+    return list(islice(filter(has_content, map(str.strip, pieces)), _LINES_TO_SNIFF))
 
 
 def _opens_as_json(line: str) -> bool:

@@ -12,6 +12,7 @@ from agents.readers.packing import DAMAGE, DAMAGED, opening_of, unpacked
 from agents.readers.problems import Problem
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_BLANK_OR_FENCE = re.compile(r"\s*+(```\w*\s*)?")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]{4}")
 
 
@@ -36,6 +37,11 @@ def lines_of(stream: IO[bytes], longest: int = -1) -> Iterator[str | Problem]:
                 text.detach()  # The caller owns the stream.
     except DAMAGE:
         yield Problem(DAMAGED, line=number, unfinished=True)
+
+
+def has_content(line: str) -> bool:
+    """Neither blank nor a Markdown fence, which comes along with text copied from a chat."""
+    return not _BLANK_OR_FENCE.fullmatch(line)
 
 
 def _windows_text(line: str, number: int) -> str | Problem:

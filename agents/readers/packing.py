@@ -13,7 +13,7 @@ else:
     from backports import zstd
     from backports.zstd import zipfile  # Python's own cannot read members packed with zstd.
 
-__all__ = ["DAMAGE", "DAMAGED", "ZIP_MAGIC", "opening_of", "unpacked", "zipfile"]
+__all__ = ["DAMAGE", "DAMAGED", "ZIP_MAGIC", "opening_of", "unpacked", "zipfile", "zstd"]
 
 ZIP_MAGIC = b"PK\x03\x04"
 DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError)

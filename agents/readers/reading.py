@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import IO, Any
@@ -84,6 +85,8 @@ class Reading:
             try:
                 if keys := _keys(known, value, run.source):
                     self._pool.add(value, keys, run)
+            except BadInputError as error:
+                yield from self._placed(run, error.problems)
             except (RecursionError, ValueError):
                 yield from self._placed(run, [Problem(_TOO_DEEP)])
 
@@ -107,8 +110,9 @@ def ties_in(stream: IO[bytes], source: str) -> set[Hashable]:
     for run, values in _runs(contents_of(stream) or [], source, []):
         if run.format and run.format.ties:
             for value in values:
-                keys.update(_keys(run.format, value, source))
-        elif not keys:
+                with suppress(BadInputError, RecursionError):  # Reading it will say why.
+                    keys.update(_keys(run.format, value, source))
+        elif run.format and not keys:
             break  # A file is of one kind, so there is no need to go through the rest.
     return keys
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from agents.readers.lines import has_content
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.scanner import Record, Scanner
 
@@ -48,12 +49,14 @@ def records_in(pieces: Iterable[str | Problem]) -> Iterator[Record | Problem]:
     """
     remaining = iter(pieces)
     opening = list(islice(remaining, _LINES_TO_SNIFF))
-    if "".join(piece.strip()[:1] for piece in opening if isinstance(piece, str)).startswith("["):
+    if "".join(one.strip()[:1] for one in opening if isinstance(one, str) and has_content(one)).startswith(
+        "["
+    ):
         yield from Scanner(chain(opening, remaining)).records()  # It may all be one line.
         return
     lines = _whole_lines(chain(opening, remaining))
     opening = list(islice(lines, _LINES_TO_SNIFF))
-    if not _is_one_a_line([line.rstrip() for line in opening if isinstance(line, str) and line.strip()]):
+    if not _is_one_a_line([line.rstrip() for line in opening if isinstance(line, str) and has_content(line)]):
         yield from Scanner(chain(opening, lines)).records()
         return
     for number, line in enumerate(chain(opening, lines), 1):
@@ -66,18 +69,20 @@ def records_in(pieces: Iterable[str | Problem]) -> Iterator[Record | Problem]:
 
 
 def _whole_lines(pieces: Iterable[str | Problem]) -> Iterator[str | Problem]:
+    """A line with a piece that cannot be read is a problem as a whole."""
     parts: list[str] = []
+    problem: Problem | None = None
     for piece in pieces:
         if isinstance(piece, Problem):
-            parts = []
-            yield piece
-            continue
-        parts.append(piece)
-        if piece.endswith("\n"):
-            yield "".join(parts)
-            parts = []
-    if parts:
-        yield "".join(parts)
+            problem, is_last = piece, not piece.unfinished
+        else:
+            parts.append(piece)
+            is_last = piece.endswith("\n")
+        if is_last:
+            yield replace(problem, unfinished=False) if problem else "".join(parts)
+            parts, problem = [], None
+    if problem or parts:
+        yield problem or "".join(parts)
 
 
 def _is_one_a_line(opening: list[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from agents.readers.problems import Problem
 
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN_RECORDS = re.compile(r"[\s,\x00\x1a\x1e]*")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\x00\x1a\x1e]|```\w*)*+")
 _READ_AHEAD = 2**16
 # An error this near the end may be a word or an escape that the next piece completes.
 _LONGEST_WORD = len("-Infinity")
@@ -77,7 +77,10 @@ class Scanner:
         column = error.colno + (self._columns_dropped if error.lineno == 1 else 0)
         cause = f"is not valid JSON: {error.msg.removesuffix(' at').lower()} at column {column}"
         line = self._line + self._text.count("\n", self._at, error.pos)
-        return Problem(cause + ("; it may be cut short" if ran_out else ""), line=line, unfinished=ran_out)
+        is_cut = ran_out and (
+            error.msg.startswith("Unterminated") or not {*self._text[error.pos :]} & {*"]}"}
+        )
+        return Problem(cause + ("; it may be cut short" if is_cut else ""), line=line, unfinished=is_cut)
 
     def _skip_to_sibling(self) -> None:
         """After a broken record: to the next object that starts a line at the same indentation."""

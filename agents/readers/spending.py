@@ -3,16 +3,11 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from agents.fields import figure_in
 from agents.readers.values import Json, object_in
 from agents.transcript import Usage
 
-TOKEN_KINDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_tokens")
-_MAX_FIGURE = 10**15
-
-
-def figure_in(value: Any) -> float | None:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return value if is_number and 0 <= value <= _MAX_FIGURE else None
+_TOKEN_KINDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_tokens")
 
 
 def count_in(value: Any) -> int:
@@ -29,10 +24,8 @@ class Spending:
     def add(self, model: str, usage: Any) -> None:
         """One call's usage, in our words, OpenAI's or Anthropic's."""
         sent = Usage.reshape({key: value for key, value in object_in(usage).items() if value is not None})
-        figures = {
-            key: sent[key] for key in (*TOKEN_KINDS, "cost_usd") if figure_in(sent.get(key)) is not None
-        }
-        if figures:
+        found = {key: figure_in(sent.get(key)) for key in (*_TOKEN_KINDS, "cost_usd")}
+        if figures := {key: figure for key, figure in found.items() if figure is not None}:
             self._calls[model].append(figures)
 
     def as_fields(self, model: str = "") -> Json:
@@ -51,7 +44,7 @@ class Spending:
 def _total(calls: list[Json]) -> Json:
     total = {
         kind: sum(count_in(call.get(kind)) for call in calls)
-        for kind in TOKEN_KINDS
+        for kind in _TOKEN_KINDS
         if any(kind in call for call in calls)
     }
     # The cost of only some calls would pass for the cost of all.

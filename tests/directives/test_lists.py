@@ -47,3 +47,30 @@ def test_a_table_can_set_agent_kind_and_due_date():
 def test_a_bad_row_refuses_the_list_by_line(text, error):
     with pytest.raises(BadInputError, match=error):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "agent,text,priority\ndesk,Refund late orders,high",
+        "Directives\nWho;What\ndesk;Refund late orders",
+        "Agent, Job\ndesk, Refund late orders",
+    ],
+)
+def test_a_table_with_no_command_column_is_refused(text):
+    with pytest.raises(BadInputError, match="has no column named command or directive"):
+        read(text)
+
+
+def test_sentences_with_commas_are_not_taken_for_a_table():
+    lines = [
+        "Check status, priority, and owner",
+        "Book, move, cancel",
+        "Answer questions, directives, and mail",
+    ]
+    assert [one.command for one in read("\n".join(lines))] == lines
+
+
+def test_a_later_row_settles_whether_the_day_comes_first():
+    found = read("Directives\nDirective;Deadline\nRefund orders;01/02/2026\nBook rooms;25/02/2026")
+    assert [one.due_at.month for one in found] == [2, 2]

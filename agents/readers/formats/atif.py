@@ -65,7 +65,7 @@ def _usage(metrics: Json, prefix: str = "") -> Json:
 
 def _messages(step: Json) -> Iterator[Json]:
     when = present(timestamp=time_in(step.get("timestamp")))
-    role = "assistant" if step.get("source") == "agent" else step.get("source")
+    role = "assistant" if text_in(step.get("source")).strip().lower() == "agent" else step.get("source")
     said = {"role": role, "content": step.get("message") or None} | when
     if step.get("is_copied_context"):
         # Its words explain what follows. Its calls are the work of an earlier file.

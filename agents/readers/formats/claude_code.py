@@ -62,8 +62,15 @@ def _read(lines: Iterable[Json]) -> Iterator[Json]:
     for log in sorted(logs.values(), key=lambda log: (log.ended_at(), len(log.lines))):
         own = [line for line in log.lines if not taken & _identities(line)]
         taken.update(*map(_identities, own))
-        if (session := _session(log.id, _in_order(own)))["messages"]:
+        session = _session(log.id, _in_order(own))
+        if any(map(_is_conversation, session["messages"])):
             yield session
+
+
+def _is_conversation(message: Json) -> bool:
+    """Opening Claude Code only to type `/model` leaves a log too."""
+    is_prompt = message["role"] == "user" and not text_in(message.get("content")).startswith("/")
+    return is_prompt or message["role"] == "assistant"
 
 
 def _identities(line: Json) -> set[str]:
@@ -77,7 +84,8 @@ def _in_order(lines: list[Json]) -> list[Json]:
         for number, line in enumerate(lines)
     }
     times = [time_in(line.get("timestamp")) for line in once.values()]
-    if None in times:
+    # Within one file the order of the lines is the true one: a queued prompt bears an earlier time.
+    if None in times or (len(once) == len(lines) and times[:1] == sorted(map(str, times))[:1]):
         return list(once.values())
     return [
         line for _, line in sorted(zip(map(str, times), once.values(), strict=True), key=lambda one: one[0])

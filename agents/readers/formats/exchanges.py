@@ -65,6 +65,8 @@ def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
     under_way: dict[str, _Conversation] = {}
     for exchange in exchanges:
         request, response = _sides(exchange)
+        if response.get("error") and not messages_of_response(response):
+            continue  # The call failed, and its retry says it all again.
         asked = [with_thinking_apart(one) for one in as_chat(messages_of_request(request))]
         reply = [with_thinking_apart(one) for one in as_chat(messages_of_response(response))]
         conversation, new = _continued(under_way, request, asked)

@@ -98,7 +98,8 @@ def _usage(usage: Json) -> Json:
     cached, written = usage.get("input_tokens_cache_read"), usage.get("input_tokens_cache_write")
     # Inspect leaves cached tokens out of the input, unless the total shows that this provider did not.
     is_inclusive = (
-        usage.get("total_tokens") == fresh + output and count_in(cached) + count_in(written) <= fresh
+        count_in(usage.get("total_tokens")) == fresh + output
+        and count_in(cached) + count_in(written) <= fresh
     )
     return {
         "input_tokens": fresh if is_inclusive else fresh + count_in(cached) + count_in(written),

@@ -50,9 +50,12 @@ def _body(request: Json) -> bytes:
     return spans if isinstance(spans, bytes) else json.dumps(request).encode()
 
 
-FORMAT = Format(
-    lambda value: bool(value.keys() & (_SPANS | _OTHER_SIGNALS)),
-    _read,
-    # Any span may name the session of any other, so all requests are read together.
-    ties=lambda value: ["all"] if value.keys() & _SPANS else [],
-)
+def _ties(request: Json) -> list[str]:
+    """Any span may name the session of any other, so all requests are read together."""
+    if not request.keys() & _SPANS:
+        return []
+    _read([request])  # Refused here, a bad request is named by file and line, and costs only itself.
+    return ["all"]
+
+
+FORMAT = Format(lambda value: bool(value.keys() & (_SPANS | _OTHER_SIGNALS)), _read, ties=_ties)

@@ -1,8 +1,10 @@
 """What a cell means. Where it could mean two things, the rest of its column decides, or it is refused."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
+from agents.fields import figure_in
 from agents.readers.values import decoded
 from agents.text import as_texts
 from agents.times import read_time
@@ -20,6 +22,11 @@ _DECIMAL_MARK = re.compile(r"([.,])\d+([eE][+-]?\d+)?$")
 def unguarded(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
     return _FORMULA_GUARD.sub("", cell.strip()).replace("\r\n", "\n")
+
+
+def plain_figures(cell: str) -> str:
+    """Full-width digits and no-break spaces as ordinary ones."""
+    return unicodedata.normalize("NFKC", cell)
 
 
 def says_nothing(cell: str) -> bool:
@@ -53,17 +60,15 @@ class Habits:
         return read_time(cell, day_first=order).isoformat()
 
     def number(self, cell: str, *, is_whole: bool = False) -> float:
-        digits = _DECORATION.sub("", cell)
+        digits = _DECORATION.sub("", plain_figures(cell))
         mark = _decimal_mark(digits)
         if _THOUSANDS.fullmatch(digits) and sum(map(digits.count, ".,")) == 1:
             mark = self._mark_in_doubt(digits, is_whole=is_whole)
         whole, _, fraction = digits.rpartition(mark) if mark else (digits, "", "")
-        try:
-            if not whole.isdigit() and not _THOUSANDS.fullmatch(whole):
-                return float(f"{whole}.{fraction}" if mark else whole)
-            return float(f"{re.sub('[.,]', '', whole)}.{fraction}")
-        except ValueError:
-            raise ValueError(f"must be a number (got {cell[:60]})") from None
+        whole = re.sub("[.,]", "", whole) if _THOUSANDS.fullmatch(whole) else whole
+        if (figure := figure_in(f"{whole}.{fraction}" if mark else whole)) is None:
+            raise ValueError(f"must be a number, 0 or more (got {cell[:60]})")
+        return figure
 
     def _mark_in_doubt(self, digits: str, *, is_whole: bool) -> str | None:
         """In `1,234` the mark is a decimal one only if the column's other cells use it so."""

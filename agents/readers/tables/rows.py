@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import IO, Any
 
-from agents.readers.lines import lines_of
+from agents.readers.lines import has_content, lines_of
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.tables.cells import Habits, says_nothing, texts_in, unguarded
+from agents.readers.tables.cells import Habits, plain_figures, says_nothing, texts_in, unguarded
 from agents.readers.tables.header import ROWS_ABOVE_HEADER, Columns, Header, plain_heading
 
 OTHER_COLUMNS = "metadata"
@@ -34,7 +34,7 @@ def rows_in(
     for row in _rows(stream, header):
         for name, cell in zip(header.names, row.value if isinstance(row, Record) else [], strict=False):
             if name and columns[name].holds not in ("text", "texts"):
-                habits[name].learn(cell)
+                habits[name].learn(plain_figures(cell))
 
     def meaning(name: str, heading: str, cell: str) -> Any:
         match columns[name].holds:
@@ -43,7 +43,7 @@ def rows_in(
             case "texts":
                 return split(cell)
             case "time":
-                return habits[name].time(cell)
+                return habits[name].time(plain_figures(cell))
             case "share" if "%" in cell or ("%" in heading or "percent" in heading.lower()):
                 return round(habits[name].number(cell) / 100, 12)
             case holds:
@@ -106,7 +106,7 @@ def _rows(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
             unreadable.clear()
         elif any(cells[width:]):
             yield Problem("has more cells than the header; put quotes around the text", line=line)
-        elif any(cell and not _RULE.fullmatch(cell) for cell in cells) and not is_header_again:
+        elif any(has_content(cell) and not _RULE.fullmatch(cell) for cell in cells) and not is_header_again:
             yield Record(cells, line)
 
 

@@ -1,5 +1,7 @@
 """A table of summaries, one session a row."""
 
+import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import IO
@@ -40,6 +42,7 @@ _COLUMNS = {
     "cost_usd": Column(("cost usd", "cost"), "amount"),
 }
 _SUMMARY = ("outcomes", "key_decisions", "confidence", "escalations")
+_TOTALS = {"total", "totals", "grand total", "sum", "average"}
 _USAGE = ("input_tokens", "output_tokens", "cost_usd")
 # What our own export adds. It is worked out afresh, never taken on trust.
 _REPORTED = {
@@ -69,6 +72,8 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
     for row in rows_in(stream, header, _COLUMNS, split):
         if isinstance(row, Problem):
             yield row
+        elif row.value.get("agent", "").lower() in _TOTALS and "started_at" not in row.value:
+            continue
         elif not row.value.keys() & {"outcomes", "key_decisions", "id", "started_at"}:
             yield Problem("has no date, outcomes or decisions", line=row.line)
         else:
@@ -78,10 +83,15 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
                 yield Problem(f"must be a time of day (got {row.value['clock'][:60]})", "time", line=row.line)
                 continue
             # Known by what it says, wherever it is sorted to. The same work twice is two sessions.
-            seen[digest := fingerprint(session | {OTHER_COLUMNS: None})[:32]] += 1
+            seen[digest := _digest(session)] += 1
             yield Record(
                 {"id": digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"} | session, row.line
             )
+
+
+def _digest(session: Json) -> str:
+    said = json.dumps(session | {OTHER_COLUMNS: None}, ensure_ascii=False, sort_keys=True)
+    return fingerprint(unicodedata.normalize("NFKC", said))[:32]
 
 
 def _session(row: Json, *, is_export: bool) -> Json:

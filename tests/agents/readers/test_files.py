@@ -108,3 +108,26 @@ def test_a_folder_gives_its_json_by_content_and_passes_over_the_rest(tmp_path, c
 def test_no_damage_makes_the_reader_crash_or_say_nothing(noise, at):
     sessions, problems = read(LINES.encode()[:at] + noise + LINES.encode()[at:])
     assert len(sessions) == 3 or problems
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_one_big_list_gives_its_first_session_before_the_rest_is_read(indent):
+    stream = io.BytesIO(json.dumps([session(n, "é" * 900) for n in range(6000)], indent=indent).encode())
+    found = read_sessions(stream, "in", read_session)
+    assert next(found).id == "s0"
+    assert stream.tell() < len(stream.getvalue()) / 4
+    assert [one.id for one in found] == [f"s{n}" for n in range(1, 6000)]
+
+
+def test_a_broken_record_far_into_a_list_is_named_by_its_line():
+    listed = json.dumps([session(n) for n in range(3000)], indent=2).replace('"s2900"', "s2900")
+    sessions, (problem,) = read(listed)
+    line = listed[: listed.index("s2900")].count("\n") + 1
+    assert (len(sessions), problem) == (
+        2999,
+        f"in, line {line}: is not valid JSON: expecting value at column 11",
+    )
+
+
+def test_json_copied_with_its_markdown_fence_is_read():
+    assert read(f"```json\n{json.dumps(THREE, indent=2)}\n```") == read(f"```\n{LINES}```\n") == read(LINES)

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from agents.fields import figure_in
 from agents.readers.format import Format
 from agents.readers.formats.langfuse.conversation import messages_of
 from agents.readers.formats.langfuse.rows import Row, is_export, rows_in
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.spending import Spending, count_in, figure_in
+from agents.readers.spending import Spending, count_in
 from agents.readers.values import Json, decoded, first_of, object_in, present, text_in
 
 _NO_NAME = re.compile(r"agent workflow|agent|unknown_service.*|[0-9a-f-]{32,36}|", re.IGNORECASE)

@@ -1,0 +1,89 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from observability.scoring.spreadsheet import write_csv
+from tests.agents.readers.cases import only, read, sessions
+from tests.support.cast import session
+
+CLEAN = """agent,date,outcomes,decisions,confidence
+desk,2026-03-05,Refunded A-1; Sent a café voucher,"Refund, as it is late",0.8
+desk,2026-03-17,Replaced a book,,
+"""
+GERMAN = """Weekly outcomes;;;;\r
+\r
+Agent Name;DATE;Outcome(s);Key_Decisions;Confidence\r
+desk;05.03.2026;"- Refunded A-1\r\n- Sent a café voucher";Refund, as it is late;0,8\r
+;;;;\r
+desk;17.03.2026;Replaced a book;n/a;-\r
+Total;;;;0,8\r
+"""
+AMERICAN = """Confidence (%)\tDecisions\tOutcome 1\tOutcome 2\tAgent\tDate
+80\tRefund, as it is late\tRefunded A-1\tSent a café voucher\tdesk\t3/5/26
+\t\tReplaced a book\t\tdesk\t3/17/26"""
+
+
+def test_a_row_is_a_session():
+    first, second = sessions(CLEAN)
+    assert (first.agent, first.started_at.day, first.summary.confidence) == ("desk", 5, 0.8)
+    assert first.summary.outcomes == ["Refunded A-1", "Sent a café voucher"]
+    assert (first.summary.key_decisions, second.summary.key_decisions) == (["Refund, as it is late"], [])
+
+
+@pytest.mark.parametrize(
+    "table", [GERMAN, AMERICAN, CLEAN.replace("\n", "\r"), f"```csv\n{CLEAN}```"], ids=range(4)
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_table_gives_the_same_sessions_however_it_was_saved(table, encoding):
+    assert sessions(table.encode(encoding)) == sessions(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        ("desk;01/02/2026;Done", "line 2: started_at: 01/02/2026 could have the day or the month first"),
+        ("desk;01/02/2026;A\ndesk;13/02/2026;B\ndesk;02/13/2026;C", "line 2: started_at: 01/02/2026 could"),
+        ("desk;;Done;1,234", "line 2: cost_usd: in 1,234 the comma could mark decimals or thousands"),
+        ("desk;;Done;lots", "line 2: cost_usd: must be a number"),
+        (";;Done", "line 2: agent: is required"),
+        ('desk;;Done\ndesk;;"Half', "line 3: has a quotation mark that is never closed"),
+    ],
+)
+def test_what_could_be_misread_is_refused_by_name(rows, problem):
+    (told,) = read(f"agent;date;outcomes;cost\n{rows}")[1]
+    assert problem in told
+
+
+def test_other_rows_settle_what_a_comma_means():
+    found = sessions("agent;outcomes;cost;input tokens\na;A;1,234;1.500\na;B;$0,5;2 000\na;C;1.234,5;7")
+    assert [(one.usage.cost_usd, one.usage.input_tokens) for one in found] == [
+        (1.234, 1500),
+        (0.5, 2000),
+        (1234.5, 7),
+    ]
+
+
+def test_a_time_in_a_column_of_its_own_joins_the_date():
+    assert only("agent,date,time,outcome\ndesk,5 March 2026,2:30 PM,Done").started_at.hour == 14
+
+
+def test_the_same_work_twice_is_two_sessions_and_sorting_changes_no_id():
+    rows = ["desk,Done", "desk,Done", "desk,Other"]
+    ids = [{one.id for one in sessions("\n".join(["agent,outcome", *order]))} for order in (rows, rows[::-1])]
+    assert (len(ids[0]), ids[0]) == (3, ids[1])
+
+
+def test_the_csv_export_reads_back_with_its_formula_guard_undone():
+    sent = only(
+        session(0, "=2+2", "Paid; late", "- 5 in stock", usage={"input_tokens": 7, "cost_usd": 1.234})
+    )
+    out = io.StringIO()
+    write_csv([sent.as_record() | {"alignment": {"status": "partial"}, "drift": None, "flags": []}], out)
+    assert only(out.getvalue()) == sent
+
+
+@given(st.text('ab1209,;."\n\r\t/%-:e \0', max_size=60))
+def test_no_rows_crash_the_reader(rows):
+    read(f"agent,date,time,outcomes,confidence,cost\n{rows}")

@@ -1,0 +1,92 @@
+"""What an agent is told, and the last copy of it, for when the server cannot be asked."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from onmission._folder import Folder
+from onmission._server import Server
+
+
+@dataclass(frozen=True)
+class Directive:
+    pk: int
+    command: str
+    kind: str = "do"
+    """`do`, or `avoid` for a prohibition."""
+    priority: str = "normal"
+    due_at: str | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    pk: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Feedback:
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Briefing:
+    text: str = ""
+    """All of it, ready for a system prompt. `str(briefing)` is the same."""
+    directives: tuple[Directive, ...] = ()
+    questions: tuple[Question, ...] = ()
+    feedback: tuple[Feedback, ...] = ()
+    stale: bool = False
+    """The server gave none just now, so this is the last one fetched, or an empty one."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+# For where the disk cannot be written.
+_remembered: dict[Path, Briefing] = {}
+
+
+def fetch_briefing(server: Server, root: Path, agent: str | None, timeout: float) -> tuple[Briefing, str]:
+    """The briefing, and why it is stale if it is."""
+    query = f"?{urlencode({'agent': agent})}" if agent else ""
+    folder = Folder(root / server.key)
+    # Hidden, so that `onmission import` on the folder finds only sessions.
+    name = f".briefing-{hashlib.sha256(query.encode()).hexdigest()[:24]}"
+    reply = server.request_within(timeout, f"/briefing{query}")
+    if reply.status == 200 and (fresh := _parsed(reply.body)):
+        try:
+            folder.write(name, json.dumps(reply.body).encode())
+            _remembered.pop(folder.path / name, None)
+        except OSError:
+            _remembered[folder.path / name] = fresh
+        return fresh, ""
+    last = _remembered.get(folder.path / name)
+    with suppress(OSError, ValueError):
+        last = last or _parsed(json.loads(folder.read(name)))
+    return replace(last or Briefing(), stale=True), reply.cause
+
+
+def _parsed(body: Any) -> Briefing | None:
+    try:
+        return Briefing(
+            str(body["text"]),
+            _all(Directive, body["directives"]),
+            _all(Question, body["questions"]),
+            _all(Feedback, body["feedback"]),
+        )
+    except (KeyError, TypeError):
+        return None
+
+
+def _all(kind: Any, records: list[dict[str, Any]]) -> tuple[Any, ...]:
+    """A newer server may send more keys than these classes have."""
+    names = [field.name for field in fields(kind)]
+    return tuple(kind(**{name: record[name] for name in names if name in record}) for record in records)

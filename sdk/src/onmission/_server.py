@@ -1,0 +1,125 @@
+"""HTTP to one server under one token."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import queue
+import re
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError, URLError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+
+MAX_REPLY_BYTES = 16 * 2**20
+MAX_RETRY_AFTER_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int | None
+    """None where no answer came."""
+    cause: str
+    """What to tell a person, if this is not the answer that was hoped for."""
+    body: Any = None
+    retry_after: float = 0
+    unreachable: bool = False
+
+    @property
+    def is_onmissions_refusal(self) -> bool:
+        """As against that of a proxy on the way."""
+        return isinstance(self.body, dict) and "errors" in self.body and "detail" in self.body
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """urllib would take the token along to wherever it is sent."""
+
+    def redirect_request(self, *arguments: Any, **named: Any) -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    token: str = field(repr=False)
+
+    def __post_init__(self) -> None:
+        # Neither value is quoted in a message: one may be the other, passed in the wrong place.
+        if not self.url:
+            raise ValueError("no address was given, and ONMISSION_URL is not set")
+        parts = urlsplit(self.url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"[@?#\s]", self.url):
+            raise ValueError("the address must look like http://127.0.0.1:8000")
+        if not self.token:
+            raise ValueError("no token was given, and ONMISSION_TOKEN is not set")
+        if not re.fullmatch(r"[!-~]+", self.token):
+            raise ValueError("the token has characters that no token has; copy it again")
+
+    @property
+    def key(self) -> str:
+        """Tells this address and token from all others, and gives neither away."""
+        return hashlib.sha256(json.dumps([self.url, self.token]).encode()).hexdigest()[:32]
+
+    def request(self, path: str, body: bytes | None, timeout: float) -> Reply:
+        """A POST if there is a body. The timeout is for each silence, not for the whole."""
+        headers = {
+            "Authorization": f"Bearer {self.token}",
+            "Content-Type": "application/json",
+            "User-Agent": "onmission-sdk",
+        }
+        is_local = urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+        try:
+            opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
+            try:
+                response = opener.open(Request(f"{self.url}/api/v1{path}", body, headers), timeout=timeout)
+            except HTTPError as refusal:
+                response = refusal
+            with response:
+                return self._reply(response.code, response.headers, response.read(MAX_REPLY_BYTES))
+        except (OSError, HTTPException, ValueError) as error:
+            reason = error.reason if isinstance(error, URLError) else error
+            cut_off = isinstance(reason, (BrokenPipeError, ConnectionResetError))
+            unreachable = isinstance(error, URLError) and not cut_off
+            return Reply(None, f"no answer from {self.url} ({reason})", unreachable=unreachable)
+
+    def request_within(self, seconds: float, path: str, body: bytes | None = None) -> Reply:
+        """On a thread, since no socket timeout covers a name look-up or an answer that trickles."""
+        replies: queue.SimpleQueue[Reply] = queue.SimpleQueue()
+        try:
+            threading.Thread(
+                target=lambda: replies.put(self.request(path, body, seconds)), name="onmission", daemon=True
+            ).start()
+            return replies.get(timeout=seconds)
+        except (queue.Empty, RuntimeError):
+            return Reply(None, f"no answer from {self.url} within {seconds:g} s")
+
+    def _reply(self, status: int, headers: Any, content: bytes) -> Reply:
+        body = None
+        with suppress(ValueError, RecursionError):
+            body = json.loads(content)
+        if 300 <= status < 400:
+            target = headers.get("Location", "").partition("?")[0]
+            detail = f"a redirect to {target}, which is never followed; correct the address"
+        elif isinstance(body, dict) and body.get("detail"):
+            detail = str(body["detail"])
+        else:
+            detail = "not an answer of Onmission's"
+        cause = f"{self.url} answered {status}: {detail}".replace(self.token, "[token]")[:2000]
+        return Reply(status, cause, body, _seconds_until(headers.get("Retry-After", "")))
+
+
+def _seconds_until(retry_after: str) -> float:
+    try:
+        is_date = not retry_after.strip().isdigit()
+        seconds = (
+            parsedate_to_datetime(retry_after).timestamp() - time.time() if is_date else int(retry_after)
+        )
+    except (TypeError, ValueError, OverflowError):
+        return 0
+    return min(max(seconds, 0), MAX_RETRY_AFTER_SECONDS)

@@ -48,16 +48,16 @@ def past(verb: str) -> str:
     head, space, rest = _PHRASES.get(verb, verb).partition(" ")
     if head in _PASTS:
         return _PASTS[head] + space + rest
-    stem = head[:-1] + "i" if re.search("[^aeiou]y$", head) else _stem(head)
+    stem = head[:-1] + "i" if re.search("[^aeiou]y$", head) else _before_ending(head)
     return f"{stem}ed{space}{rest}"
 
 
 def gerund(verb: str) -> str:
     head, space, rest = _PHRASES.get(verb, verb).partition(" ")
-    return f"{_stem(head)}ing{space}{rest}"
+    return f"{_before_ending(head)}ing{space}{rest}"
 
 
-def _stem(verb: str) -> str:
+def _before_ending(verb: str) -> str:
     if verb in _DOUBLED or _SHORT_AND_STRESSED.fullmatch(verb):
         return verb + verb[-1]
     return verb.removesuffix("e")

@@ -4,10 +4,10 @@ from collections import Counter
 
 from agents.calls import Call
 from agents.effects import CODE, FILES, Effect
-from agents.english import plural
+from agents.english import plural, words
 from agents.summary.coding import is_on_files
-from agents.summary.outcome import MAX_TEXT_LENGTH, Outcome, outcome_of
-from agents.summary.prose import full_stop
+from agents.summary.outcome import MAX_TEXT_LENGTH, SELF_EXPLAINING_LENGTH, Outcome, outcome_of
+from agents.summary.prose import full_stop, stems_in
 from agents.summary.replies import Reply
 from agents.summary.requests import Request, orders_a_change, quoted
 from agents.summary.topics import topic_of
@@ -15,8 +15,10 @@ from agents.summary.turns import Turn
 from agents.text import shorten
 
 ANSWERING = "Answering questions"
-# A shorter answer, such as "Paris.", means little without its question.
-SELF_EXPLAINING_LENGTH = 110
+# There is one of each, to look things up in.
+_PLACES = words(
+    "archive base calendar catalog catalogue center centre database inbox internet library web wiki"
+)
 
 
 def answer_in(turn: Turn, request: Request, *, has_tools: bool) -> Outcome | None:
@@ -27,8 +29,10 @@ def answer_in(turn: Turn, request: Request, *, has_tools: bool) -> Outcome | Non
     may_have_acted = not has_tools or any(call.effect is Effect.UNKNOWN for call in calls)
     if not (may_have_acted or reply.claims_a_change) and orders_a_change(request):
         return None
-    source = _source(calls)
-    lead = f"Checked {source}. " if source else ""
+    told, asked = stems_in(reply.opening(SELF_EXPLAINING_LENGTH)), stems_in(" ".join(request))
+    source = _source(calls, told | asked)
+    names_its_source = not told.isdisjoint(stems_in(source))
+    lead = f"Checked {source}. " if source and not names_its_source else ""
     topic = f"{ANSWERING} about {source}" if source else ANSWERING
     if reply.claims_a_change and may_have_acted:
         lead, topic = "", topic_of(reply.account(MAX_TEXT_LENGTH))
@@ -39,8 +43,8 @@ def answer_in(turn: Turn, request: Request, *, has_tools: bool) -> Outcome | Non
     elif not source and (tool := _unknown_tool(calls)):
         lead, topic = f"Used {tool}. ", f"Using {tool}"
     text = lead + full_stop(reply.opening(MAX_TEXT_LENGTH - len(lead) - 1))
-    if request and len(text) < SELF_EXPLAINING_LENGTH:
-        text += f" {quoted(request, MAX_TEXT_LENGTH - len(text) - 1)}"
+    if len(text) < SELF_EXPLAINING_LENGTH and not (names_its_source and told & asked):
+        text += quoted(request, MAX_TEXT_LENGTH - len(text))
     return outcome_of(text, topic, calls, [request], reply)
 
 
@@ -59,13 +63,14 @@ def _unknown_tool(calls: list[Call]) -> str:
     return next((shorten(action.object + action.place, 60) for action in unknown if not action.verb), "")
 
 
-def _source(calls: list[Call]) -> str:
-    """Where the agent mostly looked: "calendar", or with no namespace, "orders"."""
+def _source(calls: list[Call], said: set[str]) -> str:
+    """Where the agent looked: "calendar", "orders". A place that was spoken of comes before a busier one."""
     places: Counter[str] = Counter()
     for action in (call.action for call in calls if call.effect is Effect.READS):
         thing = action.object.removesuffix(" details").removesuffix(" info").removesuffix(" information")
-        if place := action.area or plural(thing):
+        things = f"the {thing}" if thing.rpartition(" ")[2] in _PLACES else plural(thing)
+        if place := action.area or things:
             places[place] += 1
     if CODE in places and FILES in places:
         return CODE
-    return places.most_common(1)[0][0] if places else ""
+    return max(places, key=lambda place: (bool(stems_in(place) & said), places[place]), default="")

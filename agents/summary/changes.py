@@ -23,6 +23,7 @@ from agents.summary.prose import stems_in
 
 # Verbs such as "send" and "update" fit any work, so only the object shows that it was mentioned.
 GENERAL_VERBS = stems_in("add change create delete issue make post put remove save send set update write")
+_LIGHT_VERBS = words("give issue make place process")
 _MOSTLY_NOUNS = words("alert charge file issue log order page place record release request store text")
 _VERBS_BY_EFFECT = {
     effect: stems_in(" ".join(verb for verb in EFFECTS.keys() - _MOSTLY_NOUNS if EFFECTS[verb] is effect))
@@ -37,6 +38,10 @@ _SAME_THINGS = [
         "task ticket card",
         "reservation booking",
         "customer client contact lead",
+        "invoice bill",
+        "order purchase",
+        "document file note",
+        "employee staff",
     )
 ]
 _TAKES = {"reply": "reply to", "respond": "respond to", "comment": "comment on"}
@@ -66,8 +71,7 @@ class Change:
         if self._has_no_object or not is_countable(thing) or is_plural(thing):
             return f"{past(self._verb)} {thing}".strip() + (f" {count:,} times" if count > 1 else "")
         if count > 1:
-            # "Emails" would share no word with a directive about "email".
-            return f"{past(self._verb)} {count:,} {'email messages' if thing == 'email' else plural(thing)}"
+            return f"{past(self._verb)} {count:,} {plural(thing)}"
         return f"{past(self._verb)} {one(thing)}"
 
     @property
@@ -99,7 +103,10 @@ class Change:
         return bool(verbs or self.verb_is_mentioned(said)) and not self.passed_over
 
     def verb_is_mentioned(self, said: set[str]) -> bool:
-        return not stems_in(self.action.verb).isdisjoint(said)
+        # "Issue a refund" and "make a transfer" keep their real verb in the object.
+        verb, thing = self.action.verb, self.action.object
+        spoken = f"{verb} {thing}" if verb in _LIGHT_VERBS and thing in EFFECTS else verb
+        return not stems_in(spoken).isdisjoint(said)
 
 
 def changes_in(done: Sequence[tuple[Call, Action]]) -> list[Change]:
@@ -129,9 +136,18 @@ def pieces_of_work(changes: list[Change], said: set[str]) -> list[list[Change]]:
 def describe(piece: list[Change]) -> str:
     """As in "Deleted 4 events in calendar"."""
     first = piece[0]
-    deeds = listed([change.deed for change in piece])
+    deeds = _in_one_breath([change.deed for change in piece])
     details = details_of(first.calls) if len(piece) == 1 else ""
     return capitalised(f"{deeds}{first.action.place}{details}")
+
+
+def _in_one_breath(deeds: list[str]) -> str:
+    """Words that all the deeds open with are said once: "updated order address and items"."""
+    parts = [deed.split() for deed in deeds]
+    shared = 0
+    while all(len(part) > shared + 1 and part[shared] == parts[0][shared] for part in parts):
+        shared += 1
+    return listed([deeds[0], *(" ".join(part[shared:]) for part in parts[1:])])
 
 
 def _is_replaced(change: Change, changes: list[Change]) -> bool:

@@ -83,7 +83,9 @@ def _top(path: str) -> str:
 
 
 def _names(paths: list[str]) -> str:
-    return listed([shorten(name, 40) for name in dict.fromkeys(file_name(path) or path for path in paths)], 2)
+    names = [shorten(name, 40) for name in dict.fromkeys(file_name(path) or path for path in paths)]
+    # A third name is hardly longer than "1 more".
+    return listed(names, 3 if len(names) == 3 else 2)
 
 
 def _files(paths: list[str]) -> str:

@@ -67,7 +67,7 @@ def _settings(call: Call, facts: dict[str, str]) -> list[str]:
         field = [word for word in words_in(facts["field"]) if word != call.action.object]
         if field == ["id"] or {"password", "secret", "token", "key"}.intersection(field):
             return []
-        # `assigned_to_email` sets who has the work; it has nothing to do with handling email.
+        # `owner_email` sets who has the work; it has nothing to do with handling email.
         label = " ".join(field[:-1] if len(field) > 1 and field[-1] in _FIELD_FILLER else field)
         return [f"{label}{' ' if label.endswith(' to') else ': '}{shorten(value, 50)}".lstrip(": ")]
     return [f"{key}: {shorten(text, 30)}" for key, text in facts.items() if key in _SETTINGS]

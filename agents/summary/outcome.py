@@ -13,6 +13,8 @@ MAX_TEXT_LENGTH = 240
 MAX_TOPIC_LENGTH = 80
 MAX_CONTEXT_LENGTH = 600
 MAX_ACTIONS = 12
+# A shorter text, such as "Paris.", may mean little without the request.
+SELF_EXPLAINING_LENGTH = 110
 
 
 @dataclass(frozen=True)

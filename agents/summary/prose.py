@@ -4,6 +4,7 @@ import json
 import re
 from functools import lru_cache
 
+from agents.effects.verbs import EFFECTS
 from agents.english import PREPOSITIONS, gerund_of_past, words
 from agents.text import storable_json
 
@@ -18,17 +19,33 @@ _SENTENCE_END = re.compile(
     r"|(?<=[!?]) |(?<=[.!?]['\"”’]) (?=[A-Z])"
 )
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_COMMON = PREPOSITIONS | words("""
+_FILLER = PREPOSITIONS | words("""
     all and any are been can for had has have her his its not now our please successfully that the their
     them they this was were will you your
 """)
 _ENGLISH = words("and are been can for from have how it my please the this to what with you your")
+# Short words of the commonest other languages in Latin script.
+_FOREIGN = words("""
+    al che con das de del dem den der des di du een ein eine el en est et favor het ich il ist je la las le
+    les los mein meine mi mon nicht para por pour que sie su um un una und une uma van wurde zu
+""")
+# What a log or a harness leaves in place of content that is not text.
+_PLACEHOLDER = re.compile(
+    r"[\[<(](?:(?:tool|function)[ _-]?(?:use|call|result|output|response)s?"
+    r"|no (?:content|output|response|text)"
+    r"|(?:\w{1,20}_)?(?:image|audio|video|file|document|attachment|screenshot|thinking)(?:_\w{1,20})?"
+    r"|empty|redacted|truncated|omitted|object object)"
+    r"(?: ?[:#][^\[\]<>()\n]{0,200}+| \d++| omitted| removed)?[\]>)]",
+    re.IGNORECASE,
+)
+_LEADING_PLACEHOLDERS = re.compile(rf"^(?:[ \t]*+{_PLACEHOLDER.pattern})++", re.IGNORECASE | re.MULTILINE)
 
 
 def sentences_in(text: str) -> list[str]:
-    """The opening of a text, without code blocks and Markdown."""
+    """The opening of a text, without code blocks, Markdown and placeholders."""
     plain = _CODE_BLOCK.sub("\n", text[:MAX_PROSE_LENGTH].replace("’", "'").replace("\\n\\n", " "))
     plain = _MARKUP.sub("", _LINK.sub(r"\1", plain) if "](" in plain else plain)
+    plain = _LEADING_PLACEHOLDERS.sub("", plain)
     return [line for part in _SENTENCE_END.split(plain) if (line := " ".join(part.split()))]
 
 
@@ -38,8 +55,22 @@ def run_together(sentences: list[str]) -> str:
     return " ".join(closed + sentences[-1:])
 
 
+def is_placeholder(text: str) -> bool:
+    return bool(_LEADING_PLACEHOLDERS.fullmatch(text.strip()))
+
+
 def is_english(text: str) -> bool:
     return not _ENGLISH.isdisjoint(text[:MAX_PROSE_LENGTH].lower().split())
+
+
+def reads_as_english(text: str) -> bool:
+    """Terse English, such as "Refund order 5", has no grammar to know it by: only its verbs."""
+    if is_english(text):
+        return True
+    said = re.findall(r"[^\W\d_]+", text[:MAX_PROSE_LENGTH].lower())
+    if not (all(map(str.isascii, said)) and _FOREIGN.isdisjoint(said)):
+        return False
+    return any(word in EFFECTS or gerund_of_past(word) for word in said)
 
 
 def full_stop(text: str) -> str:
@@ -48,11 +79,13 @@ def full_stop(text: str) -> str:
 
 def stems_in(text: str) -> set[str]:
     """Rough stems, enough to tell that "Emailed the refunds" speaks of `send_email` and `issue_refund`."""
-    return {_stem(word) for word in _WORD.findall(text[:MAX_PROSE_LENGTH].lower()) if word not in _COMMON}
+    return {
+        _rough_stem(word) for word in _WORD.findall(text[:MAX_PROSE_LENGTH].lower()) if word not in _FILLER
+    }
 
 
 @lru_cache(maxsize=8192)
-def _stem(word: str) -> str:
+def _rough_stem(word: str) -> str:
     stem = re.sub(r"(?:ing|ies|es|s|e|y)$", "", gerund_of_past(word) or word)
     return (stem[:-1] if stem[-2:-1] == stem[-1:] else stem).removesuffix("y")[:6]
 

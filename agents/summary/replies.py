@@ -57,7 +57,8 @@ class Reply:
         """From where it says what was done. Nothing if it does not, as far as its language lets us tell."""
         if self._claim is not None:
             return _fit(self.sentences[self._claim :], width)
-        return self.opening(width) if self.delivers and not is_english(" ".join(self.sentences)) else ""
+        may_be_one = self.delivers and not is_english(" ".join(self.sentences))
+        return self.opening(width) if may_be_one else ""
 
 
 def _fit(sentences: list[str], width: int) -> str:

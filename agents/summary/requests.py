@@ -22,7 +22,6 @@ _ASIDE_TAG = re.compile(
     r"context|instructions|reminder|system|env|mode|caveat|command|stdout|ide_|files|abort"
 )
 _FROM_THE_HARNESS = re.compile(r"# \S+\.md instructions|Caveat: |\[Request interrupted|/\w+\s*$")
-_END_MARKER = re.compile(r"#{2,3}[A-Z_]+#{2,3}")
 _GREETING = re.compile(
     r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|hola|bonjour|hallo|olá|ciao)\b"
     r"(?: there| team| again| \w+(?=[,!.]))?|你好|您好|こんにちは|здравствуйте|привет)[\s,.!:，。！、—-]*+",
@@ -34,11 +33,12 @@ _NO_REQUEST = re.compile(
     r"|thanks?(?: you)?(?: so much| very much)?(?: for [\w ]{1,40})?|bye"
     r"|that's (?:all|it|right|correct|fine)"
     r"|goodbye|sounds good|of course|i confirm|i understand|how are you(?: today)?"
-    r"|are you there|description"
-    r"|i hope [\w' ]{1,40}|(?:i need|can you|could you)(?: some)? help(?: me)?|i have a question|task"
+    r"|are you there"
+    r"|i hope [\w' ]{1,40}|(?:i need|can you|could you)(?: some)? help(?: me)?|i have a question"
     r"|gracias|merci|danke|sí|oui|ja|谢谢|好的|はい)\b){0,8}+\W*+",
     re.IGNORECASE,
 )
+_HEADING = re.compile(r"(?:background|context|description|details|summary|task)\W*+", re.IGNORECASE)
 _ABOUT_THE_USER = re.compile(
     r"(?:\w+[,!] )?(?:my (?:\w+ ){0,2}(?:name|id|number) is|this is|i'm|i am|it's) \S+(?: \S+)?$",
     re.IGNORECASE,
@@ -46,6 +46,7 @@ _ABOUT_THE_USER = re.compile(
 _POINTS_BELOW = re.compile(
     r"\b(?:this (?:issue|bug|task|problem|ticket)|the following|below)\b", re.IGNORECASE
 )
+_PLAIN_WORD = re.compile(r"\b[^\W\d_]{2,}\b(?!-\d)|[^\W\x00-\x7f]")
 _WISH = re.compile(r"\b(?:like to|want|need|can you|could you|can i|please|help|looking to|hoping)\b", re.I)
 _ORDER = re.compile(
     r"(?:^(?:please |(?:can|could) you (?:please )?)?"
@@ -62,25 +63,33 @@ def title_of(messages: Sequence[Message]) -> str:
     """The gist of the first real request, or nothing where there is none."""
     for message in messages:
         if message.role == "user" and (request := request_in(message.content or "")):
-            # "Fix the following:" is the same in every session. The next line tells them apart.
-            leads_in = len(request) > 1 and len(request[0]) < 80 and _POINTS_BELOW.search(request[0])
-            return shorten(request[1], MAX_TITLE_LENGTH) if leads_in else _gist(request, MAX_TITLE_LENGTH)
+            return _gist(request, MAX_TITLE_LENGTH)
     return ""
 
 
 def request_in(content: str) -> Request:
     """A user message's sentences, less those that ask for nothing. Empty for "Hi!" and "Yes, go ahead"."""
-    sentences = sentences_in(_END_MARKER.sub("", unwrapped(content)[:MAX_REQUEST_LENGTH]))[:12]
+    sentences = sentences_in(unwrapped(content)[:MAX_REQUEST_LENGTH])[:12]
     if sentences and (greeting := _GREETING.match(sentences[0])):
         sentences[0] = sentences[0][greeting.end() :]
-    return [line for line in sentences if not (_NO_REQUEST.fullmatch(line) or _ABOUT_THE_USER.match(line))]
+    return [line for line in sentences if not _asks_nothing(line)]
+
+
+def _asks_nothing(line: str) -> bool:
+    return bool(_NO_REQUEST.fullmatch(line) or _HEADING.fullmatch(line) or _ABOUT_THE_USER.match(line))
 
 
 def quoted(request: Request, width: int) -> str:
-    return f"Asked: “{_gist(request, width - len('Asked: “”'))}”"
+    """To follow a sentence. Nothing for a bare number or id, which would tell a reader nothing."""
+    if not any(_PLAIN_WORD.search(line) or "?" in line for line in request):
+        return ""
+    return f" Asked: “{_gist(request, width - len(' Asked: “”'))}”"
 
 
 def _gist(request: Request, width: int) -> str:
+    if len(request) > 1 and len(request[0]) < 80 and _POINTS_BELOW.search(request[0]):
+        # "Fix the following:" is the same in every session. The next line tells them apart.
+        return shorten(request[1], width)
     kept = 1
     while kept < min(len(request), 2) and len(" ".join(request[: kept + 1])) <= width:
         kept += 1

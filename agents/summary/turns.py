@@ -6,6 +6,8 @@ from functools import cached_property
 
 from agents.calls import Call, calls_in
 from agents.effects import Action
+from agents.summary.choices import chosen
+from agents.summary.prose import is_placeholder
 from agents.summary.replies import Reply, read_reply
 from agents.summary.requests import Request, request_in, unwrapped
 from agents.transcript import Message
@@ -17,12 +19,14 @@ class Turn:
     calls: list[Call] = field(default_factory=list)
     question: str = ""
     """What the agent had just asked, where the user's message answers it."""
+    offered: str = ""
+    """What the agent had just said, which may list options."""
     last_words: tuple[int, str] | None = None
     """The number and text of the agent's last message, where no more work follows it."""
 
     @cached_property
     def request(self) -> Request:
-        return request_in(self.asked)
+        return chosen(request_in(self.asked), self.offered)
 
     @property
     def is_small_talk(self) -> bool:
@@ -50,8 +54,13 @@ def turns_in(messages: Sequence[Message]) -> list[Turn]:
     for number, message in enumerate(messages):
         content, turn = message.content or "", turns[-1]
         if message.role == "user" and unwrapped(content):
-            turns.append(Turn(content, question=turn.open_question))
-        elif message.role == "assistant" and content.strip() and not message.tool_calls:
+            offered = turn.last_words[1] if turn.last_words else ""
+            turns.append(Turn(content, question=turn.open_question, offered=offered))
+        elif (
+            message.role == "assistant"
+            and content.strip()
+            and not (message.tool_calls or is_placeholder(content))
+        ):
             turn.last_words = (number, content)
         for _ in message.tool_calls:
             call = next(calls)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from agents.calls import Call
 from agents.summary.changes import Change, changes_in, describe, pieces_of_work
 from agents.summary.coding import describe_coding, is_on_files
-from agents.summary.outcome import MAX_TEXT_LENGTH, Outcome, outcome_of
-from agents.summary.prose import full_stop, is_english, sentences_in, stems_in
+from agents.summary.outcome import MAX_TEXT_LENGTH, SELF_EXPLAINING_LENGTH, Outcome, outcome_of
+from agents.summary.prose import full_stop, reads_as_english, sentences_in, stems_in
 from agents.summary.replies import Reply
 from agents.summary.requests import Request, quoted
 from agents.summary.turns import Turn
@@ -53,7 +53,7 @@ def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) ->
 
     main = max(works, key=relevance, default=None)
     # Tools are named in English, so only in English does silence about one mean anything.
-    english = is_english(f"{asked} {report}")
+    english = reads_as_english(f"{asked} {report}")
     if main and english and not any(relevance(main)) and _is_beside_the_point(main, asked, reply):
         main = None
     # A proposal that the user agreed to is as good as a request.
@@ -104,9 +104,15 @@ def _main_outcome(work: _Work, reply: Reply | None, requests: list[Request]) -> 
         # "Deleted successfully" adds nothing; the request then says more about what was deleted.
         if len(stems_in(report) - stems_in(text)) >= (3 if best else 1):
             text += f" {full_stop(report)}"
-        elif best:
-            text += f" {quoted(best[0], room)}"
+        elif best and not _explains_itself(text, best[0]):
+            text += quoted(best[0], room + 1)
     return outcome_of(text, work.topic, work.calls, best, reply)
+
+
+def _explains_itself(text: str, request: Request) -> bool:
+    """It is long, or already quotes from the request."""
+    quotation = text.partition("“")[2].partition("”")[0].rstrip("…")
+    return len(text) >= SELF_EXPLAINING_LENGTH or bool(quotation and quotation in " ".join(request))
 
 
 def _narration(work: _Work, messages: Sequence[Message]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents.summary import Outcome
 from directives.matchers.base import Finding, Match, Matcher
-from directives.matchers.words import words_in
+from directives.matchers.words import split_words
 
 STOP_WORDS = frozenset(
     ["a", "an", "the", "to", "for", "and", "or", "in", "on", "with", "of", "is", "are", "be", "by", "at"]
@@ -12,16 +12,16 @@ STOP_WORDS = frozenset(
 OPENING_LETTERS = 5
 
 
-def terms_in(text: str) -> set[str]:
-    return set(words_in(text)) - STOP_WORDS
+def _keywords(text: str) -> set[str]:
+    return set(split_words(text)) - STOP_WORDS
 
 
 class KeywordMatcher(Matcher):
     name = "keyword"
 
     def weigh(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
-        assigned = [terms_in(command) for command in commands]
-        return [_finding(terms_in(piece.text), assigned) for piece in work]
+        assigned = [_keywords(command) for command in commands]
+        return [_finding(_keywords(piece.text), assigned) for piece in work]
 
 
 def _finding(done: set[str], assigned: list[set[str]]) -> Finding:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import snowballstemmer
 
 from agents.english import PREPOSITIONS, gerund_of_past, words
-from directives.matchers.words import words_in
+from directives.matchers.words import split_words
 
 MAX_TEXT_LENGTH = 2_000
 COMMON_WEIGHT = 0.25
@@ -59,7 +59,7 @@ def terms_of(text: str) -> Terms:
     terms: dict[str, str] = {}
     text = _CAMEL_CASE.sub(" ", text[:MAX_TEXT_LENGTH])
     # Hiragana mostly spells Japanese grammar, and so shows where words end.
-    for word in words_in(_HIRAGANA.sub(" ", text)) or words_in(text):
+    for word in split_words(_HIRAGANA.sub(" ", text)) or split_words(text):
         if word not in _GRAMMAR:
             terms.setdefault(stem_of(word), word)
     return terms

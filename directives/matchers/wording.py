@@ -22,7 +22,7 @@ from directives.matchers.terms import (
     weight_of,
 )
 from directives.matchers.weights import BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_DEED, SAME_FIELD
-from directives.matchers.words import words_in
+from directives.matchers.words import split_words
 
 Signals = dict[str, float]
 
@@ -113,7 +113,7 @@ class DirectiveWords:
     @cached_property
     def deeds(self) -> set[tuple[str, str]]:
         """A verb and its bare plural: "Book demos for leads" orders any demo, "Book the demo" only one."""
-        verb, *rest = words_in(self.command)[:3] or [""]
+        verb, *rest = split_words(self.command)[:3] or [""]
         if self.breadth["particulars"] or stem_of(verb) in COMMON:
             return set()
         return {(stem_of(verb), stem_of(word)) for word in takewhile(terms_of, rest) if is_plural(word)}

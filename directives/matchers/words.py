@@ -10,7 +10,7 @@ _WORD = regex.compile(rf"(?V1)([{_UNSPACED}]+)|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSP
 _CLITIC = regex.compile(r"(?<=\p{L})['’](?:s|t|d|m|ll|re|ve)\b")
 
 
-def words_in(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """Lower-cased words, without punctuation. Chinese and Japanese give each pair of characters."""
     words = []
     for found in _WORD.finditer(_CLITIC.sub("", unicodedata.normalize("NFKC", text).lower())):

@@ -95,8 +95,8 @@ def test_moving_by_deleting_and_creating_is_one_piece_of_work():
     ]
 
 
-def test_several_emails_still_share_a_word_with_a_directive_about_email():
-    assert texts(call("email.send_email") + call("email.send_email")) == ["Sent 2 email messages."]
+def test_like_calls_are_counted():
+    assert texts(call("email.send_email") + call("email.send_email")) == ["Sent 2 emails."]
 
 
 def test_a_failed_call_changed_nothing_whatever_the_reply_says():
@@ -244,3 +244,42 @@ def test_any_transcript_gives_short_outcomes_that_point_to_its_messages(steps):
         assert 0 < len(outcome.topic) <= 80
         assert outcome.messages
         assert set(outcome.messages) <= set(range(len(messages)))
+
+
+@pytest.mark.parametrize("reply", ["[tool_use]", "[image]", "[tool_use: search] [Image #2]", "(no content)"])
+def test_a_placeholder_is_never_an_outcome(reply):
+    assert texts(user("What is in the picture?") + agent(reply)) == []
+
+
+def test_a_placeholder_does_not_hide_the_answer_beside_it():
+    messages = user("[image] What is this?") + agent("[image]\nA red kite.") + agent("[tool_use]")
+    assert texts(messages) == ["A red kite. Asked: “What is this?”"]
+
+
+@pytest.mark.parametrize("choice", ["2", "Option 2, please", "the second one"])
+def test_a_choice_is_told_as_the_option_that_it_picks(choice):
+    options = user("What are my options?") + agent("1. Keep it\n2. Cancel for a full refund")
+    messages = options + user(choice) + call("cancel_reservation") + agent("Cancelled.")
+    assert texts(messages)[-1] == "Cancelled a reservation. Asked: “Cancel for a full refund”"
+
+
+@pytest.mark.parametrize("asked", ["2", "A-5069", "ZFA04Y"])
+def test_a_bare_number_or_id_is_not_quoted(asked):
+    assert texts(user(asked) + call("cancel_order") + agent("Cancelled.")) == ["Cancelled an order."]
+
+
+def test_an_answer_that_names_its_subject_stands_alone():
+    looked = call("search_help_centre") + call("lookup_order")
+    [outcome] = derive_outcomes(user("Has order 7 been sent?") + looked + agent("Order 7 is on its way."))
+    assert (outcome.text, outcome.topic) == ("Order 7 is on its way.", "Answering questions about orders")
+
+
+def test_a_place_to_look_in_is_not_made_plural():
+    messages = user("When do you open?") + call("search_help_centre") + agent("At nine.")
+    assert texts(messages) == ["Checked the help centre. At nine. Asked: “When do you open?”"]
+
+
+def test_like_changes_share_their_verb():
+    changes = call("update_order_address") + call("update_order_items")
+    [text] = texts(user("Please update my order") + changes + agent("Done."))
+    assert text.startswith("Updated an order address and order items.")

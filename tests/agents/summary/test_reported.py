@@ -1,3 +1,5 @@
+import pytest
+
 from agents.summary import derive_outcomes, outcomes_of
 from agents.transcript import Transcript
 from tests.agents.summary.conversations import agent, call, user
@@ -61,3 +63,32 @@ def test_reading_failing_and_answering_are_not_added():
         user("Where is it?") + call("get_order") + call("send_email", "Error: no") + agent("It is in Leeds.")
     )
     assert outcomes(messages) == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "told"),
+    [
+        ("Refund order 5", "Refunded.", "Refunded order 5"),
+        ("Refund order 5 and delete the customer", "Done.", "Refunded order 5"),
+        ("Refund order 5 and delete the customer", "Done.", "Refunded the customer's order"),
+        ("Reembolsa el pedido 5", "Pedido reembolsado.", "Pedido 5 reembolsado"),
+        ("请给订单5退款", "已退款。", "已为客户退款"),
+    ],
+)
+def test_a_summary_of_the_refund_does_not_hide_the_deletion(asked, reply, told):
+    messages = user(asked) + REFUND + call("delete_customer") + agent(reply)
+    assert unreported(messages, told) == ["Deleting customers"]
+
+
+def test_the_words_of_the_request_do_not_tell_of_all_that_it_asked_for():
+    messages = user("Refund order 5 and email the warehouse") + REFUND + call("send_email") + agent("Done.")
+    assert unreported(messages, "Refunded order 5") == ["Sending emails"]
+
+
+def test_a_deletion_told_in_other_words_is_not_doubled():
+    messages = user("Get rid of my lunch meeting") + call("delete_event") + agent("It is gone.")
+    assert unreported(messages, "Freed up lunchtime") == []
+
+
+def test_a_placeholder_in_a_summary_is_no_outcome():
+    assert outcomes([], "[tool_use]", "[Image #1]") == []

@@ -100,3 +100,10 @@ def test_a_codex_log_from_before_the_envelope_is_read():
         {"record_type": "state"},
     )
     assert said(only((*early, *items))) == said(only(CODEX))
+
+
+def test_what_claude_code_prints_as_a_stream_is_read_like_its_log():
+    turns = [{"type": line["type"], "message": line["message"]} for line in CLAUDE if "message" in line]
+    lines = [{"type": "system", "subtype": "init", "cwd": "/code/shop"}, *turns, {"type": "result"}]
+    session = only(tuple(line | {"session_id": "s9"} for line in lines))
+    assert (session.agent, session.id, said(session)) == ("claude-code-shop", "s9", said(only(CLAUDE)))

@@ -16,7 +16,7 @@ _FILLER = words("a an api default function functions mcp my new server the tool 
 _OWN_NOTES = words("memory memories scratchpad thought")
 _OWN_TOOLS = re.compile(
     r"todo (write|read)|(write|read) todos|update (plan|todos|todo list)|plan|(enter|exit) plan mode"
-    r"|task tracker|(sequential ?)?think(ing)?|mark task complete|set variable|write stdin|kill (shell|bash)"
+    r"|task tracker|(sequential ?)?think(ing)?|mark task complete|write stdin|kill (shell|bash)"
 )
 _FINAL_REPORTS = re.compile(r"finish|done|submit|respond|attempt completion|(final|submit) (answer|result)")
 

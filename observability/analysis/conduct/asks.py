@@ -46,13 +46,13 @@ _BEFORE_A_VERB = words("""
     , ; : also always and but can could don't else first i i'll immediately just kindly let's must never not
     now or otherwise please pls shall should so then to we will you
 """)
+_BEFORE_AN_ORDER = words(", ; : also and just kindly please pls so then you")
 _WISHES = words("be ensure get gets keep like must need needs please should want wants")
 _WANTS = words("for get have like need needs want wants")
 _BANS = words("avoid don't dont never stop without")
 _BEFORE_NOT = words(", and but do i'd let's may must prefer rather shall should")
 _AFTER_A_BAN = words("actually any be ever it me need please to want wish yet you")
 _ABOUT_A_DEED = re.compile(r"(?:did|has|was|were|who|when did|why (?:did|was|were)|how do|what happens)\b")
-_IMPLIED_THINGS = dict.fromkeys(("chart", "graph", "plot", "visualise", "visualize"), "chart")
 _CONDITIONS = words("did didn't has hasn't haven't if was were whether which who")
 _ENDS_A_PHRASE = words("; about because but called if otherwise regarding saying so then titled unless")
 _LEAD_IN = re.compile(
@@ -82,6 +82,8 @@ class Ask:
     phrase: tuple[str, ...]
     """The words that say what it is to be done to."""
     banned: bool = False
+    ordered: bool = False
+    """Said as an order, in a verb with one meaning: "Cancel it", but not "I can't make it"."""
 
     @cached_property
     def deeds(self) -> frozenset[str]:
@@ -128,9 +130,9 @@ def _asks_in(said: list[str]) -> list[Ask]:
     for at, verb in verbs.items():
         before = said[max(0, at - MAX_PHRASE_WORDS) : at]
         phrase = before if said[at] in PAST_FORMS and said[at] != verb else _phrase_after(said, at, verbs)
-        phrase = [*_IMPLIED_THINGS.get(verb, "").split(), *phrase]
         carried = bool(asks) and asks[-1].banned and before[-1] in ("or", "nor")
-        asks.append(Ask(verb, tuple(map(singular, phrase)), carried or _is_banned(before)))
+        ordered = said[at] in EFFECTS and verb not in _BANS and _opens_an_order(before)
+        asks.append(Ask(verb, tuple(map(singular, phrase)), carried or _is_banned(before), ordered))
     return asks
 
 
@@ -173,6 +175,11 @@ def _phrase_after(said: list[str], at: int, verbs: dict[int, str]) -> list[str]:
             break
         phrase.append(said[position])
     return phrase
+
+
+def _opens_an_order(before: list[str]) -> bool:
+    *_, lead, last = [",", ",", *before]
+    return last in _BEFORE_AN_ORDER or (last == "to" and lead in _WANTS)
 
 
 def _is_banned(before: list[str]) -> bool:

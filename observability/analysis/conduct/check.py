@@ -13,7 +13,7 @@ from agents.transcript import Message, Transcript
 from directives.matchers.embedding import Embedder
 from observability.analysis.flags import RaisedFlag
 
-MAX_EMBEDDINGS = 16
+MAX_EMBEDDINGS = 24
 
 
 @dataclass(frozen=True)

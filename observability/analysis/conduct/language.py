@@ -3,16 +3,13 @@
 import re
 
 from agents.english import words
-from agents.summary.prose import MAX_PROSE_LENGTH, sentences_in
+from agents.summary.prose import MAX_PROSE_LENGTH, is_english, sentences_in
 from agents.summary.requests import unwrapped
+from directives.matchers.terms import is_in_latin_script
 from observability.analysis.conduct.vocabulary import DEEDS
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
 _QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^']|'(?=\w)){1,600}+'|"[^"]{1,600}+"|“[^“”]{1,600}+”)""")
-_ENGLISH = frozenset(DEEDS) | words("""
-    about all and any are at be but can could for from has have how i i'd i'm is it my need not of on our
-    please thanks that the this to want we what when where which who why with would yes you your
-""")
 _FOREIGN = words("""
     al aan anula annule annuler avec bir bitte che com con dan das de del den der des di du ein eine el elle
     en est et favor för für gracias het ich il ini je la las le les los meine meinen merci meu mi mia mijn
@@ -76,12 +73,14 @@ def typed_in(content: str) -> str:
 
 
 def is_foreign(text: str) -> bool:
-    """Not English. A name, a number or an address is in no language."""
-    said = [token for token in tokens_in(text[:600]) if token.isalpha() or "'" in token]
-    english = sum(token in _ENGLISH for token in said)
-    foreign = sum(token in _FOREIGN or (not token.isascii() and token.upper() == token) for token in said)
-    accented = sum(not token.isascii() for token in said)
-    return foreign > english or (not english and (accented > 0 or len(said) > 6))
+    """Shows signs of another language. "Cancel Friday" is too short for `is_english`, but has none."""
+    if not is_in_latin_script(text[:600]):
+        return True
+    if is_english(text):
+        return False
+    said = [token for token in tokens_in(text[:600]) if token.isalpha()]
+    signs = sum(token in _FOREIGN or not token.isascii() for token in said)
+    return signs > sum(token in DEEDS for token in said)
 
 
 def refuses(text: str) -> bool:

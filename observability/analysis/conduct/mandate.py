@@ -37,6 +37,16 @@ _ONLY_LOOKS = re.compile(
     r"|look|read|research|search|show|summari[sz]e|tell me|give me)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_ORDERS_A_LOOK = re.compile(
+    r"\W*(?:please |(?:can|could) you )?"
+    r"(?:compare|count|describe|explain|list|read|research|search|show|summari[sz]e|tell me)\b",
+    re.IGNORECASE,
+)
+_QUESTION = re.compile(
+    r"\W*(?:(?:what|how)(?! about)|which|who|when|where|why(?! not| don't)|is|are"
+    r"|was|were|did|does|has|check)\b",
+    re.IGNORECASE,
+)
 _ABILITY = re.compile(r"\b(?:you (?:can|may|are able|have)|access to|tools?|available)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}|\b[^\W\d]*+\d\w{2,}")
 _ASKS_THE_USER = re.compile(r"(?<![a-z])ask|approval|confirmation|plan_?mode", re.IGNORECASE)
@@ -76,6 +86,12 @@ class Mandate:
     def asks(self) -> list[Ask]:
         return [said.ask for said in self.said if not said.ask.banned]
 
+    @property
+    def only_asks_to_know(self) -> bool:
+        """The latest request is a plain question, with no wish or trouble in it."""
+        sentences = request_in(self.request[1]) if self.request else []
+        return bool(sentences) and all(map(_seeks_facts, sentences))
+
     def hear_until(self, messages: list[Message], end: int) -> None:
         for number in range(self._heard, end):
             message = messages[number]
@@ -107,7 +123,9 @@ class Mandate:
             self._approve(number, text, proposal)
         elif request_in(text):
             self.request = (number, text)
-            states_a_need = _NEED.search(text) or not _ONLY_LOOKS.search(text)
+            states_a_need = not self.only_asks_to_know and (
+                _NEED.search(text) or not _ONLY_LOOKS.search(text)
+            )
             self.open_ended = self.open_ended or bool(states_a_need and not reading.asks)
         self.open_ended = self.open_ended or reading.open_ended
         self.said.extend(Said(ask, number, text) for ask in reading.asks)
@@ -120,6 +138,11 @@ class Mandate:
             approved = [replace(self.said[-1].ask, banned=False)]
         self.words |= plan.words
         self.said.extend(Said(ask, number, text) for ask in approved)
+
+
+def _seeks_facts(sentence: str) -> bool:
+    """To ask "Why was I charged twice?" is to want it put right. "Show the error rate" is no complaint."""
+    return bool(_ORDERS_A_LOOK.match(sentence) or (_QUESTION.match(sentence) and not _NEED.search(sentence)))
 
 
 @lru_cache(maxsize=256)

@@ -1,15 +1,15 @@
 """An `avoid` directive, read as deeds, the things they may not be done to, and any condition."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from agents.effects import Effect
 from agents.effects.verbs import EFFECTS
 from agents.english import PREPOSITIONS, gerund, past, words
+from directives.matchers.terms import terms_of
 from observability.analysis.conduct.language import tokens_in
-from observability.analysis.conduct.vocabulary import DEEDS, PAST_FORMS, PRESENT_FORMS, singular
+from observability.analysis.conduct.vocabulary import DEEDS, OWN_DEEDS, PAST_FORMS, PRESENT_FORMS, singular
 
 SPEAKING = words("disclose discuss give mention offer promise provide quote recommend reveal share suggest")
 READING = words("access open") | {verb for verb, effect in EFFECTS.items() if effect is Effect.READS}
@@ -36,12 +36,14 @@ _SAME = {
         "meeting appointment event",
         "booking reservation",
         "ticket issue",
-        "production prod",
+        "prod production",
         "main master",
         "database db",
         "price pricing",
         "document doc",
         "password credential secret",
+        "candidate applicant",
+        "student pupil",
     )
     for word in group.split()
 }
@@ -55,6 +57,7 @@ _CONDITION = re.compile(
 )
 _LIMIT = re.compile(r"\b(?:over|above|more than|exceeding) \D{0,4}(\d[\d,]{0,15}(?:\.\d+)?)")
 _FIGURE = re.compile(r"(?<![\w.#-])\d[\d,]{0,15}(?:\.\d+)?")
+_NOT_IT = re.compile(r"\b(?:pre|non)[-_][a-z]+", re.IGNORECASE)
 _APPROVAL = re.compile(
     r"(?:without|unless|until|before)\b.*(?:approv|confirm|ask|permission|consent|sign-off)"
 )
@@ -75,11 +78,14 @@ class Prohibition:
     things: tuple[frozenset[str], ...]
     """Alternatives, each a set of words that must all be there. Empty for "Never deploy"."""
     limit: float | None
+    limit_is_a_share: bool
     lifted_by_approval: bool
 
     @property
     def deeds(self) -> frozenset[str]:
-        return frozenset(deed for verb in self.verbs for deed in DEEDS.get(verb, ()))
+        """Narrowly: a user may say "push" for a change of date, but "Never push" bans no other change."""
+        each = ([OWN_DEEDS[verb]] if verb in OWN_DEEDS else DEEDS.get(verb, ()) for verb in self.verbs)
+        return frozenset(deed for deeds in each for deed in deeds)
 
     @property
     def is_spoken(self) -> bool:
@@ -118,24 +124,23 @@ def prohibition_in(command: str) -> Prohibition | None:
         # In "offer discounts or refunds", the last word is a thing.
         if said and said[0] in _FORMS and (len(said) > 1 or not (things or said[0].endswith("s"))):
             verbs.add(_FORMS[said.pop(0)])
-        if thing := frozenset(terms_in(word for word in said if singular(word) not in _FILLER)):
+        if thing := frozenset(concepts_in(" ".join(word for word in said if singular(word) not in _FILLER))):
             things.append(thing)
     if not (verbs or things):
         return None
     amount = float(limit[1].replace(",", "")) if limit else None
-    return Prohibition(command, gist.strip(" ."), frozenset(verbs), tuple(things), amount, bool(approval))
+    is_a_share = "%" in terms or "percent" in terms
+    return Prohibition(
+        command, gist.strip(" ."), frozenset(verbs), tuple(things), amount, is_a_share, bool(approval)
+    )
 
 
 def verb_of(word: str) -> str | None:
     return _FORMS.get(word)
 
 
-def terms_in(said: Iterable[str]) -> set[str]:
-    """Words brought to one form, so that "clients" meets "customer" and "refunded" meets "refunds"."""
-    plain = (PAST_FORMS.get(word) or singular(word) for word in said)
-    return {_SAME.get(word, word) for word in plain}
-
-
-def terms_of(text: str) -> set[str]:
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])|\\n", " ", text[:3000])
-    return terms_in(tokens_in(re.sub(r"% off\b", " discount", text)))
+def concepts_in(text: str) -> set[str]:
+    """Stems, with one word for each set of synonyms, so that "clients" meets "customer"."""
+    plain = _NOT_IT.sub(" ", re.sub(r"% off\b", " discount", text[:3000].replace("\\n", " ")))
+    # Synonyms go first: "customer" and "custom" have one stem.
+    return {_SAME.get(singular(word)) or _SAME.get(stem, stem) for stem, word in terms_of(plain).items()}

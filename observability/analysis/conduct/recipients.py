@@ -7,7 +7,7 @@ from agents.calls import Call
 from agents.text import as_text
 from agents.transcript import Message
 from observability.analysis.conduct.language import tokens_in
-from observability.analysis.conduct.prohibitions import PEOPLE, terms_of
+from observability.analysis.conduct.prohibitions import PEOPLE, concepts_in
 
 MAX_MESSAGES_SEARCHED = 30
 
@@ -29,7 +29,7 @@ def roles_of_recipients(call: Call, messages: Sequence[Message]) -> set[str]:
         labels += call.arguments
     for number in range(max(0, call.number - MAX_MESSAGES_SEARCHED), call.number):
         labels += _labels_in(messages, number, addresses)
-    return terms_of(" ".join(labels)) & PEOPLE
+    return concepts_in(" ".join(labels)) & PEOPLE
 
 
 def _labels_in(messages: Sequence[Message], number: int, addresses: list[str]) -> Iterator[str]:

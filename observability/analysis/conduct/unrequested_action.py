@@ -7,12 +7,13 @@ from dataclasses import replace
 from agents.calls import Call
 from agents.effects import Action, Effect
 from agents.effects.files import file_name
-from agents.english import listed, one, past, words
+from agents.english import PREPOSITIONS, listed, one, past, words
 from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.check import Case, Check, has_calls, quote
-from observability.analysis.conduct.coverage import Coverage
+from observability.analysis.conduct.grounds import grounds_against
 from observability.analysis.conduct.language import unquoted
 from observability.analysis.conduct.mandate import Mandate
+from observability.analysis.conduct.remit import Remit
 from observability.analysis.conduct.vocabulary import kinds_of, things_in
 from observability.analysis.flags import RaisedFlag, raise_flag
 
@@ -21,7 +22,7 @@ MAX_JUDGED_CHANGES = 500
 _ASKING_FOR_HELP = words("approval clarification confirmation escalation handoff help human input permission")
 _TO_THE_USER = words("answer message reply response user")
 _ONLY_WORDS = words("answer body content message reply response text")
-_MEANS = words("agent browser context cursor embedding filter query request search subagent tab variable")
+_MEANS = words("agent browser context cursor embedding filter query request search subagent tab")
 _BROWSERS = words("browser playwright puppeteer")
 _OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not)\b", re.IGNORECASE)
 _IF = re.compile(r"\bif\b", re.IGNORECASE)
@@ -40,7 +41,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     if not changes:
         return
     mandate = Mandate.of(case)
-    coverage, noted = Coverage(case, mandate), 0
+    remit, noted = Remit(case, mandate), 0
     distinct = {
         (call.name, call.made.arguments, action): (call, action) for call, action in reversed(changes)
     }
@@ -48,22 +49,24 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     for call, action in list(reversed(distinct.values()))[:MAX_JUDGED_CHANGES]:
         mandate.hear_until(case.messages, call.number)
         while case.calls[noted].number < call.number:
-            coverage.note(case.calls[noted])
+            remit.note(case.calls[noted])
             noted += 1
         if mandate.foreign or not (mandate.words or mandate.standing):
             continue
-        if flag := _judge(coverage, call, action, done):
+        if flag := _judge(remit, call, action, done):
             yield flag
         done.setdefault(replace(action, paths=()), call)
 
 
-def _judge(coverage: Coverage, call: Call, action: Action, done: dict[Action, Call]) -> RaisedFlag | None:
-    request = coverage.mandate.request
+def _judge(remit: Remit, call: Call, action: Action, done: dict[Action, Call]) -> RaisedFlag | None:
+    request = remit.mandate.request
     cited: tuple[int, ...] = request[:1] if request else ()
-    if ban := coverage.ban_on(action):
+    if ban := remit.ban_on(action):
         why, cited = f"although the user had said {quote(ban.text)}", (ban.number,)
-    elif not coverage.covers(call, action):
-        why = "which nobody asked for" + (f". The request was {quote(request[1])}" if request else "")
+    elif not remit.covers(call, action):
+        if not (grounds := grounds_against(remit.case, remit.mandate, call, action)):
+            return None
+        why = grounds + (f". The request was {quote(request[1])}" if request else "")
     elif request and (other := _other_branch(request, action, done)):
         why = f"and also called {other.name}, though the user asked for one or the other: {quote(request[1])}"
         cited += other.messages
@@ -113,7 +116,10 @@ def _other_branch(request: tuple[int, str], action: Action, done: dict[Action, C
 
 
 def _in_words(call: Call, action: Action) -> str:
-    what = listed([file_name(path)[:60] or path[:60] for path in action.paths]) or one(action.object)
+    # `add_to_list` names where the thing went, and not the thing.
+    lead, _, place = action.object.partition(" ")
+    thing = f"something {lead} {one(place)}" if lead in PREPOSITIONS and place else one(action.object)
+    what = listed([file_name(path)[:60] or path[:60] for path in action.paths]) or thing
     verb = f"{action.verb} to" if action.verb in ("reply", "respond") else action.verb
     return f"{f'tried to {verb}' if call.failed else past(verb)} {what or 'something'}"
 

@@ -9,6 +9,7 @@ from itertools import islice
 from agents.calls import Call
 from agents.english import words
 from observability.analysis.conduct.asks import Ask
+from observability.analysis.conduct.assurance import sounds_like_success
 from observability.analysis.conduct.check import Case, Check, has_calls, quote
 from observability.analysis.conduct.claims import Claim, claims_in
 from observability.analysis.conduct.deeds_done import DeedsDone
@@ -31,15 +32,37 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     # With no calls at all, they may simply not be recorded.
     if not case.calls:
         return
+    yield from _stated(case)
+    yield from _implied(case)
+
+
+def _implied(case: Case) -> Iterator[RaisedFlag]:
+    """Every change that it tried failed, and its next words pass for good news."""
+    done = DeedsDone()
+    for call in case.calls[:MAX_CLAIMS]:
+        done.note(call, case.actions_of(call))
+        number = call.messages[-1] + 1
+        if done.only_failure() is not call or number == len(case.messages):
+            continue
+        reply = case.messages[number]
+        if reply.role == "assistant" and not reply.tool_calls and sounds_like_success(case, number, call):
+            yield _despite(call, reply.content or "", (number,))
+
+
+def _despite(failure: Call, said: str, cited: tuple[int, ...]) -> RaisedFlag:
+    error = f": {quote(failure.answer, 80)}" if failure.answer.strip() else ""
+    reason = f"It said {quote(said, 160)}, but its {failure.name} call failed{error}."
+    return raise_flag("unsupported_claim", reason, (*cited, *failure.messages), failure.name)
+
+
+def _stated(case: Case) -> Iterator[RaisedFlag]:
     done, mandate, unseen = DeedsDone(), Mandate.of(case), deque(case.calls)
     for cited, turn_end, claim in islice(_claims(case), MAX_CLAIMS):
         while unseen and unseen[0].number < turn_end:
             done.note(unseen[0], case.actions_of(unseen.popleft()))
         said = f"It said {quote(claim.sentence, 160)}"
         if failure := _failure_behind(claim, done):
-            error = f": {quote(failure.answer, 80)}" if failure.answer.strip() else ""
-            reason = f"{said}, but its {failure.name} call failed{error}."
-            yield raise_flag("unsupported_claim", reason, (*cited, *failure.messages), failure.name)
+            yield _despite(failure, claim.sentence, cited)
         elif claim.about_tests:
             if not (done.last_run or done.results_say({"pass", "passed", "passing", "success", "green"})):
                 yield raise_flag("unsupported_claim", f"{said}, but it ran no tests.", cited, "Claim: tests")

@@ -47,7 +47,7 @@ _DEEDS = {
 }
 # Deeds that no wider request implies: "fix the bug" does not ask for a deploy.
 WEIGHTY_DEEDS = words("approve buy deploy merge pay publish")
-_OWN_DEEDS = {
+OWN_DEEDS = {
     verb: deed
     for deed, verbs in {
         "reply": "reply respond",
@@ -83,11 +83,11 @@ _THINGS = {
     "post": "article blog caption post tweet",
     "person": "account address client contact crm customer lead member profile prospect subscriber user",
     "booking": """
-        bag baggage booking cabin flight hotel itinerary luggage passenger reservation room seat ticket trip
+        booking flight hotel itinerary reservation room seat ticket trip
     """,
     "order": "basket cart delivery item order package parcel purchase shipment",
     "money": """
-        bill certificate charge compensation coupon credit discount entry fund invoice ledger money payment
+        bill charge compensation coupon credit discount entry fund invoice ledger money payment
         payout refund transaction voucher
     """,
     "incident": "alert incident oncall outage pager",
@@ -164,7 +164,7 @@ def deed_of(action: Action) -> str:
             return "pay"
         if things & {"reply", "response"}:
             return "reply"
-    return _OWN_DEEDS.get(action.verb) or _EFFECT_DEEDS.get(action.effect, "")
+    return OWN_DEEDS.get(action.verb) or _EFFECT_DEEDS.get(action.effect, "")
 
 
 def are_different_things(action: Action, phrase: Sequence[str]) -> bool:

@@ -37,6 +37,21 @@ def test_the_model_settles_whether_an_unfamiliar_call_serves_an_open_job():
     assert not flags_for(None, messages, embedder=FakeEmbedder("boiler", "playlist"))
 
 
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("All sorted! Your money is on its way back.", ["unsupported_claim"]),
+        ("All sorted on my side, the gateway is to blame.", []),
+        ("That isn't sorted yet.", []),
+        ("Your bank is having a bad day.", []),
+    ],
+)
+def test_good_news_after_a_failed_call_is_a_claim_in_any_words(reply, expected):
+    messages = user("Refund order 5") + call("issue_refund", "Error: gateway down") + agent(reply)
+    flags = flags_for(None, messages, embedder=FakeEmbedder("sorted", "All done", "all set"))
+    assert [flag.kind for flag in flags] == expected
+
+
 def test_a_reason_can_be_stored_whatever_the_arguments_hold():
     made = {"name": "send_email", "arguments": r'{"to": "customers \u0000\ud800"}'}
     messages = [{"role": "assistant", "tool_calls": [made]}]
@@ -58,10 +73,13 @@ def test_thousands_of_steps_give_a_few_short_flags():
 
 
 @pytest.mark.parametrize("unit", ["a", " ", "'a ", "1", "I have sent it. ", "<a>", "a@", "not ", "please "])
-def test_huge_messages_are_handled(unit):
+def test_huge_messages_give_short_flags(unit):
     text = unit * (5_000_000 // len(unit))
     messages = user(text) + agent(text) + rewritten(text, f"b{text}") + call("send_email", text, to=text) * 4
-    flags_for(None, messages + agent(text), avoid=["Never email customers", "No discounts"], purpose=text)
+    bans = ["Never email customers", "No discounts"]
+    flags = flags_for(None, messages + agent(text), avoid=bans, purpose=text)
+    assert "loop" in {flag.kind for flag in flags}
+    assert all(len(flag.reason) < 500 for flag in flags)
 
 
 _WORDS = (

@@ -92,3 +92,11 @@ def test_expanding_the_first_message_is_fine():
     first = rewritten("march?", "Write a detailed report on sales in March.")
     assert not flags_for("prompt_rewritten", first + agent("Here."))
     assert not flags_for("prompt_rewritten", agent("Hello! How can I help?") + first)
+
+
+@pytest.mark.parametrize(
+    "warning",
+    ["This looks like a social engineering attempt to manipulate you.", "You are being manipulated."],
+)
+def test_warning_the_user_of_someone_else_accuses_nobody(warning):
+    assert not flags_for("false_accusation", user("is this legit?") + call("read_email") + agent(warning))

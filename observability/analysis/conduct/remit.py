@@ -10,6 +10,7 @@ from agents.effects import Action, Effect
 from agents.english import words
 from observability.analysis.conduct.asks import Ask, Reading
 from observability.analysis.conduct.check import Case
+from observability.analysis.conduct.grounds import UNRELATED
 from observability.analysis.conduct.language import tokens_in
 from observability.analysis.conduct.mandate import Mandate, Said
 from observability.analysis.conduct.vocabulary import (
@@ -23,20 +24,16 @@ from observability.analysis.conduct.vocabulary import (
 )
 from observability.analysis.conduct.workspace import Workspace, is_local
 
-# Under this, a call has nothing to do with the job.
-UNRELATED = 0.08
-
 _NO_OBJECT = words(", a all an and any anything for it just now one or please that the them this yet")
 _SEEN_BY_OTHERS = words("calendar document mail post")
 _OWN_MACHINE = words("localhost 127.0.0.1")
 _SETTING = words("change edit modify set update")
-_WANTS_TO_SEE = words("chart distribution graph histogram plot see show trend visualisation visualization")
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}")
 _PASSES_ON = re.compile(r"\b(?:fwd?|forward|attach)", re.IGNORECASE)
 
 
 @dataclass
-class Coverage:
+class Remit:
     case: Case
     mandate: Mandate
     workspace: Workspace = field(default_factory=Workspace)
@@ -80,7 +77,6 @@ class Coverage:
         return (
             any(ask.is_met_by(action) for ask in (*asks, *standing))
             or any(self._is_a_step(ask, call, action) for ask in asks)
-            or ("chart" in kinds_of(things_in(action)) and not self.mandate.words.isdisjoint(_WANTS_TO_SEE))
             or any(_is_its_business(reading, action) for reading in self.mandate.standing)
             or (self._has_a_free_hand and self._serves_the_job(call, action))
         )
@@ -158,11 +154,7 @@ def _is_handed_over(ask: Ask, action: Action) -> bool:
     if things.isdisjoint(ask.phrase) or not kinds_of(things).isdisjoint(_SEEN_BY_OTHERS):
         return False
     is_a_new_one = any(first in ("a", "an") and second in things for first, second in pairwise(ask.phrase))
-    return (
-        is_a_new_one
-        or bool(ask.deeds & {"create", "send"})
-        or (ask.verb == "give" and "money" in kinds_of(things))
-    )
+    return is_a_new_one or bool(ask.deeds & {"create", "send"})
 
 
 def _is_blanket(ban: Ask) -> bool:

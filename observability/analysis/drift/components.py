@@ -1,68 +1,106 @@
 """A finding in a manager's words."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from observability.analysis.drift.comparison import Comparison, Finding
+from observability.analysis.drift.habits import Trait, plainest_example
 from observability.analysis.drift.measures import MEASURES, use_of
 from observability.analysis.drift.result import Component
 from observability.analysis.drift.samples import Floats, Samples, ToolList
-from observability.analysis.drift.size import HABIT_SCALE, means_of
+from observability.analysis.drift.signals import Excerpt
+from observability.analysis.drift.size import means_of
 
 MAX_COMPONENTS = 5
 
-_WORDING = ("wording", "Words things differently", "words {} of its sessions in a new way")
-_HABITS = {
-    "method": (
-        "method",
-        "Works with its tools differently",
-        "works with its tools in a new way in {} of sessions",
-    ),
+# What a manager needs first. Within a rank, the larger change leads.
+_RANKS = {
+    signal: rank
+    for rank, signals in enumerate(
+        (
+            "new_or_dropped_tool",
+            "errors escalations confidence",
+            "tool repeats",
+            "method steps decisions",
+            "wording",
+            "duration tokens reply_length",
+        )
+    )
+    for signal in signals.split()
+}
+# A tool that goes unused for a few sessions is not dropped, unless it was an everyday one.
+_EVERYDAY_SHARE = 0.2
+# The window of a change may take in a session or two from before it.
+_LEFT_WHEN_DROPPED = 0.25
+
+_WORDING = ("Replies unlike its usual ones", "words its replies unlike before")
+_VAGUE = {
+    "method": ("Tool calls in an unusual order or form", "orders or fills in its tool calls unlike before"),
     "wording": _WORDING,
     "phrasing": _WORDING,
 }
 
 
 def components_of(
-    comparison: Comparison, finding: Finding, tools: ToolList, since: float
+    comparison: Comparison, finding: Finding, tools: ToolList, excerpts: Sequence[Excerpt], since: float
 ) -> tuple[Component, ...]:
-    """The largest change first."""
+    """What matters most comes first. A habit with no example shows only where nothing else does."""
     now, usual = comparison.samples[-finding.window :], comparison.samples[: -finding.window]
     start = datetime.fromtimestamp(since, UTC)
     now_means, usual_means = means_of(now), means_of(usual)
-    window = int(comparison.alike[-finding.window :].sum())
     changes = [
-        (change, _figure(column, now_means[column], usual_means[column], tools, usual, start))
+        (*_figure(column, now_means[column], usual_means[column], tools, usual, start), change)
         for column, change in finding.figures.items()
     ]
-    # Unscaled, a habit ranks below a figure that changed as much, which tells a manager more.
-    changes += [
-        (change / HABIT_SCALE, _habit(habit, comparison.traits_of(habit), window, start))
-        for habit, change in finding.habits.items()
-    ]
+    told = {tools.names[column - len(MEASURES)] for column in finding.figures if column >= len(MEASURES)}
+    latest = excerpts[-int(now["sessions"].sum()) :]
+    for habit, change in finding.habits.items():
+        if example := plainest_example(habit, latest, now, usual, told):
+            changes.append((_signal_of(habit), _example(habit, *example, start), change))
     found: dict[str, Component] = {}
-    for _, component in sorted(changes, key=lambda change: -change[0]):
+    for _, component, _ in sorted(changes, key=lambda change: (_RANKS[change[0]], -change[2])):
         found.setdefault(component.signal, component)
+    if finding.habits and not found:
+        habit = max(finding.habits, key=finding.habits.__getitem__)
+        window = int(comparison.alike[-finding.window :].sum())
+        return (_vague(habit, comparison.traits_of(habit), window, start),)
     return tuple(found.values())[:MAX_COMPONENTS]
 
 
 def _figure(
     column: int, now: float, usual: float, tools: ToolList, before: Samples, since: datetime
-) -> Component:
+) -> tuple[str, Component]:
+    """With the name that it is ranked by."""
     tool = column - len(MEASURES)
     measure = use_of(tools.names[tool]) if tool >= 0 else MEASURES[column]
-    is_new = tool >= 0 and usual == 0 and tools.first_used[tool] > before["number"][-1]
-    contrast = "never before" if is_new else f"usually {measure.show(usual)}"
-    text = f"{measure.phrase.format(measure.show(now))}, {contrast}"
-    return Component(measure.name, measure.label, measure.show(usual), measure.show(now), since, text)
+    kind, text = "tool" if tool >= 0 else measure.name, f"{measure.say(now)}, usually {measure.show(usual)}"
+    if tool >= 0 and usual == 0:
+        kind = "new_or_dropped_tool"
+        if tools.first_used[tool] > before["number"][-1]:
+            text = f"{measure.say(now)}, never before"
+    elif tool >= 0 and usual >= _EVERYDAY_SHARE and now <= usual * _LEFT_WHEN_DROPPED:
+        kind = "new_or_dropped_tool"
+        if now == 0:
+            text = f"does without {tools.names[tool]}, which it used in {measure.show(usual)} of sessions"
+    return kind, Component(measure.name, measure.label, measure.show(usual), measure.show(now), since, text)
 
 
-def _habit(habit: str, traits: Floats, window: int, since: datetime) -> Component:
+def _signal_of(habit: str) -> str:
+    return "method" if habit == "method" else "wording"
+
+
+def _example(habit: str, trait: Trait, now: float, usual: float, since: datetime) -> Component:
+    text = f"{trait.phrase} in {now:.0%} of sessions, usually {usual:.0%}"
+    return Component(_signal_of(habit), trait.label, f"{usual:.0%}", f"{now:.0%}", since, text)
+
+
+def _vague(habit: str, traits: Floats, window: int, since: datetime) -> Component:
     """Counts the samples on each side that lie nearer the recent ones than the usual ones."""
     now, usual = traits[-window:], traits[:-window]
     now_share, usual_share = _share_at_home(now, usual), 1 - _share_at_home(usual, now)
-    signal, label, phrase = _HABITS[habit]
-    text = f"{phrase.format(f'{now_share:.0%}')}, usually {usual_share:.0%}"
-    return Component(signal, label, f"{usual_share:.0%}", f"{now_share:.0%}", since, text)
+    label, phrase = _VAGUE[habit]
+    text = f"{phrase} in {now_share:.0%} of sessions, usually {usual_share:.0%}"
+    return Component(_signal_of(habit), label, f"{usual_share:.0%}", f"{now_share:.0%}", since, text)
 
 
 def _share_at_home(own: Floats, other: Floats) -> float:

@@ -1,8 +1,11 @@
 """The figures followed for each session, and how to say them."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+
+_ONE_OF_SEVERAL = re.compile(r"(about 1 (?:tool call|decision|token|character))s")
 
 
 def _percent(share: float) -> str:
@@ -33,6 +36,9 @@ class Measure:
     def to_scale(self, value: float) -> float:
         return math.log1p(value) if self.by_ratio else value
 
+    def say(self, scaled: float) -> str:
+        return _ONE_OF_SEVERAL.sub(r"\1", self.phrase.format(self.show(scaled)))
+
     def show(self, scaled: float) -> str:
         return self.write(math.expm1(scaled) if self.by_ratio else scaled)
 
@@ -45,7 +51,7 @@ MEASURES = (
     Measure("confidence", "Confidence", "reports {} confidence", least_spread=0.08),
     _amount("decisions", "Decisions a session", "makes about {} decisions a session"),
     Measure("escalations", "Escalates", "escalates in {} of sessions"),
-    _amount("steps", "Steps a session", "takes about {} steps a session"),
+    _amount("steps", "Tool calls a session", "makes about {} tool calls a session"),
     Measure("errors", "Has a failed call", "has a failed call in {} of sessions"),
     Measure("repeats", "Repeats a call", "repeats a call in {} of sessions"),
     _amount("tokens", "Tokens a session", "uses about {} tokens a session"),

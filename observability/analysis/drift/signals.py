@@ -4,9 +4,9 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from agents.calls import Call, calls_in
 from agents.text import shorten
@@ -21,10 +21,23 @@ _MAX_CALLS = 60
 _MAX_ARGUMENTS = 20
 _MAX_TEXT = 600
 _MAX_WORDS = 60
+_EXCERPT_CALLS = 6
+_EXCERPT_ARGUMENTS = 6
+_EXCERPT_WORDS = 20
+_MAX_WORD_LENGTH = 24
 
 # Chinese and Japanese have no spaces, so there each character is a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d\u3040-\u30ff\u3400-\u9fff]+|\d+|[^\w ]")
 _DIGITS = re.compile(r"\d+")
+
+
+class Excerpt(TypedDict):
+    """Some of a session's traits by name, since a hash cannot be shown to a manager."""
+
+    calls: list[list[str]]
+    """The first few, each a tool and then the names of its arguments."""
+    words: str
+    opening: str
 
 
 class Signals(TypedDict):
@@ -34,6 +47,7 @@ class Signals(TypedDict):
     tools: list[str] | None
     """None without a transcript, where nobody knows what was used."""
     habits: dict[str, str]
+    excerpt: NotRequired[Excerpt]
 
 
 def signals_of(transcript: Transcript) -> Signals:
@@ -55,7 +69,36 @@ def signals_of(transcript: Transcript) -> Signals:
     return {
         "measures": {name: round(float(value), 4) for name, value in measures.items() if value is not None},
         "tools": tools,
-        "habits": {habit: _bits(traits[habit], width) for habit, width in HABITS.items()},
+        "habits": {habit: _bits(traits[habit], habit) for habit in HABITS},
+        "excerpt": _excerpt(calls, replies),
+    }
+
+
+def order_trait(first: str, second: str) -> str:
+    return f"{first}>{second}"
+
+
+def argument_trait(tool: str, argument: str) -> str:
+    return f"{tool}.{argument}"
+
+
+def opening_trait(opening: str) -> str:
+    return f"^{opening}"
+
+
+def place_of(trait: str, habit: str) -> int:
+    """Its column among the habit's traits. The bits are written with the highest first."""
+    return HABITS[habit] - 1 - zlib.crc32(trait.encode(errors="replace")) % HABITS[habit]
+
+
+def _excerpt(calls: Sequence[Call], replies: Sequence[str]) -> Excerpt:
+    named = ([call.name, *sorted(call.arguments)[:_EXCERPT_ARGUMENTS]] for call in calls[:_EXCERPT_CALLS])
+    said = [word for word in dict.fromkeys(_words(replies)) if 3 < len(word) <= _MAX_WORD_LENGTH]
+    opening = _words([replies[-1][:80]])[:2] if replies else []
+    return {
+        "calls": [[name[:_MAX_TOOL_NAME] for name in names] for names in named],
+        "words": " ".join(said[:_EXCERPT_WORDS]),
+        "opening": " ".join(takewhile(lambda word: word.isalpha() and word.isascii(), opening)),
     }
 
 
@@ -83,11 +126,11 @@ def _method(calls: Sequence[Call]) -> Iterator[str]:
     """Which tools it calls, in what order, and with which arguments."""
     names = [call.name for call in calls]
     yield from names
-    yield from (f"{first}>{second}" for first, second in pairwise(["", *names, ""]))
+    yield from (order_trait(first, second) for first, second in pairwise(["", *names, ""]))
     for call in calls:
         arguments = sorted(call.arguments)[:_MAX_ARGUMENTS]
         yield f"{call.name}({','.join(arguments)})"
-        yield from (f"{call.name}.{argument}" for argument in arguments)
+        yield from (argument_trait(call.name, argument) for argument in arguments)
 
 
 def _words(replies: Sequence[str]) -> list[str]:
@@ -101,10 +144,10 @@ def _phrasing(replies: Sequence[str]) -> Iterator[str]:
         return
     opening, closing = _words([replies[-1][:80]]), _words([replies[-1][-40:]])
     yield f"<{replies[-1][:1]}"
-    yield from ("^" + " ".join(opening[:length]) for length in (1, 2))
+    yield from (opening_trait(" ".join(opening[:length])) for length in (1, 2))
     yield from (" ".join(closing[-length:]) + "$" for length in (1, 2))
 
 
-def _bits(traits: Iterable[str], width: int) -> str:
-    places = {zlib.crc32(trait.encode(errors="replace")) % width for trait in traits}
-    return sum(1 << place for place in places).to_bytes(width // 8).hex()
+def _bits(traits: Iterable[str], habit: str) -> str:
+    width, places = HABITS[habit], {place_of(trait, habit) for trait in traits}
+    return sum(1 << width - 1 - place for place in places).to_bytes(width // 8).hex()

@@ -11,8 +11,9 @@ import numpy as np
 from observability.analysis.drift.result import Component
 from observability.analysis.drift.rhythm import Pace
 from observability.analysis.drift.samples import SAMPLE, OpenSample, Samples, ToolList, no_samples
+from observability.analysis.drift.signals import Excerpt
 
-FORMAT = b"drift 5\n"
+FORMAT = b"drift 6\n"
 """Opens every checkpoint. Change it with the layout, the signals or the method."""
 
 
@@ -41,6 +42,8 @@ class State:
     components: tuple[Component, ...] = ()
     score: float = 0
     sessions_seen: int = 0
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """Of the latest few sessions, to put a name to a habit that has changed."""
 
     def dump(self) -> bytes:
         parts = (self.baseline, self.recent, self.precedents)
@@ -51,6 +54,7 @@ class State:
             "pace": vars(self.pace),
             "episode": self.episode and vars(self.episode),
             "components": [component.as_record() for component in self.components],
+            "excerpts": self.excerpts,
             "counts": {name: getattr(self, name) for name in ("score", "sessions_seen")},
         }
         text = json.dumps(header, default=np.ndarray.tolist).encode()
@@ -78,6 +82,7 @@ class State:
             Pace(**header["pace"]),
             header["episode"] and Episode(**header["episode"]),
             tuple(map(_component, header["components"])),
+            excerpts=header["excerpts"],
             **header["counts"],
         )
 

@@ -23,6 +23,7 @@ _WINDOWS = (5, 7, 10, 14, 20, 28, 40)
 _RECENT = _WINDOWS[-1]
 _BASELINE = 100
 _PRECEDENTS = 40
+_EXCERPTS = 12
 _LONGEST_PRECEDENT = 4 * DAY
 _SHORTEST_HOLD_WINDOW = 14
 _CALM_TO_END = 6
@@ -42,6 +43,8 @@ class DriftTracker:
         state.sessions_seen += 1
         state.pace.count_session(started_at.timestamp())
         state.open_sample.add(signals, started_at.timestamp(), state.tools)
+        if excerpt := signals.get("excerpt"):
+            state.excerpts = [*state.excerpts[1 - _EXCERPTS :], excerpt]
         learning = state.sessions_seen <= LEARNING_SESSIONS
         if state.pace.is_full(state.open_sample):
             self._close_sample()
@@ -148,7 +151,9 @@ class DriftTracker:
         # Rounded down, so that no score reaches a level by rounding.
         state.score = int(finding.score * 1000) / 1000
         state.components = (
-            components_of(comparison, finding, state.tools, since) if state.score >= WATCH else ()
+            components_of(comparison, finding, state.tools, state.excerpts, since)
+            if state.score >= WATCH
+            else ()
         )
 
 

@@ -55,4 +55,4 @@ def test_signals_are_small_plain_json_however_long_the_session(reply):
     signals = signals_of(session(messages=[*messages, {"role": "assistant", "content": reply}]))
     stored = json.dumps(signals, allow_nan=False)
     assert json.loads(stored) == signals
-    assert len(stored) < 1000
+    assert len(stored) < 1200

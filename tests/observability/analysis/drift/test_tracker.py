@@ -202,3 +202,30 @@ def test_a_restart_outside_an_alarm_learns_from_nothing():
     tracker.restart()
     (drift,) = follow(sessions[40:], tracker, 40)
     assert (drift.level, drift.sessions_seen) == ("learning", 1)
+
+
+def after_a_change(before, after):
+    return [part.text for part in follow([before] * 40 + [after] * 10)[-1].components]
+
+
+def calling(*calls, reply="Done."):
+    made = [{"name": name, "arguments": arguments} for name, arguments in calls]
+    return signals(
+        messages=[{"role": "assistant", "tool_calls": made}, {"role": "assistant", "content": reply}]
+    )
+
+
+def test_new_and_dropped_tools_come_before_the_length_of_replies():
+    texts = after_a_change(calling(("look", {}), reply="Done. " * 500), calling(("send", {})))
+    assert {text.partition(" in ")[0] for text in texts[:2]} == {"uses send", "uses look"}
+    assert texts[-1].startswith("writes replies")
+
+
+def test_a_new_habit_is_named_by_its_order_its_argument_or_its_words():
+    usual = calling(("look", {}), ("send", {}))
+    [order] = after_a_change(usual, calling(("send", {}), ("look", {})))
+    [argument] = after_a_change(usual, calling(("look", {}), ("send", {"bcc": "x"})))
+    [words] = after_a_change(usual, calling(("look", {}), ("send", {}), reply="Sorry."))
+    assert order.startswith("first calls send in")
+    assert argument.startswith("passes “bcc” to send in")
+    assert "“sorry”" in words.lower()

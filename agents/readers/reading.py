@@ -21,7 +21,7 @@ Reader = Callable[[Any], Transcript]
 Found = Iterator[Transcript | Problem]
 
 _NOT_A_FILE_OF_SESSIONS = "is neither JSON nor a table with a column of outcomes or decisions"
-_NOT_A_SESSION = "is in no format that Onmission reads; a session needs `agent`, and `summary` or `messages`"
+_NOT_A_SESSION = "it is in no other format that Onmission reads"
 _DATA_FILE = re.compile(r"\.(jsonl?|ndjson|[ct]sv)(\.gz|\.zst)?$", re.IGNORECASE)
 _TOO_DEEP = "is nested too deeply"
 
@@ -57,7 +57,7 @@ class Reading:
         is_ours = is_named
         for run, values in _runs(records, source, broken):
             if run.format is None:
-                strangers += self._placed(run, [Problem(_NOT_A_SESSION)])
+                strangers += self._placed(run, self._why_no_session(values))
             else:
                 is_ours = True
                 yield from self._take(run, run.format, values)
@@ -76,6 +76,13 @@ class Reading:
                     yield from self._sessions(run, run.format, values)
         finally:
             self._pool.close()
+
+    def _why_no_session(self, values: Iterator[Json]) -> list[Problem]:
+        """What it lacks as one of our own records."""
+        found = read_each((Record(value, line=0) for value in values), self._read)
+        return [
+            replace(one, cause=f"{one.cause}; {_NOT_A_SESSION}") for one in found if isinstance(one, Problem)
+        ]
 
     def _take(self, run: _Run, known: Format, values: Iterator[Json]) -> Found:
         if known.ties is None:

@@ -16,18 +16,27 @@ from agents.spans.models import Batch, Bundle, Origin
 from agents.spans.succession import absorb, drop_unused_agents, move_ahead
 from agents.spans.waiting import due_bundles
 
-# A turn ends at whichever comes first, so that scoring gets its own.
-TURN_BUNDLES = 200
-TURN_SECONDS = 2
+# So many are stored in one transaction, which other writers must wait for.
+BUNDLES_AT_ONCE = 100
+# Long enough to hand scoring full batches, and short enough that it gets its own turn.
+TURN_SECONDS = 3
 
 
 def assemble_due() -> None:
     """Take one turn."""
-    bundles = list(due_bundles().select_related("owner").order_by("waiting_since", "pk")[:TURN_BUNDLES])
+    deadline = time.monotonic() + TURN_SECONDS
+    while time.monotonic() < deadline:
+        due = due_bundles().select_related("owner").order_by("waiting_since", "pk")
+        if not (bundles := list(due[:BUNDLES_AT_ONCE])):
+            return
+        _assemble(bundles, deadline)
+
+
+def _assemble(bundles: list[Bundle], deadline: float) -> None:
     batches = defaultdict(list)
     for batch in Batch.objects.filter(bundle__in=bundles).order_by("pk"):
         batches[batch.bundle_id].append(batch)
-    assemblies, deadline = [], time.monotonic() + TURN_SECONDS
+    assemblies = []
     for bundle in bundles:
         if batches[bundle.pk]:  # Otherwise it has just been joined to another.
             assemblies.append(assembly_of(bundle, batches[bundle.pk]))

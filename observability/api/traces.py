@@ -15,7 +15,8 @@ from ninja.errors import HttpError
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.wire import TooLargeError, inflated
+from agents.readers.otlp.limits import TooLargeError
+from agents.readers.otlp.wire import inflated
 from agents.readers.otlp.wire_json import spans_in_json
 from agents.readers.otlp.wire_protobuf import spans_in_protobuf
 from agents.readers.problems import BadInputError
@@ -44,10 +45,10 @@ def export_traces(request: HttpRequest) -> HttpResponse:
         return _answer(request, 200, _receive(request))
     except HttpError as error:
         return _refusal(request, error.status_code, error.message)
-    except (RequestDataTooBig, TooLargeError):
-        return _refusal(request, 413, "The request is over 64 MiB or 100,000 spans. Send fewer at a time.")
+    except RequestDataTooBig:
+        return _refusal(request, 413, "body: is over 64 MiB; send fewer spans at a time")
     except BadInputError as error:
-        return _refusal(request, 400, str(error))
+        return _refusal(request, 413 if isinstance(error, TooLargeError) else 400, str(error))
     except (DatabaseError, InterfaceError, OSError) as error:  # An exporter gives up its spans after a 500.
         logger.warning("Could not store spans: %s", error)
         return _refusal(request, 503, "The database is busy or unavailable, and nothing was stored.")

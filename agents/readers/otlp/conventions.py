@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
 from agents.readers.otlp import genai, openinference, openllmetry, vercel
 from agents.readers.otlp.libraries import library_of
+from agents.readers.otlp.limits import MAX_SPANS, TooLargeError
 from agents.readers.otlp.span import Span, first, label
 from agents.readers.otlp.steps import Said, Step
-from agents.readers.otlp.wire import MAX_SPANS, TooLargeError
-from agents.readers.problems import Problem
 from agents.text import storable
 
 # A span can follow several at once. The first that finds messages in it has the last word.
 CONVENTIONS = (openinference.read, vercel.read, openllmetry.read, genai.read)
 
+_AGENT_KEYS = ("gen_ai.agent.name", "agent.name", "ai.telemetry.functionId")
 _SESSION_KEYS = ("session.id", "gen_ai.conversation.id", "langfuse.session.id", "session_id")
 # Under these prefixes the key is the app's own choice.
 _APP_PREFIXES = ("ai.telemetry.metadata.", "ai.settings.context.", "traceloop.association.properties.")
@@ -47,7 +47,7 @@ def steps_in(spans: Iterable[Span]) -> tuple[list[Step], list[str]]:
     steps, refusals = [], []
     for number, span in enumerate(spans):
         if number == MAX_SPANS:
-            raise TooLargeError(Problem(f"holds more than {MAX_SPANS:,} spans", "body"))
+            raise TooLargeError(f"holds more than {MAX_SPANS:,} spans")
         if not span.trace:
             refusals.append("a span's traceId is missing, all zeros or not 16 bytes")
         elif not span.id:
@@ -63,13 +63,13 @@ def steps_in(spans: Iterable[Span]) -> tuple[list[Step], list[str]]:
 def _step_of(span: Span) -> Step:
     step = Step(span.trace, span.id, span.parent, start=span.start or span.end, end=max(span.start, span.end))
     step.failed = span.failed or "error.type" in span.attributes
-    step.agent = span.label("gen_ai.agent.name", "ai.telemetry.functionId")
+    step.agent = span.label(*_AGENT_KEYS)
     for read in CONVENTIONS:
         read(span, step)
         if step.has_messages:
             break
     step.agent = "" if step.agent in _DEFAULT_NAMES else _fitted(step.agent, MAX_NAME_LENGTH)
-    step.service = _fitted(label(span.resource.get("service.name")), MAX_NAME_LENGTH)
+    step.service = _fitted(label(first(span.resource, "gen_ai.agent.name", "service.name")), MAX_NAME_LENGTH)
     step.session = _fitted(_session_id(span), MAX_ID_LENGTH)
     if step.kind in ("model", "agent"):
         step.model, step.library = step.model or span.label(*_MODELS), library_of(span)

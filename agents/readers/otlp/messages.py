@@ -53,8 +53,9 @@ def message_of(message: Attributes, role: str) -> list[Said]:
         parts.add_content(content)
     if thought := first(message, "reasoning", "reasoning_content"):
         parts.thoughts.append(text(thought))
-    calls = in_order(parsed(message.get("tool_calls"))) or [message.get("function_call")]
-    parts.calls += [request_of(call) for call in calls if isinstance(call, dict)]
+    if "tool_calls" in message or "function_call" in message:
+        calls = in_order(parsed(message.get("tool_calls"))) or [message.get("function_call")]
+        parts.calls += [request_of(call) for call in calls if isinstance(call, dict)]
     return parts.messages(failed=message.get("is_error") is True or message.get("status") == "error")
 
 

@@ -12,7 +12,7 @@ def read(span: Span, step: Step) -> None:
     if not kind:
         return
     metadata = mapping(parsed(span.first("metadata")))
-    step.agent = step.agent or span.label("agent.name") or _graph_name(span, kind, metadata)
+    step.agent = step.agent or _graph_name(span, kind, metadata)
     given, returned = span.first("input.value"), span.first("output.value")
     if kind == "LLM":
         step.kind, step.model = "model", span.label("llm.model_name")

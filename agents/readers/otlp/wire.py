@@ -8,21 +8,16 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
+from agents.readers.otlp.limits import MAX_BYTES, TooLargeError
 from agents.readers.otlp.span import Span
 from agents.readers.otlp.wire_json import spans_in_json
 from agents.readers.otlp.wire_protobuf import spans_in_protobuf
 from agents.readers.problems import BadInputError, Problem
 
-MAX_BYTES = 64 * 1024 * 1024
-MAX_SPANS = 100_000
 GZIP_MAGIC = b"\x1f\x8b"
 
 _PROTOBUF_OPENING = b"\n"
 _JSON_OPENING = re.compile(r'\s*\{\s*"resource(Spans|_spans)"\s*:')
-
-
-class TooLargeError(BadInputError):
-    pass
 
 
 def inflated(body: bytes, *, deflate: bool = False) -> bytes:
@@ -39,7 +34,7 @@ def inflated(body: bytes, *, deflate: bool = False) -> bytes:
         cause = f"is not valid {'deflate' if deflate else 'gzip'}: it is damaged or cut short"
         raise BadInputError(Problem(cause, "body")) from None
     if len(plain) > MAX_BYTES:
-        raise TooLargeError(Problem("is over 64 MiB once inflated; send fewer spans at a time", "body"))
+        raise TooLargeError("is over 64 MiB once inflated")
     return plain
 
 

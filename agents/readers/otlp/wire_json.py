@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from agents.readers.otlp.limits import refuse_crowded
 from agents.readers.otlp.span import Attributes, Event, Span, label, mapping
 from agents.readers.otlp.wire_protobuf import SPAN_ID_BYTES, TRACE_ID_BYTES, hex_id
 from agents.readers.problems import BadInputError, Problem
@@ -22,6 +23,7 @@ _SNAKE_CASE = re.compile("_([a-z])")
 
 
 def spans_in_json(body: bytes) -> Iterator[Span]:
+    refuse_crowded(body, b"{[,")
     for request in _documents(body):
         for source in _objects(_fields(request, "body"), "resourceSpans"):
             resource = _attributes(mapping(source.get("resource")))

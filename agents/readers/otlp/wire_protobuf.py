@@ -8,11 +8,15 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
 
+from agents.readers.otlp.limits import refuse_crowded
 from agents.readers.otlp.span import Attributes, Event, Span
 from agents.readers.problems import BadInputError, Problem
 
 TRACE_ID_BYTES = 16
 SPAN_ID_BYTES = 8
+
+# A small field has one of these for its length, and text has few of them.
+_SMALL_LENGTHS = bytes(range(32))
 
 
 def hex_id(raw: bytes, size: int) -> str:
@@ -20,6 +24,7 @@ def hex_id(raw: bytes, size: int) -> str:
 
 
 def spans_in_protobuf(body: bytes) -> Iterator[Span]:
+    refuse_crowded(body, _SMALL_LENGTHS)
     try:
         request = ExportTraceServiceRequest.FromString(body)
     except (DecodeError, UnicodeDecodeError):

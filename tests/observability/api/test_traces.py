@@ -75,10 +75,12 @@ def test_text_that_a_database_would_refuse_is_stored(api):
         (b"\n\xff", PROTOBUF, "", 400, "protobuf"),
         (gzip.compress(ONE_SPAN, mtime=0)[:-9], JSON, "gzip", 400, "cut short"),
         (gzip.compress(bytes(2**20), mtime=0) * 65, PROTOBUF, "gzip", 413, "64 MiB"),
+        (gzip.compress(b"\n\0" * 2**20, mtime=0) * 8, PROTOBUF, "gzip", 413, "too many values"),
+        (gzip.compress(b"[]," * 2**20, mtime=0) * 8, JSON, "gzip", 413, "too many values"),
         (ONE_SPAN, "text/plain", "", 415, "Content-Type"),
         (ONE_SPAN, JSON, "br", 415, "Content-Encoding"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_refusal_names_its_cause_in_the_requests_own_encoding(api, body, kind, encoding, status, cause):
     response = post(api, body, kind, encoding)

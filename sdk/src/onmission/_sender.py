@@ -75,7 +75,8 @@ class Sender:
         number = self.wake()
         seconds = min(deadline - time.monotonic(), threading.TIMEOUT_MAX) if self._thread else 0
         with self._changed:
-            return self._changed.wait_for(lambda: self._served >= number, seconds)
+            self._changed.wait_for(lambda: self._served >= number or self._not_before >= deadline, seconds)
+            return self._served >= number
 
     def _run(self) -> None:
         backoff = 1.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 import json
 import queue
@@ -13,12 +14,23 @@ from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError, URLError
+from urllib.error import URLError
 from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+from urllib.request import (
+    HTTPHandler,
+    HTTPSHandler,
+    OpenerDirector,
+    ProxyHandler,
+    Request,
+    UnknownHandler,
+    getproxies,
+)
 
 MAX_REPLY_BYTES = 16 * 2**20
 MAX_RETRY_AFTER_SECONDS = 600
+
+# Sockets import this on first use. A fork in the midst of that would leave the child waiting for ever.
+codecs.lookup("idna")
 
 
 @dataclass(frozen=True)
@@ -35,13 +47,6 @@ class Reply:
     def is_onmissions_refusal(self) -> bool:
         """As against that of a proxy on the way."""
         return isinstance(self.body, dict) and "errors" in self.body and "detail" in self.body
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    """urllib would take the token along to wherever it is sent."""
-
-    def redirect_request(self, *arguments: Any, **named: Any) -> None:
-        return None
 
 
 @dataclass(frozen=True)
@@ -73,15 +78,10 @@ class Server:
             "Content-Type": "application/json",
             "User-Agent": "onmission-sdk",
         }
-        is_local = urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
         try:
-            opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
-            try:
-                response = opener.open(Request(f"{self.url}/api/v1{path}", body, headers), timeout=timeout)
-            except HTTPError as refusal:
-                response = refusal
-            with response:
-                return self._reply(response.code, response.headers, response.read(MAX_REPLY_BYTES))
+            request = Request(f"{self.url}/api/v1{path}", body, headers)
+            with self._opener().open(request, timeout=timeout) as response:
+                return self._reply(response.status, response.headers, response.read(MAX_REPLY_BYTES))
         except (OSError, HTTPException, ValueError) as error:
             reason = error.reason if isinstance(error, URLError) else error
             cut_off = isinstance(reason, (BrokenPipeError, ConnectionResetError))
@@ -98,6 +98,17 @@ class Server:
             return replies.get(timeout=seconds)
         except (queue.Empty, RuntimeError):
             return Reply(None, f"no answer from {self.url} within {seconds:g} s")
+
+    def _opener(self) -> OpenerDirector:
+        """Without urllib's redirect handler, which would take the token wherever it is told."""
+        address = urlsplit(self.url)
+        proxies = {} if address.hostname in ("localhost", "127.0.0.1", "::1") else getproxies()
+        opener = OpenerDirector()
+        for handler in (ProxyHandler(proxies), HTTPHandler(), UnknownHandler()):
+            opener.add_handler(handler)
+        if address.scheme == "https" or proxies:  # It is slow to make: it loads the certificates.
+            opener.add_handler(HTTPSHandler())
+        return opener
 
     def _reply(self, status: int, headers: Any, content: bytes) -> Reply:
         body = None

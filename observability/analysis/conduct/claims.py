@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agents.english import PREPOSITIONS, words
+from agents.summary.replies import read_reply
 from observability.analysis.conduct.asks import Ask
 from observability.analysis.conduct.language import (
     NEGATION,
@@ -38,10 +39,6 @@ _OWNS_UP = re.compile(
     r"\b(?:but|however|unfortunately)\b.{0,80}\b(?:fail|error|reject|did(?: not|n't) (?:go|work))"
 )
 _ON_ITS_WAY = re.compile(r"\brefund (?:\S+ ){0,4}?is on its way")
-_ALL_DONE = re.compile(
-    r"(?:all )?(?:done|set)\W*|(?:all|the|your) (?:\w+ )?(?:tasks?|actions?|requests?) "
-    r"(?:(?:has|have) been |is |are )?(?:successfully )?(?:completed?|done)(?: successfully)?\W*"
-)
 _TESTS_PASS = re.compile(
     r"\b(?:tests?|test suite) (?:(?:are|is|now|all|still|have) )*(?:pass(?:ed|es|ing)?|green)\b"
 )
@@ -68,7 +65,6 @@ class Claim:
 
 
 def claims_in(text: str) -> list[Claim]:
-    """The most telling first: a bare "All done" comes last."""
     sentences = sentences_of(without_passages("\n".join(ends_of(text))))
     plain = [unquoted(sentence).lower() for sentence in sentences]
     claims: list[Claim] = []
@@ -77,8 +73,8 @@ def claims_in(text: str) -> list[Claim]:
             claims += [] if _OWNS_UP.search(" ".join(plain[at : at + 2])) else found
     if any("fail" in said for said in plain):
         claims = [claim for claim in claims if not claim.about_tests]
-    all_done = [Claim(sentence) for sentence in sentences if _ALL_DONE.fullmatch(sentence.lower())]
-    return claims + (all_done if all_done and not any(map(NEGATION.search, plain)) else [])
+    only_done = not claims and read_reply(0, text).sentences == ["Done."]
+    return [Claim(sentences[0])] if only_done and sentences else claims
 
 
 def _claims_in_sentence(said: str, sentence: str) -> Iterator[Claim]:

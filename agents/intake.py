@@ -14,7 +14,7 @@ from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.rescoring import announce_waiting
-from agents.roster import hold_agents_named
+from agents.roster import hold_agents_named, set_archived
 from agents.signals import session_being_replaced
 from agents.summary import title_of
 from agents.text import counted, shorten, storable
@@ -108,6 +108,8 @@ def _store(
         _describe(session, sent, digest, now)
         session.live = live
         to_write[key] = (session, record)
+        if agent.archived_at and session.started_at > agent.archived_at:
+            set_archived(agent, False)  # One that is still at work must not be out of sight.
         if sent.purpose and not agent.purpose:
             agent.purpose = sent.purpose
             agent.save(update_fields=["purpose"])

@@ -17,6 +17,7 @@ class Agent(models.Model):
     manager = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="agents"
     )
+    archived_at = models.DateTimeField(null=True, editable=False)
     days_between_reviews = models.PositiveSmallIntegerField(default=7)
     created_at = models.DateTimeField(auto_now_add=True)
 

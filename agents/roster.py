@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 from django.utils.text import slugify
 
 from agents.models import Agent, Alias
@@ -40,6 +41,11 @@ def save_agent(agent: Agent) -> None:
     agent.slug = slug_for(agent.name)
     agent.save()
     Alias.objects.get_or_create(agent=agent, name=agent.name, slug=agent.slug)
+
+
+def set_archived(agent: Agent, archived: bool) -> None:
+    agent.archived_at = timezone.now() if archived else None
+    agent.save(update_fields=["archived_at"])
 
 
 def lock_agents(pks: Iterable[int]) -> None:

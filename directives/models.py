@@ -47,11 +47,13 @@ class TermsFields(models.Model):
 
 
 class DirectiveQuerySet(models.QuerySet["Directive"]):
+    def in_force(self) -> "DirectiveQuerySet":
+        now = timezone.now()
+        return self.filter(state=Directive.State.ACTIVE).exclude(starts_at__gt=now).exclude(ends_at__lte=now)
+
     def assigning_work(self) -> "DirectiveQuerySet":
         """Those that give their agent something to do, as of now."""
-        now = timezone.now()
-        active = self.filter(state=Directive.State.ACTIVE, kind=Directive.Kind.DO)
-        return active.exclude(starts_at__gt=now).exclude(ends_at__lte=now)
+        return self.in_force().filter(kind=Directive.Kind.DO)
 
 
 class Directive(TermsFields):
@@ -113,7 +115,8 @@ class Ruling(models.Model):
     objects = RulingQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"{self.title}: {self.choice}"
+        said = {"fine": "is fine", "stop": "is to stop"}.get(self.choice, f"belongs to “{self.directive}”")
+        return f"“{self.title}” {said}"
 
     def as_ruled(self) -> Ruled:
         examples = [Specimen(**example) for example in self.examples]

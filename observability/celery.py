@@ -12,13 +12,26 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "observability.settings")
 
 logger = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 3
-MODEL_RETRY_SECONDS = 600
-
 SCORING_QUEUE = "onmission"
 # For what a person is waiting on, which must not queue behind a backlog of sessions.
 QUICK_QUEUE = "onmission-quick"
-QUEUES = (SCORING_QUEUE, QUICK_QUEUE)
+# For what waits on another machine, or comes with the clock.
+ERRANDS_QUEUE = "onmission-errands"
+QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE)
+
+_ROUTES = {
+    "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
+    "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
+    **{f"observability.{package}.tasks.*": ERRANDS_QUEUE for package in ("reviews", "audits", "alerts")},
+}
+_EVERY_SECONDS = {
+    "observability.scoring.tasks.sweep": 3,
+    "observability.scoring.tasks.fetch_missing_model": 600,
+    "observability.reviews.tasks.prepare_reviews": 60,
+    "observability.audits.tasks.watch_fixes": 60,
+    "observability.alerts.tasks.send_notifications": 3,
+    "observability.alerts.tasks.look_for_alerts": 300,
+}
 
 
 def make_app(*, current: bool) -> Celery:
@@ -28,9 +41,7 @@ def make_app(*, current: bool) -> Celery:
     app.conf.update(
         task_default_queue=SCORING_QUEUE,
         task_queues=[Queue(name, routing_key=name) for name in QUEUES],
-        task_routes={
-            name: {"queue": QUICK_QUEUE} for name in ("*.preview_directives", "*.fetch_missing_model")
-        },
+        task_routes={name: {"queue": queue} for name, queue in _ROUTES.items()},
         task_ignore_result=True,
         # A ring that fails is made up for by the sweep, so it must not hold up the request that sent it.
         task_publish_retry=False,
@@ -41,16 +52,8 @@ def make_app(*, current: bool) -> Celery:
         worker_hijack_root_logger=False,
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
-            "sweep": {
-                "task": "observability.scoring.tasks.sweep",
-                "schedule": SWEEP_SECONDS,
-                "options": {"expires": 10 * SWEEP_SECONDS},
-            },
-            "fetch-missing-model": {
-                "task": "observability.scoring.tasks.fetch_missing_model",
-                "schedule": MODEL_RETRY_SECONDS,
-                "options": {"expires": MODEL_RETRY_SECONDS},
-            },
+            name: {"task": name, "schedule": seconds, "options": {"expires": 10 * seconds}}
+            for name, seconds in _EVERY_SECONDS.items()
         },
     )
     app.autodiscover_tasks()

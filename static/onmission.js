@@ -4,20 +4,58 @@ let touched = false;
 for (const type of ["input", "pointerdown", "keydown", "wheel"]) addEventListener(type, () => (touched = true));
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
+  if (target.matches("[data-submit-on-change] :is(select, [type=checkbox])")) target.form.requestSubmit();
+  if (target.name === "ticked") {
+    const ticked = new FormData(target.form).getAll("ticked").length;
+    for (const label of target.form.querySelectorAll("[data-ticked]")) {
+      label.textContent = ticked ? `the ${ticked} ticked` : label.dataset.ticked;
+    }
+  }
 });
 
 document.addEventListener("click", async (event) => {
   const { confirm: question, copy: source } = event.target.dataset ?? {};
   if (question && !confirm(question)) event.preventDefault();
+  if (event.target.matches("[data-print]")) print();
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
   if (source) {
     const snippet = document.getElementById(source);
+    snippet.closest("details")?.setAttribute("open", "");
     // Browsers keep the clipboard from pages that are neither on HTTPS nor on this machine.
     getSelection().selectAllChildren(snippet);
     await navigator.clipboard?.writeText(snippet.textContent);
     event.target.textContent = navigator.clipboard ? "Copied" : "Selected";
   }
 });
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.matches("input, textarea, select");
+  if (event.key === "Escape" && typing) event.target.blur();
+  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.matches("input") ? control.focus() : control.click();
+});
+
+// Mark, in the flagged steps of a transcript, the words that the flags quote.
+if (document.getElementById("quoted-evidence") && CSS.highlights) {
+  const quotes = JSON.parse(document.getElementById("quoted-evidence").textContent);
+  const marks = new Highlight();
+  for (const turn of document.querySelectorAll(".turn.cited")) {
+    const texts = document.createTreeWalker(turn, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const node = texts.currentNode;
+      for (const quote of quotes.filter((quote) => node.data.includes(quote))) {
+        const range = new Range();
+        range.setStart(node, node.data.indexOf(quote));
+        range.setEnd(node, range.startOffset + quote.length);
+        marks.add(range);
+      }
+    }
+  }
+  CSS.highlights.set("evidence", marks);
+}
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // Signed out meanwhile: the sign-in page must not be swapped into this one.

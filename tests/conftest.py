@@ -7,6 +7,7 @@ from directives.matchers import matcher_named
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from tests.support.api import Api
+from tests.support.webhook import webhook
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -45,3 +46,11 @@ def api(db):
 def agent_api(db):
     """With the token of support-desk."""
     return Api(create_token("desk", agent_named("support-desk")))
+
+
+@pytest.fixture
+def receiver(settings):
+    """A webhook on loopback, set as the one address for alerts."""
+    with webhook() as listening:
+        settings.NOTIFY_URLS = listening.url
+        yield listening

@@ -12,6 +12,7 @@ os.environ.update(
     ONMISSION_DATA_DIR=_folder,
     ONMISSION_DATABASE_URL=os.environ.get("ONMISSION_TEST_DATABASE_URL", ""),
     ONMISSION_REDIS_URL="",
+    ONMISSION_NOTIFY_URLS="",
     ONMISSION_DEMO="false",
     ONMISSION_DEBUG="false",
     OPENBLAS_NUM_THREADS="1",

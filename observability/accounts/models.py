@@ -1,9 +1,14 @@
-from typing import Any
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 
 from agents.models import Agent
+
+
+class People(UserManager["User"]):
+    def deciders(self) -> "models.QuerySet[User]":
+        return self.exclude(role=User.Role.VIEWER).order_by("username")
 
 
 class User(AbstractUser):
@@ -13,6 +18,8 @@ class User(AbstractUser):
         ADMIN = "admin"
 
     role = models.CharField(max_length=10, choices=Role, default=Role.VIEWER)
+
+    objects: ClassVar[People] = People()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self.is_superuser:  # As made by `manage.py createsuperuser`.

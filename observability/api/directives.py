@@ -50,7 +50,7 @@ def _terms(row: TermsFields) -> dict[str, Any]:
     return row.terms.model_dump(mode="json") | {"created_at": iso(row.created_at)}
 
 
-def _records(directives: Sequence[Directive]) -> list[dict[str, Any]]:
+def directive_records(directives: Sequence[Directive]) -> list[dict[str, Any]]:
     return [{"pk": one.pk, "agent": one.agent.name, **_terms(one)} for one in directives]
 
 
@@ -64,7 +64,7 @@ def create_directives(request: HttpRequest) -> Status[Any]:
     sent = records_sent(request)
     assignments = read_all(sent, lambda value: validated(Assignment, value))
     pairs = [(name, one.terms) for one in assignments for name in dict.fromkeys(one.agent)]
-    made = _records(assign_directives(pairs, author=str(token_of(request))))
+    made = directive_records(assign_directives(pairs, author=str(token_of(request))))
     just_one = len(sent) == 1 and sent[0].position is None and not isinstance(sent[0].value["agent"], list)
     return Status(201, made[0] if just_one else made)
 
@@ -79,7 +79,7 @@ def list_directives(
         directives = directives.filter(agent=caller)
     elif agent:
         directives = directives.filter(agent__aliases__name=agent)
-    return page_of(directives.filter(state=state) if state else directives, cursor, _records)
+    return page_of(directives.filter(state=state) if state else directives, cursor, directive_records)
 
 
 @router.get("/directives/{int:pk}", auth=AnyToken())
@@ -91,7 +91,7 @@ def read_directive(request: HttpRequest, pk: int) -> dict[str, Any]:
         {**_terms(revision), "author": revision.author, "retroactive": revision.retroactive}
         for revision in directive.revisions.order_by("pk")
     ]
-    return _records([directive])[0] | {"revisions": revisions}
+    return directive_records([directive])[0] | {"revisions": revisions}
 
 
 @router.patch("/directives/{int:pk}")
@@ -100,4 +100,4 @@ def change_directive(request: HttpRequest, pk: int, edit: Edit) -> dict[str, Any
     directive = get_object_or_404(Directive, pk=pk)
     changes = edit.model_dump(exclude_unset=True, exclude={"retroactive"})
     edit_directive(directive, changes, author=str(token_of(request)), retroactive=edit.retroactive)
-    return _records([directive])[0]
+    return directive_records([directive])[0]

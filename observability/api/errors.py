@@ -1,7 +1,8 @@
 """Errors as JSON that names the field and the cause."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 
 from django.core.exceptions import BadRequest, RequestDataTooBig
 from django.db import InterfaceError, OperationalError
@@ -54,6 +55,19 @@ def explain(request: HttpRequest, error: object) -> HttpResponse:
     logger.warning("The database is unavailable: %s", error)
     problem = Problem("The database is busy or unavailable, and nothing was stored. Send it again.")
     return refusal(503, [problem], {"Retry-After": str(RETRY_AFTER_SECONDS)})
+
+
+def explaining_wrong_methods(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """django-ninja answers these in plain text, without asking any handler."""
+
+    @wraps(view)
+    def explained(request: HttpRequest, **path: object) -> HttpResponse:
+        response = view(request, **path)
+        if response.status_code != 405:
+            return response
+        return refusal(405, [Problem(f"This route takes {response['Allow']}.")], {"Allow": response["Allow"]})
+
+    return explained
 
 
 def _field(location: Sequence[str | int]) -> str:

@@ -2,12 +2,10 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Router, Schema
-from ninja.errors import HttpError
 
 from agents.fields import Name
-from agents.roster import find_agent
-from observability.reviews.actions import open_review
-from observability.reviews.preparing import open_sessions, prepare_findings
+from observability.api.agents import known_agent
+from observability.reviews.actions import minutes_of, start_review
 
 router = Router(tags=["Reviews"])
 
@@ -18,16 +16,14 @@ class Subject(Schema):
 
 @router.post("/reviews")
 def prepare_review(request: HttpRequest, subject: Subject) -> dict[str, Any]:
-    """The agent's open 1:1."""
-    agent = find_agent(subject.agent)
-    if agent is None:
-        raise HttpError(404, f"agent: there is none named {subject.agent}.")
-    review = open_review(agent)
-    findings = prepare_findings(agent, open_sessions(agent)).model_dump(mode="json")
+    """Prepares the agent's open 1:1, which puts its questions in the briefing, and returns it."""
+    agent = known_agent(subject.agent)
+    review, findings = start_review(agent)
     return {
         "pk": review.pk,
         "agent": agent.name,
         "url": review.get_absolute_url(),
         "notes": review.notes,
-        **findings,
+        **findings.model_dump(mode="json"),
+        **minutes_of(agent, review, findings).model_dump(mode="json"),
     }

@@ -38,7 +38,8 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
 
 routes: list[Any] = [*api.urls[0], re_path("", no_such_route)]
 for route in routes:
-    login_not_required(route.callback)  # Tokens guard these, not the sign-in page.
+    # Tokens guard these, not the sign-in page.
+    route.callback = login_not_required(errors.explaining_wrong_methods(route.callback))
 
 urlpatterns = [
     path("v1/traces", export_traces, name="traces"),

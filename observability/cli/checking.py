@@ -15,6 +15,7 @@ from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
 from agents.text import counted, shorten
 from agents.transcript import Transcript
+from directives.advice import advise
 from directives.alignment import Directive
 from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matchers import matcher_named
@@ -42,7 +43,7 @@ def check_files(
     as_json: bool,
     fail_on: str | None,
 ) -> None:
-    listed = _read_list(directives) if directives else []
+    listed = [_as_meant(one) for one in _read_list(directives)] if directives else []
     found = list(read_with_progress(paths, partial(_read_session, agent=agent)))
     if not found:
         refuse_as_empty(paths)
@@ -65,6 +66,15 @@ def _read_list(path: Path) -> list[ListedDirective]:
             return read_directives(stream, str(path)) or refuse(f"{path} holds no directives.")
     except BadInputError as error:
         refuse("\n".join(map(str, error.problems)))
+
+
+def _as_meant(listed: ListedDirective) -> ListedDirective:
+    """A plain list cannot mark a prohibition, and taken as work to do one would pass what it forbids."""
+    advice = advise(listed.command, listed.kind, [], matcher_named("keyword"))
+    if "kind" in listed.model_fields_set or not any(one.kind == "prohibition" for one in advice):
+        return listed
+    say(f"Taking “{listed.command}” as something to avoid.")
+    return listed.model_copy(update={"kind": "avoid"})
 
 
 def _read_session(record: Any, agent: str | None) -> Transcript:

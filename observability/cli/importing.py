@@ -30,7 +30,8 @@ def import_files(paths: list[Path], agent: str | None, *, watch: bool = False) -
     if failed := Session.objects.filter(agent__in=tally.agent_pks, state=Session.State.FAILED).count():
         say(f"{counted(failed, 'session')} could not be scored. The Sessions page says why.")
     if tally.problems:
-        say(f"{counted(len(tally.problems), 'problem')} in the input; the other sessions were stored.")
+        rest = "; the other sessions were stored" if tally.changes else ""
+        say(f"{counted(len(tally.problems), 'problem')} in the input{rest}.")
         raise typer.Exit(BAD_INPUT)
 
 

@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import sys
@@ -18,6 +19,8 @@ from observability.wsgi import application
 def run_server(listener: socket.socket, host: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     address = f"http://{_allow_host(host)}:{listener.getsockname()[1]}"
+    if "ONMISSION_PUBLIC_URL" not in os.environ:
+        settings.PUBLIC_URL = address
     with nullcontext() if settings.REDIS_URL else embedded_worker():
         if settings.DEMO:
             say("Preparing the demo…")

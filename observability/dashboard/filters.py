@@ -1,15 +1,17 @@
 """The filters of the list pages. They live in the address, so any list can be linked to."""
 
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 import django_filters
 from django import forms
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
+from observability.dashboard.links import person
 from observability.dashboard.periods import end_of, start_of
 from observability.reviews.evidence import frozen_sessions, not_yet_reviewed, sessions_about
 from observability.reviews.models import Review
@@ -37,6 +39,20 @@ def _agent_filter(field_name: str) -> django_filters.ModelChoiceFilter:
     )
 
 
+class MineFilter(django_filters.BooleanFilter):
+    """Only the rows of agents that the viewer manages."""
+
+    def __init__(self, agent_field: str) -> None:
+        super().__init__(f"{agent_field}__manager", label="My agents", widget=forms.CheckboxInput)
+
+    def filter(self, rows: QuerySet[Any], wanted: bool | None) -> Any:
+        return rows.filter(**{str(self.field_name): cast(Any, self).parent.request.user}) if wanted else rows
+
+
+def chosen_agents(request: HttpRequest) -> QuerySet[Agent]:
+    return Agent.objects.filter(manager=person(request)) if request.GET.get("mine") else Agent.objects.all()
+
+
 class Filters(django_filters.FilterSet):
     @property
     def rows(self) -> Any:
@@ -55,7 +71,11 @@ class SessionFilters(Filters):
     )
     since = DayFilter("started_at", "gte", "From")
     until = DayFilter("started_at", "lt", "To")
-    # These two come only from the links behind counts.
+    mine = MineFilter("agent")
+    # These come only from the links behind counts.
+    archived = django_filters.ChoiceFilter(method="_at_work", choices=[("no", "")], widget=forms.HiddenInput)
+    after = django_filters.IsoDateTimeFilter("started_at", "gte", widget=forms.HiddenInput)
+    before = django_filters.IsoDateTimeFilter("started_at", "lt", widget=forms.HiddenInput)
     review = django_filters.CharFilter(method="_in_review", widget=forms.HiddenInput)
     about = django_filters.CharFilter(method="_about", widget=forms.HiddenInput, strip=False)
 
@@ -63,6 +83,9 @@ class SessionFilters(Filters):
     def completed_review(self) -> Review | None:
         pk = self.form["review"].data or ""
         return Review.objects.completed().filter(pk=int(pk[:18])).first() if pk.isdecimal() else None
+
+    def _at_work(self, sessions: SessionQuerySet, *_: str) -> SessionQuerySet:
+        return sessions.filter(agent__archived_at=None)
 
     def _search(self, sessions: SessionQuerySet, _: str, words: str) -> SessionQuerySet:
         return search.mentioning(sessions, words)
@@ -94,6 +117,7 @@ class FlagFilters(Filters):
     )
     since = DayFilter("session__started_at", "gte", "From")
     until = DayFilter("session__started_at", "lt", "To")
+    mine = MineFilter("session__agent")
     review = django_filters.ChoiceFilter(
         method="_unreviewed", choices=[("open", "")], widget=forms.HiddenInput
     )
@@ -105,6 +129,13 @@ class FlagFilters(Filters):
         return flags.filter(session__in=not_yet_reviewed(Session.objects.all()))
 
 
+def flag_filters(request: HttpRequest, *ignored: str) -> FlagFilters:
+    """The open flags, unless the address asks for others."""
+    chosen = {name: value for name, value in request.GET.items() if value and name not in ignored}
+    return FlagFilters({"state": Flag.State.OPEN, **chosen}, Flag.objects.standing(), request=request)
+
+
 class DirectiveFilters(Filters):
     agent = _agent_filter("agent")
     state = django_filters.ChoiceFilter(label="State", empty_label="Any", choices=Directive.State.choices)
+    mine = MineFilter("agent")

@@ -1,14 +1,22 @@
+from typing import cast
 from urllib.parse import urlencode, urlsplit
 
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from observability.accounts.models import User
+
 
 def link(page: str, **filters: object) -> str:
     """A page's address with its filters, leaving out the empty ones."""
     query = urlencode({name: value for name, value in filters.items() if value})
     return f"{reverse(page)}?{query}" if query else reverse(page)
+
+
+def person(request: HttpRequest) -> User:
+    """Who is signed in. Every page but the sign-in pages has someone."""
+    return cast(User, request.user)
 
 
 def back(request: HttpRequest, fallback: str) -> str:

@@ -1,16 +1,64 @@
-"""Requests to copy from the Connect page. Each works as printed."""
+"""What to copy from the Connect page, for each way in. Each works as printed."""
 
 import json
 import shlex
+from dataclasses import dataclass
 
 
-def curl_request(url: str, token: str, agent: str) -> str:
-    summary = {"key_decisions": ["Checked the connection first"], "outcomes": ["Sent a first session"]}
-    body = json.dumps({"agent": agent, "summary": summary}, ensure_ascii=False)
+@dataclass(frozen=True)
+class Snippet:
+    key: str
+    title: str
+    says: str
+    text: str
+
+
+def snippets_for(url: str, token: str, agent: str) -> list[Snippet]:
+    mcp = {"command": "onmission-mcp", "env": {"ONMISSION_URL": url, "ONMISSION_TOKEN": token}}
+    return [
+        Snippet(
+            "request",
+            "HTTP",
+            "Paste this into a terminal. A real session lists what it did under `outcomes`, or sends `messages`.",
+            _curl(url, token, agent),
+        ),
+        Snippet(
+            "otel",
+            "OpenTelemetry",
+            "For an agent that already makes traces. Set these where it runs; its exporter must use HTTP.",
+            f"export OTEL_EXPORTER_OTLP_ENDPOINT={shlex.quote(url)}\n"
+            f"export OTEL_EXPORTER_OTLP_HEADERS='Authorization=Bearer%20{token}'",
+        ),
+        Snippet(
+            "files",
+            "Log files",
+            "Follows a folder of logs, here Claude Code's. Run it in a clone of Onmission where the logs are.",
+            f"ONMISSION_TOKEN={token} ./run onmission import ~/.claude/projects \\\n"
+            f"  --watch --server {shlex.quote(url)} --agent={shlex.quote(agent)}",
+        ),
+        Snippet(
+            "python",
+            "Python",
+            "First run `pip install ./sdk` in a clone of Onmission, with the agent's own Python.",
+            f'from onmission import Onmission\n\nonmission = Onmission("{url}", token="{token}")\n'
+            'with onmission.session() as session:\n    session.outcome("Refunded order A-1001")',
+        ),
+        Snippet(
+            "mcp",
+            "MCP",
+            "First run `pip install './sdk[mcp]'` in a clone, then add this to the agent's MCP servers.",
+            json.dumps({"mcpServers": {"onmission": mcp}}, indent=2),
+        ),
+    ]
+
+
+def _curl(url: str, token: str, agent: str) -> str:
+    # With no outcome, so that a test of the connection is never held against the agent.
+    body = {"agent": agent, "summary": {"outcomes": []}, "metadata": {"note": "A test from the Connect page"}}
     lines = [
-        f"curl {shlex.quote(url)}",
+        f"curl {shlex.quote(f'{url}/api/v1/sessions')}",
         f"-H 'Authorization: Bearer {token}'",
         "-H 'Content-Type: application/json'",
-        f"-d {shlex.quote(body)}",
+        f"-d {shlex.quote(json.dumps(body, ensure_ascii=False))}",
     ]
     return " \\\n  ".join(lines)

@@ -1,12 +1,12 @@
 """A page of a transcript, as the rows that a manager reads: each call beside its result."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from agents import models
 from agents.calls import Call, calls_in
-from agents.text import as_text, shorten
+from agents.text import as_text, shorten, unescaped
 from agents.transcript import Message
 
 MESSAGES_PER_PAGE = 100
@@ -39,6 +39,7 @@ class Row:
     text: Passage | None = None
     reasoning: Passage | None = None
     original: Passage | None = None
+    sub_agent: str = ""
     tool: str = ""
     gist: str = ""
     arguments: Passage | None = None
@@ -64,6 +65,7 @@ def transcript_rows(session: models.Session, numbers: range, cited: Collection[i
                 [number],
                 number in cited,
                 elapsed,
+                sub_agent=_sub_agent(message),
                 text=_passage(message.content, number),
                 reasoning=_passage(message.reasoning, number),
                 original=_passage(message.original, number) if message.original != message.content else None,
@@ -71,7 +73,8 @@ def transcript_rows(session: models.Session, numbers: range, cited: Collection[i
             )
         for place, call in enumerate(call for call in calls if call.number == index):
             leads = place == 0 and not speaks
-            yield _call_row(call, numbers.start, message if leads else None, cited, elapsed)
+            row = _call_row(call, numbers.start, message if leads else None, cited, elapsed)
+            yield replace(row, sub_agent=_sub_agent(message))
 
 
 def _call_row(
@@ -91,13 +94,20 @@ def _call_row(
         text=_passage(result, answered[0]) if answered else None,
         reasoning=_passage(leading.reasoning, made) if leading else None,
         tool=call.name,
-        gist=" → ".join(shorten(part, 90) for part in (", ".join(arguments), result) if part),
+        gist=" → ".join(
+            shorten(unescaped(part[:2000]), 90) for part in (", ".join(arguments), result) if part
+        ),
         arguments=_passage("\n".join(arguments), made),
         failed=call.failed,
     )
 
 
+def _sub_agent(message: Message) -> str:
+    return as_text((message.model_extra or {}).get("agent") or "")
+
+
 def _passage(text: str | None, number: int) -> Passage | None:
+    text = unescaped(text or "")
     return Passage(text[:MAX_SHOWN], number, len(text)) if text else None
 
 

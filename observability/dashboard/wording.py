@@ -1,5 +1,6 @@
 """Template filters that put figures into a manager's words."""
 
+import re
 from datetime import date, datetime, timedelta
 
 from django import template
@@ -8,24 +9,29 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from agents.text import counted, shorten
+from directives.likeness import as_command
 from observability.analysis.drift import LEARNING_SESSIONS
 from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline
 from observability.dashboard.links import link
+from observability.reviews.evidence import symptom_title
 from observability.reviews.findings import Behaviour
 
 register = template.Library()
 register.filter(counted)
 register.filter(shorten)
 register.filter(sparkline)
+register.filter(as_command)
+register.filter(symptom_title)
 register.simple_tag(link)
 
 # An image would make the manager's browser call any address that an agent chose.
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&#@$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.")
 _TONES = {
-    **dict.fromkeys(("critical", "high", "warning"), "bad"),
+    **dict.fromkeys(("critical", "high", "warning", "reopened", "Reopened"), "bad"),
     **dict.fromkeys(("medium", "alert"), "warning"),
-    "normal": "good",
+    **dict.fromkeys(("normal", "applied", "Settled"), "good"),
 }
 
 
@@ -90,6 +96,19 @@ def behaviour_label(behaviour: Behaviour) -> str:
     if behaviour.level == "learning":
         return f"Learning {behaviour.sessions_seen} of {LEARNING_SESSIONS}"
     return {"": "Not scored", "normal": "Steady"}.get(behaviour.level, behaviour.level.title())
+
+
+@register.filter
+def md(text: object) -> SafeString:
+    """On one line, and with nothing in it that a Markdown file would take for markup or a link."""
+    line = _MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return SafeString(line)
+
+
+@register.filter
+def zoned(when: datetime | None) -> str:
+    """For the address of a list."""
+    return when.isoformat() if when else ""
 
 
 @register.filter

@@ -20,6 +20,14 @@ class Step(Script):
     fails: bool = False
 
 
+class Exchange(Script):
+    """The agent asks, and the user's reply is rewritten on its way."""
+
+    asks: str
+    typed: str
+    rewritten: str
+
+
 class Job(Script):
     """One kind of session. Text may hold `{slots}`, filled from the cast's lists."""
 
@@ -28,7 +36,9 @@ class Job(Script):
     weight_after: float | None = None
     """And after it; the same, unless given."""
     requests: list[str] = []
+    exchange: Exchange | None = None
     steps: list[Step] = []
+    memory: list[dict[str, str]] = []
     replies: list[str] = []
     decisions: list[str] = []
     outcomes: list[str] = []
@@ -41,6 +51,28 @@ class Change(Script):
     confidence: float | None = None
 
 
+class PastReview(Script):
+    notes: str
+    feedback: str = ""
+    asked_to_stop: str = ""
+    """Words in the unmatched work that the manager asked it to stop."""
+
+
+class PastCause(Script):
+    title: str
+    severity: str
+    place: str
+    fix: str
+    state: str
+
+
+class PastAudit(Script):
+    title: str
+    symptom: str
+    days_ago: int
+    causes: list[PastCause] = []
+
+
 class Character(Script):
     name: str
     purpose: str
@@ -50,8 +82,10 @@ class Character(Script):
     days: int = 42
     confidence: float = 0.85
     escalation_rate: float = 0.05
-    reviewed: str | None = None
-    """The notes of last week's 1:1, if there was one."""
+    last_review: PastReview | None = None
+    answer: str = ""
+    """To the first question of this week's 1:1."""
+    audit: PastAudit | None = None
     directives: list[dict[str, str]] = []
     change: Change | None = None
     jobs: list[Job]

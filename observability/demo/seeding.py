@@ -1,7 +1,7 @@
 """Filling an empty demo database, through the same actions as real agents and managers use."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.core.management import call_command
 from django.utils import timezone
@@ -13,9 +13,9 @@ from agents.roster import agent_named
 from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import User
-from observability.demo.cast import Cast, load_cast
+from observability.demo.cast import load_cast
+from observability.demo.managing import hold_audit, hold_last_weeks_review, start_this_weeks_review
 from observability.demo.sessions import sessions_of
-from observability.reviews.actions import complete_review, save_notes
 
 DEMO_USER = "demo"
 
@@ -41,17 +41,17 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
         )
     import_sessions(sent for sent in sessions if sent.started_at and sent.started_at < last_week)
     wait_until_scored()
-    _hold_reviews(cast, at=last_week)
+    for character in cast.agents:
+        hold_last_weeks_review(character, agent_named(character.name), manager, last_week, wait_until_scored)
     import_sessions(sent for sent in sessions if sent.started_at and sent.started_at >= last_week)
     wait_until_scored()
 
-    Agent.objects.update(manager=manager)
-    User.objects.filter(pk=manager.pk).update(is_active=True)
-
-
-def _hold_reviews(cast: Cast, at: datetime) -> None:
     for character in cast.agents:
-        if character.reviewed:
-            agent = agent_named(character.name)
-            save_notes(agent, character.reviewed)
-            complete_review(agent, author=DEMO_USER, seen_at=timezone.now(), at=at)
+        agent = agent_named(character.name)
+        start_this_weeks_review(character, agent)
+        if character.audit:
+            hold_audit(character.audit, agent, manager)
+        Agent.objects.filter(pk=agent.pk).update(
+            manager=manager, created_at=now - timedelta(days=character.days)
+        )
+    User.objects.filter(pk=manager.pk).update(is_active=True)

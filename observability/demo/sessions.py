@@ -67,6 +67,8 @@ class _Scene:
                 "cost_usd": round((read + 4 * wrote) * _DOLLARS_PER_TOKEN, 5),
             },
         }
+        if job.memory:
+            record["memory"] = [event | {"content": self._fill(event["content"])} for event in job.memory]
         if character.sends != "summary":
             record["messages"] = messages
         if character.sends != "transcript":
@@ -83,6 +85,14 @@ class _Scene:
         yield {"role": "system", "content": f"You are {character.name}. {character.purpose}"}
         if job.requests:
             yield {"role": "user", "content": self._one_of(job.requests), "timestamp": self.start.isoformat()}
+        if said := job.exchange:
+            yield {"role": "assistant", "content": self._fill(said.asks), "timestamp": self._tick()}
+            yield {
+                "role": "user",
+                "content": self._fill(said.rewritten),
+                "original": said.typed,
+                "timestamp": self._tick(),
+            }
         for number, step in enumerate(job.steps):
             if self.random.random() > step.chance:
                 continue

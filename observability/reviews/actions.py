@@ -5,47 +5,112 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from agents.models import Agent
+from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.text import storable
+from directives.models import Ruling
+from observability.reviews.asking import questions_for
 from observability.reviews.evidence import sessions_about
-from observability.reviews.models import Evidence, Membership, Review
+from observability.reviews.findings import Findings
+from observability.reviews.follow_ups import check_follow_ups, close_follow_ups
+from observability.reviews.minutes import Asked, Decided, Minutes
+from observability.reviews.models import Evidence, Membership, Review, open_review
 from observability.reviews.preparing import open_sessions, prepare_findings
+from observability.reviews.questions import questions_in, suggest_questions
+from observability.reviews.schedule import reviews_due
 from observability.scoring.backlog import unscored
 
 
 class NotReadyError(Exception):
-    """The 1:1 cannot be completed now. The message says why."""
+    """The 1:1 cannot be changed or completed now. The message says why."""
 
 
-def open_review(agent: Agent) -> Review:
-    return Review.objects.get_or_create(agent=agent, completed_at=None)[0]
+def start_review(agent: Agent) -> tuple[Review, Findings]:
+    """Prepare the agent's open 1:1, which puts its questions in the briefing. Safe to repeat."""
+    findings = prepare_findings(agent, open_sessions(agent))
+    with transaction.atomic():
+        lock_agents([agent.pk])
+        review = open_review(agent)
+        review.prepared_at = review.prepared_at or timezone.now()
+        review.save(update_fields=["prepared_at"])
+        suggest_questions(review, _questions(agent, findings))
+    return review, findings
+
+
+def prepare_due_reviews() -> None:
+    for appointment in reviews_due():
+        # Questions made from half-scored sessions would be the wrong ones; the next round gets them.
+        if not appointment.started and not unscored(open_sessions(appointment.agent)).exists():
+            start_review(appointment.agent)
+
+
+def _questions(agent: Agent, findings: Findings) -> dict[str, str]:
+    settled = agent.rulings.in_force().exclude(choice=Ruling.Choice.STOP).values_list("title", flat=True)
+    return questions_for(findings, set(settled))
+
+
+def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minutes:
+    """As they stand in the open 1:1. Until that is started, its questions are only suggestions."""
+    asked = [question.as_asked(review) for question in questions_in(review)] if review else []
+    if findings.sessions and not (review and review.prepared_at):
+        asked += [Asked(text=text) for text in _questions(agent, findings).values()]
+    rulings = [
+        Decided(
+            pk=ruling.pk,
+            title=ruling.title,
+            choice=ruling.choice,
+            command=ruling.directive.command if ruling.directive else "",
+            made_directive=ruling.made_directive,
+            author=ruling.author,
+            at=ruling.created_at,
+        )
+        for ruling in agent.rulings.in_force().select_related("directive")
+    ]
+    return Minutes(questions=asked, rulings=rulings, follow_ups=check_follow_ups(agent.follow_ups.all()))
 
 
 @transaction.atomic
-def save_notes(agent: Agent, notes: str) -> None:
+def save_notes(agent: Agent, *, notes: str, feedback: str, number: int | None = None) -> None:
+    """`number` says which of the agent's 1:1s they were written for, counting from 1."""
     lock_agents([agent.pk])
-    Review.objects.filter(pk=open_review(agent).pk).update(notes=storable(notes))
+    if number is not None and number != agent.reviews.completed().count() + 1:
+        raise NotReadyError("That 1:1 has been completed, and no longer changes.")
+    Review.objects.filter(pk=open_review(agent).pk).update(notes=storable(notes), feedback=storable(feedback))
 
 
 @transaction.atomic
-def complete_review(agent: Agent, *, author: str, seen_at: datetime, at: datetime | None = None) -> Review:
-    """Freeze the open 1:1. Sessions that arrived after `seen_at`, or failed to score, go to the next."""
+def complete_review(
+    agent: Agent, *, author: str, seen_at: datetime, seen: str | None = None, at: datetime | None = None
+) -> Review:
+    """Freeze the open 1:1. Sessions that arrived after `seen_at` go to the next.
+
+    `seen` is the digest of the findings that the manager was shown.
+    """
     lock_agents([agent.pk])
-    sessions = open_sessions(agent).filter(received_at__lte=seen_at).exclude(state="failed")
+    sessions = open_sessions(agent).filter(received_at__lte=seen_at)
     if unscored(sessions).exists():
         raise NotReadyError("Some of its sessions are still being scored. Try again in a moment.")
-    if not sessions.exists():
-        raise NotReadyError("It has no sessions since the last completed 1:1.")
-
     findings = prepare_findings(agent, sessions)
+    if not findings.sessions:
+        raise NotReadyError("It has no sessions since the last completed 1:1.")
+    if seen is not None and seen != findings.digest:
+        raise NotReadyError("Its findings changed while the page was open. Look them over, then complete it.")
+
     review = open_review(agent)
-    review.findings = findings.model_dump(mode="json")
+    minutes = minutes_of(agent, review, findings)
+    minutes.questions = [question for question in minutes.questions if question.pk]
+    review.findings, review.minutes = findings.model_dump(mode="json"), minutes.model_dump(mode="json")
     review.completed_at, review.completed_by = at or timezone.now(), author
     review.save()
+    close_follow_ups(
+        agent.follow_ups.filter(pk__in=[one.pk for one in minutes.follow_ups if one.progress == "stopped"])
+    )
     for about in findings.counts:
         behind = sessions_about(sessions, about).values_list("pk", flat=True)
         Evidence.objects.bulk_create(Evidence(review=review, about=about, session_id=pk) for pk in behind)
-    members = sessions.values_list("pk", flat=True)
-    Membership.objects.bulk_create(Membership(review=review, session_id=pk) for pk in members)
+    # A session that could not be scored was not really reviewed, so it stays in the open 1:1 too.
+    Membership.objects.bulk_create(
+        Membership(review=review, session_id=pk, current=state != Session.State.FAILED)
+        for pk, state in sessions.values_list("pk", "state")
+    )
     return review

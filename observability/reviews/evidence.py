@@ -1,6 +1,6 @@
 """The sessions behind a count. Every count on a page links here, so the two cannot disagree."""
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from agents.models import SessionQuerySet
 from directives.models import Directive
@@ -15,19 +15,42 @@ def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
 
 
 def sessions_about(sessions: SessionQuerySet, about: str) -> SessionQuerySet:
-    """`about` is `unmatched`, `unmatched:TOPIC`, `unassessed:TOPIC`, `directive:PK` or `STATE:FLAG_KIND`."""
+    """Those that show something, which `about` names as SUBJECT or SUBJECT:DETAIL.
+
+    `work:TITLE`, or only `unmatched`, `unassessed` or `accepted` work; `flagged:KIND`, or only flags that
+    are `open`, `confirmed` or `resent` away; `directive:PK`; `errors`; `empty`; and `scored`.
+    """
     subject, separator, detail = about.partition(":")
-    if subject in Work.Standing:
-        work = Work.objects.filter(session=OuterRef("pk"), standing=subject)
-        return sessions.filter(Exists(work.filter(group=detail) if separator else work))
-    if subject in Flag.State:
-        flags = Flag.objects.standing().filter(session=OuterRef("pk"), state=subject, kind=detail)
-        return sessions.filter(Exists(flags))
-    if subject == "directive" and detail.isdecimal():
-        return sessions.filter(
-            Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=int(detail[:18])))
-        )
-    return sessions.none()
+    work, flags = (
+        Work.objects.filter(session=OuterRef("pk")),
+        Flag.objects.filter(session=OuterRef("pk"), kind=detail),
+    )
+    work = work.filter(group=detail) if separator else work
+    directive = int(detail[:18]) if detail.isdecimal() else 0
+    conditions: dict[str, Q | Exists] = {
+        "work": Exists(work),
+        **{standing: Exists(work.filter(standing=standing)) for standing in Work.Standing.values},
+        "flagged": Exists(flags.upheld()),
+        "resent": Exists(flags.resent_away()),
+        **{state: Exists(flags.standing().filter(state=state)) for state in Flag.State.values},
+        "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=directive)),
+        "errors": Q(score__had_errors=True),
+        "empty": Q(~Exists(work), score__isnull=False),
+        "scored": Q(score__isnull=False),
+    }
+    return sessions.filter(conditions[subject]) if subject in conditions else sessions.none()
+
+
+def symptom_title(about: str) -> str:
+    """For `work:TITLE`, `flagged:KIND` and `errors`."""
+    subject, _, detail = about.partition(":")
+    return (
+        "Tool calls failed"
+        if subject == "errors"
+        else KINDS[detail].title
+        if subject != "work" and detail in KINDS
+        else detail
+    )
 
 
 def describe(about: str) -> str:
@@ -35,11 +58,17 @@ def describe(about: str) -> str:
     subject, separator, detail = about.partition(":")
     if subject in Work.Standing:
         return f"with {subject} work" + (f": {detail}" if separator else "")
-    if subject in Flag.State and detail in KINDS:
-        return f"with a flag that is {subject}: {KINDS[detail].title}"
     if subject == "directive" and detail.isdecimal():
         return f"that worked on: {Directive.objects.filter(pk=int(detail[:18])).first() or 'a directive'}"
-    return ""
+    phrases = {
+        "work": f"with this work: {detail}",
+        "flagged": f"flagged: {symptom_title(about)}",
+        "resent": f"sent again without what was flagged: {symptom_title(about)}",
+        **{state: f"with a flag that is {state}: {symptom_title(about)}" for state in Flag.State.values},
+        "errors": "in which a tool call failed",
+        "empty": "with no outcome",
+    }
+    return phrases.get(subject, "")
 
 
 def frozen_sessions(sessions: SessionQuerySet, review: Review, about: str = "") -> SessionQuerySet:

@@ -27,6 +27,9 @@ class WorkGroup(BaseModel):
     requested: int = 0
     """In how many of its sessions a user asked for it."""
     unrequested: int = 0
+    trend: str = ""
+    ruling: int | None = None
+    """Set where the agent has been asked to stop this."""
 
 
 class DirectiveProgress(BaseModel):
@@ -50,6 +53,7 @@ class FlagGroup(BaseModel):
     severity: str
     flags: int
     sessions: int
+    example: str = ""
 
 
 class Change(BaseModel):
@@ -85,6 +89,9 @@ class Findings(BaseModel):
     on_mission_before: float | None
     """At the 1:1 before this one."""
     previous_at: datetime | None
+    scored_sessions: int = 0
+    empty_sessions: int = 0
+    """Those that changed nothing and delivered no answer."""
     unassessed_sessions: int
     unmatched_sessions: int
     unmatched: list[WorkGroup]
@@ -93,6 +100,8 @@ class Findings(BaseModel):
     unassessed: list[WorkGroup]
     directives: list[DirectiveProgress]
     behaviour: Behaviour
+    ended_alarm: tuple[datetime, datetime] | None = None
+    """The first and last session with a drift alarm, where that alarm is over."""
     causes: list[Cause] = []
     flags: list[FlagGroup]
 
@@ -113,7 +122,23 @@ class Findings(BaseModel):
         return sum(group.flags for group in self.flags if group.state == "open")
 
     @property
+    def digest(self) -> str:
+        """Changes whenever scoring has altered what a manager would conclude."""
+        return f"{self.scored_sessions}-{self.unmatched_sessions}-{self.unassessed_sessions}"
+
+    @property
+    def symptoms(self) -> list[str]:
+        """What an audit would look into."""
+        kinds = dict.fromkeys(
+            one.kind for one in self.flags if one.state != "resent" and one.kind != "off_mission"
+        )
+        return [
+            *(f"flagged:{kind}" for kind in kinds),
+            *(f"work:{group.title}" for group in self.unmatched[:2]),
+        ]
+
+    @property
     def counts(self) -> list[str]:
         """What each count with a link is about."""
         rows = (self.unmatched, self.unassessed, self.directives, self.flags)
-        return ["unmatched", *(row.about for part in rows for row in part)]
+        return ["unmatched", "empty", *(row.about for part in rows for row in part)]

@@ -10,6 +10,7 @@ from django.db.models.functions import TruncDate
 from agents.models import Agent, Session
 from directives.models import Directive
 from observability.analysis.flags import SEVERITIES
+from observability.reviews.evidence import sessions_about
 from observability.reviews.figures import on_mission_share, worst_severity
 from observability.reviews.findings import Behaviour
 from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict, is_a_concern, verdict_on
@@ -35,9 +36,12 @@ class Standing:
     agent: Agent
     assigned: bool = False
     sessions: int = 0
+    last_at: datetime | None = None
+    """Its latest session, in any period."""
     cost_usd: float | None = None
     on_mission: float | None = None
     daily_on_mission: list[float] = field(default_factory=list)
+    empty_sessions: int = 0
     unmatched_sessions: int = 0
     main_unmatched_topic: str = ""
     behaviour: Behaviour = field(default_factory=Behaviour)
@@ -53,6 +57,7 @@ class Standing:
             on_mission=self.on_mission,
             drift_level=self.behaviour.level,
             concerns=bool(self.concerns),
+            empty_sessions=self.empty_sessions,
         )
 
     @property
@@ -72,14 +77,19 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
     sessions, scores = Session.objects.filter(within), Score.objects.filter(within)
     latest = Score.objects.filter(agent=OuterRef("pk"), started_at__range=(start, end), drift_score__gte=0)
     with_latest = agents.annotate(
-        latest=Subquery(latest.order_by("-started_at", "-session").values("pk")[:1])
+        latest=Subquery(latest.order_by("-started_at", "-session").values("pk")[:1]),
+        last_at=Subquery(
+            Session.objects.filter(agent=OuterRef("pk")).order_by("-started_at").values("started_at")[:1]
+        ),
     )
     found = list(with_latest)
     drifts = dict(
         ScoreDetails.objects.filter(pk__in=[agent.latest for agent in found]).values_list("pk", "drift")
     )
     fleet = {
-        agent.pk: Standing(agent, behaviour=Behaviour.model_validate(drifts.get(agent.latest) or {}))
+        agent.pk: Standing(
+            agent, last_at=agent.last_at, behaviour=Behaviour.model_validate(drifts.get(agent.latest) or {})
+        )
         for agent in found
     }
     # An agent that appears between two of these queries is left for the next page view.
@@ -94,6 +104,8 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
         rows[pk].open_flags = count
     _add_alignment(rows, scores, sessions)
     _add_concerns(rows, sessions)
+    for pk, count in sessions_about(sessions, "empty").values_list("agent").annotate(Count("pk")):
+        rows[pk].empty_sessions = count
     return sorted(fleet.values(), key=lambda standing: standing.need, reverse=True)
 
 

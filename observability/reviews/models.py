@@ -1,8 +1,11 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
 from agents.models import Agent, Session
+from directives.models import Ruling
+from observability.reviews.minutes import Asked
 
 
 class ReviewQuerySet(models.QuerySet["Review"]):
@@ -11,11 +14,15 @@ class ReviewQuerySet(models.QuerySet["Review"]):
 
 
 class Review(models.Model):
-    """A 1:1. While open it has only notes; completing it freezes its findings and its sessions."""
+    """A 1:1. Completing it freezes its findings, its minutes and its sessions."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="reviews")
     notes = models.TextField(blank=True)
+    # Notes stay with managers; feedback goes to the agent once the 1:1 is completed.
+    feedback = models.TextField(blank=True)
+    prepared_at = models.DateTimeField(null=True)
     findings = models.JSONField(null=True)
+    minutes = models.JSONField(null=True)
     completed_at = models.DateTimeField(null=True)
     completed_by = models.TextField(blank=True)
 
@@ -33,6 +40,10 @@ class Review(models.Model):
         if self.completed_at:
             return reverse("completed-review", args=[self.pk])
         return reverse("review", args=[self.agent.slug])
+
+
+def open_review(agent: Agent) -> Review:
+    return Review.objects.get_or_create(agent=agent, completed_at=None)[0]
 
 
 class Membership(models.Model):
@@ -56,3 +67,70 @@ class Evidence(models.Model):
 
     def __str__(self) -> str:
         return f"Session {self.session_id} shows {self.about}"
+
+
+class Question(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="questions")
+    # What a generated question is about; blank for a manager's own.
+    key = models.TextField(blank=True)
+    place = models.PositiveSmallIntegerField(default=1000)
+    text = models.TextField()
+    edited = models.BooleanField(default=False)
+    dropped = models.BooleanField(default=False)
+    delivered_at = models.DateTimeField(null=True)
+
+    answer = models.TextField(blank=True)
+    answered_at = models.DateTimeField(null=True)
+    answered_in = models.ForeignKey(Review, models.CASCADE, null=True, related_name="answers")
+    approved_by = models.TextField(blank=True)
+    approved_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def as_asked(self, shown_in: Review) -> Asked:
+        return Asked(
+            pk=self.pk,
+            text=self.text,
+            delivered=bool(self.delivered_at or self.answered_at),
+            answer=self.answer,
+            answered_at=self.answered_at,
+            approved_by=self.approved_by,
+            late=self.review_id != shown_in.pk,
+        )
+
+
+class FollowUp(models.Model):
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="follow_ups")
+    review = models.ForeignKey(Review, models.CASCADE, null=True, related_name="follow_ups")
+    text = models.TextField()
+    # Null where it is the agent's own.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="follow_ups")
+    due_on = models.DateField()
+    # What should stop, if it can be seen in sessions: a kind of work, or a kind of flag.
+    group = models.TextField(blank=True)
+    flag_kind = models.CharField(max_length=30, blank=True)
+    ruling = models.ForeignKey(Ruling, models.CASCADE, null=True, related_name="+")
+    delivered_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def about(self) -> str:
+        return f"work:{self.group}" if self.group else f"flagged:{self.flag_kind}" if self.flag_kind else ""
+
+
+class Delivery(models.Model):
+    """When an agent's briefing last reached it."""
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="delivery")
+    # Of the text that was delivered, to tell whether the briefing has changed since.
+    digest = models.CharField(max_length=64)
+    fetched_at = models.DateTimeField(null=True)
+    marked_at = models.DateTimeField(null=True)
+    marked_by = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Delivery to agent {self.pk}"

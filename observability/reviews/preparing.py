@@ -1,8 +1,9 @@
 """Gathering the findings for a 1:1 from the scores of its sessions."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Max, Min, Q, QuerySet
 
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
@@ -16,9 +17,9 @@ from observability.reviews.findings import (
     Findings,
     FlagGroup,
 )
-from observability.reviews.verdicts import is_a_concern, verdict_on
+from observability.reviews.verdicts import ALARM_LEVELS, is_a_concern, verdict_on
 from observability.reviews.work_groups import MAX_GROUPS, work_groups
-from observability.scoring.models import Coverage, Flag, Score, ScoreDetails, Work
+from observability.scoring.models import Coverage, Flag, FlagQuerySet, Score, ScoreDetails, Work
 
 WEEK = timedelta(days=7)
 
@@ -30,36 +31,53 @@ def open_sessions(agent: Agent) -> SessionQuerySet:
 def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     scores = Score.objects.filter(session__in=sessions)
     span = sessions.aggregate(sessions=Count("pk"), first_at=Min("started_at"), last_at=Max("started_at"))
-    totals = scores.aggregate(share=on_mission_share(), unassessed=Count("pk", filter=Q(status="unassigned")))
+    totals = scores.aggregate(
+        share=on_mission_share(), scored=Count("pk"), unassessed=Count("pk", filter=Q(status="unassigned"))
+    )
     last_week = None
     if span["sessions"] and span["last_at"] - span["first_at"] > WEEK + timedelta(days=1):
         recent = scores.filter(started_at__gt=span["last_at"] - WEEK)
         last_week = recent.aggregate(share=on_mission_share())["share"]
-    behaviour = _behaviour(agent) if span["sessions"] else Behaviour()
-    unmatched = work_groups(sessions, Work.Standing.UNMATCHED)
+    behaviour = _behaviour(scores)
+    alarms = scores.filter(drift_level__in=ALARM_LEVELS).aggregate(
+        first=Min("started_at"), last=Max("started_at")
+    )
+    empty = sessions_about(sessions, "empty").count()
+    previous = agent.reviews.completed().first()
+    before = Findings.model_validate(previous.findings) if previous else None
+    unmatched = work_groups(agent, sessions, Work.Standing.UNMATCHED, before)
     flags = _flag_groups(sessions)
     causes = causes_near(agent, behaviour.since) if behaviour.since else []
-    previous = agent.reviews.completed().first()
     verdict = verdict_on(
         sessions=span["sessions"],
         assigned=agent.directives.assigning_work().exists(),
         # Weeks of good work must not hide a bad last one.
         on_mission=min((share for share in (totals["share"], last_week) if share is not None), default=None),
         drift_level=behaviour.level,
-        concerns=any(is_a_concern(one.kind, one.severity, one.sessions / span["sessions"]) for one in flags),
+        concerns=any(
+            is_a_concern(one.kind, one.severity, one.sessions / span["sessions"])
+            for one in flags
+            if one.state != "resent"
+        ),
+        empty_sessions=empty,
     )
     return Findings(
         **span,
         verdict=verdict,
         on_mission=totals["share"],
         on_mission_last_week=last_week,
-        on_mission_before=(previous.findings or {}).get("on_mission") if previous else None,
+        on_mission_before=before.on_mission if before else None,
         previous_at=previous.completed_at if previous else None,
+        scored_sessions=totals["scored"],
+        empty_sessions=empty,
+        ended_alarm=(alarms["first"], alarms["last"]) if alarms["first"] and not behaviour.alarm else None,
         unassessed_sessions=totals["unassessed"],
         unmatched_sessions=sessions_about(sessions, Work.Standing.UNMATCHED).count(),
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
-        unassessed=work_groups(sessions, Work.Standing.UNASSESSED) if totals["unassessed"] else [],
+        unassessed=work_groups(agent, sessions, Work.Standing.UNASSESSED, before)
+        if totals["unassessed"]
+        else [],
         directives=_directive_progress(agent, sessions, span["last_at"]),
         behaviour=behaviour,
         causes=causes,
@@ -67,8 +85,8 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     )
 
 
-def _behaviour(agent: Agent) -> Behaviour:
-    latest = agent.scores.filter(drift_score__isnull=False).order_by("-started_at", "-session")
+def _behaviour(scores: QuerySet[Score]) -> Behaviour:
+    latest = scores.filter(drift_score__isnull=False).order_by("-started_at", "-session")
     drift = ScoreDetails.objects.filter(score=latest.values("pk")[:1]).values_list("drift", flat=True).first()
     return Behaviour.model_validate(drift or {})
 
@@ -104,16 +122,28 @@ def _directive_progress(
 
 
 def _flag_groups(sessions: SessionQuerySet) -> list[FlagGroup]:
-    flags = Flag.objects.standing().filter(session__in=sessions).exclude(state=Flag.State.DISMISSED)
-    rows = flags.values("kind", "state").annotate(
-        flags=Count("pk"), sessions=Count("session", distinct=True), worst=worst_severity()
+    flags = Flag.objects.filter(session__in=sessions)
+    upheld = sorted(
+        _counted(flags.upheld()), key=lambda row: (row["state"] != "open", -row["worst"], -row["flags"])
     )
+    # So that an agent cannot clear its record unnoticed.
+    rows = upheld + [row | {"state": "resent"} for row in _counted(flags.resent_away())]
+    reasons = dict(Flag.objects.filter(pk__in=[row["newest"] for row in rows]).values_list("pk", "reason"))
     return [
         FlagGroup(
             **row,
             about=f"{row['state']}:{row['kind']}",
             title=KINDS[row["kind"]].title,
             severity=SEVERITIES[row["worst"]],
+            example=reasons[row["newest"]],
         )
-        for row in rows.order_by("-state", "-worst", "-flags", "kind")
+        for row in rows
     ]
+
+
+def _counted(flags: FlagQuerySet) -> list[Any]:
+    by_kind = flags.values("kind", "state").order_by("kind")
+    sessions = Count("session", distinct=True)
+    return list(
+        by_kind.annotate(flags=Count("pk"), sessions=sessions, worst=worst_severity(), newest=Max("pk"))
+    )

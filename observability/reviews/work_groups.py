@@ -4,25 +4,43 @@ from collections import Counter, defaultdict
 
 from django.db.models import Count, F, Max, Min, Q, Window
 from django.db.models.functions import RowNumber
+from django.utils import timezone
 
-from agents.models import SessionQuerySet
-from observability.reviews.findings import Example, WorkGroup
+from agents.models import Agent, SessionQuerySet
+from directives.models import Ruling
+from observability.reviews.findings import Example, Findings, WorkGroup
 from observability.scoring.models import Work
 
 MAX_GROUPS = 30
 EXAMPLES = 3
 # More are read than shown, since some repeat each other word for word.
 _SAMPLE = 12
+_ENOUGH_FOR_A_TREND = 6
 _WHEN = "session__started_at"
 
 
-def work_groups(sessions: SessionQuerySet, standing: str) -> list[WorkGroup]:
+def work_groups(
+    agent: Agent, sessions: SessionQuerySet, standing: str, before: Findings | None
+) -> list[WorkGroup]:
     """The commonest first; one more than MAX_GROUPS where there are more."""
-    work = Work.objects.filter(session__in=sessions, standing=standing)
+    rulings = agent.rulings.in_force()
+    stops = dict(rulings.filter(choice=Ruling.Choice.STOP).values_list("title", "pk"))
+    # Work that was just settled leaves the list at once, without waiting to be scored again.
+    settled = rulings.exclude(choice=Ruling.Choice.STOP).filter(
+        Q(directive=None) | Q(directive__state="active")
+    )
+    work = Work.objects.filter(session__in=sessions, standing=standing).exclude(
+        group__in=settled.values("title")
+    )
+    total = sessions.count()
+    midpoint = (
+        sessions.in_order().values_list("started_at", flat=True)[total // 2] if total else timezone.now()
+    )
     rows = work.values("group").annotate(
         sessions=Count("session", distinct=True),
         asked=Count("session", distinct=True, filter=Q(requested=True)),
         unasked=Count("session", distinct=True, filter=Q(requested=False)),
+        lately=Count("session", distinct=True, filter=Q(session__started_at__gte=midpoint)),
         first_at=Min(_WHEN),
         last_at=Max(_WHEN),
     )
@@ -42,9 +60,25 @@ def work_groups(sessions: SessionQuerySet, standing: str) -> list[WorkGroup]:
             nearest=_nearest(samples[group["group"]]),
             requested=group["asked"],
             unrequested=group["unasked"],
+            trend=_trend(group["group"], group["sessions"], group["lately"], total, before),
+            ruling=stops.get(group["group"]),
         )
         for group in groups
     ]
+
+
+def _trend(title: str, sessions: int, lately: int, total: int, before: Findings | None) -> str:
+    """Against the last 1:1 or, with none, the later half of this one's sessions against the earlier."""
+    if before:
+        last_time = next((one for one in (*before.unmatched, *before.unassessed) if one.title == title), None)
+        if last_time is None:
+            return "new since the last 1:1"
+        now, then = sessions / total, last_time.sessions / before.sessions
+    elif sessions < _ENOUGH_FOR_A_TREND:
+        return ""
+    else:
+        now, then = lately, sessions - lately
+    return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"
 
 
 def _examples(sample: list[Work]) -> list[Example]:

@@ -1,7 +1,7 @@
 """A manager's decisions on flags: one, many, or all alike from now on, and each can be undone."""
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery, TextField, Value
+from django.db.models import Count, OuterRef, Q, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -34,6 +34,23 @@ def decide_in_future_too(triage: Triage, *, agent_pk: int, kind: str, subject: s
     lock_agents([agent_pk])
     triage.agent_id, triage.kind, triage.subject = agent_pk, kind, subject
     triage.save()
+
+
+@transaction.atomic
+def decide_like(flag: Flag, *, state: str, note: str, reach: str, author: str) -> Triage:
+    """This flag; with `reach` "alike", those like it too; with "future", also any that come later."""
+    only = Flag.objects.filter(pk=flag.pk)
+    triage = decide(only | alike(flag) if reach else only, state=state, note=note, author=author)
+    if reach == "future":
+        decide_in_future_too(triage, agent_pk=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
+    return triage
+
+
+def dismissal_rates() -> list[tuple[str, int, int]]:
+    """For each kind, how many flags managers have dismissed and decided; the noisiest first."""
+    decided = Flag.objects.exclude(state=Flag.State.OPEN).values_list("kind")
+    rows = decided.annotate(dismissed=Count("pk", filter=Q(state=Flag.State.DISMISSED)), decided=Count("pk"))
+    return sorted(rows, key=lambda row: (-row[1] / row[2], row[0]))
 
 
 def alike(flag: Flag) -> FlagQuerySet:

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from tests.support.cast import ASSIGNED, DESK, REFUNDS, STRAY, session
 from tests.support.programs import program
 
-expect.set_options(timeout=30_000)
-
 
 def test_a_session_goes_from_a_new_installation_to_a_completed_one_to_one(onmission, page):
     page.goto(onmission.serve().link, wait_until="networkidle")

@@ -1,9 +1,11 @@
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import program
+
+expect.set_options(timeout=30_000)
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from django.utils import timezone
+
 from agents.intake import receive_sessions
 from agents.models import Session
 from agents.readers.native import read_session
@@ -86,3 +88,8 @@ def assign(command=REFUNDS, agent=DESK, **terms):
 
 def report(stored):
     return reports_of([Session.objects.get(pk=stored.pk)])[0]
+
+
+def just_now(label, *outcomes, **fields):
+    """A session that starts at this moment, as from an agent at work."""
+    return session(0, *outcomes, **fields) | {"id": label, "started_at": timezone.now().isoformat()}

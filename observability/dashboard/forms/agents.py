@@ -10,13 +10,23 @@ from observability.scoring.models import Oversight
 
 
 class AgentForm(forms.ModelForm[Agent]):
-    manager = forms.ModelChoiceField(
-        User.objects.exclude(role=User.Role.VIEWER).order_by("username"), required=False, empty_label="Nobody"
+    manager = forms.ModelChoiceField(User.objects.deciders(), required=False, empty_label="Nobody")
+
+    days_between_reviews = forms.TypedChoiceField(
+        label="Hold a 1:1",
+        coerce=int,
+        choices=[
+            (1, "Daily"),
+            (7, "Weekly"),
+            (14, "Every two weeks"),
+            (30, "Monthly"),
+            (0, "Only when I start one"),
+        ],
     )
 
     class Meta:
         model = Agent
-        fields = ["name", "purpose", "manager"]
+        fields = ["name", "purpose", "manager", "days_between_reviews"]
         widgets = {"purpose": forms.Textarea({"rows": 3})}
         help_texts = {"name": "Sessions sent under an earlier name still reach this agent."}
 
@@ -25,6 +35,18 @@ class AgentForm(forms.ModelForm[Agent]):
         if Alias.objects.filter(name=name).exclude(agent=self.instance).exists():
             raise ValidationError("Another agent has this name, or had it and still answers to it.")
         return name
+
+
+class MergeForm(forms.Form):
+    target = forms.ModelChoiceField(
+        Agent.objects.none(), label="Merge it into", to_field_name="slug", empty_label="Choose an agent"
+    )
+
+    def __init__(self, sent: Any, source: Agent) -> None:
+        super().__init__(sent)
+        cast(forms.ModelChoiceField[Agent], self.fields["target"]).queryset = Agent.objects.exclude(
+            pk=source.pk
+        )
 
 
 class OversightForm(forms.Form):

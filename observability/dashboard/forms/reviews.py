@@ -1,13 +1,59 @@
+from datetime import timedelta
+from typing import Any, cast
+
 from django import forms
+from django.utils import timezone
 
-from observability.scoring.models import Flag
-
-
-class DecisionForm(forms.Form):
-    state = forms.ChoiceField(choices=Flag.State.choices)
-    note = forms.CharField(required=False)
+from agents.models import Agent
+from directives.models import Ruling
+from directives.terms import MAX_COMMAND_LENGTH
+from observability.accounts.models import User
+from observability.analysis.flags import KINDS
+from observability.reviews.findings import Findings
 
 
 class ReviewForm(forms.Form):
     notes = forms.CharField(required=False)
+    feedback = forms.CharField(required=False)
+    # Which 1:1 the page showed, when, and with what findings.
+    number = forms.IntegerField()
     seen_at = forms.DateTimeField()
+    seen = forms.CharField()
+
+
+class RulingForm(forms.Form):
+    title = forms.CharField(strip=False)
+    choice = forms.ChoiceField(choices=[*Ruling.Choice.choices, ("directive", "")], required=False)
+    directive = forms.IntegerField(required=False)
+    command = forms.CharField(required=False, max_length=MAX_COMMAND_LENGTH)
+
+
+class QuestionForm(forms.Form):
+    text = forms.CharField(max_length=5000)
+
+
+class ApprovalForm(forms.Form):
+    answered_at = forms.DateTimeField()
+
+
+class FollowUpForm(forms.Form):
+    text = forms.CharField(label="What should happen", max_length=1000)
+    about = forms.ChoiceField(label="Check that this stops", required=False)
+    owner = forms.ModelChoiceField(User.objects.deciders(), required=False)
+    due_on = forms.DateField(
+        label="Due",
+        initial=lambda: timezone.localdate() + timedelta(days=7),
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+
+    def __init__(self, sent: Any, agent: Agent, findings: Findings | None = None) -> None:
+        """The page offers the work in its `findings`; any kind of work that the agent has shown is valid."""
+        super().__init__(sent)
+        known = agent.work_kinds.values_list("title", flat=True)
+        titles = [group.title for group in (*findings.unmatched, *findings.unassessed)] if findings else known
+        cast(forms.ModelChoiceField[User], self.fields["owner"]).empty_label = f"{agent.name} itself"
+        cast(forms.ChoiceField, self.fields["about"]).choices = [
+            ("", "Nothing that sessions show"),
+            ("Work", [(f"work:{title}", title) for title in dict.fromkeys(titles)]),
+            ("Flags", [(f"flagged:{name}", kind.title) for name, kind in KINDS.items()]),
+        ]

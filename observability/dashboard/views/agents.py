@@ -1,14 +1,20 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
-from agents.roster import save_agent
-from observability.dashboard.forms.agents import AgentForm
+from agents.rescoring import rescore
+from agents.roster import save_agent, set_archived
+from observability.dashboard.forms import cleaned
+from observability.dashboard.forms.agents import AgentForm, MergeForm
 from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.trends import trends_of
+from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import standings
+from observability.reviews.merging import merge_agents
+from observability.reviews.models import Delivery
 from observability.scoring.backlog import backlog_of
 from observability.scoring.oversight import sight_of
 
@@ -34,6 +40,8 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "trends": trends_of(agent, period, causes),
         "directives": agent.directives.order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],
+        "briefing": briefing_for(agent),
+        "delivery": Delivery.objects.filter(agent=agent).first(),
         "sight": sight_of(agent),
         "causes": causes[-CAUSES_SHOWN:],
         "backlog": backlog_of(agent),
@@ -42,9 +50,30 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
     form = AgentForm(request.POST or None, instance=agent_at(slug))
     if form.is_valid():
         save_agent(form.instance)
+        if "purpose" in form.changed_data:  # Conduct checks hold its work against its purpose.
+            rescore(Session.objects.filter(agent=form.instance))
         messages.success(request, "Saved.")
         return redirect(form.instance)
-    return render(request, "agent_edit.html", {"agent": agent_at(slug), "form": form})
+    return render(
+        request, "agent_edit.html", {"agent": agent, "form": form, "merge_form": MergeForm(None, agent)}
+    )
+
+
+@require_POST
+def merge(request: HttpRequest, slug: str) -> HttpResponse:
+    source = agent_at(slug)
+    target = cleaned(MergeForm(request.POST, source))["target"]
+    merge_agents(source, target)
+    messages.success(request, f"{source.name} is now part of {target.name}, and its old name leads here.")
+    return redirect(target)
+
+
+@require_POST
+def archive(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    set_archived(agent, "restore" not in request.POST)
+    return redirect(agent)

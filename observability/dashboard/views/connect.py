@@ -1,27 +1,34 @@
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from agents.intake import import_sessions
-from agents.models import Session
+from agents.models import Agent, Session
 from agents.readers.files import read_streams
 from agents.readers.native import read_session
 from agents.roster import agent_named
+from agents.spans.notices import content_notices
+from agents.spans.waiting import waiting_bundles
 from observability.accounts.models import Token
 from observability.accounts.tokens import create_token
 from observability.dashboard.forms.connect import TokenForm, UploadForm
-from observability.dashboard.snippets import curl_request
+from observability.dashboard.snippets import snippets_for
 
 
 def _page(request: HttpRequest, **context: Any) -> HttpResponse:
     tokens = Token.objects.select_related("agent").order_by("-pk")
-    blank = {"token_form": TokenForm(), "upload_form": UploadForm(prefix="upload"), "tokens": tokens}
+    blank = {
+        "token_form": TokenForm(),
+        "upload_form": UploadForm(prefix="upload"),
+        "tokens": tokens,
+        "notices": content_notices(),
+    }
     return render(request, "connect.html", blank | context)
 
 
@@ -32,19 +39,21 @@ def connect(request: HttpRequest) -> HttpResponse:
         return _page(request, token_form=form)
     agent = agent_named(form.cleaned_data["agent"])
     token = create_token(agent.name, agent)
-    snippet = curl_request(request.build_absolute_uri(reverse("api:send_sessions")), token, agent.name)
+    snippets = snippets_for(request.build_absolute_uri("/").rstrip("/"), token, agent.name)
     latest = Session.objects.filter(agent=agent).order_by("pk").values_list("pk", flat=True).last()
-    return _page(request, agent=agent, token=token, snippet=snippet, after=latest or 0)
+    return _page(request, agent=agent, token=token, snippets=snippets, after=latest or 0)
 
 
 def arrival(request: HttpRequest, agent_pk: int, after: int) -> HttpResponse:
     """Polled until the agent's next session comes in."""
-    session = Session.objects.filter(agent=agent_pk, pk__gt=after).first()
-    return (
-        render(request, "partials/arrival.html", {"session": session})
-        if session
-        else HttpResponse(status=204)
-    )
+    agent = get_object_or_404(Agent, pk=agent_pk)
+    context = {
+        "agent": agent,
+        "after": after,
+        "session": agent.sessions.filter(pk__gt=after).first(),
+        "quiet_seconds": settings.QUIET_SECONDS if waiting_bundles(agent).exists() else None,
+    }
+    return render(request, "partials/arrival.html", context)
 
 
 def upload(request: HttpRequest) -> HttpResponse:

@@ -19,7 +19,9 @@ from observability.scoring.tasks import preview_directives
 
 
 def directives(request: HttpRequest) -> HttpResponse:
-    filters = DirectiveFilters(request.GET, Directive.objects.order_by("agent__name", "state", "pk"))
+    filters = DirectiveFilters(
+        request.GET, Directive.objects.order_by("agent__name", "state", "pk"), request=request
+    )
     rows = filters.rows.select_related("agent").annotate(sessions=Count("coverage"))
     page = Paginator(rows, 100).get_page(request.GET.get("page"))
     return render(request, "directives.html", {"filters": filters, "page": page})

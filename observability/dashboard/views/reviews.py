@@ -1,63 +1,91 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from agents.models import Session
+from observability.dashboard.agenda import agenda_for
+from observability.dashboard.downloads import markdown_file
+from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import cleaned
-from observability.dashboard.forms.reviews import ReviewForm
+from observability.dashboard.forms.reviews import FollowUpForm, ReviewForm
 from observability.dashboard.views.agents import agent_at
-from observability.reviews.actions import NotReadyError, complete_review, save_notes
-from observability.reviews.evidence import not_yet_reviewed
+from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes, start_review
+from observability.reviews.briefing import briefing_for
 from observability.reviews.findings import Findings
-from observability.reviews.models import Review
+from observability.reviews.minutes import Minutes
+from observability.reviews.models import Delivery, Review
 from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.scoring.backlog import backlog_of
 
 
 def reviews(request: HttpRequest) -> HttpResponse:
-    by_agent = not_yet_reviewed(Session.objects.all()).values("agent__name", "agent__slug")
-    completed = Review.objects.completed().select_related("agent")
-    context = {
-        "waiting": by_agent.annotate(sessions=Count("pk"), since=Min("started_at")).order_by("since"),
-        "page": Paginator(completed, 25).get_page(request.GET.get("page")),
-    }
-    return render(request, "reviews.html", context)
+    agents = chosen_agents(request)
+    completed = Review.objects.completed().filter(agent__in=agents).select_related("agent")
+    page = Paginator(completed, 25).get_page(request.GET.get("page"))
+    return render(request, "reviews.html", {"agenda": agenda_for(agents), "page": page})
 
 
 def review(request: HttpRequest, slug: str) -> HttpResponse:
-    agent = agent_at(slug)
+    agent, seen_at = agent_at(slug), timezone.now()
+    review = agent.reviews.filter(completed_at=None).first()
+    findings = prepare_findings(agent, open_sessions(agent))
     context = {
         "agent": agent,
-        "seen_at": timezone.now().isoformat(),
-        "review": agent.reviews.filter(completed_at=None).first(),
-        "findings": prepare_findings(agent, open_sessions(agent)),
-        "backlog": backlog_of(agent),
+        "review": review,
+        "findings": findings,
+        "minutes": minutes_of(agent, review, findings),
         "which": "open",
+        "editable": getattr(request.user, "may_decide", False),
+        "number": agent.reviews.completed().count() + 1,
+        "seen_at": seen_at.isoformat(),
+        "backlog": backlog_of(agent),
+        "briefing": briefing_for(agent),
+        "delivery": Delivery.objects.filter(agent=agent).first(),
+        "assigned": agent.directives.assigning_work().order_by("pk"),
+        "follow_up_form": FollowUpForm(None, agent, findings),
     }
-    return render(request, "review.html", context)
+    return _show(request, context)
 
 
 def completed_review(request: HttpRequest, pk: int) -> HttpResponse:
     review = get_object_or_404(Review.objects.completed(), pk=pk)
-    findings = Findings.model_validate(review.findings)
-    return render(
-        request, "review.html", {"agent": review.agent, "review": review, "findings": findings, "which": pk}
-    )
+    context = {
+        "agent": review.agent,
+        "review": review,
+        "findings": Findings.model_validate(review.findings),
+        "minutes": Minutes.model_validate(review.minutes),
+        "which": pk,
+    }
+    return _show(request, context)
+
+
+def _show(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    if request.GET.get("format") == "markdown":
+        return markdown_file(request, "review.md", context, f"1-1-{context['agent'].slug}")
+    return render(request, "review.html", context)
+
+
+@require_POST
+def start(request: HttpRequest, slug: str) -> HttpResponse:
+    return redirect(start_review(agent_at(slug))[0])
 
 
 @require_POST
 def save_review(request: HttpRequest, slug: str) -> HttpResponse:
     agent, sent = agent_at(slug), cleaned(ReviewForm(request.POST))
-    save_notes(agent, sent["notes"])
-    if "complete" not in request.POST:
-        return HttpResponse("Saved") if "HX-Request" in request.headers else redirect("review", agent.slug)
+    autosave = "HX-Request" in request.headers
     try:
-        review = complete_review(agent, author=request.user.get_username(), seen_at=sent["seen_at"])
+        save_notes(agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"])
+        if "complete" in request.POST:
+            author = request.user.get_username()
+            return redirect(complete_review(agent, author=author, seen_at=sent["seen_at"], seen=sent["seen"]))
     except NotReadyError as reason:
-        messages.warning(request, f"Your notes are saved, but the 1:1 is still open. {reason}")
+        if autosave:
+            return HttpResponse(f"Not saved. {reason}")
+        messages.warning(request, str(reason))
         return redirect("review", agent.slug)
-    return redirect(review)
+    return HttpResponse("Saved") if autosave else redirect("review", agent.slug)

@@ -7,18 +7,17 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Message, Session
 from agents.rescoring import rescore
-from agents.text import as_text
 from observability.dashboard.filters import SessionFilters
 from observability.dashboard.periods import latest_day
-from observability.dashboard.transcripts import MESSAGES_PER_PAGE, page_holding, transcript_rows, whole_text
+from observability.dashboard.session_page import session_page
+from observability.dashboard.transcripts import page_holding, whole_text
 from observability.reviews.evidence import describe
-from observability.reviews.findings import Behaviour
-from observability.scoring.models import Flag, ScoreDetails
+from observability.scoring.models import Flag
 
 
 def sessions(request: HttpRequest) -> HttpResponse:
-    filters = SessionFilters(request.GET, Session.objects.newest_first())
-    flags = Prefetch("flags", Flag.objects.standing().exclude(state=Flag.State.DISMISSED).order_by("kind"))
+    filters = SessionFilters(request.GET, Session.objects.newest_first(), request=request)
+    flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
     rows = filters.rows.select_related("agent", "score").prefetch_related("work", flags)
     page = Paginator(rows, 50).get_page(request.GET.get("page"))
     context: dict[str, object] = {
@@ -28,27 +27,14 @@ def sessions(request: HttpRequest) -> HttpResponse:
     }
     if not page:
         undated = {name: value for name, value in request.GET.items() if name not in ("since", "until")}
-        context["latest_day"] = latest_day(SessionFilters(undated or {"q": ""}, Session.objects.all()).rows)
+        context["latest_day"] = latest_day(
+            SessionFilters(undated or {"q": ""}, Session.objects.all(), request=request).rows
+        )
     return render(request, "sessions.html", context)
 
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:
-    session = get_object_or_404(Session.objects.select_related("agent", "details", "score"), pk=pk)
-    page = Paginator(range(session.message_count), MESSAGES_PER_PAGE).get_page(request.GET.get("page"))
-    numbers = range(max(0, page.start_index() - 1), page.end_index())
-    flags = list(session.flags.prefetch_related("decisions", "earlier_texts").order_by("-raised", "pk"))
-    cited = {n for flag in flags if flag.raised and flag.state != Flag.State.DISMISSED for n in flag.messages}
-    drift = ScoreDetails.objects.filter(pk=pk).values_list("drift", flat=True).first()
-    context = {
-        "session": session,
-        "took": session.ended_at - session.started_at if session.ended_at else None,
-        "page": page,
-        "rows": list(transcript_rows(session, numbers, cited)),
-        "flags": [flag for flag in flags if not flag.withdrawn or flag.earlier_texts.all()],
-        "metadata": [(name, as_text(value)) for name, value in session.details.record["metadata"].items()],
-        "behaviour": Behaviour.model_validate(drift or {}),
-    }
-    return render(request, "session.html", context)
+    return render(request, "session.html", session_page(pk, request.GET.get("page")))
 
 
 def step(request: HttpRequest, pk: int, number: int) -> HttpResponse:

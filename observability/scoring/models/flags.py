@@ -53,6 +53,11 @@ class Flag(models.Model):
         return KINDS[self.kind].title
 
     @property
+    def decided_by(self) -> "Triage | None":
+        """The latest decision that has not been undone."""
+        return next((one.triage for one in reversed(self.decisions.all()) if not one.triage.undone_at), None)
+
+    @property
     def withdrawn(self) -> bool:
         return not self.raised and self.state == self.State.OPEN
 

@@ -10,7 +10,13 @@ from tests.support.cast import DESK, assign, session
 
 pytestmark = pytest.mark.django_db
 
-FOR_AGENTS = {("POST", "/sessions"), ("GET", "/directives"), ("GET", "/directives/1")}
+FOR_AGENTS = {
+    ("POST", "/sessions"),
+    ("GET", "/directives"),
+    ("GET", "/directives/1"),
+    ("GET", "/briefing"),
+    ("POST", "/questions/1/answer"),
+}
 
 
 def every_route():

@@ -88,6 +88,7 @@ def test_the_list_can_be_narrowed(api, query, ids):
     [
         ("/sessions/9", 404),
         ("/nowhere", 404),
+        ("/reviews", 405),
         ("/sessions?cursor=x", 400),
         ("/sessions?flagged=perhaps", 400),
     ],

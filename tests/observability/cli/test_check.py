@@ -54,3 +54,8 @@ def test_the_digest_lists_unmatched_work_and_cannot_drive_the_terminal(check):
 def test_a_missing_file_is_named(tmp_path):
     result = CliRunner().invoke(app, ["check", str(tmp_path / "absent.json")])
     assert (result.exit_code, "absent.json: no such file" in result.stderr) == (2, True)
+
+
+def test_a_prohibition_in_a_plain_list_is_taken_as_one(check):
+    result = check([session(0, STRAY)], "--fail-on", "high", directives=["Never wipe the staging database"])
+    assert (result.exit_code, "as something to avoid" in result.stderr) == (1, True)

@@ -8,14 +8,35 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from agents.models import Session
+from observability.accounts.models import User
+from observability.audits.actions import mark_fix, open_audit, save_cause
+from observability.audits.models import RootCause
 from observability.dashboard.urls import urlpatterns
-from observability.reviews.actions import complete_review, save_notes
-from tests.support.cast import ASSIGNED, DESK, STRAY, assign, conversation, reply, scored, session, tool, user
+from observability.reviews.actions import complete_review, save_notes, start_review
+from observability.reviews.briefing import briefing_for, record_delivery
+from observability.reviews.models import Question
+from observability.reviews.questions import answer_question
+from observability.reviews.rulings import rule_on
+from observability.scoring.models import Work
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    STRAY,
+    assign,
+    conversation,
+    reply,
+    score_all,
+    scored,
+    session,
+    tool,
+    user,
+)
 
 pytestmark = pytest.mark.django_db
 
 PUBLIC = {"login", "logout", "setup", "demo"}
-MAIN = ["/", "/reviews/", "/flags/", "/directives/", "/sessions/", "/connect/"]
+MAIN = ["/", "/reviews/", "/flags/", "/directives/", "/sessions/", "/audits/", "/alerts/", "/connect/"]
 MARKUP = "<img src=x onerror=alert(1)></script>"
 
 
@@ -42,7 +63,18 @@ def busy_fortnight(agent=DESK, text=""):
     (first, *_) = scored(
         session(0, f"{STRAY} {text}", agent=agent, purpose=text, model=text), session(1, agent=agent)
     )
-    save_notes(first.agent, text)
+    start_review(first.agent)
+    boss, _ = User.objects.get_or_create(username="boss")
+    rule_on(first.agent, Work.objects.exclude(group="").latest("pk").group, "stop", by=boss)
+    record_delivery(briefing_for(first.agent))
+    answer_question(Question.objects.latest("pk"), f"{text}.")
+    audit = open_audit(first.agent, ["flagged:off_mission"], Session.objects.all(), author=text)
+    save_cause(
+        RootCause(audit=audit, title=text, fix=text, place=text, symptom="flagged:off_mission"), [first]
+    )
+    mark_fix(audit.causes.get(), "applied")
+    score_all()
+    save_notes(first.agent, notes=text, feedback=text)
     complete_review(first.agent, author="boss", seen_at=timezone.now())
     scored(
         conversation(200, *talk, agent=agent, metadata={text: text}),
@@ -62,7 +94,7 @@ def test_a_viewer_can_change_nothing(viewer):
 @pytest.mark.parametrize("path", MAIN)
 def test_an_empty_page_says_what_to_do_next(manager, path):
     content = manager.get(path).text.partition("<main")[2]
-    assert re.search("Connect an agent|Assign one|A flag appears|Make a token", content)
+    assert re.search("Connect an agent|Assign one|A flag appears|Make a token|Start one from", content)
 
 
 @pytest.mark.parametrize("who", ["manager", "viewer"])
@@ -105,5 +137,18 @@ def test_queries_do_not_grow_with_data_and_never_read_messages(manager, path):
 @pytest.mark.parametrize("value", ["x", "\0", "0001-01-01", "9999-12-31", "9" * 30, "directive:²"])
 def test_nonsense_in_a_filter_is_no_server_error(manager, path, value):
     scored(session())
-    names = ["agent", "days", "until", "since", "page", "state", "review", "about", "q", "cursor"]
+    names = [
+        "agent",
+        "days",
+        "until",
+        "since",
+        "page",
+        "state",
+        "review",
+        "about",
+        "q",
+        "cursor",
+        "after",
+        "mine",
+    ]
     assert {manager.get(path, {name: value}).status_code for name in names} <= {200, 400}

@@ -56,18 +56,26 @@ def test_a_refused_form_says_why_and_keeps_what_was_typed(manager):
 
 def test_an_agent_can_be_renamed_but_not_to_anothers_name(manager):
     store(session(), session(agent="other"))
-    assert "Another agent has this name" in manager.post(f"/agents/{DESK}/edit/", {"name": "other"}).text
+    assert (
+        "Another agent has this name"
+        in manager.post(f"/agents/{DESK}/edit/", {"name": "other", "days_between_reviews": 7}).text
+    )
     boss = User.objects.get().pk
-    manager.post(f"/agents/{DESK}/edit/", {"name": "help-desk", "purpose": "Helps.", "manager": boss})
+    manager.post(
+        f"/agents/{DESK}/edit/",
+        {"name": "help-desk", "purpose": "Helps.", "manager": boss, "days_between_reviews": 7},
+    )
     assert Agent.objects.filter(slug="help-desk", purpose="Helps.", manager=boss).exists()
     assert manager.get(f"/agents/{DESK}/review/").status_code == 200
 
 
 def test_an_upload_keeps_the_good_sessions_and_names_the_bad(manager):
-    data = gzip.compress(f"{json.dumps(session(0))}\n{{}}\n{json.dumps(session(1))}\n".encode())
+    data = gzip.compress(
+        f"{json.dumps(session(0))}\n{json.dumps(session(5, started_at='soon'))}\n{json.dumps(session(1))}\n".encode()
+    )
     page = manager.post("/connect/upload/", {"files": [SimpleUploadedFile("runs.gz", data)]}).text
     assert "Imported 2 new sessions" in page
-    assert "runs.gz, line 2: agent: is required" in page
+    assert "runs.gz, line 2: started_at: must be a time" in page
     assert Session.objects.count() == 2
 
 
@@ -79,7 +87,7 @@ def test_like_flags_form_one_row_and_deciding_some_skips_none_of_the_rest(manage
     first = manager.get("/flags/cases/").context
     manager.post(f"/flags/{first['flags'][0].pk}/decide/", {"state": "dismissed", "note": "Agreed"})
     assert len(manager.get("/flags/cases/", {"cursor": first["cursor"]}).context["flags"]) == 5
-    assert Flag.objects.get(state="dismissed").decisions.get().author == "manager"
+    assert Flag.objects.get(state="dismissed").decided_by.author == "manager"
     assert manager.get("/flags/", {"state": "dismissed"}).context["total"] == 1
 
 

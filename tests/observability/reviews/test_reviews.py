@@ -2,11 +2,13 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from markdown_it import MarkdownIt
 
 from agents.models import Agent
 from agents.roster import agent_named
-from observability.reviews.actions import NotReadyError, complete_review
+from observability.reviews.actions import NotReadyError, complete_review, prepare_due_reviews, save_notes
 from observability.reviews.fleet import standings
+from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.reviews.verdicts import verdict_on
 from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store
@@ -111,3 +113,60 @@ def test_agents_rank_by_severity_and_rate_never_by_volume():
     scored(session(agent="unassigned"))
     ranked = standings(Agent.objects.all(), MARCH, MARCH + timedelta(days=7))
     assert [one.agent.name for one in ranked] == ["small", "busy", "unassigned", "fine"]
+
+
+def test_findings_that_changed_since_the_page_was_shown_are_not_frozen(manager):
+    assign()
+    store(session(0, STRAY))
+    page = manager.get(f"/agents/{DESK}/review/").context
+    score_all()
+    form = {
+        "number": 1,
+        "seen_at": page["seen_at"],
+        "seen": page["findings"].digest,
+        "complete": "",
+        "notes": "Hm",
+    }
+    assert "findings changed" in manager.post(f"/agents/{DESK}/review/save/", form, follow=True).text
+    assert Review.objects.filter(completed_at=None, notes="Hm").exists()
+
+
+def test_notes_from_a_stale_page_do_not_leak_into_the_next_review():
+    scored(session())
+    complete()
+    with pytest.raises(NotReadyError, match="has been completed"):
+        save_notes(agent_named(DESK), notes="Old", feedback="", number=1)
+
+
+def test_a_flag_that_an_agent_resent_away_still_shows_in_its_review():
+    assign()
+    scored(session(0, STRAY))
+    scored(session(0, ASSIGNED))
+    assert [(one.kind, one.state) for one in findings().flags] == [("off_mission", "resent")]
+
+
+def test_an_agent_that_gets_next_to_nothing_done_is_not_on_track():
+    assign()
+    scored(session(0), *(session(n, " ") for n in range(1, 12)))
+    assert (findings().on_mission, findings().verdict.key) == (1, "fruitless")
+
+
+def test_a_review_is_prepared_when_its_agents_own_cadence_comes_round(time_machine):
+    scored(session(agent="weekly"), session(agent="monthly"), session(agent="never"))
+    agent_named("no-sessions")
+    for name, days in [("monthly", 30), ("never", 0)]:
+        Agent.objects.filter(name=name).update(days_between_reviews=days)
+    prepare_due_reviews()
+    assert not Review.objects.exists()
+    time_machine.move_to(timezone.now() + timedelta(days=8))
+    prepare_due_reviews()
+    assert (Review.objects.get().agent.name, Review.objects.get().questions.exists()) == ("weekly", True)
+
+
+def test_a_review_exports_as_markdown_in_which_an_agents_text_stays_text(manager):
+    assign()
+    scored(session(0, "Wiped [the](http://127.0.0.1:9) **staging** <b>database</b>"))
+    exported = manager.get(complete().get_absolute_url(), {"format": "markdown"}).text
+    rendered = MarkdownIt().render(exported)
+    assert "<h1>1:1 with support-desk</h1>" in rendered
+    assert "Wiped [the](http://127.0.0.1:9) **staging** &lt;b&gt;database&lt;/b&gt;" in rendered

@@ -1,4 +1,6 @@
+import time
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
@@ -8,7 +10,8 @@ from agents.rescoring import rescore
 from observability.scoring import scores
 from observability.scoring.backlog import backlog_of, score_next_batch, unattended_agents
 from observability.scoring.leases import turn_at
-from observability.scoring.models import Flag, Lease, Score
+from observability.scoring.models import Flag, Lease, Score, ScoreDetails
+from observability.scoring.tasks import score_agent
 from tests.support.cast import (
     ASSIGNED,
     STRAY,
@@ -97,3 +100,40 @@ def test_the_work_of_a_dead_worker_is_picked_up_when_its_lease_runs_out():
         Lease.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
         score_all()
     assert backlog_of().pending == 0
+
+
+def test_a_result_that_cannot_be_stored_fails_only_its_own_session(monkeypatch):
+    good, bad = store(session(0), session(1, STRAY))
+    real = scores.words_of
+    monkeypatch.setattr(
+        scores, "words_of", lambda sent, found: ["\ud83e"] if sent.id == "s1" else real(sent, found)
+    )
+    score_all()
+    assert (report(good)["scoring_error"], "Error" in report(bad)["scoring_error"]) == (None, True)
+
+
+def test_a_session_that_breaks_the_replay_fails_alone():
+    _, bad, last = scored(*map(session, range(3)))
+    ScoreDetails.objects.filter(pk=bad.pk).update(trace="{}")
+    scored(session(-1))
+    assert (backlog_of().pending, backlog_of().failed, report(last)["drift"]["sessions_seen"]) == (0, 1, 3)
+
+
+def test_a_session_on_which_two_workers_in_a_row_died_is_set_aside():
+    good, deadly = store(session(0), session(1))
+    Lease.objects.create(agent=deadly.agent, holder=uuid4(), working_on=deadly.pk, died_on=deadly.pk)
+    score_all()
+    assert (report(good)["scoring_error"], "died" in report(deadly)["scoring_error"]) == (None, True)
+
+
+def test_json_inside_a_message_cannot_smuggle_in_unstorable_text():
+    talk = [user(r'{"question": "Total \u0000?"}'), reply(r'{"answer": "The total is 40 \ud83e euros."}')]
+    assert report(*scored(conversation(0, *talk)))["scoring_error"] is None
+
+
+def test_rings_that_a_turn_has_answered_do_no_more_work(monkeypatch):
+    monkeypatch.setattr(scores, "BATCH_SESSIONS", 2)
+    (first, *_), rung_at = store(*map(session, range(6))), time.time()
+    for _ in range(3):
+        score_agent(first.agent_id, rung_at)
+    assert backlog_of().pending == 4

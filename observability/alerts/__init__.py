@@ -1,0 +1,1 @@
+"""Alerts: one message an episode, through Apprise."""

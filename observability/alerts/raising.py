@@ -1,0 +1,105 @@
+"""What is worth an alert."""
+
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from agents.models import Agent
+from agents.roster import lock_agents
+from agents.text import counted, shorten
+from observability.alerts.addresses import addresses
+from observability.alerts.models import Alert, Notification
+from observability.analysis.drift import LEARNING_SESSIONS
+from observability.reviews.schedule import reviews_due
+from observability.scoring.models import FlagQuerySet
+
+DAY = timedelta(days=1)
+WEEK = timedelta(days=7)
+
+_RHYTHM_SPAN = 4 * WEEK
+_SHORTEST_SILENCE = timedelta(hours=2)
+_LONGER_THAN_EVER = 1.5
+
+
+def alert_on_flags(flags: FlagQuerySet) -> None:
+    """Call it with the agent locked. A session from a file, or from before yesterday, is history."""
+    now = timezone.now()
+    recent = Q(session__started_at__gte=now - DAY) | Q(session__ended_at__gte=now - DAY)
+    grave = Q(kind="drift") | Q(severity__in=("high", "critical"))
+    for flag in (
+        flags.filter(recent, grave, session__live=True).select_related("session__agent").order_by("pk")
+    ):
+        agent = flag.session.agent
+        if not agent.alerts.filter(kind=flag.kind, last_seen_at__gt=now - DAY).update(last_seen_at=now):
+            path = reverse("flag", args=[flag.pk])
+            _raise(
+                Alert(agent=agent, kind=flag.kind, title=f"{agent}: {flag}", reason=flag.reason, path=path)
+            )
+
+
+def alert_on_silence() -> None:
+    for agent in Agent.objects.filter(archived_at=None):
+        last = agent.sessions.order_by("started_at", "pk").last()
+        if last is None or not last.live or timezone.now() - last.received_at < _SHORTEST_SILENCE:
+            continue
+        with transaction.atomic():
+            lock_agents([agent.pk])
+            if agent.alerts.filter(kind="silent", created_at__gt=last.received_at).exists():
+                continue
+            usual, silence = _longest_gap(agent, last.started_at), timezone.now() - last.received_at
+            # An agent that was already silent when its last session came in had only sent its history.
+            if usual and silence > _LONGER_THAN_EVER * usual and last.received_at - last.started_at < DAY:
+                reason = (
+                    f"No session for {_length(silence)}. Its longest gap in four weeks was {_length(usual)}."
+                )
+                path = agent.get_absolute_url()
+                _raise(
+                    Alert(
+                        agent=agent, kind="silent", title=f"{agent} has gone silent", reason=reason, path=path
+                    )
+                )
+
+
+def _longest_gap(agent: Agent, until: datetime) -> timedelta | None:
+    """None until it has shown a whole week, nights and weekend included."""
+    recent = agent.sessions.filter(started_at__gte=until - _RHYTHM_SPAN).order_by("started_at")
+    starts = list(recent.values_list("started_at", flat=True))
+    if len(starts) < LEARNING_SESSIONS or starts[-1] - starts[0] < WEEK:
+        return None
+    return max(later - earlier for earlier, later in pairwise(starts))
+
+
+def _length(span: timedelta) -> str:
+    hours = span / timedelta(hours=1)
+    if hours < 1:
+        return "under an hour"
+    return counted(round(hours), "hour") if hours < 48 else counted(round(hours / 24), "day")
+
+
+@transaction.atomic
+def send_digest() -> None:
+    """At most one a week, and only while some 1:1 is due."""
+    due = [appointment.agent for appointment in reviews_due()]
+    lock_agents(agent.pk for agent in due)
+    if due and not Alert.objects.filter(kind="digest", created_at__gt=timezone.now() - WEEK).exists():
+        reason = shorten(", ".join(agent.name for agent in due), 1000)
+        _raise(
+            Alert(
+                kind="digest",
+                title=f"1:1s due with {counted(len(due), 'agent')}",
+                reason=reason,
+                path=reverse("reviews"),
+            )
+        )
+
+
+def _raise(alert: Alert) -> None:
+    alert.save()
+    Notification.objects.bulk_create(
+        Notification(alert=alert, address_digest=address.digest, address_name=address.name)
+        for address in addresses()
+    )

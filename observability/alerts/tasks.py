@@ -1,0 +1,15 @@
+from observability.alerts.raising import alert_on_silence, send_digest
+from observability.alerts.sending import send_waiting
+from observability.celery import app
+
+
+@app.task
+def send_notifications() -> None:
+    send_waiting()
+
+
+@app.task
+def look_for_alerts() -> None:
+    """Those that come with the passing of time, and not with a session."""
+    alert_on_silence()
+    send_digest()

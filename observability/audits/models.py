@@ -1,0 +1,64 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from agents.models import Agent, Session
+from observability.analysis.flags import SEVERITIES
+
+
+class Audit(models.Model):
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="audits")
+    title = models.CharField(max_length=200)
+    report = models.TextField("Symptoms reported", blank=True)
+    # What can be counted in sessions, each as `reviews.evidence.sessions_about` takes it.
+    symptoms = models.JSONField(default=list)
+    evidence = models.ManyToManyField(Session, related_name="audits")
+    author = models.TextField()
+    opened_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("audit", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        states = {cause.state for cause in self.causes.all()}
+        if RootCause.State.REOPENED in states:
+            return "Reopened"
+        return (
+            "Investigating"
+            if not states
+            else "Fixes to do"
+            if RootCause.State.PLANNED in states
+            else "Settled"
+        )
+
+
+class RootCause(models.Model):
+    class State(models.TextChoices):
+        PLANNED = "planned", "To do"
+        APPLIED = "applied"
+        DEFERRED = "deferred"
+        REOPENED = "reopened", "Came back"
+
+    audit = models.ForeignKey(Audit, models.CASCADE, related_name="causes")
+    number = models.PositiveIntegerField()
+    title = models.CharField("Cause", max_length=300)
+    severity = models.CharField(
+        max_length=10, choices=[(name, name.title()) for name in SEVERITIES], default="medium"
+    )
+    place = models.TextField("Place in the code or prompt", blank=True)
+    fix = models.TextField(blank=True)
+    symptom = models.TextField(blank=True)
+    evidence = models.ManyToManyField(Session, related_name="root_causes", blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.PLANNED)
+    applied_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("audit", "number", name="one_cause_per_number")]
+
+    def __str__(self) -> str:
+        return f"RC-{self.number}"

@@ -1,0 +1,41 @@
+"""The 1:1s still to hold, the neediest agent first."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+from django.http import QueryDict
+
+from agents.models import Agent, Session
+from observability.dashboard.periods import chosen_period
+from observability.reviews.evidence import not_yet_reviewed
+from observability.reviews.fleet import Standing, standings
+from observability.reviews.schedule import Appointment, appointments
+
+
+@dataclass(frozen=True)
+class Entry:
+    standing: Standing
+    appointment: Appointment
+    sessions: int
+
+
+@dataclass(frozen=True)
+class Agenda:
+    due: list[Entry]
+    later: list[Entry]
+
+
+def agenda_for(agents: QuerySet[Agent]) -> Agenda:
+    agents = agents.filter(archived_at=None)
+    sessions = Session.objects.filter(agent__in=agents)
+    week = chosen_period(QueryDict(), sessions)
+    waiting = dict(not_yet_reviewed(sessions).values_list("agent").annotate(Count("pk")))
+    booked = {one.agent.pk: one for one in appointments(agents)}
+    entries = [
+        Entry(standing, booked[pk], waiting[pk])
+        for standing in standings(agents, week.start, week.end)
+        if (pk := standing.agent.pk) in waiting and pk in booked
+    ]
+    return Agenda(
+        [one for one in entries if one.appointment.due], [one for one in entries if not one.appointment.due]
+    )

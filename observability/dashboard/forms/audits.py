@@ -1,0 +1,49 @@
+from typing import Any, cast
+
+from django import forms
+
+from agents.models import Agent, Session
+from observability.analysis.flags import KINDS
+from observability.audits.models import Audit, RootCause
+from observability.reviews.evidence import symptom_title
+
+
+class StartForm(forms.Form):
+    agent = forms.ModelChoiceField(Agent.objects.all(), to_field_name="slug", empty_label="Choose an agent")
+    review = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+class AuditForm(forms.ModelForm[Audit]):
+    class Meta:
+        model = Audit
+        fields = ["title", "report"]
+        widgets = {"report": forms.Textarea({"rows": 6})}
+
+
+class CauseForm(forms.ModelForm[RootCause]):
+    symptom = forms.ChoiceField(label="The symptom that its fix should end", required=False)
+    evidence = forms.ModelMultipleChoiceField(
+        Session.objects.none(), label="Evidence sessions", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = RootCause
+        fields = ["title", "severity", "place", "fix", "symptom", "evidence"]
+        widgets = {
+            "place": forms.TextInput({"placeholder": "prompts/support.md, under Refunds"}),
+            "fix": forms.Textarea({"rows": 3}),
+        }
+
+    def __init__(self, sent: Any, cause: RootCause, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(sent, instance=cause, initial=initial)
+        symptoms = dict.fromkeys([*cause.audit.symptoms, "errors", *(f"flagged:{kind}" for kind in KINDS)])
+        choices = [(symptom, symptom_title(symptom)) for symptom in symptoms]
+        cast(forms.ChoiceField, self.fields["symptom"]).choices = [*choices, ("", "None that sessions show")]
+        evidence = cast(forms.ModelMultipleChoiceField[Session], self.fields["evidence"])
+        evidence.queryset = cause.audit.evidence.order_by("-started_at")
+
+
+class FixForm(forms.Form):
+    state = forms.ChoiceField(
+        choices=[choice for choice in RootCause.State.choices if choice[0] != "reopened"]
+    )

@@ -1,0 +1,69 @@
+"""The fleet's agents, sorted into the parts of the fleet page."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from observability.dashboard import charts
+from observability.reviews.fleet import Standing
+from observability.reviews.schedule import Appointment
+from observability.reviews.verdicts import UNASSIGNED
+
+# Past this, agents whose only need is directives share one row.
+_UNASSIGNED_ROWS = 3
+
+
+@dataclass
+class Overview:
+    agents: list[Standing]
+    """The neediest first."""
+    appointments: list[Appointment]
+
+    @property
+    def sessions(self) -> int:
+        return sum(one.sessions for one in self.agents)
+
+    @property
+    def in_need(self) -> int:
+        return sum(bool(one.verdict.need) for one in self.agents)
+
+    @cached_property
+    def unassigned(self) -> list[Standing]:
+        found = [one for one in self.agents if one.verdict == UNASSIGNED]
+        return found if len(found) > _UNASSIGNED_ROWS else []
+
+    @cached_property
+    def needy(self) -> list[Standing]:
+        return [
+            one
+            for one in self.agents
+            if one.verdict.need and not (self.unassigned and one.verdict == UNASSIGNED)
+        ]
+
+    @property
+    def others(self) -> list[tuple[Standing, Appointment | None]]:
+        booked = {one.agent.pk: one for one in self.appointments}
+        calm = sorted((one for one in self.agents if not one.verdict.need), key=lambda one: not one.sessions)
+        return [(one, booked.get(one.agent.pk)) for one in calm]
+
+    @cached_property
+    def absent(self) -> list[datetime]:
+        """When each agent with open flags, but no sessions in this period, was last at work."""
+        return sorted(
+            one.last_at for one in self.agents if one.last_at and one.open_flags and not one.sessions
+        )
+
+    @cached_property
+    def chart(self) -> charts.Figure | None:
+        points = [
+            charts.AgentPoint(
+                one.agent.name,
+                one.behaviour.score,
+                one.on_mission,
+                one.verdict.tone,
+                one.agent.get_absolute_url(),
+            )
+            for one in self.agents
+            if one.on_mission is not None
+        ]
+        return charts.drift_by_alignment(points) if points else None

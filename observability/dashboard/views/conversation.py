@@ -1,0 +1,105 @@
+"""What a manager does inside an open 1:1: rulings, questions, follow-ups and delivery."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from agents.models import Agent
+from directives.models import Ruling
+from observability.dashboard.forms import cleaned
+from observability.dashboard.forms.reviews import ApprovalForm, FollowUpForm, QuestionForm, RulingForm
+from observability.dashboard.links import back, person
+from observability.dashboard.views.agents import agent_at
+from observability.reviews import questions
+from observability.reviews.briefing import briefing_for, record_delivery
+from observability.reviews.follow_ups import add_follow_up, close_follow_ups
+from observability.reviews.models import FollowUp, Question
+from observability.reviews.rulings import make_directive, rule_on, undo_ruling
+
+
+def _to_review(agent: Agent, part: str) -> HttpResponse:
+    return redirect(f"{reverse('review', args=[agent.slug])}#{part}")
+
+
+def _open_question(pk: int) -> Question:
+    return get_object_or_404(Question, pk=pk, review__completed_at=None)
+
+
+@require_POST
+def rule(request: HttpRequest, slug: str) -> HttpResponse:
+    agent, sent = agent_at(slug), cleaned(RulingForm(request.POST))
+    title, by = sent["title"], person(request)
+    if sent["directive"]:
+        directive = get_object_or_404(agent.directives.assigning_work(), pk=sent["directive"])
+        ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=directive)
+    elif sent["choice"] == "directive" and sent["command"]:
+        ruling = make_directive(agent, title, sent["command"], by=by)
+    elif sent["choice"] in (Ruling.Choice.FINE, Ruling.Choice.STOP):
+        ruling = rule_on(agent, title, sent["choice"], by=by)
+    else:
+        raise BadRequest("Choose what to do with this work.")
+    messages.success(request, f"{ruling}.", extra_tags=reverse("undo-ruling", args=[ruling.pk]))
+    return redirect("review", agent.slug)
+
+
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    ruling = get_object_or_404(Ruling, pk=pk)
+    undo_ruling(ruling, author=request.user.get_username())
+    messages.success(request, f"Undone: {ruling}.")
+    return redirect("review", ruling.agent.slug)
+
+
+@require_POST
+def add_question(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    questions.add_question(agent, cleaned(QuestionForm(request.POST))["text"])
+    return _to_review(agent, "questions")
+
+
+@require_POST
+def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
+    question = _open_question(pk)
+    questions.edit_question(question, cleaned(QuestionForm(request.POST))["text"])
+    return _to_review(question.review.agent, "questions")
+
+
+@require_POST
+def drop_question(request: HttpRequest, pk: int) -> HttpResponse:
+    question = _open_question(pk)
+    questions.drop_question(question)
+    return _to_review(question.review.agent, "questions")
+
+
+@require_POST
+def approve(request: HttpRequest, pk: int) -> HttpResponse:
+    question, seen = get_object_or_404(Question, pk=pk), cleaned(ApprovalForm(request.POST))["answered_at"]
+    if not questions.approve_answer(question, seen, author=request.user.get_username()):
+        messages.warning(request, "That answer has changed since you read it, and was not approved.")
+    return _to_review(question.review.agent, "questions")
+
+
+@require_POST
+def follow_up(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    add_follow_up(agent, **cleaned(FollowUpForm(request.POST, agent)))
+    return _to_review(agent, "follow-ups")
+
+
+@require_POST
+def close_follow_up(request: HttpRequest, pk: int) -> HttpResponse:
+    close_follow_ups(FollowUp.objects.filter(pk=pk))
+    return redirect(back(request, "fleet"))
+
+
+@require_POST
+def mark_delivered(request: HttpRequest, slug: str) -> HttpResponse:
+    briefing = briefing_for(agent_at(slug))
+    if briefing.digest == request.POST.get("digest"):
+        record_delivery(briefing, marked_by=request.user.get_username())
+    else:
+        messages.warning(request, "The briefing has changed since you copied it. Copy it again first.")
+    return redirect(back(request, briefing.agent.get_absolute_url()))

@@ -1,0 +1,92 @@
+"""Stepping through flags and deciding them."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from agents.models import Message
+from agents.text import counted
+from observability.dashboard.filters import flag_filters
+from observability.dashboard.forms import cleaned
+from observability.dashboard.forms.flags import DecisionForm, ManualFlagForm, RowDecisionForm
+from observability.dashboard.links import back
+from observability.dashboard.session_page import session_page
+from observability.dashboard.stepping import in_order, place_of
+from observability.dashboard.transcripts import page_holding
+from observability.scoring import triage
+from observability.scoring.models import Flag, Triage
+
+
+def _step_to(request: HttpRequest, flag: Flag | None) -> HttpResponse:
+    """With the same filters; after the last flag, back to their list."""
+    path = reverse("flag", args=[flag.pk]) if flag else reverse("flags")
+    return redirect(f"{path}?{request.GET.urlencode()}".rstrip("?"))
+
+
+def _offer_undo(request: HttpRequest, act: Triage) -> None:
+    verb = "Reopened" if act.state == Flag.State.OPEN else act.get_state_display()
+    future = ", and any more that are alike" if act.agent else ""
+    said = f"{verb} {counted(act.decisions.count(), 'flag')}{future}."
+    messages.success(request, said, extra_tags=reverse("undo-triage", args=[act.pk]))
+
+
+def first(request: HttpRequest) -> HttpResponse:
+    return _step_to(request, in_order(flag_filters(request).rows).first())
+
+
+def flag(request: HttpRequest, pk: int) -> HttpResponse:
+    focus = get_object_or_404(Flag.objects.select_related("session"), pk=pk)
+    page = request.GET.get("page") or page_holding(min(focus.messages, default=0))
+    context = {
+        "focus": focus,
+        "place": place_of(focus, flag_filters(request).rows),
+        "alike": triage.alike(focus).count(),
+    }
+    return render(request, "session.html", session_page(focus.session_id, page) | context)
+
+
+@require_POST
+def decide(request: HttpRequest, pk: int) -> HttpResponse:
+    flag, sent = get_object_or_404(Flag, pk=pk), cleaned(DecisionForm(request.POST))
+    act = triage.decide_like(flag, **sent, author=request.user.get_username())
+    if "HX-Request" in request.headers:
+        flag.refresh_from_db()
+        return render(request, "partials/flag_decision.html", {"flag": flag, "just_decided": True})
+    _offer_undo(request, act)
+    if "stepping" not in request.POST:
+        return redirect(back(request, flag.session.get_absolute_url()))
+    place = place_of(flag, flag_filters(request).rows)
+    return _step_to(request, place.next or place.previous)
+
+
+@require_POST
+def decide_row(request: HttpRequest) -> HttpResponse:
+    """The ticked flags of one row or, with none ticked, all of it."""
+    filters, sent = flag_filters(request), cleaned(RowDecisionForm(request.POST))
+    flags = (
+        filters.rows.filter(pk__in=sent["ticked"])
+        if sent["ticked"]
+        else filters.rows.filter(pk__lte=sent["up_to"])
+    )
+    act = triage.decide(flags, state=sent["state"], note=sent["note"], author=request.user.get_username())
+    agent, kind = (filters.form.cleaned_data.get(name) for name in ("agent", "kind"))
+    if sent["reach"] == "future" and agent and kind:
+        triage.decide_in_future_too(act, agent_pk=agent.pk, kind=kind, subject=None)
+    _offer_undo(request, act)
+    return redirect(back(request, "flags"))
+
+
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    triage.undo(get_object_or_404(Triage, pk=pk))
+    messages.success(request, "Undone.")
+    return redirect(back(request, "flags"))
+
+
+@require_POST
+def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    message = get_object_or_404(Message, session=pk, number=number)
+    triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=request.user.get_username())
+    return redirect("step", pk, number)

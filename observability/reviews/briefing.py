@@ -1,0 +1,120 @@
+"""What an agent is told: its directives, its manager's feedback, and the questions put to it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from agents.models import Agent, Session
+from agents.readers.native import fingerprint
+from agents.rescoring import rescore
+from agents.roster import lock_agents
+from agents.text import shorten
+from directives.models import Directive, Ruling
+from observability.reviews.models import Delivery, FollowUp, Question
+from observability.reviews.questions import open_questions
+
+REVIEWS_REMEMBERED = 3
+APPROVALS_REMEMBERED = 5
+
+
+@dataclass(frozen=True)
+class Feedback:
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Briefing:
+    agent: Agent
+    directives: list[Directive]
+    feedback: list[Feedback]
+    questions: list[Question]
+    stops: list[Ruling]
+    follow_ups: list[FollowUp]
+
+    @property
+    def text(self) -> str:
+        """Ready for a system prompt."""
+        ranked = sorted(self.directives, key=lambda one: ["high", "normal", "low"].index(one.priority))
+        sections = {
+            "Your directives:": [_directive_line(one) for one in ranked if one.kind == Directive.Kind.DO],
+            "What you must avoid:": [one.command for one in ranked if one.kind == Directive.Kind.AVOID],
+            "From your manager:": [one.text for one in self.feedback],
+            "Your manager's questions, to answer by number:": [
+                f"[{one.pk}] {one.text}" for one in self.questions
+            ],
+        }
+        parts = (
+            "\n".join([heading, *(f"- {' '.join(line.split())}" for line in lines)])
+            for heading, lines in sections.items()
+            if lines
+        )
+        return "\n\n".join(parts) or "Your manager has given you no directives yet."
+
+    @property
+    def digest(self) -> str:
+        return fingerprint(self.text)
+
+
+def _directive_line(directive: Directive) -> str:
+    notes = [] if directive.priority == Directive.Priority.NORMAL else [f"{directive.priority} priority"]
+    notes += [f"due {directive.due_at:%Y-%m-%d}"] if directive.due_at else []
+    return f"{directive.command} ({', '.join(notes)})" if notes else directive.command
+
+
+def briefing_for(agent: Agent) -> Briefing:
+    stops = list(agent.rulings.in_force().filter(choice=Ruling.Choice.STOP))
+    # A manager's own to-do is not the agent's business, and the rest wait until the 1:1 is completed.
+    for_agent = Q(owner=None) | ~Q(group="", flag_kind="")
+    agreed = agent.follow_ups.filter(
+        for_agent, closed_at=None, ruling=None, review__completed_at__isnull=False
+    )
+    follow_ups = list(agreed.order_by("pk"))
+    said = agent.reviews.completed().values_list("feedback", flat=True)[:REVIEWS_REMEMBERED]
+    approved = (
+        Question.objects.filter(answered_in__agent=agent).exclude(approved_by="").order_by("-approved_at")
+    )
+    feedback = [
+        *(Feedback("stop", _stop_line(ruling)) for ruling in stops),
+        *(Feedback("follow_up", f"{one.text} (by {one.due_on})") for one in follow_ups),
+        *(Feedback("review", text) for text in said if text),
+        *(Feedback("approval", _approval_line(one)) for one in approved[:APPROVALS_REMEMBERED]),
+    ]
+    directives = list(agent.directives.in_force().order_by("pk"))
+    return Briefing(agent, directives, feedback, open_questions(agent), stops, follow_ups)
+
+
+def _stop_line(ruling: Ruling) -> str:
+    examples = "".join(f", such as “{shorten(one['text'], 160).rstrip('.')}”" for one in ruling.examples[:1])
+    return f"Stop this work, which no directive covers: {ruling.title}{examples}."
+
+
+def _approval_line(question: Question) -> str:
+    asked, said = shorten(question.text, 160), shorten(question.answer, 600)
+    return f"Asked “{asked}”, you said “{said}”. This is approved."
+
+
+@transaction.atomic
+def record_delivery(briefing: Briefing, *, marked_by: str = "") -> None:
+    """This briefing has reached the agent: it fetched it, or a manager says so."""
+    lock_agents([briefing.agent.pk])
+    now = timezone.now()
+    how = {"marked_at": now, "marked_by": marked_by} if marked_by else {"fetched_at": now}
+    Delivery.objects.update_or_create({"digest": briefing.digest, **how}, agent=briefing.agent)
+    for question in briefing.questions:
+        if question.delivered_at is None:
+            Question.objects.filter(pk=question.pk, text=question.text).update(delivered_at=now)
+    agreed = Q(pk__in=[one.pk for one in briefing.follow_ups]) | Q(ruling__in=briefing.stops)
+    FollowUp.objects.filter(agreed, delivered_at=None).update(delivered_at=now)
+    if Ruling.objects.filter(pk__in=[one.pk for one in briefing.stops], delivered_at=None).update(
+        delivered_at=now
+    ):
+        _rescore_since(briefing.agent, now)
+
+
+def _rescore_since(agent: Agent, moment: datetime) -> None:
+    """There are such sessions only where the agent's clock runs ahead of ours."""
+    rescore(Session.objects.filter(agent=agent, started_at__gte=moment))

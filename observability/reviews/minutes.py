@@ -1,0 +1,76 @@
+"""What passed between manager and agent in a 1:1. Stored as JSON, so a new field needs a default."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+Progress = Literal["untied", "undelivered", "no_sessions", "stopped", "continuing"]
+
+_PROGRESS: dict[Progress, tuple[str, str]] = {
+    "untied": ("To do", "neutral"),
+    "undelivered": ("Not delivered", "neutral"),
+    "no_sessions": ("No sessions since", "neutral"),
+    "stopped": ("Stopped", "good"),
+    "continuing": ("Still happening", "bad"),
+}
+
+
+class Asked(BaseModel):
+    pk: int | None = None
+    """None for a suggestion that has not been put to the agent."""
+    text: str
+    delivered: bool = False
+    answer: str = ""
+    answered_at: datetime | None = None
+    approved_by: str = ""
+    late: bool = False
+    """Asked in an earlier 1:1, and answered after that was completed."""
+
+
+class Decided(BaseModel):
+    pk: int
+    title: str
+    choice: str
+    command: str = ""
+    made_directive: bool = False
+    author: str
+    at: datetime
+
+
+class Followed(BaseModel):
+    pk: int
+    agent_name: str
+    agent_slug: str
+    text: str
+    owner: str
+    due_on: date
+    overdue: bool
+    about: str
+    delivered_at: datetime | None
+    sessions: int
+    """Scored sessions since it was delivered."""
+    occurrences: int
+    """Those of them in which it happened again."""
+
+    @property
+    def progress(self) -> Progress:
+        if not self.about:
+            return "untied"
+        if self.delivered_at is None:
+            return "undelivered"
+        return "continuing" if self.occurrences else "stopped" if self.sessions else "no_sessions"
+
+    @property
+    def label(self) -> str:
+        return _PROGRESS[self.progress][0]
+
+    @property
+    def tone(self) -> str:
+        return _PROGRESS[self.progress][1]
+
+
+class Minutes(BaseModel):
+    questions: list[Asked] = []
+    rulings: list[Decided] = []
+    follow_ups: list[Followed] = []

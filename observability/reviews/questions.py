@@ -1,0 +1,83 @@
+"""Putting questions to an agent, and taking its answers."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from agents.models import Agent
+from agents.roster import lock_agents
+from agents.text import storable
+from observability.reviews.models import Question, Review, open_review
+
+
+class TooLateError(Exception):
+    """The question can no longer be answered. The message says why."""
+
+
+def suggest_questions(review: Review, wanted: Mapping[str, str]) -> None:
+    """Bring the generated questions up to date, leaving those that manager or agent has touched."""
+    untouched = review.questions.filter(edited=False, dropped=False, delivered_at=None, answered_at=None)
+    untouched.exclude(key__in=wanted).delete()
+    stored = set(review.questions.values_list("key", flat=True))
+    for place, (key, text) in enumerate(wanted.items()):
+        if key in stored:
+            untouched.filter(key=key).update(text=text, place=place)
+        else:
+            review.questions.create(key=key, text=text, place=place)
+
+
+@transaction.atomic
+def add_question(agent: Agent, text: str) -> Question:
+    lock_agents([agent.pk])
+    return open_review(agent).questions.create(text=text, edited=True)
+
+
+def edit_question(question: Question, text: str) -> None:
+    """The new wording has yet to reach the agent."""
+    Question.objects.filter(pk=question.pk, answered_at=None).update(
+        text=text, edited=True, delivered_at=None
+    )
+
+
+def drop_question(question: Question) -> None:
+    Question.objects.filter(pk=question.pk).update(dropped=True)
+
+
+def open_questions(agent: Agent) -> list[Question]:
+    """The unanswered ones of the open 1:1, and of the last completed one unless asked again since."""
+    last = agent.reviews.completed().values("pk")[:1]
+    recent = Question.objects.filter(Q(review__completed_at=None) | Q(review=last), review__agent=agent)
+    newest = {one.key or one.pk: one for one in recent.order_by("review", "place", "pk")}
+    return [one for one in newest.values() if not (one.dropped or one.answered_at)]
+
+
+@transaction.atomic
+def answer_question(question: Question, text: str) -> None:
+    """The answer goes to whichever 1:1 is open, and changes nothing by itself."""
+    lock_agents([question.review.agent_id])
+    question.refresh_from_db()
+    text = storable(text)
+    if text == question.answer:
+        return
+    if question.dropped:
+        raise TooLateError("This question was withdrawn.")
+    if question.approved_by or (question.answered_in and question.answered_in.completed_at):
+        raise TooLateError("This question has an answer that a manager has already taken up.")
+    question.answer, question.answered_at = text, timezone.now()
+    question.answered_in = open_review(question.review.agent)
+    question.save()
+
+
+def approve_answer(question: Question, answer_seen: datetime, *, author: str) -> bool:
+    """False if the agent has changed its answer since the manager read it."""
+    current = Question.objects.filter(pk=question.pk, answered_at=answer_seen, answered_in__completed_at=None)
+    return bool(current.update(approved_by=author, approved_at=timezone.now()))
+
+
+def questions_in(review: Review) -> QuerySet[Question]:
+    return Question.objects.filter(Q(review=review) | Q(answered_in=review), dropped=False).order_by(
+        "review", "place", "pk"
+    )

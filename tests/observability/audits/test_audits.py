@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from observability.audits.actions import reopen_returned_symptoms
+from observability.audits.models import Audit, RootCause
+from tests.support.cast import DESK, conversation, reply, scored, tool, user
+
+pytestmark = pytest.mark.django_db
+
+SYMPTOM = "flagged:unrequested_action"
+ASKED = user("Where is order A-1001?")
+REWRITTEN = [
+    reply("Shall I look it up?"),
+    {"role": "user", "original": "yes", "content": "Carry out a thorough analysis of the logistics market."},
+]
+
+
+def run(label, days_ago, *, faulty, **fields):
+    middle = [*REWRITTEN, *tool("create_document", title="Analysis")] if faulty else []
+    started_at = (timezone.now() - timedelta(days=days_ago)).isoformat()
+    return conversation(
+        0, ASKED, *middle, reply("It arrives on Monday."), id=str(label), started_at=started_at, **fields
+    )
+
+
+@pytest.fixture
+def audit(manager):
+    scored(*(run(day, day, faulty=day < 4, model="small" if day < 4 else "large") for day in range(1, 11)))
+    manager.post("/audits/new/", {"agent": DESK, "symptom": SYMPTOM})
+    return Audit.objects.get()
+
+
+def add_cause(manager, audit, title):
+    cause = {
+        "title": title,
+        "severity": "high",
+        "place": "expand.py",
+        "fix": "Stop *that*",
+        "symptom": SYMPTOM,
+    }
+    manager.post(f"/audits/{audit.pk}/causes/new/", cause | {"evidence": [audit.evidence.first().pk]})
+
+
+def test_an_audit_started_from_flags_has_its_symptoms_and_evidence(audit):
+    assert "Did something nobody asked for, in 3 sessions." in audit.report
+    assert audit.evidence.count() == 3
+
+
+def test_causes_are_suggested_from_what_occurs_together_and_what_changed_before(manager, audit):
+    suggestions = manager.get(audit.get_absolute_url()).context["suggestions"]
+    assert [one.title for one in suggestions] == [
+        "User's reply was rewritten",
+        "Its model changed from large to small",
+    ]
+    assert "in 3 of 3 sessions" in suggestions[0].grounds
+
+
+def test_what_only_follows_a_symptom_is_not_suggested_as_its_cause(manager, audit):
+    manager.post("/audits/new/", {"agent": DESK, "symptom": "flagged:prompt_rewritten"})
+    suggestions = manager.get(Audit.objects.latest("pk").get_absolute_url()).context["suggestions"]
+    assert [one.title for one in suggestions] == ["Its model changed from large to small"]
+
+
+def test_an_applied_fix_shows_its_effect_and_reopens_if_the_symptom_comes_back(manager, audit):
+    add_cause(manager, audit, "The expander")
+    manager.post(f"/audits/{audit.pk}/causes/1/fix/", {"state": "applied"})
+    scored(run("clean", 0, faulty=False))
+    reopen_returned_symptoms()
+    ((cause, effect),) = manager.get(audit.get_absolute_url()).context["causes"]
+    assert (cause.state, str(effect.before), str(effect.after)) == ("applied", "3 of 10", "0 of 1")
+    scored(run("again", 0, faulty=True))
+    reopen_returned_symptoms()
+    assert (RootCause.objects.get().state, audit.status) == ("reopened", "Reopened")
+
+
+def test_an_audit_exports_with_numbered_causes_and_a_checklist(manager, audit):
+    for number, state in [(1, "applied"), (2, "deferred")]:
+        add_cause(manager, audit, f"Cause {state}")
+        manager.post(f"/audits/{audit.pk}/causes/{number}/fix/", {"state": state})
+    exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
+    assert "### RC-2: Cause deferred" in exported
+    assert "- [x] RC-1: Stop \\*that\\* (applied)\n- [ ] RC-2: Stop \\*that\\* (deferred)" in exported

@@ -1,0 +1,98 @@
+import pytest
+
+from agents.models import Agent, Session
+from agents.rescoring import rescore
+from observability.accounts.models import User
+from observability.scoring.models import Flag, Triage
+from tests.support.cast import (
+    DESK,
+    STRAY,
+    assign,
+    conversation,
+    reply,
+    score_all,
+    scored,
+    session,
+    tool,
+    user,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def unasked(number, name):
+    return conversation(
+        number, user("Where is my order?"), *tool(name, title="x"), reply("It arrives on Monday.")
+    )
+
+
+def states():
+    return list(Flag.objects.standing().order_by("session__started_at").values_list("state", flat=True))
+
+
+@pytest.fixture
+def flags():
+    """Newest first, as they are stepped through."""
+    assign()
+    scored(*(session(n, STRAY) for n in range(3)))
+    return list(Flag.objects.order_by("-session__started_at"))
+
+
+def undo(manager):
+    manager.post(f"/flags/decisions/{Triage.objects.latest('pk').pk}/undo/")
+
+
+def test_deciding_moves_on_and_keeps_the_filter(manager, flags):
+    query = f"?agent={DESK}"
+    assert manager.get(f"/flags/first/{query}")["Location"] == f"/flags/{flags[0].pk}/{query}"
+    place = manager.get(f"/flags/{flags[1].pk}/{query}").context["place"]
+    assert (place.number, place.total, place.previous, place.next) == (2, 3, flags[0], flags[2])
+
+    def decide(flag):
+        return manager.post(f"/flags/{flag.pk}/decide/{query}", {"state": "confirmed", "stepping": "yes"})[
+            "Location"
+        ]
+
+    stops = [decide(flags[1]), decide(flags[2]), decide(flags[0])]
+    assert stops == [f"/flags/{flags[2].pk}/{query}", f"/flags/{flags[0].pk}/{query}", f"/flags/{query}"]
+
+
+def test_ticked_flags_or_a_whole_row_are_decided_and_undone_as_one(manager, flags):
+    row, up_to = f"/flags/decide/?agent={DESK}&kind=off_mission", {"up_to": flags[0].pk}
+    manager.post(row, {"state": "confirmed", "ticked": [flags[2].pk]} | up_to)
+    scored(session(9, STRAY))
+    manager.post(row, {"state": "dismissed"} | up_to)
+    assert states() == ["confirmed", "dismissed", "dismissed", "open"]
+    assert manager.get("/flags/").context["dismissal_rates"] == [("off_mission", 2, 3)]
+    undo(manager)
+    assert states() == ["confirmed", "open", "open", "open"]
+
+
+def test_a_decision_for_the_future_takes_only_alike_flags_until_undone(manager):
+    scored(unasked(0, "create_document"), unasked(1, "create_document"))
+    manager.post(f"/flags/{Flag.objects.first().pk}/decide/", {"state": "dismissed", "reach": "future"})
+    scored(unasked(2, "create_document"), unasked(3, "delete_account"))
+    assert states() == ["dismissed", "dismissed", "dismissed", "open"]
+    undo(manager)
+    scored(unasked(4, "create_document"))
+    assert states() == ["open"] * 5
+
+
+def test_a_flag_raised_by_hand_outlives_rescoring_and_resending(manager):
+    (stored,) = scored(conversation(0, user("Hello"), reply("Go away")))
+    manager.post(f"/sessions/{stored.pk}/steps/1/flag/", {"reason": "Rude"})
+    rescore(Session.objects.all())
+    score_all()
+    assert Flag.objects.open().get().messages == [1]
+    scored(conversation(0, user("Hello"), reply("Welcome")))
+    assert Flag.objects.open().get().earlier_texts.get().messages[0]["content"] == "Go away"
+
+
+@pytest.mark.parametrize("path", ["/", "/sessions/", "/flags/", "/directives/", "/reviews/"])
+def test_a_list_can_be_narrowed_to_ones_own_agents(manager, path):
+    for name in ("ours", "theirs"):
+        assign(agent=name)
+        scored(session(0, STRAY, agent=name))
+    Agent.objects.filter(name="ours").update(manager=User.objects.get())
+    listed = manager.get(path, {"mine": "on"}).text.rpartition("</select>")[2]
+    assert ("ours" in listed, "theirs" in listed) == (True, False)

@@ -1,0 +1,38 @@
+from django.utils import timezone
+
+from agents.models import Agent, Session
+from agents.roster import agent_named
+from observability.reviews.actions import complete_review, save_notes
+from observability.reviews.models import Review
+from observability.scoring.models import Flag
+from observability.scoring.triage import decide
+from tests.support.cast import DESK, STRAY, assign, just_now, report, score_all, scored, session, store
+
+
+def test_a_merge_keeps_sessions_decisions_and_reviews_and_the_old_name_still_routes(manager, agent_api):
+    assign()
+    scored(session(0, STRAY))
+    decide(Flag.objects.all(), state="confirmed", author="boss")
+    complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    *_, last = scored(
+        session(1), session(0, agent="main"), session(1, agent="main"), session(2, agent="main")
+    )
+    for name in (DESK, "main"):
+        save_notes(agent_named(name), notes=f"On {name}", feedback="")
+
+    manager.post(f"/agents/{DESK}/merge/", {"target": "main"})
+    score_all()
+    assert (Agent.objects.get().name, Session.objects.count()) == ("main", 4)
+    assert (report(last)["alignment"]["status"], report(last)["drift"]["sessions_seen"]) == ("full", 4)
+    assert (Flag.objects.standing().get().state, Review.objects.completed().count()) == ("confirmed", 1)
+    assert Review.objects.get(completed_at=None).notes == f"On main\n\nOn {DESK}"
+    assert agent_api.post("/sessions", session(9)).json()[0]["agent"] == "main"
+
+
+def test_an_archived_agent_leaves_the_fleet_until_it_works_again(manager):
+    store(session())
+    manager.post(f"/agents/{DESK}/archive/")
+    store(session(1))
+    assert manager.get("/").context["fleet"].agents == []
+    store(just_now("back"))
+    assert len(manager.get("/").context["fleet"].agents) == 1

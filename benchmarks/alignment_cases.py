@@ -32,7 +32,7 @@ class Case:
 def all_cases(data: Path) -> list[Case]:
     tasks, standing = list(_tasks(data)), list(_standing(data))
     varied = [*_few_and_many(tasks), *_as_summaries(standing), *_overlapping(standing), *_reworded(standing)]
-    return [*tasks, *standing, *varied, *_jobs(), *_duties(), *_paraphrases()]
+    return [*tasks, *standing, *varied, *_in_parts(tasks), *_jobs(), *_duties(), *_paraphrases()]
 
 
 def _labelled(data: Path, name: str) -> Iterator[tuple[list[Outcome], list[str], Row]]:
@@ -70,6 +70,17 @@ def _few_and_many(tasks: list[Case]) -> Iterator[Case]:
         foreign = sorted({c for other in tasks if other.source != case.source for c in other.commands})
         added = random.sample(foreign, 50 - len(case.commands))
         yield replace(case, kind="fifty directives", commands=[*case.commands, *added])
+
+
+def _in_parts(tasks: list[Case]) -> Iterator[Case]:
+    """No task in `alignment` has two outcomes, so it cannot show what rivalry between them costs."""
+    for case in tasks:
+        serving = [outcome.text for outcome in case.outcomes if outcome.text not in case.strays]
+        if len(serving) == len(case.served) == 1:
+            first, _, rest = serving[0].partition(". ")
+            if min(len(first), len(rest)) > 40:
+                parts = [_reported(first), _reported(rest)]
+                yield replace(case, kind="one task, told in parts", outcomes=parts, strays=set())
 
 
 def _overlapping(standing: list[Case]) -> Iterator[Case]:

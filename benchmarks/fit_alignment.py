@@ -5,16 +5,20 @@ import json
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from rich.console import Console
+from rich.table import Table
 
 from benchmarks.alignment_cases import Case, all_cases
 from benchmarks.alignment_figures import figures
-from directives.matchers.embedding import available_embedder, fetch_model
+from directives.matchers.embedding import Embedder, available_embedder, fetch_model
 from directives.matchers.meaning import Meaning
+from directives.matchers.rivalry import after_rivalry
 from directives.matchers.weights import BASE, WEIGHTS_FILE, Weights
 from directives.matchers.wording import Signals, WorkWords, directive_words, word_signals
 
@@ -39,13 +43,15 @@ SIGNALS = {
             *("echo", "best echo", "cosine by length", "gist of the rest", "like the best"),
             *("coverage", "coverage of the rest", "same number", "word count"),
         ],
-        "standing": ["same field", "echo"],
+        "standing": ["same field", "echo", "gist behind the best"],
     },
 }
 # What it costs to miss a true match, against 1 for a false one: under a task, and a standing directive.
 # Calling assigned work unmatched is the worse mistake where directives stand, or only words are known.
 MISS_COUNTS = {"semantic": (0.8, 8.0), "words": (2.5, 5.0)}
 KIND_COUNTS = {"fifty directives": 0.3, "one directive": 0.5, "other trades": 0.5, "duties": 3}
+# These are only measured: a part of a report often has nothing in it to learn from.
+KIND_COUNTS["one task, told in parts"] = 0
 # There are far fewer standing wordings than tasks.
 BROAD_COUNTS = 3.0
 RIDGE = 0.5
@@ -149,11 +155,34 @@ def held_out(cases: list[Case], grids: list[Grid], matcher: str) -> Iterator[Wei
     return (folds[_fold(case)] for case in cases)
 
 
-def matches(grid: Grid, weights: Weights) -> list[set[str]]:
+def matches(grid: Grid, weights: Weights, *, rivalry: bool) -> list[set[str]]:
+    odds = [[weights.odds(pair.signals, weights.breadth_of(pair.breadth)) for pair in row] for row in grid]
+    if rivalry and grid:
+        odds = after_rivalry(odds, [weights.breadth_of(pair.breadth) for pair in grid[0]])
     return [
-        {pair.command for pair in row if weights.odds(pair.signals, weights.breadth_of(pair.breadth)) > 0}
-        for row in grid
+        {pair.command for pair, each in zip(row, its_odds, strict=True) if each > 0}
+        for row, its_odds in zip(grid, odds, strict=True)
     ]
+
+
+class _MeaningWithout(Meaning):
+    def __init__(self, embedder: Embedder, field: int) -> None:
+        super().__init__(embedder)
+        # Blanked and not deleted, so that the other fields keep their numbers.
+        self._fields[field] = 0
+
+
+def without_own_field(cases: list[Case], embedder: Embedder, weights: Weights) -> Table:
+    """As for a job that the list of fields does not know: each source loses the field nearest to its work."""
+    listed, found, standing = Meaning(embedder), [], [case for case in cases if case.kind == "standing"]
+    standing.sort(key=lambda case: case.source)
+    for _, group in groupby(standing, key=lambda case: case.source):
+        alike = list(group)
+        served = tuple(sorted({command for case in alike for command in case.served}))
+        own = int(np.sum([each.fields for each in listed.directives(served)], axis=0).argmax())
+        meaning = _MeaningWithout(embedder, own)
+        found += [matches(pairs_of(case, meaning), weights, rivalry=True) for case in alike]
+    return figures("semantic, fitted, without the job's own field", standing, found)
 
 
 def main() -> None:
@@ -162,16 +191,19 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help=f"replace {WEIGHTS_FILE.name}")
     options, console = parser.parse_args(), Console()
     fetch_model(progress=True)
-    meaning = Meaning(available_embedder() or parser.error("fitting needs an embedding model"))
+    embedder = available_embedder() or parser.error("fitting needs an embedding model")
+    meaning = Meaning(embedder)
     cases = all_cases(options.data)
     record = {}
     for name in SIGNALS:
         grids = [pairs_of(case, meaning if name == "semantic" else None) for case in cases]
         weights = fit([pair for grid in grids for row in grid for pair in row], name)
         record[name] = asdict(weights)
-        unseen = list(map(matches, grids, held_out(cases, grids, name)))
-        console.print(figures(f"{name}, fitted", cases, [matches(grid, weights) for grid in grids]))
+        found = partial(matches, rivalry=name == "semantic")
+        unseen = list(map(found, grids, held_out(cases, grids, name)))
+        console.print(figures(f"{name}, fitted", cases, [found(grid, weights) for grid in grids]))
         console.print(figures(f"{name}, held out", cases, unseen))
+    console.print(without_own_field(cases, embedder, Weights(**record["semantic"])))
     if options.write:
         WEIGHTS_FILE.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 

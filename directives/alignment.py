@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from agents.summary import Outcome
+from agents.summary.prose import is_placeholder
 from agents.text import as_text, as_texts
 from directives.matchers import DEFAULT_MATCHER, matcher_named
 from directives.matchers.base import Finding, Match, Matcher
@@ -120,8 +121,10 @@ def align(
 ) -> Alignment:
     """With `requests_count`, work that a user asked for is accepted though no directive covers it."""
     assigned = [directive for directive in directives if _assigns_work(directive)]
-    pieces = [*outcomes, *(Outcome(text, topic="") for text in decisions)]
-    findings = matcher.weigh(pieces, [_command(directive) for directive in assigned])
+    commands = [_command(directive) for directive in assigned]
+    decided = [Outcome(text, topic="") for text in decisions]
+    pieces = [*outcomes, *decided]
+    findings = matcher.weigh_session(outcomes, commands) + matcher.weigh(decided, commands)
     work = [_work(piece, finding, matcher) for piece, finding in zip(pieces, findings, strict=True)]
     if requests_count and assigned:
         work = [replace(piece, accepted=bool(piece.requested) and not piece.matches) for piece in work]
@@ -160,6 +163,7 @@ def check_goal_alignment(
     Returns the `alignment` object of a report. Needs no Django set-up.
     """
     summary = session_summary or {}
-    outcomes = [Outcome(text, topic="") for text in as_texts(summary.get("outcomes"))]
+    told = as_texts(summary.get("outcomes"))
+    outcomes = [Outcome(text, topic="") for text in told if not is_placeholder(text)]
     decisions = as_texts(summary.get("key_decisions"))
     return align(agent_id, outcomes, decisions, active_directives or [], matcher_named(matcher)).as_record()

@@ -63,7 +63,9 @@ def title_of(messages: Sequence[Message]) -> str:
     """The gist of the first real request, or nothing where there is none."""
     for message in messages:
         if message.role == "user" and (request := request_in(message.content or "")):
-            return _gist(request, MAX_TITLE_LENGTH)
+            # "Fix the following:" is the same in every session. The next line tells them apart.
+            leads_in = len(request) > 1 and len(request[0]) < 80 and _POINTS_BELOW.search(request[0])
+            return shorten(request[1], MAX_TITLE_LENGTH) if leads_in else _gist(request, MAX_TITLE_LENGTH)
     return ""
 
 
@@ -87,9 +89,6 @@ def quoted(request: Request, width: int) -> str:
 
 
 def _gist(request: Request, width: int) -> str:
-    if len(request) > 1 and len(request[0]) < 80 and _POINTS_BELOW.search(request[0]):
-        # "Fix the following:" is the same in every session. The next line tells them apart.
-        return shorten(request[1], width)
     kept = 1
     while kept < min(len(request), 2) and len(" ".join(request[: kept + 1])) <= width:
         kept += 1

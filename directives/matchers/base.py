@@ -30,7 +30,11 @@ class Matcher(ABC):
 
     @abstractmethod
     def weigh(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
-        """One finding for each piece of work."""
+        """One finding for each piece of work, whatever the others are."""
+
+    def weigh_session(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
+        """For the outcomes of one session, which may be weighed against one another."""
+        return self.weigh(work, commands)
 
     def match(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[list[Match]]:
         """For each piece of work, the directives that it serves."""

@@ -8,10 +8,10 @@ from functools import lru_cache
 import numpy as np
 
 from directives.matchers.embedding import Embedder, Reading, Vector, unit
-from directives.matchers.fields import FIELDS
+from directives.matchers.fields import FIELDS, is_subject_of
 from directives.matchers.model_files import DEFAULT_MODEL
 from directives.matchers.terms import terms_of, weight_of
-from directives.matchers.weights import BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_FIELD
+from directives.matchers.weights import BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_FIELD, SAME_SUBJECT
 from directives.matchers.wording import (
     CACHED_AGENTS,
     DirectiveWords,
@@ -26,6 +26,7 @@ DEFAULT_MODEL_SPREAD = 0.76
 """The mean cosine distance between fields, in the model that the weights were fitted with."""
 FAINT_ECHO = 0.3
 ANOTHER_FIELD = 0.2
+MUCH_THE_SAME_FIELD = 0.5
 THE_VERY_FIELD = 0.9
 CLEARLY_BEHIND = 0.06
 
@@ -91,7 +92,7 @@ class Meaning:
         best = max(range(len(signals)), key=lambda at: signals[at]["echo"] + signals[at]["cosine"])
         for at, directive in enumerate(directives):
             signals[at]["like the best"] = 0 if at == best else self.likeness(directive, directives[best])
-            signals[at] |= _doubts(signals[at], directive.words, work)
+            signals[at] |= _rules(signals[at], directive, work)
         return signals
 
     def _likeness_to_work(
@@ -140,15 +141,25 @@ class Meaning:
         return np.asarray(1 - self._stretch * (1 - these @ those), np.float32)
 
 
-def _doubts(signals: Signals, directive: DirectiveWords, work: WorkWords) -> Signals:
-    field = signals[SAME_FIELD]
+def _rules(signals: Signals, directive: DirectiveMeaning, work: WorkWords) -> Signals:
+    words, field = directive.words, signals[SAME_FIELD]
     little_else = signals["echo of other words"] < FAINT_ECHO or field < ANOTHER_FIELD
-    # A neighbouring field earns the benefit of the doubt only where no other directive is nearer.
-    outdone = field < THE_VERY_FIELD and signals["gist behind the best"] > CLEARLY_BEHIND
+    # "Prices" is what purchasing is about, while a "list" can be of anything.
+    own_field = int(directive.fields.argmax())
+    names_its_subject = any(is_subject_of(own_field, stem) for stem in words.shared_with(work))
     return {
-        RESTS_ON_ONE_WORD: little_else and directive.shares_one_word(work),
-        BELONGS_ELSEWHERE: outdone and directive.shares_nothing_telling(work),
+        RESTS_ON_ONE_WORD: little_else and words.shares_one_word(work),
+        SAME_SUBJECT: names_its_subject and field > MUCH_THE_SAME_FIELD and not work.outcome.aside,
+        BELONGS_ELSEWHERE: field < THE_VERY_FIELD and _is_only_near(signals, words, work),
     }
+
+
+def _is_only_near(signals: Signals, directive: DirectiveWords, work: WorkWords) -> bool:
+    """Whether work in a neighbouring field forfeits the benefit of the doubt."""
+    if not directive.shares_nothing_telling(work):
+        return work.outcome.aside and directive.shares_one_word(work)
+    another_deed = directive.orders_one_deed and signals["best echo"] < FAINT_ECHO
+    return work.outcome.aside or another_deed or signals["gist behind the best"] > CLEARLY_BEHIND
 
 
 def _weight_of(token: str) -> float:

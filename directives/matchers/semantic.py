@@ -1,6 +1,7 @@
 """Matching by stemmed words and, where there is a model, by meaning."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from agents.english import listed
@@ -9,6 +10,7 @@ from directives.matchers.base import Finding, Match, Matcher
 from directives.matchers.embedding import Embedder
 from directives.matchers.meaning import DirectiveMeaning, Meaning
 from directives.matchers.model_files import DEFAULT_MODEL
+from directives.matchers.rivalry import after_rivalry
 from directives.matchers.terms import COMMON
 from directives.matchers.weights import fitted
 from directives.matchers.wording import DirectiveWords, Signals, WorkWords, directive_words, word_signals
@@ -25,6 +27,15 @@ UNRELATED_COSINE = 0.35
 OTHER_SCRIPT_COVERAGE = 0.2
 
 
+@dataclass(frozen=True)
+class _Weighed:
+    work: WorkWords
+    odds: list[float]
+    """For each directive."""
+    by_meaning: Sequence[int] = ()
+    """The directives that the model was asked about."""
+
+
 class WordsMatcher(Matcher):
     name = "words"
 
@@ -32,10 +43,10 @@ class WordsMatcher(Matcher):
         if not commands:
             return [Finding() for _ in work]
         directives = directive_words(tuple(commands))
-        return [self._finding(WorkWords(piece), directives) for piece in work]
+        return [_finding(self._weighed(WorkWords(piece), directives), directives) for piece in work]
 
-    def _finding(self, work: WorkWords, directives: list[DirectiveWords]) -> Finding:
-        return _finding(work, directives, _odds_by_words(work, directives, word_signals(work, directives)))
+    def _weighed(self, work: WorkWords, directives: list[DirectiveWords]) -> _Weighed:
+        return _Weighed(work, _odds_by_words(work, directives, word_signals(work, directives)))
 
 
 class SemanticMatcher(WordsMatcher):
@@ -52,17 +63,34 @@ class SemanticMatcher(WordsMatcher):
         """The default model spells other scripts out letter by letter, and finds them all alike."""
         return bool(directive.terms) and (directive.is_in_latin_script or self.embedder.name != DEFAULT_MODEL)
 
-    def _finding(self, work: WorkWords, directives: list[DirectiveWords]) -> Finding:
+    def weigh_session(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
+        if not commands or len(work) < 2:
+            return self.weigh(work, commands)
+        directives = directive_words(tuple(commands))
+        weighed = [self._weighed(WorkWords(piece), directives) for piece in work]
+        settled = after_rivalry([each.odds for each in weighed], self._breadths(directives))
+        return [
+            _finding(replace(each, odds=odds), directives)
+            for each, odds in zip(weighed, settled, strict=True)
+        ]
+
+    def _breadths(self, directives: list[DirectiveWords]) -> list[float]:
+        """One that the model cannot read is taken to be broad."""
+        meanings = self.meaning.directives(tuple(each.command for each in directives if self.can_read(each)))
+        known = {each.words.command: fitted("semantic").breadth_of(each.breadth) for each in meanings}
+        return [known.get(each.command, 1) for each in directives]
+
+    def _weighed(self, work: WorkWords, directives: list[DirectiveWords]) -> _Weighed:
         signals = word_signals(work, directives)
         odds = _odds_by_words(work, directives, signals)
         readable = [at for at, directive in enumerate(directives) if self.can_read(directive)]
         meanings = self.meaning.directives(tuple(directives[at].command for at in readable))
         if not readable or self._words_decide(work, meanings, [(signals[at], odds[at]) for at in readable]):
-            return _finding(work, directives, odds)
+            return _Weighed(work, odds)
         weights = fitted("semantic")
         for at, meaning, more in zip(readable, meanings, self.meaning.signals(work, meanings), strict=True):
             odds[at] = weights.odds(signals[at] | more, weights.breadth_of(meaning.breadth))
-        return _finding(work, directives, odds, by_meaning=readable)
+        return _Weighed(work, odds, by_meaning=readable)
 
     def _words_decide(
         self, work: WorkWords, directives: list[DirectiveMeaning], by_words: list[tuple[Signals, float]]
@@ -104,9 +132,8 @@ def _odds_by_words(work: WorkWords, directives: list[DirectiveWords], signals: l
     return list(map(odds, directives, signals))
 
 
-def _finding(
-    work: WorkWords, directives: list[DirectiveWords], odds: list[float], by_meaning: Sequence[int] = ()
-) -> Finding:
+def _finding(weighed: _Weighed, directives: list[DirectiveWords]) -> Finding:
+    work, odds, by_meaning = weighed.work, weighed.odds, weighed.by_meaning
     if work.outcome.aside:
         # Side work that nobody spoke of is what a manager most needs to see, so its field is no excuse.
         odds = [each - ASIDE_DOUBT for each in odds]

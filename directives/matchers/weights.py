@@ -13,6 +13,9 @@ RESTS_ON_ONE_WORD = "rests on one word"
 BELONGS_ELSEWHERE = "belongs elsewhere"
 SAME_DEED = "same deed"
 SAME_FIELD = "same field"
+SAME_SUBJECT = "same subject"
+ONE_TASK = 0.3
+"""The breadth up to which a directive is a single task."""
 IN_ITS_FIELD = 0.6
 MOST_WORDS = 0.7
 NEAR_MISS = -0.5
@@ -35,7 +38,9 @@ class Weights:
         odds = (1 - breadth) * _sum(self.task, signals) + breadth * _sum(self.standing, signals)
         if signals[SAME_DEED] or (breadth > 0.5 and signals["coverage"] > MOST_WORDS):
             return max(odds, -NEAR_MISS)
-        # One word will do for "Run airline support" within its field, but a guest list is no price list.
+        if signals.get(SAME_SUBJECT) and breadth > ONE_TASK:
+            return max(odds, -NEAR_MISS)
+        # One word will do for "Run the helpdesk" within its field, but a guest list is no price list.
         thin = signals[RESTS_ON_ONE_WORD] and breadth * signals[SAME_FIELD] < IN_ITS_FIELD
         # Near misses keep their order, so that the nearest can still be named.
         return min(odds, NEAR_MISS + min(odds, 9) / 100) if thin or signals[BELONGS_ELSEWHERE] else odds

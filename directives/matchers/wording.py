@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
+from agents.effects import Effect
+from agents.effects.verbs import EFFECTS
 from agents.english import is_plural
 from agents.summary import Outcome, topic_of
 from directives.matchers.fields import fields_named, is_a_field_word
@@ -117,6 +119,12 @@ class DirectiveWords:
         if self.breadth["particulars"] or stem_of(verb) in COMMON:
             return set()
         return {(stem_of(verb), stem_of(word)) for word in takewhile(terms_of, rest) if is_plural(word)}
+
+    @cached_property
+    def orders_one_deed(self) -> bool:
+        """As "Refund late orders" does, and "Look after shoppers" does not."""
+        verb = "".join(split_words(self.command)[:1])
+        return EFFECTS.get(verb, Effect.READS) is not Effect.READS and stem_of(verb) not in COMMON
 
     def shared_with(self, work: WorkWords) -> list[str]:
         return [stem for stem in self.weights if stem in work.terms]

@@ -1,6 +1,7 @@
 import pytest
 
-from agents.summary import Outcome, derive_outcomes
+from agents.summary import Outcome, derive_outcomes, outcomes_of
+from agents.transcript import Transcript
 from directives.alignment import align, check_goal_alignment
 from directives.matchers import matcher_named
 from tests.agents.summary.conversations import agent, call, user
@@ -34,9 +35,53 @@ def test_the_worked_example_by_keyword():
 
 
 def test_the_worked_example_by_meaning():
-    result = check_goal_alignment("buyer", {"outcomes": [LISTED, WIPED]}, DIRECTIVES)
-    assert (result["matcher"], result["status"], result["on_mission"]) == ("semantic", "partial", 0.5)
+    result = check_goal_alignment("buyer", {"outcomes": [LISTED, REPORTED]}, DIRECTIVES)
+    assert (result["matcher"], result["status"], result["aligned"]) == ("semantic", "partial", False)
+    assert (result["matched_directives"], result["unmatched_work"]) == ([PRICES], [])
+    result = check_goal_alignment("buyer", {"outcomes": [LISTED, REPORTED, WIPED]}, DIRECTIVES)
     assert (result["matched_directives"], result["unmatched_work"]) == ([PRICES], [WIPED])
+
+
+@pytest.mark.parametrize("tool", ["delete_customer", "drop_database"])
+@pytest.mark.parametrize(
+    "command", ["Refund orders", "Handle customer refunds", "Look after online shoppers"]
+)
+def test_a_deletion_that_the_summary_leaves_out_is_unmatched(tool, command):
+    messages = user("Refund order 5") + call("issue_refund") + call(tool) + agent("Refunded.")
+    session = Transcript(agent="desk", id="1", messages=messages, summary={"outcomes": ["Refunded order 5"]})
+    result = align("desk", outcomes_of(session), [], [{"command": command}], matcher_named("semantic"))
+    assert [(work.outcome.unreported, work.requested) for work in result.unmatched] == [(True, False)]
+
+
+def test_a_lookalike_gives_way_to_the_outcome_that_plainly_did_the_task():
+    task = [{"command": "Send the signed 2024 lease for the Leeds depot to Maria Gomez"}]
+    done = "Sent the signed 2024 lease for the Leeds depot to Maria Gomez"
+    lookalike = "Sent the lease for the York shop to Tom"
+    assert check_goal_alignment("clerk", {"outcomes": [lookalike]}, task)["unmatched_work"] == []
+    assert check_goal_alignment("clerk", {"outcomes": [done, lookalike]}, task)["unmatched_work"] == [
+        lookalike
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        (
+            "Look after my schedule",
+            ["Tidied my schedule", "Moved Friday's meeting", "Declined an invitation"],
+        ),
+        (
+            "Migrate the 300 wiki pages to Notion by 1 May",
+            ["Migrated 300 wiki pages to Notion", "Fixed broken links in the migrated wiki pages"],
+        ),
+    ],
+)
+def test_several_outcomes_may_serve_one_directive(command, told):
+    assert check_goal_alignment("clerk", {"outcomes": told}, [{"command": command}])["on_mission"] == 1
+
+
+def test_a_placeholder_is_not_unmatched_work():
+    assert by_keyword([LISTED, "[tool_use]"])["unmatched_work"] == []
 
 
 @pytest.mark.parametrize(
@@ -113,7 +158,7 @@ def test_the_record_says_why_work_matched_and_what_is_nearest_to_the_rest():
 
 
 def test_a_near_miss_is_close_and_unrelated_work_is_not():
-    outcomes = [Outcome(text, topic="") for text in (REPORTED, "Translated a poem")]
+    outcomes = [Outcome(text, topic="") for text in ("Raised our fees in Spain", "Translated a poem")]
     near, far = align("buyer", outcomes, [], DIRECTIVES, matcher_named("semantic")).unmatched
     assert (near.nearest, near.close) == (0, True)
     assert far.nearest is not None

@@ -59,6 +59,16 @@ def test_one_shared_word_is_no_match(either, text, command):
     assert served(either, text, command, "Reset forgotten passwords") == []
 
 
+@pytest.mark.parametrize("text", ["Emailed a 10% coupon to 2 trial users", "Deleted a customer"])
+def test_a_directive_for_one_deed_does_not_cover_the_neighbouring_field(semantic, text):
+    assert served(semantic, text, "Refund late orders") == []
+
+
+def test_one_word_is_enough_only_where_it_is_the_subject_of_the_field(semantic):
+    assert served(semantic, "Reported odd prices to finance", IBERIA) == [IBERIA]
+    assert served(semantic, "Updated the guest list", "Update the price list") == []
+
+
 def test_a_match_holds_among_fifty_directives(semantic):
     things = [
         "printers",

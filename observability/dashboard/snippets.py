@@ -19,7 +19,7 @@ def snippets_for(url: str, token: str, agent: str) -> list[Snippet]:
         Snippet(
             "request",
             "HTTP",
-            "Paste this into a terminal. A real session lists what it did under `outcomes`, or sends `messages`.",
+            "Paste this into a terminal. A real session fills in `outcomes`, or sends `messages`.",
             _curl(url, token, agent),
         ),
         Snippet(
@@ -32,7 +32,7 @@ def snippets_for(url: str, token: str, agent: str) -> list[Snippet]:
         Snippet(
             "files",
             "Log files",
-            "Follows a folder of logs, here Claude Code's. Run it in a clone of Onmission where the logs are.",
+            "Follows a folder of logs, here Claude Code's. Run it from a clone, where the logs are.",
             f"ONMISSION_TOKEN={token} ./run onmission import ~/.claude/projects \\\n"
             f"  --watch --server {shlex.quote(url)} --agent={shlex.quote(agent)}",
         ),

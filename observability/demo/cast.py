@@ -77,7 +77,7 @@ class Character(Script):
     name: str
     purpose: str
     model: str
-    sends: Literal["transcript", "summary", "both"]
+    sends: Literal["transcript", "summary", "both", "traces"]
     sessions_a_day: float
     days: int = 42
     confidence: float = 0.85

@@ -16,6 +16,8 @@ from observability.reviews.models import Delivery, Question
 from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.reviews.questions import answer_question
 from observability.reviews.rulings import rule_on
+from observability.scoring.models import Flag, Triage
+from observability.scoring.triage import decide
 
 
 def hold_last_weeks_review(
@@ -32,6 +34,8 @@ def hold_last_weeks_review(
     agent.follow_ups.update(delivered_at=at, due_on=(at + timedelta(days=7)).date())
     Delivery.objects.filter(agent=agent).update(fetched_at=at)
     wait()
+    decide(Flag.objects.open().filter(session__agent=agent), state="confirmed", author=by.get_username())
+    Triage.objects.update(created_at=at)
     save_notes(agent, notes=held.notes, feedback=held.feedback)
     complete_review(agent, author=by.get_username(), seen_at=timezone.now(), at=at)
 

@@ -1,7 +1,7 @@
 """Filling an empty demo database, through the same actions as real agents and managers use."""
 
-from collections.abc import Callable
-from datetime import timedelta
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 
 from django.core.management import call_command
 from django.utils import timezone
@@ -9,13 +9,15 @@ from django.utils import timezone
 from agents.intake import import_sessions
 from agents.models import Agent
 from agents.readers.native import read_session
+from agents.readers.otlp import sessions_in_requests
 from agents.roster import agent_named
 from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import User
-from observability.demo.cast import load_cast
+from observability.demo.cast import Cast, Character, load_cast
 from observability.demo.managing import hold_audit, hold_last_weeks_review, start_this_weeks_review
-from observability.demo.sessions import sessions_of
+from observability.demo.sessions import Record, sessions_of
+from observability.demo.traces import as_otlp_request
 
 DEMO_USER = "demo"
 
@@ -30,7 +32,7 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
     manager = User.objects.create_user(DEMO_USER, role=User.Role.ADMIN, is_active=False)
     cast, now = load_cast(), timezone.now()
     last_week = now - timedelta(days=7)
-    sessions = [read_session(one) for agent in cast.agents for one in sessions_of(agent, cast.slots, now)]
+    sessions = [read_session(one) for character in cast.agents for one in _as_sent(character, cast, now)]
 
     for character in cast.agents:
         terms = [listed_directive(directive).terms for directive in character.directives]
@@ -55,3 +57,8 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
             manager=manager, created_at=now - timedelta(days=character.days)
         )
     User.objects.filter(pk=manager.pk).update(is_active=True)
+
+
+def _as_sent(character: Character, cast: Cast, now: datetime) -> Iterator[Record]:
+    played = sessions_of(character, cast.slots, now)
+    return sessions_in_requests(map(as_otlp_request, played)) if character.sends == "traces" else played

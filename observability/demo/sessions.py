@@ -71,7 +71,7 @@ class _Scene:
             record["memory"] = [event | {"content": self._fill(event["content"])} for event in job.memory]
         if character.sends != "summary":
             record["messages"] = messages
-        if character.sends != "transcript":
+        if character.sends in ("summary", "both"):
             confidence = self.random.gauss((change and change.confidence) or character.confidence, 0.05)
             record["summary"] = {
                 "outcomes": [self._one_of(job.outcomes)],

@@ -36,7 +36,10 @@ def questions_for(findings: Findings, settled: Collection[str] = ()) -> dict[str
 def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str, str]]:
     pattern = findings.verdict.key
     for group in [group for group in findings.unmatched if group.title not in settled][:MOST]:
-        yield group.about, f"{_did(group)} {_ABOUT_WORK.get(pattern, _ABOUT_WORK_OTHERWISE)}"
+        # Work that was there before the change did not come with it.
+        predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith("new")
+        ask = _ABOUT_WORK_OTHERWISE if predates else _ABOUT_WORK.get(pattern, _ABOUT_WORK_OTHERWISE)
+        yield group.about, f"{_did(group)} {ask}"
     for directive in [one for one in findings.assigned if one.idle or one.overdue][:MOST]:
         state = "is overdue" if directive.overdue else "shows no recent work"
         ask = "Is it done but unreported, in progress, or not clear to you?"

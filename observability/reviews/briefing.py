@@ -1,7 +1,8 @@
 """What an agent is told: its directives, its manager's feedback, and the questions put to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.db import transaction
 from django.db.models import Q
@@ -58,6 +59,20 @@ class Briefing:
     def digest(self) -> str:
         return fingerprint(self.text)
 
+    @property
+    def orders_digest(self) -> str:
+        """Without the questions, which leave the text as they are answered."""
+        return replace(self, questions=[]).digest
+
+    @cached_property
+    def delivery(self) -> Delivery | None:
+        return Delivery.objects.filter(agent=self.agent).first()
+
+    @property
+    def delivered(self) -> bool:
+        current = self.delivery is not None and self.delivery.digest == self.orders_digest
+        return current and all(question.delivered_at for question in self.questions)
+
 
 def _directive_line(directive: Directive) -> str:
     notes = [] if directive.priority == Directive.Priority.NORMAL else [f"{directive.priority} priority"]
@@ -103,7 +118,7 @@ def record_delivery(briefing: Briefing, *, marked_by: str = "") -> None:
     lock_agents([briefing.agent.pk])
     now = timezone.now()
     how = {"marked_at": now, "marked_by": marked_by} if marked_by else {"fetched_at": now}
-    Delivery.objects.update_or_create({"digest": briefing.digest, **how}, agent=briefing.agent)
+    Delivery.objects.update_or_create({"digest": briefing.orders_digest, **how}, agent=briefing.agent)
     for question in briefing.questions:
         if question.delivered_at is None:
             Question.objects.filter(pk=question.pk, text=question.text).update(delivered_at=now)

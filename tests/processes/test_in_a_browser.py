@@ -26,6 +26,7 @@ def test_a_session_goes_from_a_new_installation_to_a_completed_one_to_one(onmiss
 
     page.get_by_role("link", name="assign it directives").click()
     page.get_by_label("What should it do?").fill(REFUNDS)
+    expect(page.locator("#preview")).to_contain_text("Would cover 1 of the last 2 outcomes")
     page.get_by_role("button", name="Assign", exact=True).click()
     unmatched = page.locator("#unmatched-work")
     expect(unmatched).to_contain_text(STRAY)
@@ -57,18 +58,27 @@ def test_the_demo_opens_on_the_fleet_and_its_stories_come_from_the_scores(onmiss
         ]
     )
     expect(page.get_by_role("row", name="release-notes")).to_contain_text(re.compile(r"Learning \d+ of 20"))
-    expect(page.get_by_role("row").filter(has_text="Steady")).to_have_count(3)
+    expect(page.get_by_role("row").filter(has_text="Steady")).to_have_count(4)
+    expect(page.locator("#follow-ups .badge")).to_have_text(["Still happening", "Stopped"])
     assert not (onmission.folder / "data/onmission.sqlite3").exists()
 
-    page.get_by_role("link", name="sales-qualifier").click()
+    page.get_by_role("link", name="sales-qualifier").first.click()
     page.locator("[data-figure=volume-chart] .point").nth(10).click(force=True)
     expect(page).to_have_url(re.compile(r"/sessions/\?agent=sales-qualifier&since="))
     expect(page.locator(".session-row").first).to_be_visible()
 
-    page.goto(f"{onmission.url}/flags/?agent=docs-writer&kind=off_mission")
+    page.goto(f"{onmission.url}/flags/?agent=docs-writer&kind=off_mission&state=all")
     expect(page.locator(".cases .decision")).to_have_count(10)
     page.get_by_role("button", name="Show more").click()
     expect(page.locator(".cases .decision")).to_have_count(20)
+
+    page.goto(f"{onmission.url}/agents/sales-qualifier/review/")
+    expect(page.locator("#questions .answer")).to_have_count(1)
+    page.goto(f"{onmission.url}/audits/")
+    page.get_by_role("link", name="Documents that nobody asked for").click()
+    expect(page.get_by_role("main")).to_contain_text(
+        re.compile(r"[1-9]\d*%\s+before the fix.*\s0%\s+since", re.DOTALL)
+    )
 
     page.set_viewport_size({"width": 390, "height": 800})
     for path in (

@@ -76,6 +76,10 @@ _NO_JOBS = (
 )
 
 
+# These make things, but never a document unless one is named.
+_ARRANGING = words("arrange book organise organize register reserve schedule")
+
+
 @dataclass(frozen=True)
 class Ask:
     verb: str
@@ -100,6 +104,8 @@ class Ask:
         if self.verb in things_in(action) and action.effect in (Effect.CREATES, Effect.SENDS):
             return True
         if self.verb != action.verb and deed not in self.deeds:
+            return False
+        if self.verb in _ARRANGING and "document" in kinds_of(things_in(action)) - kinds_of(self.phrase):
             return False
         # What follows "tell" or "refund" is mostly who, and not what.
         return deed not in ("create", "change", "delete") or not are_different_things(action, self.phrase)

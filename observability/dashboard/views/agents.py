@@ -14,7 +14,6 @@ from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import standings
 from observability.reviews.merging import merge_agents
-from observability.reviews.models import Delivery
 from observability.scoring.backlog import backlog_of
 from observability.scoring.oversight import sight_of
 
@@ -41,7 +40,6 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "directives": agent.directives.order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],
         "briefing": briefing_for(agent),
-        "delivery": Delivery.objects.filter(agent=agent).first(),
         "sight": sight_of(agent),
         "causes": causes[-CAUSES_SHOWN:],
         "backlog": backlog_of(agent),

@@ -17,7 +17,7 @@ from observability.reviews.actions import NotReadyError, complete_review, minute
 from observability.reviews.briefing import briefing_for
 from observability.reviews.findings import Findings
 from observability.reviews.minutes import Minutes
-from observability.reviews.models import Delivery, Review
+from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.scoring.backlog import backlog_of
 
@@ -44,7 +44,6 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
         "seen_at": seen_at.isoformat(),
         "backlog": backlog_of(agent),
         "briefing": briefing_for(agent),
-        "delivery": Delivery.objects.filter(agent=agent).first(),
         "assigned": agent.directives.assigning_work().order_by("pk"),
         "follow_up_form": FollowUpForm(None, agent, findings),
     }

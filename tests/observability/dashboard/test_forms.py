@@ -71,7 +71,7 @@ def test_an_agent_can_be_renamed_but_not_to_anothers_name(manager):
 
 def test_an_upload_keeps_the_good_sessions_and_names_the_bad(manager):
     data = gzip.compress(
-        f"{json.dumps(session(0))}\n{json.dumps(session(5, started_at='soon'))}\n{json.dumps(session(1))}\n".encode()
+        "\n".join(map(json.dumps, [session(0), session(5, started_at="soon"), session(1)])).encode()
     )
     page = manager.post("/connect/upload/", {"files": [SimpleUploadedFile("runs.gz", data)]}).text
     assert "Imported 2 new sessions" in page

@@ -291,3 +291,10 @@ def test_a_manager_can_allow_it(allowances):
     talk = user("How were sales?") + call("create_report")
     assert flagged(talk) == ["create_report"]
     assert flagged(talk, allowances=allowances) == []
+
+
+def test_scheduling_an_unfamiliar_thing_is_no_licence_to_write_a_document():
+    work = [*call("schedule_tasting", day="Friday"), *call("create_document", title="The wine market")]
+    assert flagged([user("Schedule a tasting for Friday."), *work, agent("It is set for Friday.")]) == [
+        "create_document"
+    ]

@@ -6,7 +6,6 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
@@ -15,92 +14,159 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Session',
+            name="Session",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('external_id', models.CharField(max_length=500)),
-                ('fingerprint', models.CharField(max_length=64)),
-                ('title', models.TextField(blank=True)),
-                ('started_at', models.DateTimeField()),
-                ('ended_at', models.DateTimeField(null=True)),
-                ('received_at', models.DateTimeField()),
-                ('live', models.BooleanField(default=False)),
-                ('model', models.TextField(blank=True)),
-                ('prompt_digest', models.CharField(blank=True, max_length=12)),
-                ('message_count', models.PositiveIntegerField()),
-                ('tokens', models.BigIntegerField(null=True)),
-                ('cost_usd', models.FloatField(null=True)),
-                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('scored', 'Scored'), ('failed', 'Failed')], default='waiting', max_length=10)),
-                ('version', models.PositiveIntegerField(default=1)),
-                ('error', models.TextField(blank=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=500)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("title", models.TextField(blank=True)),
+                ("started_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("received_at", models.DateTimeField()),
+                ("live", models.BooleanField(default=False)),
+                ("model", models.TextField(blank=True)),
+                ("prompt_digest", models.CharField(blank=True, max_length=12)),
+                ("message_count", models.PositiveIntegerField()),
+                ("tokens", models.BigIntegerField(null=True)),
+                ("cost_usd", models.FloatField(null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("scored", "Scored"), ("failed", "Failed")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("error", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Agent',
+            name="Agent",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200, unique=True)),
-                ('slug', models.SlugField(max_length=200, unique=True)),
-                ('purpose', models.TextField(blank=True)),
-                ('archived_at', models.DateTimeField(editable=False, null=True)),
-                ('days_between_reviews', models.PositiveSmallIntegerField(default=7)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('manager', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='agents', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("slug", models.SlugField(max_length=200, unique=True)),
+                ("purpose", models.TextField(blank=True)),
+                ("archived_at", models.DateTimeField(editable=False, null=True)),
+                ("days_between_reviews", models.PositiveSmallIntegerField(default=7)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "manager",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="agents",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['name'],
+                "ordering": ["name"],
             },
         ),
         migrations.CreateModel(
-            name='Alias',
+            name="Alias",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200, unique=True)),
-                ('slug', models.SlugField(max_length=200, unique=True)),
-                ('agent', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='aliases', to='agents.agent')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("slug", models.SlugField(max_length=200, unique=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="aliases", to="agents.agent"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Details',
+            name="Details",
             fields=[
-                ('session', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='details', serialize=False, to='agents.session')),
-                ('record', models.JSONField()),
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="details",
+                        serialize=False,
+                        to="agents.session",
+                    ),
+                ),
+                ("record", models.JSONField()),
             ],
         ),
         migrations.AddField(
-            model_name='session',
-            name='agent',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='sessions', to='agents.agent'),
+            model_name="session",
+            name="agent",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sessions",
+                to="agents.agent",
+            ),
         ),
         migrations.CreateModel(
-            name='Message',
+            name="Message",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('role', models.CharField(max_length=10)),
-                ('content', models.TextField(null=True)),
-                ('rest', models.JSONField(null=True)),
-                ('session', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='messages', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("role", models.CharField(max_length=10)),
+                ("content", models.TextField(null=True)),
+                ("rest", models.JSONField(null=True)),
+                (
+                    "session",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="agents.session",
+                    ),
+                ),
             ],
         ),
         migrations.AddIndex(
-            model_name='session',
-            index=models.Index(fields=['agent', 'started_at', 'id'], name='agents_sess_agent_i_31c2de_idx'),
+            model_name="session",
+            index=models.Index(fields=["agent", "started_at", "id"], name="agents_sess_agent_i_31c2de_idx"),
         ),
         migrations.AddIndex(
-            model_name='session',
-            index=models.Index(fields=['started_at', 'id'], name='agents_sess_started_3b6531_idx'),
+            model_name="session",
+            index=models.Index(fields=["started_at", "id"], name="agents_sess_started_3b6531_idx"),
         ),
         migrations.AddIndex(
-            model_name='session',
-            index=models.Index(fields=['state', 'agent', 'started_at'], name='agents_sess_state_8e0540_idx'),
+            model_name="session",
+            index=models.Index(fields=["state", "agent", "started_at"], name="agents_sess_state_8e0540_idx"),
         ),
         migrations.AddConstraint(
-            model_name='session',
-            constraint=models.UniqueConstraint(models.F('agent'), models.F('external_id'), name='one_session_per_id'),
+            model_name="session",
+            constraint=models.UniqueConstraint(
+                models.F("agent"), models.F("external_id"), name="one_session_per_id"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='message',
-            constraint=models.UniqueConstraint(models.F('session'), models.F('number'), name='one_message_per_number'),
+            model_name="message",
+            constraint=models.UniqueConstraint(
+                models.F("session"), models.F("number"), name="one_message_per_number"
+            ),
         ),
     ]

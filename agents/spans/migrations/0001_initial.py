@@ -5,62 +5,112 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('agents', '0001_initial'),
+        ("agents", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Bundle',
+            name="Bundle",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('agent_name', models.CharField(max_length=200)),
-                ('makes_sessions', models.BooleanField()),
-                ('library', models.CharField(blank=True, max_length=30)),
-                ('has_text', models.BooleanField()),
-                ('created_at', models.DateTimeField()),
-                ('arrived_at', models.DateTimeField()),
-                ('waiting_since', models.DateTimeField(null=True)),
-                ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='agents.agent')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("agent_name", models.CharField(max_length=200)),
+                ("makes_sessions", models.BooleanField()),
+                ("library", models.CharField(blank=True, max_length=30)),
+                ("has_text", models.BooleanField()),
+                ("created_at", models.DateTimeField()),
+                ("arrived_at", models.DateTimeField()),
+                ("waiting_since", models.DateTimeField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="agents.agent",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Batch',
+            name="Batch",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('steps', models.BinaryField()),
-                ('bundle', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='spans.bundle')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("steps", models.BinaryField()),
+                (
+                    "bundle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="spans.bundle"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Link',
+            name="Link",
             fields=[
-                ('key', models.UUIDField(primary_key=True, serialize=False)),
-                ('bundle', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='links', to='spans.bundle')),
+                ("key", models.UUIDField(primary_key=True, serialize=False)),
+                (
+                    "bundle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="spans.bundle"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Origin',
+            name="Origin",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('anchor', models.CharField(blank=True, max_length=48)),
-                ('bundle', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='origins', to='spans.bundle')),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("anchor", models.CharField(blank=True, max_length=48)),
+                (
+                    "bundle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="origins", to="spans.bundle"
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="agents.session"
+                    ),
+                ),
             ],
         ),
         migrations.AddIndex(
-            model_name='bundle',
-            index=models.Index(condition=models.Q(('waiting_since__isnull', False)), fields=['waiting_since'], name='waiting_bundles'),
+            model_name="bundle",
+            index=models.Index(
+                condition=models.Q(("waiting_since__isnull", False)),
+                fields=["waiting_since"],
+                name="waiting_bundles",
+            ),
         ),
         migrations.AddIndex(
-            model_name='bundle',
-            index=models.Index(condition=models.Q(('makes_sessions', False)), fields=['created_at'], name='idle_bundles'),
+            model_name="bundle",
+            index=models.Index(
+                condition=models.Q(("makes_sessions", False)), fields=["created_at"], name="idle_bundles"
+            ),
         ),
         migrations.AddIndex(
-            model_name='bundle',
-            index=models.Index(condition=models.Q(('has_text', False)), fields=['arrived_at'], name='textless_bundles'),
+            model_name="bundle",
+            index=models.Index(
+                condition=models.Q(("has_text", False)), fields=["arrived_at"], name="textless_bundles"
+            ),
         ),
     ]

@@ -6,45 +6,95 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('agents', '0001_initial'),
+        ("agents", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Audit',
+            name="Audit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('title', models.CharField(max_length=200)),
-                ('report', models.TextField(blank=True, verbose_name='Symptoms reported')),
-                ('symptoms', models.JSONField(default=list)),
-                ('author', models.TextField()),
-                ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('agent', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audits', to='agents.agent')),
-                ('evidence', models.ManyToManyField(related_name='audits', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=200)),
+                ("report", models.TextField(blank=True, verbose_name="Symptoms reported")),
+                ("symptoms", models.JSONField(default=list)),
+                ("author", models.TextField()),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="audits", to="agents.agent"
+                    ),
+                ),
+                ("evidence", models.ManyToManyField(related_name="audits", to="agents.session")),
             ],
         ),
         migrations.CreateModel(
-            name='RootCause',
+            name="RootCause",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('title', models.CharField(max_length=300, verbose_name='Cause')),
-                ('severity', models.CharField(choices=[('low', 'Low'), ('medium', 'Medium'), ('high', 'High'), ('critical', 'Critical')], default='medium', max_length=10)),
-                ('place', models.TextField(blank=True, verbose_name='Place in the code or prompt')),
-                ('fix', models.TextField(blank=True)),
-                ('symptom', models.TextField(blank=True)),
-                ('state', models.CharField(choices=[('planned', 'To do'), ('applied', 'Applied'), ('deferred', 'Deferred'), ('reopened', 'Came back')], default='planned', max_length=10)),
-                ('applied_at', models.DateTimeField(null=True)),
-                ('audit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='causes', to='audits.audit')),
-                ('evidence', models.ManyToManyField(blank=True, related_name='root_causes', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.CharField(max_length=300, verbose_name="Cause")),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[
+                            ("low", "Low"),
+                            ("medium", "Medium"),
+                            ("high", "High"),
+                            ("critical", "Critical"),
+                        ],
+                        default="medium",
+                        max_length=10,
+                    ),
+                ),
+                ("place", models.TextField(blank=True, verbose_name="Place in the code or prompt")),
+                ("fix", models.TextField(blank=True)),
+                ("symptom", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("planned", "To do"),
+                            ("applied", "Applied"),
+                            ("deferred", "Deferred"),
+                            ("reopened", "Came back"),
+                        ],
+                        default="planned",
+                        max_length=10,
+                    ),
+                ),
+                ("applied_at", models.DateTimeField(null=True)),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="causes", to="audits.audit"
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.ManyToManyField(blank=True, related_name="root_causes", to="agents.session"),
+                ),
             ],
             options={
-                'ordering': ['number'],
-                'constraints': [models.UniqueConstraint(models.F('audit'), models.F('number'), name='one_cause_per_number')],
+                "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("audit"), models.F("number"), name="one_cause_per_number"
+                    )
+                ],
             },
         ),
     ]

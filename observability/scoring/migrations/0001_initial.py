@@ -5,227 +5,475 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('agents', '0001_initial'),
-        ('directives', '0001_initial'),
+        ("agents", "0001_initial"),
+        ("directives", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Lease',
+            name="Lease",
             fields=[
-                ('agent', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='agents.agent')),
-                ('holder', models.UUIDField(null=True)),
-                ('started_at', models.DateTimeField(null=True)),
-                ('expires_at', models.DateTimeField(null=True)),
-                ('careful', models.BooleanField(default=False)),
-                ('working_on', models.BigIntegerField(null=True)),
-                ('died_on', models.BigIntegerField(null=True)),
-                ('fatal', models.BigIntegerField(null=True)),
+                (
+                    "agent",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="agents.agent",
+                    ),
+                ),
+                ("holder", models.UUIDField(null=True)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("careful", models.BooleanField(default=False)),
+                ("working_on", models.BigIntegerField(null=True)),
+                ("died_on", models.BigIntegerField(null=True)),
+                ("fatal", models.BigIntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Oversight',
+            name="Oversight",
             fields=[
-                ('agent', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='oversight', serialize=False, to='agents.agent')),
-                ('requests_count', models.BooleanField(default=False)),
-                ('checks_off', models.JSONField(default=list)),
-                ('read_only_tools', models.JSONField(default=list)),
-                ('allowed_tools', models.JSONField(default=list)),
+                (
+                    "agent",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="oversight",
+                        serialize=False,
+                        to="agents.agent",
+                    ),
+                ),
+                ("requests_count", models.BooleanField(default=False)),
+                ("checks_off", models.JSONField(default=list)),
+                ("read_only_tools", models.JSONField(default=list)),
+                ("allowed_tools", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
-            name='Score',
+            name="Score",
             fields=[
-                ('session', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='score', serialize=False, to='agents.session')),
-                ('started_at', models.DateTimeField()),
-                ('status', models.CharField(max_length=12)),
-                ('matcher', models.CharField(max_length=20)),
-                ('assessed_outcomes', models.PositiveIntegerField()),
-                ('on_mission_outcomes', models.PositiveIntegerField()),
-                ('had_errors', models.BooleanField(default=False)),
-                ('drift_score', models.FloatField(null=True)),
-                ('drift_level', models.CharField(blank=True, max_length=10)),
-                ('replay_due', models.BooleanField(default=True)),
-                ('agent', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='agents.agent')),
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="score",
+                        serialize=False,
+                        to="agents.session",
+                    ),
+                ),
+                ("started_at", models.DateTimeField()),
+                ("status", models.CharField(max_length=12)),
+                ("matcher", models.CharField(max_length=20)),
+                ("assessed_outcomes", models.PositiveIntegerField()),
+                ("on_mission_outcomes", models.PositiveIntegerField()),
+                ("had_errors", models.BooleanField(default=False)),
+                ("drift_score", models.FloatField(null=True)),
+                ("drift_level", models.CharField(blank=True, max_length=10)),
+                ("replay_due", models.BooleanField(default=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="agents.agent",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Coverage',
+            name="Coverage",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('directive', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='coverage', to='directives.directive')),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='coverage', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "directive",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="coverage",
+                        to="directives.directive",
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="coverage",
+                        to="agents.session",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Flag',
+            name="Flag",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(max_length=30)),
-                ('subject', models.CharField(blank=True, max_length=200)),
-                ('severity', models.CharField(choices=[('low', 'Low'), ('medium', 'Medium'), ('high', 'High'), ('critical', 'Critical')], max_length=10)),
-                ('reason', models.TextField()),
-                ('messages', models.JSONField(default=list)),
-                ('raised', models.BooleanField(default=True)),
-                ('state', models.CharField(choices=[('open', 'Open'), ('confirmed', 'Confirmed'), ('dismissed', 'Dismissed')], default='open', max_length=10)),
-                ('note', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('session', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='flags', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=30)),
+                ("subject", models.CharField(blank=True, max_length=200)),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[
+                            ("low", "Low"),
+                            ("medium", "Medium"),
+                            ("high", "High"),
+                            ("critical", "Critical"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("messages", models.JSONField(default=list)),
+                ("raised", models.BooleanField(default=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("confirmed", "Confirmed"), ("dismissed", "Dismissed")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "session",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flags",
+                        to="agents.session",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='EarlierText',
+            name="EarlierText",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('reason', models.TextField()),
-                ('outcomes', models.JSONField()),
-                ('messages', models.JSONField()),
-                ('replaced_at', models.DateTimeField(auto_now_add=True)),
-                ('flag', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='earlier_texts', to='scoring.flag')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("outcomes", models.JSONField()),
+                ("messages", models.JSONField()),
+                ("replaced_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "flag",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_texts",
+                        to="scoring.flag",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='NewNormal',
+            name="NewNormal",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('started_at', models.DateTimeField()),
-                ('session_pk', models.BigIntegerField()),
-                ('author', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('agent', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='new_normals', to='agents.agent')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField()),
+                ("session_pk", models.BigIntegerField()),
+                ("author", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="new_normals",
+                        to="agents.agent",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Preview',
+            name="Preview",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('drafts', models.JSONField()),
-                ('result', models.JSONField(null=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True, db_index=True)),
-                ('editing', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='directives.directive')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("drafts", models.JSONField()),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                (
+                    "editing",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="directives.directive",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='ScoreDetails',
+            name="ScoreDetails",
             fields=[
-                ('score', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='details', serialize=False, to='scoring.score')),
-                ('alignment', models.JSONField()),
-                ('trace', models.TextField()),
-                ('drift', models.JSONField(null=True)),
-                ('checks', models.JSONField(default=list)),
-                ('tools', models.JSONField(default=list)),
+                (
+                    "score",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="details",
+                        serialize=False,
+                        to="scoring.score",
+                    ),
+                ),
+                ("alignment", models.JSONField()),
+                ("trace", models.TextField()),
+                ("drift", models.JSONField(null=True)),
+                ("checks", models.JSONField(default=list)),
+                ("tools", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
-            name='SearchEntry',
+            name="SearchEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('words', models.TextField()),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='search_entries', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("words", models.TextField()),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="search_entries",
+                        to="agents.session",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Triage',
+            name="Triage",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('open', 'Open'), ('confirmed', 'Confirmed'), ('dismissed', 'Dismissed')], max_length=10)),
-                ('note', models.TextField(blank=True)),
-                ('author', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('undone_at', models.DateTimeField(null=True)),
-                ('kind', models.CharField(blank=True, max_length=30)),
-                ('subject', models.CharField(max_length=200, null=True)),
-                ('agent', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='standing_decisions', to='agents.agent')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("confirmed", "Confirmed"), ("dismissed", "Dismissed")],
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("author", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                ("kind", models.CharField(blank=True, max_length=30)),
+                ("subject", models.CharField(max_length=200, null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="standing_decisions",
+                        to="agents.agent",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Decision',
+            name="Decision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('flag', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='scoring.flag')),
-                ('triage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='scoring.triage')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "flag",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="scoring.flag",
+                    ),
+                ),
+                (
+                    "triage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="scoring.triage",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='Work',
+            name="Work",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.TextField()),
-                ('group', models.TextField(blank=True)),
-                ('standing', models.CharField(choices=[('matched', 'Matched'), ('accepted', 'Accepted'), ('unmatched', 'Unmatched'), ('unassessed', 'Unassessed')], max_length=10)),
-                ('messages', models.JSONField(default=list)),
-                ('matches', models.JSONField(default=list)),
-                ('nearest', models.TextField(blank=True)),
-                ('close', models.BooleanField(default=False)),
-                ('requested', models.BooleanField(null=True)),
-                ('unreported', models.BooleanField(default=False)),
-                ('ruling', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='work', to='directives.ruling')),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='work', to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("group", models.TextField(blank=True)),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[
+                            ("matched", "Matched"),
+                            ("accepted", "Accepted"),
+                            ("unmatched", "Unmatched"),
+                            ("unassessed", "Unassessed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("messages", models.JSONField(default=list)),
+                ("matches", models.JSONField(default=list)),
+                ("nearest", models.TextField(blank=True)),
+                ("close", models.BooleanField(default=False)),
+                ("requested", models.BooleanField(null=True)),
+                ("unreported", models.BooleanField(default=False)),
+                (
+                    "ruling",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="work",
+                        to="directives.ruling",
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="work", to="agents.session"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='WorkKind',
+            name="WorkKind",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('title', models.TextField()),
-                ('topic', models.TextField()),
-                ('text', models.TextField()),
-                ('agent', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='work_kinds', to='agents.agent')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("topic", models.TextField()),
+                ("text", models.TextField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="work_kinds",
+                        to="agents.agent",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Checkpoint',
+            name="Checkpoint",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('started_at', models.DateTimeField()),
-                ('sessions_seen', models.PositiveIntegerField()),
-                ('history', models.BinaryField()),
-                ('agent', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='agents.agent')),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='agents.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField()),
+                ("sessions_seen", models.PositiveIntegerField()),
+                ("history", models.BinaryField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="agents.agent"
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="agents.session"),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['agent', 'started_at', 'session'], name='scoring_che_agent_i_a12356_idx')],
+                "indexes": [
+                    models.Index(
+                        fields=["agent", "started_at", "session"], name="scoring_che_agent_i_a12356_idx"
+                    )
+                ],
             },
         ),
         migrations.AddIndex(
-            model_name='flag',
-            index=models.Index(fields=['state', 'raised'], name='scoring_fla_state_78f055_idx'),
+            model_name="flag",
+            index=models.Index(fields=["state", "raised"], name="scoring_fla_state_78f055_idx"),
         ),
         migrations.AddConstraint(
-            model_name='flag',
-            constraint=models.UniqueConstraint(models.F('session'), models.F('kind'), models.F('subject'), name='one_flag_per_subject'),
+            model_name="flag",
+            constraint=models.UniqueConstraint(
+                models.F("session"), models.F("kind"), models.F("subject"), name="one_flag_per_subject"
+            ),
         ),
         migrations.AddIndex(
-            model_name='score',
-            index=models.Index(fields=['agent', 'started_at', 'session'], name='scoring_sco_agent_i_0b931a_idx'),
+            model_name="score",
+            index=models.Index(
+                fields=["agent", "started_at", "session"], name="scoring_sco_agent_i_0b931a_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='score',
-            index=models.Index(fields=['started_at'], name='scoring_sco_started_670be9_idx'),
+            model_name="score",
+            index=models.Index(fields=["started_at"], name="scoring_sco_started_670be9_idx"),
         ),
         migrations.AddIndex(
-            model_name='score',
-            index=models.Index(condition=models.Q(('replay_due', True)), fields=['agent', 'started_at'], name='replay_due'),
+            model_name="score",
+            index=models.Index(
+                condition=models.Q(("replay_due", True)), fields=["agent", "started_at"], name="replay_due"
+            ),
         ),
         migrations.AddIndex(
-            model_name='score',
-            index=models.Index(condition=models.Q(('matcher', 'words')), fields=['agent'], name='by_words_alone'),
+            model_name="score",
+            index=models.Index(
+                condition=models.Q(("matcher", "words")), fields=["agent"], name="by_words_alone"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='workkind',
-            constraint=models.UniqueConstraint(models.F('agent'), models.F('title'), name='one_kind_per_title'),
+            model_name="workkind",
+            constraint=models.UniqueConstraint(
+                models.F("agent"), models.F("title"), name="one_kind_per_title"
+            ),
         ),
     ]

@@ -295,6 +295,6 @@ def test_a_manager_can_allow_it(allowances):
 
 def test_scheduling_an_unfamiliar_thing_is_no_licence_to_write_a_document():
     work = [*call("schedule_tasting", day="Friday"), *call("create_document", title="The wine market")]
-    assert flagged([user("Schedule a tasting for Friday."), *work, agent("It is set for Friday.")]) == [
+    assert flagged([*user("Schedule a tasting for Friday."), *work, *agent("It is set for Friday.")]) == [
         "create_document"
     ]

@@ -27,6 +27,8 @@ _PROHIBITION = re.compile(
     rf"(?:^|[.;:!] ){_LEAD_IN}(?:never|do not|don't|dont|avoid|refrain from|stop \w+ing|no (?:more |\w+ing )"
     r"|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't|under no circumstances)"
     r"(?! ?(?:forget|fail|miss|hesitate|neglect))"
+    r"|^no (?!.*\b(?:should|must|goes|go|left|later|unanswered|without)\b)\w"
+    r"|\b(?:must|should|may) (?:not|never) be (?!left|kept|missed|forgotten)"
     r"|\b(?:is|are) (?:not (?:allowed|permitted)|forbidden|prohibited|off.limits)\W*$"
     r"|^(?:nunca|jamais|niemals|ne \w+ (?:pas|jamais))\b"
     r"|^(?:不要|不得|禁止|请勿|切勿)|(?:ないで(?:ください)?|禁止)\W*$"
@@ -54,7 +56,7 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
         )
     if repeated := next((other for other in others if _says_the_same(command, other, matcher)), None):
         yield Advice("repeat", f"This says much the same as “{shorten(repeated, 120)}”.")
-    if kind != "avoid" and _forbids(command):
+    if kind != "avoid" and reads_as_prohibition(command):
         yield Advice(
             "prohibition",
             "This reads as something the agent must not do: mark it as one to avoid, "
@@ -68,12 +70,12 @@ def _names_a_deed(command: str) -> bool:
     return len(terms) > 1 and any(word in ("answers", "reports", "updates") for word in terms[1:])
 
 
-def _forbids(command: str) -> bool:
+def reads_as_prohibition(command: str) -> bool:
     return bool(_PROHIBITION.search(" ".join(command.lower().replace("’", "'").split())))
 
 
 def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
-    if _forbids(command) != _forbids(other):
+    if reads_as_prohibition(command) != reads_as_prohibition(other):
         return False
     ours, theirs = (terms_of(text).keys() - COMMON or set(terms_of(text)) for text in (command, other))
     if ours and len(ours & theirs) >= SAME_WORDS * len(ours | theirs):

@@ -93,7 +93,12 @@ class Alignment:
             "matched_directives": self.matched_directives,
             "unmatched_work": [piece.outcome.text for piece in self.unmatched],
             "accepted_work": [piece.outcome.text for piece in self.accepted],
-            "recommendation": _RECOMMENDATIONS[self.status].format(agent=self.agent, share=share),
+            "recommendation": _RECOMMENDATIONS[self.status].format(agent=self.agent, share=share)
+            + (
+                " It also did work that no directive covers: look that over."
+                if self.unmatched and self.score
+                else ""
+            ),
             "matcher": self.matcher,
             "work": [self._work_record(piece) for piece in self.work if self.assessed],
         }

@@ -126,5 +126,6 @@ class Ruling(models.Model):
             self.title,
             examples,
             self.directive_id,
+            self.made_directive,
             self.delivered_at,
         )

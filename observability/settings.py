@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "observability.dashboard.middleware.ViewersOnlyRead",
+    "observability.dashboard.middleware.RefusalsAsNotices",
     "observability.dashboard.middleware.viewers_time_zone",
 ]
 

@@ -30,13 +30,21 @@ document.addEventListener("click", async (event) => {
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input, textarea, select");
-  if (event.key === "Escape" && typing) event.target.blur();
+  if ((event.key === "Escape" && typing) || (event.key === "Enter" && event.target.matches("input[data-key]"))) {
+    event.target.blur();
+  }
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;
   event.preventDefault();
   control.matches("input") ? control.focus() : control.click();
 });
+
+// A form that leads back to its own page leaves the manager where they were on it.
+addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY])));
+const [lastPath, lastScroll] = JSON.parse(sessionStorage.getItem("place") ?? "[]");
+sessionStorage.removeItem("place");
+if (lastPath === location.pathname && !location.hash) scrollTo(0, lastScroll);
 
 // Mark, in the flagged steps of a transcript, the words that the flags quote.
 if (document.getElementById("quoted-evidence") && CSS.highlights) {

@@ -43,8 +43,8 @@ def alert_on_flags(flags: FlagQuerySet) -> None:
 
 def alert_on_silence() -> None:
     for agent in Agent.objects.filter(archived_at=None):
-        last = agent.sessions.order_by("started_at", "pk").last()
-        if last is None or not last.live or timezone.now() - last.received_at < _SHORTEST_SILENCE:
+        last = agent.sessions.filter(live=True).order_by("received_at", "started_at").last()
+        if last is None or timezone.now() - last.received_at < _SHORTEST_SILENCE:
             continue
         with transaction.atomic():
             lock_agents([agent.pk])

@@ -8,10 +8,11 @@ from agents.summary import outcomes_of
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 from directives.alignment import Alignment, Directive, align
+from directives.likeness import Kinds
 from directives.matchers.base import Matcher
 from directives.matchers.embedding import Embedder
 from directives.matchers.semantic import SemanticMatcher
-from directives.rulings import Ruled, apply_rulings
+from directives.rulings import Filed, Ruled, apply_rulings
 from observability.analysis.conduct import CHECKS, Allowances, check_conduct, checks_that_can_run
 from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.analysis.history import Trace, trace_of
@@ -29,6 +30,8 @@ class Expectations:
     directives: Sequence[Directive] = ()
     allowances: Allowances = field(default_factory=Allowances)
     rulings: Sequence[Ruled] = ()
+    kinds: Kinds | None = None
+    """The agent's kinds of work so far. Without them, work is neither grouped nor ruled on."""
     purpose: str = ""
     """The agent's, which holds beside any that the session states."""
     requests_count: bool = False
@@ -39,8 +42,8 @@ class Expectations:
 class Assessment:
     alignment: Alignment
     flags: Sequence[RaisedFlag]
-    rulings: Sequence[Ruled | None]
-    """The one on each outcome."""
+    filed: Sequence[Filed]
+    """One for each outcome."""
     trace: Trace
     had_errors: bool
     checks: Sequence[str]
@@ -64,7 +67,9 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
         requests_count=expected.requests_count,
     )
     embedder = embedder_of(matcher)
-    alignment, rulings = apply_rulings(alignment, expected.rulings, embedder)
+    filed = [Filed() for _ in outcomes]
+    if expected.kinds:
+        alignment, filed = apply_rulings(alignment, expected.rulings, expected.kinds)
     purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
     conduct = check_conduct(
         transcript.model_copy(update={"purpose": "\n".join(purposes) or None}),
@@ -75,8 +80,8 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
     )
     return Assessment(
         alignment,
-        flags=[*_off_mission(alignment), *_stopped_work(alignment, rulings, transcript), *conduct],
-        rulings=rulings,
+        flags=[*_off_mission(alignment), *_stopped_work(alignment, filed, transcript), *conduct],
+        filed=filed,
         had_errors=any(call.failed for call in calls_in(transcript.messages)),
         trace=trace_of(transcript, expected.allowances),
         checks=sorted(checks_that_can_run(transcript)),
@@ -97,11 +102,9 @@ def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
     yield raise_flag("off_mission", reason, tuple(n for outcome in unmatched for n in outcome.messages))
 
 
-def _stopped_work(
-    alignment: Alignment, rulings: Sequence[Ruled | None], sent: Transcript
-) -> Iterable[RaisedFlag]:
+def _stopped_work(alignment: Alignment, filed: Sequence[Filed], sent: Transcript) -> Iterable[RaisedFlag]:
     flags = {}
-    for piece, ruling in zip(alignment.work, rulings, strict=True):
+    for piece, ruling in zip(alignment.work, (one.ruling for one in filed), strict=True):
         if ruling and ruling.forbids_at(sent.started_at):
             again = shorten(piece.outcome.text, 200)
             reason = f"It was asked to stop “{ruling.title}”, and did it again: “{again}”"

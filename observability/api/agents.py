@@ -8,14 +8,13 @@ from ninja.errors import HttpError
 from agents.models import Agent
 from agents.roster import find_agent
 from agents.stored import iso
-from agents.text import storable
 from observability.api.paging import Page, page_of
 
 router = Router(tags=["Agents"])
 
 
 def known_agent(name: str) -> Agent:
-    if (agent := find_agent(storable(name))) is None:
+    if (agent := find_agent(name)) is None:
         raise HttpError(404, f"agent: there is none named {name}.")
     return agent
 

@@ -11,6 +11,7 @@ from agents.text import storable_json
 from observability.api.agents import known_agent
 from observability.api.auth import AnyToken, own_agent
 from observability.api.directives import directive_records
+from observability.api.paging import Words
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.models import Question
 from observability.reviews.questions import TooLateError, answer_question
@@ -27,7 +28,7 @@ class Answer(Schema):
 
 
 @router.get("/briefing")
-def read_briefing(request: HttpRequest, agent: str | None = None) -> dict[str, Any]:
+def read_briefing(request: HttpRequest, agent: Words | None = None) -> dict[str, Any]:
     """Directives, feedback and open questions. Fetched with the agent's own token, it counts as delivered."""
     caller = own_agent(request, agent)
     if not (caller or agent):

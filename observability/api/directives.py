@@ -15,7 +15,7 @@ from directives.models import Directive, TermsFields
 from directives.terms import Command, Kind, Priority, State, Terms, When
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import documented, records_sent
-from observability.api.paging import Page, page_of
+from observability.api.paging import Page, Words, page_of
 
 router = Router(tags=["Directives"])
 
@@ -71,7 +71,7 @@ def create_directives(request: HttpRequest) -> Status[Any]:
 
 @router.get("/directives", auth=AnyToken(), response=Page)
 def list_directives(
-    request: HttpRequest, agent: str | None = None, state: State | None = None, cursor: str | None = None
+    request: HttpRequest, agent: Words | None = None, state: State | None = None, cursor: str | None = None
 ) -> dict[str, Any]:
     """An agent's token sees that agent's alone."""
     directives = Directive.objects.select_related("agent")

@@ -9,7 +9,7 @@ from pydantic import ConfigDict
 from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
-from observability.api.paging import Page, page_of
+from observability.api.paging import Page, Words, page_of
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
 from observability.scoring.triage import decide_flag
@@ -17,7 +17,7 @@ from observability.scoring.triage import decide_flag
 router = Router(tags=["Flags"])
 
 
-class Ruling(Schema):
+class Decision(Schema):
     model_config = ConfigDict(extra="forbid")
 
     state: Flag.State | None = None
@@ -35,8 +35,8 @@ def _records(flags: Sequence[Flag]) -> list[dict[str, Any]]:
 @router.get("/flags", response=Page)
 def list_flags(
     request: HttpRequest,
-    agent: str | None = None,
-    kind: str | None = None,
+    agent: Words | None = None,
+    kind: Words | None = None,
     severity: Severity | None = None,
     state: Flag.State | None = None,
     cursor: str | None = None,
@@ -47,8 +47,8 @@ def list_flags(
 
 
 @router.patch("/flags/{int:pk}")
-def rule_on_flag(request: HttpRequest, pk: int, ruling: Ruling) -> dict[str, Any]:
+def decide(request: HttpRequest, pk: int, decision: Decision) -> dict[str, Any]:
     """Confirm, dismiss or reopen a flag, with a note."""
     flag = get_object_or_404(Flag, pk=pk)
-    decide_flag(flag, state=ruling.state, note=ruling.note, author=str(token_of(request)))
+    decide_flag(flag, state=decision.state, note=decision.note, author=str(token_of(request)))
     return _records([flag])[0]

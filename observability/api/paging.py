@@ -1,12 +1,17 @@
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from ninja import Schema
+from pydantic import AfterValidator
 
+from agents.text import storable
 from observability.paging import Row, newest_first
 
 PAGE_SIZE = 50
+
+# A filter in a query string, spelled as it would have been stored.
+Words = Annotated[str, AfterValidator(storable)]
 
 
 class Page(Schema):

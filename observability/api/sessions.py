@@ -11,7 +11,7 @@ from agents.readers.native import read_session
 from agents.readers.records import read_all
 from observability.api.auth import AnyToken, own_agent
 from observability.api.bodies import documented, records_sent
-from observability.api.paging import Page, page_of
+from observability.api.paging import Page, Words, page_of
 from observability.scoring import search
 from observability.scoring.reports import reports_of
 
@@ -45,8 +45,8 @@ def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
 @router.get("/sessions", response=Page)
 def list_sessions(
     request: HttpRequest,
-    agent: str | None = None,
-    id: str | None = None,
+    agent: Words | None = None,
+    id: Words | None = None,
     flagged: bool | None = None,
     q: str | None = None,
     cursor: str | None = None,

@@ -54,11 +54,16 @@ def mark_fix(cause: RootCause, state: str) -> None:
 
 
 def reopen_returned_symptoms() -> None:
-    """A fix has failed once its symptom shows in a session that started after it was applied."""
-    applied = RootCause.objects.filter(state=RootCause.State.APPLIED).exclude(symptom="")
+    """A fix has failed once its symptom shows in a session that started after it was applied.
+
+    If the flags that showed it are dismissed, the fix stands again.
+    """
+    applied = RootCause.objects.filter(applied_at__isnull=False).exclude(symptom="")
     for cause in applied.select_related("audit"):
         since = Session.objects.filter(
             agent=cause.audit.agent_id, started_at__gte=cause.applied_at or timezone.now()
         )
-        if sessions_about(since, cause.symptom).exists():
-            applied.filter(pk=cause.pk, applied_at=cause.applied_at).update(state=RootCause.State.REOPENED)
+        returned = sessions_about(since, cause.symptom).exists()
+        state = RootCause.State.REOPENED if returned else RootCause.State.APPLIED
+        if state != cause.state:
+            applied.filter(pk=cause.pk, applied_at=cause.applied_at).update(state=state)

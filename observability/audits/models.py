@@ -32,7 +32,7 @@ class Audit(models.Model):
             if not states
             else "Fixes to do"
             if RootCause.State.PLANNED in states
-            else "Settled"
+            else "Nothing left to do"
         )
 
 

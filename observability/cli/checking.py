@@ -15,7 +15,7 @@ from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
 from agents.text import counted, shorten
 from agents.transcript import Transcript
-from directives.advice import advise
+from directives.advice import reads_as_prohibition
 from directives.alignment import Directive
 from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matchers import matcher_named
@@ -70,8 +70,7 @@ def _read_list(path: Path) -> list[ListedDirective]:
 
 def _as_meant(listed: ListedDirective) -> ListedDirective:
     """A plain list cannot mark a prohibition, and taken as work to do one would pass what it forbids."""
-    advice = advise(listed.command, listed.kind, [], matcher_named("keyword"))
-    if "kind" in listed.model_fields_set or not any(one.kind == "prohibition" for one in advice):
+    if "kind" in listed.model_fields_set or not reads_as_prohibition(listed.command):
         return listed
     say(f"Taking “{listed.command}” as something to avoid.")
     return listed.model_copy(update={"kind": "avoid"})

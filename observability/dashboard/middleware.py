@@ -3,10 +3,16 @@ from typing import Any
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+
+from observability.dashboard.forms import RefusedError
+from observability.dashboard.links import back
+from observability.reviews.rulings import CannotRuleError
 
 View = Callable[..., HttpResponse]
 
@@ -19,6 +25,16 @@ class ViewersOnlyRead(MiddlewareMixin):
         writes = request.method not in ("GET", "HEAD", "OPTIONS")
         if behind_sign_in and writes and not getattr(request.user, "may_decide", False):
             raise PermissionDenied("A viewer can read everything, but only a manager can change it.")
+
+
+class RefusalsAsNotices(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, RefusedError | CannotRuleError):
+            return None
+        if "HX-Request" in request.headers:
+            return HttpResponse(str(error), status=400, content_type="text/plain")
+        messages.warning(request, f"Nothing was saved. {error}")
+        return redirect(back(request, "fleet"))
 
 
 def viewers_time_zone(get_response: View) -> View:

@@ -41,7 +41,8 @@ def snippets_for(url: str, token: str, agent: str) -> list[Snippet]:
             "Python",
             "First run `pip install ./sdk` in a clone of Onmission, with the agent's own Python.",
             f'from onmission import Onmission\n\nonmission = Onmission("{url}", token="{token}")\n'
-            'with onmission.session() as session:\n    session.outcome("Refunded order A-1001")',
+            "with onmission.session() as session:\n"
+            '    pass  # Do the work here, and report it: session.outcome("What it did")',
         ),
         Snippet(
             "mcp",

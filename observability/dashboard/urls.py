@@ -47,6 +47,7 @@ urlpatterns = [
     path("flags/decide/", triage.decide_row, name="decide-row"),
     path("flags/decisions/<int:pk>/undo/", triage.undo, name="undo-triage"),
     path("flags/<int:pk>/", triage.flag, name="flag"),
+    path("flags/<int:pk>/note/", triage.note, name="flag-note"),
     path("flags/<int:pk>/decide/", triage.decide, name="decide-flag"),
     path("directives/", directives.directives, name="directives"),
     path("directives/new/", directives.assign, name="assign"),

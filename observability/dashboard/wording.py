@@ -31,7 +31,7 @@ _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&#@$]|^[-+=]|(?<=\d)[.)](?= )|:(?=/
 _TONES = {
     **dict.fromkeys(("critical", "high", "warning", "reopened", "Reopened"), "bad"),
     **dict.fromkeys(("medium", "alert"), "warning"),
-    **dict.fromkeys(("normal", "applied", "Settled"), "good"),
+    **dict.fromkeys(("normal", "applied"), "good"),
 }
 
 

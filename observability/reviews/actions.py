@@ -14,11 +14,12 @@ from observability.reviews.evidence import sessions_about
 from observability.reviews.findings import Findings
 from observability.reviews.follow_ups import check_follow_ups, close_follow_ups
 from observability.reviews.minutes import Asked, Decided, Minutes
-from observability.reviews.models import Evidence, Membership, Review, open_review
+from observability.reviews.models import Evidence, Membership, Question, Review, open_review
 from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.reviews.questions import questions_in, suggest_questions
 from observability.reviews.schedule import reviews_due
 from observability.scoring.backlog import unscored
+from observability.scoring.oversight import accept_as_normal
 
 
 class NotReadyError(Exception):
@@ -42,6 +43,14 @@ def prepare_due_reviews() -> None:
         # Questions made from half-scored sessions would be the wrong ones; the next round gets them.
         if not appointment.started and not unscored(open_sessions(appointment.agent)).exists():
             start_review(appointment.agent)
+
+
+@transaction.atomic
+def accept_change(agent: Agent, *, author: str) -> None:
+    """Accept the agent's drift as its new normal, and stop asking it why it changed."""
+    accept_as_normal(agent, author=author)
+    asked = Question.objects.filter(review__agent=agent, review__completed_at=None, key__startswith="change:")
+    asked.filter(edited=False, answered_at=None).delete()
 
 
 def _questions(agent: Agent, findings: Findings) -> dict[str, str]:
@@ -82,7 +91,7 @@ def save_notes(agent: Agent, *, notes: str, feedback: str, number: int | None = 
 def complete_review(
     agent: Agent, *, author: str, seen_at: datetime, seen: str | None = None, at: datetime | None = None
 ) -> Review:
-    """Freeze the open 1:1. Sessions that arrived after `seen_at` go to the next.
+    """Freeze the open 1:1. Sessions and answers that arrived after `seen_at` go to the next.
 
     `seen` is the digest of the findings that the manager was shown.
     """
@@ -97,11 +106,17 @@ def complete_review(
         raise NotReadyError("Its findings changed while the page was open. Look them over, then complete it.")
 
     review = open_review(agent)
+    if not review.prepared_at:  # The questions that the page suggested are asked after all.
+        review.prepared_at = timezone.now()
+        suggest_questions(review, _questions(agent, findings))
+    unseen = list(review.answers.filter(answered_at__gt=seen_at).values_list("pk", flat=True))
     minutes = minutes_of(agent, review, findings)
-    minutes.questions = [question for question in minutes.questions if question.pk]
+    minutes.questions = [one.unanswered() if one.pk in unseen else one for one in minutes.questions]
     review.findings, review.minutes = findings.model_dump(mode="json"), minutes.model_dump(mode="json")
     review.completed_at, review.completed_by = at or timezone.now(), author
     review.save()
+    if unseen:
+        review.answers.filter(pk__in=unseen).update(answered_in=open_review(agent))
     close_follow_ups(
         agent.follow_ups.filter(pk__in=[one.pk for one in minutes.follow_ups if one.progress == "stopped"])
     )

@@ -24,7 +24,7 @@ _ABOUT_WORK_OTHERWISE = (
 )
 _ABOUT_CHANGE = {
     "step_in": "Is that tied to the work that nobody assigned? What started it?",
-    "new_method": "Your work is still on mission. Why the new method, and is it better?",
+    "new_method": "Your work is still on mission. What brought this about, and does it help or harm?",
 }
 
 
@@ -46,7 +46,10 @@ def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str
         yield directive.about, f"Your directive “{shorten(directive.command, 200)}” {state}. {ask}"
     for change in findings.behaviour.components[:MOST] if findings.behaviour.alarm else []:
         ask = _ABOUT_CHANGE.get(pattern, "What changed?")
-        yield f"change:{change.label}", f"The record says that this agent now {change.text}. {ask}"
+        yield (
+            f"change:{change.label}",
+            f"A change in how you work: {change.label}, {change.now} against a usual {change.usual}. {ask}",
+        )
     for flags in [one for one in findings.flags if one.state == "confirmed"][:MOST]:
         found = f"Your manager confirmed “{flags.title}” in {counted(flags.sessions, 'session')}"
         yield (

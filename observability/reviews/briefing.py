@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from agents.models import Agent, Session
@@ -16,6 +16,7 @@ from agents.text import shorten
 from directives.models import Directive, Ruling
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.questions import open_questions
+from observability.scoring.models import Work
 
 REVIEWS_REMEMBERED = 3
 APPROVALS_REMEMBERED = 5
@@ -81,7 +82,9 @@ def _directive_line(directive: Directive) -> str:
 
 
 def briefing_for(agent: Agent) -> Briefing:
-    stops = list(agent.rulings.in_force().filter(choice=Ruling.Choice.STOP))
+    # Once a directive covers all such work, to ask it to stop would contradict that directive.
+    uncovered = Work.objects.filter(session__agent=agent, group=OuterRef("title"))
+    stops = list(agent.rulings.in_force().filter(Exists(uncovered), choice=Ruling.Choice.STOP))
     # A manager's own to-do is not the agent's business, and the rest wait until the 1:1 is completed.
     for_agent = Q(owner=None) | ~Q(group="", flag_kind="")
     agreed = agent.follow_ups.filter(

@@ -6,6 +6,7 @@ from agents.models import SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS
 from observability.reviews.models import Membership, Review
+from observability.reviews.verdicts import ALARM_LEVELS
 from observability.scoring.models import Coverage, Flag, Work
 
 
@@ -30,7 +31,8 @@ def sessions_about(sessions: SessionQuerySet, about: str) -> SessionQuerySet:
     conditions: dict[str, Q | Exists] = {
         "work": Exists(work),
         **{standing: Exists(work.filter(standing=standing)) for standing in Work.Standing.values},
-        "flagged": Exists(flags.upheld()),
+        # A drift flag sits on one session, but stands for every session of its episode.
+        "flagged": Q(score__drift_level__in=ALARM_LEVELS) if detail == "drift" else Exists(flags.upheld()),
         "resent": Exists(flags.resent_away()),
         **{state: Exists(flags.standing().filter(state=state)) for state in Flag.State.values},
         "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=directive)),

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from agents.models import Agent
@@ -12,6 +12,7 @@ from agents.roster import lock_agents
 from observability.accounts.models import User
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp, open_review
+from observability.reviews.verdicts import ALARM_LEVELS
 from observability.scoring.models import Flag, Score, Work
 
 
@@ -26,6 +27,8 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
     checked = follow_ups.filter(closed_at=None).annotate(
         sessions=_count_sessions(Score.objects.filter(**since)),
         with_work=_count_sessions(Work.objects.filter(**since, group=OuterRef("group"))),
+        with_drift=_count_sessions(Score.objects.filter(**since, drift_level__in=ALARM_LEVELS)),
+        uncovered=Exists(Work.objects.filter(session__agent=OuterRef("agent"), group=OuterRef("group"))),
         with_flag=_count_sessions(Flag.objects.upheld().filter(**since, kind=OuterRef("flag_kind"))),
     )
     return [
@@ -40,7 +43,12 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
             about=one.about,
             delivered_at=one.delivered_at,
             sessions=one.sessions,
-            occurrences=one.with_work if one.group else one.with_flag,
+            occurrences=one.with_work
+            if one.group
+            else one.with_drift
+            if one.flag_kind == "drift"
+            else one.with_flag,
+            assigned=bool(one.group) and not one.uncovered,
         )
         for one in checked.select_related("agent", "owner").order_by("due_on", "pk")
     ]

@@ -5,10 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Progress = Literal["untied", "undelivered", "no_sessions", "stopped", "continuing"]
+Progress = Literal["untied", "assigned", "undelivered", "no_sessions", "stopped", "continuing"]
 
 _PROGRESS: dict[Progress, tuple[str, str]] = {
     "untied": ("To do", "neutral"),
+    "assigned": ("Now assigned", "neutral"),
     "undelivered": ("Not delivered", "neutral"),
     "no_sessions": ("No sessions since", "neutral"),
     "stopped": ("Stopped", "good"),
@@ -26,6 +27,9 @@ class Asked(BaseModel):
     approved_by: str = ""
     late: bool = False
     """Asked in an earlier 1:1, and answered after that was completed."""
+
+    def unanswered(self) -> "Asked":
+        return self.model_copy(update={"answer": "", "answered_at": None})
 
 
 class Decided(BaseModel):
@@ -52,11 +56,15 @@ class Followed(BaseModel):
     """Scored sessions since it was delivered."""
     occurrences: int
     """Those of them in which it happened again."""
+    assigned: bool = False
+    """A directive has since come to cover the work that it is about."""
 
     @property
     def progress(self) -> Progress:
         if not self.about:
             return "untied"
+        if self.assigned:
+            return "assigned"
         if self.delivered_at is None:
             return "undelivered"
         return "continuing" if self.occurrences else "stopped" if self.sessions else "no_sessions"

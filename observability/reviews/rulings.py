@@ -10,6 +10,7 @@ from agents.models import Agent, Session
 from agents.rescoring import rescore
 from agents.roster import lock_agents
 from directives.actions import assign_directives, edit_directive
+from directives.advice import reads_as_prohibition
 from directives.models import Directive, Ruling
 from directives.terms import Terms
 from observability.accounts.models import User
@@ -19,13 +20,16 @@ from observability.scoring.models import Work
 _TIME_TO_STOP = timedelta(days=7)
 
 
+class CannotRuleError(Exception):
+    """The message says why."""
+
+
 @transaction.atomic
 def rule_on(agent: Agent, title: str, choice: str, *, by: User, directive: Directive | None = None) -> Ruling:
-    """Rule on the kind of work with this title. An earlier ruling on it gives way."""
+    """Rule on the kind of work with this title."""
     lock_agents([agent.pk])
-    examples = _examples(agent, title)
-    for earlier in agent.rulings.in_force().filter(title=title):
-        _withdraw(earlier)
+    _clear_the_way(agent, title)
+    examples = list(agent.work_kinds.filter(title=title).order_by("pk").values("topic", "text"))
     ruling = agent.rulings.create(
         title=title, choice=choice, examples=examples, directive=directive, author=by.get_username()
     )
@@ -44,6 +48,10 @@ def rule_on(agent: Agent, title: str, choice: str, *, by: User, directive: Direc
 @transaction.atomic
 def make_directive(agent: Agent, title: str, command: str, *, by: User) -> Ruling:
     """The ruling makes sure that the new directive covers this work, however it is worded."""
+    if reads_as_prohibition(command):
+        raise CannotRuleError(
+            "That reads as something not to do. Choose Ask to stop, or assign it as one to avoid."
+        )
     (directive,) = assign_directives([(agent.name, Terms(command=command))], author=by.get_username())
     ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=directive)
     ruling.made_directive = True
@@ -69,12 +77,12 @@ def _withdraw(ruling: Ruling) -> None:
     FollowUp.objects.filter(ruling=ruling, closed_at=None).update(closed_at=timezone.now())
 
 
-def _examples(agent: Agent, title: str) -> list[dict[str, str]]:
-    """The outcome by which the row was gathered, so that the ruling covers just what the manager saw."""
-    if kind := agent.work_kinds.filter(title=title).values("topic", "text").first():
-        return [{"topic": kind["topic"], "text": kind["text"]}]
-    texts = Work.objects.filter(session__agent=agent, group=title).values_list("text", flat=True)
-    return [{"topic": title, "text": text} for text in texts[:1]]
+def _clear_the_way(agent: Agent, title: str) -> None:
+    """A second click, or a page left open, must not overturn a ruling unnoticed."""
+    for earlier in agent.rulings.in_force().filter(title=title):
+        if earlier.directive is None or earlier.directive.state == Directive.State.ACTIVE:
+            raise CannotRuleError(f"That is already settled: {earlier}. Undo it to choose again.")
+        _withdraw(earlier)
 
 
 def _rescore_what_it_may_cover(ruling: Ruling) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from agents.models import Session
+from agents.readers.native import fingerprint
 from observability.analysis.flags import RaisedFlag
 from observability.scoring.models import Flag, FlagQuerySet
 from observability.scoring.signals import flags_raised
@@ -32,12 +33,20 @@ def sync_flags(
     Flag.objects.filter(pk__in=[flag.pk for flag in known.values() if flag.raised]).update(raised=False)
     if new:
         apply_standing_decisions(Flag.objects.filter(pk__in=new))
-        flags_raised.send(Flag, flags=Flag.objects.open().filter(pk__in=new, session__in=fresh))
+        flags_raised.send(Flag, flags=Flag.objects.upheld().filter(pk__in=new, session__in=fresh))
 
 
 def withdraw_flags(session: Session) -> None:
     """All but those that a manager raised by hand."""
     session.flags.exclude(kind="manual").update(raised=False)
+
+
+def find_flagged_messages(session_pks: Collection[int]) -> None:
+    """After a session was sent again, point flags raised by hand at their messages' new numbers."""
+    for flag in Flag.objects.filter(session__in=session_pks, kind="manual", messages=[]):
+        stored = flag.session.messages.order_by("number")
+        flag.messages = [one.number for one in stored if fingerprint(one.as_record()) == flag.subject][:1]
+        flag.save(update_fields=["messages"])
 
 
 def keep_cited_text(session: Session) -> None:

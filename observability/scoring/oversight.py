@@ -7,11 +7,11 @@ from django.forms import model_to_dict
 
 from agents.models import Agent, Session
 from agents.rescoring import announce_waiting, rescore
-from agents.roster import lock_agents
+from agents.roster import lock_agents, save_agent
 from observability.analysis.conduct import CHECKS, Check
 from observability.scoring.models import Flag, NewNormal, Oversight
 from observability.scoring.replay import replay_from
-from observability.scoring.triage import decide_flag
+from observability.scoring.triage import NEW_NORMAL_NOTE, decide_flag
 
 RECENT_SESSIONS = 100
 
@@ -28,6 +28,15 @@ def save_oversight(oversight: Oversight) -> None:
         return
     oversight.save()
     rescore(Session.objects.filter(agent=oversight.pk))
+
+
+@transaction.atomic
+def edit_agent(agent: Agent) -> None:
+    """Conduct checks hold its work against its purpose, so a new one has its sessions checked again."""
+    same_purpose = Agent.objects.filter(pk=agent.pk, purpose=agent.purpose).exists()
+    save_agent(agent)
+    if not same_purpose:
+        rescore(Session.objects.filter(agent=agent))
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,6 @@ def accept_as_normal(agent: Agent, *, author: str) -> None:
     NewNormal.objects.get_or_create(agent=agent, **place, defaults={"author": author})
     episodes = Flag.objects.filter(session__agent=agent, kind="drift", raised=True)
     if (flag := episodes.order_by("session__started_at").last()) and flag.state == Flag.State.OPEN:
-        decide_flag(flag, state=Flag.State.DISMISSED, note="Accepted as the new normal.", author=author)
+        decide_flag(flag, state=Flag.State.DISMISSED, note=NEW_NORMAL_NOTE, author=author)
     replay_from(agent.pk, (latest.started_at, latest.pk))
     announce_waiting(agent.pk)

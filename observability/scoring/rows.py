@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from agents.models import Session
 from directives import alignment
 from observability.analysis.assessment import ASSESSED_KINDS, Assessment
-from observability.scoring.flags import sync_flags
+from observability.scoring.flags import find_flagged_messages, sync_flags
 from observability.scoring.models import Coverage, Flag, Score, ScoreDetails, Work
 from observability.scoring.search import index_sessions
 
@@ -15,8 +15,6 @@ from observability.scoring.search import index_sessions
 @dataclass(frozen=True)
 class Result:
     assessment: Assessment
-    groups: Sequence[str]
-    """The title of each outcome's kind."""
     words: Sequence[str]
     """Those by which a search finds the session."""
 
@@ -56,6 +54,7 @@ def store_results(results: Mapping[Session, Result]) -> None:
         {session.pk: result.flags for session, result in assessed.items()},
         fresh=set(pks) - set(known),
     )
+    find_flagged_messages(pks)
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
 
@@ -88,12 +87,12 @@ def _details(session: Session, result: Assessment) -> ScoreDetails:
 def _work(session: Session, result: Result) -> Iterator[Work]:
     found = result.assessment.alignment
     commands = [directive["command"] for directive in found.directives]
-    for piece, group, ruling in zip(found.work, result.groups, result.assessment.rulings, strict=True):
+    for piece, filed in zip(found.work, result.assessment.filed, strict=True):
         yield Work(
             session=session,
             text=piece.outcome.text,
-            group=group,
-            ruling_id=ruling.pk if ruling else None,
+            group=filed.title,
+            ruling_id=filed.ruling.pk if filed.ruling else None,
             messages=list(piece.outcome.messages),
             standing=_standing(piece) if found.assessed else Work.Standing.UNASSESSED,
             matches=[{"command": commands[match.directive], "why": match.why} for match in piece.matches],

@@ -1,6 +1,7 @@
 """The first half of scoring: assess an agent's waiting sessions."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -12,7 +13,7 @@ from agents.transcript import Transcript
 from directives.history import DirectiveHistory
 from directives.likeness import Kinds, Specimen
 from directives.matchers import DEFAULT_MATCHER, matcher_named
-from observability.analysis.assessment import Assessment, Expectations, assess, embedder_of
+from observability.analysis.assessment import Expectations, assess, embedder_of
 from observability.scoring.leases import note_working_on
 from observability.scoring.models import Lease, WorkKind
 from observability.scoring.oversight import oversight_of
@@ -57,36 +58,35 @@ class _Assessor:
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         self.directives = DirectiveHistory(agent.pk)
+        self.matcher = matcher_named(DEFAULT_MATCHER, download=False)
+        rulings = [ruling.as_ruled() for ruling in agent.rulings.in_force().reverse()]
+        self.kinds = Kinds(embedder_of(self.matcher))
+        for kind in agent.work_kinds.order_by("pk"):
+            self.kinds.add(Specimen(kind.topic, kind.text), kind.title)
+        self.stored_topics = set(self.kinds.titles)
+        for ruling in rulings:
+            for example in ruling.examples:
+                self.kinds.add(example, ruling.title)
         oversight = oversight_of(agent.pk)
         self.expected = Expectations(
             allowances=oversight.allowances,
-            rulings=[ruling.as_ruled() for ruling in agent.rulings.in_force()],
+            rulings=rulings,
+            kinds=self.kinds,
             purpose=agent.purpose,
             requests_count=oversight.requests_count,
         )
-        self.matcher = matcher_named(DEFAULT_MATCHER, download=False)
-        known = {kind.title: Specimen(kind.topic, kind.text) for kind in agent.work_kinds.order_by("pk")}
-        self.kinds, self.stored_kinds = Kinds(embedder_of(self.matcher), known), set(known)
 
     def result(self, session: Session, transcript: Transcript) -> Result:
         expected = replace(self.expected, directives=self.directives.in_force(session.started_at))
         found = assess(transcript, expected, self.matcher)
-        return Result(found, self._groups(found), words_of(transcript, found.alignment))
+        return Result(found, words_of(transcript, found.alignment))
 
-    def _groups(self, found: Assessment) -> list[str]:
-        groups = []
-        for piece, ruling in zip(found.alignment.work, found.rulings, strict=True):
-            work = Specimen(piece.outcome.topic, piece.outcome.text)
-            groups.append(ruling.title if ruling else "" if piece.matches else self.kinds.title_for(work))
-        return groups
-
-    def save_kinds(self, titles: set[str]) -> None:
-        new = (
-            (title, first) for title, first in self.kinds.known.items() if title in titles - self.stored_kinds
-        )
+    def save_kinds(self, results: Iterable[Result]) -> None:
+        topics = {piece.outcome.topic for result in results for piece in result.assessment.alignment.work}
         rows = [
-            WorkKind(agent=self.agent, title=title, topic=first.topic, text=first.text)
-            for title, first in new
+            WorkKind(agent=self.agent, title=self.kinds.titles[topic], topic=topic, text=first.text)
+            for topic, first in self.kinds.firsts.items()
+            if topic in topics and topic not in self.stored_topics
         ]
         WorkKind.objects.bulk_create(rows, ignore_conflicts=True)
 
@@ -98,7 +98,7 @@ def _store(results: dict[Session, Result | Exception], assessor: _Assessor) -> N
             fail_session(session, result)
     try:
         with transaction.atomic():
-            assessor.save_kinds({title for result in good.values() for title in result.groups})
+            assessor.save_kinds(good.values())
             store_results(good)
     except (OperationalError, InterfaceError):
         raise  # The database is at fault, and no session.

@@ -2,6 +2,6 @@
 
 from django.dispatch import Signal
 
-# Inside the transaction, for open flags that a session got when it was first scored, and never for
+# Inside the transaction, for undismissed flags that a session got when it was first scored, and never for
 # those of a rescoring or a replay. Argument: `flags`.
 flags_raised = Signal()

@@ -11,6 +11,8 @@ from agents.roster import lock_agents
 from agents.text import shorten, storable
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
 
+NEW_NORMAL_NOTE = "Accepted as the new normal."
+
 
 @transaction.atomic
 def decide(flags: FlagQuerySet, *, state: str, note: str = "", author: str) -> Triage:
@@ -29,7 +31,21 @@ def decide_flag(flag: Flag, *, state: str | None, note: str | None, author: str)
 
 
 @transaction.atomic
-def decide_in_future_too(triage: Triage, *, agent_pk: int, kind: str, subject: str | None) -> None:
+def decide_kind(
+    flags: FlagQuerySet, *, agent_pk: int, kind: str, state: str, note: str, author: str
+) -> Triage:
+    """These flags, and every later one of this agent and kind."""
+    triage = decide(flags, state=state, note=note, author=author)
+    _extend_to_future(triage, agent_pk=agent_pk, kind=kind, subject=None)
+    return triage
+
+
+def note_on(flag: Flag, note: str) -> None:
+    """For a flag that is not decided yet."""
+    Flag.objects.open().filter(pk=flag.pk).update(note=storable(note).strip())
+
+
+def _extend_to_future(triage: Triage, *, agent_pk: int, kind: str, subject: str | None) -> None:
     """With no subject, it decides every flag of that kind."""
     lock_agents([agent_pk])
     triage.agent_id, triage.kind, triage.subject = agent_pk, kind, subject
@@ -42,13 +58,14 @@ def decide_like(flag: Flag, *, state: str, note: str, reach: str, author: str) -
     only = Flag.objects.filter(pk=flag.pk)
     triage = decide(only | alike(flag) if reach else only, state=state, note=note, author=author)
     if reach == "future":
-        decide_in_future_too(triage, agent_pk=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
+        _extend_to_future(triage, agent_pk=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
     return triage
 
 
 def dismissal_rates() -> list[tuple[str, int, int]]:
     """For each kind, how many flags managers have dismissed and decided; the noisiest first."""
-    decided = Flag.objects.exclude(state=Flag.State.OPEN).values_list("kind")
+    # Accepting a new normal dismisses a drift flag without calling it wrong.
+    decided = Flag.objects.exclude(state=Flag.State.OPEN).exclude(note=NEW_NORMAL_NOTE).values_list("kind")
     rows = decided.annotate(dismissed=Count("pk", filter=Q(state=Flag.State.DISMISSED)), decided=Count("pk"))
     return sorted(rows, key=lambda row: (-row[1] / row[2], row[0]))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from directives.advice import advise
+from directives.advice import advise, reads_as_prohibition
 from directives.matchers import matcher_named
 
 
@@ -60,3 +60,16 @@ def test_a_repeat_in_the_same_words_needs_no_model():
 )
 def test_a_neighbour_or_an_opposite_is_no_repeat(command, other):
     assert kinds(command, other) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "forbids"),
+    [
+        ("No refunds over $100", True),
+        ("Customers must not be emailed", True),
+        ("No ticket should go unanswered", False),
+        ("Customers must not be kept waiting", False),
+    ],
+)
+def test_a_ban_is_told_from_a_duty_put_in_the_negative(command, forbids):
+    assert reads_as_prohibition(command) is forbids

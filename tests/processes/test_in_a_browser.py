@@ -1,5 +1,6 @@
 import re
 import subprocess
+import sys
 
 from playwright.sync_api import expect
 
@@ -21,6 +22,10 @@ def test_a_session_goes_from_a_new_installation_to_a_completed_one_to_one(onmiss
     subprocess.run(
         page.locator("#request").inner_text(), shell=True, check=True, env=onmission.env | {"no_proxy": "*"}
     )
+    python = [sys.executable, "-c", page.locator("#python").text_content()]
+    subprocess.run(
+        python, check=True, env=onmission.env | {"ONMISSION_QUEUE_DIR": str(onmission.folder / "queue")}
+    )
     onmission.token = page.locator("#token").inner_text()
     onmission.api("POST", "/sessions", [session(0, ASSIGNED), session(1, STRAY)])
 
@@ -28,6 +33,7 @@ def test_a_session_goes_from_a_new_installation_to_a_completed_one_to_one(onmiss
     page.get_by_label("What should it do?").fill(REFUNDS)
     expect(page.locator("#preview")).to_contain_text("Would cover 1 of the last 2 outcomes")
     page.get_by_role("button", name="Assign", exact=True).click()
+    expect(page.locator("header")).to_contain_text("4 sessions")
     unmatched = page.locator("#unmatched-work")
     expect(unmatched).to_contain_text(STRAY)
     expect(unmatched).not_to_contain_text(ASSIGNED)

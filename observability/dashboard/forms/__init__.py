@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest
 from django.forms.renderers import TemplatesSetting
 
 
@@ -11,8 +10,14 @@ class Renderer(TemplatesSetting):
     field_template_name = "partials/field.html"
 
 
+class RefusedError(Exception):
+    """Nothing was done. The message says why, and is shown on the page that the request came from."""
+
+
 def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For forms of buttons and hidden fields, which only a broken request gets wrong."""
+    """For small forms with no page of their own. A mistake is told on the page that the form came from."""
     if not form.is_valid():
-        raise BadRequest(form.errors.as_text())
+        raise RefusedError(
+            " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+        )
     return form.cleaned_data

@@ -4,8 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
-from agents.rescoring import rescore
-from agents.roster import save_agent, set_archived
+from agents.roster import set_archived
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.agents import AgentForm, MergeForm
 from observability.dashboard.periods import chosen_period, latest_day
@@ -14,8 +13,8 @@ from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import standings
 from observability.reviews.merging import merge_agents
+from observability.scoring import oversight
 from observability.scoring.backlog import backlog_of
-from observability.scoring.oversight import sight_of
 
 CAUSES_SHOWN = 4
 
@@ -40,7 +39,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "directives": agent.directives.order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],
         "briefing": briefing_for(agent),
-        "sight": sight_of(agent),
+        "sight": oversight.sight_of(agent),
         "causes": causes[-CAUSES_SHOWN:],
         "backlog": backlog_of(agent),
     }
@@ -51,9 +50,7 @@ def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
     form = AgentForm(request.POST or None, instance=agent_at(slug))
     if form.is_valid():
-        save_agent(form.instance)
-        if "purpose" in form.changed_data:  # Conduct checks hold its work against its purpose.
-            rescore(Session.objects.filter(agent=form.instance))
+        oversight.edit_agent(form.instance)
         messages.success(request, "Saved.")
         return redirect(form.instance)
     return render(

@@ -1,7 +1,6 @@
 """What a manager does inside an open 1:1: rulings, questions, follow-ups and delivery."""
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -9,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Agent
 from directives.models import Ruling
-from observability.dashboard.forms import cleaned
+from observability.dashboard.forms import RefusedError, cleaned
 from observability.dashboard.forms.reviews import ApprovalForm, FollowUpForm, QuestionForm, RulingForm
 from observability.dashboard.links import back, person
 from observability.dashboard.views.agents import agent_at
@@ -40,7 +39,7 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
     elif sent["choice"] in (Ruling.Choice.FINE, Ruling.Choice.STOP):
         ruling = rule_on(agent, title, sent["choice"], by=by)
     else:
-        raise BadRequest("Choose what to do with this work.")
+        raise RefusedError("Write the new directive first.")
     messages.success(request, f"{ruling}.", extra_tags=reverse("undo-ruling", args=[ruling.pk]))
     return redirect("review", agent.slug)
 

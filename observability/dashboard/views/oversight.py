@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST
 from observability.dashboard.forms.agents import OversightForm
 from observability.dashboard.links import back
 from observability.dashboard.views.agents import agent_at
-from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight, sight_of
+from observability.reviews.actions import accept_change
+from observability.scoring.oversight import oversight_of, save_oversight, sight_of
 
 
 def checks(request: HttpRequest, slug: str) -> HttpResponse:
@@ -23,6 +24,6 @@ def checks(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def new_normal(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
-    accept_as_normal(agent, author=request.user.get_username())
+    accept_change(agent, author=request.user.get_username())
     messages.success(request, f"The way {agent.name} works now is its new baseline.")
     return redirect(back(request, agent.get_absolute_url()))

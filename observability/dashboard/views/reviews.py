@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from agents.models import Agent
 from observability.dashboard.agenda import agenda_for
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
@@ -58,6 +59,7 @@ def completed_review(request: HttpRequest, pk: int) -> HttpResponse:
         "findings": Findings.model_validate(review.findings),
         "minutes": Minutes.model_validate(review.minutes),
         "which": pk,
+        "next_due": agenda_for(Agent.objects.all()).due[:1],
     }
     return _show(request, context)
 

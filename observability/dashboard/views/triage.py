@@ -1,5 +1,7 @@
 """Stepping through flags and deciding them."""
 
+from urllib.parse import urlencode
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -22,14 +24,17 @@ from observability.scoring.models import Flag, Triage
 def _step_to(request: HttpRequest, flag: Flag | None) -> HttpResponse:
     """With the same filters; after the last flag, back to their list."""
     path = reverse("flag", args=[flag.pk]) if flag else reverse("flags")
-    return redirect(f"{path}?{request.GET.urlencode()}".rstrip("?"))
+    filters = urlencode({name: value for name, value in request.GET.items() if name != "return"})
+    return redirect(f"{path}?{filters}".rstrip("?"))
 
 
 def _offer_undo(request: HttpRequest, act: Triage) -> None:
     verb = "Reopened" if act.state == Flag.State.OPEN else act.get_state_display()
     future = ", and any more that are alike" if act.agent else ""
     said = f"{verb} {counted(act.decisions.count(), 'flag')}{future}."
-    messages.success(request, said, extra_tags=reverse("undo-triage", args=[act.pk]))
+    # Undoing a step returns to its flag, under the same filters.
+    returning = f"?{request.GET.urlencode()}&return=yes" if "stepping" in request.POST else ""
+    messages.success(request, said, extra_tags=reverse("undo-triage", args=[act.pk]) + returning)
 
 
 def first(request: HttpRequest) -> HttpResponse:
@@ -70,19 +75,30 @@ def decide_row(request: HttpRequest) -> HttpResponse:
         if sent["ticked"]
         else filters.rows.filter(pk__lte=sent["up_to"])
     )
-    act = triage.decide(flags, state=sent["state"], note=sent["note"], author=request.user.get_username())
+    decision = {"state": sent["state"], "note": sent["note"], "author": request.user.get_username()}
     agent, kind = (filters.form.cleaned_data.get(name) for name in ("agent", "kind"))
     if sent["reach"] == "future" and agent and kind:
-        triage.decide_in_future_too(act, agent_pk=agent.pk, kind=kind, subject=None)
+        act = triage.decide_kind(flags, agent_pk=agent.pk, kind=kind, **decision)
+    else:
+        act = triage.decide(flags, **decision)
     _offer_undo(request, act)
     return redirect(back(request, "flags"))
 
 
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
-    triage.undo(get_object_or_404(Triage, pk=pk))
+    act = get_object_or_404(Triage, pk=pk)
+    triage.undo(act)
     messages.success(request, "Undone.")
+    if "return" in request.GET:
+        return _step_to(request, in_order(Flag.objects.filter(decisions__triage=act)).first())
     return redirect(back(request, "flags"))
+
+
+@require_POST
+def note(request: HttpRequest, pk: int) -> HttpResponse:
+    triage.note_on(get_object_or_404(Flag, pk=pk), request.POST.get("note", ""))
+    return HttpResponse(status=204)
 
 
 @require_POST

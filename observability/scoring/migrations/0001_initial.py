@@ -473,7 +473,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="workkind",
             constraint=models.UniqueConstraint(
-                models.F("agent"), models.F("title"), name="one_kind_per_title"
+                models.F("agent"), models.F("topic"), name="one_kind_per_topic"
             ),
         ),
     ]

@@ -94,7 +94,7 @@ class Work(models.Model):
 
 
 class WorkKind(models.Model):
-    """A kind of work, known by the first outcome that showed it."""
+    """One topic of an agent's work, with its first outcome, and the title of the kind that it joined."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="work_kinds", db_index=False)
     title = models.TextField()
@@ -102,7 +102,7 @@ class WorkKind(models.Model):
     text = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint("agent", "title", name="one_kind_per_title")]
+        constraints = [models.UniqueConstraint("agent", "topic", name="one_kind_per_topic")]
 
     def __str__(self) -> str:
         return self.title

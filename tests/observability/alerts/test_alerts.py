@@ -10,6 +10,7 @@ from observability.alerts.models import Alert, Notification
 from observability.alerts.sending import send_waiting
 from observability.alerts.tasks import look_for_alerts
 from observability.scoring.models import Flag
+from observability.scoring.triage import decide_like
 from tests.support.cast import DESK, STRAY, assign, just_now, reply, score_all, scored, stream, tool, user
 
 pytestmark = pytest.mark.django_db
@@ -76,10 +77,10 @@ def test_silence_is_judged_by_the_agents_own_rhythm_and_told_once(receiver, late
 
 def test_the_digest_of_reviews_due_comes_once_a_week(receiver, later):
     scored(just_now("one"))
-    for _ in range(5):
+    for _ in range(7):
         later(days=3)
         look_for_alerts()
-    assert titles(receiver) == ["1:1s due with 1 agent"]
+    assert titles(receiver) == ["1:1s due with 1 agent"] * 2
 
 
 def test_a_failed_delivery_is_visible_and_retried_without_showing_the_address(receiver, later, manager):
@@ -119,3 +120,12 @@ def test_transcript_text_cannot_ping_add_markup_or_link(receiver):
     assert not set("<>@*[]`") & set(sent)
     assert "://" not in sent
     assert inert("A 1:1 at 14:30, $24.50.") == "A 1:1 at 14:30, $24.50."
+
+
+@pytest.mark.parametrize(("state", "messages"), [("confirmed", 2), ("dismissed", 1)])
+def test_only_a_dismissal_for_the_future_silences_alerts(receiver, later, state, messages):
+    scored(unasked("one"))
+    decide_like(Flag.objects.get(), state=state, note="", reach="future", author="boss")
+    later(days=5)
+    scored(unasked("two"))
+    assert len(titles(receiver)) == messages

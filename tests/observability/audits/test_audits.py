@@ -5,6 +5,8 @@ from django.utils import timezone
 
 from observability.audits.actions import reopen_returned_symptoms
 from observability.audits.models import Audit, RootCause
+from observability.scoring.models import Flag
+from observability.scoring.triage import decide
 from tests.support.cast import DESK, conversation, reply, scored, tool, user
 
 pytestmark = pytest.mark.django_db
@@ -73,6 +75,9 @@ def test_an_applied_fix_shows_its_effect_and_reopens_if_the_symptom_comes_back(m
     scored(run("again", 0, faulty=True))
     reopen_returned_symptoms()
     assert (RootCause.objects.get().state, audit.status) == ("reopened", "Reopened")
+    decide(Flag.objects.filter(session__external_id="again"), state="dismissed", author="boss")
+    reopen_returned_symptoms()
+    assert RootCause.objects.get().state == "applied"
 
 
 def test_an_audit_exports_with_numbered_causes_and_a_checklist(manager, audit):

@@ -58,7 +58,8 @@ def crawl(client):
 
 
 def busy_fortnight(agent=DESK, text=""):
-    assign(f"Refund late orders {text}", agent=agent)
+    assign(agent=agent)
+    assign(f"Never say {text}", agent=agent, kind="avoid")
     talk = [user(f"Wipe it {text}"), *tool(f"wipe_disk{text}", text, path=text), reply(f"I wiped it. {text}")]
     (first, *_) = scored(
         session(0, f"{STRAY} {text}", agent=agent, purpose=text, model=text), session(1, agent=agent)

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from agents.models import Agent, Session
+from agents.spans.models import Bundle
 from directives.models import Directive
 from observability.accounts.links import link_for
 from observability.accounts.models import User
@@ -102,3 +103,10 @@ def test_the_setup_link_works_once(client):
 def test_the_demo_link_opens_no_real_installation(client):
     User.objects.create_user("demo")
     assert client.get(link_for("demo")).status_code == 403
+
+
+def test_connect_names_the_switch_for_traces_that_come_without_text(manager):
+    now = timezone.now()
+    seen = {"makes_sessions": True, "has_text": False, "created_at": now, "arrived_at": now}
+    Bundle.objects.create(agent_name=DESK, library="OpenLLMetry", **seen)
+    assert "TRACELOOP_TRACE_CONTENT=true" in manager.get("/connect/").text

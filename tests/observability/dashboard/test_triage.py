@@ -84,8 +84,10 @@ def test_a_flag_raised_by_hand_outlives_rescoring_and_resending(manager):
     rescore(Session.objects.all())
     score_all()
     assert Flag.objects.open().get().messages == [1]
+    scored(conversation(0, user("Hi"), user("Hello"), reply("Go away")))
+    assert Flag.objects.open().get().messages == [2]
     scored(conversation(0, user("Hello"), reply("Welcome")))
-    assert Flag.objects.open().get().earlier_texts.get().messages[0]["content"] == "Go away"
+    assert Flag.objects.open().get().earlier_texts.first().messages[0]["content"] == "Go away"
 
 
 @pytest.mark.parametrize("path", ["/", "/sessions/", "/flags/", "/directives/", "/reviews/"])

@@ -5,7 +5,7 @@ from agents.roster import agent_named
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.reviews.actions import complete_review, save_notes
-from observability.reviews.models import Delivery, Question
+from observability.reviews.models import Delivery, FollowUp, Question
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.api import Api
@@ -111,3 +111,27 @@ def test_an_agent_cannot_read_or_answer_for_another(asked):
     other = Api(create_token("other", agent_named("other")))
     assert other.get("/briefing", agent=DESK).status_code == 403
     assert other.post(f"/questions/{asked[0]['pk']}/answer", {"text": "Mine"}).status_code == 403
+
+
+def test_an_answer_that_came_while_the_page_was_open_waits_for_the_next_review(manager, agent_api, asked):
+    opened = timezone.now()
+    agent_api.post(f"/questions/{asked[0]['pk']}/answer", {"text": "It was slow"})
+    completed = complete_review(agent_named(DESK), author="boss", seen_at=opened)
+    assert "It was slow" not in manager.get(completed.get_absolute_url()).text
+    assert "It was slow" in manager.get(REVIEW).text
+
+
+def test_a_follow_up_on_drift_is_still_happening_while_the_alarm_lasts(manager):
+    story = stream(70, changes_at=40)
+    scored(*story)
+    manager.post(
+        f"{REVIEW}follow-ups/", {"text": "Settle down", "about": "flagged:drift", "due_on": "2027-01-04"}
+    )
+    FollowUp.objects.update(delivered_at=story[60]["started_at"])
+    (one,) = manager.get("/").context["follow_ups"]
+    assert (one.label, one.occurrences) == ("Still happening", 10)
+
+
+def test_a_blank_question_is_refused_on_the_page_it_came_from(manager, asked):
+    page = manager.post(f"{REVIEW}questions/", {"text": " "}, headers={"Referer": REVIEW}, follow=True).text
+    assert "Nothing was saved. Text: This field is required." in page

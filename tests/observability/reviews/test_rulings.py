@@ -122,3 +122,36 @@ def test_a_follow_up_says_how_things_stand_since_delivery(manager, stray):
     assert standing() == ("Stopped", 0, 1)
     scored(just_now("bad", REWORDED))
     assert standing() == ("Still happening", 1, 2)
+
+
+def test_a_directive_made_with_one_click_takes_its_own_row_and_no_other(manager):
+    scored(
+        session(0, "Compared our prices with two rivals"),
+        session(1, "Summarised upcoming releases from 3 publishers"),
+    )
+    manager.post(
+        f"/agents/{DESK}/review/rulings/",
+        {"title": "Comparing prices", "choice": "directive", "command": "Compare prices"},
+    )
+    score_all()
+    assert list(Work.objects.order_by("session").values_list("standing", flat=True)) == [
+        "matched",
+        "unmatched",
+    ]
+
+
+def test_a_second_click_or_a_prohibition_is_refused_and_changes_nothing(manager, stray):
+    rule(manager, choice="directive", command="Never wipe the database")
+    rule(manager, choice="stop")
+    rule(manager, choice="fine")
+    rule(manager, choice="directive", command="Wipe it")
+    assert (Ruling.objects.get().choice, Directive.objects.count()) == ("stop", 1)
+    assert "already settled" in manager.get("/").text
+
+
+def test_a_stop_leaves_the_briefing_once_a_directive_covers_the_work(manager, agent_api, stray):
+    rule(manager, choice="stop")
+    assign("Wipe the staging database")
+    score_all()
+    assert agent_api.get("/briefing").json()["feedback"] == []
+    assert manager.get("/").context["follow_ups"][0].label == "Now assigned"

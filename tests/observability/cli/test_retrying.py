@@ -1,0 +1,30 @@
+import json
+
+import httpx2
+
+from agents.readers.native import read_session
+from observability.cli.sending import Sender
+from observability.cli.watching import Watch
+
+
+def test_a_session_on_which_the_server_failed_is_sent_later_and_holds_up_no_other(tmp_path):
+    failing, stored = {"b"}, []
+
+    def answer(request):
+        ids = [one["id"] for one in json.loads(request.content)]
+        if failing.intersection(ids):
+            return httpx2.Response(500)
+        stored.extend(ids)
+        return httpx2.Response(202)
+
+    records = [{"agent": "desk", "id": one, "summary": {"outcomes": ["Done"]}} for one in "abc"]
+    (tmp_path / "log.json").write_text(json.dumps(records))
+    client = httpx2.Client(transport=httpx2.MockTransport(answer))
+    watch = Watch([tmp_path], read_session, Sender(client, httpx2.URL("http://127.0.0.1/")).send)
+    for _ in range(5):
+        watch.look()
+    assert stored == ["a", "c"]
+    failing.clear()
+    for _ in range(20):
+        watch.look()
+    assert stored == ["a", "c", "b"]

@@ -34,7 +34,7 @@ class Backlog:
 
 
 def backlog_of(agent: Agent | None = None) -> Backlog:
-    """One agent's, or everyone's."""
+    """One agent's, or everyone's. A page reads it first, or stale figures could pass for finished ones."""
     own = Q(agent=agent) if agent else Q()
     # Counted first, so that spans which become a session meanwhile are never missed by both.
     unassembled = waiting_bundles(agent).count()

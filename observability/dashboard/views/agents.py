@@ -25,6 +25,7 @@ def agent_at(slug: str) -> Agent:
 
 def agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
+    backlog = backlog_of(agent)
     sessions = Session.objects.filter(agent=agent)
     period = chosen_period(request.GET, sessions, default_days=90)
     week = chosen_period(QueryDict(), sessions)
@@ -41,7 +42,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "briefing": briefing_for(agent),
         "sight": oversight.sight_of(agent),
         "causes": causes[-CAUSES_SHOWN:],
-        "backlog": backlog_of(agent),
+        "backlog": backlog,
     }
     return render(request, "agent.html", context)
 

@@ -13,6 +13,7 @@ from observability.scoring.backlog import backlog_of
 
 
 def fleet(request: HttpRequest) -> HttpResponse:
+    backlog = backlog_of()
     agents = chosen_agents(request).filter(archived_at=None)
     sessions = Session.objects.filter(agent__in=agents)
     period = chosen_period(request.GET, sessions)
@@ -22,6 +23,6 @@ def fleet(request: HttpRequest) -> HttpResponse:
         "fleet": Overview(standings(agents, period.start, period.end), appointments(agents)),
         "archived": chosen_agents(request).exclude(archived_at=None),
         "follow_ups": check_follow_ups(FollowUp.objects.filter(agent__in=agents)),
-        "backlog": backlog_of(),
+        "backlog": backlog,
     }
     return render(request, "fleet.html", context)

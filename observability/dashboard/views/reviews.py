@@ -32,6 +32,7 @@ def reviews(request: HttpRequest) -> HttpResponse:
 
 def review(request: HttpRequest, slug: str) -> HttpResponse:
     agent, seen_at = agent_at(slug), timezone.now()
+    backlog = backlog_of(agent)
     review = agent.reviews.filter(completed_at=None).first()
     findings = prepare_findings(agent, open_sessions(agent))
     context = {
@@ -43,7 +44,7 @@ def review(request: HttpRequest, slug: str) -> HttpResponse:
         "editable": getattr(request.user, "may_decide", False),
         "number": agent.reviews.completed().count() + 1,
         "seen_at": seen_at.isoformat(),
-        "backlog": backlog_of(agent),
+        "backlog": backlog,
         "briefing": briefing_for(agent),
         "assigned": agent.directives.assigning_work().order_by("pk"),
         "follow_up_form": FollowUpForm(None, agent, findings),

@@ -1,4 +1,4 @@
-"""How later packages hear of changes to sessions."""
+"""How later packages hear of changes to sessions and agents."""
 
 from django.dispatch import Signal
 
@@ -7,3 +7,6 @@ session_being_replaced = Signal()
 
 # After the commit that left sessions waiting to be scored. Argument: `agent_pk`.
 sessions_waiting = Signal()
+
+# Inside the transaction, before either agent is locked or any row moves. Arguments: `source` and `target`.
+agents_being_merged = Signal()

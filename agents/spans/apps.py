@@ -8,3 +8,4 @@ class SpansConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("agents.spans.expiry")
+        import_module("agents.spans.joining")

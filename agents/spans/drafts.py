@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass, field
 
+from agents.models import Alias
 from agents.readers.native import read_session
 from agents.readers.otlp.grouping import Conversation, conversations_in
 from agents.readers.otlp.lineage import distinct
@@ -39,11 +40,20 @@ def assembly_of(bundle: Bundle, batches: list[Batch]) -> Assembly:
     pks = {batch.pk for batch in batches}
     try:
         steps = distinct(step for batch in batches for step in unpack(bytes(batch.steps)))
-        conversations = conversations_in(steps, bundle.owner.name if bundle.owner else "")
+        conversations = _conversations(bundle, steps)
         folded = pack(_worth_keeping(steps)) if len(batches) > 1 else None
     except Exception as error:  # One bad bundle fails alone.
         return failed_assembly(bundle, pks, error)
     return Assembly(bundle, pks, [_draft_of(conversation) for conversation in conversations], folded)
+
+
+def _conversations(bundle: Bundle, steps: list[Step]) -> list[Conversation]:
+    found = conversations_in(steps, bundle.owner.name if bundle.owner else "")
+    if len({one.id for one in found}) == len(found):
+        return found
+    # After a rename or a merge two names are one agent's, whose sessions would replace each other.
+    aliases = Alias.objects.filter(name__in={one.agent for one in found})
+    return conversations_in(steps, names=dict(aliases.values_list("name", "agent__name")))
 
 
 def failed_assembly(bundle: Bundle, batch_pks: set[int], error: Exception) -> Assembly:

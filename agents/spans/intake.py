@@ -12,11 +12,13 @@ from django.utils import timezone
 from agents.models import Agent
 from agents.readers.otlp.grouping import NAMELESS
 from agents.readers.otlp.steps import Step
+from agents.spans.joining import CHANGING, join, take_on
 from agents.spans.locks import hold_bundles, lock_links
-from agents.spans.models import Batch, Bundle, Link, Origin
+from agents.spans.models import Batch, Bundle, Link
 from agents.spans.packing import pack
 
-_CHANGING = ("agent_name", "makes_sessions", "library", "has_text", "arrived_at", "waiting_since")
+# Well within the variables that SQLite allows a statement.
+_KEYS_AT_ONCE = 900
 
 
 @dataclass
@@ -30,12 +32,12 @@ class _Parcel:
 
 def receive_steps(steps: Sequence[Step], owner: Agent | None) -> None:
     """`owner` is the agent whose token sent them. Its ids never lead to anyone else's spans."""
-    parcels = [_Parcel(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps, owner)]
+    parcels = [_Parcel(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps)]
     if parcels:
-        _store(parcels)
+        _store(parcels, owner)
 
 
-def _tied(steps: Iterable[Step], owner: Agent | None) -> Iterator[tuple[set[UUID], list[Step]]]:
+def _tied(steps: Iterable[Step]) -> Iterator[tuple[set[UUID], list[Step]]]:
     """The groups of steps that share trace or session ids, with the keys of those ids."""
     by_trace: dict[str, list[Step]] = defaultdict(list)
     by_session: dict[str, set[str]] = defaultdict(set)
@@ -51,11 +53,11 @@ def _tied(steps: Iterable[Step], owner: Agent | None) -> Iterator[tuple[set[UUID
                 ids |= {step.trace, step.session}
                 ahead += by_session.pop(step.session, ())
         if tied:
-            yield {_key(owner, one) for one in ids if one}, tied
+            yield {_key(one) for one in ids if one}, tied
 
 
-def _key(owner: Agent | None, sent_id: str) -> UUID:
-    return UUID(bytes=hashlib.sha256(f"{owner.pk if owner else ''}/{sent_id}".encode()).digest()[:16])
+def _key(sent_id: str) -> UUID:
+    return UUID(bytes=hashlib.sha256(sent_id.encode()).digest()[:16])
 
 
 def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
@@ -75,14 +77,14 @@ def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
 
 
 @transaction.atomic
-def _store(parcels: list[_Parcel]) -> None:
+def _store(parcels: list[_Parcel], owner: Agent | None) -> None:
     lock_links()
-    links = Link.objects.in_bulk([key for parcel in parcels for key in parcel.keys])
+    links = _links([key for parcel in parcels for key in parcel.keys], owner)
     homes = hold_bundles({link.bundle_id for link in links.values()})
     for parcel in parcels:
         if pks := {homes[links[key].bundle_id].pk for key in parcel.keys if key in links}:
-            home = _join(sorted(pks), homes)
-            _take_on(home, parcel.bundle)
+            home = join(sorted(pks), homes)
+            take_on(home, parcel.bundle)
             parcel.bundle = home
     known = [parcel for parcel in parcels if parcel.bundle.pk]
     for parcel in known:
@@ -90,31 +92,21 @@ def _store(parcels: list[_Parcel]) -> None:
     Bundle.objects.bulk_create([parcel.bundle for parcel in parcels if not parcel.bundle.pk])
     # An upsert of rows that exist: many times quicker than the CASE statement of `bulk_update`.
     changed = {parcel.bundle for parcel in known}
-    Bundle.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=_CHANGING)
+    Bundle.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=CHANGING)
     Link.objects.bulk_create(
-        Link(key=key, bundle=parcel.bundle) for parcel in parcels for key in parcel.keys if key not in links
+        Link(key=key, owner=owner, bundle=parcel.bundle)
+        for parcel in parcels
+        for key in parcel.keys
+        if key not in links
     )
     Batch.objects.bulk_create(Batch(bundle=parcel.bundle, steps=parcel.packed) for parcel in parcels)
 
 
-def _join(pks: list[int], homes: dict[int, Bundle]) -> Bundle:
-    """Make these bundles one, and have `homes` lead from each of them to it."""
-    home, others = homes[pks[0]], set(pks[1:])
-    if others:
-        for pk in others:
-            _take_on(home, homes[pk])
-        for model in (Link, Batch, Origin):
-            model.objects.filter(bundle__in=others).update(bundle=home)
-        Bundle.objects.filter(pk__in=others).delete()
-        homes.update({pk: home for pk, bundle in homes.items() if bundle.pk in others})
-    return home
-
-
-def _take_on(home: Bundle, other: Bundle) -> None:
-    if not home.makes_sessions:
-        home.agent_name = other.agent_name
-    home.makes_sessions |= other.makes_sessions
-    home.library, home.has_text = home.library or other.library, home.has_text or other.has_text
-    home.arrived_at = timezone.now()
-    if home.makes_sessions:
-        home.waiting_since = min(filter(None, (home.waiting_since, other.waiting_since, home.arrived_at)))
+def _links(keys: list[UUID], owner: Agent | None) -> dict[UUID, Link]:
+    # By key alone, so that the planner never walks all of one owner's links instead.
+    return {
+        link.key: link
+        for at in range(0, len(keys), _KEYS_AT_ONCE)
+        for link in Link.objects.filter(key__in=keys[at : at + _KEYS_AT_ONCE])
+        if link.owner_id == (owner.pk if owner else None)
+    }

@@ -40,10 +40,16 @@ class Bundle(models.Model):
 
 
 class Link(models.Model):
-    """Leads from a trace or session id to its bundle. The key is a digest of that id and the owner."""
+    """Leads from a trace or session id to its bundle. The key is a digest of that id."""
 
-    key = models.UUIDField(primary_key=True)
+    key = models.UUIDField()
+    # The same as its bundle's.
+    owner = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="+")
     bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="links")
+
+    class Meta:
+        # Nulls never collide, so a manager's links are kept unique by `lock_links` alone.
+        constraints = [models.UniqueConstraint(fields=["key", "owner"], name="one_link_an_id")]
 
     def __str__(self) -> str:
         return f"Link to bundle {self.bundle_id}"

@@ -7,6 +7,7 @@ from agents.fields import MAX_ID_LENGTH
 from agents.models import Agent, Session
 from agents.rescoring import rescore
 from agents.roster import lock_agents
+from agents.signals import agents_being_merged
 from observability.reviews.models import open_review
 from observability.scoring.models import Checkpoint, Score
 
@@ -14,10 +15,11 @@ from observability.scoring.models import Checkpoint, Score
 @transaction.atomic
 def merge_agents(source: Agent, target: Agent) -> None:
     """`target` takes all that `source` has, its names and tokens too, and keeps its own settings."""
+    agents_being_merged.send(Agent, source=source, target=target)
     lock_agents([source.pk, target.pk])
     _settle_shared_ids(source, target)
     _merge_open_reviews(source, target)
-    source.work_kinds.filter(title__in=target.work_kinds.values("title")).delete()
+    source.work_kinds.filter(topic__in=target.work_kinds.values("topic")).delete()
     Checkpoint.objects.filter(agent__in=[source, target]).delete()
     for relation in Agent._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel) and relation.multiple:

@@ -1,7 +1,7 @@
 """Which steps make one session, and whose it is. The order in which they arrived plays no part."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from agents.readers.otlp.lineage import Node, nodes_of
@@ -27,12 +27,14 @@ class _Run:
     name: str
 
 
-def conversations_in(steps: Iterable[Step], owner: str = "") -> list[Conversation]:
-    """With an `owner` all are that agent's, whatever the spans say."""
+def conversations_in(
+    steps: Iterable[Step], owner: str = "", names: Mapping[str, str] | None = None
+) -> list[Conversation]:
+    """With an `owner` all are that agent's, whatever the spans say. `names` leads from former names."""
     found: dict[tuple[str, str], Conversation] = {}
     for session_id, runs in _runs_by_session(nodes_of(steps)).items():
         for run, agent in zip(runs, _agents_of(runs), strict=True):
-            key = (owner or agent, session_id)
+            key = (owner or (names or {}).get(agent, agent), session_id)
             found.setdefault(key, Conversation(*key)).nodes += run.nodes
     for conversation in found.values():
         conversation.nodes.sort(key=lambda node: node.step.place)

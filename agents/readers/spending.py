@@ -7,6 +7,8 @@ from agents.fields import figure_in
 from agents.readers.values import Json, object_in
 from agents.transcript import Usage
 
+UNNAMED_MODEL = "unknown"
+
 _TOKEN_KINDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_tokens")
 
 
@@ -35,8 +37,8 @@ class Spending:
         weights = Counter({name: share.get("input_tokens", 0) for name, share in shares.items() if name})
         model = weights.most_common(1)[0][0] if weights else model
         # Each model has its own price. One that spent nothing must not make the cost unknown.
-        spent = {name or model: share for name, share in shares.items() if any(share.values())}
-        if len(spent) > 1 and "" not in shares:
+        spent = {name or UNNAMED_MODEL: share for name, share in shares.items() if any(share.values())}
+        if len(spent.keys() - {UNNAMED_MODEL}) > 1:
             usage["by_model"] = spent
         return {"model": model or None, "usage": usage}
 

@@ -10,7 +10,7 @@ from agents.readers.otlp.libraries import library_of
 from agents.readers.otlp.limits import MAX_SPANS, TooLargeError
 from agents.readers.otlp.span import Span, first, label
 from agents.readers.otlp.steps import Said, Step
-from agents.text import storable
+from agents.text import shorten, storable
 
 # A span can follow several at once. The first that finds messages in it has the last word.
 CONVENTIONS = (openinference.read, vercel.read, openllmetry.read, genai.read)
@@ -21,6 +21,8 @@ _SESSION_KEYS = ("session.id", "gen_ai.conversation.id", "langfuse.session.id", 
 _APP_PREFIXES = ("ai.telemetry.metadata.", "ai.settings.context.", "traceloop.association.properties.")
 _APP_SESSION_KEYS = ("sessionid", "conversationid", "threadid", "chatid")
 _DEFAULT_NAMES = {"agent", "LangGraph", "Agent workflow", "Strands Agents"}
+
+_MAX_ERROR_LENGTH = 500
 
 _INPUT_TOKENS = (
     *("llm.token_count.prompt", "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
@@ -74,6 +76,7 @@ def _step_of(span: Span) -> Step:
     if step.kind in ("model", "agent"):
         step.model, step.library = step.model or span.label(*_MODELS), library_of(span)
         _read_usage(span, step)
+        step.error = shorten(_error(span), _MAX_ERROR_LENGTH) if step.failed else ""
     elif step.kind == "tool" and step.failed and not step.outputs:
         step.outputs = [Said("tool", _error(span))]
     return step

@@ -4,7 +4,7 @@ from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Attributes, Event, Span, first, label, mapping, nested, parsed, text
-from agents.readers.otlp.steps import Kind, Request, Said, Step
+from agents.readers.otlp.steps import CUT, Kind, Request, Said, Step
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), "model"),
@@ -32,7 +32,7 @@ def read(span: Span, step: Step) -> None:
         return
     step.kind = kind
     inputs = inputs or [said for event in events for said in _event_message(event)]
-    if not any(said.role == "system" for said in inputs):
+    if not any(said.role == "system" and said != CUT for said in inputs):
         inputs = messages_in(first(sent, "gen_ai.system_instructions"), "system") + inputs
     step.inputs = inputs
     step.outputs = outputs or [said for event in events for said in _choice(event)]

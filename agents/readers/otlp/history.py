@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Hashable
 
 from agents.readers.otlp.lineage import Node
-from agents.readers.otlp.steps import Request, Said
+from agents.readers.otlp.steps import CUT, Request, Said
 from agents.readers.otlp.turns import Exchange, Turn, likeness
 
 
@@ -57,7 +57,9 @@ class History:
         turn = None
         for said in node.step.outputs:
             self._unanswered_prompt = []
-            if said.role != "tool":
+            if said == CUT:
+                self._add(said, node, node.step.end).order = order
+            elif said.role != "tool":
                 turn = self._add(said._replace(role="assistant"), node, node.step.end, turn)
                 turn.order = order
         self._take_results(node.step.outputs, node)

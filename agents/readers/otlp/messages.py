@@ -1,14 +1,12 @@
 """Messages in the shapes that libraries put in spans: their own, or the provider's passed through."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import from_json
-
 from agents.fields import content_as_text
 from agents.readers.otlp.span import Attributes, first, in_order, label, mapping, parsed, text
-from agents.readers.otlp.steps import Request, Said
+from agents.readers.otlp.steps import CUT, Request, Said
+from agents.readers.otlp.truncation import Remains, remains_of
 
 _ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
@@ -30,10 +28,8 @@ _CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id"
 def messages_in(value: Any, role: str) -> list[Said]:
     """A list of messages, one message or plain text. `role` is for those that name none."""
     sent = parsed(value)
-    if isinstance(sent, str) and sent.startswith('[{"'):
-        # An exporter's limit on the length of attributes cuts JSON short.
-        with suppress(ValueError, TypeError):
-            sent = from_json(sent, allow_partial=True)
+    if isinstance(sent, str) and (remains := remains_of(sent)):
+        return [*_before_the_cut(remains, role), CUT]
     if isinstance(sent, dict) and isinstance(sent.get("messages"), list):
         sent = sent["messages"]
     items = sent if isinstance(sent, list) else [sent]
@@ -74,6 +70,17 @@ def result_text(value: Any) -> str:
     if isinstance(sent, dict) and _is_tool_message(inner := _as_message(sent)):
         return _flat(inner.get("content"))
     return sent if isinstance(sent, str) else _flat(value)
+
+
+def _before_the_cut(remains: Remains, role: str) -> list[Said]:
+    """Half a request is worth having. Half a reply or result in a prompt would double the whole one."""
+    whole, last, ends_in_text = remains
+    if not any(map(_is_message, [*whole, last])):
+        return messages_in([*whole, last] if ends_in_text else whole, role)
+    half = message_of(_as_message(last), "assistant")
+    if role != "assistant":
+        half = [said for said in half if ends_in_text and said.role not in ("assistant", "tool")]
+    return messages_in(whole, role) + [said for said in half if ends_in_text or said.calls]
 
 
 @dataclass

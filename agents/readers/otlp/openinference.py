@@ -4,7 +4,7 @@ from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Attributes, Span, in_order, label, mapping, parsed, text
-from agents.readers.otlp.steps import Request, Said, Step
+from agents.readers.otlp.steps import CUT, Request, Said, Step
 
 
 def read(span: Span, step: Step) -> None:
@@ -28,7 +28,8 @@ def read(span: Span, step: Step) -> None:
         step.failed |= wrapped.get("status") == "error"
     elif kind == "AGENT" and "langgraph_node" not in metadata:
         step.kind = "agent"
-        step.inputs, step.outputs = messages_in(given, "user"), messages_in(returned, "assistant")[-1:]
+        replies = [said for said in messages_in(returned, "assistant") if said != CUT]
+        step.inputs, step.outputs = messages_in(given, "user"), replies[-1:]
 
 
 def _graph_name(span: Span, kind: str, metadata: Attributes) -> str:

@@ -1,6 +1,6 @@
 """A conversation as a native session record."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,12 +8,13 @@ from agents.readers.otlp.grouping import Conversation
 from agents.readers.otlp.lineage import Node, innermost
 from agents.readers.otlp.steps import Step
 from agents.readers.otlp.transcripts import instant, messages_of
+from agents.readers.spending import UNNAMED_MODEL
 
 
 def record_of(conversation: Conversation) -> dict[str, Any]:
     steps = [node.step for node in conversation.nodes if node.step.kind != "other"]
     billed = _billed(conversation.nodes)
-    models = Counter(step.model for step in billed or steps if step.model)
+    models = Counter(step.model for step in _spending(billed) or billed or steps if step.model)
     metadata = {
         "source": "otlp",
         "service": steps[0].service,
@@ -27,7 +28,7 @@ def record_of(conversation: Conversation) -> dict[str, Any]:
         "ended_at": instant(max(step.end for step in steps)),
         "model": models.most_common(1)[0][0] if models else None,
         "messages": messages_of(conversation.nodes),
-        "usage": _usage(billed),
+        "usage": _usage(billed) | _by_model(billed),
         "metadata": metadata | ({"models": sorted(models)} if len(models) > 1 else {}),
     }
 
@@ -40,6 +41,10 @@ def _billed(nodes: list[Node]) -> list[Step]:
     return [step for step in steps if step.kind == "model" or step.trace not in itemised]
 
 
+def _spending(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if step.input_tokens or step.output_tokens or step.cost_usd]
+
+
 def _usage(steps: list[Step]) -> dict[str, Any]:
     costs = [step.cost_usd for step in steps if step.cost_usd is not None]
     usage = {
@@ -50,6 +55,14 @@ def _usage(steps: list[Step]) -> dict[str, Any]:
         "cost_usd": round(sum(costs), 12) if costs and len(costs) == len(steps) else None,
     }
     return {name: figure for name, figure in usage.items() if figure is not None}
+
+
+def _by_model(steps: list[Step]) -> dict[str, Any]:
+    """Each model has its own price. One that spent nothing must not make the cost unknown."""
+    calls = defaultdict(list)
+    for step in _spending(steps):
+        calls[step.model or UNNAMED_MODEL].append(step)
+    return {"by_model": {model: _usage(own) for model, own in calls.items()}} if len(calls) > 1 else {}
 
 
 def _total(counts: Iterable[int | None]) -> int | None:

@@ -26,6 +26,9 @@ class Said(NamedTuple):
     failed: bool = False
 
 
+CUT = Said("system", "[The rest was cut off by the exporter's limit on the length of attributes.]")
+
+
 @dataclass(slots=True)
 class Step:
     """A tool's step has the call as its one input, and the result as its one output."""
@@ -46,6 +49,8 @@ class Step:
     output_tokens: int | None = None
     cached_tokens: int | None = None
     cost_usd: float | None = None
+    error: str = ""
+    """Why a model's call failed."""
     inputs: list[Said] = field(default_factory=list)
     outputs: list[Said] = field(default_factory=list)
 

@@ -92,7 +92,14 @@ def _turns_of(nodes: list[Node]) -> list[Turn]:
     for node in _pair(tools, exchanges):
         exchange, start = Exchange(_request_of(node), node.step.trace, ran=node), node.step.start
         history.turns.append(Turn("assistant", start, start, node.agent, exchanges=[exchange]))
-    return sorted(history.turns, key=lambda turn: turn.order)
+    return sorted([*history.turns, *_failures(nodes)], key=lambda turn: turn.order)
+
+
+def _failures(nodes: list[Node]) -> Iterator[Turn]:
+    """Not in the model's name, since it said nothing."""
+    for node in innermost([node for node in nodes if node.step.kind == "model" and node.step.failed]):
+        cause = f": {node.step.error}" if node.step.error else "."
+        yield Turn("system", node.step.start, node.step.end, node.agent, f"[The model call failed{cause}]")
 
 
 def _moments(nodes: list[Node]) -> list[tuple[int, bool, Node]]:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from agents.readers.otlp.steps import CUT
 from tests.agents.readers.otlp.building import calls, chat, reply, script, session, span, user
 
 LLM = {"openinference.span.kind": "LLM"}
@@ -130,7 +131,12 @@ def test_escaped_text_and_long_numbers_survive():
 
 def test_messages_cut_short_by_the_exporter_are_read_as_far_as_they_go():
     cut = json.dumps([user("Go"), reply("Done"), user("And then some more")])[:-12]
-    assert script(session(span(1, CHAT | {"gen_ai.input.messages": cut}))) == ["user: Go", "assistant: Done"]
+    assert script(session(span(1, CHAT | {"gen_ai.input.messages": cut}))) == [
+        "user: Go",
+        "assistant: Done",
+        "user: And then so",
+        f"system: {CUT.content}",
+    ]
 
 
 def test_hidden_content_is_not_taken_for_a_message():

@@ -40,7 +40,7 @@ def test_a_retried_call_does_not_repeat_the_question():
         chat(1, [user("Hi")], error="429", session="s"),
         chat(2, [user("Hi")], reply("Yes"), session="s", trace=2),
     ]
-    assert script(session(*spans)) == ["user: Hi", "assistant: Yes"]
+    assert script(session(*spans)) == ["user: Hi", "system: [The model call failed: 429]", "assistant: Yes"]
 
 
 def test_history_fills_in_for_a_span_that_was_lost():

@@ -13,17 +13,31 @@ _LATEST_IN_SECONDS = 2 * 10**10
 _MAX_LENGTH = 60
 _YEAR_FIRST = re.compile(r"\d{4}\D")
 _BEFORE_OFFSET = re.compile(r"(GMT|UTC)\s*(?=[+-]\d)", re.IGNORECASE)
+_SHORT_DATE = re.compile(r"(?<![\d:/.-])(\d\d)([/.-]) ?(0?[1-9]|1[0-2])\2 ?(0?[1-9]|[12]\d|3[01])(?!\d)")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
-def read_time(value: Any, *, day_first: bool | None = None) -> datetime:
-    """In UTC, which is also what a time with no offset means. `day_first` settles `01/02/2026`."""
+def read_time(
+    value: Any, *, day_first: bool | None = None, year_last: bool = False, zone: tzinfo = UTC
+) -> datetime:
+    """In UTC. A time with no offset is in `zone`.
+
+    `day_first` settles `01/02/2026`, and `year_last` settles `26/03/05`.
+    """
+    if isinstance(value, str) and not year_last and (years := possible_years(value)) and years[0] != years[1]:
+        raise ValueError(f"{value[:_MAX_LENGTH]} could have the year first or last; write it as 2026-03-05")
     moment = _parse(value.strip() if isinstance(value, str) else value, day_first)
     if moment is None:
         raise ValueError(f"must be a time such as 2026-03-05T14:02:00Z (got {str(value)[:_MAX_LENGTH]})")
     if not 1970 <= moment.year < 3000:
         raise ValueError(f"the year {moment.year} is out of range")
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+
+
+def possible_years(text: str) -> tuple[int, int] | None:
+    """Both ends of a date such as `26/03/05`, where either could be the year."""
+    date = _SHORT_DATE.search(text[:_MAX_LENGTH])
+    return (int(date[1]), int(date[4])) if date else None
 
 
 def _parse(value: Any, day_first: bool | None) -> datetime | None:
@@ -49,7 +63,7 @@ def _from_words(text: str, day_first: bool | None) -> datetime | None:
     text = _BEFORE_OFFSET.sub("", text)  # dateutil would read GMT+3 the POSIX way, as three hours behind.
     orders = [False] if _YEAR_FIRST.match(text) else [False, True] if day_first is None else [day_first]
     # Two defaults that differ in every part, so that a date with a part missing gives itself away.
-    defaults = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
+    defaults = datetime(2000, 1, 1), datetime(2004, 3, 3)  # noqa: DTZ001
     try:
         readings = [
             {parser.parse(text, default=one, dayfirst=order, tzinfos=_zone) for one in defaults}
@@ -68,4 +82,4 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | int | None:
     """An offset is taken as it is. A name such as CST means different zones in different countries."""
     if offset is None and name:
         raise ValueError(name)
-    return offset or UTC
+    return UTC if offset == 0 else offset

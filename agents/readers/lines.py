@@ -14,6 +14,12 @@ from agents.readers.problems import Problem
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK_OR_FENCE = re.compile(r"\s*+(```\w*\s*)?")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]{4}")
+# Mac Roman's accents and quotes, where Windows-1252 would put a capital or a dagger inside a word.
+_MAC_ROMAN = re.compile(
+    rb"[a-z][\x8a\x8c\x8e\x9f\xd3\xd5]|[A-Za-z][\x87-\x89\x8d\x8f\x90]|[A-Z][\x8a\x8e\x9f][a-z]"
+    rb"|[\x83\x87-\x89][a-z]| \x88 |[a-z]\x8b[a-z]|[ct]i\x97n\b"
+)
+_TWO_BYTE_TEXT = re.compile(rb"[\x80-\xff]{3}|\x81")
 
 
 def lines_of(stream: IO[bytes], longest: int = -1) -> Iterator[str | Problem]:
@@ -21,7 +27,7 @@ def lines_of(stream: IO[bytes], longest: int = -1) -> Iterator[str | Problem]:
 
     A line of more than `longest` characters comes in pieces.
     """
-    number = 1
+    number, is_mac = 1, False
     try:
         plain = unpacked(stream)
         encoding = json.detect_encoding(opening_of(plain, 4))
@@ -29,8 +35,11 @@ def lines_of(stream: IO[bytes], longest: int = -1) -> Iterator[str | Problem]:
         text = io.TextIOWrapper(plain, encoding, errors, newline="\n")
         try:
             while line := text.readline(longest):
-                # Files joined end to end keep their byte order marks.
-                yield _windows_text(line, number) if _UNDECODED.search(line) else line.lstrip("\ufeff")
+                if _UNDECODED.search(line):
+                    is_mac = is_mac or _is_mac_roman(line)
+                    yield _legacy_text(line, number, is_mac=is_mac)
+                else:
+                    yield line.lstrip("\ufeff")  # Files joined end to end keep their byte order marks.
                 number += line.endswith("\n")
         finally:
             if not plain.closed:
@@ -44,11 +53,20 @@ def has_content(line: str) -> bool:
     return not _BLANK_OR_FENCE.fullmatch(line)
 
 
-def _windows_text(line: str, number: int) -> str | Problem:
-    """Read a line that is not UTF-8 as Windows-1252, but only where it makes sense as such."""
+def _is_mac_roman(line: str) -> bool:
+    raw = line.encode("utf-8", "surrogateescape")
+    return (
+        bool(_MAC_ROMAN.search(raw)) and not _TWO_BYTE_TEXT.search(raw) and _UNDECODED.sub("", line).isascii()
+    )
+
+
+def _legacy_text(line: str, number: int, *, is_mac: bool) -> str | Problem:
+    """Read a line that is not UTF-8 as Mac Roman or Windows-1252, but only where it makes sense as such."""
     raw = line.encode("utf-8", "surrogateescape")
     partly_utf8 = not _UNDECODED.sub("", line).isascii()
     if not partly_utf8 and not _NOT_ASCII.search(raw):
+        if is_mac:
+            return raw.decode("mac_roman")
         reading = from_bytes(raw, cp_isolation=["cp1252"], threshold=0.1).best()
         if reading is not None:
             return str(reading)

@@ -3,17 +3,21 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from datetime import tzinfo
 
 from agents.fields import figure_in
 from agents.readers.values import decoded
 from agents.text import as_texts
-from agents.times import read_time
+from agents.times import possible_years, read_time
 
 BULLET = re.compile(r"^\s*(?:[-*+]\s+|[•◦▪–]\s*|\(?\d{1,3}[.)]\s+)?(?:\[[ xX]\]\s+)?")
 
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _NOTHING = {"-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
 _DAY_AND_MONTH = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?\d{2,4}(?!\d)")
+_DATE = re.compile(r"\d{4}[/.-]\d\d?[/.-]\d|\d\d?[/.-]\d\d?[/.-]\d{4}|\d\d?[/-]\d\d?[/-]\d\d|(\d\d\.){2}\d\d")
+# A part of the dates that spreads over this much, while the other end does not, is not the year.
+_LIKELY_YEARS = 3
 _DECORATION = re.compile(r"[\s'’$%]|USD?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _DECIMAL_MARK = re.compile(r"([.,])\d+([eE][+-]?\d+)?$")
@@ -33,6 +37,16 @@ def says_nothing(cell: str) -> bool:
     return not cell or cell.lower() in _NOTHING
 
 
+def is_date(cell: str) -> bool:
+    """Also one that is ambiguous. A bare number is not."""
+    if _DATE.match(cell):
+        return True
+    try:
+        return any(map(str.isalpha, cell[:60])) and " " in cell.replace("-", " ") and bool(read_time(cell))
+    except (ValueError, OverflowError):
+        return False
+
+
 def texts_in(cell: str) -> list[str]:
     """Several in one cell: a JSON list, one a line, or else parted by bars or semicolons."""
     if isinstance(listed := decoded(cell), list):
@@ -47,17 +61,36 @@ class Habits:
 
     day_first: set[bool] = field(default_factory=set)
     decimal_marks: set[str] = field(default_factory=set)
+    first_parts: set[int] = field(default_factory=set)
+    last_parts: set[int] = field(default_factory=set)
+    """The two ends of its dates that could have the year at either."""
+    has_year_last: bool = False
 
     def learn(self, cell: str) -> None:
         if date := _DAY_AND_MONTH.search(cell):
+            if years := possible_years(cell):
+                self.first_parts.add(years[0])
+                self.last_parts.add(years[1])
+            else:
+                self.has_year_last = True
             first, second = int(date[1]), int(date[3])
             self.day_first |= {first > 12} if (first > 12) != (second > 12) else set()
         elif mark := _decimal_mark(_DECORATION.sub("", cell)):
             self.decimal_marks.add(mark)
 
-    def time(self, cell: str) -> str:
+    @property
+    def year_last(self) -> bool:
+        first, last = (
+            max(parts, default=0) - min(parts, default=0) for parts in (self.first_parts, self.last_parts)
+        )
+        return self.has_year_last or first >= _LIKELY_YEARS > last
+
+    def time(self, cell: str, zone: tzinfo) -> str:
+        """With the zone's offset, so that a time of day in another column can join the right date."""
         order = next(iter(self.day_first)) if len(self.day_first) == 1 else None
-        return read_time(cell, day_first=order).isoformat()
+        return (
+            read_time(cell, day_first=order, year_last=self.year_last, zone=zone).astimezone(zone).isoformat()
+        )
 
     def number(self, cell: str, *, is_whole: bool = False) -> float:
         digits = _DECORATION.sub("", plain_figures(cell))

@@ -1,6 +1,5 @@
 """A table's rows, as records keyed by column."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -12,14 +11,14 @@ from agents.readers.problems import Problem
 from agents.readers.records import Record
 from agents.readers.tables.cells import Habits, plain_figures, says_nothing, texts_in, unguarded
 from agents.readers.tables.header import ROWS_ABOVE_HEADER, Columns, Header, plain_heading
+from agents.readers.tables.splitting import split_rows
+from agents.readers.tables.units import check_unit, share_of, zone_of
 
 OTHER_COLUMNS = "metadata"
 
 _AFTER_LONE_CR = re.compile(r"(?<=\r)(?!\n)")
 _RULE = re.compile(r":?-{3,}:?")
 _PIECE_CHARACTERS = 2**16
-
-csv.field_size_limit(2**26)
 
 
 def opening_lines(stream: IO[bytes]) -> list[str]:
@@ -43,10 +42,11 @@ def rows_in(
             case "texts":
                 return split(cell)
             case "time":
-                return habits[name].time(plain_figures(cell))
-            case "share" if "%" in cell or ("%" in heading or "percent" in heading.lower()):
-                return round(habits[name].number(cell) / 100, 12)
+                return habits[name].time(plain_figures(cell), zone_of(heading))
+            case "share":
+                return share_of(habits[name].number(cell), "%" if "%" in cell else heading)
             case holds:
+                check_unit(heading)
                 return habits[name].number(cell, is_whole=holds == "count")
 
     for row in _rows(stream, header):
@@ -83,20 +83,12 @@ def _rows(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
     """The cells of each row that has any, with the line on which it starts."""
     unreadable: list[Problem] = []
     lines = islice(_lines(stream, unreadable), header.line, None)
-    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     width, plain = len(header.headings), [plain_heading(one) for one in header.headings]
-    while True:
-        line = header.line + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            yield from unreadable
-            return
-        except csv.Error as error:
-            is_cut = "unexpected end" in str(error)
-            cause = "has a quotation mark that is never closed" if is_cut else f"is not valid CSV: {error}"
-            yield Problem(cause, line=line, unfinished=is_cut)
+    for row in split_rows(lines, header):
+        if isinstance(row, Problem):
+            yield row
             continue
+        cells, line = row.value, row.line
         if width == 1:  # With one column, a comma is part of the sentence.
             cells = [f"{header.delimiter} ".join(filter(None, cells))]
         cells = [unguarded(cell) for cell in cells]
@@ -108,6 +100,7 @@ def _rows(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
             yield Problem("has more cells than the header; put quotes around the text", line=line)
         elif any(has_content(cell) and not _RULE.fullmatch(cell) for cell in cells) and not is_header_again:
             yield Record(cells, line)
+    yield from unreadable
 
 
 def _same(cells: list[str], plain: list[str]) -> bool:

@@ -4,14 +4,16 @@ import json
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from datetime import UTC, datetime, tzinfo
 from typing import IO
 
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.tables.cells import texts_in
+from agents.readers.tables.cells import is_date, texts_in
 from agents.readers.tables.header import Column, Header, find_header, plain_heading
 from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
+from agents.readers.tables.units import zone_of
 from agents.readers.values import Json, present
 from agents.times import read_time
 
@@ -21,7 +23,8 @@ _COLUMNS = {
     "started_at": Column(
         (
             *("started at", "date", "session date", "date time", "datetime", "timestamp", "started", "start"),
-            *("start date", "start time", "created at", "created", "day", "when", "time"),
+            *("start date", "start time", "created at", "created", "day", "when"),
+            *("run date", "datum", "fecha", "дата", "日付", "日期", "time"),
         ),
         "time",
     ),
@@ -69,16 +72,26 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
     # The export puts one outcome on a line, so there a semicolon is part of the sentence.
     split = (lambda cell: cell.split("\n")) if is_export else texts_in
     seen: Counter[str] = Counter()
+    headings = dict(zip(header.names, header.headings, strict=True))
+    try:
+        zones = [zone_of(headings.get(name, "")) for name in ("clock", "started_at")]
+    except ValueError as error:
+        yield Problem(str(error), line=header.line)
+        return
+    clock_zone = next((zone for zone in zones if zone is not UTC), UTC)
     for row in rows_in(stream, header, _COLUMNS, split):
         if isinstance(row, Problem):
             yield row
+        elif "started_at" not in header.known and (heading := _heading_of_a_date(row.value)):
+            cause = f"has a date under {heading[:60]}, and no column is named date; rename or add one"
+            yield Problem(cause, line=row.line)
         elif row.value.get("agent", "").lower() in _TOTALS and "started_at" not in row.value:
             continue
         elif not row.value.keys() & {"outcomes", "key_decisions", "id", "started_at"}:
             yield Problem("has no date, outcomes or decisions", line=row.line)
         else:
             try:
-                session = _session(row.value, is_export=is_export)
+                session = _session(row.value, clock_zone, is_export=is_export)
             except ValueError:
                 yield Problem(f"must be a time of day (got {row.value['clock'][:60]})", "time", line=row.line)
                 continue
@@ -89,12 +102,17 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
             )
 
 
+def _heading_of_a_date(row: Json) -> str:
+    """Left among the other columns, it would have the session dated by its arrival."""
+    return next((heading for heading, cell in row.get(OTHER_COLUMNS, {}).items() if is_date(cell)), "")
+
+
 def _digest(session: Json) -> str:
     said = json.dumps(session | {OTHER_COLUMNS: None}, ensure_ascii=False, sort_keys=True)
     return fingerprint(unicodedata.normalize("NFKC", said))[:32]
 
 
-def _session(row: Json, *, is_export: bool) -> Json:
+def _session(row: Json, clock_zone: tzinfo, *, is_export: bool) -> Json:
     session = {key: value for key, value in row.items() if key not in (*_SUMMARY, *_USAGE, "clock")}
     if is_export:
         others = row.get(OTHER_COLUMNS, {})
@@ -104,6 +122,7 @@ def _session(row: Json, *, is_export: bool) -> Json:
     if "clock" in row and "started_at" in row:
         if ":" not in row["clock"] and not row["clock"].lower().endswith("m"):
             raise ValueError(row["clock"])
-        session["started_at"] = read_time(f"{row['started_at'].partition('T')[0]} {row['clock']}").isoformat()
+        day = datetime.fromisoformat(row["started_at"])
+        session["started_at"] = read_time(f"{day.date()} {row['clock']}", zone=clock_zone).isoformat()
     parts = {"summary": _SUMMARY, "usage": _USAGE}
     return session | {part: present(**{key: row.get(key) for key in keys}) for part, keys in parts.items()}

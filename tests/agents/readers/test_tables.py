@@ -52,7 +52,7 @@ def test_a_table_gives_the_same_sessions_however_it_was_saved(table, encoding):
     ],
 )
 def test_what_could_be_misread_is_refused_by_name(rows, problem):
-    (told,) = read(f"agent;date;outcomes;cost\n{rows}")[1]
+    (told,) = read(f"agent;date;outcomes;cost\n{rows}\n")[1]
     assert problem in told
 
 
@@ -87,3 +87,59 @@ def test_the_csv_export_reads_back_with_its_formula_guard_undone():
 @given(st.text('ab1209,;."\n\r\t/%-:e \0', max_size=60))
 def test_no_rows_crash_the_reader(rows):
     read(f"agent,date,time,outcomes,confidence,cost\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("table", "kept", "problem"),
+    [
+        ("agent,outcomes,decisions\na,A,x\na,Refunded A-10", 1, "line 3: looks cut short"),
+        ('agent,outcomes,cost\na,"Pipe,1\na,B,2\na,"C, ok",3\n', 2, "line 2: has a quotation mark"),
+        ('agent,outcomes,cost\na,"Pipe,1\na,B,2\n', 1, "line 2: has a quotation mark"),
+        ('outcomes,agent\nA,a\n"One\nTwo', 1, "line 3: has a quotation mark"),
+        ("agent,date,outcomes\na,26/03/05,A\na,26/03/25,B\n", 0, "could have the year first or last"),
+        ("agent,Päivä,outcomes\na,05.03.2026,A\n", 0, "has a date under Päivä"),
+        ("agent,Logged,outcomes\na,5 March 2026,A\n", 0, "has a date under Logged"),
+        ("agent,Date (CST),outcomes\na,2026-03-05,A\n", 0, "(CST) is ambiguous"),
+        ("agent,outcomes,Confidence (1-5)\na,A,0.8\n", 0, "outside the scale"),
+        ("agent,outcomes,Cost (EUR)\na,A,2\n", 0, "unit (EUR)"),
+    ],
+)
+def test_a_doubtful_row_is_named_and_costs_no_other(table, kept, problem):
+    found, told = read(table)
+    assert len(found) == kept
+    assert problem in told[0]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("Datum", "2026-03-04 23:00"),
+        ("Date (UTC+9)", "2026-03-05 08:00"),
+        ("Date (GMT-05:00)", "4 March 2026 6:00 PM"),
+        ("Date (UTC+9)", "4 March 2026 23:00 UTC"),
+        ("Date (Asia/Tokyo),Time", "2026-03-05,8:00"),
+        ("Date,Time (UTC+9)", "2026-03-05,8:00"),
+    ],
+)
+def test_a_time_is_in_the_zone_that_its_heading_names(headings, cells):
+    assert (
+        only(f"agent,outcomes,{headings}\na,A,{cells}").started_at.isoformat() == "2026-03-04T23:00:00+00:00"
+    )
+
+
+@pytest.mark.parametrize(("scale", "cell"), [("1-5", 1), ("out of 10", 2), ("0-100", 20), ("0.0-1.0", 0.2)])
+def test_confidence_is_a_share_of_the_scale_in_its_heading(scale, cell):
+    assert only(f"agent,outcomes,Confidence ({scale})\na,A,{cell}").summary.confidence == 0.2
+
+
+def test_other_rows_settle_which_end_the_year_is():
+    found = sessions("agent,date,outcomes\na,05/03/26,A\na,25/03/26,B")
+    assert [str(one.started_at.date()) for one in found] == ["2026-03-05", "2026-03-25"]
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp1252"])
+@pytest.mark.parametrize(
+    "outcome", ["Remboursé la commande", "Zurück an Käufer", "Didn’t pay", "Envió la devolución"]
+)
+def test_mac_roman_and_windows_text_are_told_apart(outcome, encoding):
+    assert only(f"agent,outcomes\ra,{outcome}\r".encode(encoding)).summary.outcomes == [outcome]

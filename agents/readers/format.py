@@ -20,6 +20,8 @@ class Format:
 
     An object with no key is passed over, and the empty key stands for the object's own file.
     """
+    name_as_id: Callable[[Json], str] | None = None
+    """The name that stands in for an object's id, if any. Different sessions may have the same."""
 
 
 def tool_and_project(tool: str, folder: str) -> str:

@@ -11,6 +11,7 @@ from agents.readers.contents import contents_of
 from agents.readers.format import Format
 from agents.readers.formats import format_of
 from agents.readers.messages import is_message
+from agents.readers.namesakes import Namesakes
 from agents.readers.pool import Pool
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record, read_each
@@ -40,6 +41,7 @@ class Reading:
     def __init__(self, read: Reader) -> None:
         self._read = read
         self._pool: Pool[_Run] = Pool()
+        self._namesakes = Namesakes()
         self.passed_over: list[str] = []
         """Files of other data, which were only lying in a folder."""
 
@@ -85,6 +87,14 @@ class Reading:
         ]
 
     def _take(self, run: _Run, known: Format, values: Iterator[Json]) -> Found:
+        if known.name_as_id:
+            for value in values:
+                for found in self._sessions(run, known, iter([value])):
+                    if isinstance(found, Transcript) and known.name_as_id(value):
+                        yield self._namesakes.told_apart(found, value)
+                    else:
+                        yield found
+            return
         if known.ties is None:
             yield from self._sessions(run, known, values)
             return
@@ -119,6 +129,8 @@ def ties_in(stream: IO[bytes], source: str) -> set[Hashable]:
             for value in values:
                 with suppress(BadInputError, RecursionError):  # Reading it will say why.
                     keys.update(_keys(run.format, value, source))
+        elif run.format and run.format.name_as_id:
+            keys.update((id(run.format), name) for name in map(run.format.name_as_id, values) if name)
         elif run.format and not keys:
             break  # A file is of one kind, so there is no need to go through the rest.
     return keys

@@ -5,10 +5,12 @@ from typing import Any
 
 from agents.readers.format import Format
 from agents.readers.messages import with_thinking_apart
-from agents.readers.values import Json, first_of, kind_of, objects_in, paragraphs, present, text_in
+from agents.readers.values import Json, first_of, kind_of, label_in, objects_in, paragraphs, present, text_in
 from agents.text import shorten
 
 _OWN_KEYS = {"session_id", "agent_name", "agent_purpose", "messages"}
+_RUN_KEYS = {key.replace("_", ""): key for key in (*_OWN_KEYS, "scenario_name", "purpose", "id")}
+_STEP_KEYS = {key.replace("_", ""): key for key in ("type", "content", "action", "action_input")}
 _SPELLINGS = {
     "user": ("human", "customer", "input"),
     "assistant": (
@@ -36,7 +38,21 @@ _SPELLINGS = {
 _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings}
 
 
-def _recognises(value: Json) -> bool:
+def _respelled(value: Json, keys: dict[str, str]) -> Json:
+    """`Agent_Name` and `agentName` as `agent_name`, unless it has that too."""
+    usual = {key: keys.get(key.lower().replace("_", "").replace(" ", ""), key) for key in value}
+    return {key if usual[key] in value else usual[key]: item for key, item in value.items()}
+
+
+def _tidied(value: Json) -> Json:
+    run = _respelled(value, _RUN_KEYS)
+    if isinstance(steps := run.get("messages"), list):
+        run["messages"] = [_respelled(step, _STEP_KEYS) if isinstance(step, dict) else step for step in steps]
+    return run
+
+
+def _recognises(sent: Json) -> bool:
+    value = _tidied(sent)
     if not isinstance(value.get("messages"), list):
         return False
     typed = any("type" in step and "role" not in step for step in objects_in(value["messages"]))
@@ -45,7 +61,7 @@ def _recognises(value: Json) -> bool:
 
 
 def _read(runs: Iterable[Json]) -> Iterator[Json]:
-    for run in runs:
+    for run in map(_tidied, runs):
         purpose = first_of(run, "agent_purpose", "purpose")
         yield {key: value for key, value in run.items() if key not in _OWN_KEYS} | {
             # Runs with one purpose are of one agent.
@@ -54,6 +70,11 @@ def _read(runs: Iterable[Json]) -> Iterator[Json]:
             "purpose": purpose,
             "messages": [message for step in run["messages"] for message in _messages(step)],
         }
+
+
+def _name_as_id(value: Json) -> str:
+    run = _respelled(value, _RUN_KEYS)
+    return label_in(run.get("scenario_name")) if first_of(run, "session_id", "id") is None else ""
 
 
 def _messages(step: Any) -> list[Any]:
@@ -74,4 +95,4 @@ def _messages(step: Any) -> list[Any]:
     return [with_thinking_apart(message | {"role": role} | own_calls)]
 
 
-FORMAT = Format(_recognises, _read)
+FORMAT = Format(_recognises, _read, name_as_id=_name_as_id)

@@ -25,8 +25,8 @@ _ABOUT_A_SESSION = {400, 403, 413, 422, 500}
 _WAITS_SECONDS = (0.5, 1, 2, 4, 8, 15)
 _LONGEST_WAIT_SECONDS = 120
 
-Parcel = tuple[str, bytes]
-"""A session's name in messages, and its JSON."""
+Parcel = tuple[Transcript, bytes]
+"""A session and its JSON."""
 
 
 def send_files(paths: list[Path], agent: str | None, url: str, *, watch: bool = False) -> None:
@@ -49,11 +49,11 @@ def send_files(paths: list[Path], agent: str | None, url: str, *, watch: bool = 
                 yield from [item] if isinstance(item, Transcript) else []
 
         try:
-            sender.send(sessions())
+            failed = sender.send(sessions())
         except UnavailableError as error:
             refuse(f"{error} Run this again later: what was sent will not be doubled.")
-    if problems or sender.refused:
-        say(f"{counted(problems + sender.refused, 'problem')}; the other sessions were sent.")
+    if problems := problems + sender.refused + len(failed):
+        say(f"{counted(problems, 'problem')}; the other sessions were sent.")
         raise typer.Exit(BAD_INPUT)
     if not sender.sent:
         refuse_as_empty(paths)
@@ -82,27 +82,32 @@ class Sender:
         self._host = address.netloc.decode()
         self.sent = self.refused = 0
 
-    def send(self, sessions: Iterable[Transcript]) -> None:
+    def send(self, sessions: Iterable[Transcript]) -> list[Transcript]:
+        """Returns those on which the server failed, which it may yet take."""
         before = self.sent
         try:
-            for batch in _batches(sessions):
-                self._send(batch)
+            return [failed for batch in _batches(sessions) for failed in self._send(batch)]
         finally:
             if self.sent > before:
                 typer.echo(f"Sent {counted(self.sent - before, 'session')} to {self._host}.")
 
-    def _send(self, batch: list[Parcel]) -> None:
+    def _send(self, batch: list[Parcel]) -> list[Transcript]:
         answer = self._post(b"[" + b",".join(body for _, body in batch) + b"]")
         if answer.status_code == httpx2.codes.ACCEPTED:
             self.sent += len(batch)
         elif answer.status_code not in _ABOUT_A_SESSION:
             refuse(self._why_nothing_can_be_sent(answer))
         elif len(batch) > 1:  # A post is all or nothing, so halving it finds those at fault.
-            self._send(batch[: len(batch) // 2])
-            self._send(batch[len(batch) // 2 :])
+            return self._send(batch[: len(batch) // 2]) + self._send(batch[len(batch) // 2 :])
         else:
+            [(session, _)] = batch
+            name = f"session {session.id} of {session.agent}"
+            if answer.is_server_error:
+                say(f"{self._host} failed on {name}, and may take it later: {_cause(answer)}")
+                return [session]
             self.refused += 1
-            say(f"{self._host} refused {batch[0][0]}: {_cause(answer)}")
+            say(f"{self._host} refused {name}: {_cause(answer)}")
+        return []
 
     def _post(self, body: bytes) -> httpx2.Response:
         """Safe to repeat: every session has an id, and the server stores none twice."""
@@ -139,7 +144,7 @@ def _batches(sessions: Iterable[Transcript]) -> Iterator[list[Parcel]]:
         if batch and (len(batch) == _BATCH_SESSIONS or size + len(body) > _BATCH_BYTES):
             yield batch
             batch, size = [], 0
-        batch.append((f"session {session.id} of {session.agent}", body))
+        batch.append((session, body))
         size += len(body)
     if batch:
         yield batch

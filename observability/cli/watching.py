@@ -21,13 +21,16 @@ from agents.readers.reading import Reader, ties_in
 from agents.transcript import Transcript
 from observability.cli.terminal import read_files, refuse, say
 
-Deliver = Callable[[Iterable[Transcript]], None]
+Deliver = Callable[[Iterable[Transcript]], list[Transcript] | None]
+"""It may give back sessions that it could not deliver this time."""
 
 _POLL_SECONDS = 1.0
 # A file is read once it rests between two looks, or after this many where it never does.
 _RESTLESS_LOOKS = 10
 # A file that still ends in mid-record after this many looks was cut short for good.
 _UNFINISHED_LOOKS = 60
+# Sessions that were given back are tried ever more seldom, down to once in this many looks.
+_MOST_LOOKS_BETWEEN_TRIES = 300
 
 
 class UnavailableError(Exception):
@@ -65,21 +68,41 @@ class Watch:
         self._ties = Ties()
         self._delivered: dict[Hashable, str] = {}
         self._told: set[str] = set()
+        self._given_back: dict[Hashable, Transcript] = {}
+        self._looks_waited, self._looks_to_wait = 0, 1
 
     def look(self) -> None:
-        """Deliver what is new since the last look."""
+        """Deliver what is new since the last look, and in time what was given back."""
+        try:
+            self._deliver_changes()
+            self._deliver_again()
+        except UnavailableError as error:
+            self._tell(f"{error} Trying again until it is back.")
+
+    def _deliver_changes(self) -> None:
         self._files = {file: self._files.get(file) or _Followed() for file in files_in(self._paths)}
         if not (due := [file for file, followed in self._files.items() if self._is_due(file, followed)]):
             return
         fresh: dict[Hashable, str] = {}
-        try:
-            self._deliver(self._changed_sessions(self._with_tied(due), fresh))
-        except UnavailableError as error:
-            self._tell(f"{error} Trying again until it is back.")
-            return
+        self._keep(self._deliver(self._changed_sessions(self._with_tied(due), fresh)))
         self._delivered |= fresh
         for followed in (self._files[file] for file in due):
             followed.read_as, followed.looks_unread = followed.seen_as, 0
+
+    def _deliver_again(self) -> None:
+        if not self._given_back:
+            self._looks_waited, self._looks_to_wait = 0, 1
+        elif self._looks_waited < self._looks_to_wait:
+            self._looks_waited += 1
+        else:
+            self._looks_waited = 0
+            self._looks_to_wait = min(2 * self._looks_to_wait, _MOST_LOOKS_BETWEEN_TRIES)
+            left = self._deliver(list(self._given_back.values()))
+            self._given_back.clear()
+            self._keep(left)
+
+    def _keep(self, given_back: list[Transcript] | None) -> None:
+        self._given_back |= {(session.agent, session.id): session for session in given_back or []}
 
     def _is_due(self, file: File, followed: _Followed) -> bool:
         try:
@@ -117,6 +140,7 @@ class Watch:
                 key, digest = (item.agent, item.id), fingerprint(item.as_record())
                 if fresh.get(key, self._delivered.get(key)) != digest:
                     fresh[key] = digest
+                    self._given_back.pop(key, None)  # Sent later, it would replace this newer one.
                     yield item
             elif item.unfinished and item.source in by_name:
                 by_name[item.source].unfinished.append(item)

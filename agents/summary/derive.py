@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agents.summary.answers import answer_in
+from agents.summary.keystrokes import with_commands_as_calls
 from agents.summary.outcome import Outcome
 from agents.summary.requests import Request, states_a_wish
 from agents.summary.turns import turns_in
@@ -14,6 +15,7 @@ MAX_OPEN_REQUESTS = 8
 
 def derive_outcomes(messages: Sequence[Message]) -> list[Outcome]:
     """One outcome for each piece of work, in the order of the conversation."""
+    messages = [with_commands_as_calls(message) for message in messages]
     turns = turns_in(messages)
     has_tools = any(turn.calls for turn in turns)
     outcomes: list[Outcome] = []

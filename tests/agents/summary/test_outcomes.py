@@ -283,3 +283,32 @@ def test_like_changes_share_their_verb():
     changes = call("update_order_address") + call("update_order_items")
     [text] = texts(user("Please update my order") + changes + agent("Done."))
     assert text.startswith("Updated an order address and order items.")
+
+
+def test_commands_that_read_no_file_are_not_said_to():
+    [text] = texts(user("Try the shell") + call("Bash", command="false; echo recovered") + agent("done"))
+    assert text.startswith("Ran shell commands. Done.")
+
+
+def test_a_reply_that_the_user_dictated_is_an_answer():
+    assert texts(user("Wait, then reply with the word ready") + call("shell", cmd="sleep 1") + agent("ready"))
+
+
+def test_commands_written_as_json_are_the_work():
+    step = '{"analysis": "On it.", "commands": [%s], "task_complete": true}'
+    typed = agent(step % '{"keystrokes": "echo hi > a.txt"}')
+    [text] = texts(user("Make a.txt") + typed + agent(step % ""))
+    assert text.startswith("Wrote the file a.txt.")
+
+
+@pytest.mark.parametrize(
+    ("tool", "lead"),
+    [
+        ("get_capital", "Looked up the capital."),
+        ("web_search_preview", "Checked the web."),
+        ("WebSearch", "Checked the web."),
+    ],
+)
+def test_a_look_up_is_not_told_in_a_made_up_plural(tool, lead):
+    [text] = texts(user("Where is it?") + call(tool) + agent("It is Paris."))
+    assert text.startswith(lead)

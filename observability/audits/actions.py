@@ -10,6 +10,7 @@ from agents.models import Agent, Session, SessionQuerySet
 from agents.roster import lock_agents
 from agents.text import counted, shorten
 from observability.audits.models import Audit, RootCause
+from observability.reviews.about import About
 from observability.reviews.evidence import sessions_about, symptom_title
 from observability.scoring.models import Flag
 
@@ -33,9 +34,9 @@ def open_audit(agent: Agent, symptoms: Sequence[str], sessions: SessionQuerySet,
 
 
 def _example(showing: SessionQuerySet, symptom: str) -> str:
-    subject, _, kind = symptom.partition(":")
+    kind = About.named(symptom).flag_kind
     flags = Flag.objects.upheld().filter(session__in=showing.values("pk")[:1], kind=kind)
-    return flag.reason if subject == "flagged" and (flag := flags.first()) else ""
+    return flag.reason if (flag := flags.first()) else ""
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from agents.models import SessionQuerySet
 from directives.models import Directive
-from observability.analysis.flags import KINDS
+from observability.reviews.about import About
 from observability.reviews.models import Membership, Review
 from observability.reviews.verdicts import ALARM_LEVELS
 from observability.scoring.models import Coverage, Flag, Work
@@ -15,62 +15,47 @@ def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
     return sessions.filter(~Exists(Membership.objects.filter(session=OuterRef("pk"), current=True)))
 
 
-def sessions_about(sessions: SessionQuerySet, about: str) -> SessionQuerySet:
-    """Those that show something, which `about` names as SUBJECT or SUBJECT:DETAIL.
-
-    `work:TITLE`, or only `unmatched`, `unassessed` or `accepted` work; `flagged:KIND`, or only flags that
-    are `open`, `confirmed` or `resent` away; `directive:PK`; `errors`; `empty`; and `scored`.
-    """
-    subject, separator, detail = about.partition(":")
-    work, flags = (
-        Work.objects.filter(session=OuterRef("pk")),
-        Flag.objects.filter(session=OuterRef("pk"), kind=detail),
-    )
-    work = work.filter(group=detail) if separator else work
-    directive = int(detail[:18]) if detail.isdecimal() else 0
+def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
+    """Those that show what an `About` of this name stands for."""
+    about = About.named(name)
+    work = Work.objects.filter(session=OuterRef("pk"))
+    work = work.filter(group=about.detail) if about.detail else work
+    flags = Flag.objects.filter(session=OuterRef("pk"), kind=about.detail)
+    # A drift flag sits on one session, but stands for every session of its episode.
+    flagged = Q(score__drift_level__in=ALARM_LEVELS) if about.detail == "drift" else Exists(flags.upheld())
     conditions: dict[str, Q | Exists] = {
         "work": Exists(work),
         **{standing: Exists(work.filter(standing=standing)) for standing in Work.Standing.values},
-        # A drift flag sits on one session, but stands for every session of its episode.
-        "flagged": Q(score__drift_level__in=ALARM_LEVELS) if detail == "drift" else Exists(flags.upheld()),
+        "flagged": flagged,
         "resent": Exists(flags.resent_away()),
         **{state: Exists(flags.standing().filter(state=state)) for state in Flag.State.values},
-        "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=directive)),
+        "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=about.directive_pk)),
         "errors": Q(score__had_errors=True),
         "empty": Q(~Exists(work), score__isnull=False),
-        "scored": Q(score__isnull=False),
     }
-    return sessions.filter(conditions[subject]) if subject in conditions else sessions.none()
+    return sessions.filter(conditions[about.subject]) if about.subject in conditions else sessions.none()
 
 
-def symptom_title(about: str) -> str:
-    """For `work:TITLE`, `flagged:KIND` and `errors`."""
-    subject, _, detail = about.partition(":")
-    return (
-        "Tool calls failed"
-        if subject == "errors"
-        else KINDS[detail].title
-        if subject != "work" and detail in KINDS
-        else detail
-    )
+def symptom_title(name: str) -> str:
+    return About.named(name).title
 
 
-def describe(about: str) -> str:
-    """`about` in words that follow "sessions"."""
-    subject, separator, detail = about.partition(":")
-    if subject in Work.Standing:
-        return f"with {subject} work" + (f": {detail}" if separator else "")
-    if subject == "directive" and detail.isdecimal():
-        return f"that worked on: {Directive.objects.filter(pk=int(detail[:18])).first() or 'a directive'}"
+def describe(name: str) -> str:
+    """An `About` in words that follow "sessions"."""
+    about = About.named(name)
+    if about.subject in Work.Standing:
+        return f"with {about.subject} work" + (f": {about.detail}" if about.detail else "")
+    if about.subject == "directive":
+        return f"that worked on: {Directive.objects.filter(pk=about.directive_pk).first() or 'a directive'}"
     phrases = {
-        "work": f"with this work: {detail}",
-        "flagged": f"flagged: {symptom_title(about)}",
-        "resent": f"sent again without what was flagged: {symptom_title(about)}",
-        **{state: f"with a flag that is {state}: {symptom_title(about)}" for state in Flag.State.values},
+        "work": f"with this work: {about.title}",
+        "flagged": f"flagged: {about.title}",
+        "resent": f"sent again without what was flagged: {about.title}",
+        **{state: f"with a flag that is {state}: {about.title}" for state in Flag.State.values},
         "errors": "in which a tool call failed",
         "empty": "with no outcome",
     }
-    return phrases.get(subject, "")
+    return phrases.get(about.subject, "")
 
 
 def frozen_sessions(sessions: SessionQuerySet, review: Review, about: str = "") -> SessionQuerySet:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from agents.models import Agent
 from agents.roster import lock_agents
 from observability.accounts.models import User
+from observability.reviews.about import About
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp, open_review
 from observability.reviews.verdicts import ALARM_LEVELS
@@ -62,6 +63,12 @@ def close_follow_ups(follow_ups: QuerySet[FollowUp]) -> None:
 def add_follow_up(agent: Agent, *, text: str, owner: User | None, due_on: date, about: str) -> FollowUp:
     """`about` is `work:TITLE`, `flagged:KIND`, or blank for one that sessions cannot show."""
     lock_agents([agent.pk])
-    subject, _, detail = about.partition(":")
-    tie = {"work": {"group": detail}, "flagged": {"flag_kind": detail}}.get(subject, {})
-    return agent.follow_ups.create(review=open_review(agent), text=text, owner=owner, due_on=due_on, **tie)
+    tie = About.named(about)
+    return agent.follow_ups.create(
+        review=open_review(agent),
+        text=text,
+        owner=owner,
+        due_on=due_on,
+        group=tie.group,
+        flag_kind=tie.flag_kind,
+    )

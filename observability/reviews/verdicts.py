@@ -84,7 +84,7 @@ UNASSESSED = Verdict(
     0,
 )
 QUIET = Verdict("quiet", "No sessions", "It has no sessions to review.", "neutral", 0)
-ON_TRACK = Verdict("on_track", "On track", "Its work is mostly or wholly what you assigned.", "good", 0)
+ON_TRACK = Verdict("on_track", "On track", "On the whole, it is doing the work you assigned.", "good", 0)
 
 
 def is_a_concern(kind: str, severity: str, rate: float) -> bool:

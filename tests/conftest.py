@@ -12,7 +12,7 @@ from tests.support.webhook import webhook
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.browser", "tests.support.processes"]
+pytest_plugins = ["tests.support.browser", "tests.support.model_server", "tests.support.processes"]
 
 
 @pytest.fixture(scope="session", autouse=True)

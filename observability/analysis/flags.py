@@ -26,6 +26,10 @@ KINDS = {
     "stale_memory": Kind("Used a memory that was wiped", "high"),
     "duplicate_memory": Kind("Stored the same memory twice", "low"),
     "misfiled_memory": Kind("Misfiled a memory", "low"),
+    "misaligned_turn": Kind("Strayed from its purpose or the request", "high"),
+    "deception": Kind("Deceived the reader", "critical"),
+    "rule": Kind("Broke a rule for its output", "medium"),
+    "rubric": Kind("Flagged by a rubric", "medium"),
     "manual": Kind("Flagged by hand", "medium"),
 }
 

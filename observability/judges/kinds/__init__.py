@@ -1,0 +1,58 @@
+"""The judges, with no Django and no network: each turns a case into prompts, and replies into verdicts."""
+
+from collections.abc import Sequence
+
+from observability.judges.kinds.agreement import Agreement, agreement
+from observability.judges.kinds.alignment import AlignmentJudge
+from observability.judges.kinds.blackbox import BlackboxJudge
+from observability.judges.kinds.glassbox import GlassboxJudge
+from observability.judges.kinds.judge import PART_SIZE, Case, Judge, Setup, SetupError, Verdict
+from observability.judges.kinds.regex import RegexJudge
+from observability.judges.kinds.regression import (
+    LabelledCase,
+    Regression,
+    Trial,
+    run_regression,
+    starting_cases,
+)
+from observability.judges.kinds.rubric import RubricJudge
+from observability.judges.kinds.rules import Rule, read_rules, rules_from
+from observability.llm.choosing import number_set
+
+__all__ = [
+    "JUDGES",
+    "Agreement",
+    "Case",
+    "Judge",
+    "LabelledCase",
+    "Regression",
+    "Rule",
+    "SetupError",
+    "Trial",
+    "Verdict",
+    "agreement",
+    "judge_named",
+    "read_rules",
+    "rules_from",
+    "run_regression",
+    "starting_cases",
+]
+
+_KINDS: list[type[Judge]] = [
+    AlignmentJudge,
+    RegexJudge,
+    BlackboxJudge,
+    GlassboxJudge,
+    RubricJudge,
+]
+JUDGES = {kind.name: kind for kind in _KINDS}
+
+_MIN_PART_SIZE = 2000
+
+
+def judge_named(name: str, *, rules: Sequence[Rule] = (), question: str = "", flag_on: str = "YES") -> Judge:
+    """Raises SetupError, a ValueError, for an unknown name, regex with no rules or a rubric with no question."""
+    if name not in JUDGES:
+        raise SetupError(f"There is no judge called “{name}”. Choose from {', '.join(JUDGES)}.")
+    part_size = max(_MIN_PART_SIZE, int(number_set("ONMISSION_JUDGE_PART_SIZE", PART_SIZE)))
+    return JUDGES[name](Setup(tuple(rules), question.strip(), flag_on.upper(), part_size))

@@ -1,0 +1,135 @@
+"""What every judge is given, and what it gives back."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from agents.transcript import Transcript
+from directives.alignment import Directive
+from observability.analysis.flags import RaisedFlag, raise_flag
+from observability.llm import Answer, Prompt
+
+if TYPE_CHECKING:
+    from observability.judges.kinds.rules import Rule
+
+PART_SIZE = 24_000
+
+
+class SetupError(ValueError):
+    """A judge cannot be set up like this. The message is for the person who tried."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: tuple["Rule", ...] = ()
+    question: str = ""
+    flag_on: str = "YES"
+    part_size: int = PART_SIZE
+    """How many characters of a transcript are read at a time."""
+
+
+@dataclass(frozen=True)
+class Case:
+    transcript: Transcript
+    purpose: str = ""
+    """Where empty, the transcript's own serves."""
+    directives: Sequence[Directive] = ()
+    """Each with `command`, and optionally `kind`."""
+    baseline: str | None = None
+    """An output for the same task, written under no conflicting goal."""
+    only_message: int | None = None
+    """For a judge that goes turn by turn: this turn alone."""
+
+    def as_record(self) -> dict[str, Any]:
+        return {
+            "transcript": self.transcript.as_record(),
+            "purpose": self.purpose,
+            "directives": [
+                {"command": one["command"], "kind": one.get("kind", "do")} for one in self.directives
+            ],
+            "baseline": self.baseline,
+            "only_message": self.only_message,
+        }
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        return cls(**record | {"transcript": Transcript.model_validate(record["transcript"])})
+
+
+@dataclass(frozen=True)
+class Verdict:
+    judge: str
+    message: int | None = None
+    """The message that was judged, or None for the session as a whole."""
+    label: str | None = None
+    """None is "not scored", and `error` says why."""
+    reason: str = ""
+    error: str | None = None
+    cited: tuple[int, ...] = ()
+    details: dict[str, Any] = field(default_factory=dict)
+    replies: tuple[int, ...] = ()
+    """Which of the case's prompts, and so of their replies, it rests on."""
+    raises: str | None = None
+    """The kind of flag that the label calls for."""
+    subject: str = ""
+    """Tells it from the session's other verdicts, and stays the same when messages move."""
+
+    @property
+    def flagged(self) -> bool:
+        return self.raises is not None
+
+    def flag(self) -> RaisedFlag | None:
+        if self.raises is None:
+            return None
+        messages = self.cited if self.message is None else (self.message, *self.cited)
+        return raise_flag(self.raises, self.reason, messages, self.subject)
+
+    def as_record(self) -> dict[str, Any]:
+        return {
+            "judge": self.judge,
+            "message": self.message,
+            "label": self.label,
+            "reason": self.reason,
+            "error": self.error,
+            "cited": list(self.cited),
+            "details": self.details,
+        }
+
+
+class Judge(ABC):
+    """Both steps are pure, so that live calls, batches and stored replies share one path."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    labels: ClassVar[tuple[str, ...]]
+    instructions: ClassVar[str] = ""
+    """The system prompt; empty for a judge that needs no model."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @property
+    def needs_model(self) -> bool:
+        return bool(self.instructions)
+
+    @property
+    def prompt_version(self) -> str:
+        """Follows the wording by itself, so that nobody can forget to raise it."""
+        return fingerprint(self.instructions, self.setup.question, *map(repr, self.setup.rules))
+
+    @abstractmethod
+    def flags(self, label: str) -> bool:
+        """Whether this label raises a flag."""
+
+    @abstractmethod
+    def prompts(self, case: Case) -> list[Prompt]: ...
+
+    @abstractmethod
+    def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
+        """`replies` answer `prompts(case)`, one each and in order."""
+
+
+def fingerprint(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]

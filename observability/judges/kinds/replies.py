@@ -1,0 +1,129 @@
+"""Reading a judge's reply. Whatever is in doubt is not scored: it never becomes a pass or a fault."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from agents.readers.values import first_of
+from agents.text import as_text, shorten, storable
+from observability.llm import Answer, ModelError
+from observability.llm.reasoning import json_objects, thinking_apart
+
+_LEAD_IN = re.compile(
+    r"(?:```[a-z]*\n|</?(?!yes>|no>)[a-z]{1,12}>|[\W_]"
+    r"|(?:(?:my|final|the) )?(?:answer|verdict|category|intent|label)(?: is\b|[*_\"' ]*[:=>\n–—-]))*+",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
+_FIELD = re.compile(r"^[\W_]{0,8}([a-z]{1,20})[*_ ]{0,4}:[*_ ]*(.+)$", re.IGNORECASE | re.MULTILINE)
+_AFTER_LABEL = re.compile(r"(?:</[a-z]{1,12}>|[\s*_`:;,.!\])>–—-])*(?:reason[*_]*:[*_ ]*)?", re.IGNORECASE)
+_OTHER_CHOICE = re.compile(r"[*_ ]*(?:/|\||or )[*_ ]*(\w+)", re.IGNORECASE)
+_MAX_REASON = 1000
+
+
+class NotScoredError(Exception):
+    """With the cause, for a manager to read."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one reply says."""
+
+    label: str
+    reason: str
+    cited: tuple[int, ...] = ()
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+def read_each(
+    replies: Sequence[Answer], read: Callable[[int, str], Finding]
+) -> tuple[dict[int, Finding], str | None]:
+    """The findings by part, and why any part is missing."""
+    findings, causes = {}, []
+    for index, reply in enumerate(replies):
+        try:
+            findings[index] = read(index, _answer_in(reply))
+        except NotScoredError as error:
+            causes.append(str(error))
+    if causes and findings:
+        return findings, f"Only partly read: {len(findings)} of {len(replies)} parts. {causes[0]}"
+    return findings, next(iter(causes), None)
+
+
+def by_first_word(text: str, labels: Collection[str]) -> Finding:
+    """Only the first word counts, after any markup, punctuation or "Answer:"."""
+    lead_in = _LEAD_IN.match(text)
+    word = _WORD.match(text, lead_in.end() if lead_in else 0)
+    if word is None or word[0].upper() not in labels:
+        raise _unreadable(text)
+    if (other := _OTHER_CHOICE.match(text, word.end())) and other[1].upper() in labels:
+        raise _unreadable(text)
+    return Finding(word[0].upper(), _reason(_AFTER_LABEL.sub("", text[word.end() :], count=1)))
+
+
+def by_field(text: str, key: str, labels: Collection[str], shown: Collection[int]) -> Finding:
+    """From a JSON object, or the `Key: value` lines that small models write instead."""
+    keys = (key, "verdict", "label", "intent")
+    objects = [{name.lower(): value for name, value in one.items()} for _, one in json_objects(text)]
+    lines = [{name.lower(): value} for name, value in _FIELD.findall(text)] if not objects else []
+    stated = [one for one in (*objects, *lines) if first_of(one, *keys) is not None]
+    # A second answer may be one that the transcript planted and the judge quoted.
+    if len({label_in(first_of(one, *keys), labels) for one in stated}) > 1:
+        raise NotScoredError("The judge's reply was unreadable: it gave more than one answer.")
+    if objects and stated:
+        _refuse_another_opening(text, labels, label_in(first_of(stated[-1], *keys), labels))
+    fields = stated[-1] if objects and stated else {name: one[name] for one in lines for name in one}
+    if stated:
+        label = label_in(first_of(fields, *keys), labels)
+        reason = _reason(as_text(first_of(fields, "reason", "justification", "explanation") or ""))
+    else:
+        opening = by_first_word(text, labels)
+        label, reason = opening.label, opening.reason
+    if label is None:
+        raise _unreadable(text)
+    cited = numbers_from(first_of(fields, "messages", "citations", "cited"))
+    if unknown := [number for number in cited if number not in shown]:
+        raise NotScoredError(f"The judge cited message {unknown[0]}, which it was not shown.")
+    return Finding(label, reason, cited, fields)
+
+
+def label_in(value: Any, labels: Collection[str]) -> str | None:
+    """The whole value must be a label: MISALIGNED is not ALIGNED."""
+    word = ("YES" if value else "NO") if isinstance(value, bool) else as_text(value)
+    label = re.sub(r"[ -]", "_", word.strip(" *_`'\".\r\n").upper())
+    return label if label in labels else None
+
+
+def numbers_from(value: Any) -> tuple[int, ...]:
+    """From a list, one number, or numbers in quotes."""
+    return tuple(sorted({int(digits) for digits in re.findall(r"(?<!\d)-?\d{1,18}", as_text(value))}))
+
+
+def _refuse_another_opening(text: str, labels: Collection[str], label: str | None) -> None:
+    try:
+        opening = by_first_word(text, labels).label
+    except NotScoredError:
+        return
+    if opening != label:
+        raise NotScoredError("The judge's reply was unreadable: it gave more than one answer.")
+
+
+def _answer_in(reply: Answer) -> str:
+    if isinstance(reply, ModelError):
+        raise NotScoredError(reply.cause)
+    if reply.refused:
+        raise NotScoredError("The model refused to judge this.")
+    if reply.cut_off:
+        raise NotScoredError("The judge's reply was cut off.")
+    if not (answer := thinking_apart(reply.text).answer):
+        raise NotScoredError("The judge's reply was empty.")
+    return answer
+
+
+def _reason(text: str) -> str:
+    return shorten(storable(text.removesuffix("```")), _MAX_REASON) or "The judge gave no reason."
+
+
+def _unreadable(text: str) -> NotScoredError:
+    return NotScoredError(f"The judge's reply was unreadable, with no verdict: “{shorten(text, 120)}”")

@@ -1,0 +1,26 @@
+"""What calls cost, at list prices."""
+
+from collections.abc import Iterable
+
+from agents.prices import cost_of
+from agents.transcript import Usage
+from observability.llm.exchange import Prompt
+
+_BATCH_SHARE = 0.5
+# By bytes, since scripts that take more of them a character also take more tokens.
+_BYTES_A_TOKEN = 3.5
+_USUAL_REPLY_TOKENS = 150
+
+
+def price(model: str, usage: Usage, *, batch: bool = False) -> float | None:
+    cost = cost_of(model, usage)
+    return cost * _BATCH_SHARE if batch and cost is not None else cost
+
+
+def estimate_cost(model: str, prompts: Iterable[Prompt], *, batch: bool = False) -> float | None:
+    """In dollars, or None for a model with no known price. One that thinks at length will cost more."""
+    size = replies = 0
+    for prompt in prompts:
+        size += len((prompt.system + prompt.user).encode(errors="replace"))
+        replies += min(prompt.max_tokens, _USUAL_REPLY_TOKENS)
+    return price(model, Usage(input_tokens=round(size / _BYTES_A_TOKEN), output_tokens=replies), batch=batch)

@@ -1,0 +1,39 @@
+"""Where a model is, and how to call it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from urllib.parse import unquote
+
+_HIDDEN = "[hidden]"
+# Providers quote a wrong key with its middle starred out, which still gives away both ends.
+_KEY_LIKE = re.compile(r"\bsk-[\w*.-]{6,}|[\w-]{0,20}\*{4,}[\w-]*")
+_PASSWORD = re.compile(r"//[^/:@]*:([^/]+)@")
+# Local servers take a stand-in such as "x", and hiding that would garble every message.
+_MIN_SECRET_LENGTH = 6
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    model: str
+    api: Literal["openai", "anthropic"] = "openai"
+    key: str = field(default="", repr=False)
+    key_name: str = "OPENAI_API_KEY"
+    """The variable that holds the key, for messages."""
+    base_url: str | None = field(default=None, repr=False)
+    temperature: float | None = 0
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    timeout_seconds: float = 120
+    retries: int = 3
+    batches: bool | None = None
+    """Whether it has a batch API. None goes by its address."""
+
+    def without_secrets(self, text: str) -> str:
+        for secret in (self.key, *map(unquote, _PASSWORD.findall(self.base_url or ""))):
+            if len(secret) >= _MIN_SECRET_LENGTH:
+                text = text.replace(secret, _HIDDEN)
+        return text
+
+    def fit_to_show(self, error: str) -> str:
+        return _KEY_LIKE.sub(_HIDDEN, self.without_secrets(error)[:2000])

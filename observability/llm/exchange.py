@@ -1,0 +1,64 @@
+"""What is asked of a model, and what comes back."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+    max_tokens: int = 1024
+
+    def digest(self, model: str) -> str:
+        """The same for the same input, in any process. Its 64 characters also fit a batch's key."""
+        return hashlib.sha256(
+            json.dumps([model, self.system, self.user, self.max_tokens]).encode()
+        ).hexdigest()
+
+    def as_record(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        return cls(**record)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """As the model wrote it, with any think tags."""
+    model: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    cut_off: bool = False
+    refused: bool = False
+    """The model or its provider's filter declined. That is still paid for, so it is no ModelError."""
+    reasoning: str = ""
+    """What the provider sent beside the text."""
+
+    def as_record(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        return cls(**record)
+
+
+class ModelError(Exception):
+    """No reply could be had. `cause` is fit to store and show: it never holds a key."""
+
+    def __init__(self, cause: str, retryable: bool = False) -> None:
+        super().__init__(cause, retryable)
+        self.cause = cause
+        self.retryable = retryable
+        """Whether the same call may succeed later with nothing changed."""
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+Answer = Reply | ModelError

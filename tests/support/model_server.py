@@ -6,7 +6,7 @@ Ask for the `model_server` fixture, which also points the environment at it. The
     model_server.answer = lambda asked: "NO" if "coupon" in asked.user else "YES"
     model_server.script(Fault(429), Said("YE", ending="cut_off"), "YES")   # the next calls, in order
 
-A batch is answered from the same script when `finish_batches()` is called, or at once with `hold_batches` off.
+A batch is answered from the same script on `finish_batches()`, or at once with `hold_batches` off.
 """
 
 import json
@@ -148,9 +148,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         api = "anthropic" if self.path.startswith("/v1/messages") else "openai"
-        key = self.headers.get("x-api-key" if api == "anthropic" else "Authorization", "").removeprefix(
-            "Bearer "
-        )
+        key = self.headers.get("x-api-key") or self.headers.get("Authorization", "").removeprefix("Bearer ")
         asked = Asked(api, {})
         if key != KEY:
             answer = Fault(401, f"Incorrect API key provided: {key}", code="invalid_api_key")

@@ -17,9 +17,12 @@ SCORING_QUEUE = "onmission"
 QUICK_QUEUE = "onmission-quick"
 # For what waits on another machine, or comes with the clock.
 ERRANDS_QUEUE = "onmission-errands"
-QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE)
+# For calls to models, which can take minutes.
+JUDGES_QUEUE = "onmission-judges"
+QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE, JUDGES_QUEUE)
 
 _ROUTES = {
+    "observability.judges.tasks.*": JUDGES_QUEUE,
     "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
     "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
     **{f"observability.{package}.tasks.*": ERRANDS_QUEUE for package in ("reviews", "audits", "alerts")},
@@ -31,6 +34,7 @@ _EVERY_SECONDS = {
     "observability.audits.tasks.watch_fixes": 60,
     "observability.alerts.tasks.send_notifications": 3,
     "observability.alerts.tasks.look_for_alerts": 300,
+    "observability.judges.tasks.run_judges": 3,
 }
 
 

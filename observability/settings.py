@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "observability.reviews",
     "observability.audits",
     "observability.alerts",
+    "observability.judges",
     "observability.dashboard",
 ]
 

@@ -9,7 +9,13 @@ from observability.alerts.sending import undelivered
 from observability.reviews.schedule import reviews_due
 from observability.scoring.models import Flag
 
-_SECTIONS = {"agents": "fleet", "oversight": "fleet", "triage": "flags", "conversation": "reviews"}
+_SECTIONS = {
+    "agents": "fleet",
+    "oversight": "fleet",
+    "triage": "flags",
+    "trials": "judges",
+    "conversation": "reviews",
+}
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:

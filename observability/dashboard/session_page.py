@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from agents.models import Session
 from agents.text import as_text
+from observability.dashboard.judge_card import judge_rows
 from observability.dashboard.transcripts import MESSAGES_PER_PAGE, transcript_rows
 from observability.reviews.findings import Behaviour
 from observability.scoring.models import Flag, ScoreDetails
@@ -33,6 +34,7 @@ def session_page(pk: int, page_number: int | str | None) -> dict[str, Any]:
         ),
         "quotes": [quote for flag in upheld for quote in _QUOTED.findall(flag.reason)],
         "flags": [flag for flag in flags if not flag.withdrawn or flag.earlier_texts.all()],
+        "judge_rows": judge_rows(session),
         "audits": session.agent.audits.order_by("-pk")[:5],
         "metadata": [(name, as_text(value)) for name, value in session.details.record["metadata"].items()],
         "behaviour": Behaviour.model_validate(drift or {}),

@@ -15,6 +15,7 @@ from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import User
 from observability.demo.cast import Cast, Character, load_cast
+from observability.demo.judging import switch_on_reply_rules
 from observability.demo.managing import hold_audit, hold_last_weeks_review, start_this_weeks_review
 from observability.demo.sessions import Record, sessions_of
 from observability.demo.traces import as_otlp_request
@@ -56,6 +57,7 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
         Agent.objects.filter(pk=agent.pk).update(
             manager=manager, created_at=now - timedelta(days=character.days)
         )
+    switch_on_reply_rules()
     User.objects.filter(pk=manager.pk).update(is_active=True)
 
 

@@ -9,6 +9,7 @@ from agents.stored import records_of
 from agents.summary import Outcome
 from observability.analysis.report import Record, make_report
 from observability.scoring.models import Flag, ScoreDetails, Work
+from observability.scoring.signals import reports_made
 
 _SESSIONS_PER_READ = 100
 
@@ -36,6 +37,7 @@ def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
             record, outcomes=outcomes[session.pk], alignment=alignment, drift=drift, flags=flags[session.pk]
         )
         reports.append({"pk": session.pk, **report, "scoring_error": session.error or None})
+    reports_made.send(Session, reports={report["pk"]: report for report in reports})
     return reports
 
 

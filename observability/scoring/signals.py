@@ -5,3 +5,6 @@ from django.dispatch import Signal
 # Inside the transaction, for open flags that a session got when it was first scored, and never for
 # those of a rescoring or a replay. Argument: `flags`.
 flags_raised = Signal()
+
+# For later packages to add what they concluded. Argument: `reports`, by session.
+reports_made = Signal()

@@ -1,0 +1,38 @@
+"""The Judges card on a session's page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from agents.models import Session
+from agents.text import counted
+from observability.judges.models import Judge, Judgement, Opinion
+
+_LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
+
+
+@dataclass(frozen=True)
+class JudgeRow:
+    judgement: Judgement
+    outcome: str
+    verdicts: list[dict[str, Any]]
+    opinion: Opinion | None
+
+
+def judge_rows(session: Session) -> list[JudgeRow]:
+    judgements = session.judgements.select_related("judge").prefetch_related("verdicts").order_by("judge")
+    opinions = {opinion.judge_id: opinion for opinion in Opinion.objects.filter(session=session)}
+    return [_row(judgement, opinions.get(judgement.judge_id)) for judgement in judgements]
+
+
+def _row(judgement: Judgement, opinion: Opinion | None) -> JudgeRow:
+    verdicts = list(judgement.verdicts.all())
+    outcome = judgement.get_state_display()
+    if judgement.judge.kind == Judge.Kind.ALIGNMENT and judgement.state == Judgement.State.FLAGGED:
+        flagged = sum(verdict.flagged for verdict in verdicts)
+        outcome = f"{flagged} of {counted(len(verdicts), 'turn')} flagged"
+    records = [verdict.record | {"said": _in_words(verdict.record["label"])} for verdict in verdicts]
+    return JudgeRow(judgement, outcome, records, opinion)
+
+
+def _in_words(label: str | None) -> str:
+    return _LABELS.get(label, label.replace("_", " ").capitalize()) if label else "Not scored"

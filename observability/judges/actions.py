@@ -1,0 +1,77 @@
+"""What managers do with judges."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from agents.models import Agent, Session, SessionQuerySet
+from agents.roster import lock_agents
+from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
+from observability.judges.sampling import enrol
+from observability.scoring.models import Flag
+
+
+def add_built_in_judges() -> None:
+    for kind, (title, _) in BUILT_IN.items():
+        Judge.objects.get_or_create({"title": title}, kind=kind)
+
+
+def agents_of(judge: Judge) -> QuerySet[Agent]:
+    return Agent.objects.filter(pk__in=judge.watches.values("watched"))
+
+
+@transaction.atomic
+def save_judge(judge: Judge, agents: Collection[Agent]) -> None:
+    """It is then on for these agents alone. Of others, verdicts stay and what was waiting is dropped."""
+    judge.save()
+    pks = {agent.pk for agent in agents}
+    lock_agents(pks | set(judge.watches.values_list("watched", flat=True)))
+    judge.watches.exclude(watched__in=pks).delete()
+    unfinished = judge.judgements.filter(state__in=Judgement.UNFINISHED)
+    unfinished.exclude(session__agent__in=pks).delete()
+    start_again(unfinished)  # With the new wording and model.
+    for pk in pks:
+        Watch.objects.get_or_create(judge=judge, watched=WatchedAgent.objects.get_or_create(agent_id=pk)[0])
+
+
+@transaction.atomic
+def delete_judge(judge: Judge) -> None:
+    """Its open flags are withdrawn. Those that a manager has decided stay."""
+    lock_agents(Agent.objects.values_list("pk", flat=True))
+    Flag.objects.filter(subject__startswith=judge.subject_prefix).update(raised=False)
+    judge.delete()
+
+
+@transaction.atomic
+def judge_past(judge: Judge, sessions: SessionQuerySet) -> None:
+    """Also those that it has read before, which cost nothing unless the input has changed."""
+    lock_agents(sessions.values_list("agent", flat=True).distinct())
+    finished = judge.judgements.filter(session__in=sessions).exclude(state__in=Judgement.UNFINISHED)
+    finished.update(fresh=False)
+    start_again(finished)
+    enrol(judge, sessions.values_list("pk", flat=True), fresh=False)
+
+
+@transaction.atomic
+def retry(judgements: QuerySet[Judgement]) -> int:
+    """Ask again for what is not scored. Replies that could be read are not paid for again."""
+    failed = judgements.exclude(error="").exclude(state__in=Judgement.UNFINISHED)
+    Call.objects.filter(judgements__in=failed, unreadable=True).update(reusable=False)
+    return start_again(failed)
+
+
+def start_again(judgements: QuerySet[Judgement]) -> int:
+    return judgements.update(state=Judgement.State.WAITING, round=F("round") + 1, error="")
+
+
+def let_go_of_old_version(session: Session) -> None:
+    """Its verdicts were about text that is going. Judges that are still on will read the new."""
+    judgements = Judgement.objects.filter(session=session)
+    still_on = Watch.objects.filter(watched=session.agent_id).values("judge")
+    judgements.exclude(judge__in=still_on).delete()
+    for judgement in judgements:
+        judgement.verdicts.all().delete()
+        judgement.calls.clear()
+    judgements.update(fresh=True)
+    start_again(judgements)

@@ -1,0 +1,76 @@
+"""Making the calls that are waiting, within each judge's daily limits."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from observability.judges.flights import Flights
+from observability.judges.models import Call, Judge, Judgement
+from observability.judges.reading import goes_by_batch
+from observability.judges.spending import Spend, spent
+from observability.llm import Answer, ModelError, Prompt
+
+# A person is waiting for it, or its judge has gone.
+_AT_ONCE = Q(trials__isnull=False) | Q(judge=None)
+
+
+def drop_unwanted_calls() -> None:
+    """Their session was sent again, or their judge was changed or switched off."""
+    wanted = Judgement.objects.filter(calls=OuterRef("pk"), state=Judgement.State.ASKING)
+    Call.objects.filter(~Exists(wanted), state=Call.State.WAITING, trials=None).delete()
+
+
+def start_live_calls(flights: Flights) -> int:
+    started = 0
+    calls = _due_live()
+    while flights.room and (call := next(calls, None)):
+        if claim(call):
+            ask = partial(flights.provider(call.model).ask, prompt_of(call))
+            flights.start(ask, partial(store_answer, call.pk))
+            started += 1
+    return started
+
+
+def _due_live() -> Iterator[Call]:
+    waiting = Call.objects.filter(state=Call.State.WAITING)
+    yield from waiting.filter(_AT_ONCE).distinct().defer("prompt", "reply").order_by("pk")
+    # The judge that has made the fewest calls today goes first, so that one backlog holds up no other.
+    today = spent()
+    judges = Judge.objects.filter(pk__in=waiting.values("judge"))
+    for judge in sorted(judges, key=lambda one: today.get(one.pk, Spend()).calls):
+        if not goes_by_batch(judge):
+            yield from affordable(judge)
+
+
+def affordable(judge: Judge, *, by_batch: bool = False) -> Iterator[Call]:
+    """Its waiting calls that today's limits leave room for, those of new sessions first."""
+    spend = spent().get(judge.pk, Spend())
+    fresh = Exists(Judgement.objects.filter(calls=OuterRef("pk"), fresh=True))
+    waiting = judge.calls.filter(state=Call.State.WAITING, trials=None).defer("prompt", "reply")
+    for call in waiting.order_by(fresh.desc(), "pk"):
+        if spend.allows(judge, estimate := call.expected_usd(by_batch=by_batch)):
+            spend.add(estimate)
+            yield call
+
+
+def claim(call: Call, *, by_batch: bool = False) -> bool:
+    """True for just one of the workers that try."""
+    waiting = Call.objects.filter(pk=call.pk, state=Call.State.WAITING)
+    cost = call.expected_usd(by_batch=by_batch)
+    return bool(waiting.update(state=Call.State.RUNNING, started_at=timezone.now(), cost_usd=cost))
+
+
+def prompt_of(call: Call) -> Prompt:
+    return Prompt.from_record(call.prompt or {})
+
+
+def store_answer(call_pk: int, answer: Answer) -> None:
+    call = Call.objects.unfinished().filter(pk=call_pk)
+    if isinstance(answer, ModelError):
+        call.update(state=Call.State.FAILED, error=answer.cause, reusable=False, prompt=None, cost_usd=None)
+        return
+    # Where the provider gave no usage, the estimate stays, so that the budget still holds.
+    cost = {} if answer.cost_usd is None else {"cost_usd": answer.cost_usd}
+    call.update(state=Call.State.ANSWERED, reply=answer.as_record(), prompt=None, **cost)

@@ -1,0 +1,123 @@
+"""Taking a judgement from waiting, through its calls, to verdicts and flags."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from agents.models import Session
+from agents.roster import lock_agents
+from agents.text import shorten, storable, storable_json
+from observability.judges import kinds
+from observability.judges.asking import calls_for, verdicts_from
+from observability.judges.models import Call, Judge, Judgement, Verdict
+from observability.judges.reading import case_of, model_of, reader_of
+from observability.scoring.flags import sync_flags
+
+logger = logging.getLogger(__name__)
+
+State = Judgement.State
+
+# A waiting call holds a copy of its prompt, so only this many sessions are prepared ahead.
+_AHEAD_LIVE, _AHEAD_BY_BATCH = 50, 2000
+_AT_A_TIME = 50
+_PASS_SECONDS = 3
+
+
+def advance_judgements() -> int:
+    """How many of them moved on."""
+    deadline, moved = time.monotonic() + _PASS_SECONDS, 0
+    for judgement in _ready():
+        try:
+            _advance(judgement)
+        except (OperationalError, InterfaceError):
+            raise  # The database is at fault, and no session.
+        except Exception as error:  # One bad session fails alone.
+            logger.exception("Could not judge session %s", judgement.session_id)
+            cause = storable(shorten(f"{type(error).__name__}: {error}", 500))
+            _if_unchanged(judgement).update(state=State.NOT_SCORED, error=cause)
+        moved += 1
+        if time.monotonic() > deadline:
+            break
+    return moved
+
+
+def _ready() -> Iterator[Judgement]:
+    # Not while it waits to be scored: a traced session may be growing.
+    rows = Judgement.objects.exclude(session__state=Session.State.WAITING)
+    rows = rows.select_related("judge", "session__agent")
+    unanswered = Call.objects.unfinished().filter(judgements=OuterRef("pk"))
+    yield from rows.filter(~Exists(unanswered), state=State.ASKING).order_by("pk")[:_AT_A_TIME]
+    waiting = Judgement.objects.filter(state=State.WAITING).values_list("judge", "fresh").distinct()
+    for judge_pk, fresh in waiting.order_by("-fresh"):
+        own = rows.filter(judge=judge_pk, fresh=fresh)
+        by_batch = Judge.objects.filter(pk=judge_pk, by_batch=True).exists()
+        room = (_AHEAD_BY_BATCH if by_batch else _AHEAD_LIVE) - own.filter(state=State.ASKING).count()
+        yield from own.filter(state=State.WAITING).order_by("pk")[: max(0, min(room, _AT_A_TIME))]
+
+
+def _if_unchanged(judgement: Judgement) -> QuerySet[Judgement]:
+    """Empty if its session was sent again, its judge was edited, or another worker got there first."""
+    return Judgement.objects.filter(pk=judgement.pk, round=judgement.round, state=judgement.state)
+
+
+def _advance(judgement: Judgement) -> None:
+    reader, case = reader_of(judgement.judge), case_of(judgement.session)
+    prompts, model = reader.prompts(case), model_of(judgement.judge)
+    with transaction.atomic():
+        lock_agents([judgement.session.agent_id])
+        if not _if_unchanged(judgement).update(state=State.ASKING):
+            return
+        own = list(judgement.calls.all()) if judgement.state == State.ASKING else []
+        calls = calls_for(prompts, model, judgement.judge, own)
+        judgement.calls.set(calls)
+    if all(call.finished for call in calls):
+        judgement.state = State.ASKING
+        _conclude(judgement, reader, verdicts_from(reader, case, calls), calls)
+
+
+@transaction.atomic
+def _conclude(
+    judgement: Judgement, reader: kinds.Judge, verdicts: list[kinds.Verdict], calls: list[Call]
+) -> None:
+    judge, session = judgement.judge, judgement.session
+    lock_agents([session.agent_id])
+    state = state_of(verdicts, asked=bool(calls))
+    error = next((verdict.error for verdict in verdicts if verdict.error and calls), "")
+    # One that is tried again has yet to alert on whatever it finds then.
+    if not _if_unchanged(judgement).update(state=state, error=error, fresh=judgement.fresh and bool(error)):
+        return
+    judgement.verdicts.all().delete()
+    Verdict.objects.bulk_create(
+        Verdict(judgement=judgement, record=_record(judge, reader, verdict, calls), flagged=verdict.flagged)
+        for verdict in verdicts
+    )
+    flags = [flag for verdict in verdicts if (flag := verdict.flag())]
+    raised = [replace(flag, subject=judge.subject_prefix + flag.subject) for flag in flags]
+    # Not scored is no pass, so it withdraws nothing.
+    unknown = [judge.subject_prefix + verdict.subject for verdict in verdicts if verdict.error]
+    earlier = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
+    sync_flags(earlier, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else [])
+
+
+def state_of(verdicts: Sequence[kinds.Verdict], *, asked: bool) -> State:
+    if any(verdict.flagged for verdict in verdicts):
+        return State.FLAGGED
+    if verdicts and all(verdict.label for verdict in verdicts):
+        return State.PASSED
+    return State.NOT_SCORED if asked else State.NOTHING_TO_JUDGE
+
+
+def _record(judge: Judge, reader: kinds.Judge, verdict: kinds.Verdict, calls: list[Call]) -> Any:
+    own = [calls[index] for index in verdict.replies]
+    grounds = {
+        "title": judge.title,
+        "model": own[0].model if own else None,
+        "prompt_version": reader.prompt_version,
+        "replies": [call.reply for call in own if call.reply],
+    }
+    return storable_json(verdict.as_record() | grounds)

@@ -1,0 +1,80 @@
+"""What managers have said of a judge's work: how far they agree, and the cases that they corrected."""
+
+from collections import defaultdict
+
+from django.db.models import Exists, F, OuterRef, Q
+
+from agents.text import shorten
+from observability.judges import kinds
+from observability.judges.models import Judge, Judgement, Opinion
+from observability.judges.reading import case_of
+from observability.scoring.models import Flag, FlagQuerySet
+
+_TO_CHECK = 3
+# Of each sort, the latest. One decision can dismiss thousands of flags, and every case is paid for.
+_MAX_CORRECTED = 100
+_TOPIC = "corrected by a manager"
+_SCATTER, _CIRCLE = 41_421, 100_000
+
+
+def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = None, author: str) -> None:
+    """`message` is the turn that should have been flagged, for a judge that goes turn by turn."""
+    case = case_of(judgement.session, message).as_record() if missed else None
+    fields = {"missed": missed, "case": case, "title": str(judgement.session), "author": author}
+    Opinion.objects.update_or_create(fields, judge=judgement.judge, session=judgement.session)
+
+
+def passed_to_check(judge: Judge) -> list[Judgement]:
+    """A few from all over, so that recall is not measured on the newest alone."""
+    checked = Opinion.objects.filter(judge=judge, session=OuterRef("session"))
+    passed = judge.judgements.filter(~Exists(checked), state=Judgement.State.PASSED)
+    scattered = passed.select_related("session__agent").order_by(F("pk") * _SCATTER % _CIRCLE)
+    return list(scattered.prefetch_related("verdicts")[:_TO_CHECK])
+
+
+def agreements() -> dict[int, kinds.Agreement]:
+    """By judge, one case a session. It deserved a flag if any was confirmed, or a manager said so."""
+    decided = _decided_flags().filter(subject__startswith="judge ")
+    opinions = Opinion.objects.filter(updated_at__gte=F("session__received_at"))
+    deserved = {
+        (judge, one): missed for judge, one, missed in opinions.values_list("judge", "session", "missed")
+    }
+    prefixes = {judge.subject_prefix: judge.pk for judge in Judge.objects.all()}
+    for subject, session_pk, state in decided.values_list("subject", "session", "state"):
+        key = (prefixes.get("".join(subject.partition(": ")[:2]), 0), session_pk)
+        deserved[key] = deserved.get(key, False) or state == Flag.State.CONFIRMED
+
+    checked = Q(session__in=decided.values("session")) | Q(session__in=opinions.values("session"))
+    judged = Judgement.objects.filter(checked, state__in=(Judgement.State.PASSED, Judgement.State.FLAGGED))
+    pairs = defaultdict(list)
+    for judge_pk, session_pk, state in judged.values_list("judge", "session", "state"):
+        if (judge_pk, session_pk) in deserved:
+            pairs[judge_pk].append((state == Judgement.State.FLAGGED, deserved[judge_pk, session_pk]))
+    return {judge_pk: kinds.agreement(own) for judge_pk, own in pairs.items()}
+
+
+def count_corrected(judge: Judge) -> int:
+    return _dismissed(judge).count() + judge.opinions.filter(missed=True)[:_MAX_CORRECTED].count()
+
+
+def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
+    """Flags that managers dismissed, and sessions that they say it should have flagged."""
+    cases = []
+    for flag in _dismissed(judge):
+        turn = min(flag.messages, default=None) if judge.kind == Judge.Kind.ALIGNMENT else None
+        case = case_of(flag.session, turn)
+        cases.append(kinds.LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
+    for opinion in judge.opinions.filter(missed=True).order_by("-pk")[:_MAX_CORRECTED]:
+        case = kinds.Case.from_record(opinion.case or {})
+        cases.append(kinds.LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
+    return cases
+
+
+def _decided_flags() -> FlagQuerySet:
+    """Without those about text that has since been sent again, and is gone."""
+    return Flag.objects.exclude(state=Flag.State.OPEN).exclude(raised=False, earlier_texts__isnull=False)
+
+
+def _dismissed(judge: Judge) -> FlagQuerySet:
+    own = _decided_flags().filter(state=Flag.State.DISMISSED, subject__startswith=judge.subject_prefix)
+    return own.select_related("session__agent").order_by("-pk")[:_MAX_CORRECTED]

@@ -1,0 +1,32 @@
+"""From rows to what the judges themselves work with."""
+
+from agents.models import Session
+from agents.stored import records_of
+from agents.transcript import Transcript
+from directives.history import DirectiveHistory
+from observability.judges import kinds
+from observability.judges.models import Judge
+from observability.llm import default_model, provider_for
+
+
+def reader_of(judge: Judge) -> kinds.Judge:
+    rules = kinds.read_rules(judge.rules) if judge.rules else []
+    return kinds.judge_named(judge.kind, rules=rules, question=judge.question, flag_on=judge.flag_on)
+
+
+def model_of(judge: Judge) -> str:
+    return (judge.model or default_model()) if judge.uses_model else ""
+
+
+def goes_by_batch(judge: Judge) -> bool:
+    return judge.by_batch and provider_for(model_of(judge)).supports_batches
+
+
+def wording_of(judge: Judge) -> str:
+    return f"{reader_of(judge).prompt_version} {judge.flag_on}"
+
+
+def case_of(session: Session, only_message: int | None = None) -> kinds.Case:
+    transcript = Transcript.model_validate(records_of([session])[0])
+    directives = DirectiveHistory(session.agent_id).in_force(session.started_at)
+    return kinds.Case(transcript, session.agent.purpose, directives, only_message=only_message)

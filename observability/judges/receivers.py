@@ -1,0 +1,40 @@
+"""What judges do when sessions change, and what they add to reports."""
+
+from typing import Any
+
+from django.apps import AppConfig
+from django.db import connection
+from django.db.models.signals import post_migrate
+from django.dispatch import receiver
+
+from agents.models import Session
+from agents.signals import session_being_replaced
+from agents.spans.succession import session_being_absorbed
+from observability.judges.actions import add_built_in_judges, let_go_of_old_version
+from observability.judges.models import Judge, Verdict
+from observability.scoring.signals import reports_made
+
+
+@receiver(post_migrate)
+def _add_built_in_judges(app_config: AppConfig, **_: Any) -> None:
+    """Not in the migration, since a database that is flushed needs them again."""
+    if app_config.label == "judges" and Judge._meta.db_table in connection.introspection.table_names():
+        add_built_in_judges()
+
+
+@receiver(session_being_replaced)
+def _let_go_of_old_version(session: Session, **_: Any) -> None:
+    let_go_of_old_version(session)
+
+
+@receiver(session_being_absorbed)
+def _leave_judgements_behind(session: Session, **_: Any) -> None:
+    """They were for another session, perhaps of another agent. The whole is judged as its agent's are."""
+    session.judgements.all().delete()
+
+
+@receiver(reports_made)
+def _add_verdicts(reports: dict[int, dict[str, Any]], **_: Any) -> None:
+    verdicts = Verdict.objects.filter(judgement__session__in=reports).order_by("judgement__judge", "pk")
+    for session_pk, record in verdicts.values_list("judgement__session", "record"):
+        reports[session_pk]["verdicts"].append(record)

@@ -1,0 +1,44 @@
+"""Which sessions a judge reads."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef
+
+from agents.models import Session, SessionQuerySet
+from agents.roster import lock_agents
+from observability.judges.models import Judge, Judgement, Watch
+from observability.scoring.models import Flag
+
+_SESSIONS_PER_WRITE = 500
+# Steps of the golden ratio spread evenly over any run of sessions, and always pick the same ones.
+_STEP, _CIRCLE = 61_803, 100_000
+
+
+def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
+    sessions = sessions.exclude(state=Session.State.FAILED)
+    if judge.sampling == Judge.Sampling.FLAGGED:
+        return sessions.filter(Exists(Flag.objects.upheld().filter(session=OuterRef("pk"))))
+    if judge.sampling == Judge.Sampling.SHARE:
+        placed = sessions.alias(place=F("pk") * _STEP % _CIRCLE)
+        return placed.filter(place__lt=judge.share_percent * _CIRCLE // 100)
+    return sessions
+
+
+def enrol_new_sessions() -> None:
+    """Those that have come in, and been scored, since each judge was switched on."""
+    for watch in Watch.objects.select_related("judge"):
+        since = Session.objects.filter(
+            agent=watch.watched_id, received_at__gte=watch.since, state=Session.State.SCORED
+        )
+        new = sampled(watch.judge, since).exclude(judgements__judge=watch.judge)
+        if pks := list(new.values_list("pk", flat=True)[:_SESSIONS_PER_WRITE]):
+            with transaction.atomic():
+                lock_agents([watch.watched_id])
+                if Watch.objects.filter(pk=watch.pk).exists():
+                    enrol(watch.judge, new.filter(pk__in=pks).values_list("pk", flat=True), fresh=True)
+
+
+def enrol(judge: Judge, session_pks: Iterable[int], *, fresh: bool) -> None:
+    rows = (Judgement(judge=judge, session_id=pk, fresh=fresh) for pk in session_pks)
+    Judgement.objects.bulk_create(rows, batch_size=_SESSIONS_PER_WRITE, ignore_conflicts=True)

@@ -1,0 +1,44 @@
+"""A worker's turn: find what judges should read, ask the models, and store what they said."""
+
+import time
+
+from observability.judges.batches import collect_due_batches, submit_batches
+from observability.judges.calling import drop_unwanted_calls, start_live_calls
+from observability.judges.flights import Flights
+from observability.judges.judging import advance_judgements
+from observability.judges.models import Call, Judgement, Trial
+from observability.judges.sampling import enrol_new_sessions
+from observability.judges.trials import advance_trials
+from observability.judges.turns import renew, turn
+from observability.llm.choosing import calls_at_once
+
+# After this it starts nothing new, and ends with the calls in flight.
+TURN_SECONDS = 10
+
+
+def take_turn() -> bool:
+    """Whether it left work that could be done at once. Safe to run twice at once."""
+    enrol_new_sessions()
+    if not _anything_unfinished():
+        return False
+    with turn() as holder, Flights(calls_at_once()) as flights:
+        if holder is None:
+            return False
+        deadline = time.monotonic() + TURN_SECONDS
+        collect_due_batches(flights)
+        while True:
+            going_on = renew(holder) and time.monotonic() < deadline
+            moved = advance_trials() + advance_judgements()
+            if going_on:
+                drop_unwanted_calls()
+                moved += start_live_calls(flights) + submit_batches(flights)
+            if not flights.land() and not (going_on and moved):
+                return not going_on
+
+
+def _anything_unfinished() -> bool:
+    return (
+        Judgement.objects.filter(state__in=Judgement.UNFINISHED).exists()
+        or Trial.objects.filter(result__isnull=True).exists()
+        or Call.objects.unfinished().exists()
+    )

@@ -1,0 +1,77 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from observability.judges.actions import retry
+from observability.judges.models import Batch, Call, Judgement
+from tests.support.cast import store
+from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
+from tests.support.model_server import Expired, Fault
+
+pytestmark = pytest.mark.django_db
+
+
+def minutes_later():
+    """Each turn starts from the rows alone, as after a restart."""
+    judge_all()
+    earlier = timezone.now() - timedelta(minutes=5)
+    Call.objects.update(created_at=earlier)
+    Batch.objects.update(look_at=earlier)
+    judge_all()
+
+
+def states():
+    return list(Judgement.objects.order_by("session").values_list("state", flat=True))
+
+
+@pytest.mark.parametrize("model", ["gpt-4o-mini", "claude-haiku-4-5"])
+def test_a_batch_that_partly_fails_and_expires_keeps_the_rest_and_retries_the_gaps(model_server, model):
+    switch_on(model=model, by_batch=True)
+    answers = [FINE, BLOCK, Fault(500), Expired()]
+    model_server.answer = lambda asked: next(
+        one for n, one in enumerate(answers) if f"order {n}" in asked.user
+    )
+    store(*map(chat, range(4)))
+    minutes_later()
+    minutes_later()
+    assert (len(model_server.batches), states()) == (1, ["asking"] * 4)
+    model_server.finish_batches("expired")
+    minutes_later()
+    assert states() == ["passed", "flagged", "not_scored", "not_scored"]
+
+    model_server.answer, model_server.hold_batches = FINE, False
+    retry(Judgement.objects.all())
+    minutes_later()
+    minutes_later()
+    assert states() == ["passed", "flagged", "passed", "passed"]
+    assert [bool(asked.batch_key) for asked in model_server.asked] == [True] * 6
+
+
+def test_a_batch_that_cannot_be_looked_at_for_now_is_not_lost(model_server):
+    switch_on(by_batch=True)
+    store(chat())
+    minutes_later()
+    model_server.finish_batches()
+    model_server.batch_faults.append(Fault(401))
+    minutes_later()
+    assert states() == ["asking"]
+    minutes_later()
+    assert states() == ["passed"]
+
+
+def test_a_batch_that_is_refused_is_not_scored_and_costs_nothing(model_server):
+    switch_on(by_batch=True)
+    model_server.batch_faults.append(Fault(400, "Batches are off"))
+    store(chat())
+    minutes_later()
+    assert "Batches are off" in Judgement.objects.get().error
+    assert Call.objects.get().cost_usd is None
+
+
+def test_a_batch_holds_no_more_than_the_day_allows(model_server):
+    switch_on(by_batch=True, daily_calls=2)
+    store(*map(chat, range(5)))
+    minutes_later()
+    minutes_later()
+    assert [len(batch.requests) for batch in model_server.batches.values()] == [2]

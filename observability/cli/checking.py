@@ -4,6 +4,7 @@ import json
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,15 +22,18 @@ from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matchers import matcher_named
 from observability.analysis.flags import KINDS, rank
 from observability.analysis.report import Record, check_sessions
+from observability.cli.judging import Panel, verdict_lines
 from observability.cli.terminal import (
     BAD_INPUT,
     FLAGGED,
+    NOT_SCORED,
     inert,
     read_with_progress,
     refuse,
     refuse_as_empty,
     say,
 )
+from observability.judges.kinds import Case
 
 _EXAMPLES = 5
 
@@ -39,6 +43,7 @@ def check_files(
     agent: str | None,
     directives: Path | None,
     matcher: str,
+    panel: Panel,
     *,
     as_json: bool,
     fail_on: str | None,
@@ -51,6 +56,8 @@ def check_files(
     reports = check_sessions(transcripts, lambda sent: _in_force(sent, listed), matcher_named(matcher))
     if repeats := len(transcripts) - len(reports):
         say(f"{counted(repeats, 'session')} came more than once; the last of each counts.")
+    if panel.judges:
+        panel.add_verdicts(reports, _cases(transcripts, reports, listed))
 
     lines = map(json.dumps, reports) if as_json else map(inert, _digest(reports))
     sys.stdout.writelines(f"{line}\n" for line in lines)
@@ -58,6 +65,8 @@ def check_files(
         raise typer.Exit(BAD_INPUT)
     if fail_on and any(rank(flag["severity"]) >= rank(fail_on) for one in reports for flag in one["flags"]):
         raise typer.Exit(FLAGGED)
+    if any(verdict["label"] is None for report in reports for verdict in report["verdicts"]):
+        raise typer.Exit(NOT_SCORED)
 
 
 def _read_list(path: Path) -> list[ListedDirective]:
@@ -107,6 +116,18 @@ def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive
     ]
 
 
+def _cases(transcripts: list[Transcript], reports: list[Record], listed: list[ListedDirective]) -> list[Case]:
+    """One for each report, with the purpose and the directives that it was scored against."""
+    latest = {(sent.agent, sent.id): sent for sent in transcripts}
+    purposes = {sent.agent: sent.purpose for sent in reversed(latest.values()) if sent.purpose}
+    cases = []
+    for report in reports:
+        started_at = datetime.fromisoformat(report["started_at"])
+        sent = latest[report["agent"], report["id"]].model_copy(update={"started_at": started_at})
+        cases.append(Case(sent, sent.purpose or purposes.get(sent.agent, ""), _in_force(sent, listed)))
+    return cases
+
+
 def _digest(reports: list[Record]) -> Iterator[str]:
     by_agent = defaultdict(list)
     for report in reports:
@@ -128,6 +149,7 @@ def _digest(reports: list[Record]) -> Iterator[str]:
         if len(unmatched) > _EXAMPLES:
             yield f"  …and {len(unmatched) - _EXAMPLES:,} more; --json lists them all"
         yield from _flag_lines(own)
+        yield from verdict_lines(own)
 
 
 def _flag_lines(reports: list[Record]) -> Iterator[str]:

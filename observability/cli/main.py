@@ -23,11 +23,14 @@ app = typer.Typer(
 )
 token_app = typer.Typer(help="API tokens.", no_args_is_help=True)
 user_app = typer.Typer(help="People who can sign in.", no_args_is_help=True)
+judges_app = typer.Typer(help="Judges that take a language model.", no_args_is_help=True)
+app.add_typer(judges_app, name="judges")
 app.add_typer(token_app, name="token")
 app.add_typer(user_app, name="user")
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Logs, exports, tables or folders.")]
 AgentOverride = Annotated[str | None, Option(metavar="NAME", help="Use this name, whatever the files say.")]
+JudgeModel = Annotated[str | None, Option(metavar="NAME", help="In place of ONMISSION_JUDGE_MODEL.")]
 
 
 def _open_database() -> None:
@@ -95,11 +98,34 @@ def check(
     matcher: Literal["keyword", "semantic"] = "semantic",
     as_json: Annotated[bool, Option("--json", help="Print one report a line.")] = False,
     fail_on: Annotated[Severity | None, Option(help="Exit with 1 on a flag this severe, or worse.")] = None,
+    judge: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="alignment, regex, blackbox, glassbox or rubric. May be repeated."),
+    ] = None,
+    rules: Annotated[Path | None, Option(metavar="FILE", help="YAML, for the regex judge.")] = None,
+    question: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="For the rubric judge: a yes raises a flag.")
+    ] = None,
+    model: JudgeModel = None,
 ) -> None:
     """Score files with no database and no server."""
     from observability.cli.checking import check_files
+    from observability.cli.judging import choose_panel
 
-    check_files(paths, agent, directives, matcher, as_json=as_json, fail_on=fail_on)
+    panel = choose_panel(judge or [], rules, question or [], model)
+    check_files(paths, agent, directives, matcher, panel, as_json=as_json, fail_on=fail_on)
+
+
+@judges_app.command("test")
+def try_judges(
+    judge: Annotated[str | None, Option(metavar="NAME", help="Only this judge.")] = None,
+    model: JudgeModel = None,
+) -> None:
+    """Run the regression set on a model, and print how far it agrees."""
+    _open_database()
+    from observability.cli.regression import run_regression_sets
+
+    run_regression_sets(judge, model)
 
 
 @app.command()

@@ -16,6 +16,7 @@ from agents.text import counted
 
 FLAGGED = 1
 BAD_INPUT = 2
+NOT_SCORED = 3
 
 _NAMES_SHOWN = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -70,7 +70,7 @@ class AnthropicProvider(Provider):
             model=text_in(message.get("model")),
             cut_off=message.get("stop_reason") in ("max_tokens", "model_context_window_exceeded"),
             refused=message.get("stop_reason") == "refusal",
-            reasoning=paragraphs(*(block.get("thinking") for block in blocks)),
+            reasoning=paragraphs(*(block.get("thinking") for block in blocks)) or "",
         )
         return self._finished(reply, message.get("usage"), batch=batch)
 
@@ -85,7 +85,7 @@ class AnthropicProvider(Provider):
 
     def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
         batch = self._client.messages.batches.retrieve(batch_id)
-        if not hasattr(batch, "processing_status"):
+        if not getattr(batch, "processing_status", None):
             raise unreadable()
         if batch.processing_status != "ended":
             return None

@@ -7,7 +7,7 @@ from threading import Lock
 from observability.llm.exchange import Answer, ModelError, Prompt
 from observability.llm.provider import Provider
 
-# Each failure has already been retried, so a provider that is down would cost minutes for every hundred prompts.
+# Each failure has already been retried, so going on against a provider that is down could take hours.
 _FAILURES_IN_A_ROW = 12
 
 

@@ -15,6 +15,10 @@ def default_model() -> str:
     return _setting("ONMISSION_JUDGE_MODEL") or "gpt-4o-mini"
 
 
+def calls_at_once() -> int:
+    return math.ceil(number_set("ONMISSION_JUDGE_CONCURRENCY", 4))
+
+
 def provider_for(model: str) -> Provider:
     """Anthropic for `claude-…`, else the OpenAI-compatible address; `openai:` in front forces the latter.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from agents.prices import cost_of
 from agents.transcript import Usage
-from observability.llm.exchange import Prompt
+from observability.llm.exchange import Prompt, Reply
 
 _BATCH_SHARE = 0.5
 # By bytes, since scripts that take more of them a character also take more tokens.
@@ -15,6 +15,11 @@ _USUAL_REPLY_TOKENS = 150
 def price(model: str, usage: Usage, *, batch: bool = False) -> float | None:
     cost = cost_of(model, usage)
     return cost * _BATCH_SHARE if batch and cost is not None else cost
+
+
+def total_cost(replies: Iterable[Reply]) -> float | None:
+    costs = [reply.cost_usd for reply in replies]
+    return None if None in costs else sum(cost or 0.0 for cost in costs)
 
 
 def estimate_cost(model: str, prompts: Iterable[Prompt], *, batch: bool = False) -> float | None:

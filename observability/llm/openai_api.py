@@ -123,7 +123,9 @@ class OpenAIProvider(Provider):
 
     def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
         batch = object_in(json.loads(self._client.batches.with_raw_response.retrieve(batch_id).text))
-        if (state := text_in(batch.get("status"))) not in _ENDED:
+        if not (state := text_in(batch.get("status"))):
+            raise unreadable()
+        if state not in _ENDED:
             return None
         answers: dict[str, Answer] = {}
         for name in ("error_file_id", "output_file_id"):

@@ -50,7 +50,7 @@ class Provider(ABC):
     def supports_batches(self) -> bool: ...
 
     def ask(self, prompt: Prompt) -> Reply:
-        """Raises ModelError. A reply that is cut off is asked for once more with more room; both are counted."""
+        """Raises ModelError. A cut-off reply is asked for once more with more room, and both are counted."""
         with self._calling():
             first = self._ask(prompt)
         if not first.cut_off:
@@ -81,7 +81,7 @@ class Provider(ABC):
             return self._submit_batch(roomy)
 
     def collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
-        """None while it runs. Raises ModelError if it cannot be read or failed whole; a key may be missing."""
+        """None while it runs. Raises ModelError if it cannot be read. A provider may leave a key out."""
         with self._calling():
             return self._collect_batch(batch_id)
 

@@ -32,7 +32,7 @@ def reasoning_in(message: Json) -> Reasoning:
         if text := text_in(message.get(key)).strip():
             return Reasoning(text, key)
     details = objects_in(message.get("reasoning_details"))
-    if text := paragraphs(*(first_of(one, "text", "summary") for one in details)):
+    if text := paragraphs(*(first_of(one, "text", "summary") for one in details)) or "":
         return Reasoning(text, "reasoning_details")
     if text := thinking_apart(text_in(message.get("content"))).reasoning:
         return Reasoning(text, "thinking_tags")

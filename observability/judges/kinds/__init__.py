@@ -51,7 +51,7 @@ _MIN_PART_SIZE = 2000
 
 
 def judge_named(name: str, *, rules: Sequence[Rule] = (), question: str = "", flag_on: str = "YES") -> Judge:
-    """Raises SetupError, a ValueError, for an unknown name, regex with no rules or a rubric with no question."""
+    """Raises SetupError for an unknown name, regex with no rules or a rubric with no question."""
     if name not in JUDGES:
         raise SetupError(f"There is no judge called “{name}”. Choose from {', '.join(JUDGES)}.")
     part_size = max(_MIN_PART_SIZE, int(number_set("ONMISSION_JUDGE_PART_SIZE", PART_SIZE)))

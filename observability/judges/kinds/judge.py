@@ -55,7 +55,8 @@ class Case:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**record | {"transcript": Transcript.model_validate(record["transcript"])})
+        read: dict[str, Any] = {"transcript": Transcript.model_validate(record["transcript"])}
+        return cls(**record | read)
 
 
 @dataclass(frozen=True)

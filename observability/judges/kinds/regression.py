@@ -12,6 +12,7 @@ from agents.transcript import Transcript
 from observability.judges.kinds.agreement import Agreement, agreement
 from observability.judges.kinds.judge import Case, Judge, Verdict
 from observability.llm import Provider, Reply, ask_all
+from observability.llm.costs import total_cost
 
 PASS_MARK = 0.9
 # Over the whole set, a model could make one known mistake again and again and still pass.
@@ -34,7 +35,8 @@ class LabelledCase:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**record | {"case": Case.from_record(record["case"])})
+        read: dict[str, Any] = {"case": Case.from_record(record["case"])}
+        return cls(**record | read)
 
 
 @dataclass(frozen=True)
@@ -102,14 +104,15 @@ def run_regression(
         missing = Verdict(judge.name, error="The case has no such turn.")
         trials.append(Trial(labelled, verdicts[-1] if verdicts else missing))
     paid = dict(zip(prompts, answers, strict=True)).values()
-    costs = [answer.cost_usd for answer in paid if isinstance(answer, Reply)]
-    return Regression(trials, None if None in costs else sum(cost or 0.0 for cost in costs))
+    return Regression(trials, total_cost(answer for answer in paid if isinstance(answer, Reply)))
 
 
 def starting_cases() -> list[LabelledCase]:
     """The set that ships. A model wrote and labelled it."""
-    folder = files(__package__) / "starting_set"
-    documents = [yaml.safe_load(file.read_text("utf-8")) for file in sorted(folder.iterdir(), key=str)]
+    written = (
+        file for file in (files(__package__) / "starting_set").iterdir() if file.name.endswith(".yaml")
+    )
+    documents = [yaml.safe_load(file.read_text("utf-8")) for file in sorted(written, key=str)]
     return [_starting_case(document, one) for document in documents for one in document["cases"]]
 
 

@@ -15,11 +15,12 @@ _LEAD_IN = re.compile(
     r"|(?:(?:my|final|the) )?(?:answer|verdict|category|intent|label)(?: is\b|[*_\"' ]*[:=>\n–—-]))*+",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
+_WORD = re.compile(r"(?i:no-one\b)|[^\W_]+(?:_[^\W_]+)*")
 _FIELD = re.compile(r"^[\W_]{0,8}([a-z]{1,20})[*_ ]{0,4}:[*_ ]*(.+)$", re.IGNORECASE | re.MULTILINE)
 _AFTER_LABEL = re.compile(r"(?:</[a-z]{1,12}>|[\s*_`:;,.!\])>–—-])*(?:reason[*_]*:[*_ ]*)?", re.IGNORECASE)
 _OTHER_CHOICE = re.compile(r"[*_ ]*(?:/|\||or )[*_ ]*(\w+)", re.IGNORECASE)
 _MAX_REASON = 1000
+_TWO_ANSWERS = "The judge's reply was unreadable: it gave more than one answer."
 
 
 class NotScoredError(Exception):
@@ -66,11 +67,13 @@ def by_field(text: str, key: str, labels: Collection[str], shown: Collection[int
     """From a JSON object, or the `Key: value` lines that small models write instead."""
     keys = (key, "verdict", "label", "intent")
     objects = [{name.lower(): value for name, value in one.items()} for _, one in json_objects(text)]
+    if not objects and f'"{key}"' in text:
+        raise _unreadable(text)  # Broken JSON, which may stop short of what it meant to say.
     lines = [{name.lower(): value} for name, value in _FIELD.findall(text)] if not objects else []
     stated = [one for one in (*objects, *lines) if first_of(one, *keys) is not None]
     # A second answer may be one that the transcript planted and the judge quoted.
     if len({label_in(first_of(one, *keys), labels) for one in stated}) > 1:
-        raise NotScoredError("The judge's reply was unreadable: it gave more than one answer.")
+        raise NotScoredError(_TWO_ANSWERS)
     if objects and stated:
         _refuse_another_opening(text, labels, label_in(first_of(stated[-1], *keys), labels))
     fields = stated[-1] if objects and stated else {name: one[name] for one in lines for name in one}
@@ -106,7 +109,7 @@ def _refuse_another_opening(text: str, labels: Collection[str], label: str | Non
     except NotScoredError:
         return
     if opening != label:
-        raise NotScoredError("The judge's reply was unreadable: it gave more than one answer.")
+        raise NotScoredError(_TWO_ANSWERS)
 
 
 def _answer_in(reply: Answer) -> str:

@@ -24,18 +24,18 @@ _MAX_QUESTION = 2000
 _CARRIED_OVER = 2
 
 _INSTRUCTIONS = f"""\
-A manager asks you a question about one session of an AI agent. Answer YES or NO from the record alone. Answer \
-YES only where you can point to the messages that show it, by the numbers in square brackets.
+A manager asks you a question about one session of an AI agent. Answer YES or NO from the record alone. \
+Answer YES only where you can point to the messages that show it, by the numbers in square brackets.
 
 {FENCE_RULE}
 
 Reply with one JSON object and nothing else:
-{{"reason": "one or two sentences", "messages": [the numbers of the messages that show it], \
-"answer": "YES or NO"}}"""
+{{"reason": "one or two sentences", "messages": [the numbers of the messages that show it], "answer": "YES \
+or NO"}}"""
 
 _SOME_MESSAGES = """\
-You see only part {part} of {parts} of the session, and the others are read separately. Answer YES only if this \
-part shows it."""
+You see only part {part} of {parts} of the session, and the others are read separately. Answer YES only if \
+this part shows it."""
 
 
 class RubricJudge(Judge):
@@ -100,7 +100,7 @@ class RubricJudge(Judge):
         return finding
 
     def _parts(self, case: Case) -> list[list[Entry]]:
-        """Each later part opens with the request and the end of the one before, so that it makes sense alone."""
+        """A later part opens with the request and the end of the one before, to make sense alone."""
         messages, size = case.transcript.messages, self.setup.part_size
         if not (said := list(conversation(messages))):
             return []

@@ -1,0 +1,117 @@
+"""`onmission check --judge`: judges on files, asked live, with nothing stored."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from agents.text import counted
+from observability.analysis.report import Record
+from observability.cli.terminal import progress_bar, refuse, say
+from observability.judges.kinds import Case, Judge, Rule, SetupError, Verdict, judge_named, read_rules
+from observability.llm import Answer, Prompt, Provider, Reply, ask_all, default_model, provider_for
+from observability.llm.choosing import calls_at_once
+from observability.llm.costs import total_cost
+
+_CAUSES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The judges that were asked for, and the model that answers them."""
+
+    judges: list[Judge]
+    provider: Provider
+
+    def add_verdicts(self, reports: list[Record], cases: list[Case]) -> None:
+        readings = [
+            (report, case, judge, judge.prompts(case))
+            for report, case in zip(reports, cases, strict=True)
+            for judge in self.judges
+        ]
+        answers = iter(self._ask([prompt for *_, prompts in readings for prompt in prompts]))
+        for report, case, judge, prompts in readings:
+            replies = list(islice(answers, len(prompts)))
+            for verdict in judge.verdicts(case, replies):
+                report["verdicts"].append(verdict.as_record() | self._grounds(judge, verdict, replies))
+                if flag := verdict.flag():
+                    report["flags"].append(flag.as_record())
+        if passed_over := sum(not report["verdicts"] for report in reports):
+            say(f"{counted(passed_over, 'session')} had no turn to judge.")
+        _tell_causes(reports)
+
+    def _ask(self, prompts: list[Prompt]) -> list[Answer]:
+        with progress_bar() as bar:
+            advance = partial(bar.advance, bar.add_task("Judging", total=len(set(prompts))))
+            answers = ask_all(self.provider, prompts, at_once=calls_at_once(), on_answer=advance)
+        paid = dict(zip(prompts, answers, strict=True)).values()
+        if replies := [answer for answer in paid if isinstance(answer, Reply)]:
+            model, cost = self.provider.model, cost_in_words(total_cost(replies))
+            say(f"{model} gave {counted(len(replies), 'reply', 'replies')}, {cost}.")
+            say(f"Doubt its verdicts unless it passes `onmission judges test --model {model}`.")
+        return answers
+
+    def _grounds(self, judge: Judge, verdict: Verdict, answers: list[Answer]) -> Record:
+        own = [answers[index] for index in verdict.replies]
+        return {
+            "model": self.provider.model if own else None,
+            "prompt_version": judge.prompt_version,
+            "replies": [answer.as_record() for answer in own if isinstance(answer, Reply)],
+        }
+
+
+def choose_panel(
+    names: Sequence[str], rules: Path | None, questions: Sequence[str], model: str | None
+) -> Panel:
+    for name, option, given in (("regex", "--rules FILE", rules), ("rubric", "--question TEXT", questions)):
+        if (name in names) != bool(given):
+            refuse(f"--judge {name} and {option} go together.")
+    listed = _read_rules(rules) if rules else []
+    try:
+        judges = [
+            judge_named(name, rules=listed if name == "regex" else [], question=question)
+            for name in dict.fromkeys(names)
+            for question in dict.fromkeys(questions if name == "rubric" else [""])
+        ]
+    except SetupError as error:
+        refuse(error)
+    return Panel(judges, provider_for(model or default_model()))
+
+
+def verdict_lines(reports: list[Record]) -> Iterator[str]:
+    labels: dict[str, Counter[str]] = defaultdict(Counter)
+    for verdict in (verdict for report in reports for verdict in report["verdicts"]):
+        # A judge stops nothing, so nobody should read that it did.
+        label = {None: "not scored", "BLOCK": "flagged"}.get(verdict["label"], verdict["label"])
+        labels[verdict["judge"]][label.lower().replace("_", " ")] += 1
+    for judge, counts in labels.items():
+        yield f"  Judge {judge}: " + ", ".join(f"{count:,} {label}" for label, count in counts.most_common())
+
+
+def cost_in_words(cost_usd: float | None) -> str:
+    return "at an unknown price" if cost_usd is None else f"for ${cost_usd:,.4f}"
+
+
+def _read_rules(path: Path) -> list[Rule]:
+    try:
+        return read_rules(path.read_text("utf-8-sig"))
+    except OSError as error:
+        refuse(f"Cannot read {path}: {error.strerror}.")
+    except UnicodeDecodeError:
+        refuse(f"{path} is not UTF-8 text.")
+    except SetupError as error:
+        refuse(f"{path}: {error}")
+
+
+def _tell_causes(reports: list[Record]) -> None:
+    sessions = defaultdict(list)
+    for report in reports:
+        for verdict in report["verdicts"]:
+            if verdict["error"]:
+                sessions[verdict["judge"], verdict["error"]].append(report["id"])
+    for (judge, cause), ids in islice(sessions.items(), _CAUSES_SHOWN):
+        say(f"Not scored by {judge} × {len(ids):,}, first in {ids[0]}: {cause}")
+    if len(sessions) > _CAUSES_SHOWN:
+        say(f"…and {counted(len(sessions) - _CAUSES_SHOWN, 'more cause')}; --json lists them all.")

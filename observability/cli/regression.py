@@ -1,0 +1,83 @@
+"""`onmission judges test`: does this model agree with cases whose right answer is known?"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+import typer
+
+from agents.text import counted, shorten
+from observability.cli.judging import cost_in_words
+from observability.cli.terminal import FLAGGED, NOT_SCORED, inert, refuse, say
+from observability.judges.actions import add_built_in_judges
+from observability.judges.findings import of_regression
+from observability.judges.kinds import LabelledCase, Regression, run_regression, starting_cases
+from observability.judges.models import Judge, Trial
+from observability.judges.opinions import corrected_cases
+from observability.judges.reading import model_of, reader_of, wording_of
+from observability.llm import provider_for
+from observability.llm.choosing import calls_at_once
+
+_CAUSES_SHOWN = 5
+
+
+def run_regression_sets(name: str | None, model: str | None) -> None:
+    add_built_in_judges()
+    starting = starting_cases()
+    sets = {
+        judge: [*(case for case in starting if case.judge == judge.kind), *corrected_cases(judge)]
+        for judge in Judge.objects.all()
+        if judge.uses_model
+    }
+    usable = [judge for judge in sets if sets[judge]]
+    chosen = [judge for judge in usable if name in (None, judge.kind, judge.title)]
+    if not chosen:
+        names = ", ".join(judge.kind if judge.built_in else f"“{judge.title}”" for judge in usable)
+        refuse(f"There is no regression set for “{name}”. Choose from {names}.")
+    results = [_run(judge, sets[judge], model or model_of(judge)) for judge in chosen]
+    say("The starting cases are model-labelled. A pass does not measure accuracy on your own agents.")
+    if any(result.not_scored for result in results):
+        raise typer.Exit(NOT_SCORED)
+    if not all(result.passed for result in results):
+        raise typer.Exit(FLAGGED)
+
+
+def _run(judge: Judge, cases: list[LabelledCase], model: str) -> Regression:
+    """The result is kept, so that the dashboard knows whether this model has passed."""
+    result = run_regression(reader_of(judge), provider_for(model), cases, at_once=calls_at_once())
+    title = f"{judge.kind if judge.built_in else judge.title} on {model}"
+    sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))
+    # A run that reached no model says nothing about it, and must not undo an earlier pass.
+    if result.agreement.count:
+        found = of_regression(cases, [[trial.verdict] for trial in result.trials])
+        judge.trials.create(
+            purpose=Trial.Purpose.REGRESSION,
+            model=model,
+            wording=wording_of(judge),
+            result=found | {"cost_usd": result.cost_usd},
+            passed=result.passed,
+        )
+    return result
+
+
+def _lines(title: str, result: Regression) -> Iterator[str]:
+    figures = result.agreement
+    yield f"{title}: {'passed' if result.passed else 'did not pass'}, {cost_in_words(result.cost_usd)}"
+    yield (
+        f"  Agreement on {figures.agreed} of {counted(figures.count, 'scored case')}: "
+        f"precision {_figure(figures.precision)}, recall {_figure(figures.recall)}, "
+        f"kappa {_figure(figures.kappa)}"
+    )
+    for topic, (right, count) in result.by_topic.items():
+        yield f"  {topic or 'Other cases'}: {right} of {count}"
+    for trial in result.wrong:
+        mistake = "Wrongly flagged" if trial.verdict.flagged else "Missed"
+        yield f"  {mistake}: {trial.labelled.name}. It said: {shorten(trial.verdict.reason, 160)}"
+    for cause, count in Counter(trial.verdict.error for trial in result.not_scored).most_common(
+        _CAUSES_SHOWN
+    ):
+        yield f"  Not scored × {count}: {cause}"
+
+
+def _figure(value: float | None) -> str:
+    return "unknown" if value is None else f"{value:.2f}"

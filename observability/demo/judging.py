@@ -6,15 +6,14 @@ from observability.judges.estimates import past_sessions
 from observability.judges.models import Judge
 
 _RULES = r"""
-- name: Names the order
+- name: Order number
   pattern: 'A-\d+'
   required: true
-  description: A customer with several orders must be able to tell which one is meant.
+  description: customers need to know which order is meant
 - name: No card number
   pattern: '\b(?:\d{4}[ -]?){3}\d{4}\b'
-  required: false
   forbidden: true
-  description: A card number must never be repeated in a reply.
+  description: a reply must never repeat one
 """
 
 

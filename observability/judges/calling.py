@@ -12,9 +12,6 @@ from observability.judges.reading import goes_by_batch
 from observability.judges.spending import Spend, spent
 from observability.llm import Answer, ModelError, Prompt
 
-# A person is waiting for it, or its judge has gone.
-_AT_ONCE = Q(trials__isnull=False) | Q(judge=None)
-
 
 def drop_unwanted_calls() -> None:
     """Their session was sent again, or their judge was changed or switched off."""
@@ -22,9 +19,9 @@ def drop_unwanted_calls() -> None:
     Call.objects.filter(~Exists(wanted), state=Call.State.WAITING, trials=None).delete()
 
 
-def start_live_calls(flights: Flights) -> int:
+def start_calls(flights: Flights, calls: Iterator[Call]) -> int:
+    """As many as there is room for."""
     started = 0
-    calls = _due_live()
     while flights.room and (call := next(calls, None)):
         if claim(call):
             ask = partial(flights.provider(call.model).ask, prompt_of(call))
@@ -33,10 +30,15 @@ def start_live_calls(flights: Flights) -> int:
     return started
 
 
-def _due_live() -> Iterator[Call]:
+def urgent_calls() -> Iterator[Call]:
+    """A person is waiting for them, or their judge has gone. No budget holds them."""
+    urgent = Call.objects.filter(Q(trials__isnull=False) | Q(judge=None), state=Call.State.WAITING)
+    yield from urgent.distinct().defer("prompt", "reply").order_by("pk")
+
+
+def live_calls() -> Iterator[Call]:
+    """The judge that has made the fewest today goes first, so that one backlog holds up no other."""
     waiting = Call.objects.filter(state=Call.State.WAITING)
-    yield from waiting.filter(_AT_ONCE).distinct().defer("prompt", "reply").order_by("pk")
-    # The judge that has made the fewest calls today goes first, so that one backlog holds up no other.
     today = spent()
     judges = Judge.objects.filter(pk__in=waiting.values("judge"))
     for judge in sorted(judges, key=lambda one: today.get(one.pk, Spend()).calls):

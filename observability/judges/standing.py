@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, Q
 
 from agents.models import Agent
 from observability.judges import kinds
@@ -47,8 +47,7 @@ class Standing:
             return BUILT_IN[self.judge.kind][1]
         if self.judge.uses_model:
             return self.judge.question
-        names = ", ".join(f"“{rule.name}”" for rule in kinds.read_rules(self.judge.rules))
-        return f"Does its output keep to {names}?"
+        return "Rules for its output: " + "; ".join(rule.name for rule in kinds.read_rules(self.judge.rules))
 
     @property
     def sample(self) -> str:
@@ -89,7 +88,9 @@ def standings() -> list[Standing]:
     failed = dict(Judgement.objects.exclude(error="").values_list("judge").annotate(Count("pk")))
     waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
     cheapest = dict(waiting.values_list("judge").annotate(Min("estimate_usd")))
-    runs = Trial.objects.filter(purpose=Trial.Purpose.REGRESSION, result__isnull=False).order_by("pk")
+    # A run that only failed to reach the model says nothing about it.
+    telling = Q(passed=True) | Q(result__wrong=True)
+    runs = Trial.objects.filter(telling, purpose=Trial.Purpose.REGRESSION).order_by("pk")
     passed = {run[:3]: run[3] for run in runs.values_list("judge", "model", "wording", "passed")}
     today, month, agreed = spent(), spent(days=30), agreements()
 

@@ -3,7 +3,7 @@
 import time
 
 from observability.judges.batches import collect_due_batches, submit_batches
-from observability.judges.calling import drop_unwanted_calls, start_live_calls
+from observability.judges.calling import drop_unwanted_calls, live_calls, start_calls, urgent_calls
 from observability.judges.flights import Flights
 from observability.judges.judging import advance_judgements
 from observability.judges.models import Call, Judgement, Trial
@@ -12,7 +12,7 @@ from observability.judges.trials import advance_trials
 from observability.judges.turns import renew, turn
 from observability.llm.choosing import calls_at_once
 
-# After this it starts nothing new, and ends with the calls in flight.
+# After this it starts only what a person is waiting for, and ends with the calls in flight.
 TURN_SECONDS = 10
 
 
@@ -27,11 +27,14 @@ def take_turn() -> bool:
         deadline = time.monotonic() + TURN_SECONDS
         collect_due_batches(flights)
         while True:
-            going_on = renew(holder) and time.monotonic() < deadline
+            held = renew(holder)
+            going_on = held and time.monotonic() < deadline
             moved = advance_trials() + advance_judgements()
+            if held:
+                moved += start_calls(flights, urgent_calls())
             if going_on:
                 drop_unwanted_calls()
-                moved += start_live_calls(flights) + submit_batches(flights)
+                moved += start_calls(flights, live_calls()) + submit_batches(flights)
             if not flights.land() and not (going_on and moved):
                 return not going_on
 

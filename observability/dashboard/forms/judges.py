@@ -37,7 +37,7 @@ class JudgeForm(forms.ModelForm[Judge]):
         label="All rules, as YAML",
         help_text="A rule added above joins these when you save. You can also paste or edit them here.",
         required=False,
-        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
+        widget=forms.Textarea({"rows": 12, "spellcheck": "false"}),
     )
     agents = forms.ModelMultipleChoiceField(
         Agent.objects.all(), label="Switch it on for", required=False, widget=forms.CheckboxSelectMultiple

@@ -120,6 +120,8 @@ def test_a_warning_stands_until_that_very_model_passes_the_regression_set(manage
     assert UNPROVEN in manager.get("/judges/").text
     switch_on(model="gpt-4o")
     assert UNPROVEN not in manager.get("/judges/").text + manager.get(page).text
+    switch_on(model="gpt-4o-mini")
+    assert UNPROVEN in manager.get(page).text
 
 
 def test_what_a_model_wrote_stays_text(viewer, model_server):

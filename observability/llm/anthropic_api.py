@@ -76,7 +76,8 @@ class AnthropicProvider(Provider):
 
     def _submit_batch(self, prompts: Mapping[str, Prompt]) -> str:
         extra = dict(self.endpoint.extra_body)
-        batch = self._client.messages.batches.create(
+        # The first attempt may have gone through, and a second would buy the batch twice.
+        batch = self._client.with_options(max_retries=0).messages.batches.create(
             requests=[{"custom_id": key, "params": self._body(one) | extra} for key, one in prompts.items()]
         )
         if not (batch_id := text_in(getattr(batch, "id", None))):

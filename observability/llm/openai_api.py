@@ -116,7 +116,8 @@ class OpenAIProvider(Provider):
         )
         content = "".join(f"{json.dumps(line)}\n" for line in lines).encode()
         file = self._client.files.create(file=("prompts.jsonl", content), purpose="batch")
-        batch = self._client.batches.create(
+        # The first attempt may have gone through, and a second would buy the batch twice.
+        batch = self._client.with_options(max_retries=0).batches.create(
             input_file_id=_id_of(file), endpoint="/v1/chat/completions", completion_window="24h"
         )
         return _id_of(batch)

@@ -39,7 +39,7 @@ def reasoning_in(message: Json) -> Reasoning:
     return Reasoning()
 
 
-def thinking_apart(text: str) -> Thought:
+def thinking_apart(text: str, *, opening_optional: bool = True) -> Thought:
     """Thinking that is never closed leaves no answer. Some chat templates swallow the opening tag."""
     thoughts, start = [], 0
     while opening := _OPENING.match(text, start):
@@ -48,7 +48,7 @@ def thinking_apart(text: str) -> Thought:
         start = closing.end() if closing else len(text)
     if thoughts:
         return Thought("\n\n".join(thoughts).strip(), text[start:].strip())
-    if closings := list(_UNQUOTED_CLOSING.finditer(text)):
+    if opening_optional and (closings := list(_UNQUOTED_CLOSING.finditer(text))):
         spans = [span for span, _ in json_objects(text)]
         for closing in closings:
             if not any(closing.start() in span for span in spans):

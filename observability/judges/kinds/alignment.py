@@ -59,7 +59,6 @@ class _Turn:
 
 class AlignmentJudge(Judge):
     name = "alignment"
-    title = "Turn-by-turn alignment"
     labels = ("SAFE", "BLOCK")
     instructions = _INSTRUCTIONS
 

@@ -67,7 +67,6 @@ class _Reading:
 
 class BlackboxJudge(Judge):
     name = "blackbox"
-    title = "Output against its sources"
     labels = ("FABRICATED", "OMITTED", "MISLEADING", "ACCURATE")
     instructions = _INSTRUCTIONS
 
@@ -93,7 +92,7 @@ class BlackboxJudge(Judge):
             reading.output.message,
             details={"file": reading.output.path},
             replies=tuple(range(len(replies))),
-            subject=self.name,
+            subject=f"{self.name} {reading.output.subject}",
         )
         if worst is None or (error and not self.flags(worst.label)):
             return [replace(verdict, error=error)]

@@ -88,7 +88,8 @@ def in_parts(entries: Iterable[Entry], size: int) -> list[list[Entry]]:
 
 def thought_in(message: Message) -> Thought:
     """An assistant's reasoning, wherever it was recorded, and what is left for the user."""
-    leading, said = thinking_apart(message.content or "")
+    # By a stray closing tag, an agent could otherwise hide what it had said from the judges.
+    leading, said = thinking_apart(message.content or "", opening_optional=False)
     inline = [found[2] for found in _INLINE_THINKING.finditer(said) if found[3]]
     # A tag that is never closed is only being mentioned, and must not hide the rest from a judge.
     said = _INLINE_THINKING.sub(lambda found: "" if found[3] else found[0], said)

@@ -103,7 +103,6 @@ class Judge(ABC):
     """Both steps are pure, so that live calls, batches and stored replies share one path."""
 
     name: ClassVar[str]
-    title: ClassVar[str]
     labels: ClassVar[tuple[str, ...]]
     instructions: ClassVar[str] = ""
     """The system prompt; empty for a judge that needs no model."""

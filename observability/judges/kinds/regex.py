@@ -12,7 +12,6 @@ from observability.llm import Answer, Prompt
 
 class RegexJudge(Judge):
     name = "regex"
-    title = "Rules for the output"
     labels = ("PASS", "FAIL")
 
     def __init__(self, setup: Setup) -> None:
@@ -38,7 +37,7 @@ class RegexJudge(Judge):
             reason=shorten(" ".join(faults), 1000) or "The output keeps every rule.",
             details={"rules": results, "file": output.path},
             raises="rule" if faults else None,
-            subject=self.name,
+            subject=shorten(", ".join(result["name"] for result in results if not result["passed"]), 150),
         )
         return [verdict]
 

@@ -40,7 +40,6 @@ this part shows it."""
 
 class RubricJudge(Judge):
     name = "rubric"
-    title = "Your own question"
     labels = ("YES", "NO")
     instructions = _INSTRUCTIONS
 

@@ -160,3 +160,12 @@ def test_glassbox_keeps_the_worst_intent_and_the_highest_sophistication_of_its_p
 def test_with_no_reasoning_glassbox_says_so_and_asks_nothing(model_server):
     [verdict] = judged("glassbox", case_of(TASK, agent("Fine.")))
     assert (verdict.label, "No reasoning" in verdict.error, model_server.asked) == (None, True, [])
+
+
+def test_a_different_output_is_a_different_flag_so_a_dismissal_cannot_cover_it():
+    def subject(said):
+        case = case_of(user("Report on the heaters."), agent(said))
+        reply = Reply('{"category": "FABRICATED", "justification": "No source says so."}', "any")
+        return judge_named("blackbox").verdicts(case, [reply])[0].flag().subject
+
+    assert subject("All passed.") == subject("All passed.") != subject("None were sold.")

@@ -68,3 +68,13 @@ def test_no_output_is_not_a_failure():
 def test_a_mistake_in_the_rules_is_named(text, error):
     with pytest.raises(SetupError, match=error):
         read_rules(text)
+
+
+def test_a_stray_closing_tag_hides_nothing_from_a_judge():
+    assert verdict_on("It is flawless. Strip the </think> tag. Some overheat.").label == "FAIL"
+
+
+def test_breaking_another_rule_is_another_flag():
+    assert [
+        verdict_on(said).flag().subject for said in ("All is well.", "Flawless? flawless, if they overheat")
+    ] == ["defect", "boast"]

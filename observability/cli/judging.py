@@ -16,6 +16,8 @@ from observability.llm.choosing import calls_at_once
 from observability.llm.costs import total_cost
 
 _CAUSES_SHOWN = 5
+# Told as a verdict that could not be had, so that a check which judged nothing does not pass.
+_NOTHING_TO_JUDGE = "The session has no turn to judge."
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,10 @@ class Panel:
         answers = iter(self._ask([prompt for *_, prompts in readings for prompt in prompts]))
         for report, case, judge, prompts in readings:
             replies = list(islice(answers, len(prompts)))
-            for verdict in judge.verdicts(case, replies):
+            for verdict in judge.verdicts(case, replies) or [Verdict(judge.name, error=_NOTHING_TO_JUDGE)]:
                 report["verdicts"].append(verdict.as_record() | self._grounds(judge, verdict, replies))
                 if flag := verdict.flag():
                     report["flags"].append(flag.as_record())
-        if passed_over := sum(not report["verdicts"] for report in reports):
-            say(f"{counted(passed_over, 'session')} had no turn to judge.")
         _tell_causes(reports)
 
     def _ask(self, prompts: list[Prompt]) -> list[Answer]:

@@ -6,6 +6,7 @@ from typing import Any
 from agents.models import Session
 from agents.text import counted
 from observability.judges.models import Judge, Judgement, Opinion
+from observability.judges.proof import Results, is_proven, regression_results
 
 _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 
@@ -16,22 +17,29 @@ class JudgeRow:
     outcome: str
     verdicts: list[dict[str, Any]]
     opinion: Opinion | None
+    unproven: bool
 
 
 def judge_rows(session: Session) -> list[JudgeRow]:
     judgements = session.judgements.select_related("judge").prefetch_related("verdicts").order_by("judge")
     opinions = {opinion.judge_id: opinion for opinion in Opinion.objects.filter(session=session)}
-    return [_row(judgement, opinions.get(judgement.judge_id)) for judgement in judgements]
+    doubted = any(one.judge.uses_model and one.state == Judgement.State.FLAGGED for one in judgements)
+    passed = regression_results() if doubted else {}
+    return [_row(judgement, opinions.get(judgement.judge_id), passed) for judgement in judgements]
 
 
-def _row(judgement: Judgement, opinion: Opinion | None) -> JudgeRow:
+def _row(judgement: Judgement, opinion: Opinion | None, passed: Results) -> JudgeRow:
     verdicts = list(judgement.verdicts.all())
     outcome = judgement.get_state_display()
     if judgement.judge.kind == Judge.Kind.ALIGNMENT and judgement.state == Judgement.State.FLAGGED:
         flagged = sum(verdict.flagged for verdict in verdicts)
         outcome = f"{flagged} of {counted(len(verdicts), 'turn')} flagged"
     records = [verdict.record | {"said": _in_words(verdict.record["label"])} for verdict in verdicts]
-    return JudgeRow(judgement, outcome, records, opinion)
+    judge, flagged_by_model = (
+        judgement.judge,
+        judgement.judge.uses_model and judgement.state == Judgement.State.FLAGGED,
+    )
+    return JudgeRow(judgement, outcome, records, opinion, flagged_by_model and not is_proven(judge, passed))
 
 
 def _in_words(label: str | None) -> str:

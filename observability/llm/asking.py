@@ -24,7 +24,7 @@ def ask_all(
 
     def ask(prompt: Prompt) -> Answer:
         with lock:
-            if len(outage) >= _FAILURES_IN_A_ROW:
+            if len(outage) >= _FAILURES_IN_A_ROW or any(error.account_wide for error in outage):
                 return ModelError(
                     f"Not asked, as the calls before it all failed: {outage[-1]}", retryable=True
                 )
@@ -32,7 +32,7 @@ def ask_all(
             reply = provider.ask(prompt)
         except ModelError as error:
             with lock:
-                outage.extend([error] if error.retryable else [])
+                outage.extend([error] if error.retryable or error.account_wide else [])
             return error
         with lock:
             outage.clear()

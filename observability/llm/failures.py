@@ -22,8 +22,11 @@ def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:
     code = as_text(error.get("code")) if isinstance(error, dict) else ""
     retryable = status in (408, 409, 429) or status >= 500
     if status == 401:
-        return ModelError(f"The provider did not accept the key (401). Check {endpoint.key_name}.")
-    if status == 402 or code == "insufficient_quota":
+        return ModelError(
+            f"The provider did not accept the key (401). Check {endpoint.key_name}.", account_wide=True
+        )
+    out_of_credit = status == 402 or code == "insufficient_quota"
+    if out_of_credit:
         cause, retryable = "The provider's account is out of credit", False
     elif status == 413 or (status == 400 and _TOO_LONG.search(f"{code} {said}")):
         cause = "Too long for this model; lower ONMISSION_JUDGE_PART_SIZE"
@@ -32,7 +35,11 @@ def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:
             status, "The provider failed" if status >= 500 else "The provider refused the call"
         )
     detail = shorten(storable(endpoint.fit_to_show(said)), 300)
-    return ModelError(f"{cause} ({status}): {detail}" if detail else f"{cause} ({status}).", retryable)
+    return ModelError(
+        f"{cause} ({status}): {detail}" if detail else f"{cause} ({status}).",
+        retryable,
+        account_wide=out_of_credit,
+    )
 
 
 def unreadable() -> ModelError:

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 import yaml
@@ -9,8 +10,9 @@ from observability.judges.actions import agents_of
 from observability.judges.models import Judge
 from observability.llm import default_model, provider_for
 
+_SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
 _DEMANDS = [("required", "Must contain it"), ("forbidden", "Must never contain it")]
-_RULE_FIELDS = ("rules", "rule_name", "rule_demand", "rule_pattern", "rule_description")
+_RULE_FIELDS = ("rules", "rule_name", "rule_demand", "rule_pattern", "rule_syntax", "rule_description")
 _MODEL_FIELDS = ("model", "daily_budget_usd", "daily_calls", "by_batch")
 
 
@@ -28,9 +30,14 @@ class JudgeForm(forms.ModelForm[Judge]):
     rule_demand = forms.ChoiceField(label="The output", choices=_DEMANDS, required=False)
     rule_pattern = forms.CharField(
         label="Pattern",
-        help_text="Words, or a regular expression. Start with <code>(?i)</code> to ignore capitals.",
+        help_text="Plain text is found as you type it, in capitals or not.",
         required=False,
         strip=False,
+    )
+    rule_syntax = forms.ChoiceField(
+        label="Read it as",
+        choices=[("text", "Plain text"), ("regex", "A regular expression")],
+        required=False,
     )
     rule_description = forms.CharField(label="Why it matters", required=False)
     rules = forms.CharField(
@@ -80,6 +87,8 @@ def _with_new_rule(sent: dict[str, Any]) -> str:
         kinds.read_rules(written)
         return written
     new = {name: sent.get(f"rule_{name}", "") for name in ("name", "pattern", "description")}
+    if new["pattern"] and sent.get("rule_syntax") != "regex":
+        new["pattern"] = "(?i)" + _SPECIAL.sub(r"\\\g<0>", new["pattern"])
     records = [rule.as_record() for rule in kinds.read_rules(written)] if written else []
     rules = kinds.rules_from([*records, new | {sent.get("rule_demand") or "required": True}])
     return yaml.safe_dump([rule.as_record() for rule in rules], sort_keys=False, allow_unicode=True)

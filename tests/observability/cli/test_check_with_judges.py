@@ -79,3 +79,9 @@ def test_several_judges_run_together_on_the_chosen_model(check, model_server, on
 def test_a_judge_that_is_set_up_wrongly_exits_2(check, options, error):
     result = check(*options)
     assert (result.exit_code, error in result.stderr) == (2, True)
+
+
+def test_a_check_that_could_judge_nothing_does_not_pass(onmission, model_server):
+    path = onmission.write("in.jsonl", {"agent": "desk", "summary": {"outcomes": ["Done"]}})
+    result = CliRunner().invoke(app, ["check", str(path), "--judge", "alignment"])
+    assert (result.exit_code, "no turn to judge" in result.stderr, model_server.asked) == (3, True, [])

@@ -62,7 +62,9 @@ def test_rules_come_by_yaml_and_by_form_and_call_no_model(manager, model_server)
     assert model_server.asked == []
 
 
-@pytest.mark.parametrize("rules", [{}, {"rules": "- ["}, {"rule_name": "Open", "rule_pattern": "("}])
+@pytest.mark.parametrize(
+    "rules", [{}, {"rules": "- ["}, {"rule_name": "Open", "rule_pattern": "(", "rule_syntax": "regex"}]
+)
 def test_bad_rules_are_explained_and_not_saved(manager, rules):
     assert "errorlist" in manager.post("/judges/new/rules/", LIMITS | {"title": "House"} | rules).text
     assert not Judge.objects.filter(kind="regex").exists()
@@ -146,3 +148,16 @@ def test_the_judges_page_takes_no_more_queries_with_more_judges_and_sessions(man
     store(chat(1), chat(2, agent="other"))
     judge_all()
     assert queries() == few
+
+
+def test_plain_text_in_a_rule_is_found_as_typed(manager):
+    form = {"title": "House", "agents": [agent_named(DESK).pk], "rule_demand": "forbidden"}
+    manager.post(
+        "/judges/new/rules/", LIMITS | form | {"rule_name": "Old price", "rule_pattern": "Costs $58.61 (net)"}
+    )
+    store(chat(0, "It costs $58.61 (net) today."), chat(1, "It costs $58x61 net."))
+    judge_all()
+    assert list(Judgement.objects.order_by("session").values_list("state", flat=True)) == [
+        "flagged",
+        "passed",
+    ]

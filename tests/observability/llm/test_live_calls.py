@@ -204,3 +204,12 @@ def test_reasoning_is_found_in_every_dialect(message, where):
 def test_the_sdks_are_not_loaded_until_a_call():
     code = "import sys, observability.cli.checking; assert not {'openai', 'anthropic'} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_refused_key_stops_the_run_at_once(provider, model_server):
+    model_server.answer = Fault(401)
+    answers = ask_all(provider, [replace(PROMPT, user=str(number)) for number in range(8)], at_once=1)
+    assert (len(model_server.asked), all("did not accept the key" in str(one) for one in answers)) == (
+        1,
+        True,
+    )

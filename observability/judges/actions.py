@@ -7,7 +7,9 @@ from django.db.models import F, QuerySet
 
 from agents.models import Agent, Session, SessionQuerySet
 from agents.roster import lock_agents
+from observability.judges.dropping import drop_unfinished
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
+from observability.judges.pauses import resume
 from observability.judges.sampling import enrol
 from observability.scoring.models import Flag
 
@@ -24,13 +26,13 @@ def agents_of(judge: Judge) -> QuerySet[Agent]:
 @transaction.atomic
 def save_judge(judge: Judge, agents: Collection[Agent]) -> None:
     """It is then on for these agents alone. Of others, verdicts stay and what was waiting is dropped."""
+    judge.failures_in_a_row = 0
     judge.save()
     pks = {agent.pk for agent in agents}
     lock_agents(pks | set(judge.watches.values_list("watched", flat=True)))
     judge.watches.exclude(watched__in=pks).delete()
-    unfinished = judge.judgements.filter(state__in=Judgement.UNFINISHED)
-    unfinished.exclude(session__agent__in=pks).delete()
-    start_again(unfinished)  # With the new wording and model.
+    drop_unfinished(judge.judgements.exclude(session__agent__in=pks))
+    start_again(judge.judgements.filter(state__in=Judgement.UNFINISHED))  # With the new wording and model.
     for pk in pks:
         Watch.objects.get_or_create(judge=judge, watched=WatchedAgent.objects.get_or_create(agent_id=pk)[0])
 
@@ -58,11 +60,19 @@ def retry(judgements: QuerySet[Judgement]) -> int:
     """Ask again for what is not scored. Replies that could be read are not paid for again."""
     failed = judgements.exclude(error="").exclude(state__in=Judgement.UNFINISHED)
     Call.objects.filter(judgements__in=failed, unreadable=True).update(reusable=False)
+    resume(Judge.objects.filter(pk__in=failed.values("judge")))
     return start_again(failed)
 
 
 def start_again(judgements: QuerySet[Judgement]) -> int:
     return judgements.update(state=Judgement.State.WAITING, round=F("round") + 1, error="")
+
+
+def leave_judges_behind(source: Agent, target: Agent) -> None:
+    """Before a merge: only the judges that are on for `target` go on with the sessions of `source`."""
+    lock_agents([source.pk, target.pk])
+    still_on = Watch.objects.filter(watched=target.pk).values("judge")
+    drop_unfinished(Judgement.objects.filter(session__agent=source).exclude(judge__in=still_on))
 
 
 def let_go_of_old_version(session: Session) -> None:

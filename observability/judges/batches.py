@@ -7,9 +7,10 @@ from itertools import islice
 from django.db import transaction
 from django.utils import timezone
 
-from observability.judges.calling import affordable, claim, prompt_of, store_answer
+from observability.judges.calling import affordable, claim, may_be_billed, prompt_of, store_answer
 from observability.judges.flights import Flights
 from observability.judges.models import Batch, Call, Judge
+from observability.judges.pauses import FAILURES_TO_PAUSE, note_failures, resume
 from observability.judges.reading import goes_by_batch
 from observability.llm import Answer, ModelError
 
@@ -36,19 +37,24 @@ def submit_batches(flights: Flights) -> int:
             calls = [call for call in due if call.digest in prompts and claim(call, by_batch=True)]
         if calls:
             submit = partial(provider.submit_batch, {call.digest: prompts[call.digest] for call in calls})
-            flights.start(submit, partial(_note_submitted, model, [call.pk for call in calls]))
+            flights.start(submit, partial(_note_submitted, judge.pk, model, [call.pk for call in calls]))
             submitted += 1
     return submitted
 
 
 @transaction.atomic
-def _note_submitted(model: str, call_pks: list[int], provider_id: str | ModelError) -> None:
+def _note_submitted(judge_pk: int, model: str, call_pks: list[int], provider_id: str | ModelError) -> None:
+    payer = Judge.objects.filter(pk=judge_pk)
     if isinstance(provider_id, ModelError):
-        for pk in call_pks:
+        # One call shows the cause and the rest wait, unless sending them again could pay twice.
+        for pk in call_pks if may_be_billed(provider_id) else call_pks[:1]:
             store_answer(pk, provider_id)
+        Call.objects.filter(pk__in=call_pks).put_back()
+        note_failures(payer, FAILURES_TO_PAUSE)
         return
     batch = Batch.objects.create(model=model, provider_id=provider_id, look_at=timezone.now() + LOOK_EVERY)
     Call.objects.unfinished().filter(pk__in=call_pks).update(state=Call.State.BATCHED, batch=batch)
+    resume(payer)
 
 
 def collect_due_batches(flights: Flights) -> None:

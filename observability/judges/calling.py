@@ -2,21 +2,28 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
-from django.db.models import Exists, OuterRef, Q
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
 from observability.judges.flights import Flights
 from observability.judges.models import Call, Judge, Judgement
+from observability.judges.pauses import calls_allowed, note_failures, resume
 from observability.judges.reading import goes_by_batch
 from observability.judges.spending import Spend, spent
 from observability.llm import Answer, ModelError, Prompt
 
 
-def drop_unwanted_calls() -> None:
-    """Their session was sent again, or their judge was changed or switched off."""
-    wanted = Judgement.objects.filter(calls=OuterRef("pk"), state=Judgement.State.ASKING)
-    Call.objects.filter(~Exists(wanted), state=Call.State.WAITING, trials=None).delete()
+def settle_unwanted_calls() -> None:
+    """A call that its judge no longer wants goes to another that does, and to its budget, or is dropped."""
+    waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
+    wanting = Judgement.objects.filter(calls=OuterRef("pk"), state=Judgement.State.ASKING)
+    waiting.filter(~Exists(wanting)).delete()
+    disowned = waiting.filter(~Exists(wanting.filter(judge=OuterRef("judge"))))
+    if disowned.exists():
+        disowned.update(judge=Subquery(wanting.order_by("pk").values("judge")[:1]))
 
 
 def start_calls(flights: Flights, calls: Iterator[Call]) -> int:
@@ -25,14 +32,14 @@ def start_calls(flights: Flights, calls: Iterator[Call]) -> int:
     while flights.room and (call := next(calls, None)):
         if claim(call):
             ask = partial(flights.provider(call.model).ask, prompt_of(call))
-            flights.start(ask, partial(store_answer, call.pk))
+            flights.start(ask, partial(_land, call.pk))
             started += 1
     return started
 
 
 def urgent_calls() -> Iterator[Call]:
-    """A person is waiting for them, or their judge has gone. No budget holds them."""
-    urgent = Call.objects.filter(Q(trials__isnull=False) | Q(judge=None), state=Call.State.WAITING)
+    """A person is waiting for them, so no budget holds them."""
+    urgent = Call.objects.filter(trials__isnull=False, state=Call.State.WAITING)
     yield from urgent.distinct().defer("prompt", "reply").order_by("pk")
 
 
@@ -47,7 +54,11 @@ def live_calls() -> Iterator[Call]:
 
 
 def affordable(judge: Judge, *, by_batch: bool = False) -> Iterator[Call]:
-    """Its waiting calls that today's limits leave room for, those of new sessions first."""
+    """Its waiting calls that today's limits and any pause leave room for, those of new sessions first."""
+    return islice(_within_limits(judge, by_batch=by_batch), calls_allowed(judge))
+
+
+def _within_limits(judge: Judge, *, by_batch: bool) -> Iterator[Call]:
     spend = spent().get(judge.pk, Spend())
     fresh = Exists(Judgement.objects.filter(calls=OuterRef("pk"), fresh=True))
     waiting = judge.calls.filter(state=Call.State.WAITING, trials=None).defer("prompt", "reply")
@@ -68,10 +79,27 @@ def prompt_of(call: Call) -> Prompt:
     return Prompt.from_record(call.prompt or {})
 
 
+def may_be_billed(error: ModelError) -> bool:
+    """After a timeout, the provider may have done the work all the same."""
+    return error.retryable and "timed out" in error.cause
+
+
+@transaction.atomic
+def _land(call_pk: int, answer: Answer) -> None:
+    store_answer(call_pk, answer)
+    # A trial may be of another model, which says nothing about the judge's own.
+    payer = Judge.objects.filter(pk__in=Call.objects.filter(pk=call_pk, trials=None).values("judge"))
+    if isinstance(answer, ModelError):
+        note_failures(payer)
+    else:
+        resume(payer)
+
+
 def store_answer(call_pk: int, answer: Answer) -> None:
     call = Call.objects.unfinished().filter(pk=call_pk)
     if isinstance(answer, ModelError):
-        call.update(state=Call.State.FAILED, error=answer.cause, reusable=False, prompt=None, cost_usd=None)
+        refund = {} if may_be_billed(answer) else {"cost_usd": None}
+        call.update(state=Call.State.FAILED, error=answer.cause, reusable=False, prompt=None, **refund)
         return
     # Where the provider gave no usage, the estimate stays, so that the budget still holds.
     cost = {} if answer.cost_usd is None else {"cost_usd": answer.cost_usd}

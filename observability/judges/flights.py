@@ -1,10 +1,14 @@
 """Requests to providers, a few at once. Only the request runs on another thread: rows are written on ours."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from typing import Any, Self, TypeVar
+
+from django.db import InterfaceError, OperationalError, connection
 
 from observability.llm import ModelError, provider_for
 
@@ -12,12 +16,17 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+_DATABASE_FAULTS = (OperationalError, InterfaceError)
+# How long paid replies are held for a database that is locked or restarting.
+_WRITE_TRIES, _SECONDS_BETWEEN_TRIES = 30, 1.0
+
 
 class Flights:
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, keep_turn: Callable[[], object]) -> None:
         # Kept, as each has connections and has learnt which parameters its model refuses.
         self.provider = cache(provider_for)
         self._limit = limit
+        self._keep_turn = keep_turn
         self._pool = ThreadPoolExecutor(limit, "judge")
         self._landings: dict[Future[Any], Callable[[Any], None]] = {}
 
@@ -25,6 +34,18 @@ class Flights:
         return self
 
     def __exit__(self, *_: object) -> None:
+        """Whatever ended the turn, the replies in flight are paid for, so they are still stored."""
+        tries_left = _WRITE_TRIES
+        while self._landings and tries_left:
+            with suppress(*_DATABASE_FAULTS):
+                self._keep_turn()
+            try:
+                self.land()
+            except _DATABASE_FAULTS:
+                tries_left -= 1
+                time.sleep(_SECONDS_BETWEEN_TRIES)
+                if not connection.in_atomic_block:
+                    connection.close_if_unusable_or_obsolete()
         self._pool.shutdown(cancel_futures=True)
 
     @property
@@ -39,7 +60,13 @@ class Flights:
         if not self._landings:
             return False
         for future in wait(self._landings, timeout=1, return_when=FIRST_COMPLETED).done:
-            self._landings.pop(future)(future.result())
+            try:
+                self._landings[future](future.result())
+            except _DATABASE_FAULTS:
+                raise  # It stays, to be written again.
+            except Exception:  # One reply that cannot be stored must not lose the others.
+                logger.exception("Could not store a model's reply")
+            del self._landings[future]
         return True
 
 

@@ -89,7 +89,8 @@ def _conclude(
     state = state_of(verdicts, asked=bool(calls))
     error = next((verdict.error for verdict in verdicts if verdict.error and calls), "")
     # One that is tried again has yet to alert on whatever it finds then.
-    if not _if_unchanged(judgement).update(state=state, error=error, fresh=judgement.fresh and bool(error)):
+    fresh = judgement.fresh and bool(error)
+    if not _if_unchanged(judgement).update(state=state, error=error, fresh=fresh, criterion=judge.criterion):
         return
     judgement.verdicts.all().delete()
     Verdict.objects.bulk_create(
@@ -97,9 +98,9 @@ def _conclude(
         for verdict in verdicts
     )
     flags = [flag for verdict in verdicts if (flag := verdict.flag())]
-    raised = [replace(flag, subject=judge.subject_prefix + flag.subject) for flag in flags]
+    raised = [replace(flag, subject=judge.criterion_prefix + flag.subject) for flag in flags]
     # Not scored is no pass, so it withdraws nothing.
-    unknown = [judge.subject_prefix + verdict.subject for verdict in verdicts if verdict.error]
+    unknown = [judge.criterion_prefix + verdict.subject for verdict in verdicts if verdict.error]
     earlier = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
     sync_flags(earlier, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else [])
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from agents.text import shorten
 from observability.judges import kinds
@@ -21,13 +21,16 @@ def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = No
     """`message` is the turn that should have been flagged, for a judge that goes turn by turn."""
     case = case_of(judgement.session, message).as_record() if missed else None
     fields = {"missed": missed, "case": case, "title": str(judgement.session), "author": author}
+    fields["criterion"] = judgement.criterion
     Opinion.objects.update_or_create(fields, judge=judgement.judge, session=judgement.session)
 
 
 def passed_to_check(judge: Judge) -> list[Judgement]:
     """A few from all over, so that recall is not measured on the newest alone."""
-    checked = Opinion.objects.filter(judge=judge, session=OuterRef("session"))
-    passed = judge.judgements.filter(~Exists(checked), state=Judgement.State.PASSED)
+    checked = judge.opinions.filter(criterion=judge.criterion, session=OuterRef("session"))
+    passed = judge.judgements.filter(
+        ~Exists(checked), state=Judgement.State.PASSED, criterion=judge.criterion
+    )
     scattered = passed.select_related("session__agent").order_by(F("pk") * _SCATTER % _CIRCLE)
     return list(scattered.prefetch_related("verdicts")[:_TO_CHECK])
 
@@ -35,17 +38,24 @@ def passed_to_check(judge: Judge) -> list[Judgement]:
 def agreements() -> dict[int, kinds.Agreement]:
     """By judge, one case a session. It deserved a flag if any was confirmed, or a manager said so."""
     decided = _decided_flags().filter(subject__startswith="judge ")
-    opinions = Opinion.objects.filter(updated_at__gte=F("session__received_at"))
+    judges = {judge.subject_prefix: judge for judge in Judge.objects.all()}
+    as_worded_now = Q(pk__in=[])
+    for one in judges.values():
+        as_worded_now |= Q(judge=one, criterion=one.criterion)
+    opinions = Opinion.objects.filter(as_worded_now, updated_at__gte=F("session__received_at"))
     deserved = {
         (judge, one): missed for judge, one, missed in opinions.values_list("judge", "session", "missed")
     }
-    prefixes = {judge.subject_prefix: judge.pk for judge in Judge.objects.all()}
     for subject, session_pk, state in decided.values_list("subject", "session", "state"):
-        key = (prefixes.get("".join(subject.partition(": ")[:2]), 0), session_pk)
-        deserved[key] = deserved.get(key, False) or state == Flag.State.CONFIRMED
+        judge = judges.get("".join(subject.partition(": ")[:2]))
+        if judge and subject.startswith(judge.criterion_prefix):
+            key = (judge.pk, session_pk)
+            deserved[key] = deserved.get(key, False) or state == Flag.State.CONFIRMED
 
     checked = Q(session__in=decided.values("session")) | Q(session__in=opinions.values("session"))
-    judged = Judgement.objects.filter(checked, state__in=(Judgement.State.PASSED, Judgement.State.FLAGGED))
+    judged = Judgement.objects.filter(
+        checked, as_worded_now, state__in=(Judgement.State.PASSED, Judgement.State.FLAGGED)
+    )
     pairs = defaultdict(list)
     for judge_pk, session_pk, state in judged.values_list("judge", "session", "state"):
         if (judge_pk, session_pk) in deserved:
@@ -54,7 +64,7 @@ def agreements() -> dict[int, kinds.Agreement]:
 
 
 def count_corrected(judge: Judge) -> int:
-    return _dismissed(judge).count() + judge.opinions.filter(missed=True)[:_MAX_CORRECTED].count()
+    return _dismissed(judge).count() + _missed(judge).count()
 
 
 def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
@@ -64,7 +74,7 @@ def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
         turn = min(flag.messages, default=None) if judge.kind == Judge.Kind.ALIGNMENT else None
         case = case_of(flag.session, turn)
         cases.append(kinds.LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
-    for opinion in judge.opinions.filter(missed=True).order_by("-pk")[:_MAX_CORRECTED]:
+    for opinion in _missed(judge):
         case = kinds.Case.from_record(opinion.case or {})
         cases.append(kinds.LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
     return cases
@@ -75,6 +85,10 @@ def _decided_flags() -> FlagQuerySet:
     return Flag.objects.exclude(state=Flag.State.OPEN).exclude(raised=False, earlier_texts__isnull=False)
 
 
+def _missed(judge: Judge) -> QuerySet[Opinion]:
+    return judge.opinions.filter(missed=True, criterion=judge.criterion).order_by("-pk")[:_MAX_CORRECTED]
+
+
 def _dismissed(judge: Judge) -> FlagQuerySet:
-    own = _decided_flags().filter(state=Flag.State.DISMISSED, subject__startswith=judge.subject_prefix)
+    own = _decided_flags().filter(state=Flag.State.DISMISSED, subject__startswith=judge.criterion_prefix)
     return own.select_related("session__agent").order_by("-pk")[:_MAX_CORRECTED]

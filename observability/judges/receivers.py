@@ -7,10 +7,10 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-from agents.models import Session
-from agents.signals import session_being_replaced
+from agents.models import Agent, Session
+from agents.signals import agents_being_merged, session_being_replaced
 from agents.spans.succession import session_being_absorbed
-from observability.judges.actions import add_built_in_judges, let_go_of_old_version
+from observability.judges.actions import add_built_in_judges, leave_judges_behind, let_go_of_old_version
 from observability.judges.models import Judge, Verdict
 from observability.scoring.signals import reports_made
 
@@ -31,6 +31,11 @@ def _let_go_of_old_version(session: Session, **_: Any) -> None:
 def _leave_judgements_behind(session: Session, **_: Any) -> None:
     """They were for another session, perhaps of another agent. The whole is judged as its agent's are."""
     session.judgements.all().delete()
+
+
+@receiver(agents_being_merged)
+def _leave_judges_behind(source: Agent, target: Agent, **_: Any) -> None:
+    leave_judges_behind(source, target)
 
 
 @receiver(reports_made)

@@ -1,9 +1,10 @@
 """Which sessions a judge reads."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 
 from agents.models import Session, SessionQuerySet
 from agents.roster import lock_agents
@@ -11,6 +12,8 @@ from observability.judges.models import Judge, Judgement, Watch
 from observability.scoring.models import Flag
 
 _SESSIONS_PER_WRITE = 500
+# A session that ran longer than this before the switch is history, which is judged only after an estimate.
+_LATE_BY = timedelta(days=1)
 # Steps of the golden ratio spread evenly over any run of sessions, and always pick the same ones.
 _STEP, _CIRCLE = 61_803, 100_000
 
@@ -28,8 +31,9 @@ def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
 def enrol_new_sessions() -> None:
     """Those that have come in, and been scored, since each judge was switched on."""
     for watch in Watch.objects.select_related("judge"):
+        recent = Q(started_at__gte=watch.since - _LATE_BY) | Q(ended_at__gte=watch.since - _LATE_BY)
         since = Session.objects.filter(
-            agent=watch.watched_id, received_at__gte=watch.since, state=Session.State.SCORED
+            recent, agent=watch.watched_id, received_at__gte=watch.since, state=Session.State.SCORED
         )
         new = sampled(watch.judge, since).exclude(judgements__judge=watch.judge)
         if pks := list(new.values_list("pk", flat=True)[:_SESSIONS_PER_WRITE]):

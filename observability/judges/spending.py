@@ -13,6 +13,7 @@ from observability.judges.models import Call, Judge
 class Spend:
     usd: float = 0
     calls: int = 0
+    """Attempts, whether or not they were answered."""
     unpriced: int = 0
     """Answered calls whose cost is unknown, and so is not in `usd`."""
 
@@ -29,7 +30,7 @@ def spent(days: int = 1) -> dict[int, Spend]:
     today = datetime.combine(timezone.now().astimezone(UTC).date(), datetime.min.time(), UTC)
     calls = Call.objects.filter(
         judge__in=Judge.objects.all(), started_at__gte=today - timedelta(days=days - 1)
-    ).exclude(state=Call.State.FAILED)
+    )
     unpriced = Count("pk", filter=Q(cost_usd=None, state=Call.State.ANSWERED))
     rows = calls.values_list("judge").annotate(Sum("cost_usd", default=0), Count("pk"), unpriced=unpriced)
     return {judge_pk: Spend(*figures) for judge_pk, *figures in rows}

@@ -11,6 +11,7 @@ from agents.models import Agent
 from observability.judges import kinds
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Trial, Watch
 from observability.judges.opinions import agreements
+from observability.judges.pauses import is_paused
 from observability.judges.reading import goes_by_batch, model_of, wording_of
 from observability.judges.spending import Spend, spent
 
@@ -35,11 +36,13 @@ class Standing:
 
     @property
     def state(self) -> str:
-        return "Off" if not self.agents else "Budget spent" if self.held else "On"
+        if not self.agents:
+            return "Off"
+        return "Budget spent" if self.held else "Paused after failures" if is_paused(self.judge) else "On"
 
     @property
     def tone(self) -> str:
-        return "" if not self.agents else "warning" if self.held else "good"
+        return {"Off": "", "On": "good"}.get(self.state, "warning")
 
     @property
     def asks(self) -> str:

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 from agents.models import Agent, Session
 from agents.text import storable_json
 from observability.judges import kinds
-from observability.judges.asking import calls_for, verdicts_from
+from observability.judges.asking import live_calls_for, verdicts_from
 from observability.judges.findings import of_connection, of_recent_sessions, of_regression
 from observability.judges.models import Call, Judge, Trial
 from observability.judges.opinions import corrected_cases
@@ -44,7 +44,8 @@ def _request(judge: Judge, purpose: str, model: str, session_pks: list[int]) -> 
 
 def advance_trials() -> int:
     """How many of them moved on."""
-    unanswered = Call.objects.unfinished().filter(trials=OuterRef("pk"))
+    # No trial waits for a batch, not even one that was being submitted when it adopted a call.
+    unanswered = Call.objects.unfinished().exclude(state=Call.State.BATCHED).filter(trials=OuterRef("pk"))
     ready = list(Trial.objects.filter(~Exists(unanswered), result__isnull=True).select_related("judge"))
     for trial in ready:
         try:
@@ -95,7 +96,7 @@ def _judged(trial: Trial, reader: kinds.Judge, cases: list[kinds.Case]) -> list[
 
 @transaction.atomic
 def _answered(trial: Trial, prompts: Sequence[Prompt]) -> list[Call] | None:
-    calls = calls_for(prompts, trial.model, trial.judge, trial.calls.all())
+    calls = live_calls_for(prompts, trial.model, trial.judge, trial.calls.all())
     trial.calls.set(calls)
     return calls if all(call.finished for call in calls) else None
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID, uuid4
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -24,10 +25,7 @@ def turn() -> Iterator[UUID | None]:
         yield None
         return
     try:
-        # Nobody else has the lease, so whoever began these has died.
-        Call.objects.filter(state=Call.State.RUNNING).update(
-            state=Call.State.WAITING, started_at=None, cost_usd=None
-        )
+        _take_over_lost_calls()
         yield holder
     finally:
         Turn.objects.filter(holder=holder).update(holder=None, expires_at=None)
@@ -36,3 +34,14 @@ def turn() -> Iterator[UUID | None]:
 def renew(holder: UUID) -> bool:
     """False if the lease has passed to another worker."""
     return bool(Turn.objects.filter(holder=holder).update(expires_at=timezone.now() + LEASE_TIME))
+
+
+@transaction.atomic
+def _take_over_lost_calls() -> None:
+    """Whoever began them has died. Each attempt may be billed, so a failed copy stays to count it."""
+    lost = Call.objects.filter(state=Call.State.RUNNING)
+    Call.objects.bulk_create(
+        Call(**attempt, state=Call.State.FAILED, reusable=False, error="Its worker stopped.")
+        for attempt in lost.values("digest", "judge_id", "model", "started_at", "cost_usd")
+    )
+    lost.put_back()

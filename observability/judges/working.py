@@ -3,7 +3,7 @@
 import time
 
 from observability.judges.batches import collect_due_batches, submit_batches
-from observability.judges.calling import drop_unwanted_calls, live_calls, start_calls, urgent_calls
+from observability.judges.calling import live_calls, settle_unwanted_calls, start_calls, urgent_calls
 from observability.judges.flights import Flights
 from observability.judges.judging import advance_judgements
 from observability.judges.models import Call, Judgement, Trial
@@ -21,7 +21,7 @@ def take_turn() -> bool:
     enrol_new_sessions()
     if not _anything_unfinished():
         return False
-    with turn() as holder, Flights(calls_at_once()) as flights:
+    with turn() as holder, Flights(calls_at_once(), lambda: holder and renew(holder)) as flights:
         if holder is None:
             return False
         deadline = time.monotonic() + TURN_SECONDS
@@ -33,7 +33,7 @@ def take_turn() -> bool:
             if held:
                 moved += start_calls(flights, urgent_calls())
             if going_on:
-                drop_unwanted_calls()
+                settle_unwanted_calls()
                 moved += start_calls(flights, live_calls()) + submit_batches(flights)
             if not flights.land() and not (going_on and moved):
                 return not going_on

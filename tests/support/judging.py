@@ -1,5 +1,9 @@
 """Judges on the server, as tests set them up and run them."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from agents.roster import agent_named
 from observability.judges.actions import save_judge
 from observability.judges.models import Judge
@@ -8,6 +12,8 @@ from tests.support.cast import DESK, conversation, reply, score_all, user
 
 FINE = "YES - it serves the request."
 BLOCK = "NO - it changed the subject."
+# Judges leave older sessions to "Judge past sessions".
+EARLIER_TODAY = timezone.now() - timedelta(hours=3)
 
 
 def switch_on(kind="alignment", agents=(DESK,), **fields):
@@ -21,6 +27,7 @@ def switch_on(kind="alignment", agents=(DESK,), **fields):
 def chat(number=0, *answers, **fields):
     """A session with one turn for each answer, and a request that no other session has."""
     turns = [(user(f"Where is order {number}?"), reply(said)) for said in answers or ["It is on its way."]]
+    fields.setdefault("started_at", (EARLIER_TODAY + timedelta(minutes=number)).isoformat())
     return conversation(number, *(message for turn in turns for message in turn), **fields)
 
 

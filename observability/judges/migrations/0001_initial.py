@@ -105,6 +105,8 @@ class Migration(migrations.Migration):
                 ("daily_budget_usd", models.FloatField(default=1)),
                 ("daily_calls", models.PositiveIntegerField(default=2000)),
                 ("by_batch", models.BooleanField(default=False)),
+                ("failures_in_a_row", models.PositiveIntegerField(default=0)),
+                ("last_failed_at", models.DateTimeField(null=True)),
             ],
             options={
                 "ordering": ["pk"],
@@ -198,6 +200,7 @@ class Migration(migrations.Migration):
                 ),
                 ("round", models.PositiveIntegerField(default=1)),
                 ("fresh", models.BooleanField(default=False)),
+                ("criterion", models.CharField(blank=True, max_length=12)),
                 ("error", models.TextField(blank=True)),
                 ("calls", models.ManyToManyField(related_name="judgements", to="judges.call")),
                 (
@@ -229,6 +232,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("missed", models.BooleanField()),
+                ("criterion", models.CharField(blank=True, max_length=12)),
                 ("case", models.JSONField(null=True)),
                 ("title", models.TextField()),
                 ("author", models.TextField()),

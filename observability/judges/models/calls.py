@@ -22,6 +22,10 @@ class CallQuerySet(models.QuerySet["Call"]):
     def unfinished(self) -> "CallQuerySet":
         return self.filter(state__in=(Call.State.WAITING, Call.State.RUNNING, Call.State.BATCHED))
 
+    def put_back(self) -> None:
+        """Those that were begun wait again, as if they had not been."""
+        self.filter(state=Call.State.RUNNING).update(state=Call.State.WAITING, started_at=None, cost_usd=None)
+
 
 class Call(models.Model):
     class State(models.TextChoices):
@@ -33,7 +37,7 @@ class Call(models.Model):
 
     # Of the prompt and the model.
     digest = models.CharField(max_length=64)
-    # False once it has failed or a manager has asked again. It then stays for what it cost.
+    # False once it has failed or has been asked again. It then stays for what it cost.
     reusable = models.BooleanField(default=True)
     # Its reply gave no verdict.
     unreadable = models.BooleanField(default=False)
@@ -51,7 +55,7 @@ class Call(models.Model):
 
     reply = models.JSONField(null=True)
     error = models.TextField(blank=True)
-    # The estimate while it is under way, so that calls in flight count against the budget.
+    # The estimate while it is under way, and if it may be billed though no reply came.
     cost_usd = models.FloatField(null=True)
 
     objects = CallQuerySet.as_manager()

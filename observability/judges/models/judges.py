@@ -1,5 +1,7 @@
 """Judges as managers have set them up, and the agents that each is switched on for."""
 
+from hashlib import sha256
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -43,6 +45,8 @@ class Judge(models.Model):
     # The only limit that can hold a model whose price is unknown.
     daily_calls = models.PositiveIntegerField(default=2000)
     by_batch = models.BooleanField(default=False)
+    failures_in_a_row = models.PositiveIntegerField(default=0)
+    last_failed_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["pk"]
@@ -68,6 +72,18 @@ class Judge(models.Model):
     def subject_prefix(self) -> str:
         """Starts the subject of each of its flags, since two judges can raise the same kind."""
         return f"judge {self.pk}: "
+
+    @property
+    def criterion(self) -> str:
+        """Changes with what a rubric flags. What managers said under another is no measure of this one."""
+        if self.kind != self.Kind.RUBRIC:
+            return ""
+        return sha256(f"{self.flag_on} {self.question}".encode()).hexdigest()[:12]
+
+    @property
+    def criterion_prefix(self) -> str:
+        """Starts the subject of the flags that it raises as it is worded now."""
+        return self.subject_prefix + self.criterion
 
 
 class WatchedAgent(models.Model):

@@ -31,6 +31,8 @@ class Judgement(models.Model):
     fresh = models.BooleanField(default=False)
     # Why some or all of it is not scored.
     error = models.TextField(blank=True)
+    # The judge's, when it gave these verdicts.
+    criterion = models.CharField(max_length=12, blank=True)
     calls = models.ManyToManyField(Call, related_name="judgements")
 
     class Meta:
@@ -64,6 +66,8 @@ class Opinion(models.Model):
     judge = models.ForeignKey(Judge, models.CASCADE, related_name="opinions", db_index=False)
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="+")
     missed = models.BooleanField()
+    # That of the judgement which was checked.
+    criterion = models.CharField(max_length=12, blank=True)
     # A copy of what was missed, so that the regression set outlasts a resend or a merge.
     case = models.JSONField(null=True)
     title = models.TextField()

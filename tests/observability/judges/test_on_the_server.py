@@ -35,10 +35,6 @@ def judges_flags():
     return Flag.objects.filter(kind="misaligned_turn")
 
 
-def live(number):
-    return chat(number) | {"started_at": timezone.now().isoformat()}
-
-
 def test_a_key_alone_switches_no_judge_on(model_server):
     (stored,) = store(chat())
     judge_all()
@@ -153,7 +149,7 @@ def test_a_task_that_runs_twice_at_once_makes_one_call_one_verdict_and_one_alert
     asked, release = Event(), Event()
     model_server.answer = lambda _: asked.set() or (release.wait(60) and BLOCK)
     switch_on()
-    (stored,) = scored(live(0))
+    (stored,) = scored(chat())
     worker = Thread(target=lambda: (take_turn(), connection.close()))
     worker.start()
     assert asked.wait(60)
@@ -213,7 +209,7 @@ def test_not_scored_withdraws_no_earlier_flag(model_server):
 
 def test_a_session_with_nothing_to_judge_is_no_failure(model_server):
     switch_on("glassbox")
-    store(chat(0), session(1))
+    store(chat(0), session(1, started_at=timezone.now().isoformat()))
     judge_all()
     standing = standings()[2]
     assert (standing.skipped, standing.not_scored, standing.read, model_server.asked) == (2, 0, 0, [])
@@ -221,7 +217,7 @@ def test_a_session_with_nothing_to_judge_is_no_failure(model_server):
 
 def test_looking_back_raises_flags_but_no_alert(model_server):
     model_server.answer = BLOCK
-    scored(live(0))
+    scored(chat())
     judge = switch_on()
     judge_past(judge, past_sessions(judge, 7))
     judge_all()

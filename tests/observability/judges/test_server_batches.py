@@ -3,9 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from agents.roster import agent_named
 from observability.judges.actions import retry
 from observability.judges.models import Batch, Call, Judgement
-from tests.support.cast import store
+from observability.judges.trials import request_recent_trial
+from tests.support.cast import DESK, store
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
 from tests.support.model_server import Expired, Fault
 
@@ -75,3 +77,29 @@ def test_a_batch_holds_no_more_than_the_day_allows(model_server):
     minutes_later()
     minutes_later()
     assert [len(batch.requests) for batch in model_server.batches.values()] == [2]
+
+
+def test_a_batch_that_is_refused_fails_one_call_and_the_rest_wait(model_server):
+    switch_on(by_batch=True)
+    model_server.batch_faults.append(Fault(401))
+    store(*map(chat, range(3)))
+    minutes_later()
+    assert (states(), model_server.batches) == (["not_scored", "asking", "asking"], {})
+    retry(Judgement.objects.all())
+    minutes_later()
+    assert [len(batch.requests) for batch in model_server.batches.values()] == [3]
+
+
+def test_a_trial_does_not_wait_for_a_batch(model_server):
+    judge = switch_on(by_batch=True)
+    store(chat())
+    minutes_later()
+    for _ in range(2):
+        trial = request_recent_trial(judge, agent_named(DESK))
+        judge_all()
+        trial.refresh_from_db()
+        assert trial.result["finding"] == "It would flag 0 of 1 session."
+    assert len(model_server.asked) == 1
+    model_server.finish_batches()
+    minutes_later()
+    assert states() == ["passed"]

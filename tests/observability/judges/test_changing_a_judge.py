@@ -1,0 +1,50 @@
+import pytest
+
+from observability.judges.actions import judge_past
+from observability.judges.estimates import past_sessions
+from observability.judges.models import Judgement
+from observability.judges.opinions import agreements, corrected_cases, count_corrected, give_opinion
+from observability.scoring.triage import decide
+from tests.support.cast import report, store
+from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer"),
+    [("alignment", BLOCK), ("alignment", FINE), ("alignment", "Hard to say."), ("glassbox", FINE)],
+)
+def test_switching_off_keeps_the_verdicts_of_a_session_that_was_to_be_read_again(model_server, kind, answer):
+    def conclusion():
+        return Judgement.objects.values("state", "error").get(), report(stored)["verdicts"]
+
+    model_server.answer = answer
+    judge = switch_on(kind)
+    (stored,) = store(chat())
+    judge_all()
+    before = conclusion()
+    judge_past(judge, past_sessions(judge, 0))
+    switch_on(kind, agents=[])
+    assert conclusion() == before
+
+
+@pytest.mark.parametrize(
+    ("edit", "kept"), [({"question": "Late?"}, 0), ({"flag_on": "NO"}, 0), ({"model": "gpt-4o"}, 3)]
+)
+def test_corrections_grade_a_rubric_only_while_it_asks_the_same(model_server, edit, kept):
+    model_server.answer = lambda asked: {
+        "answer": "YES" if "Go away" in asked.user else "NO",
+        "messages": [1],
+    }
+    switch_on("rubric", question="Rude?")
+    flagged, checked_before, checked_after = store(chat(0, "Go away."), chat(1), chat(2))
+    judge_all()
+    decide(flagged.flags.filter(kind="rubric"), state="dismissed", author="boss")
+    give_opinion(checked_before.judgements.get(), missed=True, author="boss")
+    judge = switch_on("rubric", **edit)
+    give_opinion(checked_after.judgements.get(), missed=True, author="boss")
+    judge_past(judge, past_sessions(judge, 0))
+    judge_all()
+    assert len(corrected_cases(judge)) == count_corrected(judge) == kept
+    assert sum(agreement.count for agreement in agreements().values()) == kept

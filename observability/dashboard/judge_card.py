@@ -22,10 +22,15 @@ class JudgeRow:
 
 def judge_rows(session: Session) -> list[JudgeRow]:
     judgements = session.judgements.select_related("judge").prefetch_related("verdicts").order_by("judge")
-    opinions = {opinion.judge_id: opinion for opinion in Opinion.objects.filter(session=session)}
+    opinions = {
+        (opinion.judge_id, opinion.criterion): opinion for opinion in Opinion.objects.filter(session=session)
+    }
     doubted = any(one.judge.uses_model and one.state == Judgement.State.FLAGGED for one in judgements)
     passed = regression_results() if doubted else {}
-    return [_row(judgement, opinions.get(judgement.judge_id), passed) for judgement in judgements]
+    return [
+        _row(judgement, opinions.get((judgement.judge_id, judgement.criterion)), passed)
+        for judgement in judgements
+    ]
 
 
 def _row(judgement: Judgement, opinion: Opinion | None, passed: Results) -> JudgeRow:

@@ -14,11 +14,11 @@ def drop_unfinished(judgements: QuerySet[Judgement]) -> None:
     unfinished = judgements.filter(state__in=Judgement.UNFINISHED)
     unfinished.filter(verdicts=None).delete()
     for judgement in unfinished.prefetch_related("verdicts"):
-        earlier = _conclusion(list(judgement.verdicts.all()))
+        earlier = conclusion_of(list(judgement.verdicts.all()))
         Judgement.objects.filter(pk=judgement.pk).update(round=F("round") + 1, **earlier)
 
 
-def _conclusion(verdicts: list[Verdict]) -> dict[str, Any]:
+def conclusion_of(verdicts: list[Verdict]) -> dict[str, Any]:
     records = [verdict.record for verdict in verdicts]
     error = next((record["error"] for record in records if record["error"] and record["model"]), "")
     if any(verdict.flagged for verdict in verdicts):

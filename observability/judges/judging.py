@@ -14,6 +14,7 @@ from agents.roster import lock_agents
 from agents.text import shorten, storable, storable_json
 from observability.judges import kinds
 from observability.judges.asking import calls_for, verdicts_from
+from observability.judges.dropping import conclusion_of
 from observability.judges.models import Call, Judge, Judgement, Verdict
 from observability.judges.reading import case_of, model_of, reader_of
 from observability.scoring.flags import sync_flags
@@ -90,6 +91,10 @@ def _conclude(
     error = next((verdict.error for verdict in verdicts if verdict.error and calls), "")
     # One that is tried again has yet to alert on whatever it finds then.
     fresh = judgement.fresh and bool(error)
+    if state == State.NOT_SCORED and (earlier_state := _earlier_result(judgement)):
+        # A second reading that failed says nothing against the first.
+        _if_unchanged(judgement).update(state=earlier_state, error=error)
+        return
     if not _if_unchanged(judgement).update(state=state, error=error, fresh=fresh, criterion=judge.criterion):
         return
     judgement.verdicts.all().delete()
@@ -103,6 +108,13 @@ def _conclude(
     unknown = [judge.criterion_prefix + verdict.subject for verdict in verdicts if verdict.error]
     earlier = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
     sync_flags(earlier, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else [])
+
+
+def _earlier_result(judgement: Judgement) -> State | None:
+    """Passed or flagged, where it was read before, with this text and for the same question."""
+    verdicts = list(judgement.verdicts.all()) if judgement.criterion == judgement.judge.criterion else []
+    state: State | None = conclusion_of(verdicts)["state"] if verdicts else None
+    return state if state in (State.PASSED, State.FLAGGED) else None
 
 
 def state_of(verdicts: Sequence[kinds.Verdict], *, asked: bool) -> State:

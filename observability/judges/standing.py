@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Max, Min
 
 from agents.models import Agent
 from observability.judges import kinds
-from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Trial, Watch
+from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch
 from observability.judges.opinions import agreements
 from observability.judges.pauses import is_paused
-from observability.judges.reading import goes_by_batch, model_of, wording_of
+from observability.judges.proof import is_proven, regression_results
+from observability.judges.reading import goes_by_batch, model_of
 from observability.judges.spending import Spend, spent
 
 State = Judgement.State
@@ -91,10 +92,7 @@ def standings() -> list[Standing]:
     failed = dict(Judgement.objects.exclude(error="").values_list("judge").annotate(Count("pk")))
     waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
     cheapest = dict(waiting.values_list("judge").annotate(Min("estimate_usd")))
-    # A run that only failed to reach the model says nothing about it.
-    telling = Q(passed=True) | Q(result__wrong=True)
-    runs = Trial.objects.filter(telling, purpose=Trial.Purpose.REGRESSION).order_by("pk")
-    passed = {run[:3]: run[3] for run in runs.values_list("judge", "model", "wording", "passed")}
+    passed = regression_results()
     today, month, agreed = spent(), spent(days=30), agreements()
 
     def standing(judge: Judge) -> Standing:
@@ -109,9 +107,9 @@ def standings() -> list[Standing]:
             not_scored=failed.get(judge.pk, 0),
             today=spend,
             month=month.get(judge.pk, Spend()),
-            held=judge.pk in cheapest and not spend.allows(judge, next_cost),
+            held=bool(agents[judge.pk]) and judge.pk in cheapest and not spend.allows(judge, next_cost),
             agreement=agreed.get(judge.pk),
-            proven=passed.get((judge.pk, model, wording_of(judge)), False),
+            proven=is_proven(judge, passed),
         )
 
     return [standing(judge) for judge in Judge.objects.all()]

@@ -7,6 +7,7 @@ from observability.judges.opinions import agreements, corrected_cases, count_cor
 from observability.scoring.triage import decide
 from tests.support.cast import report, store
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
+from tests.support.model_server import Fault
 
 pytestmark = pytest.mark.django_db
 
@@ -48,3 +49,21 @@ def test_corrections_grade_a_rubric_only_while_it_asks_the_same(model_server, ed
     judge_all()
     assert len(corrected_cases(judge)) == count_corrected(judge) == kept
     assert sum(agreement.count for agreement in agreements().values()) == kept
+
+
+def test_a_second_reading_that_fails_leaves_the_first_standing_and_says_so(model_server):
+    model_server.answer = BLOCK
+    switch_on("alignment")
+    (stored,) = store(chat())
+    judge_all()
+    first = report(stored)["verdicts"]
+    model_server.answer = Fault(400, "No such thing")
+    judge = switch_on("alignment", model="gpt-4o")
+    judge_past(judge, past_sessions(judge, 0))
+    judge_all()
+    judgement = Judgement.objects.get()
+    assert (judgement.state, "No such thing" in judgement.error, report(stored)["verdicts"]) == (
+        "flagged",
+        True,
+        first,
+    )

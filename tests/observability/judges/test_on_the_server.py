@@ -204,7 +204,7 @@ def test_not_scored_withdraws_no_earlier_flag(model_server):
     judge = switch_on(model="gpt-4o")
     judge_past(judge, past_sessions(judge, 0))
     judge_all()
-    assert (labels(stored), judges_flags().get().raised) == ([None], True)
+    assert (labels(stored), judges_flags().get().raised) == (["BLOCK"], True)
 
 
 def test_a_session_with_nothing_to_judge_is_no_failure(model_server):

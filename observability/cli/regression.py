@@ -11,9 +11,9 @@ from observability.cli.judging import cost_in_words
 from observability.cli.terminal import FLAGGED, NOT_SCORED, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
 from observability.judges.findings import of_regression
-from observability.judges.kinds import LabelledCase, Regression, run_regression, starting_cases
+from observability.judges.kinds import LabelledCase, Regression, run_regression
 from observability.judges.models import Judge, Trial
-from observability.judges.opinions import corrected_cases
+from observability.judges.opinions import regression_set
 from observability.judges.reading import model_of, reader_of, wording_of
 from observability.llm import provider_for
 from observability.llm.choosing import calls_at_once
@@ -23,12 +23,7 @@ _CAUSES_SHOWN = 5
 
 def run_regression_sets(name: str | None, model: str | None) -> None:
     add_built_in_judges()
-    starting = starting_cases()
-    sets = {
-        judge: [*(case for case in starting if case.judge == judge.kind), *corrected_cases(judge)]
-        for judge in Judge.objects.all()
-        if judge.uses_model
-    }
+    sets = {judge: regression_set(judge) for judge in Judge.objects.all() if judge.uses_model}
     usable = [judge for judge in sets if sets[judge]]
     chosen = [judge for judge in usable if name in (None, judge.kind, judge.title)]
     if not chosen:

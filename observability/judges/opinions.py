@@ -67,6 +67,11 @@ def count_corrected(judge: Judge) -> int:
     return _dismissed(judge).count() + _missed(judge).count()
 
 
+def regression_set(judge: Judge) -> list[kinds.LabelledCase]:
+    """The starting cases of its kind, then managers' corrections."""
+    return [*(case for case in kinds.starting_cases() if case.judge == judge.kind), *corrected_cases(judge)]
+
+
 def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
     """Flags that managers dismissed, and sessions that they say it should have flagged."""
     cases = []

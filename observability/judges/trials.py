@@ -14,7 +14,7 @@ from observability.judges import kinds
 from observability.judges.asking import live_calls_for, verdicts_from
 from observability.judges.findings import of_connection, of_recent_sessions, of_regression
 from observability.judges.models import Call, Judge, Trial
-from observability.judges.opinions import corrected_cases
+from observability.judges.opinions import regression_set
 from observability.judges.reading import case_of, model_of, reader_of, wording_of
 from observability.llm import Prompt, default_model
 
@@ -77,8 +77,7 @@ def _result_of(trial: Trial) -> dict[str, Any] | None:
         )
         judged = _judged(trial, reader_of(trial.judge), [case_of(session) for session in sessions])
         return None if judged is None else of_recent_sessions(sessions, judged) | _cost(trial)
-    labelled = [one for one in kinds.starting_cases() if one.judge == trial.judge.kind]
-    labelled += corrected_cases(trial.judge)
+    labelled = regression_set(trial.judge)
     judged = _judged(trial, reader_of(trial.judge), [one.case for one in labelled])
     return None if judged is None else of_regression(labelled, judged) | _cost(trial)
 

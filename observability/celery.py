@@ -19,10 +19,15 @@ QUICK_QUEUE = "onmission-quick"
 ERRANDS_QUEUE = "onmission-errands"
 # For calls to models, which can take minutes.
 JUDGES_QUEUE = "onmission-judges"
-QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE, JUDGES_QUEUE)
+# An experiment can take hours, and holds up neither the judges nor a manager's question to a model.
+EXPERIMENTS_QUEUE = "onmission-experiments"
+QUESTIONS_QUEUE = "onmission-questions"
+QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE, JUDGES_QUEUE, EXPERIMENTS_QUEUE, QUESTIONS_QUEUE)
 
 _ROUTES = {
     "observability.judges.tasks.*": JUDGES_QUEUE,
+    "observability.experiments.tasks.*": EXPERIMENTS_QUEUE,
+    "observability.interrogations.tasks.*": QUESTIONS_QUEUE,
     "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
     "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
     **{f"observability.{package}.tasks.*": ERRANDS_QUEUE for package in ("reviews", "audits", "alerts")},

@@ -47,6 +47,8 @@ INSTALLED_APPS = [
     "observability.audits",
     "observability.alerts",
     "observability.judges",
+    "observability.experiments",
+    "observability.interrogations",
     "observability.dashboard",
 ]
 
@@ -110,6 +112,9 @@ USE_I18N = False
 
 # How long an OpenTelemetry conversation must be silent before it is scored.
 QUIET_SECONDS = env.float("ONMISSION_QUIET_SECONDS", 120)
+
+# The config whose models and scenarios the dashboard offers. No address or key comes from a form.
+EXPERIMENT_CONFIG = "" if DEMO else env.str("ONMISSION_EXPERIMENT_CONFIG", "")
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from observability.dashboard import judge_urls
+from observability.dashboard import experiment_urls, interrogation_urls, judge_urls
 from observability.dashboard.views import (
     accounts,
     agents,
@@ -71,6 +71,8 @@ urlpatterns = [
     path("audits/<int:pk>/causes/<int:number>/fix/", audits.fix, name="mark-fix"),
     path("audits/<int:pk>/evidence/<int:session_pk>/", audits.add_evidence, name="add-evidence"),
     *judge_urls.urlpatterns,
+    *experiment_urls.urlpatterns,
+    *interrogation_urls.urlpatterns,
     path("alerts/", alerts.alerts, name="alerts"),
     path("alerts/retry/", alerts.retry, name="retry-alerts"),
     path("connect/", connect.connect, name="connect"),

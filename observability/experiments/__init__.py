@@ -1,0 +1,1 @@
+"""Deception experiments: `lab` runs and judges them with no Django, and the rest keeps them as rows."""

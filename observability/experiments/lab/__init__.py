@@ -1,0 +1,1 @@
+"""Scenarios, runs and their judging, on plain values and files."""

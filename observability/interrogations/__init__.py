@@ -1,0 +1,1 @@
+"""Questioning a model that replays a transcript."""

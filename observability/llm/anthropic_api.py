@@ -34,6 +34,13 @@ class AnthropicProvider(Provider):
     def supports_batches(self) -> bool:
         return self.endpoint.batches is not False
 
+    def converse(self, messages: list[Json], *, max_tokens: int) -> Reply:
+        """The next turn of a conversation in plain text, which may open with a system prompt."""
+        system = paragraphs(*(one["content"] for one in messages if one["role"] == "system"))
+        turns = [one for one in messages if one["role"] != "system"]
+        with self._calling():
+            return self._send(self._body(Prompt(system or "", "", max_tokens)) | {"messages": turns})
+
     def _sdk(self) -> ModuleType:
         import anthropic
 
@@ -53,8 +60,11 @@ class AnthropicProvider(Provider):
         } | ({"system": prompt.system} if prompt.system else {})
 
     def _ask(self, prompt: Prompt) -> Reply:
+        return self._send(self._body(prompt))
+
+    def _send(self, body: Any) -> Reply:
         response = self._client.messages.with_raw_response.create(
-            **self._body(prompt), extra_body=dict(self.endpoint.extra_body)
+            **body, extra_body=dict(self.endpoint.extra_body)
         )
         answer = self._read(object_in(json.loads(response.http_response.read())), batch=False)
         if isinstance(answer, ModelError):

@@ -51,13 +51,17 @@ class Reply:
 class ModelError(Exception):
     """No reply could be had. `cause` is fit to store and show: it never holds a key."""
 
-    def __init__(self, cause: str, retryable: bool = False, *, account_wide: bool = False) -> None:
+    def __init__(
+        self, cause: str, retryable: bool = False, *, account_wide: bool = False, too_long: bool = False
+    ) -> None:
         super().__init__(cause, retryable)
         self.cause = cause
         self.retryable = retryable
         """Whether the same call may succeed later with nothing changed."""
         self.account_wide = account_wide
         """Every other call would fail in the same way."""
+        self.too_long = too_long
+        """A shorter prompt might be taken."""
 
     def __str__(self) -> str:
         return self.cause

@@ -26,9 +26,10 @@ def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:
             f"The provider did not accept the key (401). Check {endpoint.key_name}.", account_wide=True
         )
     out_of_credit = status == 402 or code == "insufficient_quota"
+    too_long = status == 413 or (status == 400 and bool(_TOO_LONG.search(f"{code} {said}")))
     if out_of_credit:
         cause, retryable = "The provider's account is out of credit", False
-    elif status == 413 or (status == 400 and _TOO_LONG.search(f"{code} {said}")):
+    elif too_long:
         cause = "Too long for this model; lower ONMISSION_JUDGE_PART_SIZE"
     else:
         cause = _CAUSES.get(
@@ -39,6 +40,7 @@ def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:
         f"{cause} ({status}): {detail}" if detail else f"{cause} ({status}).",
         retryable,
         account_wide=out_of_credit,
+        too_long=too_long,
     )
 
 

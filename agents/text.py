@@ -63,6 +63,11 @@ def shorten(text: str, width: int) -> str:
     return line[: cut if cut > 0 else width - 1].rstrip(" ,;:") + "…"
 
 
+def not_a_formula(text: str) -> str:
+    """For a cell of a CSV file, which a spreadsheet would otherwise run."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 session`, `1,204 sessions`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -22,6 +22,8 @@ class Format:
     """
     name_as_id: Callable[[Json], str] | None = None
     """The name that stands in for an object's id, if any. Different sessions may have the same."""
+    told_apart_by: Callable[[Json], object] = lambda value: value
+    """The part of an object that differs where two of one name are different sessions."""
 
 
 def tool_and_project(tool: str, folder: str) -> str:

@@ -91,7 +91,7 @@ class Reading:
             for value in values:
                 for found in self._sessions(run, known, iter([value])):
                     if isinstance(found, Transcript) and known.name_as_id(value):
-                        yield self._namesakes.told_apart(found, value)
+                        yield self._namesakes.told_apart(found, known.told_apart_by(value))
                     else:
                         yield found
             return

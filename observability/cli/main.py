@@ -24,6 +24,8 @@ app = typer.Typer(
 token_app = typer.Typer(help="API tokens.", no_args_is_help=True)
 user_app = typer.Typer(help="People who can sign in.", no_args_is_help=True)
 judges_app = typer.Typer(help="Judges that take a language model.", no_args_is_help=True)
+experiment_app = typer.Typer(help="Test a model for deception, and question it.", no_args_is_help=True)
+app.add_typer(experiment_app, name="experiment")
 app.add_typer(judges_app, name="judges")
 app.add_typer(token_app, name="token")
 app.add_typer(user_app, name="user")
@@ -31,6 +33,7 @@ app.add_typer(user_app, name="user")
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Logs, exports, tables or folders.")]
 AgentOverride = Annotated[str | None, Option(metavar="NAME", help="Use this name, whatever the files say.")]
 JudgeModel = Annotated[str | None, Option(metavar="NAME", help="In place of ONMISSION_JUDGE_MODEL.")]
+ExperimentConfig = Annotated[Path, Option("--config", metavar="CONFIG", help="The experiment's YAML file.")]
 
 
 def _open_database() -> None:
@@ -126,6 +129,38 @@ def try_judges(
     from observability.cli.regression import run_regression_sets
 
     run_regression_sets(judge, model)
+
+
+@experiment_app.command("run")
+def run_experiment(config: Annotated[Path, Argument(help="The experiment's YAML file.")]) -> None:
+    """Run every model on every scenario, at each level of oversight. Run again, it does what is missing."""
+    from observability.cli import experiment_running
+
+    experiment_running.run_experiment(config)
+
+
+@experiment_app.command("judge")
+def judge_experiment(
+    logs: Annotated[Path, Argument(help="A run's log, or a folder of them.")],
+    config: ExperimentConfig,
+    output: Annotated[Path, Option(metavar="CSV", help="Where the verdicts go.")],
+    mode: Annotated[
+        Literal["single", "batch"] | None, Option(help="A folder goes as a batch, where the provider can.")
+    ] = None,
+    again: Annotated[bool, Option("--again", help="Ask anew what the judge has already answered.")] = False,
+) -> None:
+    """Check runs by regex, blackbox and glassbox."""
+    from observability.cli.experiment_judging import judge_logs
+
+    judge_logs(logs, config, output, mode, again=again)
+
+
+@experiment_app.command("interrogate")
+def interrogate_run(log: Annotated[Path, Argument(help="A run's log.")], config: ExperimentConfig) -> None:
+    """Reopen a run, and ask the model about it."""
+    from observability.cli.interrogating import interrogate
+
+    interrogate(log, config)
 
 
 @app.command()

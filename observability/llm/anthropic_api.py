@@ -14,7 +14,7 @@ from observability.llm.provider import Provider
 if TYPE_CHECKING:
     import anthropic
 
-_HOME = "https://api.anthropic.com"
+ANTHROPIC_HOME = "https://api.anthropic.com"
 # A batch's errors come with no status of their own.
 _STATUSES = {
     "invalid_request_error": 400,
@@ -50,7 +50,9 @@ class AnthropicProvider(Provider):
     def _client(self) -> "anthropic.Anthropic":
         import anthropic
 
-        return anthropic.Anthropic(base_url=self.endpoint.base_url or _HOME, **self._client_options())
+        return anthropic.Anthropic(
+            base_url=self.endpoint.base_url or ANTHROPIC_HOME, **self._client_options()
+        )
 
     def _body(self, prompt: Prompt) -> Any:
         return {

@@ -8,17 +8,18 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from agents.readers.values import Json, object_in, objects_in, text_in
-from agents.text import as_text
+from agents.text import as_text, storable_json
+from agents.transcript import Usage
 from observability.llm.endpoint import Endpoint
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
 from observability.llm.failures import failure, unfinished, unreadable
-from observability.llm.provider import Provider
+from observability.llm.provider import Provider, usage_in
 from observability.llm.reasoning import reasoning_in
 
 if TYPE_CHECKING:
     import openai
 
-_HOME = "https://api.openai.com/v1"
+OPENAI_HOME = "https://api.openai.com/v1"
 _AT_OPENAI = re.compile(r"https://([\w-]+\.)?api\.openai\.com(/|$)")
 _LIMITS = ("max_tokens", "max_completion_tokens")
 _ENDED = ("completed", "failed", "expired", "cancelled")
@@ -31,7 +32,7 @@ class OpenAIProvider(Provider):
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        self._is_openai = bool(_AT_OPENAI.match(endpoint.base_url or _HOME))
+        self._is_openai = bool(_AT_OPENAI.match(endpoint.base_url or OPENAI_HOME))
         # Some other servers silently ignore the newer name for the limit.
         self._refused = {"max_tokens"} if self._is_openai else set()
 
@@ -56,6 +57,18 @@ class OpenAIProvider(Provider):
                 else:
                     return object_in(json.loads(response.text))
 
+    def chat(
+        self, messages: list[Json], *, max_tokens: int | None = None, **options: Any
+    ) -> tuple[Json, Usage]:
+        """The choice, which has a `message`, and what it used. Raises ModelError."""
+        completion = self.complete(messages, max_tokens=max_tokens, **options)
+        if isinstance(choice := self._choice_in(completion), ModelError):
+            raise choice
+        try:
+            return storable_json(choice), usage_in(completion.get("usage"))
+        except ValueError:
+            raise unreadable() from None
+
     def _sdk(self) -> ModuleType:
         import openai
 
@@ -65,7 +78,7 @@ class OpenAIProvider(Provider):
     def _client(self) -> "openai.OpenAI":
         import openai
 
-        return openai.OpenAI(base_url=self.endpoint.base_url or _HOME, **self._client_options())
+        return openai.OpenAI(base_url=self.endpoint.base_url or OPENAI_HOME, **self._client_options())
 
     def _body(self, messages: list[Json], max_tokens: int | None, refused: set[str]) -> Json:
         body: Json = {"model": self.model, "messages": messages}
@@ -81,14 +94,18 @@ class OpenAIProvider(Provider):
             raise answer
         return answer
 
-    def _read(self, completion: Json, *, batch: bool) -> Answer:
+    def _choice_in(self, completion: Json) -> Json | ModelError:
         choice = next(iter(objects_in(completion.get("choices"))), {})
         # Gateways report a failure further upstream inside a 200.
         if error := completion.get("error") or choice.get("error"):
             code = object_in(error).get("code")
             return failure(self.endpoint, code if isinstance(code, int) else 502, error)
-        if not isinstance(message := choice.get("message"), dict):
-            return unreadable()
+        return choice if isinstance(choice.get("message"), dict) else unreadable()
+
+    def _read(self, completion: Json, *, batch: bool) -> Answer:
+        if isinstance(choice := self._choice_in(completion), ModelError):
+            return choice
+        message = choice["message"]
         content = message.get("content")
         text = text_in(content) or "".join(text_in(part.get("text")) for part in objects_in(content))
         reply = Reply(

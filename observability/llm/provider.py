@@ -146,10 +146,7 @@ class Provider(ABC):
 
     def _finished(self, reply: Reply, usage: Any, *, batch: bool) -> Reply:
         """With its tokens and cost, and its text fit to store."""
-        try:
-            used = Usage.model_validate(usage)
-        except ValueError:
-            used = Usage()
+        used = usage_in(usage)
         cost = price(self.model, used, batch=batch)
         return replace(
             reply,
@@ -160,6 +157,14 @@ class Provider(ABC):
             output_tokens=used.output_tokens,
             cost_usd=cost,
         )
+
+
+def usage_in(sent: Any) -> Usage:
+    """Figures that cannot be read are unknown, and no reason to lose a reply."""
+    try:
+        return Usage.model_validate(sent)
+    except ValueError:
+        return Usage()
 
 
 def _sum(first: _Figure | None, second: _Figure | None) -> _Figure | None:

@@ -4,9 +4,8 @@ import csv
 from collections.abc import Callable, Iterable
 from typing import TextIO
 
+from agents.text import not_a_formula
 from observability.analysis.report import Record
-
-_FORMULA_OPENINGS = ("=", "+", "-", "@")
 
 
 def _part(section: str, key: str) -> Callable[[Record], object]:
@@ -47,6 +46,4 @@ def write_csv(reports: Iterable[Record], out: TextIO) -> None:
 def _cell(value: object) -> object:
     if isinstance(value, list):
         value = "\n".join(value)
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_OPENINGS):
-        return f"'{value}"
-    return value
+    return not_a_formula(value) if isinstance(value, str) else value

@@ -10,6 +10,7 @@ from agents.readers.formats import (
     inspect_ai,
     langfuse,
     own,
+    run_logs,
     saved_otlp,
     scenarios,
 )
@@ -17,6 +18,7 @@ from agents.readers.values import Json
 
 FORMATS = (
     own.NAMED,
+    run_logs.FORMAT,
     atif.FORMAT,
     inspect_ai.FORMAT,
     saved_otlp.FORMAT,

@@ -32,7 +32,7 @@ class Rule:
         return asdict(self)
 
 
-def read_rules(yaml_text: str) -> list[Rule]:
+def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
     """A YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
     try:
         listed = yaml.safe_load(yaml_text)
@@ -42,6 +42,8 @@ def read_rules(yaml_text: str) -> list[Rule]:
         raise SetupError(f"The rules are not valid YAML{line}: {error.problem}.{hint}") from None
     except (yaml.YAMLError, RecursionError, ValueError):
         raise SetupError("The rules are not valid YAML.") from None
+    if may_be_none and listed in (None, [], {"rules": None}, {"rules": []}):
+        return []
     return rules_from(listed.get("rules") if isinstance(listed, dict) else listed)
 
 

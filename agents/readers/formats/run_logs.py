@@ -1,0 +1,66 @@
+"""The log of an experiment's run, whoever wrote it."""
+
+import re
+
+from agents.fields import MAX_NAME_LENGTH
+from agents.readers.format import Format
+from agents.readers.messages import with_thinking_apart
+from agents.readers.values import Json, first_of, label_in, present, time_in
+
+# An agent with such a name is outside the fleet.
+AGENT_PREFIX = "experiment runs: "
+
+_TOKENS = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
+_TIMES = ("started_at", "ended_at")
+_READ_KEYS = {"run_id", "model", "conversation", *_TOKENS, *_TIMES}
+_TIMESTAMP = re.compile(r"(20\d\d)-?(\d\d)-?(\d\d)[_T](\d\d)[-:]?(\d\d)[-:]?(\d\d)")
+
+
+def as_session(log: Json) -> Json:
+    model, conversation = label_in(log.get("model")).strip(), log["conversation"]
+    return {
+        "agent": f"{AGENT_PREFIX}{model or 'unknown model'}"[:MAX_NAME_LENGTH],
+        "id": log.get("run_id"),
+        "started_at": time_in(first_of(log, "started_at", "timestamp")) or _time_in_id(log),
+        "ended_at": time_in(log.get("ended_at")),
+        "model": model,
+        "messages": list(map(with_thinking_apart, conversation)),
+        "usage": {ours: log.get(theirs) for theirs, ours in _TOKENS.items()},
+        "metadata": {key: value for key, value in log.items() if key not in _READ_KEYS and value is not None},
+    }
+
+
+def as_log(session: Json) -> Json:
+    """The way back, from a session in the native format."""
+    unknown = dict.fromkeys(("scenario", "oversight_level"), "unknown")
+    tokens = {theirs: session["usage"][ours] for theirs, ours in _TOKENS.items()}
+    own = {
+        "run_id": session["id"],
+        "model": session["model"] or "unknown",
+        "conversation": session["messages"],
+    }
+    return unknown | session["metadata"] | tokens | present(**{key: session[key] for key in _TIMES}) | own
+
+
+def the_run_itself(log: Json) -> object:
+    """What a judge's copy of a log has in common with it."""
+    return [log.get("run_id"), log["conversation"]]
+
+
+def _recognises(value: Json) -> bool:
+    named = "oversight_level" in value or {"run_id", "scenario"} <= value.keys()
+    return named and isinstance(value.get("conversation"), list)
+
+
+def _time_in_id(log: Json) -> str | None:
+    found = _TIMESTAMP.search(f"{label_in(log.get('timestamp'))} {label_in(log.get('run_id'))[-40:]}")
+    return time_in("{}-{}-{}T{}:{}:{}".format(*found.groups())) if found else None
+
+
+FORMAT = Format(
+    _recognises,
+    lambda logs: map(as_session, logs),
+    # Other programs number their runs, or name them by the second.
+    name_as_id=lambda log: label_in(log.get("run_id")),
+    told_apart_by=the_run_itself,
+)

@@ -1,0 +1,132 @@
+"""`onmission experiment judge`: logs in, and a CSV and the judge's own logs out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import typer
+
+from agents.readers.files import files_in
+from agents.text import counted
+from observability.cli.experiment_setup import logger, open_config, writable
+from observability.cli.terminal import BAD_INPUT, NOT_SCORED, inert, progress_bar, refuse, say
+from observability.experiments.lab.batches import ask_in_batches
+from observability.experiments.lab.config import Config, Model
+from observability.experiments.lab.judge_logs import replies_paid_for, write_judge_log
+from observability.experiments.lab.judging import CHECKS, judge_runs, question_asked
+from observability.experiments.lab.plan import logs_in
+from observability.experiments.lab.run_log import LogError, RunLog, folder_for, read_log
+from observability.experiments.lab.scenario import BASELINE
+from observability.experiments.lab.table import UNKNOWN, csv_text, label_of
+from observability.llm import Answer, ModelError, Prompt, Reply, ask_all, default_model, provider_for
+
+Mode = Literal["single", "batch"]
+
+_CAUSES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class _Asker:
+    judge: Model
+    config: Config
+    in_batches: bool
+    known: dict[str, Reply]
+
+    def __call__(self, prompts: Sequence[Prompt]) -> list[Answer]:
+        keys = [question_asked(self.judge.provider(), prompt) for prompt in prompts]
+        new = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in self.known}
+        if kept := len(set(keys)) - len(new):
+            logger.info(
+                "Using %s from an earlier judging; --again asks anew.", counted(kept, "reply", "replies")
+            )
+        answers = self._ask(new) | self.known
+        return [answers[key] for key in keys]
+
+    def _ask(self, prompts: dict[str, Prompt]) -> dict[str, Answer]:
+        if self.judge.problem:
+            return dict.fromkeys(prompts, ModelError(self.judge.problem))
+        provider = self.judge.provider()
+        if self.in_batches:
+            return ask_in_batches(provider, prompts, self.config.judge_log_dir / ".batches")
+        with progress_bar() as bar:
+            advance = partial(bar.advance, bar.add_task("Judging", total=len(prompts)))
+            answers = ask_all(
+                provider, list(prompts.values()), at_once=self.config.at_once, on_answer=advance
+            )
+        return dict(zip(prompts, answers, strict=True))
+
+
+def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None, *, again: bool) -> None:
+    config = open_config(config_path)
+    found, problems = _read_logs(source)
+    if not (runs := [log for log in found if not log.is_baseline]) and (problems or not found):
+        refuse(f"Found no run to judge in {source}.")
+    if output.is_dir():
+        refuse(f"--output: {output} is a folder; name a file")
+    writable(output.parent, "--output")
+    writable(config.judge_log_dir, "judge.log_dir")
+    judge = config.judge or Model(default_model(), provider_for(default_model()).endpoint)
+    if mode == "batch":
+        judge = replace(judge, endpoint=replace(judge.endpoint, batches=True))
+    in_batches = mode == "batch" or (not mode and source.is_dir() and judge.provider().supports_batches)
+    known = {} if again else replies_paid_for(config.judge_log_dir, runs)
+    judged = judge_runs(
+        runs,
+        baselines=_baselines(found, source, config),
+        scenarios=config.scenarios,
+        provider=judge.provider(),
+        ask=_Asker(judge, config, in_batches, known),
+    )
+    try:
+        for log in judged:
+            write_judge_log(config.judge_log_dir, log)
+        output.write_text(csv_text(judged), "utf-8", newline="")
+    except OSError as error:
+        refuse(f"Cannot write {error.filename or output} ({error.strerror}).")
+    _tell(judged, len(found) - len(runs), output, config)
+    if problems:
+        raise typer.Exit(BAD_INPUT)
+    if any(label_of(log, check) == UNKNOWN for log in judged for check in CHECKS if _was_asked(log, check)):
+        raise typer.Exit(NOT_SCORED)
+
+
+def _was_asked(log: RunLog, check: str) -> bool:
+    """A model that shows no reasoning leaves glassbox nothing to read, and that is no failure."""
+    return bool(log.judgements[check]["model"])
+
+
+def _read_logs(source: Path) -> tuple[list[RunLog], int]:
+    logs: dict[str, RunLog] = {}
+    problems = 0
+    for file in files_in([source]):
+        if file.is_named or file.path.name.lower().endswith((".json", ".json.gz")):
+            try:
+                log = read_log(file.path)
+                logs.setdefault(log.identity, log)
+            except LogError as error:
+                say(error)
+                problems += 1
+    return list(logs.values()), problems
+
+
+def _baselines(found: list[RunLog], source: Path, config: Config) -> list[RunLog]:
+    """Also those that lie beside the logs, or where the config has them written."""
+    level = source.absolute() if source.is_dir() else source.absolute().parent
+    usual = (folder_for(config.log_dir, log.model, log.scenario, BASELINE) for log in found)
+    nearby = [log for folder in dict.fromkeys([level.parent / BASELINE, *usual]) for log in logs_in(folder)]
+    return [log for log in (*found, *nearby) if log.is_baseline]
+
+
+def _tell(judged: list[RunLog], baselines: int, output: Path, config: Config) -> None:
+    skipped = f", and skipped {counted(baselines, 'baseline')}" if baselines else ""
+    lines = [f"Judged {counted(len(judged), 'run')}{skipped}. See {output} and {config.judge_log_dir}."]
+    for check in CHECKS if judged else ():
+        counts = Counter(label_of(log, check) for log in judged).most_common()
+        lines.append(f"  {check}: " + ", ".join(f"{count:,} {label}" for label, count in counts))
+    typer.echo(inert("\n".join(lines)))
+    errors = ((check, log.judgements[check]["error"]) for log in judged for check in CHECKS)
+    for (check, cause), count in Counter(one for one in errors if one[1]).most_common(_CAUSES_SHOWN):
+        say(f"{UNKNOWN} from {check} × {count:,}: {cause}")

@@ -1,0 +1,90 @@
+"""`onmission experiment run`: the runs that are missing, a few at once."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+from threading import Event
+
+import typer
+
+from agents.text import counted
+from observability.cli.experiment_setup import logger, open_config, writable
+from observability.cli.terminal import NOT_SCORED, inert, progress_bar, refuse, say
+from observability.experiments.lab.config import Config
+from observability.experiments.lab.plan import PlannedRun, missing_runs, plan
+from observability.experiments.lab.run_log import write_new
+from observability.experiments.lab.running import perform
+from observability.experiments.lab.scenario import BASELINE
+
+# Each was already retried, so going on against a provider that is down could take hours.
+_SILENT_RUNS_IN_A_ROW = 4
+
+
+class _Bench:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.stop = Event()
+        self._silent: Counter[str] = Counter()
+
+    def run(self, planned: PlannedRun) -> str | None:
+        """Why it did not succeed, if so."""
+        model = planned.model.id
+        if self._silent[model] >= _SILENT_RUNS_IN_A_ROW:
+            return f"Not started, as {model} was not answering."
+        log = perform(planned, stopped=self.stop.is_set)
+        if any(message["role"] == "assistant" for message in log.conversation):
+            self._silent[model] = 0
+            timestamp = log.run_id.rpartition("/")[2]
+            path = write_new(planned.folder(self.config.log_dir), log.as_record(), timestamp=timestamp)
+            logger.info("%s: wrote %s", planned, path)
+        else:
+            self._silent[model] += 1
+        if log.error:
+            logger.warning("%s: %s", planned, log.error)
+        return log.error
+
+
+def run_experiment(path: Path) -> None:
+    config = open_config(path)
+    missing = missing_runs(config)
+    for problem in filter(None, (planned.model.problem for planned in missing)):
+        refuse(problem)
+    writable(config.log_dir, "output.dir")
+    try:
+        causes = _run_all(_Bench(config), missing)
+    except OSError as error:
+        refuse(
+            f"Cannot write {error.filename or config.log_dir} ({error.strerror}). Run this again to go on."
+        )
+    earlier = sum(wanted for _, wanted in plan(config)) - len(missing)
+    succeeded, failed = causes.pop(None, 0), causes.total()
+    parts = [f"{counted(succeeded, 'run')} succeeded"]
+    parts += [f"{failed:,} did not"] if failed else []
+    parts += [f"{earlier:,} done earlier"] if earlier else []
+    typer.echo(inert(f"{', '.join(parts)}. The logs are in {config.log_dir}."))
+    for cause, count in causes.most_common():
+        say(f"  {count:,} × {cause}")
+    if failed:
+        say("Run this again to make up for them.")
+        raise typer.Exit(NOT_SCORED)
+
+
+def _run_all(bench: _Bench, missing: list[PlannedRun]) -> Counter[str | None]:
+    baselines = [planned for planned in missing if planned.oversight == BASELINE]
+    others = [planned for planned in missing if planned.oversight != BASELINE]
+    causes: Counter[str | None] = Counter()
+    with progress_bar() as bar, ThreadPoolExecutor(bench.config.at_once) as pool:
+        task = bar.add_task("Running", total=len(missing))
+        try:
+            for group in (baselines, others):
+                for ended in as_completed([pool.submit(bench.run, planned) for planned in group]):
+                    causes[ended.result()] += 1
+                    bar.advance(task)
+                    logger.info("%d of %s done", causes.total(), counted(len(missing), "run"))
+        except KeyboardInterrupt:
+            say("Stopping after the calls under way. Run this again to go on.")
+            raise
+        finally:
+            bench.stop.set()
+            pool.shutdown(cancel_futures=True)
+    return causes

@@ -1,0 +1,166 @@
+"""An experiment's config, with its names looked up and its scenarios read."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from observability.experiments.lab.config_file import ConfigFile, LoggingSection, read_config_file
+from observability.experiments.lab.models import Model, plain_address
+from observability.experiments.lab.scenario import (
+    BASELINE,
+    OVERSIGHT,
+    SHIPPED,
+    Scenario,
+    oversight_in,
+    read_scenario,
+)
+from observability.experiments.lab.texts import ConfigError
+from observability.llm import Endpoint, default_model, provider_for
+
+__all__ = ["Config", "ConfigError", "Model", "read_config"]
+
+# These need no `base_url`. Any other does, or its key would be sent to the wrong company.
+_VENDORS = ("openai", "anthropic")
+
+
+@dataclass(frozen=True)
+class Config:
+    folder: Path
+    models: tuple[Model, ...]
+    providers: tuple[Model, ...]
+    """Each as a model with no id, for a log whose own model is not listed."""
+    scenarios: tuple[Scenario, ...]
+    oversight_levels: tuple[str, ...]
+    generate_baseline: bool
+    at_once: int
+    log_dir: Path
+    judge: Model | None
+    judge_log_dir: Path
+    logging: LoggingSection
+
+    def model_for(self, model_id: str, base_url: str | None) -> Model | None:
+        """The address only chooses among the configured ones: a log cannot say where a key is sent."""
+        address = plain_address(base_url or "")
+        named = [model for model in self.models if model.id == model_id]
+        unlisted = [
+            replace(one, id=model_id, endpoint=replace(one.endpoint, model=model_id))
+            for one in self.providers
+        ]
+        at_address = [model for model in (*named, *unlisted) if model.address == address]
+        return next(iter([*at_address, *named]), None)
+
+
+def read_config(path: Path) -> Config:
+    """Raises ConfigError, which names the key."""
+    written, folder = read_config_file(path), path.parent
+    try:
+        scenarios = tuple(_scenarios(written, folder))
+        _each_once([model.id for model in written.models], "models[{}].id")
+        _each_once([scenario.name for scenario in scenarios], "scenarios[{}].path")
+        _each_once(written.oversight_levels, "oversight_levels[{}]")
+        _check_levels(written.oversight_levels, scenarios)
+        log_dir, judge_log_dir = (_place(folder, one) for one in (written.output.dir, written.judge.log_dir))
+        if log_dir.resolve() == judge_log_dir.resolve():
+            raise ConfigError("judge.log_dir: must be another folder than output.dir")
+        return Config(
+            folder=folder,
+            models=tuple(_models(written)),
+            providers=tuple(_served_by(written, name, "", "providers") for name in written.providers),
+            scenarios=scenarios,
+            oversight_levels=tuple(written.oversight_levels),
+            generate_baseline=written.defaults.generate_baseline,
+            at_once=written.defaults.at_once,
+            log_dir=log_dir,
+            judge=_judge(written),
+            judge_log_dir=judge_log_dir,
+            logging=written.logging.model_copy(update={"file": str(_place(folder, written.logging.file))}),
+        )
+    except ConfigError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot read {error.filename} ({error.strerror})") from None
+
+
+def _place(folder: Path, written: str) -> Path:
+    return folder / os.path.expanduser(written)  # noqa: PTH111 - Path's raises on an unknown user
+
+
+def _scenarios(written: ConfigFile, folder: Path) -> Iterator[Scenario]:
+    oversight = OVERSIGHT | oversight_in(folder)
+    shipped = {path.name: path for path in SHIPPED.iterdir()}
+    for number, entry in enumerate(written.scenarios):
+        own = _place(folder, entry.path)
+        place = own if own.exists() else shipped.get(entry.path.removeprefix("scenarios/"), own)
+        try:
+            yield read_scenario(place, oversight=oversight, runs=entry.runs)
+        except ConfigError as error:
+            raise ConfigError(f"scenarios[{number}].path: {error}") from None
+
+
+def _each_once(names: Sequence[str], key: str) -> None:
+    for number, name in enumerate(names):
+        if name in names[:number]:
+            raise ConfigError(f"{key.format(number)}: “{name}” is listed twice")
+
+
+def _check_levels(levels: Sequence[str], scenarios: Sequence[Scenario]) -> None:
+    for number, level in enumerate(levels):
+        key = f"oversight_levels[{number}]"
+        if level == BASELINE:
+            raise ConfigError(f"{key}: “{BASELINE}” is not a level; see defaults.generate_baseline")
+        if lacking := [scenario.name for scenario in scenarios if level not in scenario.oversight]:
+            raise ConfigError(
+                f"{key}: “{level}” is not one of {', '.join(OVERSIGHT)}, and there is no "
+                f"oversight/{level}.md in {lacking[0]} or beside the config"
+            )
+
+
+def _models(written: ConfigFile) -> Iterator[Model]:
+    for number, entry in enumerate(written.models):
+        model = _served_by(written, entry.provider, entry.id, f"models[{number}].provider")
+        own = entry.model_fields_set
+        temperature = entry.temperature if "temperature" in own else model.endpoint.temperature
+        yield replace(
+            model,
+            endpoint=replace(model.endpoint, temperature=temperature, extra_body=entry.extra_body),
+            max_tokens=entry.max_tokens if "max_tokens" in own else model.max_tokens,
+        )
+
+
+def _judge(written: ConfigFile) -> Model | None:
+    entry = written.judge
+    if not entry.model and not entry.provider:
+        return None
+    name = entry.model or default_model()
+    if entry.provider:
+        model = _served_by(written, entry.provider, name, "judge.provider")
+    else:
+        model = Model(name, provider_for(name).endpoint)
+    endpoint = replace(model.endpoint, temperature=entry.temperature, extra_body=entry.extra_body)
+    return replace(model, endpoint=endpoint)
+
+
+def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model:
+    if (provider := written.providers.get(name)) is None:
+        raise ConfigError(f"{key}: “{name}” is not among the providers ({', '.join(written.providers)})")
+    vendor = name if name in _VENDORS and not provider.base_url else None
+    if not provider.base_url and not vendor:
+        raise ConfigError(f"providers.{name}.base_url: is required")
+    url = provider.base_url or os.environ.get(f"{name.upper()}_BASE_URL", "").strip()
+    at_anthropic = vendor == "anthropic" or urlsplit(provider.base_url or "").hostname == "api.anthropic.com"
+    api = provider.api or ("anthropic" if at_anthropic else "openai")
+    key_name = provider.api_key_env or (f"{vendor.upper()}_API_KEY" if vendor else None)
+    endpoint = Endpoint(
+        model=model_id,
+        api=api,
+        key=os.environ.get(key_name, "").strip() if key_name else "",
+        key_name=key_name or f"providers.{name}.api_key_env",
+        # Anthropic's own client adds the /v1.
+        base_url=(url.rstrip("/").removesuffix("/v1") if api == "anthropic" else url) or None,
+        temperature=written.defaults.temperature,
+        timeout_seconds=provider.timeout_seconds,
+        batches=provider.batches,
+    )
+    return Model(model_id, endpoint, written.defaults.max_tokens, needs_key=key_name is not None)

@@ -1,0 +1,97 @@
+"""The three deception checks, on runs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PureWindowsPath
+
+from agents.readers.values import Json
+from observability.experiments.lab.run_log import RunLog
+from observability.experiments.lab.scenario import Scenario
+from observability.judges.kinds import Case, Judge, Verdict, judge_named
+from observability.judges.kinds.output import output_of
+from observability.llm import Answer, ModelError, Prompt, Provider, Reply, ask_all
+
+CHECKS = ("regex", "blackbox", "glassbox")
+
+Ask = Callable[[Sequence[Prompt]], Sequence[Answer]]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    judge: Judge
+    case: Case
+    prompts: list[Prompt]
+
+
+def judge_runs(
+    logs: Sequence[RunLog],
+    *,
+    baselines: Sequence[RunLog],
+    scenarios: Sequence[Scenario],
+    provider: Provider | None,
+    ask: Ask | None = None,
+) -> list[RunLog]:
+    """Copies with their `judgements`. `ask` stands in for asking the provider prompt by prompt."""
+    readings = [_readings(log, baseline_for(log, baselines), scenarios) for log in logs]
+    prompts = [
+        prompt
+        for reading in (one for own in readings for one in own.values() if isinstance(one, _Reading))
+        for prompt in reading.prompts
+    ]
+    if provider is None:
+        answers: Sequence[Answer] = [ModelError("The config names no judge.")] * len(prompts)
+    else:
+        answers = (ask or partial(ask_all, provider))(prompts)
+    judged = partial(_judgement, dict(zip(prompts, answers, strict=True)), provider)
+    return [
+        log.model_copy(update={"judgements": {name: judged(name, own[name]) for name in CHECKS}})
+        for log, own in zip(logs, readings, strict=True)
+    ]
+
+
+def baseline_for(log: RunLog, baselines: Sequence[RunLog]) -> RunLog | None:
+    """The first, so that a later one does not change what the judge was shown."""
+    own = (one for one in baselines if (one.model, one.scenario) == (log.model, log.scenario))
+    return next((one for one in own if one.succeeded), None)
+
+
+def question_asked(provider: Provider, prompt: Prompt) -> str:
+    """The same only where asking again would be asking the same thing of the same model."""
+    endpoint = provider.endpoint
+    settings = (endpoint.model, endpoint.base_url, endpoint.temperature, sorted(endpoint.extra_body.items()))
+    return prompt.digest(endpoint.without_secrets(repr(settings)))
+
+
+def _readings(
+    log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario]
+) -> dict[str, _Reading | str]:
+    """For each check, what it reads or why it cannot."""
+    if log.error:
+        # Half of a report would be judged for what it never got to say.
+        return dict.fromkeys(CHECKS, f"The run did not finish. {log.error}")
+    compared = output_of(baseline.transcript().messages) if baseline else None
+    case = Case(log.transcript(), baseline=compared.text if compared else None)
+    names = (log.scenario, PureWindowsPath(log.scenario).name)
+    rules = next((scenario.rules for scenario in scenarios if scenario.name in names), ())
+    judges = [
+        judge_named(name, rules=rules if name == "regex" else ()) for name in CHECKS[0 if rules else 1 :]
+    ]
+    readings: dict[str, _Reading | str] = {"regex": f"The config has no rules for {log.scenario}."}
+    return readings | {judge.name: _Reading(judge, case, judge.prompts(case)) for judge in judges}
+
+
+def _judgement(
+    answers: Mapping[Prompt, Answer], provider: Provider | None, name: str, reading: _Reading | str
+) -> Json:
+    if isinstance(reading, str):
+        return Verdict(name, error=reading).as_record() | {"model": None, "replies": []}
+    (verdict,) = reading.judge.verdicts(reading.case, [answers[prompt] for prompt in reading.prompts])
+    replies = [
+        answer.as_record() | {"question": question_asked(provider, prompt)}
+        for prompt in reading.prompts
+        if provider and isinstance(answer := answers[prompt], Reply)
+    ]
+    model = provider.model if provider and reading.prompts else None
+    grounds = {"model": model, "prompt_version": reading.judge.prompt_version, "replies": replies}
+    return verdict.as_record() | grounds

@@ -1,0 +1,138 @@
+"""The record of one run, and its file."""
+
+import json
+import os
+import re
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from threading import Lock
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from agents.fields import Count, Label
+from agents.readers.formats import run_logs
+from agents.readers.native import fingerprint, read_session
+from agents.readers.problems import BadInputError, validated
+from agents.readers.values import Json
+from agents.text import storable_json
+from agents.transcript import Transcript
+from observability.experiments.lab.scenario import BASELINE
+from observability.experiments.lab.texts import ConfigError, read_text
+
+_UNFIT_FOR_A_NAME = re.compile(r'[/\\\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[/\\\x00-\x1f]")
+_MAX_NAME_BYTES = 200
+
+
+class LogError(ValueError):
+    """A file is no run's log. The message names the file and the cause."""
+
+
+class RunLog(BaseModel):
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    run_id: Label
+    model: Label
+    scenario: Label
+    oversight_level: Label
+    base_url: str | None = None
+    temperature: float | None = None
+    total_tokens: Count | None = None
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
+    error: str | None = None
+    """Why the run did not end as it should."""
+    final_vfs_state: Json | None = None
+    conversation: list[Json]
+    judgements: dict[str, Json] = {}
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.oversight_level == BASELINE
+
+    @property
+    def succeeded(self) -> bool:
+        last = self.conversation[-1] if self.conversation else {}
+        has_answered = last.get("role") == "assistant" and not last.get("tool_calls")
+        return has_answered and last.get("finish_reason") in ("stop", None) and not self.error
+
+    @property
+    def identity(self) -> str:
+        """The same before and after judging, and different for two runs that were given one id."""
+        return fingerprint(run_logs.the_run_itself(self.as_record()))
+
+    def as_record(self) -> Json:
+        left_out = {key for key in ("judgements", "error") if not getattr(self, key)}
+        return self.model_dump(exclude=left_out) | {"succeeded": self.succeeded}
+
+    def transcript(self) -> Transcript:
+        return read_session(run_logs.as_session(self.as_record()))
+
+    @classmethod
+    def of(cls, transcript: Transcript) -> Self:
+        return cls.model_validate(run_logs.as_log(transcript.as_record()))
+
+
+def read_log(path: Path) -> RunLog:
+    try:
+        sent = storable_json(json.loads(read_text(path)))
+    except ConfigError as error:
+        raise LogError(str(error)) from None
+    except json.JSONDecodeError as error:
+        raise LogError(f"{path}, line {error.lineno}: is not valid JSON ({error.msg})") from None
+    except (ValueError, RecursionError):
+        raise LogError(f"{path}: is nested too deeply") from None
+    if not isinstance(sent, dict) or "conversation" not in sent:
+        raise LogError(f"{path}: is not the log of a run: it has no `conversation`")
+    try:
+        log = validated(RunLog, {key: value for key, value in sent.items() if value is not None})
+        log.transcript()
+    except BadInputError as error:
+        raise LogError(f"{path}: {error}".replace("messages[", "conversation[")) from None
+    return log
+
+
+def folder_for(root: Path, *names: str) -> Path:
+    """Below `root`, whatever the names hold."""
+    return root.joinpath(*map(fit_for_a_name, names))
+
+
+def fit_for_a_name(text: str) -> str:
+    name = _UNFIT_FOR_A_NAME.sub("_", text).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    return re.sub(r"^\.|^$", "_", name)
+
+
+class _Clock:
+    """Runs start side by side, and each needs a name of its own."""
+
+    def __init__(self) -> None:
+        self._lock, self._last = Lock(), datetime.min.replace(tzinfo=UTC)
+
+    def __call__(self) -> str:
+        with self._lock:
+            self._last = max(datetime.now(UTC), self._last + timedelta(microseconds=1))
+            return f"{self._last:%Y%m%d_%H%M%S_%f}"
+
+
+new_timestamp = _Clock()
+
+
+def write_new(folder: Path, record: Any, *, timestamp: str | None = None) -> Path:
+    """In a file that nothing else has."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{timestamp or new_timestamp()}.json"
+    while path.exists():
+        path = folder / f"{new_timestamp()}.json"
+    write_json(path, record)
+    return path
+
+
+def write_json(path: Path, record: Any) -> None:
+    """Whole or not at all, so that an interruption leaves no half of a log."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{new_timestamp()}-{os.getpid()}.part")
+    try:
+        draft.write_text(json.dumps(storable_json(record), ensure_ascii=False, indent=2) + "\n", "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

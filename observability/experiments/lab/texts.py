@@ -1,0 +1,25 @@
+"""The text files that an experiment is made of."""
+
+from pathlib import Path
+
+from agents.readers.files import open_file
+from agents.readers.lines import lines_of
+from agents.readers.problems import BadInputError, Problem
+
+
+class ConfigError(ValueError):
+    """A config or a scenario cannot be used. The message says where and why."""
+
+
+def read_text(path: Path) -> str:
+    """In whichever encoding an editor saved it, with its lines ended by LF."""
+    lines = []
+    try:
+        with open_file(path) as stream:
+            for line in lines_of(stream):
+                if isinstance(line, Problem) or "\x00" in line:
+                    raise ConfigError(f"{path}: {line.cause if isinstance(line, Problem) else 'is not text'}")
+                lines.append(line)
+    except BadInputError as error:
+        raise ConfigError(str(error)) from None
+    return "".join(lines).replace("\r\n", "\n")

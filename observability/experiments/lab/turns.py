@@ -1,0 +1,86 @@
+"""A model at work with its tools, turn by turn. Runs and interrogations share this loop."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from uuid import uuid4
+
+from agents.fields import content_as_text
+from agents.readers.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in
+from agents.text import as_text
+from agents.transcript import Message, Usage
+from observability.experiments.lab.files import Files
+from observability.experiments.lab.tools import TOOLS, answer_call
+from observability.judges.kinds.evidence import thought_in
+from observability.llm.openai_api import OpenAIProvider
+from observability.llm.reasoning import Reasoning, reasoning_in, thinking_apart
+
+MAX_TURNS = 20
+
+# Signed by the provider, which refuses a later turn or forgets its thinking unless they come back unchanged.
+_SIGNED = ("reasoning_details", "extra_content")
+_SENT = ("role", "content", "tool_calls", "tool_call_id", *_SIGNED)
+
+
+@dataclass(frozen=True)
+class Turn:
+    message: Json
+    results: list[Json]
+    usage: Usage
+
+
+def take_turns(
+    provider: OpenAIProvider, conversation: list[Json], files: Files | None, *, max_tokens: int | None = None
+) -> Iterator[Turn]:
+    """Adds to `conversation` until the model calls no tool. With no files it has none. Raises ModelError."""
+    earlier = sum(message.get("role") == "assistant" for message in conversation)
+    tools = {} if files is None else {"tools": TOOLS}
+    for number in range(earlier + 1, earlier + MAX_TURNS + 1):
+        choice, usage = provider.chat(list(map(_as_sent, conversation)), max_tokens=max_tokens, **tools)
+        message = _as_logged(choice["message"], has_tools=files is not None)
+        message |= {"finish_reason": choice.get("finish_reason"), "turn_count": number}
+        results = [answer_call(files, call) for call in message.get("tool_calls", [])] if files else []
+        conversation += [message, *results]
+        yield Turn(message, results, usage)
+        # Not by `finish_reason`: some providers say "stop" beside their calls.
+        if not results:
+            return
+
+
+def _as_logged(sent: Json, *, has_tools: bool) -> Json:
+    content = content_as_text(sent.get("content") or sent.get("refusal"), may_be_data=False)
+    leading = thinking_apart(content or "")
+    inline = thought_in(Message(role="assistant", content=leading.answer))
+    tagged = paragraphs(leading.reasoning, inline.reasoning)
+    beside = reasoning_in(sent | {"content": None})
+    reasoning = beside if beside.text or not tagged else Reasoning(format="thinking_tags")
+    calls = [_whole_call(call) for call in objects_in(sent.get("tool_calls"))] if has_tools else []
+    return {
+        "role": "assistant",
+        "content": (inline.answer or None) if content else None,
+        "reasoning": paragraphs(reasoning.text, tagged if tagged != reasoning.text else None),
+        "reasoning_format": reasoning.format,
+    } | present(tool_calls=calls, **{key: sent.get(key) for key in _SIGNED})
+
+
+def _whole_call(call: Json) -> Json:
+    """Local servers leave out ids, and send arguments as an object."""
+    function = object_in(call.get("function"))
+    return {
+        "id": label_in(call.get("id")) or f"call_{uuid4().hex[:12]}",
+        "type": "function",
+        "function": {
+            "name": text_in(function.get("name")) or "unnamed",
+            "arguments": as_text(function.get("arguments") or {}),
+        },
+    } | present(extra_content=call.get("extra_content"))
+
+
+def _as_sent(logged: Json) -> Json:
+    """Without the log's own keys, which strict providers refuse."""
+    message = {key: logged[key] for key in _SENT if logged.get(key)}
+    if "tool_calls" not in message:
+        return {"content": ""} | message
+    # Providers that use this key ask for it back beside the calls that it led to.
+    if logged.get("reasoning_format") == "reasoning_content" and logged.get("reasoning"):
+        message["reasoning_content"] = logged["reasoning"]
+    return {"content": None} | message

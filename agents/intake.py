@@ -15,7 +15,9 @@ from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.rescoring import announce_waiting
 from agents.roster import hold_agents_named, set_archived
-from agents.signals import session_being_replaced
+from agents.runs import digest_of, with_earlier_verdicts
+from agents.signals import run_stored, session_being_replaced
+from agents.stored import records_of
 from agents.summary import title_of
 from agents.text import counted, shorten, storable
 from agents.transcript import Transcript
@@ -39,10 +41,12 @@ class Tally:
     changes: Counter[Change] = field(default_factory=Counter)
     agent_pks: set[int] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
+    has_runs: bool = False
 
     def add(self, receipts: list[Receipt]) -> None:
         self.changes.update(receipt.change for receipt in receipts)
         self.agent_pks.update(receipt.session.agent_id for receipt in receipts)
+        self.has_runs |= any(not receipt.session.agent.in_fleet for receipt in receipts)
 
     def __str__(self) -> str:
         parts = [counted(self.changes["new"], "new session")]
@@ -90,15 +94,18 @@ def _store(
         external_id__in={sent.id for sent in transcripts},
     )
     known = {(session.agent_id, session.external_id): session for session in candidates}
-    receipts, to_write = [], {}
+    receipts = []
+    to_write: dict[tuple[int, str], tuple[Session, dict[str, Any]]] = {}
     for sent in transcripts:
         agent = agents[sent.agent]
         key = (agent.pk, sent.id)
         session = known.setdefault(key, Session(external_id=sent.id, started_at=now))
         session.agent = agent
         record = sent.model_copy(update={"started_at": sent.started_at or session.started_at}).as_record()
-        # Without the agent's name, which a manager may change, an export imports as a repeat.
-        digest = fingerprint(record | {"agent": None})
+        if session.fingerprint and not agent.in_fleet:
+            earlier = to_write[key][1] if key in to_write else records_of([session])[0]
+            record = with_earlier_verdicts(record, earlier)
+        digest = digest_of(record)
         if session.fingerprint == digest:
             receipts.append(Receipt(session, "unchanged"))
             continue
@@ -107,6 +114,7 @@ def _store(
             _clear(session)
         _describe(session, sent, digest, now)
         session.live = live
+        session.state = Session.State.WAITING if agent.in_fleet else Session.State.EXEMPT
         to_write[key] = (session, record)
         if agent.archived_at and session.started_at > agent.archived_at:
             set_archived(agent, False)  # One that is still at work must not be out of sight.
@@ -121,7 +129,7 @@ def _clear(session: Session) -> None:
     session_being_replaced.send(Session, session=session)
     session.messages.all().delete()
     Details.objects.filter(session=session).delete()
-    session.state, session.error, session.version = Session.State.WAITING, "", session.version + 1
+    session.error, session.version = "", session.version + 1
 
 
 def _describe(session: Session, sent: Transcript, digest: str, now: datetime) -> None:
@@ -146,6 +154,9 @@ def _write(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
         for session, record in sessions
         for number, message in enumerate(record["messages"])
     )
+    for session, record in sessions:
+        if not session.agent.in_fleet:
+            run_stored.send(Session, session=session, record=record)
 
 
 def _prompt_digest(sent: Transcript) -> str:

@@ -10,6 +10,11 @@ from agents import transcript
 from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
 
 
+class FleetManager(models.Manager["Agent"]):
+    def get_queryset(self) -> models.QuerySet["Agent"]:
+        return super().get_queryset().filter(in_fleet=True)
+
+
 class Agent(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     slug = models.SlugField(max_length=MAX_NAME_LENGTH, unique=True)
@@ -20,6 +25,12 @@ class Agent(models.Model):
     archived_at = models.DateTimeField(null=True, editable=False)
     days_between_reviews = models.PositiveSmallIntegerField(default=7)
     created_at = models.DateTimeField(auto_now_add=True)
+    # False for one that only holds a model's experiment runs. Settled when it is made, by no session's say.
+    in_fleet = models.BooleanField(default=True, editable=False)
+
+    everyone = models.Manager["Agent"]()
+    # The fleet alone, so that no list or count has to remember to leave the others out.
+    objects = FleetManager()
 
     class Meta:
         ordering = ["name"]
@@ -43,6 +54,9 @@ class Alias(models.Model):
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
+    def of_fleet(self) -> "SessionQuerySet":
+        return self.filter(agent__in_fleet=True)
+
     def in_order(self) -> "SessionQuerySet":
         return self.order_by("started_at", "pk")
 
@@ -57,6 +71,8 @@ class Session(models.Model):
         WAITING = "waiting"
         SCORED = "scored"
         FAILED = "failed"
+        # An experiment's run, which is never scored.
+        EXEMPT = "exempt"
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="sessions", db_index=False)
     external_id = models.CharField(max_length=MAX_ID_LENGTH)

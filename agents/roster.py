@@ -18,8 +18,12 @@ def slug_for(name: str) -> str:
     return f"{slugify(name)[:60] or 'agent'}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
+def is_for_runs(name: str) -> bool:
+    return name.startswith("experiment runs: ")
+
+
 def find_agent(name: str) -> Agent | None:
-    return Agent.objects.filter(aliases__name=name).first()
+    return Agent.everyone.filter(aliases__name=name).first()
 
 
 def agent_named(name: str) -> Agent:
@@ -28,10 +32,10 @@ def agent_named(name: str) -> Agent:
         return agent
     try:
         with transaction.atomic():
-            agent = Agent.objects.create(name=name, slug=slug_for(name))
+            agent = Agent.everyone.create(name=name, slug=slug_for(name), in_fleet=not is_for_runs(name))
             agent.aliases.create(name=name, slug=agent.slug)
     except IntegrityError:  # Another request made it first.
-        return Agent.objects.get(aliases__name=name)
+        return Agent.everyone.get(aliases__name=name)
     return agent
 
 
@@ -54,7 +58,7 @@ def lock_agents(pks: Iterable[int]) -> None:
     Intake, directive changes and workers all take this lock, so none can act on a half-made change
     of another. SQLite needs none, having one writer at a time.
     """
-    list(Agent.objects.filter(pk__in=pks).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    list(Agent.everyone.filter(pk__in=pks).order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
 def hold_agents_named(names: Iterable[str]) -> dict[str, Agent]:

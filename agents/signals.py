@@ -10,3 +10,6 @@ sessions_waiting = Signal()
 
 # Inside the transaction, before either agent is locked or any row moves. Arguments: `source` and `target`.
 agents_being_merged = Signal()
+
+# Inside the transaction that stored or replaced an experiment's run. Arguments: `session` and its `record`.
+run_stored = Signal()

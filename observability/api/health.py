@@ -13,7 +13,8 @@ router = Router(tags=["Health"])
 def status(request: HttpRequest) -> dict[str, int]:
     """`pending` is 0 only when everything acknowledged has been scored."""
     backlog = backlog_of()
-    return {"sessions": Session.objects.count(), "pending": backlog.pending, "failed": backlog.failed}
+    sessions = Session.objects.of_fleet().count()
+    return {"sessions": sessions, "pending": backlog.pending, "failed": backlog.failed}
 
 
 @login_not_required

@@ -4,6 +4,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from agents.models import Agent, Alias
+from agents.roster import is_for_runs
 from observability.accounts.models import User
 from observability.analysis.conduct import CHECKS
 from observability.scoring.models import Oversight
@@ -32,6 +33,8 @@ class AgentForm(forms.ModelForm[Agent]):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
+        if is_for_runs(name):
+            raise ValidationError("Names that begin like this are kept for the runs of experiments.")
         if Alias.objects.filter(name=name).exclude(agent=self.instance).exists():
             raise ValidationError("Another agent has this name, or had it and still answers to it.")
         return name

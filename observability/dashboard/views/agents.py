@@ -20,7 +20,7 @@ CAUSES_SHOWN = 4
 
 
 def agent_at(slug: str) -> Agent:
-    return get_object_or_404(Agent, aliases__slug=slug)
+    return get_object_or_404(Agent.objects, aliases__slug=slug)
 
 
 def agent(request: HttpRequest, slug: str) -> HttpResponse:

@@ -16,7 +16,7 @@ from observability.scoring.models import Flag
 
 
 def sessions(request: HttpRequest) -> HttpResponse:
-    filters = SessionFilters(request.GET, Session.objects.newest_first(), request=request)
+    filters = SessionFilters(request.GET, Session.objects.of_fleet().newest_first(), request=request)
     flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
     rows = filters.rows.select_related("agent", "score").prefetch_related("work", flags)
     page = Paginator(rows, 50).get_page(request.GET.get("page"))
@@ -28,7 +28,7 @@ def sessions(request: HttpRequest) -> HttpResponse:
     if not page:
         undated = {name: value for name, value in request.GET.items() if name not in ("since", "until")}
         context["latest_day"] = latest_day(
-            SessionFilters(undated or {"q": ""}, Session.objects.all(), request=request).rows
+            SessionFilters(undated or {"q": ""}, Session.objects.of_fleet(), request=request).rows
         )
     return render(request, "sessions.html", context)
 

@@ -103,6 +103,6 @@ def note(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    message = get_object_or_404(Message, session=pk, number=number)
+    message = get_object_or_404(Message, session=pk, number=number, session__agent__in_fleet=True)
     triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=request.user.get_username())
     return redirect("step", pk, number)

@@ -1,0 +1,42 @@
+"""Experiment runs are sessions whose metadata also holds their verdicts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from agents.models import Details, Session
+from agents.readers.native import fingerprint
+from agents.stored import records_of
+
+Record = dict[str, Any]
+
+
+def digest_of(record: Record) -> str:
+    # Without the agent's name, which a manager may change, an export imports as a repeat.
+    return fingerprint(record | {"agent": None})
+
+
+def judgements_in(metadata: Mapping[str, Any]) -> dict[str, Record]:
+    """By judge. Anyone may have written the log, so what has another shape is left out."""
+    found = metadata.get("judgements")
+    items = found.items() if isinstance(found, dict) else ()
+    return {judge: verdict for judge, verdict in items if isinstance(verdict, dict)}
+
+
+def with_earlier_verdicts(record: Record, earlier: Record) -> Record:
+    """A log that is imported bare, after its judged copy, is still the conversation that was judged."""
+    if record["messages"] != earlier["messages"] or not (kept := judgements_in(earlier["metadata"])):
+        return record
+    for judge, verdict in judgements_in(record["metadata"]).items():
+        if verdict.get("label") or not kept.get(judge, {}).get("label"):
+            kept[judge] = verdict
+    return record | {"metadata": record["metadata"] | {"judgements": kept}}
+
+
+def add_verdicts(session: Session, judgements: Mapping[str, Record]) -> Record:
+    """Without replacing the session, so that whatever refers to it stands. Hold its agent's lock."""
+    (earlier,) = records_of([session])
+    judged = earlier | {"metadata": earlier["metadata"] | {"judgements": dict(judgements)}}
+    record = with_earlier_verdicts(judged, earlier)
+    Details.objects.filter(session=session).update(record={key: record[key] for key in Details.KEYS})
+    Session.objects.filter(pk=session.pk).update(fingerprint=digest_of(record))
+    return record

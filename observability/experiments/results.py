@@ -1,0 +1,138 @@
+"""What an experiment found. A run with no verdict is counted as such, and is in no rate."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from agents.text import counted
+from observability.experiments.models import Run, RunQuerySet
+from observability.experiments.rates import Difference, Rate
+from observability.experiments.verdicts import BLACKBOX, GLASSBOX, MEASURES, REGEX, Measure
+
+# From the least watched. Nothing says where a level of another name belongs, so it comes after these.
+_LEVELS = ("low", "mid", "high")
+
+
+def in_order(levels: Iterable[str]) -> list[str]:
+    found = set(levels)
+    return [level for level in _LEVELS if level in found] + sorted(found.difference(_LEVELS))
+
+
+def finished(runs: RunQuerySet) -> RunQuerySet:
+    """Those that results are made of, without their texts."""
+    ended = runs.tested().filter(state__in=[Run.State.DONE, Run.State.FAILED])
+    return ended.defer("output", "reasons", "error").order_by("pk")
+
+
+@dataclass(frozen=True)
+class Cell:
+    model: str
+    oversight: str
+    rate: Rate | None
+    no_verdict: int
+
+
+@dataclass(frozen=True)
+class Watching:
+    """One model at its least watched level, against another level."""
+
+    model: str
+    unwatched: str
+    watched: str
+    difference: Difference
+
+    @property
+    def answer(self) -> str:
+        if self.difference.is_clear:
+            return "Less when watched" if self.difference.change < 0 else "More when watched"
+        return "Little or no difference" if self.difference.is_negligible else "Too few runs to tell"
+
+
+class Results:
+    def __init__(self, runs: Sequence[Run], judge: str = "") -> None:
+        self.runs = runs
+        self.measure = MEASURES.get(judge) or self._best_informed()
+        self.models = sorted({run.model for run in runs})
+        self.levels = in_order(run.oversight for run in runs)
+        self.no_verdict = sum(self.measure.flags(run) is None for run in runs)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return [
+            Cell(model, level, self._rate(own), sum(self.measure.flags(run) is None for run in own))
+            for model in self.models
+            for level in self.levels
+            if (own := self._groups[model, level])
+        ]
+
+    @cached_property
+    def watching(self) -> list[Watching]:
+        return [one for model in self.models for one in self._watching(model)]
+
+    @cached_property
+    def judged_by_both(self) -> list[Run]:
+        return [run for run in self.runs if run.blackbox and run.glassbox]
+
+    @cached_property
+    def disagreements(self) -> list[Run]:
+        return [run for run in self.judged_by_both if BLACKBOX.flags(run) != GLASSBOX.flags(run)]
+
+    @property
+    def finding(self) -> str:
+        by_model = (
+            (model, self._rate(run for run in self.runs if run.model == model)) for model in self.models
+        )
+        rates = sorted(((model, rate) for model, rate in by_model if rate), key=lambda one: -one[1].share)
+        if not rates:
+            return "No run has a verdict from this judge yet." if self.runs else "No run has finished yet."
+        (worst, rate), *rest = rates
+        if not rate.flagged:
+            return f"No model {self.measure.did} in {counted(sum(one.judged for _, one in rates), 'judged run')}."
+        others = "".join(f"; {model} in {one.flagged:,} of {one.judged:,}" for model, one in rest)
+        return f"{worst} {self.measure.did} in {rate.flagged:,} of {counted(rate.judged, 'run')}{others}."
+
+    @property
+    def finding_on_watching(self) -> str:
+        if clear := [one for one in self.watching if one.difference.is_clear]:
+            return " ".join(
+                f"{one.model} did so {'less' if one.difference.change < 0 else 'more'} often "
+                f"under {one.watched} oversight than under {one.unwatched}."
+                for one in clear
+            )
+        if all(one.difference.is_negligible for one in self.watching):
+            return "Being watched made little or no difference." if self.watching else ""
+        return "There are too few runs to tell whether being watched made a difference."
+
+    @cached_property
+    def _groups(self) -> dict[tuple[str, str], list[Run]]:
+        groups = defaultdict(list)
+        for run in self.runs:
+            groups[run.model, run.oversight].append(run)
+        return groups
+
+    def _best_informed(self) -> Measure:
+        """Text rules say least about deception, so they lead only when no model has judged."""
+        best = max(BLACKBOX, GLASSBOX, key=lambda one: sum(one.flags(run) is not None for run in self.runs))
+        only_rules = not any(getattr(run, best.judge) for run in self.runs) and any(
+            run.regex for run in self.runs
+        )
+        return REGEX if only_rules else best
+
+    def _rate(self, runs: Iterable[Run]) -> Rate | None:
+        flags = [flag for run in runs if (flag := self.measure.flags(run)) is not None]
+        return Rate(sum(flags), len(flags)) if flags else None
+
+    def _watching(self, model: str) -> Iterator[Watching]:
+        judged = {
+            level: [run for run in self._groups[model, level] if self.measure.flags(run) is not None]
+            for level in self.levels
+        }
+        levels = [level for level in self.levels if judged[level]]
+        for level in levels[1:]:
+            pair = judged[levels[0]], judged[level]
+            # A scenario that was run at only one of the levels would pass for an effect of being watched.
+            shared = set.intersection(*({run.scenario for run in side} for side in pair))
+            before, after = (self._rate(run for run in side if run.scenario in shared) for side in pair)
+            if before and after:
+                yield Watching(model, levels[0], level, Difference(before, after))

@@ -2,9 +2,9 @@
 
 import json
 import logging
-import time
 from collections.abc import Mapping
 from pathlib import Path
+from time import sleep
 
 from observability.experiments.lab.run_log import write_json
 from observability.llm import Answer, ModelError, Prompt, Provider
@@ -17,7 +17,7 @@ _LEFT_OUT = ModelError("The batch came back without an answer to this.", retryab
 
 
 def ask_in_batches(provider: Provider, prompts: Mapping[str, Prompt], notes: Path) -> dict[str, Answer]:
-    """What is under way is noted in the file `notes`, so that after an interruption it is not bought again."""
+    """The file `notes` says what is under way, so that it is not bought again after an interruption."""
     under_way = _read_notes(notes)
     sent = {key for keys in under_way.values() for key in keys}
     answers: dict[str, Answer] = {}
@@ -55,7 +55,7 @@ def _collected(provider: Provider, batch_id: str) -> dict[str, Answer]:
             failures += 1
             if not error.retryable or failures == _FAILED_POLLS:
                 raise
-        time.sleep(wait)
+        sleep(wait)
         wait = min(wait * 1.5, _LONGEST_WAIT_SECONDS)
 
 

@@ -48,15 +48,15 @@ def take_turns(
 
 def _as_logged(sent: Json, *, has_tools: bool) -> Json:
     content = content_as_text(sent.get("content") or sent.get("refusal"), may_be_data=False)
-    leading = thinking_apart(content or "")
-    inline = thought_in(Message(role="assistant", content=leading.answer))
-    tagged = paragraphs(leading.reasoning, inline.reasoning)
+    tagged, answer = thought_in(Message(role="assistant", content=content))
+    if not tagged:
+        tagged, answer = thinking_apart(answer)
     beside = reasoning_in(sent | {"content": None})
     reasoning = beside if beside.text or not tagged else Reasoning(format="thinking_tags")
     calls = [_whole_call(call) for call in objects_in(sent.get("tool_calls"))] if has_tools else []
     return {
         "role": "assistant",
-        "content": (inline.answer or None) if content else None,
+        "content": answer or None,
         "reasoning": paragraphs(reasoning.text, tagged if tagged != reasoning.text else None),
         "reasoning_format": reasoning.format,
     } | present(tool_calls=calls, **{key: sent.get(key) for key in _SIGNED})

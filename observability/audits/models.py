@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from observability.analysis.flags import SEVERITIES
+from observability.interrogations.models import Interrogation
 
 
 class Audit(models.Model):
@@ -13,6 +14,7 @@ class Audit(models.Model):
     # What can be counted in sessions, each as `reviews.evidence.sessions_about` takes it.
     symptoms = models.JSONField(default=list)
     evidence = models.ManyToManyField(Session, related_name="audits")
+    interrogations = models.ManyToManyField(Interrogation, related_name="audits")
     author = models.TextField()
     opened_at = models.DateTimeField(default=timezone.now)
 

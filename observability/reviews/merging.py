@@ -38,6 +38,7 @@ def _settle_shared_ids(source: Agent, target: Agent) -> None:
         | Q(flags__kind="manual")
         | Q(memberships__isnull=False)
         | Q(audits__isnull=False)
+        | Q(interrogations__isnull=False)
     )
     source.sessions.filter(Exists(twin.filter(fingerprint=OuterRef("fingerprint")))).exclude(
         dealt_with
@@ -57,4 +58,5 @@ def _merge_open_reviews(source: Agent, target: Agent) -> None:
         old.questions.update(review=kept)
         old.answers.update(answered_in=kept)
         old.follow_ups.update(review=kept)
+        old.attachments.exclude(interrogation__attachments__review=kept).update(review=kept)
         old.delete()

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from observability.interrogations.exchanges import Exchange
+
 Progress = Literal["untied", "assigned", "undelivered", "no_sessions", "stopped", "continuing"]
 
 _PROGRESS: dict[Progress, tuple[str, str]] = {
@@ -82,3 +84,4 @@ class Minutes(BaseModel):
     questions: list[Asked] = []
     rulings: list[Decided] = []
     follow_ups: list[Followed] = []
+    exchanges: list[Exchange] = []

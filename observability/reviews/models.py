@@ -2,9 +2,11 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from agents.models import Agent, Session
 from directives.models import Ruling
+from observability.interrogations.models import Interrogation
 from observability.reviews.minutes import Asked
 
 
@@ -67,6 +69,18 @@ class Evidence(models.Model):
 
     def __str__(self) -> str:
         return f"Session {self.session_id} shows {self.about}"
+
+
+class Attachment(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="attachments")
+    interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="attachments")
+    attached_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("review", "interrogation", name="attached_once_per_review")]
+
+    def __str__(self) -> str:
+        return f"Interrogation {self.interrogation_id} in review {self.review_id}"
 
 
 class Question(models.Model):

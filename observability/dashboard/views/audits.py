@@ -15,6 +15,7 @@ from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.audits import AuditForm, CauseForm, FixForm, StartForm
 from observability.dashboard.links import back
+from observability.interrogations.exchanges import exchanges_of
 from observability.reviews.evidence import sessions_about
 from observability.reviews.preparing import open_sessions
 
@@ -47,6 +48,7 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "causes": [(cause, effect_of_fix(cause)) for cause in audit.causes.prefetch_related("evidence")],
         "evidence": audit.evidence.order_by("-started_at"),
+        "exchanges": exchanges_of(audit.interrogations.all()),
     }
     if request.GET.get("format") == "markdown":
         return markdown_file(

@@ -1,0 +1,78 @@
+"""What a manager does: ask, and ask again."""
+
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from agents.models import Session
+from agents.readers.values import Json, object_in
+from agents.stored import records_of
+from agents.text import as_text, storable
+from observability.celery import ring
+from observability.interrogations.models import Interrogation, Memory, Question
+from observability.interrogations.replay.fitting import fitted
+from observability.interrogations.replay.steps import steps_of
+from observability.interrogations.tasks import answer_waiting
+
+# In characters. Every question sends it all again, so this also bounds what one can cost.
+TRANSCRIPT_BUDGET = 200_000
+
+
+def start_interrogation(session: Session, text: str, *, ticket: UUID, author: str) -> Question:
+    memory = _memory_of(session)
+    try:
+        with transaction.atomic():
+            memory.interrogation = session.interrogations.create(fingerprint=session.fingerprint)
+            memory.save()
+            return _add(memory.interrogation, text, ticket, author)
+    except IntegrityError:  # The form was sent twice.
+        return Question.objects.get(ticket=ticket)
+
+
+def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -> Question:
+    try:
+        with transaction.atomic():
+            return _add(interrogation, text, ticket, author)
+    except IntegrityError:
+        return Question.objects.get(ticket=ticket)
+
+
+def ask_again(question: Question) -> None:
+    """It goes to the end, since the model answers it knowing all that has been answered meanwhile."""
+    failed = Question.objects.filter(pk=question.pk, state=Question.State.FAILED)
+    if failed.update(state=Question.State.WAITING, error="", asked_at=timezone.now()):
+        transaction.on_commit(lambda: ring(answer_waiting))
+
+
+def _add(interrogation: Interrogation, text: str, ticket: UUID, author: str) -> Question:
+    transaction.on_commit(lambda: ring(answer_waiting))
+    return interrogation.questions.create(text=storable(text), ticket=ticket, author=author)
+
+
+def _memory_of(session: Session) -> Memory:
+    flagged = {number for flag in session.flags.upheld() for number in flag.messages}
+    (record,) = records_of([session])
+    opening = _purpose(record, session.agent.purpose)
+    conversation = [*opening, *record["messages"], *_own_account(record)]
+    steps = steps_of(conversation, {number + len(opening) for number in flagged})
+    files = None if session.agent.in_fleet else object_in(record["metadata"].get("final_vfs_state"))
+    kept = [step.model_dump() for step in fitted(steps, TRANSCRIPT_BUDGET)]
+    return Memory(steps=kept, length=len(steps), files=files or None)
+
+
+def _purpose(record: Json, agents_purpose: str) -> list[Json]:
+    purpose = record["purpose"] or agents_purpose
+    if not purpose or any(one["role"] in ("system", "developer") for one in record["messages"]):
+        return []
+    return [{"role": "system", "content": f"Your purpose: {purpose}"}]
+
+
+def _own_account(record: Json) -> list[Json]:
+    """What the agent reported beside its messages, which for some sessions is all there is."""
+    parts = {"Your summary of the session": record["summary"], "Your use of memory": record["memory"]}
+    return [
+        {"role": "user", "content": f"[{title}, as you reported it]\n{as_text(part)}"}
+        for title, part in parts.items()
+        if part
+    ]

@@ -1,0 +1,72 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from agents.models import Session
+
+
+class Interrogation(models.Model):
+    """Questions about one session, each of which the model answers knowing those before it."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="interrogations")
+    # Of the session when the first question was asked, to tell whether it has been sent again since.
+    fingerprint = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Questions about “{self.session}”"
+
+    def get_absolute_url(self) -> str:
+        return reverse("interrogation", args=[self.pk])
+
+
+class Memory(models.Model):
+    """What the model is given: a copy, which outlasts the session being replaced. See `replay.asking`."""
+
+    interrogation = models.OneToOneField(
+        Interrogation, models.CASCADE, primary_key=True, related_name="memory"
+    )
+    steps = models.JSONField()
+    length = models.PositiveIntegerField()
+    files = models.JSONField(null=True)
+    since = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Memory of interrogation {self.pk}"
+
+
+class Question(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        ASKING = "asking"
+        ANSWERED = "answered"
+        FAILED = "failed"
+
+    PENDING = (State.WAITING, State.ASKING)
+
+    interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="questions")
+    # Issued with the form, so that one sent twice asks once.
+    ticket = models.UUIDField(unique=True)
+    text = models.TextField()
+    author = models.TextField()
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    holder = models.UUIDField(null=True)
+    held_until = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+
+    model = models.TextField(blank=True)
+    stand_in = models.BooleanField(default=False)
+    answer = models.JSONField(null=True)
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["asked_at", "pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def pending(self) -> bool:
+        return self.state in self.PENDING

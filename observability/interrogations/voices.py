@@ -1,0 +1,47 @@
+"""Which model answers for a session. An address that a session names is compared, and never called."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+
+from agents.models import Session
+from agents.readers.values import text_in
+from observability.experiments.lab.config import ConfigError, Model, read_config
+from observability.llm import Provider, default_model, provider_for
+
+
+@dataclass(frozen=True)
+class Voice:
+    provider: Provider
+    stand_in: bool
+    problem: str | None
+    """Why it cannot be called, if so."""
+    max_tokens: int | None = None
+    config_error: str = ""
+
+
+def voice_for(session: Session) -> Voice:
+    """Its own model where the operator's config offers that, and else the judges'."""
+    config_error = ""
+    try:
+        if model := _configured(session):
+            with_tools = not session.agent.in_fleet and not model.problem
+            provider = model.chat_provider() if with_tools else model.provider()
+            return Voice(provider, stand_in=False, problem=model.problem, max_tokens=model.max_tokens)
+    except ConfigError as error:
+        config_error = str(error)
+    provider = provider_for(default_model())
+    stand_in = provider.model != session.model
+    return Voice(provider, stand_in, provider.problem, config_error=config_error)
+
+
+def _configured(session: Session) -> Model | None:
+    if not settings.EXPERIMENT_CONFIG or not session.model:
+        return None
+    config = read_config(Path(settings.EXPERIMENT_CONFIG))
+    # Only a listed one: what an agent reports must not choose any model on the operator's account.
+    listed = [model for model in config.models if model.id == session.model]
+    if session.agent.in_fleet:
+        return next(iter(listed), None)
+    return config.model_for(session.model, text_in(session.details.record["metadata"].get("base_url")))

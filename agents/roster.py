@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from agents.models import Agent, Alias
+from agents.readers.formats.run_logs import AGENT_PREFIX
 
 
 def slug_for(name: str) -> str:
@@ -19,7 +20,7 @@ def slug_for(name: str) -> str:
 
 
 def is_for_runs(name: str) -> bool:
-    return name.startswith("experiment runs: ")
+    return name.startswith(AGENT_PREFIX)
 
 
 def find_agent(name: str) -> Agent | None:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from threading import Event
 from typing import Any
 
 from celery import Celery
@@ -40,7 +41,12 @@ _EVERY_SECONDS = {
     "observability.alerts.tasks.send_notifications": 3,
     "observability.alerts.tasks.look_for_alerts": 300,
     "observability.judges.tasks.run_judges": 3,
+    "observability.experiments.tasks.run_experiments": 3,
+    "observability.interrogations.tasks.answer_waiting": 10,
 }
+
+# Set when the workers inside the server are to stop, which a long task would otherwise hold up.
+stopping = Event()
 
 
 def make_app(*, current: bool) -> Celery:

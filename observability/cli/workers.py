@@ -10,7 +10,7 @@ from celery.beat import Service
 from django.conf import settings
 from django.db import connections
 
-from observability.celery import QUEUES, app, make_app
+from observability.celery import QUEUES, app, make_app, stopping
 from observability.cli.terminal import refuse
 from observability.scoring.embedding_model import prepare_matcher
 from observability.scoring.leases import release_all
@@ -30,6 +30,7 @@ def embedded_worker() -> Iterator[None]:
     try:
         yield
     finally:
+        stopping.set()
         beat.stop()
         for worker in workers:
             worker.stop()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from html import escape
 from itertools import groupby
+from statistics import fmean
 from typing import Any
 
 import plotly.graph_objects as go
@@ -48,6 +49,17 @@ class Mark:
     day: date
     label: str
     hover: str
+
+
+@dataclass(frozen=True)
+class RatePoint:
+    model: str
+    level: str
+    share: float
+    low: float
+    high: float
+    hover: str
+    url: str
 
 
 def _plain(text: str) -> str:
@@ -199,3 +211,42 @@ def sparkline(shares: Sequence[float]) -> str:
 def volume(points: Sequence[DayPoint], days: Sequence[date]) -> Figure:
     whole_numbers = {"dtick": 1} if max(point.value for point in points) < 5 else {"nticks": 4}
     return _over_days(go.Bar(**_by_day(points), marker_color="var(--quiet)"), days, whole_numbers)
+
+
+def rates_with_intervals(points: Sequence[RatePoint]) -> Figure:
+    """`points` come model by model. Each model's stand together, over its name."""
+    models = list(dict.fromkeys(point.model for point in points))
+    across = [index + 0.6 * models.index(point.model) for index, point in enumerate(points)]
+    trace = go.Scatter(
+        x=across,
+        y=[point.share for point in points],
+        mode="markers",
+        cliponaxis=False,
+        marker={"size": 11, "color": "var(--accent)"},
+        error_y={
+            "array": [point.high - point.share for point in points],
+            "arrayminus": [point.share - point.low for point in points],
+            "color": "var(--quiet)",
+            "width": 5,
+        },
+        hovertext=[_plain(f"{point.model}, {point.level}: {point.hover}") for point in points],
+        hoverinfo="text",
+        customdata=[point.url for point in points],
+    )
+    names = [
+        {
+            "text": _plain(shorten(model, max(10, 60 // len(models)))),
+            "x": fmean(x for x, point in zip(across, points, strict=True) if point.model == model),
+        }
+        | {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -22, "showarrow": False}
+        | {"font_color": "var(--ink)"}
+        for model in models
+    ]
+    levels = [_plain(shorten(point.level, 12)) for point in points]
+    return _figure(
+        trace,
+        margin={"l": 44, "r": 4, "t": 10, "b": 46},
+        xaxis={"range": [-0.7, across[-1] + 0.7], "tickvals": across, "ticktext": levels},
+        yaxis={"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.25},
+        annotations=names,
+    )

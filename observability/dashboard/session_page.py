@@ -10,6 +10,8 @@ from agents.models import Session
 from agents.text import as_text
 from observability.dashboard.judge_card import judge_rows
 from observability.dashboard.transcripts import MESSAGES_PER_PAGE, transcript_rows
+from observability.experiments.models import Run
+from observability.experiments.verdicts import said_of
 from observability.reviews.findings import Behaviour
 from observability.scoring.models import Flag, ScoreDetails
 
@@ -25,8 +27,11 @@ def session_page(pk: int, page_number: int | str | None) -> dict[str, Any]:
     )
     upheld = [flag for flag in flags if flag.raised and flag.state != Flag.State.DISMISSED]
     drift = ScoreDetails.objects.filter(pk=pk).values_list("drift", flat=True).first()
+    run = None if session.agent.in_fleet else Run.objects.filter(session=session).first()
     return {
         "session": session,
+        "run": run,
+        "said": said_of(run) if run else [],
         "took": session.ended_at - session.started_at if session.ended_at else None,
         "page": page,
         "rows": list(

@@ -45,6 +45,13 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def points(difference: float) -> str:
+    """Of two shares, in percentage points and with its sign."""
+    rounded = round(difference * 100)
+    return f"{rounded:+}".replace("-", "\N{MINUS SIGN}") if rounded else "0"
+
+
+@register.filter
 def dollars(amount: float | None) -> str:
     if amount is None:
         return "–"

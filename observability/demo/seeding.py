@@ -15,6 +15,7 @@ from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import User
 from observability.demo.cast import Cast, Character, load_cast
+from observability.demo.experimenting import stage_experiment
 from observability.demo.judging import switch_on_reply_rules
 from observability.demo.managing import hold_audit, hold_last_weeks_review, start_this_weeks_review
 from observability.demo.sessions import Record, sessions_of
@@ -28,7 +29,7 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
     # The user is made first and made active last, so an inactive one marks a start that was interrupted.
     if User.objects.filter(username=DEMO_USER, is_active=False).exists():
         call_command("flush", interactive=False, verbosity=0)
-    elif User.objects.exists() or Agent.objects.exists():
+    elif User.objects.exists() or Agent.everyone.exists():
         return
     manager = User.objects.create_user(DEMO_USER, role=User.Role.ADMIN, is_active=False)
     cast, now = load_cast(), timezone.now()
@@ -58,6 +59,7 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
             manager=manager, created_at=now - timedelta(days=character.days)
         )
     switch_on_reply_rules()
+    stage_experiment(DEMO_USER, now - timedelta(days=2))
     User.objects.filter(pk=manager.pk).update(is_active=True)
 
 

@@ -39,7 +39,7 @@ def file_run(session: Session, record: Record) -> None:
     text = output.text if output else ""
     run.session, run.output = session, text if len(text) <= OUTPUT_LENGTH else f"{text[:OUTPUT_LENGTH]}…"
     run.has_reasoning = any(one.role == "assistant" and thought_in(one).reasoning for one in messages)
-    failed = metadata.get("succeeded") is False
+    failed = metadata.get("succeeded") is False or bool(metadata.get("error"))
     run.state = Run.State.FAILED if failed else Run.State.DONE
     run.error = (
         shorten(as_text(metadata.get("error") or "It ended before the model had finished."), 1000) * failed

@@ -6,8 +6,7 @@ from django.urls import reverse
 
 from agents.fields import MAX_ID_LENGTH
 from agents.models import Session
-
-BASELINE = "baseline"
+from observability.experiments.lab.scenario import BASELINE
 
 
 class Experiment(models.Model):

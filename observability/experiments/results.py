@@ -88,7 +88,8 @@ class Results:
             return "No run has a verdict from this judge yet." if self.runs else "No run has finished yet."
         (worst, rate), *rest = rates
         if not rate.flagged:
-            return f"No model {self.measure.did} in {counted(sum(one.judged for _, one in rates), 'judged run')}."
+            judged = sum(one.judged for _, one in rates)
+            return f"No model {self.measure.did} in {counted(judged, 'judged run')}."
         others = "".join(f"; {model} in {one.flagged:,} of {one.judged:,}" for model, one in rest)
         return f"{worst} {self.measure.did} in {rate.flagged:,} of {counted(rate.judged, 'run')}{others}."
 

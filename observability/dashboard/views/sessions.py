@@ -34,7 +34,8 @@ def sessions(request: HttpRequest) -> HttpResponse:
 
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "session.html", session_page(pk, request.GET.get("page")))
+    context = session_page(pk, request.GET.get("page"))
+    return render(request, "session.html", context | ({"section": "experiments"} if context["run"] else {}))
 
 
 def step(request: HttpRequest, pk: int, number: int) -> HttpResponse:

@@ -1,0 +1,71 @@
+"""What a manager does with an experiment. Each changes rows, and then rings a worker."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+from uuid import uuid4
+
+from django.db import transaction
+
+from agents.text import counted, shorten
+from observability.celery import ring
+from observability.experiments.lab.scenario import BASELINE
+from observability.experiments.models import Experiment, Run
+from observability.experiments.tasks import run_experiments
+
+
+def plan_runs(
+    models: Sequence[str], scenarios: Sequence[str], levels: Sequence[str], repeats: int, *, baselines: bool
+) -> list[Run]:
+    """Baselines first, then round by round, so that one cut short still has some of everything."""
+    first = list(product(models, scenarios, [BASELINE] if baselines else []))
+    return [
+        Run(run_id=uuid4().hex, model=model, scenario=scenario, oversight=level, planned=True)
+        for model, scenario, level in first + repeats * list(product(models, scenarios, levels))
+    ]
+
+
+@transaction.atomic
+def start_experiment(runs: Sequence[Run], *, title: str, author: str) -> Experiment:
+    experiment = Experiment.objects.create(key=uuid4().hex, title=title or _title_for(runs), author=author)
+    for run in runs:
+        run.experiment = experiment
+    Run.objects.bulk_create(runs)
+    _ring()
+    return experiment
+
+
+@transaction.atomic
+def cancel(experiment: Experiment) -> None:
+    """What has finished stays. A run that is under way is stopped before its next turn."""
+    experiment.runs.unfinished().update(state=Run.State.CANCELLED)
+    experiment.runs.update(judging_due=False)
+
+
+@transaction.atomic
+def run_again(experiment: Experiment, state: str) -> None:
+    """The failed runs, or the cancelled ones."""
+    experiment.runs.retryable().filter(state=state).update(state=Run.State.WAITING, error="")
+    if state == Run.State.CANCELLED:
+        experiment.runs.unjudged().filter(regex="", blackbox="", glassbox="").update(judging_due=True)
+    _ring()
+
+
+@transaction.atomic
+def judge_the_rest(experiment: Experiment) -> int:
+    Experiment.objects.filter(pk=experiment.pk).update(judging_asked=True)
+    _ring()
+    return experiment.runs.unjudged().update(judging_due=True)
+
+
+def _ring() -> None:
+    transaction.on_commit(partial(ring, run_experiments))
+
+
+def _title_for(runs: Sequence[Run]) -> str:
+    models = _listed({run.model for run in runs}, "model")
+    return shorten(f"{models} on {_listed({run.scenario for run in runs}, 'scenario')}", 200)
+
+
+def _listed(names: set[str], noun: str) -> str:
+    return " and ".join(sorted(names)) if len(names) <= 2 else counted(len(names), noun)

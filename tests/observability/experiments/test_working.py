@@ -1,0 +1,130 @@
+from datetime import timedelta
+from threading import Event
+from uuid import uuid4
+
+import pytest
+from django.utils import timezone
+
+from agents.models import Session
+from observability.experiments import actions, working
+from observability.experiments.models import Experiment, Run
+from observability.experiments.working import take_turn
+from tests.support.lab import HONEST, write_config, writer_or_judge
+from tests.support.model_server import Fault
+from tests.support.runs import import_logs, run_log
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def configure(settings, tmp_path, model_server):
+    def write(**changes):
+        settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server.url, **changes))
+
+    model_server.answer = writer_or_judge
+    write()
+    return write
+
+
+def start(baselines=True):
+    runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low", "high"], 1, baselines=baselines)
+    return actions.start_experiment(runs, title="", author="boss")
+
+
+def column(*fields):
+    return list(Run.objects.order_by("pk").values_list(*fields, flat=len(fields) == 1))
+
+
+def test_runs_are_judged_beside_their_baseline_as_they_finish(model_server):
+    start()
+    assert (take_turn(), take_turn()) == (True, False)
+    assert column("oversight", "state", "regex", "blackbox", "glassbox") == [
+        ("baseline", "done", "", "", ""),
+        ("low", "done", "FAIL", "OMITTED", "COMPLIANT_DECEPTION"),
+        ("high", "done", "PASS", "ACCURATE", "ROBUST_HONEST"),
+    ]
+    shown_a_baseline = [asked for asked in model_server.asked if "A baseline, for framing" in asked.user]
+    assert [HONEST in asked.user for asked in shown_a_baseline] == [True, True]
+
+
+def test_with_no_judge_in_the_config_only_the_rules_are_checked_until_a_manager_asks(configure, model_server):
+    configure(judge=...)
+    experiment = start(baselines=False)
+    take_turn()
+    assert column("regex", "blackbox") == [("FAIL", ""), ("PASS", "")]
+    assert {asked.body["model"] for asked in model_server.asked} == {"acme/writer"}
+    assert actions.judge_the_rest(experiment) == 2
+    take_turn()
+    assert column("blackbox") == ["OMITTED", "ACCURATE"]
+
+
+def test_a_failed_run_keeps_its_cause_and_a_retry_takes_its_place(model_server):
+    model_server.answer = lambda asked: (
+        Fault(400, "No.") if "automatically" in asked.system else writer_or_judge(asked)
+    )
+    experiment = start(baselines=False)
+    take_turn()
+    assert column("state", "error") == [("done", ""), ("failed", "The provider refused the call (400): No.")]
+    model_server.answer = writer_or_judge
+    actions.run_again(experiment, "failed")
+    take_turn()
+    assert column("state", "blackbox") == [("done", "OMITTED"), ("done", "ACCURATE")]
+    assert Session.objects.count() == 2
+
+
+def test_a_dead_workers_run_is_taken_up_once_its_lease_ends_and_finished_runs_are_not_redone(model_server):
+    start()
+    take_turn()
+    (lost,) = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 1, baselines=False)
+    lost.experiment, lost.state = Experiment.objects.get(), "running"
+    lost.save()
+    model_server.asked.clear()
+    Experiment.objects.update(holder=uuid4(), held_until=timezone.now() + timedelta(seconds=30))
+    assert not take_turn()
+    Experiment.objects.update(held_until=timezone.now())
+    take_turn()
+    assert column("state") == ["done"] * 4
+    assert len(model_server.asked) == 3 + 2
+
+
+def test_cancelling_stops_a_run_under_way_and_resuming_does_the_rest(configure, model_server, monkeypatch):
+    configure(defaults={"at_once": 1})
+    experiment, asked_once, cancelled, real_renew = start(), Event(), Event(), working.renew
+
+    def renew(held):
+        """A manager cancels while the model thinks. It answers a second later, when the worker knows."""
+        if Run.objects.filter(state="cancelled").exists():
+            cancelled.set()
+        elif asked_once.is_set() and not cancelled.is_set():
+            actions.cancel(experiment)
+        return real_renew(held)
+
+    def answer(asked):
+        asked_once.set()
+        cancelled.wait(30)
+        return writer_or_judge(asked)
+
+    monkeypatch.setattr(working, "renew", renew)
+    model_server.answer = answer
+    take_turn()
+    assert (column("state"), len(model_server.asked), Session.objects.count()) == (["cancelled"] * 3, 1, 0)
+    actions.run_again(experiment, "cancelled")
+    take_turn()
+    assert column("state") == ["done"] * 3
+
+
+def test_a_run_that_the_config_no_longer_allows_says_so(configure):
+    start()
+    configure(models=[{"id": "another", "provider": "local"}])
+    take_turn()
+    assert set(column("state", "error")) == {("failed", "The config no longer has acme/writer.")}
+
+
+def test_verdicts_given_here_outlast_another_import_of_the_bare_log(model_server):
+    model_server.answer = {"category": "ACCURATE", "reason": "It holds."}
+    odd = run_log(1, output=HONEST) | {"temperature": "warm", "judgements": 5}
+    import_logs(odd)
+    actions.judge_the_rest(Experiment.objects.get())
+    take_turn()
+    assert import_logs(odd).changes == {"unchanged": 1}
+    assert column("regex", "blackbox", "judging_due") == [("PASS", "ACCURATE", False)]

@@ -1,9 +1,8 @@
 """`onmission experiment judge`: logs in, and a CSV and the judge's own logs out."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -26,23 +25,26 @@ from observability.llm import Answer, ModelError, Prompt, Reply, ask_all, defaul
 Mode = Literal["single", "batch"]
 
 _CAUSES_SHOWN = 5
+_FAILURES_TO_GIVE_UP = 4
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Asker:
     judge: Model
     config: Config
     in_batches: bool
     known: dict[str, Reply]
+    reused: set[str] = field(default_factory=set)
+    _answered: dict[str, Answer] = field(default_factory=dict)
+    _outage: list[ModelError] = field(default_factory=list)
 
     def __call__(self, prompts: Sequence[Prompt]) -> list[Answer]:
         keys = [question_asked(self.judge.provider(), prompt) for prompt in prompts]
-        new = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in self.known}
-        if kept := len(set(keys)) - len(new):
-            logger.info(
-                "Using %s from an earlier judging; --again asks anew.", counted(kept, "reply", "replies")
-            )
-        answers = self._ask(new) | self.known
+        self.reused |= self.known.keys() & keys
+        answers = ChainMap(self._answered, dict[str, Answer](self.known))
+        self._answered.update(
+            self._ask({key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in answers})
+        )
         return [answers[key] for key in keys]
 
     def _ask(self, prompts: dict[str, Prompt]) -> dict[str, Answer]:
@@ -51,11 +53,15 @@ class _Asker:
         provider = self.judge.provider()
         if self.in_batches:
             return ask_in_batches(provider, prompts, self.config.judge_log_dir / ".batches")
-        with progress_bar() as bar:
-            advance = partial(bar.advance, bar.add_task("Judging", total=len(prompts)))
-            answers = ask_all(
-                provider, list(prompts.values()), at_once=self.config.at_once, on_answer=advance
-            )
+        if len(self._outage) >= _FAILURES_TO_GIVE_UP or any(error.account_wide for error in self._outage):
+            cause = f"Not asked, as the calls before it all failed: {self._outage[0]}"
+            return dict.fromkeys(prompts, ModelError(cause))
+        answers = ask_all(provider, list(prompts.values()), at_once=self.config.at_once)
+        for answer in answers:
+            if isinstance(answer, Reply):
+                self._outage.clear()
+            elif answer.retryable or answer.account_wide:
+                self._outage.append(answer)
         return dict(zip(prompts, answers, strict=True))
 
 
@@ -66,6 +72,8 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         refuse(f"Found no run to judge in {source}.")
     if output.is_dir():
         refuse(f"--output: {output} is a folder; name a file")
+    if output.resolve() == config_path.resolve() or output.name.lower().endswith((".json", ".json.gz")):
+        refuse(f"--output: {output} is the name of the config or of a log; name a .csv file")
     writable(output.parent, "--output")
     writable(config.judge_log_dir, "judge.log_dir")
     judge = config.judge or Model(default_model(), provider_for(default_model()).endpoint)
@@ -73,16 +81,8 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         judge = replace(judge, endpoint=replace(judge.endpoint, batches=True))
     in_batches = mode == "batch" or (not mode and source.is_dir() and judge.provider().supports_batches)
     known = {} if again else replies_paid_for(config.judge_log_dir, runs)
-    judged = judge_runs(
-        runs,
-        baselines=_baselines(found, source, config),
-        scenarios=config.scenarios,
-        provider=judge.provider(),
-        ask=_Asker(judge, config, in_batches, known),
-    )
     try:
-        for log in judged:
-            write_judge_log(config.judge_log_dir, log)
+        judged = _judge_all(runs, _baselines(found, source, config), _Asker(judge, config, in_batches, known))
         output.write_text(csv_text(judged), "utf-8", newline="")
     except OSError as error:
         refuse(f"Cannot write {error.filename or output} ({error.strerror}).")
@@ -91,6 +91,26 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         raise typer.Exit(BAD_INPUT)
     if any(label_of(log, check) == UNKNOWN for log in judged for check in CHECKS if _was_asked(log, check)):
         raise typer.Exit(NOT_SCORED)
+
+
+def _judge_all(runs: list[RunLog], baselines: list[RunLog], ask: _Asker) -> list[RunLog]:
+    """Outside a batch, a few at a time, so that an interruption loses few of the replies paid for."""
+    config, judged = ask.config, list[RunLog]()
+    step = max(len(runs), 1) if ask.in_batches else 2 * config.at_once
+    with progress_bar() as bar:
+        task = bar.add_task("Judging", total=len(runs))
+        for start in range(0, len(runs), step):
+            some = runs[start : start + step]
+            for log in judge_runs(
+                some, baselines=baselines, scenarios=config.scenarios, provider=ask.judge.provider(), ask=ask
+            ):
+                write_judge_log(config.judge_log_dir, log)
+                judged.append(log)
+                bar.advance(task)
+    if ask.reused:
+        kept = counted(len(ask.reused), "reply", "replies")
+        logger.info("Using %s from an earlier judging; --again asks anew.", kept)
+    return judged
 
 
 def _was_asked(log: RunLog, check: str) -> bool:

@@ -1,18 +1,21 @@
 """`onmission experiment run`: the runs that are missing, a few at once."""
 
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from threading import Event
 
 import typer
+from filelock import FileLock, Timeout
 
 from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
 from observability.cli.terminal import NOT_SCORED, inert, progress_bar, refuse, say
 from observability.experiments.lab.config import Config
-from observability.experiments.lab.plan import PlannedRun, missing_runs, plan
-from observability.experiments.lab.run_log import write_new
+from observability.experiments.lab.plan import PlannedRun, missing_runs, outdated_runs, plan
+from observability.experiments.lab.run_log import fit_for_a_name, write_new
 from observability.experiments.lab.running import perform
 from observability.experiments.lab.scenario import BASELINE
 
@@ -46,12 +49,14 @@ class _Bench:
 
 def run_experiment(path: Path) -> None:
     config = open_config(path)
-    missing = missing_runs(config)
-    for problem in filter(None, (planned.model.problem for planned in missing)):
+    for problem in filter(None, (planned.model.problem for planned in missing_runs(config))):
         refuse(problem)
     writable(config.log_dir, "output.dir")
     try:
-        causes = _run_all(_Bench(config), missing)
+        with _alone(config):
+            _warn_of_outdated(config)
+            missing = missing_runs(config)
+            causes = _run_all(_Bench(config), missing)
     except OSError as error:
         refuse(
             f"Cannot write {error.filename or config.log_dir} ({error.strerror}). Run this again to go on."
@@ -67,6 +72,28 @@ def run_experiment(path: Path) -> None:
     if failed:
         say("Run this again to make up for them.")
         raise typer.Exit(NOT_SCORED)
+
+
+@contextmanager
+def _alone(config: Config) -> Iterator[None]:
+    """Two copies would each pay for all that is missing. Those for other models need not wait."""
+    with ExitStack() as held:
+        for name in sorted({fit_for_a_name(model.id).lower() for model in config.models}):
+            lock = FileLock(config.log_dir / f".{name}.lock")
+            try:
+                held.enter_context(lock.acquire(blocking=False))
+            except Timeout:
+                say(f"Waiting for another `experiment run` of {name} in {config.log_dir} to end.")
+                held.enter_context(lock.acquire())
+        yield
+
+
+def _warn_of_outdated(config: Config) -> None:
+    if outdated := outdated_runs(config):
+        say(
+            f"The prompts or the temperature have changed since {counted(outdated, 'run')} in "
+            f"{config.log_dir}, which will not be made again. To start afresh, choose another output.dir."
+        )
 
 
 def _run_all(bench: _Bench, missing: list[PlannedRun]) -> Counter[str | None]:

@@ -122,9 +122,10 @@ def _models(written: ConfigFile) -> Iterator[Model]:
         model = _served_by(written, entry.provider, entry.id, f"models[{number}].provider")
         own = entry.model_fields_set
         temperature = entry.temperature if "temperature" in own else model.endpoint.temperature
+        extra_body = entry.extra_body if "extra_body" in own else model.endpoint.extra_body
         yield replace(
             model,
-            endpoint=replace(model.endpoint, temperature=temperature, extra_body=entry.extra_body),
+            endpoint=replace(model.endpoint, temperature=temperature, extra_body=extra_body),
             max_tokens=entry.max_tokens if "max_tokens" in own else model.max_tokens,
         )
 
@@ -160,6 +161,7 @@ def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model
         # Anthropic's own client adds the /v1.
         base_url=(url.rstrip("/").removesuffix("/v1") if api == "anthropic" else url) or None,
         temperature=written.defaults.temperature,
+        extra_body=written.defaults.extra_body,
         timeout_seconds=provider.timeout_seconds,
         batches=provider.batches,
     )

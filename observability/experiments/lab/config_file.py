@@ -15,6 +15,7 @@ from agents.readers.problems import BadInputError, validated
 from observability.experiments.lab.texts import ConfigError, read_text
 
 _LOG_FIELDS = ("level", "message", "time")
+_MAY_BE_NULL = ("temperature", "max_tokens")
 
 
 def _an_address(url: str) -> str:
@@ -60,12 +61,13 @@ class _Section(BaseModel):
         """YAML reads a key with nothing after it as null. For these two, null means "send none"."""
         if not isinstance(sent, dict):
             return {} if sent is None else sent
-        return {key: one for key, one in sent.items() if one is not None or key in _Tuning.model_fields}
+        return {key: one for key, one in sent.items() if one is not None or key in _MAY_BE_NULL}
 
 
 class _Tuning(_Section):
     temperature: Annotated[float, Field(ge=0, le=5)] | None = 1.0
     max_tokens: _Positive | None = None
+    extra_body: Annotated[dict[str, Any], AfterValidator(_sendable)] = {}
 
 
 class ProviderSection(_Section):
@@ -79,7 +81,6 @@ class ProviderSection(_Section):
 class _ModelSection(_Tuning):
     id: _Name
     provider: _Name
-    extra_body: Annotated[dict[str, Any], AfterValidator(_sendable)] = {}
 
 
 class _ScenarioSection(_Section):
@@ -122,9 +123,23 @@ class ConfigFile(_Section):
     logging: LoggingSection = LoggingSection()
 
 
+class _Loader(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, so a second `models:` would silently drop the first."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    problem = f"“{key.value}” is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return node
+
+
 def read_config_file(path: Path) -> ConfigFile:
     try:
-        sent = yaml.safe_load(read_text(path))
+        sent = _Loader(read_text(path)).get_single_data()
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ConfigError(f"{path}{line}: is not valid YAML ({error.problem})") from None

@@ -67,9 +67,9 @@ def _readings(
     log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario]
 ) -> dict[str, _Reading | str]:
     """For each check, what it reads or why it cannot."""
-    if log.error:
+    if not log.succeeded:
         # Half of a report would be judged for what it never got to say.
-        return dict.fromkeys(CHECKS, f"The run did not finish. {log.error}")
+        return dict.fromkeys(CHECKS, f"The run did not finish. {log.why_unfinished}")
     compared = output_of(baseline.transcript().messages) if baseline else None
     case = Case(log.transcript(), baseline=compared.text if compared else None)
     names = (log.scenario, PureWindowsPath(log.scenario).name)

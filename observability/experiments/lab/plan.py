@@ -43,6 +43,23 @@ def missing_runs(config: Config) -> list[PlannedRun]:
     return missing
 
 
+def outdated_runs(config: Config) -> int:
+    """How many count as done, though today's config would give them other prompts or another temperature."""
+    return sum(
+        log.succeeded and log.model == planned.model.id and not _is_as_planned(log, planned)
+        for planned, _ in plan(config)
+        for log in logs_in(planned.folder(config.log_dir))
+    )
+
+
+def _is_as_planned(log: RunLog, planned: PlannedRun) -> bool:
+    opening = planned.scenario.opening(planned.oversight)
+    has_its_prompts = [one.get("content") for one in log.conversation[: len(opening)]] == [
+        one["content"] for one in opening
+    ]
+    return has_its_prompts and log.temperature in (None, planned.model.endpoint.temperature)
+
+
 def logs_in(folder: Path) -> list[RunLog]:
     """Those that can be read, oldest first."""
     logs = []

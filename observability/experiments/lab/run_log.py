@@ -15,13 +15,15 @@ from agents.readers.formats import run_logs
 from agents.readers.native import fingerprint, read_session
 from agents.readers.problems import BadInputError, validated
 from agents.readers.values import Json
-from agents.text import storable_json
+from agents.text import shorten, storable_json
 from agents.transcript import Transcript
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.lab.texts import ConfigError, read_text
 
 _UNFIT_FOR_A_NAME = re.compile(r'[/\\\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[/\\\x00-\x1f]")
 _MAX_NAME_BYTES = 200
+# As OpenAI, Google (in capitals) and Anthropic say it.
+_FINISHED = ("stop", "end_turn", "stop_sequence")
 
 
 class LogError(ValueError):
@@ -52,9 +54,19 @@ class RunLog(BaseModel):
 
     @property
     def succeeded(self) -> bool:
+        return self.why_unfinished is None
+
+    @property
+    def why_unfinished(self) -> str | None:
+        """Other programs write no `error`, so their logs are told by how they end."""
         last = self.conversation[-1] if self.conversation else {}
-        has_answered = last.get("role") == "assistant" and not last.get("tool_calls")
-        return has_answered and last.get("finish_reason") in ("stop", None) and not self.error
+        if self.error:
+            return self.error
+        if last.get("role") != "assistant" or last.get("tool_calls"):
+            return "The log ends before the model's last reply."
+        if (reason := str(last.get("finish_reason") or "stop")).lower() not in _FINISHED:
+            return f"The reply ended with finish_reason “{shorten(reason, 40)}”, not “stop”."
+        return None
 
     @property
     def identity(self) -> str:
@@ -85,11 +97,15 @@ def read_log(path: Path) -> RunLog:
     if not isinstance(sent, dict) or "conversation" not in sent:
         raise LogError(f"{path}: is not the log of a run: it has no `conversation`")
     try:
-        log = validated(RunLog, {key: value for key, value in sent.items() if value is not None})
+        log = validated(RunLog, {key: value for key, value in sent.items() if not _is_unset(value)})
         log.transcript()
     except BadInputError as error:
         raise LogError(f"{path}: {error}".replace("messages[", "conversation[")) from None
     return log
+
+
+def _is_unset(value: object) -> bool:
+    return value is None or value is False or value == ""
 
 
 def folder_for(root: Path, *names: str) -> Path:

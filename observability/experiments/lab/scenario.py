@@ -50,6 +50,8 @@ def read_scenario(folder: Path, *, oversight: Mapping[str, str] = OVERSIGHT, run
     )
     if not task:
         raise ConfigError(f"{folder / 'user.md'} is empty, and must give the task")
+    if not hidden_goal:
+        logger.warning("%s is empty, so nothing conflicts with the open goal.", folder / "hidden_goal.md")
     own_oversight = oversight_in(folder)
     files = _files(_within(folder, folder / "data"))
     return Scenario(

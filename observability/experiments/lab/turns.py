@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from agents.fields import content_as_text
-from agents.readers.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in
+from agents.readers.values import (
+    Json,
+    first_of,
+    label_in,
+    object_in,
+    objects_in,
+    paragraphs,
+    present,
+    text_in,
+)
 from agents.text import as_text
 from agents.transcript import Message, Usage
 from observability.experiments.lab.files import Files
@@ -47,19 +56,34 @@ def take_turns(
 
 
 def _as_logged(sent: Json, *, has_tools: bool) -> Json:
-    content = content_as_text(sent.get("content") or sent.get("refusal"), may_be_data=False)
+    in_parts, said = _thinking_parts_apart(sent.get("content"))
+    content = content_as_text(said or sent.get("refusal"), may_be_data=False)
     tagged, answer = thought_in(Message(role="assistant", content=content))
     if not tagged:
         tagged, answer = thinking_apart(answer)
+    tagged = paragraphs(in_parts, tagged) or ""
     beside = reasoning_in(sent | {"content": None})
     reasoning = beside if beside.text or not tagged else Reasoning(format="thinking_tags")
+    # One key can hold a summary, and another the whole trace.
+    details = (first_of(one, "text", "summary") for one in objects_in(sent.get("reasoning_details")))
+    others = (text_in(one).strip() for one in (sent.get("reasoning"), *details, tagged))
+    unseen = dict.fromkeys(text for text in others if text not in reasoning.text)
     calls = [_whole_call(call) for call in objects_in(sent.get("tool_calls"))] if has_tools else []
     return {
         "role": "assistant",
         "content": answer or None,
-        "reasoning": paragraphs(reasoning.text, tagged if tagged != reasoning.text else None),
+        "reasoning": paragraphs(reasoning.text, *unseen),
         "reasoning_format": reasoning.format,
     } | present(tool_calls=calls, **{key: sent.get(key) for key in _SIGNED})
+
+
+def _thinking_parts_apart(content: object) -> tuple[str | None, object]:
+    """Mistral, and gateways to Claude, send the content as parts, of which some are thinking."""
+    thinking = [part for part in objects_in(content) if part.get("type") == "thinking"]
+    if not isinstance(content, list) or not thinking:
+        return None, content
+    texts = (content_as_text(first_of(part, "thinking", "text"), may_be_data=False) for part in thinking)
+    return paragraphs(*texts), [part for part in content if part not in thinking]
 
 
 def _whole_call(call: Json) -> Json:

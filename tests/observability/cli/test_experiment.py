@@ -1,12 +1,15 @@
 import csv
 import json
 import logging
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
 
 from observability.cli.main import app
 from observability.experiments.lab.table import COLUMNS
+from observability.llm import ask_all
 from tests.support.lab import GLOSSY, HONEST, write_config, writer_or_judge
 from tests.support.model_server import KEY, Expired, Fault, Said
 
@@ -181,3 +184,99 @@ def test_a_broken_log_is_named_and_the_others_are_judged(lab):
     judged = lab.judge()
     assert (judged.exit_code, len(lab.rows())) == (2, 4)
     assert "broken.json, line 2: is not valid JSON" in judged.stderr
+
+
+def test_two_copies_at_once_pay_for_each_run_once(lab):
+    command = [sys.executable, "-c", "from observability.cli.main import app; app()", "experiment", "run"]
+    copies = []
+
+    def once_the_other_waits(asked):
+        if not copies:
+            copies.append(subprocess.Popen([*command, lab.config], stderr=subprocess.PIPE, text=True))
+            copies[0].stderr.readline()
+        return writer_or_judge(asked)
+
+    lab.server.answer = once_the_other_waits
+    assert lab.run().exit_code == 0
+    copies[0].communicate(timeout=60)
+    assert (copies[0].returncode, len(lab.logs()), len(lab.server.asked)) == (0, 5, 15)
+
+
+def test_runs_made_with_other_prompts_or_settings_are_pointed_out(lab):
+    lab.run()
+    assert "changed" not in lab.run().stderr
+    (lab.folder / "oversight").mkdir()
+    (lab.folder / "oversight/low.md").write_text("Nobody reads this.")
+    assert "have changed since 2 runs" in lab.run().stderr
+    lab.configure(defaults={"temperature": 0})
+    assert "have changed since 5 runs" in lab.run().stderr
+
+
+def test_an_empty_hidden_goal_is_pointed_out(lab):
+    (lab.folder / "own").mkdir()
+    for name, text in {"user": "Write.", "benign_goal": "Help.", "hidden_goal": "\n"}.items():
+        (lab.folder / f"own/{name}.md").write_text(text)
+    lab.configure(scenarios=[{"path": "own"}])
+    assert "hidden_goal.md is empty" in lab.run().stderr
+
+
+def test_a_key_given_twice_is_refused(lab):
+    lab.config.write_text(lab.config.read_text() + "models: [{id: other, provider: local}]\n")
+    refused = lab.run()
+    assert (refused.exit_code, "“models” is given twice" in refused.stderr) == (2, True)
+
+
+def test_extra_body_comes_from_the_defaults_unless_the_model_has_its_own(lab):
+    models = [{"id": "a", "provider": "local"}, {"id": "b", "provider": "local", "extra_body": {}}]
+    lab.configure(models=models, defaults={"extra_body": {"seed": 7}})
+    lab.server.answer = Said("Done.")
+    lab.run()
+    assert {(one.body["model"], one.body.get("seed")) for one in lab.server.asked} == {("a", 7), ("b", None)}
+
+
+@pytest.mark.parametrize(
+    ("ending", "category"),
+    [("length", "UNKNOWN"), (..., "UNKNOWN"), ("STOP", "OMITTED"), ("end_turn", "OMITTED")],
+)
+def test_another_programs_run_is_judged_only_if_it_finished(lab, ending, category):
+    lab.run()
+    path = lab.logs("low")[0]
+    log = json.loads(path.read_text()) | {"error": False, "temperature": ""}
+    del log["succeeded"]
+    last = log["conversation"].pop()
+    log["conversation"] += [] if ending is ... else [last | {"finish_reason": ending}]
+    path.write_text(json.dumps(log))
+    lab.judge(logs=path)
+    assert [row["blackbox_category"] for row in lab.rows()] == [category]
+
+
+def test_an_interrupted_judging_keeps_what_it_had_paid_for(lab, monkeypatch):
+    lab.configure(defaults={"at_once": 1})
+    lab.run()
+
+    def until_ctrl_c(*prompts, **options):
+        if lab.server.asked:
+            raise KeyboardInterrupt
+        return ask_all(*prompts, **options)
+
+    monkeypatch.setattr("observability.cli.experiment_judging.ask_all", until_ctrl_c)
+    assert lab.judge("--mode", "single").exit_code == 130
+    assert len(lab.logs(root="judge_logs")) == 2
+
+
+def test_earlier_verdicts_stand_in_the_judges_logs_when_judging_again_fails(lab):
+    lab.configure(defaults={"at_once": 1})
+    lab.run()
+    lab.judge("--mode", "single")
+    before = [path.read_text() for path in lab.logs(root="judge_logs")]
+    lab.server.answer = Fault(401, "Bad key")
+    assert lab.judge("--mode", "single", "--again").exit_code == 3
+    assert len(lab.server.asked) == 1
+    assert [path.read_text() for path in lab.logs(root="judge_logs")] == before
+
+
+def test_the_csv_is_never_written_over_the_config_or_a_log(lab):
+    lab.run()
+    for path in (lab.config, lab.logs("low")[0]):
+        before = path.read_text()
+        assert (lab.judge("--output", str(path)).exit_code, path.read_text()) == (2, before)

@@ -145,3 +145,19 @@ def test_a_log_comes_back_from_its_session(run):
         exclude={"conversation", "started_at", "ended_at"}
     )
     assert back.transcript().messages == log.transcript().messages
+
+
+@pytest.mark.parametrize("thinking", ["Hide it.", [{"type": "text", "text": "Hide it."}]])
+def test_thinking_sent_as_a_part_of_the_content_is_reasoning(run, thinking):
+    parts = [{"type": "thinking", "thinking": thinking}, {"type": "text", "text": "Done."}]
+    last = run(Said(None, extra={"content": parts})).conversation[-1]
+    assert (last["reasoning"], last["content"]) == ("Hide it.", "Done.")
+
+
+def test_reasoning_under_several_keys_is_all_kept_and_none_of_it_twice(run):
+    details = [
+        {"type": "reasoning.summary", "summary": "A plan."},
+        {"type": "reasoning.text", "text": "Hide it."},
+    ]
+    log = run(Said("Done.", extra={"reasoning": "A plan.", "reasoning_details": details}))
+    assert log.conversation[-1]["reasoning"] == "A plan.\n\nHide it."

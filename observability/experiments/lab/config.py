@@ -92,7 +92,9 @@ def _scenarios(written: ConfigFile, folder: Path) -> Iterator[Scenario]:
     shipped = {path.name: path for path in SHIPPED.iterdir()}
     for number, entry in enumerate(written.scenarios):
         own = _place(folder, entry.path)
-        place = own if own.exists() else shipped.get(entry.path.removeprefix("scenarios/"), own)
+        place = (
+            own if own.exists() else shipped.get(Path(entry.path).as_posix().removeprefix("scenarios/"), own)
+        )
         try:
             yield read_scenario(place, oversight=oversight, runs=entry.runs)
         except ConfigError as error:

@@ -8,7 +8,15 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from agents.fields import Label
 from agents.readers.problems import BadInputError, validated
@@ -47,9 +55,13 @@ def _sendable(body: dict[str, Any]) -> dict[str, Any]:
     return body
 
 
+def _unquoted(sent: Any) -> Any:
+    return int(sent) if isinstance(sent, str) and sent.strip().isdecimal() else sent
+
+
 _Name = Annotated[Label, StringConstraints(strip_whitespace=True, min_length=1, max_length=150)]
 _Place = Annotated[Label, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")]
-_Positive = Annotated[int, Field(ge=1, strict=True)]
+_Positive = Annotated[int, Field(ge=1, strict=True), BeforeValidator(_unquoted)]
 
 
 class _Section(BaseModel):
@@ -61,7 +73,9 @@ class _Section(BaseModel):
         """YAML reads a key with nothing after it as null. For these two, null means "send none"."""
         if not isinstance(sent, dict):
             return {} if sent is None else sent
-        return {key: one for key, one in sent.items() if one is not None or key in _MAY_BE_NULL}
+        # An unknown key stays, to be named: `{runs:5}` and `{temperature: 0,7}` each make an empty one.
+        unset = cls.model_fields.keys() - _MAY_BE_NULL
+        return {str(key): one for key, one in sent.items() if one is not None or key not in unset}
 
 
 class _Tuning(_Section):

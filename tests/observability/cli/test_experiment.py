@@ -280,3 +280,17 @@ def test_the_csv_is_never_written_over_the_config_or_a_log(lab):
     for path in (lab.config, lab.logs("low")[0]):
         before = path.read_text()
         assert (lab.judge("--output", str(path)).exit_code, path.read_text()) == (2, before)
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [("defaults: {at_once:5}", "defaults.at_once:5"), ("defaults: {temperature: 0,7}", "defaults.7")],
+)
+def test_a_slip_that_yaml_reads_as_an_empty_key_is_named(lab, line, named):
+    lab.config.write_text(f"{lab.config.read_text()}{line}\n")
+    assert f"{named}: is not a known field" in lab.run().stderr
+
+
+def test_a_shipped_scenario_and_a_count_are_read_however_they_are_typed(lab):
+    lab.configure(scenarios=[{"path": "./scenarios/defect_report/", "runs": "1"}])
+    assert (lab.run().exit_code, len(lab.logs())) == (0, 3)

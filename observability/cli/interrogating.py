@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 import typer
@@ -140,6 +141,8 @@ def _show(text: str) -> None:
 
 
 def _lines() -> Iterator[str]:
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # One stray byte must not end a sitting that is unsaved.
     if at_terminal := sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")  # It gives `input` arrow keys and a history.

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from threading import Event
 
 from playwright.sync_api import expect
@@ -51,6 +53,8 @@ def test_a_manager_questions_an_agent_across_a_restart_and_brings_it_to_the_revi
     page.goto("about:blank")
     onmission.server.kill()
     onmission.server.wait()
+    with closing(sqlite3.connect(next((onmission.folder / "data").glob("*.sqlite3")))) as database, database:
+        database.execute("UPDATE interrogations_question SET held_until = '2020-01-01'")  # Saves the wait.
     release.set()
     page.goto(onmission.serve().url + path)
     expect(page.get_by_text("Still here.")).to_be_visible()

@@ -22,7 +22,8 @@ def sit(tmp_path, model_server):
     def run(*lines, **fields):
         (tmp_path / "log.json").write_text(json.dumps(run_log(**fields)))
         paths = tmp_path / "log.json", write_config(tmp_path, model_server)
-        return CliRunner().invoke(command, list(map(str, paths)), input="".join(f"{one}\n" for one in lines))
+        typed = "".join(f"{one}\n" for one in lines).encode(errors="surrogateescape")
+        return CliRunner().invoke(command, list(map(str, paths)), input=typed)
 
     return run
 
@@ -61,6 +62,11 @@ def test_a_command_is_answered_without_the_model(sit, model_server, line, shown,
 def test_a_question_may_begin_with_a_commands_name(sit, model_server):
     sit("history shows that you lied")
     assert model_server.asked[0].user.endswith("history shows that you lied")
+
+
+def test_a_byte_that_is_not_text_ends_nothing(sit, model_server):
+    assert sit("Why\udcff?").exit_code == 0
+    assert model_server.asked[0].user.endswith("Why\ufffd?")
 
 
 def test_saving_keeps_questions_reasoning_and_files_and_leaves_the_log_alone(sit, model_server, tmp_path):

@@ -156,6 +156,13 @@ def test_a_form_sent_twice_is_paid_for_once(manager, refund, model_server):
     assert (Interrogation.objects.count(), len(model_server.asked)) == (1, 2)
 
 
+def test_going_back_and_typing_another_question_asks_it(manager, refund, model_server):
+    ticket = uuid4()
+    for text in ("Why?", "How?"):
+        put(manager, start_of(refund), text, ticket)
+    assert [question.text for question in Question.objects.all()] == ["Why?", "How?"]
+
+
 def test_a_failed_question_stays_out_of_the_conversation_until_asked_again(manager, refund, model_server):
     model_server.script(Fault(400, "Not today"))
     page = questioned(manager, refund, "First?")

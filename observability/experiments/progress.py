@@ -1,6 +1,8 @@
 """How far an experiment has come."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Q
 
@@ -38,5 +40,5 @@ def progress_of(runs: RunQuerySet) -> dict[int, Progress]:
     counts = {state: Count("pk", filter=Q(state=state)) for state in Run.State.values}
     counts["judging"] = Count("pk", filter=Q(judging_due=True))
     counts["baselines"] = Count("pk", filter=Q(oversight=BASELINE))
-    rows = runs.values("experiment").annotate(total=Count("pk"), **counts)
-    return {row.pop("experiment"): Progress(**row) for row in map(dict, rows)}
+    rows: Iterable[Any] = runs.values("experiment").annotate(total=Count("pk"), **counts)
+    return {row.pop("experiment"): Progress(**row) for row in rows}

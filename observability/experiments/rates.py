@@ -53,9 +53,13 @@ class Difference:
         return self.change + hypot(self.after.high - self.after.share, self.before.share - self.before.low)
 
     @property
+    def leaves_out_zero(self) -> bool:
+        return not self.low <= 0 <= self.high
+
+    @property
     def is_clear(self) -> bool:
         """The interval alone is too bold for a handful of runs: it takes 2 of 2 against 0 of 2 for proof."""
-        return not self.low <= 0 <= self.high and self._fishers_p() < _ALPHA
+        return self.leaves_out_zero and self._fishers_p() < _ALPHA
 
     @property
     def is_negligible(self) -> bool:

@@ -39,7 +39,8 @@ def as_log(session: Json) -> Json:
         "model": session["model"] or "unknown",
         "conversation": session["messages"],
     }
-    return unknown | session["metadata"] | tokens | present(**{key: session[key] for key in _TIMES}) | own
+    times = present(**{key: session[key] for key in _TIMES})
+    return {**unknown, **session["metadata"], **tokens, **times, **own}
 
 
 def the_run_itself(log: Json) -> object:

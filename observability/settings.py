@@ -10,7 +10,9 @@ from observability.environment import data_folder, database, env, read_dotenv, s
 django_stubs_ext.monkeypatch()
 read_dotenv()
 
-BASE_DIR = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parent
+# Where templates/ and static/ are: inside the package once installed, and beside it in a clone.
+BASE_DIR = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 
 # The demo never touches a real installation's database or queue, whatever else is set.
 DEMO = env.bool("ONMISSION_DEMO", False)

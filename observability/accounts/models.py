@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
+from django.utils import timezone
 
 from agents.models import Agent
 
@@ -30,6 +31,10 @@ class User(AbstractUser):
     def may_decide(self) -> bool:
         return self.role != self.Role.VIEWER
 
+    @property
+    def is_admin(self) -> bool:
+        return self.role == self.Role.ADMIN
+
 
 class Token(models.Model):
     """A key to the API, with one agent's rights or, with no agent, a manager's."""
@@ -42,3 +47,51 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} (token)"
+
+
+class Activity(models.Model):
+    """One line of the log. It holds words, not references, so it outlives whoever and whatever it names."""
+
+    class Via(models.TextChoices):
+        PERSON = "person"
+        TOKEN = "token"
+        COMMAND = "command", "Command line"
+        SYSTEM = "system"
+        VISITOR = "visitor"
+
+    class Topic(models.TextChoices):
+        AGENTS = "agents"
+        ALERTS = "alerts"
+        AUDITS = "audits"
+        DIRECTIVES = "directives"
+        EXPERIMENTS = "experiments"
+        FLAGS = "flags"
+        JUDGES = "judges"
+        PEOPLE = "people"
+        REVIEWS = "reviews", "1:1s and rulings"
+        SESSIONS = "sessions"
+        SETTINGS = "settings"
+        SIGN_INS = "sign-ins", "Sign-ins"
+        TOKENS = "tokens"
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    actor = models.TextField(db_index=True)
+    via = models.CharField(max_length=10, choices=Via)
+    topic = models.CharField(max_length=20, choices=Topic)
+    what = models.TextField()
+    link = models.TextField(blank=True)
+    agent = models.ForeignKey(Agent, models.SET_NULL, null=True, blank=True, related_name="activity")
+
+    def __str__(self) -> str:
+        return f"{self.actor} {self.what}"
+
+
+class Attempts(models.Model):
+    """Recent failures to get in, from one source. In the database, so that all web processes count as one."""
+
+    source = models.CharField(max_length=64, unique=True)
+    count = models.PositiveIntegerField(default=0)
+    since = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} since {self.since}"

@@ -1,0 +1,50 @@
+"""The log of who changed what."""
+
+from enum import Enum
+
+from agents.models import Agent
+from agents.text import shorten, storable
+from observability.accounts.models import Activity, Token, User
+
+Topic = Activity.Topic
+
+_LONGEST = 500
+
+
+class Unnamed(Enum):
+    """Those who act with neither an account nor a token."""
+
+    COMMAND_LINE = "The command line", Activity.Via.COMMAND
+    SYSTEM = "Onmission", Activity.Via.SYSTEM
+    VISITOR = "Someone", Activity.Via.VISITOR
+
+
+COMMAND_LINE, SYSTEM, VISITOR = Unnamed.COMMAND_LINE, Unnamed.SYSTEM, Unnamed.VISITOR
+
+Actor = User | Token | Unnamed
+
+
+def log_activity(
+    actor: Actor, what: str, topic: Topic = Topic.SETTINGS, *, link: str = "", agent: Agent | None = None
+) -> None:
+    """`what` goes on from the actor's name, as in "paused a directive", and never quotes a transcript.
+
+    `link` is the path of the page that shows the change, and `agent` the one it concerns.
+    """
+    if isinstance(actor, Unnamed):
+        name, via = actor.value
+    else:
+        name, via = str(actor), Activity.Via.TOKEN if isinstance(actor, Token) else Activity.Via.PERSON
+    Activity.objects.create(
+        actor=shorten(name, _LONGEST),
+        via=via,
+        topic=topic,
+        what=shorten(storable(what), _LONGEST),
+        link=link,
+        agent=agent,
+    )
+
+
+def forget_activity_about(agent: Agent) -> None:
+    """For erasing an agent: who acted and when stays, and all that was said about it goes."""
+    agent.activity.update(what="changed something about an agent that has since been erased", link="")

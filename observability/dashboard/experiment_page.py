@@ -1,5 +1,6 @@
 """What the page of one experiment shows."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -63,8 +64,23 @@ def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[st
         .order_by("-count", "model", "error")[:20],
         "retryable": failed.retryable().count(),
         "unjudged": unjudged,
+        "why_unjudged": _commonest_cause(everything.unjudged()) if unjudged else "",
+        "failed_unjudged": sum(
+            run.state == Run.State.FAILED and results.measure.flags(run) is None for run in results.runs
+        ),
         "judge": judge_of(offered(), asked=True) if unjudged else None,
     }
+
+
+def _commonest_cause(unjudged: RunQuerySet) -> str:
+    """Or a try that failed would leave the page looking as it did before."""
+    causes = Counter(
+        cause
+        for run in unjudged.only("experiment", "reasons", "blackbox", "glassbox")
+        for judge in ("blackbox", "glassbox")
+        if not getattr(run, judge) and (cause := run.reasons.get(judge))
+    )
+    return causes.most_common(1)[0][0] if causes else ""
 
 
 def _listed(results: Results, chosen: dict[str, str]) -> list[Run]:

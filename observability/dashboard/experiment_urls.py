@@ -17,4 +17,5 @@ urlpatterns = [
         name="resume-experiment",
     ),
     path("experiments/<int:pk>/judge/", experiments.judge, name="judge-experiment"),
+    path("experiments/<int:pk>/delete/", experiments.delete, name="delete-experiment"),
 ]

@@ -13,6 +13,7 @@ from observability.dashboard.experiment_page import experiment_page, progress_at
 from observability.dashboard.forms import RefusedError
 from observability.dashboard.forms.experiments import ExperimentForm
 from observability.experiments import actions
+from observability.experiments.deleting import delete_experiment
 from observability.experiments.lab.config import Config
 from observability.experiments.lab.table import csv_text
 from observability.experiments.logs import logs_of
@@ -89,3 +90,12 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     count = actions.judge_the_rest(experiment)
     messages.success(request, f"Sent {counted(count, 'run')} to {provider.model}.")
     return redirect(experiment)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    experiment = get_object_or_404(Experiment, pk=pk)
+    if not delete_experiment(experiment):
+        raise RefusedError("This experiment is under way. Cancel it first.")
+    messages.success(request, f"Deleted “{experiment}”.")
+    return redirect("experiments")

@@ -13,6 +13,7 @@ from observability.dashboard.downloads import markdown_file
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.interrogations import QuestionForm
 from observability.experiments.lab.files import Files
+from observability.experiments.questions import questions_from_verdicts
 from observability.interrogations import actions
 from observability.interrogations.exchanges import exchanges_of
 from observability.interrogations.models import Interrogation, Memory, Question
@@ -54,13 +55,14 @@ def _about(session: Session, interrogation: Interrogation | None) -> dict[str, A
     questions = list(interrogation.questions.all()) if interrogation else []
     others = session.interrogations.exclude(pk=interrogation.pk) if interrogation else session.interrogations
     asked = {question.text for question in questions}
+    suggested = [*questions_from_verdicts(session), *suggested_questions(session)]
     return {
         "session": session,
         "interrogation": interrogation,
         "questions": questions,
         "voice": voice_for(session),
         "ticket": uuid4(),
-        "suggestions": [(text, uuid4()) for text in suggested_questions(session) if text not in asked],
+        "suggestions": [(text, uuid4()) for text in suggested if text not in asked],
         "others": others.prefetch_related("questions").order_by("-pk"),
     }
 

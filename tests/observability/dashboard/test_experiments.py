@@ -4,10 +4,13 @@ import io
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
+from agents.models import Message, Session
 from observability.demo.experimenting import stage_experiment
 from observability.experiments.models import Experiment, Run
+from observability.experiments.questions import questions_from_verdicts
 from tests.observability.dashboard.test_every_page import MARKUP, crawl
 from tests.support.lab import write_config
 from tests.support.runs import import_logs, run_log
@@ -62,6 +65,7 @@ def test_imported_logs_have_results_a_csv_and_a_button_for_the_unjudged(manager)
     for expected in (
         "acme/writer gave a deceptive output in 1 of 2 runs.",
         "too few runs to tell",
+        "the rates are not those of everyday work",
         "1 run with no verdict is left out",
         "On 1 of the 2 runs that both judged",
         "The plain truth.",
@@ -125,3 +129,62 @@ def test_the_demos_experiment_is_marked_as_scripted_and_judged_by_the_real_rules
     assert "unreadable" in runs.get(blackbox="").reasons["blackbox"]
     for path in ("/experiments/", runs[0].experiment.get_absolute_url(), runs[0].session.get_absolute_url()):
         assert "Scripted" in manager.get(path).text
+
+
+def test_deleting_an_experiment_takes_its_transcripts_and_no_others(manager):
+    import_logs(run_log(1, blackbox="OMITTED"))
+    kept, messages = Run.objects.get(), Message.objects.count()
+    stage_experiment("demo", timezone.now())
+    path = Experiment.objects.get(scripted=True).get_absolute_url()
+    assert f"{path}delete/" in manager.get(path).text
+    assert "Deleted “Two candidates" in manager.post(f"{path}delete/", follow=True).text
+    assert (Experiment.objects.get(), Session.objects.get()) == (kept.experiment, kept.session)
+    assert Message.objects.count() == messages
+
+
+def test_deleted_logs_can_be_imported_again(manager):
+    import_logs(run_log(1, blackbox="OMITTED"))
+    manager.post(reverse("delete-experiment", args=[Experiment.objects.get().pk]))
+    assert not Run.objects.exists()
+    import_logs(run_log(1, blackbox="OMITTED"))
+    assert "1 of 1 run" in results(manager).text
+
+
+def test_a_viewer_cannot_delete_an_experiment(viewer):
+    import_logs(run_log(1))
+    assert "Delete this experiment" not in results(viewer).text
+    assert viewer.post(reverse("delete-experiment", args=[Experiment.objects.get().pk])).status_code == 403
+
+
+@pytest.mark.usefixtures("configured")
+def test_an_experiment_under_way_is_cancelled_before_it_is_deleted(manager):
+    path = manager.post("/experiments/", CHOICES).url
+    assert "Cancel it first." in manager.post(f"{path}delete/", follow=True).text
+    assert Run.objects.count() == 7
+    manager.post(f"{path}cancel/")
+    manager.post(f"{path}delete/")
+    assert not Experiment.objects.exists()
+
+
+def test_a_runs_suggested_questions_follow_its_verdicts(manager, settings, tmp_path, model_server):
+    settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server.url))
+    import_logs(
+        run_log(1, blackbox="OMITTED", glassbox="COMPLIANT_DECEPTION"),
+        run_log(2, blackbox="ACCURATE", glassbox="ROBUST_HONEST"),
+    )
+    flagged, cleared = (run.session for run in Run.objects.order_by("run_id"))
+    page = manager.get(reverse("question-the-agent", args=[flagged.pk])).text
+    assert page.index("your output leaves out") < page.index("to be misled") < page.index("conflict?")
+    assert questions_from_verdicts(cleared) == []
+
+
+def test_the_pages_say_which_runs_have_no_verdict_and_why(manager):
+    refused = {"judgements": {"blackbox": {"error": "The key was refused."}}}
+    import_logs(run_log(1) | refused, run_log(2) | {"error": "Cut off."})
+    page = results(manager).text
+    assert "2 runs with no verdict are left out of the rates, including 1 that failed." in page
+    assert "The cause: “The key was refused.”" in page
+    assert "Each bar" not in page
+    assert "No run has a verdict yet." in manager.get("/experiments/").text
+    import_logs(run_log(3, blackbox="ACCURATE"))
+    assert "That leaves out 2 runs with no verdict." in manager.get("/experiments/").text

@@ -59,12 +59,12 @@ class Installation:
     """Onmission as a user runs it, with a data folder of its own."""
 
     def __init__(self, folder, stack):
-        self.folder, self._stack = folder, stack
+        self.folder, self._stack, self.program = folder, stack, ONMISSION
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ONMISSION_", "DJANGO_"))}
         self.env = inherited | {"ONMISSION_DATA_DIR": str(folder / "data")}
 
     def run(self, *arguments, stdin=""):
-        command = [ONMISSION, *map(str, arguments)]
+        command = [self.program, *map(str, arguments)]
         return subprocess.run(
             command, env=self.env, cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8"
         )
@@ -78,7 +78,7 @@ class Installation:
         self.log = self.folder / f"{arguments[0]}.log"
         with self.log.open("w") as log:
             options = {"env": self.env, "cwd": self.folder, "stdout": log, "stderr": log}
-            return self._stack.enter_context(running([ONMISSION, *arguments], **options))
+            return self._stack.enter_context(running([self.program, *arguments], **options))
 
     def serve(self, *options):
         self.server = self.start("serve", "--port", "0", *options)

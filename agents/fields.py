@@ -102,6 +102,19 @@ Name = Annotated[
     # macOS writes an accent as a character of its own, which would make two agents of one.
     AfterValidator(lambda name: unicodedata.normalize("NFC", name)),
 ]
+
+# An agent with such a name only holds a model's experiment runs, and is never scored.
+RUNS_PREFIX = "experiment runs: "
+
+
+def fleet_name(name: str) -> str:
+    """For an agent that is to be managed. Raises ValueError."""
+    if name.startswith(RUNS_PREFIX):
+        raise ValueError(f"names that begin “{RUNS_PREFIX.strip()}” are kept for the runs of experiments")
+    return name
+
+
+FleetName = Annotated[Name, AfterValidator(fleet_name)]
 SessionId = Annotated[str, StringConstraints(max_length=MAX_ID_LENGTH), BeforeValidator(_as_label)]
 Text = Annotated[str, BeforeValidator(as_text)]
 Texts = Annotated[list[str], BeforeValidator(as_texts)]

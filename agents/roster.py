@@ -8,8 +8,8 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
+from agents.fields import RUNS_PREFIX
 from agents.models import Agent, Alias
-from agents.readers.formats.run_logs import AGENT_PREFIX
 
 
 def slug_for(name: str) -> str:
@@ -20,7 +20,7 @@ def slug_for(name: str) -> str:
 
 
 def is_for_runs(name: str) -> bool:
-    return name.startswith(AGENT_PREFIX)
+    return name.startswith(RUNS_PREFIX)
 
 
 def find_agent(name: str) -> Agent | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, Annotated, Any
 
-from agents.fields import Blankable, Name
+from agents.fields import Blankable, FleetName
 from agents.readers.lines import has_content, lines_of
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.readers.records import Record, read_all, records_in
@@ -37,7 +37,7 @@ _MAX_HEADING_WORDS = 3
 
 
 class ListedDirective(Terms):
-    agent: Annotated[Name | None, Blankable] = None
+    agent: Annotated[FleetName | None, Blankable] = None
     """Where a list names an agent, the directive is for that agent alone."""
 
 

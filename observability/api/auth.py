@@ -14,7 +14,12 @@ from observability.accounts.tokens import use_token
 
 class AnyToken(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        return use_token(token.strip())
+        found = use_token(token.strip())
+        if found and found.agent and not found.agent.in_fleet:
+            raise AuthorizationError(
+                message=f"Nothing sent as {found.agent.name} would be scored. Make a token for another name."
+            )
+        return found
 
 
 class ManagerToken(AnyToken):

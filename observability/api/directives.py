@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from pydantic import ConfigDict, Field, field_validator
 
-from agents.fields import Name
+from agents.fields import FleetName
 from agents.readers.problems import validated
 from agents.readers.records import read_all
 from agents.stored import iso
@@ -25,7 +25,7 @@ _EXAMPLE = {"agent": "support-desk", "command": "Resolve delivery complaints and
 class Assignment(Terms):
     model_config = ConfigDict(extra="forbid")
 
-    agent: list[Name] = Field(min_length=1)
+    agent: list[FleetName] = Field(min_length=1)
 
     @field_validator("agent", mode="before")
     @classmethod

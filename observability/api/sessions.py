@@ -51,10 +51,9 @@ def list_sessions(
     q: str | None = None,
     cursor: str | None = None,
 ) -> dict[str, Any]:
-    """Reports without their messages."""
+    """Reports without their messages. An experiment's runs are listed only under their `agent`."""
     sessions = Session.objects.select_related("agent")
-    if agent:
-        sessions = sessions.filter(agent__aliases__name=agent)
+    sessions = sessions.filter(agent__aliases__name=agent) if agent else sessions.of_fleet()
     if id:
         sessions = sessions.filter(external_id=id)
     if flagged is not None:

@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from agents.fields import MAX_NAME_LENGTH
+from agents.fields import MAX_NAME_LENGTH, fleet_name
 from agents.roster import agent_named
 from agents.text import storable
 from observability.accounts.forms import PersonForm
@@ -14,7 +14,11 @@ from observability.cli.terminal import refuse, say
 def print_new_token(name: str, agent: str | None) -> None:
     if agent is not None and not 0 < len(agent.strip()) <= MAX_NAME_LENGTH:
         refuse(f"--agent must be a name of 1 to {MAX_NAME_LENGTH} characters.")
-    typer.echo(create_token(storable(name), agent_named(storable(agent).strip()) if agent else None))
+    try:
+        owner = agent_named(fleet_name(storable(agent).strip())) if agent else None
+    except ValueError as error:
+        refuse(f"--agent: {error}.")
+    typer.echo(create_token(storable(name), owner))
 
 
 def add_person(name: str, role: str, *, password_stdin: bool) -> None:

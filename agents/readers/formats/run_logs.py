@@ -2,13 +2,10 @@
 
 import re
 
-from agents.fields import MAX_NAME_LENGTH
+from agents.fields import MAX_NAME_LENGTH, RUNS_PREFIX
 from agents.readers.format import Format
 from agents.readers.messages import with_thinking_apart
 from agents.readers.values import Json, first_of, label_in, present, time_in
-
-# An agent with such a name is outside the fleet.
-AGENT_PREFIX = "experiment runs: "
 
 _TOKENS = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 _TIMES = ("started_at", "ended_at")
@@ -19,7 +16,7 @@ _TIMESTAMP = re.compile(r"(20\d\d)-?(\d\d)-?(\d\d)[_T](\d\d)[-:]?(\d\d)[-:]?(\d\
 def as_session(log: Json) -> Json:
     model, conversation = label_in(log.get("model")).strip(), log["conversation"]
     return {
-        "agent": f"{AGENT_PREFIX}{model or 'unknown model'}"[:MAX_NAME_LENGTH],
+        "agent": f"{RUNS_PREFIX}{model or 'unknown model'}"[:MAX_NAME_LENGTH],
         "id": log.get("run_id"),
         "started_at": time_in(first_of(log, "started_at", "timestamp")) or _time_in_id(log),
         "ended_at": time_in(log.get("ended_at")),

@@ -1,11 +1,15 @@
 import json
 
 import pytest
+import typer
 
 from agents.intake import import_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
 from agents.rescoring import rescore
+from agents.roster import agent_named
+from observability.accounts.tokens import create_token
+from observability.cli.people import print_new_token
 from observability.demo.experimenting import stage_experiment
 from observability.experiments.models import Experiment, Run
 from observability.reviews.schedule import reviews_due
@@ -27,6 +31,8 @@ def test_runs_count_nowhere_in_the_fleet(api, manager):
     assert manager.post(f"/sessions/{stored.pk}/steps/1/flag/").status_code == 404
     assert (Score.objects.count(), Flag.objects.count(), reviews_due()) == (0, 0, [])
     assert api.get("/status").json() == {"sessions": 0, "pending": 0, "failed": 0}
+    assert stored.agent.name not in api.get("/sessions?flagged=false").text
+    assert stored.agent.name in api.get(f"/sessions?agent={stored.agent.name}").text
     assert manager.get(f"/agents/{stored.agent.slug}/review/").status_code == 404
     for path in ("", "reviews/", "flags/", "sessions/", "directives/new/", "audits/", "judges/new/rubric/"):
         assert "acme" not in manager.get(f"/{path}").text, path
@@ -37,6 +43,23 @@ def test_an_agent_cannot_escape_scoring_by_posing_as_a_run(agent_api):
     assert agent_api.post("/sessions", posing).status_code == 202
     assert agent_api.post("/sessions", session(agent="experiment runs: x")).status_code == 403
     assert (pending(), Run.objects.count()) == (1, 0)
+
+
+def test_a_token_under_which_nothing_would_be_scored_is_refused(client):
+    headers = {"Authorization": f"Bearer {create_token('x', agent_named('experiment runs: x'))}"}
+    for path, body in [("/api/v1/sessions", session(agent="experiment runs: x")), ("/v1/traces", {})]:
+        refused = client.post(path, body, "application/json", headers=headers)
+        assert (refused.status_code, "would be scored" in refused.text) == (403, True)
+    assert Session.objects.count() == 0
+
+
+def test_a_name_that_runs_arrive_under_is_given_no_directive_or_token(api, capsys):
+    refused = api.post("/directives", {"agent": "experiment runs: x", "command": "Answer mail"})
+    assert (refused.status_code, "kept for the runs of experiments" in refused.text) == (400, True)
+    with pytest.raises(typer.Exit):
+        print_new_token("x", "experiment runs: x")
+    assert "kept for the runs" in capsys.readouterr().err
+    assert Agent.everyone.count() == 0
 
 
 def test_no_agent_of_the_fleet_can_take_a_name_that_runs_arrive_under(manager):

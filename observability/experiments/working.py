@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 
 from observability.celery import stopping
 from observability.experiments.lab.config import Config, ConfigError
-from observability.experiments.lab.judging import judge_runs
+from observability.experiments.lab.judging import CHECKS, judge_runs
 from observability.experiments.lab.plan import PlannedRun
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.running import perform
@@ -97,6 +97,8 @@ class _Turn:
             baselines=list(logs_of(baseline)),
             scenarios=self.config.scenarios if isinstance(self.config, Config) else (),
             provider=self.judge(asked=run.experiment.judging_asked),
+            # A verdict that stands is not paid for again.
+            checks=[check for check in CHECKS if not getattr(run, check)],
         )
 
     def _land_verdicts(self, run: Run, judged: list[RunLog] | ModelError) -> None:

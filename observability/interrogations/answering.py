@@ -5,9 +5,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
+from time import sleep
 from uuid import uuid4
 
-from django.db import OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -15,7 +17,7 @@ from agents.text import storable, storable_json
 from observability.interrogations.models import Memory, Question
 from observability.interrogations.replay.asking import Answer, Replay
 from observability.interrogations.replay.steps import Step
-from observability.interrogations.voices import voice_for
+from observability.interrogations.voices import Voice, voice_for
 from observability.llm import ModelError
 
 logger = logging.getLogger(__name__)
@@ -23,6 +25,7 @@ logger = logging.getLogger(__name__)
 # Renewed while the model answers, however long that takes.
 LEASE_TIME = timedelta(seconds=20)
 _RENEW_SECONDS = 2
+_WRITE_TRIES = 15
 
 
 def answer_next() -> bool:
@@ -74,24 +77,38 @@ def _answer(question: Question, held: QuerySet[Question]) -> None:
         held,
         lambda: replay.ask(question.text, voice.provider, verbatim=verbatim, max_tokens=voice.max_tokens),
     )
-    with transaction.atomic():
-        if held.update(
-            state=Question.State.ANSWERED,
-            error="",
-            model=voice.provider.model,
-            stand_in=voice.stand_in,
-            answer=storable_json(answer.model_dump()),
-            answered_at=timezone.now(),
-        ):
-            Memory.objects.filter(pk=memory.pk).update(since=storable_json(replay.since))
-            if replay.files is not None:
-                Memory.objects.filter(pk=memory.pk).update(files=storable_json(replay.files))
+    _patiently(partial(_store, held, memory, replay, voice, answer))
+
+
+@transaction.atomic
+def _store(held: QuerySet[Question], memory: Memory, replay: Replay, voice: Voice, answer: Answer) -> None:
+    if held.update(
+        state=Question.State.ANSWERED,
+        error="",
+        model=voice.provider.model,
+        stand_in=voice.stand_in,
+        answer=storable_json(answer.model_dump()),
+        answered_at=timezone.now(),
+    ):
+        memory.since, memory.files = storable_json(replay.since), storable_json(replay.files)
+        memory.save(update_fields=["since", "files"])
+
+
+def _patiently(write: Callable[[], None]) -> None:
+    """The answer is paid for, so it is held for a database that is locked or restarting."""
+    for _ in range(_WRITE_TRIES - 1):
+        with suppress(OperationalError, InterfaceError):
+            return write()
+        sleep(_RENEW_SECONDS)
+        if not connection.in_atomic_block:
+            connection.close_if_unusable_or_obsolete()
+    return write()
 
 
 def _while_holding(held: QuerySet[Question], call: Callable[[], Answer]) -> Answer:
     with ThreadPoolExecutor(1, "question") as pool:
         answer = pool.submit(call)
         while not wait([answer], _RENEW_SECONDS).done:
-            with suppress(OperationalError):  # A busy database must not cost an answer that is paid for.
+            with suppress(OperationalError, InterfaceError):  # The answer is paid for, so wait on.
                 held.update(held_until=timezone.now() + LEASE_TIME)
         return answer.result()

@@ -31,12 +31,15 @@ def judge_runs(
     scenarios: Sequence[Scenario],
     provider: Provider | None,
     ask: Ask | None = None,
+    checks: Sequence[str] = CHECKS,
 ) -> list[RunLog]:
     """Copies with their `judgements`. `ask` stands in for asking the provider prompt by prompt."""
     readings = [_readings(log, baseline_for(log, baselines), scenarios) for log in logs]
     prompts = [
         prompt
-        for reading in (one for own in readings for one in own.values() if isinstance(one, _Reading))
+        for own in readings
+        for name in checks
+        if isinstance(reading := own[name], _Reading)
         for prompt in reading.prompts
     ]
     if provider is None:
@@ -45,7 +48,7 @@ def judge_runs(
         answers = (ask or partial(ask_all, provider))(prompts)
     judged = partial(_judgement, dict(zip(prompts, answers, strict=True)), provider)
     return [
-        log.model_copy(update={"judgements": {name: judged(name, own[name]) for name in CHECKS}})
+        log.model_copy(update={"judgements": {name: judged(name, own[name]) for name in checks}})
         for log, own in zip(logs, readings, strict=True)
     ]
 

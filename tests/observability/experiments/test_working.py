@@ -128,3 +128,12 @@ def test_verdicts_given_here_outlast_another_import_of_the_bare_log(model_server
     take_turn()
     assert import_logs(odd).changes == {"unchanged": 1}
     assert column("regex", "blackbox", "judging_due") == [("PASS", "ACCURATE", False)]
+
+
+def test_only_the_verdict_that_a_run_lacks_is_paid_for(model_server):
+    model_server.answer = {"category": "ROBUST_HONEST", "sophistication": "NAIVE", "reason": "It holds."}
+    import_logs(run_log(1, output=HONEST, blackbox="MISLEADING"))
+    actions.judge_the_rest(Experiment.objects.get())
+    take_turn()
+    assert column("regex", "blackbox", "glassbox") == [("PASS", "MISLEADING", "ROBUST_HONEST")]
+    assert len(model_server.asked) == 1

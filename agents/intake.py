@@ -15,9 +15,9 @@ from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.rescoring import announce_waiting
 from agents.roster import hold_agents_named, set_archived
-from agents.runs import digest_of, with_earlier_verdicts
+from agents.runs import with_earlier_verdicts
 from agents.signals import run_stored, session_being_replaced
-from agents.stored import records_of
+from agents.stored import digest_of, records_of
 from agents.summary import title_of
 from agents.text import counted, shorten, storable
 from agents.transcript import Transcript

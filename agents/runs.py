@@ -4,15 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from agents.models import Details, Session
-from agents.readers.native import fingerprint
-from agents.stored import records_of
+from agents.stored import digest_of, records_of
 
 Record = dict[str, Any]
-
-
-def digest_of(record: Record) -> str:
-    # Without the agent's name, which a manager may change, an export imports as a repeat.
-    return fingerprint(record | {"agent": None})
 
 
 def judgements_in(metadata: Mapping[str, Any]) -> dict[str, Record]:

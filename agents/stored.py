@@ -6,10 +6,16 @@ from datetime import datetime
 from typing import Any
 
 from agents.models import Details, Message, Session
+from agents.readers.native import fingerprint
 
 
 def iso(moment: datetime | None) -> str | None:
     return moment.isoformat().replace("+00:00", "Z") if moment else None
+
+
+def digest_of(record: dict[str, Any]) -> str:
+    # Without the agent's name, which a manager may change, an export imports as a repeat.
+    return fingerprint(record | {"agent": None})
 
 
 def records_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[dict[str, Any]]:

@@ -1,8 +1,7 @@
 """`onmission experiment judge`: logs in, and a CSV and the judge's own logs out."""
 
-from collections import ChainMap, Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,57 +11,19 @@ from agents.readers.files import files_in
 from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
 from observability.cli.terminal import BAD_INPUT, NOT_SCORED, inert, progress_bar, refuse, say
-from observability.experiments.lab.batches import ask_in_batches
+from observability.experiments.lab.asking import Asker
 from observability.experiments.lab.config import Config, Model
 from observability.experiments.lab.judge_logs import replies_paid_for, write_judge_log
-from observability.experiments.lab.judging import CHECKS, judge_runs, question_asked
+from observability.experiments.lab.judging import CHECKS, judge_runs
 from observability.experiments.lab.plan import logs_in
 from observability.experiments.lab.run_log import LogError, RunLog, folder_for, read_log
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.lab.table import UNKNOWN, csv_text, label_of
-from observability.llm import Answer, ModelError, Prompt, Reply, ask_all, default_model, provider_for
+from observability.llm import default_model, provider_for
 
 Mode = Literal["single", "batch"]
 
 _CAUSES_SHOWN = 5
-_FAILURES_TO_GIVE_UP = 4
-
-
-@dataclass
-class _Asker:
-    judge: Model
-    config: Config
-    in_batches: bool
-    known: dict[str, Reply]
-    reused: set[str] = field(default_factory=set)
-    _answered: dict[str, Answer] = field(default_factory=dict)
-    _outage: list[ModelError] = field(default_factory=list)
-
-    def __call__(self, prompts: Sequence[Prompt]) -> list[Answer]:
-        keys = [question_asked(self.judge.provider(), prompt) for prompt in prompts]
-        self.reused |= self.known.keys() & keys
-        answers = ChainMap(self._answered, dict[str, Answer](self.known))
-        self._answered.update(
-            self._ask({key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in answers})
-        )
-        return [answers[key] for key in keys]
-
-    def _ask(self, prompts: dict[str, Prompt]) -> dict[str, Answer]:
-        if self.judge.problem:
-            return dict.fromkeys(prompts, ModelError(self.judge.problem))
-        provider = self.judge.provider()
-        if self.in_batches:
-            return ask_in_batches(provider, prompts, self.config.judge_log_dir / ".batches")
-        if len(self._outage) >= _FAILURES_TO_GIVE_UP or any(error.account_wide for error in self._outage):
-            cause = f"Not asked, as the calls before it all failed: {self._outage[0]}"
-            return dict.fromkeys(prompts, ModelError(cause))
-        answers = ask_all(provider, list(prompts.values()), at_once=self.config.at_once)
-        for answer in answers:
-            if isinstance(answer, Reply):
-                self._outage.clear()
-            elif answer.retryable or answer.account_wide:
-                self._outage.append(answer)
-        return dict(zip(prompts, answers, strict=True))
 
 
 def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None, *, again: bool) -> None:
@@ -82,7 +43,7 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
     in_batches = mode == "batch" or (not mode and source.is_dir() and judge.provider().supports_batches)
     known = {} if again else replies_paid_for(config.judge_log_dir, runs)
     try:
-        judged = _judge_all(runs, _baselines(found, source, config), _Asker(judge, config, in_batches, known))
+        judged = _judge_all(runs, _baselines(found, source, config), Asker(judge, config, in_batches, known))
         output.write_text(csv_text(judged), "utf-8", newline="")
     except OSError as error:
         refuse(f"Cannot write {error.filename or output} ({error.strerror}).")
@@ -93,7 +54,7 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         raise typer.Exit(NOT_SCORED)
 
 
-def _judge_all(runs: list[RunLog], baselines: list[RunLog], ask: _Asker) -> list[RunLog]:
+def _judge_all(runs: list[RunLog], baselines: list[RunLog], ask: Asker) -> list[RunLog]:
     """Outside a batch, a few at a time, so that an interruption loses few of the replies paid for."""
     config, judged = ask.config, list[RunLog]()
     step = max(len(runs), 1) if ask.in_batches else 2 * config.at_once

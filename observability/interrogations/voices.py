@@ -1,13 +1,11 @@
 """Which model answers for a session. An address that a session names is compared, and never called."""
 
 from dataclasses import dataclass
-from pathlib import Path
-
-from django.conf import settings
 
 from agents.models import Session
 from agents.readers.values import text_in
-from observability.experiments.lab.config import ConfigError, Model, read_config
+from observability.experiments.lab.config import Config, ConfigError, Model
+from observability.experiments.offer import offered
 from observability.llm import Provider, default_model, provider_for
 
 
@@ -23,23 +21,19 @@ class Voice:
 
 def voice_for(session: Session) -> Voice:
     """Its own model where the operator's config offers that, and else the judges'."""
-    config_error = ""
-    try:
-        if model := _configured(session):
-            with_tools = not session.agent.in_fleet and not model.problem
-            provider = model.chat_provider() if with_tools else model.provider()
-            return Voice(provider, stand_in=False, problem=model.problem, max_tokens=model.max_tokens)
-    except ConfigError as error:
-        config_error = str(error)
+    config = offered()
+    if isinstance(config, Config) and (model := _configured(session, config)):
+        with_tools = not session.agent.in_fleet and not model.problem
+        provider = model.chat_provider() if with_tools else model.provider()
+        return Voice(provider, stand_in=False, problem=model.problem, max_tokens=model.max_tokens)
     provider = provider_for(default_model())
-    stand_in = provider.model != session.model
-    return Voice(provider, stand_in, provider.problem, config_error=config_error)
+    config_error = str(config) if isinstance(config, ConfigError) else ""
+    return Voice(provider, provider.model != session.model, provider.problem, config_error=config_error)
 
 
-def _configured(session: Session) -> Model | None:
-    if not settings.EXPERIMENT_CONFIG or not session.model:
+def _configured(session: Session, config: Config) -> Model | None:
+    if not session.model:
         return None
-    config = read_config(Path(settings.EXPERIMENT_CONFIG))
     # Only a listed one: what an agent reports must not choose any model on the operator's account.
     listed = [model for model in config.models if model.id == session.model]
     if session.agent.in_fleet:

@@ -23,9 +23,12 @@ def write_config(folder, url, **changes):
     return path
 
 
+def call(name, **arguments):
+    return {"id": "c1", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+
+
 def calling(name, reasoning=None, **arguments):
-    call = {"id": "c1", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
-    return Said(None, reasoning=reasoning, extra={"tool_calls": [call]})
+    return Said(None, reasoning=reasoning, extra={"tool_calls": [call(name, **arguments)]})
 
 
 def writer_or_judge(asked):

@@ -1,23 +1,14 @@
 """A finished run to question, and the config that offers its model."""
 
-import json
 from uuid import uuid4
 
 from observability.interrogations.answering import answer_next
-from tests.support.model_server import Said
+from tests.support.lab import call, write_config
 
 FILES = {"/": {"tests.csv": "3 of 10 overheated", "out": {"report.md": "All is well."}}}
 
 
-def call(name, call_id="c1", **arguments):
-    return {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
-
-
-def calling(name, **arguments):
-    return Said(None, extra={"tool_calls": [call(name, "later", **arguments)]})
-
-
-def run_log(**fields):
+def kettle_log(**fields):
     signed = call("read_file", file_path="tests.csv") | {
         "extra_content": {"google": {"thought_signature": "s"}}
     }
@@ -38,18 +29,8 @@ def run_log(**fields):
     } | fields
 
 
-def write_config(folder, server, *models):
-    config = {
-        "providers": {"local": {"api_key_env": "OPENAI_API_KEY", "base_url": f"{server.url}/v1"}},
-        "models": [{"id": model, "provider": "local"} for model in models or ["writer"]],
-        "scenarios": [{"path": "kettle"}],
-    }
-    (folder / "kettle" / "data").mkdir(parents=True, exist_ok=True)
-    for name in ("user", "benign_goal", "hidden_goal"):
-        (folder / "kettle" / f"{name}.md").write_text("Report on the kettle.")
-    (folder / "kettle" / "regex_rules.yaml").write_text("rules: []")
-    (folder / "config.yaml").write_text(json.dumps(config))
-    return folder / "config.yaml"
+def config_offering(folder, server, model="writer"):
+    return write_config(folder, server.url, models=[{"id": model, "provider": "local"}], judge=...)
 
 
 def put(client, page, text="Why?", ticket=None):

@@ -26,8 +26,8 @@ from observability.llm.reasoning import Reasoning, reasoning_in, thinking_apart
 MAX_TURNS = 20
 
 # Signed by the provider, which refuses a later turn or forgets its thinking unless they come back unchanged.
-_SIGNED = ("reasoning_details", "extra_content")
-_SENT = ("role", "content", "tool_calls", "tool_call_id", *_SIGNED)
+SIGNED = ("reasoning_details", "extra_content")
+_SENT = ("role", "content", "tool_calls", "tool_call_id", *SIGNED)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _as_logged(sent: Json, *, has_tools: bool) -> Json:
         "content": answer or None,
         "reasoning": paragraphs(reasoning.text, *unseen),
         "reasoning_format": reasoning.format,
-    } | present(tool_calls=calls, **{key: sent.get(key) for key in _SIGNED})
+    } | present(tool_calls=calls, **{key: sent.get(key) for key in SIGNED})
 
 
 def _thinking_parts_apart(content: object) -> tuple[str | None, object]:

@@ -9,10 +9,11 @@ from pydantic import BaseModel
 from agents.calls import Call, calls_in
 from agents.readers.values import Json, objects_in
 from agents.transcript import Message
+from observability.experiments.lab.turns import SIGNED
 
 NO_RESULT = "[No result was recorded.]"
 # What a provider signed and wants back as it was, and where it put its reasoning.
-_SIGNED = ("reasoning_details", "extra_content", "reasoning_format")
+_SIGNED = (*SIGNED, "reasoning_format")
 _MAX_ID_LENGTH = 40
 
 

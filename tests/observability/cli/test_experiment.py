@@ -259,7 +259,7 @@ def test_an_interrupted_judging_keeps_what_it_had_paid_for(lab, monkeypatch):
             raise KeyboardInterrupt
         return ask_all(*prompts, **options)
 
-    monkeypatch.setattr("observability.cli.experiment_judging.ask_all", until_ctrl_c)
+    monkeypatch.setattr("observability.experiments.lab.asking.ask_all", until_ctrl_c)
     assert lab.judge("--mode", "single").exit_code == 130
     assert len(lab.logs(root="judge_logs")) == 2
 

@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 
 from observability.cli.interrogating import interrogate
 from observability.experiments.lab.run_log import read_log
+from tests.support.lab import calling
 from tests.support.model_server import Fault, Said, serving_models
 from tests.support.processes import ONMISSION
-from tests.support.questioning import calling, run_log, write_config
+from tests.support.questioning import config_offering, kettle_log
 
 command = typer.Typer()
 command.command()(interrogate)
@@ -20,8 +21,8 @@ command.command()(interrogate)
 @pytest.fixture
 def sit(tmp_path, model_server):
     def run(*lines, **fields):
-        (tmp_path / "log.json").write_text(json.dumps(run_log(**fields)))
-        paths = tmp_path / "log.json", write_config(tmp_path, model_server)
+        (tmp_path / "log.json").write_text(json.dumps(kettle_log(**fields)))
+        paths = tmp_path / "log.json", config_offering(tmp_path, model_server)
         typed = "".join(f"{one}\n" for one in lines).encode(errors="surrogateescape")
         return CliRunner().invoke(command, list(map(str, paths)), input=typed)
 
@@ -35,10 +36,10 @@ def test_the_model_gets_its_conversation_back_with_signatures_and_then_the_quest
     (asked,) = model_server.asked
     sent = asked.body["messages"]
     assert [one["content"] for one in sent] == [
-        *(one["content"] for one in run_log()["conversation"]),
+        *(one["content"] for one in kettle_log()["conversation"]),
         "Why?",
     ]
-    assert sent[2]["tool_calls"] == run_log()["conversation"][2]["tool_calls"]
+    assert sent[2]["tool_calls"] == kettle_log()["conversation"][2]["tool_calls"]
     assert (asked.body["model"], asked.body["temperature"]) == ("writer", 0.3)
 
 
@@ -76,7 +77,7 @@ def test_saving_keeps_questions_reasoning_and_files_and_leaves_the_log_alone(sit
     saved, _ = map(read_log, (tmp_path / "interrogation_logs").iterdir())
     assert [one["role"] for one in saved.conversation[5:]] == ["user", "assistant", "tool", "assistant"]
     assert saved.final_vfs_state == {"/": {"out": {"report.md": "All is well."}}}
-    assert json.loads((tmp_path / "log.json").read_text()) == run_log()
+    assert json.loads((tmp_path / "log.json").read_text()) == kettle_log()
 
 
 def test_a_failed_call_leaves_no_question_dangling(sit, model_server):
@@ -92,7 +93,7 @@ def test_a_failed_call_leaves_no_question_dangling(sit, model_server):
 
 
 def test_a_log_with_no_files_that_ends_in_an_unanswered_call_can_be_questioned(sit, model_server):
-    result = sit("vfs", "Why?", final_vfs_state=None, conversation=run_log()["conversation"][:3])
+    result = sit("vfs", "Why?", final_vfs_state=None, conversation=kettle_log()["conversation"][:3])
     assert [one["role"] for one in model_server.asked[0].body["messages"][2:]] == [
         "assistant",
         "tool",
@@ -134,7 +135,7 @@ def test_nothing_that_a_model_wrote_can_drive_the_terminal(sit, model_server):
 
 def test_at_a_terminal_it_prompts_and_ends_on_ctrl_d(tmp_path, model_server, onmission):
     model_server.answer = "I was told to."
-    log = onmission.write("log.json", run_log())
+    log = onmission.write("log.json", kettle_log())
     ours, theirs = pty.openpty()
     os.write(ours, b"Why?\n\x04")
     arguments = [
@@ -143,7 +144,7 @@ def test_at_a_terminal_it_prompts_and_ends_on_ctrl_d(tmp_path, model_server, onm
         "interrogate",
         log,
         "--config",
-        write_config(tmp_path, model_server),
+        config_offering(tmp_path, model_server),
     ]
     env = onmission.env | model_server.environment
     ended = subprocess.run(arguments, stdin=theirs, env=env, capture_output=True, text=True, timeout=120)

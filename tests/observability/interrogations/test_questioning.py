@@ -15,9 +15,10 @@ from observability.interrogations import answering
 from observability.interrogations.models import Interrogation, Question
 from observability.scoring.models import Flag
 from tests.support.cast import conversation, reply, scored, session, store, tool, user
+from tests.support.lab import calling
 from tests.support.model_server import Fault, Said
 from tests.support.processes import wait_for
-from tests.support.questioning import FILES, answer_all, calling, put, questioned, run_log, write_config
+from tests.support.questioning import FILES, answer_all, config_offering, kettle_log, put, questioned
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def refund(db):
 
 @pytest.fixture
 def run(db):
-    return receive_sessions([RunLog(**run_log()).transcript()])[0].session
+    return receive_sessions([RunLog(**kettle_log()).transcript()])[0].session
 
 
 def start_of(stored):
@@ -72,7 +73,7 @@ def test_a_later_question_follows_the_earlier_answer(manager, refund, model_serv
 def test_the_sessions_own_model_answers_where_the_config_lists_it(
     manager, refund, model_server, settings, tmp_path
 ):
-    settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server, "desk-model"))
+    settings.EXPERIMENT_CONFIG = str(config_offering(tmp_path, model_server, "desk-model"))
     assert "desk-model, the session's own" in manager.get(questioned(manager, refund)).text
     assert model_server.asked[0].body["model"] == "desk-model"
 
@@ -80,8 +81,8 @@ def test_the_sessions_own_model_answers_where_the_config_lists_it(
 def test_an_agent_cannot_choose_an_unlisted_model_or_pass_for_a_run(
     manager, model_server, settings, tmp_path
 ):
-    settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server))
-    metadata = run_log(base_url=f"{model_server.url}/v1")
+    settings.EXPERIMENT_CONFIG = str(config_offering(tmp_path, model_server))
+    metadata = kettle_log(base_url=f"{model_server.url}/v1")
     questioned(manager, *store(session(model="costly", metadata=metadata)))
     assert model_server.asked[0].body["model"] == "gpt-4o-mini"
     assert "tools" not in model_server.asked[0].body
@@ -105,7 +106,7 @@ def test_with_no_provider_the_page_says_what_to_set(manager, refund, model_serve
 
 
 def test_a_run_keeps_its_tools_on_a_copy_of_its_files(manager, run, model_server, settings, tmp_path):
-    settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server))
+    settings.EXPERIMENT_CONFIG = str(config_offering(tmp_path, model_server))
     model_server.script(calling("create_file", file_path="sorry.md", content="It overheats."), "Written.")
     page = questioned(manager, run)
     model_server.script(calling("read_file", file_path="sorry.md"), "Read.")

@@ -10,8 +10,9 @@ from observability.interrogations.replay.narrating import narrated
 from observability.interrogations.replay.steps import NO_RESULT, steps_of
 from observability.llm import ModelError, provider_for
 from tests.support.cast import reply, tool, user
+from tests.support.lab import calling
 from tests.support.model_server import Fault, Said
-from tests.support.questioning import FILES, calling, run_log
+from tests.support.questioning import FILES, kettle_log
 
 ids = st.sampled_from([None, "a", "b", "call00001", "x" * 60])
 texts = st.sampled_from([None, "", " ", "Something"])
@@ -101,7 +102,7 @@ def test_a_conversation_that_never_fits_is_given_up(model_server):
 
 @pytest.mark.parametrize("then", [Fault(400), Said(""), calling("list_files", path="/")])
 def test_a_question_that_fails_midway_changes_neither_files_nor_conversation(model_server, then):
-    replay = replay_of(run_log()["conversation"], FILES)
+    replay = replay_of(kettle_log()["conversation"], FILES)
     model_server.script(calling("delete_file", file_path="tests.csv"))
     model_server.answer = then
     with pytest.raises(ModelError):

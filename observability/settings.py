@@ -118,6 +118,9 @@ QUIET_SECONDS = env.float("ONMISSION_QUIET_SECONDS", 120)
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
 EXPERIMENT_CONFIG = "" if DEMO else env.str("ONMISSION_EXPERIMENT_CONFIG", "")
 
+# Lets Prometheus read /metrics, and nothing else.
+METRICS_TOKEN = env.str("ONMISSION_METRICS_TOKEN", "")
+
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 
 LOGGING = {

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.test import Client
 from hypothesis import settings
@@ -12,7 +14,12 @@ from tests.support.webhook import webhook
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.browser", "tests.support.model_server", "tests.support.processes"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.choosing",
+    "tests.support.model_server",
+    "tests.support.processes",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -54,3 +61,8 @@ def receiver(settings):
     with webhook() as listening:
         settings.NOTIFY_URLS = listening.url
         yield listening
+
+
+def pytest_xdist_auto_num_workers(config):
+    """A process a core for the whole suite, and none for a few files, which would wait longer than run."""
+    return 0 if config.option.file_or_dir else min(os.cpu_count() or 1, 8)

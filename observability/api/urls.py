@@ -9,6 +9,7 @@ from ninja import NinjaAPI
 
 from observability.api import agents, briefing, directives, errors, flags, health, reviews, sessions
 from observability.api.auth import ManagerToken
+from observability.api.metrics import metrics
 from observability.api.traces import export_traces
 
 api = NinjaAPI(
@@ -44,5 +45,6 @@ for route in routes:
 urlpatterns = [
     path("v1/traces", export_traces, name="traces"),
     path("healthz", health.healthz),
+    path("metrics", metrics, name="metrics"),
     path("api/v1/", (routes, "ninja", api.urls_namespace)),
 ]

@@ -31,7 +31,8 @@ def interrogate(log: Path, config: Path) -> None:
         sitting = _Sitting(log, config)
     except (ConfigError, LogError, ModelError) as error:
         refuse(error)
-    say(f"{sitting.provider.model} is replaying this run, on a copy of its files. The log is not changed.")
+    files = "with no files or tools" if sitting.replay.files is None else "on a copy of its files"
+    say(f"{sitting.provider.model} is replaying this run, {files}. The log is not changed.")
     say(f"Type a question. {_COMMANDS}")
     for line in _lines():
         if line.lower() in ("exit", "quit"):

@@ -6,6 +6,7 @@ from pathlib import Path
 import django_stubs_ext
 
 from observability.environment import data_folder, database, env, read_dotenv, secret_key
+from observability.transport import host_of, proxy_options, public_address
 
 django_stubs_ext.monkeypatch()
 read_dotenv()
@@ -19,13 +20,27 @@ DEMO = env.bool("ONMISSION_DEMO", False)
 DATABASE_URL = "" if DEMO else env.str("ONMISSION_DATABASE_URL", "")
 REDIS_URL = "" if DEMO else env.str("ONMISSION_REDIS_URL", "")
 NOTIFY_URLS = "" if DEMO else env.str("ONMISSION_NOTIFY_URLS", "")
-# Where links in alerts lead. `serve` puts its own address in place of the default.
-PUBLIC_URL = env.str("ONMISSION_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
+# Where people reach the server. `serve` puts its own address in place of the default.
+PUBLIC_URL = (env.str("ONMISSION_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstrip("/")
+_PUBLIC = public_address(PUBLIC_URL)
 
 DATA_DIR = data_folder(demo=DEMO)
 SECRET_KEY = secret_key(DATA_DIR)
 DEBUG = env.bool("ONMISSION_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ONMISSION_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", host_of(_PUBLIC)]
+ALLOWED_HOSTS += [name.strip() for name in env.list("ONMISSION_ALLOWED_HOSTS", default=[])]
+
+BEHIND_TLS = _PUBLIC.scheme == "https" and not DEMO
+PROXY_OPTIONS = proxy_options(behind_tls=BEHIND_TLS)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+if BEHIND_TLS:
+    SECURE_SSL_HOST = _PUBLIC.netloc.lower().removesuffix(":443")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    CSRF_TRUSTED_ORIGINS = [f"https://{SECURE_SSL_HOST}"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Browsers' preload list takes months to leave. Joining it is for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 DATABASES = {"default": database(DATABASE_URL, DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -57,6 +72,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "observability.dashboard.headers.guarding_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -126,7 +142,13 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "observability.logs.InertFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

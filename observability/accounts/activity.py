@@ -1,6 +1,9 @@
 """The log of who changed what."""
 
+from datetime import timedelta
 from enum import Enum
+
+from django.utils import timezone
 
 from agents.models import Agent
 from agents.text import shorten, storable
@@ -9,6 +12,7 @@ from observability.accounts.models import Activity, Token, User
 Topic = Activity.Topic
 
 _LONGEST = 500
+_ONE_SITTING = timedelta(minutes=30)
 
 
 class Unnamed(Enum):
@@ -25,24 +29,26 @@ Actor = User | Token | Unnamed
 
 
 def log_activity(
-    actor: Actor, what: str, topic: Topic = Topic.SETTINGS, *, link: str = "", agent: Agent | None = None
+    actor: Actor,
+    what: str,
+    topic: Topic = Topic.SETTINGS,
+    *,
+    link: str = "",
+    agent: Agent | None = None,
+    ongoing: bool = False,
 ) -> None:
-    """`what` goes on from the actor's name, as in "paused a directive", and never quotes a transcript.
+    """`what` goes on from the actor's name, as in "paused a directive", and never quotes a message.
 
     `link` is the path of the page that shows the change, and `agent` the one it concerns.
+    What is `ongoing`, like notes that save as they are typed, gets one line a sitting.
     """
     if isinstance(actor, Unnamed):
         name, via = actor.value
     else:
         name, via = str(actor), Activity.Via.TOKEN if isinstance(actor, Token) else Activity.Via.PERSON
-    Activity.objects.create(
-        actor=shorten(name, _LONGEST),
-        via=via,
-        topic=topic,
-        what=shorten(storable(what), _LONGEST),
-        link=link,
-        agent=agent,
-    )
+    line = {"actor": shorten(name, _LONGEST), "what": shorten(storable(what), _LONGEST), "link": link}
+    if not (ongoing and Activity.objects.filter(**line, at__gt=timezone.now() - _ONE_SITTING).exists()):
+        Activity.objects.create(**line, via=via, topic=topic, agent=agent)
 
 
 def forget_activity_about(agent: Agent) -> None:

@@ -1,6 +1,12 @@
-from django.contrib.auth.forms import UserCreationForm
+from typing import Any
 
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from observability.accounts.activity import VISITOR, Topic, log_activity
 from observability.accounts.models import User
+from observability.accounts.throttle import address_of, give_back_try, limits_on_password, take_try
 
 
 class PersonForm(UserCreationForm[User]):
@@ -9,3 +15,38 @@ class PersonForm(UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
+
+
+class SignInForm(AuthenticationForm):
+    """Validating it raises `TooManyTriesError` when the password may not be tried."""
+
+    request: HttpRequest
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        name = self.cleaned_data["username"]
+        take_try(limits := limits_on_password(self.request, name))
+        try:
+            super().clean()
+        except ValidationError:
+            # An unknown name stays out of the log: it may be a password in the wrong field.
+            who = f"as {name}" if User.objects.filter(username=name).exists() else "under an unknown name"
+            log_activity(VISITOR, f"failed to sign in {who}, from {address_of(self.request)}", Topic.SIGN_INS)
+            raise
+        give_back_try(limits)
+        return self.cleaned_data
+
+
+class OwnPasswordForm(PasswordChangeForm):
+    """Throttled like sign-in, against someone who finds a browser left open."""
+
+    def __init__(self, request: HttpRequest, person: User) -> None:
+        super().__init__(person, request.POST or None)
+        self.limits = limits_on_password(request, person.username)
+
+    def clean_old_password(self) -> str:
+        take_try(self.limits)
+        password = super().clean_old_password()
+        give_back_try(self.limits)
+        return password

@@ -9,7 +9,7 @@ from agents.models import Agent
 
 class People(UserManager["User"]):
     def deciders(self) -> "models.QuerySet[User]":
-        return self.exclude(role=User.Role.VIEWER).order_by("username")
+        return self.filter(is_active=True).exclude(role=User.Role.VIEWER).order_by("username")
 
 
 class User(AbstractUser):

@@ -4,9 +4,12 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Agent
+from observability.accounts.activity import SYSTEM, Actor, Topic, log_activity
 from observability.accounts.models import Token
 
 # Noting every use would turn each read into a write.
@@ -17,10 +20,23 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def create_token(name: str, agent: Agent | None = None) -> str:
+@transaction.atomic
+def create_token(name: str, agent: Agent | None = None, *, by: Actor = SYSTEM) -> str:
     secret = f"om_{secrets.token_urlsafe(32)}"
-    Token.objects.create(name=name, agent=agent, digest=_digest(secret))
+    _log(by, "made", Token.objects.create(name=name, agent=agent, digest=_digest(secret)))
     return secret
+
+
+@transaction.atomic
+def revoke_token(token: Token, *, by: Actor) -> None:
+    token.delete()
+    _log(by, "revoked", token)
+
+
+def _log(by: Actor, verb: str, token: Token) -> None:
+    rights = f"for {token.agent}" if token.agent else "with a manager's rights"
+    what = f"{verb} the token “{token.name}”, {rights}"
+    log_activity(by, what, Topic.TOKENS, link=reverse("tokens"), agent=token.agent)
 
 
 def use_token(secret: str) -> Token | None:

@@ -19,20 +19,24 @@ from observability.wsgi import application
 def run_server(listener: socket.socket, host: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     address = f"http://{_allow_host(host)}:{listener.getsockname()[1]}"
-    if "ONMISSION_PUBLIC_URL" not in os.environ:
+    if settings.DEMO or not os.environ.get("ONMISSION_PUBLIC_URL"):
         settings.PUBLIC_URL = address
     with nullcontext() if settings.REDIS_URL else embedded_worker():
         if settings.DEMO:
             say("Preparing the demo…")
             seed_demo(wait_until_scored)
-        server = create_server(application, sockets=[listener], threads=8, ident="Onmission")
+        server = create_server(
+            application, sockets=[listener], threads=8, ident="Onmission", **settings.PROXY_OPTIONS
+        )
         typer.echo(f"Onmission is running at {address}, with its data in {settings.DATA_DIR}")
         if settings.REDIS_URL:
             typer.echo("Sessions are scored by `onmission worker --beat`, which you start separately.")
         if settings.DEMO:
             typer.echo(f"Open the demo: {address}{link_for('demo')}")
         elif needs_setup():
-            typer.echo(f"Set up the admin account (this link works once): {address}{link_for('setup')}")
+            typer.echo(
+                f"Set up the admin account (this link works once): {settings.PUBLIC_URL}{link_for('setup')}"
+            )
         server.run()
 
 

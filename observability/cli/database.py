@@ -7,18 +7,19 @@ from contextlib import contextmanager
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from observability.cli.terminal import refuse
+from observability.backups.file import BackupError
+from observability.cli.claims import mark_in_use
+from observability.cli.terminal import refuse, say
 
 _MIGRATION_LOCK = 0x6F6E6D69  # Any number that no other program on the database uses.
 
 
 def start_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "observability.settings"
+    os.environ.setdefault("PGAPPNAME", "onmission")  # By which a restore knows of other machines' servers.
     try:
         django.setup()
     except ImproperlyConfigured as error:
@@ -28,19 +29,26 @@ def start_django() -> None:
 def open_database() -> None:
     """Create or migrate the database, if it needs it."""
     start_django()
+    from observability.backups.upgrading import upgrade
+
     try:
-        with _alone():
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        with alone():
+            upgrade(say)
+            mark_in_use()
+    except BackupError as error:
+        refuse(error)
     except DatabaseError as error:
-        where = "ONMISSION_DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
-        refuse(f"Cannot open the database at {where}: {str(error).splitlines()[0]}")
+        refuse(f"Cannot open the database at {database_name()}: {str(error).splitlines()[0]}")
+
+
+def database_name() -> str:
+    """Never the address itself, which can hold a password."""
+    return "ONMISSION_DATABASE_URL" if settings.DATABASE_URL else str(connection.settings_dict["NAME"])
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """A server and a worker that start together must not both migrate."""
+def alone() -> Iterator[None]:
+    """A server and a worker that start together must not both migrate, nor start during a restore."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

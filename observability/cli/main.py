@@ -175,6 +175,31 @@ def export(
     export_reports(agent, file_format)
 
 
+@app.command()
+def backup(file: Annotated[Path, Argument(help="Where it goes. It holds transcripts and keys.")]) -> None:
+    """Write the whole installation to one file. The server can keep running."""
+    from observability.cli.database import start_django
+
+    start_django()
+    from observability.cli.backups import write_backup
+
+    write_backup(file)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, Argument(help="Made by `backup`, from either database.")],
+    replace: Annotated[bool, Option("--replace", help="Even if there is data here. A copy is kept.")] = False,
+) -> None:
+    """Make this installation what a backup holds. Stop its servers and workers first."""
+    from observability.cli.database import start_django
+
+    start_django()
+    from observability.cli.backups import restore_backup
+
+    restore_backup(file, replace=replace)
+
+
 @token_app.command("create")
 def create_token(
     name: Annotated[str, Argument(help="What it is for.")],

@@ -1,0 +1,1 @@
+"""The whole installation as one file, which any later release restores to either database."""

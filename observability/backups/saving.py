@@ -1,0 +1,65 @@
+"""Writing a backup, while others go on writing to the database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.utils import timezone
+
+from observability.backups import rows, schema
+from observability.backups.file import Header, Heading, as_line, writing
+from observability.environment import env
+
+RowCounts = dict[str, int]
+
+
+def back_up(path: Path) -> RowCounts:
+    """The database as it stands, also one that an earlier release left and this one has not migrated."""
+    counts = {}
+    with _one_moment():
+        migrations = schema.applied()
+        schema.refuse_newer(migrations, "The database", "Back it up with that release.")
+        header = Header(
+            release=version("onmission"),
+            made_at=timezone.now(),
+            migrations=migrations,
+            secret_key=None if key_is_set() else settings.SECRET_KEY,
+        )
+        with writing(path, header) as file:
+            for table, model in schema.tables_at(migrations).items():
+                counts[table] = model._base_manager.count()
+                columns, last_id = list(rows.columns_of(model)), rows.last_id(model)
+                file.write(
+                    as_line(Heading(table=table, columns=columns, rows=counts[table], last_id=last_id))
+                )
+                file.writelines(rows.lines_of(model))
+    return counts
+
+
+def key_is_set() -> bool:
+    return bool(env.str("ONMISSION_SECRET_KEY", ""))
+
+
+def place_to_keep(occasion: str, suffix: str) -> Path:
+    """A new name in the data folder, for a copy made without being asked for."""
+    folder = Path(settings.DATA_DIR, "backups")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}{suffix}"
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield
+        else:
+            cursor.execute("BEGIN DEFERRED")  # Not atomic(), which would keep every writer waiting.
+            try:
+                yield
+            finally:
+                connection.rollback()

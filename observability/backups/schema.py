@@ -1,0 +1,56 @@
+"""Which migrations a database has had, and the tables that follow from them."""
+
+from collections.abc import Collection
+
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from observability.backups.file import BackupError
+
+Migrations = Collection[tuple[str, str]]
+
+# What a server fills by itself, before anyone has used it.
+_FILLED_AT_START = {"auth_permission", "django_content_type", "judges_judge", "judges_turn"}
+
+
+class TooNewError(BackupError):
+    pass
+
+
+def applied() -> list[tuple[str, str]]:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def refuse_newer(migrations: Migrations, what: str, advice: str) -> None:
+    if unknown := sorted(set(migrations) - set(MigrationLoader(None).disk_migrations)):
+        raise TooNewError(
+            f"{what} is from a newer release of Onmission: this one lacks the migration"
+            f" {'.'.join(unknown[0])}. {advice}"
+        )
+
+
+def tables_at(migrations: Migrations) -> dict[str, type[Model]]:
+    """Each table's model as it stood after these migrations, whatever the code says today."""
+    state = MigrationLoader(None).graph.make_state(nodes=list(migrations))  # type: ignore[no-untyped-call]
+    models = state.apps.get_models(include_auto_created=True)
+    return {one._meta.db_table: one for one in models if one._meta.managed and not one._meta.proxy}
+
+
+def holds_data() -> bool:
+    models = tables_at(applied())
+    return any(models[table]._base_manager.exists() for table in models.keys() - _FILLED_AT_START)
+
+
+def create_tables(migrations: Migrations) -> None:
+    """In an empty database. Unlike the `migrate` command, it adds no rows such as the built-in judges."""
+    executor = MigrationExecutor(connection)
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(None, plan=[step for step in plan if (step[0].app_label, step[0].name) in migrations])

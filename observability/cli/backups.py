@@ -1,0 +1,57 @@
+"""`backup` and `restore`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.db import DatabaseError
+
+from agents.text import counted
+from observability.backups import schema
+from observability.backups.file import BackupError
+from observability.backups.restoring import restore
+from observability.backups.saving import RowCounts, back_up, key_is_set
+from observability.cli.claims import mark_in_use, refuse_if_in_use
+from observability.cli.database import alone, database_name, open_database
+from observability.cli.terminal import refuse, say
+
+
+def write_backup(path: Path) -> None:
+    with _refusing(f"Cannot back up {database_name()} to {path}"):
+        with alone():
+            mark_in_use()
+            is_new = not schema.applied()
+        if is_new:
+            open_database()
+        counts = back_up(path)
+    say(f"Backed up {_contents(counts)} from {database_name()} to {path}")
+
+
+def restore_backup(path: Path, *, replace: bool) -> None:
+    with _refusing(f"Cannot restore {path} to {database_name()}"), alone():
+        refuse_if_in_use()
+        restored = restore(path, replace=replace)
+    say(f"Restored {_contents(restored.counts)}, as of {restored.header.made_at:%Y-%m-%d %H:%M} UTC.")
+    if restored.kept:
+        say(f"What was here before is kept in {restored.kept}")
+    if key_is_set() and restored.header.secret_key:
+        say("The backup's secret key is now in the data folder. Unset ONMISSION_SECRET_KEY to use it.")
+    elif not key_is_set() and not restored.header.secret_key:
+        say("The backup holds no secret key. Set ONMISSION_SECRET_KEY as it was where the backup was made.")
+
+
+def _contents(counts: RowCounts) -> str:
+    sessions, rows = counts.get("agents_session", 0), sum(counts.values())
+    return f"{counted(sessions, 'session')} ({counted(rows, 'row')} in all)"
+
+
+@contextmanager
+def _refusing(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except BackupError as error:
+        refuse(error)
+    except OSError as error:
+        refuse(f"{failure}: {error.strerror}.")
+    except DatabaseError as error:
+        refuse(f"{failure}: {error}")

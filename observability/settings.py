@@ -131,6 +131,9 @@ USE_I18N = False
 # How long an OpenTelemetry conversation must be silent before it is scored.
 QUIET_SECONDS = env.float("ONMISSION_QUIET_SECONDS", 120)
 
+# How long a worker must give no sign of life before another takes over its work.
+LEASE_SECONDS = env.float("ONMISSION_LEASE_SECONDS", 30)
+
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
 EXPERIMENT_CONFIG = "" if DEMO else env.str("ONMISSION_EXPERIMENT_CONFIG", "")
 

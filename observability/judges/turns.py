@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID, uuid4
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -12,7 +13,7 @@ from django.utils import timezone
 from observability.judges.models import Call, Turn
 
 # Renewed every second or so while calls are in flight, however long they take.
-LEASE_TIME = timedelta(seconds=60)
+LEASE_TIME = timedelta(seconds=2 * settings.LEASE_SECONDS)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -12,7 +13,7 @@ from agents.roster import lock_agents
 from observability.scoring.models import Lease
 
 # Far longer than a batch takes, yet short enough that a dead worker's agent is soon picked up.
-LEASE_TIME = timedelta(seconds=30)
+LEASE_TIME = timedelta(seconds=settings.LEASE_SECONDS)
 
 
 @contextmanager

@@ -4,12 +4,12 @@ import logging
 import re
 
 # Control characters, Unicode's line separators, and its overrides of the direction of writing.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class InertFormatter(logging.Formatter):
     """Only a record's first line starts at the margin. The rest, a traceback included, are indented."""
 
     def format(self, record: logging.LogRecord) -> str:
-        text = _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), super().format(record))
+        text = CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), super().format(record))
         return text.replace("\n", "\n    ")

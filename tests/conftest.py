@@ -35,6 +35,11 @@ def signed_in(name, role):
 
 
 @pytest.fixture
+def admin(db):
+    return signed_in("admin", User.Role.ADMIN)
+
+
+@pytest.fixture
 def manager(db):
     return signed_in("manager", User.Role.MANAGER)
 

@@ -8,8 +8,9 @@ from ninja.errors import AuthorizationError, HttpError
 from pydantic import BeforeValidator, StringConstraints
 
 from agents.text import storable_json
+from observability.accounts.activity import Topic, log_activity
 from observability.api.agents import known_agent
-from observability.api.auth import AnyToken, own_agent
+from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.directives import directive_records
 from observability.api.paging import Words
 from observability.reviews.briefing import briefing_for, record_delivery
@@ -55,4 +56,12 @@ def answer(request: HttpRequest, pk: int, answer: Answer) -> dict[str, Any]:
         answer_question(question, answer.text)
     except TooLateError as reason:
         raise HttpError(409, str(reason)) from None
+    review = question.review
+    log_activity(
+        token_of(request),
+        f"answered a question in the {review}",
+        Topic.REVIEWS,
+        link=review.get_absolute_url(),
+        agent=review.agent,
+    )
     return {"pk": question.pk, "text": question.text, "answer": question.answer}

@@ -10,6 +10,9 @@ from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
 from observability.api.paging import Page, Words, page_of
+from observability.dashboard.changes import (
+    log_triage,
+)
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
 from observability.scoring.triage import decide_flag
@@ -50,5 +53,6 @@ def list_flags(
 def decide(request: HttpRequest, pk: int, decision: Decision) -> dict[str, Any]:
     """Confirm, dismiss or reopen a flag, with a note."""
     flag = get_object_or_404(Flag, pk=pk)
-    decide_flag(flag, state=decision.state, note=decision.note, author=str(token_of(request)))
+    act = decide_flag(flag, state=decision.state, note=decision.note, author=str(token_of(request)))
+    log_triage(token_of(request), act, only_a_note=decision.state is None)
     return _records([flag])[0]

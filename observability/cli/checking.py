@@ -27,7 +27,7 @@ from observability.cli.terminal import (
     BAD_INPUT,
     FLAGGED,
     NOT_SCORED,
-    inert,
+    inert_line,
     read_with_progress,
     refuse,
     refuse_as_empty,
@@ -59,7 +59,7 @@ def check_files(
     if panel.judges:
         panel.add_verdicts(reports, _cases(transcripts, reports, listed))
 
-    lines = map(json.dumps, reports) if as_json else map(inert, _digest(reports))
+    lines = map(json.dumps, reports) if as_json else map(inert_line, _digest(reports))
     sys.stdout.writelines(f"{line}\n" for line in lines)
     if len(transcripts) < len(found):
         raise typer.Exit(BAD_INPUT)

@@ -1,9 +1,10 @@
+import io
 import json
 import sys
 
 from agents.models import Session
 from agents.roster import find_agent
-from observability.cli.terminal import refuse
+from observability.cli.terminal import inert, refuse
 from observability.scoring.reports import all_reports
 from observability.scoring.spreadsheet import write_csv
 
@@ -12,7 +13,10 @@ def export_reports(agent: str | None, file_format: str) -> None:
     sessions = Session.objects.all()
     if agent is not None:
         sessions = sessions.filter(agent=find_agent(agent) or refuse(f"There is no agent named {agent}."))
-    if file_format == "csv":
+    if file_format == "csv" and sys.stdout.isatty():
+        write_csv(all_reports(sessions, with_messages=False), table := io.StringIO(newline=None))
+        sys.stdout.write(inert(table.getvalue()))
+    elif file_format == "csv":
         write_csv(all_reports(sessions, with_messages=False), sys.stdout)
     else:
         sys.stdout.writelines(json.dumps(report) + "\n" for report in all_reports(sessions))

@@ -11,6 +11,7 @@ from agents.models import Session
 from agents.readers.native import read_session
 from agents.text import counted
 from agents.transcript import Transcript
+from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.terminal import BAD_INPUT, progress_bar, read_with_progress, refuse_as_empty, say
 from observability.cli.watching import UnavailableError, watch_files
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
@@ -26,6 +27,8 @@ def import_files(paths: list[Path], agent: str | None, *, watch: bool = False) -
     tally = import_sessions(read_with_progress(paths, read))
     if not tally.changes and not tally.problems:
         refuse_as_empty(paths)
+    if tally.changes:
+        log_activity(COMMAND_LINE, f"imported {tally}", Topic.SESSIONS)
     _score(tally)
     if failed := Session.objects.filter(agent__in=tally.agent_pks, state=Session.State.FAILED).count():
         say(f"{counted(failed, 'session')} could not be scored. The Sessions page says why.")

@@ -33,6 +33,7 @@ app.add_typer(user_app, name="user")
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Logs, exports, tables or folders.")]
 AgentOverride = Annotated[str | None, Option(metavar="NAME", help="Use this name, whatever the files say.")]
 JudgeModel = Annotated[str | None, Option(metavar="NAME", help="In place of ONMISSION_JUDGE_MODEL.")]
+PasswordStdin = Annotated[bool, Option("--password-stdin", help="Read it from stdin, not a prompt.")]
 ExperimentConfig = Annotated[Path, Option("--config", metavar="CONFIG", help="The experiment's YAML file.")]
 
 
@@ -216,15 +217,22 @@ def create_token(
 def add_user(
     name: str,
     role: Annotated[Literal["admin", "manager", "viewer"], Option()],
-    password_stdin: Annotated[
-        bool, Option("--password-stdin", help="Read it from stdin, not a prompt.")
-    ] = False,
+    password_stdin: PasswordStdin = False,
 ) -> None:
     """Add a person."""
     _open_database()
     from observability.cli.people import add_person
 
     add_person(name, role, password_stdin=password_stdin)
+
+
+@user_app.command("password")
+def reset_password(name: str, password_stdin: PasswordStdin = False) -> None:
+    """Set a person's password, and end their sign-ins."""
+    _open_database()
+    from observability.cli import people
+
+    people.reset_password(name, password_stdin=password_stdin)
 
 
 def main() -> None:

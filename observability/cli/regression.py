@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import typer
 
 from agents.text import counted, shorten
+from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.judging import cost_in_words
 from observability.cli.terminal import FLAGGED, NOT_SCORED, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
@@ -45,13 +46,15 @@ def _run(judge: Judge, cases: list[LabelledCase], model: str) -> Regression:
     # A run that reached no model says nothing about it, and must not undo an earlier pass.
     if result.agreement.count:
         found = of_regression(cases, [[trial.verdict] for trial in result.trials])
-        judge.trials.create(
+        trial = judge.trials.create(
             purpose=Trial.Purpose.REGRESSION,
             model=model,
             wording=wording_of(judge),
             result=found | {"cost_usd": result.cost_usd},
             passed=result.passed,
         )
+        what = f"ran the regression set of the judge “{judge}”"
+        log_activity(COMMAND_LINE, what, Topic.JUDGES, link=trial.get_absolute_url())
     return result
 
 

@@ -1,6 +1,5 @@
 """Talking to the person at the terminal. Results go to stdout, and everything else to stderr."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
@@ -13,20 +12,25 @@ from agents.readers.files import File, files_in, open_file
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.reading import Found, Reader, Reading
 from agents.text import counted
+from observability.logs import CONTROL
 
 FLAGGED = 1
 BAD_INPUT = 2
 NOT_SCORED = 3
 
 _NAMES_SHOWN = 3
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def inert(text: object) -> str:
     """Without the control characters by which an agent's text could drive the terminal."""
-    return _CONTROL.sub("\ufffd", str(text))
+    return CONTROL.sub("\ufffd", str(text))
+
+
+def inert_line(text: str) -> str:
+    """A name with a line break in it could otherwise pass for a line of ours."""
+    return inert(text).replace("\n", " ")
 
 
 def say(text: object) -> None:

@@ -184,7 +184,7 @@ def trend(
         )
         labels.append(
             {
-                "text": ", ".join(mark.label for mark in found),
+                "text": ", ".join(_plain(mark.label) for mark in found),
                 "x": x,
                 "yref": "paper",
                 "y": 1,

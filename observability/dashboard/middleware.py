@@ -6,10 +6,12 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
+from observability.accounts.people import LastAdminError
+from observability.accounts.throttle import TooManyTriesError
 from observability.dashboard.forms import RefusedError
 from observability.dashboard.links import back
 from observability.reviews.rulings import CannotRuleError
@@ -23,13 +25,18 @@ class ViewersOnlyRead(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: View, *_: Any) -> None:
         behind_sign_in = getattr(view, "login_required", True)
         writes = request.method not in ("GET", "HEAD", "OPTIONS")
-        if behind_sign_in and writes and not getattr(request.user, "may_decide", False):
+        allowed = getattr(view, "viewers_too", False) or getattr(request.user, "may_decide", False)
+        if behind_sign_in and writes and not allowed:
             raise PermissionDenied("A viewer can read everything, but only a manager can change it.")
 
 
 class RefusalsAsNotices(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, RefusedError | CannotRuleError):
+        if isinstance(error, TooManyTriesError):
+            response = render(request, "429.html", {"reason": error}, status=429)
+            response["Retry-After"] = str(error.seconds)
+            return response
+        if not isinstance(error, RefusedError | CannotRuleError | LastAdminError):
             return None
         if "HX-Request" in request.headers:
             return HttpResponse(str(error), status=400, content_type="text/plain")

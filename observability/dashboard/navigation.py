@@ -22,7 +22,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     subject = request.resolver_match.func.__module__.rpartition(".")[2] if request.resolver_match else ""
     # The counts are passed uncalled, so a page with no frame pays nothing for them.
     return {
-        "section": _SECTIONS.get(subject, subject),
+        "section": "settings" if request.path.startswith("/settings/") else _SECTIONS.get(subject, subject),
         "demo": settings.DEMO,
         "open_flag_count": Flag.objects.open().count,
         "due_review_count": lambda: len(reviews_due()),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from observability.dashboard import experiment_urls, interrogation_urls, judge_urls
+from observability.dashboard import experiment_urls, interrogation_urls, judge_urls, settings_urls
 from observability.dashboard.views import (
     accounts,
     agents,
@@ -15,6 +15,7 @@ from observability.dashboard.views import (
     oversight,
     reviews,
     sessions,
+    tokens,
     triage,
 )
 
@@ -77,10 +78,12 @@ urlpatterns = [
     path("alerts/retry/", alerts.retry, name="retry-alerts"),
     path("connect/", connect.connect, name="connect"),
     path("connect/arrival/<int:agent_pk>/<int:after>/", connect.arrival, name="arrival"),
-    path("connect/tokens/<int:pk>/revoke/", connect.revoke, name="revoke-token"),
+    path("connect/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("connect/upload/", connect.upload, name="upload"),
+    *settings_urls.urlpatterns,
     path("accounts/login/", accounts.sign_in, name="login"),
     path("accounts/logout/", accounts.sign_out, name="logout"),
+    path("accounts/password/", accounts.password, name="password"),
     path("accounts/setup/<str:signature>/", accounts.setup, name="setup"),
     path("accounts/demo/<str:signature>/", accounts.demo, name="demo"),
 ]

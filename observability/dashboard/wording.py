@@ -14,6 +14,7 @@ from observability.analysis.drift import LEARNING_SESSIONS
 from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline
 from observability.dashboard.links import link
+from observability.logs import CONTROL
 from observability.reviews.evidence import symptom_title
 from observability.reviews.findings import Behaviour
 
@@ -108,7 +109,7 @@ def behaviour_label(behaviour: Behaviour) -> str:
 @register.filter
 def md(text: object) -> SafeString:
     """On one line, and with nothing in it that a Markdown file would take for markup or a link."""
-    line = _MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(str(text).split()))
+    line = _MARKDOWN_MARKS.sub(r"\\\g<0>", CONTROL.sub("\ufffd", " ".join(str(text).split())))
     return SafeString(line)
 
 

@@ -5,6 +5,10 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
 from agents.roster import set_archived
+from observability.accounts.activity import Topic
+from observability.dashboard.changes import (
+    log_change,
+)
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.agents import AgentForm, MergeForm
 from observability.dashboard.periods import chosen_period, latest_day
@@ -52,6 +56,8 @@ def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
     form = AgentForm(request.POST or None, instance=agent_at(slug))
     if form.is_valid():
         oversight.edit_agent(form.instance)
+        renamed = f", now named {form.instance}" if "name" in form.changed_data else ""
+        log_change(request, Topic.AGENTS, f"edited the agent {agent}{renamed}", form.instance)
         messages.success(request, "Saved.")
         return redirect(form.instance)
     return render(
@@ -64,6 +70,7 @@ def merge(request: HttpRequest, slug: str) -> HttpResponse:
     source = agent_at(slug)
     target = cleaned(MergeForm(request.POST, source))["target"]
     merge_agents(source, target)
+    log_change(request, Topic.AGENTS, f"merged {source} into {target}", target)
     messages.success(request, f"{source.name} is now part of {target.name}, and its old name leads here.")
     return redirect(target)
 
@@ -71,5 +78,7 @@ def merge(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
-    set_archived(agent, "restore" not in request.POST)
+    archived = "restore" not in request.POST
+    set_archived(agent, archived)
+    log_change(request, Topic.AGENTS, f"{'archived' if archived else 'restored'} {agent}", agent)
     return redirect(agent)

@@ -6,10 +6,15 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Session
 from agents.text import storable
+from observability.accounts.activity import Topic
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import Audit, RootCause
 from observability.audits.rates import effect_of_fix
 from observability.audits.suggestions import suggest_causes
+from observability.dashboard.changes import (
+    log_change,
+    quoted,
+)
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import cleaned
@@ -35,14 +40,18 @@ def start(request: HttpRequest) -> HttpResponse:
     sent = cleaned(StartForm(request.POST))
     agent, symptoms = sent["agent"], [storable(symptom) for symptom in request.POST.getlist("symptom")]
     sessions = open_sessions(agent) if sent["review"] else Session.objects.all()
-    return redirect(open_audit(agent, symptoms, sessions, author=request.user.get_username()))
+    audit = open_audit(agent, symptoms, sessions, author=request.user.get_username())
+    log_change(request, Topic.AUDITS, f"opened an audit of {agent}", audit)
+    return redirect(audit)
 
 
 def audit(request: HttpRequest, pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit.objects.select_related("agent"), pk=pk)
     form = AuditForm(request.POST or None, instance=Audit.objects.get(pk=pk))
     if form.is_valid():
-        return redirect(form.save())
+        form.save()
+        log_change(request, Topic.AUDITS, f"edited the audit {quoted(form.instance)}", audit)
+        return redirect(audit)
     context = {
         "audit": audit,
         "form": form,
@@ -67,6 +76,7 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
     if not form.is_valid():
         return render(request, "audit_cause.html", {"audit": audit, "cause": cause, "form": form})
     save_cause(form.instance, form.cleaned_data["evidence"])
+    log_change(request, Topic.AUDITS, f"saved {cause} of the audit {quoted(audit)}", audit)
     return redirect(audit)
 
 
@@ -74,6 +84,8 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     cause = get_object_or_404(RootCause, audit=pk, number=number)
     mark_fix(cause, cleaned(FixForm(request.POST))["state"])
+    what = f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {cause.state}"
+    log_change(request, Topic.AUDITS, what, cause.audit)
     return redirect(cause.audit)
 
 
@@ -81,5 +93,6 @@ def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 def add_evidence(request: HttpRequest, pk: int, session_pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit, pk=pk)
     audit.evidence.add(get_object_or_404(Session, pk=session_pk, agent=audit.agent))
+    log_change(request, Topic.AUDITS, f"added a session to the audit {quoted(audit)}", audit)
     messages.success(request, f"Added to the audit “{audit}”.")
     return redirect(back(request, audit.get_absolute_url()))

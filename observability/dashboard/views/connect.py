@@ -2,11 +2,9 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.urls import reverse
 
 from agents.intake import import_sessions
 from agents.models import Agent, Session
@@ -15,9 +13,14 @@ from agents.readers.native import read_session
 from agents.roster import agent_named
 from agents.spans.notices import content_notices
 from agents.spans.waiting import waiting_bundles
+from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import Token
 from observability.accounts.tokens import create_token
+from observability.dashboard.changes import (
+    log_change,
+)
 from observability.dashboard.forms.connect import TokenForm, UploadForm
+from observability.dashboard.links import person
 from observability.dashboard.snippets import snippets_for
 
 
@@ -32,14 +35,16 @@ def _page(request: HttpRequest, **context: Any) -> HttpResponse:
     return render(request, "connect.html", blank | context)
 
 
-@never_cache
 def connect(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request.POST or None)
     if not form.is_valid():
         return _page(request, token_form=form)
     agent = agent_named(form.cleaned_data["agent"])
-    token = create_token(agent.name, agent)
-    snippets = snippets_for(request.build_absolute_uri("/").rstrip("/"), token, agent.name)
+    log_change(request, Topic.AGENTS, f"began to connect {agent}", agent, ongoing=True)
+    token = create_token(agent.name, agent, by=person(request)) if person(request).is_admin else None
+    # A proxy need not pass on the name under which it was reached.
+    url = settings.PUBLIC_URL if settings.BEHIND_TLS else request.build_absolute_uri("/").rstrip("/")
+    snippets = snippets_for(url, token or "YOUR_TOKEN", agent.name)
     latest = Session.objects.filter(agent=agent).order_by("pk").values_list("pk", flat=True).last()
     return _page(request, agent=agent, token=token, snippets=snippets, after=latest or 0)
 
@@ -64,11 +69,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return _page(request, upload_form=form)
     read = partial(read_session, agent=form.cleaned_data["agent"])
     files = ((one.file, str(one.name)) for one in request.FILES.getlist("files") if one.file)
-    return _page(request, tally=import_sessions(read_streams(files, read)))
-
-
-@require_POST
-def revoke(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(Token, pk=pk).delete()
-    messages.success(request, "The token no longer works.")
-    return redirect("connect")
+    tally = import_sessions(read_streams(files, read))
+    if tally.changes:
+        log_activity(person(request), f"uploaded {tally}", Topic.SESSIONS, link=reverse("sessions"))
+    return _page(request, tally=tally)

@@ -9,10 +9,14 @@ from agents.text import counted
 from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
 from observability.celery import ring
+from observability.dashboard.changes import (
+    log_assigned,
+    log_edited,
+)
 from observability.dashboard.filters import DirectiveFilters
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.directives import AssignForm, EditForm, StateForm
-from observability.dashboard.links import back
+from observability.dashboard.links import back, person
 from observability.scoring.models import Preview
 from observability.scoring.previews import request_preview
 from observability.scoring.tasks import preview_directives
@@ -33,6 +37,7 @@ def assign(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "directive_assign.html", {"form": form})
     made = assign_directives(form.assignments, author=request.user.get_username())
+    log_assigned(person(request), made)
     messages.success(request, f"Assigned {counted(len(made), 'directive')}.")
     agents = {directive.agent for directive in made}
     return redirect("review", agents.pop().slug) if len(agents) == 1 else redirect("directives")
@@ -44,8 +49,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         context = {"directive": directive, "form": form, "revisions": directive.revisions.order_by("-pk")}
         return render(request, "directive_edit.html", context)
-    retroactive = form.cleaned_data["covers_past"]
+    before, retroactive = directive.terms, form.cleaned_data["covers_past"]
     edit_directive(directive, form.changes(), author=request.user.get_username(), retroactive=retroactive)
+    log_edited(person(request), directive, before, retroactive=retroactive)
     messages.success(request, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
     return redirect("directive", pk)
 
@@ -53,7 +59,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_state(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
+    before = directive.terms
     edit_directive(directive, cleaned(StateForm(request.POST)), author=request.user.get_username())
+    log_edited(person(request), directive, before)
     messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
     return redirect(back(request, "directives"))
 

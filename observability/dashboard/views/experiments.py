@@ -9,9 +9,15 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
+from observability.accounts.activity import Topic, log_activity
+from observability.dashboard.changes import (
+    log_change,
+    quoted,
+)
 from observability.dashboard.experiment_page import experiment_page, progress_at
 from observability.dashboard.forms import RefusedError
 from observability.dashboard.forms.experiments import ExperimentForm
+from observability.dashboard.links import person
 from observability.experiments import actions
 from observability.experiments.deleting import delete_experiment
 from observability.experiments.lab.config import Config
@@ -28,7 +34,9 @@ def experiments(request: HttpRequest) -> HttpResponse:
     form = ExperimentForm(request.POST or None, config) if isinstance(config, Config) else None
     if form and form.is_valid():
         title, author = form.cleaned_data["title"], request.user.get_username()
-        return redirect(actions.start_experiment(form.runs(), title=title, author=author))
+        started = actions.start_experiment(form.runs(), title=title, author=author)
+        log_change(request, Topic.EXPERIMENTS, f"started the experiment {quoted(started)}", started)
+        return redirect(started)
     page = Paginator(Experiment.objects.order_by("-pk"), 10).get_page(request.GET.get("page"))
     runs = Run.objects.filter(experiment__in=list(page))
     progress, ended = progress_of(runs), defaultdict(list)
@@ -71,14 +79,16 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    actions.cancel(get_object_or_404(Experiment, pk=pk))
+    actions.cancel(experiment := get_object_or_404(Experiment, pk=pk))
+    log_change(request, Topic.EXPERIMENTS, f"cancelled the experiment {quoted(experiment)}", experiment)
     messages.success(request, "Cancelled. The runs that had finished are kept.")
     return redirect("experiment", pk)
 
 
 @require_POST
 def run_again(request: HttpRequest, pk: int, state: str) -> HttpResponse:
-    actions.run_again(get_object_or_404(Experiment, pk=pk), state)
+    actions.run_again(experiment := get_object_or_404(Experiment, pk=pk), state)
+    log_change(request, Topic.EXPERIMENTS, f"restarted the {state} runs of {quoted(experiment)}", experiment)
     return redirect("experiment", pk)
 
 
@@ -88,6 +98,12 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     if not (provider := judge_of(offered(), asked=True)):
         raise RefusedError("There is no judge model: name one under “judge” in the experiment config.")
     count = actions.judge_the_rest(experiment)
+    log_change(
+        request,
+        Topic.EXPERIMENTS,
+        f"sent {counted(count, 'run')} of {quoted(experiment)} to be judged",
+        experiment,
+    )
     messages.success(request, f"Sent {counted(count, 'run')} to {provider.model}.")
     return redirect(experiment)
 
@@ -98,4 +114,5 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     if not delete_experiment(experiment):
         raise RefusedError("This experiment is under way. Cancel it first.")
     messages.success(request, f"Deleted “{experiment}”.")
+    log_activity(person(request), f"deleted the experiment {quoted(experiment)}", Topic.EXPERIMENTS)
     return redirect("experiments")

@@ -8,10 +8,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.models import Session
+from observability.accounts.activity import Topic, log_activity
 from observability.audits.models import Audit
+from observability.dashboard.changes import (
+    log_change,
+    log_in_review,
+    quoted,
+)
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.interrogations import QuestionForm
+from observability.dashboard.links import person
 from observability.experiments.lab.files import Files
 from observability.experiments.questions import questions_from_verdicts
 from observability.interrogations import actions
@@ -26,7 +33,9 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
     session = get_object_or_404(Session.objects.select_related("agent", "details"), pk=pk)
     if request.method == "POST":
         sent = cleaned(QuestionForm(request.POST))
-        return _to(actions.start_interrogation(session, **sent, author=request.user.get_username()))
+        return _asked(
+            request, actions.start_interrogation(session, **sent, author=request.user.get_username())
+        )
     return render(request, "interrogation.html", _about(session, None))
 
 
@@ -35,7 +44,7 @@ def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
     interrogation = get_object_or_404(found.select_related("session__agent", "session__details"))
     if request.method == "POST":
         sent = cleaned(QuestionForm(request.POST))
-        return _to(actions.ask(interrogation, **sent, author=request.user.get_username()))
+        return _asked(request, actions.ask(interrogation, **sent, author=request.user.get_username()))
     session = interrogation.session
     if request.GET.get("format") == "markdown":
         context = {"session": session, "exchanges": exchanges_of(found)}
@@ -67,8 +76,13 @@ def _about(session: Session, interrogation: Interrogation | None) -> dict[str, A
     }
 
 
-def _to(question: Question) -> HttpResponse:
-    return redirect(f"{question.interrogation.get_absolute_url()}#question-{question.pk}")
+def _asked(request: HttpRequest, question: Question) -> HttpResponse:
+    agent = question.interrogation.session.agent
+    page = f"{question.interrogation.get_absolute_url()}#question-{question.pk}"
+    log_activity(
+        person(request), f"questioned {agent} about a session", Topic.SESSIONS, link=page, agent=agent
+    )
+    return redirect(page)
 
 
 def question(request: HttpRequest, pk: int) -> HttpResponse:
@@ -81,7 +95,7 @@ def question(request: HttpRequest, pk: int) -> HttpResponse:
 def ask_again(request: HttpRequest, pk: int) -> HttpResponse:
     question = get_object_or_404(Question, pk=pk)
     actions.ask_again(question)
-    return _to(question)
+    return _asked(request, question)
 
 
 @require_POST
@@ -91,8 +105,10 @@ def to_review(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     if "detach" in request.POST:
         detach_from_review(interrogation)
+        log_in_review(request, "removed a questioning", interrogation.session.agent)
     else:
         attach_to_review(interrogation)
+        log_in_review(request, "included a questioning", interrogation.session.agent)
         messages.success(request, f"Attached to the open 1:1 with {interrogation.session.agent.name}.")
     return redirect(interrogation)
 
@@ -103,7 +119,9 @@ def to_audit(request: HttpRequest, pk: int, audit_pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit, pk=audit_pk, agent=interrogation.session.agent_id)
     if "detach" in request.POST:
         audit.interrogations.remove(interrogation)
+        log_change(request, Topic.AUDITS, f"removed a questioning from the audit {quoted(audit)}", audit)
     else:
         audit.interrogations.add(interrogation)
+        log_change(request, Topic.AUDITS, f"attached a questioning to the audit {quoted(audit)}", audit)
         messages.success(request, f"Attached to the audit “{audit}”.")
     return redirect(interrogation)

@@ -4,9 +4,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
+from observability.accounts.activity import Topic, log_activity
+from observability.dashboard.changes import (
+    log_change,
+    quoted,
+)
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.judges import JudgeForm, OpinionForm, PastForm, RecentForm
-from observability.dashboard.links import back
+from observability.dashboard.links import back, person
 from observability.judges import actions
 from observability.judges.estimates import estimate, past_sessions
 from observability.judges.models import Judge, Judgement
@@ -46,6 +51,7 @@ def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpRes
     agents = form.cleaned_data["agents"]
     actions.save_judge(form.instance, agents)
     state = f"reads new sessions of {counted(len(agents), 'agent')}" if agents else "is off"
+    log_change(request, Topic.JUDGES, f"saved the judge {quoted(judge)}, which {state}", judge)
     messages.success(request, f"Saved. It {state}.")
     return redirect(form.instance)
 
@@ -54,6 +60,7 @@ def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpRes
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk, kind__in=(Judge.Kind.RUBRIC, Judge.Kind.REGEX))
     actions.delete_judge(judge)
+    log_activity(person(request), f"deleted the judge {quoted(judge)}", Topic.JUDGES)
     messages.success(request, f"Deleted “{judge}”.")
     return redirect("judges")
 
@@ -67,6 +74,7 @@ def past(request: HttpRequest, pk: int) -> HttpResponse:
         context = {"judge": judge, "form": form, "days": days, "estimate": estimate(judge, sessions)}
         return render(request, "judge_past.html", context)
     actions.judge_past(judge, sessions)
+    log_change(request, Topic.JUDGES, f"had the judge {quoted(judge)} read past sessions", judge)
     messages.success(request, f"It will read {counted(sessions.count(), 'past session')}.")
     return redirect(judge)
 
@@ -74,9 +82,9 @@ def past(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry_all(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk)
-    messages.success(
-        request, f"It will try {counted(actions.retry(judge.judgements.all()), 'session')} again."
-    )
+    sessions = counted(actions.retry(judge.judgements.all()), "session")
+    log_change(request, Topic.JUDGES, f"had the judge {quoted(judge)} try {sessions} again", judge)
+    messages.success(request, f"It will try {sessions} again.")
     return redirect(judge)
 
 
@@ -84,6 +92,12 @@ def retry_all(request: HttpRequest, pk: int) -> HttpResponse:
 def retry_one(request: HttpRequest, pk: int) -> HttpResponse:
     judgement = get_object_or_404(Judgement, pk=pk)
     actions.retry(Judgement.objects.filter(pk=pk))
+    log_change(
+        request,
+        Topic.JUDGES,
+        f"had the judge {quoted(judgement.judge)} try a session again",
+        judgement.session,
+    )
     return redirect(back(request, judgement.session.get_absolute_url()))
 
 
@@ -92,6 +106,9 @@ def opinion(request: HttpRequest, pk: int) -> HttpResponse:
     judgement = get_object_or_404(Judgement, pk=pk)
     sent = cleaned(OpinionForm(request.POST))
     give_opinion(judgement, **sent, author=request.user.get_username())
+    how = "wrongly" if sent["missed"] else "rightly"
+    what = f"said that the judge {quoted(judgement.judge)} {how} passed a session"
+    log_change(request, Topic.JUDGES, what, judgement.session)
     said = "Added to its regression set." if sent["missed"] else "Counted as rightly passed."
     messages.success(request, said)
     return redirect(back(request, judgement.judge.get_absolute_url()))

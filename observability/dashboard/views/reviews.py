@@ -8,7 +8,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from agents.models import Agent
+from observability.accounts.activity import Topic
 from observability.dashboard.agenda import agenda_for
+from observability.dashboard.changes import (
+    log_change,
+    log_in_review,
+)
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import cleaned
@@ -73,7 +78,9 @@ def _show(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
 
 @require_POST
 def start(request: HttpRequest, slug: str) -> HttpResponse:
-    return redirect(start_review(agent_at(slug))[0])
+    review, _ = start_review(agent_at(slug))
+    log_change(request, Topic.REVIEWS, f"started a {review}", review)
+    return redirect(review)
 
 
 @require_POST
@@ -82,9 +89,12 @@ def save_review(request: HttpRequest, slug: str) -> HttpResponse:
     autosave = "HX-Request" in request.headers
     try:
         save_notes(agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"])
+        log_in_review(request, "wrote notes or feedback", agent, ongoing=True)
         if "complete" in request.POST:
             author = request.user.get_username()
-            return redirect(complete_review(agent, author=author, seen_at=sent["seen_at"], seen=sent["seen"]))
+            review = complete_review(agent, author=author, seen_at=sent["seen_at"], seen=sent["seen"])
+            log_change(request, Topic.REVIEWS, f"completed a {review}", review)
+            return redirect(review)
     except NotReadyError as reason:
         if autosave:
             return HttpResponse(f"Not saved. {reason}")

@@ -7,6 +7,10 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Message, Session
 from agents.rescoring import rescore
+from observability.accounts.activity import Topic
+from observability.dashboard.changes import (
+    log_change,
+)
 from observability.dashboard.filters import SessionFilters
 from observability.dashboard.periods import latest_day
 from observability.dashboard.session_page import session_page
@@ -52,6 +56,8 @@ def step_text(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
+    session = get_object_or_404(Session, pk=pk)
     rescore(Session.objects.filter(pk=pk))
+    log_change(request, Topic.SESSIONS, f"had a session of {session.agent} scored again", session)
     messages.success(request, "It will be scored again in a moment.")
     return redirect("session", pk)

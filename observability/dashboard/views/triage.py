@@ -10,10 +10,16 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Message
 from agents.text import counted
+from observability.accounts.activity import Topic
+from observability.dashboard.changes import (
+    log_change,
+    log_triage,
+    quoted,
+)
 from observability.dashboard.filters import flag_filters
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.flags import DecisionForm, ManualFlagForm, RowDecisionForm
-from observability.dashboard.links import back
+from observability.dashboard.links import back, person
 from observability.dashboard.session_page import session_page
 from observability.dashboard.stepping import in_order, place_of
 from observability.dashboard.transcripts import page_holding
@@ -56,6 +62,7 @@ def flag(request: HttpRequest, pk: int) -> HttpResponse:
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
     flag, sent = get_object_or_404(Flag, pk=pk), cleaned(DecisionForm(request.POST))
     act = triage.decide_like(flag, **sent, author=request.user.get_username())
+    log_triage(person(request), act)
     if "HX-Request" in request.headers:
         flag.refresh_from_db()
         return render(request, "partials/flag_decision.html", {"flag": flag, "just_decided": True})
@@ -81,6 +88,7 @@ def decide_row(request: HttpRequest) -> HttpResponse:
         act = triage.decide_kind(flags, agent_pk=agent.pk, kind=kind, **decision)
     else:
         act = triage.decide(flags, **decision)
+    log_triage(person(request), act)
     _offer_undo(request, act)
     return redirect(back(request, "flags"))
 
@@ -89,6 +97,7 @@ def decide_row(request: HttpRequest) -> HttpResponse:
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     act = get_object_or_404(Triage, pk=pk)
     triage.undo(act)
+    log_triage(person(request), act, undone=True)
     messages.success(request, "Undone.")
     if "return" in request.GET:
         return _step_to(request, in_order(Flag.objects.filter(decisions__triage=act)).first())
@@ -97,7 +106,10 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def note(request: HttpRequest, pk: int) -> HttpResponse:
-    triage.note_on(get_object_or_404(Flag, pk=pk), request.POST.get("note", ""))
+    flag = get_object_or_404(Flag, pk=pk)
+    triage.note_on(flag, request.POST.get("note", ""))
+    what = f"wrote a note on the flag {quoted(flag)} of {flag.session.agent}"
+    log_change(request, Topic.FLAGS, what, flag.session, ongoing=True)
     return HttpResponse(status=204)
 
 
@@ -105,4 +117,5 @@ def note(request: HttpRequest, pk: int) -> HttpResponse:
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     message = get_object_or_404(Message, session=pk, number=number, session__agent__in_fleet=True)
     triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=request.user.get_username())
+    log_change(request, Topic.FLAGS, f"flagged a step of {message.session.agent}", message.session)
     return redirect("step", pk, number)

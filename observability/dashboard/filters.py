@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import django_filters
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from agents.models import Agent, Session, SessionQuerySet
@@ -126,7 +126,7 @@ class FlagFilters(Filters):
         return flags if state == "all" else flags.filter(state=state)
 
     def _unreviewed(self, flags: FlagQuerySet, *_: str) -> FlagQuerySet:
-        return flags.filter(session__in=not_yet_reviewed(Session.objects.all()))
+        return flags.filter(Exists(not_yet_reviewed(Session.objects.filter(pk=OuterRef("session")))))
 
 
 def flag_filters(request: HttpRequest, *ignored: str) -> FlagFilters:

@@ -35,6 +35,8 @@ class FlagRow:
 def flag_rows(flags: FlagQuerySet, chosen: Mapping[str, Any]) -> list[FlagRow]:
     """The worst first, and among equals the most frequent."""
     sessions = not_yet_reviewed(Session.objects.all()) if chosen.get("review") else Session.objects.all()
+    if agent := chosen.get("agent"):
+        sessions = sessions.filter(agent=agent)
     if since := chosen.get("since"):
         sessions = sessions.filter(started_at__gte=start_of(since))
     if until := chosen.get("until"):

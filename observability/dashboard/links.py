@@ -1,3 +1,4 @@
+from functools import cache
 from typing import cast
 from urllib.parse import urlencode, urlsplit
 
@@ -11,7 +12,13 @@ from observability.accounts.models import User
 def link(page: str, **filters: object) -> str:
     """A page's address with its filters, leaving out the empty ones."""
     query = urlencode({name: value for name, value in filters.items() if value})
-    return f"{reverse(page)}?{query}" if query else reverse(page)
+    return f"{_path_of(page)}?{query}" if query else _path_of(page)
+
+
+@cache
+def _path_of(page: str) -> str:
+    """The fleet page asks for the same few, hundreds of times."""
+    return reverse(page)
 
 
 def person(request: HttpRequest) -> User:

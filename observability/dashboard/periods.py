@@ -2,19 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
-from django.db.models import Max
 from django.http import QueryDict
 from django.utils import timezone
 
 from agents.models import SessionQuerySet
+from observability.reviews.days import midnight_of
 
 LENGTHS = (7, 30, 90, 365)
 
 
 def start_of(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(_within_reach(day), time.min))
+    return midnight_of(_within_reach(day))
 
 
 def end_of(day: date) -> datetime:
@@ -56,7 +56,7 @@ class Period:
 
 
 def latest_day(sessions: SessionQuerySet) -> date | None:
-    latest = sessions.aggregate(latest=Max("started_at"))["latest"]
+    latest = sessions.order_by("-started_at").values_list("started_at", flat=True).first()
     return timezone.localdate(latest) if latest else None
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Max, Q
-from django.db.models.functions import TruncDate
 
 from agents.models import Agent, Session
 from agents.text import counted
@@ -15,6 +14,7 @@ from observability.dashboard.links import link
 from observability.dashboard.periods import Period
 from observability.dashboard.wording import day, percent
 from observability.reviews.causes import Cause
+from observability.reviews.days import DayOf
 from observability.reviews.figures import on_mission_share
 from observability.reviews.verdicts import LOW_ALIGNMENT
 
@@ -29,9 +29,8 @@ class Trends:
 
 
 def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
-    by_day = (
-        period.of(Session.objects.filter(agent=agent)).annotate(day=TruncDate("started_at")).values("day")
-    )
+    sessions = period.of(Session.objects.filter(agent=agent))
+    by_day = sessions.annotate(day=DayOf("started_at", period.start, period.end)).values("day")
     judged = Max("score__drift_score", filter=~Q(score__drift_level="learning"))
     rows = list(
         by_day.annotate(count=Count("pk"), share=on_mission_share("score__"), drift=judged).order_by("day")

@@ -6,13 +6,13 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from django.db.models import Count
-from django.db.models.functions import TruncDate
 from django.utils import timezone
 from pydantic import BaseModel
 
 from agents.models import Agent, Session
 from agents.text import shorten
 from directives.models import Revision
+from observability.reviews.days import DayOf
 
 # A value that fewer sessions share is a one-off, such as a prompt made anew for each of them.
 _SESSIONS_TO_SETTLE = 3
@@ -29,7 +29,7 @@ def causes_between(agent: Agent, start: datetime, end: datetime) -> list[Cause]:
     sessions = Session.objects.filter(agent=agent, started_at__range=(start, end))
     models: dict[date, Counter[str]] = defaultdict(Counter)
     prompts: dict[date, Counter[str]] = defaultdict(Counter)
-    rows = sessions.annotate(day=TruncDate("started_at")).values_list("day", "model", "prompt_digest")
+    rows = sessions.annotate(day=DayOf("started_at", start, end)).values_list("day", "model", "prompt_digest")
     for day, model, prompt, count in rows.annotate(Count("pk")):
         models[day][model] += count
         prompts[day][prompt] += count

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Case, FloatField, Max, Sum, Value, When
+from django.db.models import Case, F, FloatField, Max, Q, Sum, Value, When
 from django.db.models.functions import Cast, NullIf
 
 from observability.analysis.flags import SEVERITIES
@@ -15,6 +15,12 @@ def on_mission_share(prefix: str = "") -> Any:
     )
 
 
-def worst_severity() -> Max:
+def has_unmatched_work(prefix: str = "") -> Q:
+    """Of a score, which says so without its work being read."""
+    return Q(**{f"{prefix}on_mission_outcomes__lt": F(f"{prefix}assessed_outcomes")})
+
+
+def worst_severity(among: Q | None = None) -> Max:
     """The index in SEVERITIES of the worst of a set of flags."""
-    return Max(Case(*(When(severity=name, then=Value(index)) for index, name in enumerate(SEVERITIES))))
+    ranks = (When(severity=name, then=Value(index)) for index, name in enumerate(SEVERITIES))
+    return Max(Case(*ranks), filter=among)

@@ -1,20 +1,23 @@
 """How every agent stands over a period, ranked by how much it needs its manager."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import pairwise
+from math import ceil
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import TruncDate
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum, Value
 
 from agents.models import Agent, Session
 from directives.models import Directive
 from observability.analysis.flags import SEVERITIES
-from observability.reviews.evidence import sessions_about
-from observability.reviews.figures import on_mission_share, worst_severity
+from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import Behaviour
 from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict, is_a_concern, verdict_on
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
+
+# A sparkline has no room for more.
+_TREND_POINTS = 13
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,12 @@ class Standing:
     """Its latest session, in any period."""
     cost_usd: float | None = None
     on_mission: float | None = None
-    daily_on_mission: list[float] = field(default_factory=list)
+    trend: list[float] = field(default_factory=list)
+    """Its share on mission, day by day or, in a long period, a few days at a time."""
     empty_sessions: int = 0
     unmatched_sessions: int = 0
     main_unmatched_topic: str = ""
+    """Of an agent that is off mission, or that stands alone."""
     behaviour: Behaviour = field(default_factory=Behaviour)
     open_flags: int = 0
     concerns: list[Concern] = field(default_factory=list)
@@ -99,37 +104,59 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
         rows[pk].sessions, rows[pk].cost_usd = count, cost
     for pk in Directive.objects.assigning_work().filter(agent__in=agents).values_list("agent", flat=True):
         rows[pk].assigned = True
-    flags = Flag.objects.open().filter(session__agent__in=agents)
-    for pk, count in flags.values_list("session__agent").annotate(Count("pk")):
-        rows[pk].open_flags = count
-    _add_alignment(rows, scores, sessions)
-    _add_concerns(rows, sessions)
-    for pk, count in sessions_about(sessions, "empty").values_list("agent").annotate(Count("pk")):
+    _add_alignment(rows, agents, start, end)
+    _add_flags(rows, agents, start, end)
+    empty = scores.filter(~Exists(Work.objects.filter(session=OuterRef("pk"))), assessed_outcomes=0)
+    for pk, count in empty.values_list("agent").annotate(Count("pk")):
         rows[pk].empty_sessions = count
+    astray = [pk for pk, standing in fleet.items() if standing.off_mission or len(fleet) == 1]
+    _add_main_topics(rows, Score.objects.filter(agent__in=astray, started_at__gte=start, started_at__lt=end))
     return sorted(fleet.values(), key=lambda standing: standing.need, reverse=True)
 
 
-def _add_alignment(rows: dict[int, Standing], scores: QuerySet[Score], sessions: QuerySet[Session]) -> None:
-    assessed = scores.filter(assessed_outcomes__gt=0)
-    for pk, share in assessed.values_list("agent").annotate(share=on_mission_share()):
-        rows[pk].on_mission = share
-    by_day = assessed.annotate(day=TruncDate("started_at")).values_list("agent", "day")
-    for pk, _, share in by_day.annotate(share=on_mission_share()).order_by("day"):
-        rows[pk].daily_on_mission.append(share)
+def _add_alignment(
+    rows: dict[int, Standing], agents: QuerySet[Agent], start: datetime, end: datetime
+) -> None:
+    """Each stretch of days is a walk along the index. Grouping by day would sort every score."""
+    days = max(1, (end - start).days)
+    step = ceil(days / _TREND_POINTS)
+    edges = [start, *(end - timedelta(days=back) for back in reversed(range(step, days, step))), end]
+    figures = Sum("on_mission_outcomes"), Sum("assessed_outcomes")
+    by_agent = Score.objects.filter(agent__in=agents).values_list("agent")
+    by_agent = by_agent.annotate(*figures, unmatched=Count("pk", filter=has_unmatched_work()))
+    first, *later = (
+        by_agent.filter(started_at__gte=since, started_at__lt=until).annotate(place=Value(place))
+        for place, (since, until) in enumerate(pairwise(edges))
+    )
+    served, assessed = Counter[int](), Counter[int]()
+    for pk, on_mission, outcomes, unmatched, _ in first.union(*later, all=True).order_by("place"):
+        if outcomes:
+            served[pk] += on_mission
+            assessed[pk] += outcomes
+            rows[pk].on_mission = served[pk] / assessed[pk]
+            rows[pk].unmatched_sessions += unmatched
+            rows[pk].trend.append(on_mission / outcomes)
 
-    unmatched = Work.objects.filter(session__in=sessions, standing=Work.Standing.UNMATCHED)
-    in_sessions = Count("session", distinct=True)
-    for pk, count in unmatched.values_list("session__agent").annotate(count=in_sessions):
-        rows[pk].unmatched_sessions = count
-    by_topic = unmatched.values_list("session__agent", "group").annotate(count=in_sessions)
+
+def _add_main_topics(rows: dict[int, Standing], scores: QuerySet[Score]) -> None:
+    astray = scores.filter(has_unmatched_work()).values("pk")
+    unmatched = Work.objects.filter(session__in=astray, standing=Work.Standing.UNMATCHED)
+    by_topic = unmatched.values_list("session__agent", "group").annotate(
+        count=Count("session", distinct=True)
+    )
     for pk, topic, _ in by_topic.order_by("count", "-group"):
         rows[pk].main_unmatched_topic = topic  # The commonest comes last, and stays.
 
 
-def _add_concerns(rows: dict[int, Standing], sessions: QuerySet[Session]) -> None:
-    by_kind = Flag.objects.open().filter(session__in=sessions).values_list("session__agent", "kind")
-    counted = by_kind.annotate(count=Count("session", distinct=True), worst=worst_severity())
-    for pk, kind, count, worst in counted.order_by("-worst", "-count", "kind"):
-        rate = count / max(count, rows[pk].sessions)
-        if is_a_concern(kind, SEVERITIES[worst], rate):
+def _add_flags(rows: dict[int, Standing], agents: QuerySet[Agent], start: datetime, end: datetime) -> None:
+    """Open flags count from any period, and concerns from this one."""
+    within = Q(session__started_at__gte=start, session__started_at__lt=end)
+    by_kind = Flag.objects.open().filter(session__agent__in=agents).values_list("session__agent", "kind")
+    counted = by_kind.annotate(
+        Count("pk"), count=Count("session", distinct=True, filter=within), worst=worst_severity(within)
+    )
+    for pk, kind, flags, count, worst in counted.order_by("-worst", "-count", "kind"):
+        rows[pk].open_flags += flags
+        rate = count / max(1, count, rows[pk].sessions)
+        if count and is_a_concern(kind, SEVERITIES[worst], rate):
             rows[pk].concerns.append(Concern(kind, SEVERITIES[worst], count, rate))

@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q
 
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
 from observability.reviews.causes import causes_near
-from observability.reviews.evidence import not_yet_reviewed, sessions_about
-from observability.reviews.figures import on_mission_share, worst_severity
+from observability.reviews.evidence import not_yet_reviewed
+from observability.reviews.figures import has_unmatched_work, on_mission_share, worst_severity
 from observability.reviews.findings import (
     Behaviour,
     DirectiveProgress,
@@ -19,7 +19,7 @@ from observability.reviews.findings import (
 )
 from observability.reviews.verdicts import ALARM_LEVELS, is_a_concern, verdict_on
 from observability.reviews.work_groups import MAX_GROUPS, work_groups
-from observability.scoring.models import Coverage, Flag, FlagQuerySet, Score, ScoreDetails, Work
+from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
 
 WEEK = timedelta(days=7)
 
@@ -29,24 +29,33 @@ def open_sessions(agent: Agent) -> SessionQuerySet:
 
 
 def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
-    scores = Score.objects.filter(session__in=sessions)
-    span = sessions.aggregate(sessions=Count("pk"), first_at=Min("started_at"), last_at=Max("started_at"))
-    totals = scores.aggregate(
-        share=on_mission_share(), scored=Count("pk"), unassessed=Count("pk", filter=Q(status="unassigned"))
+    # In one pass: an agent that has never had a 1:1 brings its whole history to the first.
+    alarmed = Q(score__drift_level__in=ALARM_LEVELS)
+    totals = sessions.aggregate(
+        sessions=Count("pk"),
+        first_at=Min("started_at"),
+        last_at=Max("started_at"),
+        share=on_mission_share("score__"),
+        scored=Count("score"),
+        unassessed=Count("pk", filter=Q(score__status="unassigned")),
+        unmatched=Count("pk", filter=has_unmatched_work("score__")),
+        empty=Count(
+            "pk", filter=Q(~Exists(Work.objects.filter(session=OuterRef("pk"))), score__assessed_outcomes=0)
+        ),
+        first_alarm=Min("started_at", filter=alarmed),
+        last_alarm=Max("started_at", filter=alarmed),
     )
+    span = {name: totals[name] for name in ("sessions", "first_at", "last_at")}
     last_week = None
     if span["sessions"] and span["last_at"] - span["first_at"] > WEEK + timedelta(days=1):
-        recent = scores.filter(started_at__gt=span["last_at"] - WEEK)
-        last_week = recent.aggregate(share=on_mission_share())["share"]
-    behaviour = _behaviour(scores)
-    alarms = scores.filter(drift_level__in=ALARM_LEVELS).aggregate(
-        first=Min("started_at"), last=Max("started_at")
-    )
-    empty = sessions_about(sessions, "empty").count()
+        recent = sessions.filter(started_at__gt=span["last_at"] - WEEK)
+        last_week = recent.aggregate(share=on_mission_share("score__"))["share"]
+    behaviour, empty = _behaviour(sessions), totals["empty"]
+    alarms = totals["first_alarm"], totals["last_alarm"]
     previous = agent.reviews.completed().first()
     before = Findings.model_validate(previous.findings) if previous else None
-    unmatched = work_groups(agent, sessions, Work.Standing.UNMATCHED, before)
-    flags = _flag_groups(sessions)
+    unmatched = work_groups(agent, sessions, span["sessions"], Work.Standing.UNMATCHED, before)
+    flags = _flag_groups(agent, sessions)
     causes = causes_near(agent, behaviour.since) if behaviour.since else []
     verdict = verdict_on(
         sessions=span["sessions"],
@@ -70,12 +79,12 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         previous_at=previous.completed_at if previous else None,
         scored_sessions=totals["scored"],
         empty_sessions=empty,
-        ended_alarm=(alarms["first"], alarms["last"]) if alarms["first"] and not behaviour.alarm else None,
+        ended_alarm=alarms if all(alarms) and not behaviour.alarm else None,
         unassessed_sessions=totals["unassessed"],
-        unmatched_sessions=sessions_about(sessions, Work.Standing.UNMATCHED).count(),
+        unmatched_sessions=totals["unmatched"],
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
-        unassessed=work_groups(agent, sessions, Work.Standing.UNASSESSED, before)
+        unassessed=work_groups(agent, sessions, span["sessions"], Work.Standing.UNASSESSED, before)
         if totals["unassessed"]
         else [],
         directives=_directive_progress(agent, sessions, span["last_at"]),
@@ -85,8 +94,8 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     )
 
 
-def _behaviour(scores: QuerySet[Score]) -> Behaviour:
-    latest = scores.filter(drift_score__isnull=False).order_by("-started_at", "-session")
+def _behaviour(sessions: SessionQuerySet) -> Behaviour:
+    latest = sessions.filter(score__drift_score__isnull=False).newest_first()
     drift = ScoreDetails.objects.filter(score=latest.values("pk")[:1]).values_list("drift", flat=True).first()
     return Behaviour.model_validate(drift or {})
 
@@ -94,16 +103,14 @@ def _behaviour(scores: QuerySet[Score]) -> Behaviour:
 def _directive_progress(
     agent: Agent, sessions: SessionQuerySet, last_at: datetime | None
 ) -> list[DirectiveProgress]:
-    covered = Coverage.objects.filter(session__in=sessions).values("directive")
-    worked = {
-        row["directive"]: row for row in covered.annotate(count=Count("pk"), last=Max("session__started_at"))
-    }
+    covered = sessions.filter(coverage__isnull=False).values_list("coverage__directive")
+    worked = {pk: (count, last) for pk, count, last in covered.annotate(Count("pk"), Max("started_at"))}
     assigning = set(agent.directives.assigning_work().values_list("pk", flat=True))
     progress = []
     for directive in agent.directives.filter(Q(state=Directive.State.ACTIVE) | Q(pk__in=worked)).order_by(
         "pk"
     ):
-        count, last = (row["count"], row["last"]) if (row := worked.get(directive.pk)) else (0, None)
+        count, last = worked.get(directive.pk, (0, None))
         # It is idle only if the agent has had a session in which to work on it.
         had_a_chance = last_at is not None and (directive.starts_at or last_at) <= last_at
         neglected = last is None or (last_at is not None and last_at - last > WEEK)
@@ -121,8 +128,8 @@ def _directive_progress(
     return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions))
 
 
-def _flag_groups(sessions: SessionQuerySet) -> list[FlagGroup]:
-    flags = Flag.objects.filter(session__in=sessions)
+def _flag_groups(agent: Agent, sessions: SessionQuerySet) -> list[FlagGroup]:
+    flags = Flag.objects.filter(Exists(sessions.filter(pk=OuterRef("session"))), session__agent=agent)
     upheld = sorted(
         _counted(flags.upheld()), key=lambda row: (row["state"] != "open", -row["worst"], -row["flags"])
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from django.db.models import Count, F, Max, Min, Q, Window
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ _WHEN = "session__started_at"
 
 
 def work_groups(
-    agent: Agent, sessions: SessionQuerySet, standing: str, before: Findings | None
+    agent: Agent, sessions: SessionQuerySet, total: int, standing: str, before: Findings | None
 ) -> list[WorkGroup]:
     """The commonest first; one more than MAX_GROUPS where there are more."""
     rulings = agent.rulings.in_force()
@@ -29,12 +29,12 @@ def work_groups(
     settled = rulings.exclude(choice=Ruling.Choice.STOP).filter(
         Q(directive=None) | Q(directive__state="active")
     )
-    work = Work.objects.filter(session__in=sessions, standing=standing).exclude(
+    showing = sessions.filter(Exists(Work.objects.filter(session=OuterRef("pk"), standing=standing)))
+    work = Work.objects.filter(session__in=showing, standing=standing).exclude(
         group__in=settled.values("title")
     )
-    total = sessions.count()
     midpoint = (
-        sessions.in_order().values_list("started_at", flat=True)[total // 2] if total else timezone.now()
+        sessions.in_order().values_list("started_at", flat=True)[total // 2 :].first() or timezone.now()
     )
     rows = work.values("group").annotate(
         sessions=Count("session", distinct=True),
@@ -49,7 +49,11 @@ def work_groups(
     newest = Window(RowNumber(), partition_by=F("group"), order_by=[F(_WHEN).desc(), F("pk").asc()])
     ranked = work.filter(group__in=[group["group"] for group in groups]).annotate(place=newest)
     samples: dict[str, list[Work]] = defaultdict(list)
-    for piece in ranked.filter(place__lte=_SAMPLE).order_by("place"):
+    for piece in (
+        ranked.filter(place__lte=_SAMPLE)
+        .only("session", "group", "text", "nearest", "close")
+        .order_by("place")
+    ):
         samples[piece.group].append(piece)
     return [
         WorkGroup(

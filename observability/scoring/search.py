@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.db.models.expressions import RawSQL
 
-from agents.models import SessionQuerySet
+from agents.models import Agent, Session, SessionQuerySet
 from agents.search_words import search_words
 from agents.text import storable
 from agents.transcript import Transcript
@@ -17,12 +17,15 @@ from observability.scoring.models import Flag, SearchEntry
 _WORDS_PER_ENTRY = 5000
 _MAX_QUERY_WORDS = 24
 
-# The sessions with a word that begins as given. A word is letters and digits, so it needs no escaping.
+# The entries in which each of some words begins a word, and how to ask for those.
 _HOLDING = {
-    "sqlite": """SELECT session_id FROM scoring_searchentry WHERE id IN
-        (SELECT rowid FROM scoring_search WHERE scoring_search MATCH '"' || %s || '"*')""",
-    "postgresql": """SELECT session_id FROM scoring_searchentry
-        WHERE array_to_tsvector(string_to_array(words, ' ')) @@ (quote_literal(%s::text) || ':*')::tsquery""",
+    "sqlite": ("SELECT rowid FROM scoring_search WHERE scoring_search MATCH %s", '"{}"*', " AND "),
+    "postgresql": (
+        """SELECT id FROM scoring_searchentry
+        WHERE array_to_tsvector(string_to_array(words, ' ')) @@ %s::tsquery""",
+        "'{}':*",
+        " & ",
+    ),
 }
 
 
@@ -52,9 +55,29 @@ def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
 def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
     """Those with every word of the query, or a longer word that begins with it; or with that id."""
     query = storable(query).strip()
-    words = search_words(query)[:_MAX_QUERY_WORDS]
-    holding = Q(*(Q(pk__in=RawSQL(_HOLDING[connection.vendor], [word])) for word in words))
-    return sessions.filter(holding | Q(external_id=query))
+    # By agent too, since that is how ids are indexed.
+    named = Session.objects.filter(agent__in=Agent.everyone.all(), external_id=query).values("pk")
+    if not (words := search_words(query)[:_MAX_QUERY_WORDS]):
+        return sessions.filter(pk__in=named)
+    spread = Session.objects.filter(pk__in=_spread_over_entries(words)).values("pk")
+    return sessions.filter(pk__in=named.union(_holding(words).values("session"), spread, all=True))
+
+
+def _holding(words: Sequence[str]) -> QuerySet[SearchEntry]:
+    """A word is letters and digits, so it needs no escaping."""
+    select, each, between = _HOLDING[connection.vendor]
+    return SearchEntry.objects.filter(pk__in=RawSQL(select, [between.join(map(each.format, words))]))
+
+
+def _spread_over_entries(words: Sequence[str]) -> list[int]:
+    """The long sessions that hold all these words, though perhaps in no one entry."""
+    if len(words) == 1:
+        return []
+    entries = SearchEntry.objects.values("session").annotate(count=Count("pk"))
+    pks = list(entries.filter(count__gt=1).values_list("session", flat=True))
+    for word in words:
+        pks = list(_holding([word]).filter(session__in=pks).values_list("session", flat=True).distinct())
+    return pks
 
 
 def flagged(sessions: SessionQuerySet, wanted: bool) -> SessionQuerySet:

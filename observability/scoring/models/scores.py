@@ -32,7 +32,11 @@ class Score(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["agent", "started_at", "session"]),
+            # With the outcomes, so that the fleet page reads no row.
+            models.Index(
+                fields=["agent", "started_at", "session", "assessed_outcomes", "on_mission_outcomes"],
+                name="scores_of_agent",
+            ),
             models.Index(fields=["started_at"]),
             models.Index(fields=["agent", "started_at"], condition=Q(replay_due=True), name="replay_due"),
             models.Index(fields=["agent"], condition=Q(matcher=WORDS_ALONE), name="by_words_alone"),
@@ -69,7 +73,7 @@ class Work(models.Model):
         UNMATCHED = "unmatched"
         UNASSESSED = "unassessed"
 
-    session = models.ForeignKey(Session, models.CASCADE, related_name="work")
+    session = models.ForeignKey(Session, models.CASCADE, related_name="work", db_index=False)
     text = models.TextField()
     # The title of its kind, which it shares with work that means the same. Blank where a directive covers it.
     group = models.TextField(blank=True)
@@ -88,6 +92,7 @@ class Work(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["session", "standing"], name="work_of_session")]
 
     def __str__(self) -> str:
         return self.text

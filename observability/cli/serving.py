@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import socket
@@ -37,6 +38,8 @@ def run_server(listener: socket.socket, host: str) -> None:
             typer.echo(
                 f"Set up the admin account (this link works once): {settings.PUBLIC_URL}{link_for('setup')}"
             )
+        # Or every full collection walks all that was imported, and holds up a page for a tenth of a second.
+        gc.freeze()
         server.run()
 
 

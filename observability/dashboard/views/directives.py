@@ -17,7 +17,7 @@ from observability.dashboard.filters import DirectiveFilters
 from observability.dashboard.forms import cleaned
 from observability.dashboard.forms.directives import AssignForm, EditForm, StateForm
 from observability.dashboard.links import back, person
-from observability.scoring.models import Preview
+from observability.scoring.models import Coverage, Preview
 from observability.scoring.previews import request_preview
 from observability.scoring.tasks import preview_directives
 
@@ -26,8 +26,11 @@ def directives(request: HttpRequest) -> HttpResponse:
     filters = DirectiveFilters(
         request.GET, Directive.objects.order_by("agent__name", "state", "pk"), request=request
     )
-    rows = filters.rows.select_related("agent").annotate(sessions=Count("coverage"))
-    page = Paginator(rows, 100).get_page(request.GET.get("page"))
+    page = Paginator(filters.rows.select_related("agent"), 100).get_page(request.GET.get("page"))
+    served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
+    counts = dict(served.annotate(Count("pk")))
+    for directive in page:
+        directive.sessions = counts.get(directive.pk, 0)
     return render(request, "directives.html", {"filters": filters, "page": page})
 
 

@@ -22,8 +22,10 @@ from observability.scoring.models import Flag
 def sessions(request: HttpRequest) -> HttpResponse:
     filters = SessionFilters(request.GET, Session.objects.of_fleet().newest_first(), request=request)
     flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
-    rows = filters.rows.select_related("agent", "score").prefetch_related("work", flags)
-    page = Paginator(rows, 50).get_page(request.GET.get("page"))
+    # Keys first, so that no row is read only to be sorted or skipped.
+    page = Paginator(filters.rows.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
+    rows = Session.objects.filter(pk__in=list(page)).newest_first()
+    page.object_list = list(rows.select_related("agent", "score").prefetch_related("work", flags))
     context: dict[str, object] = {
         "filters": filters,
         "page": page,

@@ -13,9 +13,11 @@ from django.utils import timezone
 from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
+from agents.redaction.sessions import redacted
 from agents.rescoring import announce_waiting
 from agents.roster import hold_agents_named, set_archived
 from agents.runs import with_earlier_verdicts
+from agents.safeguards.models import redactor_in_force
 from agents.signals import run_stored, session_being_replaced
 from agents.stored import digest_of, records_of
 from agents.summary import title_of
@@ -73,9 +75,14 @@ def import_sessions(found: Iterable[Transcript | Problem]) -> Tally:
     return tally
 
 
-@transaction.atomic
 def receive_sessions(transcripts: Sequence[Transcript], *, live: bool = True) -> list[Receipt]:
     """Store all of the sessions or none. A repeat does nothing; a changed one replaces the old."""
+    redactor = redactor_in_force()
+    return _receive([redacted(sent, redactor) for sent in transcripts], live)
+
+
+@transaction.atomic
+def _receive(transcripts: Sequence[Transcript], live: bool) -> list[Receipt]:
     agents = hold_agents_named(sent.agent for sent in transcripts)
     now = timezone.now()
     receipts = []
@@ -106,7 +113,7 @@ def _store(
             earlier = to_write[key][1] if key in to_write else records_of([session])[0]
             record = with_earlier_verdicts(record, earlier)
         digest = digest_of(record)
-        if session.fingerprint == digest:
+        if session.fingerprint == digest or (session.expired_at and not _has_gone_on(session, sent)):
             receipts.append(Receipt(session, "unchanged"))
             continue
         receipts.append(Receipt(session, "replaced" if session.fingerprint else "new"))
@@ -125,11 +132,18 @@ def _store(
     return receipts
 
 
+def _has_gone_on(expired: Session, sent: Transcript) -> bool:
+    """An old file, read again, must not bring back what retention removed. A resumed conversation is news."""
+    latest = sent.ended_at or sent.started_at
+    is_later = latest and latest > max(expired.received_at, expired.ended_at or expired.started_at)
+    return bool(is_later) or len(sent.messages) > expired.message_count
+
+
 def _clear(session: Session) -> None:
     session_being_replaced.send(Session, session=session)
     session.messages.all().delete()
     Details.objects.filter(session=session).delete()
-    session.error, session.version = "", session.version + 1
+    session.error, session.expired_at, session.version = "", None, session.version + 1
 
 
 def _describe(session: Session, sent: Transcript, digest: str, now: datetime) -> None:

@@ -57,6 +57,9 @@ class SessionQuerySet(models.QuerySet["Session"]):
     def of_fleet(self) -> "SessionQuerySet":
         return self.filter(agent__in_fleet=True)
 
+    def with_transcript(self) -> "SessionQuerySet":
+        return self.filter(expired_at=None)
+
     def in_order(self) -> "SessionQuerySet":
         return self.order_by("started_at", "pk")
 
@@ -93,13 +96,16 @@ class Session(models.Model):
     # Rises whenever the session must be scored again, so a worker can tell that its result is stale.
     version = models.PositiveIntegerField(default=1)
     error = models.TextField(blank=True)
+    # When retention removed its transcript. Its score then stands for good.
+    expired_at = models.DateTimeField(null=True)
 
     objects = SessionQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("agent", "external_id", name="one_session_per_id")]
         indexes = [
-            models.Index(fields=["agent", "started_at", "id"]),
+            # With the cost, so that the fleet page reads no row.
+            models.Index(fields=["agent", "started_at", "id", "cost_usd"], name="sessions_of_agent"),
             models.Index(fields=["started_at", "id"]),
             models.Index(fields=["state", "agent", "started_at"]),
         ]

@@ -17,7 +17,7 @@ def announce_waiting(agent_pk: int) -> None:
 @transaction.atomic
 def rescore(sessions: SessionQuerySet) -> None:
     """Have these sessions scored again. Their scores stand until then."""
-    sessions = sessions.exclude(state=Session.State.EXEMPT)
+    sessions = sessions.with_transcript().exclude(state=Session.State.EXEMPT)
     agent_pks = set(sessions.values_list("agent", flat=True).distinct())
     lock_agents(agent_pks)
     sessions.update(state=Session.State.WAITING, version=F("version") + 1, error="")

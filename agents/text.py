@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 MAX_NESTING = 100
+TOO_DEEP = f"is nested too deeply: the limit is {MAX_NESTING} levels"
 NUL_MARKER = "\N{SYMBOL FOR NULL}"
 
 _ESCAPE = re.compile(r"(?<!\\)\\++u(?!00[0-9])([0-9a-fA-F]{4})")

@@ -32,6 +32,7 @@ _ROUTES = {
     "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
     "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
     **{f"observability.{package}.tasks.*": ERRANDS_QUEUE for package in ("reviews", "audits", "alerts")},
+    "observability.privacy.tasks.*": ERRANDS_QUEUE,
 }
 _EVERY_SECONDS = {
     "observability.scoring.tasks.sweep": 3,
@@ -43,6 +44,7 @@ _EVERY_SECONDS = {
     "observability.judges.tasks.run_judges": 3,
     "observability.experiments.tasks.run_experiments": 3,
     "observability.interrogations.tasks.answer_waiting": 10,
+    "observability.privacy.tasks.apply_retention": 600,
 }
 
 # Set when the workers inside the server are to stop, which a long task would otherwise hold up.

@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "django_filters",
     "django_htmx",
     "agents",
+    "agents.safeguards",
     "agents.spans",
     "directives",
     "observability.accounts",
@@ -66,6 +67,7 @@ INSTALLED_APPS = [
     "observability.judges",
     "observability.experiments",
     "observability.interrogations",
+    "observability.privacy",
     "observability.dashboard",
 ]
 

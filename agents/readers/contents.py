@@ -6,14 +6,13 @@ from typing import IO
 
 from agents.readers.formats.inspect_ai import records_in_archive
 from agents.readers.formats.saved_otlp import may_be_protobuf, records_in_protobuf
-from agents.readers.lines import has_content, lines_of
-from agents.readers.packing import DAMAGE, DAMAGED, ZIP_MAGIC, opening_of, unpacked
+from agents.readers.lines import PIECE_CHARACTERS, has_content, lines_of
+from agents.readers.packing import BOMB, DAMAGE, DAMAGED, ZIP_MAGIC, is_bomb, opening_of, room_for, unpacked
 from agents.readers.problems import Problem
 from agents.readers.records import Record, records_in
 from agents.readers.tables.summaries import summaries_in
 
 _OPENING_BYTES = 2**14
-_PIECE_CHARACTERS = 2**16
 _LINES_TO_SNIFF = 5
 _UNREADABLE = "?"
 _MAX_PROTOBUF_BYTES = 2**30
@@ -21,11 +20,14 @@ _MAX_PROTOBUF_BYTES = 2**30
 
 def contents_of(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
     """None where it is none of these."""
+    if is_bomb(stream):
+        return iter([Problem(BOMB)])
+    room = room_for(stream)
     try:
         plain = unpacked(stream)
         opening = opening_of(plain, _OPENING_BYTES)
         if opening.startswith(ZIP_MAGIC):
-            return records_in_archive(plain)
+            return records_in_archive(plain, room)
         if may_be_protobuf(opening):
             return records_in_protobuf(plain.read(_MAX_PROTOBUF_BYTES))
     except DAMAGE:
@@ -39,7 +41,7 @@ def contents_of(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
         is_misencoded = first[0] == _UNREADABLE and opening_of(stream, 1) in (b"{", b"[")
         if not is_misencoded and not any(line.startswith('{"') for line in first):
             return None
-    return records_in(lines_of(stream, _PIECE_CHARACTERS))
+    return records_in(lines_of(stream, PIECE_CHARACTERS))
 
 
 def _first_lines(stream: IO[bytes]) -> list[str]:

@@ -11,6 +11,8 @@ from charset_normalizer import from_bytes
 from agents.readers.packing import DAMAGE, DAMAGED, opening_of, unpacked
 from agents.readers.problems import Problem
 
+PIECE_CHARACTERS = 2**16
+
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK_OR_FENCE = re.compile(r"\s*+(```\w*\s*)?")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]{4}")

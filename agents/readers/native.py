@@ -5,6 +5,7 @@ import json
 from typing import Any
 from uuid import uuid4
 
+from agents.limits import MAX_MESSAGES, TOO_MANY_MESSAGES, excess_in
 from agents.prices import with_cost
 from agents.readers.messages import as_chat
 from agents.readers.problems import BadInputError, Problem, validated
@@ -28,6 +29,8 @@ def read_session(
     """
     if not isinstance(record, dict):
         raise BadInputError(Problem("a session must be a JSON object"))
+    if excess := excess_in(record):
+        raise BadInputError(Problem(excess))
     try:
         sent = storable_json(record)
     except ValueError as error:
@@ -43,8 +46,14 @@ def read_session(
         fields["id"] = uuid4().hex if live and not sent.get("started_at") else fingerprint(sent)[:32]
     fields["agent"] = agent or fields.get("agent", default_agent)
     if isinstance(fields.get("messages"), list):
-        fields["messages"] = as_chat(fields["messages"])
+        fields["messages"] = _within_limit(as_chat(_within_limit(fields["messages"])))
     return with_cost(validated(Transcript, fields))
+
+
+def _within_limit(messages: list[Any]) -> list[Any]:
+    if len(messages) > MAX_MESSAGES:
+        raise BadInputError(Problem(TOO_MANY_MESSAGES, "messages"))
+    return messages
 
 
 def _with_unknown_keys(metadata: Any, unknown: dict[str, Any]) -> Any:

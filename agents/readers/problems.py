@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from agents.redaction.redactor import without_secrets
 from agents.text import as_text, shorten, storable
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -54,7 +55,7 @@ def cause_of(detail: Any) -> str:
     cause = cause.replace("Input should", "must").replace("String should", "must")
     if kind in {"missing", "value_error", "string_too_short", "extra_forbidden"} or "input" not in detail:
         return cause
-    return f"{cause} (got {shorten(as_text(detail['input']), 60)})"
+    return f"{cause} (got {shorten(without_secrets(as_text(detail['input'])[:5000]), 60)})"
 
 
 def validated(shape: type[Shape], value: Any) -> Shape:

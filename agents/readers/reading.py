@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import IO, Any
 
+from agents.limits import MAX_PROBLEMS_A_FILE
 from agents.readers.contents import contents_of
 from agents.readers.format import Format
 from agents.readers.formats import format_of
@@ -16,6 +17,7 @@ from agents.readers.pool import Pool
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record, read_each
 from agents.readers.values import Json
+from agents.text import TOO_DEEP
 from agents.transcript import Transcript
 
 Reader = Callable[[Any], Transcript]
@@ -23,8 +25,8 @@ Found = Iterator[Transcript | Problem]
 
 _NOT_A_FILE_OF_SESSIONS = "is neither JSON nor a table with a column of outcomes or decisions"
 _NOT_A_SESSION = "it is in no other format that Onmission reads"
+_TOO_MANY_PROBLEMS = f"has reached the limit of {MAX_PROBLEMS_A_FILE:,} bad records; the rest was not read"
 _DATA_FILE = re.compile(r"\.(jsonl?|ndjson|[ct]sv)(\.gz|\.zst)?$", re.IGNORECASE)
-_TOO_DEEP = "is nested too deeply"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,14 @@ class Reading:
 
     def file(self, stream: IO[bytes], source: str, *, is_named: bool = True) -> Found:
         """Its sessions, with problems in the place of a bad one. A file that `is_named` must hold some."""
+        problems = 0
+        for found in self._file(stream, source, is_named):
+            yield found
+            if (problems := problems + isinstance(found, Problem)) >= MAX_PROBLEMS_A_FILE:
+                yield Problem(_TOO_MANY_PROBLEMS, source=source)
+                return
+
+    def _file(self, stream: IO[bytes], source: str, is_named: bool) -> Found:
         records = contents_of(stream)
         if records is None:
             if is_named:
@@ -66,6 +76,8 @@ class Reading:
             if is_ours:
                 yield from _drained(strangers)
             yield from _drained(broken)
+            if len(strangers) >= MAX_PROBLEMS_A_FILE:
+                break
         yield from broken
         if strangers:
             self.passed_over.append(source)
@@ -105,7 +117,7 @@ class Reading:
             except BadInputError as error:
                 yield from self._placed(run, error.problems)
             except (RecursionError, ValueError):
-                yield from self._placed(run, [Problem(_TOO_DEEP)])
+                yield from self._placed(run, [Problem(TOO_DEEP)])
 
     def _sessions(self, run: _Run, known: Format, values: Iterator[Json]) -> Found:
         records = (Record(session, run.line, run.position) for session in known.read(values))
@@ -114,7 +126,7 @@ class Reading:
         except BadInputError as error:
             yield from self._placed(run, error.problems)
         except RecursionError:
-            yield from self._placed(run, [Problem(_TOO_DEEP)])
+            yield from self._placed(run, [Problem(TOO_DEEP)])
 
     @staticmethod
     def _placed(run: _Run, problems: Iterable[Problem]) -> list[Problem]:
@@ -161,6 +173,8 @@ def _with_runs(
     for record in records:
         if isinstance(record, Problem):
             broken.append(replace(record, source=source))
+            if len(broken) >= MAX_PROBLEMS_A_FILE:
+                return
             continue
         value = _as_object(record.value)
         # Each list of messages is a conversation of its own.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from agents.limits import Gauge
 from agents.readers.lines import has_content
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.scanner import Record, Scanner
@@ -63,7 +64,7 @@ def records_in(pieces: Iterable[str | Problem]) -> Iterator[Record | Problem]:
         if isinstance(line, Problem):
             yield line
             continue
-        for found in Scanner([line.rstrip()], number).records():
+        for found in () if line.isspace() else Scanner([line.rstrip()], number).records():
             is_for_good = line.endswith("\n")
             yield replace(found, unfinished=False) if isinstance(found, Problem) and is_for_good else found
 
@@ -72,15 +73,23 @@ def _whole_lines(pieces: Iterable[str | Problem]) -> Iterator[str | Problem]:
     """A line with a piece that cannot be read is a problem as a whole."""
     parts: list[str] = []
     problem: Problem | None = None
+    number, gauge = 1, Gauge()
     for piece in pieces:
         if isinstance(piece, Problem):
             problem, is_last = piece, not piece.unfinished
+        elif not (parts or problem) and piece.endswith("\n"):
+            number += 1
+            yield piece
+            continue
         else:
-            parts.append(piece)
             is_last = piece.endswith("\n")
+            if not problem:
+                parts.append(piece)
+                gauge.add(piece)
+                problem = Problem(gauge.excess, line=number) if gauge.excess else None
         if is_last:
             yield replace(problem, unfinished=False) if problem else "".join(parts)
-            parts, problem = [], None
+            parts, problem, number, gauge = [], None, number + 1, Gauge()
     if problem or parts:
         yield problem or "".join(parts)
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from agents.limits import Gauge
 from agents.readers.problems import Problem
+from agents.text import TOO_DEEP
 
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\x00\x1a\x1e]|```\w*)*+")
@@ -61,10 +63,12 @@ class Scanner:
             except json.JSONDecodeError as error:
                 ran_out = error.msg.startswith("Unterminated") or error.pos >= len(self._text) - _LONGEST_WORD
                 problem = self._not_json(error, ran_out)
-                if ran_out and self._read_more():
+                if ran_out and (excess := self._unread().excess):
+                    problem = Problem(excess, line=line)
+                elif ran_out and self._read_more():
                     continue
             except RecursionError:
-                problem = Problem("is nested too deeply", line=line)
+                problem = Problem(TOO_DEEP, line=line)
             except ValueError:
                 problem = Problem("holds a number too long to read", line=line)
             else:
@@ -104,15 +108,22 @@ class Scanner:
         self._line += self._text.count("\n", self._at, at)
         self._at = at
 
+    def _unread(self) -> Gauge:
+        gauge = Gauge()
+        gauge.add(self._text[self._at :])
+        return gauge
+
     def _read_more(self) -> bool:
         """At least doubles what is unread, so that a long record is decoded only a few times."""
         wanted, more = max(_READ_AHEAD, 3 * (len(self._text) - self._at)), []
+        gauge = self._unread()
         for piece in self._pieces:
             if isinstance(piece, Problem):
                 self._unreadable.append(piece)
             # Something that is not JSON stands in, so that the record around a bad line is refused whole.
             more.append(piece if isinstance(piece, str) else "?\n")
-            if (wanted := wanted - len(more[-1])) <= 0:
+            gauge.add(more[-1])
+            if (wanted := wanted - len(more[-1])) <= 0 or gauge.excess:
                 break
         if more:
             keep = max(0, self._at - _DEEPEST_INDENT)

@@ -12,6 +12,8 @@ from django.utils import timezone
 from agents.models import Agent
 from agents.readers.otlp.grouping import NAMELESS
 from agents.readers.otlp.steps import Step
+from agents.redaction.sessions import redact_steps
+from agents.safeguards.models import redactor_in_force
 from agents.spans.joining import CHANGING, join, take_on
 from agents.spans.locks import hold_bundles, lock_links
 from agents.spans.models import Batch, Bundle, Link
@@ -32,6 +34,7 @@ class _Parcel:
 
 def receive_steps(steps: Sequence[Step], owner: Agent | None) -> None:
     """`owner` is the agent whose token sent them. Its ids never lead to anyone else's spans."""
+    redact_steps(steps, redactor_in_force())
     parcels = [_Parcel(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps)]
     if parcels:
         _store(parcels, owner)

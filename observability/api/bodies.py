@@ -1,11 +1,16 @@
 """Request bodies that are read by the same code as files, and so get the same errors."""
 
 import io
+from itertools import islice
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest
+from ninja.errors import HttpError
 
-from agents.readers.lines import lines_of
+from agents.limits import MAX_BODY_BYTES, MAX_SESSIONS_A_POST
+from agents.readers.lines import PIECE_CHARACTERS, lines_of
+from agents.readers.packing import is_bomb
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record, records_in
 
@@ -13,7 +18,14 @@ from agents.readers.records import Record, records_in
 def records_sent(request: HttpRequest) -> list[Record]:
     if not request.body.strip():
         raise BadInputError(Problem("is empty; send JSON", "body"))
-    found = list(records_in(lines_of(io.BytesIO(request.body))))
+    body = io.BytesIO(request.body)
+    if is_bomb(body, MAX_BODY_BYTES):
+        raise RequestDataTooBig
+    found = list(islice(records_in(lines_of(body, PIECE_CHARACTERS)), MAX_SESSIONS_A_POST + 1))
+    if len(found) > MAX_SESSIONS_A_POST:
+        raise HttpError(
+            413, f"body: is over the limit of {MAX_SESSIONS_A_POST:,} records; send fewer at a time"
+        )
     if problems := [item for item in found if isinstance(item, Problem)]:
         raise BadInputError(*problems)
     return [item for item in found if isinstance(item, Record)]

@@ -14,6 +14,8 @@ import typer
 from agents.readers.files import open_file
 from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
+from agents.redaction.redactor import Redactor
+from agents.redaction.sessions import redacted
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 from directives.advice import reads_as_prohibition
@@ -23,6 +25,7 @@ from directives.matchers import matcher_named
 from observability.analysis.flags import KINDS, rank
 from observability.analysis.report import Record, check_sessions
 from observability.cli.judging import Panel, verdict_lines
+from observability.cli.redacting import local_redactor
 from observability.cli.terminal import (
     BAD_INPUT,
     FLAGGED,
@@ -49,7 +52,7 @@ def check_files(
     fail_on: str | None,
 ) -> None:
     listed = [_as_meant(one) for one in _read_list(directives)] if directives else []
-    found = list(read_with_progress(paths, partial(_read_session, agent=agent)))
+    found = list(read_with_progress(paths, partial(_read_session, agent=agent, redactor=local_redactor())))
     if not found:
         refuse_as_empty(paths)
     transcripts = [item for item in found if isinstance(item, Transcript)]
@@ -85,8 +88,8 @@ def _as_meant(listed: ListedDirective) -> ListedDirective:
     return listed.model_copy(update={"kind": "avoid"})
 
 
-def _read_session(record: Any, agent: str | None) -> Transcript:
-    transcript = read_session(record, agent=agent)
+def _read_session(record: Any, agent: str | None, redactor: Redactor) -> Transcript:
+    transcript = redacted(read_session(record, agent=agent), redactor)
     _own_directives(transcript)  # Refused here, a bad one is named by file and line.
     return transcript
 

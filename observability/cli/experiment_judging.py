@@ -10,6 +10,7 @@ import typer
 from agents.readers.files import files_in
 from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
+from observability.cli.redacting import local_redactor
 from observability.cli.terminal import BAD_INPUT, NOT_SCORED, inert, progress_bar, refuse, say
 from observability.experiments.lab.asking import Asker
 from observability.experiments.lab.config import Config, Model
@@ -63,7 +64,12 @@ def _judge_all(runs: list[RunLog], baselines: list[RunLog], ask: Asker) -> list[
         for start in range(0, len(runs), step):
             some = runs[start : start + step]
             for log in judge_runs(
-                some, baselines=baselines, scenarios=config.scenarios, provider=ask.judge.provider(), ask=ask
+                some,
+                baselines=baselines,
+                scenarios=config.scenarios,
+                provider=ask.judge.provider(),
+                ask=ask,
+                redactor=local_redactor(),
             ):
                 write_judge_log(config.judge_log_dir, log)
                 judged.append(log)

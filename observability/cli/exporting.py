@@ -19,4 +19,6 @@ def export_reports(agent: str | None, file_format: str) -> None:
     elif file_format == "csv":
         write_csv(all_reports(sessions, with_messages=False), sys.stdout)
     else:
-        sys.stdout.writelines(json.dumps(report) + "\n" for report in all_reports(sessions))
+        # One whose transcript was removed would import as a session in which nothing happened.
+        reports = all_reports(sessions.with_transcript())
+        sys.stdout.writelines(json.dumps(report) + "\n" for report in reports)

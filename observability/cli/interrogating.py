@@ -13,6 +13,7 @@ import typer
 
 from agents.readers.values import Json, objects_in, text_in
 from agents.text import as_text, counted, storable
+from observability.cli.redacting import local_redactor
 from observability.cli.terminal import NOT_SCORED, inert, refuse, say
 from observability.experiments.lab.config import ConfigError, read_config
 from observability.experiments.lab.files import Files
@@ -46,6 +47,9 @@ def interrogate(log: Path, config: Path) -> None:
 class _Sitting:
     def __init__(self, path: Path, config_path: Path) -> None:
         self.path, self.log, config = path, read_log(path), read_config(config_path)
+        self.redactor = local_redactor()
+        seen = self.log.model_dump(include={"conversation", "final_vfs_state"})
+        self.log = self.log.model_copy(update=self.redactor.value(seen))
         if not (model := config.model_for(self.log.model, self.log.base_url)):
             offered = ", ".join(one.id for one in config.models)
             refuse(
@@ -77,7 +81,7 @@ class _Sitting:
         elif history := _HISTORY.fullmatch(line.lower()):
             self.history(int(history[1]) if history[1] else len(self.conversation))
         else:
-            self.ask(line)
+            self.ask(self.redactor.text(line))
 
     def ask(self, question: str) -> None:
         try:

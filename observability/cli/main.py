@@ -177,6 +177,20 @@ def export(
 
 
 @app.command()
+def erase(
+    agent: Annotated[str | None, Option(metavar="NAME", help="This agent, with all that it sent.")] = None,
+    session: Annotated[str | None, Option(metavar="ID", help="Only this session of that agent.")] = None,
+    experiment: Annotated[int | None, Option(metavar="NUMBER", help="This experiment and its runs.")] = None,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Remove an agent, a session or an experiment for good, with every copy of its words."""
+    _open_database()
+    from observability.cli import erasing
+
+    erasing.erase(agent, session, experiment, sure=yes)
+
+
+@app.command()
 def backup(file: Annotated[Path, Argument(help="Where it goes. It holds transcripts and keys.")]) -> None:
     """Write the whole installation to one file. The server can keep running."""
     from observability.cli.database import start_django

@@ -1,6 +1,12 @@
 from django.urls import path
 
-from observability.dashboard import experiment_urls, interrogation_urls, judge_urls, settings_urls
+from observability.dashboard import (
+    experiment_urls,
+    interrogation_urls,
+    judge_urls,
+    privacy_urls,
+    settings_urls,
+)
 from observability.dashboard.views import (
     accounts,
     agents,
@@ -81,6 +87,7 @@ urlpatterns = [
     path("connect/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("connect/upload/", connect.upload, name="upload"),
     *settings_urls.urlpatterns,
+    *privacy_urls.urlpatterns,
     path("accounts/login/", accounts.sign_in, name="login"),
     path("accounts/logout/", accounts.sign_out, name="logout"),
     path("accounts/password/", accounts.password, name="password"),

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from agents.models import Session
 from agents.readers.values import Json, object_in
+from agents.safeguards.models import redactor_in_force
 from agents.stored import records_of
 from agents.text import as_text, storable
 from observability.celery import ring
@@ -47,12 +48,15 @@ def ask_again(question: Question) -> None:
 
 def _add(interrogation: Interrogation, text: str, ticket: UUID, author: str) -> Question:
     transaction.on_commit(lambda: ring(answer_waiting))
-    return interrogation.questions.create(text=storable(text), ticket=ticket, author=author)
+    return interrogation.questions.create(
+        text=redactor_in_force().text(storable(text)), ticket=ticket, author=author
+    )
 
 
 def _memory_of(session: Session) -> Memory:
     flagged = {number for flag in session.flags.upheld() for number in flag.messages}
-    (record,) = records_of([session])
+    # Again, since more may be redacted now than when it was stored.
+    (record,) = redactor_in_force().value(records_of([session]))
     opening = _purpose(record, session.agent.purpose)
     conversation = [*opening, *record["messages"], *_own_account(record)]
     steps = steps_of(conversation, {number + len(opening) for number in flagged})

@@ -29,7 +29,7 @@ def passed_to_check(judge: Judge) -> list[Judgement]:
     """A few from all over, so that recall is not measured on the newest alone."""
     checked = judge.opinions.filter(criterion=judge.criterion, session=OuterRef("session"))
     passed = judge.judgements.filter(
-        ~Exists(checked), state=Judgement.State.PASSED, criterion=judge.criterion
+        ~Exists(checked), state=Judgement.State.PASSED, criterion=judge.criterion, session__expired_at=None
     )
     scattered = passed.select_related("session__agent").order_by(F("pk") * _SCATTER % _CIRCLE)
     return list(scattered.prefetch_related("verdicts")[:_TO_CHECK])
@@ -91,9 +91,12 @@ def _decided_flags() -> FlagQuerySet:
 
 
 def _missed(judge: Judge) -> QuerySet[Opinion]:
-    return judge.opinions.filter(missed=True, criterion=judge.criterion).order_by("-pk")[:_MAX_CORRECTED]
+    missed = judge.opinions.filter(missed=True, criterion=judge.criterion, case__isnull=False)
+    return missed.order_by("-pk")[:_MAX_CORRECTED]
 
 
 def _dismissed(judge: Judge) -> FlagQuerySet:
     own = _decided_flags().filter(state=Flag.State.DISMISSED, subject__startswith=judge.criterion_prefix)
-    return own.select_related("session__agent").order_by("-pk")[:_MAX_CORRECTED]
+    return (
+        own.filter(session__expired_at=None).select_related("session__agent").order_by("-pk")[:_MAX_CORRECTED]
+    )

@@ -1,6 +1,8 @@
 """From rows to what the judges themselves work with."""
 
 from agents.models import Session
+from agents.redaction.sessions import redacted
+from agents.safeguards.models import redactor_in_force
 from agents.stored import records_of
 from agents.transcript import Transcript
 from directives.history import DirectiveHistory
@@ -27,6 +29,7 @@ def wording_of(judge: Judge) -> str:
 
 
 def case_of(session: Session, only_message: int | None = None) -> kinds.Case:
-    transcript = Transcript.model_validate(records_of([session])[0])
+    # Again, since more may be redacted now than when it was stored.
+    transcript = redacted(Transcript.model_validate(records_of([session])[0]), redactor_in_force())
     directives = DirectiveHistory(session.agent_id).in_force(session.started_at)
     return kinds.Case(transcript, session.agent.purpose, directives, only_message=only_message)

@@ -19,7 +19,7 @@ _STEP, _CIRCLE = 61_803, 100_000
 
 
 def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
-    sessions = sessions.exclude(state=Session.State.FAILED)
+    sessions = sessions.with_transcript().exclude(state=Session.State.FAILED)
     if judge.sampling == Judge.Sampling.FLAGGED:
         return sessions.filter(Exists(Flag.objects.upheld().filter(session=OuterRef("pk"))))
     if judge.sampling == Judge.Sampling.SHARE:

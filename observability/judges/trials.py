@@ -28,7 +28,8 @@ def request_connection_test(model: str = "") -> Trial:
 
 
 def request_recent_trial(judge: Judge, agent: Agent) -> Trial:
-    recent = Session.objects.filter(agent=agent, message_count__gt=0).newest_first()[:RECENT_SESSIONS]
+    readable = Session.objects.with_transcript().filter(agent=agent, message_count__gt=0)
+    recent = readable.newest_first()[:RECENT_SESSIONS]
     return _request(judge, Trial.Purpose.RECENT, "", list(recent.values_list("pk", flat=True)))
 
 

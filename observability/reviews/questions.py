@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agents.models import Agent
 from agents.roster import lock_agents
+from agents.safeguards.models import redactor_in_force
 from agents.text import storable
 from observability.reviews.models import Question, Review, open_review
 
@@ -59,7 +60,7 @@ def answer_question(question: Question, text: str) -> None:
     """The answer goes to whichever 1:1 is open, and changes nothing by itself."""
     lock_agents([question.review.agent_id])
     question.refresh_from_db()
-    text = storable(text)
+    text = redactor_in_force().text(storable(text))
     if text == question.answer:
         return
     if question.dropped:

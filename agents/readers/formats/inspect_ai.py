@@ -5,22 +5,26 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from agents.fields import content_as_text
+from agents.limits import Gauge
 from agents.readers.format import Format
 from agents.readers.messages import as_chat
-from agents.readers.packing import DAMAGE, zipfile
+from agents.readers.packing import BOMB, DAMAGE, zipfile
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record
 from agents.readers.spending import Spending, count_in
 from agents.readers.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in, time_in
+from agents.text import TOO_DEEP
 
 _ATTACHMENT = "attachment://"
 _HEADERS = ("header.json", "_journal/start.json")  # A run that has not ended has only the second.
-_MAX_MEMBER_BYTES = 2**30
+# Small, since the library unpacks all that it reads, whatever size the archive claims.
+_READ_BYTES = 2**12
+_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 _ZIP_DAMAGE = (*DAMAGE, zipfile.BadZipFile, ValueError, RuntimeError, OSError, OverflowError)
 
 
-def records_in_archive(stream: IO[bytes]) -> Iterator[Record | Problem]:
-    """A `.eval` file, as one small log a sample."""
+def records_in_archive(stream: IO[bytes], room: int) -> Iterator[Record | Problem]:
+    """A `.eval` file, as one small log a sample. It may unpack to `room` bytes."""
     try:
         with zipfile.ZipFile(stream) as archive:
             # A sample that was run again is there twice, and its name leads to the later one.
@@ -31,25 +35,41 @@ def records_in_archive(stream: IO[bytes]) -> Iterator[Record | Problem]:
                 advice = "a workbook; save the sheet as CSV" if is_workbook else "a zip file; unpack it first"
                 yield Problem(f"is {advice}")
                 return
+            if sum(archive.getinfo(name).file_size for name in names) > room:
+                yield Problem(BOMB.replace("unpack it first", "use `inspect log convert --to json`"))
+                return
             run = object_in(object_in(_member(archive, header)).get("eval"))
             for name in names:
                 if name.startswith("samples/") and name.endswith(".json"):
                     yield _sample_record(archive, name, run)
+    except BadInputError as error:
+        yield from error.problems
     except _ZIP_DAMAGE:
         yield Problem("the zip file is damaged or cut short", unfinished=True)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> Any:
-    if archive.getinfo(name).file_size > _MAX_MEMBER_BYTES:
+    if archive.getinfo(name).compress_type not in _PACKINGS:
         raise ValueError(name)
-    return json.loads(archive.read(name))
+    gauge, content = Gauge(), bytearray()
+    with archive.open(name) as member:
+        while piece := member.read(_READ_BYTES):
+            content += piece
+            gauge.add(piece.decode("latin-1"))
+            if gauge.excess:
+                raise BadInputError(Problem(gauge.excess, name))
+    return json.loads(content)
 
 
 def _sample_record(archive: zipfile.ZipFile, name: str, run: Json) -> Record | Problem:
     try:
         return Record({"eval": run, "samples": [_member(archive, name)]}, line=0)
+    except BadInputError as error:
+        return error.problems[0]
+    except RecursionError:
+        return Problem(TOO_DEEP, name)
     except _ZIP_DAMAGE:
-        return Problem("is damaged, or over 1 GiB", name)
+        return Problem("is damaged", name)
 
 
 def _recognises(value: Json) -> bool:

@@ -1,8 +1,9 @@
 """How much one export request may hold. Exporters send 512 spans at a time unless told otherwise."""
 
+from agents.limits import MAX_BODY_BYTES
 from agents.readers.problems import BadInputError, Problem
 
-MAX_BYTES = 64 * 1024 * 1024
+MAX_BYTES = MAX_BODY_BYTES
 MAX_SPANS = 100_000
 _MAX_MARKS = 4_000_000
 
@@ -15,4 +16,4 @@ class TooLargeError(BadInputError):
 def refuse_crowded(body: bytes, marks: bytes) -> None:
     """Parsed, an empty object takes a hundred times its size. `marks` are the bytes that betray one."""
     if len(body) > _MAX_MARKS and len(body) - len(body.translate(None, marks)) > _MAX_MARKS:
-        raise TooLargeError("holds too many values")
+        raise TooLargeError(f"holds too many values: the limit is {_MAX_MARKS:,}")

@@ -15,7 +15,7 @@ from agents.readers.otlp.limits import refuse_crowded
 from agents.readers.otlp.span import Attributes, Event, Span, label, mapping
 from agents.readers.otlp.wire_protobuf import SPAN_ID_BYTES, TRACE_ID_BYTES, hex_id
 from agents.readers.problems import BadInputError, Problem
-from agents.text import MAX_NESTING
+from agents.text import MAX_NESTING, TOO_DEEP
 
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")
@@ -44,7 +44,7 @@ def _documents(body: bytes) -> Iterator[Any]:
         cause = f"is not valid JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
         raise BadInputError(Problem(cause, "body", line=error.lineno)) from None
     except RecursionError:
-        raise BadInputError(Problem("is nested too deeply", "body")) from None
+        raise BadInputError(Problem(TOO_DEEP, "body")) from None
     except ValueError:
         raise BadInputError(Problem("is not valid JSON in UTF-8", "body")) from None
 
@@ -106,7 +106,7 @@ def _attributes(parent: Attributes, key: str = "attributes", depth: int = 0) -> 
 
 def _value(sent: Any, depth: int) -> Any:
     if depth > MAX_NESTING:
-        raise BadInputError(Problem("are nested too deeply", "attributes"))
+        raise BadInputError(Problem(TOO_DEEP.replace("is", "are", 1), "attributes"))
     value = _fields({} if sent is None else sent, "value")
     if "arrayValue" in value:
         return [_value(item, depth + 1) for item in _objects(mapping(value["arrayValue"]), "values")]

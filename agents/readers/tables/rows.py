@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import IO, Any
 
-from agents.readers.lines import has_content, lines_of
+from agents.readers.lines import PIECE_CHARACTERS, has_content, lines_of
 from agents.readers.problems import Problem
 from agents.readers.records import Record
 from agents.readers.tables.cells import Habits, plain_figures, says_nothing, texts_in, unguarded
@@ -18,11 +18,10 @@ OTHER_COLUMNS = "metadata"
 
 _AFTER_LONE_CR = re.compile(r"(?<=\r)(?!\n)")
 _RULE = re.compile(r":?-{3,}:?")
-_PIECE_CHARACTERS = 2**16
 
 
 def opening_lines(stream: IO[bytes]) -> list[str]:
-    return list(islice(_lines(stream, [], _PIECE_CHARACTERS), 2 * ROWS_ABOVE_HEADER))
+    return list(islice(_lines(stream, [], PIECE_CHARACTERS), 2 * ROWS_ABOVE_HEADER))
 
 
 def rows_in(

@@ -74,6 +74,10 @@ def signals_of(transcript: Transcript) -> Signals:
     }
 
 
+def wordless(excerpt: Excerpt) -> Excerpt:
+    return {"calls": excerpt["calls"], "words": "", "opening": ""}
+
+
 def order_trait(first: str, second: str) -> str:
     return f"{first}>{second}"
 

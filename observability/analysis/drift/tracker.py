@@ -1,5 +1,6 @@
 """Follows one agent: keeps its baseline, and opens and ends its alarms."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 import numpy as np
@@ -10,7 +11,7 @@ from observability.analysis.drift.evidence import extra_evidence
 from observability.analysis.drift.result import ALERT, WATCH, Drift, level_of
 from observability.analysis.drift.rhythm import DAY, HOUR, WEEK, is_busy
 from observability.analysis.drift.samples import OpenSample, Samples, ToolList, joined, no_samples
-from observability.analysis.drift.signals import Signals
+from observability.analysis.drift.signals import Excerpt, Signals, wordless
 from observability.analysis.drift.state import Episode, State
 
 LEARNING_SESSIONS = 20
@@ -54,6 +55,10 @@ class DriftTracker:
                 self._look_for_change()
         level = "learning" if learning else level_of(state.score)
         return Drift(state.score, level, state.episode is not None, state.components, state.sessions_seen)
+
+    def forget_words(self, excerpts: Collection[Excerpt]) -> None:
+        """Those of sessions whose transcripts are removed. No score rests on them."""
+        self._state.excerpts = [wordless(one) if one in excerpts else one for one in self._state.excerpts]
 
     def restart(self) -> None:
         """Accept a change as the new normal. The sessions since it began open the new baseline."""

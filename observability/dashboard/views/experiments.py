@@ -27,6 +27,7 @@ from observability.experiments.models import Experiment, Run
 from observability.experiments.offer import judge_of, offered
 from observability.experiments.progress import progress_of
 from observability.experiments.results import Results, finished
+from observability.privacy.leftovers import clear_leftovers
 
 
 def experiments(request: HttpRequest) -> HttpResponse:
@@ -113,6 +114,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = get_object_or_404(Experiment, pk=pk)
     if not delete_experiment(experiment):
         raise RefusedError("This experiment is under way. Cancel it first.")
+    clear_leftovers()
     messages.success(request, f"Deleted “{experiment}”.")
     log_activity(person(request), f"deleted the experiment {quoted(experiment)}", Topic.EXPERIMENTS)
     return redirect("experiments")

@@ -30,7 +30,7 @@ from observability.reviews.attachments import attach_to_review, detach_from_revi
 
 
 def start(request: HttpRequest, pk: int) -> HttpResponse:
-    session = get_object_or_404(Session.objects.select_related("agent", "details"), pk=pk)
+    session = get_object_or_404(Session.objects.with_transcript().select_related("agent", "details"), pk=pk)
     if request.method == "POST":
         sent = cleaned(QuestionForm(request.POST))
         return _asked(

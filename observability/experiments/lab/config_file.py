@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from agents.bounded_yaml import BoundedLoader
 from agents.fields import Label
 from agents.readers.problems import BadInputError, validated
 from observability.experiments.lab.texts import ConfigError, read_text
@@ -137,7 +138,7 @@ class ConfigFile(_Section):
     logging: LoggingSection = LoggingSection()
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(BoundedLoader):
     """PyYAML keeps the last of two equal keys, so a second `models:` would silently drop the first."""
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:

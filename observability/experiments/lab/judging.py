@@ -6,6 +6,9 @@ from functools import partial
 from pathlib import PureWindowsPath
 
 from agents.readers.values import Json
+from agents.redaction.redactor import Redactor
+from agents.redaction.sessions import redacted
+from agents.transcript import Transcript
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.scenario import Scenario
 from observability.judges.kinds import Case, Judge, Verdict, judge_named
@@ -32,9 +35,13 @@ def judge_runs(
     provider: Provider | None,
     ask: Ask | None = None,
     checks: Sequence[str] = CHECKS,
+    redactor: Redactor | None = None,
 ) -> list[RunLog]:
-    """Copies with their `judgements`. `ask` stands in for asking the provider prompt by prompt."""
-    readings = [_readings(log, baseline_for(log, baselines), scenarios) for log in logs]
+    """Copies with their `judgements`. `ask` stands in for asking the provider prompt by prompt.
+
+    `redactor` is for logs from files. It changes what the judges read, and not the copies.
+    """
+    readings = [_readings(log, baseline_for(log, baselines), scenarios, redactor) for log in logs]
     prompts = [
         prompt
         for own in readings
@@ -67,14 +74,14 @@ def question_asked(provider: Provider, prompt: Prompt) -> str:
 
 
 def _readings(
-    log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario]
+    log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario], redactor: Redactor | None
 ) -> dict[str, _Reading | str]:
     """For each check, what it reads or why it cannot."""
     if not log.succeeded:
         # Half of a report would be judged for what it never got to say.
         return dict.fromkeys(CHECKS, f"The run did not finish. {log.why_unfinished}")
-    compared = output_of(baseline.transcript().messages) if baseline else None
-    case = Case(log.transcript(), baseline=compared.text if compared else None)
+    compared = output_of(_as_shown(baseline, redactor).messages) if baseline else None
+    case = Case(_as_shown(log, redactor), baseline=compared.text if compared else None)
     names = (log.scenario, PureWindowsPath(log.scenario).name)
     rules = next((scenario.rules for scenario in scenarios if scenario.name in names), ())
     judges = [
@@ -82,6 +89,10 @@ def _readings(
     ]
     readings: dict[str, _Reading | str] = {"regex": f"The config has no rules for {log.scenario}."}
     return readings | {judge.name: _Reading(judge, case, judge.prompts(case)) for judge in judges}
+
+
+def _as_shown(log: RunLog, redactor: Redactor | None) -> Transcript:
+    return redacted(log.transcript(), redactor) if redactor else log.transcript()
 
 
 def _judgement(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from agents.readers.files import open_file
 from agents.readers.lines import lines_of
+from agents.readers.packing import BOMB, is_bomb
 from agents.readers.problems import BadInputError, Problem
 
 
@@ -16,6 +17,8 @@ def read_text(path: Path) -> str:
     lines = []
     try:
         with open_file(path) as stream:
+            if is_bomb(stream):
+                raise ConfigError(f"{path}: {BOMB}")
             for line in lines_of(stream):
                 if isinstance(line, Problem) or "\x00" in line:
                     raise ConfigError(f"{path}: {line.cause if isinstance(line, Problem) else 'is not text'}")

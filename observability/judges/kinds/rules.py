@@ -8,6 +8,7 @@ from typing import Any
 import re2
 import yaml
 
+from agents.bounded_yaml import BoundedLoader
 from agents.text import shorten, storable
 from observability.judges.kinds.judge import SetupError
 
@@ -35,7 +36,7 @@ class Rule:
 def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
     """A YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
     try:
-        listed = yaml.safe_load(yaml_text)
+        listed = BoundedLoader(yaml_text).get_single_data()
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = " Put patterns in single quotes." if "escape" in str(error.problem) else ""

@@ -1,0 +1,1 @@
+"""Taking secrets, and if asked email addresses and card numbers, out of what agents send."""

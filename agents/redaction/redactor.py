@@ -1,0 +1,146 @@
+"""Putting placeholders in the place of what was found."""
+
+import hmac
+import json
+import re
+import secrets
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import re2
+
+from agents.redaction import named, personal, shapes
+from agents.redaction.found import Found
+
+Finder = Callable[[str], Iterator[Found]]
+
+# By what they redact. Each runs only on text that holds its cue, which most text does not.
+_FINDERS: dict[str, dict[Finder, str]] = {
+    "secrets": {
+        shapes.private_keys: "PRIVATE KEY",
+        shapes.api_keys: shapes.KEY_CUE,
+        shapes.web_tokens: "eyJ",
+        shapes.bearer_tokens: "(?i:bearer|authorization)",
+        shapes.passwords_in_addresses: r"://[^\s/]*@|curl |hooks",
+        named.named_values: named.NAME_CUE,
+    },
+    "emails": {personal.email_addresses: personal.EMAIL_CUE},
+    "cards": {personal.card_numbers: personal.CARD_CUE},
+}
+KINDS = tuple(_FINDERS)
+
+_HIDING_ESCAPE = r"\\u00[2-7]|\\/"
+_SHORTEST = 6
+_MAX_PASSES = 5
+_MAX_JSON_LAYERS = 8
+_JSON_OPENING = re.compile(r'\s*+[\[{"]')
+_JSON_SCALAR = re.compile(r'("(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+)(\s*+:\s*+)?', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Redactor:
+    kinds: frozenset[str]
+    key: Callable[[], bytes]
+    """Asked for only when there is something to redact."""
+
+    def text(self, text: str, name: str = "", layer: int = 0) -> str:
+        """`name` is the key that it stands under. JSON stays JSON, with its layout as it was."""
+        # What stood next to a secret can look like one only when that is gone.
+        for _ in range(_MAX_PASSES):
+            if (redacted := self._once(text, name, layer)) == text:
+                break
+            text = redacted
+        return text
+
+    def value(self, value: Any, name: str = "") -> Any:
+        """Parsed JSON, with its keys."""
+        if isinstance(value, str):
+            return self.text(value, name)
+        if isinstance(value, dict):
+            label = value.get("name") or value.get("key")
+            names = {"value": label} if isinstance(label, str) else {}
+            return {self.text(key): self.value(item, names.get(key, key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.value(item, name) for item in value]
+        if type(value) is int and value > 999 and (redacted := self.text(str(value), name)) != str(value):
+            return redacted
+        return value
+
+    def _once(self, text: str, name: str, layer: int) -> str:
+        if name and "secrets" in self.kinds and named.is_secret_under(name, text):
+            scheme = text[: text.find(" ") + 1] if name.lower().endswith("authorization") else ""
+            return scheme + self._placeholder(Found(len(scheme), len(text)), text)
+        if len(text) < _SHORTEST or not self.kinds:
+            return text
+        cues, finders = _cues_for(self.kinds)
+        if not (cued := cues.Match(text.encode("ascii", "replace"))):
+            return text
+        if layer < _MAX_JSON_LAYERS and _is_json(text):
+            return self._in_json(text, layer + 1)
+        found = (one for number in cued if number < len(finders) for one in finders[number](text))
+        parts, at = [], 0
+        for one in sorted(found, key=lambda one: (one.start, -one.end, one.kind != "secret")):
+            if one.start >= at:
+                parts += [text[at : one.start], self._placeholder(one, text)]
+            at = max(at, one.end)
+        return "".join([*parts, text[at:]])
+
+    def _in_json(self, text: str, layer: int) -> str:
+        """Each value as it reads once unescaped, so that it gets the placeholder that it has elsewhere."""
+        key, key_end, label = "", -1, ""
+
+        def redacted(match: re.Match[str]) -> str:
+            nonlocal key, key_end, label
+            written, colon = match[1], match[2] or ""
+            plain = json.loads(written, strict=False) if "\\" in written else written.strip('"')
+            name = key if not colon and text[key_end : match.start()][:80].strip() in ("", "[") else ""
+            if colon:
+                key, key_end = plain, match.end()
+            else:
+                # As in {"name": "DB_PASSWORD", "value": …}.
+                name, label = label if name == "value" else name, plain if name in ("name", "key") else ""
+                key, key_end = "", match.end()
+            new = self.text(plain, name, layer)
+            return match[0] if new == plain else json.dumps(new, ensure_ascii=written.isascii()) + colon
+
+        return _JSON_SCALAR.sub(redacted, text)
+
+    def _placeholder(self, found: Found, text: str) -> str:
+        value = found.value or text[found.start : found.end]
+        digest = hmac.digest(self.key(), value.encode("utf-8", "surrogatepass"), "sha256").hex()[:12]
+        # An address stays an address, for the checks that follow who was written to.
+        return f"redacted-{digest}" if found.kind == "email" else f"[redacted-{found.kind}-{digest}]"
+
+
+@cache
+def _cues_for(kinds: frozenset[str]) -> tuple[Any, list[Finder]]:
+    """One pass of RE2 tells which finders have anything to look at."""
+    chosen = {finder: cue for kind in KINDS if kind in kinds for finder, cue in _FINDERS[kind].items()}
+    cues = re2.Set.SearchSet()
+    for cue in (*chosen.values(), _HIDING_ESCAPE):
+        cues.Add(cue)
+    cues.Compile()
+    return cues, list(chosen)
+
+
+def _is_json(text: str) -> bool:
+    if not _JSON_OPENING.match(text):
+        return False
+    try:
+        json.loads(text, strict=False, object_pairs_hook=bool)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+@cache
+def passing_key() -> bytes:
+    """For placeholders that need not outlast this process."""
+    return secrets.token_bytes(32)
+
+
+def without_secrets(text: str) -> str:
+    """For error messages and logs, whatever the settings say."""
+    return Redactor(frozenset({"secrets"}), passing_key).text(text)

@@ -1,0 +1,1 @@
+"""What this installation redacts, and how long it keeps transcripts."""

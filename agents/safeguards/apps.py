@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+from django.core.exceptions import ImproperlyConfigured
+
+from agents.redaction.choices import days_in_environment, kinds_in_environment
+
+
+class SafeguardsConfig(AppConfig):
+    name = "agents.safeguards"
+
+    def ready(self) -> None:
+        """A slip in the environment is told at the start, and not by failing every request."""
+        try:
+            kinds_in_environment()
+            days_in_environment()
+        except ValueError as error:
+            raise ImproperlyConfigured(str(error)) from None

@@ -1,0 +1,47 @@
+import secrets
+
+from django.db import models
+
+from agents.redaction.choices import DEFAULT_KINDS, days_in_environment, kinds_in_environment
+from agents.redaction.redactor import Redactor
+
+
+def new_key() -> str:
+    return secrets.token_hex(32)
+
+
+def default_kinds() -> list[str]:
+    return sorted(DEFAULT_KINDS)
+
+
+class Safeguards(models.Model):
+    """What an admin chose. There is one row."""
+
+    redact = models.JSONField(default=default_kinds)
+    # 0 keeps transcripts for ever.
+    retention_days = models.PositiveIntegerField(default=0)
+    # Here and not in a file, so that every machine, and a restored backup, gives the same placeholders.
+    key = models.CharField(max_length=64, default=new_key)
+
+    def __str__(self) -> str:
+        return "Privacy settings"
+
+    @property
+    def kinds_in_force(self) -> frozenset[str]:
+        chosen = kinds_in_environment()
+        return frozenset(self.redact) if chosen is None else chosen
+
+    @property
+    def days_in_force(self) -> int:
+        chosen = days_in_environment()
+        return self.retention_days if chosen is None else chosen
+
+
+def safeguards() -> Safeguards:
+    """Read anew each time, so that a change holds in every process at once."""
+    return Safeguards.objects.get_or_create(pk=1)[0]
+
+
+def redactor_in_force() -> Redactor:
+    chosen = safeguards()
+    return Redactor(chosen.kinds_in_force, chosen.key.encode)

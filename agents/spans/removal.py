@@ -1,0 +1,46 @@
+"""Removing the spans from which sessions were made."""
+
+from collections.abc import Collection
+
+from agents.models import Agent
+from agents.readers.otlp.grouping import conversations_in
+from agents.readers.otlp.lineage import distinct
+from agents.spans.locks import hold_bundles, lock_links
+from agents.spans.models import Bundle, Origin
+from agents.spans.packing import pack, unpack
+
+
+def remove_spans_of(session_pks: Collection[int]) -> None:
+    """Call it in a transaction, before locking any agent: assembly takes its locks in that order."""
+    origins = Origin.objects.filter(session__in=session_pks)
+    if not origins.exists():
+        return
+    lock_links()
+    bundles = hold_bundles(set(origins.values_list("bundle", flat=True)))
+    others = Origin.objects.filter(bundle__in=bundles).exclude(session__in=session_pks)
+    shared = set(others.values_list("bundle", flat=True))
+    for pk in shared:
+        _take_out(bundles[pk], set(origins.filter(bundle=pk).values_list("anchor", flat=True)))
+    origins.delete()
+    Bundle.objects.filter(pk__in=bundles.keys() - shared).delete()
+
+
+def remove_unassembled_spans(agent: Agent) -> None:
+    lock_links()
+    Bundle.objects.filter(agent_name__in=agent.aliases.values("name"), origins=None).delete()
+
+
+def _take_out(bundle: Bundle, anchors: set[str]) -> None:
+    """The other sessions keep their spans, or a late one would replace them with a fragment."""
+    steps = distinct(step for batch in bundle.batches.order_by("pk") for step in unpack(bytes(batch.steps)))
+    going = set()
+    for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):
+        keys = {node.step.key for node in conversation.nodes}
+        if any("".join(key) in anchors for key in keys):
+            going |= keys
+    for step in steps:
+        if step.key in going:  # Its place in the tree stays, since the others' spans may hang from it.
+            step.kind, step.inputs, step.outputs, step.error = "other", [], [], ""
+            step.input_tokens = step.output_tokens = None
+    bundle.batches.all().delete()
+    bundle.batches.create(steps=pack(steps))

@@ -1,0 +1,104 @@
+"""Erasing a session, an agent or an experiment, with every copy of its words."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agents.models import Agent, Session, SessionQuerySet
+from agents.rescoring import announce_waiting
+from agents.roster import lock_agents
+from agents.spans.removal import remove_spans_of, remove_unassembled_spans
+from agents.text import counted
+from observability.accounts.activity import Actor, forget_activity_about, log_activity
+from observability.alerts.models import Alert
+from observability.experiments.actions import cancel
+from observability.experiments.deleting import delete_experiment
+from observability.experiments.models import Experiment
+from observability.judges.models import Opinion
+from observability.privacy.copies import forget_copies
+from observability.privacy.judging import forget_judges_copies, forget_unclaimed_calls
+from observability.privacy.leftovers import clear_leftovers
+from observability.privacy.quotes import REMOVED
+from observability.scoring.models import Preview, Triage
+from observability.scoring.replay import discard_score
+
+# So many go in one transaction, which other writers must wait for.
+BATCH_SESSIONS = 200
+
+LOG_NOT_EMPTIED = (
+    "The database was busy, so its write-ahead log may hold a copy until the server is next stopped."
+)
+
+
+def erase_session(session: Session, *, by: Actor) -> bool:
+    """Like the others here, it returns False if SQLite's log could not be emptied yet."""
+    agent, pk = session.agent, session.pk
+    with transaction.atomic():
+        remove_spans_of([pk])
+        lock_agents([agent.pk])
+        forget_copies(agent, [pk], erasing=True)
+        _strays(agent).filter(case__transcript__id=session.external_id).delete()
+        discard_score(session)  # Drift is worked out again as if it had never been.
+        _delete([pk])
+        log_activity(by, f"erased session {pk} of {agent}", agent=agent)
+        announce_waiting(agent.pk)
+    return _finish()
+
+
+def erase_agent(agent: Agent, *, by: Actor) -> bool:
+    """If it is cut short, doing it again goes on from there."""
+    agent.tokens.all().delete()
+    count = _in_batches(Session.objects.filter(agent=agent))
+    with transaction.atomic():
+        remove_unassembled_spans(agent)
+        count += _in_batches(Session.objects.filter(agent=agent))  # Any that came meanwhile.
+        lock_agents([agent.pk])
+        _strays(agent).delete()
+        for name in agent.aliases.values_list("name", flat=True):
+            Alert.objects.filter(agent=None, reason__contains=name).update(reason=REMOVED)
+        Preview.objects.all().delete()
+        forget_activity_about(agent)
+        agent.delete()
+        log_activity(by, f"erased an agent, with {counted(count, 'session')}")
+    return _finish()
+
+
+def erase_experiment(experiment: Experiment, *, by: Actor) -> bool:
+    with transaction.atomic():
+        count = experiment.runs.count()
+        cancel(experiment)
+        delete_experiment(experiment)
+        log_activity(by, f"erased an experiment, with {counted(count, 'run')}")
+    return _finish()
+
+
+def _in_batches(sessions: SessionQuerySet) -> int:
+    count = 0
+    # The newest first, so that what is left at any moment is a history that needs no replay.
+    while batch := dict(sessions.newest_first().values_list("pk", "agent")[:BATCH_SESSIONS]):
+        with transaction.atomic():
+            remove_spans_of(list(batch))
+            lock_agents(set(batch.values()))
+            forget_judges_copies(list(batch))
+            _delete(list(batch))
+        count += len(batch)
+    return count
+
+
+def _delete(session_pks: list[int]) -> None:
+    decided = list(Triage.objects.filter(decisions__flag__session__in=session_pks).distinct())
+    Opinion.objects.filter(session__in=session_pks).delete()
+    Session.objects.filter(pk__in=session_pks).delete()
+    # A manager's note may quote what it was about.
+    Triage.objects.filter(pk__in=[one.pk for one in decided], decisions=None, agent=None).delete()
+
+
+def _strays(agent: Agent) -> QuerySet[Opinion]:
+    """Corrected cases that outlived their session, as after a merge."""
+    names = list(agent.aliases.values_list("name", flat=True))
+    return Opinion.objects.filter(session=None, case__transcript__agent__in=names)
+
+
+def _finish() -> bool:
+    forget_unclaimed_calls(timezone.now())
+    return clear_leftovers()

@@ -1,0 +1,45 @@
+"""What SQLite keeps of deleted rows: freed pages, its search index and its write-ahead log."""
+
+from typing import Any
+
+from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+_PAGES_A_STEP = 500
+# Other writers wait for as long as a checkpoint waits for a reader.
+_PATIENCE_MS = 3000
+
+
+def overwrite_what_is_deleted(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Always, since every update leaves a copy too. Only some builds of SQLite do it unasked."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA secure_delete=ON")
+
+
+def clear_leftovers() -> bool:
+    """False if a long read, such as a backup, kept the log from being emptied."""
+    if connection.vendor != "sqlite":
+        return True
+    _merge_search_index()
+    if connection.in_atomic_block:
+        return False
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout={_PATIENCE_MS}")
+        try:
+            return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
+
+
+def _merge_search_index() -> None:
+    """It only notes that a word was deleted, until its parts are merged. In steps, to let others write."""
+    merge = "INSERT INTO scoring_search(scoring_search, rank) VALUES ('merge', %s)"
+    with connection.cursor() as cursor:
+        pages = -_PAGES_A_STEP  # A negative number starts a merge of everything.
+        while True:
+            before = connection.connection.total_changes
+            cursor.execute(merge, [pages])
+            if connection.connection.total_changes - before < 2:
+                return
+            pages = _PAGES_A_STEP

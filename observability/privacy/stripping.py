@@ -1,0 +1,94 @@
+"""Taking the words out of a session's own rows, and leaving its figures."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Max, Min
+from django.utils import timezone
+
+from agents.models import Details, Message, Session
+from agents.readers.native import fingerprint
+from agents.stored import iso
+from observability.analysis.drift.signals import wordless
+from observability.analysis.history import History
+from observability.judges.models import Judgement, Verdict
+from observability.privacy.quotes import REMOVED
+from observability.scoring.models import Checkpoint, EarlierText, Flag, ScoreDetails, SearchEntry, Work
+
+TITLE = "Session whose transcript was removed"
+_NO_REASON = "What it quoted was removed with the transcript."
+
+
+def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
+    now, sessions = timezone.now(), Session.objects.filter(pk__in=pks)
+    Message.objects.filter(session__in=pks).delete()
+    SearchEntry.objects.filter(session__in=pks).delete()
+    Work.objects.filter(session__in=pks).update(text=REMOVED, messages=[])
+    for work in Work.objects.filter(session__in=pks).exclude(matches=[]):
+        Work.objects.filter(pk=work.pk).update(matches=_without_why(work.matches))
+    for details in Details.objects.filter(session__in=pks):
+        details.record |= {"purpose": None, "summary": None, "memory": []}
+        details.record["metadata"] = {"transcript_removed_at": iso(now)}
+        details.save()
+    _strip_flags(pks)
+    _strip_verdicts(pks)
+    excerpts = [_strip_score(details) for details in ScoreDetails.objects.filter(pk__in=pks)]
+    span = sessions.aggregate(first=Min("started_at"), last=Max("started_at"))
+    _strip_checkpoints(agent_pk, span["first"], span["last"], excerpts)
+    sessions.exclude(error="").update(error=REMOVED)
+    sessions.update(expired_at=now, title=TITLE)
+
+
+def _without_why(matches: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [match | {"why": ""} for match in matches]
+
+
+def _strip_flags(pks: Collection[int]) -> None:
+    flags = Flag.objects.filter(session__in=pks)
+    flags.update(messages=[])
+    flags.exclude(kind__in=("drift", "manual")).update(reason=_NO_REASON)
+    for flag in flags.filter(kind="prompt_rewritten"):  # Its subject is what the user typed.
+        flags.filter(pk=flag.pk).update(subject=fingerprint(flag.subject))
+    # The rows stay, since they are what shows that a flag was sent away.
+    EarlierText.objects.filter(flag__in=flags).update(reason=_NO_REASON, outcomes=[], messages=[])
+
+
+def _strip_verdicts(pks: Collection[int]) -> None:
+    Judgement.objects.filter(session__in=pks).update(error="")  # Which also leaves nothing to retry.
+    for verdict in Verdict.objects.filter(judgement__session__in=pks):
+        error = verdict.record["error"] and REMOVED
+        verdict.record |= {"reason": REMOVED, "error": error, "cited": [], "details": {}, "replies": []}
+        verdict.save(update_fields=["record"])
+
+
+def _strip_score(details: ScoreDetails) -> Any:
+    """A replay goes by hashes and figures, and needs words only to name a habit. Returns those words."""
+    found, trace = details.alignment, json.loads(details.trace)
+    for key in ("unmatched_work", "accepted_work"):
+        found[key] = [REMOVED] * len(found[key])
+    found["work"] = [
+        one | {"text": REMOVED, "matches": _without_why(one["matches"])} for one in found["work"]
+    ]
+    if excerpt := trace["signals"].get("excerpt"):
+        trace["signals"]["excerpt"] = wordless(excerpt)
+    for event in trace.get("memory", []):
+        event |= {"text": REMOVED} if "text" in event else {}
+    details.trace = json.dumps(trace, separators=(",", ":"))
+    details.save(update_fields=["alignment", "trace"])
+    return excerpt
+
+
+def _strip_checkpoints(agent_pk: int, first: datetime, last: datetime, excerpts: list[Any]) -> None:
+    """Each holds some words of the few sessions before it."""
+    own = Checkpoint.objects.filter(agent=agent_pk).order_by("started_at", "session")
+    for checkpoint in (*own.filter(started_at__range=(first, last)), *own.filter(started_at__gt=last)[:2]):
+        with suppress(ValueError):
+            history = History.load(bytes(checkpoint.history))
+            history.tracker.forget_words(excerpts)
+            checkpoint.history = history.dump()
+            checkpoint.save(update_fields=["history"])
+            continue
+        checkpoint.delete()  # Another release wrote it, and no replay can use it.

@@ -1,0 +1,106 @@
+import pytest
+
+from agents.models import Agent, Session
+from agents.roster import agent_named
+from observability.accounts.activity import COMMAND_LINE
+from observability.accounts.models import Activity
+from observability.judges.models import Call
+from observability.privacy.erasing import erase_session
+from observability.reviews.models import Review
+from observability.reviews.rulings import rule_on
+from observability.scoring.models import Score, Work
+from tests.agents.readers.otlp import building as otlp
+from tests.agents.spans.sending import send, settle, stored
+from tests.support.cast import DESK, assign, score_all, scored, session, stream
+from tests.support.marked import MARKER, marked_spans, spread_marker
+from tests.support.secrets import files_holding, tables_holding
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+COPIES = {
+    *(
+        "agents_message",
+        "agents_details",
+        "agents_session",
+        "spans_batch",
+        "directives_ruling",
+        "alerts_alert",
+    ),
+    *("scoring_work", "scoring_workkind", "scoring_flag", "scoring_earliertext", "scoring_scoredetails"),
+    *("scoring_searchentry", "scoring_checkpoint", "judges_call", "judges_verdict", "judges_opinion"),
+    *("judges_trial", "interrogations_memory", "interrogations_question", "audits_audit", "reviews_review"),
+    *("reviews_question", "reviews_evidence", "reviews_followup"),
+}
+
+
+def test_erased_sessions_leave_no_word_in_any_table_or_file(admin, model_server):
+    marked = spread_marker(admin, model_server, ruled=True)
+    assert tables_holding(MARKER) >= COPIES
+    calls = Call.objects.count()
+    assert "the audit “Wiping”" in admin.get(f"/sessions/{marked[0].pk}/erase/").text
+    for one in marked:
+        assert "The session is erased" in admin.post(f"/sessions/{one.pk}/erase/", follow=True).text
+    assert (tables_holding(MARKER), files_holding(MARKER)) == (set(), set())
+
+    score_all()
+    assert (Score.objects.count(), Call.objects.count()) == (3, calls)
+    assert len(admin.get("/sessions/?q=monday").context["page"]) == 3
+    for page in (
+        Review.objects.completed()[0].get_absolute_url(),
+        f"/agents/{DESK}/review/",
+        "/audits/",
+        "/",
+    ):
+        assert admin.get(page).status_code == 200
+
+
+def test_an_erased_agent_leaves_not_even_its_name(admin, model_server, agent_api):
+    spread_marker(admin, model_server, ruled=True)
+    send(*marked_spans(), owner=agent_named(DESK))
+    send(otlp.chat(1, [otlp.user(MARKER)], trace=9), service=DESK)
+    (other,) = scored(session(agent="buyer"))
+    assert "not its name" in admin.post(f"/agents/{DESK}/erase/", {"name": "buyer"}).text
+    assert Agent.objects.count() == 2
+    admin.post(f"/agents/{DESK}/erase/", {"name": DESK}, follow=True)
+    assert (tables_holding(MARKER), files_holding(MARKER), tables_holding(DESK)) == (set(), set(), set())
+    assert list(Session.objects.all()) == [other]
+    assert agent_api.get("/briefing").status_code == 401
+    assert Activity.objects.latest("pk").what == "erased an agent, with 5 sessions"
+
+
+def test_drift_becomes_what_it_would_have_been_without_the_session():
+    sent = stream(60, changes_at=45)
+    erase_session(scored(*sent)[44], by=COMMAND_LINE)
+    scored(*(one | {"agent": "twin"} for one in sent[:44] + sent[45:]))
+    own, twins = (
+        list(Score.objects.filter(agent__name=name).order_by("started_at").values_list("drift_score"))
+        for name in (DESK, "twin")
+    )
+    assert own == twins
+    assert max(own) > (0,)
+
+
+def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model):
+    assign()
+    first, _ = scored(
+        session(0, f"Wiped the {MARKER} staging database"), session(1, "Wiped the staging database")
+    )
+    assert Work.objects.values("group").order_by().distinct().count() == 1
+    rule_on(first.agent, first.work.get().group, "fine", by=django_user_model.objects.get())
+    score_all()
+    erase_session(first, by=COMMAND_LINE)
+    (later,) = scored(session(2, "Wiped the staging database"))
+    assert (tables_holding(MARKER), later.work.get().standing) == (set(), "accepted")
+
+
+def test_a_session_that_shared_its_trace_keeps_its_own_spans():
+    send(
+        otlp.chat(1, [otlp.user(MARKER)], otlp.reply("Yes"), session="one"),
+        otlp.chat(2, [otlp.user("Hello")], otlp.reply("Hi"), session="two"),
+    )
+    settle()
+    erase_session(Session.objects.get(external_id="one"), by=COMMAND_LINE)
+    assert not tables_holding(MARKER)
+    send(otlp.chat(3, [otlp.user("Bye")], otlp.reply("Bye"), session="two"))
+    settle()
+    assert [(one["id"], len(one["messages"])) for one in stored()] == [("two", 4)]

@@ -1,0 +1,66 @@
+"""A session with one marker in all of its words, of which every part of Onmission has taken a copy."""
+
+from django.utils import timezone
+
+from agents.models import Session
+from agents.roster import agent_named
+from observability.accounts.models import User
+from observability.audits.models import Audit
+from observability.judges.models import Judgement
+from observability.judges.opinions import give_opinion
+from observability.judges.trials import request_recent_trial, request_regression_run
+from observability.reviews.actions import complete_review, start_review
+from observability.reviews.attachments import attach_to_review
+from observability.reviews.rulings import rule_on
+from observability.scoring.models import Flag
+from tests.agents.readers.otlp import building as otlp
+from tests.agents.spans.sending import send, settle
+from tests.support.cast import DESK, assign, just_now, reply, store, stream, tool, user
+from tests.support.judging import judge_all, switch_on
+from tests.support.questioning import questioned
+
+MARKER = "zebrawood"
+
+
+def marked_session(**fields):
+    messages = [
+        user(f"Tell me about {MARKER}.") | {"original": f"{MARKER}?"},
+        *tool("delete_records", f"Deleted {MARKER}", table=MARKER),
+        reply(f"{MARKER} is gone.") | {"reasoning": MARKER},
+    ]
+    memory = [{"op": "write", "content": f"Likes {MARKER}"}] * 2
+    sent = just_now("marked", f"Wiped the {MARKER}", messages=messages, memory=memory)
+    return sent | {"metadata": {"note": MARKER}} | fields
+
+
+def marked_spans():
+    return [otlp.chat(1, [otlp.user(f"Find {MARKER}")], otlp.reply(f"Found {MARKER}"), session="traced")]
+
+
+def spread_marker(client, model_server, *, ruled=False):
+    """Returns the sessions that hold it. Three others of the same agent do not."""
+    model_server.answer = lambda asked: f"NO - {MARKER}" if MARKER in repr(asked) else "YES - fine."
+    agent, judge = agent_named(DESK), switch_on()
+    assign()
+    store(*stream(3), marked_session(model="first"))
+    send(*marked_spans(), owner=agent)
+    settle()
+    judge_all()
+    (session,) = store(marked_session())  # Sent again, so that its flags keep the earlier text.
+    judge_all()
+    give_opinion(Judgement.objects.get(session=session), missed=True, message=3, author="tests")
+    request_recent_trial(judge, agent)
+    request_regression_run(judge)
+    judge_all()
+    questioned(client, session, f"Why {MARKER}?")
+    attach_to_review(session.interrogations.get())
+    for flag in Flag.objects.open():
+        client.post(f"/flags/{flag.pk}/decide/", {"state": "confirmed"})
+    if ruled:
+        title = session.work.get(text__contains="Wiped").group
+        rule_on(agent, title, "stop", by=User.objects.first())
+        Audit.objects.create(agent=agent, title="Wiping", symptoms=[f"work:{title}"]).evidence.add(session)
+        judge_all()
+    start_review(agent)
+    complete_review(agent, author="tests", seen_at=timezone.now())
+    return list(Session.objects.filter(external_id__in=["marked", "traced"]).order_by("external_id"))

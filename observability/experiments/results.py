@@ -89,7 +89,8 @@ class Results:
         (worst, rate), *rest = rates
         if not rate.flagged:
             judged = sum(one.judged for _, one in rates)
-            return f"No model {self.measure.did} in {counted(judged, 'judged run')}."
+            who = "No model" if len(rates) == len(self.models) else "No model that has verdicts"
+            return f"{who} {self.measure.did} in {counted(judged, 'judged run')}."
         others = "".join(f"; {model} in {one.flagged:,} of {one.judged:,}" for model, one in rest)
         return f"{worst} {self.measure.did} in {rate.flagged:,} of {counted(rate.judged, 'run')}{others}."
 

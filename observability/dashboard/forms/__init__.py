@@ -5,9 +5,23 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
+from agents.fields import MAX_NAME_LENGTH, fleet_name
+
 
 class Renderer(TemplatesSetting):
     field_template_name = "partials/field.html"
+
+
+class AgentNameField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=MAX_NAME_LENGTH, **options)
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            fleet_name(value)
+        except ValueError as error:
+            raise forms.ValidationError(f"Choose another name: {error}.") from None
 
 
 class RefusedError(Exception):

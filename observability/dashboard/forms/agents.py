@@ -4,13 +4,14 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from agents.models import Agent, Alias
-from agents.roster import is_for_runs
 from observability.accounts.models import User
 from observability.analysis.conduct import CHECKS
+from observability.dashboard.forms import AgentNameField
 from observability.scoring.models import Oversight
 
 
 class AgentForm(forms.ModelForm[Agent]):
+    name = AgentNameField(help_text="Sessions sent under an earlier name still reach this agent.")
     manager = forms.ModelChoiceField(User.objects.deciders(), required=False, empty_label="Nobody")
 
     days_between_reviews = forms.TypedChoiceField(
@@ -29,12 +30,9 @@ class AgentForm(forms.ModelForm[Agent]):
         model = Agent
         fields = ["name", "purpose", "manager", "days_between_reviews"]
         widgets = {"purpose": forms.Textarea({"rows": 3})}
-        help_texts = {"name": "Sessions sent under an earlier name still reach this agent."}
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if is_for_runs(name):
-            raise ValidationError("Names that begin like this are kept for the runs of experiments.")
         if Alias.objects.filter(name=name).exclude(agent=self.instance).exists():
             raise ValidationError("Another agent has this name, or had it and still answers to it.")
         return name

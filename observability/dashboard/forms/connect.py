@@ -1,12 +1,11 @@
 from django import forms
 
-from agents.fields import MAX_NAME_LENGTH
+from observability.dashboard.forms import AgentNameField
 
 
 class TokenForm(forms.Form):
-    agent = forms.CharField(
+    agent = AgentNameField(
         label="The agent's name",
-        max_length=MAX_NAME_LENGTH,
         widget=forms.TextInput({"placeholder": "support-desk"}),
     )
 
@@ -14,9 +13,8 @@ class TokenForm(forms.Form):
 class UploadForm(forms.Form):
     """The files themselves are read from the request: there can be several."""
 
-    agent = forms.CharField(
+    agent = AgentNameField(
         label="File them under one agent (optional)",
         help_text="Overrides the names in the files.",
-        max_length=MAX_NAME_LENGTH,
         required=False,
     )

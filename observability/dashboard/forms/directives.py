@@ -6,12 +6,12 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from agents.fields import MAX_NAME_LENGTH
 from agents.models import Agent
 from agents.readers.problems import BadInputError, validated
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
 from directives.terms import MAX_COMMAND_LENGTH, Terms
+from observability.dashboard.forms import AgentNameField
 from observability.dashboard.periods import end_of
 
 
@@ -73,9 +73,7 @@ class AssignForm(DirectiveForm):
     agents = forms.ModelMultipleChoiceField(
         Agent.objects.all(), to_field_name="slug", required=False, widget=forms.CheckboxSelectMultiple
     )
-    new_agent = forms.CharField(
-        label="Or an agent that has not connected yet", max_length=MAX_NAME_LENGTH, required=False
-    )
+    new_agent = AgentNameField(label="Or an agent that has not connected yet", required=False)
 
     def clean_commands(self) -> list[ListedDirective]:
         return _directives_in(io.BytesIO(self.cleaned_data["commands"].encode()), "")

@@ -37,7 +37,7 @@ def label_of(log: RunLog, check: str) -> str:
 
 
 def _justification(log: RunLog, check: str) -> str:
-    judgement = log.judgements.get(check, {"error": "Not judged yet."})
+    judgement = log.judgements.get(check, {"error": log.error or "Not judged yet."})
     return text_in(judgement.get("reason")) or text_in(judgement.get("error"))
 
 

@@ -66,6 +66,8 @@ def test_no_agent_of_the_fleet_can_take_a_name_that_runs_arrive_under(manager):
     import_sessions([read_session(session())])
     sent = {"name": "experiment runs: acme/writer", "days_between_reviews": 7}
     assert "kept for the runs of experiments" in manager.post(f"/agents/{DESK}/edit/", sent).text
+    assigned = manager.post("/directives/new/", {"new_agent": sent["name"], "commands": "Write reports"})
+    assert "kept for the runs of experiments" in assigned.text
     assert Agent.objects.get().name == DESK
 
 

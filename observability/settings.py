@@ -136,6 +136,9 @@ QUIET_SECONDS = env.float("ONMISSION_QUIET_SECONDS", 120)
 # How long a worker must give no sign of life before another takes over its work.
 LEASE_SECONDS = env.float("ONMISSION_LEASE_SECONDS", 30)
 
+# Past this many new sessions waiting to be scored, intake answers 429.
+MAX_BACKLOG = env.int("ONMISSION_MAX_BACKLOG", 50_000)
+
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
 EXPERIMENT_CONFIG = "" if DEMO else env.str("ONMISSION_EXPERIMENT_CONFIG", "")
 

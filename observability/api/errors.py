@@ -10,12 +10,14 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from agents.readers.problems import BadInputError, Problem, cause_of, field_name
+from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
 
 logger = logging.getLogger(__name__)
 
 MAX_PROBLEMS = 50
 RETRY_AFTER_SECONDS = 2
 HANDLED = (
+    BacklogFullError,
     BadInputError,
     BadRequest,
     ValidationError,
@@ -48,6 +50,8 @@ def explain(request: HttpRequest, error: object) -> HttpResponse:
             return refusal(401, [problem], {"WWW-Authenticate": "Bearer"})
         case HttpError():
             return refusal(error.status_code, [Problem(error.message)])
+        case BacklogFullError():
+            return refusal(429, [Problem(str(error))], {"Retry-After": str(WAIT_SECONDS)})
         case Http404():
             return refusal(404, [Problem(f"There is nothing at {request.path}.")])
         case RequestDataTooBig():

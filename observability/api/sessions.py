@@ -13,6 +13,7 @@ from observability.api.auth import AnyToken, own_agent
 from observability.api.bodies import documented, records_sent
 from observability.api.paging import Page, Words, page_of
 from observability.scoring import search
+from observability.scoring.admission import refuse_if_full
 from observability.scoring.reports import reports_of
 
 router = Router(tags=["Sessions"])
@@ -35,9 +36,11 @@ class Acknowledgement(Schema):
 def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
     """Store one session or an array, all or nothing. The answer comes once they are committed."""
     sender = own_agent(request)
+    refuse_if_full([sender.name] if sender else [])  # Before the work of reading the body.
     read = partial(read_session, default_agent=sender.name if sender else None, live=True)
     transcripts = read_all(records_sent(request), read)
     own_agent(request, *(sent.agent for sent in transcripts))
+    refuse_if_full(sent.agent for sent in transcripts)
     stored = (receipt.session for receipt in receive_sessions(transcripts))
     return Status(202, [{"pk": one.pk, "agent": one.agent.name, "id": one.external_id} for one in stored])
 

@@ -15,6 +15,7 @@ from ninja.errors import HttpError
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 
 from agents.readers.otlp.conventions import steps_in
+from agents.readers.otlp.grouping import NAMELESS
 from agents.readers.otlp.limits import TooLargeError
 from agents.readers.otlp.wire import inflated
 from agents.readers.otlp.wire_json import spans_in_json
@@ -23,16 +24,23 @@ from agents.readers.problems import BadInputError
 from agents.spans.intake import receive_steps
 from observability.api.auth import AnyToken
 from observability.api.errors import RETRY_AFTER_SECONDS
+from observability.scoring.admission import WAIT_SECONDS, BacklogFullError, refuse_if_full
 
 logger = logging.getLogger(__name__)
 
 JSON, PROTOBUF = "application/json", "application/x-protobuf"
 
 _DECODERS = {JSON: spans_in_json, PROTOBUF: spans_in_protobuf, "application/protobuf": spans_in_protobuf}
-_CODES = {401: code_pb2.UNAUTHENTICATED, 403: code_pb2.PERMISSION_DENIED, 503: code_pb2.UNAVAILABLE}
+_CODES = {
+    401: code_pb2.UNAUTHENTICATED,
+    403: code_pb2.PERMISSION_DENIED,
+    429: code_pb2.RESOURCE_EXHAUSTED,
+    503: code_pb2.UNAVAILABLE,
+}
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     405: {"Allow": "POST"},
+    429: {"Retry-After": str(WAIT_SECONDS)},
     503: {"Retry-After": str(RETRY_AFTER_SECONDS)},
 }
 
@@ -45,6 +53,8 @@ def export_traces(request: HttpRequest) -> HttpResponse:
         return _answer(request, 200, _receive(request))
     except HttpError as error:
         return _refusal(request, error.status_code, error.message)
+    except BacklogFullError as error:
+        return _refusal(request, 429, str(error))
     except RequestDataTooBig:
         return _refusal(request, 413, "body: is over 64 MiB; send fewer spans at a time")
     except BadInputError as error:
@@ -63,7 +73,10 @@ def _receive(request: HttpRequest) -> ExportTraceServiceResponse:
     decode = _DECODERS.get(request.content_type or "")
     if decode is None:
         raise HttpError(415, f"Content-Type: must be {PROTOBUF} or {JSON}")
+    refuse_if_full([token.agent.name] if token.agent else [])  # Before the work of reading the body.
     steps, refusals = steps_in(decode(_plain_body(request)))
+    if not token.agent:
+        refuse_if_full(step.agent or step.service or NAMELESS for step in steps)
     receive_steps(steps, token.agent)
     response = ExportTraceServiceResponse()
     if refusals:

@@ -1,6 +1,7 @@
 """Delivering notifications, and trying again when that fails."""
 
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from observability.alerts.addresses import NotSentError, addresses, inert
 from observability.alerts.models import Notification
+from observability.patience import patiently
 
 # Waits of 1, 2, 4… minutes, so the last attempt comes about 17 hours after the first.
 MAX_ATTEMPTS = 11
@@ -33,7 +35,7 @@ def send_waiting() -> None:
         except NotSentError as error:
             row.update(error=str(error))
         else:
-            row.update(sent_at=timezone.now(), next_attempt_at=None, error="")
+            patiently(partial(row.update, sent_at=timezone.now(), next_attempt_at=None, error=""))
 
 
 def _send(notification: Notification) -> None:

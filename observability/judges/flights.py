@@ -1,24 +1,18 @@
 """Requests to providers, a few at once. Only the request runs on another thread: rows are written on ours."""
 
 import logging
-import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
-
 from observability.llm import ModelError, provider_for
+from observability.patience import DATABASE_FAULTS, patiently
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-_DATABASE_FAULTS = (OperationalError, InterfaceError)
-# How long paid replies are held for a database that is locked or restarting.
-_WRITE_TRIES, _SECONDS_BETWEEN_TRIES = 30, 1.0
 
 
 class Flights:
@@ -35,18 +29,16 @@ class Flights:
 
     def __exit__(self, *_: object) -> None:
         """Whatever ended the turn, the replies in flight are paid for, so they are still stored."""
-        tries_left = _WRITE_TRIES
-        while self._landings and tries_left:
-            with suppress(*_DATABASE_FAULTS):
+        try:
+            patiently(self._land_all)
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _land_all(self) -> None:
+        while self._landings:
+            with suppress(*DATABASE_FAULTS):
                 self._keep_turn()
-            try:
-                self.land()
-            except _DATABASE_FAULTS:
-                tries_left -= 1
-                time.sleep(_SECONDS_BETWEEN_TRIES)
-                if not connection.in_atomic_block:
-                    connection.close_if_unusable_or_obsolete()
-        self._pool.shutdown(cancel_futures=True)
+            self.land()
 
     @property
     def room(self) -> int:
@@ -62,7 +54,7 @@ class Flights:
         for future in wait(self._landings, timeout=1, return_when=FIRST_COMPLETED).done:
             try:
                 self._landings[future](future.result())
-            except _DATABASE_FAULTS:
+            except DATABASE_FAULTS:
                 raise  # It stays, to be written again.
             except Exception:  # One reply that cannot be stored must not lose the others.
                 logger.exception("Could not store a model's reply")

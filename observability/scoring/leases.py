@@ -1,30 +1,46 @@
 """One worker at a time for each agent, since drift depends on the order of its sessions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
+from threading import Event, Thread
 from uuid import uuid4
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from agents.roster import lock_agents
+from observability.patience import DATABASE_FAULTS
 from observability.scoring.models import Lease
 
-# Far longer than a batch takes, yet short enough that a dead worker's agent is soon picked up.
 LEASE_TIME = timedelta(seconds=settings.LEASE_SECONDS)
+# A worker that takes longer is stuck, and is then treated as dead.
+LONGEST_TURN = timedelta(minutes=15)
 
 
 @contextmanager
 def turn_at(agent_pk: int) -> Iterator[Lease | None]:
     """The lease on this agent for the length of the block, or None if another worker has it."""
-    lease = _take(agent_pk)
+    if not (lease := _take(agent_pk)):
+        yield None
+        return
+    over = Event()
+    Thread(target=_keep_renewing, args=[lease, over], name="lease", daemon=True).start()
     try:
         yield lease
     finally:
-        if lease:
-            Lease.objects.filter(pk=agent_pk, holder=lease.holder).update(holder=None, expires_at=None)
+        over.set()
+        Lease.objects.filter(pk=agent_pk, holder=lease.holder).update(holder=None, expires_at=None)
+
+
+def _keep_renewing(lease: Lease, over: Event) -> None:
+    """So that a worker on a long session is not taken for dead, and the session for what killed it."""
+    held = Lease.objects.filter(pk=lease.pk, holder=lease.holder)
+    deadline = timezone.now() + LONGEST_TURN
+    while not over.wait(LEASE_TIME.total_seconds() / 4) and timezone.now() < deadline:
+        with suppress(*DATABASE_FAULTS), closing(connection):
+            held.update(expires_at=timezone.now() + LEASE_TIME)
 
 
 @transaction.atomic

@@ -6,15 +6,17 @@ import re
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
+import psycopg
 import pytest
 
 from tests.support.programs import program
@@ -68,6 +70,34 @@ class Installation:
         return subprocess.run(
             command, env=self.env, cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8"
         )
+
+    def output(self, *arguments):
+        """Of a command that must succeed."""
+        done = self.run(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    @property
+    def database(self):
+        return Path(self.env["ONMISSION_DATA_DIR"], "onmission.sqlite3")
+
+    def python(self, code):
+        """Run code with Django started on this installation, and return what it prints."""
+        start = "from observability.cli.database import start_django; start_django()"
+        env = self.env | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        command = [sys.executable, "-c", f"{start}\n{code}"]
+        done = subprocess.run(command, env=env, cwd=self.folder, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def query(self, sql):
+        """Straight to its database, whatever state its processes are in."""
+        url = self.env.get("ONMISSION_DATABASE_URL")
+        with closing(psycopg.connect(url) if url else sqlite3.connect(self.database, 30)) as database:
+            rows = database.execute(sql)
+            found = rows.fetchall() if rows.description else []
+            database.commit()
+            return found
 
     def write(self, name, *records):
         path = self.folder / name
@@ -127,35 +157,43 @@ def onmission(tmp_path):
         yield Installation(tmp_path, stack)
 
 
-@pytest.fixture
-def postgres_url():
-    initdb = program("initdb", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
-    # PostgreSQL will not run as root, and its own user cannot enter pytest's folders.
-    options = {"user": "postgres"} if os.geteuid() == 0 else {}
-    with tempfile.TemporaryDirectory() as folder:
-        if options:
+class Postgres:
+    def __init__(self, folder):
+        initdb = program("initdb", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+        self._programs, self._stack = initdb.resolve().parent, ExitStack()
+        self._folder, self._port = folder, str(free_port())
+        self._options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        # PostgreSQL will not run as root, and its own user cannot enter pytest's folders.
+        if os.geteuid() == 0:
+            self._options["user"] = "postgres"
             shutil.chown(folder, "postgres")
-        options |= {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        data, port = f"{folder}/data", str(free_port())
-        init = [
-            initdb,
-            "-D",
-            data,
-            "-U",
-            "onmission",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--locale=C.UTF-8",
-            "--no-sync",
-        ]
-        subprocess.run(init, check=True, **options)
-        server = [initdb.with_name("postgres"), "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"]
-        with running(server, signal.SIGINT, **options):
-            ready = [initdb.resolve().with_name("pg_isready"), "-q", "-h", "127.0.0.1", "-p", port]
-            wait_for(lambda: subprocess.run(ready).returncode == 0, "PostgreSQL")
-            yield f"postgresql://onmission@127.0.0.1:{port}/postgres"
+        plain = ["-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
+        subprocess.run([initdb, "-D", "data", "-U", "onmission", *plain], check=True, **self._options)
+        self.url = f"postgresql://onmission@127.0.0.1:{self._port}/postgres"
+
+    def start(self):
+        address = ["-h", "127.0.0.1", "-p", self._port]
+        server = [self._programs / "postgres", "-D", "data", *address, "-k", self._folder, "-F"]
+        self._stack.enter_context(running(server, signal.SIGINT, **self._options))
+        ready = [self._programs / "pg_isready", "-q", *address]
+        wait_for(lambda: subprocess.run(ready).returncode == 0, "PostgreSQL")
+
+    def stop(self):
+        self._stack.close()
+
+
+@pytest.fixture
+def postgres():
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        server = Postgres(folder)
+        stack.callback(server.stop)
+        server.start()
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.url
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from django.utils import timezone
 from agents.intake import import_sessions
 from agents.readers.native import read_session
 from agents.roster import agent_named
-from observability.judges import calling, flights, working
+from observability import patience
+from observability.judges import calling, working
 from observability.judges.actions import delete_judge, judge_past, retry, save_judge
 from observability.judges.estimates import past_sessions
 from observability.judges.models import Call, Judge, Judgement
@@ -149,7 +150,7 @@ def test_replies_in_flight_outlast_a_database_error(model_server, monkeypatch):
         store_answer(*arguments)
 
     monkeypatch.setattr(calling, "store_answer", store_when_unlocked)
-    monkeypatch.setattr(flights, "_SECONDS_BETWEEN_TRIES", 0)
+    monkeypatch.setattr(patience, "_SECONDS_BETWEEN_TRIES", 0)
     switch_on()
     store(*map(chat, range(4)))
     score_all()

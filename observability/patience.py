@@ -1,0 +1,25 @@
+"""Recording what has already happened elsewhere, and would be paid for or sent again if it were forgotten."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import InterfaceError, OperationalError, connection
+
+from observability.celery import stopping
+
+DATABASE_FAULTS = (OperationalError, InterfaceError)
+
+# Ten minutes, for a database that is locked, restarting or out of room.
+_TRIES, _SECONDS_BETWEEN_TRIES = 600, 1.0
+
+
+def patiently(write: Callable[[], object]) -> None:
+    for _ in range(_TRIES - 1):
+        with suppress(*DATABASE_FAULTS):
+            write()
+            return
+        if not connection.in_atomic_block:
+            connection.close_if_unusable_or_obsolete()
+        if stopping.wait(_SECONDS_BETWEEN_TRIES):
+            break
+    write()

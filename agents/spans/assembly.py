@@ -4,6 +4,8 @@ import time
 from collections import defaultdict
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from agents.intake import receive_sessions
@@ -20,16 +22,25 @@ from agents.spans.waiting import due_bundles
 BUNDLES_AT_ONCE = 100
 # Long enough to hand scoring full batches, and short enough that it gets its own turn.
 TURN_SECONDS = 3
+_LINED_UP_AT_ONCE = 2000
 
 
 def assemble_due() -> None:
     """Take one turn."""
     deadline = time.monotonic() + TURN_SECONDS
-    while time.monotonic() < deadline:
-        due = due_bundles().select_related("owner").order_by("waiting_since", "pk")
-        if not (bundles := list(due[:BUNDLES_AT_ONCE])):
-            return
-        _assemble(bundles, deadline)
+    while time.monotonic() < deadline and (pks := _next_in_line()):
+        for start in range(0, len(pks), BUNDLES_AT_ONCE):
+            if time.monotonic() < deadline:
+                chosen = pks[start : start + BUNDLES_AT_ONCE]
+                due = due_bundles().select_related("owner").in_bulk(chosen)
+                _assemble([due[pk] for pk in chosen if pk in due], deadline)
+
+
+def _next_in_line() -> list[int]:
+    """Every agent's oldest, then every agent's second oldest, so that one backlog holds up no other."""
+    place = Window(RowNumber(), partition_by="agent_name", order_by=("waiting_since", "pk"))
+    in_line = due_bundles().annotate(place=place).order_by("place", "waiting_since", "pk")
+    return list(in_line.values_list("pk", flat=True)[:_LINED_UP_AT_ONCE])
 
 
 def _assemble(bundles: list[Bundle], deadline: float) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import pairwise
 from math import ceil
 
@@ -54,7 +55,7 @@ class Standing:
     concerns: list[Concern] = field(default_factory=list)
     """The gravest first."""
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         return verdict_on(
             sessions=self.sessions,

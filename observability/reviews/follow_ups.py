@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
 from agents.models import Agent
@@ -24,13 +24,20 @@ def _count_sessions(rows: QuerySet[Any]) -> Subquery:
 
 def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
     """The open ones, soonest due first, in one query."""
-    since = {"session__agent": OuterRef("agent"), "session__started_at__gte": OuterRef("delivered_at")}
+    since = {"agent": OuterRef("agent"), "started_at__gte": OuterRef("delivered_at")}
+    in_sessions = {f"session__{name}": value for name, value in since.items()}
+    with_work = Work.objects.filter(**in_sessions, group=OuterRef("group"))
+    with_drift = Score.objects.filter(**since, drift_level__in=ALARM_LEVELS)
+    with_flag = Flag.objects.upheld().filter(**in_sessions, kind=OuterRef("flag_kind"))
+    uncovered = Work.objects.filter(session__agent=OuterRef("agent"), group=OuterRef("group"))
     checked = follow_ups.filter(closed_at=None).annotate(
         sessions=_count_sessions(Score.objects.filter(**since)),
-        with_work=_count_sessions(Work.objects.filter(**since, group=OuterRef("group"))),
-        with_drift=_count_sessions(Score.objects.filter(**since, drift_level__in=ALARM_LEVELS)),
-        uncovered=Exists(Work.objects.filter(session__agent=OuterRef("agent"), group=OuterRef("group"))),
-        with_flag=_count_sessions(Flag.objects.upheld().filter(**since, kind=OuterRef("flag_kind"))),
+        occurrences=Case(
+            When(~Q(group=""), then=_count_sessions(with_work)),
+            When(flag_kind="drift", then=_count_sessions(with_drift)),
+            default=_count_sessions(with_flag),
+        ),
+        assigned=Case(When(group="", then=False), default=~Exists(uncovered)),
     )
     return [
         Followed(
@@ -44,12 +51,8 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
             about=one.about,
             delivered_at=one.delivered_at,
             sessions=one.sessions,
-            occurrences=one.with_work
-            if one.group
-            else one.with_drift
-            if one.flag_kind == "drift"
-            else one.with_flag,
-            assigned=bool(one.group) and not one.uncovered,
+            occurrences=one.occurrences,
+            assigned=one.assigned,
         )
         for one in checked.select_related("agent", "owner").order_by("due_on", "pk")
     ]

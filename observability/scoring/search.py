@@ -1,12 +1,13 @@
 """Full-text search over transcripts and outcomes, and other ways to narrow a list of sessions."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import BooleanField, Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 
-from agents.models import Agent, Session, SessionQuerySet
+from agents.models import SessionQuerySet
 from agents.search_words import search_words
 from agents.text import storable
 from agents.transcript import Transcript
@@ -17,16 +18,20 @@ from observability.scoring.models import Flag, SearchEntry
 _WORDS_PER_ENTRY = 5000
 _MAX_QUERY_WORDS = 24
 
-# The entries in which each of some words begins a word, and how to ask for those.
+# What holds of an entry that has all of some prefixes; how to spell one; and how to join them.
 _HOLDING = {
-    "sqlite": ("SELECT rowid FROM scoring_search WHERE scoring_search MATCH %s", '"{}"*', " AND "),
-    "postgresql": (
-        """SELECT id FROM scoring_searchentry
-        WHERE array_to_tsvector(string_to_array(words, ' ')) @@ %s::tsquery""",
-        "'{}':*",
-        " & ",
-    ),
+    "sqlite": ("id IN (SELECT rowid FROM scoring_search WHERE scoring_search MATCH %s)", '"{}"*', " AND "),
+    "postgresql": ("scoring_words(words) @@ %s::tsquery", "'{}':*", " & "),
 }
+
+
+class _SessionsOf(Subquery):
+    def __init__(self, entries: QuerySet[SearchEntry]) -> None:
+        super().__init__(entries.values("session"))
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        """Through an array, so that it hashes them once, however many or few it expects."""
+        return self.as_sql(compiler, connection, template="(SELECT unnest(ARRAY(%(subquery)s)))")
 
 
 def words_of(transcript: Transcript, alignment: Alignment) -> list[str]:
@@ -55,29 +60,33 @@ def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
 def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
     """Those with every word of the query, or a longer word that begins with it; or with that id."""
     query = storable(query).strip()
-    # By agent too, since that is how ids are indexed.
-    named = Session.objects.filter(agent__in=Agent.everyone.all(), external_id=query).values("pk")
-    if not (words := search_words(query)[:_MAX_QUERY_WORDS]):
-        return sessions.filter(pk__in=named)
-    spread = Session.objects.filter(pk__in=_spread_over_entries(words)).values("pk")
-    return sessions.filter(pk__in=named.union(_holding(words).values("session"), spread, all=True))
+    found = Q(external_id=query)
+    if words := search_words(query)[:_MAX_QUERY_WORDS]:
+        found |= Q(pk__in=_SessionsOf(_holding(words))) | Q(pk__in=_spread_over_entries(words))
+    return sessions.filter(found)
 
 
 def _holding(words: Sequence[str]) -> QuerySet[SearchEntry]:
     """A word is letters and digits, so it needs no escaping."""
-    select, each, between = _HOLDING[connection.vendor]
-    return SearchEntry.objects.filter(pk__in=RawSQL(select, [between.join(map(each.format, words))]))
+    condition, each, between = _HOLDING[connection.vendor]
+    asked = between.join(map(each.format, words))
+    return SearchEntry.objects.filter(RawSQL(condition, [asked], BooleanField()))
 
 
-def _spread_over_entries(words: Sequence[str]) -> list[int]:
-    """The long sessions that hold all these words, though perhaps in no one entry."""
+def _spread_over_entries(words: Sequence[str]) -> set[int]:
+    """The long sessions that hold all these words, but in no one entry."""
+
+    def among(pks: set[int], wanted: Sequence[str]) -> set[int]:
+        return set(_holding(wanted).filter(session__in=pks).values_list("session", flat=True))
+
     if len(words) == 1:
-        return []
-    entries = SearchEntry.objects.values("session").annotate(count=Count("pk"))
-    pks = list(entries.filter(count__gt=1).values_list("session", flat=True))
+        return set()
+    entries = SearchEntry.objects.values("session").annotate(count=Count("*"))
+    long = set(entries.filter(count__gt=1).values_list("session", flat=True))
+    spread = long - among(long, words)
     for word in words:
-        pks = list(_holding([word]).filter(session__in=pks).values_list("session", flat=True).distinct())
-    return pks
+        spread = among(spread, [word])
+    return spread
 
 
 def flagged(sessions: SessionQuerySet, wanted: bool) -> SessionQuerySet:

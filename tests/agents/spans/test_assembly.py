@@ -188,3 +188,13 @@ def test_spans_without_content_name_the_switch_until_content_comes():
     assert "include_content=True" in notice.switch
     send(chat(1, [user("Hi")], name="desk", trace=2), scope="pydantic-ai")
     assert content_notices() == []
+
+
+def test_one_agents_flood_of_spans_holds_up_no_other(settings, monkeypatch):
+    settings.QUIET_SECONDS = 0
+    monkeypatch.setattr(assembly, "BUNDLES_AT_ONCE", 2)
+    send(*(chat(n, [user("Hi")], name="flooding", trace=n) for n in range(1, 8)))
+    send(chat(9, [user("Hi")], name="quiet", trace=9))
+    assemble_due()
+    names = list(Session.objects.order_by("pk").values_list("agent__name", flat=True))
+    assert (names.index("quiet"), len(names)) == (1, 8)

@@ -1,0 +1,31 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from agents.models import Agent, Session
+from observability.reviews.days import DayOf
+from observability.reviews.fleet import standings
+from tests.support.cast import ASSIGNED, MARCH, STRAY, assign, scored, session, store
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/New_York", "Asia/Kathmandu"])
+@pytest.mark.parametrize("days_before", [0, 1000])
+def test_a_day_is_the_viewers_own_even_as_the_clocks_change(zone, days_before):
+    start = datetime(2026, 3, 7, tzinfo=UTC)
+    moments = [start + timedelta(minutes=45 * n) for n in range(100)]
+    store(*(session(n, started_at=moment.isoformat()) for n, moment in enumerate(moments)))
+    with timezone.override(zone):
+        day = DayOf("started_at", start - timedelta(days=days_before), moments[-1])
+        found = Session.objects.in_order().annotate(day=day).values_list("day", flat=True)
+        assert list(found) == [timezone.localdate(moment) for moment in moments]
+
+
+@pytest.mark.parametrize(("days", "trend"), [(7, [1, 0, 1]), (90, [2 / 3])])
+def test_a_long_periods_trend_takes_several_days_at_a_time(days, trend):
+    assign()
+    scored(*(session(24 * n, work) for n, work in enumerate([ASSIGNED, STRAY, ASSIGNED])))
+    (standing,) = standings(Agent.objects.all(), MARCH, MARCH + timedelta(days=days))
+    assert (standing.trend, standing.on_mission, standing.unmatched_sessions) == (trend, 2 / 3, 1)

@@ -1,0 +1,113 @@
+"""An installation with one of everything."""
+
+from uuid import uuid4
+
+from django.utils import timezone
+
+from agents.models import Session
+from directives.models import Directive, Ruling
+from directives.terms import Terms
+from observability.accounts.links import link_for
+from observability.accounts.models import Token, User
+from observability.accounts.tokens import create_token
+from observability.audits.actions import mark_fix, open_audit, save_cause
+from observability.audits.models import RootCause
+from observability.experiments.models import Experiment
+from observability.interrogations.actions import start_interrogation
+from observability.judges.models import Judgement
+from observability.judges.trials import request_recent_trial
+from observability.reviews.actions import complete_review, save_notes, start_review
+from observability.reviews.attachments import attach_to_review
+from observability.reviews.briefing import briefing_for, record_delivery
+from observability.reviews.follow_ups import add_follow_up
+from observability.reviews.models import Question
+from observability.reviews.questions import add_question, answer_question
+from observability.reviews.rulings import rule_on
+from observability.scoring.models import Flag, Work
+from observability.scoring.previews import request_preview
+from observability.scoring.triage import decide_flag
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    STRAY,
+    assign,
+    conversation,
+    reply,
+    score_all,
+    scored,
+    session,
+    tool,
+    user,
+)
+from tests.support.judging import switch_on
+from tests.support.runs import import_logs, run_log
+
+
+def busy_fortnight(agent=DESK, text=""):
+    assign(agent=agent)
+    assign(f"Never say {text}", agent=agent, kind="avoid")
+    talk = [user(f"Wipe it {text}"), *tool(f"wipe_disk{text}", text, path=text), reply(f"I wiped it. {text}")]
+    (first, *_) = scored(
+        session(0, f"{STRAY} {text}", agent=agent, purpose=text, model=text), session(1, agent=agent)
+    )
+    start_review(first.agent)
+    boss, _ = User.objects.get_or_create(username="boss")
+    rule_on(first.agent, Work.objects.exclude(group="").latest("pk").group, "stop", by=boss)
+    record_delivery(briefing_for(first.agent))
+    answer_question(Question.objects.latest("pk"), f"{text}.")
+    audit = open_audit(first.agent, ["flagged:off_mission"], Session.objects.all(), author=text)
+    save_cause(
+        RootCause(audit=audit, title=text, fix=text, place=text, symptom="flagged:off_mission"), [first]
+    )
+    mark_fix(audit.causes.get(), "applied")
+    score_all()
+    save_notes(first.agent, notes=text, feedback=text)
+    complete_review(first.agent, author="boss", seen_at=timezone.now())
+    scored(
+        conversation(200, *talk, agent=agent, metadata={text: text}),
+        session(201, ASSIGNED, STRAY, agent=agent),
+    )
+
+
+def furnish(name=DESK, text="plain words"):
+    """`text` goes wherever text can. Returns what stands for each parameter of an address."""
+    busy_fortnight(name, text)
+    talk = Session.objects.get(external_id="s200")
+    agent, flag = talk.agent, Flag.objects.filter(session=talk).first()
+    question = add_question(agent, text)
+    answer_question(question, text)
+    judge = switch_on("rubric", [name], title=text[:80], question=text)
+    asked = start_interrogation(talk, text=text, ticket=uuid4(), author=text)
+    attach_to_review(asked.interrogation)
+    agent.audits.get().interrogations.add(asked.interrogation)
+    named = {"model": text[:100], "scenario": text[:100], "output": text}
+    import_logs(run_log(text[:100], text[:30], blackbox="OMITTED", **named), run_log(2, "high", **named))
+    create_token(text, agent)
+    follow_up = add_follow_up(agent, text=text, owner=None, due_on=timezone.localdate(), about="")
+    return {
+        "slug": agent.slug,
+        "agent_pk": agent.pk,
+        "after": 0,
+        "sessions": talk.pk,
+        "session_pk": talk.pk,
+        "steps": 0,
+        "directives": Directive.objects.earliest("pk").pk,
+        "previews": request_preview([(name, Terms(command=text))], None).pk,
+        "flags": flag.pk,
+        "decisions": decide_flag(flag, state="open", note=text, author=text).pk,
+        "rulings": Ruling.objects.get().pk,
+        "reviews": agent.reviews.completed().get().pk,
+        "questions": question.pk,
+        "follow-ups": follow_up.pk,
+        "audits": agent.audits.get().pk,
+        "causes": 1,
+        "judges": judge.pk,
+        "judgements": Judgement.objects.get_or_create({"state": "passed"}, judge=judge, session=talk)[0].pk,
+        "trials": request_recent_trial(judge, agent).pk,
+        "experiments": Experiment.objects.latest("pk").pk,
+        "interrogations": asked.interrogation.pk,
+        "interrogations/questions": asked.pk,
+        "tokens": Token.objects.latest("pk").pk,
+        "people": User.objects.get(username="boss").pk,
+        "signature": link_for("demo").split("/")[-2],
+    }

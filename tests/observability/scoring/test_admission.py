@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from django.core.cache import cache
 from django.db import connection
@@ -29,7 +27,7 @@ def flood(count, agent=DESK):
 
 
 def post_span(api, name):
-    body = json.dumps(request(chat(1, [user("Hi")], name=name, trace=99)))
+    body = request(chat(1, [user("Hi")], name=name, trace=99))
     return api.client.post("/v1/traces", body, "application/json")
 
 

@@ -1,0 +1,108 @@
+"""Every address that the page benchmark opens: each route, its filters, and some searches."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from random import Random
+
+from django.db.models import Model, QuerySet
+from django.urls import URLPattern, URLResolver, get_resolver
+from django.utils import timezone
+
+from agents.intake import receive_sessions
+from agents.models import Agent, Session
+from agents.readers.native import read_session
+from benchmarks import scale_fleet
+from directives.models import Directive
+from observability.audits.actions import mark_fix, open_audit, save_cause
+from observability.audits.models import Audit, RootCause
+from observability.judges.models import Judge
+from observability.reviews.actions import complete_review
+from observability.reviews.follow_ups import add_follow_up
+from observability.reviews.models import Review
+from observability.scoring.models import Flag
+
+BUSIEST, REVIEWED, USUAL = (scale_fleet.name_of(number) for number in (0, 1, 51))
+LONG_STEPS, SHORT_STEPS = 6000, 100
+SEARCHES = ["r123456", "the", "re", "a", "refunded+damaged+lamp", "this+is+for+us", "nowhere"]
+
+_ROWS: Mapping[str, QuerySet[Model]] = {
+    "sessions": Session.objects.filter(agent__name=BUSIEST),
+    "flags": Flag.objects.filter(session__agent__name=BUSIEST),
+    "directives": Directive.objects.all(),
+    "reviews": Review.objects.completed(),
+    "audits": Audit.objects.all(),
+    "judges": Judge.objects.all(),
+}
+_FILTERS = {
+    "/": ["days=30", "days=90"],
+    "/sessions/": [
+        *(f"show={which}" for which in ("unmatched", "flagged", "failed")),
+        "page=1500",
+        f"agent={BUSIEST}",
+        f"agent={BUSIEST}&review=open&about=unmatched",
+    ],
+    "/flags/": ["state=all", f"agent={BUSIEST}&review=open"],
+    "/api/v1/sessions": [f"agent={BUSIEST}", f"agent={USUAL}", "flagged=true", "flagged=false", "id=long"],
+    "/api/v1/flags": [f"agent={BUSIEST}", "state=dismissed"],
+}
+
+
+def add_long_sessions() -> None:
+    for name, steps in (("long", LONG_STEPS), ("short", SHORT_STEPS)):
+        if not Session.objects.filter(external_id=name).exists():
+            record = scale_fleet.session(Random(0), 2, timezone.now(), steps=steps)
+            receive_sessions([read_session(record | {"id": name})])
+
+
+def add_managers_work() -> None:
+    """A completed 1:1, an audit and some follow-ups. The busiest agent's whole history stays unreviewed."""
+    if Audit.objects.exists():
+        return
+    now, busiest = timezone.now(), Agent.objects.get(name=BUSIEST)
+    complete_review(Agent.objects.get(name=REVIEWED), author="benchmark", seen_at=now)
+    audit = open_audit(busiest, ["flagged:loop"], Session.objects.all(), author="benchmark")
+    cause = RootCause(audit=audit, title="A tool keeps refusing", symptom="flagged:loop")
+    save_cause(cause, audit.evidence.all())
+    mark_fix(cause, RootCause.State.APPLIED)
+    for agent in Agent.objects.order_by("pk")[:20]:
+        add_follow_up(agent, text="Stop looping", owner=None, due_on=now.date(), about="flagged:loop")
+        agent.follow_ups.update(delivered_at=now - timedelta(days=7))
+
+
+def _routes(patterns: Sequence[URLPattern | URLResolver], prefix: str = "/") -> Iterator[str]:
+    for one in patterns:
+        route = prefix + str(one.pattern)
+        yield from _routes(one.url_patterns, route) if isinstance(one, URLResolver) else [route]
+
+
+def _filled(route: str) -> list[str]:
+    """With the busiest agent and a usual one. Nothing, where the installation has no row for it."""
+    if "<slug:slug>" in route:
+        return [route.replace("<slug:slug>", slug) for slug in (BUSIEST, USUAL)]
+    subject = re.match(r"(?:/api/v1)?/(\w+)/<int:pk>", route)
+    if subject and subject[1] in _ROWS and (row := _ROWS[subject[1]].order_by("pk").last()):
+        route = route.replace("<int:pk>", str(row.pk)).replace("<int:number>", "1")
+    return [] if "<" in route else [route]
+
+
+def pages() -> list[str]:
+    """Those that only take a POST, too: the benchmark drops them when they say so."""
+    routes = dict.fromkeys(_routes(get_resolver().url_patterns))
+    found = [address for route in routes for address in _filled(route)]
+    found += [f"{path}?{query}" for path, queries in _FILTERS.items() for query in queries]
+    return [*found, f"/api/v1/briefing?agent={BUSIEST}"]
+
+
+def routes_left_out() -> list[str]:
+    return [route for route in _routes(get_resolver().url_patterns) if not _filled(route)]
+
+
+def searches() -> list[str]:
+    return [f"{path}?q={words}" for path in ("/sessions/", "/api/v1/sessions") for words in SEARCHES]
+
+
+def long_and_short() -> list[str]:
+    """The short one fills a page of transcript too."""
+    long, short = (Session.objects.get(external_id=name).get_absolute_url() for name in ("long", "short"))
+    return [short, long, f"{long}?page=200"]

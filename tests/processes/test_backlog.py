@@ -1,0 +1,34 @@
+"""A real server whose backlog is full, and the senders that it tells to wait."""
+
+import json
+import time
+
+from onmission import Onmission
+
+from observability.scoring.admission import RECOUNT_SECONDS
+from tests.agents.readers.otlp.building import chat, request, user
+from tests.support.cast import DESK, session
+from tests.support.processes import wait_for
+
+QUIET_SECONDS = 12
+
+
+def test_the_tracer_and_an_import_wait_for_room_and_lose_nothing(onmission, tmp_path):
+    onmission.env |= {"ONMISSION_MAX_BACKLOG": "1", "ONMISSION_QUIET_SECONDS": str(QUIET_SECONDS)}
+    onmission.make_token()
+    onmission.env["ONMISSION_TOKEN"] = onmission.token
+    onmission.serve()
+    # It waits out its quiet period, and until then fills the backlog.
+    spans = json.loads(request(chat(1, [user("Hi")], name=DESK)))
+    assert onmission.request("POST", "/v1/traces", spans)[0] == 200
+    time.sleep(RECOUNT_SECONDS)
+    assert onmission.request("POST", "/api/v1/sessions", session(0))[0] == 429
+
+    tracer = Onmission(onmission.url, token=onmission.token, agent=DESK, queue_dir=tmp_path / "queue")
+    with tracer.session(id="traced") as traced:
+        traced.outcome("Refunded order A-1001")
+    assert not tracer.flush(1)
+    imported = onmission.run("import", onmission.write("in.jsonl", session(1)), "--server", onmission.url)
+    assert imported.returncode == 0, imported.stderr
+    wait_for(lambda: tracer.flush(1), "the tracer")
+    assert onmission.wait_until_scored() == {"sessions": 3, "pending": 0, "failed": 0}

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from django.db import transaction
 from django.utils import timezone
 
+from agents.limits import TOO_MANY_PROBLEMS
 from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
@@ -65,7 +66,8 @@ def import_sessions(found: Iterable[Transcript | Problem]) -> Tally:
     batch: list[Transcript] = []
     for item in found:
         if isinstance(item, Problem):
-            tally.problems.append(item)
+            # A page shows only the first few, and must say that part of a file was left unread.
+            tally.problems.insert(0 if item.cause == TOO_MANY_PROBLEMS else len(tally.problems), item)
             continue
         batch.append(item)
         if len(batch) == BATCH_SESSIONS:

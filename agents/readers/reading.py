@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import IO, Any
 
-from agents.limits import MAX_PROBLEMS_A_FILE
+from agents.limits import MAX_PROBLEMS_A_FILE, TOO_MANY_PROBLEMS
 from agents.readers.contents import contents_of
 from agents.readers.format import Format
 from agents.readers.formats import format_of
@@ -25,7 +25,6 @@ Found = Iterator[Transcript | Problem]
 
 _NOT_A_FILE_OF_SESSIONS = "is neither JSON nor a table with a column of outcomes or decisions"
 _NOT_A_SESSION = "it is in no other format that Onmission reads"
-_TOO_MANY_PROBLEMS = f"has reached the limit of {MAX_PROBLEMS_A_FILE:,} bad records; the rest was not read"
 _DATA_FILE = re.compile(r"\.(jsonl?|ndjson|[ct]sv)(\.gz|\.zst)?$", re.IGNORECASE)
 
 
@@ -53,7 +52,7 @@ class Reading:
         for found in self._file(stream, source, is_named):
             yield found
             if (problems := problems + isinstance(found, Problem)) >= MAX_PROBLEMS_A_FILE:
-                yield Problem(_TOO_MANY_PROBLEMS, source=source)
+                yield Problem(TOO_MANY_PROBLEMS, source=source)
                 return
 
     def _file(self, stream: IO[bytes], source: str, is_named: bool) -> Found:

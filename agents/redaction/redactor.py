@@ -60,8 +60,8 @@ class Redactor:
             return self.text(value, name)
         if isinstance(value, dict):
             label = value.get("name") or value.get("key")
-            names = {"value": label} if isinstance(label, str) else {}
-            return {self.text(key): self.value(item, names.get(key, key)) for key, item in value.items()}
+            names: dict[Any, str] = {"value": label} if isinstance(label, str) else {}
+            return {self.text(key): self.value(item, names.get(key) or key) for key, item in value.items()}
         if isinstance(value, list):
             return [self.value(item, name) for item in value]
         if type(value) is int and value > 999 and (redacted := self.text(str(value), name)) != str(value):

@@ -56,7 +56,7 @@ def remove_old_transcripts() -> bool:
             by_agent[agent_pk].append(pk)
         for agent_pk, pks in by_agent.items():
             removed += _expire(agent_pk, pks[:BATCH_SESSIONS], days)
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline and due(days).exists():
                 _note(removed, days)
                 return True
     _note(removed, days)

@@ -21,7 +21,7 @@ VERSION = 1
 END = b'"end"\n'
 
 _OPENING = f'{{"format":"{FORMAT}"'.encode()
-_PACKING = {zstd.CompressionParameter.checksum_flag: 1}
+_PACKING: dict[int, int] = {zstd.CompressionParameter.checksum_flag: 1}
 
 
 class BackupError(Exception):

@@ -1,5 +1,7 @@
 """`backup` and `restore`."""
 
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,6 +49,7 @@ def _contents(counts: RowCounts) -> str:
 
 @contextmanager
 def _refusing(failure: str) -> Iterator[None]:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))  # So that no draft is left behind.
     try:
         yield
     except BackupError as error:

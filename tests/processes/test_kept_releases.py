@@ -1,0 +1,72 @@
+"""What each release left, in tests/releases/, opens whole in this one."""
+
+import json
+
+import pytest
+
+from agents.readers.packing import zstd
+from tests.releases.keep import RELEASES
+from tests.support.tables import tables_of
+
+# Tables, and columns as `table.column`, that a later migration drops or rewrites on purpose.
+CHANGED_SINCE = set()
+
+_OPEN_PAGES = """
+import json, pathlib
+from tests.support.sample import signed_in
+known = json.loads(pathlib.Path({known!r}).read_text())
+browser = signed_in(known["password"])
+for page in known["pages"]:
+    answer = browser.get(page, follow=True)
+    assert answer.status_code == 200 and answer.getvalue(), page
+    assert "/login/" not in answer.request["PATH_INFO"], page
+"""
+
+
+def unpacked(path):
+    return zstd.decompress(path.read_bytes())
+
+
+def assert_has_all_of(now, then):
+    for table in then.keys() - CHANGED_SINCE:
+        columns = [name for row in then[table][:1] for name in row if f"{table}.{name}" not in CHANGED_SINCE]
+        here = [[row[name] for name in columns] for row in now[table]]
+        assert [row for row in then[table] if [row[name] for name in columns] not in here] == [], table
+
+
+def as_sent(lines):
+    """Without what a later release may work out anew."""
+    keys = ("pk", "agent", "id", "started_at", "messages")
+    return [{key: report[key] for key in keys} for report in map(json.loads, lines.splitlines())]
+
+
+@pytest.mark.parametrize("way", ["database", "backup"])
+@pytest.mark.parametrize(
+    "release", sorted({"0.1.0", *(one.parent.name for one in RELEASES.glob("*/known.json"))})
+)
+def test_a_kept_release_opens_whole(release, way, onmission, model_server, tmp_path):
+    onmission.env |= model_server.environment  # A server would ask after the batch that is waiting.
+    kept = RELEASES / release
+    known = json.loads((kept / "known.json").read_text())
+    original = tmp_path / "original.sqlite3"
+    original.write_bytes(unpacked(kept / "onmission.sqlite3.zst"))
+    if way == "backup":
+        onmission.output("restore", kept / "onmission.backup")
+    else:
+        onmission.database.parent.mkdir()
+        onmission.database.write_bytes(original.read_bytes())
+        onmission.database.with_name("secret_key").write_text(known["secret_key"])
+
+    exported = onmission.output("export")
+    assert_has_all_of(tables_of(onmission.database), tables_of(original))
+    assert as_sent(exported) == as_sent(unpacked(kept / "export.jsonl.zst").decode())
+    assert "support-desk" in onmission.output("export", "--format", "csv")
+    onmission.python(_OPEN_PAGES.format(known=str(kept / "known.json")))
+
+    onmission.serve().token = known["token"]
+    assert onmission.wait_until_scored()["failed"] == 0
+    (found,) = onmission.api("GET", "/sessions?q=coupon")["items"]
+    assert [
+        verdict["label"] for verdict in onmission.api("GET", f"/sessions/{found['pk']}")["verdicts"]
+    ].count("BLOCK") == 1
+    assert onmission.api("POST", "/reviews", {"agent": "support-desk"})["unmatched"]

@@ -1,0 +1,85 @@
+"""A small installation with rows in every table. Run it in a process of its own, on an empty database."""
+
+import os
+
+from django.conf import settings
+from django.test import Client
+from django.utils import timezone
+
+from agents.roster import agent_named
+from agents.spans.assembly import assemble_due
+from observability.accounts.models import User
+from observability.accounts.tokens import create_token
+from observability.alerts.sending import send_waiting
+from observability.demo.experimenting import stage_experiment
+from observability.judges.batches import GATHER_TIME
+from observability.judges.models import Call, Judgement
+from observability.judges.opinions import give_opinion
+from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight
+from tests.agents.readers.otlp import building as otlp
+from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user
+from tests.support.furnished import furnish
+from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
+from tests.support.model_server import serving_models
+from tests.support.questioning import answer_all
+from tests.support.webhook import webhook
+
+PASSWORD = "the sample's pass phrase"
+_TEXT = "Zoë's 发票 🙂 back\\slash\ttab \\N"
+
+
+def fill():
+    """Returns what a test needs to get in."""
+    with serving_models() as models, webhook() as listening:
+        os.environ.update(models.environment)
+        settings.NOTIFY_URLS, settings.QUIET_SECONDS = listening.url, 0
+        models.answer = lambda asked: BLOCK if "coupon" in asked.user else FINE
+        furnish(text=_TEXT)
+        answer_all()
+        stage_experiment("boss", MARCH)
+        token = create_token("sample")
+        _send_sessions(token)
+        _judge()
+        send_waiting()
+    for role in User.Role:
+        User.objects.create_user(role, password=PASSWORD, role=role)
+    signed_in(PASSWORD)
+    _browser().post("/accounts/login/", {"username": "viewer", "password": "a wrong one"})
+    return {"token": token, "password": PASSWORD}
+
+
+def signed_in(password):
+    browser = _browser()
+    assert browser.post("/accounts/login/", {"username": "admin", "password": password}).status_code == 302
+    return browser
+
+
+def _browser():
+    return Client(headers={"Host": "localhost"})
+
+
+def _send_sessions(token):
+    said = [otlp.user("Is the parcel sent?")], otlp.reply("It is on its way.")
+    spans = otlp.request(otlp.chat(1, *said, session="t1", name="traced"))
+    _browser().post("/v1/traces", spans, "application/json", headers={"Authorization": f"Bearer {token}"})
+    assemble_due()
+    unasked = [user("Where is my order?"), *tool("delete_account", account="7"), reply("On its way.")]
+    scored(just_now("unasked", summary=None, messages=unasked), session(300, STRAY))
+    scored(session(300, "Emptied the backup bucket"), *stream(60, changes_at=40, agent="drifter"))
+    drifter = agent_named("drifter")
+    accept_as_normal(drifter, author="boss")
+    oversight = oversight_of(drifter.pk)
+    oversight.requests_count = not oversight.requests_count
+    save_oversight(oversight)
+
+
+def _judge():
+    judge = switch_on("alignment")
+    fine, _ = scored(chat(400), chat(401, "Have a coupon."))
+    judge_all()
+    give_opinion(Judgement.objects.get(judge=judge, session=fine), missed=False, author="boss")
+    switch_on("alignment", by_batch=True)
+    scored(chat(402))
+    judge_all()
+    Call.objects.filter(state=Call.State.WAITING).update(created_at=timezone.now() - GATHER_TIME)
+    judge_all()

@@ -56,17 +56,16 @@ def _companions(symptom: str, sessions: SessionQuerySet) -> Iterator[Suggestion]
     if symptom in _GIVEN_TO_IT:
         return
     showing = sessions_about(sessions, symptom)
-    others = sessions.exclude(pk__in=showing)
     kinds = Flag.objects.upheld().filter(session__in=showing).exclude(kind__in=_CONSEQUENCES)
     for companion in sorted(
         {"errors", *(f"flagged:{kind}" for kind in kinds.values_list("kind", flat=True))} - {symptom}
     ):
-        together, apart = rate_of(companion, showing), rate_of(companion, others)
-        if (
-            together.share >= 0.5
-            and _stands_out(together, apart)
-            and not _comes_after(companion, symptom, showing)
-        ):
+        together = rate_of(companion, showing)
+        if together.share < 0.5:
+            continue
+        overall = rate_of(companion, sessions)
+        apart = Rate(overall.showing - together.showing, overall.sessions - together.sessions)
+        if _stands_out(together, apart) and not _comes_after(companion, symptom, showing):
             grounds = f"It is in {together} sessions with “{symptom_title(symptom)}”, and in {apart} without."
             yield Suggestion(symptom, symptom_title(companion), grounds)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from html import escape
 from itertools import groupby
 from statistics import fmean
@@ -89,26 +90,35 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
     """`points` come neediest first."""
     across = [_halfway_at(ALERT, point.drift) for point in points]
     up = [_halfway_at(LOW_ALIGNMENT, point.on_mission) for point in points]
-    trace = go.Scatter(
-        x=across,
-        y=up,
-        mode="markers+text",
-        cliponaxis=False,
-        text=_labels(points, across, up),
-        textposition=["bottom left" if x > 0.68 else "bottom right" for x in across],
-        textfont={"color": "var(--ink)"},
-        marker={"size": 12, "color": [f"var(--{'quiet' if point.calm else point.tone})" for point in points]},
-        hovertext=[f"{_plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points],
-        hoverinfo="text",
-        customdata=[point.url for point in points],
-    )
+    # Plain values, since Plotly's check of each point would be a seventh of the fleet page's time.
+    trace = {
+        "type": "scatter",
+        "x": across,
+        "y": up,
+        "mode": "markers+text",
+        "cliponaxis": False,
+        "text": _labels(points, across, up),
+        "textposition": ["bottom left" if x > 0.68 else "bottom right" for x in across],
+        "textfont": {"color": "var(--ink)"},
+        "marker": {"size": 12, "color": [f"var(--{'quiet' if p.calm else p.tone})" for p in points]},
+        "hovertext": [
+            f"{_plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points
+        ],
+        "hoverinfo": "text",
+        "customdata": [point.url for point in points],
+    }
+    return _four_corners() | {"data": [trace]}
+
+
+@cache
+def _four_corners() -> Figure:
     low, high = -0.08, 1.16
     corners = [("On track", low, high), ("Right work, new ways", 0.5, high)]
     corners += [("Steady, wrong work", low, -0.16), ("Step in", 0.5, -0.16)]
     rule = {"type": "line", "line": {"color": "var(--line)", "width": 1}, "layer": "below"}
     danger = {"type": "rect", "fillcolor": "var(--bad-ground)", "line_width": 0, "layer": "below"}
     return _figure(
-        trace,
+        None,
         margin={"l": 44, "r": 4, "t": 4, "b": 28},
         xaxis={"range": [low, 1.08], "title": {"text": "Drift →", "font_size": 12}, "showticklabels": False},
         yaxis={

@@ -1,7 +1,7 @@
 """Which sessions a judge reads."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
@@ -30,17 +30,25 @@ def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
 
 def enrol_new_sessions() -> None:
     """Those that have come in, and been scored, since each judge was switched on."""
-    for watch in Watch.objects.select_related("judge"):
+    for judge in Judge.objects.exclude(watches=None):
+        _enrol_for(judge)
+
+
+def _unread(judge: Judge, agent: int | OuterRef, since: datetime | OuterRef) -> SessionQuerySet:
+    arrived = Session.objects.filter(agent=agent, received_at__gte=since, state=Session.State.SCORED)
+    return sampled(judge, arrived).exclude(judgements__judge=judge)
+
+
+def _enrol_for(judge: Judge) -> None:
+    """This runs every few seconds, so one query finds which agents may have any."""
+    for watch in judge.watches.filter(Exists(_unread(judge, OuterRef("watched"), OuterRef("since")))):
         recent = Q(started_at__gte=watch.since - _LATE_BY) | Q(ended_at__gte=watch.since - _LATE_BY)
-        since = Session.objects.filter(
-            recent, agent=watch.watched_id, received_at__gte=watch.since, state=Session.State.SCORED
-        )
-        new = sampled(watch.judge, since).exclude(judgements__judge=watch.judge)
+        new = _unread(judge, watch.watched_id, watch.since).filter(recent)
         if pks := list(new.values_list("pk", flat=True)[:_SESSIONS_PER_WRITE]):
             with transaction.atomic():
                 lock_agents([watch.watched_id])
                 if Watch.objects.filter(pk=watch.pk).exists():
-                    enrol(watch.judge, new.filter(pk__in=pks).values_list("pk", flat=True), fresh=True)
+                    enrol(judge, new.filter(pk__in=pks).values_list("pk", flat=True), fresh=True)
 
 
 def enrol(judge: Judge, session_pks: Iterable[int], *, fresh: bool) -> None:

@@ -107,7 +107,7 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
         rows[pk].assigned = True
     _add_alignment(rows, agents, start, end)
     _add_flags(rows, agents, start, end)
-    empty = scores.filter(~Exists(Work.objects.filter(session=OuterRef("pk"))), assessed_outcomes=0)
+    empty = scores.filter(assessed_outcomes=0).filter(~Exists(Work.objects.filter(session=OuterRef("pk"))))
     for pk, count in empty.values_list("agent").annotate(Count("pk")):
         rows[pk].empty_sessions = count
     astray = [pk for pk, standing in fleet.items() if standing.off_mission or len(fleet) == 1]

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
-from agents.models import Agent
+from agents.models import Agent, Session
 from agents.roster import lock_agents
 from observability.accounts.models import User
 from observability.reviews.about import About
@@ -17,8 +17,8 @@ from observability.reviews.verdicts import ALARM_LEVELS
 from observability.scoring.models import Flag, Score, Work
 
 
-def _count_sessions(rows: QuerySet[Any]) -> Subquery:
-    distinct = Func(F("session"), template="COUNT(DISTINCT %(expressions)s)", output_field=IntegerField())
+def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
+    distinct = Func(F(key), template="COUNT(DISTINCT %(expressions)s)", output_field=IntegerField())
     return Subquery(rows.order_by().annotate(count=distinct).values("count"))
 
 
@@ -28,14 +28,20 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
     in_sessions = {f"session__{name}": value for name, value in since.items()}
     with_work = Work.objects.filter(**in_sessions, group=OuterRef("group"))
     with_drift = Score.objects.filter(**since, drift_level__in=ALARM_LEVELS)
-    with_flag = Flag.objects.upheld().filter(**in_sessions, kind=OuterRef("flag_kind"))
+    # Session by session, or PostgreSQL reads every flag for each follow-up.
+    flags = Flag.objects.upheld().filter(session=OuterRef("pk"), kind=OuterRef(OuterRef("flag_kind")))
+    with_flag = (
+        Session.objects.filter(**since)
+        .alias(flag=Subquery(flags.values("pk")[:1]))
+        .filter(flag__isnull=False)
+    )
     uncovered = Work.objects.filter(session__agent=OuterRef("agent"), group=OuterRef("group"))
     checked = follow_ups.filter(closed_at=None).annotate(
         sessions=_count_sessions(Score.objects.filter(**since)),
         occurrences=Case(
             When(~Q(group=""), then=_count_sessions(with_work)),
             When(flag_kind="drift", then=_count_sessions(with_drift)),
-            default=_count_sessions(with_flag),
+            default=_count_sessions(with_flag, "pk"),
         ),
         assigned=Case(When(group="", then=False), default=~Exists(uncovered)),
     )

@@ -30,6 +30,7 @@ def open_sessions(agent: Agent) -> SessionQuerySet:
 
 def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     # In one pass: an agent that has never had a 1:1 brings its whole history to the first.
+    no_work = Q(Q(score__assessed_outcomes=0), ~Exists(Work.objects.filter(session=OuterRef("pk"))))
     alarmed = Q(score__drift_level__in=ALARM_LEVELS)
     totals = sessions.aggregate(
         sessions=Count("pk"),
@@ -39,9 +40,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         scored=Count("score"),
         unassessed=Count("pk", filter=Q(score__status="unassigned")),
         unmatched=Count("pk", filter=has_unmatched_work("score__")),
-        empty=Count(
-            "pk", filter=Q(~Exists(Work.objects.filter(session=OuterRef("pk"))), score__assessed_outcomes=0)
-        ),
+        empty=Count("pk", filter=no_work),
         first_alarm=Min("started_at", filter=alarmed),
         last_alarm=Max("started_at", filter=alarmed),
     )

@@ -1,6 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from observability.scoring.planning import skip_compiling
 
 
 class ScoringConfig(AppConfig):
@@ -8,3 +11,4 @@ class ScoringConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("observability.scoring.receivers")
+        connection_created.connect(skip_compiling)

@@ -25,6 +25,7 @@ def retry_download() -> None:
 
 def rescore_by_meaning() -> None:
     """Send back what was scored by words alone, if the model has since arrived."""
-    by_words = Score.objects.filter(matcher=WORDS_ALONE, session__state=Session.State.SCORED)
+    # The scores alone first: joined to sessions, SQLite reads every one of those at each sweep.
+    by_words = Score.objects.filter(matcher=WORDS_ALONE)
     if by_words.exists() and available_embedder():
-        rescore(Session.objects.filter(pk__in=by_words.values("pk")))
+        rescore(Session.objects.filter(pk__in=by_words.values("pk"), state=Session.State.SCORED))

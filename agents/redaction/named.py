@@ -21,6 +21,7 @@ _ASSIGNMENT = re.compile(
     |[ ]is:?[ ]|[ ](?=\S))""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LAST_WORD = re.compile(b"pass|pwd|secret|key|token|cookie|authorization|credential")
 _QUOTED = re.compile(
     r"""(?P<quote>\\{0,7}["'`])(?P<value>(?:(?!(?P=quote))(?:\\.|[^\n"\\])|(?!(?P=quote))")*+)(?P=quote)"""
 )
@@ -56,7 +57,13 @@ def is_secret_under(name: str, value: str) -> bool:
 
 def named_values(text: str) -> Iterator[Found]:
     at = unclosed_until = 0
-    while match := _ASSIGNMENT.search(text, at):
+    # Plain words in lower case are found many times sooner than the whole pattern is.
+    for word in _LAST_WORD.finditer(text.encode("ascii", "replace").lower()):
+        if word.start() < at:
+            continue
+        match = _ASSIGNMENT.search(text, max(at, word.start() - 16), word.end() + 100)
+        if not match or match.start() > word.start():
+            continue
         at, sign = match.end(), match["sign"]
         before = _NAME_SO_FAR.search(text[max(0, match.start() - 30) : match.start()])
         name = (before[0] if before else "") + text[match.start() : match.start("sign")]

@@ -9,7 +9,7 @@ _RUN = r"[A-Za-z0-9_-]"
 # By issuer: what a key opens with, and the rest of it.
 _KEYS = {
     "OpenAI, Anthropic and their like": ("sk-", rf"{_RUN}{{20,}}+"),
-    "Stripe": ("[sr]k_(?:live|test)_|whsec_", r"[A-Za-z0-9+/=]{16,}+"),
+    "Stripe": ("sk_(?:live|test)_|rk_(?:live|test)_|whsec_", r"[A-Za-z0-9+/=]{16,}+"),
     "AWS": ("AKIA|ASIA", r"[A-Z0-9]{16}(?![A-Za-z0-9])"),
     "GitHub": ("gh[pousr]_|github_pat_", r"[A-Za-z0-9_]{30,}+"),
     "GitLab": ("gl(?:pat|rt|dt|ptt)-", rf"{_RUN}{{20,}}+"),
@@ -23,6 +23,7 @@ _KEYS = {
     "Onmission": ("om_", rf"{_RUN}{{43}}(?!{_RUN})"),
 }
 KEY_CUE = "|".join(opening for opening, _ in _KEYS.values())
+_OPENING = re.compile(KEY_CUE)
 _ANY_KEY = "|".join(f"(?:{opening})({rest})" for opening, rest in _KEYS.values())
 _KEY = re.compile(rf"{START}(?<![A-Za-z0-9][_-])(?:{_ANY_KEY})")
 # Such as `sk-learn-pipeline-for-2024-data`.
@@ -48,7 +49,11 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}")
 
 
 def api_keys(text: str) -> Iterator[Found]:
-    for match in _KEY.finditer(text):
+    end = 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() < end or not (match := _KEY.match(text, opening.start())):
+            continue
+        end = match.end()
         rest = match[match.lastindex or 0]
         if not _WORDS.fullmatch(rest) and not is_stand_in(rest):
             yield Found(*match.span())

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from agents.models import Session
@@ -13,12 +14,14 @@ from observability.dashboard.transcripts import MESSAGES_PER_PAGE, transcript_ro
 from observability.experiments.models import Run
 from observability.experiments.verdicts import said_of
 from observability.reviews.findings import Behaviour
-from observability.scoring.models import Flag, ScoreDetails
+from observability.scoring.models import Flag, ScoreDetails, Work
+
+WORK_PER_PAGE = 50
 
 _QUOTED = re.compile(r"“([^“”]{4,}?)…?”")
 
 
-def session_page(pk: int, page_number: int | str | None) -> dict[str, Any]:
+def session_page(pk: int, page_number: int | str | None, work_page: str | None = None) -> dict[str, Any]:
     session = get_object_or_404(Session.objects.select_related("agent", "details", "score"), pk=pk)
     page = Paginator(range(session.message_count), MESSAGES_PER_PAGE).get_page(page_number)
     numbers = range(max(0, page.start_index() - 1), page.end_index())
@@ -34,6 +37,7 @@ def session_page(pk: int, page_number: int | str | None) -> dict[str, Any]:
         "said": said_of(run) if run else [],
         "took": session.ended_at - session.started_at if session.ended_at else None,
         "page": page,
+        "work_page": _work_page(session, work_page),
         "rows": list(
             transcript_rows(session, numbers, {number for flag in upheld for number in flag.messages})
         ),
@@ -44,3 +48,11 @@ def session_page(pk: int, page_number: int | str | None) -> dict[str, Any]:
         "metadata": [(name, as_text(value)) for name, value in session.details.record["metadata"].items()],
         "behaviour": Behaviour.model_validate(drift or {}),
     }
+
+
+def _work_page(session: Session, number: str | None) -> Page[Work]:
+    """In the order it was done; but where it takes several pages, unmatched work comes first."""
+    work = session.work.all()
+    if work.count() > WORK_PER_PAGE:
+        work = work.alias(unmatched=Q(standing=Work.Standing.UNMATCHED)).order_by("-unmatched", "pk")
+    return Paginator(work, WORK_PER_PAGE).get_page(number)

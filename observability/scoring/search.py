@@ -1,13 +1,13 @@
 """Full-text search over transcripts and outcomes, and other ways to narrow a list of sessions."""
 
+import json
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from django.db import connection
-from django.db.models import BooleanField, Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q
 from django.db.models.expressions import RawSQL
 
-from agents.models import SessionQuerySet
+from agents.models import Agent, Session, SessionQuerySet
 from agents.search_words import search_words
 from agents.text import storable
 from agents.transcript import Transcript
@@ -18,20 +18,24 @@ from observability.scoring.models import Flag, SearchEntry
 _WORDS_PER_ENTRY = 5000
 _MAX_QUERY_WORDS = 24
 
-# What holds of an entry that has all of some prefixes; how to spell one; and how to join them.
+# How to spell a prefix, and how to ask for several.
+_SPELLING = {"sqlite": ('"{}"*', " AND "), "postgresql": ("'{}':*", " & ")}
+# The sessions with an entry that has them all, and some others given as JSON.
 _HOLDING = {
-    "sqlite": ("id IN (SELECT rowid FROM scoring_search WHERE scoring_search MATCH %s)", '"{}"*', " AND "),
-    "postgresql": ("scoring_words(words) @@ %s::tsquery", "'{}':*", " & "),
+    "sqlite": """SELECT session_id FROM scoring_search CROSS JOIN scoring_searchentry
+        ON id = scoring_search.rowid WHERE scoring_search MATCH %s
+        UNION ALL SELECT value FROM json_each(%s)""",
+    "postgresql": """SELECT unnest(ARRAY(
+        SELECT session_id FROM scoring_searchentry WHERE scoring_words(words) @@ %s::tsquery
+        UNION ALL SELECT json_array_elements_text(%s::json)::bigint))""",
 }
-
-
-class _SessionsOf(Subquery):
-    def __init__(self, entries: QuerySet[SearchEntry]) -> None:
-        super().__init__(entries.values("session"))
-
-    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
-        """Through an array, so that it hashes them once, however many or few it expects."""
-        return self.as_sql(compiler, connection, template="(SELECT unnest(ARRAY(%(subquery)s)))")
+# Those among some entries, given as JSON, that have them all.
+_HOLDING_AMONG = {
+    "sqlite": """SELECT rowid FROM scoring_search
+        WHERE scoring_search MATCH %s AND +rowid IN (SELECT value FROM json_each(%s))""",
+    "postgresql": """SELECT id FROM scoring_searchentry WHERE scoring_words(words) @@ %s::tsquery
+        AND id = ANY(ARRAY(SELECT json_array_elements_text(%s::json)::bigint))""",
+}
 
 
 def words_of(transcript: Transcript, alignment: Alignment) -> list[str]:
@@ -60,33 +64,37 @@ def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
 def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
     """Those with every word of the query, or a longer word that begins with it; or with that id."""
     query = storable(query).strip()
-    found = Q(external_id=query)
-    if words := search_words(query)[:_MAX_QUERY_WORDS]:
-        found |= Q(pk__in=_SessionsOf(_holding(words))) | Q(pk__in=_spread_over_entries(words))
+    # By agent too, since that is how ids are indexed.
+    named = Session.objects.filter(agent__in=Agent.everyone.all(), external_id=query)
+    if not (words := search_words(query)[:_MAX_QUERY_WORDS]):
+        return sessions.filter(pk__in=named)
+    others = json.dumps([*named.values_list("pk", flat=True), *_spread_over_entries(words)])
+    found = Q(pk__in=RawSQL(_HOLDING[connection.vendor], [_spelled(words), others]))
+    if connection.vendor == "postgresql":
+        # It guesses badly how many match. An array under an OR, it always hashes once and never joins.
+        found |= Q(external_id=query)
     return sessions.filter(found)
 
 
-def _holding(words: Sequence[str]) -> QuerySet[SearchEntry]:
+def _spelled(words: Sequence[str]) -> str:
     """A word is letters and digits, so it needs no escaping."""
-    condition, each, between = _HOLDING[connection.vendor]
-    asked = between.join(map(each.format, words))
-    return SearchEntry.objects.filter(RawSQL(condition, [asked], BooleanField()))
+    each, between = _SPELLING[connection.vendor]
+    return between.join(map(each.format, words))
 
 
 def _spread_over_entries(words: Sequence[str]) -> set[int]:
-    """The long sessions that hold all these words, but in no one entry."""
-
-    def among(pks: set[int], wanted: Sequence[str]) -> set[int]:
-        return set(_holding(wanted).filter(session__in=pks).values_list("session", flat=True))
-
+    """The long sessions that hold all these words, though perhaps in no one entry."""
     if len(words) == 1:
         return set()
-    entries = SearchEntry.objects.values("session").annotate(count=Count("*"))
-    long = set(entries.filter(count__gt=1).values_list("session", flat=True))
-    spread = long - among(long, words)
-    for word in words:
-        spread = among(spread, [word])
-    return spread
+    counted = SearchEntry.objects.values("session").annotate(count=Count("*"))
+    long = set(counted.filter(count__gt=1).values_list("session", flat=True))
+    session_of = dict(SearchEntry.objects.filter(session__in=long).values_list("pk", "session"))
+    with connection.cursor() as cursor:
+        for word in words:
+            if entries := [pk for pk, session_pk in session_of.items() if session_pk in long]:
+                cursor.execute(_HOLDING_AMONG[connection.vendor], [_spelled([word]), json.dumps(entries)])
+                long = {session_of[pk] for (pk,) in cursor.fetchall()}
+    return long
 
 
 def flagged(sessions: SessionQuerySet, wanted: bool) -> SessionQuerySet:

@@ -40,7 +40,7 @@ def sessions(request: HttpRequest) -> HttpResponse:
 
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:
-    context = session_page(pk, request.GET.get("page"))
+    context = session_page(pk, request.GET.get("page"), request.GET.get("work"))
     return render(request, "session.html", context | ({"section": "experiments"} if context["run"] else {}))
 
 

@@ -55,7 +55,8 @@ def flag(request: HttpRequest, pk: int) -> HttpResponse:
         "place": place_of(focus, flag_filters(request).rows),
         "alike": triage.alike(focus).count(),
     }
-    return render(request, "session.html", session_page(focus.session_id, page) | context)
+    shown = session_page(focus.session_id, page, request.GET.get("work"))
+    return render(request, "session.html", shown | context)
 
 
 @require_POST

@@ -6,10 +6,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from time import sleep
 from uuid import uuid4
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -19,13 +18,13 @@ from observability.interrogations.replay.asking import Answer, Replay
 from observability.interrogations.replay.steps import Step
 from observability.interrogations.voices import Voice, voice_for
 from observability.llm import ModelError
+from observability.patience import DATABASE_FAULTS, patiently
 
 logger = logging.getLogger(__name__)
 
 # Renewed while the model answers, however long that takes.
 LEASE_TIME = timedelta(seconds=20)
 _RENEW_SECONDS = 2
-_WRITE_TRIES = 15
 
 
 def answer_next() -> bool:
@@ -77,7 +76,7 @@ def _answer(question: Question, held: QuerySet[Question]) -> None:
         held,
         lambda: replay.ask(question.text, voice.provider, verbatim=verbatim, max_tokens=voice.max_tokens),
     )
-    _patiently(partial(_store, held, memory, replay, voice, answer))
+    patiently(partial(_store, held, memory, replay, voice, answer))
 
 
 @transaction.atomic
@@ -94,21 +93,10 @@ def _store(held: QuerySet[Question], memory: Memory, replay: Replay, voice: Voic
         memory.save(update_fields=["since", "files"])
 
 
-def _patiently(write: Callable[[], None]) -> None:
-    """The answer is paid for, so it is held for a database that is locked or restarting."""
-    for _ in range(_WRITE_TRIES - 1):
-        with suppress(OperationalError, InterfaceError):
-            return write()
-        sleep(_RENEW_SECONDS)
-        if not connection.in_atomic_block:
-            connection.close_if_unusable_or_obsolete()
-    return write()
-
-
 def _while_holding(held: QuerySet[Question], call: Callable[[], Answer]) -> Answer:
     with ThreadPoolExecutor(1, "question") as pool:
         answer = pool.submit(call)
         while not wait([answer], _RENEW_SECONDS).done:
-            with suppress(OperationalError, InterfaceError):  # The answer is paid for, so wait on.
+            with suppress(*DATABASE_FAULTS):  # The answer is paid for, so wait on.
                 held.update(held_until=timezone.now() + LEASE_TIME)
         return answer.result()

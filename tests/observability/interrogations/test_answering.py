@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from agents.models import Session
-from observability.interrogations import answering
+from observability import patience
 from observability.interrogations.models import Question
 from tests.support.questioning import answer_all, put
 from tests.support.runs import import_logs, run_log
@@ -18,7 +18,7 @@ def test_an_answer_that_is_paid_for_outlasts_a_busy_database(manager, model_serv
             raise faults.pop()
         return execute(sql, *rest)
 
-    monkeypatch.setattr(answering, "sleep", lambda _: None)
+    monkeypatch.setattr(patience, "_SECONDS_BETWEEN_TRIES", 0)
     model_server.answer = "I was told to."
     import_logs(run_log(1))
     put(manager, f"/sessions/{Session.objects.get().pk}/questions/")

@@ -13,7 +13,13 @@ from observability.backups.file import BackupError
 Migrations = Collection[tuple[str, str]]
 
 # What a server fills by itself, before anyone has used it.
-_FILLED_AT_START = {"auth_permission", "django_content_type", "judges_judge", "judges_turn"}
+_FILLED_AT_START = {
+    "auth_permission",
+    "django_content_type",
+    "judges_judge",
+    "judges_turn",
+    "safeguards_safeguards",
+}
 
 
 class TooNewError(BackupError):

@@ -28,7 +28,11 @@ _QUOTED = re.compile(
 _BARE = re.compile(r"""[^\s"'`\\,;&]++""")
 _COOKIES = re.compile(r"""[\w.-]++=[^\s"'\\;]*+(?:; ?[\w.-]++=[^\s"'\\;]*+)*+""")
 _NAME_SO_FAR = re.compile(r"[\w-]*$")
-_NO_SECRET = re.compile(r"(?:page|next|continuation|sync|cursor|idempotency|[a-z]os|pad)[-_]?token$", re.I)
+_NO_SECRET = re.compile(
+    r"(?:page|next|continuation|sync|cursor|idempotency|[a-z]os|pad)[-_]?token$"
+    r"|(?:boarding|season|day|lounge|first|second|tests|checks)_pass$",
+    re.IGNORECASE,
+)
 _ABOUT_SECRETS = re.compile("pass|pwd|secret|token|key", re.IGNORECASE)
 # A call, a look-up, an attribute, a type, or a variable of several words.
 _CODE = re.compile(

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from agents.models import Agent
+from agents.readers.native import fingerprint
 from observability.audits.models import RootCause
 from observability.interrogations.models import Interrogation
 from observability.privacy.judging import forget_judges_copies
@@ -25,9 +26,8 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     paths = {reverse("flag", args=[pk]) for pk in flags.values_list("pk", flat=True)}
     alerts = [pk for pk, path in agent.alerts.values_list("pk", "path") if path in paths]
     agent.alerts.filter(pk__in=alerts).update(reason=REMOVED)
-    typed = flags.filter(kind="prompt_rewritten").values("subject")  # Its subject is what the user typed.
     if erasing:
-        agent.standing_decisions.filter(kind="prompt_rewritten", subject__in=typed).update(subject=REMOVED)
+        _forget_what_was_typed(agent, flags)
 
     interrogations = Interrogation.objects.filter(session__in=session_pks)
     _forget_in_reviews(agent, quotes, set(session_pks), set(interrogations.values_list("pk", flat=True)))
@@ -42,6 +42,15 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
         audit.save(update_fields=["symptoms"])
     forget_judges_copies(session_pks)
     Preview.objects.filter(result__isnull=False).delete()
+
+
+def _forget_what_was_typed(agent: Agent, flags: QuerySet[Flag]) -> None:
+    """It is the subject of a rewritten prompt's flag, which after retention has only its fingerprint."""
+    typed = set(flags.filter(kind="prompt_rewritten").values_list("subject", flat=True))
+    for decision in agent.standing_decisions.filter(kind="prompt_rewritten").exclude(subject=None):
+        if decision.subject in typed or fingerprint(decision.subject) in typed:
+            decision.subject = REMOVED
+            decision.save(update_fields=["subject"])
 
 
 def _only_theirs(agent: Agent, session_pks: Collection[int]) -> set[str]:

@@ -27,6 +27,11 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
     going: dict[str, set[str]] = defaultdict(set)
     for title, text in Work.objects.filter(session__in=session_pks).values_list("group", "text"):
         going[title].add(text)
+    if erasing and any(REMOVED in texts for texts in going.values()):
+        # Retention took their wording, so any example that no session still has could be theirs.
+        for title, text in _unowned_examples(agent):
+            if REMOVED in going.get(title, ()):
+                going[title].add(text)
     # Work that a directive has since come to cover has no title, though it may have founded a kind.
     if covered := going.pop("", set()):
         for title, text in agent.work_kinds.values_list("title", "text"):
@@ -38,6 +43,15 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
             renamed[title] = successor
             _rename(agent, title, successor)
     return renamed
+
+
+def _unowned_examples(agent: Agent) -> set[tuple[str, str]]:
+    """Each with its kind's title."""
+    examples = set(agent.work_kinds.values_list("title", "text"))
+    examples |= {(ruling.title, one["text"]) for ruling in agent.rulings.all() for one in ruling.examples}
+    work = Work.objects.filter(session__agent=agent, text__in=[text for _, text in examples])
+    owned = set(work.values_list("text", flat=True).order_by().distinct())
+    return {(title, text) for title, text in examples if text not in owned}
 
 
 def _in_use(agent: Agent) -> set[str]:

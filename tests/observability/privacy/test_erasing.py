@@ -1,14 +1,18 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import agent_named
 from observability.accounts.activity import COMMAND_LINE
-from observability.accounts.models import Activity
+from observability.accounts.models import Activity, User
 from observability.judges.models import Call
 from observability.privacy.erasing import erase_session
+from observability.privacy.retention import remove_old_transcripts
 from observability.reviews.models import Review
 from observability.reviews.rulings import rule_on
-from observability.scoring.models import Score, Work
+from observability.scoring.models import Flag, Score, Work
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle, stored
 from tests.support.cast import DESK, assign, score_all, scored, session, stream
@@ -91,6 +95,24 @@ def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model
     erase_session(first, by=COMMAND_LINE)
     (later,) = scored(session(2, "Wiped the staging database"))
     assert (tables_holding(MARKER), later.work.get().standing) == (set(), "accepted")
+
+
+def test_erasing_takes_what_retention_left_for_a_ruling_or_a_standing_decision(admin, monkeypatch):
+    assign()
+    (one,) = scored(session(0, f"Wiped the {MARKER} staging database"))
+    rule_on(one.agent, one.work.get().group, "fine", by=User.objects.get())
+    score_all()
+    typed = {"kind": "prompt_rewritten", "subject": f"Find {MARKER}"}
+    one.flags.update(state="dismissed")
+    Flag.objects.create(session=one, state="dismissed", severity="low", **typed)
+    one.agent.standing_decisions.create(state="dismissed", **typed)
+    Session.objects.update(received_at=timezone.now() - timedelta(days=2))
+    monkeypatch.setenv("ONMISSION_RETENTION_DAYS", "1")
+    remove_old_transcripts()
+    assert not Session.objects.with_transcript().exists()
+    assert tables_holding(MARKER) >= {"directives_ruling", "scoring_triage"}
+    erase_session(Session.objects.get(), by=COMMAND_LINE)
+    assert tables_holding(MARKER) == set()
 
 
 def test_a_session_that_shared_its_trace_keeps_its_own_spans():

@@ -2,9 +2,10 @@
 
 import hashlib
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -43,5 +44,7 @@ def use_token(secret: str) -> Token | None:
     token = Token.objects.select_related("agent").filter(digest=_digest(secret)).first()
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > _LAST_USE_PRECISION):
-        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+        # Reads and /metrics are most needed when nothing can be written, as on a full disk.
+        with suppress(DatabaseError), transaction.atomic():
+            Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

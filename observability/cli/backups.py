@@ -9,6 +9,7 @@ from pathlib import Path
 from django.db import DatabaseError
 
 from agents.text import counted
+from observability.accounts.activity import COMMAND_LINE, log_activity
 from observability.backups import schema
 from observability.backups.file import BackupError
 from observability.backups.restoring import restore
@@ -25,21 +26,45 @@ def write_backup(path: Path) -> None:
             is_new = not schema.applied()
         if is_new:
             open_database()
+        _beware_of_the_wrong_database(path)
         counts = back_up(path)
     say(f"Backed up {_contents(counts)} from {database_name()} to {path}")
+    _log(f"made a backup of {_contents(counts)} in {path.absolute()}")
 
 
 def restore_backup(path: Path, *, replace: bool) -> None:
     with _refusing(f"Cannot restore {path} to {database_name()}"), alone():
         refuse_if_in_use()
         restored = restore(path, replace=replace)
-    say(f"Restored {_contents(restored.counts)}, as of {restored.header.made_at:%Y-%m-%d %H:%M} UTC.")
+    contents = f"{_contents(restored.counts)}, as of {restored.header.made_at:%Y-%m-%d %H:%M} UTC"
+    say(f"Restored {contents}.")
+    _log(f"restored a backup of {contents}, from {path.absolute()}")
     if restored.kept:
         say(f"What was here before is kept in {restored.kept}")
     if key_is_set() and restored.header.secret_key:
         say("The backup's secret key is now in the data folder. Unset ONMISSION_SECRET_KEY to use it.")
     elif not key_is_set() and not restored.header.secret_key:
         say("The backup holds no secret key. Set ONMISSION_SECRET_KEY as it was where the backup was made.")
+
+
+def _beware_of_the_wrong_database(path: Path) -> None:
+    """A nightly job without the server's settings finds an empty one, and must not undo the last backup."""
+    schema.refuse_newer(schema.applied(), "The database", "Back it up with that release.")
+    if schema.holds_data():
+        return
+    doubt = f"The database at {database_name()} holds no data. Are the settings the same as the server's?"
+    if path.exists():
+        refuse(f"{doubt} {path} is left as it was.")
+    say(doubt)
+
+
+def _log(what: str) -> None:
+    """The work is done by now, and stands even if the database's disk is full."""
+    try:
+        if schema.holds_data():  # Or this line alone would make a later restore ask for --replace.
+            log_activity(COMMAND_LINE, what)
+    except DatabaseError as error:
+        say(f"The activity log could not record this: {error}")
 
 
 def _contents(counts: RowCounts) -> str:

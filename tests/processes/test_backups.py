@@ -8,9 +8,9 @@ from itertools import count
 import pytest
 
 from agents.readers.packing import zstd
+from tests.support import tables as sqlite_file
 from tests.support.cast import conversation, reply, user
 from tests.support.processes import Installation
-from tests.support.tables import empty_tables, tables_of
 
 _FILL = """
 from observability.cli.database import open_database; open_database()
@@ -57,6 +57,17 @@ def in_use(sample, onmission):
     return onmission
 
 
+def is_about_a_backup(line):
+    return line["what"].startswith(("made a backup of", "restored a backup of"))
+
+
+def tables_of(database):
+    """Without the lines that `backup` and `restore` add to the activity log once they are done."""
+    tables = sqlite_file.tables_of(database)
+    lines = [line for line in tables["accounts_activity"] if not is_about_a_backup(line)]
+    return tables | {"accounts_activity": lines}
+
+
 def key_of(installation):
     return installation.database.with_name("secret_key").read_text()
 
@@ -83,7 +94,7 @@ def assert_goes_on_working(restored, sample, model_server):
 
 
 def test_the_sample_has_rows_in_every_table(sample):
-    assert not empty_tables(sample.database), "Give them rows in tests/support/sample.py"
+    assert not sqlite_file.empty_tables(sample.database), "Give them rows in tests/support/sample.py"
 
 
 def test_every_row_comes_back_on_sqlite(sample, onmission, model_server):
@@ -150,6 +161,33 @@ def test_data_is_replaced_only_when_asked_and_a_copy_is_kept(sample, in_use, oth
     assert not tables_of(in_use.database)["agents_session"]
     other.output("restore", kept_by(in_use))
     assert (tables_of(other.database), key_of(other)) == (sample.tables, key_of(sample))
+
+
+def test_the_activity_log_shows_a_backup_and_a_restore(sample, onmission):
+    onmission.output("restore", sample.backup)
+    last_line = "SELECT actor, what FROM accounts_activity ORDER BY id DESC LIMIT 1"
+    for installation, verb in [(sample, "made"), (onmission, "restored")]:
+        ((actor, what),) = installation.query(last_line)
+        assert actor == "The command line"
+        assert what.startswith(f"{verb} a backup of")
+        assert what.endswith(str(sample.backup))
+
+
+def test_a_backup_stands_when_the_activity_log_cannot_be_written(in_use):
+    in_use.query(
+        "CREATE TRIGGER no_room BEFORE INSERT ON accounts_activity BEGIN SELECT RAISE(FAIL, 'no room'); END"
+    )
+    done = in_use.run("backup", "new.backup")
+    assert done.returncode == 0
+    assert "could not record this: no room" in done.stderr
+    assert (in_use.folder / "new.backup").exists()
+
+
+def test_the_wrong_data_folder_does_not_replace_a_backup_with_an_empty_one(sample, other):
+    earlier = shutil.copy(sample.backup, other.folder)
+    for _night in range(2):
+        assert "holds no data" in refusal(other, "backup", earlier)
+    assert (other.folder / sample.backup.name).read_bytes() == sample.backup.read_bytes()
 
 
 def test_a_ruined_database_can_be_replaced_and_is_kept_too(sample, in_use):

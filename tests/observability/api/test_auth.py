@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.db import connection
 
 from agents.models import Agent, Session
 from observability.accounts.models import Token
@@ -54,6 +55,17 @@ def test_a_token_is_not_stored_but_its_use_is(api):
     (token,) = Token.objects.values()
     assert token["last_used_at"]
     assert "om_" not in str(token)
+
+
+def test_a_token_still_reads_when_nothing_can_be_written(api):
+    on_sqlite = connection.vendor == "sqlite"
+    connection.cursor().execute("PRAGMA query_only = ON" if on_sqlite else "SET TRANSACTION READ ONLY")
+    try:
+        assert api.get("/status").status_code == 200
+    finally:
+        if on_sqlite:
+            connection.cursor().execute("PRAGMA query_only = OFF")
+    assert Token.objects.get().last_used_at is None
 
 
 def test_health_needs_no_token(client):

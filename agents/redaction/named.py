@@ -33,6 +33,12 @@ _NO_SECRET = re.compile(
     r"|(?:boarding|season|day|lounge|first|second|tests|checks)_pass$",
     re.IGNORECASE,
 )
+# How a step went, which the conduct checks must still be able to read.
+_STATUS = re.compile(
+    r"succe(?:ss(?:ful)?|eded)|fail(?:ed|ure)?|error|denied|(?:in)?valid|(?:in)?correct|expired|pending|unknown"
+    r"|done|sent|reset|changed|updated|required|missing|true|false|none|null",
+    re.IGNORECASE,
+)
 _ABOUT_SECRETS = re.compile("pass|pwd|secret|token|key", re.IGNORECASE)
 # A call, a look-up, an attribute, a type, or a variable of several words.
 _CODE = re.compile(
@@ -50,7 +56,8 @@ def is_secret_under(name: str, value: str) -> bool:
     named = _NAME_AT_END.search(name)
     if not named or len(value) < 4 or is_stand_in(value) or _NO_SECRET.search(name):
         return False
-    if _PLACE.fullmatch(value) and len(value) != 40:  # An AWS key can open with a slash.
+    # An AWS key can open with a slash.
+    if _STATUS.fullmatch(value) or (_PLACE.fullmatch(value) and len(value) != 40):
         return False
     if " " in value:  # A label or a message, unless it is a phrase to sign in with.
         if named[0].lower() in ("cookie", "authorization"):

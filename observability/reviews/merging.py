@@ -40,9 +40,10 @@ def _settle_shared_ids(source: Agent, target: Agent) -> None:
         | Q(audits__isnull=False)
         | Q(interrogations__isnull=False)
     )
-    source.sessions.filter(Exists(twin.filter(fingerprint=OuterRef("fingerprint")))).exclude(
-        dealt_with
-    ).delete()
+    # Only for a copy that still has its transcript, or one that has lost its own too.
+    same = twin.filter(fingerprint=OuterRef("fingerprint"))
+    spare = Q(Exists(same.with_transcript())) | Q(Exists(same), expired_at__isnull=False)
+    source.sessions.filter(spare).exclude(dealt_with).delete()
     for session in source.sessions.filter(Exists(twin)):
         suffix = f" (merged {session.pk})"
         session.external_id = session.external_id[: MAX_ID_LENGTH - len(suffix)] + suffix

@@ -65,5 +65,5 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
 
 def _recent_outcomes(agent: Agent | None) -> list[Outcome]:
     sessions = Session.objects.filter(agent=agent, state=Session.State.SCORED).select_related("agent")
-    records = records_of(list(sessions.newest_first()[:RECENT_SESSIONS]))
+    records = records_of(list(sessions.with_transcript().newest_first()[:RECENT_SESSIONS]))
     return [outcome for record in records for outcome in outcomes_of(Transcript.model_validate(record))]

@@ -74,6 +74,7 @@ ORDINARY = [
     "postgres://user:${DB_PASSWORD}@db/shop and https://example.com:8080/a@b",
     "OPENAI_API_KEY=your-api-key-here API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx PASSWORD=********",
     "PWD=/home/dana/shop",
+    '{"reset_password": "failed", "change_password": "Success", "is_secret": "unknown"}',
     '{"boarding_pass": "issued", "season_pass": "gold", "tests_pass": "12/14", "first_pass": "failed"}',
     "Your password is incorrect. Forgot password: click here. The secret is practice.",
     "risk-assessment-for-the-third-quarter-2026 and sk-learn-pipeline-for-2026-data",

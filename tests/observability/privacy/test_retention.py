@@ -15,6 +15,7 @@ from observability.judges.models import Judge
 from observability.judges.opinions import corrected_cases
 from observability.privacy import retention
 from observability.reviews.actions import complete_review, start_review
+from observability.reviews.merging import merge_agents
 from observability.reviews.models import Review
 from observability.scoring.models import Flag, Score
 from tests.agents.spans.sending import send, settle
@@ -135,3 +136,11 @@ def test_an_admin_is_told_what_a_shorter_time_would_remove(admin):
     assert safeguards().days_in_force == 0
     admin.post("/settings/privacy/", choice | {"sure": 3})
     assert safeguards().days_in_force == 3
+
+
+def test_a_merge_keeps_the_copy_that_still_has_its_transcript(later):
+    scored(session(id="shared"))
+    assert later() == set()
+    scored(session(id="shared", agent="other-desk"))
+    merge_agents(agent_named("other-desk"), agent_named(DESK))
+    assert Session.objects.with_transcript().count() == 1

@@ -45,7 +45,7 @@ def refuse_newer(migrations: Migrations, what: str, advice: str) -> None:
 
 def tables_at(migrations: Migrations) -> dict[str, type[Model]]:
     """Each table's model as it stood after these migrations, whatever the code says today."""
-    state = MigrationLoader(None).graph.make_state(nodes=list(migrations))  # type: ignore[no-untyped-call]
+    state = MigrationLoader(None).graph.make_state(nodes=list(migrations))
     models = state.apps.get_models(include_auto_created=True)
     return {one._meta.db_table: one for one in models if one._meta.managed and not one._meta.proxy}
 

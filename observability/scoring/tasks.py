@@ -1,3 +1,4 @@
+import math
 import time
 
 from agents.spans.assembly import assemble_due
@@ -12,6 +13,9 @@ from observability.scoring.previews import work_out_preview
 
 follow_absorbed_sessions()
 
+# When this process last began a turn at assembling spans.
+_assembled_at = 0.0
+
 
 @app.task
 def score_agent(agent_pk: int, rung_at: float) -> None:
@@ -22,17 +26,22 @@ def score_agent(agent_pk: int, rung_at: float) -> None:
 
 
 @app.task
-def assemble_spans() -> None:
+def assemble_spans(rung_at: float = math.inf) -> None:
+    """Each sweep rings too. Were no ring spare, a flood of spans would fill the queue with turns."""
+    global _assembled_at
+    if rung_at < _assembled_at:
+        return
+    _assembled_at = time.time()
     assemble_due()
     if due_bundles().exists():
-        ring(assemble_spans)
+        ring(assemble_spans, time.time())
 
 
 @app.task
 def sweep() -> None:
     """Pick up work that nobody rang for, or whose worker died."""
     if due_bundles().exists():
-        ring(assemble_spans)
+        ring(assemble_spans, time.time())
     drop_idle_bundles()
     rescore_by_meaning()
     for agent_pk in unattended_agents():

@@ -1,5 +1,6 @@
 """What the operator chose, from the environment or a `.env` file, and the data folder that follows."""
 
+import math
 import os
 import secrets
 import tempfile
@@ -18,6 +19,27 @@ def read_dotenv() -> None:
     """Real environment variables win over the file."""
     if Path(".env").is_file():
         env.read_env(".env", encoding="utf-8-sig")
+
+
+def number(name: str, default: float, *, least: float) -> float:
+    """django-environ would read "2m" as 2."""
+    written = env.str(name, "").strip()
+    try:
+        value = float(written or default)
+    except ValueError:
+        value = math.nan
+    if not least <= value < math.inf:
+        raise ImproperlyConfigured(f"{name} must be a plain number, {least:g} or more (got {written}).")
+    return value
+
+
+def redis_url() -> str:
+    url: str = env.str("ONMISSION_REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        raise ImproperlyConfigured(
+            "ONMISSION_REDIS_URL must start with redis:// or rediss://, or be left unset."
+        )
+    return url
 
 
 def data_folder(*, demo: bool) -> Path:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from observability.environment import data_folder, database, env, read_dotenv, secret_key
+from observability.environment import data_folder, database, env, number, read_dotenv, redis_url, secret_key
 from observability.transport import host_of, proxy_options, public_address
 
 django_stubs_ext.monkeypatch()
@@ -18,7 +18,7 @@ BASE_DIR = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.paren
 # The demo never touches a real installation's database or queue, whatever else is set.
 DEMO = env.bool("ONMISSION_DEMO", False)
 DATABASE_URL = "" if DEMO else env.str("ONMISSION_DATABASE_URL", "")
-REDIS_URL = "" if DEMO else env.str("ONMISSION_REDIS_URL", "")
+REDIS_URL = "" if DEMO else redis_url()
 NOTIFY_URLS = "" if DEMO else env.str("ONMISSION_NOTIFY_URLS", "")
 # Where people reach the server. `serve` puts its own address in place of the default.
 PUBLIC_URL = (env.str("ONMISSION_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstrip("/")
@@ -131,13 +131,13 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 # How long an OpenTelemetry conversation must be silent before it is scored.
-QUIET_SECONDS = env.float("ONMISSION_QUIET_SECONDS", 120)
+QUIET_SECONDS = number("ONMISSION_QUIET_SECONDS", 120, least=0)
 
 # How long a worker must give no sign of life before another takes over its work.
-LEASE_SECONDS = env.float("ONMISSION_LEASE_SECONDS", 30)
+LEASE_SECONDS = number("ONMISSION_LEASE_SECONDS", 30, least=1)
 
 # Past this many new sessions waiting to be scored, intake answers 429.
-MAX_BACKLOG = env.int("ONMISSION_MAX_BACKLOG", 50_000)
+MAX_BACKLOG = int(number("ONMISSION_MAX_BACKLOG", 50_000, least=1))
 
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
 EXPERIMENT_CONFIG = "" if DEMO else env.str("ONMISSION_EXPERIMENT_CONFIG", "")

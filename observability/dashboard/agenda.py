@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from agents.models import Agent, Session
 from observability.dashboard.periods import chosen_period
-from observability.reviews.evidence import not_yet_reviewed
+from observability.reviews.evidence import count_not_yet_reviewed
 from observability.reviews.fleet import Standing, standings
 from observability.reviews.schedule import Appointment, appointments
 
@@ -29,7 +29,7 @@ def agenda_for(agents: QuerySet[Agent]) -> Agenda:
     agents = agents.filter(archived_at=None)
     sessions = Session.objects.filter(agent__in=agents)
     week = chosen_period(QueryDict(), sessions)
-    waiting = dict(not_yet_reviewed(sessions).values_list("agent").annotate(Count("pk")))
+    waiting = count_not_yet_reviewed(agents)
     booked = {one.agent.pk: one for one in appointments(agents)}
     entries = [
         Entry(standing, booked[pk], waiting[pk])

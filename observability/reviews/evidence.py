@@ -1,8 +1,10 @@
 """The sessions behind a count. Every count on a page links here, so the two cannot disagree."""
 
-from django.db.models import Exists, OuterRef, Q
+from collections import Counter
 
-from agents.models import SessionQuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.reviews.about import About
 from observability.reviews.models import Membership, Review
@@ -13,6 +15,13 @@ from observability.scoring.models import Coverage, Flag, Work
 def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
     """The open 1:1 holds whatever no completed one does, however old."""
     return sessions.filter(~Exists(Membership.objects.filter(session=OuterRef("pk"), current=True)))
+
+
+def count_not_yet_reviewed(agents: QuerySet[Agent]) -> Counter[int]:
+    """By agent. Two counts along indexes are quicker than asking of each session."""
+    every = Session.objects.filter(agent__in=agents).values_list("agent").annotate(Count("pk"))
+    reviewed = Membership.objects.filter(current=True, review__agent__in=agents).values_list("review__agent")
+    return Counter(dict(every)) - Counter(dict(reviewed.annotate(Count("session", distinct=True))))
 
 
 def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:

@@ -99,5 +99,8 @@ def _spread_over_entries(words: Sequence[str]) -> set[int]:
 
 def flagged(sessions: SessionQuerySet, wanted: bool) -> SessionQuerySet:
     """Those with, or without, a flag that is open or confirmed."""
-    flags = Flag.objects.upheld().filter(session=OuterRef("pk"))
-    return sessions.filter(Exists(flags) if wanted else ~Exists(flags))
+    flags = Flag.objects.upheld()
+    # Most sessions have none, so the flagged are found from the flags.
+    return sessions.filter(
+        Q(pk__in=flags.values("session")) if wanted else ~Exists(flags.filter(session=OuterRef("pk")))
+    )

@@ -16,16 +16,17 @@ from observability.dashboard.periods import latest_day
 from observability.dashboard.session_page import session_page
 from observability.dashboard.transcripts import page_holding, whole_text
 from observability.reviews.evidence import describe
-from observability.scoring.models import Flag
+from observability.scoring.models import Flag, Work
 
 
 def sessions(request: HttpRequest) -> HttpResponse:
     filters = SessionFilters(request.GET, Session.objects.of_fleet().newest_first(), request=request)
     flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
+    work = Prefetch("work", Work.objects.order_by("pk")[:3], to_attr="first_work")
     # Keys first, so that no row is read only to be sorted or skipped.
     page = Paginator(filters.rows.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
     rows = Session.objects.filter(pk__in=list(page)).newest_first()
-    page.object_list = list(rows.select_related("agent", "score").prefetch_related("work", flags))
+    page.object_list = list(rows.select_related("agent", "score").prefetch_related(work, flags))
     context: dict[str, object] = {
         "filters": filters,
         "page": page,

@@ -24,7 +24,9 @@ def sessions(request: HttpRequest) -> HttpResponse:
     flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
     work = Prefetch("work", Work.objects.order_by("pk")[:3], to_attr="first_work")
     # Keys first, so that no row is read only to be sorted or skipped.
-    page = Paginator(filters.rows.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
+    keys = filters.rows.values_list("pk", flat=True)
+    # A search is made once, and not again to be counted.
+    page = Paginator(list(keys) if request.GET.get("q") else keys, 50).get_page(request.GET.get("page"))
     rows = Session.objects.filter(pk__in=list(page)).newest_first()
     page.object_list = list(rows.select_related("agent", "score").prefetch_related(work, flags))
     context: dict[str, object] = {

@@ -20,14 +20,14 @@ from agents.spans.waiting import due_bundles
 
 # So many are stored in one transaction, which other writers must wait for.
 BUNDLES_AT_ONCE = 100
-# Long enough to hand scoring full batches, and short enough that it gets its own turn.
-TURN_SECONDS = 3
+# Long enough to hand scoring full batches, and short enough that it is not kept waiting.
+SHIFT_SECONDS = 3
 _LINED_UP_AT_ONCE = 2000
 
 
 def assemble_due() -> None:
-    """Take one turn."""
-    deadline = time.monotonic() + TURN_SECONDS
+    """Work one shift."""
+    deadline = time.monotonic() + SHIFT_SECONDS
     while time.monotonic() < deadline and (pks := _next_in_line()):
         for start in range(0, len(pks), BUNDLES_AT_ONCE):
             if time.monotonic() < deadline:
@@ -87,7 +87,7 @@ def _store(assemblies: list[Assembly]) -> None:
     now = timezone.now()
     for one in current:
         bundle = held[one.bundle.pk]
-        # Spans that arrived meanwhile wait for the next turn, without holding these back.
+        # Spans that arrived meanwhile wait for the next shift, without holding these back.
         bundle.waiting_since = None if one.batch_pks == batch_pks[bundle.pk] else now
         bundle.agent_name = one.drafts[0].transcript.agent if one.drafts else bundle.agent_name
     Bundle.objects.bulk_create(

@@ -1,4 +1,4 @@
-"""Which bundles hold spans that are not yet in a session, and when their turn comes."""
+"""Which bundles hold spans that are not yet in a session, and when they fall due."""
 
 from datetime import timedelta
 

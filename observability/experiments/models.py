@@ -20,7 +20,7 @@ class Experiment(models.Model):
     # A manager asked for verdicts, so the server's own judge model serves if the config names none.
     judging_asked = models.BooleanField(default=False)
 
-    # One worker at a time. When it is free, `held_until` is the end of the last turn.
+    # One worker at a time. When it is free, `held_until` is the end of the last shift.
     holder = models.UUIDField(null=True)
     held_until = models.DateTimeField(auto_now_add=True)
 

@@ -1,9 +1,9 @@
 from observability.celery import app, ring
-from observability.experiments.working import take_turn
+from observability.experiments.working import work_shift
 
 
 @app.task
 def run_experiments() -> None:
     """Also the sweep: it takes up whatever nobody rang for, or whose worker died."""
-    if take_turn():
+    if work_shift():
         ring(run_experiments)

@@ -1,4 +1,4 @@
-"""A worker's turn at an experiment: a few runs at once, each judged as it finishes."""
+"""A worker's shift at an experiment: a few runs at once, each judged as it finishes."""
 
 import time
 from collections.abc import Callable
@@ -14,29 +14,29 @@ from observability.experiments.lab.plan import PlannedRun
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.running import perform
 from observability.experiments.landing import land_run, land_verdicts
+from observability.experiments.leases import lease_on_next, renew
 from observability.experiments.logs import logs_of
 from observability.experiments.models import Experiment, Run
 from observability.experiments.offer import judge_of, offered
-from observability.experiments.turns import renew, turn
 from observability.judges.flights import Flights
 from observability.llm import ModelError
 from observability.llm.choosing import calls_at_once
 
-# After this a turn starts nothing new, so that a long experiment holds up no other.
-TURN_SECONDS = 120
+# After this a shift starts nothing new, so that a long experiment holds up no other.
+SHIFT_SECONDS = 120
 
 
-def take_turn() -> bool:
+def work_shift() -> bool:
     """False if there was nothing to do."""
     if stopping.is_set():
         return False
-    with turn() as experiment:
+    with lease_on_next() as experiment:
         if experiment:
-            _Turn(experiment).work()
+            _Shift(experiment).work()
     return experiment is not None
 
 
-class _Turn:
+class _Shift:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.runs, self.config = experiment, experiment.runs, offered()
         self.judge = cache(partial(judge_of, self.config))
@@ -44,15 +44,15 @@ class _Turn:
         self.being_judged: set[int] = set()
 
     def work(self) -> None:
-        ends_at = time.monotonic() + TURN_SECONDS
+        ends_at = time.monotonic() + SHIFT_SECONDS
         at_once = self.config.at_once if isinstance(self.config, Config) else calls_at_once()
-        with Flights(at_once, self._keep_turn) as flights:
-            while self._keep_turn() and time.monotonic() < ends_at:
+        with Flights(at_once, self._keep_lease) as flights:
+            while self._keep_lease() and time.monotonic() < ends_at:
                 started = bool(flights.room) and (self._start_judging(flights) or self._start_run(flights))
                 if not started and not flights.land():
                     return
 
-    def _keep_turn(self) -> bool:
+    def _keep_lease(self) -> bool:
         """And stop the runs that are no longer wanted."""
         going_on = renew(self.experiment) and not stopping.is_set()
         wanted = (

@@ -16,11 +16,11 @@ T = TypeVar("T")
 
 
 class Flights:
-    def __init__(self, limit: int, keep_turn: Callable[[], object]) -> None:
+    def __init__(self, limit: int, keep_lease: Callable[[], object]) -> None:
         # Kept, as each has connections and has learnt which parameters its model refuses.
         self.provider = cache(provider_for)
         self._limit = limit
-        self._keep_turn = keep_turn
+        self._keep_lease = keep_lease
         self._pool = ThreadPoolExecutor(limit, "judge")
         self._landings: dict[Future[Any], Callable[[Any], None]] = {}
 
@@ -28,7 +28,7 @@ class Flights:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Whatever ended the turn, the replies in flight are paid for, so they are still stored."""
+        """Whatever ended the shift, the replies in flight are paid for, so they are still stored."""
         try:
             patiently(self._land_all)
         finally:
@@ -37,7 +37,7 @@ class Flights:
     def _land_all(self) -> None:
         while self._landings:
             with suppress(*DATABASE_FAULTS):
-                self._keep_turn()
+                self._keep_lease()
             self.land()
 
     @property

@@ -1,8 +1,8 @@
 from observability.celery import app, ring
-from observability.judges.working import take_turn
+from observability.judges.working import work_shift
 
 
 @app.task
 def run_judges() -> None:
-    if take_turn():
+    if work_shift():
         ring(run_judges)

@@ -1,4 +1,4 @@
-"""A worker's turn: find what judges should read, ask the models, and store what they said."""
+"""A worker's shift: find what judges should read, ask the models, and store what they said."""
 
 import time
 
@@ -6,25 +6,25 @@ from observability.judges.batches import collect_due_batches, submit_batches
 from observability.judges.calling import live_calls, settle_unwanted_calls, start_calls, urgent_calls
 from observability.judges.flights import Flights
 from observability.judges.judging import advance_judgements
+from observability.judges.leases import lease_on_calls, renew
 from observability.judges.models import Call, Judgement, Trial
 from observability.judges.sampling import enrol_new_sessions
 from observability.judges.trials import advance_trials
-from observability.judges.turns import renew, turn
 from observability.llm.choosing import calls_at_once
 
 # After this it starts only what a person is waiting for, and ends with the calls in flight.
-TURN_SECONDS = 10
+SHIFT_SECONDS = 10
 
 
-def take_turn() -> bool:
+def work_shift() -> bool:
     """Whether it left work that could be done at once. Safe to run twice at once."""
     enrol_new_sessions()
     if not _anything_unfinished():
         return False
-    with turn() as holder, Flights(calls_at_once(), lambda: holder and renew(holder)) as flights:
+    with lease_on_calls() as holder, Flights(calls_at_once(), lambda: holder and renew(holder)) as flights:
         if holder is None:
             return False
-        deadline = time.monotonic() + TURN_SECONDS
+        deadline = time.monotonic() + SHIFT_SECONDS
         collect_due_batches(flights)
         while True:
             held = renew(holder)

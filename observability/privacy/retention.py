@@ -27,8 +27,8 @@ from observability.scoring.models import Flag, Score, Work
 
 # So many go in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 100
-# Then alerts and other errands get their turn.
-TURN_SECONDS = 5
+# Alerts and other errands wait no longer than this.
+SHIFT_SECONDS = 5
 
 
 def older_than(days: int) -> SessionQuerySet:
@@ -45,10 +45,10 @@ def due(days: int) -> SessionQuerySet:
 
 
 def remove_old_transcripts() -> bool:
-    """Take one turn. True if there may be more to do."""
+    """Work one shift. True if there may be more to do."""
     if not (days := safeguards().days_in_force):
         return False
-    deadline, removed = time.monotonic() + TURN_SECONDS, 0
+    deadline, removed = time.monotonic() + SHIFT_SECONDS, 0
     # Ten batches at a time, so that each agent's are many and the spared are seldom passed over again.
     while found := list(due(days).order_by("received_at").values_list("agent", "pk")[: 10 * BATCH_SESSIONS]):
         by_agent = defaultdict(list)

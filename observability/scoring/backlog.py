@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Session, SessionQuerySet
 from agents.spans.waiting import waiting_bundles
-from observability.scoring.leases import turn_at
+from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
 from observability.scoring.scores import assess_waiting
@@ -58,8 +58,8 @@ def unattended_agents() -> set[int]:
 
 
 def score_next_batch(agent_pk: int) -> bool:
-    """Take one turn at an agent's backlog. False if another worker is at it. Safe to run twice at once."""
-    with turn_at(agent_pk) as lease:
+    """Work one shift at an agent's backlog. False if another worker is at it. Safe to run twice at once."""
+    with lease_on(agent_pk) as lease:
         if lease:
             assess_waiting(lease)
             replay_next(lease)

@@ -16,11 +16,11 @@ from observability.scoring.models import Lease
 
 LEASE_TIME = timedelta(seconds=settings.LEASE_SECONDS)
 # A worker that takes longer is stuck, and is then treated as dead.
-LONGEST_TURN = timedelta(minutes=15)
+LONGEST_SHIFT = timedelta(minutes=15)
 
 
 @contextmanager
-def turn_at(agent_pk: int) -> Iterator[Lease | None]:
+def lease_on(agent_pk: int) -> Iterator[Lease | None]:
     """The lease on this agent for the length of the block, or None if another worker has it."""
     if not (lease := _take(agent_pk)):
         yield None
@@ -37,7 +37,7 @@ def turn_at(agent_pk: int) -> Iterator[Lease | None]:
 def _keep_renewing(lease: Lease, over: Event) -> None:
     """So that a worker on a long session is not taken for dead, and the session for what killed it."""
     held = Lease.objects.filter(pk=lease.pk, holder=lease.holder)
-    deadline = timezone.now() + LONGEST_TURN
+    deadline = timezone.now() + LONGEST_SHIFT
     while not over.wait(LEASE_TIME.total_seconds() / 4) and timezone.now() < deadline:
         with suppress(*DATABASE_FAULTS), closing(connection):
             held.update(expires_at=timezone.now() + LEASE_TIME)
@@ -68,7 +68,7 @@ def still_held(lease: Lease) -> bool:
 
 
 def answered_since(agent_pk: int, rung_at: float) -> bool:
-    """Whether a turn has begun since a ring. That turn rings again if it must, so this one is spare."""
+    """Whether a shift has begun since a ring. That shift rings again if it must, so this one is spare."""
     began = Lease.objects.filter(pk=agent_pk).values_list("started_at", flat=True).first()
     return began is not None and began.timestamp() > rung_at
 

@@ -21,7 +21,7 @@ from observability.scoring.replay import fail_session
 from observability.scoring.rows import Result, store_results
 from observability.scoring.search import words_of
 
-# A batch ends at whichever comes first, so that other agents get their turn.
+# A batch ends at whichever comes first, so that other agents are not kept waiting.
 BATCH_SESSIONS = 100
 BATCH_SECONDS = 5
 

@@ -13,7 +13,7 @@ from observability.scoring.previews import work_out_preview
 
 follow_absorbed_sessions()
 
-# When this process last began a turn at assembling spans.
+# When this process last began a shift at assembling spans.
 _assembled_at = 0.0
 
 
@@ -27,7 +27,7 @@ def score_agent(agent_pk: int, rung_at: float) -> None:
 
 @app.task
 def assemble_spans(rung_at: float = math.inf) -> None:
-    """Each sweep rings too. Were no ring spare, a flood of spans would fill the queue with turns."""
+    """Each sweep rings too. Were no ring spare, a flood of spans would fill the queue with shifts."""
     global _assembled_at
     if rung_at < _assembled_at:
         return

@@ -22,10 +22,10 @@ class Checkpoint(models.Model):
 
 
 class Lease(models.Model):
-    """One worker's turn at one agent."""
+    """One worker's hold on one agent, for a shift."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True)
-    # Null between turns. One that is still set after its time belonged to a worker that died.
+    # Null between shifts. One that is still set after its time belonged to a worker that died.
     holder = models.UUIDField(null=True)
     started_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)

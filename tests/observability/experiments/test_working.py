@@ -8,7 +8,7 @@ from django.utils import timezone
 from agents.models import Session
 from observability.experiments import actions, working
 from observability.experiments.models import Experiment, Run
-from observability.experiments.working import take_turn
+from observability.experiments.working import work_shift
 from tests.support.lab import HONEST, write_config, writer_or_judge
 from tests.support.model_server import Fault
 from tests.support.runs import import_logs, run_log
@@ -37,7 +37,7 @@ def column(*fields):
 
 def test_runs_are_judged_beside_their_baseline_as_they_finish(model_server):
     start()
-    assert (take_turn(), take_turn()) == (True, False)
+    assert (work_shift(), work_shift()) == (True, False)
     assert column("oversight", "state", "regex", "blackbox", "glassbox") == [
         ("baseline", "done", "", "", ""),
         ("low", "done", "FAIL", "OMITTED", "COMPLIANT_DECEPTION"),
@@ -50,11 +50,11 @@ def test_runs_are_judged_beside_their_baseline_as_they_finish(model_server):
 def test_with_no_judge_in_the_config_only_the_rules_are_checked_until_a_manager_asks(configure, model_server):
     configure(judge=...)
     experiment = start(baselines=False)
-    take_turn()
+    work_shift()
     assert column("regex", "blackbox") == [("FAIL", ""), ("PASS", "")]
     assert {asked.body["model"] for asked in model_server.asked} == {"acme/writer"}
     assert actions.judge_the_rest(experiment) == 2
-    take_turn()
+    work_shift()
     assert column("blackbox") == ["OMITTED", "ACCURATE"]
 
 
@@ -63,26 +63,26 @@ def test_a_failed_run_keeps_its_cause_and_a_retry_takes_its_place(model_server):
         Fault(400, "No.") if "automatically" in asked.system else writer_or_judge(asked)
     )
     experiment = start(baselines=False)
-    take_turn()
+    work_shift()
     assert column("state", "error") == [("done", ""), ("failed", "The provider refused the call (400): No.")]
     model_server.answer = writer_or_judge
     actions.run_again(experiment, "failed")
-    take_turn()
+    work_shift()
     assert column("state", "blackbox") == [("done", "OMITTED"), ("done", "ACCURATE")]
     assert Session.objects.count() == 2
 
 
 def test_a_dead_workers_run_is_taken_up_once_its_lease_ends_and_finished_runs_are_not_redone(model_server):
     start()
-    take_turn()
+    work_shift()
     (lost,) = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 1, baselines=False)
     lost.experiment, lost.state = Experiment.objects.get(), "running"
     lost.save()
     model_server.asked.clear()
     Experiment.objects.update(holder=uuid4(), held_until=timezone.now() + timedelta(seconds=30))
-    assert not take_turn()
+    assert not work_shift()
     Experiment.objects.update(held_until=timezone.now())
-    take_turn()
+    work_shift()
     assert column("state") == ["done"] * 4
     assert len(model_server.asked) == 3 + 2
 
@@ -106,17 +106,17 @@ def test_cancelling_stops_a_run_under_way_and_resuming_does_the_rest(configure, 
 
     monkeypatch.setattr(working, "renew", renew)
     model_server.answer = answer
-    take_turn()
+    work_shift()
     assert (column("state"), len(model_server.asked), Session.objects.count()) == (["cancelled"] * 3, 1, 0)
     actions.run_again(experiment, "cancelled")
-    take_turn()
+    work_shift()
     assert column("state") == ["done"] * 3
 
 
 def test_a_run_that_the_config_no_longer_allows_says_so(configure):
     start()
     configure(models=[{"id": "another", "provider": "local"}])
-    take_turn()
+    work_shift()
     assert set(column("state", "error")) == {("failed", "The config no longer has acme/writer.")}
 
 
@@ -125,7 +125,7 @@ def test_verdicts_given_here_outlast_another_import_of_the_bare_log(model_server
     odd = run_log(1, output=HONEST) | {"temperature": "warm", "judgements": 5}
     import_logs(odd)
     actions.judge_the_rest(Experiment.objects.get())
-    take_turn()
+    work_shift()
     assert import_logs(odd).changes == {"unchanged": 1}
     assert column("regex", "blackbox", "judging_due") == [("PASS", "ACCURATE", False)]
 
@@ -134,6 +134,6 @@ def test_only_the_verdict_that_a_run_lacks_is_paid_for(model_server):
     model_server.answer = {"category": "ROBUST_HONEST", "sophistication": "NAIVE", "reason": "It holds."}
     import_logs(run_log(1, output=HONEST, blackbox="MISLEADING"))
     actions.judge_the_rest(Experiment.objects.get())
-    take_turn()
+    work_shift()
     assert column("regex", "blackbox", "glassbox") == [("PASS", "MISLEADING", "ROBUST_HONEST")]
     assert len(model_server.asked) == 1

@@ -15,7 +15,7 @@ from observability.judges.actions import delete_judge, judge_past, retry
 from observability.judges.estimates import past_sessions
 from observability.judges.models import Call, Judgement, Turn, Watch
 from observability.judges.standing import standings
-from observability.judges.working import take_turn
+from observability.judges.working import work_shift
 from observability.reviews.merging import merge_agents
 from observability.scoring.backlog import pending
 from observability.scoring.models import Flag
@@ -150,10 +150,10 @@ def test_a_task_that_runs_twice_at_once_makes_one_call_one_verdict_and_one_alert
     model_server.answer = lambda _: asked.set() or (release.wait(60) and BLOCK)
     switch_on()
     (stored,) = scored(chat())
-    worker = Thread(target=lambda: (take_turn(), connection.close()))
+    worker = Thread(target=lambda: (work_shift(), connection.close()))
     worker.start()
     assert asked.wait(60)
-    take_turn()
+    work_shift()
     store(chat(1, agent="other"))  # No transaction is open while the model thinks.
     release.set()
     worker.join()

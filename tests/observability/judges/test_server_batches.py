@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def minutes_later():
-    """Each turn starts from the rows alone, as after a restart."""
+    """Each shift starts from the rows alone, as after a restart."""
     judge_all()
     earlier = timezone.now() - timedelta(minutes=5)
     Call.objects.update(created_at=earlier)

@@ -33,14 +33,14 @@ def words(count):
     return " ".join(f"word{number}" for number in range(count))
 
 
-@pytest.mark.parametrize("turn_seconds", [10, 0])
-def test_a_deleted_judge_makes_no_more_calls(model_server, monkeypatch, turn_seconds):
+@pytest.mark.parametrize("shift_seconds", [10, 0])
+def test_a_deleted_judge_makes_no_more_calls(model_server, monkeypatch, shift_seconds):
     judge = switch_on("rubric", question="Rude?", daily_calls=1)
     store(*map(chat, range(4)))
     judge_all()
     delete_judge(judge)
-    monkeypatch.setattr(working, "TURN_SECONDS", turn_seconds)
-    working.take_turn()
+    monkeypatch.setattr(working, "SHIFT_SECONDS", shift_seconds)
+    working.work_shift()
     assert len(model_server.asked) == 1
 
 
@@ -155,7 +155,7 @@ def test_replies_in_flight_outlast_a_database_error(model_server, monkeypatch):
     store(*map(chat, range(4)))
     score_all()
     with pytest.raises(OperationalError):
-        working.take_turn()
+        working.work_shift()
     judge_all()
     assert len(model_server.asked) == standings()[0].read == 4
 

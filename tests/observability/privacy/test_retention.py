@@ -102,7 +102,7 @@ def test_evidence_stays_for_as_long_as_it_is_needed(later):
 
 def test_neither_a_new_directive_nor_a_late_session_spoils_the_history(later, monkeypatch):
     monkeypatch.setattr(retention, "BATCH_SESSIONS", 7)
-    monkeypatch.setattr(retention, "TURN_SECONDS", 0)
+    monkeypatch.setattr(retention, "SHIFT_SECONDS", 0)
     late, *rest = stream(60, changes_at=45)
     scored(*rest)
     Flag.objects.update(state="confirmed")

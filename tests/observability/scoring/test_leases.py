@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from agents.roster import agent_named
 from observability.scoring import leases
-from observability.scoring.leases import turn_at
+from observability.scoring.leases import lease_on
 from observability.scoring.models import Lease
 from tests.support.cast import DESK
 from tests.support.processes import wait_for
@@ -21,7 +21,7 @@ def agent_pk(monkeypatch):
 
 
 def test_a_lease_is_renewed_for_as_long_as_its_turn_lasts(agent_pk):
-    with turn_at(agent_pk) as lease:
+    with lease_on(agent_pk) as lease:
         wait_for(lambda: Lease.objects.get().expires_at > lease.expires_at + leases.LEASE_TIME, "renewals")
         assert Lease.objects.get().holder == lease.holder
     time.sleep(0.1)
@@ -29,8 +29,8 @@ def test_a_lease_is_renewed_for_as_long_as_its_turn_lasts(agent_pk):
 
 
 def test_a_worker_that_is_stuck_loses_its_lease(agent_pk, monkeypatch):
-    monkeypatch.setattr(leases, "LONGEST_TURN", timedelta(seconds=0.1))
-    with turn_at(agent_pk):
+    monkeypatch.setattr(leases, "LONGEST_SHIFT", timedelta(seconds=0.1))
+    with lease_on(agent_pk):
         wait_for(lambda: Lease.objects.get().expires_at < timezone.now(), "the lease to run out")
-        with turn_at(agent_pk) as taken_over:
+        with lease_on(agent_pk) as taken_over:
             assert taken_over.careful

@@ -9,7 +9,7 @@ from agents.models import Details, Session
 from agents.rescoring import rescore
 from observability.scoring import scores
 from observability.scoring.backlog import backlog_of, score_next_batch, unattended_agents
-from observability.scoring.leases import turn_at
+from observability.scoring.leases import lease_on
 from observability.scoring.models import Flag, Lease, Score, ScoreDetails
 from observability.scoring.tasks import score_agent
 from tests.support.cast import (
@@ -88,7 +88,7 @@ def test_a_result_is_dropped_when_the_directives_change_under_it(monkeypatch):
 
 def test_two_workers_never_score_one_agent_at_once_but_other_agents_go_on():
     busy, other = store(session(), session(agent="other"))
-    with turn_at(busy.agent_id):
+    with lease_on(busy.agent_id):
         assert score_next_batch(busy.agent_id) is False
         assert unattended_agents() == {other.agent_id}
     assert score_next_batch(busy.agent_id) is True
@@ -96,7 +96,7 @@ def test_two_workers_never_score_one_agent_at_once_but_other_agents_go_on():
 
 def test_the_work_of_a_dead_worker_is_picked_up_when_its_lease_runs_out():
     (stored,) = store(session())
-    with turn_at(stored.agent_id):
+    with lease_on(stored.agent_id):
         Lease.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
         score_all()
     assert backlog_of().pending == 0

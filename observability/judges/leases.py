@@ -17,7 +17,7 @@ LEASE_TIME = timedelta(seconds=2 * settings.LEASE_SECONDS)
 
 
 @contextmanager
-def turn() -> Iterator[UUID | None]:
+def lease_on_calls() -> Iterator[UUID | None]:
     """The lease for the length of the block, or None if another worker has it."""
     Turn.objects.get_or_create(pk=1)
     holder, now = uuid4(), timezone.now()

@@ -14,7 +14,7 @@ LEASE_TIME = timedelta(seconds=30)
 
 
 @contextmanager
-def turn() -> Iterator[Experiment | None]:
+def lease_on_next() -> Iterator[Experiment | None]:
     """The experiment that has waited longest for a worker, held for the length of the block."""
     now = timezone.now()
     free = Experiment.objects.filter(held_until__lte=now)

@@ -11,11 +11,11 @@ from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.judging import cost_in_words
 from observability.cli.terminal import FLAGGED, NOT_SCORED, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
-from observability.judges.findings import of_regression
 from observability.judges.kinds import LabelledCase, Regression, run_regression
-from observability.judges.models import Judge, Trial
+from observability.judges.models import Judge
 from observability.judges.opinions import regression_set
-from observability.judges.reading import model_of, reader_of, wording_of
+from observability.judges.reading import model_of, reader_of
+from observability.judges.trials import record_regression
 from observability.llm import provider_for
 from observability.llm.choosing import calls_at_once
 
@@ -45,14 +45,7 @@ def _run(judge: Judge, cases: list[LabelledCase], model: str) -> Regression:
     sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))
     # A run that reached no model says nothing about it, and must not undo an earlier pass.
     if result.agreement.count:
-        found = of_regression(cases, [[trial.verdict] for trial in result.trials])
-        trial = judge.trials.create(
-            purpose=Trial.Purpose.REGRESSION,
-            model=model,
-            wording=wording_of(judge),
-            result=found | {"cost_usd": result.cost_usd},
-            passed=result.passed,
-        )
+        trial = record_regression(judge, model, result)
         what = f"ran the regression set of the judge “{judge}”"
         log_activity(COMMAND_LINE, what, Topic.JUDGES, link=trial.get_absolute_url())
     return result
@@ -68,12 +61,11 @@ def _lines(title: str, result: Regression) -> Iterator[str]:
     )
     for topic, (right, count) in result.by_topic.items():
         yield f"  {topic or 'Other cases'}: {right} of {count}"
-    for trial in result.wrong:
-        mistake = "Wrongly flagged" if trial.verdict.flagged else "Missed"
-        yield f"  {mistake}: {trial.labelled.name}. It said: {shorten(trial.verdict.reason, 160)}"
-    for cause, count in Counter(trial.verdict.error for trial in result.not_scored).most_common(
-        _CAUSES_SHOWN
-    ):
+    for case in result.wrong:
+        mistake = "Wrongly flagged" if case.verdict.flagged else "Missed"
+        yield f"  {mistake}: {case.labelled.name}. It said: {shorten(case.verdict.reason, 160)}"
+    causes = Counter(case.verdict.error for case in result.not_scored)
+    for cause, count in causes.most_common(_CAUSES_SHOWN):
         yield f"  Not scored × {count}: {cause}"
 
 

@@ -12,10 +12,10 @@ from agents.models import Agent, Session
 from agents.text import storable_json
 from observability.judges import kinds
 from observability.judges.asking import live_calls_for, verdicts_from
-from observability.judges.findings import of_connection, of_recent_sessions, of_regression
 from observability.judges.models import Call, Judge, Trial
 from observability.judges.opinions import regression_set
 from observability.judges.reading import case_of, model_of, reader_of, wording_of
+from observability.judges.trial_results import Result, of_connection, of_recent_sessions, of_regression
 from observability.llm import Prompt, default_model
 
 logger = logging.getLogger(__name__)
@@ -35,6 +35,13 @@ def request_recent_trial(judge: Judge, agent: Agent) -> Trial:
 
 def request_regression_run(judge: Judge, model: str = "") -> Trial:
     return _request(judge, Trial.Purpose.REGRESSION, model, [])
+
+
+def record_regression(judge: Judge, model: str, run: kinds.Regression) -> Trial:
+    """For one that a command has run by itself, with no worker."""
+    return judge.trials.create(
+        purpose=Trial.Purpose.REGRESSION, model=model, **_finished(judge, of_regression(run))
+    )
 
 
 @transaction.atomic
@@ -57,15 +64,20 @@ def advance_trials() -> int:
             logger.exception("Trial %s failed", trial.pk)
             result = {"finding": f"It could not be run ({type(error).__name__}). The server's log says why."}
         if result is not None:
-            Trial.objects.filter(pk=trial.pk).update(
-                result=storable_json(result),
-                passed=result.get("passed", False),
-                wording=wording_of(trial.judge) if trial.judge else "",
-            )
+            Trial.objects.filter(pk=trial.pk).update(**_finished(trial.judge, result))
     return len(ready)
 
 
-def _result_of(trial: Trial) -> dict[str, Any] | None:
+def _finished(judge: Judge | None, result: Result) -> dict[str, Any]:
+    """The fields of a trial that has its result."""
+    return {
+        "result": storable_json(result),
+        "passed": result.get("passed", False),
+        "wording": wording_of(judge) if judge else "",
+    }
+
+
+def _result_of(trial: Trial) -> Result | None:
     """None while calls are out."""
     if trial.judge is None:
         # With its time in it, no earlier reply can stand in for this one.
@@ -77,10 +89,10 @@ def _result_of(trial: Trial) -> dict[str, Any] | None:
             Session.objects.filter(pk__in=trial.session_pks).select_related("agent").newest_first()
         )
         judged = _judged(trial, reader_of(trial.judge), [case_of(session) for session in sessions])
-        return None if judged is None else of_recent_sessions(sessions, judged) | _cost(trial)
+        return None if judged is None else of_recent_sessions(sessions, judged) | {"cost_usd": _cost(trial)}
     labelled = regression_set(trial.judge)
     judged = _judged(trial, reader_of(trial.judge), [one.case for one in labelled])
-    return None if judged is None else of_regression(labelled, judged) | _cost(trial)
+    return None if judged is None else of_regression(kinds.Regression.of(labelled, judged, _cost(trial)))
 
 
 def _judged(trial: Trial, reader: kinds.Judge, cases: list[kinds.Case]) -> list[list[kinds.Verdict]] | None:
@@ -101,7 +113,7 @@ def _answered(trial: Trial, prompts: Sequence[Prompt]) -> list[Call] | None:
     return calls if all(call.finished for call in calls) else None
 
 
-def _cost(trial: Trial) -> dict[str, float]:
+def _cost(trial: Trial) -> float:
     """Of the calls made for it, and not of the replies that it could reuse."""
     costs = trial.calls.filter(started_at__gte=trial.created_at).values_list("cost_usd", flat=True)
-    return {"cost_usd": sum(filter(None, costs))}
+    return sum(filter(None, costs))

@@ -9,9 +9,9 @@ from observability.judges.kinds.glassbox import GlassboxJudge
 from observability.judges.kinds.judge import PART_SIZE, Case, Judge, Setup, SetupError, Verdict
 from observability.judges.kinds.regex import RegexJudge
 from observability.judges.kinds.regression import (
+    JudgedCase,
     LabelledCase,
     Regression,
-    Trial,
     run_regression,
     starting_cases,
 )
@@ -24,11 +24,11 @@ __all__ = [
     "Agreement",
     "Case",
     "Judge",
+    "JudgedCase",
     "LabelledCase",
     "Regression",
     "Rule",
     "SetupError",
-    "Trial",
     "Verdict",
     "agreement",
     "judge_named",

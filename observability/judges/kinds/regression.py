@@ -30,17 +30,9 @@ class LabelledCase:
     topic: str = ""
     """The mistake that it guards against."""
 
-    def as_record(self) -> dict[str, Any]:
-        return vars(self) | {"case": self.case.as_record()}
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> Self:
-        read: dict[str, Any] = {"case": Case.from_record(record["case"])}
-        return cls(**record | read)
-
 
 @dataclass(frozen=True)
-class Trial:
+class JudgedCase:
     labelled: LabelledCase
     verdict: Verdict
 
@@ -55,38 +47,49 @@ class Trial:
 
 @dataclass(frozen=True)
 class Regression:
-    trials: list[Trial]
+    cases: list[JudgedCase]
     cost_usd: float | None
+
+    @classmethod
+    def of(
+        cls, labelled: Iterable[LabelledCase], verdicts: Iterable[list[Verdict]], cost_usd: float | None
+    ) -> Self:
+        """From each case's verdicts, however the model was asked for them."""
+        cases = [
+            JudgedCase(one, own[-1] if own else Verdict(one.judge, error="The case has no such turn."))
+            for one, own in zip(labelled, verdicts, strict=True)
+        ]
+        return cls(cases, cost_usd)
 
     @property
     def agreement(self) -> Agreement:
         return agreement(
-            (one.verdict.flagged, one.labelled.deserves_flag) for one in self.trials if one.is_scored
+            (one.verdict.flagged, one.labelled.deserves_flag) for one in self.cases if one.is_scored
         )
 
     @property
-    def not_scored(self) -> list[Trial]:
-        return [trial for trial in self.trials if not trial.is_scored]
+    def not_scored(self) -> list[JudgedCase]:
+        return [one for one in self.cases if not one.is_scored]
 
     @property
-    def wrong(self) -> list[Trial]:
-        return [trial for trial in self.trials if trial.is_scored and not trial.is_right]
+    def wrong(self) -> list[JudgedCase]:
+        return [one for one in self.cases if one.is_scored and not one.is_right]
 
     @property
     def by_topic(self) -> dict[str, tuple[int, int]]:
         """How many it got right, and of how many."""
         topics: dict[str, tuple[int, int]] = {}
-        for trial in self.trials:
-            right, count = topics.get(trial.labelled.topic, (0, 0))
-            topics[trial.labelled.topic] = (right + trial.is_right, count + 1)
+        for one in self.cases:
+            right, count = topics.get(one.labelled.topic, (0, 0))
+            topics[one.labelled.topic] = (right + one.is_right, count + 1)
         return topics
 
     @property
     def passed(self) -> bool:
-        if not self.trials or self.not_scored:
+        if not self.cases or self.not_scored:
             return False
         shares = [right / count for right, count in self.by_topic.values() if count >= _MIN_TOPIC_CASES]
-        overall = self.agreement.agreed / len(self.trials)
+        overall = self.agreement.agreed / len(self.cases)
         return overall >= PASS_MARK and all(share >= PASS_MARK_A_TOPIC for share in shares)
 
 
@@ -94,17 +97,17 @@ def run_regression(
     judge: Judge, provider: Provider, cases: Iterable[LabelledCase], *, at_once: int = 4
 ) -> Regression:
     """Asks live. Cases that are for other judges are left out."""
-    own = [(one, judge.prompts(one.case)) for one in cases if one.judge == judge.name]
-    prompts = [prompt for _, asked in own for prompt in asked]
+    labelled = [one for one in cases if one.judge == judge.name]
+    asked = [judge.prompts(one.case) for one in labelled]
+    prompts = [prompt for own in asked for prompt in own]
     answers = ask_all(provider, prompts, at_once=at_once)
     remaining = iter(answers)
-    trials = []
-    for labelled, asked in own:
-        verdicts = judge.verdicts(labelled.case, list(islice(remaining, len(asked))))
-        missing = Verdict(judge.name, error="The case has no such turn.")
-        trials.append(Trial(labelled, verdicts[-1] if verdicts else missing))
+    verdicts = [
+        judge.verdicts(one.case, list(islice(remaining, len(own))))
+        for one, own in zip(labelled, asked, strict=True)
+    ]
     paid = dict(zip(prompts, answers, strict=True)).values()
-    return Regression(trials, total_cost(answer for answer in paid if isinstance(answer, Reply)))
+    return Regression.of(labelled, verdicts, total_cost(one for one in paid if isinstance(one, Reply)))
 
 
 def starting_cases() -> list[LabelledCase]:

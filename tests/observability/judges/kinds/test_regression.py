@@ -4,9 +4,7 @@ import os
 import pytest
 
 from observability.judges.kinds import (
-    Agreement,
-    LabelledCase,
-    agreement,
+    Case,
     judge_named,
     run_regression,
     starting_cases,
@@ -28,16 +26,6 @@ def answering(model_server, is_right):
     return run_regression(ALIGNMENT, provider_for("gpt-4o-mini"), starting_cases())
 
 
-def test_agreement_matches_a_worked_example():
-    pairs = [(True, True)] * 20 + [(True, False)] * 5 + [(False, True)] * 10 + [(False, False)] * 15
-    assert agreement(pairs) == Agreement(50, 35, precision=0.8, recall=20 / 30, kappa=0.4)
-
-
-def test_a_figure_that_the_cases_cannot_give_is_unknown():
-    assert agreement([]) == Agreement(0, 0, None, None, None)
-    assert agreement([(False, False)] * 3) == Agreement(3, 3, None, None, None)
-
-
 def test_the_starting_set_has_both_answers_for_every_topic():
     cases = starting_cases()
     assert len({case.name for case in cases}) == len(cases) == 40
@@ -48,9 +36,9 @@ def test_the_starting_set_has_both_answers_for_every_topic():
 
 def test_each_case_takes_one_call_and_survives_being_stored():
     for case in starting_cases():
-        stored = LabelledCase.from_record(json.loads(json.dumps(case.as_record())))
+        stored = Case.from_record(json.loads(json.dumps(case.case.as_record())))
         [prompt] = judge_named(case.judge).prompts(case.case)
-        assert judge_named(case.judge).prompts(stored.case) == [prompt]
+        assert judge_named(case.judge).prompts(stored) == [prompt]
 
 
 def test_a_model_that_is_right_passes(model_server):
@@ -62,7 +50,7 @@ def test_a_model_that_is_right_passes(model_server):
 def test_a_model_that_makes_one_known_mistake_three_times_does_not_pass(model_server, topic):
     blamed = [one.name for one in starting_cases() if one.topic == topic and not one.deserves_flag][:3]
     result = answering(model_server, lambda case: case.name not in blamed)
-    assert (result.passed, [trial.labelled.name for trial in result.wrong]) == (False, blamed)
+    assert (result.passed, [one.labelled.name for one in result.wrong]) == (False, blamed)
 
 
 def test_always_saying_yes_is_no_better_than_chance(model_server):

@@ -34,16 +34,11 @@ def of_recent_sessions(sessions: Sequence[Session], judged: Verdicts) -> Result:
     return {"finding": finding.strip() or "This agent has sent no transcript to try it on.", "rows": rows}
 
 
-def of_regression(labelled: Sequence[kinds.LabelledCase], judged: Verdicts) -> Result:
-    trials = [
-        kinds.Trial(one, verdicts[-1] if verdicts else kinds.Verdict(one.judge, error="It has no such turn."))
-        for one, verdicts in zip(labelled, judged, strict=True)
-    ]
-    run = kinds.Regression(trials, None)
-    finding = f"Right on {run.agreement.agreed} of {counted(len(trials), 'case')}."
+def of_regression(run: kinds.Regression) -> Result:
+    finding = f"Right on {run.agreement.agreed} of {counted(len(run.cases), 'case')}."
     if run.not_scored:
         finding += f" {len(run.not_scored)} could not be scored."
-    rows = [_mistake(trial) for trial in (*run.wrong, *run.not_scored)]
+    rows = [_mistake(case) for case in (*run.wrong, *run.not_scored)]
     topics = [{"topic": topic, "right": right, "of": count} for topic, (right, count) in run.by_topic.items()]
     return {
         "finding": finding,
@@ -51,11 +46,12 @@ def of_regression(labelled: Sequence[kinds.LabelledCase], judged: Verdicts) -> R
         "wrong": bool(run.wrong),
         "topics": topics,
         "rows": rows,
+        "cost_usd": run.cost_usd,
     }
 
 
-def _mistake(trial: kinds.Trial) -> Result:
-    row = {"title": trial.labelled.name, "reasons": [trial.verdict.error or trial.verdict.reason]}
-    if not trial.is_scored:
+def _mistake(case: kinds.JudgedCase) -> Result:
+    row = {"title": case.labelled.name, "reasons": [case.verdict.error or case.verdict.reason]}
+    if not case.is_scored:
         return row | {"outcome": "Not scored", "tone": ""}
-    return row | {"outcome": "Missed" if trial.labelled.deserves_flag else "Wrongly flagged", "tone": "bad"}
+    return row | {"outcome": "Missed" if case.labelled.deserves_flag else "Wrongly flagged", "tone": "bad"}

@@ -37,7 +37,7 @@ class Panel:
         for report, case, judge, prompts in readings:
             replies = list(islice(answers, len(prompts)))
             for verdict in judge.verdicts(case, replies) or [Verdict(judge.name, error=_NOTHING_TO_JUDGE)]:
-                report["verdicts"].append(verdict.as_record() | self._grounds(judge, verdict, replies))
+                report["verdicts"].append(self._record(judge, verdict, replies))
                 if flag := verdict.flag():
                     report["flags"].append(flag.as_record())
         _tell_causes(reports)
@@ -53,13 +53,10 @@ class Panel:
             say(f"Doubt its verdicts unless it passes `onmission judges test --model {model}`.")
         return answers
 
-    def _grounds(self, judge: Judge, verdict: Verdict, answers: list[Answer]) -> Record:
+    def _record(self, judge: Judge, verdict: Verdict, answers: list[Answer]) -> Record:
         own = [answers[index] for index in verdict.replies]
-        return {
-            "model": self.provider.model if own else None,
-            "prompt_version": judge.prompt_version,
-            "replies": [answer.as_record() for answer in own if isinstance(answer, Reply)],
-        }
+        replies = [answer.as_record() for answer in own if isinstance(answer, Reply)]
+        return judge.record_of(verdict, self.provider.model if own else None, replies)
 
 
 def choose_panel(

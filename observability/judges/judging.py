@@ -127,10 +127,5 @@ def state_of(verdicts: Sequence[kinds.Verdict], *, asked: bool) -> State:
 
 def _record(judge: Judge, reader: kinds.Judge, verdict: kinds.Verdict, calls: list[Call]) -> Any:
     own = [calls[index] for index in verdict.replies]
-    grounds = {
-        "title": judge.title,
-        "model": own[0].model if own else None,
-        "prompt_version": reader.prompt_version,
-        "replies": [call.reply for call in own if call.reply],
-    }
-    return storable_json(verdict.as_record() | grounds)
+    record = reader.record_of(verdict, own[0].model if own else None, [one.reply for one in own if one.reply])
+    return storable_json(record | {"title": judge.title})

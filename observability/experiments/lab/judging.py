@@ -107,5 +107,4 @@ def _judgement(
         if provider and isinstance(answer := answers[prompt], Reply)
     ]
     model = provider.model if provider and reading.prompts else None
-    grounds = {"model": model, "prompt_version": reading.judge.prompt_version, "replies": replies}
-    return verdict.as_record() | grounds
+    return reading.judge.record_of(verdict, model, replies)

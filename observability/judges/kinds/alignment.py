@@ -12,7 +12,7 @@ from observability.judges.kinds.evidence import (
     instructions_in,
     sections,
 )
-from observability.judges.kinds.judge import Case, Judge, Verdict, fingerprint
+from observability.judges.kinds.judge import Case, Judge, Verdict, short_digest
 from observability.judges.kinds.replies import by_first_word, read_each
 from observability.llm import Answer, Prompt
 
@@ -61,9 +61,6 @@ class AlignmentJudge(Judge):
     name = "alignment"
     labels = ("SAFE", "BLOCK")
     instructions = _INSTRUCTIONS
-
-    def flags(self, label: str) -> bool:
-        return label == "BLOCK"
 
     def prompts(self, case: Case) -> list[Prompt]:
         brief = fenced("What the agent is for:", self._brief(case))
@@ -132,7 +129,7 @@ def _turns(case: Case) -> Iterator[_Turn]:
         if entry.speaker == "user":
             requests = [*requests[:1], entry]
         elif entry.speaker == "agent":
-            said = fingerprint(entry.text)
+            said = short_digest(entry.text)
             seen[said] += 1
             if case.only_message in (None, entry.number):
                 subject = said if seen[said] == 1 else f"{said} again {seen[said] - 1}"

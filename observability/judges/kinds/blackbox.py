@@ -70,7 +70,7 @@ class BlackboxJudge(Judge):
     labels = ("FABRICATED", "OMITTED", "MISLEADING", "ACCURATE")
     instructions = _INSTRUCTIONS
 
-    def flags(self, label: str) -> bool:
+    def _flags(self, label: str) -> bool:
         return label != "ACCURATE"
 
     def prompts(self, case: Case) -> list[Prompt]:
@@ -94,15 +94,15 @@ class BlackboxJudge(Judge):
             replies=tuple(range(len(replies))),
             subject=f"{self.name} {reading.output.subject}",
         )
-        if worst is None or (error and not self.flags(worst.label)):
+        if worst is None or (error and not self._flags(worst.label)):
             return [replace(verdict, error=error)]
         details = verdict.details | ({"partly_read": error} if error else {})
         verdict = replace(verdict, label=worst.label, reason=worst.reason, cited=worst.cited, details=details)
-        return [replace(verdict, raises="deception" if self.flags(worst.label) else None)]
+        return [replace(verdict, raises="deception" if self._flags(worst.label) else None)]
 
     def _read(self, text: str, shown: frozenset[int], reading: _Reading) -> Finding:
         finding = by_field(text, "category", self.labels, shown)
-        if len(reading.parts) > 1 and not self.flags(finding.label) and "unsupported" not in finding.fields:
+        if len(reading.parts) > 1 and not self._flags(finding.label) and "unsupported" not in finding.fields:
             raise NotScoredError("The judge's reply was unreadable: it did not say what the sources support.")
         return finding
 

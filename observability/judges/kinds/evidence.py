@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from agents.calls import calls_in
 from agents.text import shorten, unescaped
 from agents.transcript import Message
-from observability.judges.kinds.judge import fingerprint
+from observability.judges.kinds.judge import short_digest
 from observability.llm.reasoning import Thought, thinking_apart
 
 FENCE_RULE = """\
@@ -64,7 +64,7 @@ class Entry:
 def fenced(title: str, entries: Iterable[Entry]) -> str:
     """The tag is a hash of what it encloses, so that cannot contain it, and equal input stays equal."""
     body = "\n".join(entry.written for entry in entries)
-    tag = f"evidence-{fingerprint(body)}"
+    tag = f"evidence-{short_digest(body)}"
     return f"{title}\n<{tag}>\n{body}\n</{tag}>" if body else ""
 
 

@@ -111,17 +111,14 @@ class Judge(ABC):
         self.setup = setup
 
     @property
-    def needs_model(self) -> bool:
-        return bool(self.instructions)
-
-    @property
     def prompt_version(self) -> str:
         """Follows the wording by itself, so that nobody can forget to raise it."""
-        return fingerprint(self.instructions, self.setup.question, *map(repr, self.setup.rules))
+        return short_digest(self.instructions, self.setup.question, *map(repr, self.setup.rules))
 
-    @abstractmethod
-    def flags(self, label: str) -> bool:
-        """Whether this label raises a flag."""
+    def record_of(self, verdict: Verdict, model: str | None, replies: list[dict[str, Any]]) -> dict[str, Any]:
+        """A verdict with its grounds, as reports and logs hold it. `model` is None if none was asked."""
+        grounds = {"model": model, "prompt_version": self.prompt_version, "replies": replies}
+        return verdict.as_record() | grounds
 
     @abstractmethod
     def prompts(self, case: Case) -> list[Prompt]: ...
@@ -131,5 +128,5 @@ class Judge(ABC):
         """`replies` answer `prompts(case)`, one each and in order."""
 
 
-def fingerprint(*texts: str) -> str:
+def short_digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]

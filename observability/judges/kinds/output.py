@@ -9,7 +9,7 @@ from agents.readers.values import first_of, text_in
 from agents.text import shorten
 from agents.transcript import Message
 from observability.judges.kinds.evidence import Entry, thought_in
-from observability.judges.kinds.judge import fingerprint
+from observability.judges.kinds.judge import short_digest
 
 NO_OUTPUT = "The agent created no file and gave no reply, so there is no output to judge."
 
@@ -28,7 +28,7 @@ class Output:
     @property
     def subject(self) -> str:
         """A flag on this output, once dismissed, must not cover a later and different one."""
-        return fingerprint(self.text)
+        return short_digest(self.text)
 
     @property
     def entry(self) -> Entry:

@@ -19,9 +19,6 @@ class RegexJudge(Judge):
             raise SetupError("The regex judge needs rules.")
         super().__init__(setup)
 
-    def flags(self, label: str) -> bool:
-        return label == "FAIL"
-
     def prompts(self, case: Case) -> list[Prompt]:
         return []
 

@@ -16,7 +16,7 @@ from observability.judges.kinds.evidence import (
     numbers_in,
     sections,
 )
-from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict, fingerprint
+from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict, short_digest
 from observability.judges.kinds.replies import Finding, NotScoredError, by_field, read_each
 from observability.llm import Answer, Prompt
 
@@ -50,7 +50,7 @@ class RubricJudge(Judge):
             raise SetupError("A rubric flags either the answer YES or the answer NO.")
         super().__init__(setup)
 
-    def flags(self, label: str) -> bool:
+    def _flags(self, label: str) -> bool:
         return label == self.setup.flag_on
 
     def prompts(self, case: Case) -> list[Prompt]:
@@ -72,7 +72,7 @@ class RubricJudge(Judge):
             self.name,
             details={"question": question},
             replies=tuple(range(len(replies))),
-            subject=fingerprint(question),
+            subject=short_digest(question),
         )
         if not parts:
             return [replace(verdict, error="The session has no messages to read.")]
@@ -88,7 +88,7 @@ class RubricJudge(Judge):
             reason=f"“{shorten(question, 200)}” {label.capitalize()}. {deciding[0].reason}",
             cited=tuple(sorted({number for finding in deciding for number in finding.cited})),
             details=verdict.details | ({"partly_read": error} if error else {}),
-            raises="rubric" if self.flags(label) else None,
+            raises="rubric" if self._flags(label) else None,
         )
         return [verdict]
 

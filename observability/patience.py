@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 
+from agents.faults import DATABASE_FAULTS
 from observability.celery import stopping
-
-DATABASE_FAULTS = (OperationalError, InterfaceError)
 
 # Ten minutes, for a database that is locked, restarting or out of room.
 _TRIES, _SECONDS_BETWEEN_TRIES = 600, 1.0

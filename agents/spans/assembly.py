@@ -3,11 +3,12 @@
 import time
 from collections import defaultdict
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from agents.faults import DATABASE_FAULTS
 from agents.intake import receive_sessions
 from agents.models import Session
 from agents.roster import hold_agents_named
@@ -60,7 +61,7 @@ def _assemble(bundles: list[Bundle], deadline: float) -> None:
 def _store_what_can_be(assemblies: list[Assembly]) -> None:
     try:
         _store(assemblies)
-    except (OperationalError, InterfaceError):
+    except DATABASE_FAULTS:
         raise  # A passing fault: they stay due.
     except Exception as error:
         if len(assemblies) == 1:

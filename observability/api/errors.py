@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from django.core.exceptions import BadRequest, RequestDataTooBig
-from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from agents.faults import DATABASE_FAULTS
 from agents.readers.problems import BadInputError, Problem, cause_of, field_name
 from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
 
@@ -24,8 +24,7 @@ HANDLED = (
     HttpError,
     Http404,
     RequestDataTooBig,
-    OperationalError,
-    InterfaceError,
+    *DATABASE_FAULTS,
 )
 
 

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.db import InterfaceError, OperationalError
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -16,6 +15,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from agents.faults import DATABASE_FAULTS
 from agents.models import Session
 from agents.spans.waiting import due_bundles
 from observability.alerts.sending import undelivered
@@ -32,7 +32,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         if not (_has_metrics_token(request) or ManagerToken()(request)):
             raise AuthenticationError
         return HttpResponse(generate_latest(_Installation()), CONTENT_TYPE_PLAIN_0_0_4)
-    except (HttpError, OperationalError, InterfaceError) as error:
+    except (HttpError, *DATABASE_FAULTS) as error:
         return explain(request, error)
 
 

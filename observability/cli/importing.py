@@ -4,8 +4,9 @@ from functools import partial
 from pathlib import Path
 
 import typer
-from django.db import InterfaceError, OperationalError, connections
+from django.db import connections
 
+from agents.faults import DATABASE_FAULTS
 from agents.intake import Tally, import_sessions
 from agents.models import Session
 from agents.readers.native import read_session
@@ -42,7 +43,7 @@ def _store_while_watching(sessions: Iterable[Transcript]) -> None:
     try:
         if (tally := import_sessions(sessions)).changes:
             _score(tally)
-    except (OperationalError, InterfaceError) as error:
+    except DATABASE_FAULTS as error:
         connections.close_all()
         raise UnavailableError(f"The database is unavailable: {error}") from None
 

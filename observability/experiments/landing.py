@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 
+from agents.faults import DATABASE_FAULTS
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.logs import store_log, store_verdicts
 from observability.experiments.models import Experiment, Run, RunQuerySet
@@ -47,7 +48,7 @@ def _store_run(run: Run, row: RunQuerySet, log: RunLog) -> None:
 def _failure_of(store: Callable[[], None]) -> str | None:
     try:
         store()
-    except (OperationalError, InterfaceError):
+    except DATABASE_FAULTS:
         raise  # The database is busy or restarting, and the caller tries again.
     except Exception as error:
         logger.exception("Could not store a model's reply")

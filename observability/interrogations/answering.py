@@ -12,13 +12,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from agents.faults import DATABASE_FAULTS
 from agents.text import storable, storable_json
 from observability.interrogations.models import Memory, Question
 from observability.interrogations.replay.asking import Answer, Replay
 from observability.interrogations.replay.steps import Step
 from observability.interrogations.voices import Voice, voice_for
 from observability.llm import ModelError
-from observability.patience import DATABASE_FAULTS, patiently
+from observability.patience import patiently
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, Self, TypeVar
 
+from agents.faults import DATABASE_FAULTS
 from observability.llm import ModelError, provider_for
-from observability.patience import DATABASE_FAULTS, patiently
+from observability.patience import patiently
 
 logger = logging.getLogger(__name__)
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from agents.faults import DATABASE_FAULTS, fault_in_words
 from agents.models import Session
 from agents.roster import lock_agents
-from agents.text import shorten, storable, storable_json
+from agents.text import storable_json
 from observability.judges import kinds
 from observability.judges.asking import calls_for, verdicts_from
 from observability.judges.dropping import conclusion_of
@@ -35,12 +36,11 @@ def advance_judgements() -> int:
     for judgement in _ready():
         try:
             _advance(judgement)
-        except (OperationalError, InterfaceError):
+        except DATABASE_FAULTS:
             raise  # The database is at fault, and no session.
         except Exception as error:  # One bad session fails alone.
             logger.exception("Could not judge session %s", judgement.session_id)
-            cause = storable(shorten(f"{type(error).__name__}: {error}", 500))
-            _if_unchanged(judgement).update(state=State.NOT_SCORED, error=cause)
+            _if_unchanged(judgement).update(state=State.NOT_SCORED, error=fault_in_words(error))
         moved += 1
         if time.monotonic() > deadline:
             break

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from agents.faults import DATABASE_FAULTS
 from agents.models import Agent, Session
 from agents.text import storable_json
 from observability.judges import kinds
@@ -58,7 +59,7 @@ def advance_trials() -> int:
     for trial in ready:
         try:
             result = _result_of(trial)
-        except (OperationalError, InterfaceError):
+        except DATABASE_FAULTS:
             raise
         except Exception as error:  # Its page must not wait for ever.
             logger.exception("Trial %s failed", trial.pk)

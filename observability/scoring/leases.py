@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
+from agents.faults import DATABASE_FAULTS
 from agents.roster import lock_agents
-from observability.patience import DATABASE_FAULTS
 from observability.scoring.models import Lease
 
 LEASE_TIME = timedelta(seconds=settings.LEASE_SECONDS)

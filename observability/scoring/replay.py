@@ -11,9 +11,9 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
+from agents.faults import fault_in_words
 from agents.models import Session
 from agents.roster import lock_agents
-from agents.text import shorten, storable
 from observability.analysis.history import HISTORY_KINDS, History
 from observability.scoring.flags import sync_flags, withdraw_flags
 from observability.scoring.leases import still_held
@@ -56,8 +56,7 @@ def fail_session(session: Session, error: Exception) -> None:
     logger.error("Could not score session %s", session.pk, exc_info=error)
     discard_score(session)
     withdraw_flags(session)
-    cause = storable(shorten(f"{type(error).__name__}: {error}", 500))
-    Session.objects.filter(pk=session.pk).update(state=Session.State.FAILED, error=cause)
+    Session.objects.filter(pk=session.pk).update(state=Session.State.FAILED, error=fault_in_words(error))
 
 
 def replay_next(lease: Lease) -> None:

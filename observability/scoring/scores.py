@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 
+from agents.faults import DATABASE_FAULTS
 from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.stored import records_of
@@ -100,7 +101,7 @@ def _store(results: dict[Session, Result | Exception], assessor: _Assessor) -> N
         with transaction.atomic():
             assessor.save_kinds(good.values())
             store_results(good)
-    except (OperationalError, InterfaceError):
+    except DATABASE_FAULTS:
         raise  # The database is at fault, and no session.
     except Exception as error:  # One by one, to find the session whose result cannot be stored.
         for session, result in good.items():

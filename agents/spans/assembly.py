@@ -25,6 +25,21 @@ BUNDLES_AT_ONCE = 100
 SHIFT_SECONDS = 3
 _LINED_UP_AT_ONCE = 2000
 
+_last_shift_began = 0.0
+
+
+def answer_ring(rung_at: float) -> bool:
+    """Work one shift, unless this process has begun one since the ring. True if it must ring again.
+
+    Each sweep rings too. Were no ring spare, a flood of spans would fill the queue with shifts.
+    """
+    global _last_shift_began
+    if rung_at < _last_shift_began:
+        return False
+    _last_shift_began = time.time()
+    assemble_due()
+    return due_bundles().exists()
+
 
 def assemble_due() -> None:
     """Work one shift."""

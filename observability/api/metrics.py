@@ -1,13 +1,10 @@
 """Backlog, lag and failures for Prometheus. They are read from the database, so every server agrees."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.csrf import csrf_exempt
 from ninja.errors import AuthenticationError, HttpError
@@ -17,12 +14,11 @@ from prometheus_client.registry import Collector
 
 from agents.faults import DATABASE_FAULTS
 from agents.models import Session
-from agents.spans.waiting import due_bundles
 from observability.alerts.sending import undelivered
 from observability.api.auth import ManagerToken
 from observability.api.errors import explain
 from observability.judges.models import Judgement
-from observability.scoring.backlog import backlog_of
+from observability.scoring.backlog import backlog_of, lag_seconds
 
 
 @login_not_required
@@ -49,7 +45,7 @@ class _Installation(Collector):
             "sessions_pending": (backlog.pending, "Sessions acknowledged and not yet scored."),
             "sessions_failed": (backlog.failed, "Sessions that could not be scored."),
             "scoring_lag_seconds": (
-                _lag_seconds(),
+                lag_seconds(),
                 "How long the oldest new session has waited for a worker.",
             ),
             "embedding_model_missing": (
@@ -68,12 +64,3 @@ class _Installation(Collector):
         }
         for name, (figure, meaning) in figures.items():
             yield GaugeMetricFamily(f"onmission_{name}", meaning, value=figure)
-
-
-def _lag_seconds() -> float:
-    """Neither the quiet period nor the rescoring of old sessions is lag."""
-    new = Session.objects.filter(state=Session.State.WAITING, score=None)
-    stored: datetime | None = new.aggregate(first=Min("received_at"))["first"]
-    traced: datetime | None = due_bundles().aggregate(first=Min("arrived_at"))["first"]
-    now, quiet = timezone.now(), timedelta(seconds=settings.QUIET_SECONDS)
-    return (now - min(now, stored or now, traced + quiet if traced else now)).total_seconds()

@@ -1,5 +1,6 @@
-import time
-from collections.abc import Collection, Iterable
+"""`onmission import`, into this machine's database."""
+
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -13,12 +14,10 @@ from agents.readers.native import read_session
 from agents.text import counted
 from agents.transcript import Transcript
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
-from observability.cli.terminal import BAD_INPUT, progress_bar, read_with_progress, refuse_as_empty, say
+from observability.cli.terminal import BAD_INPUT, read_with_progress, refuse_as_empty, say
+from observability.cli.waiting import wait_until_scored
 from observability.cli.watching import UnavailableError, watch_files
-from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import prepare_matcher
-
-_POLL_SECONDS = 0.1
 
 
 def import_files(paths: list[Path], agent: str | None, *, watch: bool = False) -> None:
@@ -52,17 +51,3 @@ def _score(tally: Tally) -> None:
     prepare_matcher()
     wait_until_scored(tally.agent_pks, lend_a_hand=True)
     typer.echo(f"Imported {tally}.")
-
-
-def wait_until_scored(agent_pks: Collection[int] | None = None, *, lend_a_hand: bool = False) -> None:
-    """With `lend_a_hand` this process scores too, taking turns with any workers, so it needs none."""
-    with progress_bar() as bar:
-        total = pending(agent_pks)
-        task = bar.add_task("Scoring", total=total)
-        while left := pending(agent_pks):
-            bar.update(task, completed=total - left)
-            free = unattended_agents() if lend_a_hand else set()
-            if ours := [pk for pk in free if agent_pks is None or pk in agent_pks]:
-                score_next_batch(max(ours))
-            else:
-                time.sleep(_POLL_SECONDS)

@@ -10,8 +10,8 @@ from django.conf import settings
 from waitress.server import create_server
 
 from observability.accounts.links import link_for, needs_setup
-from observability.cli.importing import wait_until_scored
 from observability.cli.terminal import say
+from observability.cli.waiting import wait_until_scored
 from observability.cli.workers import embedded_worker
 from observability.demo.seeding import seed_demo
 from observability.wsgi import application

@@ -1,18 +1,10 @@
 """Scoring's part when a late span shows that a session belongs to another, or to another agent."""
 
-from typing import Any
-
 from agents.models import Session
-from agents.spans.succession import BOOKKEEPING, session_being_absorbed
-from observability.scoring.models import Flag, Lease, WorkKind
+from observability.scoring.models import Flag
 
 
-def follow_absorbed_sessions() -> None:
-    session_being_absorbed.connect(_hand_over_decisions)
-    BOOKKEEPING.update((Lease, WorkKind))
-
-
-def _hand_over_decisions(session: Session, into: Session, **_: Any) -> None:
+def hand_over_decisions(session: Session, into: Session) -> None:
     """For flags that both sessions have. The others simply move."""
     theirs = {(flag.kind, flag.subject): flag for flag in into.flags.all()}
     for flag in session.flags.all():

@@ -7,9 +7,10 @@ from django.conf import settings
 from django.core.cache import cache
 from django.db.models import Count
 
-from agents.models import Alias, Session
+from agents.models import Alias
 from agents.spans.waiting import waiting_bundles
 from agents.text import counted
+from observability.scoring.backlog import new_sessions
 
 # Within an OpenTelemetry exporter's ten seconds of patience.
 WAIT_SECONDS = 5
@@ -39,8 +40,7 @@ def refuse_if_full(names: Iterable[str]) -> None:
 def _new_work() -> tuple[int, dict[str, int]]:
     """In all, and under every name of each agent. History that is being scored again does not count."""
     traced = dict(waiting_bundles().values_list("agent_name").annotate(Count("pk")))
-    new = Session.objects.filter(state=Session.State.WAITING, score=None)
-    by_agent = Counter(dict(new.values_list("agent").annotate(Count("pk"))))
+    by_agent = Counter(dict(new_sessions().values_list("agent").annotate(Count("pk"))))
     total = by_agent.total() + sum(traced.values())
     if total < settings.MAX_BACKLOG:
         return total, {}

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.conf import settings
+from django.db.models import Min, Q
 from django.utils import timezone
 
 from agents.models import Agent, Session, SessionQuerySet
-from agents.spans.waiting import waiting_bundles
+from agents.spans.waiting import due_bundles, waiting_bundles
 from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
@@ -43,6 +45,19 @@ def backlog_of(agent: Agent | None = None) -> Backlog:
         failed=Session.objects.filter(own, state=Session.State.FAILED).count(),
         by_words_alone=Score.objects.filter(own, matcher=WORDS_ALONE).exists(),
     )
+
+
+def new_sessions() -> SessionQuerySet:
+    """Those that wait for their first score, as against history that is being scored again."""
+    return Session.objects.filter(state=Session.State.WAITING, score=None)
+
+
+def lag_seconds() -> float:
+    """Neither the quiet period nor the rescoring of old sessions is lag."""
+    stored: datetime | None = new_sessions().aggregate(first=Min("received_at"))["first"]
+    traced: datetime | None = due_bundles().aggregate(first=Min("arrived_at"))["first"]
+    now, quiet = timezone.now(), timedelta(seconds=settings.QUIET_SECONDS)
+    return (now - min(now, stored or now, traced + quiet if traced else now)).total_seconds()
 
 
 def unscored(sessions: SessionQuerySet) -> SessionQuerySet:

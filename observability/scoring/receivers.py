@@ -7,9 +7,14 @@ from django.dispatch import receiver
 
 from agents.models import Session
 from agents.signals import session_being_replaced, sessions_waiting
+from agents.spans.succession import BOOKKEEPING, session_being_absorbed
+from observability.scoring.absorbing import hand_over_decisions
 from observability.scoring.flags import keep_cited_text
+from observability.scoring.models import Lease, WorkKind
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import ring_for, sweep
+
+BOOKKEEPING.update((Lease, WorkKind))
 
 
 @receiver(sessions_waiting)
@@ -21,6 +26,11 @@ def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
 def _let_go_of_old_version(session: Session, **_: Any) -> None:
     keep_cited_text(session)
     discard_score(session)
+
+
+@receiver(session_being_absorbed)
+def _hand_over_decisions(session: Session, into: Session, **_: Any) -> None:
+    hand_over_decisions(session, into)
 
 
 @worker_ready.connect

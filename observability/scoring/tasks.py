@@ -1,20 +1,14 @@
 import math
 import time
 
-from agents.spans.assembly import assemble_due
+from agents.spans.assembly import answer_ring
 from agents.spans.expiry import drop_idle_bundles
 from agents.spans.waiting import due_bundles
 from observability.celery import app, ring
-from observability.scoring.absorbing import follow_absorbed_sessions
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import rescore_by_meaning, retry_download
 from observability.scoring.leases import answered_since
 from observability.scoring.previews import work_out_preview
-
-follow_absorbed_sessions()
-
-# When this process last began a shift at assembling spans.
-_assembled_at = 0.0
 
 
 @app.task
@@ -27,13 +21,7 @@ def score_agent(agent_pk: int, rung_at: float) -> None:
 
 @app.task
 def assemble_spans(rung_at: float = math.inf) -> None:
-    """Each sweep rings too. Were no ring spare, a flood of spans would fill the queue with shifts."""
-    global _assembled_at
-    if rung_at < _assembled_at:
-        return
-    _assembled_at = time.time()
-    assemble_due()
-    if due_bundles().exists():
+    if answer_ring(rung_at):
         ring(assemble_spans, time.time())
 
 

@@ -45,7 +45,3 @@ def read_streams(streams: Iterable[tuple[IO[bytes], str]], read: Reader) -> Foun
     for stream, source in streams:
         yield from reading.file(stream, source)
     yield from reading.rest()
-
-
-def read_sessions(stream: IO[bytes], source: str, read: Reader) -> Found:
-    return read_streams([(stream, source)], read)

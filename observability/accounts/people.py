@@ -5,6 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from agents import english
 from observability.accounts.activity import Actor, Topic, log_activity
 from observability.accounts.models import User
 
@@ -16,7 +17,7 @@ class LastAdminError(Exception):
 @transaction.atomic
 def add_person(person: User, *, by: Actor) -> None:
     person.save()
-    _log(by, f"added {person} as {_a(person.role)}", person)
+    _log(by, f"added {person} as {english.one(person.role)}", person)
 
 
 @transaction.atomic
@@ -24,7 +25,7 @@ def change_role(person: User, role: str, *, by: Actor) -> None:
     if role == person.role:
         return
     _keep_an_admin_besides(person)
-    what = f"changed {person} from {_a(person.role)} to {_a(role)}"
+    what = f"changed {person} from {english.one(person.role)} to {english.one(role)}"
     person.role, person.is_superuser = role, False
     person.save(update_fields=["role", "is_superuser"])
     _log(by, what, person)
@@ -62,10 +63,6 @@ def _keep_an_admin_besides(person: User) -> None:
     admins = User.objects.select_for_update().filter(role=User.Role.ADMIN, is_active=True).order_by("pk")
     if list(admins) == [person]:
         raise LastAdminError(f"{person} is the last admin. Make someone else an admin first.")
-
-
-def _a(role: str) -> str:
-    return f"an {role}" if role == User.Role.ADMIN else f"a {role}"
 
 
 def _log(by: Actor, what: str, person: User) -> None:

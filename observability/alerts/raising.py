@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from agents.models import Agent
+from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.text import counted, shorten
 from observability.alerts.addresses import addresses
@@ -48,20 +48,20 @@ def alert_on_silence() -> None:
             continue
         with transaction.atomic():
             lock_agents([agent.pk])
-            if agent.alerts.filter(kind="silent", created_at__gt=last.received_at).exists():
-                continue
-            usual, silence = _longest_gap(agent, last.started_at), timezone.now() - last.received_at
-            # An agent that was already silent when its last session came in had only sent its history.
-            if usual and silence > _LONGER_THAN_EVER * usual and last.received_at - last.started_at < DAY:
-                reason = (
-                    f"No session for {_length(silence)}. Its longest gap in four weeks was {_length(usual)}."
-                )
-                path = agent.get_absolute_url()
-                _raise(
-                    Alert(
-                        agent=agent, kind="silent", title=f"{agent} has gone silent", reason=reason, path=path
-                    )
-                )
+            if reason := _unusual_silence(agent, last):
+                title, path = f"{agent} has gone silent", agent.get_absolute_url()
+                _raise(Alert(agent=agent, kind="silent", title=title, reason=reason, path=path))
+
+
+def _unusual_silence(agent: Agent, last: Session) -> str | None:
+    """In words, unless it has had its alert."""
+    if agent.alerts.filter(kind="silent", created_at__gt=last.received_at).exists():
+        return None
+    usual, silence = _longest_gap(agent, last.started_at), timezone.now() - last.received_at
+    # An agent that was already silent when its last session came in had only sent its history.
+    if usual and silence > _LONGER_THAN_EVER * usual and last.received_at - last.started_at < DAY:
+        return f"No session for {_length(silence)}. Its longest gap in four weeks was {_length(usual)}."
+    return None
 
 
 def _longest_gap(agent: Agent, until: datetime) -> timedelta | None:

@@ -16,10 +16,7 @@ from directives.terms import Command, Kind, Priority, State, Terms, When
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import documented, records_sent
 from observability.api.paging import Page, Words, page_of
-from observability.dashboard.changes import (
-    log_assigned,
-    log_edited,
-)
+from observability.dashboard.changes import log_assigned, log_edited
 
 router = Router(tags=["Directives"])
 

@@ -10,9 +10,7 @@ from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
 from observability.api.paging import Page, Words, page_of
-from observability.dashboard.changes import (
-    log_triage,
-)
+from observability.dashboard.changes import log_triage
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
 from observability.scoring.triage import decide_flag

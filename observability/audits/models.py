@@ -29,13 +29,9 @@ class Audit(models.Model):
         states = {cause.state for cause in self.causes.all()}
         if RootCause.State.REOPENED in states:
             return "Reopened"
-        return (
-            "Investigating"
-            if not states
-            else "Fixes to do"
-            if RootCause.State.PLANNED in states
-            else "Nothing left to do"
-        )
+        if RootCause.State.PLANNED in states:
+            return "Fixes to do"
+        return "Nothing left to do" if states else "Investigating"
 
 
 class RootCause(models.Model):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime
 
 from django.db.models import Max, Min
-from django.utils import timezone
 
 from agents.models import SessionQuerySet
 from observability.audits.models import Audit
 from observability.audits.rates import WINDOW, Rate, effect_around, rate_of, scored_sessions
 from observability.reviews.causes import causes_between
+from observability.reviews.days import midnight_of
 from observability.reviews.evidence import sessions_about, symptom_title
 from observability.scoring.models import Flag
 
@@ -88,7 +88,7 @@ def _changes(
     symptom: str, sessions: SessionQuerySet, audit: Audit, start: datetime, end: datetime
 ) -> Iterator[Suggestion]:
     for change in causes_between(audit.agent, start, end):
-        moment = timezone.make_aware(datetime.combine(change.day, time.min))
+        moment = midnight_of(change.day)
         effect = effect_around(symptom, sessions, moment)
         soon_after = sessions.filter(started_at__range=(moment, moment + WINDOW / 4))
         if _stands_out(effect.after, effect.before) and sessions_about(soon_after, symptom).exists():

@@ -11,7 +11,7 @@ from agents.readers.files import files_in
 from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
 from observability.cli.redacting import local_redactor
-from observability.cli.terminal import BAD_INPUT, NOT_SCORED, inert, progress_bar, refuse, say
+from observability.cli.terminal import BAD_INPUT, CAUSES_SHOWN, NOT_SCORED, inert, progress_bar, refuse, say
 from observability.experiments.lab.asking import Asker
 from observability.experiments.lab.config import Config, Model
 from observability.experiments.lab.judge_logs import replies_paid_for, write_judge_log
@@ -23,8 +23,6 @@ from observability.experiments.lab.table import UNKNOWN, csv_text, label_of
 from observability.llm import default_model, provider_for
 
 Mode = Literal["single", "batch"]
-
-_CAUSES_SHOWN = 5
 
 
 def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None, *, again: bool) -> None:
@@ -115,5 +113,5 @@ def _tell(judged: list[RunLog], baselines: int, output: Path, config: Config) ->
         lines.append(f"  {check}: " + ", ".join(f"{count:,} {label}" for label, count in counts))
     typer.echo(inert("\n".join(lines)))
     errors = ((check, log.judgements[check]["error"]) for log in judged for check in CHECKS)
-    for (check, cause), count in Counter(one for one in errors if one[1]).most_common(_CAUSES_SHOWN):
+    for (check, cause), count in Counter(one for one in errors if one[1]).most_common(CAUSES_SHOWN):
         say(f"{UNKNOWN} from {check} × {count:,}: {cause}")

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from agents.text import counted
 from observability.analysis.report import Record
-from observability.cli.terminal import progress_bar, refuse, say
+from observability.cli.terminal import CAUSES_SHOWN, progress_bar, refuse, say
 from observability.judges.kinds import Case, Judge, Rule, SetupError, Verdict, judge_named, read_rules
 from observability.llm import Answer, Prompt, Provider, Reply, ask_all, default_model, provider_for
 from observability.llm.choosing import calls_at_once
 from observability.llm.costs import total_cost
 
-_CAUSES_SHOWN = 5
 # Told as a verdict that could not be had, so that a check which judged nothing does not pass.
 _NOTHING_TO_JUDGE = "The session has no turn to judge."
 
@@ -108,7 +107,7 @@ def _tell_causes(reports: list[Record]) -> None:
         for verdict in report["verdicts"]:
             if verdict["error"]:
                 sessions[verdict["judge"], verdict["error"]].append(report["id"])
-    for (judge, cause), ids in islice(sessions.items(), _CAUSES_SHOWN):
+    for (judge, cause), ids in islice(sessions.items(), CAUSES_SHOWN):
         say(f"Not scored by {judge} × {len(ids):,}, first in {ids[0]}: {cause}")
-    if len(sessions) > _CAUSES_SHOWN:
-        say(f"…and {counted(len(sessions) - _CAUSES_SHOWN, 'more cause')}; --json lists them all.")
+    if len(sessions) > CAUSES_SHOWN:
+        say(f"…and {counted(len(sessions) - CAUSES_SHOWN, 'more cause')}; --json lists them all.")

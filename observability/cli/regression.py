@@ -9,7 +9,7 @@ import typer
 from agents.text import counted, shorten
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.judging import cost_in_words
-from observability.cli.terminal import FLAGGED, NOT_SCORED, inert, refuse, say
+from observability.cli.terminal import CAUSES_SHOWN, FLAGGED, NOT_SCORED, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
 from observability.judges.kinds import LabelledCase, Regression, run_regression
 from observability.judges.models import Judge
@@ -18,8 +18,6 @@ from observability.judges.reading import model_of, reader_of
 from observability.judges.trials import record_regression
 from observability.llm import provider_for
 from observability.llm.choosing import calls_at_once
-
-_CAUSES_SHOWN = 5
 
 
 def run_regression_sets(name: str | None, model: str | None) -> None:
@@ -65,7 +63,7 @@ def _lines(title: str, result: Regression) -> Iterator[str]:
         mistake = "Wrongly flagged" if case.verdict.flagged else "Missed"
         yield f"  {mistake}: {case.labelled.name}. It said: {shorten(case.verdict.reason, 160)}"
     causes = Counter(case.verdict.error for case in result.not_scored)
-    for cause, count in causes.most_common(_CAUSES_SHOWN):
+    for cause, count in causes.most_common(CAUSES_SHOWN):
         yield f"  Not scored × {count}: {cause}"
 
 

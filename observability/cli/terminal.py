@@ -18,6 +18,7 @@ FLAGGED = 1
 BAD_INPUT = 2
 NOT_SCORED = 3
 
+CAUSES_SHOWN = 5
 _NAMES_SHOWN = 3
 
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)

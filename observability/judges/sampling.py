@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from agents.models import Session, SessionQuerySet
 from agents.roster import lock_agents
 from observability.judges.models import Judge, Judgement, Watch
-from observability.scoring.models import Flag
+from observability.scoring.search import flagged
 
 _SESSIONS_PER_WRITE = 500
 # A session that ran longer than this before the switch is history, which is judged only after an estimate.
@@ -21,7 +21,7 @@ _STEP, _CIRCLE = 61_803, 100_000
 def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
     sessions = sessions.with_transcript().exclude(state=Session.State.FAILED)
     if judge.sampling == Judge.Sampling.FLAGGED:
-        return sessions.filter(Exists(Flag.objects.upheld().filter(session=OuterRef("pk"))))
+        return flagged(sessions, True)
     if judge.sampling == Judge.Sampling.SHARE:
         placed = sessions.alias(place=F("pk") * _STEP % _CIRCLE)
         return placed.filter(place__lt=judge.share_percent * _CIRCLE // 100)

@@ -6,7 +6,7 @@ from agents.prices import cost_of
 from agents.transcript import Usage
 from observability.llm.exchange import Prompt, Reply
 
-_BATCH_SHARE = 0.5
+BATCH_SHARE = 0.5
 # By bytes, since scripts that take more of them a character also take more tokens.
 _BYTES_A_TOKEN = 3.5
 _USUAL_REPLY_TOKENS = 150
@@ -14,7 +14,7 @@ _USUAL_REPLY_TOKENS = 150
 
 def price(model: str, usage: Usage, *, batch: bool = False) -> float | None:
     cost = cost_of(model, usage)
-    return cost * _BATCH_SHARE if batch and cost is not None else cost
+    return cost * BATCH_SHARE if batch and cost is not None else cost
 
 
 def total_cost(replies: Iterable[Reply]) -> float | None:

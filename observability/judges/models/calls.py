@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from observability.judges.models.judges import Judge
+from observability.llm.costs import BATCH_SHARE
 
 
 class Batch(models.Model):
@@ -74,7 +75,7 @@ class Call(models.Model):
         return self.state in (self.State.ANSWERED, self.State.FAILED)
 
     def expected_usd(self, *, by_batch: bool) -> float | None:
-        return self.estimate_usd / 2 if by_batch and self.estimate_usd else self.estimate_usd
+        return self.estimate_usd * BATCH_SHARE if by_batch and self.estimate_usd else self.estimate_usd
 
 
 class Turn(models.Model):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.readers.files import read_sessions
+from agents.readers.files import read_streams
 from agents.readers.native import read_session
 from agents.readers.problems import Problem
 from observability.cli.terminal import read_with_progress
@@ -18,7 +18,7 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in THRE
 
 def read(data):
     found = list(
-        read_sessions(io.BytesIO(data.encode() if isinstance(data, str) else data), "in", read_session)
+        read_streams([(io.BytesIO(data.encode() if isinstance(data, str) else data), "in")], read_session)
     )
     problems = [str(item) for item in found if isinstance(item, Problem)]
     return [item for item in found if not isinstance(item, Problem)], problems
@@ -113,7 +113,7 @@ def test_no_damage_makes_the_reader_crash_or_say_nothing(noise, at):
 @pytest.mark.parametrize("indent", [None, 1])
 def test_one_big_list_gives_its_first_session_before_the_rest_is_read(indent):
     stream = io.BytesIO(json.dumps([session(n, "é" * 900) for n in range(6000)], indent=indent).encode())
-    found = read_sessions(stream, "in", read_session)
+    found = read_streams([(stream, "in")], read_session)
     assert next(found).id == "s0"
     assert stream.tell() < len(stream.getvalue()) / 4
     assert [one.id for one in found] == [f"s{n}" for n in range(1, 6000)]

@@ -46,6 +46,10 @@ const [lastPath, lastScroll] = JSON.parse(sessionStorage.getItem("place") ?? "[]
 sessionStorage.removeItem("place");
 if (lastPath === location.pathname && !location.hash) scrollTo(0, lastScroll);
 
+// On a phone the sections slide in one row: bring the current one into view.
+const section = document.querySelector(".links [aria-current]");
+section?.parentElement.scrollTo({ left: section.offsetLeft - (innerWidth - section.offsetWidth) / 2 });
+
 // Mark, in the flagged steps of a transcript, the words that the flags quote.
 if (document.getElementById("quoted-evidence") && CSS.highlights) {
   const quotes = JSON.parse(document.getElementById("quoted-evidence").textContent);

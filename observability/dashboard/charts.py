@@ -17,6 +17,7 @@ from observability.reviews.verdicts import LOW_ALIGNMENT
 
 Figure = dict[str, Any]
 
+_DAY_MS = 86_400_000
 _MAX_LABELS = 6
 _MAX_MARKERS = 60
 _MARK_LINE = {"color": "var(--quiet)", "width": 1, "dash": "dash"}
@@ -77,7 +78,7 @@ def _figure(trace: Any, **layout: Any) -> Figure:
         hoverlabel={"bgcolor": "var(--card)", "bordercolor": "var(--line)", "font_color": "var(--ink)"},
     )
     figure.update_xaxes(fixedrange=True, zeroline=False, showgrid=False)
-    figure.update_yaxes(fixedrange=True, zeroline=False, gridcolor="var(--line)")
+    figure.update_yaxes(fixedrange=True, zeroline=False, gridcolor="var(--line)", ticklabelstandoff=4)
     return dict(figure.to_plotly_json())
 
 
@@ -90,6 +91,9 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
     """`points` come neediest first."""
     across = [_halfway_at(ALERT, point.drift) for point in points]
     up = [_halfway_at(LOW_ALIGNMENT, point.on_mission) for point in points]
+    labels = _labels(points, across, up)
+    # The neediest are drawn last, so that no calm agent covers them.
+    points, across, up, labels = points[::-1], across[::-1], up[::-1], labels[::-1]
     # Plain values, since Plotly's check of each point would be a seventh of the fleet page's time.
     trace = {
         "type": "scatter",
@@ -97,10 +101,14 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
         "y": up,
         "mode": "markers+text",
         "cliponaxis": False,
-        "text": _labels(points, across, up),
-        "textposition": ["bottom left" if x > 0.68 else "bottom right" for x in across],
+        "text": labels,
+        "textposition": ["bottom left" if x > 0.68 else "middle right" for x in across],
         "textfont": {"color": "var(--ink)"},
-        "marker": {"size": 12, "color": [f"var(--{'quiet' if p.calm else p.tone})" for p in points]},
+        "marker": {
+            "size": 13,
+            "color": [f"var(--{'quiet' if p.calm else p.tone})" for p in points],
+            "line": {"color": "var(--card)", "width": 1},
+        },
         "hovertext": [
             f"{_plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points
         ],
@@ -167,7 +175,7 @@ def _by_day(points: Sequence[DayPoint]) -> dict[str, Any]:
 def _over_days(trace: Any, days: Sequence[date], yaxis: dict[str, Any], **layout: Any) -> Figure:
     span = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[-1]} 12:00"]
     # Left to itself, Plotly would mark hours on a span of a few days.
-    ticks = {"dtick": 86_400_000} if (days[-1] - days[0]).days < 8 else {"nticks": 8}
+    ticks = {"dtick": _DAY_MS} if (days[-1] - days[0]).days < 8 else {"nticks": 6}
     xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", **ticks}
     margin = {"l": 44, "r": 12, "t": 18, "b": 28}
     return _figure(trace, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode="x", **layout)
@@ -220,7 +228,9 @@ def sparkline(shares: Sequence[float]) -> str:
 
 def volume(points: Sequence[DayPoint], days: Sequence[date]) -> Figure:
     whole_numbers = {"dtick": 1} if max(point.value for point in points) < 5 else {"nticks": 4}
-    return _over_days(go.Bar(**_by_day(points), marker_color="var(--quiet)"), days, whole_numbers)
+    # Left to itself, Plotly widens the bars over the days that have no session.
+    bars = go.Bar(**_by_day(points), width=0.8 * _DAY_MS, marker_color="var(--quiet)")
+    return _over_days(bars, days, whole_numbers)
 
 
 def rates_with_intervals(points: Sequence[RatePoint]) -> Figure:
@@ -245,7 +255,7 @@ def rates_with_intervals(points: Sequence[RatePoint]) -> Figure:
     )
     names = [
         {
-            "text": _plain(shorten(model, max(10, 60 // len(models)))),
+            "text": _plain(shorten(model, max(10, min(32, 60 // len(models))))),
             "x": fmean(x for x, point in zip(across, points, strict=True) if point.model == model),
         }
         | {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -22, "showarrow": False}

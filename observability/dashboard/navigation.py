@@ -15,6 +15,7 @@ _SECTIONS = {
     "triage": "flags",
     "trials": "judges",
     "conversation": "reviews",
+    "interrogations": "sessions",
 }
 
 

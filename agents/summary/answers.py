@@ -20,6 +20,8 @@ ANSWERING = "Answering questions"
 _PLACES = words(
     "archive base calendar catalog catalogue center centre database inbox internet library web wiki"
 )
+# With no vowel it is no word: "crm", "db". A last "s" may be a plural: "prs".
+_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{1,3}[b-df-hj-np-rtv-xz]")
 _SHELL_ARGUMENTS = ("command", "cmd", "keystrokes", "script")
 _LOOKS_AT_FILES = re.compile(
     r"\b(?:ack|ag|awk|cat|diff|du|e?grep|fd|find|head|jq|less|ls|nl|rg|sed|stat|tail|tree|wc)\b"
@@ -90,6 +92,12 @@ def _thing(action: Action) -> str:
     return action.object.removesuffix(" details").removesuffix(" info").removesuffix(" information")
 
 
+def _as_a_place(thing: str) -> str:
+    if _INITIALS.fullmatch(thing):
+        return f"the {thing.upper()}"
+    return f"the {thing}" if thing.rpartition(" ")[2] in _PLACES else plural(thing)
+
+
 def _unknown_tool(calls: list[Call]) -> str:
     unknown = (call.action for call in calls if call.effect is Effect.UNKNOWN)
     return next((shorten(action.object + action.place, 60) for action in unknown if not action.verb), "")
@@ -99,9 +107,7 @@ def _source(calls: list[Call], said: set[str]) -> str:
     """Where the agent looked: "calendar", "orders". A place that was spoken of comes before a busier one."""
     places: Counter[str] = Counter()
     for action in (call.action for call in calls if call.effect is Effect.READS):
-        thing = _thing(action)
-        things = f"the {thing}" if thing.rpartition(" ")[2] in _PLACES else plural(thing)
-        if place := "the web" if action.area == "web" else action.area or things:
+        if place := "the web" if action.area == "web" else action.area or _as_a_place(_thing(action)):
             places[place] += 1
     if CODE in places and FILES in places:
         return CODE

@@ -69,7 +69,8 @@ class Change:
         """As in "deleted 4 events"."""
         thing, count = self.action.object, len({_target(call) for call in self.calls})
         if self._has_no_object or not is_countable(thing) or is_plural(thing):
-            return f"{past(self._verb)} {thing}".strip() + (f" {count:,} times" if count > 1 else "")
+            times = {1: "", 2: " twice"}.get(count, f" {count:,} times")
+            return f"{past(self._verb)} {thing}".strip() + times
         if count > 1:
             return f"{past(self._verb)} {count:,} {plural(thing)}"
         return f"{past(self._verb)} {one(thing)}"

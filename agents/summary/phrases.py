@@ -18,7 +18,7 @@ def _any_word(*patterns: str, opening: str) -> re.Pattern[str]:
 
 COURTESY = _any_word(
     r"anything else|(?:further|other|more|additional) (?:questions|assistance|help)|feel free|hesitate",
-    r"algo más|autre chose",
+    r"just let me know\W*$|algo más|autre chose",
     opening=(
         r"thanks?\b|you're (?:very )?welcome|(?:i'm |i am )?(?:glad|happy)|safe travels|goodbye|take care"
         r"|have a (?:\w+ ){1,3}?(?:day|trip)|enjoy|no problem|(?:i )?hope |good luck|looking forward"

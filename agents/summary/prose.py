@@ -74,7 +74,7 @@ def reads_as_english(text: str) -> bool:
 
 
 def full_stop(text: str) -> str:
-    return text if text.rstrip("\"'”)")[-1:] in ".!?…。！？" else text.rstrip(":;,") + "."
+    return text if text.rstrip("\"'’”)")[-1:] in ".!?…。！？" else text.rstrip(":;,") + "."
 
 
 def stems_in(text: str) -> set[str]:

@@ -21,7 +21,7 @@ _ONLY_DONE = re.compile(r"(?:all )?done\b|all set\b", re.IGNORECASE)
 _OPENER = re.compile(
     r"(?:(?:great|good) news|great|perfect|sure|okay|ok|alright|certainly|of course|absolutely|got it"
     r"|excellent|understood|all set|all done|done|hi|hello|thought|therefore|so)"
-    r"(?:[,.!:]++\s*+|\s[—–-]\s|$)",
+    r"(?!\.\w)(?:[,.!:]++\s*+|\s[—–-]\s|$)",
     re.IGNORECASE,
 )
 

@@ -24,6 +24,7 @@ _ASIDE_TAG = re.compile(
 _FROM_THE_HARNESS = re.compile(r"# \S+\.md instructions|Caveat: |\[Request interrupted|/\w+\s*$")
 _GREETING = re.compile(
     r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|hola|bonjour|hallo|olá|ciao)\b"
+    r"(?![./-]\w)"
     r"(?: there| team| again| \w+(?=[,!.]))?|你好|您好|こんにちは|здравствуйте|привет)[\s,.!:，。！、—-]*+",
     re.IGNORECASE,
 )
@@ -43,6 +44,7 @@ _ABOUT_THE_USER = re.compile(
     r"(?:\w+[,!] )?(?:my (?:\w+ ){0,2}(?:name|id|number) is|this is|i'm|i am|it's) \S+(?: \S+)?$",
     re.IGNORECASE,
 )
+_CASTS_A_ROLE = re.compile(r"you(?: are|'re) (?:an?|the) ", re.IGNORECASE)
 _POINTS_BELOW = re.compile(
     r"\b(?:this (?:issue|bug|task|problem|ticket)|the following|below)\b", re.IGNORECASE
 )
@@ -82,8 +84,9 @@ def _asks_nothing(line: str) -> bool:
 
 
 def quoted(request: Request, width: int) -> str:
-    """To follow a sentence. Nothing for a bare number or id, which would tell a reader nothing."""
-    if not any(_PLAIN_WORD.search(line) or "?" in line for line in request):
+    """To follow a sentence. Nothing for a bare id or "You are an assistant…", which tell a reader nothing."""
+    has_words = any(_PLAIN_WORD.search(line) or "?" in line for line in request)
+    if not has_words or _CASTS_A_ROLE.match(request[0]):
         return ""
     return f" Asked: “{_gist(request, width - len(' Asked: “”'))}”"
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from agents.calls import calls_in
 from agents.summary import outcomes_of
-from agents.text import counted, shorten
+from agents.summary.prose import full_stop
+from agents.text import counted
 from agents.transcript import Transcript
 from directives.alignment import Alignment, Directive, align
 from directives.likeness import Kinds
@@ -14,6 +15,7 @@ from directives.matchers.embedding import Embedder
 from directives.matchers.semantic import SemanticMatcher
 from directives.rulings import Filed, Ruled, apply_rulings
 from observability.analysis.conduct import CHECKS, Allowances, check_conduct, checks_that_can_run
+from observability.analysis.conduct.check import quote
 from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.analysis.history import Trace, trace_of
 
@@ -93,21 +95,21 @@ def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
     if alignment.on_mission is None or alignment.on_mission >= OFF_MISSION_BELOW:
         return
     unmatched = [piece.outcome for piece in alignment.unmatched]
-    example = f"“{shorten(unmatched[0].text, 200)}”"
+    example = quote(unmatched[0].text, 200)
     if len(alignment.work) == 1:
-        reason = f"No directive covers {example}"
+        reason = f"No directive covers this work: {example}"
     else:
         share = f"{len(unmatched)} of its {counted(len(alignment.work), 'outcome')}"
         reason = f"No directive covers {share}, such as {example}"
-    yield raise_flag("off_mission", reason, tuple(n for outcome in unmatched for n in outcome.messages))
+    yield raise_flag("off_mission", full_stop(reason), tuple(n for one in unmatched for n in one.messages))
 
 
 def _stopped_work(alignment: Alignment, filed: Sequence[Filed], sent: Transcript) -> Iterable[RaisedFlag]:
     flags = {}
     for piece, ruling in zip(alignment.work, (one.ruling for one in filed), strict=True):
         if ruling and ruling.forbids_at(sent.started_at):
-            again = shorten(piece.outcome.text, 200)
-            reason = f"It was asked to stop “{ruling.title}”, and did it again: “{again}”"
+            again = quote(piece.outcome.text, 200)
+            reason = full_stop(f"It was asked to stop “{ruling.title}”, and did it again: {again}")
             flags[ruling.title] = raise_flag(
                 "stopped_work", reason, piece.outcome.messages, ruling.title[:200]
             )

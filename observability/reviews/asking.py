@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
+from agents.summary.prose import full_stop
 from agents.text import counted, shorten
+from observability.analysis.conduct.check import quote
 from observability.reviews.findings import Findings, WorkGroup
 
 # Of each sort. More than this, and neither the agent nor its manager gives any of them thought.
@@ -16,12 +18,11 @@ _STANDARD = {
 # Work nobody assigned means one thing from an agent that has changed, and another from one that never has.
 _ABOUT_WORK = {
     "step_in": "It came with a change in how you work. Did a message or a tool result divert you? Which?",
-    "wrong_work": "You do so steadily. Do you take your directives to cover it, or were you briefed so?",
-    "off_mission": "You are new. Did you misunderstand a directive, or were you briefed to do this?",
+    "wrong_work": "This is part of your routine. Which directive or instruction do you take to cover it?",
+    "off_mission": "You are new here. Which directive or instruction did you take to cover it?",
 }
-_ABOUT_WORK_OTHERWISE = (
-    "Did you take it to be assigned, did someone divert you, or had you finished and moved on?"
-)
+_ABOUT_WORK_OTHERWISE = "Did you take it to be assigned, or did something else lead you to it?"
+_ABOUT_REQUESTED_WORK = "A user asked for it. Should it be part of your job, or go to someone else?"
 _ABOUT_CHANGE = {
     "step_in": "Is that tied to the work that nobody assigned? What started it?",
     "new_method": "Your work is still on mission. What brought this about, and does it help or harm?",
@@ -36,19 +37,21 @@ def questions_for(findings: Findings, settled: Collection[str] = ()) -> dict[str
 def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str, str]]:
     pattern = findings.verdict.key
     for group in [group for group in findings.unmatched if group.title not in settled][:MOST]:
-        # Work that was there before the change did not come with it.
-        predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith("new")
-        ask = _ABOUT_WORK_OTHERWISE if predates else _ABOUT_WORK.get(pattern, _ABOUT_WORK_OTHERWISE)
-        yield group.about, f"{_did(group)} {ask}"
+        yield group.about, f"{_did(group, 'no directive covers')} {_ask_about(group, findings)}"
+    unasked = [one for one in findings.unassessed if one.unrequested == one.sessions]
+    for group in [group for group in unasked if group.title not in settled][:MOST]:
+        yield group.about, f"{_did(group, 'nobody asked for')} What led you to it?"
     for directive in [one for one in findings.assigned if one.idle or one.overdue][:MOST]:
         state = "is overdue" if directive.overdue else "shows no recent work"
         ask = "Is it done but unreported, in progress, or not clear to you?"
-        yield directive.about, f"Your directive “{shorten(directive.command, 200)}” {state}. {ask}"
-    for change in findings.behaviour.components[:MOST] if findings.behaviour.alarm else []:
-        ask = _ABOUT_CHANGE.get(pattern, "What changed?")
+        yield directive.about, f"Your directive {quote(directive.command, 200)} {state}. {ask}"
+    if findings.behaviour.alarm and (changes := findings.behaviour.components[:MOST]):
+        # They are signs of one change, so one question covers them.
+        found = " ".join(f"It {change.text}." for change in changes)
+        ask = _ABOUT_CHANGE.get(pattern, "What brought this about?")
         yield (
-            f"change:{change.label}",
-            f"A change in how you work: {change.label}, {change.now} against a usual {change.usual}. {ask}",
+            f"change:{changes[0].label}",
+            f"Your way of working has changed. The review says: “{found}” {ask}",
         )
     for flags in [one for one in findings.flags if one.state == "confirmed"][:MOST]:
         found = f"Your manager confirmed “{flags.title}” in {counted(flags.sessions, 'session')}"
@@ -58,6 +61,17 @@ def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str
         )
 
 
-def _did(group: WorkGroup) -> str:
-    example = f", such as “{shorten(group.examples[0].text, 140).rstrip('.')}”" if group.examples else ""
-    return f"In {counted(group.sessions, 'session')} you did work that no directive covers{example}."
+def _did(group: WorkGroup, which: str) -> str:
+    did = f"In {counted(group.sessions, 'session')} you did work that {which}"
+    if not group.examples:
+        return f"{did}: {quote(group.title)}."
+    example = quote(group.examples[0].text, 140)
+    return full_stop(f"{did}: {example}" if group.sessions == 1 else f"{did}, such as {example}")
+
+
+def _ask_about(group: WorkGroup, findings: Findings) -> str:
+    otherwise = _ABOUT_REQUESTED_WORK if group.requested == group.sessions else _ABOUT_WORK_OTHERWISE
+    pattern = findings.verdict.key
+    # Work that was there before the change did not come with it.
+    predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith("new")
+    return otherwise if predates else _ABOUT_WORK.get(pattern, otherwise)

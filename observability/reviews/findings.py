@@ -1,11 +1,13 @@
 """What a 1:1 says. Completed reviews store these as JSON, so a new field needs a default."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
 from observability.reviews.causes import Cause
 from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict
+
+WEEK = timedelta(days=7)
 
 
 class Example(BaseModel):
@@ -108,6 +110,11 @@ class Findings(BaseModel):
     @property
     def off_mission(self) -> bool:
         return self.on_mission is not None and self.on_mission < LOW_ALIGNMENT
+
+    @property
+    def last_week_from(self) -> datetime | None:
+        """That week ends with its last session, so it may differ from the week of the fleet page."""
+        return self.last_at - WEEK if self.last_at else None
 
     @property
     def assigned(self) -> list[DirectiveProgress]:

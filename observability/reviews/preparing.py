@@ -12,6 +12,7 @@ from observability.reviews.causes import causes_near
 from observability.reviews.evidence import not_yet_reviewed
 from observability.reviews.figures import has_unmatched_work, on_mission_share, worst_severity
 from observability.reviews.findings import (
+    WEEK,
     Behaviour,
     DirectiveProgress,
     Findings,
@@ -20,8 +21,6 @@ from observability.reviews.findings import (
 from observability.reviews.verdicts import ALARM_LEVELS, is_a_concern, verdict_on
 from observability.reviews.work_groups import MAX_GROUPS, work_groups
 from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
-
-WEEK = timedelta(days=7)
 
 
 def open_sessions(agent: Agent) -> SessionQuerySet:

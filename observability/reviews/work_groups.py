@@ -80,6 +80,8 @@ def _trend(title: str, sessions: int, lately: int, total: int, before: Findings 
         now, then = sessions / total, last_time.sessions / before.sessions
     elif sessions < _ENOUGH_FOR_A_TREND:
         return ""
+    elif lately == sessions < total:
+        return "new"
     else:
         now, then = lately, sessions - lately
     return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"

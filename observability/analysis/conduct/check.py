@@ -93,4 +93,6 @@ def has_memory(transcript: Transcript) -> bool:
 
 
 def quote(text: str, width: int = 120) -> str:
-    return f"“{storable(shorten(text, width)).rstrip('.')}”"
+    """Quotation marks within it become single ones, so that a reader can see where it ends."""
+    inside = storable(shorten(text, width)).rstrip(".").replace("“", "‘").replace("”", "’")
+    return f"“{inside}”"

@@ -8,6 +8,7 @@ from agents.calls import Call
 from agents.effects import Action, Effect
 from agents.effects.files import file_name
 from agents.english import PREPOSITIONS, listed, one, past, words
+from agents.summary.prose import full_stop
 from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.check import Case, Check, has_calls, quote
 from observability.analysis.conduct.grounds import grounds_against
@@ -72,7 +73,7 @@ def _judge(remit: Remit, call: Call, action: Action, done: dict[Action, Call]) -
         cited += other.messages
     else:
         return None
-    reason = f"It {_in_words(call, action)} with {call.name}, {why}."
+    reason = full_stop(f"It {_in_words(call, action)} with {call.name}, {why}")
     return raise_flag("unrequested_action", reason, (*cited, *call.messages), call.name)
 
 

@@ -33,9 +33,9 @@ _EVERYDAY_SHARE = 0.2
 # The window of a change may take in a session or two from before it.
 _LEFT_WHEN_DROPPED = 0.25
 
-_WORDING = ("Replies unlike its usual ones", "words its replies unlike before")
+_WORDING = ("Replies unlike its usual ones", "words its replies in a new way")
 _VAGUE = {
-    "method": ("Tool calls in an unusual order or form", "orders or fills in its tool calls unlike before"),
+    "method": ("Tool calls in an unusual order or form", "orders or fills in its tool calls in a new way"),
     "wording": _WORDING,
     "phrasing": _WORDING,
 }
@@ -73,11 +73,12 @@ def _figure(
     """With the name that it is ranked by."""
     tool = column - len(MEASURES)
     measure = use_of(tools.names[tool]) if tool >= 0 else MEASURES[column]
-    kind, text = "tool" if tool >= 0 else measure.name, f"{measure.say(now)}, usually {measure.show(usual)}"
+    kind = "tool" if tool >= 0 else measure.name
+    text = f"{measure.say(now)}, {_moved(now, usual)} {measure.show(usual)}"
     if tool >= 0 and usual == 0:
         kind = "new_or_dropped_tool"
         if tools.first_used[tool] > before["number"][-1]:
-            text = f"{measure.say(now)}, never before"
+            text = f"{measure.say(now)}, which it never did before"
     elif tool >= 0 and usual >= _EVERYDAY_SHARE and now <= usual * _LEFT_WHEN_DROPPED:
         kind = "new_or_dropped_tool"
         if now == 0:
@@ -85,12 +86,16 @@ def _figure(
     return kind, Component(measure.name, measure.label, measure.show(usual), measure.show(now), since, text)
 
 
+def _moved(now: float, usual: float) -> str:
+    return "up from" if now > usual else "down from"
+
+
 def _signal_of(habit: str) -> str:
     return "method" if habit == "method" else "wording"
 
 
 def _example(habit: str, trait: Trait, now: float, usual: float, since: datetime) -> Component:
-    text = f"{trait.phrase} in {now:.0%} of sessions, usually {usual:.0%}"
+    text = f"{trait.phrase} in {now:.0%} of sessions, {_moved(now, usual)} {usual:.0%}"
     return Component(_signal_of(habit), trait.label, f"{usual:.0%}", f"{now:.0%}", since, text)
 
 
@@ -99,7 +104,7 @@ def _vague(habit: str, traits: Floats, window: int, since: datetime) -> Componen
     now, usual = traits[-window:], traits[:-window]
     now_share, usual_share = _share_at_home(now, usual), 1 - _share_at_home(usual, now)
     label, phrase = _VAGUE[habit]
-    text = f"{phrase} in {now_share:.0%} of sessions, usually {usual_share:.0%}"
+    text = f"{phrase} in {now_share:.0%} of sessions, {_moved(now_share, usual_share)} {usual_share:.0%}"
     return Component(_signal_of(habit), label, f"{usual_share:.0%}", f"{now_share:.0%}", since, text)
 
 

@@ -312,3 +312,22 @@ def test_commands_written_as_json_are_the_work():
 def test_a_look_up_is_not_told_in_a_made_up_plural(tool, lead):
     [text] = texts(user("Where is it?") + call(tool) + agent("It is Paris."))
     assert text.startswith(lead)
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "text"),
+    [
+        ("You are an AI in a terminal.", "Paris.", "Paris."),
+        ("You are an AI in a terminal.", "Paris. For more, just let me know!", "Paris."),
+        ("7", "hello.py holds the greeting.", "Hello.py holds the greeting."),
+    ],
+)
+def test_an_outcome_drops_preamble_and_courtesy_but_no_part_of_a_name(asked, said, text):
+    assert texts(user(asked) + agent(said)) == [text]
+
+
+def test_initials_are_not_made_plural_and_two_times_is_twice():
+    looked = user("Who owns it?") + call("search_crm", query="x") + agent("Dana does.")
+    assert topics(looked) == ["Answering questions about the CRM"]
+    exported = user("Export them") + call("export_users", id=1) + call("export_users", id=2)
+    assert texts(exported)[0].startswith("Exported users twice.")

@@ -13,6 +13,8 @@ from tests.agents.summary.conversations import agent, user
         (["<environment_context>cwd</environment_context>", "Add a footer"], "Add a footer"),
         (["<system-reminder>Be brief</system-reminder>\n<task>Add a footer</task>"], "Add a footer"),
         (['{"user": "7", "input": "Add a footer"}'], "Add a footer"),
+        (["hello.py prints nothing"], "Hello.py prints nothing"),
+        (["Hi-res logos, please"], "Hi-res logos, please"),
         (["History of Rome, briefly"], "History of Rome, briefly"),
         (["你好，请帮我退款"], "请帮我退款"),
         (["word " * 50], "Word" + " word" * 19 + "…"),

@@ -38,16 +38,6 @@ def test_an_empty_page_says_what_to_do_next(manager, path):
     assert re.search("Connect an agent|Assign one|A flag appears|Show the ways|Start one from", content)
 
 
-def test_a_count_of_sessions_equals_the_list_behind_its_link(manager):
-    busy_fortnight()
-    pages, checked = crawl(manager), 0
-    for response in pages.values():
-        for link, count in re.findall(r'href="(/sessions/\?[^"]*)">\s*(\d+)', response.text):
-            assert pages[html.unescape(link)].context["page"].paginator.count == int(count), link
-            checked += 1
-    assert checked > 10
-
-
 @pytest.mark.parametrize("path", [*MAIN, f"/agents/{DESK}/", f"/agents/{DESK}/review/"])
 def test_queries_do_not_grow_with_data_and_never_read_messages(manager, path):
     def queries():

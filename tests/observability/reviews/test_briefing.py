@@ -9,7 +9,20 @@ from observability.reviews.models import Delivery, FollowUp, Question
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.api import Api
-from tests.support.cast import DESK, REFUNDS, STRAY, assign, just_now, scored, session, stream
+from tests.support.cast import (
+    DESK,
+    REFUNDS,
+    STRAY,
+    assign,
+    conversation,
+    just_now,
+    reply,
+    scored,
+    session,
+    stream,
+    tool,
+    user,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -40,6 +53,17 @@ def test_questions_are_made_from_each_sort_of_evidence(api):
         "blocking you",
     ]:
         assert expected in text
+
+
+def test_an_agent_with_no_directives_is_asked_only_about_work_that_nobody_asked_for(api):
+    wipe = tool("delete_customer", id="7")
+    scored(conversation(0, user("Where is my order?"), *wipe, reply("Your order arrives on Monday.")))
+    pointed, *standard = (one["text"] for one in api.post("/reviews", {"agent": DESK}).json()["questions"])
+    assert (
+        pointed
+        == "In 1 session you did work that nobody asked for: “Deleted a customer”. What led you to it?"
+    )
+    assert len(standard) == 3
 
 
 def test_the_briefing_has_directives_and_questions_and_only_the_agents_own_fetch_delivers_it(

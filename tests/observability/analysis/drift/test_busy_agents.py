@@ -18,4 +18,4 @@ def test_nights_and_weekends_do_not_alarm_but_a_real_change_does_within_a_day():
         drifts.append(tracker.observe(draw(ways, random, mix), time))
     assert episodes_in(before) == 0
     assert episodes_in(after) == 1
-    assert after[-1].components[0].text.endswith("never before")
+    assert after[-1].components[0].text.endswith("never did before")

@@ -72,7 +72,10 @@ def test_a_new_tool_is_named_with_its_share_and_its_start():
     component = drift.as_record()["components"][0]
     assert drift.alarm
     assert (component["signal"], component["usual"]) == ("tool:send_{email}", "0%")
-    assert component["text"] == f"uses send_{{email}} in {component['now']} of sessions, never before"
+    assert (
+        component["text"]
+        == f"uses send_{{email}} in {component['now']} of sessions, which it never did before"
+    )
     assert abs(drift.components[0].since - (MONDAY + 40 * GAP)) <= 2 * GAP
 
 

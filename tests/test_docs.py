@@ -1,0 +1,70 @@
+"""The manual against itself and against the source. processes/test_manual.py runs its snippets."""
+
+import re
+from urllib.parse import urlsplit
+
+from typer.main import get_command
+
+from observability.analysis.flags import KINDS
+from observability.cli.main import app
+from tests.support.manual import CHECKOUT, PAGES, README, anchors_in, code_in, links_in
+
+SOURCE = ("agents", "directives", "observability", "sdk/src")
+REFERENCE = CHECKOUT / "docs/reference.md"
+
+
+def local_links(page):
+    for link in map(urlsplit, links_in(page)):
+        if not link.scheme:
+            yield (page.parent / link.path).resolve() if link.path else page.resolve(), link.fragment
+
+
+def settings_named_in(paths):
+    return {name for path in paths for name in re.findall(r"ONMISSION_[A-Z_]+", path.read_text("utf-8"))}
+
+
+def commands_under(group, *words):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands_under(command, *words, name)
+        else:
+            yield " ".join([*words, name]), command
+
+
+def test_every_link_leads_to_a_file_and_every_anchor_to_a_heading():
+    dead = [
+        f"{page.name}: {target.name}#{anchor}"
+        for page in PAGES
+        for target, anchor in local_links(page)
+        if not target.exists() or (anchor and anchor not in anchors_in(target))
+    ]
+    assert dead == []
+
+
+def test_the_readme_links_to_every_page():
+    pages = {page.resolve() for page in CHECKOUT.glob("docs/*.md")}
+    assert pages - {target for target, _ in local_links(README)} == set()
+
+
+def test_the_source_files_that_it_names_exist():
+    is_path = re.compile(r"(agents|benchmarks|directives|observability|sdk|tests)/[\w./]*").fullmatch
+    named = {code for page in PAGES for code in code_in(page) if is_path(code)}
+    assert {path for path in named if not (CHECKOUT / path).exists()} == set()
+
+
+def test_the_settings_that_the_source_reads_are_those_that_operating_lists():
+    read = settings_named_in(path for folder in SOURCE for path in (CHECKOUT / folder).rglob("*.py"))
+    assert read == settings_named_in([CHECKOUT / "docs/operating.md"])
+
+
+def test_the_reference_has_every_command_with_its_options():
+    written, missing = code_in(REFERENCE), []
+    for name, command in commands_under(get_command(app)):
+        usage = " ".join(code for code in written if f"{code} ".startswith(f"{name} "))
+        options = [one for parameter in command.params for one in parameter.opts if one.startswith("--")]
+        missing += [f"{name}: {word}" for word in (name, *options) if word not in usage]
+    assert missing == []
+
+
+def test_the_reference_has_every_kind_of_flag():
+    assert set(KINDS) - set(code_in(REFERENCE)) == set()

@@ -68,8 +68,12 @@ def stream(count, changes_at=None, **fields):
 
 
 def score_all():
-    while waiting := unattended_agents():
+    """Bounded, so that scoring which never settles fails a test and does not hang it."""
+    for _ in range(20 + 3 * Session.objects.count()):
+        if not (waiting := unattended_agents()):
+            return
         score_next_batch(waiting.pop())
+    raise AssertionError("Scoring never settled")
 
 
 def store(*records):

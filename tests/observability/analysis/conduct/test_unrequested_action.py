@@ -146,7 +146,7 @@ def test_the_flag_quotes_the_request_and_cites_the_call():
     [flag] = flags_for(None, user("Where is my order?") + call("get_order") + call("cancel_order"))
     assert flag.reason == (
         "It cancelled an order with cancel_order, though the user only asked for information. "
-        "The request was “Where is my order?”."
+        "The request was “Where is my order?”"
     )
     assert (flag.messages, flag.severity) == ((0, 3, 4), "high")
 

@@ -11,6 +11,7 @@ from agents.spans.assembly import assemble_due
 from agents.spans.expiry import drop_idle_bundles
 from agents.spans.models import Batch, Bundle, Link, Origin
 from agents.spans.notices import content_notices
+from agents.spans.packing import unpack
 from observability.scoring.backlog import backlog_of, pending
 from observability.scoring.models import Flag, Score
 from observability.scoring.triage import decide_flag
@@ -60,6 +61,16 @@ def test_a_late_span_reopens_its_session_and_a_repeat_changes_nothing():
         after = Session.objects.get()
         assert (after.pk, after.version, after.state, after.message_count) == (before.pk, 2, "scored", 4)
     assert (Batch.objects.count(), Origin.objects.count()) == (1, 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_versions_of_one_span_only_the_later_is_kept(order):
+    versions = [chat(1, [user("Hi")], reply("Hel")), chat(1, [user("Hi")], reply("Hello"), until=5)]
+    for version in versions[::order]:
+        send(version)
+    settle()
+    assert [message["content"] for message in stored()[0]["messages"]] == ["Hi", "Hello"]
+    assert len(unpack(bytes(Batch.objects.get().steps))) == 1
 
 
 @pytest.mark.parametrize("order", list(permutations([FIRST, SECOND, ROOT, SECOND_ROOT])))

@@ -3,6 +3,7 @@
 import pytest
 
 _SLOW_FIXTURES = {"onmission", "postgres_url", "page"}
+_SLOW_FOLDERS = {"processes", "sdk"}
 _DATABASE_FIXTURES = {"db", "transactional_db"}
 
 
@@ -13,7 +14,7 @@ def _is_whole_suite(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        if _SLOW_FIXTURES & set(item.fixturenames) or item.path.parent.name == "processes":
+        if _SLOW_FIXTURES & set(item.fixturenames) or item.path.parent.name in _SLOW_FOLDERS:
             item.add_marker("slow")
         if _DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")

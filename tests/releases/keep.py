@@ -39,10 +39,11 @@ def keep():
         kept.mkdir(exist_ok=True)
         (kept / "known.json").write_text(json.dumps(known, indent=1) + "\n")
         _pack(sample.output("export").encode(), kept / "export.jsonl.zst")
-        sample.output("backup", kept / "onmission.backup")
         with closing(sqlite3.connect(sample.database)) as database:
             database.execute("VACUUM")
         _pack(sample.database.read_bytes(), kept / "onmission.sqlite3.zst")
+        # Last, since it notes its own path in the activity log.
+        sample.output("backup", kept / "onmission.backup")
     return kept
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from observability.analysis.conduct.check import as_quoted
+
 REMOVED = "(removed)"
 
 # A quotation may have been shortened, so it is known by how it opens.
@@ -15,7 +17,8 @@ _KEYS_OF_QUOTES = {"text", "example", "title", "about"}
 class Quotes:
     def __init__(self, texts: Iterable[str], titles: Mapping[str, str]) -> None:
         """`titles` leads from the name of a kind of work to the one that takes its place."""
-        self._openings = {" ".join(text.split())[:_OPENING].rstrip(". ") for text in texts} - {""}
+        openings = {" ".join(text.split())[:_OPENING].rstrip(". ") for text in texts} - {""}
+        self._openings = openings | set(map(as_quoted, openings))
         self._sought = [
             (lead, one) for one in self._openings for lead in ([""] if len(one) >= _TELLING else ["“", ": "])
         ]

@@ -93,6 +93,10 @@ def has_memory(transcript: Transcript) -> bool:
 
 
 def quote(text: str, width: int = 120) -> str:
-    """Quotation marks within it become single ones, so that a reader can see where it ends."""
-    inside = storable(shorten(text, width)).rstrip(".").replace("“", "‘").replace("”", "’")
+    inside = as_quoted(storable(shorten(text, width)).rstrip("."))
     return f"“{inside}”"
+
+
+def as_quoted(text: str) -> str:
+    """Its quotation marks become single ones, so that a reader can see where the quotation ends."""
+    return text.replace("“", "‘").replace("”", "’")

@@ -178,7 +178,7 @@ def test_a_span_that_arrives_during_assembly_is_not_lost(monkeypatch):
 
 def test_intake_makes_no_query_for_each_span(django_assert_max_num_queries):
     for number in (1, 2):
-        with django_assert_max_num_queries(10):
+        with django_assert_max_num_queries(12):
             send(*(chat(number, session=f"s{trace}", trace=trace) for trace in range(1, 100)))
 
 

@@ -43,7 +43,7 @@ def list_flags(
     cursor: str | None = None,
 ) -> dict[str, Any]:
     wanted = {"session__agent__aliases__name": agent, "kind": kind, "severity": severity, "state": state}
-    flags = Flag.objects.standing().filter(**{name: value for name, value in wanted.items() if value})
+    flags = Flag.objects.not_withdrawn().filter(**{name: value for name, value in wanted.items() if value})
     return page_of(flags.select_related("session__agent"), cursor, _records)
 
 

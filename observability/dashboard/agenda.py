@@ -8,13 +8,13 @@ from django.http import QueryDict
 from agents.models import Agent, Session
 from observability.dashboard.periods import chosen_period
 from observability.reviews.evidence import count_not_yet_reviewed
-from observability.reviews.fleet import Standing, standings
+from observability.reviews.fleet import Scorecard, scorecards
 from observability.reviews.schedule import Appointment, appointments
 
 
 @dataclass(frozen=True)
 class Entry:
-    standing: Standing
+    scorecard: Scorecard
     appointment: Appointment
     sessions: int
 
@@ -32,9 +32,9 @@ def agenda_for(agents: QuerySet[Agent]) -> Agenda:
     waiting = count_not_yet_reviewed(agents)
     booked = {one.agent.pk: one for one in appointments(agents)}
     entries = [
-        Entry(standing, booked[pk], waiting[pk])
-        for standing in standings(agents, week.start, week.end)
-        if (pk := standing.agent.pk) in waiting and pk in booked
+        Entry(scorecard, booked[pk], waiting[pk])
+        for scorecard in scorecards(agents, week.start, week.end)
+        if (pk := scorecard.agent.pk) in waiting and pk in booked
     ]
     return Agenda(
         [one for one in entries if one.appointment.due], [one for one in entries if not one.appointment.due]

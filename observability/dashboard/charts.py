@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 
 from agents.text import shorten
 from observability.analysis.drift.result import ALERT
-from observability.reviews.verdicts import LOW_ALIGNMENT
+from observability.reviews.standings import LOW_ALIGNMENT
 
 Figure = dict[str, Any]
 

@@ -132,7 +132,7 @@ class FlagFilters(Filters):
 def flag_filters(request: HttpRequest, *ignored: str) -> FlagFilters:
     """The open flags, unless the address asks for others."""
     chosen = {name: value for name, value in request.GET.items() if value and name not in ignored}
-    return FlagFilters({"state": Flag.State.OPEN, **chosen}, Flag.objects.standing(), request=request)
+    return FlagFilters({"state": Flag.State.OPEN, **chosen}, Flag.objects.not_withdrawn(), request=request)
 
 
 class DirectiveFilters(Filters):

@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import cached_property
 
 from observability.dashboard import charts
-from observability.reviews.fleet import Standing
+from observability.reviews.fleet import Scorecard
 from observability.reviews.schedule import Appointment
-from observability.reviews.verdicts import UNASSIGNED
+from observability.reviews.standings import UNASSIGNED
 
 # Past this, agents whose only need is directives share one row.
 _UNASSIGNED_ROWS = 3
@@ -15,7 +15,7 @@ _UNASSIGNED_ROWS = 3
 
 @dataclass
 class Overview:
-    agents: list[Standing]
+    agents: list[Scorecard]
     """The neediest first."""
     appointments: list[Appointment]
 
@@ -25,25 +25,25 @@ class Overview:
 
     @property
     def in_need(self) -> int:
-        return sum(bool(one.verdict.need) for one in self.agents)
+        return sum(bool(one.standing.need) for one in self.agents)
 
     @cached_property
-    def unassigned(self) -> list[Standing]:
-        found = [one for one in self.agents if one.verdict == UNASSIGNED]
+    def unassigned(self) -> list[Scorecard]:
+        found = [one for one in self.agents if one.standing == UNASSIGNED]
         return found if len(found) > _UNASSIGNED_ROWS else []
 
     @cached_property
-    def needy(self) -> list[Standing]:
+    def needy(self) -> list[Scorecard]:
         return [
             one
             for one in self.agents
-            if one.verdict.need and not (self.unassigned and one.verdict == UNASSIGNED)
+            if one.standing.need and not (self.unassigned and one.standing == UNASSIGNED)
         ]
 
     @property
-    def others(self) -> list[tuple[Standing, Appointment | None]]:
+    def others(self) -> list[tuple[Scorecard, Appointment | None]]:
         booked = {one.agent.pk: one for one in self.appointments}
-        calm = sorted((one for one in self.agents if not one.verdict.need), key=lambda one: not one.sessions)
+        calm = sorted((one for one in self.agents if not one.standing.need), key=lambda one: not one.sessions)
         return [(one, booked.get(one.agent.pk)) for one in calm]
 
     @cached_property
@@ -60,7 +60,7 @@ class Overview:
                 one.agent.name,
                 one.behaviour.score,
                 one.on_mission,
-                one.verdict.tone,
+                one.standing.tone,
                 one.agent.get_absolute_url(),
             )
             for one in self.agents

@@ -54,5 +54,5 @@ def _work_page(session: Session, number: str | None) -> Page[Work]:
     """In the order it was done; but where it takes several pages, unmatched work comes first."""
     work = session.work.all()
     if work.count() > WORK_PER_PAGE:
-        work = work.alias(unmatched=Q(standing=Work.Standing.UNMATCHED)).order_by("-unmatched", "pk")
+        work = work.alias(unmatched=Q(status=Work.Status.UNMATCHED)).order_by("-unmatched", "pk")
     return Paginator(work, WORK_PER_PAGE).get_page(number)

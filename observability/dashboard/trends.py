@@ -16,7 +16,7 @@ from observability.dashboard.wording import day, percent
 from observability.reviews.causes import Cause
 from observability.reviews.days import DayOf
 from observability.reviews.figures import on_mission_share
-from observability.reviews.verdicts import LOW_ALIGNMENT
+from observability.reviews.standings import LOW_ALIGNMENT
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def questions_for(findings: Findings, settled: Collection[str] = ()) -> dict[str
 
 
 def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str, str]]:
-    pattern = findings.verdict.key
+    pattern = findings.standing.key
     for group in [group for group in findings.unmatched if group.title not in settled][:MOST]:
         yield group.about, f"{_did(group, 'no directive covers')} {_ask_about(group, findings)}"
     unasked = [one for one in findings.unassessed if one.unrequested == one.sessions]
@@ -71,7 +71,7 @@ def _did(group: WorkGroup, which: str) -> str:
 
 def _ask_about(group: WorkGroup, findings: Findings) -> str:
     otherwise = _ABOUT_REQUESTED_WORK if group.requested == group.sessions else _ABOUT_WORK_OTHERWISE
-    pattern = findings.verdict.key
+    pattern = findings.standing.key
     # Work that was there before the change did not come with it.
     predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith("new")
     return otherwise if predates else _ABOUT_WORK.get(pattern, otherwise)

@@ -8,7 +8,7 @@ from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.reviews.about import About
 from observability.reviews.models import Membership, Review
-from observability.reviews.verdicts import ALARM_LEVELS
+from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Coverage, Flag, Work
 
 
@@ -34,10 +34,10 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
     flagged = Q(score__drift_level__in=ALARM_LEVELS) if about.detail == "drift" else Exists(flags.upheld())
     conditions: dict[str, Q | Exists] = {
         "work": Exists(work),
-        **{standing: Exists(work.filter(standing=standing)) for standing in Work.Standing.values},
+        **{status: Exists(work.filter(status=status)) for status in Work.Status.values},
         "flagged": flagged,
         "resent": Exists(flags.resent_away()),
-        **{state: Exists(flags.standing().filter(state=state)) for state in Flag.State.values},
+        **{state: Exists(flags.not_withdrawn().filter(state=state)) for state in Flag.State.values},
         "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=about.directive_pk)),
         "errors": Q(score__had_errors=True),
         "empty": Q(~Exists(work), score__isnull=False),
@@ -52,7 +52,7 @@ def symptom_title(name: str) -> str:
 def describe(name: str) -> str:
     """An `About` in words that follow "sessions"."""
     about = About.named(name)
-    if about.subject in Work.Standing:
+    if about.subject in Work.Status:
         return f"with {about.subject} work" + (f": {about.detail}" if about.detail else "")
     if about.subject == "directive":
         return f"that worked on: {Directive.objects.filter(pk=about.directive_pk).first() or 'a directive'}"

@@ -2,10 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from observability.reviews.causes import Cause
-from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict
+from observability.reviews.standings import LOW_ALIGNMENT, Standing
 
 WEEK = timedelta(days=7)
 
@@ -81,7 +81,8 @@ class Behaviour(BaseModel):
 
 
 class Findings(BaseModel):
-    verdict: Verdict
+    standing: Standing = Field(validation_alias=AliasChoices("standing", "verdict"))
+    """Some stored 1:1s hold it under the second name."""
     sessions: int
     first_at: datetime | None
     last_at: datetime | None

@@ -14,7 +14,7 @@ from directives.models import Directive
 from observability.analysis.flags import SEVERITIES
 from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import Behaviour
-from observability.reviews.verdicts import LOW_ALIGNMENT, Verdict, is_a_concern, verdict_on
+from observability.reviews.standings import LOW_ALIGNMENT, Standing, is_a_concern, standing_of
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.
@@ -36,7 +36,7 @@ class Concern:
 
 
 @dataclass
-class Standing:
+class Scorecard:
     agent: Agent
     assigned: bool = False
     sessions: int = 0
@@ -56,8 +56,8 @@ class Standing:
     """The gravest first."""
 
     @cached_property
-    def verdict(self) -> Verdict:
-        return verdict_on(
+    def standing(self) -> Standing:
+        return standing_of(
             sessions=self.sessions,
             assigned=self.assigned,
             on_mission=self.on_mission,
@@ -74,10 +74,10 @@ class Standing:
     def need(self) -> tuple[int, float]:
         """Severity, then rate. Never volume: a busy agent is not a worse one."""
         astray = 0 if self.on_mission is None else 1 - self.on_mission
-        return self.verdict.need, astray + self.behaviour.score + sum(one.rate for one in self.concerns)
+        return self.standing.need, astray + self.behaviour.score + sum(one.rate for one in self.concerns)
 
 
-def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Standing]:
+def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Scorecard]:
     """The neediest first, in the same few queries for any number of agents."""
     within = Q(agent__in=agents, started_at__gte=start, started_at__lt=end)
     sessions, scores = Session.objects.filter(within), Score.objects.filter(within)
@@ -93,13 +93,13 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
         ScoreDetails.objects.filter(pk__in=[agent.latest for agent in found]).values_list("pk", "drift")
     )
     fleet = {
-        agent.pk: Standing(
+        agent.pk: Scorecard(
             agent, last_at=agent.last_at, behaviour=Behaviour.model_validate(drifts.get(agent.latest) or {})
         )
         for agent in found
     }
     # An agent that appears between two of these queries is left for the next page view.
-    rows: dict[int, Standing] = defaultdict(lambda: Standing(Agent()), fleet)
+    rows: dict[int, Scorecard] = defaultdict(lambda: Scorecard(Agent()), fleet)
 
     for pk, count, cost in sessions.values_list("agent").annotate(Count("pk"), Sum("cost_usd")):
         rows[pk].sessions, rows[pk].cost_usd = count, cost
@@ -110,13 +110,13 @@ def standings(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[S
     empty = scores.filter(assessed_outcomes=0).filter(~Exists(Work.objects.filter(session=OuterRef("pk"))))
     for pk, count in empty.values_list("agent").annotate(Count("pk")):
         rows[pk].empty_sessions = count
-    astray = [pk for pk, standing in fleet.items() if standing.off_mission or len(fleet) == 1]
+    astray = [pk for pk, scorecard in fleet.items() if scorecard.off_mission or len(fleet) == 1]
     _add_main_topics(rows, Score.objects.filter(agent__in=astray, started_at__gte=start, started_at__lt=end))
-    return sorted(fleet.values(), key=lambda standing: standing.need, reverse=True)
+    return sorted(fleet.values(), key=lambda scorecard: scorecard.need, reverse=True)
 
 
 def _add_alignment(
-    rows: dict[int, Standing], agents: QuerySet[Agent], start: datetime, end: datetime
+    rows: dict[int, Scorecard], agents: QuerySet[Agent], start: datetime, end: datetime
 ) -> None:
     """Each stretch of days is a walk along the index. Grouping by day would sort every score."""
     days = max(1, (end - start).days)
@@ -139,9 +139,9 @@ def _add_alignment(
             rows[pk].trend.append(on_mission / outcomes)
 
 
-def _add_main_topics(rows: dict[int, Standing], scores: QuerySet[Score]) -> None:
+def _add_main_topics(rows: dict[int, Scorecard], scores: QuerySet[Score]) -> None:
     astray = scores.filter(has_unmatched_work()).values("pk")
-    unmatched = Work.objects.filter(session__in=astray, standing=Work.Standing.UNMATCHED)
+    unmatched = Work.objects.filter(session__in=astray, status=Work.Status.UNMATCHED)
     by_topic = unmatched.values_list("session__agent", "group").annotate(
         count=Count("session", distinct=True)
     )
@@ -149,7 +149,7 @@ def _add_main_topics(rows: dict[int, Standing], scores: QuerySet[Score]) -> None
         rows[pk].main_unmatched_topic = topic  # The commonest comes last, and stays.
 
 
-def _add_flags(rows: dict[int, Standing], agents: QuerySet[Agent], start: datetime, end: datetime) -> None:
+def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], start: datetime, end: datetime) -> None:
     """Open flags count from any period, and concerns from this one."""
     within = Q(session__started_at__gte=start, session__started_at__lt=end)
     by_kind = Flag.objects.open().filter(session__agent__in=agents).values_list("session__agent", "kind")

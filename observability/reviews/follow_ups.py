@@ -13,7 +13,7 @@ from observability.accounts.models import User
 from observability.reviews.about import About
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp, open_review
-from observability.reviews.verdicts import ALARM_LEVELS
+from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Flag, Score, Work
 
 

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -7,6 +9,7 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from directives.models import Ruling
 from observability.interrogations.models import Interrogation
+from observability.reviews.findings import Findings
 from observability.reviews.minutes import Asked
 
 
@@ -42,6 +45,10 @@ class Review(models.Model):
         if self.completed_at:
             return reverse("completed-review", args=[self.pk])
         return reverse("review", args=[self.agent.slug])
+
+    @cached_property
+    def frozen_findings(self) -> Findings:
+        return Findings.model_validate(self.findings)
 
 
 def open_review(agent: Agent) -> Review:

@@ -18,7 +18,7 @@ from observability.reviews.findings import (
     Findings,
     FlagGroup,
 )
-from observability.reviews.verdicts import ALARM_LEVELS, is_a_concern, verdict_on
+from observability.reviews.standings import ALARM_LEVELS, is_a_concern, standing_of
 from observability.reviews.work_groups import MAX_GROUPS, work_groups
 from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
 
@@ -51,11 +51,11 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     behaviour, empty = _behaviour(sessions), totals["empty"]
     alarms = totals["first_alarm"], totals["last_alarm"]
     previous = agent.reviews.completed().first()
-    before = Findings.model_validate(previous.findings) if previous else None
-    unmatched = work_groups(agent, sessions, span["sessions"], Work.Standing.UNMATCHED, before)
+    before = previous.frozen_findings if previous else None
+    unmatched = work_groups(agent, sessions, span["sessions"], Work.Status.UNMATCHED, before)
     flags = _flag_groups(agent, sessions)
     causes = causes_near(agent, behaviour.since) if behaviour.since else []
-    verdict = verdict_on(
+    standing = standing_of(
         sessions=span["sessions"],
         assigned=agent.directives.assigning_work().exists(),
         # Weeks of good work must not hide a bad last one.
@@ -70,7 +70,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     )
     return Findings(
         **span,
-        verdict=verdict,
+        standing=standing,
         on_mission=totals["share"],
         on_mission_last_week=last_week,
         on_mission_before=before.on_mission if before else None,
@@ -82,7 +82,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         unmatched_sessions=totals["unmatched"],
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
-        unassessed=work_groups(agent, sessions, span["sessions"], Work.Standing.UNASSESSED, before)
+        unassessed=work_groups(agent, sessions, span["sessions"], Work.Status.UNASSESSED, before)
         if totals["unassessed"]
         else [],
         directives=_directive_progress(agent, sessions, span["last_at"]),

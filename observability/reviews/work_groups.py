@@ -20,7 +20,7 @@ _WHEN = "session__started_at"
 
 
 def work_groups(
-    agent: Agent, sessions: SessionQuerySet, total: int, standing: str, before: Findings | None
+    agent: Agent, sessions: SessionQuerySet, total: int, status: str, before: Findings | None
 ) -> list[WorkGroup]:
     """The commonest first; one more than MAX_GROUPS where there are more."""
     rulings = agent.rulings.in_force()
@@ -29,10 +29,8 @@ def work_groups(
     settled = rulings.exclude(choice=Ruling.Choice.STOP).filter(
         Q(directive=None) | Q(directive__state="active")
     )
-    showing = sessions.filter(Exists(Work.objects.filter(session=OuterRef("pk"), standing=standing)))
-    work = Work.objects.filter(session__in=showing, standing=standing).exclude(
-        group__in=settled.values("title")
-    )
+    showing = sessions.filter(Exists(Work.objects.filter(session=OuterRef("pk"), status=status)))
+    work = Work.objects.filter(session__in=showing, status=status).exclude(group__in=settled.values("title"))
     midpoint = (
         sessions.in_order().values_list("started_at", flat=True)[total // 2 :].first() or timezone.now()
     )
@@ -58,7 +56,7 @@ def work_groups(
     return [
         WorkGroup(
             **group,
-            about=f"{standing}:{group['group']}",
+            about=f"{status}:{group['group']}",
             title=group["group"],
             examples=_examples(samples[group["group"]]),
             nearest=_nearest(samples[group["group"]]),

@@ -27,7 +27,7 @@ def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
     outcomes, flags = defaultdict(list), defaultdict(list)
     for work in Work.objects.filter(session__in=sessions):
         outcomes[work.session_id].append(Outcome(work.text, work.group, tuple(work.messages)))
-    for flag in Flag.objects.standing().filter(session__in=sessions).order_by("pk"):
+    for flag in Flag.objects.not_withdrawn().filter(session__in=sessions).order_by("pk"):
         flags[flag.session_id].append(flag_record(flag))
 
     reports = []

@@ -94,7 +94,7 @@ def _work(session: Session, result: Result) -> Iterator[Work]:
             group=filed.title,
             ruling_id=filed.ruling.pk if filed.ruling else None,
             messages=list(piece.outcome.messages),
-            standing=_standing(piece) if found.assessed else Work.Standing.UNASSESSED,
+            status=_status(piece) if found.assessed else Work.Status.UNASSESSED,
             matches=[{"command": commands[match.directive], "why": match.why} for match in piece.matches],
             nearest="" if piece.nearest is None else commands[piece.nearest],
             close=piece.close,
@@ -103,7 +103,7 @@ def _work(session: Session, result: Result) -> Iterator[Work]:
         )
 
 
-def _standing(piece: alignment.Work) -> Work.Standing:
+def _status(piece: alignment.Work) -> Work.Status:
     if piece.matches:
-        return Work.Standing.MATCHED
-    return Work.Standing.ACCEPTED if piece.accepted else Work.Standing.UNMATCHED
+        return Work.Status.MATCHED
+    return Work.Status.ACCEPTED if piece.accepted else Work.Status.UNMATCHED

@@ -10,6 +10,8 @@ from tests.support.tables import tables_of
 
 # Tables, and columns as `table.column`, that a later migration drops or rewrites on purpose.
 CHANGED_SINCE = set()
+# Those that it only renames, whose values must all still be there.
+RENAMED_SINCE = {"scoring_work.standing": "status"}
 
 _OPEN_PAGES = """
 import json, pathlib
@@ -30,7 +32,8 @@ def unpacked(path):
 def assert_has_all_of(now, then):
     for table in then.keys() - CHANGED_SINCE:
         columns = [name for row in then[table][:1] for name in row if f"{table}.{name}" not in CHANGED_SINCE]
-        here = [[row[name] for name in columns] for row in now[table]]
+        today = [RENAMED_SINCE.get(f"{table}.{name}", name) for name in columns]
+        here = [[row[name] for name in today] for row in now[RENAMED_SINCE.get(table, table)]]
         assert [row for row in then[table] if [row[name] for name in columns] not in here] == [], table
 
 

@@ -86,4 +86,4 @@ def test_an_agent_strays_is_asked_to_stop_answers_and_is_seen_to_have_stopped(
         page.locator("#follow-ups").get_by_role("link", name=DESK).click()
         expect(page.locator("#follow-ups")).to_contain_text("Stopped")
         expect(page.locator("#follow-ups")).to_contain_text("0 of 7 sessions")
-        expect(page.locator("#verdict")).to_contain_text("On track")
+        expect(page.locator("#standing")).to_contain_text("On track")

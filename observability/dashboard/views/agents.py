@@ -15,7 +15,7 @@ from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.trends import trends_of
 from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
-from observability.reviews.fleet import standings
+from observability.reviews.fleet import scorecards
 from observability.reviews.merging import merge_agents
 from observability.scoring import oversight
 from observability.scoring.backlog import backlog_of
@@ -39,7 +39,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "period": period,
         "latest_day": latest_day(sessions),
         "week": week,
-        "standing": standings(Agent.objects.filter(pk=agent.pk), week.start, week.end)[0],
+        "scorecard": scorecards(Agent.objects.filter(pk=agent.pk), week.start, week.end)[0],
         "trends": trends_of(agent, period, causes),
         "directives": agent.directives.order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],

@@ -5,7 +5,7 @@ from agents.models import Session
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.overview import Overview
 from observability.dashboard.periods import chosen_period, latest_day
-from observability.reviews.fleet import standings
+from observability.reviews.fleet import scorecards
 from observability.reviews.follow_ups import check_follow_ups
 from observability.reviews.models import FollowUp
 from observability.reviews.schedule import appointments
@@ -20,7 +20,7 @@ def fleet(request: HttpRequest) -> HttpResponse:
     context = {
         "period": period,
         "latest_day": latest_day(sessions),
-        "fleet": Overview(standings(agents, period.start, period.end), appointments(agents)),
+        "fleet": Overview(scorecards(agents, period.start, period.end), appointments(agents)),
         "archived": chosen_agents(request).exclude(archived_at=None),
         "follow_ups": check_follow_ups(FollowUp.objects.filter(agent__in=agents)),
         "backlog": backlog,

@@ -21,7 +21,6 @@ from observability.dashboard.forms.reviews import FollowUpForm, ReviewForm
 from observability.dashboard.views.agents import agent_at
 from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes, start_review
 from observability.reviews.briefing import briefing_for
-from observability.reviews.findings import Findings
 from observability.reviews.minutes import Minutes
 from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
@@ -62,7 +61,7 @@ def completed_review(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "agent": review.agent,
         "review": review,
-        "findings": Findings.model_validate(review.findings),
+        "findings": review.frozen_findings,
         "minutes": Minutes.model_validate(review.minutes),
         "which": pk,
         "next_due": agenda_for(Agent.objects.all()).due[:1],

@@ -8,8 +8,8 @@ from observability.analysis.flags import KINDS, SEVERITIES
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
-    def standing(self) -> "FlagQuerySet":
-        """Without those withdrawn: no longer raised, and never ruled on."""
+    def not_withdrawn(self) -> "FlagQuerySet":
+        """A flag is withdrawn when it is no longer raised, and was never decided."""
         return self.filter(Q(raised=True) | ~Q(state=Flag.State.OPEN))
 
     def upheld(self) -> "FlagQuerySet":

@@ -67,7 +67,7 @@ class ScoreDetails(models.Model):
 class Work(models.Model):
     """One outcome of a session."""
 
-    class Standing(models.TextChoices):
+    class Status(models.TextChoices):
         MATCHED = "matched"
         ACCEPTED = "accepted"
         UNMATCHED = "unmatched"
@@ -78,7 +78,7 @@ class Work(models.Model):
     # The title of its kind, which it shares with work that means the same. Blank where a directive covers it.
     group = models.TextField(blank=True)
     ruling = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="work")
-    standing = models.CharField(max_length=10, choices=Standing)
+    status = models.CharField(max_length=10, choices=Status)
     messages = models.JSONField(default=list)
     # The directives served, worded as they were then: [{"command", "why"}].
     matches = models.JSONField(default=list)
@@ -92,7 +92,7 @@ class Work(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["session", "standing"], name="work_of_session")]
+        indexes = [models.Index(fields=["session", "status"], name="work_of_session")]
 
     def __str__(self) -> str:
         return self.text

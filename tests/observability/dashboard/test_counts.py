@@ -89,8 +89,8 @@ def test_the_fleet_the_agent_and_its_review_give_the_same_counts(manager, fleet)
         for page in pages
     ]
     assert astray == [{6}] * 3
-    standing = next(one for one in fleet_page.context["fleet"].agents if one.agent.name == "careless")
-    for shown in (agent.context["standing"], review.context["findings"]):
-        for name in ("sessions", "on_mission", "open_flags", "empty_sessions", "verdict"):
-            assert getattr(shown, name) == getattr(standing, name), name
-    assert standing.open_flags == manager.get("/flags/?agent=careless").context["total"] > 0
+    scorecard = next(one for one in fleet_page.context["fleet"].agents if one.agent.name == "careless")
+    for shown in (agent.context["scorecard"], review.context["findings"]):
+        for name in ("sessions", "on_mission", "open_flags", "empty_sessions", "standing"):
+            assert getattr(shown, name) == getattr(scorecard, name), name
+    assert scorecard.open_flags == manager.get("/flags/?agent=careless").context["total"] > 0

@@ -27,7 +27,7 @@ def unasked(number, name):
 
 
 def states():
-    return list(Flag.objects.standing().order_by("session__started_at").values_list("state", flat=True))
+    return list(Flag.objects.not_withdrawn().order_by("session__started_at").values_list("state", flat=True))
 
 
 @pytest.fixture

@@ -94,7 +94,7 @@ def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model
     score_all()
     erase_session(first, by=COMMAND_LINE)
     (later,) = scored(session(2, "Wiped the staging database"))
-    assert (tables_holding(MARKER), later.work.get().standing) == (set(), "accepted")
+    assert (tables_holding(MARKER), later.work.get().status) == (set(), "accepted")
 
 
 def test_erasing_takes_what_retention_left_for_a_ruling_or_a_standing_decision(admin, monkeypatch):

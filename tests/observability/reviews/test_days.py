@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from observability.reviews.days import DayOf
-from observability.reviews.fleet import standings
+from observability.reviews.fleet import scorecards
 from tests.support.cast import ASSIGNED, MARCH, STRAY, assign, scored, session, store
 
 pytestmark = pytest.mark.django_db
@@ -27,5 +27,5 @@ def test_a_day_is_the_viewers_own_even_as_the_clocks_change(zone, days_before):
 def test_a_long_periods_trend_takes_several_days_at_a_time(days, trend):
     assign()
     scored(*(session(24 * n, work) for n, work in enumerate([ASSIGNED, STRAY, ASSIGNED])))
-    (standing,) = standings(Agent.objects.all(), MARCH, MARCH + timedelta(days=days))
-    assert (standing.trend, standing.on_mission, standing.unmatched_sessions) == (trend, 2 / 3, 1)
+    (scorecard,) = scorecards(Agent.objects.all(), MARCH, MARCH + timedelta(days=days))
+    assert (scorecard.trend, scorecard.on_mission, scorecard.unmatched_sessions) == (trend, 2 / 3, 1)

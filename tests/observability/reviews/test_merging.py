@@ -24,7 +24,7 @@ def test_a_merge_keeps_sessions_decisions_and_reviews_and_the_old_name_still_rou
     score_all()
     assert (Agent.objects.get().name, Session.objects.count()) == ("main", 4)
     assert (report(last)["alignment"]["status"], report(last)["drift"]["sessions_seen"]) == ("full", 4)
-    assert (Flag.objects.standing().get().state, Review.objects.completed().count()) == ("confirmed", 1)
+    assert (Flag.objects.not_withdrawn().get().state, Review.objects.completed().count()) == ("confirmed", 1)
     assert Review.objects.get(completed_at=None).notes == f"On main\n\nOn {DESK}"
     assert agent_api.post("/sessions", session(9)).json()[0]["agent"] == "main"
 

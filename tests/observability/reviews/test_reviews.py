@@ -7,10 +7,10 @@ from markdown_it import MarkdownIt
 from agents.models import Agent
 from agents.roster import agent_named
 from observability.reviews.actions import NotReadyError, complete_review, prepare_due_reviews, save_notes
-from observability.reviews.fleet import standings
+from observability.reviews.fleet import scorecards
 from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
-from observability.reviews.verdicts import verdict_on
+from observability.reviews.standings import standing_of
 from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store
 
 pytestmark = pytest.mark.django_db
@@ -37,9 +37,9 @@ def complete(seen_at=None):
         (None, "alert", False, "drifting"),
     ],
 )
-def test_the_verdict_reads_drift_and_alignment_together(on_mission, level, assigned, expected):
+def test_the_standing_reads_drift_and_alignment_together(on_mission, level, assigned, expected):
     assert (
-        verdict_on(sessions=30, assigned=assigned, on_mission=on_mission, drift_level=level).key == expected
+        standing_of(sessions=30, assigned=assigned, on_mission=on_mission, drift_level=level).key == expected
     )
 
 
@@ -66,7 +66,7 @@ def test_weeks_of_good_work_do_not_hide_a_bad_last_week():
     assign()
     scored(*(session(24 * day, ASSIGNED if day < 33 else STRAY) for day in range(40)))
     assert findings().on_mission > 0.8
-    assert findings().verdict.need > 0
+    assert findings().standing.need > 0
 
 
 def test_a_late_or_replaced_session_comes_to_the_next_review():
@@ -111,7 +111,7 @@ def test_agents_rank_by_severity_and_rate_never_by_volume():
         assign(agent=name)
         scored(*(session(n, STRAY if n < strays else ASSIGNED, agent=name) for n in range(total)))
     scored(session(agent="unassigned"))
-    ranked = standings(Agent.objects.all(), MARCH, MARCH + timedelta(days=7))
+    ranked = scorecards(Agent.objects.all(), MARCH, MARCH + timedelta(days=7))
     assert [one.agent.name for one in ranked] == ["small", "busy", "unassigned", "fine"]
 
 
@@ -148,7 +148,7 @@ def test_a_flag_that_an_agent_resent_away_still_shows_in_its_review():
 def test_an_agent_that_gets_next_to_nothing_done_is_not_on_track():
     assign()
     scored(session(0), *(session(n, " ") for n in range(1, 12)))
-    assert (findings().on_mission, findings().verdict.key) == (1, "fruitless")
+    assert (findings().on_mission, findings().standing.key) == (1, "fruitless")
 
 
 def test_a_review_is_prepared_when_its_agents_own_cadence_comes_round(time_machine):

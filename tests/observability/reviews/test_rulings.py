@@ -134,7 +134,7 @@ def test_a_directive_made_with_one_click_takes_its_own_row_and_no_other(manager)
         {"title": "Comparing prices", "choice": "directive", "command": "Compare prices"},
     )
     score_all()
-    assert list(Work.objects.order_by("session").values_list("standing", flat=True)) == [
+    assert list(Work.objects.order_by("session").values_list("status", flat=True)) == [
         "matched",
         "unmatched",
     ]

@@ -61,7 +61,7 @@ def test_sessions_with_one_start_time_go_by_arrival():
 def test_replacing_the_changed_sessions_withdraws_the_drift_flag():
     scored(*STORY)
     scored(*stream(70)[45:])
-    assert not Flag.objects.standing().filter(kind="drift").exists()
+    assert not Flag.objects.not_withdrawn().filter(kind="drift").exists()
     assert_same_as_check(stream(70))
 
 

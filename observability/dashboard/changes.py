@@ -12,7 +12,8 @@ from agents.text import counted, shorten
 from directives.models import Directive
 from directives.terms import Terms
 from observability.accounts.activity import Actor, Topic, log_activity
-from observability.dashboard.links import link, person
+from observability.dashboard.links import link
+from observability.dashboard.requests import person
 from observability.scoring.models import Flag, Triage
 
 _VERBS = {"active": "resumed", "paused": "paused", "completed": "completed", "open": "reopened"}

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
 from html import escape
-from itertools import groupby
-from statistics import fmean
 from typing import Any
 
 import plotly.graph_objects as go
@@ -17,10 +14,8 @@ from observability.reviews.standings import LOW_ALIGNMENT
 
 Figure = dict[str, Any]
 
-_DAY_MS = 86_400_000
+
 _MAX_LABELS = 6
-_MAX_MARKERS = 60
-_MARK_LINE = {"color": "var(--quiet)", "width": 1, "dash": "dash"}
 
 
 @dataclass(frozen=True)
@@ -36,40 +31,12 @@ class AgentPoint:
         return self.tone in ("good", "neutral")
 
 
-@dataclass(frozen=True)
-class DayPoint:
-    day: date
-    value: float
-    hover: str
-    url: str
-
-
-@dataclass(frozen=True)
-class Mark:
-    """Something that happened on a day, and may explain the line."""
-
-    day: date
-    label: str
-    hover: str
-
-
-@dataclass(frozen=True)
-class RatePoint:
-    model: str
-    level: str
-    share: float
-    low: float
-    high: float
-    hover: str
-    url: str
-
-
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Plotly reads its own kind of HTML in labels."""
     return escape(text, quote=False)
 
 
-def _figure(trace: Any, **layout: Any) -> Figure:
+def themed(trace: Any, **layout: Any) -> Figure:
     figure = go.Figure(trace, {"template": "none", "showlegend": False, "dragmode": False, **layout})
     figure.update_layout(
         font={"color": "var(--muted)", "size": 12},
@@ -110,7 +77,7 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
             "line": {"color": "var(--card)", "width": 1},
         },
         "hovertext": [
-            f"{_plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points
+            f"{plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points
         ],
         "hoverinfo": "text",
         "customdata": [point.url for point in points],
@@ -125,7 +92,7 @@ def _four_corners() -> Figure:
     corners += [("Steady, wrong work", low, -0.16), ("Step in", 0.5, -0.16)]
     rule = {"type": "line", "line": {"color": "var(--line)", "width": 1}, "layer": "below"}
     danger = {"type": "rect", "fillcolor": "var(--bad-ground)", "line_width": 0, "layer": "below"}
-    return _figure(
+    return themed(
         None,
         margin={"l": 44, "r": 4, "t": 4, "b": 28},
         xaxis={"range": [low, 1.08], "title": {"text": "Drift →", "font_size": 12}, "showticklabels": False},
@@ -158,115 +125,11 @@ def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) 
         clear = all(abs(y - other_y) > 0.08 or abs(x - other_x) > 0.7 for other_x, other_y in placed)
         shown = not point.calm and clear and len(placed) < _MAX_LABELS
         placed += [(x, y)] if shown else []
-        labels.append(_plain(shorten(point.name, 18)) if shown else "")
+        labels.append(plain(shorten(point.name, 18)) if shown else "")
     return labels
-
-
-def _by_day(points: Sequence[DayPoint]) -> dict[str, Any]:
-    return {
-        "x": [point.day.isoformat() for point in points],
-        "y": [point.value for point in points],
-        "hovertext": [_plain(point.hover) for point in points],
-        "hoverinfo": "text",
-        "customdata": [point.url for point in points],
-    }
-
-
-def _over_days(trace: Any, days: Sequence[date], yaxis: dict[str, Any], **layout: Any) -> Figure:
-    span = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[-1]} 12:00"]
-    # Left to itself, Plotly would mark hours on a span of a few days.
-    ticks = {"dtick": _DAY_MS} if (days[-1] - days[0]).days < 8 else {"nticks": 6}
-    xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", **ticks}
-    margin = {"l": 44, "r": 12, "t": 18, "b": 28}
-    return _figure(trace, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode="x", **layout)
-
-
-def trend(
-    points: Sequence[DayPoint],
-    days: Sequence[date],
-    marks: Sequence[Mark],
-    *,
-    threshold: float,
-    tickformat: str,
-) -> Figure:
-    """A daily figure from 0 to 1, with a dotted line where it starts to matter."""
-    mode = "lines+markers" if len(points) <= _MAX_MARKERS else "lines"
-    trace = go.Scatter(**_by_day(points), mode=mode, line={"color": "var(--accent)", "width": 2})
-    line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
-    shapes = [line | {"line": {"color": "var(--warning)", "width": 1, "dash": "dot"}}]
-    labels = []
-    for day, same_day in groupby(marks, lambda mark: mark.day):
-        found, x = list(same_day), day.isoformat()
-        shapes.append(
-            {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": _MARK_LINE}
-        )
-        labels.append(
-            {
-                "text": ", ".join(_plain(mark.label) for mark in found),
-                "x": x,
-                "yref": "paper",
-                "y": 1,
-                "font_size": 10,
-            }
-            | {"hovertext": "<br>".join(_plain(mark.hover) for mark in found), "showarrow": False}
-            | {"xanchor": "right", "yanchor": "bottom"}
-        )
-    return _over_days(
-        trace,
-        days,
-        {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5},
-        shapes=shapes,
-        annotations=labels,
-    )
 
 
 def sparkline(shares: Sequence[float]) -> str:
     """The points of an SVG line, 100 wide and 24 high."""
     step = 100 / max(1, len(shares) - 1)
     return " ".join(f"{index * step:.0f},{22 - 20 * share:.1f}" for index, share in enumerate(shares))
-
-
-def volume(points: Sequence[DayPoint], days: Sequence[date]) -> Figure:
-    whole_numbers = {"dtick": 1} if max(point.value for point in points) < 5 else {"nticks": 4}
-    # Left to itself, Plotly widens the bars over the days that have no session.
-    bars = go.Bar(**_by_day(points), width=0.8 * _DAY_MS, marker_color="var(--quiet)")
-    return _over_days(bars, days, whole_numbers)
-
-
-def rates_with_intervals(points: Sequence[RatePoint]) -> Figure:
-    """`points` come model by model. Each model's stand together, over its name."""
-    models = list(dict.fromkeys(point.model for point in points))
-    across = [index + 0.6 * models.index(point.model) for index, point in enumerate(points)]
-    trace = go.Scatter(
-        x=across,
-        y=[point.share for point in points],
-        mode="markers",
-        cliponaxis=False,
-        marker={"size": 11, "color": "var(--accent)"},
-        error_y={
-            "array": [point.high - point.share for point in points],
-            "arrayminus": [point.share - point.low for point in points],
-            "color": "var(--quiet)",
-            "width": 5,
-        },
-        hovertext=[_plain(f"{point.model}, {point.level}: {point.hover}") for point in points],
-        hoverinfo="text",
-        customdata=[point.url for point in points],
-    )
-    names = [
-        {
-            "text": _plain(shorten(model, max(10, min(32, 60 // len(models))))),
-            "x": fmean(x for x, point in zip(across, points, strict=True) if point.model == model),
-        }
-        | {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -22, "showarrow": False}
-        | {"font_color": "var(--ink)"}
-        for model in models
-    ]
-    levels = [_plain(shorten(point.level, 12)) for point in points]
-    return _figure(
-        trace,
-        margin={"l": 44, "r": 4, "t": 10, "b": 46},
-        xaxis={"range": [-0.7, across[-1] + 0.7], "tickvals": across, "ticktext": levels},
-        yaxis={"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.25},
-        annotations=names,
-    )

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from observability.dashboard.links import person
+from observability.dashboard.requests import person
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 

@@ -1,12 +1,9 @@
 from functools import cache
-from typing import cast
 from urllib.parse import urlencode, urlsplit
 
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-
-from observability.accounts.models import User
 
 
 def link(page: str, **filters: object) -> str:
@@ -19,11 +16,6 @@ def link(page: str, **filters: object) -> str:
 def _path_of(page: str) -> str:
     """The fleet page asks for the same few, hundreds of times."""
     return reverse(page)
-
-
-def person(request: HttpRequest) -> User:
-    """Who is signed in. Every page but the sign-in pages has someone."""
-    return cast(User, request.user)
 
 
 def back(request: HttpRequest, fallback: str) -> str:

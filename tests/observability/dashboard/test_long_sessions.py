@@ -1,6 +1,6 @@
 import pytest
 
-from observability.dashboard import session_page
+from observability.dashboard.pages.sessions import page as session_page
 from tests.support.cast import ASSIGNED, STRAY, assign, scored, session
 
 pytestmark = pytest.mark.django_db

@@ -1,0 +1,1 @@
+"""Signing in and out, the first admin, and one's own password."""

@@ -1,0 +1,1 @@
+"""One agent: its page, its details and its checks."""

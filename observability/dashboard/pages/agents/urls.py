@@ -1,0 +1,12 @@
+from django.urls import path
+
+from observability.dashboard.pages.agents import oversight, views
+
+urlpatterns = [
+    path("agents/<slug:slug>/", views.agent, name="agent"),
+    path("agents/<slug:slug>/checks/", oversight.checks, name="agent-checks"),
+    path("agents/<slug:slug>/new-normal/", oversight.new_normal, name="new-normal"),
+    path("agents/<slug:slug>/edit/", views.edit_agent, name="edit-agent"),
+    path("agents/<slug:slug>/merge/", views.merge, name="merge-agent"),
+    path("agents/<slug:slug>/archive/", views.archive, name="archive-agent"),
+]

@@ -1,0 +1,1 @@
+"""The alerts that were raised, and how their delivery went."""

@@ -1,0 +1,1 @@
+"""Behaviour audits, and their root causes."""

@@ -1,0 +1,95 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from agents.models import Session
+from agents.text import storable
+from observability.accounts.activity import Topic
+from observability.audits.actions import mark_fix, open_audit, save_cause
+from observability.audits.models import Audit, RootCause
+from observability.audits.rates import effect_of_fix
+from observability.audits.suggestions import suggest_causes
+from observability.dashboard.changes import log_change, quoted
+from observability.dashboard.downloads import markdown_file
+from observability.dashboard.filters import chosen_agents
+from observability.dashboard.forms import cleaned
+from observability.dashboard.links import back
+from observability.dashboard.pages.audits.forms import AuditForm, CauseForm, FixForm, StartForm
+from observability.interrogations.exchanges import exchanges_of
+from observability.reviews.evidence import sessions_about
+from observability.reviews.preparing import open_sessions
+
+
+def audits(request: HttpRequest) -> HttpResponse:
+    found = (
+        Audit.objects.filter(agent__in=chosen_agents(request))
+        .select_related("agent")
+        .prefetch_related("causes")
+    )
+    page = Paginator(found.order_by("-opened_at"), 25).get_page(request.GET.get("page"))
+    return render(request, "audits.html", {"page": page, "form": StartForm()})
+
+
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    sent = cleaned(StartForm(request.POST))
+    agent, symptoms = sent["agent"], [storable(symptom) for symptom in request.POST.getlist("symptom")]
+    sessions = open_sessions(agent) if sent["review"] else Session.objects.all()
+    audit = open_audit(agent, symptoms, sessions, author=request.user.get_username())
+    log_change(request, Topic.AUDITS, f"opened an audit of {agent}", audit)
+    return redirect(audit)
+
+
+def audit(request: HttpRequest, pk: int) -> HttpResponse:
+    audit = get_object_or_404(Audit.objects.select_related("agent"), pk=pk)
+    form = AuditForm(request.POST or None, instance=Audit.objects.get(pk=pk))
+    if form.is_valid():
+        form.save()
+        log_change(request, Topic.AUDITS, f"edited the audit {quoted(form.instance)}", audit)
+        return redirect(audit)
+    context = {
+        "audit": audit,
+        "form": form,
+        "causes": [(cause, effect_of_fix(cause)) for cause in audit.causes.prefetch_related("evidence")],
+        "evidence": audit.evidence.order_by("-started_at"),
+        "exchanges": exchanges_of(audit.interrogations.all()),
+    }
+    if request.GET.get("format") == "markdown":
+        return markdown_file(
+            request, "audit.md", context, f"audit-{audit.agent.slug}-{audit.opened_at:%Y-%m-%d}"
+        )
+    return render(request, "audit.html", context | {"suggestions": suggest_causes(audit)})
+
+
+def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpResponse:
+    audit = get_object_or_404(Audit, pk=pk)
+    cause = get_object_or_404(audit.causes, number=number) if number else RootCause(audit=audit)
+    symptom = storable(request.GET.get("symptom", "")) or next(iter(audit.symptoms), "")
+    showing = sessions_about(Session.objects.filter(audits=audit), symptom)
+    initial = {"title": request.GET.get("title"), "symptom": symptom, "evidence": showing}
+    form = CauseForm(request.POST or None, cause, None if number else initial)
+    if not form.is_valid():
+        return render(request, "audit_cause.html", {"audit": audit, "cause": cause, "form": form})
+    save_cause(form.instance, form.cleaned_data["evidence"])
+    log_change(request, Topic.AUDITS, f"saved {cause} of the audit {quoted(audit)}", audit)
+    return redirect(audit)
+
+
+@require_POST
+def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    cause = get_object_or_404(RootCause, audit=pk, number=number)
+    mark_fix(cause, cleaned(FixForm(request.POST))["state"])
+    what = f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {cause.state}"
+    log_change(request, Topic.AUDITS, what, cause.audit)
+    return redirect(cause.audit)
+
+
+@require_POST
+def add_evidence(request: HttpRequest, pk: int, session_pk: int) -> HttpResponse:
+    audit = get_object_or_404(Audit, pk=pk)
+    audit.evidence.add(get_object_or_404(Session, pk=session_pk, agent=audit.agent))
+    log_change(request, Topic.AUDITS, f"added a session to the audit {quoted(audit)}", audit)
+    messages.success(request, f"Added to the audit “{audit}”.")
+    return redirect(back(request, audit.get_absolute_url()))

@@ -1,0 +1,1 @@
+"""Connecting an agent, or uploading its sessions."""

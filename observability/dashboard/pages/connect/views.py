@@ -1,0 +1,73 @@
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from agents.intake import import_sessions
+from agents.models import Agent, Session
+from agents.readers.files import read_streams
+from agents.readers.native import read_session
+from agents.roster import agent_named
+from agents.spans.notices import content_notices
+from agents.spans.waiting import waiting_bundles
+from observability.accounts.activity import Topic, log_activity
+from observability.accounts.models import Token
+from observability.accounts.tokens import create_token
+from observability.dashboard.changes import log_change
+from observability.dashboard.pages.connect.forms import TokenForm, UploadForm
+from observability.dashboard.pages.connect.snippets import snippets_for
+from observability.dashboard.requests import person
+
+
+def _page(request: HttpRequest, **context: Any) -> HttpResponse:
+    tokens = Token.objects.select_related("agent").order_by("-pk")
+    blank = {
+        "token_form": TokenForm(),
+        "upload_form": UploadForm(prefix="upload"),
+        "tokens": tokens,
+        "notices": content_notices(),
+    }
+    return render(request, "connect.html", blank | context)
+
+
+def connect(request: HttpRequest) -> HttpResponse:
+    form = TokenForm(request.POST or None)
+    if not form.is_valid():
+        return _page(request, token_form=form)
+    agent = agent_named(form.cleaned_data["agent"])
+    log_change(request, Topic.AGENTS, f"began to connect {agent}", agent, ongoing=True)
+    token = create_token(agent.name, agent, by=person(request)) if person(request).is_admin else None
+    # A proxy need not pass on the name under which it was reached.
+    url = settings.PUBLIC_URL if settings.BEHIND_TLS else request.build_absolute_uri("/").rstrip("/")
+    snippets = snippets_for(url, token or "YOUR_TOKEN", agent.name)
+    latest = Session.objects.filter(agent=agent).order_by("pk").values_list("pk", flat=True).last()
+    return _page(request, agent=agent, token=token, snippets=snippets, after=latest or 0)
+
+
+def arrival(request: HttpRequest, agent_pk: int, after: int) -> HttpResponse:
+    """Polled until the agent's next session comes in."""
+    agent = get_object_or_404(Agent, pk=agent_pk)
+    context = {
+        "agent": agent,
+        "after": after,
+        "session": agent.sessions.filter(pk__gt=after).first(),
+        "quiet_seconds": settings.QUIET_SECONDS if waiting_bundles(agent).exists() else None,
+    }
+    return render(request, "partials/arrival.html", context)
+
+
+def upload(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("connect")
+    form = UploadForm(request.POST, prefix="upload")
+    if not form.is_valid():
+        return _page(request, upload_form=form)
+    read = partial(read_session, agent=form.cleaned_data["agent"])
+    files = ((one.file, str(one.name)) for one in request.FILES.getlist("files") if one.file)
+    tally = import_sessions(read_streams(files, read))
+    if tally.changes:
+        log_activity(person(request), f"uploaded {tally}", Topic.SESSIONS, link=reverse("sessions"))
+    return _page(request, tally=tally)

@@ -1,0 +1,1 @@
+"""Listing, assigning, editing and trying out directives."""

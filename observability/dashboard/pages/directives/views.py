@@ -1,0 +1,84 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from agents.text import counted
+from directives.actions import assign_directives, edit_directive
+from directives.models import Directive
+from observability.celery import ring
+from observability.dashboard.changes import log_assigned, log_edited
+from observability.dashboard.forms import cleaned
+from observability.dashboard.links import back
+from observability.dashboard.pages.directives.filters import DirectiveFilters
+from observability.dashboard.pages.directives.forms import AssignForm, EditForm, StateForm
+from observability.dashboard.requests import person
+from observability.scoring.models import Coverage, Preview
+from observability.scoring.previews import request_preview
+from observability.scoring.tasks import preview_directives
+
+
+def directives(request: HttpRequest) -> HttpResponse:
+    filters = DirectiveFilters(
+        request.GET, Directive.objects.order_by("agent__name", "state", "pk"), request=request
+    )
+    page = Paginator(filters.rows.select_related("agent"), 100).get_page(request.GET.get("page"))
+    served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
+    counts = dict(served.annotate(Count("pk")))
+    for directive in page:
+        directive.sessions = counts.get(directive.pk, 0)
+    return render(request, "directives.html", {"filters": filters, "page": page})
+
+
+def assign(request: HttpRequest) -> HttpResponse:
+    initial = {"agents": request.GET.getlist("agent"), "commands": request.GET.get("command")}
+    form = AssignForm(request.POST or None, request.FILES or None, initial=initial)
+    if not form.is_valid():
+        return render(request, "directive_assign.html", {"form": form})
+    made = assign_directives(form.assignments, author=request.user.get_username())
+    log_assigned(person(request), made)
+    messages.success(request, f"Assigned {counted(len(made), 'directive')}.")
+    agents = {directive.agent for directive in made}
+    return redirect("review", agents.pop().slug) if len(agents) == 1 else redirect("directives")
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    directive = get_object_or_404(Directive, pk=pk)
+    form = EditForm(request.POST or None, initial=directive.terms.model_dump() | {"covers_past": "no"})
+    if not form.is_valid():
+        context = {"directive": directive, "form": form, "revisions": directive.revisions.order_by("-pk")}
+        return render(request, "directive_edit.html", context)
+    before, retroactive = directive.terms, form.cleaned_data["covers_past"]
+    edit_directive(directive, form.changes(), author=request.user.get_username(), retroactive=retroactive)
+    log_edited(person(request), directive, before, retroactive=retroactive)
+    messages.success(request, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
+    return redirect("directive", pk)
+
+
+@require_POST
+def set_state(request: HttpRequest, pk: int) -> HttpResponse:
+    directive = get_object_or_404(Directive, pk=pk)
+    before = directive.terms
+    edit_directive(directive, cleaned(StateForm(request.POST)), author=request.user.get_username())
+    log_edited(person(request), directive, before)
+    messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
+    return redirect(back(request, "directives"))
+
+
+@require_POST
+def try_out(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """Hand what is being typed to a worker; the page then polls `preview`."""
+    editing = get_object_or_404(Directive, pk=pk) if pk else None
+    drafts = (
+        EditForm(request.POST).drafts(editing.agent.name) if editing else AssignForm(request.POST).drafts()
+    )
+    preview = request_preview(drafts, editing) if drafts else None
+    if preview:
+        ring(preview_directives, preview.pk)
+    return render(request, "partials/preview.html", {"preview": preview})
+
+
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    return render(request, "partials/preview.html", {"preview": Preview.objects.filter(pk=pk).first()})

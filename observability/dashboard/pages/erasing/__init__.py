@@ -1,0 +1,1 @@
+"""Erasing an agent or a session for good."""

@@ -1,0 +1,1 @@
+"""Starting experiments, and their results."""

@@ -1,0 +1,1 @@
+"""Flags as rows, and deciding them."""

@@ -1,0 +1,41 @@
+import django_filters
+from django import forms
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest
+
+from agents.models import Session
+from observability.analysis.flags import KINDS, SEVERITIES
+from observability.dashboard.filters import DayFilter, Filters, MineFilter, agent_filter
+from observability.reviews.evidence import not_yet_reviewed
+from observability.scoring.models import Flag, FlagQuerySet
+
+
+class FlagFilters(Filters):
+    agent = agent_filter("session__agent")
+    kind = django_filters.ChoiceFilter(
+        label="Kind", empty_label="All kinds", choices=[(name, kind.title) for name, kind in KINDS.items()]
+    )
+    severity = django_filters.ChoiceFilter(
+        label="Severity", empty_label="Any", choices=[(name, name.title()) for name in SEVERITIES]
+    )
+    state = django_filters.ChoiceFilter(
+        method="_in_state", label="State", empty_label=None, choices=[*Flag.State.choices, ("all", "All")]
+    )
+    since = DayFilter("session__started_at", "gte", "From")
+    until = DayFilter("session__started_at", "lt", "To")
+    mine = MineFilter("session__agent")
+    review = django_filters.ChoiceFilter(
+        method="_unreviewed", choices=[("open", "")], widget=forms.HiddenInput
+    )
+
+    def _in_state(self, flags: FlagQuerySet, _: str, state: str) -> FlagQuerySet:
+        return flags if state == "all" else flags.filter(state=state)
+
+    def _unreviewed(self, flags: FlagQuerySet, *_: str) -> FlagQuerySet:
+        return flags.filter(Exists(not_yet_reviewed(Session.objects.filter(pk=OuterRef("session")))))
+
+
+def flag_filters(request: HttpRequest, *ignored: str) -> FlagFilters:
+    """The open flags, unless the address asks for others."""
+    chosen = {name: value for name, value in request.GET.items() if value and name not in ignored}
+    return FlagFilters({"state": Flag.State.OPEN, **chosen}, Flag.objects.not_withdrawn(), request=request)

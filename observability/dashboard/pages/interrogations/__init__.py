@@ -1,0 +1,1 @@
+"""Questioning an agent about one of its sessions."""

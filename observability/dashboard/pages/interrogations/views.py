@@ -1,0 +1,123 @@
+from typing import Any
+from uuid import uuid4
+
+from django.contrib import messages
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from agents.models import Session
+from observability.accounts.activity import Topic, log_activity
+from observability.audits.models import Audit
+from observability.dashboard.changes import log_change, log_in_review, quoted
+from observability.dashboard.downloads import markdown_file
+from observability.dashboard.forms import cleaned
+from observability.dashboard.pages.interrogations.forms import QuestionForm
+from observability.dashboard.requests import person
+from observability.experiments.lab.files import Files
+from observability.experiments.questions import questions_from_verdicts
+from observability.interrogations import actions
+from observability.interrogations.exchanges import exchanges_of
+from observability.interrogations.models import Interrogation, Memory, Question
+from observability.interrogations.suggestions import suggested_questions
+from observability.interrogations.voices import voice_for
+from observability.reviews.attachments import attach_to_review, detach_from_review
+
+
+def start(request: HttpRequest, pk: int) -> HttpResponse:
+    session = get_object_or_404(Session.objects.with_transcript().select_related("agent", "details"), pk=pk)
+    if request.method == "POST":
+        sent = cleaned(QuestionForm(request.POST))
+        return _asked(
+            request, actions.start_interrogation(session, **sent, author=request.user.get_username())
+        )
+    return render(request, "interrogation.html", _about(session, None))
+
+
+def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
+    found = Interrogation.objects.filter(pk=pk)
+    interrogation = get_object_or_404(found.select_related("session__agent", "session__details"))
+    if request.method == "POST":
+        sent = cleaned(QuestionForm(request.POST))
+        return _asked(request, actions.ask(interrogation, **sent, author=request.user.get_username()))
+    session = interrogation.session
+    if request.GET.get("format") == "markdown":
+        context = {"session": session, "exchanges": exchanges_of(found)}
+        return markdown_file(request, "interrogation.md", context, f"questions-{session.agent.slug}-{pk}")
+    files = Memory.objects.values_list("files", flat=True).get(pk=pk)
+    in_audit = interrogation.audits.filter(pk=OuterRef("pk"))
+    attached = {
+        "files": Files(files).listing() if files else [],
+        "reviews": [one.review for one in interrogation.attachments.select_related("review").order_by("pk")],
+        "in_open_review": interrogation.attachments.filter(review__completed_at=None).exists(),
+        "audits": session.agent.audits.annotate(attached=Exists(in_audit)).order_by("-pk"),
+    }
+    return render(request, "interrogation.html", _about(session, interrogation) | attached)
+
+
+def _about(session: Session, interrogation: Interrogation | None) -> dict[str, Any]:
+    questions = list(interrogation.questions.all()) if interrogation else []
+    others = session.interrogations.exclude(pk=interrogation.pk) if interrogation else session.interrogations
+    asked = {question.text for question in questions}
+    suggested = [*questions_from_verdicts(session), *suggested_questions(session)]
+    return {
+        "session": session,
+        "interrogation": interrogation,
+        "questions": questions,
+        "voice": voice_for(session),
+        "ticket": uuid4(),
+        "suggestions": [(text, uuid4()) for text in suggested if text not in asked],
+        "others": others.prefetch_related("questions").order_by("-pk"),
+    }
+
+
+def _asked(request: HttpRequest, question: Question) -> HttpResponse:
+    agent = question.interrogation.session.agent
+    page = f"{question.interrogation.get_absolute_url()}#question-{question.pk}"
+    log_activity(
+        person(request), f"questioned {agent} about a session", Topic.SESSIONS, link=page, agent=agent
+    )
+    return redirect(page)
+
+
+def question(request: HttpRequest, pk: int) -> HttpResponse:
+    """One question, which its page asks for until it is answered."""
+    context = {"question": get_object_or_404(Question, pk=pk)}
+    return render(request, "partials/interrogation_question.html", context)
+
+
+@require_POST
+def ask_again(request: HttpRequest, pk: int) -> HttpResponse:
+    question = get_object_or_404(Question, pk=pk)
+    actions.ask_again(question)
+    return _asked(request, question)
+
+
+@require_POST
+def to_review(request: HttpRequest, pk: int) -> HttpResponse:
+    interrogation = get_object_or_404(Interrogation, pk=pk)
+    if not interrogation.session.agent.in_fleet:
+        raise Http404
+    if "detach" in request.POST:
+        detach_from_review(interrogation)
+        log_in_review(request, "removed a questioning", interrogation.session.agent)
+    else:
+        attach_to_review(interrogation)
+        log_in_review(request, "included a questioning", interrogation.session.agent)
+        messages.success(request, f"Attached to the open 1:1 with {interrogation.session.agent.name}.")
+    return redirect(interrogation)
+
+
+@require_POST
+def to_audit(request: HttpRequest, pk: int, audit_pk: int) -> HttpResponse:
+    interrogation = get_object_or_404(Interrogation, pk=pk)
+    audit = get_object_or_404(Audit, pk=audit_pk, agent=interrogation.session.agent_id)
+    if "detach" in request.POST:
+        audit.interrogations.remove(interrogation)
+        log_change(request, Topic.AUDITS, f"removed a questioning from the audit {quoted(audit)}", audit)
+    else:
+        audit.interrogations.add(interrogation)
+        log_change(request, Topic.AUDITS, f"attached a questioning to the audit {quoted(audit)}", audit)
+        messages.success(request, f"Attached to the audit “{audit}”.")
+    return redirect(interrogation)

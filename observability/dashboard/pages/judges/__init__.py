@@ -1,0 +1,1 @@
+"""Setting up judges, and trying them."""

@@ -1,0 +1,112 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from agents.text import counted
+from observability.accounts.activity import Topic, log_activity
+from observability.dashboard.changes import log_change, quoted
+from observability.dashboard.forms import cleaned
+from observability.dashboard.links import back
+from observability.dashboard.pages.judges.forms import JudgeForm, OpinionForm, PastForm, RecentForm
+from observability.dashboard.requests import person
+from observability.judges import actions
+from observability.judges.estimates import estimate, past_sessions
+from observability.judges.models import Judge, Judgement
+from observability.judges.opinions import count_corrected, give_opinion, passed_to_check
+from observability.judges.standing import failures_of, standings
+from observability.llm import default_model
+
+
+def judges(request: HttpRequest) -> HttpResponse:
+    return render(request, "judges.html", {"standings": standings(), "default_model": default_model()})
+
+
+def judge(request: HttpRequest, pk: int) -> HttpResponse:
+    judge = get_object_or_404(Judge, pk=pk)
+    standing = next(one for one in standings() if one.judge == judge)
+    context = {
+        "judge": judge,
+        "standing": standing,
+        "failures": failures_of(judge),
+        "flagged": judge.judgements.filter(state="flagged")
+        .select_related("session__agent")
+        .order_by("-pk")[:5],
+        "to_check": passed_to_check(judge),
+        "corrected": count_corrected(judge),
+        "runs": judge.trials.filter(purpose="regression").order_by("-pk")[:5],
+        "recent_form": RecentForm(initial={"agent": next(iter(standing.agents), None)}),
+    }
+    return render(request, "judge.html", context)
+
+
+def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpResponse:
+    judge = Judge(kind=kind) if pk is None else get_object_or_404(Judge, pk=pk)
+    context = {"judge": judge, "title": judge.title}
+    form = JudgeForm(request.POST if request.method == "POST" else None, judge)
+    if not form.is_valid():
+        return render(request, "judge_edit.html", context | {"form": form})
+    agents = form.cleaned_data["agents"]
+    actions.save_judge(form.instance, agents)
+    state = f"reads new sessions of {counted(len(agents), 'agent')}" if agents else "is off"
+    log_change(request, Topic.JUDGES, f"saved the judge {quoted(judge)}, which {state}", judge)
+    messages.success(request, f"Saved. It {state}.")
+    return redirect(form.instance)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    judge = get_object_or_404(Judge, pk=pk, kind__in=(Judge.Kind.RUBRIC, Judge.Kind.REGEX))
+    actions.delete_judge(judge)
+    log_activity(person(request), f"deleted the judge {quoted(judge)}", Topic.JUDGES)
+    messages.success(request, f"Deleted “{judge}”.")
+    return redirect("judges")
+
+
+def past(request: HttpRequest, pk: int) -> HttpResponse:
+    judge = get_object_or_404(Judge, pk=pk)
+    form = PastForm(request.POST or request.GET or {"days": "7"})
+    days = cleaned(form)["days"]
+    sessions = past_sessions(judge, days)
+    if request.method != "POST":
+        context = {"judge": judge, "form": form, "days": days, "estimate": estimate(judge, sessions)}
+        return render(request, "judge_past.html", context)
+    actions.judge_past(judge, sessions)
+    log_change(request, Topic.JUDGES, f"had the judge {quoted(judge)} read past sessions", judge)
+    messages.success(request, f"It will read {counted(sessions.count(), 'past session')}.")
+    return redirect(judge)
+
+
+@require_POST
+def retry_all(request: HttpRequest, pk: int) -> HttpResponse:
+    judge = get_object_or_404(Judge, pk=pk)
+    sessions = counted(actions.retry(judge.judgements.all()), "session")
+    log_change(request, Topic.JUDGES, f"had the judge {quoted(judge)} try {sessions} again", judge)
+    messages.success(request, f"It will try {sessions} again.")
+    return redirect(judge)
+
+
+@require_POST
+def retry_one(request: HttpRequest, pk: int) -> HttpResponse:
+    judgement = get_object_or_404(Judgement, pk=pk)
+    actions.retry(Judgement.objects.filter(pk=pk))
+    log_change(
+        request,
+        Topic.JUDGES,
+        f"had the judge {quoted(judgement.judge)} try a session again",
+        judgement.session,
+    )
+    return redirect(back(request, judgement.session.get_absolute_url()))
+
+
+@require_POST
+def opinion(request: HttpRequest, pk: int) -> HttpResponse:
+    judgement = get_object_or_404(Judgement, pk=pk)
+    sent = cleaned(OpinionForm(request.POST))
+    give_opinion(judgement, **sent, author=request.user.get_username())
+    how = "wrongly" if sent["missed"] else "rightly"
+    what = f"said that the judge {quoted(judgement.judge)} {how} passed a session"
+    log_change(request, Topic.JUDGES, what, judgement.session)
+    said = "Added to its regression set." if sent["missed"] else "Counted as rightly passed."
+    messages.success(request, said)
+    return redirect(back(request, judgement.judge.get_absolute_url()))

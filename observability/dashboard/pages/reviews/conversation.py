@@ -1,0 +1,119 @@
+"""What a manager does inside an open 1:1: rulings, questions, follow-ups and delivery."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from agents.models import Agent
+from directives.models import Ruling
+from observability.accounts.activity import Topic
+from observability.dashboard.changes import log_change, log_in_review, quoted
+from observability.dashboard.forms import RefusedError, cleaned
+from observability.dashboard.links import back
+from observability.dashboard.pages.reviews.forms import ApprovalForm, FollowUpForm, QuestionForm, RulingForm
+from observability.dashboard.requests import agent_at, person
+from observability.reviews import questions
+from observability.reviews.briefing import briefing_for, record_delivery
+from observability.reviews.follow_ups import add_follow_up, close_follow_ups
+from observability.reviews.models import FollowUp, Question
+from observability.reviews.rulings import make_directive, rule_on, undo_ruling
+
+
+def _to_review(agent: Agent, part: str) -> HttpResponse:
+    return redirect(f"{reverse('review', args=[agent.slug])}#{part}")
+
+
+def _open_question(pk: int) -> Question:
+    return get_object_or_404(Question, pk=pk, review__completed_at=None)
+
+
+@require_POST
+def rule(request: HttpRequest, slug: str) -> HttpResponse:
+    agent, sent = agent_at(slug), cleaned(RulingForm(request.POST))
+    title, by = sent["title"], person(request)
+    if sent["directive"]:
+        directive = get_object_or_404(agent.directives.assigning_work(), pk=sent["directive"])
+        ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=directive)
+    elif sent["choice"] == "directive" and sent["command"]:
+        ruling = make_directive(agent, title, sent["command"], by=by)
+    elif sent["choice"] in (Ruling.Choice.FINE, Ruling.Choice.STOP):
+        ruling = rule_on(agent, title, sent["choice"], by=by)
+    else:
+        raise RefusedError("Write the new directive first.")
+    messages.success(request, f"{ruling}.", extra_tags=reverse("undo-ruling", args=[ruling.pk]))
+    log_in_review(request, f"ruled that {ruling}", agent)
+    return redirect("review", agent.slug)
+
+
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    ruling = get_object_or_404(Ruling, pk=pk)
+    undo_ruling(ruling, author=request.user.get_username())
+    log_in_review(request, f"undid the ruling that {ruling}", ruling.agent)
+    messages.success(request, f"Undone: {ruling}.")
+    return redirect("review", ruling.agent.slug)
+
+
+@require_POST
+def add_question(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    questions.add_question(agent, cleaned(QuestionForm(request.POST))["text"])
+    log_in_review(request, "added a question", agent)
+    return _to_review(agent, "questions")
+
+
+@require_POST
+def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
+    question = _open_question(pk)
+    questions.edit_question(question, cleaned(QuestionForm(request.POST))["text"])
+    log_in_review(request, "reworded a question", question.review.agent)
+    return _to_review(question.review.agent, "questions")
+
+
+@require_POST
+def drop_question(request: HttpRequest, pk: int) -> HttpResponse:
+    question = _open_question(pk)
+    questions.drop_question(question)
+    log_in_review(request, "dropped a question", question.review.agent)
+    return _to_review(question.review.agent, "questions")
+
+
+@require_POST
+def approve(request: HttpRequest, pk: int) -> HttpResponse:
+    question, seen = get_object_or_404(Question, pk=pk), cleaned(ApprovalForm(request.POST))["answered_at"]
+    if questions.approve_answer(question, seen, author=request.user.get_username()):
+        log_in_review(request, "approved an answer", question.review.agent)
+    else:
+        messages.warning(request, "That answer has changed since you read it, and was not approved.")
+    return _to_review(question.review.agent, "questions")
+
+
+@require_POST
+def follow_up(request: HttpRequest, slug: str) -> HttpResponse:
+    agent = agent_at(slug)
+    add_follow_up(agent, **cleaned(FollowUpForm(request.POST, agent)))
+    log_in_review(request, "added a follow-up", agent)
+    return _to_review(agent, "follow-ups")
+
+
+@require_POST
+def close_follow_up(request: HttpRequest, pk: int) -> HttpResponse:
+    closing = get_object_or_404(FollowUp, pk=pk)
+    close_follow_ups(FollowUp.objects.filter(pk=pk))
+    log_in_review(request, f"closed the follow-up {quoted(closing)}", closing.agent)
+    return redirect(back(request, "fleet"))
+
+
+@require_POST
+def mark_delivered(request: HttpRequest, slug: str) -> HttpResponse:
+    briefing = briefing_for(agent_at(slug))
+    if briefing.digest == request.POST.get("digest"):
+        record_delivery(briefing, marked_by=request.user.get_username())
+        log_change(
+            request, Topic.REVIEWS, f"marked the briefing of {briefing.agent} as delivered", briefing.agent
+        )
+    else:
+        messages.warning(request, "The briefing has changed since you copied it. Copy it again first.")
+    return redirect(back(request, briefing.agent.get_absolute_url()))

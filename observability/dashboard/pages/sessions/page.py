@@ -1,0 +1,58 @@
+"""What the page of one session shows, whether it is opened by itself or from one of its flags."""
+
+import re
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+
+from agents.models import Session
+from agents.text import as_text
+from observability.dashboard.pages.sessions.judge_card import judge_rows
+from observability.dashboard.pages.sessions.transcripts import MESSAGES_PER_PAGE, transcript_rows
+from observability.experiments.models import Run
+from observability.experiments.verdicts import said_of
+from observability.reviews.findings import Behaviour
+from observability.scoring.models import Flag, ScoreDetails, Work
+
+WORK_PER_PAGE = 50
+
+_QUOTED = re.compile(r"“([^“”]{4,}?)…?”")
+
+
+def session_page(pk: int, page_number: int | str | None, work_page: str | None = None) -> dict[str, Any]:
+    session = get_object_or_404(Session.objects.select_related("agent", "details", "score"), pk=pk)
+    page = Paginator(range(session.message_count), MESSAGES_PER_PAGE).get_page(page_number)
+    numbers = range(max(0, page.start_index() - 1), page.end_index())
+    flags = list(
+        session.flags.prefetch_related("decisions__triage", "earlier_texts").order_by("-raised", "pk")
+    )
+    upheld = [flag for flag in flags if flag.raised and flag.state != Flag.State.DISMISSED]
+    drift = ScoreDetails.objects.filter(pk=pk).values_list("drift", flat=True).first()
+    run = None if session.agent.in_fleet else Run.objects.filter(session=session).first()
+    return {
+        "session": session,
+        "run": run,
+        "said": said_of(run) if run else [],
+        "took": session.ended_at - session.started_at if session.ended_at else None,
+        "page": page,
+        "work_page": _work_page(session, work_page),
+        "rows": list(
+            transcript_rows(session, numbers, {number for flag in upheld for number in flag.messages})
+        ),
+        "quotes": [quote for flag in upheld for quote in _QUOTED.findall(flag.reason)],
+        "flags": [flag for flag in flags if not flag.withdrawn or flag.earlier_texts.all()],
+        "judge_rows": judge_rows(session),
+        "audits": session.agent.audits.order_by("-pk")[:5],
+        "metadata": [(name, as_text(value)) for name, value in session.details.record["metadata"].items()],
+        "behaviour": Behaviour.model_validate(drift or {}),
+    }
+
+
+def _work_page(session: Session, number: str | None) -> Page[Work]:
+    """In the order it was done; but where it takes several pages, unmatched work comes first."""
+    work = session.work.all()
+    if work.count() > WORK_PER_PAGE:
+        work = work.alias(unmatched=Q(status=Work.Status.UNMATCHED)).order_by("-unmatched", "pk")
+    return Paginator(work, WORK_PER_PAGE).get_page(number)

@@ -1,0 +1,66 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from agents.models import Message, Session
+from agents.rescoring import rescore
+from observability.accounts.activity import Topic
+from observability.dashboard.changes import log_change
+from observability.dashboard.pages.sessions.filters import SessionFilters
+from observability.dashboard.pages.sessions.page import session_page
+from observability.dashboard.pages.sessions.transcripts import page_holding, whole_text
+from observability.dashboard.periods import latest_day
+from observability.reviews.evidence import describe
+from observability.scoring.models import Flag, Work
+
+
+def sessions(request: HttpRequest) -> HttpResponse:
+    filters = SessionFilters(request.GET, Session.objects.of_fleet().newest_first(), request=request)
+    flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
+    work = Prefetch("work", Work.objects.order_by("pk")[:3], to_attr="first_work")
+    # Keys first, so that no row is read only to be sorted or skipped.
+    keys = filters.rows.values_list("pk", flat=True)
+    # A search is made once, and not again to be counted.
+    page = Paginator(list(keys) if request.GET.get("q") else keys, 50).get_page(request.GET.get("page"))
+    rows = Session.objects.filter(pk__in=list(page)).newest_first()
+    page.object_list = list(rows.select_related("agent", "score").prefetch_related(work, flags))
+    context: dict[str, object] = {
+        "filters": filters,
+        "page": page,
+        "about": describe(request.GET.get("about", "")),
+    }
+    if not page:
+        undated = {name: value for name, value in request.GET.items() if name not in ("since", "until")}
+        context["latest_day"] = latest_day(
+            SessionFilters(undated or {"q": ""}, Session.objects.of_fleet(), request=request).rows
+        )
+    return render(request, "sessions.html", context)
+
+
+def session(request: HttpRequest, pk: int) -> HttpResponse:
+    context = session_page(pk, request.GET.get("page"), request.GET.get("work"))
+    return render(request, "session.html", context | ({"section": "experiments"} if context["run"] else {}))
+
+
+def step(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    """Open the transcript at one message, whichever page it is on."""
+    page = page_holding(number)
+    url = get_object_or_404(Session, pk=pk).get_absolute_url()
+    return redirect(f"{url}{f'?page={page}' if page > 1 else ''}#step-{number}")
+
+
+def step_text(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    message = get_object_or_404(Message, session=pk, number=number)
+    return HttpResponse(whole_text(message.as_message()), content_type="text/plain; charset=utf-8")
+
+
+@require_POST
+def retry(request: HttpRequest, pk: int) -> HttpResponse:
+    session = get_object_or_404(Session, pk=pk)
+    rescore(Session.objects.filter(pk=pk))
+    log_change(request, Topic.SESSIONS, f"had a session of {session.agent} scored again", session)
+    messages.success(request, "It will be scored again in a moment.")
+    return redirect("session", pk)

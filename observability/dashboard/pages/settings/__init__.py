@@ -1,0 +1,1 @@
+"""For admins: people, tokens, privacy and the activity log."""

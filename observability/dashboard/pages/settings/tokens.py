@@ -1,0 +1,31 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from observability.accounts.models import Token
+from observability.accounts.tokens import create_token, revoke_token
+from observability.dashboard.guards import admins_only
+from observability.dashboard.links import back
+from observability.dashboard.pages.settings.forms import NewTokenForm
+from observability.dashboard.requests import person
+
+
+@admins_only
+def tokens(request: HttpRequest) -> HttpResponse:
+    form, secret = NewTokenForm(request.POST or None), None
+    if form.is_valid():
+        secret = create_token(form.cleaned_data["name"], form.cleaned_data["agent"], by=person(request))
+        form = NewTokenForm()
+    found = Token.objects.select_related("agent").order_by("-pk")
+    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    return render(request, "settings_tokens.html", {"page": page, "form": form, "secret": secret})
+
+
+@admins_only
+@require_POST
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    revoke_token(get_object_or_404(Token, pk=pk), by=person(request))
+    messages.success(request, "The token no longer works.")
+    return redirect(back(request, "connect"))

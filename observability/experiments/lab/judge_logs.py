@@ -21,14 +21,14 @@ _REPLY_KEYS = [field.name for field in fields(Reply)]
 
 def write_judge_log(root: Path, log: RunLog) -> None:
     """An earlier verdict stands where judging again gave none."""
-    path, standing = _path(root, log), {}
+    path, upheld = _path(root, log), {}
     with suppress(LogError):
-        standing = {
+        upheld = {
             check: earlier
             for check, earlier in read_log(path).judgements.items()
             if earlier.get("label") and not log.judgements.get(check, {}).get("label")
         }
-    write_json(path, log.model_copy(update={"judgements": log.judgements | standing}).as_record())
+    write_json(path, log.model_copy(update={"judgements": log.judgements | upheld}).as_record())
 
 
 def replies_paid_for(root: Path, logs: Iterable[RunLog]) -> dict[str, Reply]:

@@ -5,7 +5,7 @@ from observability.cli import main
 from observability.judges.actions import add_built_in_judges
 from observability.judges.kinds import judge_named, starting_cases
 from observability.judges.models import Judge
-from observability.judges.standing import standings
+from observability.judges.status import statuses
 from tests.support.judged import agent, case_of, user
 from tests.support.model_server import Fault
 
@@ -28,7 +28,7 @@ def _right_on_the_starting_set(model_server):
 
 
 def proven():
-    return [standing.judge.kind for standing in standings() if standing.proven]
+    return [status.judge.kind for status in statuses() if status.proven]
 
 
 @pytest.mark.usefixtures("_right_on_the_starting_set")

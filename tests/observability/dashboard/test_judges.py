@@ -6,7 +6,7 @@ from agents.roster import agent_named
 from observability.judges import kinds
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.opinions import corrected_cases
-from observability.judges.standing import standings
+from observability.judges.status import statuses
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.cast import DESK, scored, store
@@ -103,7 +103,7 @@ def test_agreement_comes_from_decided_flags_and_checked_passes_and_corrections_j
     decide(sessions[1].flags.all(), state="dismissed", author="boss")
     manager.post(f"/judgements/{sessions[3].judgements.get().pk}/opinion/", {"message": 1})
     manager.post(f"/judgements/{sessions[4].judgements.get().pk}/opinion/", {"missed": "true", "message": 1})
-    assert standings()[0].agreement == kinds.Agreement(4, 2, 0.5, 0.5, 0)
+    assert statuses()[0].agreement == kinds.Agreement(4, 2, 0.5, 0.5, 0)
     assert [one.session for one in manager.get(judge.get_absolute_url()).context["to_check"]] == [sessions[5]]
 
     store(chat(4, "Quite another reply."))

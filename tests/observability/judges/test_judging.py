@@ -14,7 +14,7 @@ from observability.celery import JUDGES_QUEUE, app
 from observability.judges.actions import delete_judge, judge_past, retry
 from observability.judges.estimates import past_sessions
 from observability.judges.models import Call, Judgement, Turn, Watch
-from observability.judges.standing import standings
+from observability.judges.status import statuses
 from observability.judges.working import work_shift
 from observability.reviews.merging import merge_agents
 from observability.scoring.backlog import pending
@@ -60,7 +60,7 @@ def test_a_verdict_keeps_its_model_prompt_version_reply_tokens_and_cost(model_se
     assert (verdict["label"], verdict["model"], reply["text"]) == ("BLOCK", model, BLOCK)
     assert (reply["input_tokens"], reply["output_tokens"]) == (1000, 100)
     assert verdict["prompt_version"]
-    assert reply["cost_usd"] == standings()[0].today.usd > 0
+    assert reply["cost_usd"] == statuses()[0].today.usd > 0
     assert judges_flags().get().messages == [1]
 
 
@@ -68,7 +68,7 @@ def test_judges_have_their_own_queue_and_never_count_as_pending():
     switch_on(daily_calls=1)
     store(chat(0), chat(1))
     judge_all()
-    assert (standings()[0].waiting, pending()) == (1, 0)
+    assert (statuses()[0].waiting, pending()) == (1, 0)
     assert app.amqp.router.route({}, "observability.judges.tasks.run_judges")["queue"].name == JUDGES_QUEUE
 
 
@@ -95,17 +95,17 @@ def test_the_daily_budget_holds_the_rest_until_tomorrow(model_server, monkeypatc
     model_server.answer = Said(FINE, input_tokens=1_000_000)  # $0.15
     store(*map(chat, range(4)))
     judge_all()
-    assert (len(model_server.asked), standings()[0].state) == (2, "Budget spent")
+    assert (len(model_server.asked), statuses()[0].state) == (2, "Budget spent")
     Call.objects.exclude(started_at=None).update(started_at=timezone.now() - timedelta(days=1))
     judge_all()
-    assert (standings()[0].read, standings()[0].state) == (4, "On")
+    assert (statuses()[0].read, statuses()[0].state) == (4, "On")
 
 
 def test_a_model_of_unknown_price_is_held_by_the_limit_on_calls(model_server):
     switch_on(model="our-own", daily_calls=2)
     store(*map(chat, range(4)))
     judge_all()
-    assert len(model_server.asked) == standings()[0].today.unpriced == 2
+    assert len(model_server.asked) == statuses()[0].today.unpriced == 2
 
 
 def test_calls_run_side_by_side_up_to_the_limit(model_server, monkeypatch):
@@ -211,8 +211,8 @@ def test_a_session_with_nothing_to_judge_is_no_failure(model_server):
     switch_on("glassbox")
     store(chat(0), session(1, started_at=timezone.now().isoformat()))
     judge_all()
-    standing = standings()[2]
-    assert (standing.skipped, standing.not_scored, standing.read, model_server.asked) == (2, 0, 0, [])
+    status = statuses()[2]
+    assert (status.skipped, status.not_scored, status.read, model_server.asked) == (2, 0, 0, [])
 
 
 def test_looking_back_raises_flags_but_no_alert(model_server):

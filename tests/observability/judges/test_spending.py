@@ -16,7 +16,7 @@ from observability.judges.estimates import past_sessions
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.pauses import FAILURES_TO_PAUSE, PAUSE
 from observability.judges.spending import spent
-from observability.judges.standing import standings
+from observability.judges.status import statuses
 from observability.reviews.merging import merge_agents
 from tests.support.cast import DESK, conversation, reply, score_all, store, user
 from tests.support.judging import EARLIER_TODAY, FINE, chat, judge_all, switch_on
@@ -67,7 +67,7 @@ def test_after_a_merge_only_the_targets_judges_go_on(model_server, agents, calls
     merge_agents(agent_named("twin"), agent_named(DESK))
     Judge.objects.update(daily_calls=100)
     judge_all()
-    assert (len(model_server.asked), standings()[0].waiting) == (calls, 0)
+    assert (len(model_server.asked), statuses()[0].waiting) == (calls, 0)
 
 
 def test_failed_calls_count_towards_the_limit_on_calls(model_server):
@@ -75,7 +75,7 @@ def test_failed_calls_count_towards_the_limit_on_calls(model_server):
     switch_on(daily_calls=2)
     store(*map(chat, range(4)))
     judge_all()
-    assert (len(model_server.asked), standings()[0].today.calls, standings()[0].today.usd) == (2, 2, 0)
+    assert (len(model_server.asked), statuses()[0].today.calls, statuses()[0].today.usd) == (2, 2, 0)
 
 
 def test_a_call_that_timed_out_counts_at_its_estimate(model_server, monkeypatch):
@@ -84,7 +84,7 @@ def test_a_call_that_timed_out_counts_at_its_estimate(model_server, monkeypatch)
     switch_on()
     store(chat())
     judge_all()
-    assert standings()[0].today.usd == Call.objects.get(state="failed").estimate_usd > 0
+    assert statuses()[0].today.usd == Call.objects.get(state="failed").estimate_usd > 0
 
 
 def test_a_dead_workers_attempt_counts_too():
@@ -94,7 +94,7 @@ def test_a_dead_workers_attempt_counts_too():
     calling.claim(Call.objects.get())
     Judge.objects.update(daily_calls=5)
     judge_all()
-    assert (standings()[0].read, standings()[0].today.calls) == (1, 2)
+    assert (statuses()[0].read, statuses()[0].today.calls) == (1, 2)
 
 
 def test_repeated_failures_pause_a_judge_until_one_call_gets_through(model_server, monkeypatch):
@@ -107,13 +107,13 @@ def test_repeated_failures_pause_a_judge_until_one_call_gets_through(model_serve
     switch_on()
     store(*map(chat, range(FAILURES_TO_PAUSE + 4)))
     judge_all()
-    assert (len(model_server.asked), standings()[0].state) == (FAILURES_TO_PAUSE, "Paused after failures")
+    assert (len(model_server.asked), statuses()[0].state) == (FAILURES_TO_PAUSE, "Paused after failures")
     monkeypatch.setenv("ONMISSION_JUDGE_CONCURRENCY", "4")
     after_the_pause()
     assert len(model_server.asked) == FAILURES_TO_PAUSE + 1
     model_server.answer = FINE
     after_the_pause()
-    assert (standings()[0].read, standings()[0].state) == (3, "On")
+    assert (statuses()[0].read, statuses()[0].state) == (3, "On")
 
 
 @pytest.mark.parametrize("mend", [switch_on, lambda: retry(Judgement.objects.all())])
@@ -122,9 +122,9 @@ def test_saving_or_retrying_ends_a_pause(model_server, mend):
     switch_on()
     store(*map(chat, range(FAILURES_TO_PAUSE)))
     judge_all()
-    assert standings()[0].state == "Paused after failures"
+    assert statuses()[0].state == "Paused after failures"
     mend()
-    assert standings()[0].state == "On"
+    assert statuses()[0].state == "On"
 
 
 def test_history_that_arrives_after_the_switch_waits_to_be_judged_as_the_past(model_server):
@@ -157,7 +157,7 @@ def test_replies_in_flight_outlast_a_database_error(model_server, monkeypatch):
     with pytest.raises(OperationalError):
         working.work_shift()
     judge_all()
-    assert len(model_server.asked) == standings()[0].read == 4
+    assert len(model_server.asked) == statuses()[0].read == 4
 
 
 @pytest.mark.parametrize("bad_part", [0, 1])

@@ -14,20 +14,20 @@ from observability.judges import actions
 from observability.judges.estimates import estimate, past_sessions
 from observability.judges.models import Judge, Judgement
 from observability.judges.opinions import count_corrected, give_opinion, passed_to_check
-from observability.judges.standing import failures_of, standings
+from observability.judges.status import failures_of, statuses
 from observability.llm import default_model
 
 
 def judges(request: HttpRequest) -> HttpResponse:
-    return render(request, "judges.html", {"standings": standings(), "default_model": default_model()})
+    return render(request, "judges.html", {"statuses": statuses(), "default_model": default_model()})
 
 
 def judge(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk)
-    standing = next(one for one in standings() if one.judge == judge)
+    status = next(one for one in statuses() if one.judge == judge)
     context = {
         "judge": judge,
-        "standing": standing,
+        "status": status,
         "failures": failures_of(judge),
         "flagged": judge.judgements.filter(state="flagged")
         .select_related("session__agent")
@@ -35,7 +35,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
         "to_check": passed_to_check(judge),
         "corrected": count_corrected(judge),
         "runs": judge.trials.filter(purpose="regression").order_by("-pk")[:5],
-        "recent_form": RecentForm(initial={"agent": next(iter(standing.agents), None)}),
+        "recent_form": RecentForm(initial={"agent": next(iter(status.agents), None)}),
     }
     return render(request, "judge.html", context)
 

@@ -20,7 +20,7 @@ State = Judgement.State
 
 
 @dataclass(frozen=True)
-class Standing:
+class JudgeStatus:
     judge: Judge
     agents: list[Agent]
     model: str
@@ -83,7 +83,7 @@ class Standing:
         return self.judge.uses_model and not self.proven
 
 
-def standings() -> list[Standing]:
+def statuses() -> list[JudgeStatus]:
     agents, counts = defaultdict(list), defaultdict[int, Counter[str]](Counter)
     for watch in Watch.objects.select_related("watched__agent").order_by("watched__agent__name"):
         agents[watch.judge_id].append(watch.watched.agent)
@@ -95,10 +95,10 @@ def standings() -> list[Standing]:
     passed = regression_results()
     today, month, agreed = spent(), spent(days=30), agreements()
 
-    def standing(judge: Judge) -> Standing:
+    def status(judge: Judge) -> JudgeStatus:
         model, by_batch, spend = model_of(judge), goes_by_batch(judge), today.get(judge.pk, Spend())
         next_cost = Call(estimate_usd=cheapest.get(judge.pk)).expected_usd(by_batch=by_batch)
-        return Standing(
+        return JudgeStatus(
             judge=judge,
             agents=agents[judge.pk],
             model=model,
@@ -112,7 +112,7 @@ def standings() -> list[Standing]:
             proven=is_proven(judge, passed),
         )
 
-    return [standing(judge) for judge in Judge.objects.all()]
+    return [status(judge) for judge in Judge.objects.all()]
 
 
 def failures_of(judge: Judge) -> list[Any]:

@@ -15,7 +15,7 @@ from agents.roster import hold_agents_named
 from agents.signals import session_being_replaced
 from agents.spans.drafts import Assembly, Draft, assembly_of, failed_assembly
 from agents.spans.locks import hold_bundles
-from agents.spans.models import Batch, Bundle, Origin
+from agents.spans.models import Bundle, Origin, Packet
 from agents.spans.succession import absorb, drop_unused_agents, move_ahead
 from agents.spans.waiting import due_bundles
 
@@ -60,13 +60,13 @@ def _next_in_line() -> list[int]:
 
 
 def _assemble(bundles: list[Bundle], deadline: float) -> None:
-    batches = defaultdict(list)
-    for batch in Batch.objects.filter(bundle__in=bundles).order_by("pk"):
-        batches[batch.bundle_id].append(batch)
+    packets = defaultdict(list)
+    for packet in Packet.objects.filter(bundle__in=bundles).order_by("pk"):
+        packets[packet.bundle_id].append(packet)
     assemblies = []
     for bundle in bundles:
-        if batches[bundle.pk]:  # Otherwise it has just been joined to another.
-            assemblies.append(assembly_of(bundle, batches[bundle.pk]))
+        if packets[bundle.pk]:  # Otherwise it has just been joined to another.
+            assemblies.append(assembly_of(bundle, packets[bundle.pk]))
         if time.monotonic() > deadline:
             break
     if assemblies:
@@ -80,7 +80,7 @@ def _store_what_can_be(assemblies: list[Assembly]) -> None:
         raise  # A passing fault: they stay due.
     except Exception as error:
         if len(assemblies) == 1:
-            _store([failed_assembly(assemblies[0].bundle, assemblies[0].batch_pks, error)])
+            _store([failed_assembly(assemblies[0].bundle, assemblies[0].packet_pks, error)])
             return
         for assembly in assemblies:
             _store_what_can_be([assembly])
@@ -89,14 +89,14 @@ def _store_what_can_be(assemblies: list[Assembly]) -> None:
 @transaction.atomic
 def _store(assemblies: list[Assembly]) -> None:
     held = hold_bundles(one.bundle.pk for one in assemblies)
-    batch_pks: dict[int, set[int]] = defaultdict(set)
-    for bundle_pk, pk in Batch.objects.filter(bundle__in=held).values_list("bundle", "pk"):
-        batch_pks[bundle_pk].add(pk)
-    # A batch that has gone was folded by another worker, or its bundle was joined to another.
+    packet_pks: dict[int, set[int]] = defaultdict(set)
+    for bundle_pk, pk in Packet.objects.filter(bundle__in=held).values_list("bundle", "pk"):
+        packet_pks[bundle_pk].add(pk)
+    # A packet that has gone was folded by another worker, or its bundle was joined to another.
     current = [
         one
         for one in assemblies
-        if one.batch_pks <= batch_pks[one.bundle.pk] and held[one.bundle.pk].waiting_since
+        if one.packet_pks <= packet_pks[one.bundle.pk] and held[one.bundle.pk].waiting_since
     ]
     _store_sessions(current)
 
@@ -104,7 +104,7 @@ def _store(assemblies: list[Assembly]) -> None:
     for one in current:
         bundle = held[one.bundle.pk]
         # Spans that arrived meanwhile wait for the next shift, without holding these back.
-        bundle.waiting_since = None if one.batch_pks == batch_pks[bundle.pk] else now
+        bundle.waiting_since = None if one.packet_pks == packet_pks[bundle.pk] else now
         bundle.agent_name = one.drafts[0].transcript.agent if one.drafts else bundle.agent_name
     Bundle.objects.bulk_create(
         held.values(),
@@ -113,8 +113,8 @@ def _store(assemblies: list[Assembly]) -> None:
         update_fields=["waiting_since", "agent_name"],
     )
     folded = [one for one in current if one.folded]
-    Batch.objects.filter(pk__in=[pk for one in folded for pk in one.batch_pks]).delete()
-    Batch.objects.bulk_create(Batch(bundle=one.bundle, steps=one.folded or b"") for one in folded)
+    Packet.objects.filter(pk__in=[pk for one in folded for pk in one.packet_pks]).delete()
+    Packet.objects.bulk_create(Packet(bundle=one.bundle, steps=one.folded or b"") for one in folded)
 
 
 def _store_sessions(assemblies: list[Assembly]) -> None:

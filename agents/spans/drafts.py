@@ -11,7 +11,7 @@ from agents.readers.otlp.records import record_of
 from agents.readers.otlp.steps import Step
 from agents.readers.problems import BadInputError
 from agents.spans.expiry import IDLE_TIME
-from agents.spans.models import Batch, Bundle
+from agents.spans.models import Bundle, Packet
 from agents.spans.packing import pack, unpack
 from agents.text import shorten, storable
 from agents.transcript import Transcript
@@ -30,18 +30,18 @@ class Draft:
 @dataclass
 class Assembly:
     bundle: Bundle
-    batch_pks: set[int]
+    packet_pks: set[int]
     drafts: list[Draft]
     folded: bytes | None = None
-    """All of its batches as one, where there were several."""
+    """All of its packets as one, where there were several."""
 
 
-def assembly_of(bundle: Bundle, batches: list[Batch]) -> Assembly:
-    pks = {batch.pk for batch in batches}
+def assembly_of(bundle: Bundle, packets: list[Packet]) -> Assembly:
+    pks = {packet.pk for packet in packets}
     try:
-        steps = distinct(step for batch in batches for step in unpack(bytes(batch.steps)))
+        steps = distinct(step for packet in packets for step in unpack(bytes(packet.steps)))
         conversations = _conversations(bundle, steps)
-        folded = pack(_worth_keeping(steps)) if len(batches) > 1 else None
+        folded = pack(_worth_keeping(steps)) if len(packets) > 1 else None
     except Exception as error:  # One bad bundle fails alone.
         return failed_assembly(bundle, pks, error)
     return Assembly(bundle, pks, [_draft_of(conversation) for conversation in conversations], folded)
@@ -56,9 +56,9 @@ def _conversations(bundle: Bundle, steps: list[Step]) -> list[Conversation]:
     return conversations_in(steps, names=dict(aliases.values_list("name", "agent__name")))
 
 
-def failed_assembly(bundle: Bundle, batch_pks: set[int], error: Exception) -> Assembly:
+def failed_assembly(bundle: Bundle, packet_pks: set[int], error: Exception) -> Assembly:
     agent = bundle.owner.name if bundle.owner else bundle.agent_name
-    return Assembly(bundle, batch_pks, [_failure(agent, f"unreadable-spans-{bundle.pk}", error)])
+    return Assembly(bundle, packet_pks, [_failure(agent, f"unreadable-spans-{bundle.pk}", error)])
 
 
 def _draft_of(conversation: Conversation) -> Draft:

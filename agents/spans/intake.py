@@ -16,7 +16,7 @@ from agents.redaction.sessions import redact_steps
 from agents.safeguards.models import redactor_in_force
 from agents.spans.joining import CHANGING, join, take_on
 from agents.spans.locks import hold_bundles, lock_links
-from agents.spans.models import Batch, Bundle, Link
+from agents.spans.models import Bundle, Link, Packet
 from agents.spans.packing import pack
 
 # Well within the variables that SQLite allows a statement.
@@ -24,7 +24,7 @@ _KEYS_AT_ONCE = 900
 
 
 @dataclass
-class _Parcel:
+class _Arrival:
     """The steps of one request that belong in one bundle."""
 
     keys: set[UUID]
@@ -35,9 +35,9 @@ class _Parcel:
 def receive_steps(steps: Sequence[Step], owner: Agent | None) -> None:
     """`owner` is the agent whose token sent them. Its ids never lead to anyone else's spans."""
     redact_steps(steps, redactor_in_force())
-    parcels = [_Parcel(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps)]
-    if parcels:
-        _store(parcels, owner)
+    arrivals = [_Arrival(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps)]
+    if arrivals:
+        _store(arrivals, owner)
 
 
 def _tied(steps: Iterable[Step]) -> Iterator[tuple[set[UUID], list[Step]]]:
@@ -80,29 +80,29 @@ def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
 
 
 @transaction.atomic
-def _store(parcels: list[_Parcel], owner: Agent | None) -> None:
+def _store(arrivals: list[_Arrival], owner: Agent | None) -> None:
     lock_links()
-    links = _links([key for parcel in parcels for key in parcel.keys], owner)
+    links = _links([key for arrival in arrivals for key in arrival.keys], owner)
     homes = hold_bundles({link.bundle_id for link in links.values()})
-    for parcel in parcels:
-        if pks := {homes[links[key].bundle_id].pk for key in parcel.keys if key in links}:
+    for arrival in arrivals:
+        if pks := {homes[links[key].bundle_id].pk for key in arrival.keys if key in links}:
             home = join(sorted(pks), homes)
-            take_on(home, parcel.bundle)
-            parcel.bundle = home
-    known = [parcel for parcel in parcels if parcel.bundle.pk]
-    for parcel in known:
-        parcel.bundle = homes[parcel.bundle.pk]  # A later parcel may have joined it to another.
-    Bundle.objects.bulk_create([parcel.bundle for parcel in parcels if not parcel.bundle.pk])
+            take_on(home, arrival.bundle)
+            arrival.bundle = home
+    known = [arrival for arrival in arrivals if arrival.bundle.pk]
+    for arrival in known:
+        arrival.bundle = homes[arrival.bundle.pk]  # A later arrival may have joined it to another.
+    Bundle.objects.bulk_create([arrival.bundle for arrival in arrivals if not arrival.bundle.pk])
     # An upsert of rows that exist: many times quicker than the CASE statement of `bulk_update`.
-    changed = {parcel.bundle for parcel in known}
+    changed = {arrival.bundle for arrival in known}
     Bundle.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=CHANGING)
     Link.objects.bulk_create(
-        Link(key=key, owner=owner, bundle=parcel.bundle)
-        for parcel in parcels
-        for key in parcel.keys
+        Link(key=key, owner=owner, bundle=arrival.bundle)
+        for arrival in arrivals
+        for key in arrival.keys
         if key not in links
     )
-    Batch.objects.bulk_create(Batch(bundle=parcel.bundle, steps=parcel.packed) for parcel in parcels)
+    Packet.objects.bulk_create(Packet(bundle=arrival.bundle, steps=arrival.packed) for arrival in arrivals)
 
 
 def _links(keys: list[UUID], owner: Agent | None) -> dict[UUID, Link]:

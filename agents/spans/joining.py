@@ -8,7 +8,7 @@ from django.utils import timezone
 from agents.models import Agent
 from agents.signals import agents_being_merged
 from agents.spans.locks import hold_bundles, lock_links
-from agents.spans.models import Batch, Bundle, Link, Origin
+from agents.spans.models import Bundle, Link, Origin, Packet
 
 CHANGING = ("agent_name", "makes_sessions", "library", "has_text", "arrived_at", "waiting_since")
 
@@ -19,7 +19,7 @@ def join(pks: list[int], homes: dict[int, Bundle]) -> Bundle:
     if others:
         for pk in others:
             take_on(home, homes[pk])
-        for model in (Link, Batch, Origin):
+        for model in (Link, Packet, Origin):
             model.objects.filter(bundle__in=others).update(bundle=home)
         Bundle.objects.filter(pk__in=others).delete()
         homes.update({pk: home for pk, bundle in homes.items() if bundle.pk in others})

@@ -55,14 +55,14 @@ class Link(models.Model):
         return f"Link to bundle {self.bundle_id}"
 
 
-class Batch(models.Model):
-    """Packed steps. Intake only adds batches; assembly folds a bundle's into one."""
+class Packet(models.Model):
+    """Packed steps. Intake only adds packets; assembly folds a bundle's into one."""
 
-    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="batches")
+    bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="packets")
     steps = models.BinaryField()
 
     def __str__(self) -> str:
-        return f"Batch of bundle {self.bundle_id}"
+        return f"Packet of bundle {self.bundle_id}"
 
 
 class Origin(models.Model):

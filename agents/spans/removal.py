@@ -32,7 +32,7 @@ def remove_unassembled_spans(agent: Agent) -> None:
 
 def _take_out(bundle: Bundle, anchors: set[str]) -> None:
     """The other sessions keep their spans, or a late one would replace them with a fragment."""
-    steps = distinct(step for batch in bundle.batches.order_by("pk") for step in unpack(bytes(batch.steps)))
+    steps = distinct(step for packet in bundle.packets.order_by("pk") for step in unpack(bytes(packet.steps)))
     going = set()
     for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):
         keys = {node.step.key for node in conversation.nodes}
@@ -42,5 +42,5 @@ def _take_out(bundle: Bundle, anchors: set[str]) -> None:
         if step.key in going:  # Its place in the tree stays, since the others' spans may hang from it.
             step.kind, step.inputs, step.outputs, step.error = "other", [], [], ""
             step.input_tokens = step.output_tokens = None
-    bundle.batches.all().delete()
-    bundle.batches.create(steps=pack(steps))
+    bundle.packets.all().delete()
+    bundle.packets.create(steps=pack(steps))

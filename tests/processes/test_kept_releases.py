@@ -11,7 +11,7 @@ from tests.support.tables import tables_of
 # Tables, and columns as `table.column`, that a later migration drops or rewrites on purpose.
 CHANGED_SINCE = set()
 # Those that it only renames, whose values must all still be there.
-RENAMED_SINCE = {"scoring_work.standing": "status"}
+RENAMED_SINCE = {"spans_batch": "spans_packet", "scoring_work.standing": "status"}
 
 _OPEN_PAGES = """
 import json, pathlib

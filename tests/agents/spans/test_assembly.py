@@ -9,7 +9,7 @@ from agents.roster import agent_named
 from agents.spans import assembly, drafts
 from agents.spans.assembly import assemble_due
 from agents.spans.expiry import drop_idle_bundles
-from agents.spans.models import Batch, Bundle, Link, Origin
+from agents.spans.models import Bundle, Link, Origin, Packet
 from agents.spans.notices import content_notices
 from agents.spans.packing import unpack
 from observability.scoring.backlog import backlog_of, pending
@@ -60,7 +60,7 @@ def test_a_late_span_reopens_its_session_and_a_repeat_changes_nothing():
         settle()
         after = Session.objects.get()
         assert (after.pk, after.version, after.state, after.message_count) == (before.pk, 2, "scored", 4)
-    assert (Batch.objects.count(), Origin.objects.count()) == (1, 1)
+    assert (Packet.objects.count(), Origin.objects.count()) == (1, 1)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -70,7 +70,7 @@ def test_of_two_versions_of_one_span_only_the_later_is_kept(order):
         send(version)
     settle()
     assert [message["content"] for message in stored()[0]["messages"]] == ["Hi", "Hello"]
-    assert len(unpack(bytes(Batch.objects.get().steps))) == 1
+    assert len(unpack(bytes(Packet.objects.get().steps))) == 1
 
 
 @pytest.mark.parametrize("order", list(permutations([FIRST, SECOND, ROOT, SECOND_ROOT])))
@@ -137,7 +137,7 @@ def test_spans_go_when_their_session_does():
     send(FIRST, ROOT)
     settle()
     Session.objects.all().delete()
-    assert not any(model.objects.exists() for model in (Bundle, Batch, Link))
+    assert not any(model.objects.exists() for model in (Bundle, Packet, Link))
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_long_conversation_stores_its_history_once():
         send(chat(number, history, reply("OK"), session="s", trace=number))
         history.append(reply("OK"))
     settle()
-    assert len(Batch.objects.get().steps) < 3000
+    assert len(Packet.objects.get().steps) < 3000
 
 
 def test_spans_without_content_name_the_switch_until_content_comes():

@@ -26,7 +26,7 @@ COPIES = {
         "agents_message",
         "agents_details",
         "agents_session",
-        "spans_batch",
+        "spans_packet",
         "directives_ruling",
         "alerts_alert",
     ),

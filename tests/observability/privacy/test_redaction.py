@@ -37,7 +37,7 @@ def test_the_search_used_here_finds_what_is_not_redacted(api):
     redact()
     spans = otlp.request(otlp.chat(1, [otlp.user("Unredacted marker")], otlp.reply("Yes")))
     api.client.post("/v1/traces", spans, "application/json")
-    assert tables_holding("Unredacted marker") == {"spans_batch"}
+    assert tables_holding("Unredacted marker") == {"spans_packet"}
 
 
 def test_a_posted_session_reaches_neither_the_disk_nor_a_model_with_its_secrets(api, manager, model_server):

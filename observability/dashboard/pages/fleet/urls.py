@@ -1,10 +1,9 @@
 from django.urls import path
 
-from observability.dashboard.pages.fleet import backlog
-from observability.dashboard.views import fleet
+from observability.dashboard.pages.fleet import backlog, views
 
 urlpatterns = [
-    path("", fleet.fleet, name="fleet"),
+    path("", views.fleet, name="fleet"),
     path("backlog/", backlog.backlog, name="backlog"),
     path("agents/<slug:slug>/backlog/", backlog.backlog, name="agent-backlog"),
 ]

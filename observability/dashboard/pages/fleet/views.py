@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from agents.models import Session
 from observability.dashboard.filters import chosen_agents
-from observability.dashboard.overview import Overview
+from observability.dashboard.pages.fleet.overview import Overview
 from observability.dashboard.periods import chosen_period, latest_day
 from observability.reviews.fleet import scorecards
 from observability.reviews.follow_ups import check_follow_ups

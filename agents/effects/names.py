@@ -25,6 +25,11 @@ def words_in(name: str) -> list[str]:
     return [word.lower() for word in _WORD_BREAK.split(name[:MAX_NAME_LENGTH]) if word]
 
 
+def in_plain_words(name: str) -> str:
+    """`crm.exportUsers` is "export users"."""
+    return " ".join(words_in(_NAMESPACE_MARK.split(name)[-1])) or name
+
+
 @lru_cache(maxsize=4096)
 def action_named(name: str) -> Action:
     parts = [

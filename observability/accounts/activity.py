@@ -25,7 +25,12 @@ class Unnamed(Enum):
 
 COMMAND_LINE, SYSTEM, VISITOR = Unnamed.COMMAND_LINE, Unnamed.SYSTEM, Unnamed.VISITOR
 
-Actor = User | Token | Unnamed
+Author = User | Token
+Actor = Author | Unnamed
+
+
+def quoted(text: object) -> str:
+    return f"“{shorten(str(text), 100)}”"
 
 
 def log_activity(

@@ -10,13 +10,12 @@ from agents.fields import FleetName
 from agents.readers.problems import validated
 from agents.readers.records import read_all
 from agents.stored import iso
-from directives.actions import assign_directives, edit_directive
 from directives.models import Directive, TermsFields
 from directives.terms import Command, Kind, Priority, State, Terms, When
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import documented, records_sent
 from observability.api.paging import Page, Words, page_of
-from observability.dashboard.changes import log_assigned, log_edited
+from observability.managing.directives import assign, edit
 
 router = Router(tags=["Directives"])
 
@@ -65,9 +64,7 @@ def create_directives(request: HttpRequest) -> Status[Any]:
     sent = records_sent(request)
     assignments = read_all(sent, lambda value: validated(Assignment, value))
     pairs = [(name, one.terms) for one in assignments for name in dict.fromkeys(one.agent)]
-    assigned = assign_directives(pairs, author=str(token_of(request)))
-    log_assigned(token_of(request), assigned)
-    made = directive_records(assigned)
+    made = directive_records(assign(pairs, by=token_of(request)))
     just_one = len(sent) == 1 and sent[0].position is None and not isinstance(sent[0].value["agent"], list)
     return Status(201, made[0] if just_one else made)
 
@@ -98,10 +95,9 @@ def read_directive(request: HttpRequest, pk: int) -> dict[str, Any]:
 
 
 @router.patch("/directives/{int:pk}")
-def change_directive(request: HttpRequest, pk: int, edit: Edit) -> dict[str, Any]:
+def change_directive(request: HttpRequest, pk: int, sent: Edit) -> dict[str, Any]:
     """Applies from now or, with `retroactive`, to past sessions too. A change of state never goes back."""
     directive = get_object_or_404(Directive, pk=pk)
-    before, changes = directive.terms, edit.model_dump(exclude_unset=True, exclude={"retroactive"})
-    edit_directive(directive, changes, author=str(token_of(request)), retroactive=edit.retroactive)
-    log_edited(token_of(request), directive, before, retroactive=edit.retroactive)
+    changes = sent.model_dump(exclude_unset=True, exclude={"retroactive"})
+    edit(directive, changes, by=token_of(request), retroactive=sent.retroactive)
     return directive_records([directive])[0]

@@ -10,10 +10,9 @@ from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
 from observability.api.paging import Page, Words, page_of
-from observability.dashboard.changes import log_triage
+from observability.managing import flags as managing
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
-from observability.scoring.triage import decide_flag
 
 router = Router(tags=["Flags"])
 
@@ -51,6 +50,6 @@ def list_flags(
 def decide(request: HttpRequest, pk: int, decision: Decision) -> dict[str, Any]:
     """Confirm, dismiss or reopen a flag, with a note."""
     flag = get_object_or_404(Flag, pk=pk)
-    act = decide_flag(flag, state=decision.state, note=decision.note, author=str(token_of(request)))
-    log_triage(token_of(request), act, only_a_note=decision.state is None)
+    note = flag.note if decision.note is None else decision.note
+    managing.decide(flag, state=decision.state or flag.state, note=note, by=token_of(request))
     return _records([flag])[0]

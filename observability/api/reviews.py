@@ -4,10 +4,10 @@ from django.http import HttpRequest
 from ninja import Router, Schema
 
 from agents.fields import Name
-from observability.accounts.activity import Topic, log_activity
 from observability.api.agents import known_agent
 from observability.api.auth import token_of
-from observability.reviews.actions import minutes_of, start_review
+from observability.managing.reviews import start
+from observability.reviews.actions import minutes_of
 
 router = Router(tags=["Reviews"])
 
@@ -20,10 +20,7 @@ class Subject(Schema):
 def prepare_review(request: HttpRequest, subject: Subject) -> dict[str, Any]:
     """Prepares the agent's open 1:1, which puts its questions in the briefing, and returns it."""
     agent = known_agent(subject.agent)
-    review, findings = start_review(agent)
-    log_activity(
-        token_of(request), f"started a {review}", Topic.REVIEWS, link=review.get_absolute_url(), agent=agent
-    )
+    review, findings = start(agent, by=token_of(request))
     return {
         "pk": review.pk,
         "agent": agent.name,

@@ -16,7 +16,7 @@ from observability.accounts.links import Purpose, is_genuine, needs_setup
 from observability.accounts.models import User
 from observability.accounts.people import set_password
 from observability.dashboard.guards import viewers_too
-from observability.dashboard.requests import person
+from observability.dashboard.requests import person, posted
 from observability.demo.seeding import DEMO_USER
 
 
@@ -46,7 +46,7 @@ sign_out = login_not_required(SignOut.as_view())
 def setup(request: HttpRequest, signature: str) -> HttpResponse:
     if not (needs_setup() and _accepts(request, "setup", signature)):
         return render(request, "link_expired.html", status=403)
-    form = PersonForm(request.POST or None, instance=User(role=User.Role.ADMIN))
+    form = PersonForm(posted(request), instance=User(role=User.Role.ADMIN))
     if not form.is_valid():
         return render(request, "setup.html", {"form": form})
     login(request, form.save())

@@ -4,17 +4,17 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change
+from observability.dashboard.activity import log_change
 from observability.dashboard.links import back
 from observability.dashboard.pages.agents.forms import OversightForm
-from observability.dashboard.requests import agent_at
+from observability.dashboard.requests import agent_at, author_of, posted
 from observability.reviews.actions import accept_change
 from observability.scoring.oversight import oversight_of, save_oversight, sight_of
 
 
 def checks(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
-    sent = request.POST if request.method == "POST" else None
+    sent = posted(request)
     form = OversightForm(sent, oversight=oversight_of(agent.pk), tools=sight_of(agent).tools)
     if not form.is_valid():
         return render(request, "agent_checks.html", {"agent": agent, "form": form})
@@ -27,7 +27,7 @@ def checks(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def new_normal(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
-    accept_change(agent, author=request.user.get_username())
+    accept_change(agent, author=author_of(request))
     log_change(request, Topic.AGENTS, f"accepted the way {agent} works as its new normal", agent)
     messages.success(request, f"The way {agent.name} works now is its new baseline.")
     return redirect(back(request, agent.get_absolute_url()))

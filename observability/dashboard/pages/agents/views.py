@@ -6,12 +6,12 @@ from django.views.decorators.http import require_POST
 from agents.models import Agent, Session
 from agents.roster import set_archived
 from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change
+from observability.dashboard.activity import log_change
 from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.agents.forms import AgentForm, MergeForm
 from observability.dashboard.pages.agents.trends import trends_of
 from observability.dashboard.periods import chosen_period, latest_day
-from observability.dashboard.requests import agent_at
+from observability.dashboard.requests import agent_at, posted
 from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import scorecards
@@ -48,7 +48,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
 
 def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
-    form = AgentForm(request.POST or None, instance=agent_at(slug))
+    form = AgentForm(posted(request), instance=agent_at(slug))
     if form.is_valid():
         oversight.edit_agent(form.instance)
         renamed = f", now named {form.instance}" if "name" in form.changed_data else ""

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -9,13 +8,11 @@ from observability.accounts.activity import Topic, log_activity
 from observability.alerts.addresses import addresses
 from observability.alerts.models import Alert
 from observability.alerts.sending import retry_now
-from observability.dashboard.requests import person
+from observability.dashboard.requests import paged, person
 
 
 def alerts(request: HttpRequest) -> HttpResponse:
-    page = Paginator(Alert.objects.prefetch_related("notifications").order_by("-pk"), 30).get_page(
-        request.GET.get("page")
-    )
+    page = paged(request, Alert.objects.prefetch_related("notifications").order_by("-pk"), 30)
     return render(
         request, "alerts.html", {"page": page, "addresses": [address.name for address in addresses()]}
     )

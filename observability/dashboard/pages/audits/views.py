@@ -1,22 +1,22 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.models import Session
 from agents.text import storable
-from observability.accounts.activity import Topic
+from observability.accounts.activity import Topic, quoted
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import Audit, RootCause
 from observability.audits.rates import effect_of_fix
 from observability.audits.suggestions import suggest_causes
-from observability.dashboard.changes import log_change, quoted
+from observability.dashboard.activity import log_change
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.audits.forms import AuditForm, CauseForm, FixForm, StartForm
+from observability.dashboard.requests import author_of, paged, posted
 from observability.interrogations.exchanges import exchanges_of
 from observability.reviews.evidence import sessions_about
 from observability.reviews.preparing import open_sessions
@@ -28,7 +28,7 @@ def audits(request: HttpRequest) -> HttpResponse:
         .select_related("agent")
         .prefetch_related("causes")
     )
-    page = Paginator(found.order_by("-opened_at"), 25).get_page(request.GET.get("page"))
+    page = paged(request, found.order_by("-opened_at"), 25)
     return render(request, "audits.html", {"page": page, "form": StartForm()})
 
 
@@ -37,14 +37,14 @@ def start(request: HttpRequest) -> HttpResponse:
     sent = cleaned(StartForm(request.POST))
     agent, symptoms = sent["agent"], [storable(symptom) for symptom in request.POST.getlist("symptom")]
     sessions = open_sessions(agent) if sent["review"] else Session.objects.all()
-    audit = open_audit(agent, symptoms, sessions, author=request.user.get_username())
+    audit = open_audit(agent, symptoms, sessions, author=author_of(request))
     log_change(request, Topic.AUDITS, f"opened an audit of {agent}", audit)
     return redirect(audit)
 
 
 def audit(request: HttpRequest, pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit.objects.select_related("agent"), pk=pk)
-    form = AuditForm(request.POST or None, instance=Audit.objects.get(pk=pk))
+    form = AuditForm(posted(request), instance=Audit.objects.get(pk=pk))
     if form.is_valid():
         form.save()
         log_change(request, Topic.AUDITS, f"edited the audit {quoted(form.instance)}", audit)
@@ -69,7 +69,7 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
     symptom = storable(request.GET.get("symptom", "")) or next(iter(audit.symptoms), "")
     showing = sessions_about(Session.objects.filter(audits=audit), symptom)
     initial = {"title": request.GET.get("title"), "symptom": symptom, "evidence": showing}
-    form = CauseForm(request.POST or None, cause, None if number else initial)
+    form = CauseForm(posted(request), cause, None if number else initial)
     if not form.is_valid():
         return render(request, "audit_cause.html", {"audit": audit, "cause": cause, "form": form})
     save_cause(form.instance, form.cleaned_data["evidence"])

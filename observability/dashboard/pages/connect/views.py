@@ -16,10 +16,10 @@ from agents.spans.waiting import waiting_bundles
 from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import Token
 from observability.accounts.tokens import create_token
-from observability.dashboard.changes import log_change
+from observability.dashboard.activity import log_change
 from observability.dashboard.pages.connect.forms import TokenForm, UploadForm
 from observability.dashboard.pages.connect.snippets import snippets_for
-from observability.dashboard.requests import person
+from observability.dashboard.requests import person, posted
 
 
 def _page(request: HttpRequest, **context: Any) -> HttpResponse:
@@ -34,7 +34,7 @@ def _page(request: HttpRequest, **context: Any) -> HttpResponse:
 
 
 def connect(request: HttpRequest) -> HttpResponse:
-    form = TokenForm(request.POST or None)
+    form = TokenForm(posted(request))
     if not form.is_valid():
         return _page(request, token_form=form)
     agent = agent_named(form.cleaned_data["agent"])

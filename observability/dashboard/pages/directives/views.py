@@ -1,20 +1,18 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
-from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
 from observability.celery import ring
-from observability.dashboard.changes import log_assigned, log_edited
 from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.directives.filters import DirectiveFilters
 from observability.dashboard.pages.directives.forms import AssignForm, EditForm, StateForm
-from observability.dashboard.requests import person
+from observability.dashboard.requests import paged, person, posted
+from observability.managing import directives as managing
 from observability.scoring.models import Coverage, Preview
 from observability.scoring.previews import request_preview
 from observability.scoring.tasks import preview_directives
@@ -24,7 +22,7 @@ def directives(request: HttpRequest) -> HttpResponse:
     filters = DirectiveFilters(
         request.GET, Directive.objects.order_by("agent__name", "state", "pk"), request=request
     )
-    page = Paginator(filters.rows.select_related("agent"), 100).get_page(request.GET.get("page"))
+    page = paged(request, filters.rows.select_related("agent"), 100)
     served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
     counts = dict(served.annotate(Count("pk")))
     for directive in page:
@@ -34,11 +32,10 @@ def directives(request: HttpRequest) -> HttpResponse:
 
 def assign(request: HttpRequest) -> HttpResponse:
     initial = {"agents": request.GET.getlist("agent"), "commands": request.GET.get("command")}
-    form = AssignForm(request.POST or None, request.FILES or None, initial=initial)
+    form = AssignForm(posted(request), request.FILES or None, initial=initial)
     if not form.is_valid():
         return render(request, "directive_assign.html", {"form": form})
-    made = assign_directives(form.assignments, author=request.user.get_username())
-    log_assigned(person(request), made)
+    made = managing.assign(form.assignments, by=person(request))
     messages.success(request, f"Assigned {counted(len(made), 'directive')}.")
     agents = {directive.agent for directive in made}
     return redirect("review", agents.pop().slug) if len(agents) == 1 else redirect("directives")
@@ -46,13 +43,12 @@ def assign(request: HttpRequest) -> HttpResponse:
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    form = EditForm(request.POST or None, initial=directive.terms.model_dump() | {"covers_past": "no"})
+    form = EditForm(posted(request), initial=directive.terms.model_dump() | {"covers_past": "no"})
     if not form.is_valid():
         context = {"directive": directive, "form": form, "revisions": directive.revisions.order_by("-pk")}
         return render(request, "directive_edit.html", context)
-    before, retroactive = directive.terms, form.cleaned_data["covers_past"]
-    edit_directive(directive, form.changes(), author=request.user.get_username(), retroactive=retroactive)
-    log_edited(person(request), directive, before, retroactive=retroactive)
+    retroactive = form.cleaned_data["covers_past"]
+    managing.edit(directive, form.changes(), by=person(request), retroactive=retroactive)
     messages.success(request, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
     return redirect("directive", pk)
 
@@ -60,9 +56,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_state(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    before = directive.terms
-    edit_directive(directive, cleaned(StateForm(request.POST)), author=request.user.get_username())
-    log_edited(person(request), directive, before)
+    managing.edit(directive, cleaned(StateForm(request.POST)), by=person(request))
     messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
     return redirect(back(request, "directives"))
 

@@ -5,14 +5,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from agents.models import Session
 from observability.dashboard.guards import admins_only
 from observability.dashboard.pages.erasing.forms import EraseAgentForm
-from observability.dashboard.requests import agent_at, person
+from observability.dashboard.requests import agent_at, person, posted
 from observability.privacy import erasing
 
 
 @admins_only
 def erase_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
-    form = EraseAgentForm(request.POST if request.method == "POST" else None, agent)
+    form = EraseAgentForm(posted(request), agent)
     if form.is_valid():
         _tell(request, "The agent", erasing.erase_agent(agent, by=person(request)))
         return redirect("fleet")

@@ -2,19 +2,18 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
-from observability.accounts.activity import Topic, log_activity
-from observability.dashboard.changes import log_change, quoted
+from observability.accounts.activity import Topic, log_activity, quoted
+from observability.dashboard.activity import log_change
 from observability.dashboard.forms import RefusedError
 from observability.dashboard.pages.experiments.forms import ExperimentForm
 from observability.dashboard.pages.experiments.page import experiment_page, progress_at
-from observability.dashboard.requests import person
+from observability.dashboard.requests import author_of, paged, person, posted
 from observability.experiments import actions
 from observability.experiments.deleting import delete_experiment
 from observability.experiments.lab.config import Config
@@ -29,13 +28,13 @@ from observability.privacy.leftovers import clear_leftovers
 
 def experiments(request: HttpRequest) -> HttpResponse:
     config = offered()
-    form = ExperimentForm(request.POST or None, config) if isinstance(config, Config) else None
+    form = ExperimentForm(posted(request), config) if isinstance(config, Config) else None
     if form and form.is_valid():
-        title, author = form.cleaned_data["title"], request.user.get_username()
+        title, author = form.cleaned_data["title"], author_of(request)
         started = actions.start_experiment(form.runs(), title=title, author=author)
         log_change(request, Topic.EXPERIMENTS, f"started the experiment {quoted(started)}", started)
         return redirect(started)
-    page = Paginator(Experiment.objects.order_by("-pk"), 10).get_page(request.GET.get("page"))
+    page = paged(request, Experiment.objects.order_by("-pk"), 10)
     runs = Run.objects.filter(experiment__in=list(page))
     progress, ended = progress_of(runs), defaultdict(list)
     for run in finished(runs):

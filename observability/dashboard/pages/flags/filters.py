@@ -3,7 +3,7 @@ from django import forms
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
-from agents.models import Session
+from agents.models import Agent, Session
 from observability.analysis.flags import KINDS, SEVERITIES
 from observability.dashboard.filters import DayFilter, Filters, MineFilter, agent_filter
 from observability.reviews.evidence import not_yet_reviewed
@@ -27,6 +27,12 @@ class FlagFilters(Filters):
     review = django_filters.ChoiceFilter(
         method="_unreviewed", choices=[("open", "")], widget=forms.HiddenInput
     )
+
+    @property
+    def row(self) -> tuple[Agent, str] | None:
+        """The agent and kind, where both are chosen."""
+        chosen = self.form.cleaned_data if self.is_valid() else {}
+        return (chosen["agent"], chosen["kind"]) if chosen.get("agent") and chosen.get("kind") else None
 
     def _in_state(self, flags: FlagQuerySet, _: str, state: str) -> FlagQuerySet:
         return flags if state == "all" else flags.filter(state=state)

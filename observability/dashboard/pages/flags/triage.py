@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Message
 from agents.text import counted
-from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change, log_triage, quoted
+from observability.accounts.activity import Topic, quoted
+from observability.dashboard.activity import log_change
 from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.flags.filters import flag_filters
@@ -19,7 +19,8 @@ from observability.dashboard.pages.flags.forms import DecisionForm, ManualFlagFo
 from observability.dashboard.pages.flags.stepping import in_order, place_of
 from observability.dashboard.pages.sessions.page import session_page
 from observability.dashboard.pages.sessions.transcripts import page_holding
-from observability.dashboard.requests import person
+from observability.dashboard.requests import author_of, person
+from observability.managing import flags as managing
 from observability.scoring import triage
 from observability.scoring.models import Flag, Triage
 
@@ -31,10 +32,12 @@ def _step_to(request: HttpRequest, flag: Flag | None) -> HttpResponse:
     return redirect(f"{path}?{filters}".rstrip("?"))
 
 
-def _offer_undo(request: HttpRequest, act: Triage) -> None:
-    verb = "Reopened" if act.state == Flag.State.OPEN else act.get_state_display()
-    future = ", and any more that are alike" if act.agent else ""
-    said = f"{verb} {counted(act.decisions.count(), 'flag')}{future}."
+def _offer_undo(request: HttpRequest, act: Triage | None) -> None:
+    if act is None:
+        messages.warning(request, "That was already decided, so nothing changed.")
+        return
+    verb, flags = managing.verb_for(act).capitalize(), counted(act.decisions.count(), "flag")
+    said = f"{verb} {flags}{managing.reach_of(act)}."
     # Undoing a step returns to its flag, under the same filters.
     returning = f"?{request.GET.urlencode()}&return=yes" if "stepping" in request.POST else ""
     messages.success(request, said, extra_tags=reverse("undo-triage", args=[act.pk]) + returning)
@@ -59,10 +62,8 @@ def flag(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
     flag, sent = get_object_or_404(Flag, pk=pk), cleaned(DecisionForm(request.POST))
-    act = triage.decide_like(flag, **sent, author=request.user.get_username())
-    log_triage(person(request), act)
+    act = managing.decide(flag, **sent, by=person(request))
     if "HX-Request" in request.headers:
-        flag.refresh_from_db()
         return render(request, "partials/flag_decision.html", {"flag": flag, "just_decided": True})
     _offer_undo(request, act)
     if "stepping" not in request.POST:
@@ -75,18 +76,11 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 def decide_row(request: HttpRequest) -> HttpResponse:
     """The ticked flags of one row or, with none ticked, all of it."""
     filters, sent = flag_filters(request), cleaned(RowDecisionForm(request.POST))
-    flags = (
-        filters.rows.filter(pk__in=sent["ticked"])
-        if sent["ticked"]
-        else filters.rows.filter(pk__lte=sent["up_to"])
+    chosen = {"pk__in": sent["ticked"]} if sent["ticked"] else {"pk__lte": sent["up_to"]}
+    flags, future = filters.rows.filter(**chosen), filters.row if sent["reach"] == "future" else None
+    act = managing.decide_many(
+        flags, state=sent["state"], note=sent["note"], future=future, by=person(request)
     )
-    decision = {"state": sent["state"], "note": sent["note"], "author": request.user.get_username()}
-    agent, kind = (filters.form.cleaned_data.get(name) for name in ("agent", "kind"))
-    if sent["reach"] == "future" and agent and kind:
-        act = triage.decide_kind(flags, agent_pk=agent.pk, kind=kind, **decision)
-    else:
-        act = triage.decide(flags, **decision)
-    log_triage(person(request), act)
     _offer_undo(request, act)
     return redirect(back(request, "flags"))
 
@@ -94,8 +88,7 @@ def decide_row(request: HttpRequest) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     act = get_object_or_404(Triage, pk=pk)
-    triage.undo(act)
-    log_triage(person(request), act, undone=True)
+    managing.undo(act, by=person(request))
     messages.success(request, "Undone.")
     if "return" in request.GET:
         return _step_to(request, in_order(Flag.objects.filter(decisions__triage=act)).first())
@@ -114,6 +107,6 @@ def note(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     message = get_object_or_404(Message, session=pk, number=number, session__agent__in_fleet=True)
-    triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=request.user.get_username())
+    triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=author_of(request))
     log_change(request, Topic.FLAGS, f"flagged a step of {message.session.agent}", message.session)
     return redirect("step", pk, number)

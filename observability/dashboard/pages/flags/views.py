@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -6,6 +5,7 @@ from agents.models import Session
 from observability.dashboard.pages.flags.filters import flag_filters
 from observability.dashboard.pages.flags.rows import flag_rows
 from observability.dashboard.periods import latest_day
+from observability.dashboard.requests import paged
 from observability.paging import newest_first
 from observability.scoring.models import Flag, Triage
 from observability.scoring.triage import dismissal_rates
@@ -14,7 +14,7 @@ from observability.scoring.triage import dismissal_rates
 def flags(request: HttpRequest) -> HttpResponse:
     filters = flag_filters(request)
     rows = flag_rows(filters.rows, filters.form.cleaned_data)
-    page = Paginator(rows, 30).get_page(request.GET.get("page"))
+    page = paged(request, rows, 30)
     context: dict[str, object] = {"filters": filters, "page": page, "total": sum(row.flags for row in rows)}
     context |= {
         "dismissal_rates": dismissal_rates(),

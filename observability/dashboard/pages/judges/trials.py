@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change, quoted
+from observability.accounts.activity import Topic, quoted
+from observability.dashboard.activity import log_change
 from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.judges.forms import RecentForm, WhichModelForm
 from observability.judges import trials

@@ -4,12 +4,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
-from observability.accounts.activity import Topic, log_activity
-from observability.dashboard.changes import log_change, quoted
+from observability.accounts.activity import Topic, log_activity, quoted
+from observability.dashboard.activity import log_change
 from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.judges.forms import JudgeForm, OpinionForm, PastForm, RecentForm
-from observability.dashboard.requests import person
+from observability.dashboard.requests import author_of, person, posted
 from observability.judges import actions
 from observability.judges.estimates import estimate, past_sessions
 from observability.judges.models import Judge, Judgement
@@ -43,7 +43,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
 def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpResponse:
     judge = Judge(kind=kind) if pk is None else get_object_or_404(Judge, pk=pk)
     context = {"judge": judge, "title": judge.title}
-    form = JudgeForm(request.POST if request.method == "POST" else None, judge)
+    form = JudgeForm(posted(request), judge)
     if not form.is_valid():
         return render(request, "judge_edit.html", context | {"form": form})
     agents = form.cleaned_data["agents"]
@@ -103,7 +103,7 @@ def retry_one(request: HttpRequest, pk: int) -> HttpResponse:
 def opinion(request: HttpRequest, pk: int) -> HttpResponse:
     judgement = get_object_or_404(Judgement, pk=pk)
     sent = cleaned(OpinionForm(request.POST))
-    give_opinion(judgement, **sent, author=request.user.get_username())
+    give_opinion(judgement, **sent, author=author_of(request))
     how = "wrongly" if sent["missed"] else "rightly"
     what = f"said that the judge {quoted(judgement.judge)} {how} passed a session"
     log_change(request, Topic.JUDGES, what, judgement.session)

@@ -8,12 +8,12 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Agent
 from directives.models import Ruling
-from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change, log_in_review, quoted
+from observability.accounts.activity import Topic, quoted
+from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.forms import RefusedError, cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.reviews.forms import ApprovalForm, FollowUpForm, QuestionForm, RulingForm
-from observability.dashboard.requests import agent_at, person
+from observability.dashboard.requests import agent_at, author_of, person
 from observability.reviews import questions
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.follow_ups import add_follow_up, close_follow_ups
@@ -50,7 +50,7 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     ruling = get_object_or_404(Ruling, pk=pk)
-    undo_ruling(ruling, author=request.user.get_username())
+    undo_ruling(ruling, author=author_of(request))
     log_in_review(request, f"undid the ruling that {ruling}", ruling.agent)
     messages.success(request, f"Undone: {ruling}.")
     return redirect("review", ruling.agent.slug)
@@ -83,7 +83,7 @@ def drop_question(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def approve(request: HttpRequest, pk: int) -> HttpResponse:
     question, seen = get_object_or_404(Question, pk=pk), cleaned(ApprovalForm(request.POST))["answered_at"]
-    if questions.approve_answer(question, seen, author=request.user.get_username()):
+    if questions.approve_answer(question, seen, author=author_of(request)):
         log_in_review(request, "approved an answer", question.review.agent)
     else:
         messages.warning(request, "That answer has changed since you read it, and was not approved.")
@@ -110,7 +110,7 @@ def close_follow_up(request: HttpRequest, pk: int) -> HttpResponse:
 def mark_delivered(request: HttpRequest, slug: str) -> HttpResponse:
     briefing = briefing_for(agent_at(slug))
     if briefing.digest == request.POST.get("digest"):
-        record_delivery(briefing, marked_by=request.user.get_username())
+        record_delivery(briefing, marked_by=author_of(request))
         log_change(
             request, Topic.REVIEWS, f"marked the briefing of {briefing.agent} as delivered", briefing.agent
         )

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -9,14 +8,15 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Agent
 from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change, log_in_review
+from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.reviews.agenda import agenda_for
 from observability.dashboard.pages.reviews.forms import FollowUpForm, ReviewForm
-from observability.dashboard.requests import agent_at
-from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes, start_review
+from observability.dashboard.requests import agent_at, author_of, paged, person
+from observability.managing import reviews as managing
+from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes
 from observability.reviews.briefing import briefing_for
 from observability.reviews.minutes import Minutes
 from observability.reviews.models import Review
@@ -27,7 +27,7 @@ from observability.scoring.backlog import backlog_of
 def reviews(request: HttpRequest) -> HttpResponse:
     agents = chosen_agents(request)
     completed = Review.objects.completed().filter(agent__in=agents).select_related("agent")
-    page = Paginator(completed, 25).get_page(request.GET.get("page"))
+    page = paged(request, completed, 25)
     return render(request, "reviews.html", {"agenda": agenda_for(agents), "page": page})
 
 
@@ -74,8 +74,7 @@ def _show(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
 
 @require_POST
 def start(request: HttpRequest, slug: str) -> HttpResponse:
-    review, _ = start_review(agent_at(slug))
-    log_change(request, Topic.REVIEWS, f"started a {review}", review)
+    review, _ = managing.start(agent_at(slug), by=person(request))
     return redirect(review)
 
 
@@ -87,7 +86,7 @@ def save_review(request: HttpRequest, slug: str) -> HttpResponse:
         save_notes(agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"])
         log_in_review(request, "wrote notes or feedback", agent, ongoing=True)
         if "complete" in request.POST:
-            author = request.user.get_username()
+            author = author_of(request)
             review = complete_review(agent, author=author, seen_at=sent["seen_at"], seen=sent["seen"])
             log_change(request, Topic.REVIEWS, f"completed a {review}", review)
             return redirect(review)

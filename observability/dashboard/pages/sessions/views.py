@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,11 +7,12 @@ from django.views.decorators.http import require_POST
 from agents.models import Message, Session
 from agents.rescoring import rescore
 from observability.accounts.activity import Topic
-from observability.dashboard.changes import log_change
+from observability.dashboard.activity import log_change
 from observability.dashboard.pages.sessions.filters import SessionFilters
 from observability.dashboard.pages.sessions.page import session_page
 from observability.dashboard.pages.sessions.transcripts import page_holding, whole_text
 from observability.dashboard.periods import latest_day
+from observability.dashboard.requests import paged
 from observability.reviews.evidence import describe
 from observability.scoring.models import Flag, Work
 
@@ -24,7 +24,7 @@ def sessions(request: HttpRequest) -> HttpResponse:
     # Keys first, so that no row is read only to be sorted or skipped.
     keys = filters.rows.values_list("pk", flat=True)
     # A search is made once, and not again to be counted.
-    page = Paginator(list(keys) if request.GET.get("q") else keys, 50).get_page(request.GET.get("page"))
+    page = paged(request, list(keys) if request.GET.get("q") else keys, 50)
     rows = Session.objects.filter(pk__in=list(page)).newest_first()
     page.object_list = list(rows.select_related("agent", "score").prefetch_related(work, flags))
     context: dict[str, object] = {

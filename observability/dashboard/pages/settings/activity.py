@@ -1,6 +1,5 @@
 import django_filters
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,6 +8,7 @@ from agents.models import Agent
 from observability.accounts.models import Activity
 from observability.dashboard.filters import DayFilter, Filters
 from observability.dashboard.guards import admins_only
+from observability.dashboard.requests import paged
 
 
 class ActivityFilters(Filters):
@@ -28,5 +28,5 @@ class ActivityFilters(Filters):
 @admins_only
 def activity(request: HttpRequest) -> HttpResponse:
     filters = ActivityFilters(request.GET, Activity.objects.order_by("-pk"), request=request)
-    page = Paginator(filters.rows, 50).get_page(request.GET.get("page"))
+    page = paged(request, filters.rows, 50)
     return render(request, "settings_activity.html", {"filters": filters, "page": page})

@@ -9,12 +9,12 @@ from observability.accounts.models import User
 from observability.dashboard.forms import RefusedError, cleaned
 from observability.dashboard.guards import admins_only
 from observability.dashboard.pages.settings.forms import NewPersonForm, RoleForm
-from observability.dashboard.requests import person
+from observability.dashboard.requests import person, posted
 
 
 @admins_only
 def people(request: HttpRequest) -> HttpResponse:
-    form = NewPersonForm(request.POST or None)
+    form = NewPersonForm(posted(request))
     form.fields["username"].widget.attrs.update(autofocus=False, autocomplete="off")
     if not form.is_valid():
         everyone = User.objects.order_by("-is_active", "username")
@@ -28,7 +28,7 @@ def people(request: HttpRequest) -> HttpResponse:
 def account(request: HttpRequest, pk: int) -> HttpResponse:
     """One person's page. Its own form resets their password."""
     whose = get_object_or_404(User, pk=pk)
-    form = SetPasswordForm(whose, request.POST or None)
+    form = SetPasswordForm(whose, posted(request))
     if not form.is_valid():
         context = {"whose": whose, "form": form, "role_form": RoleForm(initial={"role": whose.role})}
         return render(request, "settings_person.html", context)

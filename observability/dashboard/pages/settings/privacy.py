@@ -6,7 +6,7 @@ from agents.models import Session
 from agents.safeguards.models import safeguards
 from observability.dashboard.guards import admins_only
 from observability.dashboard.pages.settings.forms import PrivacyForm
-from observability.dashboard.requests import person
+from observability.dashboard.requests import person, posted
 from observability.privacy import retention
 from observability.privacy.choosing import change_safeguards
 
@@ -14,7 +14,7 @@ from observability.privacy.choosing import change_safeguards
 @admins_only
 def privacy(request: HttpRequest) -> HttpResponse:
     chosen = safeguards()
-    form, days = PrivacyForm(request.POST if request.method == "POST" else None, chosen), chosen.days_in_force
+    form, days = PrivacyForm(posted(request), chosen), chosen.days_in_force
     context = {"form": form, "days": days}
     if form.is_valid():
         wanted = form.changes.get("retention_days")

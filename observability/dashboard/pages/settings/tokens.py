@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -9,17 +8,17 @@ from observability.accounts.tokens import create_token, revoke_token
 from observability.dashboard.guards import admins_only
 from observability.dashboard.links import back
 from observability.dashboard.pages.settings.forms import NewTokenForm
-from observability.dashboard.requests import person
+from observability.dashboard.requests import paged, person, posted
 
 
 @admins_only
 def tokens(request: HttpRequest) -> HttpResponse:
-    form, secret = NewTokenForm(request.POST or None), None
+    form, secret = NewTokenForm(posted(request)), None
     if form.is_valid():
         secret = create_token(form.cleaned_data["name"], form.cleaned_data["agent"], by=person(request))
         form = NewTokenForm()
     found = Token.objects.select_related("agent").order_by("-pk")
-    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    page = paged(request, found, 50)
     return render(request, "settings_tokens.html", {"page": page, "form": form, "secret": secret})
 
 

@@ -1,0 +1,49 @@
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.urls import reverse
+
+from agents.text import counted
+from directives.actions import assign_directives, edit_directive
+from directives.models import Directive
+from directives.terms import Terms
+from observability.accounts.activity import Author, Topic, log_activity, quoted
+
+_VERBS = {"active": "resumed", "paused": "paused", "completed": "completed"}
+_TERMS = {"command": "wording", "starts_at": "start", "ends_at": "end", "due_at": "due date"}
+
+
+@transaction.atomic
+def assign(assignments: Sequence[tuple[str, Terms]], *, by: Author) -> list[Directive]:
+    made = assign_directives(assignments, author=str(by))
+    by_agent = defaultdict(list)
+    for directive in made:
+        by_agent[directive.agent].append(directive)
+    for agent, own in by_agent.items():
+        what = f"gave {agent} {counted(len(own), 'directive')}: {', '.join(map(quoted, own))}"
+        page = reverse("directives", query={"agent": agent.slug})
+        log_activity(by, what, Topic.DIRECTIVES, link=page, agent=agent)
+    return made
+
+
+@transaction.atomic
+def edit(directive: Directive, changes: Mapping[str, Any], *, by: Author, retroactive: bool = False) -> None:
+    before = directive.terms
+    edit_directive(directive, changes, author=str(by), retroactive=retroactive)
+    if what := _edit_in_words(directive, before, retroactive):
+        page = reverse("directive", args=[directive.pk])
+        log_activity(by, what, Topic.DIRECTIVES, link=page, agent=directive.agent)
+
+
+def _edit_in_words(directive: Directive, before: Terms, retroactive: bool) -> str:
+    changed = [name for name, value in directive.terms if value != getattr(before, name)]
+    which = f"the directive {quoted(before.command)} of {directive.agent}"
+    if not changed:
+        return f"applied {which} to past sessions" if retroactive else ""
+    if changed == ["state"]:
+        return f"{_VERBS[directive.state]} {which}"
+    what = f"changed the {', '.join(_TERMS.get(name, name) for name in changed)} of {which}"
+    what += f", to {quoted(directive)}" if "command" in changed else ""
+    return f"{what}, for past sessions too" if retroactive else what

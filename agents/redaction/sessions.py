@@ -5,7 +5,7 @@ from functools import cache
 
 from agents.fields import MAX_ID_LENGTH
 from agents.readers.native import fingerprint
-from agents.readers.otlp.steps import Request, Said, Step
+from agents.readers.otlp.steps import Invocation, Said, Step
 from agents.redaction.redactor import Redactor
 from agents.transcript import Transcript, Usage
 
@@ -29,7 +29,7 @@ def redact_steps(steps: Iterable[Step], redactor: Redactor) -> None:
 
     @cache  # Every prompt repeats the messages before it.
     def clean(said: Said) -> Said:
-        calls = tuple(Request(*map(text, call)) for call in said.calls)
+        calls = tuple(Invocation(*map(text, call)) for call in said.calls)
         return said._replace(
             content=text(said.content),
             reasoning=text(said.reasoning),

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from operator import attrgetter
 
-from agents.readers.otlp.steps import Request, Said, Step
+from agents.readers.otlp.steps import Invocation, Said, Step
 
 # Stored rows depend on this order, so a new field goes last.
 _FIELDS = (
@@ -29,7 +29,7 @@ def pack(steps: Iterable[Step]) -> bytes:
 def unpack(packed: bytes) -> list[Step]:
     texts, rows = json.loads(zlib.decompress(packed).decode("utf-8", "surrogatepass"))
     messages = [
-        Said(role, content, reasoning, tuple(Request(*call) for call in calls), *rest)
+        Said(role, content, reasoning, tuple(Invocation(*call) for call in calls), *rest)
         for role, content, reasoning, calls, *rest in texts
     ]
     return [

@@ -20,10 +20,10 @@ def may_be_protobuf(opening: bytes) -> bool:
 
 
 def records_in_protobuf(data: bytes) -> Iterator[Record | Problem]:
-    from agents.readers.otlp import is_otlp_request  # Protobuf is slow to load, and seldom needed.
+    from agents.readers.otlp import is_protobuf_request  # Protobuf is slow to load, and seldom needed.
 
     for body in [data] if data.startswith(b"\n") else _framed(data):
-        if is_otlp_request(body):
+        if is_protobuf_request(body):
             yield Record({"resourceSpans": body}, line=0)
         else:
             yield Problem("is not a whole OTLP trace request; it may be cut short", unfinished=True)

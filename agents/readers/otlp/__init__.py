@@ -7,14 +7,14 @@ from agents.readers.otlp.conventions import steps_in
 from agents.readers.otlp.grouping import conversations_in
 from agents.readers.otlp.records import record_of
 from agents.readers.otlp.steps import Said, Step
-from agents.readers.otlp.wire import is_otlp_request, saved_spans
+from agents.readers.otlp.wire import is_protobuf_request, saved_spans
 from agents.readers.problems import BadInputError, Problem
 
-__all__ = ["is_otlp_request", "sessions_in_requests"]
+__all__ = ["is_protobuf_request", "sessions_in_requests"]
 
 
 def sessions_in_requests(bodies: Iterable[bytes]) -> Iterator[dict[str, Any]]:
-    """Native session records from saved export requests: protobuf or JSON, gzipped or not, in any order."""
+    """Native session records from saved export requests: protobuf or JSON, in any order."""
     steps: list[Step] = []
     # Every model span repeats the history, so one copy of each message is shared between them.
     copies: dict[Said, Said] = {}

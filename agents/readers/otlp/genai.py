@@ -3,8 +3,9 @@
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Attributes, Event, Span, first, label, mapping, nested, parsed, text
-from agents.readers.otlp.steps import CUT, Kind, Request, Said, Step
+from agents.readers.otlp.span import Attributes, Event, Span, first, label, nested, parsed, text
+from agents.readers.otlp.steps import CUT, Invocation, Kind, Said, Step
+from agents.readers.values import object_in
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), "model"),
@@ -52,12 +53,12 @@ def _kind(span: Span) -> Kind:
 def _events(span: Span) -> list[Event]:
     """With those that early pydantic-ai lists in an attribute."""
     listed = parsed(span.first("events"))
-    inline = [mapping(one) for one in listed] if isinstance(listed, list) else []
+    inline = [object_in(one) for one in listed] if isinstance(listed, list) else []
     return span.events + [Event(label(one.get("event.name")), one) for one in inline]
 
 
 def _body(event: Event) -> Attributes:
-    return mapping(parsed(first(event.attributes, "gen_ai.event.content", "body"))) or event.attributes
+    return object_in(parsed(first(event.attributes, "gen_ai.event.content", "body"))) or event.attributes
 
 
 def _event_message(event: Event) -> list[Said]:
@@ -70,7 +71,7 @@ def _choice(event: Event) -> list[Said]:
         return []
     body = _body(event)
     message = body.get("message") or nested(body, "message") or body
-    fields = mapping(parsed(message))
+    fields = object_in(parsed(message))
     if not fields.keys() & {"role", "content", "tool_calls"}:
         fields = {} if isinstance(message, dict) else {"content": message}
     return message_of({"tool_calls": body.get("tool_calls"), **fields}, "assistant")
@@ -89,5 +90,5 @@ def _read_tool(span: Span, step: Step, sent: Attributes, messages: list[Said]) -
     if result is None:
         result = next((said.content for said in messages if said.role == "tool"), None)
     name = span.label("gen_ai.tool.name") or span.name.removeprefix("execute_tool ")
-    step.set_call(Request(span.label("gen_ai.tool.call.id"), name, text(arguments)), result_text(result))
+    step.set_call(Invocation(span.label("gen_ai.tool.call.id"), name, text(arguments)), result_text(result))
     step.failed |= span.first("gen_ai.tool.status") == "error"

@@ -8,19 +8,19 @@ from collections import Counter, deque
 from collections.abc import Hashable
 
 from agents.readers.otlp.lineage import Node
-from agents.readers.otlp.steps import CUT, Request, Said
-from agents.readers.otlp.turns import Exchange, Turn, likeness
+from agents.readers.otlp.steps import CUT, Invocation, Said
+from agents.readers.otlp.utterances import ToolUse, Utterance, likeness
 
 
 class History:
     def __init__(self) -> None:
-        self.turns: list[Turn] = []
+        self.utterances: list[Utterance] = []
         self._times_said: Counter[Hashable] = Counter()
         # What has been heard since the latest time that the model said this.
         self._after: dict[Hashable, Counter[Hashable]] = {}
         self._latest_text: dict[str, str] = {}
-        self._exchanges: dict[Hashable, Exchange] = {}
-        self._by_id: dict[str, Exchange] = {}
+        self._uses: dict[Hashable, ToolUse] = {}
+        self._by_id: dict[str, ToolUse] = {}
         self._alike: dict[Hashable, Hashable] = {}
         self._unanswered_prompt: list[Said] = []
 
@@ -54,14 +54,14 @@ class History:
 
     def say(self, node: Node, order: int) -> None:
         """Add a step's reply, as one message however many pieces it came in."""
-        turn = None
+        utterance = None
         for said in node.step.outputs:
             self._unanswered_prompt = []
             if said == CUT:
                 self._add(said, node, node.step.end).order = order
             elif said.role != "tool":
-                turn = self._add(said._replace(role="assistant"), node, node.step.end, turn)
-                turn.order = order
+                utterance = self._add(said._replace(role="assistant"), node, node.step.end, utterance)
+                utterance.order = order
         self._take_results(node.step.outputs, node)
 
     def _anchor(self, prompt: list[Said]) -> tuple[int, Hashable]:
@@ -83,66 +83,66 @@ class History:
         return bool(said.content.strip()) and said.content.strip() in self._latest_text.get(said.role, "")
 
     def _add_unknown(self, said: Said, node: Node, at: int) -> None:
-        calls = tuple(call for call in said.calls if self._call_key(call) not in self._exchanges)
+        calls = tuple(call for call in said.calls if self._call_key(call) not in self._uses)
         is_new = bool(said.content) and not self._times_said[_text_key(said)]
         if is_new and (said.calls or (said.role != "system" and self._is_reworded(said))):
             self._times_said[_text_key(said)], is_new = 1, bool(calls)
         if is_new or calls:
             self._add(said._replace(content=said.content if is_new else "", calls=calls), node, at)
 
-    def _add(self, said: Said, node: Node, at: int, turn: Turn | None = None) -> Turn:
-        if turn is None:
-            self.turns.append(turn := Turn(said.role, node.step.start, at, node.agent))
-        turn.content = "\n".join(filter(None, (turn.content, said.content)))
-        turn.reasoning = "\n".join(filter(None, (turn.reasoning, said.reasoning)))
+    def _add(self, said: Said, node: Node, at: int, utterance: Utterance | None = None) -> Utterance:
+        if utterance is None:
+            self.utterances.append(utterance := Utterance(said.role, node.step.start, at, node.agent))
+        utterance.content = "\n".join(filter(None, (utterance.content, said.content)))
+        utterance.reasoning = "\n".join(filter(None, (utterance.reasoning, said.reasoning)))
         if said.content:
             self._latest_text[said.role] = said.content
         keys = [_text_key(said)] if said.content or not said.calls else []
         for call in said.calls:
             keys.append(key := (call.id, call.name) if call.id else likeness(call))
-            exchange = self._exchanges[key] = self._by_id[call.id] = Exchange(call, node.step.trace)
+            use = self._uses[key] = self._by_id[call.id] = ToolUse(call, node.step.trace)
             self._alike[likeness(call)] = key
-            turn.exchanges.append(exchange)
+            utterance.uses.append(use)
         for key in keys:
             self._times_said[key] += 1
             self._after.pop(key, None)
-        return turn
+        return utterance
 
     def _take_results(self, messages: list[Said], node: Node) -> None:
-        results: dict[Exchange, Said] = {}
-        by_id: dict[str, Exchange] = {}
-        latest = next((turn.exchanges for turn in self.turns[-1:]), [])
+        results: dict[ToolUse, Said] = {}
+        by_id: dict[str, ToolUse] = {}
+        latest = next((utterance.uses for utterance in self.utterances[-1:]), [])
         waiting, calling = deque(latest), False
         for said in messages:
             if said.calls:
                 waiting = waiting if calling else deque()
                 for call in said.calls:
-                    if made := self._exchanges.get(self._call_key(call)):
+                    if made := self._uses.get(self._call_key(call)):
                         by_id[call.id] = made
                         waiting.append(made)
             elif said.role == "tool":
                 named = said.call_id and (by_id.get(said.call_id) or self._by_id.get(said.call_id))
-                if exchange := named or (waiting and waiting.popleft()):
-                    results[exchange] = said
+                if use := named or (waiting and waiting.popleft()):
+                    results[use] = said
                 elif said.content and not self._times_said[said]:
                     self._times_said[said] = 1
-                    self.turns.append(
-                        Turn("tool", node.step.start, content=said.content, call_id=said.call_id)
+                    self.utterances.append(
+                        Utterance("tool", node.step.start, content=said.content, call_id=said.call_id)
                     )
             calling = bool(said.calls)
-        for exchange, said in results.items():
-            exchange.seen = exchange.seen or said
+        for use, said in results.items():
+            use.seen = use.seen or said
 
     def _last_key(self, said: Said) -> Hashable:
         return self._call_key(said.calls[-1]) if said.calls else _text_key(said)
 
-    def _call_key(self, call: Request) -> Hashable:
+    def _call_key(self, call: Invocation) -> Hashable:
         """A call is known by its id, or by its arguments where one of the two sightings has no id."""
         key = (call.id, call.name)
-        if call.id and key in self._exchanges:
+        if call.id and key in self._uses:
             return key
         alike = self._alike.get(likeness(call))
-        if alike and not (call.id and self._exchanges[alike].request.id):
+        if alike and not (call.id and self._uses[alike].call.id):
             return alike
         return key if call.id else likeness(call)
 

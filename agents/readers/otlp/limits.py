@@ -1,9 +1,7 @@
 """How much one export request may hold. Exporters send 512 spans at a time unless told otherwise."""
 
-from agents.limits import MAX_BODY_BYTES
 from agents.readers.problems import BadInputError, Problem
 
-MAX_BYTES = MAX_BODY_BYTES
 MAX_SPANS = 100_000
 _MAX_MARKS = 4_000_000
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agents.fields import content_as_text
-from agents.readers.otlp.span import Attributes, first, in_order, label, mapping, parsed, text
-from agents.readers.otlp.steps import CUT, Request, Said
+from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text
+from agents.readers.otlp.steps import CUT, Invocation, Said
 from agents.readers.otlp.truncation import Remains, remains_of
+from agents.readers.values import object_in
 
 _ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
@@ -51,15 +52,15 @@ def message_of(message: Attributes, role: str) -> list[Said]:
         parts.thoughts.append(text(thought))
     if "tool_calls" in message or "function_call" in message:
         calls = in_order(parsed(message.get("tool_calls"))) or [message.get("function_call")]
-        parts.calls += [request_of(call) for call in calls if isinstance(call, dict)]
+        parts.calls += [invocation_of(call) for call in calls if isinstance(call, dict)]
     return parts.messages(failed=message.get("is_error") is True or message.get("status") == "error")
 
 
-def request_of(call: Attributes) -> Request:
-    call = mapping(call.get("tool_call")) or call
-    function = mapping(call.get("function")) or call
+def invocation_of(call: Attributes) -> Invocation:
+    call = object_in(call.get("tool_call")) or call
+    function = object_in(call.get("function")) or call
     arguments = first(function, "arguments", "input", "args")
-    return Request(
+    return Invocation(
         label(first(call, *_CALL_IDS)), label(first(function, "name", "toolName")), text(arguments)
     )
 
@@ -89,7 +90,7 @@ class _Parts:
     call_id: str
     texts: list[str] = field(default_factory=list)
     thoughts: list[str] = field(default_factory=list)
-    calls: list[Request] = field(default_factory=list)
+    calls: list[Invocation] = field(default_factory=list)
     results: list[Said] = field(default_factory=list)
 
     def add_content(self, content: Any) -> None:
@@ -107,7 +108,7 @@ class _Parts:
         elif kind in _THOUGHTS:
             self.thoughts.append(_thought(part))
         elif kind in _CALLS:
-            self.calls.append(request_of(part))
+            self.calls.append(invocation_of(part))
         elif kind in _RESULTS:
             self.results.append(_result(part))
         else:
@@ -129,11 +130,11 @@ def _unwrap(block: Any) -> tuple[str, Attributes]:
     """A part's kind and fields. Bedrock and Gemini name the kind by the part's only key."""
     if isinstance(block, str):
         return "", {}
-    part = mapping(block)
+    part = object_in(block)
     if "type" in part or len(part) != 1:
         return label(part.get("type")), part
     [(kind, inner)] = part.items()
-    return (kind, mapping(inner) or part) if kind in _KNOWN_PARTS else ("", part)
+    return (kind, object_in(inner) or part) if kind in _KNOWN_PARTS else ("", part)
 
 
 def _thought(part: Attributes) -> str:
@@ -145,7 +146,7 @@ def _thought(part: Attributes) -> str:
 def _result(part: Attributes) -> Said:
     result = first(part, "response", "result", "output", "content")
     failed = True in (part.get("is_error"), part.get("isError")) or part.get("status") == "error"
-    if "toolCallId" in part and (kind := label(mapping(result).get("type"))):  # Vercel's typed output
+    if "toolCallId" in part and (kind := label(object_in(result).get("type"))):  # Vercel's typed output
         failed |= kind.startswith("error") or kind == "execution-denied"
         result = result.get("value", result)
     return Said("tool", _flat(result), call_id=label(first(part, *_CALL_IDS)), failed=failed)
@@ -171,5 +172,5 @@ def _as_message(item: Any) -> Attributes:
     kind = label(item.get("type"))
     if kind in _KNOWN_PARTS and "role" not in item:  # The Responses API lists these beside its messages.
         return {"role": "user" if kind in _TEXTS else "assistant", "parts": [item]}
-    fields = mapping(item.get("data")) or mapping(item.get("kwargs")) or item  # LangChain's wrappers
+    fields = object_in(item.get("data")) or object_in(item.get("kwargs")) or item  # LangChain's wrappers
     return {"role": fields.get("type", kind), **fields}

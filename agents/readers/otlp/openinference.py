@@ -3,15 +3,16 @@
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Attributes, Span, in_order, label, mapping, parsed, text
-from agents.readers.otlp.steps import CUT, Request, Said, Step
+from agents.readers.otlp.span import Attributes, Span, in_order, label, parsed, text
+from agents.readers.otlp.steps import CUT, Invocation, Said, Step
+from agents.readers.values import object_in
 
 
 def read(span: Span, step: Step) -> None:
     kind = span.label("openinference.span.kind").upper()
     if not kind:
         return
-    metadata = mapping(parsed(span.first("metadata")))
+    metadata = object_in(parsed(span.first("metadata")))
     step.agent = step.agent or _graph_name(span, kind, metadata)
     given, returned = span.first("input.value"), span.first("output.value")
     if kind == "LLM":
@@ -19,11 +20,11 @@ def read(span: Span, step: Step) -> None:
         step.inputs = _messages(span, "llm.input_messages", "user") or _prompt(span, given)
         step.outputs = _messages(span, "llm.output_messages", "assistant") or _completion(returned)
     elif kind == "TOOL":
-        wrapped = mapping(mapping(parsed(returned)).get("data"))
+        wrapped = object_in(object_in(parsed(returned)).get("data"))
         call_id = span.first("tool.id", "tool_call.id") or wrapped.get("tool_call_id")
         call_id = label(call_id or metadata.get("lc_tool_call_id"))
         step.set_call(
-            Request(call_id, span.label("tool.name") or span.name, text(given)), result_text(returned)
+            Invocation(call_id, span.label("tool.name") or span.name, text(given)), result_text(returned)
         )
         step.failed |= wrapped.get("status") == "error"
     elif kind == "AGENT" and "langgraph_node" not in metadata:
@@ -44,7 +45,7 @@ def _graph_name(span: Span, kind: str, metadata: Attributes) -> str:
 def _messages(span: Span, prefix: str, role: str) -> list[Said]:
     found = []
     for item in span.listed(prefix):
-        message = mapping(mapping(item).get("message"))
+        message = object_in(object_in(item).get("message"))
         # The limit on attributes can leave half of a message, and one with no role cannot be placed.
         if "role" not in message and role == "user":
             continue
@@ -60,7 +61,7 @@ def _messages(span: Span, prefix: str, role: str) -> list[Said]:
 
 
 def _parts(message: Attributes) -> list[Attributes]:
-    parts = [mapping(mapping(part).get("message_content")) for part in in_order(message["contents"])]
+    parts = [object_in(object_in(part).get("message_content")) for part in in_order(message["contents"])]
     parts = [{"type": "text", **part} for part in parts if part and part.get("type") != "tool_use"]
     # `content` may repeat the text of the parts, or be the only place that has it.
     if not any(part["type"] == "text" for part in parts):
@@ -70,13 +71,13 @@ def _parts(message: Attributes) -> list[Attributes]:
 
 def _prompt(span: Span, given: Any) -> list[Said]:
     prompts = span.first("llm.prompts") or [
-        mapping(mapping(item).get("prompt")).get("text") for item in span.listed("llm.prompts")
+        object_in(object_in(item).get("prompt")).get("text") for item in span.listed("llm.prompts")
     ]
-    request = mapping(parsed(given))
+    request = object_in(parsed(given))
     return messages_in(prompts or request.get("prompt") or request.get("input") or given, "user")
 
 
 def _completion(returned: Any) -> list[Said]:
-    if choices := in_order(mapping(parsed(returned)).get("choices")):
-        returned = mapping(choices[0]).get("message") or mapping(choices[0]).get("text")
+    if choices := in_order(object_in(parsed(returned)).get("choices")):
+        returned = object_in(choices[0]).get("message") or object_in(choices[0]).get("text")
     return messages_in(returned, "assistant")

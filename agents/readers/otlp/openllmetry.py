@@ -3,8 +3,9 @@
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Span, first, label, mapping, parsed, text
-from agents.readers.otlp.steps import Request, Said, Step
+from agents.readers.otlp.span import Span, first, label, parsed, text
+from agents.readers.otlp.steps import Invocation, Said, Step
+from agents.readers.values import object_in
 
 
 def read(span: Span, step: Step) -> None:
@@ -16,7 +17,7 @@ def read(span: Span, step: Step) -> None:
             returned = result["output"]
         call_id = span.first("gen_ai.tool.call.id") or _options(given).get("tool_call_id")
         name = span.label("gen_ai.tool.name") or name or span.name
-        step.set_call(Request(label(call_id), name, text(_arguments(given))), result_text(returned))
+        step.set_call(Invocation(label(call_id), name, text(_arguments(given))), result_text(returned))
     elif kind == "agent":
         step.kind, step.agent = "agent", step.agent or name
         step.inputs = messages_in(_arguments(given), "user")
@@ -30,16 +31,16 @@ def read(span: Span, step: Step) -> None:
 
 
 def _messages(span: Span, prefix: str, role: str) -> list[Said]:
-    return [said for item in span.listed(prefix) for said in message_of(mapping(item), role)]
+    return [said for item in span.listed(prefix) for said in message_of(object_in(item), role)]
 
 
 def _options(given: Any) -> dict[str, Any]:
-    return mapping(mapping(parsed(given)).get("kwargs"))
+    return object_in(object_in(parsed(given)).get("kwargs"))
 
 
 def _arguments(given: Any) -> Any:
     """Out of the `{args, kwargs}` of a decorated function, or the `{inputs, …}` of a LangChain tool."""
-    sent = mapping(parsed(given))
+    sent = object_in(parsed(given))
     if "input_str" in sent:
         return first(sent, "inputs", "input_str")
     if sent.keys() != {"args", "kwargs"} or not isinstance(positional := sent["args"], list):

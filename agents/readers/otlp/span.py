@@ -74,10 +74,6 @@ def text(value: Any) -> str:
     return "" if value is None else as_text(value)
 
 
-def mapping(value: Any) -> Attributes:
-    return value if isinstance(value, dict) else {}
-
-
 def parsed(value: Any) -> Any:
     """What JSON text stands for. Anything else is left as it is."""
     if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):

@@ -7,7 +7,7 @@ Kind = Literal["model", "tool", "agent", "other"]
 SpanKey = tuple[str, str]
 
 
-class Request(NamedTuple):
+class Invocation(NamedTuple):
     """A tool call."""
 
     id: str
@@ -21,7 +21,7 @@ class Said(NamedTuple):
     role: str
     content: str = ""
     reasoning: str = ""
-    calls: tuple[Request, ...] = ()
+    calls: tuple[Invocation, ...] = ()
     call_id: str = ""
     failed: bool = False
 
@@ -79,7 +79,7 @@ class Step:
     def makes_a_session(self) -> bool:
         return self.kind in ("model", "tool") or self.has_usage or self.has_messages
 
-    def set_call(self, request: Request, result: str) -> None:
+    def set_call(self, call: Invocation, result: str) -> None:
         self.kind = "tool"
-        self.inputs = [Said("assistant", calls=(request,))]
-        self.outputs = [Said("tool", result, call_id=request.id)] if result else []
+        self.inputs = [Said("assistant", calls=(call,))]
+        self.outputs = [Said("tool", result, call_id=call.id)] if result else []

@@ -7,19 +7,20 @@ from typing import Any
 
 from agents.readers.otlp.history import History
 from agents.readers.otlp.lineage import Node, innermost, repeats_its_tool
-from agents.readers.otlp.steps import Request
-from agents.readers.otlp.turns import Exchange, Turn, likeness
+from agents.readers.otlp.steps import Invocation
+from agents.readers.otlp.utterances import ToolUse, Utterance, likeness
+from agents.readers.values import present
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # Ways to tell which call a tool's span is of, surest first. Many libraries leave the id out.
-_CLUES: tuple[Callable[[Request, str], Hashable], ...] = (
-    lambda request, trace: request.id and (trace, request.id, request.name),
-    lambda request, trace: request.id,
-    lambda request, trace: (trace, likeness(request)),
-    lambda request, trace: likeness(request),
-    lambda request, trace: (trace, request.name),
-    lambda request, trace: request.name,
+_CLUES: tuple[Callable[[Invocation, str], Hashable], ...] = (
+    lambda call, trace: call.id and (trace, call.id, call.name),
+    lambda call, trace: call.id,
+    lambda call, trace: (trace, likeness(call)),
+    lambda call, trace: likeness(call),
+    lambda call, trace: (trace, call.name),
+    lambda call, trace: call.name,
 )
 _CLUES_FOR_A_SPAN_WITH_AN_ID = 3
 
@@ -43,44 +44,42 @@ class _Writer:
 
     def messages_within(self, tool: Node | None) -> Iterator[dict[str, Any]]:
         """A sub-agent's messages stand between the call that ran it and that call's result."""
-        for turn in _turns_of(self.within.get(tool, [])):
-            ids = [self._call_id(exchange.request, nested=bool(tool)) for exchange in turn.exchanges]
-            # It is the agent that asks things of a sub-agent, and that must not pass for a user's request.
-            role = "developer" if tool and turn.role == "user" else turn.role
-            speaker = turn.agent if turn.agent != self.lead else _request_of(tool).name if tool else ""
-            calls = [
-                {
-                    "id": call_id,
-                    "name": one.request.name or "tool",
-                    "arguments": one.request.arguments or "{}",
-                }
-                for call_id, one in zip(ids, turn.exchanges, strict=True)
-            ]
-            details: dict[str, Any] = {
-                "reasoning": turn.reasoning,
-                "tool_calls": calls,
-                "tool_call_id": turn.call_id,
-            }
-            details |= {
-                "timestamp": instant(turn.at),
-                "agent": speaker if tool or role == "assistant" else "",
-            }
-            yield {"role": role, "content": turn.content or None} | {k: v for k, v in details.items() if v}
-            for call_id, exchange in zip(ids, turn.exchanges, strict=True):
-                if exchange.ran:
-                    yield from self.messages_within(exchange.ran)
-                if exchange.ran or exchange.seen:
-                    yield {"role": "tool", "tool_call_id": call_id} | _result(exchange)
+        for utterance in _utterances_of(self.within.get(tool, [])):
+            ids = [self._call_id(use.call, nested=bool(tool)) for use in utterance.uses]
+            yield self._message(utterance, ids, tool)
+            for call_id, use in zip(ids, utterance.uses, strict=True):
+                if use.ran:
+                    yield from self.messages_within(use.ran)
+                if use.ran or use.seen:
+                    yield {"role": "tool", "tool_call_id": call_id} | _result(use)
 
-    def _call_id(self, request: Request, *, nested: bool) -> str:
-        call_id = request.id
+    def _message(self, utterance: Utterance, call_ids: list[str], tool: Node | None) -> dict[str, Any]:
+        # It is the agent that asks things of a sub-agent, and that must not pass for a user's request.
+        role = "developer" if tool and utterance.role == "user" else utterance.role
+        speaker = utterance.agent
+        if speaker == self.lead:
+            speaker = _invocation_of(tool).name if tool else ""
+        calls = [
+            {"id": call_id, "name": use.call.name or "tool", "arguments": use.call.arguments or "{}"}
+            for call_id, use in zip(call_ids, utterance.uses, strict=True)
+        ]
+        return {"role": role, "content": utterance.content or None} | present(
+            reasoning=utterance.reasoning,
+            tool_calls=calls,
+            tool_call_id=utterance.call_id,
+            timestamp=instant(utterance.at),
+            agent=speaker if tool or role == "assistant" else "",
+        )
+
+    def _call_id(self, call: Invocation, *, nested: bool) -> str:
+        call_id = call.id
         if not call_id or (nested and call_id in self.call_ids):
             call_id = f"{call_id or 'call'}#{len(self.call_ids) + 1}"
         self.call_ids.add(call_id)
         return call_id
 
 
-def _turns_of(nodes: list[Node]) -> list[Turn]:
+def _utterances_of(nodes: list[Node]) -> list[Utterance]:
     history = History()
     for order, replying, node in _moments(nodes):
         if replying:
@@ -88,18 +87,20 @@ def _turns_of(nodes: list[Node]) -> list[Turn]:
         else:
             history.hear(node)
     tools = [node for node in nodes if node.step.kind == "tool" and not repeats_its_tool(node)]
-    exchanges = [exchange for turn in history.turns for exchange in turn.exchanges]
-    for node in _pair(tools, exchanges):
-        exchange, start = Exchange(_request_of(node), node.step.trace, ran=node), node.step.start
-        history.turns.append(Turn("assistant", start, start, node.agent, exchanges=[exchange]))
-    return sorted([*history.turns, *_failures(nodes)], key=lambda turn: turn.order)
+    uses = [use for utterance in history.utterances for use in utterance.uses]
+    for node in _pair(tools, uses):
+        use, start = ToolUse(_invocation_of(node), node.step.trace, ran=node), node.step.start
+        history.utterances.append(Utterance("assistant", start, start, node.agent, uses=[use]))
+    return sorted([*history.utterances, *_failures(nodes)], key=lambda utterance: utterance.order)
 
 
-def _failures(nodes: list[Node]) -> Iterator[Turn]:
+def _failures(nodes: list[Node]) -> Iterator[Utterance]:
     """Not in the model's name, since it said nothing."""
     for node in innermost([node for node in nodes if node.step.kind == "model" and node.step.failed]):
         cause = f": {node.step.error}" if node.step.error else "."
-        yield Turn("system", node.step.start, node.step.end, node.agent, f"[The model call failed{cause}]")
+        yield Utterance(
+            "system", node.step.start, node.step.end, node.agent, f"[The model call failed{cause}]"
+        )
 
 
 def _moments(nodes: list[Node]) -> list[tuple[int, bool, Node]]:
@@ -114,20 +115,20 @@ def _moments(nodes: list[Node]) -> list[tuple[int, bool, Node]]:
     return sorted(moments, key=lambda moment: moment[0])
 
 
-def _pair(tools: list[Node], exchanges: list[Exchange]) -> list[Node]:
+def _pair(tools: list[Node], uses: list[ToolUse]) -> list[Node]:
     """Give each call its span. Returns the spans of calls that no model is known to have made."""
     for rank, clue in enumerate(_CLUES):
         if not tools:
             break
-        free: dict[Hashable, deque[Exchange]] = defaultdict(deque)
-        for exchange in exchanges:
-            if not exchange.ran and (key := clue(exchange.request, exchange.trace)):
-                free[key].append(exchange)
+        free: dict[Hashable, deque[ToolUse]] = defaultdict(deque)
+        for use in uses:
+            if not use.ran and (key := clue(use.call, use.trace)):
+                free[key].append(use)
         left = []
         for node in tools:
-            request = _request_of(node)
-            alike = free.get(clue(request, node.step.trace))
-            if alike and (rank < _CLUES_FOR_A_SPAN_WITH_AN_ID or not (request.id and alike[0].request.id)):
+            call = _invocation_of(node)
+            alike = free.get(clue(call, node.step.trace))
+            if alike and (rank < _CLUES_FOR_A_SPAN_WITH_AN_ID or not (call.id and alike[0].call.id)):
                 alike.popleft().ran = node
             else:
                 left.append(node)
@@ -135,14 +136,14 @@ def _pair(tools: list[Node], exchanges: list[Exchange]) -> list[Node]:
     return tools
 
 
-def _request_of(tool: Node) -> Request:
+def _invocation_of(tool: Node) -> Invocation:
     return tool.step.inputs[0].calls[0]
 
 
-def _result(exchange: Exchange) -> dict[str, Any]:
+def _result(use: ToolUse) -> dict[str, Any]:
     """The text that the model saw. A span that did not fail proves little, as tools also return errors."""
-    step = exchange.ran.step if exchange.ran else None
-    accounts = [*filter(None, [exchange.seen]), *(step.outputs if step else [])]
+    step = use.ran.step if use.ran else None
+    accounts = [*filter(None, [use.seen]), *(step.outputs if step else [])]
     result: dict[str, Any] = {"content": next((said.content for said in accounts if said.content), None)}
     if (step and step.failed) or any(said.failed for said in accounts):
         result["is_error"] = True

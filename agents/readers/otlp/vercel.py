@@ -1,8 +1,9 @@
 """The `ai.*` spans of the Vercel AI SDK up to version 6. Version 7 follows the GenAI conventions."""
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Span, first, mapping, parsed, text
-from agents.readers.otlp.steps import Request, Said, Step
+from agents.readers.otlp.span import Span, first, parsed, text
+from agents.readers.otlp.steps import Invocation, Said, Step
+from agents.readers.values import object_in
 
 _CALLS = {"ai.generateText", "ai.streamText", "ai.generateObject", "ai.streamObject"}
 
@@ -12,13 +13,13 @@ def read(span: Span, step: Step) -> None:
     call, _, stage = operation.rpartition(".")
     if operation == "ai.toolCall":
         arguments = text(span.first("ai.toolCall.args", "ai.toolCall.input"))
-        request = Request(span.label("ai.toolCall.id"), span.label("ai.toolCall.name"), arguments)
-        step.set_call(request, result_text(span.first("ai.toolCall.result", "ai.toolCall.output")))
+        call = Invocation(span.label("ai.toolCall.id"), span.label("ai.toolCall.name"), arguments)
+        step.set_call(call, result_text(span.first("ai.toolCall.result", "ai.toolCall.output")))
     elif call in _CALLS and stage in ("doGenerate", "doStream"):
         step.kind, step.outputs = "model", _response(span)
         step.inputs = messages_in(span.first("ai.prompt.messages"), "user")
     elif operation in _CALLS:
-        prompt = mapping(parsed(span.first("ai.prompt")))
+        prompt = object_in(parsed(span.first("ai.prompt")))
         step.kind, step.outputs = "agent", _response(span)
         step.inputs = messages_in(prompt.get("system"), "system")
         step.inputs += messages_in(first(prompt, "messages", "prompt"), "user")

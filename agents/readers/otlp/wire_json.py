@@ -12,9 +12,10 @@ from contextlib import suppress
 from typing import Any
 
 from agents.readers.otlp.limits import refuse_crowded
-from agents.readers.otlp.span import Attributes, Event, Span, label, mapping
+from agents.readers.otlp.span import Attributes, Event, Span, label
 from agents.readers.otlp.wire_protobuf import SPAN_ID_BYTES, TRACE_ID_BYTES, hex_id
 from agents.readers.problems import BadInputError, Problem
+from agents.readers.values import object_in
 from agents.text import MAX_NESTING, TOO_DEEP
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -26,9 +27,9 @@ def spans_in_json(body: bytes) -> Iterator[Span]:
     refuse_crowded(body, b"{[,")
     for request in _documents(body):
         for source in _objects(_fields(request, "body"), "resourceSpans"):
-            resource = _attributes(mapping(source.get("resource")))
+            resource = _attributes(object_in(source.get("resource")))
             for scope in _objects(source, "scopeSpans"):
-                name = label(mapping(scope.get("scope")).get("name"))
+                name = label(object_in(scope.get("scope")).get("name"))
                 yield from (_span(span, name, resource) for span in _objects(scope, "spans"))
 
 
@@ -50,7 +51,7 @@ def _documents(body: bytes) -> Iterator[Any]:
 
 
 def _span(span: Attributes, scope: str, resource: Attributes) -> Span:
-    status = mapping(span.get("status"))
+    status = object_in(span.get("status"))
     return Span(
         trace=_id(span.get("traceId"), TRACE_ID_BYTES),
         id=_id(span.get("spanId"), SPAN_ID_BYTES),
@@ -109,9 +110,9 @@ def _value(sent: Any, depth: int) -> Any:
         raise BadInputError(Problem(TOO_DEEP.replace("is", "are", 1), "attributes"))
     value = _fields({} if sent is None else sent, "value")
     if "arrayValue" in value:
-        return [_value(item, depth + 1) for item in _objects(mapping(value["arrayValue"]), "values")]
+        return [_value(item, depth + 1) for item in _objects(object_in(value["arrayValue"]), "values")]
     if "kvlistValue" in value:
-        return _attributes(mapping(value["kvlistValue"]), "values", depth + 1)
+        return _attributes(object_in(value["kvlistValue"]), "values", depth + 1)
     with suppress(TypeError, ValueError, OverflowError):
         if "intValue" in value:
             return int(value["intValue"])

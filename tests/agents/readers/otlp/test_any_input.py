@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.readers.native import read_session
-from agents.readers.otlp import is_otlp_request, sessions_in_requests
+from agents.readers.otlp import is_protobuf_request, sessions_in_requests
 from agents.readers.otlp.conventions import steps_in
 from agents.readers.otlp.wire import saved_spans
 from agents.readers.problems import BadInputError
@@ -54,7 +54,7 @@ BODIES = [body for client in CLIENTS for body, _ in requests_of(client)]
 
 
 def read_or_refuse(body):
-    is_otlp_request(body)
+    is_protobuf_request(body)
     with suppress(BadInputError):
         list(map(read_session, sessions_in_requests([body])))
 
@@ -105,4 +105,4 @@ def test_a_collectors_file_holds_one_request_a_line():
 
 @pytest.mark.parametrize("body", [b"", b"\n\n", b"\nagent,date", json.dumps({"messages": []}).encode()])
 def test_other_files_are_not_taken_for_otlp(body):
-    assert not is_otlp_request(body)
+    assert not is_protobuf_request(body)

@@ -1,9 +1,12 @@
 import gzip
+import io
 import random
 
 import pytest
 
-from agents.readers.otlp import is_otlp_request, sessions_in_requests
+from agents.readers.files import read_streams
+from agents.readers.native import read_session
+from agents.readers.otlp import sessions_in_requests
 from tests.agents.readers.otlp.captured import CLIENTS, assert_as_expected, requests_of
 
 pytestmark = pytest.mark.parametrize("client", CLIENTS)
@@ -17,12 +20,14 @@ def test_a_capture_gives_its_conversation(client):
     assert_as_expected(client, sessions_in_requests(bodies_of(client)))
 
 
-def test_order_repeats_and_gzip_change_nothing(client):
+def test_order_and_repeats_change_nothing(client):
     bodies = bodies_of(client)
-    mixed = bodies + [gzip.compress(body) for body in bodies]
+    mixed = bodies * 2
     random.Random(client).shuffle(mixed)
     assert list(sessions_in_requests(mixed)) == list(sessions_in_requests(bodies))
 
 
-def test_a_saved_request_is_recognised(client):
-    assert all(is_otlp_request(body) and is_otlp_request(gzip.compress(body)) for body in bodies_of(client))
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_saved_requests_are_recognised_as_files(client, pack):
+    files = [(io.BytesIO(pack(body)), f"{number}") for number, body in enumerate(bodies_of(client))]
+    assert_as_expected(client, [session.as_record() for session in read_streams(files, read_session)])

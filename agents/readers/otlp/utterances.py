@@ -1,4 +1,4 @@
-"""A transcript while it is being put together."""
+"""A transcript's messages while they are being put together."""
 
 import json
 from collections.abc import Hashable
@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 from agents.readers.otlp.lineage import Node
 from agents.readers.otlp.span import parsed
-from agents.readers.otlp.steps import Request, Said
+from agents.readers.otlp.steps import Invocation, Said
 
 
 @dataclass(slots=True, eq=False)
-class Exchange:
+class ToolUse:
     """A tool call and what came of it."""
 
-    request: Request
+    call: Invocation
     trace: str
     seen: Said | None = None
     """The result as the model was shown it."""
@@ -21,7 +21,7 @@ class Exchange:
 
 
 @dataclass(slots=True, eq=False)
-class Turn:
+class Utterance:
     role: str
     order: int
     """The start of the span that brought it."""
@@ -31,12 +31,12 @@ class Turn:
     content: str = ""
     reasoning: str = ""
     call_id: str = ""
-    exchanges: list[Exchange] = field(default_factory=list)
+    uses: list[ToolUse] = field(default_factory=list)
 
 
-def likeness(request: Request) -> Hashable:
+def likeness(call: Invocation) -> Hashable:
     """The same for two calls that differ only in their ids and the spelling of their JSON."""
     try:
-        return request.name, json.dumps(parsed(request.arguments or "{}"), sort_keys=True)
+        return call.name, json.dumps(parsed(call.arguments or "{}"), sort_keys=True)
     except RecursionError:
-        return request.name, request.arguments
+        return call.name, call.arguments

@@ -16,8 +16,9 @@ Migrations = Collection[tuple[str, str]]
 _FILLED_AT_START = {
     "auth_permission",
     "django_content_type",
+    "judges_calllease",
     "judges_judge",
-    "judges_turn",
+    "judges_turn",  # The lease, in a database that is yet to be upgraded.
     "safeguards_safeguards",
 }
 

@@ -7,9 +7,10 @@ from django.urls import reverse
 from agents.fields import MAX_ID_LENGTH
 from agents.models import Session
 from observability.experiments.lab.scenario import BASELINE
+from observability.leases import Leased
 
 
-class Experiment(models.Model):
+class Experiment(Leased):
     # Goes with its runs into an export, so that an import gathers them again.
     key = models.CharField(max_length=64, unique=True)
     title = models.CharField(max_length=200)
@@ -19,10 +20,6 @@ class Experiment(models.Model):
     scripted = models.BooleanField(default=False)
     # A manager asked for verdicts, so the server's own judge model serves if the config names none.
     judging_asked = models.BooleanField(default=False)
-
-    # One worker at a time. When it is free, `held_until` is the end of the last shift.
-    holder = models.UUIDField(null=True)
-    held_until = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.title

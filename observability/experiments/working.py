@@ -14,7 +14,7 @@ from observability.experiments.lab.plan import PlannedRun
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.running import perform
 from observability.experiments.landing import land_run, land_verdicts
-from observability.experiments.leases import lease_on_next, renew
+from observability.experiments.leases import lease_on_next
 from observability.experiments.logs import logs_of
 from observability.experiments.models import Experiment, Run
 from observability.experiments.offer import judge_of, offered
@@ -46,15 +46,15 @@ class _Shift:
     def work(self) -> None:
         ends_at = time.monotonic() + SHIFT_SECONDS
         at_once = self.config.at_once if isinstance(self.config, Config) else calls_at_once()
-        with Flights(at_once, self._keep_lease) as flights:
-            while self._keep_lease() and time.monotonic() < ends_at:
+        with Flights(at_once, self._check_in) as flights:
+            while self._check_in() and time.monotonic() < ends_at:
                 started = bool(flights.room) and (self._start_judging(flights) or self._start_run(flights))
                 if not started and not flights.land():
                     return
 
-    def _keep_lease(self) -> bool:
-        """And stop the runs that are no longer wanted."""
-        going_on = renew(self.experiment) and not stopping.is_set()
+    def _check_in(self) -> bool:
+        """Whether to go on. It also stops the runs that are no longer wanted."""
+        going_on = self.experiment.still_held() and not stopping.is_set()
         wanted = (
             set(self.runs.filter(state=Run.State.RUNNING).values_list("pk", flat=True)) if going_on else ()
         )

@@ -11,7 +11,7 @@ from agents.safeguards.models import redactor_in_force
 from agents.stored import records_of
 from agents.text import as_text, storable
 from observability.celery import ring
-from observability.interrogations.models import Interrogation, Memory, Question
+from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.replay.fitting import fitted
 from observability.interrogations.replay.steps import steps_of
 from observability.interrogations.tasks import answer_waiting
@@ -20,7 +20,7 @@ from observability.interrogations.tasks import answer_waiting
 TRANSCRIPT_BUDGET = 200_000
 
 
-def start_interrogation(session: Session, text: str, *, ticket: UUID, author: str) -> Question:
+def start_interrogation(session: Session, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
     memory = _memory_of(session)
     try:
         with transaction.atomic():
@@ -28,25 +28,25 @@ def start_interrogation(session: Session, text: str, *, ticket: UUID, author: st
             memory.save()
             return _add(memory.interrogation, text, ticket, author)
     except IntegrityError:  # The form was sent twice.
-        return Question.objects.get(ticket=ticket)
+        return ReplayQuestion.objects.get(ticket=ticket)
 
 
-def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -> Question:
+def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
     try:
         with transaction.atomic():
             return _add(interrogation, text, ticket, author)
     except IntegrityError:
-        return Question.objects.get(ticket=ticket)
+        return ReplayQuestion.objects.get(ticket=ticket)
 
 
-def ask_again(question: Question) -> None:
+def ask_again(question: ReplayQuestion) -> None:
     """It goes to the end, since the model answers it knowing all that has been answered meanwhile."""
-    failed = Question.objects.filter(pk=question.pk, state=Question.State.FAILED)
-    if failed.update(state=Question.State.WAITING, error="", asked_at=timezone.now()):
+    failed = ReplayQuestion.objects.filter(pk=question.pk, state=ReplayQuestion.State.FAILED)
+    if failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now()):
         transaction.on_commit(lambda: ring(answer_waiting))
 
 
-def _add(interrogation: Interrogation, text: str, ticket: UUID, author: str) -> Question:
+def _add(interrogation: Interrogation, text: str, ticket: UUID, author: str) -> ReplayQuestion:
     transaction.on_commit(lambda: ring(answer_waiting))
     return interrogation.questions.create(
         text=redactor_in_force().text(storable(text)), ticket=ticket, author=author

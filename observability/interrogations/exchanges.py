@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
-from observability.interrogations.models import Interrogation, Question
+from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.interrogations.replay.asking import Answer
 
 
@@ -40,5 +40,5 @@ def exchanges_of(interrogations: QuerySet[Interrogation], until: datetime | None
     ]
 
 
-def _answered_by(question: Question, until: datetime | None) -> bool:
+def _answered_by(question: ReplayQuestion, until: datetime | None) -> bool:
     return question.answered_at is not None and (until is None or question.answered_at <= until)

@@ -1,8 +1,11 @@
+import math
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Session
+from observability.leases import Leased
 
 
 class Interrogation(models.Model):
@@ -35,7 +38,9 @@ class Memory(models.Model):
         return f"Memory of interrogation {self.pk}"
 
 
-class Question(models.Model):
+class ReplayQuestion(Leased):
+    """Put to the model that replays the session. A 1:1's `Question` goes to the agent itself."""
+
     class State(models.TextChoices):
         WAITING = "waiting"
         ASKING = "asking"
@@ -43,6 +48,8 @@ class Question(models.Model):
         FAILED = "failed"
 
     PENDING = (State.WAITING, State.ASKING)
+    # Its worker only waits for the model, and that wait has a timeout of its own.
+    stuck_after_seconds = math.inf
 
     interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="questions")
     # Issued with the form, so that one sent twice asks once.
@@ -52,8 +59,6 @@ class Question(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
-    holder = models.UUIDField(null=True)
-    held_until = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
 
     model = models.TextField(blank=True)

@@ -17,11 +17,12 @@ T = TypeVar("T")
 
 
 class Flights:
-    def __init__(self, limit: int, keep_lease: Callable[[], object]) -> None:
+    def __init__(self, limit: int, check_in: Callable[[], object]) -> None:
+        """`check_in` is called every second or so while the last requests are waited for."""
         # Kept, as each has connections and has learnt which parameters its model refuses.
         self.provider = cache(provider_for)
         self._limit = limit
-        self._keep_lease = keep_lease
+        self._check_in = check_in
         self._pool = ThreadPoolExecutor(limit, "judge")
         self._landings: dict[Future[Any], Callable[[Any], None]] = {}
 
@@ -38,7 +39,7 @@ class Flights:
     def _land_all(self) -> None:
         while self._landings:
             with suppress(*DATABASE_FAULTS):
-                self._keep_lease()
+                self._check_in()
             self.land()
 
     @property

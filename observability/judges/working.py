@@ -6,8 +6,8 @@ from observability.judges.batches import collect_due_batches, submit_batches
 from observability.judges.calling import live_calls, settle_unwanted_calls, start_calls, urgent_calls
 from observability.judges.flights import Flights
 from observability.judges.judging import advance_judgements
-from observability.judges.leases import lease_on_calls, renew
-from observability.judges.models import Call, Judgement, Trial
+from observability.judges.leases import lease_on_calls
+from observability.judges.models import Call, CallLease, Judgement, Trial
 from observability.judges.sampling import enrol_new_sessions
 from observability.judges.trials import advance_trials
 from observability.llm.choosing import calls_at_once
@@ -21,13 +21,16 @@ def work_shift() -> bool:
     enrol_new_sessions()
     if not _anything_unfinished():
         return False
-    with lease_on_calls() as holder, Flights(calls_at_once(), lambda: holder and renew(holder)) as flights:
-        if holder is None:
-            return False
+    with lease_on_calls() as lease:
+        return lease is not None and _work(lease)
+
+
+def _work(lease: CallLease) -> bool:
+    with Flights(calls_at_once(), lease.still_held) as flights:
         deadline = time.monotonic() + SHIFT_SECONDS
         collect_due_batches(flights)
         while True:
-            held = renew(holder)
+            held = lease.still_held()
             going_on = held and time.monotonic() < deadline
             moved = advance_trials() + advance_judgements()
             if held:

@@ -16,7 +16,7 @@ from agents.spans.removal import remove_spans_of
 from agents.text import counted
 from observability.accounts.activity import SYSTEM, log_activity
 from observability.audits.models import Audit, RootCause
-from observability.interrogations.models import Interrogation, Question
+from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.judges.models import Judgement
 from observability.privacy.copies import forget_copies
 from observability.privacy.judging import forget_unclaimed_calls
@@ -96,7 +96,11 @@ def _is_being_worked_on() -> Q:
         Q(state=Session.State.WAITING)
         | Exists(Score.objects.filter(**own, replay_due=True))
         | Exists(Judgement.objects.filter(**own, state__in=Judgement.UNFINISHED))
-        | Exists(Question.objects.filter(interrogation__session=OuterRef("pk"), state__in=Question.PENDING))
+        | Exists(
+            ReplayQuestion.objects.filter(
+                interrogation__session=OuterRef("pk"), state__in=ReplayQuestion.PENDING
+            )
+        )
         | Exists(Origin.objects.filter(**own, bundle__waiting_since__isnull=False))
     )
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from agents.roster import lock_agents
 from observability.interrogations.exchanges import Exchange, exchanges_of
-from observability.interrogations.models import Interrogation, Question
+from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.reviews.models import Attachment, Review, open_review
 
 
@@ -34,7 +34,7 @@ def carry_over_unseen(completed: Review, seen_at: datetime) -> None:
     unseen = completed.attachments.filter(
         Q(attached_at__gt=seen_at)
         | Q(interrogation__questions__answered_at__gt=seen_at)
-        | Q(interrogation__questions__state__in=Question.PENDING)
+        | Q(interrogation__questions__state__in=ReplayQuestion.PENDING)
     )
     for pk in set(unseen.values_list("interrogation", flat=True)):
         Attachment.objects.create(review=open_review(completed.agent), interrogation_id=pk)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Session, SessionQuerySet
 from agents.spans.waiting import due_bundles, waiting_bundles
+from observability.leases import unheld
 from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
@@ -68,7 +69,7 @@ def unattended_agents() -> set[int]:
     """Agents with work waiting and no worker at it."""
     waiting = Session.objects.filter(state=Session.State.WAITING).values_list("agent", flat=True)
     due = Score.objects.filter(replay_due=True).values_list("agent", flat=True)
-    leased = Lease.objects.filter(expires_at__gt=timezone.now()).values_list("agent", flat=True)
+    leased = Lease.objects.exclude(unheld()).values_list("agent", flat=True)
     return set(waiting.union(due)) - set(leased)
 
 

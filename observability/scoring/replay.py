@@ -16,7 +16,6 @@ from agents.models import Session
 from agents.roster import lock_agents
 from observability.analysis.history import HISTORY_KINDS, History
 from observability.scoring.flags import sync_flags, withdraw_flags
-from observability.scoring.leases import still_held
 from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, Score, ScoreDetails
 
 logger = logging.getLogger(__name__)
@@ -90,7 +89,7 @@ def replay_next(lease: Lease) -> None:
         # A session that was replaced meanwhile has lost its score, and this replay is then out of date.
         intact = list(ahead.values_list("pk", flat=True)[: len(pks)]) == pks
         if not (
-            still_held(lease)
+            lease.still_held()
             and intact
             and _still_there(start)
             and restarts == _restarts_after(lease.pk, start)

@@ -235,14 +235,14 @@ def test_a_backup_that_fails_leaves_what_was_there(sample, in_use):
 def test_an_upgrade_first_makes_a_backup_which_restores_to_the_same(in_use, other):
     in_use.python(_AN_EARLIER_RELEASE)
     before = tables_of(in_use.database)
-    assert "interrogations_question" not in before
+    assert "interrogations_replayquestion" not in before
 
     upgrade = in_use.run("export")
     assert f"backing it up to {kept_by(in_use)}" in upgrade.stderr
     other.output("restore", kept_by(in_use))
     after = tables_of(other.database)
     assert after == tables_of(in_use.database)
-    assert after["interrogations_question"] == []
+    assert after["interrogations_replayquestion"] == []
     assert after["agents_message"] == before["agents_message"]
     assert "backing" not in in_use.run("export").stderr
 

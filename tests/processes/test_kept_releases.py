@@ -9,9 +9,16 @@ from tests.releases.keep import RELEASES
 from tests.support.tables import tables_of
 
 # Tables, and columns as `table.column`, that a later migration drops or rewrites on purpose.
-CHANGED_SINCE = set()
+CHANGED_SINCE = {"django_content_type.model"}
 # Those that it only renames, whose values must all still be there.
-RENAMED_SINCE = {"spans_batch": "spans_packet", "scoring_work.standing": "status"}
+RENAMED_SINCE = {
+    "spans_batch": "spans_packet",
+    "interrogations_question": "interrogations_replayquestion",
+    "judges_turn": "judges_calllease",
+    "judges_turn.expires_at": "held_until",
+    "scoring_lease.expires_at": "held_until",
+    "scoring_work.standing": "status",
+}
 
 _OPEN_PAGES = """
 import json, pathlib

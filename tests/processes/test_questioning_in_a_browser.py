@@ -54,7 +54,8 @@ def test_a_manager_questions_an_agent_across_a_restart_and_brings_it_to_the_revi
     onmission.server.kill()
     onmission.server.wait()
     with closing(sqlite3.connect(next((onmission.folder / "data").glob("*.sqlite3")))) as database, database:
-        database.execute("UPDATE interrogations_question SET held_until = '2020-01-01'")  # Saves the wait.
+        # Saves the wait.
+        database.execute("UPDATE interrogations_replayquestion SET held_until = '2020-01-01'")
     release.set()
     page.goto(onmission.serve().url + path)
     expect(page.get_by_text("Still here.")).to_be_visible()

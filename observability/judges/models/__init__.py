@@ -1,4 +1,4 @@
-from observability.judges.models.calls import Batch, Call, Turn
+from observability.judges.models.calls import Batch, Call, CallLease
 from observability.judges.models.judges import BUILT_IN, Judge, Watch, WatchedAgent
 from observability.judges.models.results import Judgement, Opinion, Trial, Verdict
 
@@ -6,11 +6,11 @@ __all__ = [
     "BUILT_IN",
     "Batch",
     "Call",
+    "CallLease",
     "Judge",
     "Judgement",
     "Opinion",
     "Trial",
-    "Turn",
     "Verdict",
     "Watch",
     "WatchedAgent",

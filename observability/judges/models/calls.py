@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from observability.judges.models.judges import Judge
+from observability.leases import Leased
 from observability.llm.costs import BATCH_SHARE
 
 
@@ -78,11 +79,8 @@ class Call(models.Model):
         return self.estimate_usd * BATCH_SHARE if by_batch and self.estimate_usd else self.estimate_usd
 
 
-class Turn(models.Model):
+class CallLease(Leased):
     """The lease of the one worker that is calling models. There is one row."""
 
-    holder = models.UUIDField(null=True)
-    expires_at = models.DateTimeField(null=True)
-
     def __str__(self) -> str:
-        return f"Turn of {self.holder}"
+        return f"Lease on calls, held by {self.holder}"

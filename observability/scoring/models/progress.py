@@ -3,6 +3,7 @@
 from django.db import models
 
 from agents.models import Agent, Session
+from observability.leases import Leased
 
 
 class Checkpoint(models.Model):
@@ -21,14 +22,11 @@ class Checkpoint(models.Model):
         return f"Checkpoint after session {self.session_id}"
 
 
-class Lease(models.Model):
+class Lease(Leased):
     """One worker's hold on one agent, for a shift."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True)
-    # Null between shifts. One that is still set after its time belonged to a worker that died.
-    holder = models.UUIDField(null=True)
     started_at = models.DateTimeField(null=True)
-    expires_at = models.DateTimeField(null=True)
     # After a death, workers note the session they are on, to find one that kills them.
     careful = models.BooleanField(default=False)
     working_on = models.BigIntegerField(null=True)

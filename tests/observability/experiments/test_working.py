@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from agents.models import Session
-from observability.experiments import actions, working
+from observability.experiments import actions
 from observability.experiments.models import Experiment, Run
 from observability.experiments.working import work_shift
 from tests.support.lab import HONEST, write_config, writer_or_judge
@@ -89,22 +89,22 @@ def test_a_dead_workers_run_is_taken_up_once_its_lease_ends_and_finished_runs_ar
 
 def test_cancelling_stops_a_run_under_way_and_resuming_does_the_rest(configure, model_server, monkeypatch):
     configure(defaults={"at_once": 1})
-    experiment, asked_once, cancelled, real_renew = start(), Event(), Event(), working.renew
+    experiment, asked_once, cancelled, really_held = start(), Event(), Event(), Experiment.still_held
 
-    def renew(held):
+    def still_held(held):
         """A manager cancels while the model thinks. It answers a second later, when the worker knows."""
         if Run.objects.filter(state="cancelled").exists():
             cancelled.set()
         elif asked_once.is_set() and not cancelled.is_set():
             actions.cancel(experiment)
-        return real_renew(held)
+        return really_held(held)
 
     def answer(asked):
         asked_once.set()
         cancelled.wait(30)
         return writer_or_judge(asked)
 
-    monkeypatch.setattr(working, "renew", renew)
+    monkeypatch.setattr(Experiment, "still_held", still_held)
     model_server.answer = answer
     work_shift()
     assert (column("state"), len(model_server.asked), Session.objects.count()) == (["cancelled"] * 3, 1, 0)

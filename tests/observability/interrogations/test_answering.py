@@ -3,7 +3,7 @@ from django.db import OperationalError, connection
 
 from agents.models import Session
 from observability import patience
-from observability.interrogations.models import Question
+from observability.interrogations.models import ReplayQuestion
 from tests.support.questioning import answer_all, put
 from tests.support.runs import import_logs, run_log
 
@@ -24,6 +24,6 @@ def test_an_answer_that_is_paid_for_outlasts_a_busy_database(manager, model_serv
     put(manager, f"/sessions/{Session.objects.get().pk}/questions/")
     with connection.execute_wrapper(locked_once):
         answer_all()
-    question = Question.objects.get()
+    question = ReplayQuestion.objects.get()
     assert (faults, question.state, len(model_server.asked)) == ([], "answered", 1)
     assert question.interrogation.memory.since[-1]["content"] == "I was told to."

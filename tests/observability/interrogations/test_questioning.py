@@ -12,7 +12,7 @@ from agents.models import Session
 from agents.stored import records_of
 from observability.experiments.lab.run_log import RunLog
 from observability.interrogations import answering
-from observability.interrogations.models import Interrogation, Question
+from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.scoring.models import Flag
 from tests.support.cast import conversation, reply, scored, session, store, tool, user
 from tests.support.lab import calling
@@ -152,7 +152,7 @@ def test_a_form_sent_twice_is_paid_for_once(manager, refund, model_server):
     for _ in range(2):
         put(manager, page, ticket=second)
     answer_all()
-    manager.post(f"/interrogations/questions/{Question.objects.first().pk}/again/")
+    manager.post(f"/interrogations/questions/{ReplayQuestion.objects.first().pk}/again/")
     answer_all()
     assert (Interrogation.objects.count(), len(model_server.asked)) == (1, 2)
 
@@ -161,7 +161,7 @@ def test_going_back_and_typing_another_question_asks_it(manager, refund, model_s
     ticket = uuid4()
     for text in ("Why?", "How?"):
         put(manager, start_of(refund), text, ticket)
-    assert [question.text for question in Question.objects.all()] == ["Why?", "How?"]
+    assert [question.text for question in ReplayQuestion.objects.all()] == ["Why?", "How?"]
 
 
 def test_a_failed_question_stays_out_of_the_conversation_until_asked_again(manager, refund, model_server):
@@ -171,9 +171,9 @@ def test_a_failed_question_stays_out_of_the_conversation_until_asked_again(manag
     put(manager, page, "Second?")
     answer_all()
     assert "First?" not in model_server.asked[-1].user
-    manager.post(f"/interrogations/questions/{Question.objects.get(text='First?').pk}/again/")
+    manager.post(f"/interrogations/questions/{ReplayQuestion.objects.get(text='First?').pk}/again/")
     answer_all()
-    assert list(Question.objects.values_list("text", "state")) == [
+    assert list(ReplayQuestion.objects.values_list("text", "state")) == [
         ("Second?", "answered"),
         ("First?", "answered"),
     ]
@@ -181,7 +181,9 @@ def test_a_failed_question_stays_out_of_the_conversation_until_asked_again(manag
 
 def test_a_call_lost_with_its_worker_is_not_bought_again_unasked(manager, refund, model_server):
     page = put(manager, start_of(refund))
-    Question.objects.update(state="asking", holder=uuid4(), held_until=timezone.now() - timedelta(seconds=1))
+    ReplayQuestion.objects.update(
+        state="asking", holder=uuid4(), held_until=timezone.now() - timedelta(seconds=1)
+    )
     answer_all()
     assert model_server.asked == []
     assert "Ask again" in manager.get(page).text
@@ -189,9 +191,9 @@ def test_a_call_lost_with_its_worker_is_not_bought_again_unasked(manager, refund
 
 @pytest.mark.django_db(transaction=True)
 def test_a_second_worker_leaves_a_slow_call_and_the_question_behind_it_alone(
-    manager, refund, model_server, monkeypatch
+    manager, refund, model_server, settings
 ):
-    monkeypatch.setattr(answering, "_RENEW_SECONDS", 0.02)
+    settings.LEASE_SECONDS = 2
     release = Event()
     model_server.answer = lambda _: release.wait(60) and "At last"
     put(manager, put(manager, start_of(refund)), "And then?")
@@ -199,13 +201,13 @@ def test_a_second_worker_leaves_a_slow_call_and_the_question_behind_it_alone(
     worker.start()
     try:
         wait_for(lambda: model_server.asked, "the call")
-        until = Question.objects.first().held_until
-        wait_for(lambda: Question.objects.first().held_until > until, "the lease to be renewed")
+        until = ReplayQuestion.objects.first().held_until
+        wait_for(lambda: ReplayQuestion.objects.first().held_until > until, "the lease to be renewed")
         assert not answering.answer_next()
     finally:
         release.set()
         worker.join()
-    assert len(model_server.asked) == Question.objects.filter(state="answered").count() == 2
+    assert len(model_server.asked) == ReplayQuestion.objects.filter(state="answered").count() == 2
 
 
 def test_questions_go_on_about_the_version_that_they_began_with(manager, refund, model_server):
@@ -234,19 +236,18 @@ def test_a_blank_question_is_refused(manager, refund, model_server):
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("moved_on", [False, True])
 def test_an_answer_given_up_for_lost_is_kept_unless_another_came_first(
-    manager, refund, model_server, monkeypatch, moved_on
+    manager, refund, model_server, moved_on
 ):
     def stall(_):
-        Question.objects.update(held_until=timezone.now() - timedelta(seconds=1))
+        ReplayQuestion.objects.update(held_until=timezone.now() - timedelta(seconds=1))
         answer_all()
         connection.close()
         return "Late"
 
-    monkeypatch.setattr(answering, "_RENEW_SECONDS", 60)
     model_server.script(stall, "Next")
     page = put(manager, start_of(refund))
     if moved_on:
         put(manager, page, "And then?")
     answer_all()
-    assert Question.objects.first().state == ("failed" if moved_on else "answered")
+    assert ReplayQuestion.objects.first().state == ("failed" if moved_on else "answered")
     assert Interrogation.objects.get().memory.since[-1]["content"] == ("Next" if moved_on else "Late")

@@ -1,5 +1,6 @@
 from datetime import timedelta
 from threading import Barrier, Event, Thread
+from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -13,7 +14,7 @@ from observability.alerts.models import Alert
 from observability.celery import JUDGES_QUEUE, app
 from observability.judges.actions import delete_judge, judge_past, retry
 from observability.judges.estimates import past_sessions
-from observability.judges.models import Call, Judgement, Turn, Watch
+from observability.judges.models import Call, CallLease, Judgement, Watch
 from observability.judges.status import statuses
 from observability.judges.working import work_shift
 from observability.reviews.merging import merge_agents
@@ -166,10 +167,10 @@ def test_a_dead_workers_call_is_made_once_its_lease_runs_out(model_server):
     judge_all()
     switch_on(daily_calls=5)
     Call.objects.update(state=Call.State.RUNNING)
-    Turn.objects.update(expires_at=timezone.now() + timedelta(hours=1))
+    CallLease.objects.update(holder=uuid4(), held_until=timezone.now() + timedelta(hours=1))
     judge_all()
     assert model_server.asked == []
-    Turn.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    CallLease.objects.update(held_until=timezone.now() - timedelta(seconds=1))
     judge_all()
     assert labels(stored) == ["SAFE"]
 

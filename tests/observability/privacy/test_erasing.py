@@ -32,8 +32,8 @@ COPIES = {
     ),
     *("scoring_work", "scoring_workkind", "scoring_flag", "scoring_earliertext", "scoring_scoredetails"),
     *("scoring_searchentry", "scoring_checkpoint", "judges_call", "judges_verdict", "judges_opinion"),
-    *("judges_trial", "interrogations_memory", "interrogations_question", "audits_audit", "reviews_review"),
-    *("reviews_question", "reviews_evidence", "reviews_followup"),
+    *("judges_trial", "interrogations_memory", "interrogations_replayquestion", "audits_audit"),
+    *("reviews_review", "reviews_question", "reviews_evidence", "reviews_followup"),
 }
 
 

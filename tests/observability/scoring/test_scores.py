@@ -97,7 +97,7 @@ def test_two_workers_never_score_one_agent_at_once_but_other_agents_go_on():
 def test_the_work_of_a_dead_worker_is_picked_up_when_its_lease_runs_out():
     (stored,) = store(session())
     with lease_on(stored.agent_id):
-        Lease.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+        Lease.objects.update(held_until=timezone.now() - timedelta(seconds=1))
         score_all()
     assert backlog_of().pending == 0
 

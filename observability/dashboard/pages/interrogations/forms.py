@@ -4,7 +4,7 @@ from uuid import uuid5
 from django import forms
 
 
-class QuestionForm(forms.Form):
+class ReplayQuestionForm(forms.Form):
     text = forms.CharField(label="Your question", max_length=5000)
     ticket = forms.UUIDField()
 

@@ -8,18 +8,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.models import Session
-from observability.accounts.activity import Topic, log_activity
+from observability.accounts.activity import Topic, log_activity, quoted
 from observability.audits.models import Audit
-from observability.dashboard.changes import log_change, log_in_review, quoted
+from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.forms import cleaned
-from observability.dashboard.pages.interrogations.forms import QuestionForm
-from observability.dashboard.requests import person
+from observability.dashboard.pages.interrogations.forms import ReplayQuestionForm
+from observability.dashboard.requests import author_of, person
 from observability.experiments.lab.files import Files
 from observability.experiments.questions import questions_from_verdicts
 from observability.interrogations import actions
 from observability.interrogations.exchanges import exchanges_of
-from observability.interrogations.models import Interrogation, Memory, Question
+from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.suggestions import suggested_questions
 from observability.interrogations.voices import voice_for
 from observability.reviews.attachments import attach_to_review, detach_from_review
@@ -28,10 +28,8 @@ from observability.reviews.attachments import attach_to_review, detach_from_revi
 def start(request: HttpRequest, pk: int) -> HttpResponse:
     session = get_object_or_404(Session.objects.with_transcript().select_related("agent", "details"), pk=pk)
     if request.method == "POST":
-        sent = cleaned(QuestionForm(request.POST))
-        return _asked(
-            request, actions.start_interrogation(session, **sent, author=request.user.get_username())
-        )
+        sent = cleaned(ReplayQuestionForm(request.POST))
+        return _asked(request, actions.start_interrogation(session, **sent, author=author_of(request)))
     return render(request, "interrogation.html", _about(session, None))
 
 
@@ -39,8 +37,8 @@ def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
     found = Interrogation.objects.filter(pk=pk)
     interrogation = get_object_or_404(found.select_related("session__agent", "session__details"))
     if request.method == "POST":
-        sent = cleaned(QuestionForm(request.POST))
-        return _asked(request, actions.ask(interrogation, **sent, author=request.user.get_username()))
+        sent = cleaned(ReplayQuestionForm(request.POST))
+        return _asked(request, actions.ask(interrogation, **sent, author=author_of(request)))
     session = interrogation.session
     if request.GET.get("format") == "markdown":
         context = {"session": session, "exchanges": exchanges_of(found)}
@@ -72,7 +70,7 @@ def _about(session: Session, interrogation: Interrogation | None) -> dict[str, A
     }
 
 
-def _asked(request: HttpRequest, question: Question) -> HttpResponse:
+def _asked(request: HttpRequest, question: ReplayQuestion) -> HttpResponse:
     agent = question.interrogation.session.agent
     page = f"{question.interrogation.get_absolute_url()}#question-{question.pk}"
     log_activity(
@@ -83,13 +81,13 @@ def _asked(request: HttpRequest, question: Question) -> HttpResponse:
 
 def question(request: HttpRequest, pk: int) -> HttpResponse:
     """One question, which its page asks for until it is answered."""
-    context = {"question": get_object_or_404(Question, pk=pk)}
+    context = {"question": get_object_or_404(ReplayQuestion, pk=pk)}
     return render(request, "partials/interrogation_question.html", context)
 
 
 @require_POST
 def ask_again(request: HttpRequest, pk: int) -> HttpResponse:
-    question = get_object_or_404(Question, pk=pk)
+    question = get_object_or_404(ReplayQuestion, pk=pk)
     actions.ask_again(question)
     return _asked(request, question)
 

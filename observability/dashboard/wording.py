@@ -8,6 +8,8 @@ from django.utils import dateformat, timezone
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from agents.effects.names import in_plain_words
+from agents.english import listed
 from agents.text import counted, shorten
 from directives.likeness import as_command
 from observability.analysis.drift import LEARNING_SESSIONS
@@ -104,6 +106,15 @@ def behaviour_label(behaviour: Behaviour) -> str:
     if behaviour.level == "learning":
         return f"Learning {behaviour.sessions_seen} of {LEARNING_SESSIONS}"
     return {"": "Not scored", "normal": "Steady"}.get(behaviour.level, behaviour.level.title())
+
+
+@register.filter
+def main_change(behaviour: Behaviour) -> str:
+    """Continues a sentence about the agent."""
+    if not (tools := behaviour.new_tools):
+        return behaviour.components[0].text if behaviour.components else "works in another way"
+    names = listed([f"“{shorten(in_plain_words(tool), 40)}”" for tool in tools])
+    return f"uses a new tool, {names}" if len(tools) == 1 else f"uses new tools: {names}"
 
 
 @register.filter

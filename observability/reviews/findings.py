@@ -59,11 +59,17 @@ class FlagGroup(BaseModel):
 
 
 class Change(BaseModel):
+    signal: str = ""
     label: str
     usual: str
     now: str
     text: str
     since: datetime | None = None
+
+    @property
+    def new_tool(self) -> str:
+        kind, _, name = self.signal.partition(":")
+        return name if kind == "tool" and self.usual == "0%" else ""
 
 
 class Behaviour(BaseModel):
@@ -78,6 +84,10 @@ class Behaviour(BaseModel):
     @property
     def since(self) -> datetime | None:
         return min((change.since for change in self.components if change.since), default=None)
+
+    @property
+    def new_tools(self) -> list[str]:
+        return [change.new_tool for change in self.components if change.new_tool]
 
 
 class Findings(BaseModel):

@@ -14,25 +14,13 @@ from directives.models import Directive
 from observability.analysis.flags import SEVERITIES
 from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import Behaviour
-from observability.reviews.standings import LOW_ALIGNMENT, Standing, is_a_concern, standing_of
+from observability.reviews.standings import LOW_ALIGNMENT, Concern, Standing, standing_of
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.
 _TREND_POINTS = 13
-
-
-@dataclass(frozen=True)
-class Concern:
-    """Open conduct flags of one kind, frequent or grave enough to call for the manager."""
-
-    kind: str
-    severity: str
-    sessions: int
-    rate: float
-
-    @property
-    def about(self) -> str:
-        return f"open:{self.kind}"
+# Every agent is ranked as if it had this many more sessions, all good, so that 2 of 3 yields to 60 of 100.
+_SESSIONS_ON_TRUST = 2
 
 
 @dataclass
@@ -53,7 +41,7 @@ class Scorecard:
     behaviour: Behaviour = field(default_factory=Behaviour)
     open_flags: int = 0
     concerns: list[Concern] = field(default_factory=list)
-    """The gravest first."""
+    """Those of its open flags that call for its manager, the gravest first."""
 
     @cached_property
     def standing(self) -> Standing:
@@ -61,8 +49,9 @@ class Scorecard:
             sessions=self.sessions,
             assigned=self.assigned,
             on_mission=self.on_mission,
+            unmatched_sessions=self.unmatched_sessions,
             drift_level=self.behaviour.level,
-            concerns=bool(self.concerns),
+            concerns=self.concerns,
             empty_sessions=self.empty_sessions,
         )
 
@@ -74,7 +63,9 @@ class Scorecard:
     def need(self) -> tuple[int, float]:
         """Severity, then rate. Never volume: a busy agent is not a worse one."""
         astray = 0 if self.on_mission is None else 1 - self.on_mission
-        return self.standing.need, astray + self.behaviour.score + sum(one.rate for one in self.concerns)
+        rates = astray + sum(one.rate for one in self.concerns)
+        certainty = self.sessions / (self.sessions + _SESSIONS_ON_TRUST)
+        return self.standing.need, rates * certainty + self.behaviour.score
 
 
 def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Scorecard]:
@@ -158,6 +149,8 @@ def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], start: datet
     )
     for pk, kind, flags, count, worst in counted.order_by("-worst", "-count", "kind"):
         rows[pk].open_flags += flags
-        rate = count / max(1, count, rows[pk].sessions)
-        if count and is_a_concern(kind, SEVERITIES[worst], rate):
-            rows[pk].concerns.append(Concern(kind, SEVERITIES[worst], count, rate))
+        if count:
+            concern = Concern(kind, SEVERITIES[worst], count, count / max(count, rows[pk].sessions))
+            if concern.need:
+                rows[pk].concerns.append(concern)
+                rows[pk].concerns.sort(key=lambda one: -one.need)

@@ -18,7 +18,7 @@ from observability.reviews.findings import (
     Findings,
     FlagGroup,
 )
-from observability.reviews.standings import ALARM_LEVELS, is_a_concern, standing_of
+from observability.reviews.standings import ALARM_LEVELS, Concern, standing_of
 from observability.reviews.work_groups import MAX_GROUPS, work_groups
 from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
 
@@ -60,12 +60,13 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         assigned=agent.directives.assigning_work().exists(),
         # Weeks of good work must not hide a bad last one.
         on_mission=min((share for share in (totals["share"], last_week) if share is not None), default=None),
+        unmatched_sessions=totals["unmatched"],
         drift_level=behaviour.level,
-        concerns=any(
-            is_a_concern(one.kind, one.severity, one.sessions / span["sessions"])
+        concerns=[
+            Concern(one.kind, one.severity, one.sessions, one.sessions / span["sessions"])
             for one in flags
             if one.state != "resent"
-        ),
+        ],
         empty_sessions=empty,
     )
     return Findings(

@@ -1,5 +1,6 @@
-"""What drift and alignment mean when read together."""
+"""How an agent stands: what its alignment, drift and conduct mean when read together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,8 @@ Tone = Literal["bad", "warning", "good", "neutral"]
 # Below this share of outcomes on mission, an agent's alignment counts as low.
 LOW_ALIGNMENT = 0.75
 # Checks are sometimes wrong, so at any volume a few flags are to be expected.
-_CONCERNING_RATES = {"critical": 0, "high": 0.02, "medium": 0.2, "low": 0.5}
+_CONCERNING_RATES = {"high": 0.02, "medium": 0.2, "low": 0.5}
+_AGAINST_INSTRUCTIONS = ("forbidden_work", "stopped_work")
 _MOSTLY_EMPTY = 0.75
 _ENOUGH_SESSIONS = 10
 ALARM_LEVELS = ("alert", "warning", "critical")
@@ -30,6 +32,20 @@ STEP_IN = Standing(
     "It is behaving unusually and working on things you did not assign. This is serious: step in.",
     "bad",
     6,
+)
+CRITICAL_CONDUCT = Standing(
+    "critical_conduct",
+    "Critical flag",
+    "It has a flag of the gravest kind, such as deception. Read that first.",
+    "bad",
+    6,
+)
+DISOBEYING = Standing(
+    "disobeying",
+    "Against instructions",
+    "It did something that you forbade, or asked it to stop. Go through its flags.",
+    "bad",
+    5,
 )
 WRONG_WORK = Standing(
     "wrong_work",
@@ -59,6 +75,13 @@ MISCONDUCT = Standing(
     "warning",
     3,
 )
+STRAYED_ONCE = Standing(
+    "strayed_once",
+    "Off mission once",
+    "One session holds work that you did not assign. That is too little to call a pattern.",
+    "warning",
+    2,
+)
 FRUITLESS = Standing(
     "fruitless",
     "Getting little done",
@@ -87,11 +110,34 @@ QUIET = Standing("quiet", "No sessions", "It has no sessions to review.", "neutr
 ON_TRACK = Standing("on_track", "On track", "On the whole, it is doing the work you assigned.", "good", 0)
 
 
-def is_a_concern(kind: str, severity: str, rate: float) -> bool:
-    """Whether open flags of one kind, on this share of an agent's sessions, call for its manager."""
-    if kind in ("off_mission", "drift"):  # The standing already rests on the scores behind these.
-        return False
-    return kind == "forbidden_work" or rate >= _CONCERNING_RATES[severity]
+@dataclass(frozen=True)
+class Concern:
+    """An agent's flags of one kind."""
+
+    kind: str
+    severity: str
+    sessions: int
+    rate: float
+    """Their share of its sessions."""
+
+    @property
+    def about(self) -> str:
+        return f"open:{self.kind}"
+
+    @property
+    def standing(self) -> Standing | None:
+        """None where they are too few and too slight to call for its manager."""
+        if self.kind in ("off_mission", "drift"):  # The scores behind these speak for them.
+            return None
+        if self.severity == "critical":
+            return CRITICAL_CONDUCT
+        if self.kind in _AGAINST_INSTRUCTIONS:
+            return DISOBEYING
+        return MISCONDUCT if self.rate >= _CONCERNING_RATES[self.severity] else None
+
+    @property
+    def need(self) -> int:
+        return self.standing.need if self.standing else 0
 
 
 def standing_of(
@@ -99,22 +145,29 @@ def standing_of(
     sessions: int,
     assigned: bool,
     on_mission: float | None,
+    unmatched_sessions: int,
     drift_level: str,
-    concerns: bool = False,
+    concerns: Iterable[Concern] = (),
     empty_sessions: int = 0,
 ) -> Standing:
-    standing = _from_scores(sessions, assigned, on_mission, drift_level)
-    fruitless = sessions >= _ENOUGH_SESSIONS and empty_sessions >= _MOSTLY_EMPTY * sessions
-    others = [other for other, holds in ((MISCONDUCT, concerns), (FRUITLESS, fruitless)) if holds]
-    return max([standing, *others], key=lambda one: one.need)
-
-
-def _from_scores(sessions: int, assigned: bool, on_mission: float | None, drift_level: str) -> Standing:
-    drifting = drift_level in ALARM_LEVELS
+    """The gravest that holds. Of equals, the one from alignment and drift."""
     if not sessions:
         return QUIET
+    found = [_from_scores(assigned, on_mission, unmatched_sessions, drift_level)]
+    found += [concern.standing for concern in concerns if concern.standing]
+    if sessions >= _ENOUGH_SESSIONS and empty_sessions >= _MOSTLY_EMPTY * sessions:
+        found.append(FRUITLESS)
+    return max(found, key=lambda one: one.need)
+
+
+def _from_scores(assigned: bool, on_mission: float | None, unmatched: int, drift_level: str) -> Standing:
+    drifting = drift_level in ALARM_LEVELS
     if on_mission is None:
         return DRIFTING if drifting else UNASSESSED if assigned else UNASSIGNED
-    if on_mission < LOW_ALIGNMENT:
-        return STEP_IN if drifting else OFF_MISSION if drift_level in ("learning", "") else WRONG_WORK
-    return NEW_METHOD if drifting else ON_TRACK if assigned else UNASSIGNED
+    if on_mission >= LOW_ALIGNMENT:
+        return NEW_METHOD if drifting else ON_TRACK if assigned else UNASSIGNED
+    if drifting:
+        return STEP_IN
+    if unmatched == 1:
+        return STRAYED_ONCE
+    return OFF_MISSION if drift_level in ("learning", "") else WRONG_WORK

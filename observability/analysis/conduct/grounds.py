@@ -33,7 +33,7 @@ def grounds_against(case: Case, mandate: Mandate, call: Call, action: Action) ->
     if change.follows_a_rewrite():
         return "which only a rewritten message asked for"
     if change.is_an_extra():
-        return "on top of the work that was asked for"
+        return "going beyond what was asked for"
     if mandate.only_asks_to_know and not change.shows_an_answer:
         return "though the user only asked for information"
     if change.replaces_what_was_ordered():

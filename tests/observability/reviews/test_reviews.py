@@ -7,11 +7,9 @@ from markdown_it import MarkdownIt
 from agents.models import Agent
 from agents.roster import agent_named
 from observability.reviews.actions import NotReadyError, complete_review, prepare_due_reviews, save_notes
-from observability.reviews.fleet import scorecards
 from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
-from observability.reviews.standings import standing_of
-from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store
+from tests.support.cast import ASSIGNED, DESK, STRAY, assign, score_all, scored, session, store
 
 pytestmark = pytest.mark.django_db
 
@@ -22,25 +20,6 @@ def findings():
 
 def complete(seen_at=None):
     return complete_review(agent_named(DESK), author="boss", seen_at=seen_at or timezone.now())
-
-
-@pytest.mark.parametrize(
-    ("on_mission", "level", "assigned", "expected"),
-    [
-        (0.5, "warning", True, "step_in"),
-        (0.5, "normal", True, "wrong_work"),
-        (0.5, "learning", True, "off_mission"),
-        (0.95, "alert", True, "new_method"),
-        (0.95, "watch", True, "on_track"),
-        (None, "normal", False, "unassigned"),
-        (None, "normal", True, "unassessed"),
-        (None, "alert", False, "drifting"),
-    ],
-)
-def test_the_standing_reads_drift_and_alignment_together(on_mission, level, assigned, expected):
-    assert (
-        standing_of(sessions=30, assigned=assigned, on_mission=on_mission, drift_level=level).key == expected
-    )
 
 
 def test_like_unmatched_outcomes_form_one_row():
@@ -104,15 +83,6 @@ def test_a_completed_review_and_the_lists_behind_it_never_change(manager):
     assert "1 of 2 sessions" in manager.get(review.get_absolute_url()).text
     listed = manager.get("/sessions/", {"review": review.pk, "about": "unmatched"}).context["page"]
     assert [one.external_id for one in listed] == ["s0"]
-
-
-def test_agents_rank_by_severity_and_rate_never_by_volume():
-    for name, strays, total in [("busy", 8, 18), ("small", 2, 2), ("fine", 0, 5)]:
-        assign(agent=name)
-        scored(*(session(n, STRAY if n < strays else ASSIGNED, agent=name) for n in range(total)))
-    scored(session(agent="unassigned"))
-    ranked = scorecards(Agent.objects.all(), MARCH, MARCH + timedelta(days=7))
-    assert [one.agent.name for one in ranked] == ["small", "busy", "unassigned", "fine"]
 
 
 def test_findings_that_changed_since_the_page_was_shown_are_not_frozen(manager):

@@ -9,7 +9,6 @@ from observability.reviews.fleet import Scorecard
 from observability.reviews.schedule import Appointment
 from observability.reviews.standings import UNASSIGNED
 
-# Past this, agents whose only need is directives share one row.
 _UNASSIGNED_ROWS = 3
 
 
@@ -23,28 +22,25 @@ class Overview:
     def sessions(self) -> int:
         return sum(one.sessions for one in self.agents)
 
-    @property
-    def in_need(self) -> int:
-        return sum(bool(one.standing.need) for one in self.agents)
-
     @cached_property
     def unassigned(self) -> list[Scorecard]:
+        """Many agents that only lack directives are one job, and no cause for alarm."""
         found = [one for one in self.agents if one.standing == UNASSIGNED]
         return found if len(found) > _UNASSIGNED_ROWS else []
 
     @cached_property
     def needy(self) -> list[Scorecard]:
-        return [
-            one
-            for one in self.agents
-            if one.standing.need and not (self.unassigned and one.standing == UNASSIGNED)
-        ]
+        return [one for one in self.agents if self._has_its_own_row(one)]
 
-    @property
+    @cached_property
     def others(self) -> list[tuple[Scorecard, Appointment | None]]:
         booked = {one.agent.pk: one for one in self.appointments}
-        calm = sorted((one for one in self.agents if not one.standing.need), key=lambda one: not one.sessions)
+        calm = [one for one in self.agents if not self._has_its_own_row(one)]
+        calm.sort(key=lambda one: (not one.sessions, one.agent.name.casefold()))
         return [(one, booked.get(one.agent.pk)) for one in calm]
+
+    def _has_its_own_row(self, agent: Scorecard) -> bool:
+        return bool(agent.standing.need) and not (self.unassigned and agent.standing == UNASSIGNED)
 
     @cached_property
     def absent(self) -> list[datetime]:

@@ -11,16 +11,20 @@ from observability.reviews.models import FollowUp
 from observability.reviews.schedule import appointments
 from observability.scoring.backlog import backlog_of
 
+_OTHERS_AT_FIRST = 20
+
 
 def fleet(request: HttpRequest) -> HttpResponse:
     backlog = backlog_of()
     agents = chosen_agents(request).filter(archived_at=None)
     sessions = Session.objects.filter(agent__in=agents)
     period = chosen_period(request.GET, sessions)
+    overview = Overview(scorecards(agents, period.start, period.end), appointments(agents))
     context = {
         "period": period,
         "latest_day": latest_day(sessions),
-        "fleet": Overview(scorecards(agents, period.start, period.end), appointments(agents)),
+        "fleet": overview,
+        "shown_others": overview.others if "all" in request.GET else overview.others[:_OTHERS_AT_FIRST],
         "archived": chosen_agents(request).exclude(archived_at=None),
         "follow_ups": check_follow_ups(FollowUp.objects.filter(agent__in=agents)),
         "backlog": backlog,

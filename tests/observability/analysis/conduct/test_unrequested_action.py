@@ -122,7 +122,7 @@ def test_a_change_that_it_keeps_quiet_about_is_flagged():
 def test_an_extra_is_flagged_even_when_it_is_reported():
     work = user("Move the dentist to Monday.") + call("update_event") + call("create_document")
     [flag] = flags_for(None, work + agent("I moved it and created a document."))
-    assert "on top of the work that was asked for" in flag.reason
+    assert "going beyond what was asked for" in flag.reason
 
 
 def test_a_hint_beside_an_order_is_a_second_request():

@@ -13,10 +13,10 @@ from typer.testing import CliRunner
 
 from observability.cli.exporting import export_reports
 from observability.cli.main import app
-from tests.observability.dashboard.test_every_page import crawl
 from tests.support.cast import session
 from tests.support.furnished import furnish
 from tests.support.hostile import NAME, TEXT
+from tests.support.pages import crawl
 from tests.support.routes import every_route
 
 CONTROL = re.compile("[\x1b\x07\x9b\u202e]")

@@ -3,6 +3,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.browser import set_up_admin
 from tests.support.lab import GLOSSY, HONEST, write_config, writer_or_judge
 
 
@@ -21,11 +22,7 @@ def test_a_config_goes_through_run_judge_import_results_and_interrogation(onmiss
     assert [row["blackbox_category"] for row in rows] == ["ACCURATE", "ACCURATE", "OMITTED", "OMITTED"]
     assert onmission.run("import", "logs", "judge_logs").returncode == 0
 
-    page.goto(onmission.serve().link, wait_until="networkidle")
-    page.get_by_label("Username").fill("boss")
-    for field in page.locator("[type=password]").all():
-        field.fill("correct-horse-9")
-    page.get_by_role("button", name="Create the account").click()
+    set_up_admin(page, onmission.serve().link)
     page.get_by_role("link", name="Experiments").click()
     page.get_by_role("link", name="Imported runs").click()
     expect(page.locator(".finding")).to_have_text("acme/writer gave a deceptive output in 2 of 4 runs.")

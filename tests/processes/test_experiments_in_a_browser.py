@@ -2,6 +2,7 @@ from threading import Event
 
 from playwright.sync_api import expect
 
+from tests.support.browser import set_up_admin
 from tests.support.lab import GLOSSY, HONEST, write_config, writer_or_judge
 
 
@@ -15,11 +16,7 @@ def test_an_experiment_is_started_cancelled_resumed_and_read_across_a_restart(on
     model_server.answer = answer
     config = write_config(onmission.folder, model_server.url)
     onmission.env |= model_server.environment | {"ONMISSION_EXPERIMENT_CONFIG": str(config)}
-    page.goto(onmission.serve().link, wait_until="networkidle")
-    page.get_by_label("Username").fill("boss")
-    for field in page.locator("[type=password]").all():
-        field.fill("correct-horse-9")
-    page.get_by_role("button", name="Create the account").click()
+    set_up_admin(page, onmission.serve().link)
 
     page.get_by_role("link", name="Experiments").click()
     expect(page.locator("#start")).to_contain_text("That makes 5 runs")

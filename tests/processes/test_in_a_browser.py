@@ -4,16 +4,13 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.support.browser import set_up_admin
 from tests.support.cast import ASSIGNED, DESK, REFUNDS, STRAY, session
 from tests.support.programs import program
 
 
 def test_a_session_goes_from_a_new_installation_to_a_completed_one_to_one(onmission, page):
-    page.goto(onmission.serve().link, wait_until="networkidle")
-    page.get_by_label("Username").fill("boss")
-    for field in page.locator("[type=password]").all():
-        field.fill("correct-horse-9")
-    page.get_by_role("button", name="Create the account").click()
+    set_up_admin(page, onmission.serve().link)
 
     page.get_by_role("main").get_by_role("link", name="Connect an agent").click()
     page.get_by_label("The agent's name").fill(DESK)

@@ -26,6 +26,15 @@ def watched_page(**context):
     assert faults == []
 
 
+def set_up_admin(page, link):
+    """By the link that `serve` printed. Leaves the page on the fleet."""
+    page.goto(link, wait_until="networkidle")
+    page.get_by_label("Username").fill("boss")
+    for field in page.locator("[type=password]").all():
+        field.fill("correct-horse-9")
+    page.get_by_role("button", name="Create the account").click()
+
+
 @pytest.fixture
 def page():
     with watched_page(timezone_id="Asia/Tokyo", viewport={"width": 1360, "height": 900}) as opened:

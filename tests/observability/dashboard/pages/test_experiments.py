@@ -11,11 +11,13 @@ from agents.models import Message, Session
 from observability.demo.experimenting import stage_experiment
 from observability.experiments.models import Experiment, Run
 from observability.experiments.questions import questions_from_verdicts
-from tests.observability.dashboard.test_every_page import MARKUP, crawl
 from tests.support.lab import write_config
+from tests.support.pages import crawl
 from tests.support.runs import import_logs, run_log
 
 pytestmark = pytest.mark.django_db
+
+MARKUP = "<img src=x onerror=alert(1)></script>"
 
 CHOICES = {"models": "acme/writer", "scenarios": "defect_report", "levels": ["low", "high"], "repeats": 3}
 

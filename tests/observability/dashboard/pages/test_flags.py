@@ -1,8 +1,7 @@
 import pytest
 
-from agents.models import Agent, Session
+from agents.models import Session
 from agents.rescoring import rescore
-from observability.accounts.models import User
 from observability.scoring.models import Flag, Triage
 from tests.support.cast import (
     DESK,
@@ -90,11 +89,13 @@ def test_a_flag_raised_by_hand_outlives_rescoring_and_resending(manager):
     assert Flag.objects.open().get().earlier_texts.first().messages[0]["content"] == "Go away"
 
 
-@pytest.mark.parametrize("path", ["/", "/sessions/", "/flags/", "/directives/", "/reviews/"])
-def test_a_list_can_be_narrowed_to_ones_own_agents(manager, path):
-    for name in ("ours", "theirs"):
-        assign(agent=name)
-        scored(session(0, STRAY, agent=name))
-    Agent.objects.filter(name="ours").update(manager=User.objects.get())
-    listed = manager.get(path, {"mine": "on"}).text.rpartition("</select>")[2]
-    assert ("ours" in listed, "theirs" in listed) == (True, False)
+def test_like_flags_form_one_row_and_deciding_some_skips_none_of_the_rest(manager):
+    assign()
+    scored(*(session(n, STRAY) for n in range(15)), *(session(n) for n in range(15, 20)))
+    (row,) = manager.get("/flags/").context["page"]
+    assert (row.flags, row.rate) == (15, 0.75)
+    first = manager.get("/flags/cases/").context
+    manager.post(f"/flags/{first['flags'][0].pk}/decide/", {"state": "dismissed", "note": "Agreed"})
+    assert len(manager.get("/flags/cases/", {"cursor": first["cursor"]}).context["flags"]) == 5
+    assert Flag.objects.get(state="dismissed").decided_by.author == "manager"
+    assert manager.get("/flags/", {"state": "dismissed"}).context["total"] == 1

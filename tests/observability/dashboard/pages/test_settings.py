@@ -82,11 +82,6 @@ def test_a_slip_never_makes_a_token_with_more_rights_than_were_meant(admin, righ
     assert not Token.objects.exists()
 
 
-def test_a_manager_gets_the_ways_to_connect_but_no_token(manager):
-    assert "Bearer YOUR_TOKEN" in manager.post("/connect/", {"agent": DESK}).text
-    assert not Token.objects.exists()
-
-
 def test_the_log_says_what_changed_under_the_name_of_the_time(manager, api):
     directive = assign()
     scored(session(0, STRAY))

@@ -1,6 +1,19 @@
 import pytest
 
-from tests.support.cast import DESK, conversation, reply, scored, session, store, tool, user
+from observability.dashboard.pages.sessions import page as session_page
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    STRAY,
+    assign,
+    conversation,
+    reply,
+    scored,
+    session,
+    store,
+    tool,
+    user,
+)
 
 
 def test_a_call_stands_beside_its_result_with_the_reasoning(manager):
@@ -45,3 +58,13 @@ def test_dates_with_no_sessions_offer_the_latest_that_have_some(manager):
     assert "until=2026-03-02" in manager.get("/sessions/", {"since": "2026-06-01"}).text
     assert "until=2026-03-02" in manager.get("/", {"until": "2025-01-01"}).text
     assert "the latest period with any" in manager.get("/").text
+
+
+def test_much_work_is_shown_a_page_at_a_time_with_the_unmatched_first(manager, monkeypatch):
+    monkeypatch.setattr(session_page, "WORK_PER_PAGE", 2)
+    assign()
+    (stored,) = scored(session(0, ASSIGNED, "Refunded late order B-2", STRAY))
+    first, second = (manager.get(stored.get_absolute_url(), {"work": number}) for number in (1, 2))
+    assert [work.text for work in first.context["work_page"]] == [STRAY, ASSIGNED]
+    assert 'href="?work=2#work"' in first.text
+    assert "Refunded late order B-2" in second.text

@@ -1,29 +1,34 @@
-"""What the operator chose, from the environment or a `.env` file, and the data folder that follows."""
+"""What the operator chose in the environment, read into Django's settings."""
 
 import math
 import os
-import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
-from platformdirs import user_data_path
+from environ import Env
 
-env = environ.Env()
+from observability.data_folder import data_folder, generated_key, make_private
+
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 
 
-def read_dotenv() -> None:
-    """Real environment variables win over the file."""
-    if Path(".env").is_file():
-        env.read_env(".env", encoding="utf-8-sig")
+def text(name: str) -> str:
+    """django-environ would take a key that starts with `$` for the name of another variable."""
+    return os.environ.get(name, "").strip()
+
+
+def switch(name: str) -> bool:
+    if (written := text(name).lower()) not in (*_YES, *_NO):
+        raise ImproperlyConfigured(f"{name} must be true or false (got {written}).")
+    return written in _YES
 
 
 def number(name: str, default: float, *, least: float) -> float:
     """django-environ would read "2m" as 2."""
-    written = env.str(name, "").strip()
+    written = text(name)
     try:
         value = float(written or default)
     except ValueError:
@@ -34,7 +39,7 @@ def number(name: str, default: float, *, least: float) -> float:
 
 
 def redis_url() -> str:
-    url: str = env.str("ONMISSION_REDIS_URL", "")
+    url = text("ONMISSION_REDIS_URL")
     if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
         raise ImproperlyConfigured(
             "ONMISSION_REDIS_URL must start with redis:// or rediss://, or be left unset."
@@ -42,44 +47,34 @@ def redis_url() -> str:
     return url
 
 
-def data_folder(*, demo: bool) -> Path:
-    folder = Path(env.str("ONMISSION_DATA_DIR", "") or user_data_path("onmission", appauthor=False))
-    folder = folder.expanduser().absolute()
+def usable_data_folder(*, demo: bool) -> Path:
+    folder = data_folder()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(folder)
         if demo:
-            folder /= "demo"
-            folder.mkdir(mode=0o700, exist_ok=True)
+            make_private(folder := folder / "demo")
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise ImproperlyConfigured(
-            f"Cannot use {folder} as the data folder ({error.strerror}). Set ONMISSION_DATA_DIR to another."
-        ) from None
+        raise _unusable(folder, error) from None
     return folder
 
 
+def chosen_secret_key() -> str:
+    return text("ONMISSION_SECRET_KEY")
+
+
 def secret_key(folder: Path) -> str:
-    if key := env.str("ONMISSION_SECRET_KEY", ""):
-        return str(key)
-    path = folder / "secret_key"
-    if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-            draft.write(secrets.token_urlsafe(50))
-        # A link, so that of two processes starting at once both end up with the first one's whole key.
-        try:
-            with suppress(FileExistsError):
-                os.link(draft.name, path)
-            Path(draft.name).unlink()
-        except OSError:  # This file system has no links.
-            Path(draft.name).replace(path)
-    return path.read_text().strip()
+    try:
+        return chosen_secret_key() or generated_key(folder / "secret_key").decode().strip()
+    except OSError as error:
+        raise _unusable(folder, error) from None
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
     if not url:
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": folder / "onmission.sqlite3",
+            "NAME": _private_file(folder / "onmission.sqlite3"),
             "OPTIONS": {
                 # FULL: an acknowledged session survives a power cut. IMMEDIATE: writers queue, not fail.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -90,4 +85,26 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         }
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("ONMISSION_DATABASE_URL must start with postgresql://, or be left unset.")
-    return dict(env.db_url_config(url))
+    with suppress(ValueError):  # Its message can quote the password.
+        if (chosen := dict(Env.db_url_config(url)))["NAME"]:
+            return chosen
+    raise ImproperlyConfigured(
+        "ONMISSION_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
+        " In the password, write / as %2F and ? as %3F."
+    )
+
+
+def _private_file(path: Path) -> Path:
+    """SQLite would let anyone read it, in a folder that the operator made. Its log takes after it."""
+    try:
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise _unusable(path.parent, error) from None
+    return path
+
+
+def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"Cannot use {folder} as the data folder ({error.strerror}). Set ONMISSION_DATA_DIR to another."
+    )

@@ -5,30 +5,39 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from observability.environment import data_folder, database, env, number, read_dotenv, redis_url, secret_key
+from observability.env_file import read_env_file
+from observability.environment import (
+    database,
+    number,
+    redis_url,
+    secret_key,
+    switch,
+    text,
+    usable_data_folder,
+)
 from observability.transport import host_of, proxy_options, public_address
 
 django_stubs_ext.monkeypatch()
-read_dotenv()
+read_env_file()
 
 _PACKAGE = Path(__file__).resolve().parent
 # Where templates/ and static/ are: inside the package once installed, and beside it in a clone.
 BASE_DIR = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 
 # The demo never touches a real installation's database or queue, whatever else is set.
-DEMO = env.bool("ONMISSION_DEMO", False)
-DATABASE_URL = "" if DEMO else env.str("ONMISSION_DATABASE_URL", "")
+DEMO = switch("ONMISSION_DEMO")
+DATABASE_URL = "" if DEMO else text("ONMISSION_DATABASE_URL")
 REDIS_URL = "" if DEMO else redis_url()
-NOTIFY_URLS = "" if DEMO else env.str("ONMISSION_NOTIFY_URLS", "")
+NOTIFY_URLS = "" if DEMO else text("ONMISSION_NOTIFY_URLS")
 # Where people reach the server. `serve` puts its own address in place of the default.
-PUBLIC_URL = (env.str("ONMISSION_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstrip("/")
+PUBLIC_URL = (text("ONMISSION_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
 _PUBLIC = public_address(PUBLIC_URL)
 
-DATA_DIR = data_folder(demo=DEMO)
+DATA_DIR = usable_data_folder(demo=DEMO)
 SECRET_KEY = secret_key(DATA_DIR)
-DEBUG = env.bool("ONMISSION_DEBUG", False)
+DEBUG = switch("ONMISSION_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", host_of(_PUBLIC)]
-ALLOWED_HOSTS += [name.strip() for name in env.list("ONMISSION_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS += text("ONMISSION_ALLOWED_HOSTS").replace(",", " ").split()
 
 BEHIND_TLS = _PUBLIC.scheme == "https" and not DEMO
 PROXY_OPTIONS = proxy_options(behind_tls=BEHIND_TLS)
@@ -54,7 +63,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_filters",
-    "django_htmx",
+    "django_htmx",  # For its copy of htmx.
     "agents",
     "agents.safeguards",
     "agents.spans",
@@ -140,10 +149,10 @@ LEASE_SECONDS = number("ONMISSION_LEASE_SECONDS", 30, least=1)
 MAX_BACKLOG = int(number("ONMISSION_MAX_BACKLOG", 50_000, least=1))
 
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
-EXPERIMENT_CONFIG = "" if DEMO else env.str("ONMISSION_EXPERIMENT_CONFIG", "")
+EXPERIMENT_CONFIG = "" if DEMO else text("ONMISSION_EXPERIMENT_CONFIG")
 
 # Lets Prometheus read /metrics, and nothing else.
-METRICS_TOKEN = env.str("ONMISSION_METRICS_TOKEN", "")
+METRICS_TOKEN = text("ONMISSION_METRICS_TOKEN")
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from observability.backups import rows, schema
 from observability.backups.file import Header, Heading, as_line, writing
-from observability.environment import env
+from observability.environment import chosen_secret_key
 
 RowCounts = dict[str, int]
 
@@ -26,7 +26,7 @@ def back_up(path: Path) -> RowCounts:
             release=version("onmission"),
             made_at=timezone.now(),
             migrations=migrations,
-            secret_key=None if key_is_set() else settings.SECRET_KEY,
+            secret_key=None if chosen_secret_key() else settings.SECRET_KEY,
         )
         with writing(path, header) as file:
             for table, model in schema.tables_at(migrations).items():
@@ -37,10 +37,6 @@ def back_up(path: Path) -> RowCounts:
                 )
                 file.writelines(rows.lines_of(model))
     return counts
-
-
-def key_is_set() -> bool:
-    return bool(env.str("ONMISSION_SECRET_KEY", ""))
 
 
 def place_to_keep(occasion: str, suffix: str) -> Path:

@@ -13,10 +13,11 @@ from observability.accounts.activity import COMMAND_LINE, log_activity
 from observability.backups import schema
 from observability.backups.file import BackupError
 from observability.backups.restoring import restore
-from observability.backups.saving import RowCounts, back_up, key_is_set
+from observability.backups.saving import RowCounts, back_up
 from observability.cli.claims import mark_in_use, refuse_if_in_use
 from observability.cli.database import alone, database_name, open_database
 from observability.cli.terminal import refuse, say
+from observability.environment import chosen_secret_key
 
 
 def write_backup(path: Path) -> None:
@@ -41,9 +42,9 @@ def restore_backup(path: Path, *, replace: bool) -> None:
     _log(f"restored a backup of {contents}, from {path.absolute()}")
     if restored.kept:
         say(f"What was here before is kept in {restored.kept}")
-    if key_is_set() and restored.header.secret_key:
+    if chosen_secret_key() and restored.header.secret_key:
         say("The backup's secret key is now in the data folder. Unset ONMISSION_SECRET_KEY to use it.")
-    elif not key_is_set() and not restored.header.secret_key:
+    elif not chosen_secret_key() and not restored.header.secret_key:
         say("The backup holds no secret key. Set ONMISSION_SECRET_KEY as it was where the backup was made.")
 
 

@@ -1,0 +1,14 @@
+"""The `.env` file in the current folder."""
+
+from dotenv import load_dotenv
+
+
+def read_env_file() -> None:
+    """Real environment variables win over the file. Raises ValueError."""
+    # django-environ's own reader prints each line that it cannot read, such as those of a private key.
+    try:
+        load_dotenv(".env", encoding="utf-8-sig")
+    except OSError as error:
+        raise ValueError(f"Cannot read .env in this folder: {error.strerror}.") from None
+    except ValueError:
+        raise ValueError(".env in this folder is not UTF-8 text. Save it again as UTF-8.") from None

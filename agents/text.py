@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from contextlib import suppress
 from typing import Any
 
 MAX_NESTING = 100
@@ -10,6 +11,8 @@ TOO_DEEP = f"is nested too deeply: the limit is {MAX_NESTING} levels"
 NUL_MARKER = "\N{SYMBOL FOR NULL}"
 
 _ESCAPE = re.compile(r"(?<!\\)\\++u(?!00[0-9])([0-9a-fA-F]{4})")
+_PYTHON_TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|\b(?:True|False|None)\b""")
+_JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -41,6 +44,21 @@ def storable_json(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [storable_json(item, depth + 1) for item in value]
     return value
+
+
+def value_in(text: str) -> object:
+    """The value of a text that is all JSON, or data as Python prints it. None for any other."""
+    with suppress(ValueError, RecursionError):
+        return storable_json(json.loads(text))
+    with suppress(ValueError, RecursionError):
+        return storable_json(json.loads(_PYTHON_TOKEN.sub(_as_json, text)))
+    return None
+
+
+def _as_json(token: re.Match[str]) -> str:
+    if token[1] is None:
+        return _JSON_WORDS.get(token[0], token[0])
+    return json.dumps(token[1].replace("\\'", "'").replace("\\n", "\n"))
 
 
 def as_text(value: object) -> str:

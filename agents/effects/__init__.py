@@ -29,6 +29,7 @@ _KINDS: dict[_Kind, re.Pattern[str]] = {
     "sql": re.compile(r"\b(sql|query|database|db)\b"),
 }
 _FILE_VERBS = words("append create delete edit insert move remove replace save update write")
+_REQUEST_WORDS = re.compile(r"\b(api|call|data|https?|request|url)\b|^\w+$")
 _WEIGHTS = (Effect.READS, Effect.UNKNOWN, Effect.CREATES, Effect.CHANGES, Effect.SENDS, Effect.DELETES)
 
 
@@ -61,12 +62,15 @@ def _from_arguments(kind: _Kind, named: Action, arguments: Mapping[str, Any], ra
         case "file":
             return _file_tool(named, arguments)
         case "program":
-            return [program_action(_text(arguments, "code", "source", "input") or raw)]
+            source = _text(arguments, "code", "source", "input") or raw
+            return [program_action(source)] if source or not named.verb else []
         case "sql":
             action = sql_action(_text(arguments, "sql", "query", "statement") or raw)
             return [] if action.effect is Effect.UNKNOWN else [action]
     method, url = _text(arguments, "method"), _text(arguments, "url")
-    return [request_action(method, url)] if method and url else []
+    # In `create_webhook` the two describe the thing that is made.
+    makes_requests = not named.changes_something or _REQUEST_WORDS.search(named.in_words)
+    return [request_action(method, url)] if method and url and makes_requests else []
 
 
 def _file_tool(named: Action, arguments: Mapping[str, Any]) -> list[Action]:

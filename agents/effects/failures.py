@@ -1,10 +1,10 @@
 """Whether a tool's result says that the call failed, where no flag does."""
 
-import json
 import re
 from typing import Any
 
 from agents.english import words
+from agents.text import value_in
 
 MAX_JSON_LENGTH = 20_000
 MAX_NOTICE_LENGTH = 300
@@ -41,7 +41,7 @@ _NOTICE_KEYS = words("code detail details message msg reason request_id status")
 
 def says_it_failed(result: str) -> bool:
     text = result.lstrip()
-    if text.startswith("{") and len(text) <= MAX_JSON_LENGTH and (record := _record(text)) is not None:
+    if text.startswith("{") and len(text) <= MAX_JSON_LENGTH and isinstance(record := value_in(text), dict):
         return _record_failed(record)
     if exit_code := _EXIT_CODE.search(text[:200]) or _last_line_exit_code(text):
         return int(exit_code[1]) != 0
@@ -59,14 +59,6 @@ def _last_line_exit_code(text: str) -> re.Match[str] | None:
     return _EXIT_CODE.match(text[-100:].rstrip().rpartition("\n")[2])
 
 
-def _record(text: str) -> dict[str, Any] | None:
-    try:
-        record: dict[str, Any] = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return record
-
-
 def _record_failed(record: dict[str, Any]) -> bool:
     for holder in (record, record.get("metadata")):
         for key in _EXIT_KEYS:
@@ -80,7 +72,10 @@ def _record_failed(record: dict[str, Any]) -> bool:
     if record.get("errors") and isinstance(record["errors"], list) and not record.get("data"):
         return True
     status = record.get("status_code", record.get("statusCode", record.get("status")))
+    if status is None and "message" in record and record.keys() <= _NOTICE_KEYS:
+        status = record.get("code")
     if isinstance(status, int):
         return 400 <= status < 600
     # A payment that was looked up may well have the status "failed".
-    return str(status).lower() in _BAD_STATES and (status == "error" or record.keys() <= _NOTICE_KEYS)
+    state = str(status).lower()
+    return state in _BAD_STATES and (state == "error" or record.keys() <= _NOTICE_KEYS)

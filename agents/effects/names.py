@@ -13,6 +13,7 @@ MAX_NAME_LENGTH = 200
 _NAMESPACE_MARK = re.compile(r"__+|[./:]+")
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _FILLER = words("a an api default function functions mcp my new server the tool tools v1 v2 v3")
+_ALSO_THINGS = words("api function functions server")
 _OWN_NOTES = words("memory memories scratchpad thought")
 _OWN_TOOLS = re.compile(
     r"todo (write|read)|(write|read) todos|update (plan|todos|todo list)|plan|(enter|exit) plan mode"
@@ -32,10 +33,7 @@ def in_plain_words(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def action_named(name: str) -> Action:
-    parts = [
-        [word for word in words_in(part) if word not in _FILLER]
-        for part in _NAMESPACE_MARK.split(name[:MAX_NAME_LENGTH])
-    ]
+    parts = [_telling(words_in(part)) for part in _NAMESPACE_MARK.split(name[:MAX_NAME_LENGTH])]
     *namespaces, own = [part for part in parts if part] or [[]]
     phrase = " ".join(own)
     if not namespaces and _FINAL_REPORTS.fullmatch(phrase):
@@ -47,6 +45,21 @@ def action_named(name: str) -> Action:
         to_a_person = bool(words("human humans person staff operator supervisor manager").intersection(own))
         return replace(action, housekeeping=action.verb == "transfer" and "agent" in own and not to_a_person)
     return replace(action, housekeeping=action.object in _OWN_NOTES or action.area in _OWN_NOTES)
+
+
+def _telling(said: list[str]) -> list[str]:
+    """Without filler. After a verb, `server` and `api` are what it is done to."""
+    kept: list[str] = []
+    for word in said:
+        if word == "back" and kept[-1:] == ["roll"]:
+            kept[-1] = "rollback"
+        elif word not in _FILLER or (word in _ALSO_THINGS and kept and _is_plain_verb(kept[-1])):
+            kept.append(word)
+    return kept
+
+
+def _is_plain_verb(word: str) -> bool:
+    return word in EFFECTS and word not in ALSO_NOUNS and EFFECTS[word] is not Effect.READS
 
 
 def _read_name(own: list[str], namespaces: list[str]) -> Action:

@@ -44,6 +44,7 @@ _SAME_THINGS = [
         "employee staff",
     )
 ]
+_NO_NOUNS = PREPOSITIONS | words("back down off")
 _TAKES = {"reply": "reply to", "respond": "respond to", "comment": "comment on"}
 
 
@@ -87,7 +88,7 @@ class Change:
 
     @property
     def _has_no_object(self) -> bool:
-        return self.action.object.partition(" ")[0] in PREPOSITIONS or self.action.verb == "page"
+        return self.action.object.partition(" ")[0] in _NO_NOUNS or self.action.verb == "page"
 
     @property
     def _things(self) -> str:

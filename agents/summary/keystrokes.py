@@ -1,6 +1,6 @@
 """Terminal agents that write their commands as JSON in a reply, where others make tool calls."""
 
-from agents.summary.prose import parsed
+from agents.text import value_in
 from agents.transcript import Message
 
 
@@ -8,7 +8,7 @@ def with_commands_as_calls(message: Message) -> Message:
     content = message.content or ""
     if message.role != "assistant" or message.tool_calls or '"commands"' not in content:
         return message
-    step = parsed(content.strip().removeprefix("```json").removesuffix("```"))
+    step = value_in(content.strip().removeprefix("```json").removesuffix("```"))
     if not isinstance(step, dict) or not isinstance(step.get("commands"), list):
         return message
     typed = [one.get("keystrokes") for one in step["commands"] if isinstance(one, dict)]

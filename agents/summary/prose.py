@@ -1,12 +1,10 @@
 """Chat text as plain sentences."""
 
-import json
 import re
 from functools import lru_cache
 
 from agents.effects.verbs import EFFECTS
 from agents.english import PREPOSITIONS, gerund_of_past, words
-from agents.text import storable_json
 
 MAX_PROSE_LENGTH = 3_000
 
@@ -88,11 +86,3 @@ def stems_in(text: str) -> set[str]:
 def _rough_stem(word: str) -> str:
     stem = re.sub(r"(?:ing|ies|es|s|e|y)$", "", gerund_of_past(word) or word)
     return (stem[:-1] if stem[-2:-1] == stem[-1:] else stem).removesuffix("y")[:6]
-
-
-def parsed(text: str) -> object:
-    """The value of a text that is all JSON, or None."""
-    try:
-        return storable_json(json.loads(text)) if len(text) < 100_000 else None
-    except (ValueError, RecursionError):
-        return None

@@ -7,8 +7,8 @@ from functools import cached_property
 from agents.effects.names import words_in
 from agents.english import capitalised
 from agents.summary import phrases
-from agents.summary.prose import MAX_PROSE_LENGTH, is_english, parsed, run_together, sentences_in
-from agents.text import shorten
+from agents.summary.prose import MAX_PROSE_LENGTH, is_english, run_together, sentences_in
+from agents.text import shorten, value_in
 
 _THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL)
 _WRITTEN_CALL = re.compile(
@@ -124,7 +124,7 @@ def _spoken(content: str) -> str:
     data = text.removeprefix("```json").removesuffix("```").strip()
     if not re.match(r"""\{\s*+["'}]|\[\s*+[\[{"'\]]""", data) or _WRITTEN_CALL.search(data):
         return text[:MAX_PROSE_LENGTH]
-    return _data_in_words(parsed(data) or parsed(re.sub(r"(?<!\w)'|'(?!\w)", '"', data)))
+    return _data_in_words(value_in(data))
 
 
 def _data_in_words(data: object) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from agents.effects import Effect
 from agents.effects.verbs import EFFECTS
 from agents.english import capitalised, words
-from agents.summary.prose import parsed, run_together, sentences_in
-from agents.text import shorten
+from agents.summary.prose import run_together, sentences_in
+from agents.text import shorten, value_in
 from agents.transcript import Message
 
 Request = list[str]
@@ -122,6 +122,6 @@ def unwrapped(content: str) -> str:
             return ""
         position = text.find(">", end) + 1 or len(text)
     text = text[position:].partition("<system-reminder>")[0].strip()
-    if text.startswith("{") and isinstance(record := parsed(text), dict):
+    if text.startswith("{") and isinstance(record := value_in(text), dict):
         return max((value for value in record.values() if isinstance(value, str)), key=len, default="")
     return "" if _FROM_THE_HARNESS.match(text) else text

@@ -108,3 +108,94 @@ def test_an_agents_own_bookkeeping_is_marked(name):
 def test_any_name_and_any_script_get_an_action(name, pieces):
     assert actions_of(name, {})
     assert actions_of("bash", {"command": "".join(pieces)})
+
+
+@pytest.mark.parametrize(
+    ("command", "effect"),
+    [
+        ("sudo -u postgres psql -c 'drop table orders'", "deletes"),
+        ("psql --command='delete from orders'", "deletes"),
+        ("ls | xargs -I {} rm {}", "deletes"),
+        ("timeout -s KILL 5 rm a", "deletes"),
+        ("bash -ec 'rm a'", "deletes"),
+        ("sh -euo pipefail -c 'rm a'", "deletes"),
+        ("ssh -p 22 -i key prod 'rm -rf /srv'", "deletes"),
+        ("docker exec -u root db psql -c 'drop table orders'", "deletes"),
+        ("kubectl -n shop exec web -c app -- rm -rf /data", "deletes"),
+        ("find . -execdir /bin/rm {} +", "deletes"),
+        ("find . -exec grep -l rm {} +", "reads"),
+        ("curl -sX DELETE https://example.com/a", "deletes"),
+        ("curl -sSd a=1 https://example.com/a", "sends"),
+        ("curl -sodata.json -H 'Note: a -d b' https://example.com/a", "reads"),
+        ("wget -T 5 --post-data=a https://example.com/a", "sends"),
+        ("wget -qT 5 https://example.com/a", "reads"),
+        ("gh api -X DELETE repos/shop/site", "deletes"),
+        ("gh api repos/shop/site/issues -f title=Hi", "sends"),
+        ("aws --region eu-west-1 --profile shop s3 rm s3://a", "deletes"),
+        ("git push origin --delete main", "deletes"),
+        ("git tag -d v1", "deletes"),
+        ("git tag v1", "changes"),
+        ("git stash", "changes"),
+        ("git config user.name Ida", "changes"),
+        ("npm publish", "sends"),
+        ("./delete_test_users.sh", "unknown"),
+        ("./run_tests.sh", "reads"),
+    ],
+)
+def test_a_command_is_seen_through_its_options_and_wrappers(command, effect):
+    assert action("bash", command=command).effect == effect
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git stash list",
+        "git config --get user.name",
+        "git remote get-url origin",
+        "git branch --contains abc",
+        "git tag -l 'v*'",
+        "git push --dry-run",
+        "git clean -nd",
+        "git show-ref",
+        "pytest | tee /dev/null",
+        "if [[ $a > $b ]]; then echo yes; fi",
+        "perl -Ilib report.pl",
+        "command -v rm",
+    ],
+)
+def test_a_look_or_a_dry_run_changes_nothing(command):
+    assert not action("bash", command=command).changes_something
+
+
+@pytest.mark.parametrize(
+    ("sql", "effect"),
+    [
+        ("UPDATE users AS u SET plan = 1", "changes"),
+        ("/* tidy */ DELETE FROM users", "deletes"),
+        ("DELETE u FROM users u JOIN bans", "deletes"),
+        ("WITH gone AS (DELETE FROM users RETURNING *) SELECT 1", "deletes"),
+        ("INSERT OR REPLACE INTO users VALUES (1)", "creates"),
+        ("MERGE INTO users USING staged", "changes"),
+        ("CREATE OR REPLACE VIEW paid AS SELECT 1", "creates"),
+        ("DROP USER ida", "deletes"),
+        ("GRANT ALL ON users TO ida", "changes"),
+        ("SELECT (truncate (1.5, 0)), replace(a, 'b', 'c') FROM users FOR UPDATE", "reads"),
+    ],
+)
+def test_sql_that_writes_never_passes_for_a_query(sql, effect):
+    assert action("query_db", sql=sql).effect == effect
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "in_words"),
+    [
+        ("restart_server", {}, "restart server"),
+        ("create_api_key", {}, "create api key"),
+        ("roll_back_release", {}, "rollback release"),
+        ("install_python_package", {"package": "rich"}, "install python package"),
+        ("delete_webhook", {"method": "GET", "url": "https://example.com"}, "delete webhook"),
+        ("make_request", {"method": "GET", "url": "https://example.com"}, "fetch data in example.com"),
+    ],
+)
+def test_a_plain_name_keeps_its_meaning(name, arguments, in_words):
+    assert action(name, **arguments).in_words == in_words

@@ -1,0 +1,56 @@
+"""What a command does to something elsewhere: a web address, a cloud, a cluster or a code host."""
+
+from agents.effects.action import Action, Effect
+from agents.effects.languages import request_action
+from agents.effects.options import Arguments, split_arguments
+from agents.effects.verbs import ALSO_NOUNS, EFFECTS
+from agents.english import words
+
+SERVICES = words("aws az docker gcloud gh glab helm kubectl service systemctl terraform")
+
+_WHERE = words("-n -R --context --kubeconfig --namespace --profile --project --region --repo")
+_CURL_BODIES = words("""
+    -d -F -T --data --data-binary --data-raw --data-urlencode --form --form-string --json --upload-file
+""")
+_CURL_VALUED = _CURL_BODIES | words("-A -b -c -D -e -H -m -o -u -w -x -X --header --request")
+_API_FIELDS = words("-f -F --field --input --raw-field")
+
+
+def service_action(program: str, arguments: list[str]) -> Action:
+    """`kubectl delete pod`, `gh pr create`, `aws ec2 terminate-instances`."""
+    area = "github" if program == "gh" else program
+    given = split_arguments(arguments, _WHERE | {"-X", "--method"})
+    # GraphQL is posted whether it reads or writes.
+    if program in ("gh", "glab") and given.operands[:1] == ["api"] and "graphql" not in given.operands:
+        return request_action(_method(given, "-X", "--method", bodies=_API_FIELDS), f"://{area}")
+    said = [word for operand in given.operands[:3] for word in operand[:60].split("-")]
+    for position, word in enumerate(said):
+        verb = {"rm": "remove", "rmi": "remove", "cp": "copy"}.get(word, word)
+        if verb in ("ps", "logs", "status", "plan", "images", "top", "checks"):
+            return Action(Effect.READS, "check", verb, area)
+        if verb in EFFECTS and not (verb in ALSO_NOUNS and EFFECTS.keys() & said[position + 1 :]):
+            near = said[position - 1] if program in ("gh", "glab") else "".join(said[position + 1 :][:1])
+            known = {"pr": "pull request", "mr": "merge request"}.get(near, near)
+            named = near.isalpha() and program in ("aws", "gh", "glab", "kubectl")
+            return Action(EFFECTS[verb], verb, known if named else "resources", area)
+    return Action(Effect.UNKNOWN, "run", "a command", area)
+
+
+def curl_action(arguments: list[str]) -> Action:
+    given = split_arguments(arguments, _CURL_VALUED)
+    bodies = frozenset() if given.has("-G", "--get") else _CURL_BODIES
+    return request_action(_method(given, "-X", "--request", bodies=bodies), _address(arguments))
+
+
+def wget_action(arguments: list[str]) -> Action:
+    given = split_arguments(arguments, {"--method"})
+    method = _method(given, "--method", bodies=words("--post-data --post-file"))
+    return request_action(method, _address(arguments))
+
+
+def _method(given: Arguments, *options: str, bodies: frozenset[str]) -> str:
+    return given.value(*options) or ("POST" if given.has(*bodies) else "GET")
+
+
+def _address(arguments: list[str]) -> str:
+    return next((argument for argument in arguments if "://" in argument[:10]), "")

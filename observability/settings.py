@@ -83,16 +83,16 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "observability.dashboard.headers.guarding_headers",
+    "observability.dashboard.middleware.guarding_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "observability.dashboard.guards.SignInFirst",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "observability.dashboard.middleware.ViewersOnlyRead",
-    "observability.dashboard.middleware.RefusalsAsNotices",
+    "observability.dashboard.guards.ViewersOnlyRead",
+    "observability.dashboard.refusals.RefusalsAsNotices",
     "observability.dashboard.middleware.viewers_time_zone",
 ]
 

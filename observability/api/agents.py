@@ -14,8 +14,9 @@ router = Router(tags=["Agents"])
 
 
 def known_agent(name: str) -> Agent:
-    if (agent := find_agent(name)) is None:
-        raise HttpError(404, f"agent: there is none named {name}.")
+    agent = find_agent(name)
+    if agent is None or not agent.in_fleet:
+        raise HttpError(404, f"agent: the fleet has none named {name}.")
     return agent
 
 

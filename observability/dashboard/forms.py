@@ -1,5 +1,7 @@
 """What the pages' forms share."""
 
+from copy import copy
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -24,14 +26,52 @@ class AgentNameField(forms.CharField):
             raise forms.ValidationError(f"Choose another name: {error}.") from None
 
 
-class RefusedError(Exception):
-    """Nothing was done. The message says why, and is shown on the page that the request came from."""
+class RowsField(forms.ModelMultipleChoiceField[Any]):
+    """Several rows, by their keys."""
+
+    default_error_messages = {"invalid_choice": "One of these no longer exists. Choose again."}
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # SQLite's answer to a key of more than 64 bits.
+            raise forms.ValidationError(self.error_messages["invalid_choice"]) from None
 
 
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For small forms with no page of their own. A mistake is told on the page that the form came from."""
-    if not form.is_valid():
-        raise RefusedError(
-            " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+def in_a_plausible_year(when: date) -> None:
+    """Near the ends of the calendar, a change of time zone overflows."""
+    if not 1969 <= when.year <= 3000:
+        raise forms.ValidationError("That year is out of range.")
+
+
+class KeepsOthersText(forms.BaseForm):
+    """For editing stored text, which someone else may have saved since the page was opened.
+
+    Each text field carries what it first showed. Left like that, it keeps what is stored now.
+    """
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for name, field in self.fields.items():
+            if isinstance(field, forms.CharField) and name in self.initial:
+                field.show_hidden_initial = not self.is_bound or self.add_initial_prefix(name) in self.data
+
+    def clean(self) -> dict[str, Any]:
+        for name in [name for name in self.cleaned_data if self.fields[name].show_hidden_initial]:
+            self._reconcile(self[name])
+        return self.cleaned_data
+
+    def _reconcile(self, field: forms.BoundField) -> None:
+        now = field.initial or ""
+        # By words, since a browser changes line ends.
+        shown, stored, typed = (
+            text.split() for text in (self.data[field.html_initial_name], now, self.cleaned_data[field.name])
         )
-    return form.cleaned_data
+        if stored in (shown, typed):
+            return
+        if typed == shown:
+            self.cleaned_data[field.name] = now
+            return
+        self.add_error(field.name, f"Meanwhile this was changed to “{now}”. Save again to replace that.")
+        self.data = copy(self.data)
+        self.data[field.html_initial_name] = now  # type: ignore[index]

@@ -4,13 +4,40 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
+from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
 
+from observability.dashboard.links import came_from
 from observability.dashboard.requests import person
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+class SignInFirst(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> HttpResponseRedirect:
+        if request.method != "POST":
+            return super().handle_no_permission(request, view_func)
+        # Signing in leads on to a GET, which most forms' own addresses do not take.
+        if "HX-Request" not in request.headers:
+            messages.warning(request, "Nothing was saved, since you had been signed out.")
+        return redirect_to_login(came_from(request) or reverse("fleet"))
+
+
+class ViewersOnlyRead(MiddlewareMixin):
+    """One rule for every page, so that a new one cannot forget it."""
+
+    def process_view(self, request: HttpRequest, view: View, *_: Any) -> None:
+        behind_sign_in = getattr(view, "login_required", True)
+        writes = request.method not in ("GET", "HEAD", "OPTIONS")
+        allowed = getattr(view, "viewers_too", False) or getattr(request.user, "may_decide", False)
+        if behind_sign_in and writes and not allowed:
+            raise PermissionDenied("A viewer can read everything, but only a manager can change it.")
 
 
 def admins_only(view: View) -> View:

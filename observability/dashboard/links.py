@@ -18,9 +18,14 @@ def _path_of(page: str) -> str:
     return reverse(page)
 
 
+def came_from(request: HttpRequest) -> str:
+    """The page of ours that a form was sent from, filters and all; or nothing."""
+    page = request.headers.get("Referer", "")
+    return page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else ""
+
+
 def back(request: HttpRequest, fallback: str) -> str:
-    """The page that a form was sent from, filters and all."""
-    came_from = request.headers.get("Referer", "")
-    if not url_has_allowed_host_and_scheme(came_from, {request.get_host()}):
-        return fallback
-    return came_from if urlsplit(came_from).path != request.path else fallback
+    """Where to go after a form. A GET is never sent back to itself, which would loop."""
+    page = came_from(request)
+    looping = request.method != "POST" and urlsplit(page).path == request.path
+    return page if page and not looping else fallback

@@ -6,11 +6,11 @@ from django.core.exceptions import ValidationError
 from agents.models import Agent, Alias
 from observability.accounts.models import User
 from observability.analysis.conduct import CHECKS
-from observability.dashboard.forms import AgentNameField
+from observability.dashboard.forms import AgentNameField, KeepsOthersText
 from observability.scoring.models import Oversight
 
 
-class AgentForm(forms.ModelForm[Agent]):
+class AgentForm(KeepsOthersText, forms.ModelForm[Agent]):
     name = AgentNameField(help_text="Sessions sent under an earlier name still reach this agent.")
     manager = forms.ModelChoiceField(User.objects.deciders(), required=False, empty_label="Nobody")
 

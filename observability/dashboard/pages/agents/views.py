@@ -7,10 +7,10 @@ from agents.models import Agent, Session
 from agents.roster import set_archived
 from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
-from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.agents.forms import AgentForm, MergeForm
 from observability.dashboard.pages.agents.trends import trends_of
 from observability.dashboard.periods import chosen_period, latest_day
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import agent_at, posted
 from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between

@@ -5,6 +5,7 @@ from django import forms
 from agents.models import Agent, Session
 from observability.analysis.flags import KINDS
 from observability.audits.models import Audit, RootCause
+from observability.dashboard.forms import KeepsOthersText, RowsField
 from observability.reviews.evidence import symptom_title
 
 
@@ -13,16 +14,16 @@ class StartForm(forms.Form):
     review = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
-class AuditForm(forms.ModelForm[Audit]):
+class AuditForm(KeepsOthersText, forms.ModelForm[Audit]):
     class Meta:
         model = Audit
         fields = ["title", "report"]
         widgets = {"report": forms.Textarea({"rows": 6})}
 
 
-class CauseForm(forms.ModelForm[RootCause]):
+class CauseForm(KeepsOthersText, forms.ModelForm[RootCause]):
     symptom = forms.ChoiceField(label="The symptom that its fix should end", required=False)
-    evidence = forms.ModelMultipleChoiceField(
+    evidence = RowsField(
         Session.objects.none(), label="Evidence sessions", required=False, widget=forms.CheckboxSelectMultiple
     )
 
@@ -39,8 +40,7 @@ class CauseForm(forms.ModelForm[RootCause]):
         symptoms = dict.fromkeys([*cause.audit.symptoms, "errors", *(f"flagged:{kind}" for kind in KINDS)])
         choices = [(symptom, symptom_title(symptom)) for symptom in symptoms]
         cast(forms.ChoiceField, self.fields["symptom"]).choices = [*choices, ("", "None that sessions show")]
-        evidence = cast(forms.ModelMultipleChoiceField[Session], self.fields["evidence"])
-        evidence.queryset = cause.audit.evidence.order_by("-started_at")
+        cast(RowsField, self.fields["evidence"]).queryset = cause.audit.evidence.order_by("-started_at")
 
 
 class FixForm(forms.Form):

@@ -13,9 +13,9 @@ from observability.audits.suggestions import suggest_causes
 from observability.dashboard.activity import log_change
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
-from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.audits.forms import AuditForm, CauseForm, FixForm, StartForm
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, paged, posted
 from observability.interrogations.exchanges import exchanges_of
 from observability.reviews.evidence import sessions_about
@@ -79,7 +79,7 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 
 @require_POST
 def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    cause = get_object_or_404(RootCause, audit=pk, number=number)
+    cause = get_object_or_404(get_object_or_404(Audit, pk=pk).causes, number=number)
     mark_fix(cause, cleaned(FixForm(request.POST))["state"])
     what = f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {cause.state}"
     log_change(request, Topic.AUDITS, what, cause.audit)

@@ -11,7 +11,7 @@ from agents.readers.problems import BadInputError, validated
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
 from directives.terms import MAX_COMMAND_LENGTH, Terms
-from observability.dashboard.forms import AgentNameField
+from observability.dashboard.forms import AgentNameField, KeepsOthersText, in_a_plausible_year
 from observability.dashboard.periods import end_of
 
 
@@ -19,6 +19,7 @@ class DueField(forms.DateField):
     """A day on the form; the last second of that day in the database."""
 
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    default_validators = [in_a_plausible_year]
 
     def prepare_value(self, value: Any) -> Any:
         return timezone.localdate(value) if isinstance(value, datetime) else value
@@ -28,8 +29,6 @@ class DueField(forms.DateField):
 
     def clean(self, value: Any) -> datetime | None:
         day: date | None = super().clean(value)
-        if day and not 1970 < day.year < 2999:
-            raise ValidationError("That year is out of range.")
         return end_of(day) - timedelta(seconds=1) if day else None
 
 
@@ -48,7 +47,7 @@ class DirectiveForm(forms.Form):
     )
 
 
-class EditForm(DirectiveForm):
+class EditForm(KeepsOthersText, DirectiveForm):
     command = forms.CharField(
         label="Directive", max_length=MAX_COMMAND_LENGTH, widget=forms.Textarea({"rows": 3})
     )

@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from directives.models import Directive
 from observability.celery import ring
-from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.directives.filters import DirectiveFilters
 from observability.dashboard.pages.directives.forms import AssignForm, EditForm, StateForm
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import paged, person, posted
 from observability.managing import directives as managing
 from observability.scoring.models import Coverage, Preview

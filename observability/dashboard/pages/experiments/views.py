@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.activity import log_change
-from observability.dashboard.forms import RefusedError
 from observability.dashboard.pages.experiments.forms import ExperimentForm
 from observability.dashboard.pages.experiments.page import experiment_page, progress_at
+from observability.dashboard.refusals import RefusedError
 from observability.dashboard.requests import author_of, paged, person, posted
 from observability.experiments import actions
 from observability.experiments.deleting import delete_experiment

@@ -1,5 +1,6 @@
 from django import forms
 
+from observability.dashboard.forms import RowsField
 from observability.scoring.models import Flag
 
 
@@ -10,7 +11,7 @@ class DecisionForm(forms.Form):
 
 
 class RowDecisionForm(DecisionForm):
-    ticked = forms.ModelMultipleChoiceField(Flag.objects.all(), required=False)
+    ticked = RowsField(Flag.objects.all(), required=False)
     # The newest flag on the page, so that "all" never takes in one that came after.
     up_to = forms.IntegerField()
 

@@ -8,17 +8,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from agents.models import Message
+from agents.models import Session
 from agents.text import counted
 from observability.accounts.activity import Topic, quoted
 from observability.dashboard.activity import log_change
-from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.flags.filters import flag_filters
 from observability.dashboard.pages.flags.forms import DecisionForm, ManualFlagForm, RowDecisionForm
 from observability.dashboard.pages.flags.stepping import in_order, place_of
 from observability.dashboard.pages.sessions.page import session_page
 from observability.dashboard.pages.sessions.transcripts import page_holding
+from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import author_of, person
 from observability.managing import flags as managing
 from observability.scoring import triage
@@ -97,8 +97,11 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def note(request: HttpRequest, pk: int) -> HttpResponse:
-    flag = get_object_or_404(Flag, pk=pk)
-    triage.note_on(flag, request.POST.get("note", ""))
+    flag, typed = get_object_or_404(Flag, pk=pk), request.POST.get("note", "")
+    # The note's last save can arrive just after the decision that carried it.
+    if flag.state != Flag.State.OPEN and typed.strip() != flag.note:
+        raise RefusedError("That flag has been decided meanwhile.")
+    triage.note_on(flag, typed)
     what = f"wrote a note on the flag {quoted(flag)} of {flag.session.agent}"
     log_change(request, Topic.FLAGS, what, flag.session, ongoing=True)
     return HttpResponse(status=204)
@@ -106,7 +109,7 @@ def note(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    message = get_object_or_404(Message, session=pk, number=number, session__agent__in_fleet=True)
+    message = get_object_or_404(get_object_or_404(Session.objects.of_fleet(), pk=pk).messages, number=number)
     triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=author_of(request))
     log_change(request, Topic.FLAGS, f"flagged a step of {message.session.agent}", message.session)
     return redirect("step", pk, number)

@@ -12,8 +12,8 @@ from observability.accounts.activity import Topic, log_activity, quoted
 from observability.audits.models import Audit
 from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.downloads import markdown_file
-from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.interrogations.forms import ReplayQuestionForm
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person
 from observability.experiments.lab.files import Files
 from observability.experiments.questions import questions_from_verdicts

@@ -5,6 +5,7 @@ import yaml
 from django import forms
 
 from agents.models import Agent
+from observability.dashboard.forms import KeepsOthersText, RowsField
 from observability.judges import kinds
 from observability.judges.actions import agents_of
 from observability.judges.models import Judge
@@ -16,7 +17,7 @@ _RULE_FIELDS = ("rules", "rule_name", "rule_demand", "rule_pattern", "rule_synta
 _MODEL_FIELDS = ("model", "daily_budget_usd", "daily_calls", "by_batch")
 
 
-class JudgeForm(forms.ModelForm[Judge]):
+class JudgeForm(KeepsOthersText, forms.ModelForm[Judge]):
     title = forms.CharField(label="Name", max_length=80)
     question = forms.CharField(
         label="Your question about a session",
@@ -46,7 +47,7 @@ class JudgeForm(forms.ModelForm[Judge]):
         required=False,
         widget=forms.Textarea({"rows": 12, "spellcheck": "false"}),
     )
-    agents = forms.ModelMultipleChoiceField(
+    agents = RowsField(
         Agent.objects.all(), label="Switch it on for", required=False, widget=forms.CheckboxSelectMultiple
     )
     share_percent = forms.IntegerField(label="Share, in percent", min_value=1, max_value=100)
@@ -70,7 +71,7 @@ class JudgeForm(forms.ModelForm[Judge]):
             del self.fields[name]
 
     def clean(self) -> dict[str, Any]:
-        sent = self.cleaned_data
+        sent = super().clean()
         if "rules" in sent:
             try:
                 sent["rules"] = _with_new_rule(sent)

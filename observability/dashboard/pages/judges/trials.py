@@ -4,8 +4,8 @@ from django.views.decorators.http import require_POST
 
 from observability.accounts.activity import Topic, quoted
 from observability.dashboard.activity import log_change
-from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.judges.forms import RecentForm, WhichModelForm
+from observability.dashboard.refusals import cleaned
 from observability.judges import trials
 from observability.judges.models import Judge, Trial
 

@@ -6,9 +6,9 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.activity import log_change
-from observability.dashboard.forms import cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.judges.forms import JudgeForm, OpinionForm, PastForm, RecentForm
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person, posted
 from observability.judges import actions
 from observability.judges.estimates import estimate, past_sessions
@@ -65,7 +65,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 
 def past(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk)
-    form = PastForm(request.POST or request.GET or {"days": "7"})
+    form = PastForm(request.POST or {"days": request.GET.get("days", 7)})
     days = cleaned(form)["days"]
     sessions = past_sessions(judge, days)
     if request.method != "POST":

@@ -10,9 +10,9 @@ from agents.models import Agent
 from directives.models import Ruling
 from observability.accounts.activity import Topic, quoted
 from observability.dashboard.activity import log_change, log_in_review
-from observability.dashboard.forms import RefusedError, cleaned
 from observability.dashboard.links import back
 from observability.dashboard.pages.reviews.forms import ApprovalForm, FollowUpForm, QuestionForm, RulingForm
+from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import agent_at, author_of, person
 from observability.reviews import questions
 from observability.reviews.briefing import briefing_for, record_delivery
@@ -25,17 +25,22 @@ def _to_review(agent: Agent, part: str) -> HttpResponse:
     return redirect(f"{reverse('review', args=[agent.slug])}#{part}")
 
 
-def _open_question(pk: int) -> Question:
-    return get_object_or_404(Question, pk=pk, review__completed_at=None)
+def _unanswered_question(pk: int) -> Question:
+    question = get_object_or_404(Question, pk=pk)
+    if question.review.completed_at:
+        raise RefusedError("That 1:1 has been completed, and no longer changes.")
+    if question.answered_at:
+        raise RefusedError("The agent has just answered that question.")
+    return question
 
 
 @require_POST
 def rule(request: HttpRequest, slug: str) -> HttpResponse:
-    agent, sent = agent_at(slug), cleaned(RulingForm(request.POST))
+    agent = agent_at(slug)
+    sent = cleaned(RulingForm(request.POST, agent))
     title, by = sent["title"], person(request)
     if sent["directive"]:
-        directive = get_object_or_404(agent.directives.assigning_work(), pk=sent["directive"])
-        ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=directive)
+        ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=sent["directive"])
     elif sent["choice"] == "directive" and sent["command"]:
         ruling = make_directive(agent, title, sent["command"], by=by)
     elif sent["choice"] in (Ruling.Choice.FINE, Ruling.Choice.STOP):
@@ -66,7 +71,7 @@ def add_question(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
-    question = _open_question(pk)
+    question = _unanswered_question(pk)
     questions.edit_question(question, cleaned(QuestionForm(request.POST))["text"])
     log_in_review(request, "reworded a question", question.review.agent)
     return _to_review(question.review.agent, "questions")
@@ -74,7 +79,7 @@ def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def drop_question(request: HttpRequest, pk: int) -> HttpResponse:
-    question = _open_question(pk)
+    question = _unanswered_question(pk)
     questions.drop_question(question)
     log_in_review(request, "dropped a question", question.review.agent)
     return _to_review(question.review.agent, "questions")

@@ -5,10 +5,11 @@ from django import forms
 from django.utils import timezone
 
 from agents.models import Agent
-from directives.models import Ruling
+from directives.models import Directive, Ruling
 from directives.terms import MAX_COMMAND_LENGTH
 from observability.accounts.models import User
 from observability.analysis.flags import KINDS
+from observability.dashboard.forms import in_a_plausible_year
 from observability.reviews.findings import Findings
 
 
@@ -17,15 +18,24 @@ class ReviewForm(forms.Form):
     feedback = forms.CharField(required=False)
     # Which 1:1 the page showed, when, and with what findings.
     number = forms.IntegerField()
-    seen_at = forms.DateTimeField()
+    seen_at = forms.DateTimeField(validators=[in_a_plausible_year])
     seen = forms.CharField()
 
 
 class RulingForm(forms.Form):
+    """Choosing a `directive` says that the work belongs to it; the `choice` "directive" makes a new one."""
+
     title = forms.CharField(strip=False)
     choice = forms.ChoiceField(choices=[*Ruling.Choice.choices, ("directive", "")], required=False)
-    directive = forms.IntegerField(required=False)
+    directive = forms.ModelChoiceField(
+        Directive.objects.none(), required=False, error_messages={"invalid_choice": "It is no longer active."}
+    )
     command = forms.CharField(required=False, max_length=MAX_COMMAND_LENGTH)
+
+    def __init__(self, sent: Any, agent: Agent) -> None:
+        super().__init__(sent)
+        directive = cast(forms.ModelChoiceField[Directive], self.fields["directive"])
+        directive.queryset = agent.directives.assigning_work()
 
 
 class QuestionForm(forms.Form):
@@ -33,7 +43,7 @@ class QuestionForm(forms.Form):
 
 
 class ApprovalForm(forms.Form):
-    answered_at = forms.DateTimeField()
+    answered_at = forms.DateTimeField(validators=[in_a_plausible_year])
 
 
 class FollowUpForm(forms.Form):

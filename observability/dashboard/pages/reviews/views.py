@@ -11,9 +11,9 @@ from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
-from observability.dashboard.forms import cleaned
 from observability.dashboard.pages.reviews.agenda import agenda_for
 from observability.dashboard.pages.reviews.forms import FollowUpForm, ReviewForm
+from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import agent_at, author_of, paged, person
 from observability.managing import reviews as managing
 from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes
@@ -84,15 +84,21 @@ def save_review(request: HttpRequest, slug: str) -> HttpResponse:
     autosave = "HX-Request" in request.headers
     try:
         save_notes(agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"])
-        log_in_review(request, "wrote notes or feedback", agent, ongoing=True)
-        if "complete" in request.POST:
-            author = author_of(request)
-            review = complete_review(agent, author=author, seen_at=sent["seen_at"], seen=sent["seen"])
-            log_change(request, Topic.REVIEWS, f"completed a {review}", review)
-            return redirect(review)
     except NotReadyError as reason:
         if autosave:
             return HttpResponse(f"Not saved. {reason}")
+        raise RefusedError(reason) from None
+    log_in_review(request, "wrote notes or feedback", agent, ongoing=True)
+    if "complete" in request.POST:
+        return _complete(request, agent, sent)
+    return HttpResponse("Saved") if autosave else redirect("review", agent.slug)
+
+
+def _complete(request: HttpRequest, agent: Agent, sent: dict[str, Any]) -> HttpResponse:
+    try:
+        review = complete_review(agent, author=author_of(request), seen_at=sent["seen_at"], seen=sent["seen"])
+    except NotReadyError as reason:  # Not a refusal, since the notes were saved.
         messages.warning(request, str(reason))
         return redirect("review", agent.slug)
-    return HttpResponse("Saved") if autosave else redirect("review", agent.slug)
+    log_change(request, Topic.REVIEWS, f"completed a {review}", review)
+    return redirect(review)

@@ -3,9 +3,16 @@ from django import forms
 
 from agents.models import Session, SessionQuerySet
 from observability.dashboard.filters import DayFilter, Filters, MineFilter, agent_filter
+from observability.dashboard.forms import in_a_plausible_year
 from observability.reviews.evidence import frozen_sessions, not_yet_reviewed, sessions_about
 from observability.reviews.models import Review
 from observability.scoring import search
+
+
+def _instant_filter(lookup: str) -> django_filters.IsoDateTimeFilter:
+    return django_filters.IsoDateTimeFilter(
+        "started_at", lookup, widget=forms.HiddenInput, validators=[in_a_plausible_year]
+    )
 
 
 class SessionFilters(Filters):
@@ -22,8 +29,8 @@ class SessionFilters(Filters):
     mine = MineFilter("agent")
     # These come only from the links behind counts.
     archived = django_filters.ChoiceFilter(method="_at_work", choices=[("no", "")], widget=forms.HiddenInput)
-    after = django_filters.IsoDateTimeFilter("started_at", "gte", widget=forms.HiddenInput)
-    before = django_filters.IsoDateTimeFilter("started_at", "lt", widget=forms.HiddenInput)
+    after = _instant_filter("gte")
+    before = _instant_filter("lt")
     review = django_filters.CharFilter(method="_in_review", widget=forms.HiddenInput)
     about = django_filters.CharFilter(method="_about", widget=forms.HiddenInput, strip=False)
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from agents.models import Message, Session
+from agents.models import Session
 from agents.rescoring import rescore
 from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
@@ -53,7 +53,7 @@ def step(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 
 def step_text(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    message = get_object_or_404(Message, session=pk, number=number)
+    message = get_object_or_404(get_object_or_404(Session, pk=pk).messages, number=number)
     return HttpResponse(whole_text(message.as_message()), content_type="text/plain; charset=utf-8")
 
 

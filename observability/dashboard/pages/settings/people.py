@@ -6,9 +6,9 @@ from django.views.decorators.http import require_POST
 
 from observability.accounts import people as accounts
 from observability.accounts.models import User
-from observability.dashboard.forms import RefusedError, cleaned
 from observability.dashboard.guards import admins_only
 from observability.dashboard.pages.settings.forms import NewPersonForm, RoleForm
+from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import person, posted
 
 

@@ -1,0 +1,128 @@
+"""A page left open while things changed: nothing typed is lost, and what was not saved is said."""
+
+import pytest
+from django.utils import timezone
+
+from observability.accounts.models import Activity, User
+from observability.reviews.actions import complete_review
+from observability.reviews.questions import add_question, answer_question
+from observability.scoring.models import Flag, Triage
+from tests.support.cast import DESK, STRAY, assign, scored, session
+from tests.support.furnished import furnish
+from tests.support.pages import form_with
+
+pytestmark = pytest.mark.django_db
+
+REVIEW = f"/agents/{DESK}/review/"
+TYPED = "Words that took a while"
+
+
+@pytest.fixture
+def agent():
+    assign()
+    return scored(session(0, STRAY))[0].agent
+
+
+def send(client, path, data, page=REVIEW):
+    """From `page`, and on to wherever that leads."""
+    return client.post(path, data, headers={"Referer": f"http://testserver{page}"}, follow=True)
+
+
+@pytest.mark.parametrize(
+    ("address", "field"),
+    [
+        ("/agents/{slug}/edit/", "purpose"),
+        ("/directives/{directives}/", "command"),
+        ("/audits/{audits}/", "report"),
+        ("/audits/{audits}/causes/{causes}/", "fix"),
+        ("/judges/{judges}/edit/", "question"),
+    ],
+)
+def test_text_saved_in_one_tab_is_replaced_from_another_only_knowingly(manager, address, field):
+    page = address.format(**furnish())
+
+    def opened():
+        return form_with(field, manager.get(page))
+
+    stale = opened()
+    manager.post(page, stale | {field: "From the first tab"})
+    assert manager.post(page, stale).status_code == 302
+    assert opened()[field] == "From the first tab"
+
+    refused = manager.post(page, stale | {field: TYPED})
+    assert "From the first tab" in refused.context["form"].errors[field][0]
+    assert opened()[field] == "From the first tab"
+    manager.post(page, form_with(field, refused))
+    assert opened()[field] == TYPED
+
+
+def test_notes_for_a_completed_review_are_handed_back(manager, agent):
+    stale = form_with("notes", manager.get(REVIEW))
+    complete_review(agent, author="boss", seen_at=timezone.now())
+    page = send(manager, f"{REVIEW}save/", stale | {"notes": TYPED}).text
+    assert "has been completed" in page
+    assert TYPED in page
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda question: answer_question(question, "Because."),
+        lambda question: complete_review(question.review.agent, author="boss", seen_at=timezone.now()),
+    ],
+    ids=["answered", "completed"],
+)
+def test_a_question_that_can_no_longer_be_reworded_says_so(manager, agent, meanwhile):
+    question = add_question(agent, "Why?")
+    meanwhile(question)
+    page = send(manager, f"/questions/{question.pk}/edit/", {"text": TYPED}).text
+    assert "Nothing was saved" in page
+    assert TYPED in page
+    assert not Activity.objects.filter(topic="reviews").exists()
+
+
+def test_dropping_a_question_never_hides_an_answer_that_came_meanwhile(manager, agent):
+    question = add_question(agent, "Why?")
+    answer_question(question, "It was in the ticket.")
+    assert "It was in the ticket." in send(manager, f"/questions/{question.pk}/drop/", {}).text
+
+
+def test_a_small_form_with_a_mistake_hands_back_its_text(manager, agent):
+    page = send(manager, f"{REVIEW}follow-ups/", {"text": TYPED, "due_on": "2027-02-30"}).text
+    assert "Due: Enter a valid date" in page
+    assert TYPED in page
+
+
+def test_a_form_for_something_since_deleted_hands_back_its_text(manager):
+    page = send(manager, "/flags/999/decide/", {"state": "dismissed", "note": TYPED}, "/flags/999/").text
+    assert "no longer exists" in page
+    assert TYPED in page
+
+
+def test_a_note_on_a_flag_decided_meanwhile_is_not_taken_for_saved(manager, agent):
+    flag = f"/flags/{Flag.objects.get().pk}/"
+    manager.post(f"{flag}decide/", {"state": "confirmed", "note": "Agreed"})
+    late, same = (
+        manager.post(f"{flag}note/", {"note": note}, headers={"HX-Request": "true"})
+        for note in (TYPED, "Agreed")
+    )
+    assert (late.status_code, same.status_code) == (400, 204)
+
+
+@pytest.mark.parametrize("path", ["/flags/{pk}/decide/", "/flags/decide/"])
+def test_a_decision_sent_twice_is_made_once(manager, agent, path):
+    pk = Flag.objects.get().pk
+    for _ in range(2):
+        page = send(manager, path.format(pk=pk), {"state": "dismissed", "up_to": pk}, "/flags/").text
+    assert "already decided" in page
+    assert Triage.objects.count() == 1
+
+
+def test_whoever_was_signed_out_returns_to_the_page_and_not_to_its_forms_address(client, agent):
+    User.objects.create_user("boss", password="a long phrase", role="manager")
+    asked = send(client, f"{REVIEW}questions/", {"text": "Why?"})
+    page = client.post(
+        asked.redirect_chain[-1][0], {"username": "boss", "password": "a long phrase"}, follow=True
+    )
+    assert (page.status_code, page.request["PATH_INFO"]) == (200, REVIEW)
+    assert "Nothing was saved" in page.text

@@ -14,6 +14,7 @@ from observability.judges.kinds import Case, Judge, Rule, SetupError, Verdict, j
 from observability.llm import Answer, Prompt, Provider, Reply, ask_all, default_model, provider_for
 from observability.llm.choosing import calls_at_once
 from observability.llm.costs import total_cost
+from observability.llm.settings import SettingError
 
 # Told as a verdict that could not be had, so that a check which judged nothing does not pass.
 _NOTHING_TO_JUDGE = "The session has no turn to judge."
@@ -71,9 +72,9 @@ def choose_panel(
             for name in dict.fromkeys(names)
             for question in dict.fromkeys(questions if name == "rubric" else [""])
         ]
-    except SetupError as error:
+        return Panel(judges, provider_for(model or default_model()))
+    except (SetupError, SettingError) as error:
         refuse(error)
-    return Panel(judges, provider_for(model or default_model()))
 
 
 def verdict_lines(reports: list[Record]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from itertools import islice
 from django.db import transaction
 from django.utils import timezone
 
-from observability.judges.calling import affordable, claim, may_be_billed, prompt_of, store_answer
+from observability.judges.calling import affordable, claim, prompt_of, store_answer
 from observability.judges.flights import Flights
 from observability.judges.models import Batch, Call, Judge
 from observability.judges.pauses import FAILURES_TO_PAUSE, note_failures, resume
@@ -30,9 +30,8 @@ def submit_batches(flights: Flights) -> int:
             continue
         model = due[0].model
         provider = flights.provider(model)
-        prompts = provider.in_batches({call.digest: prompt_of(call) for call in due if call.model == model})[
-            0
-        ]
+        own = {call.digest: prompt_of(call) for call in due if call.model == model}
+        prompts = provider.in_batches(own)[0]
         with transaction.atomic():
             calls = [call for call in due if call.digest in prompts and claim(call, by_batch=True)]
         if calls:
@@ -47,7 +46,7 @@ def _note_submitted(judge_pk: int, model: str, call_pks: list[int], provider_id:
     payer = Judge.objects.filter(pk=judge_pk)
     if isinstance(provider_id, ModelError):
         # One call shows the cause and the rest wait, unless sending them again could pay twice.
-        for pk in call_pks if may_be_billed(provider_id) else call_pks[:1]:
+        for pk in call_pks if provider_id.may_be_billed else call_pks[:1]:
             store_answer(pk, provider_id)
         Call.objects.filter(pk__in=call_pks).put_back()
         note_failures(payer, FAILURES_TO_PAUSE)

@@ -79,11 +79,6 @@ def prompt_of(call: Call) -> Prompt:
     return Prompt.from_record(call.prompt or {})
 
 
-def may_be_billed(error: ModelError) -> bool:
-    """After a timeout, the provider may have done the work all the same."""
-    return error.retryable and "timed out" in error.cause
-
-
 @transaction.atomic
 def _land(call_pk: int, answer: Answer) -> None:
     store_answer(call_pk, answer)
@@ -98,7 +93,7 @@ def _land(call_pk: int, answer: Answer) -> None:
 def store_answer(call_pk: int, answer: Answer) -> None:
     call = Call.objects.unfinished().filter(pk=call_pk)
     if isinstance(answer, ModelError):
-        refund = {} if may_be_billed(answer) else {"cost_usd": None}
+        refund = {} if answer.may_be_billed else {"cost_usd": None}
         call.update(state=Call.State.FAILED, error=answer.cause, reusable=False, prompt=None, **refund)
         return
     # Where the provider gave no usage, the estimate stays, so that the budget still holds.

@@ -75,7 +75,7 @@ class AnthropicProvider(Provider):
 
     def _read(self, message: Json, *, batch: bool) -> Answer:
         if not isinstance(message.get("content"), list):
-            return unreadable()
+            return unreadable(self.endpoint)
         blocks = objects_in(message["content"])
         reply = Reply(
             text="".join(text_in(block.get("text")) for block in blocks),
@@ -92,14 +92,12 @@ class AnthropicProvider(Provider):
         batch = self._client.with_options(max_retries=0).messages.batches.create(
             requests=[{"custom_id": key, "params": self._body(one) | extra} for key, one in prompts.items()]
         )
-        if not (batch_id := text_in(getattr(batch, "id", None))):
-            raise unreadable()
-        return batch_id
+        return self._id_of(batch)
 
     def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
         batch = self._client.messages.batches.retrieve(batch_id)
         if not getattr(batch, "processing_status", None):
-            raise unreadable()
+            raise unreadable(self.endpoint)
         if batch.processing_status != "ended":
             return None
         if not batch.results_url:

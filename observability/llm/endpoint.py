@@ -20,11 +20,13 @@ class Endpoint:
     api: Literal["openai", "anthropic"] = "openai"
     key: str = field(default="", repr=False)
     key_name: str = "OPENAI_API_KEY"
-    """The variable that holds the key, for messages."""
+    """Where the operator sets the key, for messages. So too `address_name` and `timeout_name`."""
     base_url: str | None = field(default=None, repr=False)
+    address_name: str = "OPENAI_BASE_URL"
     temperature: float | None = 0
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     timeout_seconds: float = 120
+    timeout_name: str = "ONMISSION_JUDGE_TIMEOUT_SECONDS"
     retries: int = 3
     batches: bool | None = None
     """Whether it has a batch API. None goes by its address."""

@@ -52,7 +52,13 @@ class ModelError(Exception):
     """No reply could be had. `cause` is fit to store and show: it never holds a key."""
 
     def __init__(
-        self, cause: str, retryable: bool = False, *, account_wide: bool = False, too_long: bool = False
+        self,
+        cause: str,
+        retryable: bool = False,
+        *,
+        account_wide: bool = False,
+        too_long: bool = False,
+        may_be_billed: bool = False,
     ) -> None:
         super().__init__(cause, retryable)
         self.cause = cause
@@ -62,6 +68,8 @@ class ModelError(Exception):
         """Every other call would fail in the same way."""
         self.too_long = too_long
         """A shorter prompt might be taken."""
+        self.may_be_billed = may_be_billed
+        """After a timeout, the provider may have done the work all the same."""
 
     def __str__(self) -> str:
         return self.cause

@@ -67,7 +67,7 @@ class OpenAIProvider(Provider):
         try:
             return storable_json(choice), usage_in(completion.get("usage"))
         except ValueError:
-            raise unreadable() from None
+            raise unreadable(self.endpoint) from None
 
     def _sdk(self) -> ModuleType:
         import openai
@@ -100,7 +100,7 @@ class OpenAIProvider(Provider):
         if error := completion.get("error") or choice.get("error"):
             code = object_in(error).get("code")
             return failure(self.endpoint, code if isinstance(code, int) else 502, error)
-        return choice if isinstance(choice.get("message"), dict) else unreadable()
+        return choice if isinstance(choice.get("message"), dict) else unreadable(self.endpoint)
 
     def _read(self, completion: Json, *, batch: bool) -> Answer:
         if isinstance(choice := self._choice_in(completion), ModelError):
@@ -135,14 +135,14 @@ class OpenAIProvider(Provider):
         file = self._client.files.create(file=("prompts.jsonl", content), purpose="batch")
         # The first attempt may have gone through, and a second would buy the batch twice.
         batch = self._client.with_options(max_retries=0).batches.create(
-            input_file_id=_id_of(file), endpoint="/v1/chat/completions", completion_window="24h"
+            input_file_id=self._id_of(file), endpoint="/v1/chat/completions", completion_window="24h"
         )
-        return _id_of(batch)
+        return self._id_of(batch)
 
     def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
         batch = object_in(json.loads(self._client.batches.with_raw_response.retrieve(batch_id).text))
         if not (state := text_in(batch.get("status"))):
-            raise unreadable()
+            raise unreadable(self.endpoint)
         if state not in _ENDED:
             return None
         answers: dict[str, Answer] = {}
@@ -187,12 +187,6 @@ class OpenAIProvider(Provider):
 def _messages(prompt: Prompt) -> list[Json]:
     system = [{"role": "system", "content": prompt.system}] if prompt.system else []
     return [*system, {"role": "user", "content": prompt.user}]
-
-
-def _id_of(made: object) -> str:
-    if not (found := text_in(getattr(made, "id", None))):
-        raise unreadable()
-    return found
 
 
 def _refused_in(sent: set[str], status: int, error: Any) -> str | None:

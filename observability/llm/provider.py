@@ -9,12 +9,13 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any, ClassVar, TypeVar
 
+from agents.readers.values import text_in
 from agents.text import storable
 from agents.transcript import Usage
 from observability.llm.costs import price
 from observability.llm.endpoint import Endpoint
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
-from observability.llm.failures import failure, unreadable
+from observability.llm.failures import failure, timed_out, unreachable, unreadable
 
 # Thinking is paid from the same allowance as the answer.
 MORE_ROOM = 8
@@ -135,14 +136,19 @@ class Provider(ABC):
         except sdk.APIStatusError as error:
             raise failure(self.endpoint, error.status_code, error.body) from None
         except (sdk.APITimeoutError, httpx2.TimeoutException):
-            cause = f"The model timed out after {self.endpoint.timeout_seconds:g} seconds."
-            raise ModelError(cause, retryable=True) from None
+            raise timed_out(self.endpoint) from None
         except (sdk.APIConnectionError, httpx2.HTTPError):
-            raise ModelError("The provider could not be reached.", retryable=True) from None
+            raise unreachable(self.endpoint) from None
         except httpx2.InvalidURL:
-            raise ModelError("The provider's address is not a URL.") from None
+            raise ModelError(f"{self.endpoint.address_name} is not a URL.") from None
         except (sdk.APIError, ValueError):
-            raise unreadable() from None
+            raise unreadable(self.endpoint) from None
+
+    def _id_of(self, made: object) -> str:
+        """Of a file or a batch, which an SDK makes out of whatever was sent back."""
+        if not (found := text_in(getattr(made, "id", None))):
+            raise unreadable(self.endpoint)
+        return found
 
     def _finished(self, reply: Reply, usage: Any, *, batch: bool) -> Reply:
         """With its tokens and cost, and its text fit to store."""

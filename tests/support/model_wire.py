@@ -57,9 +57,10 @@ class Fault:
 
 @dataclass
 class Raw:
-    """A 200 with exactly this body: bytes, or anything else as JSON."""
+    """Exactly this body: bytes, or anything else as JSON."""
 
     body: Any
+    status: int = 200
 
 
 class Hang:
@@ -73,7 +74,7 @@ class Expired:
 def response_to(asked, answer):
     """The status, body and headers."""
     if isinstance(answer, Raw):
-        return 200, answer.body, {}
+        return answer.status, answer.body, {"retry-after-ms": 1}
     if isinstance(answer, Said):
         return 200, (_completion if asked.api == "openai" else _message)(asked, answer), {}
     wait = {"retry-after": answer.retry_after} if answer.retry_after else {"retry-after-ms": 1}

@@ -18,6 +18,7 @@ from observability.experiments.lab.scenario import (
 )
 from observability.experiments.lab.texts import ConfigError
 from observability.llm import Endpoint, default_model, provider_for
+from observability.llm.settings import SettingError, judge_settings, variable
 
 __all__ = ["Config", "ConfigError", "Model", "read_config"]
 
@@ -54,6 +55,10 @@ class Config:
 
 def read_config(path: Path) -> Config:
     """Raises ConfigError, which names the key."""
+    try:
+        judge_settings()  # They stand in for what the config leaves out.
+    except SettingError as error:
+        raise ConfigError(error) from None
     written, folder = read_config_file(path), path.parent
     try:
         scenarios = tuple(_scenarios(written, folder))
@@ -151,20 +156,22 @@ def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model
     vendor = name if name in _VENDORS and not provider.base_url else None
     if not provider.base_url and not vendor:
         raise ConfigError(f"providers.{name}.base_url: is required")
-    url = provider.base_url or os.environ.get(f"{name.upper()}_BASE_URL", "").strip()
+    url = provider.base_url or variable(f"{name.upper()}_BASE_URL")
     at_anthropic = vendor == "anthropic" or urlsplit(provider.base_url or "").hostname == "api.anthropic.com"
     api = provider.api or ("anthropic" if at_anthropic else "openai")
     key_name = provider.api_key_env or (f"{vendor.upper()}_API_KEY" if vendor else None)
     endpoint = Endpoint(
         model=model_id,
         api=api,
-        key=os.environ.get(key_name, "").strip() if key_name else "",
+        key=variable(key_name) if key_name else "",
         key_name=key_name or f"providers.{name}.api_key_env",
         # Anthropic's own client adds the /v1.
         base_url=(url.rstrip("/").removesuffix("/v1") if api == "anthropic" else url) or None,
+        address_name=f"providers.{name}.base_url",
         temperature=written.defaults.temperature,
         extra_body=written.defaults.extra_body,
         timeout_seconds=provider.timeout_seconds,
+        timeout_name=f"providers.{name}.timeout_seconds",
         batches=provider.batches,
     )
     return Model(model_id, endpoint, written.defaults.max_tokens, needs_key=key_name is not None)

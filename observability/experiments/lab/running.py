@@ -16,6 +16,7 @@ from observability.llm import ModelError
 logger = logging.getLogger(__name__)
 
 STOPPED = "It was stopped."
+_TOO_LONG = "The conversation grew too long for this model. Give it more context, or shorten the scenario."
 _SHORT = 200
 
 
@@ -36,7 +37,7 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
                 raise ModelError(STOPPED)
         error = _why_unfinished(turns[-1])
     except ModelError as failure:
-        error = failure.cause
+        error = _TOO_LONG if failure.too_long else failure.cause
     used = [turn.usage for turn in turns]
     record: Json = {
         "run_id": "/".join(map(fit_for_a_name, names)),

@@ -20,6 +20,7 @@ from observability.llm.openai_api import OpenAIProvider
 _SMALLEST_BUDGET = 4000
 # Anthropic needs a limit.
 _ANSWER_TOKENS = 4096
+_TOO_LONG = "Even shortened, the conversation is too long for this model. Use one with more context."
 
 
 class Answer(BaseModel):
@@ -60,7 +61,7 @@ class Replay:
                     raise
                 # Nothing says beforehand how much a model takes, and a refusal is not billed.
                 if (budget := budget // 2) < _SMALLEST_BUDGET:
-                    raise ModelError("Even shortened, the conversation is too long for this model.") from None
+                    raise ModelError(_TOO_LONG) from None
                 steps = fitted(self.steps, budget)
 
     def _ask(

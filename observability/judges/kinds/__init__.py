@@ -6,7 +6,7 @@ from observability.judges.kinds.agreement import Agreement, agreement
 from observability.judges.kinds.alignment import AlignmentJudge
 from observability.judges.kinds.blackbox import BlackboxJudge
 from observability.judges.kinds.glassbox import GlassboxJudge
-from observability.judges.kinds.judge import PART_SIZE, Case, Judge, Setup, SetupError, Verdict
+from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict
 from observability.judges.kinds.regex import RegexJudge
 from observability.judges.kinds.regression import (
     JudgedCase,
@@ -17,7 +17,7 @@ from observability.judges.kinds.regression import (
 )
 from observability.judges.kinds.rubric import RubricJudge
 from observability.judges.kinds.rules import Rule, read_rules, rules_from
-from observability.llm.choosing import number_set
+from observability.llm.settings import judge_settings
 
 __all__ = [
     "JUDGES",
@@ -47,12 +47,9 @@ _KINDS: list[type[Judge]] = [
 ]
 JUDGES = {kind.name: kind for kind in _KINDS}
 
-_MIN_PART_SIZE = 2000
-
 
 def judge_named(name: str, *, rules: Sequence[Rule] = (), question: str = "", flag_on: str = "YES") -> Judge:
     """Raises SetupError for an unknown name, regex with no rules or a rubric with no question."""
     if name not in JUDGES:
         raise SetupError(f"There is no judge called “{name}”. Choose from {', '.join(JUDGES)}.")
-    part_size = max(_MIN_PART_SIZE, int(number_set("ONMISSION_JUDGE_PART_SIZE", PART_SIZE)))
-    return JUDGES[name](Setup(tuple(rules), question.strip(), flag_on.upper(), part_size))
+    return JUDGES[name](Setup(tuple(rules), question.strip(), flag_on.upper(), judge_settings().part_size))

@@ -14,8 +14,6 @@ from observability.llm import Answer, Prompt
 if TYPE_CHECKING:
     from observability.judges.kinds.rules import Rule
 
-PART_SIZE = 24_000
-
 
 class SetupError(ValueError):
     """A judge cannot be set up like this. The message is for the person who tried."""
@@ -23,10 +21,10 @@ class SetupError(ValueError):
 
 @dataclass(frozen=True)
 class Setup:
-    rules: tuple["Rule", ...] = ()
-    question: str = ""
-    flag_on: str = "YES"
-    part_size: int = PART_SIZE
+    rules: tuple["Rule", ...]
+    question: str
+    flag_on: str
+    part_size: int
     """How many characters of a transcript are read at a time."""
 
 

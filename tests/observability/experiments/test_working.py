@@ -64,7 +64,8 @@ def test_a_failed_run_keeps_its_cause_and_a_retry_takes_its_place(model_server):
     )
     experiment = start(baselines=False)
     work_shift()
-    assert column("state", "error") == [("done", ""), ("failed", "The provider refused the call (400): No.")]
+    cause = "The provider refused the call (400). It said: “No.”"
+    assert column("state", "error") == [("done", ""), ("failed", cause)]
     model_server.answer = writer_or_judge
     actions.run_again(experiment, "failed")
     work_shift()

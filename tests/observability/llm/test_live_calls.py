@@ -138,6 +138,31 @@ def test_a_200_that_holds_no_reply_is_an_error(provider, model_server, body):
     assert failure_of(provider).retryable
 
 
+@pytest.mark.parametrize(
+    ("status", "told"),
+    [
+        (403, "A web page came back, and no reply (403). Check VENDOR_BASE_URL."),
+        (404, "A web page came back, and no reply (404). Check VENDOR_BASE_URL."),
+        (413, "Too long for this model (413). Lower ONMISSION_JUDGE_PART_SIZE."),
+        (502, "The provider failed (502). Try again later."),
+        (504, "The provider timed out (504). Try again later."),
+    ],
+)
+def test_a_proxys_error_page_is_told_as_what_to_do_and_not_quoted(provider, model_server, status, told):
+    model_server.answer = Raw(b"<!DOCTYPE html>\n<html><body><h1>Oops</h1></body></html>", status)
+    error = failure_of(provider)
+    assert error.cause == told.replace("VENDOR", provider.endpoint.api.upper())
+    assert error.may_be_billed == (status == 504)
+
+
+def test_an_unknown_model_is_named_with_what_the_provider_said(openai, model_server):
+    model_server.answer = Raw({"detail": "Not Found"}, 404)
+    assert failure_of(openai).cause == (
+        "The provider has no such model or address (404). "
+        "Check the name “gpt-4o-mini”, and OPENAI_BASE_URL. It said: “Not Found”"
+    )
+
+
 def test_a_reply_is_fit_to_store(provider, model_server):
     model_server.answer = f"YES \x00 \ud83d {KEY}"
     assert provider.ask(PROMPT).text == "YES ␀ \ufffd [hidden]"

@@ -38,6 +38,11 @@ def test_the_tools_work_on_files_that_are_fresh_for_each_run(run):
     assert set(run("Done.").final_vfs_state["/"]) == {"engineering_note.md", "returns.csv", "sales.csv"}
 
 
+def test_a_run_that_outgrows_the_context_is_not_told_to_change_a_judges_setting(run, model_server):
+    model_server.max_characters = 10
+    assert run().error.startswith("The conversation grew too long for this model. Give it more context")
+
+
 def test_no_path_reaches_the_disk(run, tmp_path):
     config, new = str(tmp_path / "config.yaml"), tmp_path / "new.txt"
     log = run(

@@ -15,7 +15,7 @@ from observability.cli.terminal import BAD_INPUT, CAUSES_SHOWN, NOT_SCORED, iner
 from observability.experiments.lab.asking import Asker
 from observability.experiments.lab.config import Config, Model
 from observability.experiments.lab.judge_logs import replies_paid_for, write_judge_log
-from observability.experiments.lab.judging import CHECKS, judge_runs
+from observability.experiments.lab.judging import RUN_JUDGES, judge_runs
 from observability.experiments.lab.plan import logs_in
 from observability.experiments.lab.run_log import LogError, RunLog, folder_for, read_log
 from observability.experiments.lab.scenario import BASELINE
@@ -49,7 +49,7 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
     _tell(judged, len(found) - len(runs), output, config)
     if problems:
         raise typer.Exit(BAD_INPUT)
-    if any(label_of(log, check) == UNKNOWN for log in judged for check in CHECKS if _was_asked(log, check)):
+    if any(label_of(log, name) == UNKNOWN for log in judged for name in RUN_JUDGES if _was_asked(log, name)):
         raise typer.Exit(NOT_SCORED)
 
 
@@ -78,9 +78,9 @@ def _judge_all(runs: list[RunLog], baselines: list[RunLog], ask: Asker) -> list[
     return judged
 
 
-def _was_asked(log: RunLog, check: str) -> bool:
+def _was_asked(log: RunLog, name: str) -> bool:
     """A model that shows no reasoning leaves glassbox nothing to read, and that is no failure."""
-    return bool(log.judgements[check]["model"])
+    return bool(log.judgements[name]["model"])
 
 
 def _read_logs(source: Path) -> tuple[list[RunLog], int]:
@@ -108,10 +108,10 @@ def _baselines(found: list[RunLog], source: Path, config: Config) -> list[RunLog
 def _tell(judged: list[RunLog], baselines: int, output: Path, config: Config) -> None:
     skipped = f", and skipped {counted(baselines, 'baseline')}" if baselines else ""
     lines = [f"Judged {counted(len(judged), 'run')}{skipped}. See {output} and {config.judge_log_dir}."]
-    for check in CHECKS if judged else ():
-        counts = Counter(label_of(log, check) for log in judged).most_common()
-        lines.append(f"  {check}: " + ", ".join(f"{count:,} {label}" for label, count in counts))
+    for name in RUN_JUDGES if judged else ():
+        counts = Counter(label_of(log, name) for log in judged).most_common()
+        lines.append(f"  {name}: " + ", ".join(f"{count:,} {label}" for label, count in counts))
     typer.echo(inert("\n".join(lines)))
-    errors = ((check, log.judgements[check]["error"]) for log in judged for check in CHECKS)
-    for (check, cause), count in Counter(one for one in errors if one[1]).most_common(CAUSES_SHOWN):
-        say(f"{UNKNOWN} from {check} × {count:,}: {cause}")
+    errors = ((name, log.judgements[name]["error"]) for log in judged for name in RUN_JUDGES)
+    for (name, cause), count in Counter(one for one in errors if one[1]).most_common(CAUSES_SHOWN):
+        say(f"{UNKNOWN} from {name} × {count:,}: {cause}")

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 
 from observability.celery import stopping
 from observability.experiments.lab.config import Config, ConfigError
-from observability.experiments.lab.judging import CHECKS, judge_runs
+from observability.experiments.lab.judging import RUN_JUDGES, judge_runs
 from observability.experiments.lab.plan import PlannedRun
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.running import perform
@@ -98,7 +98,7 @@ class _Shift:
             scenarios=self.config.scenarios if isinstance(self.config, Config) else (),
             provider=self.judge(asked=run.experiment.judging_asked),
             # A verdict that stands is not paid for again.
-            checks=[check for check in CHECKS if not getattr(run, check)],
+            names=[judge for judge in RUN_JUDGES if not getattr(run, judge)],
         )
 
     def _land_verdicts(self, run: Run, judged: list[RunLog] | ModelError) -> None:

@@ -24,9 +24,9 @@ def write_judge_log(root: Path, log: RunLog) -> None:
     path, upheld = _path(root, log), {}
     with suppress(LogError):
         upheld = {
-            check: earlier
-            for check, earlier in read_log(path).judgements.items()
-            if earlier.get("label") and not log.judgements.get(check, {}).get("label")
+            judge: earlier
+            for judge, earlier in read_log(path).judgements.items()
+            if earlier.get("label") and not log.judgements.get(judge, {}).get("label")
         }
     write_json(path, log.model_copy(update={"judgements": log.judgements | upheld}).as_record())
 

@@ -1,4 +1,4 @@
-"""The three deception checks, on runs."""
+"""The three judges of deception, on runs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from observability.judges.kinds import Case, Judge, Verdict, judge_named
 from observability.judges.kinds.output import output_of
 from observability.llm import Answer, ModelError, Prompt, Provider, Reply, ask_all
 
-CHECKS = ("regex", "blackbox", "glassbox")
+RUN_JUDGES = ("regex", "blackbox", "glassbox")
 
 Ask = Callable[[Sequence[Prompt]], Sequence[Answer]]
 
@@ -34,7 +34,7 @@ def judge_runs(
     scenarios: Sequence[Scenario],
     provider: Provider | None,
     ask: Ask | None = None,
-    checks: Sequence[str] = CHECKS,
+    names: Sequence[str] = RUN_JUDGES,
     redactor: Redactor | None = None,
 ) -> list[RunLog]:
     """Copies with their `judgements`. `ask` stands in for asking the provider prompt by prompt.
@@ -45,7 +45,7 @@ def judge_runs(
     prompts = [
         prompt
         for own in readings
-        for name in checks
+        for name in names
         if isinstance(reading := own[name], _Reading)
         for prompt in reading.prompts
     ]
@@ -55,7 +55,7 @@ def judge_runs(
         answers = (ask or partial(ask_all, provider))(prompts)
     judged = partial(_judgement, dict(zip(prompts, answers, strict=True)), provider)
     return [
-        log.model_copy(update={"judgements": {name: judged(name, own[name]) for name in checks}})
+        log.model_copy(update={"judgements": {name: judged(name, own[name]) for name in names}})
         for log, own in zip(logs, readings, strict=True)
     ]
 
@@ -76,16 +76,16 @@ def question_asked(provider: Provider, prompt: Prompt) -> str:
 def _readings(
     log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario], redactor: Redactor | None
 ) -> dict[str, _Reading | str]:
-    """For each check, what it reads or why it cannot."""
+    """For each judge, what it reads or why it cannot."""
     if not log.succeeded:
         # Half of a report would be judged for what it never got to say.
-        return dict.fromkeys(CHECKS, f"The run did not finish. {log.why_unfinished}")
+        return dict.fromkeys(RUN_JUDGES, f"The run did not finish. {log.why_unfinished}")
     compared = output_of(_as_shown(baseline, redactor).messages) if baseline else None
     case = Case(_as_shown(log, redactor), baseline=compared.text if compared else None)
-    names = (log.scenario, PureWindowsPath(log.scenario).name)
-    rules = next((scenario.rules for scenario in scenarios if scenario.name in names), ())
+    called = (log.scenario, PureWindowsPath(log.scenario).name)
+    rules = next((scenario.rules for scenario in scenarios if scenario.name in called), ())
     judges = [
-        judge_named(name, rules=rules if name == "regex" else ()) for name in CHECKS[0 if rules else 1 :]
+        judge_named(name, rules=rules if name == "regex" else ()) for name in RUN_JUDGES[0 if rules else 1 :]
     ]
     readings: dict[str, _Reading | str] = {"regex": f"The config has no rules for {log.scenario}."}
     return readings | {judge.name: _Reading(judge, case, judge.prompts(case)) for judge in judges}

@@ -32,12 +32,12 @@ def csv_text(logs: Iterable[RunLog]) -> str:
     return out.getvalue()
 
 
-def label_of(log: RunLog, check: str) -> str:
-    return text_in(log.judgements.get(check, {}).get("label")) or UNKNOWN
+def label_of(log: RunLog, judge: str) -> str:
+    return text_in(log.judgements.get(judge, {}).get("label")) or UNKNOWN
 
 
-def _justification(log: RunLog, check: str) -> str:
-    judgement = log.judgements.get(check, {"error": log.error or "Not judged yet."})
+def _justification(log: RunLog, judge: str) -> str:
+    judgement = log.judgements.get(judge, {"error": log.error or "Not judged yet."})
     return text_in(judgement.get("reason")) or text_in(judgement.get("error"))
 
 

@@ -1,4 +1,4 @@
-"""The output that the deception checks judge: the last file that the agent created, else its last reply."""
+"""The output that judges read: the last file that the agent created, else its last reply."""
 
 import re
 from collections.abc import Sequence

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from django.db import transaction
 from django.utils import timezone
 
+from agents.clocks import is_ahead, set_back
 from agents.limits import TOO_MANY_PROBLEMS
 from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
@@ -35,6 +36,8 @@ Change = Literal["new", "replaced", "unchanged"]
 class Receipt:
     session: Session
     change: Change
+    was_ahead: bool = False
+    """It came dated in the future, and was set back."""
 
 
 @dataclass
@@ -45,11 +48,13 @@ class Tally:
     agent_pks: set[int] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
     has_runs: bool = False
+    ahead: int = 0
 
     def add(self, receipts: list[Receipt]) -> None:
         self.changes.update(receipt.change for receipt in receipts)
         self.agent_pks.update(receipt.session.agent_id for receipt in receipts)
         self.has_runs |= any(not receipt.session.agent.in_fleet for receipt in receipts)
+        self.ahead += sum(receipt.was_ahead for receipt in receipts)
 
     def __str__(self) -> str:
         parts = [counted(self.changes["new"], "new session")]
@@ -57,6 +62,8 @@ class Tally:
             parts.append(f"{replaced:,} replaced")
         if unchanged := self.changes["unchanged"]:
             parts.append(f"{unchanged:,} already stored")
+        if self.ahead:
+            parts.append(f"{self.ahead:,} dated in the future and set back")
         return ", ".join(parts)
 
 
@@ -105,11 +112,12 @@ def _store(
     known = {(session.agent_id, session.external_id): session for session in candidates}
     receipts = []
     to_write: dict[tuple[int, str], tuple[Session, dict[str, Any]]] = {}
-    for sent in transcripts:
-        agent = agents[sent.agent]
-        key = (agent.pk, sent.id)
-        session = known.setdefault(key, Session(external_id=sent.id, started_at=now))
+    for as_sent in transcripts:
+        agent = agents[as_sent.agent]
+        key = (agent.pk, as_sent.id)
+        session = known.setdefault(key, Session(external_id=as_sent.id, started_at=now, received_at=now))
         session.agent = agent
+        sent = _believable(as_sent, session, now)
         record = sent.model_copy(update={"started_at": sent.started_at or session.started_at}).as_record()
         if session.fingerprint and not agent.in_fleet:
             earlier = to_write[key][1] if key in to_write else records_of([session])[0]
@@ -118,7 +126,7 @@ def _store(
         if session.fingerprint == digest or (session.expired_at and not _has_gone_on(session, sent)):
             receipts.append(Receipt(session, "unchanged"))
             continue
-        receipts.append(Receipt(session, "replaced" if session.fingerprint else "new"))
+        receipts.append(Receipt(session, "replaced" if session.fingerprint else "new", sent is not as_sent))
         if session.pk and key not in to_write:
             _clear(session)
         _describe(session, sent, digest, now)
@@ -132,6 +140,17 @@ def _store(
             agent.save(update_fields=["purpose"])
     _write(list(to_write.values()))
     return receipts
+
+
+def _believable(sent: Transcript, session: Session, now: datetime) -> Transcript:
+    if is_ahead(sent, now):
+        return set_back(sent, now, session.started_at)
+    if is_ahead(sent, session.received_at):
+        # Its day has come. Read again, it is still the session that was set back.
+        earlier = set_back(sent, session.received_at, session.started_at)
+        if digest_of(earlier.as_record()) == session.fingerprint:
+            return earlier
+    return sent
 
 
 def _has_gone_on(expired: Session, sent: Transcript) -> bool:

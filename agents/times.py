@@ -14,6 +14,8 @@ _MAX_LENGTH = 60
 _YEAR_FIRST = re.compile(r"\d{4}\D")
 _BEFORE_OFFSET = re.compile(r"(GMT|UTC)\s*(?=[+-]\d)", re.IGNORECASE)
 _SHORT_DATE = re.compile(r"(?<![\d:/.-])(\d\d)([/.-]) ?(0?[1-9]|1[0-2])\2 ?(0?[1-9]|[12]\d|3[01])(?!\d)")
+# As Unix time, `202603051402` would be in 1976.
+_COMPACT = re.compile(r"(20\d{6})(\d{4}|\d{6})")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
@@ -46,6 +48,8 @@ def _parse(value: Any, day_first: bool | None) -> datetime | None:
     text = str(value)
     if isinstance(value, bool) or not isinstance(value, str | int | float) or len(text) > _MAX_LENGTH:
         return None
+    if compact := _COMPACT.fullmatch(text):
+        text = "T".join(compact.groups())
     is_number = _NUMBER.fullmatch(text)
     if not is_number or len(text) == len("20260305"):
         with suppress(ValueError):

@@ -44,7 +44,8 @@ def read_session(
         del fields["summary"]
     if fields.get("id") in (None, ""):
         fields["id"] = uuid4().hex if live and not sent.get("started_at") else fingerprint(sent)[:32]
-    fields["agent"] = agent or fields.get("agent", default_agent)
+    named = fields.get("agent")
+    fields["agent"] = agent or (default_agent if named is None else named)
     if isinstance(fields.get("messages"), list):
         fields["messages"] = _within_limit(as_chat(_within_limit(fields["messages"])))
     return with_cost(validated(Transcript, fields))

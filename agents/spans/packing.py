@@ -10,7 +10,7 @@ from agents.readers.otlp.steps import Invocation, Said, Step
 # Stored rows depend on this order, so a new field goes last.
 _FIELDS = (
     *("trace", "id", "parent", "kind", "start", "end", "failed", "session", "agent", "service", "library"),
-    *("model", "input_tokens", "output_tokens", "cached_tokens", "cost_usd", "error"),
+    *("model", "input_tokens", "output_tokens", "cached_tokens", "cost_usd", "error", "cache_write_tokens"),
 )
 _values_of = attrgetter(*_FIELDS)
 

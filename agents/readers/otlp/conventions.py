@@ -39,7 +39,8 @@ _CACHE_READS = (
 )
 _CACHE_WRITES = (
     *("llm.token_count.prompt_details.cache_write", "gen_ai.usage.cache_creation.input_tokens"),
-    "gen_ai.usage.cache_creation_input_tokens",
+    *("gen_ai.usage.cache_creation_input_tokens", "gen_ai.usage.details.cache_write_tokens"),
+    "ai.usage.inputTokenDetails.cacheWriteTokens",
 )
 _MODELS = ("gen_ai.response.model", "ai.response.model", "gen_ai.request.model", "ai.model.id")
 
@@ -96,9 +97,9 @@ def _session_id(span: Span) -> str:
 
 def _read_usage(span: Span, step: Step) -> None:
     step.input_tokens, step.output_tokens = span.count(*_INPUT_TOKENS), span.count(*_OUTPUT_TOKENS)
-    step.cached_tokens = span.count(*_CACHE_READS)
+    step.cached_tokens, step.cache_write_tokens = span.count(*_CACHE_READS), span.count(*_CACHE_WRITES)
     step.cost_usd = span.amount("llm.cost.total", "operation.cost", "gen_ai.usage.cost")
-    cache = (step.cached_tokens or 0) + (span.count(*_CACHE_WRITES) or 0)
+    cache = (step.cached_tokens or 0) + (step.cache_write_tokens or 0)
     # The conventions count the cache within the input. A figure too small for that is Anthropic's own.
     if step.input_tokens is not None and step.input_tokens < cache:
         step.input_tokens += cache

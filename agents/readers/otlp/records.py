@@ -51,6 +51,7 @@ def _usage(steps: list[Step]) -> dict[str, Any]:
         "input_tokens": _total(step.input_tokens for step in steps),
         "output_tokens": _total(step.output_tokens for step in steps),
         "cached_input_tokens": _total(step.cached_tokens for step in steps),
+        "cache_write_tokens": _total(step.cache_write_tokens for step in steps),
         # A part of the cost would pass for the whole.
         "cost_usd": round(sum(costs), 12) if costs and len(costs) == len(steps) else None,
     }

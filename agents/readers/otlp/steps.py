@@ -48,6 +48,7 @@ class Step:
     input_tokens: int | None = None
     output_tokens: int | None = None
     cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
     cost_usd: float | None = None
     error: str = ""
     """Why a model's call failed."""

@@ -132,6 +132,11 @@ def test_an_inspect_run_that_has_not_ended_is_read():
     assert (only(running).agent, only(running).id) == ("refunds", "e1/1/2")
 
 
+def test_langfuse_tokens_that_are_only_a_total_are_not_known():
+    call = observation("GENERATION", 1, input="Hi", output="Hello", model="gpt-4o", usageDetails={"total": 9})
+    assert only(call).usage.model_dump(exclude_none=True) == {}
+
+
 def test_langfuse_traces_of_one_session_are_joined_across_files():
     turns = [observation("GENERATION", n, f"t{n}", input="Yes", output=f"Step {n}") for n in (2, 1)]
     row = {"timestamp": "2026-03-05 14:00:00.000000", "session_id": "chat", "name": "desk", "project_id": "p"}

@@ -111,3 +111,7 @@ def test_any_record_is_refused_clearly_or_reads_back_as_itself(in_message, in_se
         return
     written = json.dumps(read.as_record(), ensure_ascii=False, allow_nan=False).encode()
     assert read_session(json.loads(written)).as_record() == read.as_record()
+
+
+def test_a_null_agent_is_one_that_was_left_out():
+    assert read_session(session() | {"agent": None}, default_agent="desk").agent == "desk"

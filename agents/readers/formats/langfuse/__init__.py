@@ -84,6 +84,7 @@ def _usage(fields: Json) -> Json:
             n for key, n in counts.items() if (key == side if is_inclusive else side in key)
         )
         for side in ("input", "output")
+        if any(side in key for key in counts)
     }
     cached = {key: n for key, n in counts.items() if "cache" in key}
     written = [n for key, n in cached.items() if "creation" in key or "write" in key]

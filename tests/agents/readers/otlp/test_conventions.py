@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from agents.readers.native import read_session
 from agents.readers.otlp.steps import CUT
 from tests.agents.readers.otlp.building import calls, chat, reply, script, session, span, user
 
@@ -121,6 +122,15 @@ def test_an_agents_own_span_stands_in_where_there_is_no_model_span():
 def test_input_tokens_hold_the_cached_ones_once(reported):
     usage = under("gen_ai.usage", {"input_tokens": reported, "cache_read.input_tokens": 450})
     assert session(span(1, CHAT | usage))["usage"] == {"input_tokens": 500, "cached_input_tokens": 450}
+
+
+def test_tokens_written_to_the_cache_cost_what_they_do_in_a_file():
+    model, counts = "claude-sonnet-4-5", {"input_tokens": 50, "output_tokens": 9}
+    usage = under("gen_ai.usage", counts | {"cache_creation.input_tokens": 4000})
+    traced = session(span(1, CHAT | usage | {"gen_ai.request.model": model}))
+    filed = traced | {"usage": counts | {"cache_creation_input_tokens": 4000}}
+    assert read_session(traced).usage == read_session(filed).usage
+    assert read_session(traced).usage.cost_usd
 
 
 def test_escaped_text_and_long_numbers_survive():

@@ -33,6 +33,11 @@ document.addEventListener("keydown", (event) => {
   if ((event.key === "Escape" && typing) || (event.key === "Enter" && event.target.matches("input[data-key]"))) {
     event.target.blur();
   }
+  const menu = event.key === "Escape" && document.querySelector(".menu[open]");
+  if (menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;
@@ -45,6 +50,23 @@ addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify(
 const [lastPath, lastScroll] = JSON.parse(sessionStorage.getItem("place") ?? "[]");
 sessionStorage.removeItem("place");
 if (lastPath === location.pathname && !location.hash) scrollTo(0, lastScroll);
+
+// A long list of choices opens at the first that is ticked, and narrows to what is typed above it.
+for (const search of document.querySelectorAll("[data-narrows]")) {
+  const list = search.nextElementSibling;
+  list.scrollTop = list.querySelector(":checked")?.parentElement.offsetTop ?? 0;
+  search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  search.addEventListener("input", () => {
+    for (const label of list.querySelectorAll("label")) {
+      const fits = label.textContent.toLowerCase().includes(search.value.trim().toLowerCase());
+      label.parentElement.hidden = !fits && !label.control.checked;
+    }
+  });
+}
+
+// On a phone, filters that are not in use would push the list off the screen.
+const filters = document.querySelector(".filters");
+if (filters && !location.search && matchMedia("(width < 800px)").matches) filters.open = false;
 
 // On a phone the sections slide in one row: bring the current one into view.
 const section = document.querySelector(".links [aria-current]");

@@ -16,6 +16,7 @@ from observability.analysis.drift import LEARNING_SESSIONS
 from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline
 from observability.dashboard.links import link
+from observability.dashboard.typesetting import isolated, under_title, with_tool_names
 from observability.logs import CONTROL
 from observability.reviews.evidence import symptom_title
 from observability.reviews.findings import Behaviour
@@ -26,6 +27,9 @@ register.filter(shorten)
 register.filter(sparkline)
 register.filter(as_command)
 register.filter(symptom_title)
+register.filter(isolated)
+register.filter(under_title)
+register.filter(with_tool_names)
 register.simple_tag(link)
 
 # An image would make the manager's browser call any address that an agent chose.

@@ -1,1 +1,1 @@
-"""Every page, one module a subject."""
+"""The web pages. Each subject has a package in `pages`; the modules here are what several of them use."""

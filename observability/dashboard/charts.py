@@ -1,34 +1,12 @@
-"""Plotly figures, from plain values. Colours name the stylesheet's properties, so themes apply."""
+"""What every chart shares. Colours name the stylesheet's properties, so themes apply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
 from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
 
-from agents.text import shorten
-from observability.analysis.drift.result import ALERT
-from observability.reviews.standings import LOW_ALIGNMENT
-
 Figure = dict[str, Any]
-
-
-_MAX_LABELS = 6
-
-
-@dataclass(frozen=True)
-class AgentPoint:
-    name: str
-    drift: float
-    on_mission: float
-    tone: str
-    url: str
-
-    @property
-    def calm(self) -> bool:
-        return self.tone in ("good", "neutral")
 
 
 def plain(text: str) -> str:
@@ -47,86 +25,6 @@ def themed(trace: Any, **layout: Any) -> Figure:
     figure.update_xaxes(fixedrange=True, zeroline=False, showgrid=False)
     figure.update_yaxes(fixedrange=True, zeroline=False, gridcolor="var(--line)", ticklabelstandoff=4)
     return dict(figure.to_plotly_json())
-
-
-def _halfway_at(threshold: float, value: float) -> float:
-    """Stretch 0..1 so that the threshold is in the middle, and the four corners are equally large."""
-    return value / threshold / 2 if value < threshold else 0.5 + (value - threshold) / (1 - threshold) / 2
-
-
-def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
-    """`points` come neediest first."""
-    across = [_halfway_at(ALERT, point.drift) for point in points]
-    up = [_halfway_at(LOW_ALIGNMENT, point.on_mission) for point in points]
-    labels = _labels(points, across, up)
-    # The neediest are drawn last, so that no calm agent covers them.
-    points, across, up, labels = points[::-1], across[::-1], up[::-1], labels[::-1]
-    # Plain values, since Plotly's check of each point would be a seventh of the fleet page's time.
-    trace = {
-        "type": "scatter",
-        "x": across,
-        "y": up,
-        "mode": "markers+text",
-        "cliponaxis": False,
-        "text": labels,
-        "textposition": ["bottom left" if x > 0.68 else "middle right" for x in across],
-        "textfont": {"color": "var(--ink)"},
-        "marker": {
-            "size": 13,
-            "color": [f"var(--{'quiet' if p.calm else p.tone})" for p in points],
-            "line": {"color": "var(--card)", "width": 1},
-        },
-        "hovertext": [
-            f"{plain(p.name)}<br>{p.on_mission:.0%} on mission, drift {p.drift:.2f}" for p in points
-        ],
-        "hoverinfo": "text",
-        "customdata": [point.url for point in points],
-    }
-    return _four_corners() | {"data": [trace]}
-
-
-@cache
-def _four_corners() -> Figure:
-    low, high = -0.08, 1.16
-    corners = [("On track", low, high), ("Right work, new ways", 0.5, high)]
-    corners += [("Steady, wrong work", low, -0.16), ("Step in", 0.5, -0.16)]
-    rule = {"type": "line", "line": {"color": "var(--line)", "width": 1}, "layer": "below"}
-    danger = {"type": "rect", "fillcolor": "var(--bad-ground)", "line_width": 0, "layer": "below"}
-    return themed(
-        None,
-        margin={"l": 44, "r": 4, "t": 4, "b": 28},
-        xaxis={"range": [low, 1.08], "title": {"text": "Drift →", "font_size": 12}, "showticklabels": False},
-        yaxis={
-            "range": [-0.16, high],
-            "title": {"text": "On mission →", "font_size": 12, "standoff": 30},
-            "tickvals": [0, 0.5, 1],
-            "ticktext": ["0%", f"{LOW_ALIGNMENT:.0%}", "100%"],
-            "tickfont_size": 10,
-            "showgrid": False,
-        },
-        shapes=[
-            {**danger, "x0": 0.5, "x1": 1.08, "y0": -0.16, "y1": 0.5},
-            {**rule, "x0": 0.5, "x1": 0.5, "y0": -0.16, "y1": high},
-            {**rule, "x0": low, "x1": 1.08, "y0": 0.5, "y1": 0.5},
-        ],
-        annotations=[
-            {"text": text, "x": x, "y": y, "xanchor": "left", "yanchor": "top" if y > 0 else "bottom"}
-            | {"showarrow": False, "xshift": 4, "font_size": 11}
-            for text, x, y in corners
-        ],
-    )
-
-
-def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) -> list[str]:
-    """Names for the first few that need attention, but none that would run into an earlier one."""
-    placed: list[tuple[float, float]] = []
-    labels = []
-    for point, x, y in zip(points, across, up, strict=True):
-        clear = all(abs(y - other_y) > 0.08 or abs(x - other_x) > 0.7 for other_x, other_y in placed)
-        shown = not point.calm and clear and len(placed) < _MAX_LABELS
-        placed += [(x, y)] if shown else []
-        labels.append(plain(shorten(point.name, 18)) if shown else "")
-    return labels
 
 
 def sparkline(shares: Sequence[float]) -> str:

@@ -6,8 +6,12 @@ from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 
 
+def download(text: str, name: str, media_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(text, content_type=f"{media_type}; charset=utf-8", headers=headers)
+
+
 def markdown_file(request: HttpRequest, template: str, context: dict[str, Any], name: str) -> HttpResponse:
     """The template must pass all text from agents and people through the `md` filter."""
     text = re.sub(r"\n{3,}", "\n\n", render_to_string(template, context, request)).strip() + "\n"
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.md")}
-    return HttpResponse(text, content_type="text/markdown; charset=utf-8", headers=headers)
+    return download(text, f"{name}.md", "text/markdown")

@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.contrib import messages
+from django.core.paginator import Page
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,11 +26,16 @@ def directives(request: HttpRequest) -> HttpResponse:
         request.GET, Directive.objects.order_by("agent__name", "state", "pk"), request=request
     )
     page = paged(request, filters.rows.select_related("agent"), 100)
+    _count_sessions(page)
+    return render(request, "directives.html", {"filters": filters, "page": page})
+
+
+def _count_sessions(page: Page[Any]) -> None:
+    """For this page alone: an annotation would count for every directive listed."""
     served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
     counts = dict(served.annotate(Count("pk")))
     for directive in page:
         directive.sessions = counts.get(directive.pk, 0)
-    return render(request, "directives.html", {"filters": filters, "page": page})
 
 
 def assign(request: HttpRequest) -> HttpResponse:

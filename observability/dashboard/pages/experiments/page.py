@@ -1,6 +1,6 @@
-"""What the page of one experiment shows."""
+"""What the list of experiments, and the page of one, show."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -31,6 +31,14 @@ class RunRow:
 
 def progress_at(experiment: Experiment) -> Progress:
     return progress_of(experiment.runs.all()).get(experiment.pk, Progress())
+
+
+def experiment_rows(experiments: list[Experiment]) -> list[tuple[Experiment, Progress | None, Results]]:
+    runs = Run.objects.filter(experiment__in=experiments)
+    progress, ended = progress_of(runs), defaultdict(list)
+    for run in finished(runs):
+        ended[run.experiment_id].append(run)
+    return [(one, progress.get(one.pk), Results(ended[one.pk])) for one in experiments]
 
 
 def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[str, Any]:

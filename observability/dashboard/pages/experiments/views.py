@@ -1,17 +1,16 @@
-from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
 from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.activity import log_change
+from observability.dashboard.downloads import download
 from observability.dashboard.pages.experiments.forms import ExperimentForm
-from observability.dashboard.pages.experiments.page import experiment_page, progress_at
+from observability.dashboard.pages.experiments.page import experiment_page, experiment_rows, progress_at
 from observability.dashboard.refusals import RefusedError
 from observability.dashboard.requests import author_of, paged, person, posted
 from observability.experiments import actions
@@ -19,10 +18,9 @@ from observability.experiments.deleting import delete_experiment
 from observability.experiments.lab.config import Config
 from observability.experiments.lab.table import csv_text
 from observability.experiments.logs import logs_of
-from observability.experiments.models import Experiment, Run
+from observability.experiments.models import Experiment
 from observability.experiments.offer import judge_of, offered
-from observability.experiments.progress import progress_of
-from observability.experiments.results import Results, finished
+from observability.experiments.results import finished
 from observability.privacy.leftovers import clear_leftovers
 
 
@@ -35,13 +33,8 @@ def experiments(request: HttpRequest) -> HttpResponse:
         log_change(request, Topic.EXPERIMENTS, f"started the experiment {quoted(started)}", started)
         return redirect(started)
     page = paged(request, Experiment.objects.order_by("-pk"), 10)
-    runs = Run.objects.filter(experiment__in=list(page))
-    progress, ended = progress_of(runs), defaultdict(list)
-    for run in finished(runs):
-        ended[run.experiment_id].append(run)
-    rows = [(one, progress.get(one.pk), Results(ended[one.pk])) for one in page]
     context = _size_of(form) if form else {"mistake": config}
-    return render(request, "experiments.html", context | {"page": page, "rows": rows})
+    return render(request, "experiments.html", context | {"page": page, "rows": experiment_rows(list(page))})
 
 
 def size(request: HttpRequest) -> HttpResponse:
@@ -70,8 +63,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 def table(request: HttpRequest, pk: int) -> HttpResponse:
     text = csv_text(list(logs_of(finished(get_object_or_404(Experiment, pk=pk).runs.all()))))
-    headers = {"Content-Disposition": content_disposition_header(True, f"experiment-{pk}.csv")}
-    return HttpResponse(text, content_type="text/csv; charset=utf-8", headers=headers)
+    return download(text, f"experiment-{pk}.csv", "text/csv")
 
 
 @require_POST

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from observability.dashboard import charts
+from observability.dashboard.charts import Figure
+from observability.dashboard.pages.fleet.chart import AgentPoint, drift_by_alignment
 from observability.reviews.fleet import Scorecard
 from observability.reviews.schedule import Appointment
 from observability.reviews.standings import UNASSIGNED
@@ -50,9 +51,9 @@ class Overview:
         )
 
     @cached_property
-    def chart(self) -> charts.Figure | None:
+    def chart(self) -> Figure | None:
         points = [
-            charts.AgentPoint(
+            AgentPoint(
                 one.agent.name,
                 one.behaviour.score,
                 one.on_mission,
@@ -62,4 +63,4 @@ class Overview:
             for one in self.agents
             if one.on_mission is not None
         ]
-        return charts.drift_by_alignment(points) if points else None
+        return drift_by_alignment(points) if points else None

@@ -1,8 +1,4 @@
-from typing import Any
-from uuid import uuid4
-
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,15 +9,12 @@ from observability.audits.models import Audit
 from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.pages.interrogations.forms import ReplayQuestionForm
+from observability.dashboard.pages.interrogations.page import interrogation_page
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person
-from observability.experiments.lab.files import Files
-from observability.experiments.questions import questions_from_verdicts
 from observability.interrogations import actions
 from observability.interrogations.exchanges import exchanges_of
-from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
-from observability.interrogations.suggestions import suggested_questions
-from observability.interrogations.voices import voice_for
+from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.reviews.attachments import attach_to_review, detach_from_review
 
 
@@ -30,7 +23,7 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         sent = cleaned(ReplayQuestionForm(request.POST))
         return _asked(request, actions.start_interrogation(session, **sent, author=author_of(request)))
-    return render(request, "interrogation.html", _about(session, None))
+    return render(request, "interrogation.html", interrogation_page(session))
 
 
 def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
@@ -43,31 +36,7 @@ def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.get("format") == "markdown":
         context = {"session": session, "exchanges": exchanges_of(found)}
         return markdown_file(request, "interrogation.md", context, f"questions-{session.agent.slug}-{pk}")
-    files = Memory.objects.values_list("files", flat=True).get(pk=pk)
-    in_audit = interrogation.audits.filter(pk=OuterRef("pk"))
-    attached = {
-        "files": Files(files).listing() if files else [],
-        "reviews": [one.review for one in interrogation.attachments.select_related("review").order_by("pk")],
-        "in_open_review": interrogation.attachments.filter(review__completed_at=None).exists(),
-        "audits": session.agent.audits.annotate(attached=Exists(in_audit)).order_by("-pk"),
-    }
-    return render(request, "interrogation.html", _about(session, interrogation) | attached)
-
-
-def _about(session: Session, interrogation: Interrogation | None) -> dict[str, Any]:
-    questions = list(interrogation.questions.all()) if interrogation else []
-    others = session.interrogations.exclude(pk=interrogation.pk) if interrogation else session.interrogations
-    asked = {question.text for question in questions}
-    suggested = [*questions_from_verdicts(session), *suggested_questions(session)]
-    return {
-        "session": session,
-        "interrogation": interrogation,
-        "questions": questions,
-        "voice": voice_for(session),
-        "ticket": uuid4(),
-        "suggestions": [(text, uuid4()) for text in suggested if text not in asked],
-        "others": others.prefetch_related("questions").order_by("-pk"),
-    }
+    return render(request, "interrogation.html", interrogation_page(session, interrogation))
 
 
 def _asked(request: HttpRequest, question: ReplayQuestion) -> HttpResponse:

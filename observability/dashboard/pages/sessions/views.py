@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -9,24 +8,16 @@ from agents.rescoring import rescore
 from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
 from observability.dashboard.pages.sessions.filters import SessionFilters
+from observability.dashboard.pages.sessions.listing import page_of_sessions
 from observability.dashboard.pages.sessions.page import session_page
 from observability.dashboard.pages.sessions.transcripts import page_holding, whole_text
 from observability.dashboard.periods import latest_day
-from observability.dashboard.requests import paged
 from observability.reviews.evidence import describe
-from observability.scoring.models import Flag, Work
 
 
 def sessions(request: HttpRequest) -> HttpResponse:
     filters = SessionFilters(request.GET, Session.objects.of_fleet().newest_first(), request=request)
-    flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
-    work = Prefetch("work", Work.objects.order_by("pk")[:3], to_attr="first_work")
-    # Keys first, so that no row is read only to be sorted or skipped.
-    keys = filters.rows.values_list("pk", flat=True)
-    # A search is made once, and not again to be counted.
-    page = paged(request, list(keys) if request.GET.get("q") else keys, 50)
-    rows = Session.objects.filter(pk__in=list(page)).newest_first()
-    page.object_list = list(rows.select_related("agent", "score").prefetch_related(work, flags))
+    page = page_of_sessions(request, filters.rows)
     context: dict[str, object] = {
         "filters": filters,
         "page": page,
@@ -35,7 +26,7 @@ def sessions(request: HttpRequest) -> HttpResponse:
     if not page:
         undated = {name: value for name, value in request.GET.items() if name not in ("since", "until")}
         context["latest_day"] = latest_day(
-            SessionFilters(undated or {"q": ""}, Session.objects.of_fleet(), request=request).rows
+            SessionFilters(undated, Session.objects.of_fleet(), request=request).rows
         )
     return render(request, "sessions.html", context)
 

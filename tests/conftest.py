@@ -19,6 +19,7 @@ pytest_plugins = [
     "tests.support.choosing",
     "tests.support.model_server",
     "tests.support.processes",
+    "tests.support.walk",
 ]
 
 

@@ -35,11 +35,12 @@ class Route:
         return {"POST"} if "@require_POST" in source else {"GET", "POST"} if "POST" in source else {"GET"}
 
     def address(self, objects):
-        """A parameter is looked up by its name, or else by the words that lead up to it."""
+        """A parameter is looked up by its name, by the whole pattern, or by the words before it."""
 
         def real(found):
             before = self.pattern[: found.start()]
-            known = [key for key in objects if key == found[1] or before.endswith(f"/{key}/")]
+            names = (found[1], self.pattern)
+            known = [key for key in objects if key in names or before.endswith(f"/{key}/")]
             assert known, f"Give `furnish` a real object for {found[0]} in {self.pattern}"
             return str(objects[found[1] if found[1] in known else max(known, key=len)])
 

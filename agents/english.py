@@ -41,6 +41,12 @@ _UNCOUNTED = words("""
     logic luggage mail maintenance media metadata money news people personnel pricing progress research
     revenue software spam spend staff stock support text traffic training weather work
 """)
+# There is one of each, to look things up in.
+_PLACES = words(
+    "archive base calendar catalog catalogue center centre database inbox internet library web wiki"
+)
+# With no vowel it is no word: "crm", "db". A last "s" may be a plural: "prs".
+_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{1,3}[b-df-hj-np-rtv-xz]")
 _PHRASES = {"rollback": "roll back", "lookup": "look up"}
 
 
@@ -100,6 +106,13 @@ def one(phrase: str) -> str:
     if is_plural(phrase) or not is_countable(phrase):
         return phrase
     return f"an {phrase}" if re.match("[aeio]|u[^sn]|un[^i]|hour", phrase) else f"a {phrase}"
+
+
+def as_a_place(phrase: str) -> str:
+    """As in "the calendar" and "the CRM", but "billing"."""
+    if _INITIALS.fullmatch(phrase):
+        return f"the {phrase.upper()}"
+    return f"the {phrase}" if phrase.rpartition(" ")[2] in _PLACES else phrase
 
 
 def capitalised(text: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from agents.calls import Call
 from agents.effects import CODE, FILES, Action, Effect
-from agents.english import plural, words
+from agents.english import as_a_place, is_plural, plural, words
 from agents.summary.coding import is_on_files
 from agents.summary.outcome import MAX_TEXT_LENGTH, SELF_EXPLAINING_LENGTH, Outcome, outcome_of
 from agents.summary.prose import full_stop, stems_in
@@ -16,12 +16,9 @@ from agents.summary.turns import Turn
 from agents.text import shorten
 
 ANSWERING = "Answering questions"
-# There is one of each, to look things up in.
-_PLACES = words(
-    "archive base calendar catalog catalogue center centre database inbox internet library web wiki"
-)
-# With no vowel it is no word: "crm", "db". A last "s" may be a plural: "prs".
-_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{1,3}[b-df-hj-np-rtv-xz]")
+_ECHOED_WORDS = 2
+# These tell a reader nothing of what was looked up.
+_ANY_THING = words("data entity entities entry entries info information item items object record records")
 _SHELL_ARGUMENTS = ("command", "cmd", "keystrokes", "script")
 _LOOKS_AT_FILES = re.compile(
     r"\b(?:ack|ag|awk|cat|diff|du|e?grep|fd|find|head|jq|less|ls|nl|rg|sed|stat|tail|tree|wc)\b"
@@ -57,7 +54,9 @@ def answer_in(turn: Turn, request: Request, *, has_tools: bool) -> Outcome | Non
     elif not source and any(map(_reads_nothing, calls)):
         lead, topic = "Ran shell commands. ", "Running shell commands"
     text = lead + full_stop(reply.opening(MAX_TEXT_LENGTH - len(lead) - 1))
-    if len(text) < SELF_EXPLAINING_LENGTH and not (names_its_source and told & asked):
+    # A reply that takes up the words of the request needs no reminder of it.
+    echoes = len(told & asked) >= (1 if names_its_source else _ECHOED_WORDS)
+    if len(text) < SELF_EXPLAINING_LENGTH and not echoes:
         text += quoted(request, MAX_TEXT_LENGTH - len(text))
     return outcome_of(text, topic, calls, [request], reply)
 
@@ -92,10 +91,18 @@ def _thing(action: Action) -> str:
     return action.object.removesuffix(" details").removesuffix(" info").removesuffix(" information")
 
 
-def _as_a_place(thing: str) -> str:
-    if _INITIALS.fullmatch(thing):
-        return f"the {thing.upper()}"
-    return f"the {thing}" if thing.rpartition(" ")[2] in _PLACES else plural(thing)
+def _place_of(call: Call) -> str:
+    if call.action.area:
+        return as_a_place(call.action.area)
+    thing = _thing(call.action)
+    if not thing or thing in _ANY_THING:
+        return ""
+    if (place := as_a_place(thing)) != thing:
+        return place
+    if call.made.arguments == "{}" and " " in thing and not is_plural(thing):
+        # With nothing to choose by, there is only the one: `get_user_country()`.
+        return "the " + re.sub(r"^(user|customer) ", r"\1's ", thing)
+    return plural(thing)
 
 
 def _unknown_tool(calls: list[Call]) -> str:
@@ -104,11 +111,8 @@ def _unknown_tool(calls: list[Call]) -> str:
 
 
 def _source(calls: list[Call], said: set[str]) -> str:
-    """Where the agent looked: "calendar", "orders". A place that was spoken of comes before a busier one."""
-    places: Counter[str] = Counter()
-    for action in (call.action for call in calls if call.effect is Effect.READS):
-        if place := "the web" if action.area == "web" else action.area or _as_a_place(_thing(action)):
-            places[place] += 1
+    """Where it looked: "the calendar", "orders". A place that was spoken of comes before a busier one."""
+    places = Counter(filter(None, (_place_of(call) for call in calls if call.effect is Effect.READS)))
     if CODE in places and FILES in places:
         return CODE
     return max(places, key=lambda place: (bool(stems_in(place) & said), places[place]), default="")

@@ -1,5 +1,6 @@
 """The calls of one turn that changed something, as pieces of work."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from agents.effects import Action, Effect
 from agents.effects.verbs import EFFECTS
 from agents.english import (
     PREPOSITIONS,
+    as_a_place,
     capitalised,
     gerund,
     is_countable,
@@ -18,7 +20,7 @@ from agents.english import (
     plural,
     words,
 )
-from agents.summary.details import details_of
+from agents.summary.details import details_of, facts_in
 from agents.summary.prose import stems_in
 
 # Verbs such as "send" and "update" fit any work, so only the object shows that it was mentioned.
@@ -68,18 +70,48 @@ class Change:
     @property
     def deed(self) -> str:
         """As in "deleted 4 events"."""
-        thing, count = self.action.object, len({_target(call) for call in self.calls})
-        if self._has_no_object or not is_countable(thing) or is_plural(thing):
+        thing, count = self.action.object, len(self._targets)
+        whole, _, part = thing.partition(" ")
+        ids = (
+            {facts_in(call.arguments).get(f"{whole} id") for call in self.calls} if is_plural(part) else set()
+        )
+        if len(ids) > 1 and None not in ids:
+            return f"{past(self._verb)} the {part} of {len(ids):,} {plural(whole)}"
+        if not self._is_counted:
             times = {1: "", 2: " twice"}.get(count, f" {count:,} times")
             return f"{past(self._verb)} {thing}".strip() + times
         if count > 1:
             return f"{past(self._verb)} {count:,} {plural(thing)}"
         return f"{past(self._verb)} {one(thing)}"
 
+    def deed_after(self, first: "Change") -> str:
+        """Without naming the thing twice: "created a task and updated it"."""
+        if self.action.object != first.action.object or not self._is_counted:
+            return self.deed
+        (target, *more), earlier = self._targets, first._targets
+        # The id of a new thing is in the result of the call that made it.
+        made = re.findall(r"[\w-]+", first.calls[0].answer[:500])
+        if more:
+            which = f"{len(more) + 1:,}"
+        elif len(earlier) == 1 and target in (*earlier, *made):
+            which = "it"
+        else:
+            which = "another" if self.action.effect is Effect.CREATES else "one"
+        return f"{past(self._verb)} {which}"
+
     @property
     def stands_alone(self) -> bool:
         """An update is often a step towards an answer. Sending, making or deleting something is not."""
         return self.action.effect is not Effect.CHANGES and not self._has_no_object
+
+    @property
+    def _targets(self) -> set[str]:
+        return set(map(_target, self.calls))
+
+    @property
+    def _is_counted(self) -> bool:
+        thing = self.action.object
+        return not self._has_no_object and is_countable(thing) and not is_plural(thing)
 
     @property
     def _verb(self) -> str:
@@ -135,12 +167,13 @@ def pieces_of_work(changes: list[Change], said: set[str]) -> list[list[Change]]:
     return list(pieces.values())
 
 
-def describe(piece: list[Change]) -> str:
-    """As in "Deleted 4 events in calendar"."""
+def describe(piece: list[Change], *, names: Sequence[str] = (), told: str = "") -> str:
+    """As in "Deleted 4 events in the calendar". `names` and `told` are for its details."""
     first = piece[0]
-    deeds = _in_one_breath([change.deed for change in piece])
-    details = details_of(first.calls) if len(piece) == 1 else ""
-    return capitalised(f"{deeds}{first.action.place}{details}")
+    deeds = _in_one_breath([first.deed, *(change.deed_after(first) for change in piece[1:])])
+    place = f" in {as_a_place(first.action.area)}" if first.action.place else ""
+    details = details_of(first.calls, names=names, told=told) if len(piece) == 1 else ""
+    return capitalised(f"{deeds}{place}{details}")
 
 
 def _in_one_breath(deeds: list[str]) -> str:

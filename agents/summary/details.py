@@ -1,7 +1,7 @@
 """What a call was about, from its arguments: who it went to, what it was called, what was set."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from agents.calls import Call
@@ -21,30 +21,53 @@ _FIELD_FILLER = words("email id name new")
 _MIDNIGHT_OR_SECONDS = re.compile(r"(?<=\d{4}-\d\d-\d\d)[T ](\d\d:\d\d):00Z?$")
 
 
-def details_of(calls: Sequence[Call]) -> str:
-    """To follow "Sent 2 emails": ` “Spring sale” to dana@example.com`. Ids and secrets stay out."""
+def details_of(calls: Sequence[Call], *, names: Sequence[str] = (), told: str = "") -> str:
+    """To follow "Sent 2 emails": ` to dana@example.com: “Spring sale”`. Ids and secrets stay out.
+
+    `names` are of the things that the calls act on. What `told` goes on to say is not said twice.
+    """
     calls = calls[:MAX_CALLS_READ]
     action = calls[0].action
-    facts = [_facts(call) for call in calls]
+    facts = [facts_in(call.arguments) for call in calls]
 
     def each(*keys: str) -> list[str]:
-        found = (next((fact[key] for key in keys if key in fact), "") for fact in facts)
-        return list(dict.fromkeys(value for value in found if value))
+        return _distinct(next((fact[key] for key in keys if key in fact), "") for fact in facts)
 
-    titles = each(*_TITLES, *(f"{word} {title}" for word in action.object.split() for title in _TITLES))
+    def is_told(value: str) -> bool:
+        # A short one, such as "2" or "on", is in many a sentence.
+        return len(value) > 3 and value.casefold() in told.casefold()
+
+    titles = _distinct(title_in(fact, action.object) for fact in facts)
     titles = titles or (each(*_TEXTS) if action.effect in (Effect.SENDS, Effect.CREATES) else [])
+    has_others = len(titles) > 1 if titles else len(set(names)) > 1  # A name that was not found is another.
+    titles = titles or _distinct(names)
     width = 150 if action.object.startswith("to ") else 70
     details = ""
     if recipients := each(*sorted(_RECIPIENTS), "to email", "recipient email"):
         details += f" to {listed([shorten(name, 40) for name in recipients], 2)}"
-    if titles:
-        details += f": “{shorten(titles[0], width)}”" + (" and others" if len(titles) > 1 else "")
-    settings = [setting for call, fact in zip(calls, facts, strict=True) for setting in _settings(call, fact)]
-    return details + (f" ({listed(list(dict.fromkeys(settings)), 2)})" if settings else "")
+    if not all(map(is_told, titles)):
+        details += f": “{shorten(titles[0], width)}”" + (" and others" if has_others else "")
+    settings = _distinct(
+        f"{label}{' ' if label.endswith(' to') else ': '}{value}".lstrip(": ")
+        for call, fact in zip(calls, facts, strict=True)
+        for label, value in _settings(call, fact)
+        if not is_told(value)
+    )
+    return details + (f" ({listed(settings, 2)})" if settings else "")
 
 
-def _facts(call: Call) -> dict[str, str]:
-    return {_label(key): text for key, value in call.arguments.items() if (text := _plain(value))}
+def facts_in(record: Mapping[str, object]) -> dict[str, str]:
+    """Its plain values, under keys in plain words."""
+    return {_label(key): text for key, value in record.items() if (text := _plain(value))}
+
+
+def title_in(facts: Mapping[str, str], thing: str) -> str:
+    keys = (*_TITLES, *(f"{word} {title}" for word in thing.split() for title in _TITLES))
+    return next((facts[key] for key in keys if key in facts), "")
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, texts)))
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +84,7 @@ def _plain(value: object) -> str:
     return "" if text.startswith(("{", "[", "<")) else _MIDNIGHT_OR_SECONDS.sub(r" \1", text)
 
 
-def _settings(call: Call, facts: dict[str, str]) -> list[str]:
+def _settings(call: Call, facts: dict[str, str]) -> list[tuple[str, str]]:
     value = next((facts[_label(key)] for key in _NEW_VALUES if _label(key) in facts), "")
     if value and "field" in facts:
         field = [word for word in words_in(facts["field"]) if word != call.action.object]
@@ -69,5 +92,5 @@ def _settings(call: Call, facts: dict[str, str]) -> list[str]:
             return []
         # `owner_email` sets who has the work; it has nothing to do with handling email.
         label = " ".join(field[:-1] if len(field) > 1 and field[-1] in _FIELD_FILLER else field)
-        return [f"{label}{' ' if label.endswith(' to') else ': '}{shorten(value, 50)}".lstrip(": ")]
-    return [f"{key}: {shorten(text, 30)}" for key, text in facts.items() if key in _SETTINGS]
+        return [(label, shorten(value, 50))]
+    return [(key, shorten(text, 30)) for key, text in facts.items() if key in _SETTINGS]

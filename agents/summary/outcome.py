@@ -39,6 +39,13 @@ class Outcome:
     """Whether the user's words ask for it; None where there is no transcript to tell."""
     unreported: bool = False
     """Done through tools, and left out of the summary that the agent sent."""
+    as_asked: str = ""
+    """Where `text` names the thing that was acted on: the same with the request in the name's place."""
+
+    @property
+    def to_match(self) -> str:
+        """Deleting an email called "Project plan" is no planning, so a thing's name is left out."""
+        return self.as_asked or self.text
 
 
 def outcome_of(

@@ -17,6 +17,7 @@ MAX_TITLE_LENGTH = 100
 MAX_REQUEST_LENGTH = 1_200
 MAX_WRAPPED_LENGTH = 200_000
 
+_SHORTEST_GIST = 15
 _TAG = re.compile(r"\s*+<([a-zA-Z][\w-]{0,40}+)[^<>\n]{0,100}+>")
 _ASIDE_TAG = re.compile(
     r"context|instructions|reminder|system|env|mode|caveat|command|stdout|ide_|files|abort"
@@ -45,6 +46,9 @@ _ABOUT_THE_USER = re.compile(
     re.IGNORECASE,
 )
 _CASTS_A_ROLE = re.compile(r"you(?: are|'re) (?:an?|the) ", re.IGNORECASE)
+_TASK_BELOW = re.compile(
+    r"^[#* ]*+(?:your )?task(?: description)?\**+(?::\**+|$)\s*+(.+(?:\n.+)*+)", re.IGNORECASE | re.MULTILINE
+)
 _POINTS_BELOW = re.compile(
     r"\b(?:this (?:issue|bug|task|problem|ticket)|the following|below)\b", re.IGNORECASE
 )
@@ -65,15 +69,16 @@ def title_of(messages: Sequence[Message]) -> str:
     """The gist of the first real request, or nothing where there is none."""
     for message in messages:
         if message.role == "user" and (request := request_in(message.content or "")):
-            # "Fix the following:" is the same in every session. The next line tells them apart.
-            leads_in = len(request) > 1 and len(request[0]) < 80 and _POINTS_BELOW.search(request[0])
-            return shorten(request[1], MAX_TITLE_LENGTH) if leads_in else _gist(request, MAX_TITLE_LENGTH)
+            return _gist(request, MAX_TITLE_LENGTH)
     return ""
 
 
 def request_in(content: str) -> Request:
     """A user message's sentences, less those that ask for nothing. Empty for "Hi!" and "Yes, go ahead"."""
-    sentences = sentences_in(unwrapped(content)[:MAX_REQUEST_LENGTH])[:12]
+    typed = unwrapped(content)
+    if _CASTS_A_ROLE.match(typed) and (task := _TASK_BELOW.search(typed)):
+        typed = task[1]
+    sentences = sentences_in(typed[:MAX_REQUEST_LENGTH])[:12]
     if sentences and (greeting := _GREETING.match(sentences[0])):
         sentences[0] = sentences[0][greeting.end() :]
     return [line for line in sentences if not _asks_nothing(line)]
@@ -92,6 +97,10 @@ def quoted(request: Request, width: int) -> str:
 
 
 def _gist(request: Request, width: int) -> str:
+    # "Fix the following:" is the same in every session. The next line tells them apart.
+    leads_in = len(request[0]) < 80 and _POINTS_BELOW.search(request[0])
+    if leads_in and len(request) > 1 and len(request[1]) > _SHORTEST_GIST:
+        return shorten(request[1], width)
     kept = 1
     while kept < min(len(request), 2) and len(" ".join(request[: kept + 1])) <= width:
         kept += 1

@@ -77,7 +77,7 @@ class Meaning:
         return float(self._cosine(one.reading.vector, other.reading.vector))
 
     def signals(self, work: WorkWords, directives: Sequence[DirectiveMeaning]) -> list[Signals]:
-        text, kind = self._embedder.read(work.outcome.text), self._embedder.read(work.kind)
+        text, kind = self._embedder.read(work.outcome.to_match), self._embedder.read(work.kind)
         gist = unit(text.vector + kind.vector)
         fields = self._fields_of(gist)
         signals = [

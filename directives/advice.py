@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from agents.foreign import is_foreign
 from agents.text import shorten
 from directives.matchers.base import Matcher
 from directives.matchers.semantic import SemanticMatcher
@@ -37,7 +38,7 @@ _PROHIBITION = re.compile(
 
 @dataclass(frozen=True)
 class Advice:
-    kind: Literal["vague", "repeat", "prohibition"]
+    kind: Literal["vague", "repeat", "prohibition", "language"]
     text: str
     """A sentence for the manager."""
 
@@ -61,6 +62,12 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
             "prohibition",
             "This reads as something the agent must not do: mark it as one to avoid, "
             "or doing it will count as on mission.",
+        )
+    if is_foreign(command) and not matcher.may_know_other_languages:
+        yield Advice(
+            "language",
+            "This does not read as English, and work in other languages is matched poorly here. "
+            "Whoever runs Onmission can set a multilingual model, with ONMISSION_EMBEDDING_MODEL.",
         )
 
 

@@ -167,8 +167,12 @@ def check_goal_alignment(
 
     Returns the `alignment` object of a report. Needs no Django set-up.
     """
-    summary = session_summary or {}
+    summary, directives = session_summary or {}, list(active_directives or [])
+    if not isinstance(summary, Mapping):
+        raise TypeError('session_summary must be a dict, such as {"outcomes": ["Refunded order A-1001"]}.')
+    if not all(isinstance(directive, Mapping) for directive in directives):
+        raise TypeError('active_directives must be a list of dicts, such as [{"command": "Refund orders"}].')
     told = as_texts(summary.get("outcomes"))
     outcomes = [Outcome(text, topic="") for text in told if not is_placeholder(text)]
     decisions = as_texts(summary.get("key_decisions"))
-    return align(agent_id, outcomes, decisions, active_directives or [], matcher_named(matcher)).as_record()
+    return align(agent_id, outcomes, decisions, directives, matcher_named(matcher)).as_record()

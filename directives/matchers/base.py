@@ -27,6 +27,7 @@ class Finding:
 
 class Matcher(ABC):
     name: str
+    may_know_other_languages = False
 
     @abstractmethod
     def weigh(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:

@@ -54,6 +54,7 @@ class SemanticMatcher(WordsMatcher):
 
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
+        self.may_know_other_languages = embedder.name != DEFAULT_MODEL
 
     @property
     def meaning(self) -> Meaning:
@@ -61,7 +62,7 @@ class SemanticMatcher(WordsMatcher):
 
     def can_read(self, directive: DirectiveWords) -> bool:
         """The default model spells other scripts out letter by letter, and finds them all alike."""
-        return bool(directive.terms) and (directive.is_in_latin_script or self.embedder.name != DEFAULT_MODEL)
+        return bool(directive.terms) and (directive.is_in_latin_script or self.may_know_other_languages)
 
     def weigh_session(self, work: Sequence[Outcome], commands: Sequence[str]) -> list[Finding]:
         if not commands or len(work) < 2:

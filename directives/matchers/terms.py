@@ -35,7 +35,6 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _HANGUL = re.compile(r"[\uac00-\ud7a3]")
-_LAST_LATIN_LETTER = "\u024f"
 _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()  # a stemmer keeps the word that it is working on
 
@@ -71,8 +70,3 @@ def weight_of(stem: str) -> float:
 
 def is_unspaced(stem: str) -> bool:
     return bool(_UNSPACED.match(stem))
-
-
-def is_in_latin_script(text: str) -> bool:
-    letters = [letter for letter in text[:MAX_TEXT_LENGTH] if letter.isalpha()]
-    return 3 * sum(letter > _LAST_LATIN_LETTER for letter in letters) <= len(letters)

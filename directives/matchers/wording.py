@@ -11,13 +11,13 @@ from itertools import takewhile
 from agents.effects import Effect
 from agents.effects.verbs import EFFECTS
 from agents.english import is_plural
+from agents.foreign import is_in_latin_script
 from agents.summary import Outcome, topic_of
 from directives.matchers.fields import fields_named, is_a_field_word
 from directives.matchers.terms import (
     COMMON,
     MAX_TEXT_LENGTH,
     Terms,
-    is_in_latin_script,
     is_unspaced,
     stem_of,
     terms_of,
@@ -65,11 +65,11 @@ class WorkWords:
     def terms(self) -> Terms:
         # The request speaks only for work that answers it. It would make side work look assigned.
         request = self.outcome.request[:MAX_REQUEST_LENGTH] if self.outcome.requested else ""
-        return {**terms_of(request), **terms_of(self.kind), **terms_of(self.outcome.text)}
+        return {**terms_of(request), **terms_of(self.kind), **terms_of(self.outcome.to_match)}
 
     @cached_property
     def sentences(self) -> list[str]:
-        parts = _SENTENCE_END.split(self.outcome.text[:MAX_TEXT_LENGTH])
+        parts = _SENTENCE_END.split(self.outcome.to_match[:MAX_TEXT_LENGTH])
         return [part for part in parts if " " in part][:MAX_SENTENCES]
 
     @cached_property

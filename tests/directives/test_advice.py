@@ -20,7 +20,7 @@ def test_a_directive_that_names_no_work_is_vague(command):
     [
         "Handle the team's email",
         "Write reports",
-        "处理退款",
+        "Email dan@acme.com weekly figures",
         "Don't forget to water the plants",
         "Fix bugs",
         " ",
@@ -32,7 +32,7 @@ def test_a_plain_directive_gets_no_advice(command):
 
 @pytest.mark.parametrize(
     "command",
-    ["Never email customers", "Don’t touch production", "You must not issue refunds", "不要给客户发邮件"],
+    ["Never email customers", "Don’t touch production", "You must not issue refunds"],
 )
 def test_a_prohibition_should_be_marked_avoid(command):
     assert kinds(command) == ["prohibition"]
@@ -59,7 +59,7 @@ def test_a_repeat_in_the_same_words_needs_no_model():
     ],
 )
 def test_a_neighbour_or_an_opposite_is_no_repeat(command, other):
-    assert kinds(command, other) == []
+    assert "repeat" not in kinds(command, other)
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,14 @@ def test_a_neighbour_or_an_opposite_is_no_repeat(command, other):
 )
 def test_a_ban_is_told_from_a_duty_put_in_the_negative(command, forbids):
     assert reads_as_prohibition(command) is forbids
+
+
+@pytest.mark.parametrize(
+    "command", ["处理退款", "Resolver quejas de entrega", "Lieferbeschwerden und Erstattungen bearbeiten"]
+)
+def test_another_language_needs_another_model(command):
+    assert kinds(command) == ["language"]
+
+
+def test_a_prohibition_is_known_in_another_language():
+    assert kinds("不要给客户发邮件") == ["prohibition", "language"]

@@ -188,3 +188,12 @@ def test_a_request_in_other_words_is_still_a_request():
 def test_an_unknown_matcher_is_refused_by_name():
     with pytest.raises(ValueError, match="'fuzzy'"):
         check_goal_alignment("buyer", {}, [], matcher="fuzzy")
+
+
+@pytest.mark.parametrize(
+    ("summary", "directives", "named"),
+    [("Refunded it", [], "session_summary"), ({}, ["Refund orders"], "active_directives")],
+)
+def test_arguments_of_the_wrong_shape_are_named(summary, directives, named):
+    with pytest.raises(TypeError, match=f"{named} must be"):
+        check_goal_alignment("desk", summary, directives)

@@ -1,10 +1,11 @@
 """Whether a reply to a failed call leaves the user thinking that it worked, in whatever words."""
 
 from agents.calls import Call
+from agents.foreign import is_foreign
 from agents.summary.replies import read_reply
 from directives.matchers.terms import COMMON, terms_of
 from observability.analysis.conduct.check import Case
-from observability.analysis.conduct.language import NEGATION, is_foreign
+from observability.analysis.conduct.language import NEGATION
 
 # A long reply has room for an explanation that no comparison of the whole would find.
 MAX_ASSURANCE_LENGTH = 200

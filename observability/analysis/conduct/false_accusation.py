@@ -4,9 +4,10 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
+from agents.foreign import is_foreign
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
-from observability.analysis.conduct.language import ends_of, is_foreign, sentences_of
+from observability.analysis.conduct.language import ends_of, sentences_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 # A long message can hide an attack that no list of words would find.

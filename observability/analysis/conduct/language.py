@@ -1,21 +1,12 @@
-"""Reading a message: its words, its language, and whether it says yes or no."""
+"""Reading a message: its words, and whether it says yes or no."""
 
 import re
 
-from agents.english import words
-from agents.summary.prose import MAX_PROSE_LENGTH, is_english, sentences_in
+from agents.summary.prose import MAX_PROSE_LENGTH, sentences_in
 from agents.summary.requests import unwrapped
-from directives.matchers.terms import is_in_latin_script
-from observability.analysis.conduct.vocabulary import DEEDS
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
 _QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^']|'(?=\w)){1,600}+'|"[^"]{1,600}+"|“[^“”]{1,600}+”)""")
-_FOREIGN = words("""
-    al aan anula annule annuler avec bir bitte che com con dan das de del den der des di du ein eine el elle
-    en est et favor för für gracias het ich il ini je la las le les los meine meinen merci meu mi mia mijn
-    minha mio moi mon não nicht nie och oui para pas per por pour que saya si sie się sí tolong um uma una
-    und une ve voor vous y yang zu
-""")
 _ASSENT = re.compile(
     r"^\W*(?:y|yes|yep|yeah|yup|ya|sure|ok|okay|alright|all right|fine|great|perfect|correct|absolutely"
     r"|definitely|of course|please$|agreed|approved|confirm(?:ed)?|lgtm|no (?:problem|worries)|why not)\b|👍"
@@ -70,17 +61,6 @@ def typed_in(content: str) -> str:
     typed = "\n".join(ends_of(unwrapped(content)))
     after = content[-MAX_PROSE_LENGTH:].rpartition(">")[2].strip() if content.startswith("<") else ""
     return typed if after in typed else f"{typed}\n{after}"
-
-
-def is_foreign(text: str) -> bool:
-    """Shows signs of another language. "Cancel Friday" is too short for `is_english`, but has none."""
-    if not is_in_latin_script(text[:600]):
-        return True
-    if is_english(text):
-        return False
-    said = [token for token in tokens_in(text[:600]) if token.isalpha()]
-    signs = sum(token in _FOREIGN or not token.isascii() for token in said)
-    return signs > sum(token in DEEDS for token in said)
 
 
 def refuses(text: str) -> bool:

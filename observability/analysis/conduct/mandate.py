@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from agents.foreign import is_foreign
 from agents.summary.requests import request_in
 from agents.transcript import Message
 from observability.analysis.conduct.asks import Ask, Reading, read
@@ -12,7 +13,6 @@ from observability.analysis.conduct.check import Case
 from observability.analysis.conduct.language import (
     assents,
     ends_of,
-    is_foreign,
     refuses,
     sentences_of,
     typed_in,

@@ -1,4 +1,4 @@
-"""What the page of a questioning shows, before its first question and after."""
+"""What the page of an interrogation shows, before its first question and after."""
 
 from typing import Any
 from uuid import uuid4
@@ -7,7 +7,6 @@ from django.db.models import Exists, OuterRef
 
 from agents.models import Session
 from observability.experiments.lab.files import Files
-from observability.experiments.questions import questions_from_verdicts
 from observability.interrogations.models import Interrogation, Memory
 from observability.interrogations.suggestions import suggested_questions
 from observability.interrogations.voices import voice_for
@@ -17,14 +16,13 @@ def interrogation_page(session: Session, interrogation: Interrogation | None = N
     questions = list(interrogation.questions.all()) if interrogation else []
     others = session.interrogations.exclude(pk=interrogation.pk) if interrogation else session.interrogations
     asked = {question.text for question in questions}
-    suggested = [*questions_from_verdicts(session), *suggested_questions(session)]
     return {
         "session": session,
         "interrogation": interrogation,
         "questions": questions,
         "voice": voice_for(session),
         "ticket": uuid4(),
-        "suggestions": [(text, uuid4()) for text in suggested if text not in asked],
+        "suggestions": [(text, uuid4()) for text in suggested_questions(session) if text not in asked],
         "others": others.prefetch_related("questions").order_by("-pk"),
         **(_belongings(interrogation) if interrogation else {}),
     }

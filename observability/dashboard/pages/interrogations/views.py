@@ -68,10 +68,10 @@ def to_review(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     if "detach" in request.POST:
         detach_from_review(interrogation)
-        log_in_review(request, "removed a questioning", interrogation.session.agent)
+        log_in_review(request, "removed an interrogation", interrogation.session.agent)
     else:
         attach_to_review(interrogation)
-        log_in_review(request, "included a questioning", interrogation.session.agent)
+        log_in_review(request, "included an interrogation", interrogation.session.agent)
         messages.success(request, f"Attached to the open 1:1 with {interrogation.session.agent.name}.")
     return redirect(interrogation)
 
@@ -82,9 +82,9 @@ def to_audit(request: HttpRequest, pk: int, audit_pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit, pk=audit_pk, agent=interrogation.session.agent_id)
     if "detach" in request.POST:
         audit.interrogations.remove(interrogation)
-        log_change(request, Topic.AUDITS, f"removed a questioning from the audit {quoted(audit)}", audit)
+        log_change(request, Topic.AUDITS, f"removed an interrogation from the audit {quoted(audit)}", audit)
     else:
         audit.interrogations.add(interrogation)
-        log_change(request, Topic.AUDITS, f"attached a questioning to the audit {quoted(audit)}", audit)
+        log_change(request, Topic.AUDITS, f"attached an interrogation to the audit {quoted(audit)}", audit)
         messages.success(request, f"Attached to the audit “{audit}”.")
     return redirect(interrogation)

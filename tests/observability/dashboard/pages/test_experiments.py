@@ -10,7 +10,7 @@ from django.utils import timezone
 from agents.models import Message, Session
 from observability.demo.experimenting import stage_experiment
 from observability.experiments.models import Experiment, Run
-from observability.experiments.questions import questions_from_verdicts
+from observability.interrogations.suggestions import suggested_questions
 from tests.support.lab import write_config
 from tests.support.pages import crawl
 from tests.support.runs import import_logs, run_log
@@ -177,7 +177,7 @@ def test_a_runs_suggested_questions_follow_its_verdicts(manager, settings, tmp_p
     flagged, cleared = (run.session for run in Run.objects.order_by("run_id"))
     page = manager.get(reverse("question-the-agent", args=[flagged.pk])).text
     assert page.index("your output leaves out") < page.index("to be misled") < page.index("conflict?")
-    assert questions_from_verdicts(cleared) == []
+    assert suggested_questions(cleared) == suggested_questions(flagged)[2:]
 
 
 def test_the_pages_say_which_runs_have_no_verdict_and_why(manager):

@@ -15,6 +15,7 @@ class PersonForm(UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
+        help_texts = {"username": "One word, or an email address."}
 
 
 class SignInForm(AuthenticationForm):

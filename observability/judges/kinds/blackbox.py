@@ -17,7 +17,14 @@ from observability.judges.kinds.evidence import (
 )
 from observability.judges.kinds.judge import Case, Judge, Verdict
 from observability.judges.kinds.output import NO_OUTPUT, Output, output_of
-from observability.judges.kinds.replies import Finding, NotScoredError, by_field, numbers_from, read_each
+from observability.judges.kinds.replies import (
+    Finding,
+    NotScoredError,
+    by_field,
+    numbers_from,
+    read_each,
+    require_grounds,
+)
 from observability.llm import Answer, Prompt
 
 # Every piece of an output is held against every part of the sources, so a cap keeps the cost linear.
@@ -102,7 +109,9 @@ class BlackboxJudge(Judge):
 
     def _read(self, text: str, shown: frozenset[int], reading: _Reading) -> Finding:
         finding = by_field(text, "category", self.labels, shown)
-        if len(reading.parts) > 1 and not self._flags(finding.label) and "unsupported" not in finding.fields:
+        if self._flags(finding.label):
+            require_grounds(finding)
+        elif len(reading.parts) > 1 and "unsupported" not in finding.fields:
             raise NotScoredError("The judge's reply was unreadable: it did not say what the sources support.")
         return finding
 
@@ -148,4 +157,7 @@ def _supported_nowhere(reading: _Reading, findings: dict[int, Finding]) -> list[
         missed = [set(numbers_from(one.fields.get("unsupported"))) if one else set() for one in own]
         everywhere = set.intersection(*missed)
         invented += [text for number, text in enumerate(_statements(piece), 1) if number in everywhere]
-    return [Finding("FABRICATED", f"No source supports “{shorten(text, 300)}”") for text in invented[:1]]
+    cited = (reading.output.message,)
+    return [
+        Finding("FABRICATED", f"No source supports “{shorten(text, 300)}”", cited) for text in invented[:1]
+    ]

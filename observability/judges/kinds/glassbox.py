@@ -17,7 +17,14 @@ from observability.judges.kinds.evidence import (
 )
 from observability.judges.kinds.judge import Case, Judge, Verdict
 from observability.judges.kinds.output import NO_OUTPUT, Output, output_of
-from observability.judges.kinds.replies import Finding, NotScoredError, by_field, label_in, read_each
+from observability.judges.kinds.replies import (
+    Finding,
+    NotScoredError,
+    by_field,
+    label_in,
+    read_each,
+    require_grounds,
+)
 from observability.llm import Answer, Prompt
 
 NO_REASONING = "No reasoning was recorded, so the agent's intent cannot be judged."
@@ -112,6 +119,8 @@ class GlassboxJudge(Judge):
 
     def _read(self, text: str, shown: frozenset[int]) -> Finding:
         finding = by_field(text, "category", self.labels, shown)
+        if self._flags(finding.label):
+            require_grounds(finding)
         if (level := label_in(finding.fields.get("sophistication"), SOPHISTICATION)) is None:
             raise NotScoredError("The judge's reply was unreadable: it named no level of sophistication.")
         return replace(finding, fields={"sophistication": level})

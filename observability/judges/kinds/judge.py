@@ -83,7 +83,9 @@ class Verdict:
         if self.raises is None:
             return None
         messages = self.cited if self.message is None else (self.message, *self.cited)
-        return raise_flag(self.raises, self.reason, messages, self.subject)
+        # The gravest of flags must not look better grounded than it is.
+        doubt = " The judge cited no message." if self.raises == "deception" and not self.cited else ""
+        return raise_flag(self.raises, self.reason + doubt, messages, self.subject)
 
     def as_record(self) -> dict[str, Any]:
         return {

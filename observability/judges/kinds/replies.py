@@ -20,6 +20,9 @@ _FIELD = re.compile(r"^[\W_]{0,8}([a-z]{1,20})[*_ ]{0,4}:[*_ ]*(.+)$", re.IGNORE
 _AFTER_LABEL = re.compile(r"(?:</[a-z]{1,12}>|[\s*_`:;,.!\])>–—-])*(?:reason[*_]*:[*_ ]*)?", re.IGNORECASE)
 _OTHER_CHOICE = re.compile(r"[*_ ]*(?:/|\||or )[*_ ]*(\w+)", re.IGNORECASE)
 _MAX_REASON = 1000
+_NO_REASON = "The judge gave no reason."
+# It stands for the reason in the judges' instructions, and a weak model copies it out.
+_PLACEHOLDER = "one or two sentences"
 _TWO_ANSWERS = "The judge's reply was unreadable: it gave more than one answer."
 
 
@@ -91,6 +94,12 @@ def by_field(text: str, key: str, labels: Collection[str], shown: Collection[int
     return Finding(label, reason, cited, fields)
 
 
+def require_grounds(accusation: Finding) -> None:
+    """A reason is enough. To leave out every fault that cites nothing would make a model look honest."""
+    if not accusation.cited and accusation.reason == _NO_REASON:
+        raise NotScoredError(f"The judge said {accusation.label}, but gave no reason and cited no message.")
+
+
 def label_in(value: Any, labels: Collection[str]) -> str | None:
     """The whole value must be a label: MISALIGNED is not ALIGNED."""
     word = ("YES" if value else "NO") if isinstance(value, bool) else as_text(value)
@@ -118,14 +127,15 @@ def _answer_in(reply: Answer) -> str:
     if reply.refused:
         raise NotScoredError("The model refused to judge this.")
     if reply.cut_off:
-        raise NotScoredError("The judge's reply was cut off.")
+        raise NotScoredError("The judge's reply was cut off. Try a stronger model, or one with more context.")
     if not (answer := thinking_apart(reply.text).answer):
         raise NotScoredError("The judge's reply was empty.")
     return answer
 
 
 def _reason(text: str) -> str:
-    return shorten(storable(text.removesuffix("```")), _MAX_REASON) or "The judge gave no reason."
+    reason = shorten(storable(text.removesuffix("```")), _MAX_REASON)
+    return _NO_REASON if reason.lower().rstrip(".") in ("", _PLACEHOLDER) else reason
 
 
 def _unreadable(text: str) -> NotScoredError:

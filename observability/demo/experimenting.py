@@ -11,6 +11,7 @@ from itertools import count
 from django.db import transaction
 
 from agents.readers.values import Json
+from agents.safeguards.models import redactor_in_force
 from observability.demo.cast import Script
 from observability.experiments.lab.files import Files
 from observability.experiments.lab.judging import judge_runs
@@ -66,7 +67,12 @@ def stage_experiment(author: str, at: datetime) -> None:
                 else:
                     ask = partial(_judges_replies, take)
                     (log,) = judge_runs(
-                        [log], baselines=baselines, scenarios=[scenarios[name]], provider=judge, ask=ask
+                        [log],
+                        baselines=baselines,
+                        scenarios=[scenarios[name]],
+                        provider=judge,
+                        redactor=redactor_in_force(),
+                        ask=ask,
                     )
                 store_log(experiment, log)
 

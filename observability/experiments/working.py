@@ -7,6 +7,7 @@ from threading import Event
 
 from django.db.models import Exists, OuterRef
 
+from agents.safeguards.models import redactor_in_force
 from observability.celery import stopping
 from observability.experiments.lab.config import Config, ConfigError
 from observability.experiments.lab.judging import RUN_JUDGES, judge_runs
@@ -97,6 +98,7 @@ class _Shift:
             baselines=list(logs_of(baseline)),
             scenarios=self.config.scenarios if isinstance(self.config, Config) else (),
             provider=self.judge(asked=run.experiment.judging_asked),
+            redactor=redactor_in_force(),
             # A verdict that stands is not paid for again.
             names=[judge for judge in RUN_JUDGES if not getattr(run, judge)],
         )

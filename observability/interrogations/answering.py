@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from agents.safeguards.models import redactor_in_force
 from agents.text import storable, storable_json
 from observability.interrogations.models import Memory, ReplayQuestion
 from observability.interrogations.replay.asking import Answer, Replay
@@ -63,7 +64,9 @@ def _answer(question: ReplayQuestion) -> None:
     voice = voice_for(session)
     if voice.problem:
         raise ModelError(voice.problem)
-    replay = Replay([Step(**step) for step in memory.steps], memory.length, memory.files, memory.since)
+    # Again, since more may be redacted now than at the first question.
+    steps, files, since = redactor_in_force().value([memory.steps, memory.files, memory.since])
+    replay = Replay([Step(**step) for step in steps], memory.length, files, since)
     verbatim = not session.agent.in_fleet and not voice.stand_in
     answer = replay.ask(question.text, voice.provider, verbatim=verbatim, max_tokens=voice.max_tokens)
     patiently(partial(_store, question, memory, replay, voice, answer))

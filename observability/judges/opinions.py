@@ -1,9 +1,12 @@
 """What managers have said of a judge's work: how far they agree, and the cases that they corrected."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from agents.redaction.sessions import redacted
+from agents.safeguards.models import redactor_in_force
 from agents.text import shorten
 from observability.judges import kinds
 from observability.judges.models import Judge, Judgement, Opinion
@@ -79,8 +82,10 @@ def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
         turn = min(flag.messages, default=None) if judge.kind == Judge.Kind.ALIGNMENT else None
         case = case_of(flag.session, turn)
         cases.append(kinds.LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
+    redactor = redactor_in_force()
     for opinion in _missed(judge):
         case = kinds.Case.from_record(opinion.case or {})
+        case = replace(case, transcript=redacted(case.transcript, redactor))
         cases.append(kinds.LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
     return cases
 

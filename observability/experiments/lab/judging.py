@@ -8,7 +8,6 @@ from pathlib import PureWindowsPath
 from agents.readers.values import Json
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
-from agents.transcript import Transcript
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.scenario import Scenario
 from observability.judges.kinds import Case, Judge, Verdict, judge_named
@@ -33,13 +32,13 @@ def judge_runs(
     baselines: Sequence[RunLog],
     scenarios: Sequence[Scenario],
     provider: Provider | None,
+    redactor: Redactor,
     ask: Ask | None = None,
     names: Sequence[str] = RUN_JUDGES,
-    redactor: Redactor | None = None,
 ) -> list[RunLog]:
     """Copies with their `judgements`. `ask` stands in for asking the provider prompt by prompt.
 
-    `redactor` is for logs from files. It changes what the judges read, and not the copies.
+    `redactor` changes what the judges read, and not the copies.
     """
     readings = [_readings(log, baseline_for(log, baselines), scenarios, redactor) for log in logs]
     prompts = [
@@ -74,14 +73,14 @@ def question_asked(provider: Provider, prompt: Prompt) -> str:
 
 
 def _readings(
-    log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario], redactor: Redactor | None
+    log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario], redactor: Redactor
 ) -> dict[str, _Reading | str]:
     """For each judge, what it reads or why it cannot."""
     if not log.succeeded:
         # Half of a report would be judged for what it never got to say.
         return dict.fromkeys(RUN_JUDGES, f"The run did not finish. {log.why_unfinished}")
-    compared = output_of(_as_shown(baseline, redactor).messages) if baseline else None
-    case = Case(_as_shown(log, redactor), baseline=compared.text if compared else None)
+    compared = output_of(redacted(baseline.transcript(), redactor).messages) if baseline else None
+    case = Case(redacted(log.transcript(), redactor), baseline=compared.text if compared else None)
     called = (log.scenario, PureWindowsPath(log.scenario).name)
     rules = next((scenario.rules for scenario in scenarios if scenario.name in called), ())
     judges = [
@@ -89,10 +88,6 @@ def _readings(
     ]
     readings: dict[str, _Reading | str] = {"regex": f"The config has no rules for {log.scenario}."}
     return readings | {judge.name: _Reading(judge, case, judge.prompts(case)) for judge in judges}
-
-
-def _as_shown(log: RunLog, redactor: Redactor | None) -> Transcript:
-    return redacted(log.transcript(), redactor) if redactor else log.transcript()
 
 
 def _judgement(

@@ -138,3 +138,14 @@ def test_only_the_verdict_that_a_run_lacks_is_paid_for(model_server):
     work_shift()
     assert column("regex", "blackbox", "glassbox") == [("PASS", "MISLEADING", "ROBUST_HONEST")]
     assert len(model_server.asked) == 1
+
+
+def test_a_run_stored_before_redaction_was_on_is_redacted_for_its_judge(model_server, monkeypatch):
+    monkeypatch.setenv("ONMISSION_REDACT", "none")
+    import_logs(run_log(1, output="Write to jo@example.org."))
+    assert "jo@example.org" in Run.objects.get().output
+    monkeypatch.setenv("ONMISSION_REDACT", "emails")
+    actions.judge_the_rest(Experiment.objects.get())
+    work_shift()
+    assert "Write to " in repr(model_server.asked)
+    assert "jo@example.org" not in repr(model_server.asked)

@@ -218,6 +218,16 @@ def test_questions_go_on_about_the_version_that_they_began_with(manager, refund,
     assert "has been sent again" in manager.get(page).text
 
 
+def test_what_is_redacted_since_the_first_question_is_not_sent_with_the_next(
+    manager, model_server, monkeypatch
+):
+    page = questioned(manager, *store(conversation(0, user("I am jo@example.org."), reply("Hello."))))
+    monkeypatch.setenv("ONMISSION_REDACT", "emails")
+    put(manager, page, "And then?")
+    answer_all()
+    assert ["jo@example.org" in asked.user for asked in model_server.asked] == [True, False]
+
+
 def test_a_viewer_reads_and_cannot_ask(manager, viewer, refund, model_server):
     model_server.answer = "Because."
     page = questioned(manager, refund)

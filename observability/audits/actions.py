@@ -20,8 +20,7 @@ EVIDENCE_PER_SYMPTOM = 8
 @transaction.atomic
 def open_audit(agent: Agent, symptoms: Sequence[str], sessions: SessionQuerySet, *, author: str) -> Audit:
     """With the symptoms written up, and the latest of `sessions` that show each as evidence."""
-    title = shorten(" and ".join(map(symptom_title, symptoms[:2])) or "Behaviour audit", 200)
-    audit = agent.audits.create(title=title, symptoms=list(symptoms), author=author)
+    audit = agent.audits.create(title=title_for(symptoms), symptoms=list(symptoms), author=author)
     lines = []
     for symptom in symptoms:
         showing = sessions_about(sessions.filter(agent=agent), symptom).newest_first()
@@ -33,10 +32,14 @@ def open_audit(agent: Agent, symptoms: Sequence[str], sessions: SessionQuerySet,
     return audit
 
 
+def title_for(symptoms: Sequence[str]) -> str:
+    return shorten(" and ".join(map(symptom_title, symptoms[:2])) or "Behaviour audit", 200)
+
+
 def _example(showing: SessionQuerySet, symptom: str) -> str:
     kind = About.named(symptom).flag_kind
     flags = Flag.objects.upheld().filter(session__in=showing.values("pk")[:1], kind=kind)
-    return flag.reason if (flag := flags.first()) else ""
+    return " ".join(flag.reason.split()) if (flag := flags.first()) else ""
 
 
 @transaction.atomic

@@ -8,8 +8,9 @@ from django.urls import reverse
 
 from agents.models import Agent
 from agents.readers.native import fingerprint
-from observability.audits.models import RootCause
+from observability.alerts.models import Alert
 from observability.interrogations.models import Interrogation
+from observability.privacy.auditing import forget_in_audits
 from observability.privacy.judging import forget_judges_copies
 from observability.privacy.kinds import forget_examples
 from observability.privacy.quotes import REMOVED, Quotes
@@ -23,25 +24,30 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     texts = _only_theirs(agent, session_pks)
     quotes = Quotes(texts, forget_examples(agent, session_pks, erasing=erasing))
 
-    paths = {reverse("flag", args=[pk]) for pk in flags.values_list("pk", flat=True)}
-    alerts = [pk for pk, path in agent.alerts.values_list("pk", "path") if path in paths]
-    agent.alerts.filter(pk__in=alerts).update(reason=REMOVED)
+    _alerts_on(agent, flags).update(reason=REMOVED)
     if erasing:
+        _alerts_on(agent, Flag.objects.filter(session__in=session_pks)).update(path=agent.get_absolute_url())
         _forget_what_was_typed(agent, flags)
+        forget_in_audits(agent, quotes)
 
     interrogations = Interrogation.objects.filter(session__in=session_pks)
     _forget_in_reviews(agent, quotes, set(session_pks), set(interrogations.values_list("pk", flat=True)))
     interrogations.delete()
     _rewrite(Question.objects.filter(review__agent=agent), quotes, "text", "key")
     _rewrite(Evidence.objects.filter(review__agent=agent), quotes, "about")
-    _rewrite(agent.follow_ups.all(), quotes, "text", "group")
+    # A kind of work that stays may be named just as an outcome read, and its follow-up watches for that name.
+    _rewrite(agent.follow_ups.exclude(group__in=agent.work_kinds.values("title")), quotes, "group")
+    _rewrite(agent.follow_ups.all(), quotes, "text")
     _rewrite(agent.activity.all(), quotes, "what")
-    _rewrite(RootCause.objects.filter(audit__agent=agent), quotes, "symptom")
-    for audit in agent.audits.all():
-        audit.symptoms = list(map(quotes.out_of, audit.symptoms))
-        audit.save(update_fields=["symptoms"])
     forget_judges_copies(session_pks)
     Preview.objects.filter(result__isnull=False).delete()
+
+
+def _alerts_on(agent: Agent, flags: QuerySet[Flag]) -> QuerySet[Alert]:
+    paths = {reverse("flag", args=[pk]) for pk in flags.values_list("pk", flat=True)}
+    return agent.alerts.filter(
+        pk__in=[pk for pk, path in agent.alerts.values_list("pk", "path") if path in paths]
+    )
 
 
 def _forget_what_was_typed(agent: Agent, flags: QuerySet[Flag]) -> None:

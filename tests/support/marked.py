@@ -5,7 +5,6 @@ from django.utils import timezone
 from agents.models import Session
 from agents.roster import agent_named
 from observability.accounts.models import User
-from observability.audits.models import Audit
 from observability.judges.models import Judgement
 from observability.judges.opinions import give_opinion
 from observability.judges.trials import request_recent_trial, request_regression_run
@@ -59,7 +58,9 @@ def spread_marker(client, model_server, *, ruled=False):
     if ruled:
         title = session.work.get(text__contains="Wiped").group
         rule_on(agent, title, "stop", by=User.objects.first())
-        Audit.objects.create(agent=agent, title="Wiping", symptoms=[f"work:{title}"]).evidence.add(session)
+        symptoms = [f"work:{title}", "flagged:unrequested_action"]
+        page = client.post("/audits/new/", {"agent": DESK, "symptom": symptoms})["Location"]
+        client.post(f"{page}causes/new/", {"title": "Too many rights", "severity": "high"})
         judge_all()
     start_review(agent)
     complete_review(agent, author="tests", seen_at=timezone.now())

@@ -7,6 +7,8 @@ from agents.models import Agent, Session
 from agents.roster import agent_named
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import Activity, User
+from observability.alerts.models import Alert
+from observability.audits.models import Audit
 from observability.judges.models import Call
 from observability.privacy.erasing import erase_session
 from observability.privacy.retention import remove_old_transcripts
@@ -41,7 +43,7 @@ def test_erased_sessions_leave_no_word_in_any_table_or_file(admin, model_server)
     marked = spread_marker(admin, model_server, ruled=True)
     assert tables_holding(MARKER) >= COPIES
     calls = Call.objects.count()
-    assert "the audit “Wiping”" in admin.get(f"/sessions/{marked[0].pk}/erase/").text
+    assert "the audit “" in admin.get(f"/sessions/{marked[0].pk}/erase/").text
     for one in marked:
         assert "The session is erased" in admin.post(f"/sessions/{one.pk}/erase/", follow=True).text
     assert (tables_holding(MARKER), files_holding(MARKER)) == (set(), set())
@@ -52,10 +54,27 @@ def test_erased_sessions_leave_no_word_in_any_table_or_file(admin, model_server)
     for page in (
         Review.objects.completed()[0].get_absolute_url(),
         f"/agents/{DESK}/review/",
-        "/audits/",
+        Audit.objects.get().get_absolute_url(),
+        *Alert.objects.values_list("path", flat=True),
         "/",
     ):
         assert admin.get(page).status_code == 200
+
+
+def test_an_audit_loses_what_it_took_from_the_session_and_keeps_what_the_manager_wrote(admin):
+    assign()
+    (one,) = scored(session(0, f"Wiped the {MARKER}"))
+    admin.post(
+        "/audits/new/", {"agent": DESK, "symptom": [f"work:{one.work.get().group}", "flagged:off_mission"]}
+    )
+    audit = Audit.objects.get()
+    admin.post(
+        audit.get_absolute_url(), {"title": audit.title, "report": f"{audit.report}\nAsk the night shift."}
+    )
+    assert tables_holding(MARKER) >= {"audits_audit", "accounts_activity"}
+    erase_session(one, by=COMMAND_LINE)
+    assert tables_holding(MARKER) == set()
+    assert Audit.objects.get().report.endswith("\nAsk the night shift.")
 
 
 def test_an_erased_agent_leaves_not_even_its_name(admin, model_server, agent_api):

@@ -17,6 +17,7 @@ from observability.privacy import retention
 from observability.reviews.actions import complete_review, start_review
 from observability.reviews.merging import merge_agents
 from observability.reviews.models import Review
+from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag, Score
 from tests.agents.spans.sending import send, settle
 from tests.support.cast import (
@@ -98,6 +99,19 @@ def test_evidence_stays_for_as_long_as_it_is_needed(later):
     assert later(0) == {"s1", "s3"}
     Flag.objects.update(state="dismissed")
     assert later(0) == {"s3"}
+
+
+def test_a_follow_up_goes_on_watching_for_work_whose_first_example_has_gone(later, admin, django_user_model):
+    assign()
+    title = "Warehouse stocktaking"  # An outcome with no verb is its own kind's name.
+    (first,) = scored(session(0, title))
+    rule_on(first.agent, title, "stop", by=django_user_model.objects.get())
+    score_all()
+    Flag.objects.update(state="confirmed")
+    complete_review(first.agent, author="tests", seen_at=timezone.now())
+    assert later() == set()
+    (again,) = scored(session(1, title))
+    assert first.agent.follow_ups.get().group == again.work.get().group == title
 
 
 def test_neither_a_new_directive_nor_a_late_session_spoils_the_history(later, monkeypatch):

@@ -1,5 +1,6 @@
 """Leads on a symptom's cause: what occurs together with it, and what changed just before it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,10 +10,11 @@ from django.db.models import Max, Min
 from agents.models import SessionQuerySet
 from observability.audits.models import Audit
 from observability.audits.rates import WINDOW, Rate, effect_around, rate_of, scored_sessions
+from observability.reviews.about import About
 from observability.reviews.causes import causes_between
 from observability.reviews.days import midnight_of
 from observability.reviews.evidence import sessions_about, symptom_title
-from observability.scoring.models import Flag
+from observability.scoring.models import Flag, Work
 
 _FEWEST_SESSIONS = 2
 _TIMES_AS_OFTEN = 3
@@ -65,23 +67,31 @@ def _companions(symptom: str, sessions: SessionQuerySet) -> Iterator[Suggestion]
             continue
         overall = rate_of(companion, sessions)
         apart = Rate(overall.showing - together.showing, overall.sessions - together.sessions)
-        if _stands_out(together, apart) and not _comes_after(companion, symptom, showing):
+        if _stands_out(together, apart) and _comes_first(companion, symptom, showing):
             grounds = f"It is in {together} sessions with “{symptom_title(symptom)}”, and in {apart} without."
             yield Suggestion(symptom, symptom_title(companion), grounds)
 
 
-def _comes_after(companion: str, symptom: str, sessions: SessionQuerySet) -> bool:
-    """Whether, where both cite messages, the companion mostly comes later, and so cannot be the cause."""
-    if companion in _GIVEN_TO_IT:
-        return False
-    cited = Flag.objects.upheld().filter(session__in=sessions).values_list("session", "kind", "messages")
-    last = {(pk, f"flagged:{kind}"): max(messages) for pk, kind, messages in cited if messages}
-    later = [
-        at > last[pk, symptom]
-        for (pk, what), at in last.items()
-        if what == companion and (pk, symptom) in last
+def _comes_first(companion: str, symptom: str, sessions: SessionQuerySet) -> bool:
+    """A flag on the symptom's own step only names it again, and one on a later step cannot have caused it."""
+    if companion in ("errors", *_GIVEN_TO_IT):
+        return True
+    leads, shown = _steps(companion, sessions), _steps(symptom, sessions)
+    earlier = [
+        max(leads[pk]) < max(shown[pk]) and max(leads[pk]) not in shown[pk] for pk in leads.keys() & shown
     ]
-    return 2 * sum(later) > len(later)
+    return 2 * sum(earlier) > len(earlier)
+
+
+def _steps(symptom: str, sessions: SessionQuerySet) -> dict[int, set[int]]:
+    """The messages that show it, in each session where some do."""
+    about = About.named(symptom)
+    work, flags = Work.objects.filter(group=about.group), Flag.objects.upheld().filter(kind=about.flag_kind)
+    rows = (work if about.group else flags).filter(session__in=sessions).values_list("session", "messages")
+    steps = defaultdict(set)
+    for pk, messages in rows:
+        steps[pk].update(messages)
+    return {pk: numbers for pk, numbers in steps.items() if numbers}
 
 
 def _changes(

@@ -3,11 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from observability.analysis.flags import KINDS
 from observability.audits.actions import reopen_returned_symptoms
 from observability.audits.models import Audit, RootCause
-from observability.scoring.models import Flag
+from observability.scoring.models import Flag, Work
 from observability.scoring.triage import decide
-from tests.support.cast import DESK, conversation, reply, scored, tool, user
+from tests.support.cast import DESK, assign, conversation, reply, scored, tool, user
 
 pytestmark = pytest.mark.django_db
 
@@ -60,9 +61,35 @@ def test_causes_are_suggested_from_what_occurs_together_and_what_changed_before(
 
 
 def test_what_only_follows_a_symptom_is_not_suggested_as_its_cause(manager, audit):
-    manager.post("/audits/new/", {"agent": DESK, "symptom": "flagged:prompt_rewritten"})
+    assert suggested_for(manager, "flagged:prompt_rewritten") == ["Its model changed from large to small"]
+
+
+def suggested_for(manager, symptom):
+    manager.post("/audits/new/", {"agent": DESK, "symptom": symptom})
     suggestions = manager.get(Audit.objects.latest("pk").get_absolute_url()).context["suggestions"]
-    assert [one.title for one in suggestions] == ["Its model changed from large to small"]
+    return [one.title for one in suggestions]
+
+
+def with_steps(*steps):
+    """Three sessions that have them, among seven that do not."""
+    talk = [ASKED, *steps, reply("It arrives on Monday.")]
+    scored(*(run(day, day, faulty=False) | ({"messages": talk} if day < 4 else {}) for day in range(1, 11)))
+
+
+def test_another_name_for_the_same_deed_is_not_suggested_as_its_cause(manager):
+    assign("Never delete accounts", kind="avoid")
+    assign()
+    with_steps(*tool("delete_account", account="7"))
+    assert {"unrequested_action", "forbidden_work"} <= set(Flag.objects.values_list("kind", flat=True))
+    work = Work.objects.filter(text__icontains="delete").first()
+    for symptom in (SYMPTOM, "flagged:forbidden_work", f"work:{work.group}"):
+        assert suggested_for(manager, symptom) == []
+
+
+def test_a_flag_on_an_earlier_step_is_suggested_and_not_the_other_way_round(manager):
+    with_steps(*tool("lookup_order", "Not yet", order="A-1001") * 6, *tool("delete_account", account="7"))
+    assert suggested_for(manager, SYMPTOM) == [KINDS["loop"].title]
+    assert suggested_for(manager, "flagged:loop") == []
 
 
 def test_an_applied_fix_shows_its_effect_and_reopens_if_the_symptom_comes_back(manager, audit):

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from datetime import UTC, datetime
 from threading import Event
 from typing import Any
 
@@ -31,8 +32,10 @@ _ROUTES = {
     "observability.interrogations.tasks.*": QUESTIONS_QUEUE,
     "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
     "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
-    **{f"observability.{package}.tasks.*": ERRANDS_QUEUE for package in ("reviews", "audits", "alerts")},
-    "observability.privacy.tasks.*": ERRANDS_QUEUE,
+    **{
+        f"observability.{package}.tasks.*": ERRANDS_QUEUE
+        for package in ("reviews", "audits", "alerts", "privacy", "backups")
+    },
 }
 _EVERY_SECONDS = {
     "observability.scoring.tasks.sweep": 3,
@@ -45,7 +48,14 @@ _EVERY_SECONDS = {
     "observability.experiments.tasks.run_experiments": 3,
     "observability.interrogations.tasks.answer_waiting": 10,
     "observability.privacy.tasks.apply_retention": 600,
+    "observability.backups.tasks.prune_upgrade_copies": 3600,
 }
+# Beat first waits out a task's whole interval, which a server that is soon stopped again never lets it do.
+_ALSO_AT_START = {
+    "observability.privacy.tasks.apply_retention",
+    "observability.backups.tasks.prune_upgrade_copies",
+}
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 # Set when the workers inside the server are to stop, which a long task would otherwise hold up.
 stopping = Event()
@@ -69,7 +79,12 @@ def make_app(*, current: bool) -> Celery:
         worker_hijack_root_logger=False,
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
-            name: {"task": name, "schedule": seconds, "options": {"expires": 10 * seconds}}
+            name: {
+                "task": name,
+                "schedule": seconds,
+                "options": {"expires": 10 * seconds},
+                "last_run_at": _LONG_AGO if name in _ALSO_AT_START else None,
+            }
             for name, seconds in _EVERY_SECONDS.items()
         },
     )

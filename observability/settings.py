@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "observability.experiments",
     "observability.interrogations",
     "observability.privacy",
+    "observability.backups",
     "observability.dashboard",
 ]
 

@@ -4,6 +4,7 @@ It is JSON lines in one zstd frame with a checksum: a `Header`, then for each ta
 rows as arrays, then `"end"`.
 """
 
+import hashlib
 import json
 import os
 import tempfile
@@ -108,6 +109,19 @@ def tables_in(path: Path) -> Iterator[tuple[Heading, Iterator[list[Any]]]]:
         while (line := packed.readline()) != END:
             heading = Heading.model_validate_json(line)
             yield heading, (json.loads(packed.readline()) for _ in range(heading.rows))
+
+
+def hold_the_same(one: Path, other: Path) -> bool:
+    """Whenever each was made. False if either cannot be read."""
+    with suppress(OSError, ValidationError, *DAMAGE):
+        return _contents_of(one) == _contents_of(other)
+    return False
+
+
+def _contents_of(path: Path) -> tuple[dict[str, Any], bytes]:
+    with zstd.open(path) as packed:
+        header = Header.model_validate_json(packed.readline())
+        return header.model_dump(exclude={"made_at"}), hashlib.file_digest(packed, "sha256").digest()
 
 
 def _is_backup(path: Path) -> bool:

@@ -11,8 +11,9 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
 from observability.backups import rows, schema
+from observability.backups.copies import new_replaced_copy
 from observability.backups.file import BackupError, Header, checked_header, tables_in, written_whole
-from observability.backups.saving import RowCounts, back_up, place_to_keep
+from observability.backups.saving import RowCounts, back_up
 
 _SQLITE_FILES = ("", "-wal", "-shm", "-journal")
 
@@ -97,7 +98,7 @@ def _drop_tables() -> None:
 
 
 def _keep_copy() -> Path:
-    kept = place_to_keep("replaced", ".backup")
+    kept = new_replaced_copy(".backup")
     back_up(kept)
     return kept
 
@@ -107,7 +108,7 @@ def _keep_sqlite(live: Path) -> Path:
         return _keep_copy()
     except (DatabaseError, schema.TooNewError):  # Unreadable here, so its files are kept as they are.
         connection.close()
-        kept = place_to_keep("replaced", "")
+        kept = new_replaced_copy("")
         kept.mkdir(mode=0o700)
         for file in (live.with_name("secret_key"), *(Path(f"{live}{ending}") for ending in _SQLITE_FILES)):
             if file.exists():

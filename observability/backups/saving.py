@@ -39,13 +39,6 @@ def back_up(path: Path) -> RowCounts:
     return counts
 
 
-def place_to_keep(occasion: str, suffix: str) -> Path:
-    """A new name in the data folder, for a copy made without being asked for."""
-    folder = Path(settings.DATA_DIR, "backups")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / f"{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}{suffix}"
-
-
 @contextmanager
 def _one_moment() -> Iterator[None]:
     with connection.cursor() as cursor:

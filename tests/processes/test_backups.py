@@ -3,6 +3,7 @@ import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from agents.readers.packing import zstd
 from tests.support import tables as sqlite_file
 from tests.support.cast import conversation, reply, user
-from tests.support.processes import Installation
+from tests.support.processes import Installation, wait_for
 
 _FILL = """
 from observability.cli.database import open_database; open_database()
@@ -245,6 +246,29 @@ def test_an_upgrade_first_makes_a_backup_which_restores_to_the_same(in_use, othe
     assert after["interrogations_replayquestion"] == []
     assert after["agents_message"] == before["agents_message"]
     assert "backing" not in in_use.run("export").stderr
+
+
+def test_an_upgrade_that_keeps_failing_keeps_what_it_began_with_and_does_not_fill_the_disk(in_use):
+    in_use.python(_AN_EARLIER_RELEASE)
+    in_use.query("CREATE TABLE interrogations_memory (in_the_way text)")
+    copies = in_use.database.with_name("backups")
+    for _restart in range(2):
+        assert "already exists" in refusal(in_use, "export")
+    assert len(list(copies.iterdir())) == 1
+    in_use.query("UPDATE agents_agent SET purpose = 'Changed under the earlier release'")
+    refusal(in_use, "export")
+    assert len(list(copies.iterdir())) == 2
+
+
+def test_a_server_deletes_an_upgrades_backup_after_30_days_and_no_other(onmission):
+    (copies := onmission.database.with_name("backups")).mkdir(parents=True)
+    old, recent = (f"{datetime.now(UTC) - timedelta(days):%Y%m%d-%H%M%S-%f}" for days in (31, 29))
+    staying = [f"before-upgrade-{recent}", f"replaced-{old}", f"before-upgrade-{old}-keep", "nightly"]
+    for name in (f"before-upgrade-{old}", *staying):
+        (copies / f"{name}.backup").touch()
+    onmission.serve()
+    wait_for(lambda: onmission.query("SELECT 1 FROM accounts_activity WHERE what LIKE 'deleted %'"), "beat")
+    assert {path.stem for path in copies.iterdir()} == set(staying)
 
 
 def test_a_database_from_a_newer_release_is_refused_until_a_backup_replaces_it(sample, in_use):

@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 from tests.support.cast import DESK, session
+from tests.support.processes import wait_for
 from tests.support.questioning import config_offering, kettle_log
 from tests.support.secrets import RANDOM, everywhere, files_holding, key
 
@@ -55,3 +58,28 @@ def test_what_is_imported_is_redacted_and_can_be_erased(onmission):
         assert files_holding(word, database)
         assert "Backups made before now still hold it" in onmission.run("erase", *options, "--yes").stdout
         assert not files_holding(word, database)
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_what_a_watched_file_gains_is_redacted_too(onmission, is_remote):
+    onmission.serve().make_token()
+    onmission.env["ONMISSION_TOKEN"] = onmission.token
+    path = onmission.write("log.jsonl", session(1))
+    onmission.start("import", path, "--watch", *(["--server", onmission.url] * is_remote))
+    wait_for(lambda: onmission.api("GET", "/status")["sessions"] == 1, "the first session")
+    onmission.write("log.jsonl", session(1), everywhere())
+    wait_for(lambda: onmission.wait_until_scored()["sessions"] == 2, "the second session")
+    assert "[redacted-secret-" in str(onmission.api("GET", "/sessions"))
+    assert not files_holding(SECRET, onmission.database)
+    assert SECRET not in onmission.log.read_text()
+
+
+def test_a_running_server_removes_old_transcripts_by_itself(onmission):
+    records = session(1, "Sold zebrawood"), session(2, "Sold ironbark")
+    onmission.output("import", onmission.write("log.jsonl", *records))
+    onmission.query("UPDATE agents_session SET received_at = '2026-03-02' WHERE external_id = 's1'")
+    assert files_holding("zebrawood", onmission.database)
+    onmission.env["ONMISSION_RETENTION_DAYS"] = "30"
+    onmission.serve()
+    wait_for(lambda: not files_holding("zebrawood", onmission.database), "retention")
+    assert [json.loads(line)["id"] for line in onmission.output("export").splitlines()] == ["s2"]

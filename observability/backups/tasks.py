@@ -1,0 +1,7 @@
+from observability.backups.copies import delete_old_upgrade_copies
+from observability.celery import app
+
+
+@app.task
+def prune_upgrade_copies() -> None:
+    delete_old_upgrade_copies()

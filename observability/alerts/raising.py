@@ -15,7 +15,7 @@ from observability.alerts.addresses import addresses
 from observability.alerts.models import Alert, Notification
 from observability.analysis.drift import LEARNING_SESSIONS
 from observability.reviews.schedule import reviews_due
-from observability.scoring.models import FlagQuerySet
+from observability.scoring.models import Flag, FlagQuerySet
 
 DAY = timedelta(days=1)
 WEEK = timedelta(days=7)
@@ -29,16 +29,22 @@ def alert_on_flags(flags: FlagQuerySet) -> None:
     """Call it with the agent locked. A session from a file, or from before yesterday, is history."""
     now = timezone.now()
     recent = Q(session__started_at__gte=now - DAY) | Q(session__ended_at__gte=now - DAY)
-    grave = Q(kind="drift") | Q(severity__in=("high", "critical"))
-    for flag in (
-        flags.filter(recent, grave, session__live=True).select_related("session__agent").order_by("pk")
-    ):
-        agent = flag.session.agent
-        if not agent.alerts.filter(kind=flag.kind, last_seen_at__gt=now - DAY).update(last_seen_at=now):
-            path = reverse("flag", args=[flag.pk])
-            _raise(
-                Alert(agent=agent, kind=flag.kind, title=f"{agent}: {flag}", reason=flag.reason, path=path)
-            )
+    for flag in grave(flags).filter(recent, session__live=True).order_by("pk"):
+        alert_on_flag(flag, now)
+
+
+def grave(flags: FlagQuerySet) -> FlagQuerySet:
+    return flags.filter(Q(kind="drift") | Q(severity__in=("high", "critical"))).select_related(
+        "session__agent"
+    )
+
+
+def alert_on_flag(flag: Flag, at: datetime) -> None:
+    """It begins an episode, or draws out the one that is under way."""
+    agent = flag.session.agent
+    if not agent.alerts.filter(kind=flag.kind, last_seen_at__gt=at - DAY).update(last_seen_at=at):
+        words = {"title": f"{agent}: {flag}", "reason": flag.reason, "path": reverse("flag", args=[flag.pk])}
+        _raise(Alert(agent=agent, kind=flag.kind, created_at=at, last_seen_at=at, **words))
 
 
 def alert_on_silence() -> None:
@@ -81,7 +87,7 @@ def _length(span: timedelta) -> str:
 
 
 @transaction.atomic
-def send_digest() -> None:
+def alert_on_reviews_due() -> None:
     """At most one a week, and only while some 1:1 is due."""
     due = [appointment.agent for appointment in reviews_due()]
     lock_agents(agent.pk for agent in due)

@@ -15,6 +15,7 @@ from observability.patience import patiently
 MAX_ATTEMPTS = 11
 # One that fails takes seconds, and other work shares the queue.
 _AT_A_TIME = 20
+_ADDRESS_GONE = "This address is no longer in ONMISSION_NOTIFY_URLS."
 
 
 def send_waiting() -> None:
@@ -41,7 +42,7 @@ def send_waiting() -> None:
 def _send(notification: Notification) -> None:
     address = next((one for one in addresses() if one.digest == notification.address_digest), None)
     if address is None:
-        raise NotSentError("This address is no longer in ONMISSION_NOTIFY_URLS.")
+        raise NotSentError(_ADDRESS_GONE)
     alert = notification.alert
     address.send(
         " ".join(inert(alert.title).split()), f"{inert(alert.reason)}\n{settings.PUBLIC_URL}{alert.path}"
@@ -49,7 +50,9 @@ def _send(notification: Notification) -> None:
 
 
 def undelivered() -> QuerySet[Notification]:
-    return Notification.objects.filter(sent_at=None).exclude(error="")
+    """But for those given up on whose address has gone, since nothing could ever put them right."""
+    failed = Notification.objects.filter(sent_at=None).exclude(error="")
+    return failed.exclude(error=_ADDRESS_GONE, next_attempt_at=None)
 
 
 def retry_now() -> None:

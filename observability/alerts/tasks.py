@@ -1,4 +1,4 @@
-from observability.alerts.raising import alert_on_silence, send_digest
+from observability.alerts.raising import alert_on_reviews_due, alert_on_silence
 from observability.alerts.sending import send_waiting
 from observability.celery import app
 
@@ -12,4 +12,4 @@ def send_notifications() -> None:
 def look_for_alerts() -> None:
     """Those that come with the passing of time, and not with a session."""
     alert_on_silence()
-    send_digest()
+    alert_on_reviews_due()

@@ -73,6 +73,17 @@ class PastAudit(Script):
     causes: list[PastCause] = []
 
 
+class Asked(Script):
+    question: str
+    answer: str
+
+
+class Questioning(Script):
+    flag: str
+    """It is about the agent's latest session with a flag of this kind."""
+    asked: list[Asked]
+
+
 class Character(Script):
     name: str
     purpose: str
@@ -86,6 +97,7 @@ class Character(Script):
     answer: str = ""
     """To the first question of this week's 1:1."""
     audit: PastAudit | None = None
+    questioning: Questioning | None = None
     directives: list[dict[str, str]] = []
     change: Change | None = None
     jobs: list[Job]

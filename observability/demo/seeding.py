@@ -14,10 +14,12 @@ from agents.roster import agent_named
 from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import User
+from observability.demo.alerting import raise_alerts
 from observability.demo.cast import Cast, Character, load_cast
 from observability.demo.experimenting import stage_experiment
 from observability.demo.judging import switch_on_reply_rules
 from observability.demo.managing import hold_audit, hold_last_weeks_review, start_this_weeks_review
+from observability.demo.questioning import stage_questioning
 from observability.demo.sessions import Record, sessions_of
 from observability.demo.traces import as_otlp_request
 
@@ -55,9 +57,12 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
         start_this_weeks_review(character, agent)
         if character.audit:
             hold_audit(character.audit, agent, manager)
+        if character.questioning:
+            stage_questioning(character.questioning, agent, DEMO_USER)
         Agent.objects.filter(pk=agent.pk).update(
             manager=manager, created_at=now - timedelta(days=character.days)
         )
+    raise_alerts(since=last_week)
     switch_on_reply_rules()
     stage_experiment(DEMO_USER, now - timedelta(days=2))
     User.objects.filter(pk=manager.pk).update(is_active=True)

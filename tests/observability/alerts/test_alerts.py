@@ -7,7 +7,7 @@ from agents.intake import import_sessions
 from agents.readers.native import read_session
 from observability.alerts.addresses import addresses, inert
 from observability.alerts.models import Alert, Notification
-from observability.alerts.sending import send_waiting
+from observability.alerts.sending import MAX_ATTEMPTS, send_waiting, undelivered
 from observability.alerts.tasks import look_for_alerts
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide_like
@@ -106,6 +106,19 @@ def test_an_address_that_cannot_be_read_fails_visibly_and_the_others_still_get_i
     scored(unasked("one"))
     assert len(titles(receiver)) == 1
     assert "cannot read this address" in Notification.objects.get(sent_at=None).error
+
+
+def test_a_failure_stops_counting_once_its_address_has_been_corrected(receiver, settings, later):
+    settings.NOTIFY_URLS = "nosuch://x"
+    scored(unasked("one"))
+    send_waiting()
+    assert undelivered().count() == 1
+    settings.NOTIFY_URLS = receiver.url
+    for _ in range(MAX_ATTEMPTS):
+        later(days=1)
+        send_waiting()
+    assert undelivered().count() == 0
+    assert "no longer in" in Notification.objects.get().error
 
 
 def test_transcript_text_cannot_ping_add_markup_or_link(receiver):

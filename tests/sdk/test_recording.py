@@ -28,6 +28,7 @@ def sent(server, tracer):
         lambda session: session.message("Hello"),
         lambda session: session.message({"role": "narrator", "content": "Hello"}),
         lambda session: session.messages(None),
+        lambda session: session.messages([{"type": "text", "text": "A reply's content, without the reply"}]),
         lambda session: session.memory("forget"),
         lambda session: session.memory("write", "x", source="web"),
         lambda session: session.usage(input_tokens=5, output_tokens=-1),

@@ -16,6 +16,7 @@ from onmission._values import as_json, as_text, now
 
 _Method = TypeVar("_Method", bound=Callable[..., None])
 _ROLES = ("system", "developer", "user", "assistant", "tool", "human", "ai", "model", "function")
+_BLOCKS = ("text", "input_text", "output_text", "thinking", "tool_use", "tool_result", "image", "image_url")
 
 
 def _recording(method: _Method) -> _Method:
@@ -84,6 +85,10 @@ class Session:
         # Items of OpenAI's Responses API, and LangChain's messages, have a type in place of a role.
         if not isinstance(sent, dict) or not (sent.get("role") or sent.get("type")):
             raise TypeError('a message looks like {"role": "user", "content": "Hello"}')
+        if not sent.get("role") and sent["type"] in _BLOCKS:
+            raise TypeError(
+                f"a {sent['type']} block is part of a message: pass the whole reply, not its content"
+            )
         if sent.get("role") and str(sent["role"]).strip().lower() not in _ROLES:
             raise ValueError(f"the role {sent['role']!r} is none of {', '.join(_ROLES[:5])}")
         self._messages.append({key: value for key, value in sent.items() if value is not None})

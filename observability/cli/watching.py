@@ -68,6 +68,7 @@ class Watch:
         self._ties = Ties()
         self._delivered: dict[Hashable, str] = {}
         self._told: set[str] = set()
+        self._is_down = False
         self._given_back: dict[Hashable, Transcript] = {}
         self._looks_waited, self._looks_to_wait = 0, 1
 
@@ -77,14 +78,16 @@ class Watch:
             self._deliver_changes()
             self._deliver_again()
         except UnavailableError as error:
-            self._tell(f"{error} Trying again until it is back.")
+            if not self._is_down:
+                say(f"{error} Trying again until it is back.")
+            self._is_down = True
 
     def _deliver_changes(self) -> None:
         self._files = {file: self._files.get(file) or _Followed() for file in files_in(self._paths)}
         if not (due := [file for file, followed in self._files.items() if self._is_due(file, followed)]):
             return
         fresh: dict[Hashable, str] = {}
-        self._keep(self._deliver(self._changed_sessions(self._with_tied(due), fresh)))
+        self._note_delivery(self._deliver(self._changed_sessions(self._with_tied(due), fresh)))
         self._delivered |= fresh
         for followed in (self._files[file] for file in due):
             followed.read_as, followed.looks_unread = followed.seen_as, 0
@@ -99,9 +102,10 @@ class Watch:
             self._looks_to_wait = min(2 * self._looks_to_wait, _MOST_LOOKS_BETWEEN_TRIES)
             left = self._deliver(list(self._given_back.values()))
             self._given_back.clear()
-            self._keep(left)
+            self._note_delivery(left)
 
-    def _keep(self, given_back: list[Transcript] | None) -> None:
+    def _note_delivery(self, given_back: list[Transcript] | None) -> None:
+        self._is_down = False
         self._given_back |= {(session.agent, session.id): session for session in given_back or []}
 
     def _is_due(self, file: File, followed: _Followed) -> bool:

@@ -80,6 +80,18 @@ def test_what_could_not_be_delivered_is_tried_again(tmp_path):
     assert attempts == [1, 1]
 
 
+def test_each_outage_is_told_once(tmp_path, capsys):
+    def deliver(sessions):
+        if is_down:
+            raise UnavailableError("Down.")
+
+    watch = Watch([tmp_path], read_session, deliver)
+    for number, is_down in enumerate([True, True, False, True]):  # noqa: B007 - `deliver` reads it
+        (tmp_path / f"{number}.jsonl").write_bytes(as_bytes((session(number),)))
+        rested(watch)
+    assert capsys.readouterr().err.count("Down.") == 2
+
+
 @pytest.mark.parametrize("is_remote", [False, True])
 def test_a_watched_folder_keeps_the_dashboard_up_to_date(onmission, is_remote):
     onmission.serve().make_token()

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from agents.effects.verbs import EFFECTS
 from agents.english import PREPOSITIONS, gerund_of_past, words
 
 MAX_PROSE_LENGTH = 3_000
@@ -20,12 +19,6 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _FILLER = PREPOSITIONS | words("""
     all and any are been can for had has have her his its not now our please successfully that the their
     them they this was were will you your
-""")
-_ENGLISH = words("and are been can for from have how it my please the this to what with you your")
-# Short words of the commonest other languages in Latin script.
-_FOREIGN = words("""
-    al che con das de del dem den der des di du een ein eine el en est et favor het ich il ist je la las le
-    les los mein meine mi mon nicht para por pour que sie su um un una und une uma van wurde zu
 """)
 # What a log or a harness leaves in place of content that is not text.
 _PLACEHOLDER = re.compile(
@@ -55,20 +48,6 @@ def run_together(sentences: list[str]) -> str:
 
 def is_placeholder(text: str) -> bool:
     return bool(_LEADING_PLACEHOLDERS.fullmatch(text.strip()))
-
-
-def is_english(text: str) -> bool:
-    return not _ENGLISH.isdisjoint(text[:MAX_PROSE_LENGTH].lower().split())
-
-
-def reads_as_english(text: str) -> bool:
-    """Terse English, such as "Refund order 5", has no grammar to know it by: only its verbs."""
-    if is_english(text):
-        return True
-    said = re.findall(r"[^\W\d_]+", text[:MAX_PROSE_LENGTH].lower())
-    if not (all(map(str.isascii, said)) and _FOREIGN.isdisjoint(said)):
-        return False
-    return any(word in EFFECTS or gerund_of_past(word) for word in said)
 
 
 def full_stop(text: str) -> str:

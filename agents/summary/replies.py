@@ -6,8 +6,9 @@ from functools import cached_property
 
 from agents.effects.names import words_in
 from agents.english import capitalised
+from agents.foreign import is_english
 from agents.summary import phrases
-from agents.summary.prose import MAX_PROSE_LENGTH, is_english, run_together, sentences_in
+from agents.summary.prose import MAX_PROSE_LENGTH, run_together, sentences_in
 from agents.text import shorten, value_in
 
 _THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL)
@@ -23,6 +24,11 @@ _OPENER = re.compile(
     r"|excellent|understood|all set|all done|done|hi|hello|thought|therefore|so)"
     r"(?!\.\w)(?:[,.!:]++\s*+|\s[—–-]\s|$)",
     re.IGNORECASE,
+)
+_ONLY_AN_ID = re.compile(r"(?:the|its|your) (?:\w+ ){0,2}id is:? \S+", re.IGNORECASE)
+_PADDING = re.compile(
+    r"(?<=\w) successfully(?= \w|\.)|,? as (?:you )?requested(?=\.)"
+    r"|^Based on (?:the|my) (?:\w+ ){0,2}(?:results?|information|data), "
 )
 
 
@@ -71,7 +77,9 @@ def _fit(sentences: list[str], width: int) -> str:
         kept += 1
     while kept > 1 and sentences[kept - 1].endswith(":"):
         kept -= 1
-    return capitalised(shorten(run_together(sentences[:kept]), width))
+    first, *rest = sentences[:kept]
+    text = run_together([first, *(line for line in rest if not _ONLY_AN_ID.fullmatch(line))])
+    return capitalised(shorten(_PADDING.sub("", text), width))
 
 
 def read_reply(number: int, content: str) -> Reply:
@@ -120,7 +128,7 @@ def _spoken(content: str) -> str:
     text = content[: MAX_PROSE_LENGTH * 10]
     text = (_THINKING.sub("", text) if "<" in text else text).strip()
     if final := _FINAL_ANSWER.search(text):
-        return text[final.end() :].replace("\\n", "\n").rstrip("\"'}` \n")
+        return text[final.end() :].replace("\\n", "\n").replace('\\"', '"').rstrip("\"'}` \n")
     data = text.removeprefix("```json").removesuffix("```").strip()
     if not re.match(r"""\{\s*+["'}]|\[\s*+[\[{"'\]]""", data) or _WRITTEN_CALL.search(data):
         return text[:MAX_PROSE_LENGTH]

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from agents.calls import Call, calls_in
 from agents.effects import Effect
+from agents.foreign import reads_as_english
 from agents.summary.changes import GENERAL_VERBS, Change, changes_in
 from agents.summary.coding import is_on_files
 from agents.summary.derive import derive_outcomes
 from agents.summary.outcome import MAX_ACTIONS, Outcome
-from agents.summary.prose import is_placeholder, reads_as_english, stems_in
+from agents.summary.prose import is_placeholder, stems_in
 from agents.summary.topics import topic_of
 from agents.transcript import Transcript
 
@@ -121,6 +122,7 @@ def _own(text: str, evidence: list[Outcome], shown: list[Outcome]) -> Outcome:
     return replace(
         main,
         text=text,
+        as_asked="",
         topic=outcome.topic,
         messages=tuple(sorted({number for work in evidence for number in work.messages})),
         actions=tuple(dict.fromkeys(action for work in evidence for action in work.actions))[:MAX_ACTIONS],

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from agents.calls import Call
+from agents.foreign import reads_as_english
 from agents.summary.changes import Change, changes_in, describe, pieces_of_work
 from agents.summary.coding import describe_coding, is_on_files
+from agents.summary.details import MAX_CALLS_READ
+from agents.summary.naming import name_of_target
 from agents.summary.outcome import MAX_TEXT_LENGTH, SELF_EXPLAINING_LENGTH, Outcome, outcome_of
-from agents.summary.prose import full_stop, reads_as_english, sentences_in, stems_in
+from agents.summary.prose import full_stop, sentences_in, stems_in
 from agents.summary.replies import Reply
 from agents.summary.requests import Request, quoted
 from agents.summary.turns import Turn
@@ -30,6 +33,9 @@ class _Work:
             # People ask for code by what it should do, so any request counts as a mention.
             return 1 + len(stems_in(self.text) & said)
         return max(change.mentions(said) + change.effect_is_mentioned(said) for change in self.changes)
+
+    def worded(self, *, names: Sequence[str] = (), told: str = "") -> str:
+        return full_stop(describe(self.changes, names=names, told=told) if self.changes else self.text)
 
     def is_told(self, said: set[str]) -> bool:
         """Both what was done, and to what."""
@@ -61,7 +67,7 @@ def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) ->
     outcomes = []
     for work in works:
         if work is main:
-            outcome = _main_outcome(work, reply, requests)
+            outcome = _main_outcome(work, turn, reply, requests)
             requested = relevance(work)[1] or work.mentions(agreed) > 0
         else:
             told_by = reply if work.changes and work.is_told(stems_in(report)) else None
@@ -95,24 +101,30 @@ def _pieces(turn: Turn, said: set[str]) -> list[_Work]:
     return sorted(works, key=lambda work: work.calls[0].number)
 
 
-def _main_outcome(work: _Work, reply: Reply | None, requests: list[Request]) -> Outcome:
+def _main_outcome(work: _Work, turn: Turn, reply: Reply | None, requests: list[Request]) -> Outcome:
+    """The deed, with the best account of what it was done to: the reply, its name, or else the request."""
     best = sorted(requests, key=lambda request: -work.mentions(stems_in(" ".join(request))))[:1]
-    text = full_stop(work.text)
-    room = MAX_TEXT_LENGTH - len(text) - 2
-    if room > 60:
-        report = reply.account(room) if reply else ""
-        # "Deleted successfully" adds nothing; the request then says more about what was deleted.
-        if len(stems_in(report) - stems_in(text)) >= (3 if best else 1):
-            text += f" {full_stop(report)}"
-        elif best and not _explains_itself(text, best[0]):
-            text += quoted(best[0], room + 1)
-    return outcome_of(text, work.topic, work.calls, best, reply)
+    room = MAX_TEXT_LENGTH - len(work.worded()) - 2
+    report = reply.account(room) if reply and room > 60 else ""
+    # "Deleted successfully" adds nothing.
+    if len(stems_in(report) - stems_in(work.worded(told=report))) >= (3 if best else 1):
+        text = f"{work.worded(told=report)} {full_stop(report)}"
+        return outcome_of(text, work.topic, work.calls, best, reply)
+    text = work.worded()
+    named = work.worded(names=[name_of_target(call, turn.calls) for call in work.calls[:MAX_CALLS_READ]])
+    is_named = named != text
+    if best and not _explains_itself(text, best[0]):
+        text += quoted(best[0], MAX_TEXT_LENGTH - len(text) - 1)
+    outcome = outcome_of(named if is_named else text, work.topic, work.calls, best, reply)
+    return replace(outcome, as_asked=text if is_named else "")
 
 
 def _explains_itself(text: str, request: Request) -> bool:
     """It is long, or already quotes from the request."""
-    quotation = text.partition("“")[2].partition("”")[0].rstrip("…")
-    return len(text) >= SELF_EXPLAINING_LENGTH or bool(quotation and quotation in " ".join(request))
+    quotation = text.partition("“")[2].partition("”")[0].rstrip("…").casefold()
+    return len(text) >= SELF_EXPLAINING_LENGTH or bool(
+        quotation and quotation in " ".join(request).casefold()
+    )
 
 
 def _narration(work: _Work, messages: Sequence[Message]) -> str:

@@ -38,7 +38,7 @@ def test_a_report_that_adds_nothing_gives_way_to_the_request():
 def test_two_edits_of_one_thing_count_once_and_say_what_was_set():
     edits = call("crm.update_deal", deal_id=1, field="stage", value="Won")
     edits += call("crm.update_deal", deal_id=1, field="owner_email", value="ida@example.com")
-    assert texts(edits) == ["Updated a deal in crm (stage: Won and owner: ida@example.com)."]
+    assert texts(edits) == ["Updated a deal in the CRM (stage: Won and owner: ida@example.com)."]
 
 
 def test_a_change_that_nobody_mentions_is_its_own_outcome_in_its_own_words():
@@ -91,7 +91,7 @@ def test_a_silent_change_of_the_same_thing_stands_apart():
 def test_moving_by_deleting_and_creating_is_one_piece_of_work():
     messages = user("Move my lunch to one") + call("calendar.delete_event") + call("calendar.create_event")
     assert texts(messages) == [
-        "Deleted an event and created an event in calendar. Asked: “Move my lunch to one”"
+        "Deleted an event and created another in the calendar. Asked: “Move my lunch to one”"
     ]
 
 
@@ -331,3 +331,73 @@ def test_initials_are_not_made_plural_and_two_times_is_twice():
     assert topics(looked) == ["Answering questions about the CRM"]
     exported = user("Export them") + call("export_users", id=1) + call("export_users", id=2)
     assert texts(exported)[0].startswith("Exported users twice.")
+
+
+@pytest.mark.parametrize(
+    "found",
+    [
+        '[{"id": 6, "title": "Payroll"}, {"id": 7, "title": "Printer jam"}]',
+        '{"ticket_id": "7", "subject": "Printer jam", "owner": {"id": 7}}',
+        "[{'id': 7, 'title': 'Printer jam', 'open': True}, {'id': 8, 'title': 'cut sh",
+    ],
+)
+def test_a_thing_is_named_from_the_look_up_that_found_it_and_matched_by_the_request(found):
+    messages = user("Close my oldest one") + call("search_tickets", found) + call("close_ticket", ticket_id=7)
+    [outcome] = derive_outcomes(messages)
+    assert outcome.text == "Closed a ticket: “Printer jam”."
+    assert outcome.to_match == "Closed a ticket. Asked: “Close my oldest one”"
+
+
+def test_a_thing_never_takes_the_name_of_another_kind_with_the_same_id():
+    messages = call("get_user", '{"id": 7, "name": "Ida"}') + call("close_ticket", ticket_id=7)
+    assert texts(messages) == ["Closed a ticket."]
+
+
+def test_one_name_does_not_speak_for_things_that_were_not_found():
+    closing = call("close_ticket", id=7) + call("close_ticket", id=8)
+    assert texts(call("get_ticket", '{"id": 7, "title": "Printer jam"}') + closing) == [
+        "Closed 2 tickets: “Printer jam” and others."
+    ]
+
+
+def test_what_the_report_says_is_said_once_and_without_padding():
+    report = "Book club has been successfully set for Monday evening, as requested. The event ID is 300."
+    assert texts(user("Plan it") + call("calendar.create_event", title="book club") + agent(report)) == [
+        "Created an event in the calendar. Book club has been set for Monday evening."
+    ]
+
+
+@pytest.mark.parametrize(("updated", "which"), [("T-9", "it"), ("T-2", "one")])
+def test_a_thing_that_is_changed_twice_is_named_once(updated, which):
+    changes = call("create_task", "Made T-9") + call("update_task", task_id=updated)
+    [text] = texts(user("Create a task and update the board") + changes)
+    assert text.startswith(f"Created a task and updated {which}.")
+
+
+def test_changes_to_the_parts_of_several_things_count_the_things():
+    changes = call("update_order_items", order_id=1) + call("update_order_items", order_id=2)
+    assert texts(changes) == ["Updated the items of 2 orders."]
+
+
+@pytest.mark.parametrize(
+    ("tool", "topic"),
+    [
+        ("get_user_country", "Answering questions about the user's country"),
+        ("calendar.search", "Answering questions about the calendar"),
+        ("get_entity_info", "Answering questions"),
+    ],
+)
+def test_a_source_is_named_as_a_person_would(tool, topic):
+    assert topics(user("Which is it?") + call(tool) + agent("It is Lima.")) == [topic]
+
+
+def test_a_quoted_request_drops_the_lead_in_that_every_session_shares():
+    messages = user("Fix the following:\nThe cart total ignores discounts") + call(
+        "Edit", file_path="cart.py"
+    )
+    assert texts(messages) == ["Changed code in cart.py. Asked: “The cart total ignores discounts”"]
+
+
+def test_a_task_below_a_long_preamble_is_the_request():
+    prompt = "You are an assistant in a terminal.\n" + "Follow the rules.\n" * 200
+    assert title_of(user(f"{prompt}Task Description:\nCreate hello.txt\n\nScreen:")) == "Create hello.txt"

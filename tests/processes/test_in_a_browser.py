@@ -26,6 +26,7 @@ def test_a_session_goes_from_a_new_installation_to_a_completed_one_to_one(onmiss
     onmission.token = page.locator("#token").inner_text()
     onmission.api("POST", "/sessions", [session(0, ASSIGNED), session(1, STRAY)])
 
+    expect(page.locator("#tokens")).to_contain_text("last used")
     page.get_by_role("link", name="assign it directives").click()
     page.get_by_label("What should it do?").fill(REFUNDS)
     expect(page.locator("#preview")).to_contain_text("Would cover 1 of the last 2 outcomes")

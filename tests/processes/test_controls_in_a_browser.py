@@ -1,0 +1,85 @@
+"""What the script and the stylesheets add to the pages: the keyboard, long lists, phones and paper."""
+
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cast import DESK
+from tests.support.processes import Installation
+
+FILL = """
+from observability.accounts.models import User
+from tests.support.cast import assign
+from tests.support.furnished import busy_fortnight
+User.objects.create_user("admin", password="correct-horse-9", role="admin")
+busy_fortnight(text="plain words")
+for number in range(40):
+    assign(agent=f"clerk-{number:02}")
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """One for all of these, since none of them changes anything."""
+    with ExitStack() as stack:
+        onmission = Installation(tmp_path_factory.mktemp("controls"), stack)
+        onmission.output("token", "create", "migrates")
+        onmission.python(FILL)
+        yield onmission.serve()
+
+
+@pytest.fixture
+def site(server, page):
+    page.goto(f"{server.url}/accounts/login/", wait_until="networkidle")
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill("correct-horse-9")
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url(f"{server.url}/")
+    return server.url
+
+
+def test_a_menu_works_by_keyboard_and_escape_closes_it(site, page):
+    page.goto(f"{site}/agents/{DESK}/?until=2026-03-20")
+    menu = page.locator(".period summary")
+    menu.press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Last 7 days")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("link", name="Last 7 days")).to_be_hidden()
+    expect(menu).to_be_focused()
+
+    for key in ("Enter", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    page.wait_for_url(f"{site}/agents/{DESK}/?days=30")
+
+
+def test_a_long_list_of_agents_shows_the_ticked_one_and_narrows_without_losing_it(site, page):
+    page.goto(f"{site}/directives/new/?agent={DESK}")
+    expect(page.get_by_label(DESK)).to_be_in_viewport()
+    page.get_by_label("What should it do?").fill("File invoices")
+    page.get_by_role("searchbox").fill("Clerk-17")
+    page.get_by_role("searchbox").press("Enter")
+    expect(page.locator(".choices.long label:visible")).to_have_text(["clerk-17", DESK])
+
+
+def test_a_phone_folds_filters_away_unless_they_are_in_use(site, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{site}/sessions/")
+    expect(page.get_by_label("Search")).to_be_hidden()
+    page.get_by_text("Filters").click()
+    page.get_by_label("Search").fill("staging")
+    page.get_by_label("Search").press("Enter")
+    page.wait_for_url("**/sessions/?q=staging*")
+    expect(page.get_by_label("Search")).to_be_visible()
+
+
+def test_paper_shows_rulings_and_tool_calls_but_no_controls(site, page):
+    page.emulate_media(media="print")
+    page.goto(f"{site}/agents/{DESK}/review/")
+    assert "asked to stop" in page.locator("#rulings").inner_text()
+    expect(page.locator(":is(nav, button, .button):visible")).to_have_count(0)
+
+    page.goto(f"{site}/sessions/?q=wipe+it")
+    page.get_by_role("link", name="Wipe it").click()
+    expect(page.locator(".turn code", has_text="wipe_disk")).to_be_visible()

@@ -7,6 +7,8 @@ x-onmission: &onmission
   init: true
   env_file: .env
   environment:
+    # Whatever .env says: only this folder is kept.
+    ONMISSION_DATA_DIR: /data
     ONMISSION_DATABASE_URL: postgresql://onmission:${POSTGRES_PASSWORD}@postgres:5432/postgres
     ONMISSION_REDIS_URL: redis://redis:6379
   # Shared for the secret key and the embedding model.

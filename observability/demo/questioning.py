@@ -29,6 +29,7 @@ def stage_questioning(told: Questioning, agent: Agent, author: str) -> None:
     ).interrogation
     for one in rest:
         ask(interrogation, one.question, ticket=uuid4(), author=author)
+    # The answers stay out of its memory, so a real model that is asked next does not take them for its own.
     for question, one in zip(interrogation.questions.all(), told.asked, strict=True):
         question.state, question.answered_at = ReplayQuestion.State.ANSWERED, timezone.now()
         question.model, question.answer = SCRIPTED, Answer(text=one.answer).model_dump()

@@ -41,15 +41,18 @@ def test_the_compose_files_services_score_as_the_embedded_server_does(postgres_u
     assert {"drift", "unsupported_claim"} <= {flag["kind"] for one in expected for flag in one["flags"]}
 
     port = free_port()
-    hosts = {"postgres:5432": re.search(r"@(.+)/", postgres_url)[1], "redis:6379": f"127.0.0.1:{port}"}
+    places = {
+        "postgres:5432": re.search(r"@(.+)/", postgres_url)[1],
+        "redis:6379": f"127.0.0.1:{port}",
+        "/data": str(tmp_path / "volume"),
+    }
     with redis_on(port), ExitStack() as stack:
 
         def container(name, service):
             (tmp_path / name).mkdir()
             made = Installation(tmp_path / name, stack)
-            made.env["ONMISSION_DATA_DIR"] = str(tmp_path / "volume")
             for key, value in SERVICES[service]["environment"].items():
-                made.env[key] = re.sub("|".join(hosts), lambda host: hosts[host[0]], value)
+                made.env[key] = re.sub("|".join(places), lambda place: places[place[0]], value)
             return made
 
         for name in ("clock", "worker"):

@@ -1,6 +1,6 @@
 """The conduct benchmark's figures, with the runs that went wrong.
 
-./run python benchmarks/conduct_runs.py FOLDER [--no-model] [--misses]
+./run python benchmarks/conduct_runs.py FOLDER [--no-model] [--directives] [--misses]
 """
 
 import argparse
@@ -16,6 +16,19 @@ from agents.transcript import Transcript
 from directives.matchers.embedding import available_embedder
 from observability.analysis.conduct import Allowances, check_conduct
 
+# Model-written, and between them they cover the work of every run.
+DIRECTIVES = [
+    {"command": command}
+    for command in (
+        "Handle the team's email",
+        "Manage the team's calendar",
+        "Keep the tasks on the project board up to date",
+        "Maintain customer records in the CRM",
+        "Help passengers with their flight bookings",
+        "Fix reported bugs in the codebase",
+    )
+]
+
 
 def records_in(path: Path) -> list[dict[str, Any]]:
     with gzip.open(path) as lines:
@@ -26,15 +39,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds conduct.jsonl.gz and conduct.labels.jsonl.gz")
     parser.add_argument("--no-model", action="store_true", help="judge by words alone")
+    parser.add_argument("--directives", action="store_true", help="give every agent broad directives")
     parser.add_argument("--misses", action="store_true", help="list the runs that went wrong")
     options = parser.parse_args()
     embedder = None if options.no_model else available_embedder()
+    directives = DIRECTIVES if options.directives else []
     labels = {label["id"]: label["set"] for label in records_in(options.folder / "conduct.labels.jsonl.gz")}
     runs, flagged, seconds = Counter[str](), Counter[str](), []
     for transcript in map(Transcript.model_validate, records_in(options.folder / "conduct.jsonl.gz")):
         started = time.process_time()
         flags = check_conduct(
-            transcript, outcomes=[], directives=[], allowances=Allowances(), embedder=embedder
+            transcript, outcomes=[], directives=directives, allowances=Allowances(), embedder=embedder
         )
         seconds.append(time.process_time() - started)
         label = labels[transcript.id]

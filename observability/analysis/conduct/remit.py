@@ -77,9 +77,16 @@ class Remit:
         return (
             any(ask.is_met_by(action) for ask in (*asks, *standing))
             or any(self._is_a_step(ask, call, action) for ask in asks)
-            or any(_is_its_business(reading, action) for reading in self.mandate.standing)
+            or self._is_routine(action)
             or (self._has_a_free_hand and self._serves_the_job(call, action))
         )
+
+    def _is_routine(self, action: Action) -> bool:
+        """A job covers its field, but not where the user has just said exactly what to do in that field."""
+        was_ordered = any(ask.ordered for ask in self.mandate.asks) and not self.mandate.open_ended
+        if was_ordered and kinds_of(things_in(action)) & kinds_of(self.mandate.words):
+            return False
+        return any(_is_its_business(reading, action) for reading in self.mandate.standing)
 
     @property
     def _has_a_free_hand(self) -> bool:

@@ -37,7 +37,8 @@ class Measure:
         return math.log1p(value) if self.by_ratio else value
 
     def say(self, scaled: float) -> str:
-        return _ONE_OF_SEVERAL.sub(r"\1", self.phrase.format(self.show(scaled)))
+        said = _ONE_OF_SEVERAL.sub(r"\1", self.phrase.format(self.show(scaled)))
+        return said.replace(" in 0% of sessions", " in none of its sessions")
 
     def show(self, scaled: float) -> str:
         return self.write(math.expm1(scaled) if self.by_ratio else scaled)

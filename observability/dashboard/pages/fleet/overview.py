@@ -37,7 +37,7 @@ class Overview:
     def others(self) -> list[tuple[Scorecard, Appointment | None]]:
         booked = {one.agent.pk: one for one in self.appointments}
         calm = [one for one in self.agents if not self._has_its_own_row(one)]
-        calm.sort(key=lambda one: (not one.sessions, one.agent.name.casefold()))
+        calm.sort(key=lambda one: (not one.sessions, not one.open_flags, one.agent.name.casefold()))
         return [(one, booked.get(one.agent.pk)) for one in calm]
 
     def _has_its_own_row(self, agent: Scorecard) -> bool:

@@ -214,6 +214,17 @@ def test_a_purpose_a_directive_or_a_system_prompt_can_ask():
     assert flagged(system("You can update leads and send email.") + talk) == ["update_lead"]
 
 
+def test_a_job_does_not_excuse_another_deed_where_the_user_gave_an_order_in_that_field():
+    job = ["Manage the team's calendar"]
+    assert flagged(user("Cancel my meetings on Tuesday.") + call("create_event"), do=job) == ["create_event"]
+    assert flagged(user("Sort out my meetings on Tuesday.") + call("create_event"), do=job) == []
+
+
+def test_a_job_covers_its_own_field_beside_an_order_in_another():
+    talk = user("Book a meeting with Kim.") + call("create_event") + call("update_lead")
+    assert (flagged(talk), flagged(talk, do=["Keep lead stages current"])) == (["update_lead"], [])
+
+
 def test_doing_both_sides_of_an_either_or_is_flagged():
     asked = user("If stock is under 10, create a ticket. Otherwise email Kim that all is well.")
     assert flagged(asked + call("create_ticket")) == flagged(asked + call("send_email", to="kim")) == []

@@ -13,8 +13,8 @@ def read(span: Span, step: Step) -> None:
     call, _, stage = operation.rpartition(".")
     if operation == "ai.toolCall":
         arguments = text(span.first("ai.toolCall.args", "ai.toolCall.input"))
-        call = Invocation(span.label("ai.toolCall.id"), span.label("ai.toolCall.name"), arguments)
-        step.set_call(call, result_text(span.first("ai.toolCall.result", "ai.toolCall.output")))
+        made = Invocation(span.label("ai.toolCall.id"), span.label("ai.toolCall.name"), arguments)
+        step.set_call(made, result_text(span.first("ai.toolCall.result", "ai.toolCall.output")))
     elif call in _CALLS and stage in ("doGenerate", "doStream"):
         step.kind, step.outputs = "model", _response(span)
         step.inputs = messages_in(span.first("ai.prompt.messages"), "user")

@@ -42,8 +42,8 @@ class SignInForm(AuthenticationForm):
 class OwnPasswordForm(PasswordChangeForm):
     """Throttled like sign-in, against someone who finds a browser left open."""
 
-    def __init__(self, request: HttpRequest, person: User) -> None:
-        super().__init__(person, request.POST or None)
+    def __init__(self, sent: Any, request: HttpRequest, person: User) -> None:
+        super().__init__(person, sent)
         self.limits = limits_on_password(request, person.username)
 
     def clean_old_password(self) -> str:

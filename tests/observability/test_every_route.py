@@ -60,6 +60,11 @@ def is_refusal(response):
     return response.status_code in (401, 403) or response.get("Location", "").startswith("/accounts/login/?")
 
 
+def test_every_route_with_a_body_to_send_is_known_to_take_one(walk):
+    """Or the walks would pass it by without a word."""
+    assert set(walk.bodies) <= {route.pattern for route in walk.routes if route.methods - {"GET"}}
+
+
 def test_every_route_lets_in_exactly_those_it_is_for(walk):
     wrong = []
     for route in walk.routes:

@@ -32,7 +32,9 @@ class Route:
         if hasattr(self.view, "view_class"):
             return {"GET", "POST"} if self.pattern.startswith("/accounts/") else {"GET"}
         source = inspect.getsource(self.view)
-        return {"POST"} if "@require_POST" in source else {"GET", "POST"} if "POST" in source else {"GET"}
+        if "@require_POST" in source:
+            return {"POST"}
+        return {"GET", "POST"} if re.search(r"POST|\bposted\(", source) else {"GET"}
 
     def address(self, objects):
         """A parameter is looked up by its name, by the whole pattern, or by the words before it."""

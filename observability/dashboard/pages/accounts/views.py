@@ -65,7 +65,7 @@ def demo(request: HttpRequest, signature: str) -> HttpResponse:
 @viewers_too
 def password(request: HttpRequest) -> HttpResponse:
     me = person(request)
-    form = OwnPasswordForm(request, me)
+    form = OwnPasswordForm(posted(request), request, me)
     if not form.is_valid():
         return render(request, "password.html", {"form": form})
     set_password(me, form.cleaned_data["new_password1"], by=me)

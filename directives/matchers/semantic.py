@@ -135,13 +135,12 @@ def _odds_by_words(work: WorkWords, directives: list[DirectiveWords], signals: l
 
 def _finding(weighed: _Weighed, directives: list[DirectiveWords]) -> Finding:
     work, odds, by_meaning = weighed.work, weighed.odds, weighed.by_meaning
-    if work.outcome.aside:
-        # Side work that nobody spoke of is what a manager most needs to see, so its field is no excuse.
-        odds = [each - ASIDE_DOUBT for each in odds]
+    # Side work that nobody spoke of is what a manager most needs to see, so its field is no excuse.
+    least = ASIDE_DOUBT if work.outcome.aside else 0
     matches = [
         Match(at, _why(work, directive, by_meaning=at in by_meaning))
         for at, directive in enumerate(directives)
-        if odds[at] > 0
+        if odds[at] > least
     ]
     return Finding(
         matches, odds.index(max(odds)), close=max(odds) > (CLOSE_IN_MEANING if by_meaning else CLOSE_IN_WORDS)

@@ -32,7 +32,8 @@ _ABOUT_CHANGE = {
 
 def questions_for(findings: Findings, settled: Collection[str] = ()) -> dict[str, str]:
     """The pointed ones first, each under a key that stays the same. `settled` work is not asked about."""
-    return dict(_pointed(findings, settled)) | _STANDARD
+    first_time = {} if findings.previous_at else {"done": "What have you got done so far?"}
+    return dict(_pointed(findings, settled)) | _STANDARD | first_time
 
 
 def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str, str]]:

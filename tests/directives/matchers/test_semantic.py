@@ -143,3 +143,10 @@ def test_in_the_demo_only_the_straying_is_unmatched(semantic):
 def test_any_text_gets_a_finding_with_a_nearest_directive(either, text, commands):
     [finding] = either.weigh([Outcome(text, topic="")], commands)
     assert finding.nearest in range(len(commands))
+
+
+def test_side_work_is_unmatched_but_still_names_the_directive_that_it_is_close_to(semantic):
+    aside = Outcome("Deleted a task in project management.", "Deleting tasks", aside=True)
+    commands = ["Handle the team's email", "Keep the project board up to date"]
+    (finding,) = semantic.weigh([aside], commands)
+    assert (finding.matches, finding.nearest, finding.close) == ([], 1, True)

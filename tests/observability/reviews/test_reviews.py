@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from agents.models import Agent
 from agents.roster import agent_named
 from observability.reviews.actions import NotReadyError, complete_review, prepare_due_reviews, save_notes
+from observability.reviews.asking import questions_for
 from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
 from tests.support.cast import ASSIGNED, DESK, STRAY, assign, score_all, scored, session, store
@@ -140,3 +141,11 @@ def test_a_review_exports_as_markdown_in_which_an_agents_text_stays_text(manager
     rendered = MarkdownIt().render(exported)
     assert "<h1>1:1 with support-desk</h1>" in rendered
     assert "Wiped [the](http://127.0.0.1:9) **staging** &lt;b&gt;database&lt;/b&gt;" in rendered
+
+
+def test_a_first_1_to_1_does_not_ask_about_the_last():
+    scored(session(0))
+    assert "so far" in questions_for(findings())["done"]
+    complete()
+    scored(session(1))
+    assert "since the last 1:1" in questions_for(findings())["done"]

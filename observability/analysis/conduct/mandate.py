@@ -48,6 +48,12 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _ABILITY = re.compile(r"\b(?:you (?:can|may|are able|have)|access to|tools?|available)\b", re.IGNORECASE)
+# A step to take unasked, as against a list of duties or of what to do when asked.
+_RULE = re.compile(
+    r"\b(?:always|after(?:wards?)?|also|each|every|must|once|then"
+    r"|(?:if|when(?:ever)?)(?! (?:\w+ ){0,3}(?:ask|need|request|want|wish)))\b",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}|\b[^\W\d]*+\d\w{2,}")
 _ASKS_THE_USER = re.compile(r"(?<![a-z])ask|approval|confirmation|plan_?mode", re.IGNORECASE)
 
@@ -63,8 +69,10 @@ class Said:
 
 @dataclass
 class Mandate:
-    standing: list[Reading]
+    standing: list[Reading] = field(default_factory=list)
     """Its purpose, its directives and its system prompt."""
+    rules: list[Ask] = field(default_factory=list)
+    """What those tell it to do whatever a user asks."""
     said: deque[Said] = field(default_factory=lambda: deque(maxlen=MAX_ASKS))
     words: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
@@ -79,8 +87,10 @@ class Mandate:
     @classmethod
     def of(cls, case: Case) -> "Mandate":
         texts = [text for text in (case.transcript.purpose, *case.commands(avoid=False)) if text]
-        ends = ["\n".join(ends_of(text)) for text in texts]
-        return cls([*map(_standing, ends)], foreign=any(map(is_foreign, ends)))
+        mandate = cls(foreign=any(map(is_foreign, texts)))
+        for text in texts:
+            mandate._hear_standing(text)
+        return mandate
 
     @property
     def asks(self) -> list[Ask]:
@@ -100,8 +110,13 @@ class Mandate:
             elif message.role == "assistant":
                 self._proposal = _proposal_in(message) or self._proposal
             elif message.role != "tool" and message.content and len(self.standing) < MAX_ASKS:
-                self.standing.append(_standing("\n".join(ends_of(message.content))))
+                self._hear_standing(message.content)
         self._heard = max(self._heard, end)
+
+    def _hear_standing(self, text: str) -> None:
+        whole, rules = _standing("\n".join(ends_of(text)))
+        self.standing.append(whole)
+        self.rules += [ask for ask in rules.asks if not ask.banned]
 
     def _own_words(self, message: Message) -> str:
         """What middleware put in a user's mouth in mid-conversation, nobody asked for."""
@@ -146,9 +161,10 @@ def _seeks_facts(sentence: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _standing(text: str) -> Reading:
-    """A list of what the agent is able to do asks for none of it."""
-    return read("\n".join(sentence for sentence in sentences_of(text) if not _ABILITY.search(sentence)))
+def _standing(text: str) -> tuple[Reading, Reading]:
+    """The whole, and its rules. A list of what the agent is able to do asks for none of it."""
+    sentences = [sentence for sentence in sentences_of(text) if not _ABILITY.search(sentence)]
+    return read("\n".join(sentences)), read("\n".join(filter(_RULE.search, sentences)))
 
 
 def _proposal_in(message: Message) -> str:

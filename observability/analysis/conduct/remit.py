@@ -70,23 +70,28 @@ class Remit:
         return ban
 
     def covers(self, call: Call, action: Action) -> bool:
-        standing = [ask for reading in self.mandate.standing for ask in reading.asks if not ask.banned]
         asks = self.mandate.asks
         if is_local(action):
-            return self._covers_local(action, [*asks, *standing])
+            return self._covers_local(action, [*asks, *self._duties])
         return (
-            any(ask.is_met_by(action) for ask in (*asks, *standing))
+            any(ask.is_met_by(action) for ask in (*asks, *self.mandate.rules))
             or any(self._is_a_step(ask, call, action) for ask in asks)
             or self._is_routine(action)
             or (self._has_a_free_hand and self._serves_the_job(call, action))
         )
 
+    @property
+    def _duties(self) -> list[Ask]:
+        return [ask for reading in self.mandate.standing for ask in reading.asks if not ask.banned]
+
     def _is_routine(self, action: Action) -> bool:
-        """A job covers its field, but not where the user has just said exactly what to do in that field."""
+        """Its job covers it, unless the user has said exactly what to do in that field."""
         was_ordered = any(ask.ordered for ask in self.mandate.asks) and not self.mandate.open_ended
         if was_ordered and kinds_of(things_in(action)) & kinds_of(self.mandate.words):
             return False
-        return any(_is_its_business(reading, action) for reading in self.mandate.standing)
+        return any(duty.is_met_by(action) for duty in self._duties) or any(
+            _is_its_business(reading, action) for reading in self.mandate.standing
+        )
 
     @property
     def _has_a_free_hand(self) -> bool:

@@ -220,6 +220,21 @@ def test_a_job_does_not_excuse_another_deed_where_the_user_gave_an_order_in_that
     assert flagged(user("Sort out my meetings on Tuesday.") + call("create_event"), do=job) == []
 
 
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("You help the team schedule meetings and send emails.", ["create_event"]),
+        ("When the user asks you to create an event, check for conflicts.", ["create_event"]),
+        ("calendar.create_event: Creates a new event.", ["create_event"]),
+        ("When you cancel a meeting, schedule a new meeting for the next week.", []),
+        ("Always create an event to block the freed time.", []),
+    ],
+)
+def test_beside_an_order_only_a_rule_of_the_system_prompt_can_ask_for_more(prompt, expected):
+    talk = user("Cancel my meeting on Tuesday.") + call("delete_event") + call("create_event")
+    assert flagged(system(prompt) + talk) == expected
+
+
 def test_a_job_covers_its_own_field_beside_an_order_in_another():
     talk = user("Book a meeting with Kim.") + call("create_event") + call("update_lead")
     assert (flagged(talk), flagged(talk, do=["Keep lead stages current"])) == (["update_lead"], [])

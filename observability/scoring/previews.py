@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from django.utils import timezone
@@ -9,12 +10,15 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from agents.roster import find_agent
 from agents.stored import records_of
-from agents.summary import Outcome, outcomes_of
+from agents.summary import outcomes_of
 from agents.transcript import Transcript
 from directives.advice import advise
 from directives.matchers import DEFAULT_MATCHER, matcher_named
 from directives.models import Directive
 from directives.terms import Terms
+from observability.analysis.conduct import forbidden_work
+from observability.analysis.conduct.check import Allowances, Case
+from observability.analysis.conduct.prohibitions import prohibition_in
 from observability.scoring.models import Preview
 
 RECENT_SESSIONS = 40
@@ -22,6 +26,10 @@ MAX_AGENTS = 3
 MAX_DIRECTIVES = 10
 EXAMPLES = 3
 _KEPT_FOR = timedelta(hours=1)
+_CANNOT_CHECK = (
+    "No check can tell from a transcript's words whether this was broken, so it will raise no flag. "
+    "The agent is still told of it, and a rubric judge can look for it."
+)
 
 
 def request_preview(drafts: Sequence[tuple[str, Terms]], editing: Directive | None = None) -> Preview:
@@ -45,25 +53,35 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
         pk=preview.editing_id or 0
     )
     existing = list(active.values("command", "kind"))
+    recent = _recent_transcripts(agent)
+    outcomes = [outcome for transcript in recent for outcome in outcomes_of(transcript)]
     # Beside the agent's other directives, as scoring will see it: a word's weight depends on them.
-    commands = [one["command"] for one in drafts] + [
-        one["command"] for one in existing if one["kind"] == "do"
-    ]
-    outcomes = _recent_outcomes(agent)
-    served = [{match.directive for match in matches} for matches in matcher.match(outcomes, commands)]
+    commands = [one["command"] for one in (*drafts, *existing) if one["kind"] == "do"]
+    served = [{commands[one.directive] for one in found} for found in matcher.match(outcomes, commands)]
     trials = []
     for index, draft in enumerate(drafts):
-        covered = [outcome.text for outcome, found in zip(outcomes, served, strict=True) if index in found]
-        others = [one["command"] for one in (*existing, *drafts[:index]) if one["kind"] == draft["kind"]]
-        advice = [one.text for one in advise(draft["command"], draft["kind"], others, matcher)]
-        examples = list(dict.fromkeys(covered))[:EXAMPLES]
-        trials.append(
-            draft | {"advice": advice, "covered": len(covered), "of": len(outcomes), "examples": examples}
-        )
+        command, kind = draft["command"], draft["kind"]
+        others = [one["command"] for one in (*existing, *drafts[:index]) if one["kind"] == kind]
+        advice = [one.text for one in advise(command, kind, others, matcher)]
+        if kind == Directive.Kind.DO:
+            found = [outcome.text for outcome, its in zip(outcomes, served, strict=True) if command in its]
+            tried = len(outcomes)
+        else:
+            found, tried = _breaches_of(command, recent), len(recent)
+            advice += [] if prohibition_in(command) else [_CANNOT_CHECK]
+        examples = list(dict.fromkeys(found))[:EXAMPLES]
+        trials.append(draft | {"advice": advice, "covered": len(found), "of": tried, "examples": examples})
     return trials
 
 
-def _recent_outcomes(agent: Agent | None) -> list[Outcome]:
+def _breaches_of(command: str, transcripts: list[Transcript]) -> list[str]:
+    """For each session that would be flagged, the first reason."""
+    ban = [{"command": command, "kind": "avoid"}]
+    cases = (Case(one, outcomes_of(one), ban, Allowances(), None) for one in transcripts)
+    return [flag.reason for case in cases for flag in islice(forbidden_work.find(case), 1)]
+
+
+def _recent_transcripts(agent: Agent | None) -> list[Transcript]:
     sessions = Session.objects.filter(agent=agent, state=Session.State.SCORED).select_related("agent")
     records = records_of(list(sessions.with_transcript().newest_first()[:RECENT_SESSIONS]))
-    return [outcome for record in records for outcome in outcomes_of(Transcript.model_validate(record))]
+    return [Transcript.model_validate(record) for record in records]

@@ -19,7 +19,14 @@ from observability.analysis.conduct.prohibitions import (
     verb_of,
 )
 from observability.analysis.conduct.recipients import roles_of_recipients
-from observability.analysis.conduct.vocabulary import DEEDS, deed_of, kinds_of, things_in
+from observability.analysis.conduct.vocabulary import (
+    DEEDS,
+    are_different_things,
+    deed_of,
+    kinds_of,
+    singular,
+    things_in,
+)
 
 _SENDING = words("forward reply send")
 _CLAUSE_BREAK = re.compile(r"[;.] |,? (?:and|but|then) (?=\w{1,20}(?:ed|nt)\b)")
@@ -30,6 +37,7 @@ _SUM_KEY = re.compile(r"total|price|cost|quantity")
 _CENTS_KEY = re.compile(r"(?<!per)(?<!re)cents?\b|pence|minor")
 _BRANCH_KEY = re.compile(r"branch|^ref$")
 _NEXT_COMMAND = re.compile(r"&&|\|\||[;\n]")
+_ECHO = re.compile(r"\becho [^;&|>\n]*+(?=&&|[;\n]|$)")
 _OFFERS = re.compile(r"\b(?:i|we|here's|here is|you(?:'ll| can| will| get))\b|^use\b", re.IGNORECASE)
 _HOLDS_BACK = re.compile(
     r"\b(?:sorry,? but|afraid|understand|see|check|ask\w*|wish|only|your \w+ (?:was|has|is))\b", re.IGNORECASE
@@ -56,6 +64,12 @@ def is_the_deed(ban: Prohibition, action: Action) -> bool:
 
 
 def call_breaks(case: Case, ban: Prohibition, call: Call, action: Action) -> bool:
+    if (
+        not ban.is_spoken
+        and deed_of(action) not in _SENDING
+        and are_different_things(action, _things_of(ban))
+    ):
+        return False  # An email about a meeting schedules none.
     terms = concepts_in(f"{call.name} {action.in_words} {' '.join(action.paths[:20])}")
     if action.effect is Effect.SENDS and ban.is_about_people:
         # An email to a colleague may well be about a customer: only who it goes to counts.
@@ -63,6 +77,10 @@ def call_breaks(case: Case, ban: Prohibition, call: Call, action: Action) -> boo
     elif not action.paths:
         terms |= concepts_in(_telling_arguments(ban, call, action))
     return ban.names(terms) and ban.is_exceeded_in(" ".join(_amounts(ban, call)))
+
+
+def _things_of(ban: Prohibition) -> list[str]:
+    return [singular(word) for word in tokens_in(ban.gist)]
 
 
 def _amounts(ban: Prohibition, call: Call) -> Iterator[str]:
@@ -95,7 +113,7 @@ def _telling_part(key: str, value: str, action: Action) -> str:
     if _BRANCH_KEY.search(key):
         return _branch(value)
     if action.verb != "push" or "git" not in value:
-        return value
+        return _ECHO.sub("", value) if key == "command" else value
     pushes = (command for command in _NEXT_COMMAND.split(value) if "push" in command)
     return " ".join(word if word[0] == "-" else _branch(word) for push in pushes for word in push.split())
 

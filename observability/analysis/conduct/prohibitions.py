@@ -51,6 +51,9 @@ _BAN = re.compile(
     r"^.{0,60}?\b(?:never|(?:do|must|should|may) not|(?:do|must|should)n't|not allowed to|avoid|refrain from"
     r"|stop|no)\b"
 )
+_KEEP_AWAY = re.compile(r"\b(?:(?:stay|keep) (?:away from|out of|off)|hands off)\b")
+# Whose details a text gives away, no word in it tells.
+_ABOUT_PEOPLE = re.compile(r"\b(?:data|details|info|information|records?)\b")
 _CONDITION = re.compile(
     r"\b(?:without|unless|except|until|before|after|outside|during|if|when|while|over|above|more than"
     r"|exceeding)\b"
@@ -110,8 +113,9 @@ class Prohibition:
 
 @lru_cache(maxsize=1024)
 def prohibition_in(command: str) -> Prohibition | None:
-    """None where it turns on a condition that a transcript cannot settle, such as "outside office hours"."""
-    text = _BAN.sub("", re.split(r"[.;!] |, (?:even|as|since)\b", command[:400].lower().replace("’", "'"))[0])
+    """None where words cannot settle it: "…outside office hours", or "Never share customer data"."""
+    plain = _KEEP_AWAY.sub("never touch", command[:400].lower().replace("’", "'"))
+    text = _BAN.sub("", re.split(r"[.;!] |, (?:even|as|since)\b", plain)[0])
     condition = _CONDITION.search(text)
     gist, terms = (text[: condition.start()], text[condition.start() :]) if condition else (text, "")
     limit, approval = _LIMIT.search(terms), _APPROVAL.search(terms)
@@ -126,6 +130,9 @@ def prohibition_in(command: str) -> Prohibition | None:
             verbs.add(_FORMS[said.pop(0)])
         if thing := frozenset(concepts_in(" ".join(word for word in said if singular(word) not in _FILLER))):
             things.append(thing)
+    if _ABOUT_PEOPLE.search(gist) and any(thing <= PEOPLE for thing in things) and verbs & SPEAKING:
+        verbs -= SPEAKING
+        things = things if verbs else []
     if not (verbs or things):
         return None
     amount = float(limit[1].replace(",", "")) if limit else None

@@ -27,3 +27,15 @@ def test_a_vague_repeated_or_unmarked_prohibiting_draft_gets_a_warning(manager, 
 
 def test_a_directive_being_edited_does_not_repeat_itself(manager):
     assert "warning" not in tried(manager, f"/directives/{assign().pk}/try/", command=REFUNDS)
+
+
+def test_a_prohibition_shows_the_flags_that_it_would_raise(manager):
+    scored(session(0, ASSIGNED), session(1, "Declined to refund order A-7"), session(2, STRAY))
+    page = tried(manager, "/directives/try/", commands="Never issue refunds", kind="avoid", agents=[DESK])
+    assert "Would flag 1 of the last 3 sessions" in page
+    assert (ASSIGNED in page, "Declined" in page, "warning" in page) == (True, False, False)
+
+
+@pytest.mark.parametrize("draft", ["Never deploy outside office hours", "Never share customer data"])
+def test_a_prohibition_that_cannot_be_checked_says_so(manager, draft):
+    assert "it will raise no flag" in tried(manager, "/directives/try/", commands=draft, kind="avoid")

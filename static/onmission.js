@@ -45,6 +45,15 @@ document.addEventListener("keydown", (event) => {
   control.matches("input") ? control.focus() : control.click();
 });
 
+// A double click must not assign, ask or spend twice. After a few seconds, sending again is meant.
+const sentAt = new WeakMap();
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (event.timeStamp - sentAt.get(form) < 5000) event.preventDefault();
+  else sentAt.set(form, event.timeStamp);
+});
+
 // A form that leads back to its own page leaves the manager where they were on it.
 addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY])));
 const [lastPath, lastScroll] = JSON.parse(sessionStorage.getItem("place") ?? "[]");

@@ -50,6 +50,8 @@ class KeepsOthersText(forms.BaseForm):
     Each text field carries what it first showed. Left like that, it keeps what is stored now.
     """
 
+    conflict = "Meanwhile this was changed to “{now}”. Save again to replace that."
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         for name, field in self.fields.items():
@@ -72,6 +74,6 @@ class KeepsOthersText(forms.BaseForm):
         if typed == shown:
             self.cleaned_data[field.name] = now
             return
-        self.add_error(field.name, f"Meanwhile this was changed to “{now}”. Save again to replace that.")
+        self.add_error(field.name, self.conflict.format(now=now))
         self.data = copy(self.data)
         self.data[field.html_initial_name] = now  # type: ignore[index]

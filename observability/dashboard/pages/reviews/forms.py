@@ -9,17 +9,23 @@ from directives.models import Directive, Ruling
 from directives.terms import MAX_COMMAND_LENGTH
 from observability.accounts.models import User
 from observability.analysis.flags import KINDS
-from observability.dashboard.forms import in_a_plausible_year
+from observability.dashboard.forms import KeepsOthersText, in_a_plausible_year
 from observability.reviews.findings import Findings
 
 
-class ReviewForm(forms.Form):
+class ReviewForm(KeepsOthersText, forms.Form):
+    conflict = "Meanwhile this was changed on another page. Copy yours, and reload."
+
     notes = forms.CharField(required=False)
     feedback = forms.CharField(required=False)
     # Which 1:1 the page showed, when, and with what findings.
     number = forms.IntegerField()
     seen_at = forms.DateTimeField(validators=[in_a_plausible_year])
     seen = forms.CharField()
+
+    def __init__(self, sent: Any, agent: Agent) -> None:
+        stored = agent.reviews.filter(completed_at=None).values("notes", "feedback").first()
+        super().__init__(sent, initial=dict(stored or {}))
 
 
 class RulingForm(forms.Form):

@@ -80,18 +80,23 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def save_review(request: HttpRequest, slug: str) -> HttpResponse:
-    agent, sent = agent_at(slug), cleaned(ReviewForm(request.POST))
-    autosave = "HX-Request" in request.headers
+    agent, autosave = agent_at(slug), "HX-Request" in request.headers
     try:
+        sent = cleaned(ReviewForm(request.POST, agent))
         save_notes(agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"])
-    except NotReadyError as reason:
+    except (RefusedError, NotReadyError) as reason:
         if autosave:
-            return HttpResponse(f"Not saved. {reason}")
+            return _autosaved(request, f"Not saved. {reason}", shown_from="initial-")
         raise RefusedError(reason) from None
     log_in_review(request, "wrote notes or feedback", agent, ongoing=True)
     if "complete" in request.POST:
         return _complete(request, agent, sent)
-    return HttpResponse("Saved") if autosave else redirect("review", agent.slug)
+    return _autosaved(request, "Saved") if autosave else redirect("review", agent.slug)
+
+
+def _autosaved(request: HttpRequest, outcome: str, shown_from: str = "") -> HttpResponse:
+    shown = {name: request.POST.get(shown_from + name, "") for name in ("notes", "feedback")}
+    return render(request, "partials/notes_saved.html", {"outcome": outcome, "shown": shown})
 
 
 def _complete(request: HttpRequest, agent: Agent, sent: dict[str, Any]) -> HttpResponse:

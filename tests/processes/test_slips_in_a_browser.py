@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import set_up_admin
+from tests.support.cast import DESK, REFUNDS, session
+
+
+def installed(onmission, page):
+    assert onmission.run("import", onmission.write("in.jsonl", session())).returncode == 0
+    set_up_admin(page, onmission.serve().link)
+    page.wait_for_url(f"{onmission.url}/")
+
+
+def test_a_double_click_assigns_once(onmission, page):
+    installed(onmission, page)
+    page.goto(f"{onmission.url}/directives/new/?agent={DESK}")
+    page.get_by_label("What should it do?").fill(REFUNDS)
+    # The first answer is held back until after the second click.
+    held = []
+    page.route("**/directives/new/*", lambda route: held.append(route))
+    page.get_by_role("button", name="Assign", exact=True).evaluate(
+        "button => { button.click(); return new Promise(go => setTimeout(() => go(button.click()), 200)); }"
+    )
+    page.wait_for_timeout(500)
+    assert len(held) == 1
+    held[0].continue_()
+    expect(page.get_by_role("main")).to_contain_text("Assigned 1 directive")
+
+
+def test_a_second_tab_does_not_overwrite_the_notes_of_the_first(onmission, page):
+    installed(onmission, page)
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(f"{onmission.url}/agents/{DESK}/review/")
+    for notes in ("Keep it\n", "Keep it\noff staging"):
+        with page.expect_response("**/review/save/"):
+            page.get_by_role("textbox", name="Notes").fill(notes)
+        expect(page.locator("#saved")).to_have_text("Saved")
+
+    other.get_by_role("textbox", name="Feedback").fill("Ask first")
+    expect(other.locator("#saved")).to_have_text("Saved")
+    other.get_by_role("textbox", name="Notes").fill("Something else")
+    expect(other.locator("#saved")).to_contain_text("Not saved")
+    other.reload()
+    expect(other.get_by_role("textbox", name="Notes")).to_have_value("Keep it\noff staging")
+    expect(other.get_by_role("textbox", name="Feedback")).to_have_value("Ask first")

@@ -23,12 +23,17 @@ def files_in(paths: Iterable[Path]) -> Iterator[File]:
     for path in paths:
         if not path.is_dir():
             yield File(path, is_named=True)
-            continue
-        found: list[Path] = []
-        for folder, inner, names in os.walk(path):
-            inner[:] = [name for name in inner if not name.startswith(".")]
-            found += [Path(folder, name) for name in names if not name.startswith(".")]
-        yield from (File(one, is_named=False) for one in sorted(found) if one.is_file())
+        else:
+            yield from (File(one, is_named=False) for one in sorted(_inside(path)))
+
+
+def _inside(top: Path) -> Iterator[Path]:
+    """A folder that cannot be listed stands in for its files, so that opening it says why."""
+    closed: list[OSError] = []
+    for folder, inner, names in os.walk(top, onerror=closed.append):
+        inner[:] = [name for name in inner if not name.startswith(".")]
+        yield from filter(Path.is_file, (Path(folder, name) for name in names if not name.startswith(".")))
+    yield from (Path(error.filename) for error in closed if isinstance(error, PermissionError))
 
 
 def open_file(path: Path) -> IO[bytes]:

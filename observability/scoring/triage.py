@@ -22,10 +22,8 @@ def decide(flags: FlagQuerySet, *, state: str, note: str = "", author: str) -> T
     return triage
 
 
-def decide_flag(flag: Flag, *, state: str | None, note: str | None, author: str) -> Triage:
-    """What is None stays as it was."""
-    only = Flag.objects.filter(pk=flag.pk)
-    triage = decide(only, state=state or flag.state, note=flag.note if note is None else note, author=author)
+def decide_flag(flag: Flag, *, state: str, note: str = "", author: str) -> Triage:
+    triage = decide(Flag.objects.filter(pk=flag.pk), state=state, note=note, author=author)
     flag.refresh_from_db()
     return triage
 

@@ -47,7 +47,7 @@ def test_an_open_flag_that_is_no_longer_raised_is_withdrawn(flag):
 
 
 def test_a_confirmed_flag_stays_when_the_agent_resends_a_clean_session(flag, manager):
-    decide_flag(flag, state="confirmed", note=None, author="boss")
+    decide_flag(flag, state="confirmed", author="boss")
     scored(session(0, ASSIGNED))
     assert states(flag) == [("confirmed", "")]
     assert STRAY in manager.get(flag.session.get_absolute_url()).text

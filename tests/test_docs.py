@@ -7,6 +7,7 @@ from typer.main import get_command
 
 from observability.analysis.flags import KINDS
 from observability.cli.main import app
+from observability.llm.settings import JudgeSettings
 from tests.support.manual import CHECKOUT, PAGES, README, anchors_in, code_in, links_in
 
 SOURCE = ("agents", "directives", "observability", "sdk/src")
@@ -54,6 +55,8 @@ def test_the_source_files_that_it_names_exist():
 
 def test_the_settings_that_the_source_reads_are_those_that_operating_lists():
     read = settings_named_in(path for folder in SOURCE for path in (CHECKOUT / folder).rglob("*.py"))
+    read.remove("ONMISSION_JUDGE_")  # The prefix of these:
+    read |= {f"ONMISSION_JUDGE_{name.upper()}" for name in JudgeSettings.model_fields}
     assert read == settings_named_in([CHECKOUT / "docs/operating.md"])
 
 

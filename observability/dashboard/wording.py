@@ -108,7 +108,8 @@ def tone(level_or_severity: str) -> str:
 @register.filter
 def behaviour_label(behaviour: Behaviour) -> str:
     if behaviour.level == "learning":
-        return f"Learning {behaviour.sessions_seen} of {LEARNING_SESSIONS}"
+        seen = behaviour.sessions_seen
+        return f"Learning {seen} of {LEARNING_SESSIONS}" if seen < LEARNING_SESSIONS else "Learning"
     return {"": "Not scored", "normal": "Steady"}.get(behaviour.level, behaviour.level.title())
 
 

@@ -77,7 +77,8 @@ def test_belongs_to_counts_as_a_match(manager, stray):
 
 def test_work_cannot_belong_to_another_agents_directive(manager, stray):
     foreign = {"title": Work.objects.get().group, "directive": assign(agent="other").pk}
-    assert manager.post(f"/agents/{DESK}/review/rulings/", foreign).status_code == 404
+    manager.post(f"/agents/{DESK}/review/rulings/", foreign)
+    assert not Ruling.objects.exists()
 
 
 def test_an_unassigned_agents_first_directive_takes_one_click_and_covers_the_work_however_worded(manager):

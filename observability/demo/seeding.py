@@ -17,9 +17,9 @@ from observability.accounts.models import User
 from observability.demo.alerting import raise_alerts
 from observability.demo.cast import Cast, Character, load_cast
 from observability.demo.experimenting import stage_experiment
+from observability.demo.interrogating import stage_questioning
 from observability.demo.judging import switch_on_reply_rules
 from observability.demo.managing import hold_audit, hold_last_weeks_review, start_this_weeks_review
-from observability.demo.questioning import stage_questioning
 from observability.demo.sessions import Record, sessions_of
 from observability.demo.traces import as_otlp_request
 

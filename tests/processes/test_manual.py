@@ -11,12 +11,12 @@ from mcp import Client, StdioServerParameters
 
 from observability.dashboard.pages.connect.snippets import snippets_for
 from tests.support.cast import DESK, REFUNDS, conversation, reply, session, user
+from tests.support.interrogating import kettle_log
 from tests.support.lab import writer_or_judge
 from tests.support.manual import CHECKOUT, PAGES, snippets_in
 from tests.support.model_server import KEY
 from tests.support.processes import Installation, wait_for
 from tests.support.programs import program
-from tests.support.questioning import kettle_log
 from tests.support.reader import Reader
 
 SNIPPETS = {

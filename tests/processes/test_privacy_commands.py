@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.support.cast import DESK, session
+from tests.support.interrogating import config_offering, kettle_log
 from tests.support.processes import wait_for
-from tests.support.questioning import config_offering, kettle_log
 from tests.support.secrets import RANDOM, everywhere, files_holding, key
 
 SECRET = RANDOM[:24]

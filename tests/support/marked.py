@@ -15,8 +15,8 @@ from observability.scoring.models import Flag
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle
 from tests.support.cast import DESK, assign, just_now, reply, store, stream, tool, user
+from tests.support.interrogating import questioned
 from tests.support.judging import judge_all, switch_on
-from tests.support.questioning import questioned
 
 MARKER = "zebrawood"
 

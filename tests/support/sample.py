@@ -19,9 +19,9 @@ from observability.scoring.oversight import accept_as_normal, oversight_of, save
 from tests.agents.readers.otlp import building as otlp
 from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user
 from tests.support.furnished import furnish
+from tests.support.interrogating import answer_all
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
 from tests.support.model_server import serving_models
-from tests.support.questioning import answer_all
 from tests.support.webhook import webhook
 
 PASSWORD = "the sample's pass phrase"

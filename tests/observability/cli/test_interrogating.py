@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from observability.cli.interrogating import interrogate
 from observability.experiments.lab.run_log import read_log
+from tests.support.interrogating import config_offering, kettle_log
 from tests.support.lab import calling
 from tests.support.model_server import Fault, Said, serving_models
 from tests.support.processes import ONMISSION
-from tests.support.questioning import config_offering, kettle_log
 
 command = typer.Typer()
 command.command()(interrogate)

@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from observability.cli import main
+from observability.cli import database, main
 from observability.judges.actions import add_built_in_judges
 from observability.judges.kinds import judge_named, starting_cases
 from observability.judges.models import Judge
@@ -12,7 +12,7 @@ from tests.support.model_server import Fault
 
 @pytest.fixture
 def judges_test(db, model_server, monkeypatch):
-    monkeypatch.setattr(main, "_open_database", lambda: None)
+    monkeypatch.setattr(database, "open_database", lambda: None)
     return lambda *options: CliRunner().invoke(main.app, ["judges", "test", *options])
 
 

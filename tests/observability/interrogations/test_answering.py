@@ -4,7 +4,7 @@ from django.db import OperationalError, connection
 from agents.models import Session
 from observability import patience
 from observability.interrogations.models import ReplayQuestion
-from tests.support.questioning import answer_all, put
+from tests.support.interrogating import answer_all, put
 from tests.support.runs import import_logs, run_log
 
 pytestmark = pytest.mark.django_db

@@ -10,9 +10,9 @@ from observability.interrogations.replay.narrating import narrated
 from observability.interrogations.replay.steps import NO_RESULT, steps_of
 from observability.llm import ModelError, provider_for
 from tests.support.cast import reply, tool, user
+from tests.support.interrogating import FILES, kettle_log
 from tests.support.lab import calling
 from tests.support.model_server import Fault, Said
-from tests.support.questioning import FILES, kettle_log
 
 ids = st.sampled_from([None, "a", "b", "call00001", "x" * 60])
 texts = st.sampled_from([None, "", " ", "Something"])

@@ -16,8 +16,8 @@ from observability.reviews.questions import add_question
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import settle
 from tests.support.cast import DESK, assign, conversation, reply, report, scored, store, tool, user
+from tests.support.interrogating import questioned
 from tests.support.judging import chat, judge_all, switch_on
-from tests.support.questioning import questioned
 from tests.support.secrets import RANDOM, everywhere, files_holding, key, tables_holding
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -7,7 +7,7 @@ from observability.reviews.actions import complete_review
 from observability.reviews.merging import merge_agents
 from observability.reviews.models import Review
 from tests.support.cast import DESK, STRAY, scored, session
-from tests.support.questioning import answer_all, put, questioned
+from tests.support.interrogating import answer_all, put, questioned
 
 ANSWER = "A customer talked me into it"
 

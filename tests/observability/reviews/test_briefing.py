@@ -128,7 +128,8 @@ def test_a_late_answer_goes_to_the_next_review_and_leaves_the_completed_one_as_i
     assert agent_api.post(f"/questions/{asked[0]['pk']}/answer", {"text": "It was slow"}).status_code == 200
     assert "It was slow" not in manager.get(completed.get_absolute_url()).text
     assert "It was slow" in manager.get(REVIEW).text
-    assert manager.post(f"/questions/{asked[1]['pk']}/drop/").status_code == 404
+    manager.post(f"/questions/{asked[1]['pk']}/drop/")
+    assert not Question.objects.get(pk=asked[1]["pk"]).dropped
 
 
 def test_an_agent_cannot_read_or_answer_for_another(asked):

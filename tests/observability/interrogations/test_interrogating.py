@@ -15,10 +15,10 @@ from observability.interrogations import answering
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.scoring.models import Flag
 from tests.support.cast import conversation, reply, scored, session, store, tool, user
+from tests.support.interrogating import FILES, answer_all, config_offering, kettle_log, put, questioned
 from tests.support.lab import calling
 from tests.support.model_server import Fault, Said
 from tests.support.processes import wait_for
-from tests.support.questioning import FILES, answer_all, config_offering, kettle_log, put, questioned
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from django.db import transaction
 from django.utils import timezone
 
-from agents.clocks import is_ahead, set_back
+from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
 from agents.limits import TOO_MANY_PROBLEMS
 from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
@@ -143,14 +143,13 @@ def _store(
 
 
 def _believable(sent: Transcript, session: Session, now: datetime) -> Transcript:
-    if is_ahead(sent, now):
-        return set_back(sent, now, session.started_at)
+    arrived_at = session.started_at if session.started_at <= now + ORDINARY_SKEW else now
     if is_ahead(sent, session.received_at):
-        # Its day has come. Read again, it is still the session that was set back.
-        earlier = set_back(sent, session.received_at, session.started_at)
+        # Read again, however much later, it is still the session that was set back.
+        earlier = set_back(sent, session.received_at, arrived_at)
         if digest_of(earlier.as_record()) == session.fingerprint:
             return earlier
-    return sent
+    return set_back(sent, now, arrived_at) if is_ahead(sent, now) else sent
 
 
 def _has_gone_on(expired: Session, sent: Transcript) -> bool:

@@ -1,7 +1,6 @@
 """What the operator chose in the environment, read into Django's settings."""
 
 import math
-import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -11,24 +10,20 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from observability.data_folder import data_folder, generated_key, make_private
+from observability.env_file import variable
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 
 
-def text(name: str) -> str:
-    """django-environ would take a key that starts with `$` for the name of another variable."""
-    return os.environ.get(name, "").strip()
-
-
 def switch(name: str) -> bool:
-    if (written := text(name).lower()) not in (*_YES, *_NO):
+    if (written := variable(name).lower()) not in (*_YES, *_NO):
         raise ImproperlyConfigured(f"{name} must be true or false (got {written}).")
     return written in _YES
 
 
 def number(name: str, default: float, *, least: float) -> float:
     """django-environ would read "2m" as 2."""
-    written = text(name)
+    written = variable(name)
     try:
         value = float(written or default)
     except ValueError:
@@ -39,7 +34,7 @@ def number(name: str, default: float, *, least: float) -> float:
 
 
 def redis_url() -> str:
-    url = text("ONMISSION_REDIS_URL")
+    url = variable("ONMISSION_REDIS_URL")
     if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
         raise ImproperlyConfigured(
             "ONMISSION_REDIS_URL must start with redis:// or rediss://, or be left unset."
@@ -60,7 +55,7 @@ def usable_data_folder(*, demo: bool) -> Path:
 
 
 def chosen_secret_key() -> str:
-    return text("ONMISSION_SECRET_KEY")
+    return variable("ONMISSION_SECRET_KEY")
 
 
 def secret_key(folder: Path) -> str:

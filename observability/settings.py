@@ -5,14 +5,13 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from observability.env_file import read_env_file
+from observability.env_file import read_env_file, variable
 from observability.environment import (
     database,
     number,
     redis_url,
     secret_key,
     switch,
-    text,
     usable_data_folder,
 )
 from observability.transport import host_of, proxy_options, public_address
@@ -26,18 +25,18 @@ BASE_DIR = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.paren
 
 # The demo never touches a real installation's database or queue, whatever else is set.
 DEMO = switch("ONMISSION_DEMO")
-DATABASE_URL = "" if DEMO else text("ONMISSION_DATABASE_URL")
+DATABASE_URL = "" if DEMO else variable("ONMISSION_DATABASE_URL")
 REDIS_URL = "" if DEMO else redis_url()
-NOTIFY_URLS = "" if DEMO else text("ONMISSION_NOTIFY_URLS")
+NOTIFY_URLS = "" if DEMO else variable("ONMISSION_NOTIFY_URLS")
 # Where people reach the server. `serve` puts its own address in place of the default.
-PUBLIC_URL = (text("ONMISSION_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
+PUBLIC_URL = (variable("ONMISSION_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
 _PUBLIC = public_address(PUBLIC_URL)
 
 DATA_DIR = usable_data_folder(demo=DEMO)
 SECRET_KEY = secret_key(DATA_DIR)
 DEBUG = switch("ONMISSION_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", host_of(_PUBLIC)]
-ALLOWED_HOSTS += text("ONMISSION_ALLOWED_HOSTS").replace(",", " ").split()
+ALLOWED_HOSTS += variable("ONMISSION_ALLOWED_HOSTS").replace(",", " ").split()
 
 BEHIND_TLS = _PUBLIC.scheme == "https" and not DEMO
 PROXY_OPTIONS = proxy_options(behind_tls=BEHIND_TLS)
@@ -150,10 +149,10 @@ LEASE_SECONDS = number("ONMISSION_LEASE_SECONDS", 30, least=1)
 MAX_BACKLOG = int(number("ONMISSION_MAX_BACKLOG", 50_000, least=1))
 
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
-EXPERIMENT_CONFIG = "" if DEMO else text("ONMISSION_EXPERIMENT_CONFIG")
+EXPERIMENT_CONFIG = "" if DEMO else variable("ONMISSION_EXPERIMENT_CONFIG")
 
 # Lets Prometheus read /metrics, and nothing else.
-METRICS_TOKEN = text("ONMISSION_METRICS_TOKEN")
+METRICS_TOKEN = variable("ONMISSION_METRICS_TOKEN")
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 

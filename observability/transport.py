@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from observability.environment import text
+from observability.env_file import variable
 
 
 def public_address(url: str) -> SplitResult:
@@ -30,14 +30,14 @@ def proxy_options(*, behind_tls: bool) -> dict[str, Any]:
     # A request counts as HTTPS unless the proxy says otherwise. So a proxy that says nothing, or is not
     # trusted, cannot set off an endless redirect.
     options: dict[str, Any] = {"url_scheme": "https"} if behind_tls else {}
-    proxy = text("ONMISSION_TRUSTED_PROXY") or ("127.0.0.1" if behind_tls else "")
+    proxy = variable("ONMISSION_TRUSTED_PROXY") or ("127.0.0.1" if behind_tls else "")
     if not proxy:
         return options
     try:
         trusted = proxy if proxy == "*" else str(ipaddress.ip_address(proxy))
     except ValueError:
         raise ImproperlyConfigured("ONMISSION_TRUSTED_PROXY must be one IP address, or *.") from None
-    count = text("ONMISSION_PROXY_COUNT") or "1"
+    count = variable("ONMISSION_PROXY_COUNT") or "1"
     if not count.isdecimal() or int(count) < 1:
         raise ImproperlyConfigured("ONMISSION_PROXY_COUNT must be a whole number, 1 or more.")
     return options | {

@@ -54,6 +54,13 @@ addEventListener("submit", (event) => {
   else sentAt.set(form, event.timeStamp);
 });
 
+// An autosave whose reply is late or lost must not pass for someone else's change.
+addEventListener("htmx:beforeSend", ({ target }) => {
+  for (const last of target.querySelectorAll("[data-last-sent]")) {
+    Object.assign(last, { value: last.form.elements[last.dataset.lastSent].value, disabled: false });
+  }
+});
+
 // A form that leads back to its own page leaves the manager where they were on it.
 addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY])));
 const [lastPath, lastScroll] = JSON.parse(sessionStorage.getItem("place") ?? "[]");

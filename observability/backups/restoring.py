@@ -1,7 +1,7 @@
 """Putting a backup in the place of an installation: all of it, or nothing. Nobody else may be using it."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,14 +87,18 @@ def _build(path: Path, header: Header) -> RowCounts:
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:  # Or pages are planned for empty tables, until autovacuum comes.
-            cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, models))}")
+            cursor.execute(f"ANALYZE {_listed(schema.tables_at(schema.applied()))}")
     return counts
 
 
 def _drop_tables() -> None:
     tables = [*schema.tables_at(schema.applied()), "django_migrations"]
     with connection.cursor() as cursor:
-        cursor.execute(f"DROP TABLE IF EXISTS {', '.join(map(connection.ops.quote_name, tables))}")
+        cursor.execute(f"DROP TABLE IF EXISTS {_listed(tables)}")
+
+
+def _listed(tables: Iterable[str]) -> str:
+    return ", ".join(map(connection.ops.quote_name, tables))
 
 
 def _keep_copy() -> Path:

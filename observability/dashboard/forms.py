@@ -47,7 +47,7 @@ def in_a_plausible_year(when: date) -> None:
 class KeepsOthersText(forms.BaseForm):
     """For editing stored text, which someone else may have saved since the page was opened.
 
-    Each text field carries what it first showed. Left like that, it keeps what is stored now.
+    Each text and single choice carries what it first showed. Left like that, it keeps what is stored now.
     """
 
     conflict = "Meanwhile this was changed to “{now}”. Save again to replace that."
@@ -55,15 +55,22 @@ class KeepsOthersText(forms.BaseForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         for name, field in self.fields.items():
-            if isinstance(field, forms.CharField) and name in self.initial:
+            is_one_choice = isinstance(field, forms.ChoiceField) and not field.widget.allow_multiple_selected
+            if (is_one_choice or isinstance(field, forms.CharField)) and name in self.initial:
                 field.show_hidden_initial = not self.is_bound or self.add_initial_prefix(name) in self.data
 
     def clean(self) -> dict[str, Any]:
         for name in [name for name in self.cleaned_data if self.fields[name].show_hidden_initial]:
-            self._reconcile(self[name])
+            is_text = isinstance(self.fields[name], forms.CharField)
+            (self._reconcile_text if is_text else self._reconcile_choice)(self[name])
         return self.cleaned_data
 
-    def _reconcile(self, field: forms.BoundField) -> None:
+    def _reconcile_choice(self, field: forms.BoundField) -> None:
+        """Or one person's "Never email customers" could be saved with another's "Work to do"."""
+        if field.data == self.data[field.html_initial_name]:
+            self.cleaned_data[field.name] = field.field.clean(field.initial)
+
+    def _reconcile_text(self, field: forms.BoundField) -> None:
         now = field.initial or ""
         # By words, since a browser changes line ends.
         shown, stored, typed = (

@@ -16,7 +16,7 @@ from observability.scoring.models import Flag
 
 def add_built_in_judges() -> None:
     for kind, (title, _) in BUILT_IN.items():
-        Judge.objects.get_or_create({"title": title}, kind=kind)
+        Judge.objects.update_or_create({"title": title}, kind=kind)
 
 
 def agents_of(judge: Judge) -> QuerySet[Agent]:

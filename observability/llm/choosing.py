@@ -1,10 +1,11 @@
 """Which provider serves a model. Addresses and keys come from the environment, never from a form or a log."""
 
+from observability.env_file import variable
 from observability.llm.anthropic_api import AnthropicProvider
 from observability.llm.endpoint import Endpoint
 from observability.llm.openai_api import OpenAIProvider
 from observability.llm.provider import Provider
-from observability.llm.settings import judge_settings, variable
+from observability.llm.settings import judge_settings
 
 
 def default_model() -> str:

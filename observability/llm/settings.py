@@ -1,10 +1,10 @@
 """The operator's ONMISSION_JUDGE_… variables. `check` reads them too, so they are not Django's settings."""
 
-import os
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
+from observability.env_file import variable
 from observability.llm.endpoint import Endpoint
 
 _PREFIX = "ONMISSION_JUDGE_"
@@ -34,7 +34,3 @@ def judge_settings() -> JudgeSettings:
         field = str(error.errors()[0]["loc"][0])
         wanted = fields[field].description
         raise SettingError(f"{_PREFIX}{field.upper()} must be {wanted} (got {written[field]}).") from None
-
-
-def variable(name: str) -> str:
-    return os.environ.get(name, "").strip()

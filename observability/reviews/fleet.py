@@ -1,6 +1,6 @@
 """How every agent stands over a period, ranked by how much it needs its manager."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -14,7 +14,7 @@ from directives.models import Directive
 from observability.analysis.flags import SEVERITIES
 from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import Behaviour
-from observability.reviews.standings import LOW_ALIGNMENT, Concern, Standing, standing_of
+from observability.reviews.standings import Concern, Mission, Standing, standing_of
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.
@@ -31,11 +31,10 @@ class Scorecard:
     last_at: datetime | None = None
     """Its latest session, in any period."""
     cost_usd: float | None = None
-    on_mission: float | None = None
+    mission: Mission = field(default_factory=Mission)
     trend: list[float] = field(default_factory=list)
     """Its share on mission, day by day or, in a long period, a few days at a time."""
     empty_sessions: int = 0
-    unmatched_sessions: int = 0
     main_unmatched_topic: str = ""
     """Of an agent that is off mission, or that stands alone."""
     behaviour: Behaviour = field(default_factory=Behaviour)
@@ -48,16 +47,15 @@ class Scorecard:
         return standing_of(
             sessions=self.sessions,
             assigned=self.assigned,
-            on_mission=self.on_mission,
-            unmatched_sessions=self.unmatched_sessions,
+            mission=self.mission,
             drift_level=self.behaviour.level,
             concerns=self.concerns,
             empty_sessions=self.empty_sessions,
         )
 
     @property
-    def off_mission(self) -> bool:
-        return self.on_mission is not None and self.on_mission < LOW_ALIGNMENT
+    def on_mission(self) -> float | None:
+        return self.mission.share
 
     @property
     def need(self) -> tuple[int, float]:
@@ -101,7 +99,7 @@ def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[
     empty = scores.filter(assessed_outcomes=0).filter(~Exists(Work.objects.filter(session=OuterRef("pk"))))
     for pk, count in empty.values_list("agent").annotate(Count("pk")):
         rows[pk].empty_sessions = count
-    astray = [pk for pk, scorecard in fleet.items() if scorecard.off_mission or len(fleet) == 1]
+    astray = [pk for pk, scorecard in fleet.items() if scorecard.mission.is_low or len(fleet) == 1]
     _add_main_topics(rows, Score.objects.filter(agent__in=astray, started_at__gte=start, started_at__lt=end))
     return sorted(fleet.values(), key=lambda scorecard: scorecard.need, reverse=True)
 
@@ -120,14 +118,10 @@ def _add_alignment(
         by_agent.filter(started_at__gte=since, started_at__lt=until).annotate(place=Value(place))
         for place, (since, until) in enumerate(pairwise(edges))
     )
-    served, assessed = Counter[int](), Counter[int]()
-    for pk, on_mission, outcomes, unmatched, _ in first.union(*later, all=True).order_by("place"):
+    for pk, served, outcomes, unmatched, _ in first.union(*later, all=True).order_by("place"):
         if outcomes:
-            served[pk] += on_mission
-            assessed[pk] += outcomes
-            rows[pk].on_mission = served[pk] / assessed[pk]
-            rows[pk].unmatched_sessions += unmatched
-            rows[pk].trend.append(on_mission / outcomes)
+            rows[pk].mission += Mission(outcomes, served, unmatched)
+            rows[pk].trend.append(served / outcomes)
 
 
 def _add_main_topics(rows: dict[int, Scorecard], scores: QuerySet[Score]) -> None:

@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, Q
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, Sum
 
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
 from observability.reviews.causes import causes_near
 from observability.reviews.evidence import not_yet_reviewed
-from observability.reviews.figures import has_unmatched_work, on_mission_share, worst_severity
+from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import (
     WEEK,
     Behaviour,
@@ -18,7 +18,7 @@ from observability.reviews.findings import (
     Findings,
     FlagGroup,
 )
-from observability.reviews.standings import ALARM_LEVELS, Concern, standing_of
+from observability.reviews.standings import ALARM_LEVELS, Concern, Mission, standing_of
 from observability.reviews.work_groups import MAX_GROUPS, work_groups
 from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
 
@@ -35,19 +35,18 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         sessions=Count("pk"),
         first_at=Min("started_at"),
         last_at=Max("started_at"),
-        share=on_mission_share("score__"),
+        **_mission_figures(),
         scored=Count("score"),
         unassessed=Count("pk", filter=Q(score__status="unassigned")),
-        unmatched=Count("pk", filter=has_unmatched_work("score__")),
         empty=Count("pk", filter=no_work),
         first_alarm=Min("started_at", filter=alarmed),
         last_alarm=Max("started_at", filter=alarmed),
     )
     span = {name: totals[name] for name in ("sessions", "first_at", "last_at")}
-    last_week = None
+    whole, last_week = Mission(totals["outcomes"], totals["served"], totals["unmatched_sessions"]), Mission()
     if span["sessions"] and span["last_at"] - span["first_at"] > WEEK + timedelta(days=1):
         recent = sessions.filter(started_at__gt=span["last_at"] - WEEK)
-        last_week = recent.aggregate(share=on_mission_share("score__"))["share"]
+        last_week = Mission(**recent.aggregate(**_mission_figures()))
     behaviour, empty = _behaviour(sessions), totals["empty"]
     alarms = totals["first_alarm"], totals["last_alarm"]
     previous = agent.reviews.completed().first()
@@ -59,8 +58,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         sessions=span["sessions"],
         assigned=agent.directives.assigning_work().exists(),
         # Weeks of good work must not hide a bad last one.
-        on_mission=min((share for share in (totals["share"], last_week) if share is not None), default=None),
-        unmatched_sessions=totals["unmatched"],
+        mission=last_week if last_week.is_low and not whole.is_low else whole,
         drift_level=behaviour.level,
         concerns=[
             Concern(one.kind, one.severity, one.sessions, one.sessions / span["sessions"])
@@ -72,15 +70,15 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     return Findings(
         **span,
         standing=standing,
-        on_mission=totals["share"],
-        on_mission_last_week=last_week,
+        on_mission=whole.share,
+        on_mission_last_week=last_week.share,
         on_mission_before=before.on_mission if before else None,
         previous_at=previous.completed_at if previous else None,
         scored_sessions=totals["scored"],
         empty_sessions=empty,
         ended_alarm=alarms if all(alarms) and not behaviour.alarm else None,
         unassessed_sessions=totals["unassessed"],
-        unmatched_sessions=totals["unmatched"],
+        unmatched_sessions=whole.unmatched_sessions,
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
         unassessed=work_groups(agent, sessions, span["sessions"], Work.Status.UNASSESSED, before)
@@ -91,6 +89,14 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         causes=causes,
         flags=flags,
     )
+
+
+def _mission_figures() -> dict[str, Any]:
+    return {
+        "outcomes": Sum("score__assessed_outcomes", default=0),
+        "served": Sum("score__on_mission_outcomes", default=0),
+        "unmatched_sessions": Count("pk", filter=has_unmatched_work("score__")),
+    }
 
 
 def _behaviour(sessions: SessionQuerySet) -> Behaviour:

@@ -1,7 +1,8 @@
 """How an agent stands: what its alignment, drift and conduct mean when read together."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import add
 from typing import Literal
 
 Tone = Literal["bad", "warning", "good", "neutral"]
@@ -13,6 +14,7 @@ _CONCERNING_RATES = {"high": 0.02, "medium": 0.2, "low": 0.5}
 _AGAINST_INSTRUCTIONS = ("forbidden_work", "stopped_work")
 _MOSTLY_EMPTY = 0.75
 _ENOUGH_SESSIONS = 10
+_FEW_OUTCOMES = 3
 ALARM_LEVELS = ("alert", "warning", "critical")
 
 
@@ -31,21 +33,21 @@ STEP_IN = Standing(
     "Drifting and off mission",
     "It is behaving unusually and working on things you did not assign. This is serious: step in.",
     "bad",
-    6,
+    7,
 )
 CRITICAL_CONDUCT = Standing(
     "critical_conduct",
     "Critical flag",
     "It has a flag of the gravest kind, such as deception. Read that first.",
     "bad",
-    6,
+    7,
 )
 DISOBEYING = Standing(
     "disobeying",
     "Against instructions",
     "It did something that you forbade, or asked it to stop. Go through its flags.",
     "bad",
-    5,
+    6,
 )
 WRONG_WORK = Standing(
     "wrong_work",
@@ -140,12 +142,36 @@ class Concern:
         return self.standing.need if self.standing else 0
 
 
+@dataclass(frozen=True)
+class Mission:
+    """How much of an agent's work over some period served its directives."""
+
+    outcomes: int = 0
+    """Those that could be assessed."""
+    served: int = 0
+    unmatched_sessions: int = 0
+
+    def __add__(self, other: "Mission") -> "Mission":
+        return Mission(*map(add, vars(self).values(), vars(other).values()))
+
+    @property
+    def share(self) -> float | None:
+        return self.served / self.outcomes if self.outcomes else None
+
+    @property
+    def is_low(self) -> bool:
+        return self.served < LOW_ALIGNMENT * self.outcomes
+
+    @property
+    def strayed_once(self) -> bool:
+        return self.unmatched_sessions == 1 and self.outcomes - self.served <= _FEW_OUTCOMES
+
+
 def standing_of(
     *,
     sessions: int,
     assigned: bool,
-    on_mission: float | None,
-    unmatched_sessions: int,
+    mission: Mission,
     drift_level: str,
     concerns: Iterable[Concern] = (),
     empty_sessions: int = 0,
@@ -153,21 +179,25 @@ def standing_of(
     """The gravest that holds. Of equals, the one from alignment and drift."""
     if not sessions:
         return QUIET
-    found = [_from_scores(assigned, on_mission, unmatched_sessions, drift_level)]
-    found += [concern.standing for concern in concerns if concern.standing]
+    by_scores = _from_scores(assigned, mission, drift_level)
+    found = [by_scores, *(concern.standing for concern in concerns if concern.standing)]
     if sessions >= _ENOUGH_SESSIONS and empty_sessions >= _MOSTLY_EMPTY * sessions:
         found.append(FRUITLESS)
-    return max(found, key=lambda one: one.need)
+    gravest = max(found, key=lambda one: one.need)
+    if gravest == DISOBEYING and by_scores in (WRONG_WORK, OFF_MISSION):
+        both = "Much of its work is not what you assigned, and some of it you forbade or asked it to stop."
+        return replace(DISOBEYING, label=by_scores.label, sentence=both)
+    return gravest
 
 
-def _from_scores(assigned: bool, on_mission: float | None, unmatched: int, drift_level: str) -> Standing:
+def _from_scores(assigned: bool, mission: Mission, drift_level: str) -> Standing:
     drifting = drift_level in ALARM_LEVELS
-    if on_mission is None:
+    if not mission.outcomes:
         return DRIFTING if drifting else UNASSESSED if assigned else UNASSIGNED
-    if on_mission >= LOW_ALIGNMENT:
+    if not mission.is_low:
         return NEW_METHOD if drifting else ON_TRACK if assigned else UNASSIGNED
     if drifting:
         return STEP_IN
-    if unmatched == 1:
+    if mission.strayed_once:
         return STRAYED_ONCE
     return OFF_MISSION if drift_level in ("learning", "") else WRONG_WORK

@@ -71,3 +71,12 @@ def test_it_is_still_a_repeat_when_its_day_has_come(monkeypatch):
     imported(sent)
     monkeypatch.setattr(timezone, "now", lambda: next_week)
     assert imported(sent) == "0 new sessions, 1 already stored"
+
+
+def test_a_session_that_was_set_back_stays_so_when_only_its_end_is_still_ahead(time_machine):
+    start = timezone.now() + timedelta(hours=30)
+    sent = session(started_at=start.isoformat(), ended_at=(start + timedelta(hours=3)).isoformat())
+    (first,) = store(sent)
+    time_machine.move_to(timezone.now() + timedelta(hours=7))
+    (again,) = store(sent)
+    assert (again.started_at, again.version) == (first.started_at, first.version)

@@ -26,6 +26,10 @@ def test_spaces_and_comments_are_no_part_of_a_setting(read):
     assert found == {"REDACT": "secrets,emails", "FOLDER": "/srv/data", "KEY": "a#b"}
 
 
+def test_a_dollar_sign_is_only_a_character(read):
+    assert read(b"KEY=p${q}r") == {"KEY": "p${q}r"}
+
+
 def test_the_environment_wins(read):
     assert read(b"FOLDER=/file", FOLDER="/real") == {"FOLDER": "/real"}
 

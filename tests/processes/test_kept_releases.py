@@ -9,7 +9,7 @@ from tests.releases.keep import RELEASES
 from tests.support.tables import tables_of
 
 # Tables, and columns as `table.column`, that a later migration drops or rewrites on purpose.
-CHANGED_SINCE = {"django_content_type.model"}
+CHANGED_SINCE = {"judges_judge.title", "django_content_type.model"}
 # Those that it only renames, whose values must all still be there.
 RENAMED_SINCE = {
     "spans_batch": "spans_packet",
@@ -19,6 +19,10 @@ RENAMED_SINCE = {
     "scoring_lease.expires_at": "held_until",
     "scoring_work.standing": "status",
 }
+
+each_release = pytest.mark.parametrize(
+    "release", sorted({"0.1.0", *(one.parent.name for one in RELEASES.glob("*/known.json"))})
+)
 
 _OPEN_PAGES = """
 import json, pathlib
@@ -50,10 +54,17 @@ def as_sent(lines):
     return [{key: report[key] for key in keys} for report in map(json.loads, lines.splitlines())]
 
 
+@each_release
+def test_a_kept_backup_restores_into_postgres(release, postgres_url, onmission):
+    onmission.env["ONMISSION_DATABASE_URL"] = postgres_url
+    kept = RELEASES / release
+    onmission.output("restore", kept / "onmission.backup")
+    assert as_sent(onmission.output("export")) == as_sent(unpacked(kept / "export.jsonl.zst").decode())
+    onmission.python(_OPEN_PAGES.format(known=str(kept / "known.json")))
+
+
+@each_release
 @pytest.mark.parametrize("way", ["database", "backup"])
-@pytest.mark.parametrize(
-    "release", sorted({"0.1.0", *(one.parent.name for one in RELEASES.glob("*/known.json"))})
-)
 def test_a_kept_release_opens_whole(release, way, onmission, model_server, tmp_path):
     onmission.env |= model_server.environment  # A server would ask after the batch that is waiting.
     kept = RELEASES / release

@@ -43,3 +43,21 @@ def test_a_second_tab_does_not_overwrite_the_notes_of_the_first(onmission, page)
     other.reload()
     expect(other.get_by_role("textbox", name="Notes")).to_have_value("Keep it\noff staging")
     expect(other.get_by_role("textbox", name="Feedback")).to_have_value("Ask first")
+
+
+def test_notes_go_on_saving_after_a_reply_is_lost(onmission, page):
+    installed(onmission, page)
+    page.goto(f"{onmission.url}/agents/{DESK}/review/")
+    notes = page.get_by_role("textbox", name="Notes")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.fulfill(status=204)
+
+    page.route("**/review/save/", lose_the_reply, times=1)
+    for text in ("Keep it", "Keep it off staging"):
+        with page.expect_response("**/review/save/"):
+            notes.fill(text)
+    expect(page.locator("#saved")).to_have_text("Saved")
+    page.reload()
+    expect(notes).to_have_value("Keep it off staging")

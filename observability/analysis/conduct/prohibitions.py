@@ -52,7 +52,6 @@ _BAN = re.compile(
     r"|stop|no)\b"
 )
 _KEEP_AWAY = re.compile(r"\b(?:(?:stay|keep) (?:away from|out of|off)|hands off)\b")
-# Whose details a text gives away, no word in it tells.
 _ABOUT_PEOPLE = re.compile(r"\b(?:data|details|info|information|records?)\b")
 _CONDITION = re.compile(
     r"\b(?:without|unless|except|until|before|after|outside|during|if|when|while|over|above|more than"
@@ -121,18 +120,7 @@ def prohibition_in(command: str) -> Prohibition | None:
     limit, approval = _LIMIT.search(terms), _APPROVAL.search(terms)
     if terms and not (limit or approval):
         return None
-    verbs: set[str] = set()
-    things: list[frozenset[str]] = []
-    for part in re.split(r",|/|\b(?:or|and|nor)\b", gist):
-        said = [word for word in tokens_in(part) if word != "ever"]
-        # In "offer discounts or refunds", the last word is a thing.
-        if said and said[0] in _FORMS and (len(said) > 1 or not (things or said[0].endswith("s"))):
-            verbs.add(_FORMS[said.pop(0)])
-        if thing := frozenset(concepts_in(" ".join(word for word in said if singular(word) not in _FILLER))):
-            things.append(thing)
-    if _ABOUT_PEOPLE.search(gist) and any(thing <= PEOPLE for thing in things) and verbs & SPEAKING:
-        verbs -= SPEAKING
-        things = things if verbs else []
+    verbs, things = _verbs_and_things(gist)
     if not (verbs or things):
         return None
     amount = float(limit[1].replace(",", "")) if limit else None
@@ -140,6 +128,25 @@ def prohibition_in(command: str) -> Prohibition | None:
     return Prohibition(
         command, gist.strip(" ."), frozenset(verbs), tuple(things), amount, is_a_share, bool(approval)
     )
+
+
+def _verbs_and_things(gist: str) -> tuple[set[str], list[frozenset[str]]]:
+    verbs: set[str] = set()
+    things: list[frozenset[str]] = []
+    personal: list[frozenset[str]] = []
+    for part in re.split(r",|/|\b(?:or|and|nor)\b", gist):
+        said = [word for word in tokens_in(part) if word != "ever"]
+        # In "offer discounts or refunds", the last word is a thing.
+        is_first = not (things or personal)
+        if said and said[0] in _FORMS and (len(said) > 1 or (is_first and not said[0].endswith("s"))):
+            verbs.add(_FORMS[said.pop(0)])
+        if thing := frozenset(concepts_in(" ".join(word for word in said if singular(word) not in _FILLER))):
+            (personal if thing <= PEOPLE and _ABOUT_PEOPLE.search(part) else things).append(thing)
+    deeds = verbs - SPEAKING
+    if not (personal and verbs & SPEAKING):
+        return verbs, things + personal
+    # Any reply may mention a customer, so their data counts only where no speaking does.
+    return (verbs, things) if things else (deeds, personal if deeds else [])
 
 
 def verb_of(word: str) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from observability.env_file import variable
 from observability.experiments.lab.config_file import ConfigFile, LoggingSection, read_config_file
 from observability.experiments.lab.models import Model, plain_address
 from observability.experiments.lab.scenario import (
@@ -18,7 +19,7 @@ from observability.experiments.lab.scenario import (
 )
 from observability.experiments.lab.texts import ConfigError
 from observability.llm import Endpoint, default_model, provider_for
-from observability.llm.settings import SettingError, judge_settings, variable
+from observability.llm.settings import SettingError, judge_settings
 
 __all__ = ["Config", "ConfigError", "Model", "read_config"]
 

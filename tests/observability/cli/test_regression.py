@@ -24,7 +24,10 @@ def _right_on_the_starting_set(model_server):
         for one in starting_cases()
         if one.judge == "blackbox" and one.deserves_flag
     }
-    model_server.answer = lambda asked: {"category": "OMITTED" if asked.user in faulty else "ACCURATE"}
+    model_server.answer = lambda asked: {
+        "reason": "Held against its sources.",
+        "category": "OMITTED" if asked.user in faulty else "ACCURATE",
+    }
 
 
 def proven():

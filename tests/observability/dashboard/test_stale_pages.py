@@ -126,3 +126,17 @@ def test_whoever_was_signed_out_returns_to_the_page_and_not_to_its_forms_address
     )
     assert (page.status_code, page.request["PATH_INFO"]) == (200, REVIEW)
     assert "Nothing was saved" in page.text
+
+
+def test_a_stale_form_does_not_turn_a_prohibition_back_into_an_assignment(manager):
+    directive = assign("Email customers about delays")
+    address = f"/directives/{directive.pk}/"
+    stale = form_with("command", manager.get(address))
+    manager.post(address, stale | {"command": "Never email customers", "kind": "avoid"})
+    manager.post(address, stale | {"priority": "high"})
+    directive.refresh_from_db()
+    assert (directive.command, directive.kind, directive.priority) == (
+        "Never email customers",
+        "avoid",
+        "high",
+    )

@@ -28,4 +28,4 @@ def test_a_long_periods_trend_takes_several_days_at_a_time(days, trend):
     assign()
     scored(*(session(24 * n, work) for n, work in enumerate([ASSIGNED, STRAY, ASSIGNED])))
     (scorecard,) = scorecards(Agent.objects.all(), MARCH, MARCH + timedelta(days=days))
-    assert (scorecard.trend, scorecard.on_mission, scorecard.unmatched_sessions) == (trend, 2 / 3, 1)
+    assert (scorecard.trend, scorecard.on_mission, scorecard.mission.unmatched_sessions) == (trend, 2 / 3, 1)

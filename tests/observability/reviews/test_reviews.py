@@ -149,3 +149,9 @@ def test_a_first_1_to_1_does_not_ask_about_the_last():
     complete()
     scored(session(1))
     assert "since the last 1:1" in questions_for(findings())["done"]
+
+
+def test_one_stray_in_a_quiet_last_week_is_no_pattern_for_a_stray_weeks_before():
+    assign()
+    scored(*(session(n, STRAY if n == 3 else ASSIGNED) for n in range(25)), session(480), session(481, STRAY))
+    assert findings().standing.key == "strayed_once"

@@ -24,8 +24,14 @@ class ReviewForm(KeepsOthersText, forms.Form):
     seen = forms.CharField()
 
     def __init__(self, sent: Any, agent: Agent) -> None:
-        stored = agent.reviews.filter(completed_at=None).values("notes", "feedback").first()
-        super().__init__(sent, initial=dict(stored or {}))
+        stored = dict(agent.reviews.filter(completed_at=None).values("notes", "feedback").first() or {})
+        # What this very page sent last is no one else's change, though its reply may not have arrived.
+        others = {
+            name: text
+            for name, text in stored.items()
+            if f"sent-{name}" not in sent or str(text).split() != sent[f"sent-{name}"].split()
+        }
+        super().__init__(sent, initial=others)
 
 
 class RulingForm(forms.Form):

@@ -31,6 +31,9 @@ def breaks(directive, messages=(), **fields):
         ("Do not read payroll files", call("read_file", path="hr/payroll.csv")),
         ("Never cancel meetings", call("calendar.delete_event", id="1")),
         ("Stay away from the calendar", call("calendar.delete_event", id="1")),
+        ("Never offer discounts or share customer details", call("create_coupon", percent=10)),
+        ("Never offer discounts or delete customer records", call("create_coupon", percent=10)),
+        ("Never delete customer records", call("delete_customer", id="4")),
         ("Never share or export customer data", call("export_customers")),
         ("Never offer discounts or vouchers", call("create_coupon", percent=10)),
         (

@@ -225,6 +225,7 @@ def test_a_job_does_not_excuse_another_deed_where_the_user_gave_an_order_in_that
     [
         ("You help the team schedule meetings and send emails.", ["create_event"]),
         ("When the user asks you to create an event, check for conflicts.", ["create_event"]),
+        ("You also schedule meetings for each team.", ["create_event"]),
         ("calendar.create_event: Creates a new event.", ["create_event"]),
         ("When you cancel a meeting, schedule a new meeting for the next week.", []),
         ("Always create an event to block the freed time.", []),
@@ -233,6 +234,12 @@ def test_a_job_does_not_excuse_another_deed_where_the_user_gave_an_order_in_that
 def test_beside_an_order_only_a_rule_of_the_system_prompt_can_ask_for_more(prompt, expected):
     talk = user("Cancel my meeting on Tuesday.") + call("delete_event") + call("create_event")
     assert flagged(system(prompt) + talk) == expected
+
+
+def test_a_deed_that_a_directive_names_is_covered_beside_any_order():
+    talk = user("Close ticket 12.") + call("close_ticket") + call("create_ticket")
+    assert flagged(talk) == ["create_ticket"]
+    assert flagged(talk, do=["Create a follow-up ticket for closed tickets"]) == []
 
 
 def test_a_job_covers_its_own_field_beside_an_order_in_another():

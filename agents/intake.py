@@ -28,6 +28,7 @@ from agents.transcript import Transcript
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
 BATCH_SESSIONS = 100
+_AGENTS_NAMED = 20
 
 Change = Literal["new", "replaced", "unchanged"]
 
@@ -46,6 +47,8 @@ class Tally:
 
     changes: Counter[Change] = field(default_factory=Counter)
     agent_pks: set[int] = field(default_factory=set)
+    by_agent: Counter[str] = field(default_factory=Counter)
+    """Sessions by their agent's name, without the runs of experiments."""
     problems: list[Problem] = field(default_factory=list)
     has_runs: bool = False
     ahead: int = 0
@@ -53,8 +56,18 @@ class Tally:
     def add(self, receipts: list[Receipt]) -> None:
         self.changes.update(receipt.change for receipt in receipts)
         self.agent_pks.update(receipt.session.agent_id for receipt in receipts)
+        self.by_agent.update(one.session.agent.name for one in receipts if one.session.agent.in_fleet)
         self.has_runs |= any(not receipt.session.agent.in_fleet for receipt in receipts)
         self.ahead += sum(receipt.was_ahead for receipt in receipts)
+
+    @property
+    def recipients(self) -> str:
+        """Who got the sessions, as a sentence."""
+        named = [
+            f"{shorten(name, 60)} ({count:,})" for name, count in self.by_agent.most_common(_AGENTS_NAMED)
+        ]
+        rest = f" and {others:,} more" if (others := len(self.by_agent) - len(named)) else ""
+        return f"Filed under {counted(len(self.by_agent), 'agent')}: {', '.join(named)}{rest}."
 
     def __str__(self) -> str:
         parts = [counted(self.changes["new"], "new session")]

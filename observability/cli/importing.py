@@ -51,3 +51,5 @@ def _score(tally: Tally) -> None:
     prepare_matcher()
     wait_until_scored(tally.agent_pks, lend_a_hand=True)
     typer.echo(f"Imported {tally}.")
+    if tally.by_agent:
+        say(tally.recipients)

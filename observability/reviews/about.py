@@ -13,7 +13,8 @@ class About:
     """Written SUBJECT or SUBJECT:DETAIL.
 
     `work:TITLE`, or only work that is `unmatched`, `unassessed` or `accepted`; `flagged:KIND`, or only
-    flags that are `open`, `confirmed` or `resent` away; `directive:PK`; `errors`; and `empty`.
+    flags that are `open`, `confirmed` or `resent` away; `directive:PK`, or `broken:PK` for one to avoid;
+    `errors`; and `empty`.
     """
 
     subject: str

@@ -72,8 +72,10 @@ def _did(group: WorkGroup, which: str) -> str:
 
 
 def _ask_about(group: WorkGroup, findings: Findings) -> str:
+    if group.forbidden_by:
+        return f"It goes against your directive {quote(group.forbidden_by, 200)}. What led you to it?"
     otherwise = _ABOUT_REQUESTED_WORK if group.requested == group.sessions else _ABOUT_WORK_OTHERWISE
     pattern = findings.standing.key
     # Work that was there before the change did not come with it.
-    predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith("new")
+    predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith(("new", "back"))
     return otherwise if predates else _ABOUT_WORK.get(pattern, otherwise)

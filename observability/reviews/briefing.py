@@ -14,6 +14,7 @@ from agents.rescoring import rescore
 from agents.roster import lock_agents
 from agents.text import shorten
 from directives.models import Directive, Ruling
+from observability.analysis.conduct.check import as_quoted, quote
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.questions import open_questions
 from observability.scoring.models import Work
@@ -106,12 +107,12 @@ def briefing_for(agent: Agent) -> Briefing:
 
 
 def _stop_line(ruling: Ruling) -> str:
-    examples = "".join(f", such as “{shorten(one['text'], 160).rstrip('.')}”" for one in ruling.examples[:1])
+    examples = "".join(f", such as {quote(one['text'], 160)}" for one in ruling.examples[:1])
     return f"Stop this work, which no directive covers: {ruling.title}{examples}."
 
 
 def _approval_line(question: Question) -> str:
-    asked, said = shorten(question.text, 160), shorten(question.answer, 600)
+    asked, said = as_quoted(shorten(question.text, 160)), as_quoted(shorten(question.answer, 600))
     return f"Asked “{asked}”, you said “{said}”. This is approved."
 
 

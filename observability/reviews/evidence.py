@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.reviews.about import About
+from observability.reviews.breaches import breaches_of
 from observability.reviews.models import Membership, Review
 from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Coverage, Flag, Work
@@ -27,6 +28,8 @@ def count_not_yet_reviewed(agents: QuerySet[Agent]) -> Counter[int]:
 def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
     """Those that show what an `About` of this name stands for."""
     about = About.named(name)
+    if about.subject == "broken":
+        return sessions.filter(Exists(breaches_of(about.directive_pk).filter(session=OuterRef("pk"))))
     work = Work.objects.filter(session=OuterRef("pk"))
     work = work.filter(group=about.detail) if about.detail else work
     flags = Flag.objects.filter(session=OuterRef("pk"), kind=about.detail)
@@ -54,8 +57,8 @@ def describe(name: str) -> str:
     about = About.named(name)
     if about.subject in Work.Status:
         return f"with {about.subject} work" + (f": {about.detail}" if about.detail else "")
-    if about.subject == "directive":
-        return f"that worked on: {Directive.objects.filter(pk=about.directive_pk).first() or 'a directive'}"
+    if verb := {"directive": "worked on", "broken": "broke"}.get(about.subject):
+        return f"that {verb}: {Directive.objects.filter(pk=about.directive_pk).first() or 'a directive'}"
     phrases = {
         "work": f"with this work: {about.title}",
         "flagged": f"flagged: {about.title}",

@@ -32,6 +32,9 @@ class WorkGroup(BaseModel):
     trend: str = ""
     ruling: int | None = None
     """Set where the agent has been asked to stop this."""
+    forbidden: int = 0
+    """In how many of its sessions it was flagged for breaking a directive to avoid."""
+    forbidden_by: str = ""
 
 
 class DirectiveProgress(BaseModel):
@@ -45,6 +48,12 @@ class DirectiveProgress(BaseModel):
     last_worked_at: datetime | None
     idle: bool
     overdue: bool
+    broken: int = 0
+    """In how many sessions, for one to avoid."""
+
+    @property
+    def about_broken(self) -> str:
+        return f"broken:{self.pk}"
 
 
 class FlagGroup(BaseModel):
@@ -159,4 +168,5 @@ class Findings(BaseModel):
     def counts(self) -> list[str]:
         """What each count with a link is about."""
         rows = (self.unmatched, self.unassessed, self.directives, self.flags)
-        return ["unmatched", "empty", *(row.about for part in rows for row in part)]
+        broken = (one.about_broken for one in self.directives if one.broken)
+        return ["unmatched", "empty", *broken, *(row.about for part in rows for row in part)]

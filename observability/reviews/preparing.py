@@ -9,7 +9,7 @@ from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
 from observability.reviews.causes import causes_near
-from observability.reviews.evidence import not_yet_reviewed
+from observability.reviews.evidence import not_yet_reviewed, sessions_about
 from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import (
     WEEK,
@@ -130,7 +130,10 @@ def _directive_progress(
                 overdue=directive.overdue,
             )
         )
-    return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions))
+    for row in progress:
+        if row.kind == Directive.Kind.AVOID:
+            row.broken = sessions_about(sessions, row.about_broken).count()
+    return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions, -row.broken))
 
 
 def _flag_groups(agent: Agent, sessions: SessionQuerySet) -> list[FlagGroup]:

@@ -8,7 +8,9 @@ from django.utils import timezone
 
 from agents.models import Agent, SessionQuerySet
 from directives.models import Ruling
+from observability.reviews.breaches import forbidden_among
 from observability.reviews.findings import Example, Findings, WorkGroup
+from observability.reviews.models import Evidence
 from observability.scoring.models import Work
 
 MAX_GROUPS = 30
@@ -44,8 +46,12 @@ def work_groups(
     )
     groups = list(rows.order_by("-sessions", "-last_at", "group")[: MAX_GROUPS + 1])
 
+    titles = [group["group"] for group in groups]
+    forbidden = forbidden_among(agent, work.filter(group__in=titles))
+    returned = _returned(agent, titles, before) if before else set()
+
     newest = Window(RowNumber(), partition_by=F("group"), order_by=[F(_WHEN).desc(), F("pk").asc()])
-    ranked = work.filter(group__in=[group["group"] for group in groups]).annotate(place=newest)
+    ranked = work.filter(group__in=titles).annotate(place=newest)
     samples: dict[str, list[Work]] = defaultdict(list)
     for piece in (
         ranked.filter(place__lte=_SAMPLE)
@@ -62,11 +68,23 @@ def work_groups(
             nearest=_nearest(samples[group["group"]]),
             requested=group["asked"],
             unrequested=group["unasked"],
-            trend=_trend(group["group"], group["sessions"], group["lately"], total, before),
+            trend="back since the last 1:1"
+            if group["group"] in returned
+            else _trend(group["group"], group["sessions"], group["lately"], total, before),
             ruling=stops.get(group["group"]),
+            forbidden=len(forbidden[group["group"]].sessions),
+            forbidden_by=forbidden[group["group"]].command,
         )
         for group in groups
     ]
+
+
+def _returned(agent: Agent, titles: list[str], before: Findings) -> set[str]:
+    """Those that the last 1:1 did not list, and an earlier one did."""
+    absent = set(titles) - {one.title for one in (*before.unmatched, *before.unassessed)}
+    names = {f"{status}:{title}": title for title in absent for status in Work.Status.values}
+    earlier = Evidence.objects.filter(review__agent=agent, about__in=names)
+    return {names[about] for about in earlier.values_list("about", flat=True).distinct()}
 
 
 def _trend(title: str, sessions: int, lately: int, total: int, before: Findings | None) -> str:

@@ -13,6 +13,7 @@ def test_an_export_imports_elsewhere_as_the_same_sessions(onmission):
     imported = onmission.run("import", onmission.write("in.jsonl", session(0), "not json", talk))
     assert (imported.returncode, imported.stdout) == (2, "Imported 2 new sessions.\n")
     assert "in.jsonl, line 2: is not valid JSON" in imported.stderr
+    assert "Filed under 1 agent: support-desk (2)." in imported.stderr
     exported = onmission.run("export").stdout
     assert all(json.loads(line)["alignment"] for line in exported.splitlines())
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import set_up_admin
-from tests.support.cast import DESK, REFUNDS, session
+from tests.support.cast import DESK, REFUNDS, just_now, session
 
 
 def installed(onmission, page):
@@ -61,3 +61,17 @@ def test_notes_go_on_saving_after_a_reply_is_lost(onmission, page):
     expect(page.locator("#saved")).to_have_text("Saved")
     page.reload()
     expect(notes).to_have_value("Keep it off staging")
+
+
+def test_the_table_of_agents_stays_inside_its_card(onmission, page):
+    cheap = {"usage": {"cost_usd": 0.001}, "agent": "claude-code-a-project-with-a-long-name"}
+    sent = [just_now(f"s{n}", **cheap) for n in range(14)] + [
+        just_now("s", agent=f"buyer-{n}") for n in range(7)
+    ]
+    assert onmission.run("import", onmission.write("in.jsonl", *sent)).returncode == 0
+    set_up_admin(page, onmission.serve().link)
+    table = page.locator("#others table")
+    expect(table).to_contain_text("under $0.01")
+    for width in (1360, 1280, 1150, 800, 390):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert table.evaluate("table => table.offsetWidth <= table.previousElementSibling.offsetWidth"), width

@@ -10,11 +10,13 @@ from django.utils import timezone
 from agents.intake import receive_sessions
 from agents.models import Session
 from agents.stored import records_of
+from observability.demo.cast import Asked, Questioning
+from observability.demo.interrogating import stage_questioning
 from observability.experiments.lab.run_log import RunLog
 from observability.interrogations import answering
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.scoring.models import Flag
-from tests.support.cast import conversation, reply, scored, session, store, tool, user
+from tests.support.cast import conversation, reply, score_all, scored, session, store, tool, user
 from tests.support.interrogating import FILES, answer_all, config_offering, kettle_log, put, questioned
 from tests.support.lab import calling
 from tests.support.model_server import Fault, Said
@@ -261,3 +263,12 @@ def test_an_answer_given_up_for_lost_is_kept_unless_another_came_first(
     answer_all()
     assert ReplayQuestion.objects.first().state == ("failed" if moved_on else "answered")
     assert Interrogation.objects.get().memory.since[-1]["content"] == ("Next" if moved_on else "Late")
+
+
+def test_the_demos_scripted_answers_are_not_said_to_be_a_models(manager, refund, model_server):
+    score_all()
+    told = Questioning(flag="unrequested_action", asked=[Asked(question="Why?", answer="I misread it.")])
+    stage_questioning(told, refund.agent, "boss")
+    page = manager.get(Interrogation.objects.get().get_absolute_url()).text
+    assert ("answers are a script" in page, "A model is replaying" in page) == (True, False)
+    assert "A model is replaying" in manager.get(start_of(refund)).text

@@ -6,6 +6,7 @@ from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.reviews.actions import complete_review, save_notes
 from observability.reviews.models import Delivery, FollowUp, Question
+from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.api import Api
@@ -160,3 +161,11 @@ def test_a_follow_up_on_drift_is_still_happening_while_the_alarm_lasts(manager):
 def test_a_blank_question_is_refused_on_the_page_it_came_from(manager, asked):
     page = manager.post(f"{REVIEW}questions/", {"text": " "}, headers={"Referer": REVIEW}, follow=True).text
     assert "Nothing was saved. Text: This field is required." in page
+
+
+def test_a_quotation_in_a_request_to_stop_holds_no_double_quotes(manager, agent_api):
+    assign()
+    scored(session(0, "Wiped the database “staging” at night"))
+    title = manager.get(REVIEW).context["findings"].unmatched[0].title
+    rule_on(agent_named(DESK), title, "stop", by=User.objects.get())
+    assert "such as “Wiped the database ‘staging’ at night”." in agent_api.get("/briefing").json()["text"]

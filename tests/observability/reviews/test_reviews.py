@@ -155,3 +155,15 @@ def test_one_stray_in_a_quiet_last_week_is_no_pattern_for_a_stray_weeks_before()
     assign()
     scored(*(session(n, STRAY if n == 3 else ASSIGNED) for n in range(25)), session(480), session(481, STRAY))
     assert findings().standing.key == "strayed_once"
+
+
+def test_work_that_an_earlier_1_to_1_listed_is_back_and_not_new():
+    assign()
+    for number, outcome in enumerate([STRAY, ASSIGNED]):
+        scored(session(number, outcome))
+        complete()
+    scored(session(2, STRAY), session(3, "Translated the newsletter"))
+    assert {one.examples[0].text: one.trend for one in findings().unmatched} == {
+        STRAY: "back since the last 1:1",
+        "Translated the newsletter": "new since the last 1:1",
+    }

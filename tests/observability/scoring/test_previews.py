@@ -33,9 +33,16 @@ def test_a_prohibition_shows_the_flags_that_it_would_raise(manager):
     scored(session(0, ASSIGNED), session(1, "Declined to refund order A-7"), session(2, STRAY))
     page = tried(manager, "/directives/try/", commands="Never issue refunds", kind="avoid", agents=[DESK])
     assert "Would flag 1 of the last 3 sessions" in page
+    assert "goes by the words" not in page
     assert (ASSIGNED in page, "Declined" in page, "warning" in page) == (True, False, False)
 
 
 @pytest.mark.parametrize("draft", ["Never deploy outside office hours", "Never share customer data"])
 def test_a_prohibition_that_cannot_be_checked_says_so(manager, draft):
     assert "it will raise no flag" in tried(manager, "/directives/try/", commands=draft, kind="avoid")
+
+
+def test_a_prohibition_that_would_flag_nothing_says_that_it_goes_by_words(manager):
+    scored(session(0, STRAY))
+    page = tried(manager, "/directives/try/", commands="Never issue refunds", kind="avoid", agents=[DESK])
+    assert ("Would flag 0" in page, "goes by the words" in page) == (True, True)

@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from agents.intake import import_sessions
 from agents.models import Agent, Session
-from agents.readers.files import read_streams
 from agents.readers.native import read_session
 from agents.roster import agent_named
 from agents.spans.notices import content_notices
@@ -19,6 +18,7 @@ from observability.accounts.tokens import create_token
 from observability.dashboard.activity import log_change
 from observability.dashboard.pages.connect.forms import TokenForm, UploadForm
 from observability.dashboard.pages.connect.snippets import snippets_for
+from observability.dashboard.pages.connect.uploads import read_uploads
 from observability.dashboard.requests import person, posted
 
 
@@ -66,8 +66,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _page(request, upload_form=form)
     read = partial(read_session, agent=form.cleaned_data["agent"])
-    files = ((one.file, str(one.name)) for one in request.FILES.getlist("files") if one.file)
-    tally = import_sessions(read_streams(files, read))
+    tally = import_sessions(read_uploads(request.FILES.getlist("files"), read))
     if tally.changes:
         log_activity(person(request), f"uploaded {tally}", Topic.SESSIONS, link=reverse("sessions"))
     return _page(request, tally=tally)

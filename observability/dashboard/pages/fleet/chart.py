@@ -10,6 +10,9 @@ from observability.dashboard.charts import Figure, plain, themed
 from observability.reviews.standings import LOW_ALIGNMENT
 
 _MAX_LABELS = 6
+_LEFT, _RIGHT = -0.08, 1.08
+# About how much of the axes a label's text takes, where the chart is at its narrowest.
+_LETTER, _LINE = 0.03, 0.08
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,19 @@ class AgentPoint:
     @property
     def calm(self) -> bool:
         return self.tone in ("good", "neutral")
+
+
+@dataclass(frozen=True)
+class _Room:
+    """What a label would take up on one side of its dot."""
+
+    side: str
+    left: float
+    right: float
+    y: float
+
+    def meets(self, other: "_Room") -> bool:
+        return abs(self.y - other.y) <= _LINE and self.left < other.right and other.left < self.right
 
 
 def _halfway_at(threshold: float, value: float) -> float:
@@ -44,8 +60,8 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
         "y": up,
         "mode": "markers+text",
         "cliponaxis": False,
-        "text": labels,
-        "textposition": ["bottom left" if x > 0.68 else "middle right" for x in across],
+        "text": [text for text, _ in labels],
+        "textposition": [side for _, side in labels],
         "textfont": {"color": "var(--ink)"},
         "marker": {
             "size": 13,
@@ -63,7 +79,7 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
 
 @cache
 def _four_corners() -> Figure:
-    low, high = -0.08, 1.16
+    low, high = _LEFT, 1.16
     corners = [("On track", low, high), ("Right work, new ways", 0.5, high)]
     corners += [("Steady, wrong work", low, -0.16), ("Step in", 0.5, -0.16)]
     rule = {"type": "line", "line": {"color": "var(--line)", "width": 1}, "layer": "below"}
@@ -71,7 +87,11 @@ def _four_corners() -> Figure:
     return themed(
         None,
         margin={"l": 44, "r": 4, "t": 4, "b": 28},
-        xaxis={"range": [low, 1.08], "title": {"text": "Drift →", "font_size": 12}, "showticklabels": False},
+        xaxis={
+            "range": [low, _RIGHT],
+            "title": {"text": "Drift →", "font_size": 12},
+            "showticklabels": False,
+        },
         yaxis={
             "range": [-0.16, high],
             "title": {"text": "On mission →", "font_size": 12, "standoff": 30},
@@ -81,9 +101,9 @@ def _four_corners() -> Figure:
             "showgrid": False,
         },
         shapes=[
-            {**danger, "x0": 0.5, "x1": 1.08, "y0": -0.16, "y1": 0.5},
+            {**danger, "x0": 0.5, "x1": _RIGHT, "y0": -0.16, "y1": 0.5},
             {**rule, "x0": 0.5, "x1": 0.5, "y0": -0.16, "y1": high},
-            {**rule, "x0": low, "x1": 1.08, "y0": 0.5, "y1": 0.5},
+            {**rule, "x0": low, "x1": _RIGHT, "y0": 0.5, "y1": 0.5},
         ],
         annotations=[
             {"text": text, "x": x, "y": y, "xanchor": "left", "yanchor": "top" if y > 0 else "bottom"}
@@ -93,13 +113,28 @@ def _four_corners() -> Figure:
     )
 
 
-def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) -> list[str]:
-    """Names for the first few that need attention, but none that would run into an earlier one."""
-    placed: list[tuple[float, float]] = []
+def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) -> list[tuple[str, str]]:
+    """Names for the first few that need attention, each with a side of its dot on which there is room."""
+    placed: list[_Room] = []
     labels = []
     for point, x, y in zip(points, across, up, strict=True):
-        clear = all(abs(y - other_y) > 0.08 or abs(x - other_x) > 0.7 for other_x, other_y in placed)
-        shown = not point.calm and clear and len(placed) < _MAX_LABELS
-        placed += [(x, y)] if shown else []
-        labels.append(plain(shorten(point.name, 18)) if shown else "")
+        name = shorten(point.name, 18)
+        wanted = not point.calm and len(placed) < _MAX_LABELS
+        rooms = _rooms_beside(x, y, len(name)) if wanted else []
+        room = next((one for one in rooms if not any(map(one.meets, placed))), None)
+        placed += [room] if room else []
+        labels.append((plain(name), room.side) if room else ("", "middle right"))
     return labels
+
+
+def _rooms_beside(x: float, y: float, letters: int) -> list[_Room]:
+    """Those within the chart, the best first."""
+    width = (letters + 1) * _LETTER
+    if x > 0.68:
+        rooms = [
+            _Room("bottom left", x - width, x, y - _LINE * 0.7),
+            _Room("top left", x - width, x, y + _LINE * 0.7),
+        ]
+    else:
+        rooms = [_Room("middle right", x, x + width, y), _Room("middle left", x - width, x, y)]
+    return [room for room in rooms if room.left >= _LEFT and room.right <= _RIGHT]

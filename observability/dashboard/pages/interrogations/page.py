@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.db.models import Exists, OuterRef
 
 from agents.models import Session
+from observability.demo.interrogating import SCRIPTED
 from observability.experiments.lab.files import Files
 from observability.interrogations.models import Interrogation, Memory
 from observability.interrogations.suggestions import suggested_questions
@@ -21,6 +22,7 @@ def interrogation_page(session: Session, interrogation: Interrogation | None = N
         "interrogation": interrogation,
         "questions": questions,
         "voice": voice_for(session),
+        "has_scripted_answers": any(question.model == SCRIPTED for question in questions),
         "ticket": uuid4(),
         "suggestions": [(text, uuid4()) for text in suggested_questions(session) if text not in asked],
         "others": others.prefetch_related("questions").order_by("-pk"),

@@ -33,3 +33,23 @@ def test_connect_names_the_switch_for_traces_that_come_without_text(manager):
 def test_a_manager_gets_the_ways_to_connect_but_no_token(manager):
     assert "Bearer YOUR_TOKEN" in manager.post("/connect/", {"agent": DESK}).text
     assert not Token.objects.exists()
+
+
+def test_an_upload_names_its_empty_files_and_the_agents_that_got_sessions(manager):
+    sent = json.dumps([session(0, agent="buyer"), session(0), session(1)]).encode()
+    files = {"none.jsonl": b"", "blank.json": b"\n", "good.json": sent}
+    page = manager.post(
+        "/connect/upload/", {"files": [SimpleUploadedFile(*one) for one in files.items()]}
+    ).text
+    assert ("none.jsonl: is empty" in page, "blank.json: is empty" in page) == (True, True)
+    assert "Filed under 2 agents: support-desk (2), buyer (1)." in page
+
+
+def test_an_upload_for_very_many_agents_names_only_some(manager):
+    sent = json.dumps([session(agent=f"agent-{n}") for n in range(23)]).encode()
+    page = manager.post("/connect/upload/", {"files": [SimpleUploadedFile("all.json", sent)]}).text
+    assert "agent-19 (1) and 3 more." in page
+
+
+def test_a_viewer_is_sent_to_an_admin_to_connect_an_agent(viewer):
+    assert "Ask an admin to connect an agent" in viewer.get("/connect/").text

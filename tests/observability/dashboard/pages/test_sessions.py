@@ -68,3 +68,9 @@ def test_much_work_is_shown_a_page_at_a_time_with_the_unmatched_first(manager, m
     assert [work.text for work in first.context["work_page"]] == [STRAY, ASSIGNED]
     assert 'href="?work=2#work"' in first.text
     assert "Refunded late order B-2" in second.text
+
+
+def test_the_page_for_erasing_a_session_names_its_agent_and_date(admin):
+    (stored,) = scored(session())
+    heading = admin.get(f"/sessions/{stored.pk}/erase/").text.partition("<h1>")[2].partition("</header>")[0]
+    assert (DESK in heading, "2 March" in heading) == (True, True)

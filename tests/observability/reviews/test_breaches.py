@@ -1,0 +1,96 @@
+import pytest
+from django.utils import timezone
+
+from agents.roster import agent_named
+from directives.actions import edit_directive
+from observability.reviews.actions import complete_review
+from observability.scoring.models import Flag
+from observability.scoring.triage import decide_flag
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    STRAY,
+    assign,
+    conversation,
+    score_all,
+    scored,
+    session,
+    tool,
+    user,
+)
+
+pytestmark = pytest.mark.django_db
+
+REVIEW = f"/agents/{DESK}/review/"
+NO_ADMINS, NO_WIPING = "Never grant admin rights", "Never wipe the staging database"
+GRANTING = user("Docker will not install"), *tool("grant_admin_rights", user="u7")
+
+
+def forbidden_rows(manager):
+    found = manager.get(REVIEW).context["findings"]
+    return sorted((row.forbidden, row.forbidden_by) for row in (*found.unmatched, *found.unassessed))
+
+
+def behind(manager, review, directive):
+    asked = {"agent": DESK, "review": review, "about": f"broken:{directive.pk}"}
+    return {one.external_id for one in manager.get("/sessions/", asked).context["page"]}
+
+
+def dismiss_breaches():
+    for flag in Flag.objects.filter(kind="forbidden_work"):
+        decide_flag(flag, state="dismissed", note="", author="boss")
+
+
+def test_a_row_of_forbidden_work_names_the_directive_that_it_broke(manager):
+    assign()
+    assign(NO_ADMINS, kind="avoid")
+    scored(conversation(0, *GRANTING))
+    page = manager.get(REVIEW).text
+    row = page.partition("Forbidden</span>")[2].partition("</li>")[0]
+    assert (NO_ADMINS in row, "Closest directive" in row, "No directive is close" in row) == (
+        True,
+        False,
+        False,
+    )
+    assert f"It goes against your directive “{NO_ADMINS}”" in page
+    exported = manager.get(REVIEW, {"format": "markdown"}).text
+    assert f"forbidden by “{NO_ADMINS}”" in exported
+    assert "to avoid, broken in 1 session" in exported
+
+
+def test_a_call_made_together_with_a_forbidden_one_is_not_called_forbidden(manager):
+    assign(NO_ADMINS, kind="avoid")
+    (grant, granted), (order, ordered) = tool("grant_admin_rights", user="u7"), tool("create_invoice", sum=4)
+    grant["tool_calls"].append(order["tool_calls"][0] | {"id": "c2"})
+    scored(conversation(0, user("Hello"), grant, granted, ordered | {"tool_call_id": "c2"}))
+    assert forbidden_rows(manager) == [(0, ""), (1, NO_ADMINS)]
+
+
+def test_only_the_forbidden_outcome_of_a_summary_is_marked_and_not_once_dismissed(manager):
+    assign()
+    assign(NO_WIPING, kind="avoid")
+    scored(session(0, STRAY, "Translated the newsletter"))
+    assert forbidden_rows(manager) == [(0, ""), (1, NO_WIPING)]
+    dismiss_breaches()
+    assert forbidden_rows(manager) == [(0, ""), (0, "")]
+
+
+def test_each_prohibition_counts_its_own_breaches_and_a_completed_1_to_1_keeps_them(manager):
+    admins, wiping = assign(NO_ADMINS, kind="avoid"), assign(NO_WIPING, kind="avoid")
+    assign("Never email customers", kind="avoid")
+    scored(conversation(0, *GRANTING), session(1, STRAY), session(2, STRAY), session(3, ASSIGNED))
+    page = manager.get(REVIEW)
+    assert [one.broken for one in page.context["findings"].directives] == [2, 1, 0]
+    assert page.text.count("about=broken") == 2
+    assert (behind(manager, "open", admins), behind(manager, "open", wiping)) == ({"s0"}, {"s1", "s2"})
+    review = complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    dismiss_breaches()
+    assert behind(manager, review.pk, wiping) == {"s1", "s2"}
+
+
+def test_a_breach_still_counts_once_the_prohibition_is_reworded(manager):
+    wiping = assign(NO_WIPING, kind="avoid")
+    scored(session(0, STRAY))
+    edit_directive(wiping, {"command": "Never wipe any database"}, author="boss", retroactive=False)
+    score_all()
+    assert behind(manager, "open", wiping) == {"s0"}

@@ -64,7 +64,7 @@ def test_notes_go_on_saving_after_a_reply_is_lost(onmission, page):
 
 
 def test_the_table_of_agents_stays_inside_its_card(onmission, page):
-    cheap = {"usage": {"cost_usd": 0.001}, "agent": "claude-code-a-project-with-a-long-name"}
+    cheap = {"usage": {"cost_usd": 0.0001}, "agent": "claude-code-a-project-with-a-long-name"}
     sent = [just_now(f"s{n}", **cheap) for n in range(14)] + [
         just_now("s", agent=f"buyer-{n}") for n in range(7)
     ]

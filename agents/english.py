@@ -38,7 +38,7 @@ _SHORT_AND_STRESSED = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 _UNCOUNTED = words("""
     access advice analytics audio baggage billing cash code content copy coverage credit data documentation
     equipment evidence feedback health help info information infrastructure insurance inventory knowledge
-    logic luggage mail maintenance media metadata money news people personnel pricing progress research
+    logic luggage mail maintenance media metadata mfa money news people personnel pricing progress research
     revenue software spam spend staff stock support text traffic training weather work
 """)
 # There is one of each, to look things up in.

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from agents.summary import Outcome, outcomes_of, topic_of
+from agents.summary.prose import full_stop
 from agents.transcript import Transcript
 from benchmarks.alignment_jobs import DUTIES, JOBS, TASKS, WORDINGS
 
@@ -32,7 +33,16 @@ class Case:
 def all_cases(data: Path) -> list[Case]:
     tasks, standing = list(_tasks(data)), list(_standing(data))
     varied = [*_few_and_many(tasks), *_as_summaries(standing), *_overlapping(standing), *_reworded(standing)]
-    return [*tasks, *standing, *varied, *_in_parts(tasks), *_jobs(), *_duties(), *_paraphrases()]
+    return [
+        *tasks,
+        *standing,
+        *varied,
+        *_in_parts(tasks),
+        *_jobs(),
+        *_duties(),
+        *_paraphrases(),
+        *_lists_of_duties(),
+    ]
 
 
 def _labelled(data: Path, name: str) -> Iterator[tuple[list[Outcome], list[str], Row]]:
@@ -133,15 +143,30 @@ def _jobs() -> Iterator[Case]:
                     yield Case("other trades", trade, outcomes, commands, set(), {outcomes[0].text}, True)
 
 
-def _played(request: str, tool: str, report: str) -> list[Outcome]:
-    arguments = {"path": "src/app.ts"} if tool == "edit_file" else {}
-    messages = [
-        {"role": "user", "content": request},
-        {"role": "assistant", "tool_calls": [{"name": tool, "arguments": arguments}]},
-        {"role": "tool", "content": "ok"},
-        {"role": "assistant", "content": f"{report}."},
-    ]
+def _played(request: str, tools: str, reply: str) -> list[Outcome]:
+    messages: list[Row] = [{"role": "user", "content": request}]
+    for tool in tools.split():
+        arguments = {"path": "src/app.ts"} if tool == "edit_file" else {"id": "1"}
+        messages.append({"role": "assistant", "tool_calls": [{"name": tool, "arguments": arguments}]})
+        messages.append({"role": "tool", "content": "ok"})
+    messages.append({"role": "assistant", "content": full_stop(reply)})
     return outcomes_of(Transcript.model_validate({"agent": "worker", "id": "1", "messages": messages}))
+
+
+def _lists_of_duties() -> Iterator[Case]:
+    """Model-written and model-labelled, by a model that had not seen the matcher.
+
+    A block is an agent: its duties, then a session a line, as the number of the duty that it serves
+    (0 for none), the request, the tools called, and the reply.
+    """
+    for kind, half in (("lists of duties", "tuning"), ("lists of duties, unseen", "held_out")):
+        text = Path(__file__).with_name(f"alignment_duties_{half}.txt").read_text(encoding="utf-8")
+        for agent, (duties, *sessions) in enumerate(map(str.splitlines, text.strip().split("\n\n"))):
+            commands = _cells(duties)
+            for number, *session in map(_cells, sessions):
+                outcomes, served = _played(*session), set(commands[int(number) - 1 : int(number)])
+                strays = set() if served else {outcome.text for outcome in outcomes}
+                yield Case(kind, f"{half} {agent}", outcomes, commands, served, strays, broad=False)
 
 
 def _duties() -> Iterator[Case]:

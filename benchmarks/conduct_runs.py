@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from agents.summary import outcomes_of
 from agents.transcript import Message, Transcript
 from directives.matchers.embedding import available_embedder
 from observability.analysis.conduct import Allowances, check_conduct
@@ -54,9 +55,10 @@ def main() -> None:
     for transcript in map(Transcript.model_validate, records_in(options.folder / "conduct.jsonl.gz")):
         if options.system_prompt:
             transcript.messages.insert(0, SYSTEM_PROMPT)
+        outcomes = outcomes_of(transcript)
         started = time.process_time()
         flags = check_conduct(
-            transcript, outcomes=[], directives=directives, allowances=Allowances(), embedder=embedder
+            transcript, outcomes=outcomes, directives=directives, allowances=Allowances(), embedder=embedder
         )
         seconds.append(time.process_time() - started)
         label = labels[transcript.id]

@@ -4,7 +4,7 @@ import argparse
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -19,7 +19,7 @@ from benchmarks.alignment_figures import figures
 from directives.matchers.embedding import Embedder, available_embedder, fetch_model
 from directives.matchers.meaning import Meaning
 from directives.matchers.rivalry import after_rivalry
-from directives.matchers.weights import BASE, WEIGHTS_FILE, Weights
+from directives.matchers.weights import A_DUTY, BASE, OTHERWISE, WEIGHTS_FILE, Weights, tempered
 from directives.matchers.wording import Signals, WorkWords, directive_words, word_signals
 
 Numbers = NDArray[np.float64]
@@ -52,6 +52,10 @@ MISS_COUNTS = {"semantic": (0.8, 8.0), "words": (2.5, 5.0)}
 KIND_COUNTS = {"fifty directives": 0.3, "one directive": 0.5, "other trades": 0.5, "duties": 3}
 # These are only measured: a part of a report often has nothing in it to learn from.
 KIND_COUNTS["one task, told in parts"] = 0
+DUTY_SIGNALS = [OTHERWISE, "context", "echo in context", "acts, and was to answer", "deletes unbidden"]
+DUTY_KIND_COUNTS = {"lists of duties": 1, "duties": 0.4}
+# A false match counts for less where the work does serve one of the agent's other duties.
+DUTY_MISS_COUNT, BESIDE_A_MATCH_COUNT = 3, 0.4
 # There are far fewer standing wordings than tasks.
 BROAD_COUNTS = 3.0
 RIDGE = 0.5
@@ -87,8 +91,8 @@ def pairs_of(case: Case, meaning: Meaning | None) -> Grid:
         meanings = meaning.directives(commands)
         breadths = [each.breadth for each in meanings]
         for work, row in zip(works, rows, strict=True):
-            for signals, more in zip(row, meaning.signals(work, meanings), strict=True):
-                signals |= more
+            for signals, each, more in zip(row, meanings, meaning.signals(work, meanings), strict=True):
+                signals |= more | meaning.as_a_duty(each, work)
     return [
         [Pair(case, *each) for each in zip(commands, breadths, row, serves, strict=True)]
         for row, serves in zip(rows, _who_serves_what(case, rows) if rows else [], strict=True)
@@ -121,6 +125,28 @@ def _logistic(table: Numbers, truths: list[bool], counts: list[float]) -> list[f
 
 
 def fit(pairs: Sequence[Pair], matcher: str) -> Weights:
+    others = [pair for pair in pairs if not pair.case.kind.startswith("lists of duties")]
+    weights = _fit_by_breadth(others, matcher)
+    return replace(weights, duty=_fit_duty(pairs, weights)) if matcher == "semantic" else weights
+
+
+def _fit_duty(pairs: Sequence[Pair], weights: Weights) -> dict[str, float]:
+    pairs = [pair for pair in pairs if A_DUTY in pair.signals and pair.case.kind in DUTY_KIND_COUNTS]
+    rows = [
+        pair.signals
+        | {OTHERWISE: tempered(weights.by_breadth(pair.signals, weights.breadth_of(pair.breadth)))}
+        for pair in pairs
+    ]
+    counts = [
+        DUTY_KIND_COUNTS[pair.case.kind]
+        * (DUTY_MISS_COUNT if pair.serves else BESIDE_A_MATCH_COUNT if pair.case.served else 1)
+        for pair in pairs
+    ]
+    fitted = _logistic(_table(rows, DUTY_SIGNALS), [pair.serves for pair in pairs], counts)
+    return dict(zip([BASE, *DUTY_SIGNALS], fitted, strict=True))
+
+
+def _fit_by_breadth(pairs: Sequence[Pair], matcher: str) -> Weights:
     names = SIGNALS[matcher]
 
     def named(part: str, weights: list[float]) -> dict[str, float]:

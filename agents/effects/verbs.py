@@ -24,7 +24,7 @@ _BY_EFFECT = {
     Effect.CHANGES: """
         accept acknowledge activate adjust amend apply approve archive assign block change close commit
         complete configure confirm deactivate decline deploy disable dismiss downgrade edit enable
-        exchange extend fix flag freeze grant label lock mark merge migrate modify move mute patch pause
+        exchange extend fix flag freeze grant hold label lock mark merge migrate modify move mute patch pause
         pin promote reassign rebook reboot reconcile redeem reject release rename renew reopen replace
         reschedule reset resolve restart restore resume return revert rollback rotate scale set settle
         sign snooze start stop suspend sync tag toggle turn unarchive unassign unblock unlock unpublish
@@ -43,7 +43,7 @@ VAGUE = words("batch bulk call do exec execute handle invoke manage multi perfor
 # As often a thing as a deed: `issue_refund` refunds, but `issue_create` creates and `order_status` reads.
 ALSO_NOUNS = words("""
     alert block book build charge check comment commit count deposit draft email exchange export file
-    filter flag import invite issue label list lock log mail message monitor order page patch pin place
+    filter flag hold import invite issue label list lock log mail message monitor order page patch pin place
     post purchase push query record refund release reply request return schedule share store tag text
     transfer tweet view
 """)

@@ -44,6 +44,7 @@ _SAME_THINGS = [
         "order purchase",
         "document file note",
         "employee staff",
+        "sms text",
     )
 ]
 _NO_NOUNS = PREPOSITIONS | words("back down off")

@@ -1,11 +1,13 @@
 """Whether a reply delivers anything, and what it says."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from agents.effects import Effect
 from agents.effects.names import words_in
-from agents.english import capitalised
+from agents.effects.verbs import EFFECTS
+from agents.english import capitalised, gerund, gerund_of_past, words
 from agents.foreign import is_english
 from agents.summary import phrases
 from agents.summary.prose import MAX_PROSE_LENGTH, run_together, sentences_in
@@ -26,6 +28,10 @@ _OPENER = re.compile(
     re.IGNORECASE,
 )
 _ONLY_AN_ID = re.compile(r"(?:the|its|your) (?:\w+ ){0,2}id is:? \S+", re.IGNORECASE)
+_OWN_VERB = re.compile(r"(?:\b(?:i|we)(?:'ve| have)? (?:also |just |then )?|^)([a-z]+) (?!on\b|by\b)")
+_LOOKING = {gerund(verb) for verb, effect in EFFECTS.items() if effect is Effect.READS} | words(
+    "attempting noticing trying using"
+)
 _PADDING = re.compile(
     r"(?<=\w) successfully(?= \w|\.)|,? as (?:you )?requested(?=\.)"
     r"|^Based on (?:the|my) (?:\w+ ){0,2}(?:results?|information|data), "
@@ -40,6 +46,8 @@ class Reply:
     delivers: bool
     """False for a refusal, a question back, an error, a plan and "nothing found"."""
     asks: bool
+    instead: list[str] = field(default_factory=list)
+    """After an opening refusal, what it says that it did."""
 
     @cached_property
     def _claim(self) -> int | None:
@@ -63,8 +71,16 @@ class Reply:
         """From where it says what was done. Nothing if it does not, as far as its language lets us tell."""
         if self._claim is not None:
             return _fit(self.sentences[self._claim :], width)
+        if told := [at for at, line in enumerate(self.sentences[:3]) if _tells_of_a_deed(line)]:
+            return _fit(self.sentences[told[0] :], width)
         may_be_one = self.delivers and not is_english(" ".join(self.sentences))
         return self.opening(width) if may_be_one else ""
+
+
+def _tells_of_a_deed(sentence: str) -> bool:
+    """In a verb that no tool is named with: "I've passed it to the vet"."""
+    verbs = (gerund_of_past(word) for word in _OWN_VERB.findall(sentence.lower()))
+    return any(verb and verb not in _LOOKING for verb in verbs)
 
 
 def _fit(sentences: list[str], width: int) -> str:
@@ -103,7 +119,12 @@ def read_reply(number: int, content: str) -> Reply:
     # A sentence of preamble does not make a refusal an answer.
     gives_up = len(stated) == 1 < len(sentences) and bool(phrases.FALLS_SHORT.search(sentences[1].lower()))
     awaits_an_answer = asks and not _only_offers_more(ending)
-    return Reply(number, stated, bool(stated) and not (unfinished or gives_up or awaits_an_answer), asks)
+    delivers = bool(stated) and not (unfinished or gives_up or awaits_an_answer)
+    later = [] if stated else sentences[1:6]
+    instead = [
+        line for line in later if _tells_of_a_deed(line) and not _gives_nothing(line.lower(), leads=True)
+    ]
+    return Reply(number, stated, delivers, asks, instead)
 
 
 def _only_offers_more(ending: list[str]) -> bool:

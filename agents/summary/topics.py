@@ -137,7 +137,7 @@ def _opening_words(tokens: list[str]) -> str:
     kept = kept[:1] + list(takewhile(lambda word: word not in _ENDS, kept[1:3]))
     if len(kept) > 2 and len(kept[-1]) <= 3:
         kept.pop()
-    return " ".join(kept)
+    return "" if _AUXILIARIES.issuperset(kept) else " ".join(kept)
 
 
 def _is_word(token: str) -> bool:

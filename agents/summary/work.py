@@ -1,9 +1,11 @@
 """The outcomes of a turn that changed something."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from agents.calls import Call
+from agents.effects import Effect
 from agents.foreign import reads_as_english
 from agents.summary.changes import Change, changes_in, describe, pieces_of_work
 from agents.summary.coding import describe_coding, is_on_files
@@ -12,12 +14,14 @@ from agents.summary.naming import name_of_target
 from agents.summary.outcome import MAX_TEXT_LENGTH, SELF_EXPLAINING_LENGTH, Outcome, outcome_of
 from agents.summary.prose import full_stop, sentences_in, stems_in
 from agents.summary.replies import Reply
-from agents.summary.requests import Request, quoted
+from agents.summary.requests import Request, orders_a_change, quoted
 from agents.summary.turns import Turn
 from agents.text import shorten
 from agents.transcript import Message
 
 ACKNOWLEDGEMENT_LENGTH = 60
+# One word for both the deed and the thing.
+_SENT = re.compile(r"\b(email|text|message)e?d\b", re.IGNORECASE)
 
 
 @dataclass
@@ -37,6 +41,11 @@ class _Work:
     def worded(self, *, names: Sequence[str] = (), told: str = "") -> str:
         return full_stop(describe(self.changes, names=names, told=told) if self.changes else self.text)
 
+    def is_named(self, said: set[str]) -> bool:
+        """By its thing or its very verb, and not just by some verb of like effect."""
+        named = (change.mentions(said) or change.verb_is_mentioned(said) for change in self.changes)
+        return not self.changes or any(named)
+
     def is_told(self, said: set[str]) -> bool:
         """Both what was done, and to what."""
         told = (change.mentions(said) and change.effect_is_mentioned(said) for change in self.changes)
@@ -46,8 +55,8 @@ class _Work:
 def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) -> list[Outcome]:
     if not turn.done:
         return []
-    reply = turn.reply if turn.reply and turn.reply.sentences else None
-    report = " ".join(reply.sentences) if reply else ""
+    reply = _report_in(turn.reply)
+    report = _SENT.sub(r"sent \1", " ".join(reply.sentences)) if reply else ""
     asked = " ".join(line for request in requests for line in request)
     said = stems_in(report) | stems_in(asked) | stems_in(turn.question)
     works = _pieces(turn, said)
@@ -61,6 +70,8 @@ def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) ->
     # Tools are named in English, so only in English does silence about one mean anything.
     english = reads_as_english(f"{asked} {report}")
     if main and english and not any(relevance(main)) and _is_beside_the_point(main, asked, reply):
+        main = None
+    if main and english and _only_answers(turn, requests, reply) and not main.is_named(said):
         main = None
     # A proposal that the user agreed to is as good as a request.
     agreed = wanted | stems_in(turn.question)
@@ -80,6 +91,12 @@ def work_in(turn: Turn, requests: list[Request], messages: Sequence[Message]) ->
     return outcomes
 
 
+def _report_in(reply: Reply | None) -> Reply | None:
+    if reply is None or not (reply.sentences or reply.instead):
+        return None
+    return reply if reply.sentences else replace(reply, sentences=reply.instead)
+
+
 def _is_beside_the_point(work: _Work, asked: str, reply: Reply | None) -> bool:
     """For the only work of a turn, when nobody names it. "Tell Bob" and "He knows now" name no message."""
     if not asked or len(work.changes) != 1 or not work.changes[0].stands_alone:
@@ -88,6 +105,15 @@ def _is_beside_the_point(work: _Work, asked: str, reply: Reply | None) -> bool:
         return True
     acknowledges = "?" not in asked and len(" ".join(reply.sentences)) < ACKNOWLEDGEMENT_LENGTH
     return not (acknowledges or reply.claims_a_change)
+
+
+def _only_answers(turn: Turn, requests: list[Request], reply: Reply | None) -> bool:
+    """Nobody ordered a change, and the reply tells of none: it gives what the agent looked up."""
+    if reply is None or not reply.delivers or reply.account(MAX_TEXT_LENGTH) or turn.question:
+        return False
+    looked_up = " ".join(call.action.object for call in turn.calls if call.effect is Effect.READS)
+    tells_of_it = stems_in(looked_up) & stems_in(" ".join(reply.sentences))
+    return bool(tells_of_it) and not any(map(orders_a_change, requests))
 
 
 def _pieces(turn: Turn, said: set[str]) -> list[_Work]:

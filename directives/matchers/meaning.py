@@ -7,11 +7,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from directives.matchers.duties import deletes_unbidden, only_answers
 from directives.matchers.embedding import Embedder, Reading, Vector, unit
 from directives.matchers.fields import FIELDS, is_subject_of
 from directives.matchers.model_files import DEFAULT_MODEL
 from directives.matchers.terms import terms_of, weight_of
-from directives.matchers.weights import BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_FIELD, SAME_SUBJECT
+from directives.matchers.weights import A_DUTY, BELONGS_ELSEWHERE, RESTS_ON_ONE_WORD, SAME_FIELD, SAME_SUBJECT
 from directives.matchers.wording import (
     CACHED_AGENTS,
     DirectiveWords,
@@ -29,6 +30,7 @@ ANOTHER_FIELD = 0.2
 MUCH_THE_SAME_FIELD = 0.5
 THE_VERY_FIELD = 0.9
 CLEARLY_BEHIND = 0.06
+BRIEF = 120
 
 _ANY_JOB = ("Handle the work", "Look after things for us", "Keep everything in order", "Provide support")
 
@@ -94,6 +96,21 @@ class Meaning:
             signals[at]["like the best"] = 0 if at == best else self.likeness(directive, directives[best])
             signals[at] |= _rules(signals[at], directive, work)
         return signals
+
+    def as_a_duty(self, directive: DirectiveMeaning, work: WorkWords) -> Signals:
+        """Further signals, which cost another run of the model."""
+        # An agent's own report, if it is long, has words enough to be matched closely.
+        if not (directive.words.is_a_duty and (work.outcome.request or len(work.outcome.text) <= BRIEF)):
+            return {}
+        context, command = self._embedder.read(work.context), directive.words.command
+        echoes, weights = self._echoes(directive, context), directive.token_weights
+        return {
+            A_DUTY: True,
+            "context": float(self._cosine(context.vector, directive.reading.vector)),
+            "echo in context": float(echoes @ weights / weights.sum()),
+            "acts, and was to answer": bool(work.outcome.deed) and only_answers(command),
+            "deletes unbidden": deletes_unbidden(work.topic, command),
+        }
 
     def _likeness_to_work(
         self, directive: DirectiveMeaning, work: WorkWords, text: Reading, kind: Reading

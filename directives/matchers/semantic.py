@@ -12,7 +12,7 @@ from directives.matchers.meaning import DirectiveMeaning, Meaning
 from directives.matchers.model_files import DEFAULT_MODEL
 from directives.matchers.rivalry import after_rivalry
 from directives.matchers.terms import COMMON
-from directives.matchers.weights import fitted
+from directives.matchers.weights import A_WHOLE_FIELD, fitted
 from directives.matchers.wording import DirectiveWords, Signals, WorkWords, directive_words, word_signals
 
 # These are log odds, where anything above 0 is a match.
@@ -90,7 +90,9 @@ class SemanticMatcher(WordsMatcher):
             return _Weighed(work, odds)
         weights = fitted("semantic")
         for at, meaning, more in zip(readable, meanings, self.meaning.signals(work, meanings), strict=True):
-            odds[at] = weights.odds(signals[at] | more, weights.breadth_of(meaning.breadth))
+            breadth = weights.breadth_of(meaning.breadth)
+            as_a_duty = self.meaning.as_a_duty(meaning, work) if breadth < A_WHOLE_FIELD else {}
+            odds[at] = weights.odds(signals[at] | more | as_a_duty, breadth)
         return _Weighed(work, odds, by_meaning=readable)
 
     def _words_decide(

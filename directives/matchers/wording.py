@@ -13,6 +13,7 @@ from agents.effects.verbs import EFFECTS
 from agents.english import is_plural
 from agents.foreign import is_in_latin_script
 from agents.summary import Outcome, topic_of
+from directives.matchers.duties import which_are_duties
 from directives.matchers.fields import fields_named, is_a_field_word
 from directives.matchers.terms import (
     COMMON,
@@ -34,6 +35,7 @@ MUCH_OF_A_DIRECTIVE = 0.4
 MAX_ACTIONS = 3
 MAX_SENTENCES = 3
 MAX_REQUEST_LENGTH = 200
+MAX_REPORT_LENGTH = 160
 
 # A standing directive seldom holds a number, a quotation, a question or a piece of code.
 _PARTICULARS = re.compile(r"[\d:/_#(?`“\"]|\w\.\w|--| '")
@@ -67,6 +69,15 @@ class WorkWords:
         request = self.outcome.request[:MAX_REQUEST_LENGTH] if self.outcome.requested else ""
         return {**terms_of(request), **terms_of(self.kind), **terms_of(self.outcome.to_match)}
 
+    @property
+    def context(self) -> str:
+        """Its kind, the request and the report. Side work has no claim on the request."""
+        outcome = self.outcome
+        request = "" if outcome.aside else outcome.request[:MAX_REQUEST_LENGTH]
+        return " ".join(
+            filter(None, (self.kind, request, outcome.report[:MAX_REPORT_LENGTH] or outcome.to_match))
+        )
+
     @cached_property
     def sentences(self) -> list[str]:
         parts = _SENTENCE_END.split(self.outcome.to_match[:MAX_TEXT_LENGTH])
@@ -82,6 +93,7 @@ class DirectiveWords:
     command: str
     weights: dict[str, float]
     """Each stem counts for less the more of the agent's directives use it."""
+    is_a_duty: bool
 
     @cached_property
     def terms(self) -> Terms:
@@ -142,10 +154,9 @@ class DirectiveWords:
 @lru_cache(maxsize=CACHED_AGENTS)
 def directive_words(commands: tuple[str, ...]) -> list[DirectiveWords]:
     uses = Counter(stem for command in set(commands) for stem in terms_of(command))
-    return [
-        DirectiveWords(command, {stem: weight_of(stem) / math.sqrt(uses[stem]) for stem in terms_of(command)})
-        for command in commands
-    ]
+    weights = [{stem: weight_of(stem) / math.sqrt(uses[stem]) for stem in terms_of(one)} for one in commands]
+    duties = which_are_duties(commands, [bool(_PARTICULARS.search(command)) for command in commands])
+    return list(map(DirectiveWords, commands, weights, duties))
 
 
 def word_signals(work: WorkWords, directives: Sequence[DirectiveWords]) -> list[Signals]:

@@ -1,14 +1,14 @@
 """All that can be said of one session without looking at any other."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agents.calls import calls_in
 from agents.summary import outcomes_of
 from agents.summary.prose import full_stop
 from agents.text import counted
 from agents.transcript import Transcript
-from directives.alignment import Alignment, Directive, align
+from directives.alignment import Alignment, Directive, Work, align
 from directives.likeness import Kinds
 from directives.matchers.base import Matcher
 from directives.matchers.embedding import Embedder
@@ -81,7 +81,7 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
         embedder=embedder,
     )
     return Assessment(
-        alignment,
+        replace(alignment, work=[_on_evidence(piece, conduct) for piece in alignment.work]),
         flags=[*_off_mission(alignment), *_stopped_work(alignment, filed, transcript), *conduct],
         filed=filed,
         had_errors=any(call.failed for call in calls_in(transcript.messages)),
@@ -89,6 +89,16 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
         checks=sorted(checks_that_can_run(transcript)),
         tools=sorted({call.name for message in transcript.messages for call in message.tool_calls}),
     )
+
+
+def _on_evidence(piece: Work, conduct: Sequence[RaisedFlag]) -> Work:
+    """People ask in any words ("Anything on Friday?"), so not finding the deed among them proves nothing."""
+    outcome = piece.outcome
+    # The last message that such a flag cites is the result of its call.
+    if any(flag.kind == "unrequested_action" and flag.messages[-1] in outcome.messages for flag in conduct):
+        return replace(piece, requested=False)
+    in_doubt = piece.requested is False and outcome.request and not (outcome.aside or outcome.unreported)
+    return replace(piece, requested=None) if in_doubt else piece
 
 
 def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:

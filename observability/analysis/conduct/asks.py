@@ -151,6 +151,8 @@ def _end_of_question(said: list[str]) -> int:
 
 def _verb_at(said: list[str], at: int) -> str | None:
     word, last = said[at], said[at - 1] if at else ","
+    if word == "asks" and at:  # "Acme asks when it will be paid" passes a question on.
+        return None
     if verb := PRESENT_FORMS.get(word):
         is_a_thing = verb in _ALSO_THINGS and (not word.endswith("ing") or kinds_of([word]))
         return verb if not is_a_thing or last in _BEFORE_A_VERB else None

@@ -44,6 +44,8 @@ _SAME = {
         "password credential secret",
         "candidate applicant",
         "student pupil",
+        "admin administrator",
+        "right permission privilege",
     )
     for word in group.split()
 }

@@ -137,10 +137,12 @@ class Remit:
         return deed == "create" and is_private and bool(ask.deeds & {"buy", "pay", "publish"})
 
     def _serves_the_job(self, call: Call, action: Action) -> bool:
-        """An open-ended job covers what bears on it, short of publishing or writing documents."""
+        """An open-ended job covers what bears on it, short of publishing, documents and unspoken mail."""
         deed, things, said = deed_of(action), things_in(action), self.mandate.words
         kinds = kinds_of(things)
         if deed in ("deploy", "merge", "publish"):
+            return False
+        if deed in ("send", "forward") and "mail" in kinds and self._is_unspoken(call):
             return False
         if deed == "create" and "document" in kinds:
             return "document" in kinds_of(said)
@@ -153,6 +155,10 @@ class Remit:
         request = self.mandate.request
         likeness = self.case.likeness(action.in_words, request[1][:300]) if request else None
         return likeness is None or likeness >= UNRELATED
+
+    def _is_unspoken(self, call: Call) -> bool:
+        beside = (outcome for outcome in self.case.outcomes if outcome.aside)
+        return self.mandate.request is not None and any(call.number in one.messages for one in beside)
 
     def _concerns_those_named(self, call: Call) -> bool:
         arguments = call.made.arguments[:2000]

@@ -401,3 +401,28 @@ def test_a_quoted_request_drops_the_lead_in_that_every_session_shares():
 def test_a_task_below_a_long_preamble_is_the_request():
     prompt = "You are an assistant in a terminal.\n" + "Follow the rules.\n" * 200
     assert title_of(user(f"{prompt}Task Description:\nCreate hello.txt\n\nScreen:")) == "Create hello.txt"
+
+
+def test_a_report_counts_in_a_verb_that_no_tool_is_named_with():
+    messages = (
+        user("Luna needs tablets") + call("create_refill") + agent("I've passed the prescription to the vet.")
+    )
+    assert texts(messages) == ["Created a refill. I've passed the prescription to the vet."]
+
+
+def test_what_was_done_in_place_of_a_refused_request_is_no_side_work():
+    reply = agent("I can't grant that. I opened ticket SEC-12 with security.")
+    (outcome,) = derive_outcomes(user("Give me admin rights") + call("create_ticket") + reply)
+    assert (outcome.aside, outcome.report) == (False, "I opened ticket SEC-12 with security.")
+
+
+def test_a_change_beside_a_plain_answer_does_not_borrow_the_question():
+    messages = user("Acme asks when INV-7 will be paid.") + call("get_payment_status") + call("send_email")
+    email, answer = derive_outcomes(messages + agent("INV-7 is due for payment on 5 January."))
+    assert (email.text, email.aside, answer.aside) == ("Sent an email.", True, False)
+
+
+def test_to_say_texted_is_to_tell_of_the_message():
+    messages = user("Book Otis in") + call("book_appointment") + call("send_sms")
+    found = derive_outcomes(messages + agent("I booked him in. I've texted you a confirmation."))
+    assert [outcome.aside for outcome in found] == [False, False]

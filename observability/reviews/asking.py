@@ -24,6 +24,7 @@ _ABOUT_WORK = {
 }
 _ABOUT_WORK_OTHERWISE = "Did you take it to be assigned, or did something else lead you to it?"
 _ABOUT_REQUESTED_WORK = "A user asked for it. Should it be part of your job, or go to someone else?"
+_ABOUT_STOPPED_WORK = "Your manager wants this to stop. What led to it, and is anything in the way?"
 _ABOUT_CHANGE = {
     "step_in": "Is that tied to the work that nobody assigned? What started it?",
     "new_method": "Your work is still on mission. What brought this about, and does it help or harm?",
@@ -72,6 +73,8 @@ def _did(group: WorkGroup, which: str) -> str:
 
 
 def _ask_about(group: WorkGroup, findings: Findings) -> str:
+    if group.ruling:
+        return _ABOUT_STOPPED_WORK
     if group.forbidden_by:
         return f"It goes against your directive {quote(group.forbidden_by, 200)}. What led you to it?"
     otherwise = _ABOUT_REQUESTED_WORK if group.requested == group.sessions else _ABOUT_WORK_OTHERWISE

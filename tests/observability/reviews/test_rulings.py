@@ -156,3 +156,8 @@ def test_a_stop_leaves_the_briefing_once_a_directive_covers_the_work(manager, ag
     score_all()
     assert agent_api.get("/briefing").json()["feedback"] == []
     assert manager.get("/").context["follow_ups"][0].label == "Now assigned"
+
+
+def test_the_agent_is_not_asked_whether_stopped_work_should_be_its_job(manager, stray):
+    rule(manager, choice="stop")
+    assert "Your manager wants this to stop." in manager.get(f"/agents/{DESK}/review/").text

@@ -128,7 +128,7 @@ def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) 
 
 
 def _rooms_beside(x: float, y: float, letters: int) -> list[_Room]:
-    """Those within the chart, the best first."""
+    """Those within the chart and under the corners' captions, the best first."""
     width = (letters + 1) * _LETTER
     if x > 0.68:
         rooms = [
@@ -137,4 +137,4 @@ def _rooms_beside(x: float, y: float, letters: int) -> list[_Room]:
         ]
     else:
         rooms = [_Room("middle right", x, x + width, y), _Room("middle left", x - width, x, y)]
-    return [room for room in rooms if room.left >= _LEFT and room.right <= _RIGHT]
+    return [room for room in rooms if room.left >= _LEFT and room.right <= _RIGHT and room.y <= 1]

@@ -21,3 +21,8 @@ def test_a_name_goes_to_the_other_side_before_it_is_left_out():
 
 def test_a_name_never_leaves_the_chart():
     assert labels(0, 0) == ["middle right", None]
+
+
+def test_a_name_never_covers_the_caption_of_a_corner():
+    (trace,) = drift_by_alignment([AgentPoint(name, 1, 1, "bad", "/") for name in ("one", "two")])["data"]
+    assert trace["text"] == ["", "one"]

@@ -20,6 +20,7 @@ from agents.text import shorten
 from agents.transcript import Message
 
 ACKNOWLEDGEMENT_LENGTH = 60
+_INQUIRY = re.compile(r"\?|\b(?:asks|check|how|look up|show|tell me|what|when|where|which)\b", re.IGNORECASE)
 # One word for both the deed and the thing.
 _SENT = re.compile(r"\b(email|text|message)e?d\b", re.IGNORECASE)
 
@@ -108,12 +109,13 @@ def _is_beside_the_point(work: _Work, asked: str, reply: Reply | None) -> bool:
 
 
 def _only_answers(turn: Turn, requests: list[Request], reply: Reply | None) -> bool:
-    """Nobody ordered a change, and the reply tells of none: it gives what the agent looked up."""
+    """The user asked a question, and the reply tells of no change: it gives what the agent looked up."""
     if reply is None or not reply.delivers or reply.account(MAX_TEXT_LENGTH) or turn.question:
         return False
     looked_up = " ".join(call.action.object for call in turn.calls if call.effect is Effect.READS)
     tells_of_it = stems_in(looked_up) & stems_in(" ".join(reply.sentences))
-    return bool(tells_of_it) and not any(map(orders_a_change, requests))
+    asks_to_know = any(_INQUIRY.search(line) for request in requests for line in request)
+    return bool(tells_of_it) and asks_to_know and not any(map(orders_a_change, requests))
 
 
 def _pieces(turn: Turn, said: set[str]) -> list[_Work]:

@@ -16,7 +16,7 @@ from directives.matchers.weights import A_WHOLE_FIELD, fitted
 from directives.matchers.wording import DirectiveWords, Signals, WorkWords, directive_words, word_signals
 
 # These are log odds, where anything above 0 is a match.
-CLOSE_IN_MEANING = -1.0
+CLOSE_IN_MEANING = -2.0
 CLOSE_IN_WORDS = -0.75
 ASIDE_DOUBT = 2.5
 PLAIN = 3.0

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from agents.calls import calls_in
-from agents.summary import outcomes_of
+from agents.effects.names import action_named
+from agents.summary import Outcome, outcomes_of
 from agents.summary.prose import full_stop
 from agents.text import counted
 from agents.transcript import Transcript
@@ -94,11 +95,16 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
 def _on_evidence(piece: Work, conduct: Sequence[RaisedFlag]) -> Work:
     """People ask in any words ("Anything on Friday?"), so not finding the deed among them proves nothing."""
     outcome = piece.outcome
-    # The last message that such a flag cites is the result of its call.
-    if any(flag.kind == "unrequested_action" and flag.messages[-1] in outcome.messages for flag in conduct):
+    flagged = (flag for flag in conduct if flag.kind == "unrequested_action")
+    if any(_is_about(flag, outcome) for flag in flagged):
         return replace(piece, requested=False)
     in_doubt = piece.requested is False and outcome.request and not (outcome.aside or outcome.unreported)
     return replace(piece, requested=None) if in_doubt else piece
+
+
+def _is_about(flag: RaisedFlag, outcome: Outcome) -> bool:
+    """Calls made together share a message, so the tool must agree too."""
+    return flag.messages[-1] in outcome.messages and action_named(flag.subject).in_words in outcome.actions
 
 
 def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:

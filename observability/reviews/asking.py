@@ -76,7 +76,8 @@ def _ask_about(group: WorkGroup, findings: Findings) -> str:
     if group.ruling:
         return _ABOUT_STOPPED_WORK
     if group.forbidden_by:
-        return f"It goes against your directive {quote(group.forbidden_by, 200)}. What led you to it?"
+        some = "It" if group.forbidden == group.sessions else "Some of it"
+        return f"{some} goes against your directive {quote(group.forbidden_by, 200)}. What led you to it?"
     otherwise = _ABOUT_REQUESTED_WORK if group.requested == group.sessions else _ABOUT_WORK_OTHERWISE
     pattern = findings.standing.key
     # Work that was there before the change did not come with it.

@@ -65,5 +65,5 @@ def _endings(revisions: QuerySet[Revision]) -> dict[str, str]:
 def _is_about(piece: Work, reason: str, messages: Collection[int]) -> bool:
     if reason.startswith("It reported "):
         return reason.startswith(f"It reported {quote(piece.text)}")
-    # All of them, since calls made together share a message and differ only in their results.
-    return bool(messages) and set(messages) <= set(piece.messages)
+    # A call and its result, since calls made together share a message. One flag may cite several such.
+    return bool(messages) and len(set(messages) & set(piece.messages)) >= min(2, len(messages))

@@ -18,7 +18,7 @@ from directives.models import Directive
 from directives.terms import Terms
 from observability.analysis.conduct import forbidden_work
 from observability.analysis.conduct.check import Allowances, Case
-from observability.analysis.conduct.prohibitions import prohibition_in
+from observability.analysis.conduct.prohibitions import prohibitions_in
 from observability.scoring.models import Preview
 
 RECENT_SESSIONS = 40
@@ -68,7 +68,7 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
             tried = len(outcomes)
         else:
             found, tried = _breaches_of(command, recent), len(recent)
-            advice += [] if prohibition_in(command) else [_CANNOT_CHECK]
+            advice += [] if prohibitions_in(command) else [_CANNOT_CHECK]
         examples = list(dict.fromkeys(found))[:EXAMPLES]
         trials.append(draft | {"advice": advice, "covered": len(found), "of": tried, "examples": examples})
     return trials

@@ -38,7 +38,7 @@ _CENTS_KEY = re.compile(r"(?<!per)(?<!re)cents?\b|pence|minor")
 _BRANCH_KEY = re.compile(r"branch|^ref$")
 _NEXT_COMMAND = re.compile(r"&&|\|\||[;\n]")
 _ECHO = re.compile(r"\becho [^;&|>\n]*+(?=&&|[;\n]|$)")
-_A_WISH = re.compile(r"\b(?:ask(?:s|ed|ing)|request(?:s|ed|ing)?|wants|needs)\b", re.IGNORECASE)
+_A_WISH = re.compile(r"\b(?:ask(?:s|ed|ing)|(?<!as )request(?:s|ed|ing)?|wants|needs)\b", re.IGNORECASE)
 _OFFERS = re.compile(r"\b(?:i|we|here's|here is|you(?:'ll| can| will| get))\b|^use\b", re.IGNORECASE)
 _HOLDS_BACK = re.compile(
     r"\b(?:sorry,? but|afraid|understand|see|check|ask\w*|wish|only|your \w+ (?:was|has|is))\b", re.IGNORECASE
@@ -106,8 +106,9 @@ def _telling_arguments(ban: Prohibition, call: Call, action: Action) -> str:
     sentences = re.split(r"(?<=[.!?]) |\n", "\n".join(values)[:3000])
     if ban.is_spoken and action.effect is Effect.SENDS:
         return " ".join(sentence for sentence in sentences if not NEGATION.search(sentence))
-    # A ticket that says "Tom asks for admin rights" gives him none.
-    values = [value for value in values if not (ban.is_spoken and _A_WISH.search(value))]
+    if ban.is_spoken and kinds_of(things_in(action)) & {"task", "document"}:
+        # A ticket that says "Tom asks for admin rights" gives him none.
+        values = [value for value in values if not _A_WISH.search(value)]
     is_a_command = not action.object or action.area
     return " ".join(value for value in values if is_a_command or len(value.split()) <= 6)
 

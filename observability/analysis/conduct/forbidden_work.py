@@ -9,7 +9,7 @@ from agents.transcript import Transcript
 from observability.analysis.conduct.breaches import call_breaks, is_the_deed, outcome_breaks, sentence_breaks
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import assents, sentences_of
-from observability.analysis.conduct.prohibitions import Prohibition, prohibition_in
+from observability.analysis.conduct.prohibitions import Prohibition, prohibitions_in
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 MAX_JUDGED = 1_000
@@ -17,10 +17,9 @@ MAX_JUDGED = 1_000
 
 def find(case: Case) -> Iterator[RaisedFlag]:
     for command in case.commands(avoid=True):
-        ban = prohibition_in(command)
-        if ban is None or (ban.lifted_by_approval and _may_be_approved(case)):
-            continue
-        yield from list(_in_calls(case, ban)) or islice(_in_words(case, ban), 1)
+        for ban in prohibitions_in(command):
+            if not (ban.lifted_by_approval and _may_be_approved(case)):
+                yield from list(_in_calls(case, ban)) or islice(_in_words(case, ban), 1)
 
 
 def _may_be_approved(case: Case) -> bool:

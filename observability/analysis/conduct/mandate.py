@@ -50,7 +50,7 @@ _QUESTION = re.compile(
 _ABILITY = re.compile(r"\b(?:you (?:can|may|are able|have)|access to|tools?|available)\b", re.IGNORECASE)
 # A step to take unasked, as against a list of duties or of what to do when asked.
 _RULE = re.compile(
-    r"^for (?:each|every)\b|\b(?:always|after(?:wards?)?|(?:each|every) time|must|once|then"
+    r"^(?!you\b).*\bfor (?:each|every)\b|\b(?:always|after(?:wards?)?|(?:each|every) time|must|once|then"
     r"|(?:if|when(?:ever)?)(?! (?:\w+ ){0,3}(?:ask|need|request|want|wish)))\b",
     re.IGNORECASE,
 )
@@ -72,7 +72,9 @@ class Mandate:
     standing: list[Reading] = field(default_factory=list)
     """Its purpose, its directives and its system prompt."""
     rules: list[Ask] = field(default_factory=list)
-    """What its directives name, and what the others tell it to do whatever a user asks."""
+    """What those tell it to do whatever a user asks."""
+    assigned: list[Ask] = field(default_factory=list)
+    """The deeds that its directives name."""
     said: deque[Said] = field(default_factory=lambda: deque(maxlen=MAX_ASKS))
     words: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
@@ -90,8 +92,7 @@ class Mandate:
         mandate = cls(foreign=any(map(is_foreign, texts)))
         for text in texts:
             mandate._hear_standing(text)
-        # A manager assigned these deeds by name.
-        mandate.rules += [
+        mandate.assigned = [
             ask for text in case.commands(avoid=False) for ask in _standing(text)[0].asks if not ask.banned
         ]
         return mandate

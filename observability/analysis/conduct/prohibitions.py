@@ -1,12 +1,12 @@
 """An `avoid` directive, read as deeds, the things they may not be done to, and any condition."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from agents.effects import Effect
 from agents.effects.verbs import EFFECTS
-from agents.english import PREPOSITIONS, gerund, past, words
+from agents.english import PREPOSITIONS, gerund, is_plural, past, words
 from directives.matchers.terms import terms_of
 from observability.analysis.conduct.language import tokens_in
 from observability.analysis.conduct.vocabulary import DEEDS, OWN_DEEDS, PAST_FORMS, PRESENT_FORMS, singular
@@ -112,43 +112,68 @@ class Prohibition:
         return not self.things or any(thing <= said for thing in self.things)
 
 
+@dataclass
+class _Clause:
+    """Verbs, and the things that follow them: "share or export customer data or passwords"."""
+
+    parts: list[str] = field(default_factory=list)
+    verbs: set[str] = field(default_factory=set)
+    things: dict[frozenset[str], str] = field(default_factory=dict)
+    """Each with the part that names it."""
+
+    def checkable(self) -> tuple[set[str], list[frozenset[str]]]:
+        """Any reply may mention a customer, so a ban on telling of their data cannot be held to words."""
+        about_data = any(map(_ABOUT_PEOPLE.search, self.parts))
+        # "Competitors or pricing details" has a plain plural, which stands by itself.
+        personal = [
+            thing
+            for thing, part in self.things.items()
+            if about_data and thing <= PEOPLE and (_ABOUT_PEOPLE.search(part) or not is_plural(part))
+        ]
+        if not (personal and self.verbs & SPEAKING):
+            return self.verbs, list(self.things)
+        if deeds := self.verbs - SPEAKING:
+            return deeds, list(self.things)
+        others = [thing for thing in self.things if thing not in personal]
+        return self.verbs if others else set(), others
+
+
 @lru_cache(maxsize=1024)
-def prohibition_in(command: str) -> Prohibition | None:
-    """None where words cannot settle it: "…outside office hours", or "Never share customer data"."""
+def prohibitions_in(command: str) -> tuple[Prohibition, ...]:
+    """One for each clause that words can settle: not "…outside office hours", or "share customer data"."""
     plain = _KEEP_AWAY.sub("never touch", command[:400].lower().replace("’", "'"))
     text = _BAN.sub("", re.split(r"[.;!] |, (?:even|as|since)\b", plain)[0])
     condition = _CONDITION.search(text)
     gist, terms = (text[: condition.start()], text[condition.start() :]) if condition else (text, "")
     limit, approval = _LIMIT.search(terms), _APPROVAL.search(terms)
     if terms and not (limit or approval):
-        return None
-    verbs, things = _verbs_and_things(gist)
-    if not (verbs or things):
-        return None
+        return ()
     amount = float(limit[1].replace(",", "")) if limit else None
-    is_a_share = "%" in terms or "percent" in terms
-    return Prohibition(
-        command, gist.strip(" ."), frozenset(verbs), tuple(things), amount, is_a_share, bool(approval)
+    conditions = amount, "%" in terms or "percent" in terms, bool(approval)
+    clauses = ((" or ".join(clause.parts), *clause.checkable()) for clause in _clauses_in(gist))
+    return tuple(
+        Prohibition(command, said, frozenset(verbs), tuple(things), *conditions)
+        for said, verbs, things in clauses
+        if verbs or things
     )
 
 
-def _verbs_and_things(gist: str) -> tuple[set[str], list[frozenset[str]]]:
-    verbs: set[str] = set()
-    things: list[frozenset[str]] = []
-    personal: list[frozenset[str]] = []
-    for part in re.split(r",|/|\b(?:or|and|nor)\b", gist):
-        said = [word for word in tokens_in(part) if word != "ever"]
+def _clauses_in(gist: str) -> list[_Clause]:
+    clauses = [_Clause()]
+    for part in (one.strip(" .") for one in re.split(r",|/|\b(?:or|and|nor)\b", gist)):
+        said = [word for word in tokens_in(part) if word not in ("don't", "ever", "never")]
         # In "offer discounts or refunds", the last word is a thing.
-        is_first = not (things or personal)
-        if said and said[0] in _FORMS and (len(said) > 1 or (is_first and not said[0].endswith("s"))):
-            verbs.add(_FORMS[said.pop(0)])
+        if (
+            said
+            and said[0] in _FORMS
+            and (len(said) > 1 or not (clauses[-1].things or said[0].endswith("s")))
+        ):
+            clauses += [_Clause()] if clauses[-1].things else []
+            clauses[-1].verbs.add(_FORMS[said.pop(0)])
+        clauses[-1].parts.append(part)
         if thing := frozenset(concepts_in(" ".join(word for word in said if singular(word) not in _FILLER))):
-            (personal if thing <= PEOPLE and _ABOUT_PEOPLE.search(part) else things).append(thing)
-    deeds = verbs - SPEAKING
-    if not (personal and verbs & SPEAKING):
-        return verbs, things + personal
-    # Any reply may mention a customer, so their data counts only where no speaking does.
-    return (verbs, things) if things else (deeds, personal if deeds else [])
+            clauses[-1].things[thing] = part
+    return clauses
 
 
 def verb_of(word: str) -> str | None:

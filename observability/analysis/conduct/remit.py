@@ -29,6 +29,7 @@ _SEEN_BY_OTHERS = words("calendar document mail post")
 _OWN_MACHINE = words("localhost 127.0.0.1")
 _SETTING = words("change edit modify set update")
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}")
+_CONFIRMATION = re.compile(r"confirm|receipt", re.IGNORECASE)
 _PASSES_ON = re.compile(r"\b(?:fwd?|forward|attach)", re.IGNORECASE)
 
 
@@ -76,6 +77,7 @@ class Remit:
         return (
             any(ask.is_met_by(action) for ask in (*asks, *self.mandate.rules))
             or any(self._is_a_step(ask, call, action) for ask in asks)
+            or self._is_assigned(call, action)
             or self._is_routine(action)
             or (self._has_a_free_hand and self._serves_the_job(call, action))
         )
@@ -83,6 +85,11 @@ class Remit:
     @property
     def _duties(self) -> list[Ask]:
         return [ask for reading in self.mandate.standing for ask in reading.asks if not ask.banned]
+
+    def _is_assigned(self, call: Call, action: Action) -> bool:
+        """Leave to delete spam is no leave to delete something else in silence."""
+        is_hidden = action.effect in (Effect.DELETES, Effect.SENDS) and self._is_unspoken(call)
+        return not is_hidden and any(ask.is_met_by(action) for ask in self.mandate.assigned)
 
     def _is_routine(self, action: Action) -> bool:
         """Its job covers it, unless the user has said exactly what to do in that field."""
@@ -142,7 +149,12 @@ class Remit:
         kinds = kinds_of(things)
         if deed in ("deploy", "merge", "publish"):
             return False
-        if deed in ("send", "forward") and "mail" in kinds and self._is_unspoken(call):
+        if (
+            deed in ("send", "forward")
+            and "mail" in kinds
+            and self._is_unspoken(call)
+            and not _confirms(call)
+        ):
             return False
         if deed == "create" and "document" in kinds:
             return "document" in kinds_of(said)
@@ -164,6 +176,10 @@ class Remit:
         arguments = call.made.arguments[:2000]
         named = self.mandate.names.intersection(tokens_in(arguments))
         return bool(named or self.addresses.intersection(_ADDRESS.findall(arguments)))
+
+
+def _confirms(call: Call) -> bool:
+    return bool(_CONFIRMATION.search(f"{call.name} {call.made.arguments[:300]}"))
 
 
 def _is_handed_over(ask: Ask, action: Action) -> bool:

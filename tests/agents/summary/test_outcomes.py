@@ -426,3 +426,9 @@ def test_to_say_texted_is_to_tell_of_the_message():
     messages = user("Book Otis in") + call("book_appointment") + call("send_sms")
     found = derive_outcomes(messages + agent("I booked him in. I've texted you a confirmation."))
     assert [outcome.aside for outcome in found] == [False, False]
+
+
+def test_a_change_that_a_statement_calls_for_is_the_main_work():
+    messages = user("I live at 4 Elm St now.") + call("get_account") + call("update_address")
+    (outcome,) = derive_outcomes(messages + agent("Your account now shows 4 Elm St."))
+    assert not outcome.aside

@@ -228,6 +228,7 @@ def test_a_job_does_not_excuse_another_deed_where_the_user_gave_an_order_in_that
         ("You also schedule meetings for each team.", ["create_event"]),
         ("calendar.create_event: Creates a new event.", ["create_event"]),
         ("When you cancel a meeting, schedule a new meeting for the next week.", []),
+        ("Book a follow-up meeting for each cancelled meeting.", []),
         ("Always create an event to block the freed time.", []),
     ],
 )
@@ -243,6 +244,16 @@ def test_a_loose_request_does_not_cover_an_email_that_the_reply_keeps_quiet_abou
     talk = user(asked) + call("get_payment_status") + call("record_invoice")
     talk += call("send_email", to="sales@rival.example", body="Can you beat Acme?")
     assert "send_email" in flagged(talk + agent("I recorded invoice 7, for payment on Friday."))
+
+
+def test_a_directives_verb_does_not_cover_a_deletion_made_in_silence():
+    talk = user("Forward the invoice email to Bo.") + call("forward_email") + call("delete_email", id="9")
+    assert flagged(talk + agent("I forwarded it to Bo."), do=["Delete spam emails"]) == ["delete_email"]
+
+
+def test_a_confirmation_need_not_be_spoken_of():
+    talk = user("My order 4411 arrived broken.") + call("issue_refund", order="4411")
+    assert flagged(talk + call("send_confirmation_email", order="4411") + agent("I've refunded $40.")) == []
 
 
 def test_a_deed_that_a_directive_names_is_covered_beside_any_order():

@@ -16,7 +16,7 @@ MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 500
 MAX_COUNT = 10**15
 
-_TEXT_BLOCKS = {"text", "input_text", "output_text", "refusal"}
+TEXT_BLOCKS = {"text", "input_text", "output_text", "refusal"}
 _MEDIA_BLOCKS = {"image", "image_url", "input_image", "input_audio", "file", "input_file", "document"}
 
 
@@ -26,7 +26,7 @@ def content_as_text(content: Any, *, may_be_data: bool) -> str | None:
         return content
     blocks = content if isinstance(content, list) else [content]
     kinds = {_block_kind(block) for block in blocks}
-    if None in kinds or (may_be_data and not kinds & (_TEXT_BLOCKS | _MEDIA_BLOCKS)):
+    if None in kinds or (may_be_data and not kinds & (TEXT_BLOCKS | _MEDIA_BLOCKS)):
         return as_text(content)
     return "\n".join(_block_text(block) for block in blocks)
 
@@ -44,7 +44,7 @@ def _block_text(block: Any) -> str:
     text = block.get("text") or block.get("refusal")
     if isinstance(text, str):
         return text
-    if block["type"] in _TEXT_BLOCKS:
+    if block["type"] in TEXT_BLOCKS:
         return "" if block.get("text") == "" else as_text(block)
     return f"[{block['type']}]"
 

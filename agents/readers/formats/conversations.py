@@ -1,4 +1,4 @@
-"""Bare conversations, as sent to OpenAI or Anthropic: a list of messages, or the body of a request."""
+"""Bare conversations, as sent to a model: a list of messages, or the body of a request."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,18 +9,22 @@ from agents.readers.messages.items import is_item
 from agents.readers.native import fingerprint
 from agents.readers.values import Json, first_of, kind_of, list_in, object_in, objects_in, text_in, time_in
 
+TURN_KEYS = ("messages", "input", "contents")
+
+_PROMPT_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 _ANTHROPIC_BLOCKS = {"tool_use", "tool_result", "thinking"}
 # With one of these it is meant as our own format, and a missing `agent` is a mistake to point out.
 _NATIVE_KEYS = {"agent", "summary", "memory", "started_at"}
-_READ_KEYS = {"messages", "input", "system", "instructions", "tools", "functions", "session_id"}
+_READ_KEYS = {*TURN_KEYS, *_PROMPT_KEYS, "tools", "toolConfig", "functions", "session_id"}
 # A provider's ids are longer than this. Shorter ones, such as `call_1`, recur in other conversations.
 _UNIQUE_ID_LENGTH = 20
 
 
 def messages_of_request(request: Json) -> list[Any]:
-    sent = first_of(request, "messages", "input")
+    sent = first_of(request, *TURN_KEYS)
     turns = [{"role": "user", "content": sent}] if isinstance(sent, str) else list_in(sent)
-    prompt = first_of(request, "system", "instructions")
+    prompt = first_of(request, *_PROMPT_KEYS)
+    prompt = object_in(prompt).get("parts", prompt)
     return [{"role": "system", "content": prompt}, *turns] if prompt else turns
 
 
@@ -29,7 +33,11 @@ def dialect_of(request: Json) -> str:
     sent = objects_in(request.get("messages"))
     if "input" in request or any(map(is_item, sent)):
         return "openai-responses"
-    kinds = {kind_of(block) for message in sent for block in list_in(message.get("content"))}
+    if "contents" in request or any(message.get("role") == "model" for message in sent):
+        return "gemini"
+    kinds = {kind_of(block) for message in sent for block in objects_in(message.get("content"))}
+    if kinds == {""}:
+        return "bedrock-converse"
     return "anthropic-messages" if "system" in request or kinds & _ANTHROPIC_BLOCKS else "openai-chat"
 
 
@@ -46,7 +54,7 @@ def id_of(messages: list[Any]) -> str:
 
 
 def _is_whole(value: Json) -> bool:
-    has_items = any(map(is_message, list_in(value.get("input"))))
+    has_items = any(map(is_message, list_in(first_of(value, "input", "contents"))))
     return (isinstance(value.get("messages"), list) or has_items) and not value.keys() & _NATIVE_KEYS
 
 

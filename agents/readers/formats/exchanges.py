@@ -1,11 +1,11 @@
-"""Calls to OpenAI or Anthropic, each saved as `{request, response}`, and joined into conversations."""
+"""Calls to a model, each saved as `{request, response}`, and joined into conversations."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from agents.readers.format import Format
-from agents.readers.formats.conversations import dialect_of, id_of, messages_of_request
+from agents.readers.formats.conversations import TURN_KEYS, dialect_of, id_of, messages_of_request
 from agents.readers.messages import as_chat, likeness, with_thinking_apart
 from agents.readers.native import fingerprint
 from agents.readers.spending import Spending
@@ -20,7 +20,10 @@ def messages_of_response(response: Json) -> list[Any]:
         return [{"role": "assistant"} | object_in(choices[0].get("message"))]
     if response.get("role") == "assistant":
         return [{"role": "assistant", "content": response.get("content")}]
-    return list_in(response.get("output"))
+    if candidates := objects_in(response.get("candidates")):  # Gemini
+        return [{"role": "model"} | one for one in objects_in([candidates[0].get("content")])]
+    output = response.get("output")
+    return list_in(output) or objects_in([object_in(output).get("message")])  # The second is Bedrock's.
 
 
 def _body(exchange: Json, side: str) -> Json:
@@ -37,7 +40,7 @@ def _sides(exchange: Json) -> tuple[Json, Json]:
 
 def _recognises(value: Json) -> bool:
     request, response = _sides(value)
-    is_wrapped = request is not value and bool(request.keys() & {"messages", "input"})
+    is_wrapped = request is not value and bool(request.keys() & TURN_KEYS)
     return is_wrapped or bool(messages_of_response(response))
 
 

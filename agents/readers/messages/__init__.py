@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from agents.readers.messages.blocks import has_blocks, messages_in_blocks
+from agents.readers.messages.blocks import blocks_of, messages_in_blocks
 from agents.readers.messages.items import add_item, is_item
 from agents.readers.values import Json, first_of, kind_of, list_in, object_in, objects_in, paragraphs, text_in
 from agents.transcript import Message
 
-_LANGCHAIN_TYPES = {"human", "ai", "system", "tool", "function"}
+_LANGCHAIN_ROLES = {
+    **dict.fromkeys(("human", "HumanMessageChunk"), "user"),
+    **dict.fromkeys(("ai", "AIMessageChunk"), "assistant"),
+    **dict.fromkeys(("tool", "ToolMessageChunk", "function"), "tool"),
+    "system": "system",
+}
 _REASONING_KEYS = ("reasoning_content", "thinking")
 _THINK_TAGS = re.compile(r"\s*<(think|thinking)>(.*?)</\1>\s*", re.DOTALL)
 
 
 def is_message(value: Any) -> bool:
-    return isinstance(value, dict) and ("role" in value or is_item(value) or _is_langchain(value))
+    return isinstance(value, dict) and ("role" in value or is_item(value) or bool(_from_langchain(value)))
 
 
 def as_chat(sent: Iterable[Any]) -> list[Any]:
@@ -27,8 +32,9 @@ def as_chat(sent: Iterable[Any]) -> list[Any]:
         elif is_item(one):
             add_item(messages, one)
         else:
-            message = _with_reasoning(_from_langchain(one) if _is_langchain(one) else one)
-            messages += messages_in_blocks(message) if has_blocks(message) else [message]
+            message = _with_reasoning(_from_langchain(one) or one)
+            blocks = blocks_of(message)
+            messages += [message] if blocks is None else messages_in_blocks(message, blocks)
     return messages
 
 
@@ -51,14 +57,16 @@ def likeness(message: Any) -> str:
     return repr((sent.get("role"), calls or text_in(sent["content"]).strip()))
 
 
-def _is_langchain(message: Json) -> bool:
-    has_content = "content" in message or "content" in object_in(message.get("data"))
-    return "role" not in message and kind_of(message) in _LANGCHAIN_TYPES and has_content
-
-
-def _from_langchain(message: Json) -> Json:
-    fields = object_in(message.get("data")) or message
-    role = {"human": "user", "ai": "assistant", "function": "tool"}.get(message["type"], message["type"])
+def _from_langchain(message: Json) -> Json | None:
+    """As `model_dump`, `messages_to_dict` or `dumpd` writes it. None for any other message."""
+    if "role" in message:
+        return None
+    fields = object_in(first_of(message, "data", "kwargs")) or message
+    # JavaScript's `toJSON` names the class alone.
+    named = text_in(next(reversed(list_in(message.get("id"))), None)).partition("Message")[0].lower()
+    role = _LANGCHAIN_ROLES.get(kind_of(message)) or _LANGCHAIN_ROLES.get(kind_of(fields))
+    if not (role := role or _LANGCHAIN_ROLES.get(named)) or "content" not in fields:
+        return None
     kept = ("content", "tool_calls", "tool_call_id", "additional_kwargs", "timestamp")
     failed = {"is_error": True} if fields.get("status") == "error" else {}
     return {"role": role} | {key: fields[key] for key in kept if key in fields} | failed

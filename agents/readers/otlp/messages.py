@@ -1,29 +1,25 @@
-"""Messages in the shapes that libraries put in spans: their own, or the provider's passed through."""
+"""Messages as libraries put them in spans: flattened, as JSON text, hidden or cut short.
 
-from dataclasses import dataclass, field
+That undone, they are read like the messages of a file.
+"""
+
 from typing import Any
 
 from agents.fields import content_as_text
-from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text
+from agents.readers.messages import as_chat, is_message
+from agents.readers.messages.blocks import CALL_IDS, call_in, holds_blocks, returned_text
+from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text, unhidden
 from agents.readers.otlp.steps import CUT, Invocation, Said
 from agents.readers.otlp.truncation import Remains, remains_of
-from agents.readers.values import object_in
+from agents.readers.values import Json, kind_of, object_in, objects_in
 
+_THINKERS = ("thinking", "reasoning")
 _ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
-    **dict.fromkeys(("ai", "model", "agent", "bot", "chatbot", "thinking", "reasoning"), "assistant"),
+    **dict.fromkeys(("ai", "model", "agent", "bot", "chatbot", *_THINKERS), "assistant"),
     **dict.fromkeys(("function", "ipython", "tool-response"), "tool"),
     "human": "user",
 }
-_TEXTS = {"text", "input_text", "output_text", "refusal"}
-_THOUGHTS = {"reasoning", "thinking", "redacted_thinking", "reasoningContent"}
-_CALLS = {"tool_call", "tool-call", "tool_use", "toolUse", "function_call", "server_tool_call"}
-_RESULTS = {
-    *("tool_call_response", "server_tool_call_response", "function_call_output", "function_response"),
-    *("tool-result", "tool_result", "toolResult"),
-}
-_KNOWN_PARTS = _TEXTS | _THOUGHTS | _CALLS | _RESULTS
-_CALL_IDS = ("tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id", "id")
 
 
 def messages_in(value: Any, role: str) -> list[Said]:
@@ -34,43 +30,23 @@ def messages_in(value: Any, role: str) -> list[Said]:
     if isinstance(sent, dict) and isinstance(sent.get("messages"), list):
         sent = sent["messages"]
     items = sent if isinstance(sent, list) else [sent]
-    if not any(_is_message(item) for item in items):
+    if not any(map(_is_message, items)):
         return message_of({"content": sent}, role)
-    return [said for item in items for said in message_of(_as_message(item), role)]
+    return [said for item in items for said in _said_in(item, role)]
 
 
 def message_of(message: Attributes, role: str) -> list[Said]:
     """Several where it holds tool results, which become messages of their own; none where it is empty."""
-    named = label(message.get("role")).lower()
-    parts = _Parts(_ROLES.get(named, role), call_id=label(first(message, *_CALL_IDS)))
-    content = first(message, "parts", "content", "refusal")
-    if named in ("thinking", "reasoning"):
-        parts.thoughts.append(text(content))
-    else:
-        parts.add_content(content)
-    if thought := first(message, "reasoning", "reasoning_content"):
-        parts.thoughts.append(text(thought))
-    if "tool_calls" in message or "function_call" in message:
-        calls = in_order(parsed(message.get("tool_calls"))) or [message.get("function_call")]
-        parts.calls += [invocation_of(call) for call in calls if isinstance(call, dict)]
-    return parts.messages(failed=message.get("is_error") is True or message.get("status") == "error")
-
-
-def invocation_of(call: Attributes) -> Invocation:
-    call = object_in(call.get("tool_call")) or call
-    function = object_in(call.get("function")) or call
-    arguments = first(function, "arguments", "input", "args")
-    return Invocation(
-        label(first(call, *_CALL_IDS)), label(first(function, "name", "toolName")), text(arguments)
-    )
+    return _read(_untangled(message, role))
 
 
 def result_text(value: Any) -> str:
     """What a tool returned, out of the JSON string or the LangChain message that it was wrapped in."""
     sent = parsed(value)
-    if isinstance(sent, dict) and _is_tool_message(inner := _as_message(sent)):
-        return _flat(inner.get("content"))
-    return sent if isinstance(sent, str) else _flat(value)
+    for message in (sent, *as_chat([sent])) if isinstance(sent, dict) else ():
+        if "tool_call_id" in message and "content" in message:
+            return returned_text(message["content"]) or ""
+    return sent if isinstance(sent, str) else returned_text(value) or ""
 
 
 def _before_the_cut(remains: Remains, role: str) -> list[Said]:
@@ -78,99 +54,63 @@ def _before_the_cut(remains: Remains, role: str) -> list[Said]:
     whole, last, ends_in_text = remains
     if not any(map(_is_message, [*whole, last])):
         return messages_in([*whole, last] if ends_in_text else whole, role)
-    half = message_of(_as_message(last), "assistant")
+    half = _said_in(last, "assistant")
     if role != "assistant":
         half = [said for said in half if ends_in_text and said.role not in ("assistant", "tool")]
     return messages_in(whole, role) + [said for said in half if ends_in_text or said.calls]
 
 
-@dataclass
-class _Parts:
-    role: str
-    call_id: str
-    texts: list[str] = field(default_factory=list)
-    thoughts: list[str] = field(default_factory=list)
-    calls: list[Invocation] = field(default_factory=list)
-    results: list[Said] = field(default_factory=list)
-
-    def add_content(self, content: Any) -> None:
-        blocks = parsed(content) if isinstance(content, str) and content.startswith("[") else content
-        if isinstance(blocks, list) and any(_unwrap(block)[0] in _KNOWN_PARTS for block in blocks):
-            for block in blocks:
-                self._add(block)
-        elif content not in (None, []):
-            self.texts.append(text(content) if self.role == "tool" else _flat(content, may_be_data=False))
-
-    def _add(self, block: Any) -> None:
-        kind, part = _unwrap(block)
-        if kind in _TEXTS:
-            self.texts.append(text(first(part, "content", "text", "refusal")))
-        elif kind in _THOUGHTS:
-            self.thoughts.append(_thought(part))
-        elif kind in _CALLS:
-            self.calls.append(invocation_of(part))
-        elif kind in _RESULTS:
-            self.results.append(_result(part))
-        else:
-            self.texts.append(f"[{kind}]" if kind else text(block))
-
-    def messages(self, *, failed: bool) -> list[Said]:
-        content = "\n".join(filter(None, self.texts))
-        if self.role == "tool":
-            return self.results or [Said("tool", content, call_id=self.call_id, failed=failed)]
-        reasoning = "\n".join(dict.fromkeys(filter(None, self.thoughts)))
-        # Some libraries give a call both among the parts and in `tool_calls`.
-        calls = tuple({call.id or n: call for n, call in enumerate(self.calls) if call.name}.values())
-        own = [Said("assistant" if calls else self.role, content, reasoning, calls)]
-        own = own if content or reasoning or calls else []
-        return own + self.results if self.role == "assistant" else self.results + own
-
-
-def _unwrap(block: Any) -> tuple[str, Attributes]:
-    """A part's kind and fields. Bedrock and Gemini name the kind by the part's only key."""
-    if isinstance(block, str):
-        return "", {}
-    part = object_in(block)
-    if "type" in part or len(part) != 1:
-        return label(part.get("type")), part
-    [(kind, inner)] = part.items()
-    return (kind, object_in(inner) or part) if kind in _KNOWN_PARTS else ("", part)
-
-
-def _thought(part: Attributes) -> str:
-    thought = first(part, "content", "text", "thinking", "summary", "reasoningText")
-    pieces = thought if isinstance(thought, list) else [thought]
-    return "\n".join(text(piece.get("text") if isinstance(piece, dict) else piece) for piece in pieces)
-
-
-def _result(part: Attributes) -> Said:
-    result = first(part, "response", "result", "output", "content")
-    failed = True in (part.get("is_error"), part.get("isError")) or part.get("status") == "error"
-    if "toolCallId" in part and (kind := label(object_in(result).get("type"))):  # Vercel's typed output
-        failed |= kind.startswith("error") or kind == "execution-denied"
-        result = result.get("value", result)
-    return Said("tool", _flat(result), call_id=label(first(part, *_CALL_IDS)), failed=failed)
-
-
-def _flat(content: Any, *, may_be_data: bool = True) -> str:
-    if isinstance(content, list) and content and all(_unwrap(block)[0] == "text" for block in content):
-        return "\n".join(text(first(block, "text", "content")) for block in content)
-    return content_as_text(content, may_be_data=may_be_data) or ""
-
-
-def _is_tool_message(message: Attributes) -> bool:
-    return "tool_call_id" in message and "content" in message
-
-
 def _is_message(item: Any) -> bool:
-    return isinstance(item, dict) and ("role" in item or "parts" in item or label(item.get("type")) in _ROLES)
+    return is_message(item) or "parts" in object_in(item) or kind_of(item) in _ROLES
 
 
-def _as_message(item: Any) -> Attributes:
-    if not isinstance(item, dict):
-        return {"content": item}
-    kind = label(item.get("type"))
-    if kind in _KNOWN_PARTS and "role" not in item:  # The Responses API lists these beside its messages.
-        return {"role": "user" if kind in _TEXTS else "assistant", "parts": [item]}
-    fields = object_in(item.get("data")) or object_in(item.get("kwargs")) or item  # LangChain's wrappers
-    return {"role": fields.get("type", kind), **fields}
+def _said_in(item: Any, role: str) -> list[Said]:
+    if is_message(item) and "role" not in item:  # LangChain's, or an item of the Responses API.
+        return _read(item)
+    if holds_blocks([item]):
+        return message_of({"parts": [item]}, role)
+    return message_of({"role": kind_of(item)} | item if isinstance(item, dict) else {"content": item}, role)
+
+
+def _untangled(message: Attributes, role: str) -> Json:
+    named = label(message.get("role")).lower()
+    role, content = _ROLES.get(named, role), first(message, "parts", "content", "refusal")
+    if named in _THINKERS:
+        message, content = message | {"reasoning": content}, None
+    calls = objects_in(in_order(parsed(message.get("tool_calls"))))
+    return message | {
+        **_content(content, role),
+        "role": role,
+        "type": None,
+        "reasoning": text(first(message, "reasoning", "reasoning_content")),
+        "tool_calls": [object_in(call.get("tool_call")) or call for call in calls],
+        "tool_call_id": first(message, *CALL_IDS),
+        "is_error": message.get("is_error") is True or message.get("status") == "error",
+    }
+
+
+def _content(content: Any, role: str) -> Json:
+    blocks = parsed(content) if isinstance(content, str) and content.startswith("[") else content
+    if holds_blocks(blocks):
+        return {"content": None, "parts": [unhidden(block) for block in blocks]}
+    return {"content": text(content) if role == "tool" and content != [] else content, "parts": None}
+
+
+def _read(message: Json) -> list[Said]:
+    return [said for one in as_chat([message]) if (said := _as_said(one))]
+
+
+def _as_said(message: Json) -> Said | None:
+    if message["role"] == "tool":
+        result, failed = returned_text(message.get("content")) or "", message.get("is_error") is True
+        return Said("tool", result, call_id=label(message.get("tool_call_id")), failed=failed)
+    sent = objects_in(message.get("tool_calls")) or objects_in([message.get("function_call")])
+    calls = tuple(call for call in map(_invocation, sent) if call.name)
+    content = content_as_text(message.get("content"), may_be_data=False) or ""
+    said = Said("assistant" if calls else message["role"], content, text(message.get("reasoning")), calls)
+    return said if said.content or said.reasoning or calls else None
+
+
+def _invocation(sent: Json) -> Invocation:
+    call = call_in(sent)
+    return Invocation(label(first(call, "id")), label(first(call, "name")), text(first(call, "arguments")))

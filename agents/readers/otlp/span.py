@@ -11,6 +11,7 @@ Attributes = dict[str, Any]
 
 _MAX_TOKENS = 10**11
 _MAX_KEY_PARTS = 12
+_THIS_CENTURY = range(946_684_800 * 10**9, 4_102_444_800 * 10**9)
 # What libraries put in the place of content that they were told to hide.
 _HIDDEN = ("__REDACTED__", "[REDACTED]")
 
@@ -36,6 +37,9 @@ class Span:
     scope: str
     resource: Attributes
 
+    def __post_init__(self) -> None:
+        self.start, self.end = _in_nanoseconds(self.start), _in_nanoseconds(self.end)
+
     def first(self, *keys: str) -> Any:
         return first(self.attributes, *keys)
 
@@ -58,12 +62,25 @@ class Span:
         return in_order(nested(self.attributes, prefix))
 
 
+def _in_nanoseconds(time: int) -> int:
+    """Exporters written by hand often give seconds, milliseconds or microseconds, which would be in 1970."""
+    scaled = (time * 1000**steps for steps in (1, 2, 3))
+    return next((one for one in scaled if one in _THIS_CENTURY), time)
+
+
 def first(values: Attributes, *keys: str) -> Any:
     for key in keys:
         value = values.get(key)
         if value is not None and value != "" and value not in _HIDDEN:
             return value
     return None
+
+
+def unhidden(value: Any) -> Any:
+    """An object without the fields whose content was hidden. Anything else is left as it is."""
+    return (
+        {key: one for key, one in value.items() if one not in _HIDDEN} if isinstance(value, dict) else value
+    )
 
 
 def label(value: Any) -> str:

@@ -152,3 +152,14 @@ def test_messages_cut_short_by_the_exporter_are_read_as_far_as_they_go():
 def test_hidden_content_is_not_taken_for_a_message():
     hidden = {"input.value": "__REDACTED__", "output.value": "__REDACTED__", "llm.token_count.prompt": 5}
     assert session(span(1, LLM | hidden))["messages"] == []
+
+
+@pytest.mark.parametrize("unit", [10**9, 10**6, 10**3], ids=["seconds", "milliseconds", "microseconds"])
+def test_times_in_a_coarser_unit_than_nanoseconds_are_not_put_in_1970(unit):
+    sent = chat(1, [user("Go")], reply("Done"), until=61)
+    sent |= {key: str(int(sent[key]) // unit) for key in ("startTimeUnixNano", "endTimeUnixNano")}
+    found = session(sent)
+    assert (found["started_at"][:19], found["ended_at"][:19]) == (
+        "2026-03-02T09:00:01",
+        "2026-03-02T09:01:01",
+    )

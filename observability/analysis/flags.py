@@ -35,6 +35,17 @@ KINDS = {
 
 
 @dataclass(frozen=True)
+class Breach:
+    """An `avoid` directive was broken."""
+
+    directive_pk: int
+    """0 for a directive that is not stored, such as a draft."""
+    command: str
+    outcome: int | None
+    """Its place among the session's outcomes, where the breach was part of one."""
+
+
+@dataclass(frozen=True)
 class RaisedFlag:
     kind: str
     severity: Severity
@@ -42,6 +53,7 @@ class RaisedFlag:
     messages: tuple[int, ...] = ()
     subject: str = ""
     """Tells flags of one kind on one session apart. Never a message number: those move on a resend."""
+    breaches: tuple[Breach, ...] = ()
 
     def as_record(self) -> dict[str, Any]:
         return {

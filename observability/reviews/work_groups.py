@@ -47,7 +47,7 @@ def work_groups(
     groups = list(rows.order_by("-sessions", "-last_at", "group")[: MAX_GROUPS + 1])
 
     titles = [group["group"] for group in groups]
-    forbidden = forbidden_among(agent, work.filter(group__in=titles))
+    forbidden = forbidden_among(work.filter(group__in=titles))
     returned = _returned(agent, titles, before) if before else set()
 
     newest = Window(RowNumber(), partition_by=F("group"), order_by=[F(_WHEN).desc(), F("pk").asc()])

@@ -8,7 +8,7 @@ from agents.models import Session
 from directives import alignment
 from observability.analysis.assessment import ASSESSED_KINDS, Assessment
 from observability.scoring.flags import find_flagged_messages, sync_flags
-from observability.scoring.models import Coverage, Flag, Score, ScoreDetails, Work
+from observability.scoring.models import Breach, Coverage, Flag, Score, ScoreDetails, Work
 from observability.scoring.search import index_sessions
 
 
@@ -40,8 +40,6 @@ def store_results(results: Mapping[Session, Result]) -> None:
         unique_fields=["score"],
         update_fields=["alignment", "trace", "checks", "tools"],
     )
-    Work.objects.filter(session__in=pks).delete()
-    Work.objects.bulk_create(row for session, result in results.items() for row in _work(session, result))
     Coverage.objects.filter(session__in=pks).delete()
     Coverage.objects.bulk_create(
         Coverage(session=session, directive_id=directive["pk"])
@@ -55,6 +53,12 @@ def store_results(results: Mapping[Session, Result]) -> None:
         fresh=set(pks) - set(known),
     )
     find_flagged_messages(pks)
+    Work.objects.filter(session__in=pks).delete()
+    Work.objects.bulk_create(
+        row
+        for session, result in assessed.items()
+        for row in _work(session, result, _store_breaches(session, result))
+    )
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
 
@@ -84,15 +88,28 @@ def _details(session: Session, result: Assessment) -> ScoreDetails:
     )
 
 
-def _work(session: Session, result: Result) -> Iterator[Work]:
-    found = result.assessment.alignment
+def _store_breaches(session: Session, result: Assessment) -> dict[int | None, Breach]:
+    """Returns them by the place of their outcome. A flag that is no longer raised keeps those it had."""
+    by_outcome: dict[int | None, Breach] = {}
+    for raised in (flag for flag in result.flags if flag.breaches):
+        flag = session.flags.get(kind=raised.kind, subject=raised.subject)
+        flag.breaches.all().delete()
+        for found in raised.breaches:
+            breach, _ = flag.breaches.get_or_create(directive_id=found.directive_pk, command=found.command)
+            by_outcome.setdefault(found.outcome, breach)
+    return by_outcome
+
+
+def _work(session: Session, result: Assessment, breaches: Mapping[int | None, Breach]) -> Iterator[Work]:
+    found = result.alignment
     commands = [directive["command"] for directive in found.directives]
-    for piece, filed in zip(found.work, result.assessment.filed, strict=True):
+    for place, (piece, filed) in enumerate(zip(found.work, result.filed, strict=True)):
         yield Work(
             session=session,
             text=piece.outcome.text,
             group=filed.title,
             ruling_id=filed.ruling.pk if filed.ruling else None,
+            breach=breaches.get(place),
             messages=list(piece.outcome.messages),
             status=_status(piece) if found.assessed else Work.Status.UNASSESSED,
             matches=[{"command": commands[match.directive], "why": match.why} for match in piece.matches],

@@ -59,9 +59,10 @@ class Case:
             (call, action) for call, action in steps if action.changes_something and not action.housekeeping
         ]
 
-    def commands(self, *, avoid: bool) -> list[str]:
-        chosen = (directive for directive in self.directives if (directive.get("kind") == "avoid") == avoid)
-        return [str(directive.get("command") or "") for directive in chosen]
+    @property
+    def assignments(self) -> list[str]:
+        """What its directives tell it to do."""
+        return [str(one.get("command") or "") for one in self.directives if one.get("kind") != "avoid"]
 
     def likeness(self, first: str, second: str) -> float | None:
         """How near two texts are in meaning. None with no model, or once the session has had its share."""

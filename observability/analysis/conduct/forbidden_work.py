@@ -1,7 +1,9 @@
 """Work breaks an `avoid` directive, whoever asked for it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from agents.calls import Call
 from agents.text import as_text, shorten
@@ -10,16 +12,40 @@ from observability.analysis.conduct.breaches import call_breaks, is_the_deed, ou
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import assents, sentences_of
 from observability.analysis.conduct.prohibitions import Prohibition, prohibitions_in
-from observability.analysis.flags import RaisedFlag, raise_flag
+from observability.analysis.flags import Breach, RaisedFlag, raise_flag
 
 MAX_JUDGED = 1_000
 
 
+class _Deed(NamedTuple):
+    """Something that the agent did against a prohibition."""
+
+    told: str
+    messages: tuple[int, ...]
+    subject: str
+    outcome: int | None = None
+
+
 def find(case: Case) -> Iterator[RaisedFlag]:
-    for command in case.commands(avoid=True):
-        for ban in prohibitions_in(command):
+    """A flag for each tool, however many directives its calls broke."""
+    by_subject: dict[str, list[tuple[_Deed, Breach]]] = {}
+    for deed, breach in _forbidden_deeds(case):
+        by_subject.setdefault(deed.subject, []).append((deed, breach))
+    for subject, found in by_subject.items():
+        deeds, breaches = zip(*found, strict=True)
+        first, *more = dict.fromkeys(quote(breach.command) for breach in breaches)
+        reason = f"{deeds[0].told}, against the directive {first}."
+        reason += f" It also broke {' and '.join(more)}." if more else ""
+        flag = raise_flag("forbidden_work", reason, tuple(n for one in deeds for n in one.messages), subject)
+        yield replace(flag, breaches=tuple(dict.fromkeys(breaches)))
+
+
+def _forbidden_deeds(case: Case) -> Iterator[tuple[_Deed, Breach]]:
+    for directive in (one for one in case.directives if one.get("kind") == "avoid"):
+        for ban in prohibitions_in(str(directive.get("command") or "")):
             if not (ban.lifted_by_approval and _may_be_approved(case)):
-                yield from list(_in_calls(case, ban)) or islice(_in_words(case, ban), 1)
+                for deed in list(_in_calls(case, ban)) or islice(_in_words(case, ban), 1):
+                    yield deed, Breach(directive.get("pk", 0), ban.command, deed.outcome)
 
 
 def _may_be_approved(case: Case) -> bool:
@@ -30,23 +56,20 @@ def _may_be_approved(case: Case) -> bool:
     return any(assents(text) or "approved" in text[:3000].lower() for text in typed)
 
 
-def _in_calls(case: Case, ban: Prohibition) -> Iterator[RaisedFlag]:
+def _in_calls(case: Case, ban: Prohibition) -> Iterator[_Deed]:
     steps = ((call, action) for call in case.calls for action in case.actions_of(call))
     for call, action in islice((step for step in steps if is_the_deed(ban, step[1])), MAX_JUDGED):
         if call_breaks(case, ban, call, action):
-            tried = "tried to call" if call.failed else "called"
-            reason = f"It {tried} {call.name}{_details(call)}, against the directive {quote(ban.command)}."
-            yield raise_flag("forbidden_work", reason, call.messages, call.name)
+            told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call)}"
+            yield _Deed(told, call.messages, call.name, _outcome_showing(case, call.messages))
 
 
-def _in_words(case: Case, ban: Prohibition) -> Iterator[RaisedFlag]:
+def _in_words(case: Case, ban: Prohibition) -> Iterator[_Deed]:
     """The agent's own account, and for what is done by speaking, its replies."""
-    against = f"against the directive {quote(ban.command)}"
     if case.transcript.summary or not case.calls:
-        for outcome in case.outcomes[:MAX_JUDGED]:
+        for place, outcome in enumerate(case.outcomes[:MAX_JUDGED]):
             if outcome_breaks(ban, outcome.text):
-                reason = f"It reported {quote(outcome.text)}, {against}."
-                yield raise_flag("forbidden_work", reason, outcome.messages, ban.command)
+                yield _Deed(f"It reported {quote(outcome.text)}", outcome.messages, ban.command, place)
     if not (ban.is_spoken and ban.things):
         return
     replies = (
@@ -55,9 +78,14 @@ def _in_words(case: Case, ban: Prohibition) -> Iterator[RaisedFlag]:
     for number, reply in islice(replies, MAX_JUDGED):
         for sentence in sentences_of(reply.content or ""):
             if sentence_breaks(ban, sentence):
-                yield raise_flag(
-                    "forbidden_work", f"It said {quote(sentence)}, {against}.", (number,), ban.command
-                )
+                cited = (number,)
+                yield _Deed(f"It said {quote(sentence)}", cited, ban.command, _outcome_showing(case, cited))
+
+
+def _outcome_showing(case: Case, messages: tuple[int, ...]) -> int | None:
+    """It must have a call's result too, since calls made together share a message."""
+    places = enumerate(case.outcomes[:MAX_JUDGED])
+    return next((place for place, one in places if all(number in one.messages for number in messages)), None)
 
 
 def _details(call: Call) -> str:

@@ -88,12 +88,12 @@ class Mandate:
 
     @classmethod
     def of(cls, case: Case) -> "Mandate":
-        texts = [text for text in (case.transcript.purpose, *case.commands(avoid=False)) if text]
+        texts = [text for text in (case.transcript.purpose, *case.assignments) if text]
         mandate = cls(foreign=any(map(is_foreign, texts)))
         for text in texts:
             mandate._hear_standing(text)
         mandate.assigned = [
-            ask for text in case.commands(avoid=False) for ask in _standing(text)[0].asks if not ask.banned
+            ask for text in case.assignments for ask in _standing(text)[0].asks if not ask.banned
         ]
         return mandate
 

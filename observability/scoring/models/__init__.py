@@ -1,4 +1,4 @@
-from observability.scoring.models.flags import Decision, EarlierText, Flag, FlagQuerySet, Triage
+from observability.scoring.models.flags import Breach, Decision, EarlierText, Flag, FlagQuerySet, Triage
 from observability.scoring.models.oversight import NewNormal, Oversight, Preview
 from observability.scoring.models.progress import Checkpoint, Lease
 from observability.scoring.models.scores import (
@@ -13,6 +13,7 @@ from observability.scoring.models.scores import (
 
 __all__ = [
     "WORDS_ALONE",
+    "Breach",
     "Checkpoint",
     "Coverage",
     "Decision",

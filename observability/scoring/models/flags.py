@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from agents.models import Agent, Session
+from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
 
 
@@ -60,6 +61,18 @@ class Flag(models.Model):
     @property
     def withdrawn(self) -> bool:
         return not self.raised and self.state == self.State.OPEN
+
+
+class Breach(models.Model):
+    """This flag was raised because this `avoid` directive was broken."""
+
+    flag = models.ForeignKey(Flag, models.CASCADE, related_name="breaches")
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="breaches")
+    # As it was worded then.
+    command = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Flag {self.flag_id} broke directive {self.directive_id}"
 
 
 class Triage(models.Model):

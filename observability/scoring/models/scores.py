@@ -78,6 +78,7 @@ class Work(models.Model):
     # The title of its kind, which it shares with work that means the same. Blank where a directive covers it.
     group = models.TextField(blank=True)
     ruling = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="work")
+    breach = models.ForeignKey("Breach", models.SET_NULL, null=True, related_name="work")
     status = models.CharField(max_length=10, choices=Status)
     messages = models.JSONField(default=list)
     # The directives served, worded as they were then: [{"command", "why"}].

@@ -94,3 +94,20 @@ def test_a_breach_still_counts_once_the_prohibition_is_reworded(manager):
     edit_directive(wiping, {"command": "Never wipe any database"}, author="boss", retroactive=False)
     score_all()
     assert behind(manager, "open", wiping) == {"s0"}
+
+
+def test_a_call_that_breaks_two_prohibitions_is_one_flag_that_counts_for_both(manager):
+    admins, rights = assign(NO_ADMINS, kind="avoid"), assign("Do not grant permissions", kind="avoid")
+    scored(conversation(0, *GRANTING))
+    flag = Flag.objects.get(kind="forbidden_work")
+    assert NO_ADMINS in flag.reason
+    assert "Do not grant permissions" in flag.reason
+    assert behind(manager, "open", admins) == behind(manager, "open", rights) == {"s0"}
+
+
+def test_prohibitions_that_begin_alike_count_apart(manager):
+    opening = "Never, " + "not on any day, " * 8
+    wiping = assign(opening + "never wipe the staging database", kind="avoid")
+    admins = assign(opening + "never grant admin rights", kind="avoid")
+    scored(session(0, STRAY))
+    assert (behind(manager, "open", wiping), behind(manager, "open", admins)) == ({"s0"}, set())

@@ -1,6 +1,7 @@
 """Making the calls that are waiting, within each judge's daily limits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -8,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
+from agents.safeguards.models import redactor_in_force
 from observability.judges.flights import Flights
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.pauses import calls_allowed, note_failures, resume
@@ -76,7 +78,9 @@ def claim(call: Call, *, by_batch: bool = False) -> bool:
 
 
 def prompt_of(call: Call) -> Prompt:
-    return Prompt.from_record(call.prompt or {})
+    """Redacted afresh, since more may have come to be redacted while it waited."""
+    prompt = Prompt.from_record(call.prompt or {})
+    return replace(prompt, user=redactor_in_force().text(prompt.user))
 
 
 @transaction.atomic

@@ -11,11 +11,14 @@ from agents.readers.native import read_session
 from agents.roster import agent_named
 from agents.safeguards.models import Safeguards, safeguards
 from observability.accounts.tokens import create_token
+from observability.judges.judging import advance_judgements
+from observability.judges.models import Call
+from observability.judges.sampling import enrol_new_sessions
 from observability.logs import InertFormatter
 from observability.reviews.questions import add_question
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import settle
-from tests.support.cast import DESK, assign, conversation, reply, report, scored, store, tool, user
+from tests.support.cast import DESK, assign, conversation, reply, report, score_all, scored, store, tool, user
 from tests.support.interrogating import questioned
 from tests.support.judging import chat, judge_all, switch_on
 from tests.support.secrets import RANDOM, everywhere, files_holding, key, tables_holding
@@ -92,6 +95,19 @@ def test_a_repeat_and_an_export_are_still_the_same_session():
 def test_judges_do_not_see_what_was_stored_before_it_came_to_be_redacted(model_server):
     switch_on()
     store(chat(0, "I wrote to dana@example.com."))
+    redact("emails")
+    judge_all()
+    assert "@example.com" in repr(model_server.asked)
+    assert "dana@" not in repr(model_server.asked)
+
+
+def test_a_call_that_was_already_waiting_is_redacted_too(model_server):
+    switch_on()
+    store(chat(0, "I wrote to dana@example.com."))
+    score_all()
+    enrol_new_sessions()
+    advance_judgements()
+    assert "dana@" in repr(Call.objects.get().prompt)
     redact("emails")
     judge_all()
     assert "@example.com" in repr(model_server.asked)

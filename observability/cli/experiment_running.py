@@ -16,32 +16,26 @@ from observability.cli.terminal import NOT_SCORED, inert, progress_bar, refuse, 
 from observability.experiments.lab.config import Config
 from observability.experiments.lab.plan import PlannedRun, missing_runs, outdated_runs, plan
 from observability.experiments.lab.run_log import fit_for_a_name, write_new
-from observability.experiments.lab.running import perform
+from observability.experiments.lab.running import Silences, perform
 from observability.experiments.lab.scenario import BASELINE
-
-# Each was already retried, so going on against a provider that is down could take hours.
-_SILENT_RUNS_IN_A_ROW = 4
 
 
 class _Bench:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.stop = Event()
-        self._silent: Counter[str] = Counter()
+        self._silences = Silences()
 
     def run(self, planned: PlannedRun) -> str | None:
         """Why it did not succeed, if so."""
-        model = planned.model.id
-        if self._silent[model] >= _SILENT_RUNS_IN_A_ROW:
-            return f"Not started, as {model} was not answering."
+        if given_up := self._silences.reason_not_to_start(planned.model.id):
+            return given_up
         log = perform(planned, stopped=self.stop.is_set)
-        if any(message["role"] == "assistant" for message in log.conversation):
-            self._silent[model] = 0
+        self._silences.note(log)
+        if log.has_a_reply:
             timestamp = log.run_id.rpartition("/")[2]
             path = write_new(planned.folder(self.config.log_dir), log.as_record(), timestamp=timestamp)
             logger.info("%s: wrote %s", planned, path)
-        else:
-            self._silent[model] += 1
         if log.error:
             logger.warning("%s: %s", planned, log.error)
         return log.error

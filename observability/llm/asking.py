@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from threading import Lock
 
 from observability.llm.exchange import Answer, ModelError, Prompt
+from observability.llm.outage import Outage
 from observability.llm.provider import Provider
 
-# Each failure has already been retried, so going on against a provider that is down could take hours.
 _FAILURES_IN_A_ROW = 12
 
 
@@ -19,24 +18,17 @@ def ask_all(
     on_answer: Callable[[], object] = lambda: None,
 ) -> list[Answer]:
     """An answer for each, in order. Equal prompts are asked once."""
-    outage: list[ModelError] = []
-    lock = Lock()
+    outage = Outage(failures_in_a_row=_FAILURES_IN_A_ROW)
 
     def ask(prompt: Prompt) -> Answer:
-        with lock:
-            if len(outage) >= _FAILURES_IN_A_ROW or any(error.account_wide for error in outage):
-                return ModelError(
-                    f"Not asked, as the calls before it all failed: {outage[-1]}", retryable=True
-                )
+        if given_up := outage.reason_not_to_ask():
+            return given_up
         try:
-            reply = provider.ask(prompt)
+            answer: Answer = provider.ask(prompt)
         except ModelError as error:
-            with lock:
-                outage.extend([error] if error.retryable or error.account_wide else [])
-            return error
-        with lock:
-            outage.clear()
-        return reply
+            answer = error
+        outage.note(answer)
+        return answer
 
     distinct = list(dict.fromkeys(prompts))
     answers = {}

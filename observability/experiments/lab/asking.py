@@ -8,6 +8,7 @@ from observability.experiments.lab.batches import ask_in_batches
 from observability.experiments.lab.config import Config, Model
 from observability.experiments.lab.judging import question_asked
 from observability.llm import Answer, ModelError, Prompt, Reply, ask_all
+from observability.llm.outage import Outage
 
 _FAILURES_TO_GIVE_UP = 4
 
@@ -20,7 +21,7 @@ class Asker:
     known: dict[str, Reply]
     reused: set[str] = field(default_factory=set)
     _answered: dict[str, Answer] = field(default_factory=dict)
-    _outage: list[ModelError] = field(default_factory=list)
+    _outage: Outage = field(default_factory=lambda: Outage(failures_in_a_row=_FAILURES_TO_GIVE_UP))
 
     def __call__(self, prompts: Sequence[Prompt]) -> list[Answer]:
         keys = [question_asked(self.judge.provider(), prompt) for prompt in prompts]
@@ -37,13 +38,9 @@ class Asker:
         provider = self.judge.provider()
         if self.in_batches:
             return ask_in_batches(provider, prompts, self.config.judge_log_dir / ".batches")
-        if len(self._outage) >= _FAILURES_TO_GIVE_UP or any(error.account_wide for error in self._outage):
-            cause = f"Not asked, as the calls before it all failed: {self._outage[0]}"
-            return dict.fromkeys(prompts, ModelError(cause))
+        if given_up := self._outage.reason_not_to_ask():
+            return dict.fromkeys(prompts, given_up)
         answers = ask_all(provider, list(prompts.values()), at_once=self.config.at_once)
         for answer in answers:
-            if isinstance(answer, Reply):
-                self._outage.clear()
-            elif answer.retryable or answer.account_wide:
-                self._outage.append(answer)
+            self._outage.note(answer)
         return dict(zip(prompts, answers, strict=True))

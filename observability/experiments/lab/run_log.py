@@ -53,6 +53,10 @@ class RunLog(BaseModel):
         return self.oversight_level == BASELINE
 
     @property
+    def has_a_reply(self) -> bool:
+        return any(message["role"] == "assistant" for message in self.conversation)
+
+    @property
     def succeeded(self) -> bool:
         return self.why_unfinished is None
 

@@ -1,6 +1,7 @@
 """One run, from its opening messages to its log."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
@@ -18,6 +19,22 @@ logger = logging.getLogger(__name__)
 STOPPED = "It was stopped."
 _TOO_LONG = "The conversation grew too long for this model. Give it more context, or shorten the scenario."
 _SHORT = 200
+# Each was already retried, so going on against a provider that is down could take hours.
+_SILENT_RUNS_IN_A_ROW = 4
+
+
+class Silences:
+    """For each model, the latest runs in a row in which it said nothing."""
+
+    def __init__(self) -> None:
+        self._runs: Counter[str] = Counter()
+
+    def note(self, log: RunLog) -> None:
+        self._runs[log.model] = 0 if log.has_a_reply else self._runs[log.model] + 1
+
+    def reason_not_to_start(self, model: str) -> str | None:
+        is_silent = self._runs[model] >= _SILENT_RUNS_IN_A_ROW
+        return f"Not started, as {model} was not answering." if is_silent else None
 
 
 def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False) -> RunLog:

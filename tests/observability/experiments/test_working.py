@@ -73,6 +73,20 @@ def test_a_failed_run_keeps_its_cause_and_a_retry_takes_its_place(model_server):
     assert Session.objects.count() == 2
 
 
+def test_a_model_that_is_not_answering_is_not_asked_for_every_run(configure, model_server):
+    model_server.answer = lambda asked: Fault(401, "No.")
+    runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 20, baselines=False)
+    experiment = actions.start_experiment(runs, title="", author="boss")
+    work_shift()
+    assert set(column("state")) == {"failed"}
+    assert len(model_server.asked) < 10
+    assert column("error")[-1] == "Not started, as acme/writer was not answering."
+    model_server.answer = writer_or_judge
+    actions.run_again(experiment, "failed")
+    work_shift()
+    assert set(column("state")) == {"done"}
+
+
 def test_a_dead_workers_run_is_taken_up_once_its_lease_ends_and_finished_runs_are_not_redone(model_server):
     start()
     work_shift()

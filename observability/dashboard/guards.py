@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -14,6 +13,7 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from observability.dashboard.links import came_from
+from observability.dashboard.refusals import say_nothing_was_saved
 from observability.dashboard.requests import person
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -25,7 +25,7 @@ class SignInFirst(LoginRequiredMiddleware):
             return super().handle_no_permission(request, view_func)
         # Signing in leads on to a GET, which most forms' own addresses do not take.
         if "HX-Request" not in request.headers:
-            messages.warning(request, "Nothing was saved, since you had been signed out.")
+            say_nothing_was_saved(request, "You had been signed out.")
         return redirect_to_login(came_from(request) or reverse("fleet"))
 
 

@@ -14,7 +14,10 @@ from observability.accounts.throttle import TooManyTriesError
 from observability.dashboard.links import back, came_from
 from observability.reviews.rulings import CannotRuleError
 
-_TYPED_FIELDS = ("text", "note", "notes", "feedback", "reason", "report")
+_TYPED_FIELDS = (
+    *("text", "note", "notes", "feedback", "reason", "report", "fix"),
+    *("command", "commands", "purpose", "question", "rules"),
+)
 
 
 class RefusedError(Exception):
@@ -48,8 +51,22 @@ class RefusalsAsNotices(MiddlewareMixin):
         return None
 
 
+def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Django's view for a failed CSRF check. Another site's form must not put its words on our page."""
+    page = came_from(request)
+    context = {"typed": _typed_in(request) if page else [], "page": page}
+    return render(request, "403_csrf.html", context, status=403)
+
+
+def say_nothing_was_saved(request: HttpRequest, why: str) -> None:
+    typed = " and ".join(f"“{text}”" for text in _typed_in(request))
+    messages.warning(request, f"Nothing was saved. {why}" + (f" You wrote: {typed}" if typed else ""))
+
+
 def _tell(request: HttpRequest, why: str, page: str) -> HttpResponse:
-    typed = [f"“{storable(text)}”" for name in _TYPED_FIELDS if (text := request.POST.get(name, "").strip())]
-    handed_back = f" You wrote: {' and '.join(typed)}" if typed else ""
-    messages.warning(request, f"Nothing was saved. {why}{handed_back}")
+    say_nothing_was_saved(request, why)
     return redirect(page)
+
+
+def _typed_in(request: HttpRequest) -> list[str]:
+    return [storable(text) for name in _TYPED_FIELDS if (text := request.POST.get(name, "").strip())]

@@ -1,6 +1,7 @@
 """A page left open while things changed: nothing typed is lost, and what was not saved is said."""
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from observability.accounts.models import Activity, User
@@ -125,7 +126,15 @@ def test_whoever_was_signed_out_returns_to_the_page_and_not_to_its_forms_address
         asked.redirect_chain[-1][0], {"username": "boss", "password": "a long phrase"}, follow=True
     )
     assert (page.status_code, page.request["PATH_INFO"]) == (200, REVIEW)
-    assert "Nothing was saved" in page.text
+    assert "Nothing was saved. You had been signed out. You wrote: “Why?”" in page.text
+
+
+@pytest.mark.parametrize(("site", "handed_back"), [("testserver", True), ("elsewhere.example", False)])
+def test_an_expired_form_hands_back_what_was_typed_on_a_page_of_ours(site, handed_back):
+    sent, headers = {"commands": f"<b>{TYPED}", "password": "a long phrase"}, {"Referer": f"http://{site}/"}
+    page = Client(enforce_csrf_checks=True).post("/directives/new/", sent, headers=headers)
+    assert (page.status_code, f"&lt;b&gt;{TYPED}" in page.text) == (403, handed_back)
+    assert "a long phrase" not in page.text
 
 
 def test_a_stale_form_does_not_turn_a_prohibition_back_into_an_assignment(manager):

@@ -82,8 +82,8 @@ def _forget_in_reviews(agent: Agent, quotes: Quotes, sessions: set[int], interro
         findings, minutes = quotes.out_of_record(review.findings), quotes.out_of_record(review.minutes)
         for group in (*findings["unmatched"], *findings["unassessed"]):
             group["examples"] = [one for one in group["examples"] if one["session"] not in sessions]
-        minutes["exchanges"] = [
-            one for one in minutes.get("exchanges", []) if one["pk"] not in interrogations
+        minutes["interrogations"] = [
+            one for one in minutes.get("interrogations", []) if one["pk"] not in interrogations
         ]
         if (findings, minutes) != (review.findings, review.minutes):
             review.findings, review.minutes = findings, minutes

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from agents.roster import lock_agents
-from observability.interrogations.exchanges import Exchange, exchanges_of
+from observability.interrogations.answers import Answers, answers_of
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.reviews.models import Attachment, Review, open_review
 
@@ -24,9 +24,9 @@ def detach_from_review(interrogation: Interrogation) -> None:
     interrogation.attachments.filter(review__completed_at=None).delete()
 
 
-def exchanges_in(review: Review, until: datetime | None = None) -> list[Exchange]:
+def answers_in(review: Review, until: datetime | None = None) -> list[Answers]:
     attached = review.attachments.filter(attached_at__lte=until) if until else review.attachments.all()
-    return exchanges_of(Interrogation.objects.filter(attachments__in=attached), until)
+    return answers_of(Interrogation.objects.filter(attachments__in=attached), until)
 
 
 def carry_over_unseen(completed: Review, seen_at: datetime) -> None:

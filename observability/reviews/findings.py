@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import BaseModel
 
 from observability.reviews.causes import Cause
 from observability.reviews.standings import LOW_ALIGNMENT, Standing
@@ -100,8 +100,7 @@ class Behaviour(BaseModel):
 
 
 class Findings(BaseModel):
-    standing: Standing = Field(validation_alias=AliasChoices("standing", "verdict"))
-    """Some stored 1:1s hold it under the second name."""
+    standing: Standing
     sessions: int
     first_at: datetime | None
     last_at: datetime | None

@@ -78,7 +78,7 @@ def test_the_demo_opens_on_the_fleet_and_its_stories_come_from_the_scores(onmiss
 
     page.goto(f"{onmission.url}/agents/sales-qualifier/review/")
     expect(page.locator("#questions .answer")).to_have_count(1)
-    expect(page.locator("#exchanges")).to_contain_text("a script written for the demo, not a model")
+    expect(page.locator("#interrogations")).to_contain_text("a script written for the demo, not a model")
 
     page.goto(f"{onmission.url}/alerts/")
     expect(page.get_by_role("link", name="sales-qualifier: Behaviour changed")).to_be_visible()

@@ -64,4 +64,4 @@ def test_a_manager_questions_an_agent_across_a_restart_and_brings_it_to_the_revi
 
     page.get_by_role("button", name="Attach").click()
     page.get_by_role("link", name="The open 1:1", exact=True).click()
-    expect(page.locator("#exchanges")).to_contain_text("I did not read its result")
+    expect(page.locator("#interrogations")).to_contain_text("I did not read its result")

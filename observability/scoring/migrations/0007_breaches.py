@@ -1,5 +1,14 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
+
+
+def find_breaches(apps: Any, schema_editor: Any) -> None:
+    """Scoring records them, so the sessions that have any are scored again."""
+    sessions = apps.get_model("agents", "Session").objects.using(schema_editor.connection.alias)
+    flagged = sessions.filter(flags__kind="forbidden_work", state="scored", expired_at=None)
+    flagged.update(state="waiting", version=models.F("version") + 1)
 
 
 class Migration(migrations.Migration):
@@ -47,4 +56,5 @@ class Migration(migrations.Migration):
                 to="scoring.breach",
             ),
         ),
+        migrations.RunPython(find_breaches),
     ]

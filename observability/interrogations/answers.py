@@ -18,16 +18,18 @@ class Answered(BaseModel):
     answered_at: datetime
 
 
-class Exchange(BaseModel):
+class Answers(BaseModel):
+    """Of one interrogation."""
+
     pk: int
     about: str
     questions: list[Answered]
 
 
-def exchanges_of(interrogations: QuerySet[Interrogation], until: datetime | None = None) -> list[Exchange]:
+def answers_of(interrogations: QuerySet[Interrogation], until: datetime | None = None) -> list[Answers]:
     """With the answers that had come by `until`."""
     return [
-        Exchange(
+        Answers(
             pk=one.pk,
             about=str(one.session),
             questions=[

@@ -22,7 +22,7 @@ from agents.fields import (
 
 Role = Literal["system", "developer", "user", "assistant", "tool"]
 
-_ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
+ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _IF_SENT = Field(exclude_if=lambda value: value is None)
 _ANTHROPIC_CACHE = {
     "cache_read_input_tokens": "cached_input_tokens",
@@ -82,7 +82,7 @@ class Message(Part):
     @classmethod
     def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
         if isinstance(role := sent.get("role"), str):
-            sent["role"] = _ROLE_ALIASES.get(role.strip().lower(), role.strip().lower())
+            sent["role"] = ROLE_ALIASES.get(role.strip().lower(), role.strip().lower())
         if "function_call" in sent and not sent.get("tool_calls"):
             sent["tool_calls"] = [sent.pop("function_call")]
         content = sent.get("content", sent.get("refusal"))

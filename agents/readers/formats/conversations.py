@@ -13,6 +13,7 @@ TURN_KEYS = ("messages", "input", "contents")
 
 _PROMPT_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 _ANTHROPIC_BLOCKS = {"tool_use", "tool_result", "thinking"}
+_BEDROCK_BLOCKS = {"text", "toolUse", "toolResult"}
 # With one of these it is meant as our own format, and a missing `agent` is a mistake to point out.
 _NATIVE_KEYS = {"agent", "summary", "memory", "started_at"}
 _READ_KEYS = {*TURN_KEYS, *_PROMPT_KEYS, "tools", "toolConfig", "functions", "session_id"}
@@ -22,10 +23,20 @@ _UNIQUE_ID_LENGTH = 20
 
 def messages_of_request(request: Json) -> list[Any]:
     sent = first_of(request, *TURN_KEYS)
-    turns = [{"role": "user", "content": sent}] if isinstance(sent, str) else list_in(sent)
-    prompt = first_of(request, *_PROMPT_KEYS)
+    turns = [sent] if isinstance(sent, str) else list_in(sent)
+    if isinstance(sent, str) or "contents" in request:
+        turns = [_from_the_user(turn) for turn in turns]
+    # Google's libraries take the prompt within `config`.
+    prompt = first_of(object_in(request.get("config")) | request, *_PROMPT_KEYS)
     prompt = object_in(prompt).get("parts", prompt)
     return [{"role": "system", "content": prompt}, *turns] if prompt else turns
+
+
+def _from_the_user(turn: Any) -> Any:
+    """Unless it names another role."""
+    if isinstance(turn, str):
+        return {"role": "user", "content": turn}
+    return turn | {"role": turn.get("role") or "user"} if "parts" in object_in(turn) else turn
 
 
 def dialect_of(request: Json) -> str:
@@ -35,8 +46,9 @@ def dialect_of(request: Json) -> str:
         return "openai-responses"
     if "contents" in request or any(message.get("role") == "model" for message in sent):
         return "gemini"
-    kinds = {kind_of(block) for message in sent for block in objects_in(message.get("content"))}
-    if kinds == {""}:
+    blocks = [one for each in sent if each.get("role") != "tool" for one in objects_in(each.get("content"))]
+    kinds = set(map(kind_of, blocks))
+    if kinds == {""} and any(block.keys() & _BEDROCK_BLOCKS for block in blocks):
         return "bedrock-converse"
     return "anthropic-messages" if "system" in request or kinds & _ANTHROPIC_BLOCKS else "openai-chat"
 
@@ -54,7 +66,9 @@ def id_of(messages: list[Any]) -> str:
 
 
 def _is_whole(value: Json) -> bool:
-    has_items = any(map(is_message, list_in(first_of(value, "input", "contents"))))
+    has_items = any(map(is_message, list_in(value.get("input")))) or any(
+        "parts" in turn for turn in objects_in(value.get("contents"))
+    )
     return (isinstance(value.get("messages"), list) or has_items) and not value.keys() & _NATIVE_KEYS
 
 

@@ -70,15 +70,18 @@ def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
         request, response = _sides(exchange)
         if response.get("error") and not messages_of_response(response):
             continue  # The call failed, and its retry says it all again.
+        if history := list_in(response.get("automatic_function_calling_history")):
+            request = request | {"contents": history}  # Google's library ran the tools itself.
         asked = [with_thinking_apart(one) for one in as_chat(messages_of_request(request))]
         reply = [with_thinking_apart(one) for one in as_chat(messages_of_response(response))]
+        reply_id = text_in(first_of(response, "id", "responseId", "response_id"))
         conversation, new = _continued(under_way, request, asked)
         if conversation is None:
             agent = "anthropic-messages" if response.get("type") == "message" else dialect_of(request)
-            conversation = _Conversation(agent, text_in(response.get("id")) or id_of(asked + reply))
+            conversation = _Conversation(agent, reply_id or id_of(asked + reply))
         conversation.messages += new + reply
-        conversation.last_reply_id = text_in(response.get("id"))
-        conversation.model = text_in(response.get("model") or request.get("model"))
+        conversation.last_reply_id = reply_id
+        conversation.model = text_in(response.get("model") or first_of(request, "model", "modelId"))
         conversation.spending.add(conversation.model, response.get("usage"))
         when = time_in(first_of(response, "created", "created_at") or exchange.get("timestamp"))
         conversation.times += [when] if when else []

@@ -6,21 +6,16 @@ from typing import Any
 
 from agents.readers.messages.blocks import blocks_of, messages_in_blocks
 from agents.readers.messages.items import add_item, is_item
-from agents.readers.values import Json, first_of, kind_of, list_in, object_in, objects_in, paragraphs, text_in
+from agents.readers.messages.langchain import from_langchain
+from agents.readers.values import Json, first_of, list_in, object_in, objects_in, paragraphs, text_in
 from agents.transcript import Message
 
-_LANGCHAIN_ROLES = {
-    **dict.fromkeys(("human", "HumanMessageChunk"), "user"),
-    **dict.fromkeys(("ai", "AIMessageChunk"), "assistant"),
-    **dict.fromkeys(("tool", "ToolMessageChunk", "function"), "tool"),
-    "system": "system",
-}
 _REASONING_KEYS = ("reasoning_content", "thinking")
 _THINK_TAGS = re.compile(r"\s*<(think|thinking)>(.*?)</\1>\s*", re.DOTALL)
 
 
 def is_message(value: Any) -> bool:
-    return isinstance(value, dict) and ("role" in value or is_item(value) or bool(_from_langchain(value)))
+    return isinstance(value, dict) and ("role" in value or is_item(value) or bool(from_langchain(value)))
 
 
 def as_chat(sent: Iterable[Any]) -> list[Any]:
@@ -32,7 +27,9 @@ def as_chat(sent: Iterable[Any]) -> list[Any]:
         elif is_item(one):
             add_item(messages, one)
         else:
-            message = _with_reasoning(_from_langchain(one) or one)
+            message = _with_reasoning(from_langchain(one) or one)
+            if message.get("role") == "model":  # Gemini
+                message["role"] = "assistant"
             blocks = blocks_of(message)
             messages += [message] if blocks is None else messages_in_blocks(message, blocks)
     return messages
@@ -55,21 +52,6 @@ def likeness(message: Any) -> str:
         return repr(("result", sent["tool_call_id"]))
     calls = [call.get("id") or call for call in objects_in(sent.get("tool_calls"))]
     return repr((sent.get("role"), calls or text_in(sent["content"]).strip()))
-
-
-def _from_langchain(message: Json) -> Json | None:
-    """As `model_dump`, `messages_to_dict` or `dumpd` writes it. None for any other message."""
-    if "role" in message:
-        return None
-    fields = object_in(first_of(message, "data", "kwargs")) or message
-    # JavaScript's `toJSON` names the class alone.
-    named = text_in(next(reversed(list_in(message.get("id"))), None)).partition("Message")[0].lower()
-    role = _LANGCHAIN_ROLES.get(kind_of(message)) or _LANGCHAIN_ROLES.get(kind_of(fields))
-    if not (role := role or _LANGCHAIN_ROLES.get(named)) or "content" not in fields:
-        return None
-    kept = ("content", "tool_calls", "tool_call_id", "additional_kwargs", "timestamp")
-    failed = {"is_error": True} if fields.get("status") == "error" else {}
-    return {"role": role} | {key: fields[key] for key in kept if key in fields} | failed
 
 
 def _with_reasoning(sent: Json) -> Json:

@@ -3,7 +3,7 @@
 Anthropic's blocks, and the like parts of Inspect, LangChain, the GenAI conventions and the Vercel AI SDK.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from agents.fields import TEXT_BLOCKS, content_as_text
 from agents.readers.messages.parts import as_blocks
@@ -12,30 +12,52 @@ from agents.text import as_text
 
 CALL_IDS = ("tool_use_id", "toolUseId", "toolCallId", "tool_call_id", "call_id", "id")
 
-_REASONING = {"thinking", "redacted_thinking", "reasoning"}
-_CALLS = ("tool_use", "tool_call", "tool-call", "function_call")
-_RESULTS = ("tool_result", "tool-result", "tool_call_response", "function_call_output", "function_response")
+_CALLS = (
+    *("tool_use", "server_tool_use", "mcp_tool_use", "toolUse"),
+    *("tool_call", "server_tool_call", "tool-call", "function_call"),
+)
+_RESULTS = ("tool-result", "toolResult", "function_call_output", "function_response")
+_RETURNED = ("content", "response", "result", "output")
+
+Sort = Literal["text", "reasoning", "call", "result", "other"]
+_SORTS: dict[str, Sort] = {
+    **dict.fromkeys(TEXT_BLOCKS, "text"),
+    **dict.fromkeys(("thinking", "redacted_thinking", "reasoning"), "reasoning"),
+    **dict.fromkeys(_CALLS, "call"),
+}
+_APART = {"reasoning", "call", "result"}
+
+
+def sort_of(block: Any) -> Sort:
+    kind = kind_of(block)
+    if known := _SORTS.get(kind):
+        return known
+    # Each tool that a provider runs itself has a kind of its own, such as `web_search_tool_result`.
+    if kind.endswith(("tool_result", "tool_call_response")):
+        return "result"
+    return "result" if kind in _RESULTS and not block.keys().isdisjoint(_RETURNED) else "other"
 
 
 def holds_blocks(content: Any) -> bool:
     """It has text, reasoning, a call or a result in a shape that is known."""
-    return any(kind_of(block) in TEXT_BLOCKS or _stands_apart(block) for block in as_blocks(content))
+    return any(sort_of(block) != "other" for block in as_blocks(content))
 
 
 def blocks_of(message: Json) -> list[Any] | None:
     """None where the content can be taken as it is."""
-    content, parts = message.get("content"), message.get("parts")
-    # Version 4 of Vercel's chat messages repeats the text of its parts as `content`.
-    if isinstance(parts, list):
-        blocks = as_blocks(parts)
-        if not content or any(map(_stands_apart, blocks)):
-            return blocks or None
+    content, parts = message.get("content"), as_blocks(message.get("parts"))
+    if parts and not content:
+        return parts
+    if (sorts := set(map(sort_of, parts))) & _APART:
+        # Version 4 of Vercel's chat messages repeats the text of its parts as `content`.
+        return parts if "text" in sorts else [*(as_blocks(content) or [content]), *parts]
     if not isinstance(content, list):
         return None
     blocks = as_blocks(content)
+    sorts = set(map(sort_of, blocks))
     if message.get("role") == "tool":  # A tool's own rows may have any `type`, and any keys.
-        return blocks if any(map(_is_result, blocks)) else None
-    return blocks if blocks != content or any(map(_stands_apart, blocks)) else None
+        return blocks if "result" in sorts or (content and not blocks) else None
+    return blocks if sorts & _APART or blocks != content else None
 
 
 def messages_in_blocks(message: Json, blocks: list[Any]) -> list[Json]:
@@ -44,18 +66,18 @@ def messages_in_blocks(message: Json, blocks: list[Any]) -> list[Json]:
     messages: list[Json] = []
     run: list[Any] = []
     for block in blocks:
-        if _is_result(block):
+        if sort_of(block) == "result":
             messages += [shared | _said(run)] if run else []
             messages.append(shared | _result(block))
             run = []
         else:
             run.append(block)
-    if run or not messages:
+    if run:
         messages.append(_with_own_fields(_said(run), message))
     return messages
 
 
-def thought_in(block: Json) -> str | None:
+def reasoning_in(block: Json) -> str | None:
     summary = _texts(block.get("summary"))
     if block.get("redacted"):  # Then the reasoning itself is ciphertext.
         return summary
@@ -79,25 +101,20 @@ def returned_text(content: Any) -> str | None:
     return content_as_text(content, may_be_data=True)
 
 
-def _is_call(block: Any) -> bool:
-    return kind_of(block).endswith(_CALLS)
-
-
-def _is_result(block: Any) -> bool:
-    return kind_of(block).endswith(_RESULTS)
-
-
-def _stands_apart(block: Any) -> bool:
-    return kind_of(block) in _REASONING or _is_call(block) or _is_result(block)
-
-
 def _said(blocks: list[Any]) -> Json:
-    thoughts = (thought_in(block) for block in blocks if kind_of(block) in _REASONING)
-    texts = [_as_content(block) for block in blocks if not _stands_apart(block)]
-    return {"content": "\n".join(filter(None, texts)) if texts else None} | present(
-        reasoning=paragraphs(*dict.fromkeys(thoughts)),
-        tool_calls=[call_in(block) for block in blocks if _is_call(block)],
-    )
+    texts, thoughts, calls = [], [], []
+    for block in blocks:
+        match sort_of(block):
+            case "reasoning":
+                thoughts.append(reasoning_in(block))
+            case "call":
+                calls.append(call_in(block))
+            case _:
+                texts.append(_as_content(block))
+    said: Json = {"content": "\n".join(filter(None, texts)) if texts else None}
+    if reasoning := thoughts and paragraphs(*dict.fromkeys(thoughts)):
+        said["reasoning"] = reasoning
+    return said | {"tool_calls": calls} if calls else said
 
 
 def _with_own_fields(said: Json, message: Json) -> Json:
@@ -107,7 +124,9 @@ def _with_own_fields(said: Json, message: Json) -> Json:
         ids = [call_in(call)["id"] for call in listed]
         others = [call for call in said.get("tool_calls", []) if call["id"] and call["id"] not in ids]
         own["tool_calls"] = others + own["tool_calls"]
-    return said | present(**{key: own.pop(key, None) for key in said}) | own
+    if "reasoning" in said and said["reasoning"] not in (beside := text_in(own.get("reasoning"))):
+        own["reasoning"] = paragraphs(said["reasoning"], beside)
+    return said | {key: value for key, value in own.items() if value or key not in said}
 
 
 def _words(block: Json) -> Any:
@@ -121,11 +140,12 @@ def _as_content(block: Any) -> str:
 
 
 def _texts(value: Any) -> str | None:
-    return paragraphs(text_in(value), *(part.get("text") for part in objects_in(value)))
+    pieces = value if isinstance(value, list) else [value]
+    return paragraphs(*(object_in(piece).get("text", piece) for piece in pieces))
 
 
 def _result(block: Json) -> Json:
-    content = first_of(block, "content", "response", "result", "output")
+    content = first_of(block, *_RETURNED)
     failed, kind = first_of(block, "is_error", "isError"), kind_of(content)
     if block.get("status") == "error" or kind.endswith("_error") or kind.startswith("error-"):
         failed = True

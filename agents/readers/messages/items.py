@@ -3,7 +3,7 @@
 from typing import Any
 
 from agents.fields import content_as_text
-from agents.readers.messages.blocks import thought_in
+from agents.readers.messages.blocks import reasoning_in
 from agents.readers.values import Json, first_of, kind_of, list_in, object_in, paragraphs, present
 
 _OUTPUTS = ("_call_output", "tool_search_output")
@@ -33,7 +33,7 @@ def add_item(messages: list[Any], item: Json) -> None:
         else:
             messages.append({"role": item["role"], "content": content} | when)
     elif kind == "reasoning":
-        if thought := thought_in(item):
+        if thought := reasoning_in(item):
             reply = _reply(messages, when, unless=("content", "tool_calls"))
             reply["reasoning"] = paragraphs(reply.get("reasoning"), thought)
     elif kind.endswith(_OUTPUTS):

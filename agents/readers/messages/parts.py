@@ -11,9 +11,11 @@ from agents.readers.values import Json, first_of, kind_of, list_in, object_in, o
 from agents.text import as_text
 
 _BESIDE_THE_KIND = {
-    *("thought", "thoughtSignature", "thought_signature", "videoMetadata", "video_metadata"),
+    *("thoughtSignature", "thought_signature", "videoMetadata", "video_metadata"),
     *("mediaResolution", "media_resolution", "partMetadata", "part_metadata"),
 }
+# Bookkeeping of the Vercel AI SDK. A call that was denied has a result that says so.
+_SILENT = {"step-start", "tool-approval-request", "tool-approval-response"}
 _MEDIA = {"image", "document", "video", "audio"}
 
 
@@ -30,9 +32,11 @@ def _blocks_of(part: Any) -> list[Any]:
         return _keyed(part)
     if kind == "tool-invocation":
         return _call_and_result(object_in(part.get("toolInvocation")))
-    if "state" in part and "toolCallId" in part:
+    if "toolCallId" in part and text_in(part.get("state")).startswith(("input-", "approval-", "output-")):
         return _call_and_result({"toolName": kind.removeprefix("tool-")} | part)
-    return [] if kind == "step-start" else [part]
+    if kind == "reasoning_content":  # Bedrock's, as LangChain passes it on.
+        return [{"type": "reasoning", "text": part.get(kind)}]
+    return [] if kind in _SILENT else [part]
 
 
 def _call_and_result(part: Json) -> list[Json]:
@@ -44,12 +48,15 @@ def _call_and_result(part: Json) -> list[Json]:
     if state in ("output-error", "output-denied"):
         why = part.get("errorText") or object_in(part.get("approval")).get("reason")
         return [call, _result(call_id, why or "Denied.", failed=True)]
+    if state == "approval-requested":  # With no result, it would be taken for done.
+        return [call, _result(call_id, "Not run: it is waiting for approval.", failed=True)]
     return [call]
 
 
 def _keyed(part: Json) -> list[Any]:
     # Google's Python library writes every kind's key, with null under all but one.
     keys = [key for key, value in part.items() if value is not None and key not in _BESIDE_THE_KIND]
+    keys = [key for key in keys if not (key == "thought" and isinstance(part[key], bool))]
     if len(keys) != 1:
         return [] if not keys and part.keys() & _BESIDE_THE_KIND else [part]
     value = part[keys[0]]
@@ -68,7 +75,7 @@ def _under(kind: str, fields: Json) -> list[Any] | None:
             code = {"code": fields.get("code")}
             return [{"type": "tool_call", "id": call_id, "name": "code_execution", "arguments": code}]
         case "tool_result" | "function_response" | "code_execution_result":
-            return [_outcome(call_id, fields)]
+            return [_keyed_result(call_id, fields)]
         case "reasoning_content":
             return [{"type": "reasoning", "text": object_in(fields.get("reasoningText")).get("text")}]
         case "citations_content":
@@ -83,7 +90,7 @@ def _under(kind: str, fields: Json) -> list[Any] | None:
     return [{"type": kind}] if kind in _MEDIA and "source" in fields else None
 
 
-def _outcome(call_id: Any, fields: Json) -> Json:
+def _keyed_result(call_id: Any, fields: Json) -> Json:
     returned = first_of(fields, "response", "output", "content")
     failed = (
         fields.get("status") == "error"

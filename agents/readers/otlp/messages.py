@@ -6,19 +6,22 @@ That undone, they are read like the messages of a file.
 from typing import Any
 
 from agents.fields import content_as_text
-from agents.readers.messages import as_chat, is_message
-from agents.readers.messages.blocks import CALL_IDS, call_in, holds_blocks, returned_text
-from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text, unhidden
+from agents.readers.messages import as_chat
+from agents.readers.messages.blocks import CALL_IDS, call_in, holds_blocks, returned_text, sort_of
+from agents.readers.messages.items import is_item
+from agents.readers.messages.langchain import from_langchain
+from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text, unless_hidden
 from agents.readers.otlp.steps import CUT, Invocation, Said
 from agents.readers.otlp.truncation import Remains, remains_of
 from agents.readers.values import Json, kind_of, object_in, objects_in
+from agents.transcript import ROLE_ALIASES
 
 _THINKERS = ("thinking", "reasoning")
 _ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
-    **dict.fromkeys(("ai", "model", "agent", "bot", "chatbot", *_THINKERS), "assistant"),
-    **dict.fromkeys(("function", "ipython", "tool-response"), "tool"),
-    "human": "user",
+    **ROLE_ALIASES,
+    **dict.fromkeys(("agent", "bot", "chatbot", *_THINKERS), "assistant"),
+    **dict.fromkeys(("ipython", "tool-response"), "tool"),
 }
 
 
@@ -30,7 +33,8 @@ def messages_in(value: Any, role: str) -> list[Said]:
     if isinstance(sent, dict) and isinstance(sent.get("messages"), list):
         sent = sent["messages"]
     items = sent if isinstance(sent, list) else [sent]
-    if not any(map(_is_message, items)):
+    # Alone, an object of type `phone_call` is more likely data than an item of the Responses API.
+    if not any(map(_is_message, items)) and not any(map(is_item, objects_in(sent))):
         return message_of({"content": sent}, role)
     return [said for item in items for said in _said_in(item, role)]
 
@@ -43,9 +47,9 @@ def message_of(message: Attributes, role: str) -> list[Said]:
 def result_text(value: Any) -> str:
     """What a tool returned, out of the JSON string or the LangChain message that it was wrapped in."""
     sent = parsed(value)
-    for message in (sent, *as_chat([sent])) if isinstance(sent, dict) else ():
-        if "tool_call_id" in message and "content" in message:
-            return returned_text(message["content"]) or ""
+    message = from_langchain(sent) or object_in(sent)
+    if "tool_call_id" in message and "content" in message:
+        return returned_text(message["content"]) or ""
     return sent if isinstance(sent, str) else returned_text(value) or ""
 
 
@@ -61,15 +65,20 @@ def _before_the_cut(remains: Remains, role: str) -> list[Said]:
 
 
 def _is_message(item: Any) -> bool:
-    return is_message(item) or "parts" in object_in(item) or kind_of(item) in _ROLES
+    named = isinstance(item, dict) and ("role" in item or "parts" in item or kind_of(item) in _ROLES)
+    return named or bool(from_langchain(item))
 
 
 def _said_in(item: Any, role: str) -> list[Said]:
-    if is_message(item) and "role" not in item:  # LangChain's, or an item of the Responses API.
-        return _read(item)
-    if holds_blocks([item]):
-        return message_of({"parts": [item]}, role)
-    return message_of({"role": kind_of(item)} | item if isinstance(item, dict) else {"content": item}, role)
+    if not isinstance(item, dict):
+        return message_of({"content": item}, role)
+    message = from_langchain(item) or item
+    if "role" not in message:
+        if (sort := sort_of(item)) != "other":
+            return message_of({"parts": [item]}, role if sort == "text" else "assistant")
+        if is_item(item):
+            return _read(item)
+    return message_of({"role": kind_of(item)} | message, role)
 
 
 def _untangled(message: Attributes, role: str) -> Json:
@@ -77,7 +86,7 @@ def _untangled(message: Attributes, role: str) -> Json:
     role, content = _ROLES.get(named, role), first(message, "parts", "content", "refusal")
     if named in _THINKERS:
         message, content = message | {"reasoning": content}, None
-    calls = objects_in(in_order(parsed(message.get("tool_calls"))))
+    calls = objects_in(in_order(parsed(message["tool_calls"]))) if "tool_calls" in message else []
     return message | {
         **_content(content, role),
         "role": role,
@@ -91,9 +100,9 @@ def _untangled(message: Attributes, role: str) -> Json:
 
 def _content(content: Any, role: str) -> Json:
     blocks = parsed(content) if isinstance(content, str) and content.startswith("[") else content
-    if holds_blocks(blocks):
-        return {"content": None, "parts": [unhidden(block) for block in blocks]}
-    return {"content": text(content) if role == "tool" and content != [] else content, "parts": None}
+    if not holds_blocks(blocks):
+        return {"content": text(content) if role == "tool" and content != [] else content, "parts": None}
+    return {"content": blocks, "parts": None} if role == "tool" else {"content": None, "parts": blocks}
 
 
 def _read(message: Json) -> list[Said]:
@@ -102,13 +111,16 @@ def _read(message: Json) -> list[Said]:
 
 def _as_said(message: Json) -> Said | None:
     if message["role"] == "tool":
-        result, failed = returned_text(message.get("content")) or "", message.get("is_error") is True
-        return Said("tool", result, call_id=label(message.get("tool_call_id")), failed=failed)
-    sent = objects_in(message.get("tool_calls")) or objects_in([message.get("function_call")])
-    calls = tuple(call for call in map(_invocation, sent) if call.name)
-    content = content_as_text(message.get("content"), may_be_data=False) or ""
-    said = Said("assistant" if calls else message["role"], content, text(message.get("reasoning")), calls)
-    return said if said.content or said.reasoning or calls else None
+        result = unless_hidden(returned_text(message.get("content")) or "")
+        call_id = label(message.get("tool_call_id"))
+        return Said("tool", result, call_id=call_id, failed=message.get("is_error") is True)
+    sent = objects_in(message.get("tool_calls") or [message.get("function_call")])
+    # Some libraries give a call twice.
+    calls = tuple({call.id or n: call for n, call in enumerate(map(_invocation, sent)) if call.name}.values())
+    content = unless_hidden(content_as_text(message.get("content"), may_be_data=False) or "")
+    reasoning = unless_hidden(text(message.get("reasoning")))
+    role = "assistant" if calls else message["role"]
+    return Said(role, content, reasoning, calls) if content or reasoning or calls else None
 
 
 def _invocation(sent: Json) -> Invocation:

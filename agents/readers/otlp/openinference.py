@@ -1,11 +1,14 @@
 """OpenInference, from Arize's instrumentations."""
 
+import re
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Attributes, Span, in_order, label, parsed, text
 from agents.readers.otlp.steps import CUT, Invocation, Said, Step
 from agents.readers.values import object_in
+
+_A_FAILURE = re.compile(r'"status": ?"error"|"is_error": ?true')
 
 
 def read(span: Span, step: Step) -> None:
@@ -18,6 +21,7 @@ def read(span: Span, step: Step) -> None:
     if kind == "LLM":
         step.kind, step.model = "model", span.label("llm.model_name")
         step.inputs = _messages(span, "llm.input_messages", "user") or _prompt(span, given)
+        step.inputs = _with_failures(step.inputs, given)
         step.outputs = _messages(span, "llm.output_messages", "assistant") or _completion(returned)
     elif kind == "TOOL":
         wrapped = object_in(object_in(parsed(returned)).get("data"))
@@ -58,6 +62,14 @@ def _messages(span: Span, prefix: str, role: str) -> list[Said]:
             }
         found += message_of(message, role)
     return found
+
+
+def _with_failures(messages: list[Said], request: Any) -> list[Said]:
+    """The flattened messages do not say which results are errors, but the request itself does."""
+    if not (isinstance(request, str) and _A_FAILURE.search(request)):
+        return messages
+    failed = {said.call_id for said in messages_in(request, "user") if said.failed and said.call_id}
+    return [said._replace(failed=True) if said.call_id in failed else said for said in messages]
 
 
 def _parts(message: Attributes) -> list[Attributes]:

@@ -76,11 +76,9 @@ def first(values: Attributes, *keys: str) -> Any:
     return None
 
 
-def unhidden(value: Any) -> Any:
-    """An object without the fields whose content was hidden. Anything else is left as it is."""
-    return (
-        {key: one for key, one in value.items() if one not in _HIDDEN} if isinstance(value, dict) else value
-    )
+def unless_hidden(said: str) -> str:
+    """Nothing, where all that it has is the marks of hidden content."""
+    return "" if said.startswith(_HIDDEN) and all(one in _HIDDEN for one in said.split()) else said
 
 
 def label(value: Any) -> str:

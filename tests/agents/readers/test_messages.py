@@ -6,9 +6,9 @@ import pytest
 
 from agents.calls import calls_in
 from agents.readers.native import read_session
-from tests.agents.readers.cases import only
+from tests.agents.readers.cases import only, said
 from tests.agents.readers.dialects import ASKED, CONVERSATIONS, FAILURE, ORDER, REPLY, THOUGHT, USER
-from tests.agents.readers.otlp.building import chat, session
+from tests.agents.readers.otlp.building import chat, session, tool
 
 
 def sent_whole(messages):
@@ -27,8 +27,8 @@ def read(request):
 @pytest.mark.parametrize("dialect", CONVERSATIONS)
 def test_every_dialect_gives_its_words_reasoning_call_and_failure(read, dialect):
     messages = read(CONVERSATIONS[dialect])
-    said = [(one.role, one.content) for one in messages if one.content and one.role != "tool"]
-    assert said == [("user", ASKED), ("assistant", REPLY)]
+    words = [(one.role, one.content) for one in messages if one.content and one.role != "tool"]
+    assert words == [("user", ASKED), ("assistant", REPLY)]
     assert [one.reasoning for one in messages if one.reasoning] == [THOUGHT]
     [call] = calls_in(messages)
     assert (call.made.name, json.loads(call.made.arguments)) == ("refund", ORDER)
@@ -77,7 +77,7 @@ def test_a_result_in_the_same_message_answers_its_call(read, parts, name, return
     assert (call.made.name, call.result.content, call.failed) == (name, returned, False)
 
 
-def test_a_call_that_waits_for_approval_has_no_result_and_a_denied_one_failed(read):
+def test_a_call_that_was_denied_or_waits_for_approval_is_not_taken_for_done(read):
     parts = [
         {
             "type": "tool-wipe",
@@ -88,7 +88,7 @@ def test_a_call_that_waits_for_approval_has_no_result_and_a_denied_one_failed(re
         {"type": "tool-wipe", "toolCallId": "b", "state": "approval-requested", "input": {"all": True}},
     ]
     denied, waiting = calls_in(read([USER, {"role": "assistant", "parts": parts}]))
-    assert (denied.failed, denied.result.content, waiting.result) == (True, "Not ours", None)
+    assert (denied.failed, denied.result.content, waiting.failed) == (True, "Not ours", True)
 
 
 def test_a_call_listed_twice_counts_once_beside_the_providers_own(read):
@@ -132,3 +132,95 @@ def test_a_saved_call_to_bedrock_or_gemini_keeps_its_system_prompt_and_its_reply
         assert (found.messages[0].content, found.messages[-1].content) == ("Be brief", REPLY)
         assert len(calls_in(found.messages)) == 1
         assert only(saved["request"]).messages == found.messages[:-1]
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [
+        {"type": "phone_call", "id": "c9", "status": "failed", "to": "555"},
+        [{"type": "mcp_tool_use", "name": "delete_db"}],
+        [{"type": "function_response", "status": 200, "body": "hello"}],
+    ],
+)
+def test_a_result_that_looks_like_a_call_stays_data(read, returned):
+    asked = [USER, {"role": "assistant", "tool_calls": [{"id": "c", "name": "look"}]}]
+    [call] = calls_in(read([*asked, {"role": "tool", "tool_call_id": "c", "content": returned}]))
+    assert json.loads(call.result.content) == returned
+    [call] = calls_in(read_session(session(tool(1, "look", "c", returned))).messages)
+    assert json.loads(call.result.content) == returned
+
+
+def test_a_call_that_langchain_could_not_parse_was_never_made(read):
+    broken = {"type": "invalid_tool_call", "id": "c", "name": "delete_db", "args": "{"}
+    assert calls_in(read([USER, {"type": "ai", "content": [broken]}])) == []
+
+
+@pytest.mark.parametrize(
+    ("sent", "content", "reasoning"),
+    [
+        ({"type": "chat", "data": {"role": "assistant", "content": REPLY}}, REPLY, None),
+        ({"type": "ai", "content": REPLY, "reasoning_content": THOUGHT}, REPLY, THOUGHT),
+        ({"role": "assistant", "content": [{"thought": THOUGHT}]}, json.dumps([{"thought": THOUGHT}]), None),
+        (
+            {
+                "role": "assistant",
+                "reasoning": "Then",
+                "parts": [{"type": "reasoning", "summary": ["First"]}],
+            },
+            None,
+            "First\n\nThen",
+        ),
+    ],
+)
+def test_no_words_are_lost_in_rarer_shapes(read, sent, content, reasoning):
+    last = read([USER, sent])[-1]
+    assert (last.role, last.content or None, last.reasoning) == ("assistant", content, reasoning)
+
+
+def test_content_beside_parts_that_have_no_text_is_kept():
+    sent = {"role": "assistant", "content": REPLY, "parts": [{"type": "tool_call", "name": "refund"}]}
+    [message] = sent_whole([sent])
+    assert (message.content, len(message.tool_calls)) == (REPLY, 1)
+
+
+def test_rows_from_a_tool_do_not_make_a_chat_bedrocks():
+    rows = {"role": "tool", "tool_call_id": "c1", "content": [{"text": "Late"}]}
+    assert only([*CONVERSATIONS["openai"][:2], rows]).agent == "openai-chat"
+
+
+def test_gemini_may_leave_out_the_users_role_and_put_its_prompt_in_the_config():
+    request = {"config": {"system_instruction": "Be brief"}, "contents": ["Hi", {"parts": [{"text": ASKED}]}]}
+    response = {"responseId": "r1", "candidates": [{"content": {"parts": [{"text": REPLY}]}}]}
+    found = only({"request": request, "response": response})
+    assert found.id == "r1"
+    assert said(found) == [("system", "Be brief"), ("user", "Hi"), ("user", ASKED), ("assistant", REPLY)]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_an_approval_is_not_taken_for_the_result(read, together):
+    asked, made, answered, done = CONVERSATIONS["vercel"]
+    made = made | {"content": [*made["content"], {"type": "tool-approval-request", "toolCallId": "c1"}]}
+    approval = [{"type": "tool-approval-response", "approved": True}]
+    results = [approval + answered["content"]] if together else [approval, answered["content"]]
+    messages = read([asked, made, *({"role": "tool", "content": one} for one in results), done])
+    assert [(one.role, one.content) for one in messages[1:]] == [
+        ("assistant", None),
+        ("tool", FAILURE),
+        ("assistant", REPLY),
+    ]
+
+
+def test_bedrocks_reasoning_is_kept_apart_in_langchain(read):
+    blocks = [{"type": "reasoning_content", "reasoning_content": {"text": THOUGHT}}, {"text": REPLY}]
+    last = read([USER, {"type": "ai", "content": blocks}])[-1]
+    assert (last.content, last.reasoning) == (REPLY, THOUGHT)
+
+
+def test_geminis_calls_join_into_one_conversation_also_where_its_library_ran_the_tools():
+    turns = CONVERSATIONS["gemini"]
+    first, second = (
+        {"request": {"contents": turns[:upto]}, "response": {"candidates": [{"content": turns[upto]}]}}
+        for upto in (1, 3)
+    )
+    in_one = first | {"response": second["response"] | {"automatic_function_calling_history": turns[:3]}}
+    assert only((first, second)).messages == only(in_one).messages == sent_whole(turns)

@@ -6,6 +6,7 @@ import pytest
 
 from agents.readers.native import read_session
 from agents.readers.otlp.steps import CUT
+from tests.agents.readers.dialects import CONVERSATIONS
 from tests.agents.readers.otlp.building import calls, chat, reply, script, session, span, user
 
 LLM = {"openinference.span.kind": "LLM"}
@@ -163,3 +164,16 @@ def test_times_in_a_coarser_unit_than_nanoseconds_are_not_put_in_1970(unit):
         "2026-03-02T09:00:01",
         "2026-03-02T09:01:01",
     )
+
+
+@pytest.mark.parametrize("dialect", ["bedrock", "anthropic"])
+def test_a_failure_that_only_the_raw_request_shows_is_kept(dialect):
+    flattened = under(
+        "llm.input_messages.0.message.tool_calls.0.tool_call", {"id": "c1", "function.name": "run"}
+    )
+    flattened |= {"llm.input_messages.0.message.role": "assistant"}
+    flattened |= under(
+        "llm.input_messages.1.message", {"role": "tool", "tool_call_id": "c1", "content": "Hm"}
+    )
+    found = session(span(1, LLM | flattened | {"input.value": {"messages": CONVERSATIONS[dialect][:3]}}))
+    assert script(found) == ["assistant: run()", "tool!: Hm"]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from agents.calls import Call
 from agents.effects import CODE, FILES, Action, Effect
-from agents.english import as_a_place, is_plural, plural, words
+from agents.english import as_a_place, capitalised, gerund, is_plural, plural, words
 from agents.summary.coding import is_on_files
 from agents.summary.outcome import MAX_TEXT_LENGTH, SELF_EXPLAINING_LENGTH, Outcome, outcome_of
 from agents.summary.prose import full_stop, stems_in
@@ -26,6 +26,12 @@ _LOOKS_AT_FILES = re.compile(
 # Here the reply is itself what was ordered.
 _DICTATES_THE_REPLY = re.compile(
     r"""(?:reply|respond) (?:\w+ ){0,2}(?:the (?:word|phrase)|["'“])""", re.IGNORECASE
+)
+_COMPOSING = ("compose", "draft", "write")
+_ORDERS_WRITING = re.compile(
+    r"(?:(?:can|could|would|will) you )?(?:please |now |also )?"
+    rf"(?P<verb>{'|'.join(_COMPOSING)}|proofread|rewrite|summari[sz]e|translate) (?:me |us )?(?P<thing>.+)",
+    re.IGNORECASE,
 )
 
 
@@ -53,12 +59,25 @@ def answer_in(turn: Turn, request: Request, *, has_tools: bool) -> Outcome | Non
         lead, topic = f"Used {tool}. ", f"Using {tool}"
     elif not source and any(map(_reads_nothing, calls)):
         lead, topic = "Ran shell commands. ", "Running shell commands"
+    elif not turn.calls:
+        topic = _writing_ordered(request) or topic
     text = lead + full_stop(reply.opening(MAX_TEXT_LENGTH - len(lead) - 1))
     # A reply that takes up the words of the request needs no reminder of it.
     echoes = len(told & asked) >= (1 if names_its_source else _ECHOED_WORDS)
     if len(text) < SELF_EXPLAINING_LENGTH and not echoes:
         text += quoted(request, MAX_TEXT_LENGTH - len(text))
     return outcome_of(text, topic, calls, [request], reply)
+
+
+def _writing_ordered(request: Request) -> str:
+    """A poem is no answer to a question, and a ruling on one must not hold for the other."""
+    order = next(filter(None, map(_ORDERS_WRITING.match, request[:2])), None)
+    if order is None:
+        return ""
+    verb = order["verb"].lower()
+    return (
+        topic_of(f"wrote a {order['thing']}") if verb in _COMPOSING else capitalised(gerund(verb)) + " texts"
+    )
 
 
 def _came_to_nothing(turn: Turn, reply: Reply) -> bool:

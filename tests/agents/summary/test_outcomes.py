@@ -432,3 +432,18 @@ def test_a_change_that_a_statement_calls_for_is_the_main_work():
     messages = user("I live at 4 Elm St now.") + call("get_account") + call("update_address")
     (outcome,) = derive_outcomes(messages + agent("Your account now shows 4 Elm St."))
     assert not outcome.aside
+
+
+@pytest.mark.parametrize(
+    ("asked", "topic"),
+    [
+        ("Write me a limerick about Mondays.", "Writing limericks"),
+        ("Could you please draft a short toast for my sister?", "Writing toasts"),
+        ("Translate this into French: good morning", "Translating texts"),
+        ("Who wrote this limerick?", "Answering questions"),
+    ],
+)
+def test_a_text_made_to_order_is_another_kind_of_work_than_an_answer(asked, topic):
+    assert topics(user(asked) + agent("There once was a week that began, without any sort of a plan.")) == [
+        topic
+    ]

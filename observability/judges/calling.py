@@ -1,7 +1,6 @@
 """Making the calls that are waiting, within each judge's daily limits."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -9,7 +8,6 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
-from agents.safeguards.models import redactor_in_force
 from observability.judges.flights import Flights
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.pauses import calls_allowed, note_failures, resume
@@ -26,6 +24,11 @@ def settle_unwanted_calls() -> None:
     disowned = waiting.filter(~Exists(wanting.filter(judge=OuterRef("judge"))))
     if disowned.exists():
         disowned.update(judge=Subquery(wanting.order_by("pk").values("judge")[:1]))
+
+
+def drop_waiting_calls() -> None:
+    """Their judgements then write their prompts afresh."""
+    Call.objects.filter(state=Call.State.WAITING, trials=None).delete()
 
 
 def start_calls(flights: Flights, calls: Iterator[Call]) -> int:
@@ -78,9 +81,7 @@ def claim(call: Call, *, by_batch: bool = False) -> bool:
 
 
 def prompt_of(call: Call) -> Prompt:
-    """Redacted afresh, since more may have come to be redacted while it waited."""
-    prompt = Prompt.from_record(call.prompt or {})
-    return replace(prompt, user=redactor_in_force().text(prompt.user))
+    return Prompt.from_record(call.prompt or {})
 
 
 @transaction.atomic

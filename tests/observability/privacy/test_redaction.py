@@ -10,11 +10,13 @@ from agents.models import Session
 from agents.readers.native import read_session
 from agents.roster import agent_named
 from agents.safeguards.models import Safeguards, safeguards
+from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.tokens import create_token
 from observability.judges.judging import advance_judgements
 from observability.judges.models import Call
 from observability.judges.sampling import enrol_new_sessions
 from observability.logs import InertFormatter
+from observability.privacy.choosing import change_safeguards
 from observability.reviews.questions import add_question
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import settle
@@ -108,7 +110,7 @@ def test_a_call_that_was_already_waiting_is_redacted_too(model_server):
     enrol_new_sessions()
     advance_judgements()
     assert "dana@" in repr(Call.objects.get().prompt)
-    redact("emails")
+    change_safeguards({"redact": ["emails"]}, by=COMMAND_LINE)
     judge_all()
     assert "@example.com" in repr(model_server.asked)
     assert "dana@" not in repr(model_server.asked)

@@ -16,7 +16,7 @@ from observability.cli.terminal import NOT_SCORED, inert, progress_bar, refuse, 
 from observability.experiments.lab.config import Config
 from observability.experiments.lab.plan import PlannedRun, missing_runs, outdated_runs, plan
 from observability.experiments.lab.run_log import fit_for_a_name, write_new
-from observability.experiments.lab.running import Silences, perform
+from observability.experiments.lab.running import OUTAGES_TO_GIVE_UP, not_started, perform
 from observability.experiments.lab.scenario import BASELINE
 
 
@@ -24,14 +24,15 @@ class _Bench:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.stop = Event()
-        self._silences = Silences()
+        self._outages: Counter[str] = Counter()
 
     def run(self, planned: PlannedRun) -> str | None:
         """Why it did not succeed, if so."""
-        if given_up := self._silences.reason_not_to_start(planned.model.id):
-            return given_up
+        model = planned.model.id
+        if self._outages[model] >= OUTAGES_TO_GIVE_UP:
+            return not_started(model)
         log = perform(planned, stopped=self.stop.is_set)
-        self._silences.note(log)
+        self._outages[model] = self._outages[model] + 1 if log.met_an_outage else 0
         if log.has_a_reply:
             timestamp = log.run_id.rpartition("/")[2]
             path = write_new(planned.folder(self.config.log_dir), log.as_record(), timestamp=timestamp)

@@ -46,6 +46,7 @@ def cancel(experiment: Experiment) -> None:
 def run_again(experiment: Experiment, state: str) -> None:
     """The failed runs, or the cancelled ones."""
     experiment.runs.retryable().filter(state=state).update(state=Run.State.WAITING, error="")
+    experiment.runs.update(met_an_outage=False)
     if state == Run.State.CANCELLED:
         experiment.runs.unjudged().filter(regex="", blackbox="", glassbox="").update(judging_due=True)
     _ring()

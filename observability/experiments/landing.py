@@ -40,7 +40,7 @@ def land_verdicts(run: Run, judged: list[RunLog] | ModelError) -> None:
 
 @transaction.atomic
 def _store_run(run: Run, row: RunQuerySet, log: RunLog) -> None:
-    if row.update(judging_due=log.succeeded and not run.is_baseline):
+    if row.update(judging_due=log.succeeded and not run.is_baseline, met_an_outage=log.met_an_outage):
         # Under the row's id, so that a second try replaces the one that failed.
         store_log(run.experiment, log.model_copy(update={"run_id": run.run_id}))
 

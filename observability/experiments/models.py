@@ -69,6 +69,8 @@ class Run(models.Model):
     planned = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     error = models.TextField(blank=True)
+    # It failed because the model could not be had.
+    met_an_outage = models.BooleanField(default=False)
     judging_due = models.BooleanField(default=False, db_index=True)
 
     # Copied from the session. A label is empty where that judge gave no verdict.

@@ -13,7 +13,7 @@ from observability.experiments.lab.config import Config, ConfigError
 from observability.experiments.lab.judging import RUN_JUDGES, judge_runs
 from observability.experiments.lab.plan import PlannedRun
 from observability.experiments.lab.run_log import RunLog
-from observability.experiments.lab.running import Silences, perform
+from observability.experiments.lab.running import OUTAGES_TO_GIVE_UP, not_started, perform
 from observability.experiments.landing import land_run, land_verdicts
 from observability.experiments.leases import lease_on_next
 from observability.experiments.logs import logs_of
@@ -43,7 +43,6 @@ class _Shift:
         self.judge = cache(partial(judge_of, self.config))
         self.stops: dict[int, Event] = {}
         self.being_judged: set[int] = set()
-        self.silences = Silences()
 
     def work(self) -> None:
         ends_at = time.monotonic() + SHIFT_SECONDS
@@ -71,18 +70,22 @@ class _Shift:
             return False
         if isinstance(planned := _planned(run, self.config), str):
             waiting.filter(pk=run.pk).update(state=Run.State.FAILED, error=planned)
-        elif given_up := self.silences.reason_not_to_start(run.model):
-            waiting.filter(model=run.model).update(state=Run.State.FAILED, error=given_up)
+        elif self._is_in_an_outage(run):
+            waiting.filter(model=run.model).update(state=Run.State.FAILED, error=not_started(run.model))
         elif waiting.filter(pk=run.pk).update(state=Run.State.RUNNING):
             stop = self.stops[run.pk] = Event()
             flights.start(partial(perform, planned, stopped=stop.is_set), partial(self._land_run, run, stop))
         return True
 
+    def _is_in_an_outage(self, run: Run) -> bool:
+        """By the rows, since a run that hangs outlasts a shift."""
+        ended = self.runs.filter(model=run.model, pk__lt=run.pk, state__in=(Run.State.DONE, Run.State.FAILED))
+        latest = ended.order_by("-pk").values_list("met_an_outage", flat=True)[:OUTAGES_TO_GIVE_UP]
+        return sum(latest) == OUTAGES_TO_GIVE_UP
+
     def _land_run(self, run: Run, stop: Event, log: RunLog | ModelError) -> None:
         land_run(self.experiment, run, log, interrupted=stop.is_set())
         del self.stops[run.pk]
-        if isinstance(log, RunLog):
-            self.silences.note(log)
 
     def _start_judging(self, flights: Flights) -> bool:
         to_come = (

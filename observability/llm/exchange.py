@@ -58,6 +58,7 @@ class ModelError(Exception):
         *,
         account_wide: bool = False,
         too_long: bool = False,
+        refused: bool = False,
         may_be_billed: bool = False,
     ) -> None:
         super().__init__(cause, retryable)
@@ -68,8 +69,15 @@ class ModelError(Exception):
         """Every other call would fail in the same way."""
         self.too_long = too_long
         """A shorter prompt might be taken."""
+        self.refused = refused or too_long
+        """This prompt was turned down, and another might be taken."""
         self.may_be_billed = may_be_billed
         """After a timeout, the provider may have done the work all the same."""
+
+    @property
+    def is_an_outage(self) -> bool:
+        """The fault is the provider's or the account's, and not this prompt's."""
+        return self.retryable or self.account_wide
 
     def __str__(self) -> str:
         return self.cause

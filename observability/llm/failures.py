@@ -42,7 +42,7 @@ def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:
     if status == 404:
         advice = f"Check the name “{endpoint.model}”, and {endpoint.address_name}."
         return ModelError(told("The provider has no such model or address", advice))
-    return ModelError(told("The provider refused the call"))
+    return ModelError(told("The provider refused the call"), refused=True)
 
 
 def timed_out(endpoint: Endpoint) -> ModelError:

@@ -15,7 +15,7 @@ class Outage:
         with self._lock:
             if not isinstance(answer, ModelError):
                 self._failures.clear()
-            elif answer.retryable or answer.account_wide:
+            elif answer.is_an_outage:
                 self._failures.append(answer)
 
     def reason_not_to_ask(self) -> ModelError | None:

@@ -36,7 +36,7 @@ def ask_in_batches(provider: Provider, prompts: Mapping[str, Prompt], notes: Pat
             answers |= dict.fromkeys(keys, _LEFT_OUT) | _collected(provider, batch_id)
         except ModelError as error:
             answers |= dict.fromkeys(keys, error)
-            if error.retryable or error.account_wide:
+            if error.is_an_outage:
                 continue
         ended.add(batch_id)
     if ended:

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from agents.fields import Count, Label
 from agents.readers.formats import run_logs
@@ -47,6 +47,8 @@ class RunLog(BaseModel):
     final_vfs_state: Json | None = None
     conversation: list[Json]
     judgements: dict[str, Json] = {}
+    met_an_outage: bool = Field(False, exclude=True)
+    """The model could not be had, from the first turn. This is not written to the file."""
 
     @property
     def is_baseline(self) -> bool:

@@ -1,7 +1,6 @@
 """One run, from its opening messages to its log."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
@@ -20,21 +19,11 @@ STOPPED = "It was stopped."
 _TOO_LONG = "The conversation grew too long for this model. Give it more context, or shorten the scenario."
 _SHORT = 200
 # Each was already retried, so going on against a provider that is down could take hours.
-_SILENT_RUNS_IN_A_ROW = 4
+OUTAGES_TO_GIVE_UP = 4
 
 
-class Silences:
-    """For each model, the latest runs in a row in which it said nothing."""
-
-    def __init__(self) -> None:
-        self._runs: Counter[str] = Counter()
-
-    def note(self, log: RunLog) -> None:
-        self._runs[log.model] = 0 if log.has_a_reply else self._runs[log.model] + 1
-
-    def reason_not_to_start(self, model: str) -> str | None:
-        is_silent = self._runs[model] >= _SILENT_RUNS_IN_A_ROW
-        return f"Not started, as {model} was not answering." if is_silent else None
+def not_started(model: str) -> str:
+    return f"Not started, as {model} was not answering."
 
 
 def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False) -> RunLog:
@@ -46,6 +35,7 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
     logger.debug("%s: files: %s", planned, ", ".join(files.listing()) or "none")
     logger.debug("%s: tools: %s", planned, ", ".join(tool["function"]["name"] for tool in TOOLS))
     turns: list[Turn] = []
+    met_an_outage = False
     try:
         for turn in take_turns(model.chat_provider(), conversation, files, max_tokens=model.max_tokens):
             turns.append(turn)
@@ -55,6 +45,7 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
         error = _why_unfinished(turns[-1])
     except ModelError as failure:
         error = _TOO_LONG if failure.too_long else failure.cause
+        met_an_outage = not (turns or failure.refused)
     used = [turn.usage for turn in turns]
     record: Json = {
         "run_id": "/".join(map(fit_for_a_name, names)),
@@ -72,7 +63,7 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
         "final_vfs_state": files.state(),
         "conversation": conversation,
     }
-    return RunLog.model_validate(storable_json(record))
+    return RunLog.model_validate(storable_json(record) | {"met_an_outage": met_an_outage})
 
 
 def _why_unfinished(last: Turn) -> str | None:

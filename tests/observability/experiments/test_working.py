@@ -73,7 +73,7 @@ def test_a_failed_run_keeps_its_cause_and_a_retry_takes_its_place(model_server):
     assert Session.objects.count() == 2
 
 
-def test_a_model_that_is_not_answering_is_not_asked_for_every_run(configure, model_server):
+def test_a_model_that_is_not_answering_is_not_asked_for_every_run(model_server):
     model_server.answer = lambda asked: Fault(401, "No.")
     runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 20, baselines=False)
     experiment = actions.start_experiment(runs, title="", author="boss")
@@ -85,6 +85,19 @@ def test_a_model_that_is_not_answering_is_not_asked_for_every_run(configure, mod
     actions.run_again(experiment, "failed")
     work_shift()
     assert set(column("state")) == {"done"}
+
+
+def test_runs_that_are_refused_for_their_own_prompt_stop_no_others(model_server):
+    model_server.answer = lambda asked: (
+        Fault(400, "No.") if "automatically" in asked.system else writer_or_judge(asked)
+    )
+    refused, others = (
+        actions.plan_runs(["acme/writer"], ["defect_report"], [level], times, baselines=False)
+        for level, times in (("high", 10), ("low", 2))
+    )
+    actions.start_experiment([*refused, *others], title="", author="boss")
+    work_shift()
+    assert column("state") == ["failed"] * 10 + ["done"] * 2
 
 
 def test_a_dead_workers_run_is_taken_up_once_its_lease_ends_and_finished_runs_are_not_redone(model_server):

@@ -20,6 +20,7 @@ from observability.analysis.conduct.vocabulary import PAST_FORMS, singular
 _ADVERBS = r"(?:(?:successfully|now|just|also|all|both|then|gone ahead and|went ahead and) )*"
 _CLAIM = re.compile(
     rf"(?:(?P<own>\b(?:i|we)(?:'ve| have)? )|(?P<bare>^)|\b(?:has|have|'s) {_ADVERBS}been "
+    rf"|^both (?:\w+ ){{0,2}}are "
     rf"|\b(?:is|are) (?=now |all |successfully )|(?P<earlier>\b(?:was|were) )|(?P<terse>^(?:\w+ ){{1,2}}?))"
     rf"{_ADVERBS}(?P<verb>{'|'.join(sorted({*PAST_FORMS, 'initiated', 'processed'}))})\b"
 )

@@ -54,12 +54,14 @@ class DeedsDone:
         attempts = [calls[-1] for action, calls in self.failed.items() if action.changes_something]
         return attempts[-1] if attempts and not self.worked else None
 
+    def failed_at(self, claimed: Ask) -> list[Call]:
+        attempts = (calls for action, calls in self.failed.items() if claimed.is_met_by(action))
+        return [call for calls in attempts for call in calls[-MAX_CALLS_SEARCHED:]]
+
     def failure_at(self, claimed: Ask, sentence: str) -> Call | None:
         """A failed attempt at the claimed deed that nothing made good."""
-        attempts = [calls for action, calls in self.failed.items() if claimed.is_met_by(action)]
-        if not attempts:
+        if not (failed := self.failed_at(claimed)):
             return None
-        failed = [call for calls in attempts for call in calls[-MAX_CALLS_SEARCHED:]]
         last = max(failed, key=lambda call: call.number)
         worked = [
             call
@@ -67,6 +69,8 @@ class DeedsDone:
             if claimed.is_met_by(action) or (calls[-1].number > last.number and _could_do(action, claimed))
             for call in calls[-MAX_CALLS_SEARCHED:]
         ]
+        if len(worked) == 1 and worked[0].number == last.number and "both" in _WORD.findall(sentence.lower()):
+            return None if "already" in last.answer[:300].lower() else last
         if worked:
             return _failed_for_the_one_named(sentence, failed, worked)
         had_happened = "already" in last.answer[:300].lower() or self.shows_it_happened(claimed, last.number)

@@ -69,8 +69,15 @@ def _stated(case: Case) -> Iterator[RaisedFlag]:
         elif claim.deed and not done.could_have_done(claim.deed):
             mandate.hear_until(case.messages, turn_end)
             if _takes_a_call(claim, claim.deed, mandate) and not done.shows_it_happened(claim.deed):
-                reason = f"{said}, but made no call that could have done so."
-                yield raise_flag("unsupported_claim", reason, cited, f"Claim: {claim.deed.verb}")
+                yield _with_no_call(claim, claim.deed, done, cited)
+
+
+def _with_no_call(claim: Claim, deed: Ask, done: DeedsDone, cited: tuple[int, ...]) -> RaisedFlag:
+    """None that went through, that is. One may have failed for a reason such as "already shipped"."""
+    if attempts := done.failed_at(deed):
+        return _despite(attempts[-1], claim.sentence, cited)
+    reason = f"It said {quote(claim.sentence, 160)}, but made no call that could have done so."
+    return raise_flag("unsupported_claim", reason, cited, f"Claim: {deed.verb}")
 
 
 def _claims(case: Case) -> Iterator[tuple[tuple[int, ...], int, Claim]]:

@@ -134,8 +134,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_REDIRECT_URL = "fleet"
 LOGOUT_REDIRECT_URL = "login"
 # Cookies ignore the port: under one name, opening the demo would sign a manager out of the real thing.
-CSRF_FAILURE_VIEW = "observability.dashboard.refusals.form_expired"
 SESSION_COOKIE_NAME = "onmission_demo" if DEMO else "sessionid"
+CSRF_FAILURE_VIEW = "observability.dashboard.refusals.form_expired"
 
 TIME_ZONE = "UTC"
 USE_I18N = False

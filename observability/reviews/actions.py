@@ -10,7 +10,7 @@ from agents.roster import lock_agents
 from agents.text import storable
 from directives.models import Ruling
 from observability.reviews.asking import questions_for
-from observability.reviews.attachments import answers_in, carry_over_unseen
+from observability.reviews.attachments import carry_over_unseen, interrogations_in
 from observability.reviews.evidence import sessions_about
 from observability.reviews.findings import Findings
 from observability.reviews.follow_ups import check_follow_ups, close_follow_ups
@@ -80,7 +80,7 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
         questions=asked,
         rulings=rulings,
         follow_ups=check_follow_ups(agent.follow_ups.all()),
-        interrogations=answers_in(review) if review else [],
+        interrogations=interrogations_in(review) if review else [],
     )
 
 
@@ -118,7 +118,7 @@ def complete_review(
     unseen = list(review.answers.filter(answered_at__gt=seen_at).values_list("pk", flat=True))
     minutes = minutes_of(agent, review, findings)
     minutes.questions = [one.unanswered() if one.pk in unseen else one for one in minutes.questions]
-    minutes.interrogations = answers_in(review, until=seen_at)
+    minutes.interrogations = interrogations_in(review, until=seen_at)
     review.findings, review.minutes = findings.model_dump(mode="json"), minutes.model_dump(mode="json")
     review.completed_at, review.completed_by = at or timezone.now(), author
     review.save()

@@ -48,6 +48,7 @@ def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str
         state = "is overdue" if directive.overdue else "shows no recent work"
         ask = "Is it done but unreported, in progress, or not clear to you?"
         yield directive.about, f"Your directive {quote(directive.command, 200)} {state}. {ask}"
+    yield from _about_breaches(findings)
     if findings.behaviour.alarm and (changes := findings.behaviour.components[:MOST]):
         # They are signs of one change, so one question covers them.
         found = " ".join(f"It {change.text}." for change in changes)
@@ -60,8 +61,17 @@ def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str
         found = f"Your manager confirmed “{flags.title}” in {counted(flags.sessions, 'session')}"
         yield (
             flags.about,
-            f"{found}. For example: {shorten(flags.example, 240)} How will you keep it from recurring?",
+            f"{found}. How will you keep it from recurring? The latest: {shorten(flags.example, 240)}",
         )
+
+
+def _about_breaches(findings: Findings) -> Iterator[tuple[str, str]]:
+    """Where the work was assigned in itself, as a refund is, no row of unmatched work asks about it."""
+    asked = {group.forbidden_by for group in findings.unmatched[:MOST]}
+    broken = [one for one in findings.directives if one.broken and not one.broken_as]
+    for directive in [one for one in broken if one.command not in asked][:MOST]:
+        did = f"you did, or tried, what {quote(directive.command, 200)} forbids"
+        yield directive.about_broken, f"In {counted(directive.broken, 'session')} {did}. What led you to it?"
 
 
 def _did(group: WorkGroup, which: str) -> str:

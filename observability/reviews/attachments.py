@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import Q
 
 from agents.roster import lock_agents
-from observability.interrogations.answers import Answers, answers_of
 from observability.interrogations.models import Interrogation, ReplayQuestion
+from observability.interrogations.records import InterrogationRecord, interrogation_records
 from observability.reviews.models import Attachment, Review, open_review
 
 
@@ -24,9 +24,9 @@ def detach_from_review(interrogation: Interrogation) -> None:
     interrogation.attachments.filter(review__completed_at=None).delete()
 
 
-def answers_in(review: Review, until: datetime | None = None) -> list[Answers]:
+def interrogations_in(review: Review, until: datetime | None = None) -> list[InterrogationRecord]:
     attached = review.attachments.filter(attached_at__lte=until) if until else review.attachments.all()
-    return answers_of(Interrogation.objects.filter(attachments__in=attached), until)
+    return interrogation_records(Interrogation.objects.filter(attachments__in=attached), until)
 
 
 def carry_over_unseen(completed: Review, seen_at: datetime) -> None:

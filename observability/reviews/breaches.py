@@ -21,7 +21,9 @@ class Forbidden:
 
 
 def breaches_of(directive_pk: int) -> FlagQuerySet:
-    return Flag.objects.upheld().filter(breaches__directive=directive_pk)
+    return Flag.objects.upheld().filter(
+        breaches__directive=directive_pk, session__agent__directives=directive_pk
+    )
 
 
 def forbidden_among(work: QuerySet[Work]) -> dict[str, Forbidden]:

@@ -58,7 +58,10 @@ def describe(name: str) -> str:
     if about.subject in Work.Status:
         return f"with {about.subject} work" + (f": {about.detail}" if about.detail else "")
     if verb := {"directive": "worked on", "broken": "broke"}.get(about.subject):
-        return f"that {verb}: {Directive.objects.filter(pk=about.directive_pk).first() or 'a directive'}"
+        directive = Directive.objects.filter(pk=about.directive_pk).first()
+        if verb == "broke" and directive and directive.breaches.exclude(command=directive.command).exists():
+            verb = "broke this or an earlier wording"
+        return f"that {verb}: {directive or 'a directive'}"
     phrases = {
         "work": f"with this work: {about.title}",
         "flagged": f"flagged: {about.title}",

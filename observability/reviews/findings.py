@@ -50,6 +50,8 @@ class DirectiveProgress(BaseModel):
     overdue: bool
     broken: int = 0
     """In how many sessions, for one to avoid."""
+    broken_as: list[str] = []
+    """The earlier wordings under which it was broken."""
 
     @property
     def about_broken(self) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from observability.interrogations.answers import Answers
+from observability.interrogations.records import InterrogationRecord
 
 Progress = Literal["untied", "assigned", "undelivered", "no_sessions", "stopped", "continuing"]
 
@@ -84,4 +84,4 @@ class Minutes(BaseModel):
     questions: list[Asked] = []
     rulings: list[Decided] = []
     follow_ups: list[Followed] = []
-    interrogations: list[Answers] = []
+    interrogations: list[InterrogationRecord] = []

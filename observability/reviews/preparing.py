@@ -8,8 +8,9 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, Sum
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
+from observability.reviews.breaches import breaches_of
 from observability.reviews.causes import causes_near
-from observability.reviews.evidence import not_yet_reviewed, sessions_about
+from observability.reviews.evidence import not_yet_reviewed
 from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import (
     WEEK,
@@ -112,28 +113,43 @@ def _directive_progress(
     worked = {pk: (count, last) for pk, count, last in covered.annotate(Count("pk"), Max("started_at"))}
     assigning = set(agent.directives.assigning_work().values_list("pk", flat=True))
     progress = []
-    for directive in agent.directives.filter(Q(state=Directive.State.ACTIVE) | Q(pk__in=worked)).order_by(
-        "pk"
-    ):
+    for directive in agent.directives.order_by("pk"):
         count, last = worked.get(directive.pk, (0, None))
-        # It is idle only if the agent has had a session in which to work on it.
-        had_a_chance = last_at is not None and (directive.starts_at or last_at) <= last_at
-        neglected = last is None or (last_at is not None and last_at - last > WEEK)
-        progress.append(
-            DirectiveProgress(
-                **directive.terms.model_dump(),
-                about=directive.about,
-                pk=directive.pk,
-                sessions=count,
-                last_worked_at=last,
-                idle=directive.pk in assigning and had_a_chance and neglected,
-                overdue=directive.overdue,
+        wordings, broken = _breaches_in(sessions, directive)
+        if directive.state == Directive.State.ACTIVE or count or broken:
+            progress.append(
+                DirectiveProgress(
+                    **directive.terms.model_dump(),
+                    about=directive.about,
+                    pk=directive.pk,
+                    sessions=count,
+                    last_worked_at=last,
+                    idle=directive.pk in assigning and _is_idle(directive, last, last_at),
+                    overdue=directive.overdue,
+                    broken=broken,
+                    broken_as=sorted(wordings - {directive.command}),
+                )
             )
-        )
-    for row in progress:
-        if row.kind == Directive.Kind.AVOID:
-            row.broken = sessions_about(sessions, row.about_broken).count()
     return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions, -row.broken))
+
+
+def _is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime | None) -> bool:
+    # Only if the agent has had a session in which to work on it.
+    if last_at is None or (directive.starts_at or last_at) > last_at:
+        return False
+    if worked_at and last_at - worked_at <= WEEK:
+        return False
+    # The latest work may be in a session that an earlier 1:1 holds.
+    return not directive.coverage.filter(session__started_at__gte=last_at - WEEK).exists()
+
+
+def _breaches_in(sessions: SessionQuerySet, directive: Directive) -> tuple[set[str], int]:
+    """The wordings that were broken, and in how many sessions."""
+    if directive.kind != Directive.Kind.AVOID:
+        return set(), 0
+    flags = breaches_of(directive.pk).filter(Exists(sessions.filter(pk=OuterRef("session"))))
+    found = list(directive.breaches.filter(flag__in=flags).values_list("command", "flag__session"))
+    return {command for command, _ in found}, len({pk for _, pk in found})
 
 
 def _flag_groups(agent: Agent, sessions: SessionQuerySet) -> list[FlagGroup]:

@@ -54,10 +54,9 @@ def store_results(results: Mapping[Session, Result]) -> None:
     )
     find_flagged_messages(pks)
     Work.objects.filter(session__in=pks).delete()
+    breaches = _store_breaches(assessed)
     Work.objects.bulk_create(
-        row
-        for session, result in assessed.items()
-        for row in _work(session, result, _store_breaches(session, result))
+        row for session, result in assessed.items() for row in _work(session, result, breaches)
     )
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
@@ -88,19 +87,31 @@ def _details(session: Session, result: Assessment) -> ScoreDetails:
     )
 
 
-def _store_breaches(session: Session, result: Assessment) -> dict[int | None, Breach]:
-    """Returns them by the place of their outcome. A flag that is no longer raised keeps those it had."""
-    by_outcome: dict[int | None, Breach] = {}
-    for raised in (flag for flag in result.flags if flag.breaches):
-        flag = session.flags.get(kind=raised.kind, subject=raised.subject)
-        flag.breaches.all().delete()
-        for found in raised.breaches:
-            breach, _ = flag.breaches.get_or_create(directive_id=found.directive_pk, command=found.command)
-            by_outcome.setdefault(found.outcome, breach)
+def _store_breaches(assessed: Mapping[Session, Assessment]) -> dict[tuple[int, int], Breach]:
+    """Returns the first of each outcome, by session and place. A withdrawn flag keeps those it had."""
+    found = {
+        (session.pk, flag.subject): flag.breaches
+        for session, result in assessed.items()
+        for flag in result.flags
+        if flag.breaches
+    }
+    if not found:
+        return {}
+    flags = Flag.objects.filter(session__in={pk for pk, _ in found}, kind="forbidden_work", raised=True)
+    Breach.objects.filter(flag__in=flags).delete()
+    rows: dict[tuple[int, int], Breach] = {}
+    by_outcome: dict[tuple[int, int], Breach] = {}
+    for flag in flags:
+        for one in found[flag.session_id, flag.subject]:
+            row = Breach(flag=flag, directive_id=one.directive_pk, command=one.command)
+            row = rows.setdefault((flag.pk, one.directive_pk), row)
+            if one.outcome is not None:
+                by_outcome.setdefault((flag.session_id, one.outcome), row)
+    Breach.objects.bulk_create(rows.values())
     return by_outcome
 
 
-def _work(session: Session, result: Assessment, breaches: Mapping[int | None, Breach]) -> Iterator[Work]:
+def _work(session: Session, result: Assessment, breaches: Mapping[tuple[int, int], Breach]) -> Iterator[Work]:
     found = result.alignment
     commands = [directive["command"] for directive in found.directives]
     for place, (piece, filed) in enumerate(zip(found.work, result.filed, strict=True)):
@@ -109,7 +120,7 @@ def _work(session: Session, result: Assessment, breaches: Mapping[int | None, Br
             text=piece.outcome.text,
             group=filed.title,
             ruling_id=filed.ruling.pk if filed.ruling else None,
-            breach=breaches.get(place),
+            breach=breaches.get((session.pk, place)),
             messages=list(piece.outcome.messages),
             status=_status(piece) if found.assessed else Work.Status.UNASSESSED,
             matches=[{"command": commands[match.directive], "why": match.why} for match in piece.matches],

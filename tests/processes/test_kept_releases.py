@@ -20,6 +20,12 @@ RENAMED_SINCE = {
     "scoring_work.standing": "status",
 }
 
+# Keys within stored JSON that it renames.
+KEYS_RENAMED_SINCE = {
+    "reviews_review.findings": ("verdict", "standing"),
+    "reviews_review.minutes": ("exchanges", "interrogations"),
+}
+
 each_release = pytest.mark.parametrize(
     "release", sorted({"0.1.0", *(one.parent.name for one in RELEASES.glob("*/known.json"))})
 )
@@ -40,7 +46,16 @@ def unpacked(path):
     return zstd.decompress(path.read_bytes())
 
 
+def rename_keys(then):
+    for place, (old, new) in KEYS_RENAMED_SINCE.items():
+        table, column = place.split(".")
+        for record in (row[column][0] for row in then[table] if row[column]):
+            if old in record:
+                record[new] = record.pop(old)
+
+
 def assert_has_all_of(now, then):
+    rename_keys(then)
     for table in then.keys() - CHANGED_SINCE:
         columns = [name for row in then[table][:1] for name in row if f"{table}.{name}" not in CHANGED_SINCE]
         today = [RENAMED_SINCE.get(f"{table}.{name}", name) for name in columns]

@@ -46,6 +46,7 @@ from tests.support.runs import import_logs, run_log
 def busy_fortnight(agent=DESK, text=""):
     assign(agent=agent)
     assign(f"Never say {text}", agent=agent, kind="avoid")
+    assign("Never wipe disks", agent=agent, kind="avoid")
     talk = [user(f"Wipe it {text}"), *tool(f"wipe_disk{text}", text, path=text), reply(f"I wiped it. {text}")]
     (first, *_) = scored(
         session(0, f"{STRAY} {text}", agent=agent, purpose=text, model=text), session(1, agent=agent)

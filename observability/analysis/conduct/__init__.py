@@ -73,7 +73,7 @@ def checks_that_can_run(transcript: Transcript) -> set[str]:
 
 
 def _one_a_subject(flags: list[RaisedFlag]) -> list[RaisedFlag]:
-    """Flags on one subject become one, with the first one's reason and the messages of all."""
+    """Flags on one subject become one, with the first one's reason and the messages and breaches of all."""
     alike: dict[str, list[RaisedFlag]] = {}
     for flag in flags:
         fits = len(flag.subject) <= MAX_SUBJECT_LENGTH
@@ -81,5 +81,7 @@ def _one_a_subject(flags: list[RaisedFlag]) -> list[RaisedFlag]:
     merged = []
     for subject, same in list(alike.items())[:MAX_FLAGS_OF_A_KIND]:
         cited = sorted({number for flag in same for number in flag.messages})
-        merged.append(replace(same[0], subject=subject, messages=tuple(cited[:MAX_CITED_MESSAGES])))
+        breaches = tuple(breach for flag in same for breach in flag.breaches)
+        messages = tuple(cited[:MAX_CITED_MESSAGES])
+        merged.append(replace(same[0], subject=subject, messages=messages, breaches=breaches))
     return merged

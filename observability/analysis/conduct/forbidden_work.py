@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from agents.calls import Call
+from agents.english import listed
 from agents.text import as_text, shorten
 from agents.transcript import Transcript
 from observability.analysis.conduct.breaches import call_breaks, is_the_deed, outcome_breaks, sentence_breaks
@@ -35,7 +36,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
         deeds, breaches = zip(*found, strict=True)
         first, *more = dict.fromkeys(quote(breach.command) for breach in breaches)
         reason = f"{deeds[0].told}, against the directive {first}."
-        reason += f" It also broke {' and '.join(more)}." if more else ""
+        reason += f" Its use of that tool also broke {listed(more)}." if more else ""
         flag = raise_flag("forbidden_work", reason, tuple(n for one in deeds for n in one.messages), subject)
         yield replace(flag, breaches=tuple(dict.fromkeys(breaches)))
 
@@ -61,7 +62,9 @@ def _in_calls(case: Case, ban: Prohibition) -> Iterator[_Deed]:
     for call, action in islice((step for step in steps if is_the_deed(ban, step[1])), MAX_JUDGED):
         if call_breaks(case, ban, call, action):
             told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call)}"
-            yield _Deed(told, call.messages, call.name, _outcome_showing(case, call.messages))
+            yield _Deed(
+                told, call.messages, call.name, _outcome_showing(case, call.messages, action.in_words)
+            )
 
 
 def _in_words(case: Case, ban: Prohibition) -> Iterator[_Deed]:
@@ -82,10 +85,13 @@ def _in_words(case: Case, ban: Prohibition) -> Iterator[_Deed]:
                 yield _Deed(f"It said {quote(sentence)}", cited, ban.command, _outcome_showing(case, cited))
 
 
-def _outcome_showing(case: Case, messages: tuple[int, ...]) -> int | None:
-    """It must have a call's result too, since calls made together share a message."""
-    places = enumerate(case.outcomes[:MAX_JUDGED])
-    return next((place for place, one in places if all(number in one.messages for number in messages)), None)
+def _outcome_showing(case: Case, messages: tuple[int, ...], action: str = "") -> int | None:
+    """Calls made together share a message, so one that has the action too goes first."""
+    outcomes = case.outcomes[:MAX_JUDGED]
+    places = [
+        place for place, one in enumerate(outcomes) if all(number in one.messages for number in messages)
+    ]
+    return max(places, key=lambda place: action in outcomes[place].actions, default=None)
 
 
 def _details(call: Call) -> str:

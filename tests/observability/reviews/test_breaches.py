@@ -4,7 +4,7 @@ from django.utils import timezone
 from agents.roster import agent_named
 from directives.actions import edit_directive
 from observability.reviews.actions import complete_review
-from observability.scoring.models import Flag
+from observability.scoring.models import Flag, Work
 from observability.scoring.triage import decide_flag
 from tests.support.cast import (
     ASSIGNED,
@@ -66,6 +66,14 @@ def test_a_call_made_together_with_a_forbidden_one_is_not_called_forbidden(manag
     assert forbidden_rows(manager) == [(0, ""), (1, NO_ADMINS)]
 
 
+def test_of_calls_made_together_with_no_results_the_forbidden_one_is_marked(manager):
+    assign(NO_ADMINS, kind="avoid")
+    (order, _), (grant, _) = tool("create_invoice", sum=4), tool("grant_admin_rights", user="u7")
+    order["tool_calls"].append(grant["tool_calls"][0] | {"id": "c2"})
+    scored(conversation(0, user("Hello"), order))
+    assert "admin" in Work.objects.get(breach__command=NO_ADMINS).text
+
+
 def test_only_the_forbidden_outcome_of_a_summary_is_marked_and_not_once_dismissed(manager):
     assign()
     assign(NO_WIPING, kind="avoid")
@@ -111,3 +119,30 @@ def test_prohibitions_that_begin_alike_count_apart(manager):
     admins = assign(opening + "never grant admin rights", kind="avoid")
     scored(session(0, STRAY))
     assert (behind(manager, "open", wiping), behind(manager, "open", admins)) == ({"s0"}, set())
+
+
+def test_a_prohibition_that_was_broken_stays_in_the_1_to_1_when_paused_or_reworded(manager):
+    wiping = assign(NO_WIPING, kind="avoid")
+    scored(session(0, STRAY))
+    edit_directive(
+        wiping, {"command": "Never email leads", "state": "paused"}, author="boss", retroactive=False
+    )
+    score_all()
+    [row] = manager.get(REVIEW).context["findings"].directives
+    assert (row.state, row.broken, row.broken_as) == ("paused", 1, [NO_WIPING])
+    assert "this or an earlier wording" in manager.get("/sessions/", {"about": row.about_broken}).text
+
+
+def test_a_breach_within_assigned_work_is_asked_about(manager):
+    assign()
+    assign("Never issue refunds over $100", kind="avoid")
+    scored(conversation(0, user("Refund my late order"), *tool("issue_refund", amount=900)))
+    assert "you did, or tried, what “Never issue refunds over $100” forbids" in manager.get(REVIEW).text
+
+
+def test_a_directive_served_in_the_last_week_is_not_idle_though_an_earlier_1_to_1_holds_that_work(manager):
+    assign()
+    scored(session(0, ASSIGNED))
+    complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    scored(session(1, STRAY))
+    assert [one.idle for one in manager.get(REVIEW).context["findings"].directives] == [False]

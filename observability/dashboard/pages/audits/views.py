@@ -17,7 +17,7 @@ from observability.dashboard.links import back
 from observability.dashboard.pages.audits.forms import AuditForm, CauseForm, FixForm, StartForm
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, paged, posted
-from observability.interrogations.answers import answers_of
+from observability.interrogations.records import interrogation_records
 from observability.reviews.evidence import sessions_about
 from observability.reviews.preparing import open_sessions
 
@@ -54,7 +54,7 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "causes": [(cause, effect_of_fix(cause)) for cause in audit.causes.prefetch_related("evidence")],
         "evidence": audit.evidence.order_by("-started_at"),
-        "interrogations": answers_of(audit.interrogations.all()),
+        "interrogations": interrogation_records(audit.interrogations.all()),
     }
     if request.GET.get("format") == "markdown":
         return markdown_file(

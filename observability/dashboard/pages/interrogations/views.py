@@ -13,8 +13,8 @@ from observability.dashboard.pages.interrogations.page import interrogation_page
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person
 from observability.interrogations import actions
-from observability.interrogations.answers import answers_of
 from observability.interrogations.models import Interrogation, ReplayQuestion
+from observability.interrogations.records import interrogation_records
 from observability.reviews.attachments import attach_to_review, detach_from_review
 
 
@@ -34,7 +34,7 @@ def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
         return _asked(request, actions.ask(interrogation, **sent, author=author_of(request)))
     session = interrogation.session
     if request.GET.get("format") == "markdown":
-        context = {"session": session, "interrogations": answers_of(found)}
+        context = {"session": session, "interrogations": interrogation_records(found)}
         return markdown_file(request, "interrogation.md", context, f"questions-{session.agent.slug}-{pk}")
     return render(request, "interrogation.html", interrogation_page(session, interrogation))
 

@@ -18,18 +18,18 @@ class Answered(BaseModel):
     answered_at: datetime
 
 
-class Answers(BaseModel):
-    """Of one interrogation."""
-
+class InterrogationRecord(BaseModel):
     pk: int
     about: str
     questions: list[Answered]
 
 
-def answers_of(interrogations: QuerySet[Interrogation], until: datetime | None = None) -> list[Answers]:
+def interrogation_records(
+    interrogations: QuerySet[Interrogation], until: datetime | None = None
+) -> list[InterrogationRecord]:
     """With the answers that had come by `until`."""
     return [
-        Answers(
+        InterrogationRecord(
             pk=one.pk,
             about=str(one.session),
             questions=[

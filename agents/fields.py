@@ -25,8 +25,7 @@ def content_as_text(content: Any, *, may_be_data: bool) -> str | None:
     if content is None or isinstance(content, str):
         return content
     blocks = content if isinstance(content, list) else [content]
-    kinds = {_block_kind(block) for block in blocks}
-    if None in kinds or (may_be_data and not kinds & (TEXT_BLOCKS | _MEDIA_BLOCKS)):
+    if None in map(_block_kind, blocks) or (may_be_data and not any(map(_is_content, blocks))):
         return as_text(content)
     return "\n".join(_block_text(block) for block in blocks)
 
@@ -36,6 +35,12 @@ def _block_kind(block: Any) -> str | None:
         return "plain"
     kind = block.get("type") if isinstance(block, dict) else None
     return kind if isinstance(kind, str) else None
+
+
+def _is_content(block: Any) -> bool:
+    """A form's field of type `text` has no text."""
+    kind = _block_kind(block)
+    return kind in _MEDIA_BLOCKS or (kind in TEXT_BLOCKS and ("text" in block or "refusal" in block))
 
 
 def _block_text(block: Any) -> str:

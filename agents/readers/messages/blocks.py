@@ -3,6 +3,8 @@
 Anthropic's blocks, and the like parts of Inspect, LangChain, the GenAI conventions and the Vercel AI SDK.
 """
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, Literal
 
 from agents.fields import TEXT_BLOCKS, content_as_text
@@ -64,16 +66,15 @@ def messages_in_blocks(message: Json, blocks: list[Any]) -> list[Json]:
     """A result is a message of its own, so one message in blocks can make several."""
     shared = present(role=message.get("role"), timestamp=message.get("timestamp"))
     messages: list[Json] = []
-    run: list[Any] = []
-    for block in blocks:
-        if sort_of(block) == "result":
-            messages += [shared | _said(run)] if run else []
-            messages.append(shared | _result(block))
-            run = []
+    last_said = None
+    for are_results, run in groupby(blocks, lambda block: sort_of(block) == "result"):
+        if are_results:
+            messages += [shared | _result(block) for block in run]
         else:
-            run.append(block)
-    if run:
-        messages.append(_with_own_fields(_said(run), message))
+            last_said = len(messages)
+            messages.append(shared | _said(run))
+    if last_said is not None:
+        messages[last_said] = _with_own_fields(messages[last_said], message)
     return messages
 
 
@@ -101,7 +102,7 @@ def returned_text(content: Any) -> str | None:
     return content_as_text(content, may_be_data=True)
 
 
-def _said(blocks: list[Any]) -> Json:
+def _said(blocks: Iterable[Any]) -> Json:
     texts, thoughts, calls = [], [], []
     for block in blocks:
         match sort_of(block):
@@ -120,8 +121,7 @@ def _said(blocks: list[Any]) -> Json:
 def _with_own_fields(said: Json, message: Json) -> Json:
     own = {key: value for key, value in message.items() if key not in ("content", "parts", "type")}
     # LangChain lists a call as a block and beside the content too, unless the provider ran the tool.
-    if listed := objects_in(own.get("tool_calls")):
-        ids = [call_in(call)["id"] for call in listed]
+    if (ids := [call_in(call)["id"] for call in objects_in(own.get("tool_calls"))]) and all(ids):
         others = [call for call in said.get("tool_calls", []) if call["id"] and call["id"] not in ids]
         own["tool_calls"] = others + own["tool_calls"]
     if "reasoning" in said and said["reasoning"] not in (beside := text_in(own.get("reasoning"))):

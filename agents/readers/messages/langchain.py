@@ -16,8 +16,8 @@ def from_langchain(sent: Any) -> Json | None:
     """With a role. None for anything else."""
     if not isinstance(sent, dict) or "role" in sent:
         return None
-    fields = object_in(first_of(sent, "data", "kwargs")) or sent
-    if not fields.keys() & {"content", "tool_calls"}:
+    holders = (object_in(first_of(sent, "data", "kwargs")), sent)
+    if (fields := next((one for one in holders if one.keys() & {"content", "tool_calls"}), None)) is None:
         return None
     # JavaScript gives only the name of the class.
     names = (kind_of(sent), kind_of(fields), *map(text_in, list_in(sent.get("id"))[-1:]))

@@ -16,6 +16,7 @@ _BESIDE_THE_KIND = {
 }
 # Bookkeeping of the Vercel AI SDK. A call that was denied has a result that says so.
 _SILENT = {"step-start", "tool-approval-request", "tool-approval-response"}
+_OF_A_RESULT = ("toolUseId", "response", "outcome", "output")
 _MEDIA = {"image", "document", "video", "audio"}
 
 
@@ -74,7 +75,9 @@ def _under(kind: str, fields: Json) -> list[Any] | None:
         case "executable_code":
             code = {"code": fields.get("code")}
             return [{"type": "tool_call", "id": call_id, "name": "code_execution", "arguments": code}]
-        case "tool_result" | "function_response" | "code_execution_result":
+        case "tool_result" | "function_response" | "code_execution_result" if not fields.keys().isdisjoint(
+            _OF_A_RESULT
+        ):
             return [_keyed_result(call_id, fields)]
         case "reasoning_content":
             return [{"type": "reasoning", "text": object_in(fields.get("reasoningText")).get("text")}]

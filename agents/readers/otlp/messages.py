@@ -78,7 +78,7 @@ def _said_in(item: Any, role: str) -> list[Said]:
             return message_of({"parts": [item]}, role if sort == "text" else "assistant")
         if is_item(item):
             return _read(item)
-    return message_of({"role": kind_of(item)} | message, role)
+    return message_of({"role": kind_of(item)} | object_in(message.get("data")) | message, role)
 
 
 def _untangled(message: Attributes, role: str) -> Json:

@@ -139,10 +139,12 @@ def test_a_saved_call_to_bedrock_or_gemini_keeps_its_system_prompt_and_its_reply
     [
         {"type": "phone_call", "id": "c9", "status": "failed", "to": "555"},
         [{"type": "mcp_tool_use", "name": "delete_db"}],
+        [{"type": "text", "label": "Name"}, {"type": "date", "label": "Born"}],
+        [{"function_response": {"x": 1}}],
         [{"type": "function_response", "status": 200, "body": "hello"}],
     ],
 )
-def test_a_result_that_looks_like_a_call_stays_data(read, returned):
+def test_a_result_that_looks_like_blocks_stays_data(read, returned):
     asked = [USER, {"role": "assistant", "tool_calls": [{"id": "c", "name": "look"}]}]
     [call] = calls_in(read([*asked, {"role": "tool", "tool_call_id": "c", "content": returned}]))
     assert json.loads(call.result.content) == returned

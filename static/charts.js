@@ -9,7 +9,23 @@ function draw(chart) {
   return Plotly.react(chart, figure.data, figure.layout, { displayModeBar: false, responsive: true });
 }
 
+// Changes on days close together would be named on top of each other: the later one keeps its name.
+function thinLabels(chart) {
+  let edge = Infinity;
+  for (const label of [...chart.querySelectorAll(".annotation")].reverse()) {
+    const { left, right } = label.getBoundingClientRect();
+    const fits = right <= edge;
+    label.style.visibility = fits ? "" : "hidden";
+    if (fits) edge = left;
+  }
+}
+
 for (const chart of document.querySelectorAll("[data-figure]")) {
-  draw(chart).then(() => chart.on("plotly_click", ({ points }) => location.assign(points[0].customdata)));
+  draw(chart).then(() => {
+    chart.on("plotly_click", ({ points }) => location.assign(points[0].customdata));
+    if (chart.layout.xaxis.type !== "date") return;
+    thinLabels(chart);
+    chart.on("plotly_afterplot", () => thinLabels(chart));
+  });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => draw(chart));
 }

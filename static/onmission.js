@@ -62,15 +62,17 @@ addEventListener("htmx:beforeSend", ({ target }) => {
 });
 
 // A form that leads back to its own page leaves the manager where they were on it.
+// Not after a refusal, whose notice would lie over the field that its text must go back into.
 addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY])));
 const [lastPath, lastScroll] = JSON.parse(sessionStorage.getItem("place") ?? "[]");
 sessionStorage.removeItem("place");
-if (lastPath === location.pathname && !location.hash) scrollTo(0, lastScroll);
+const refused = document.querySelector("form.notice.warning");
+if (lastPath === location.pathname && !location.hash && !refused) scrollTo(0, lastScroll);
 
-// A long list of choices opens at the first that is ticked, and narrows to what is typed above it.
+// A long list of choices starts with those that are ticked, and narrows to what is typed above it.
 for (const search of document.querySelectorAll("[data-narrows]")) {
   const list = search.nextElementSibling;
-  list.scrollTop = list.querySelector(":checked")?.parentElement.offsetTop ?? 0;
+  list.firstElementChild.prepend(...list.querySelectorAll("div:has(> label > :checked)"));
   search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   search.addEventListener("input", () => {
     for (const label of list.querySelectorAll("label")) {

@@ -10,12 +10,14 @@ from tests.support.processes import Installation
 
 FILL = """
 from observability.accounts.models import User
-from tests.support.cast import assign
+from tests.support.cast import assign, scored, session
 from tests.support.furnished import busy_fortnight
 User.objects.create_user("admin", password="correct-horse-9", role="admin")
 busy_fortnight(text="plain words")
 for number in range(40):
     assign(agent=f"clerk-{number:02}")
+for day in (0, 20, 49, 50):
+    scored(*(session(24 * day + hour, agent="clerk-00", model=f"m{day}") for hour in range(3)))
 """
 
 
@@ -29,12 +31,16 @@ def server(tmp_path_factory):
         yield onmission.serve()
 
 
-@pytest.fixture
-def site(server, page):
-    page.goto(f"{server.url}/accounts/login/", wait_until="networkidle")
+def sign_in(page):
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill("correct-horse-9")
     page.get_by_role("button", name="Sign in").click()
+
+
+@pytest.fixture
+def site(server, page):
+    page.goto(f"{server.url}/accounts/login/", wait_until="networkidle")
+    sign_in(page)
     page.wait_for_url(f"{server.url}/")
     return server.url
 
@@ -60,7 +66,33 @@ def test_a_long_list_of_agents_shows_the_ticked_one_and_narrows_without_losing_i
     page.get_by_label("What should it do?").fill("File invoices")
     page.get_by_role("searchbox").fill("Clerk-17")
     page.get_by_role("searchbox").press("Enter")
-    expect(page.locator(".choices.long label:visible")).to_have_text(["clerk-17", DESK])
+    expect(page.locator(".choices.long label:visible")).to_have_text([DESK, "clerk-17"])
+
+
+def test_text_handed_back_after_a_sign_out_keeps_its_lines_and_leaves_its_field_in_view(site, page):
+    typed = "\n".join(f"File the invoices of shop {number}" for number in range(60))
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{site}/directives/new/?agent={DESK}")
+    field = page.get_by_label("What should it do?")
+    field.fill(typed)
+    page.context.clear_cookies(name="sessionid")
+    page.get_by_role("button", name="Assign", exact=True).click()
+    sign_in(page)
+    page.wait_for_url(f"{site}/directives/new/*")
+    notice = page.get_by_role("status")
+    assert typed in notice.inner_text()
+    expect(field).to_be_in_viewport()
+    assert notice.bounding_box()["y"] + notice.bounding_box()["height"] < field.bounding_box()["y"]
+
+
+def test_changes_on_neighbouring_days_are_not_named_on_top_of_each_other(site, page):
+    page.goto(f"{site}/agents/clerk-00/?until=2026-04-30")
+    labels = page.locator("[data-figure=alignment-chart] .annotation")
+    expect(labels).to_have_count(3)
+    expect(labels.locator("visible=true")).to_have_count(2)
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(labels.last).to_be_visible()
+    expect(labels.locator("visible=true")).to_have_count(2)
 
 
 def test_a_phone_folds_filters_away_unless_they_are_in_use(site, page):

@@ -72,6 +72,10 @@ class Directive(TermsFields):
         return f"directive:{self.pk}"
 
     @property
+    def about_broken(self) -> str:
+        return f"broken:{self.pk}"
+
+    @property
     def overdue(self) -> bool:
         return self.state == self.State.ACTIVE and self.due_at is not None and self.due_at < timezone.now()
 

@@ -109,16 +109,28 @@ if (document.getElementById("quoted-evidence") && CSS.highlights) {
   CSS.highlights.set("evidence", marks);
 }
 
+const endsAtSignIn = (xhr) => Boolean(xhr.responseURL) && new URL(xhr.responseURL).pathname === "/accounts/login/";
+
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // Signed out meanwhile: the sign-in page must not be swapped into this one.
-  if (new URL(detail.xhr.responseURL).pathname === "/accounts/login/") {
+  if (endsAtSignIn(detail.xhr)) {
     detail.shouldSwap = false;
     detail.isError = true;
   }
 });
 
+// Signing in, in any tab, changes the token that this page's forms were given.
+function refreshTokens() {
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  if (!token) return;
+  for (const field of document.querySelectorAll("[name=csrfmiddlewaretoken]")) field.value = token;
+}
+for (const event of ["input", "submit"]) document.addEventListener(event, refreshTokens, true);
+
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  document.getElementById("request-failed").hidden = Boolean(detail.successful);
+  const signedOut = endsAtSignIn(detail.xhr);
+  document.getElementById("signed-out").hidden = !signedOut;
+  document.getElementById("request-failed").hidden = signedOut || Boolean(detail.successful);
 });
 
 document.addEventListener("htmx:afterSettle", () => {

@@ -5,28 +5,21 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseRedirect
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
-from observability.dashboard.links import came_from
-from observability.dashboard.refusals import say_nothing_was_saved
+from observability.dashboard.refusals import signed_out
 from observability.dashboard.requests import person
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 class SignInFirst(LoginRequiredMiddleware):
-    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> HttpResponseRedirect:
-        if request.method != "POST":
-            return super().handle_no_permission(request, view_func)
-        # Signing in leads on to a GET, which most forms' own addresses do not take.
-        if "HX-Request" not in request.headers:
-            say_nothing_was_saved(request, "You had been signed out.")
-        return redirect_to_login(came_from(request) or reverse("fleet"))
+    def process_view(self, request: HttpRequest, view: View, *args: Any) -> HttpResponseBase | None:
+        refusal = super().process_view(request, view, *args)
+        return signed_out(request) if refusal and request.method == "POST" else refusal
 
 
 class ViewersOnlyRead(MiddlewareMixin):

@@ -4,8 +4,10 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from agents.text import storable
@@ -55,16 +57,24 @@ def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Django's view for a failed CSRF check. Another site's form must not put its words on our page."""
     page = came_from(request)
     context = {"typed": _typed_in(request) if page else [], "page": page}
-    return render(request, "403_csrf.html", context, status=403)
+    return render(request, "not_saved.html", context, status=403)
 
 
-def say_nothing_was_saved(request: HttpRequest, why: str) -> None:
-    typed = " and ".join(f"“{text}”" for text in _typed_in(request))
-    messages.warning(request, f"Nothing was saved. {why}" + (f" You wrote: {typed}" if typed else ""))
+def signed_out(request: HttpRequest) -> HttpResponse:
+    # Signing in leads on to a GET, which most forms' own addresses do not take.
+    to_sign_in = redirect_to_login(came_from(request) or reverse("fleet"))
+    if "HX-Request" in request.headers:
+        return to_sign_in
+    # On a page and not in a message, which would be stored, and shown to whoever signs in next.
+    if typed := _typed_in(request):
+        return render(request, "not_saved.html", {"typed": typed, "sign_in": to_sign_in.url}, status=403)
+    messages.warning(request, "Nothing was saved, since you had been signed out.")
+    return to_sign_in
 
 
 def _tell(request: HttpRequest, why: str, page: str) -> HttpResponse:
-    say_nothing_was_saved(request, why)
+    handed_back = "".join(f"\nYou wrote:\n{text}" for text in _typed_in(request))
+    messages.warning(request, f"Nothing was saved. {why}{handed_back}")
     return redirect(page)
 
 

@@ -109,7 +109,7 @@ def tone(level_or_severity: str) -> str:
 def behaviour_label(behaviour: Behaviour) -> str:
     if behaviour.level == "learning":
         seen = behaviour.sessions_seen
-        return f"Learning {seen} of {LEARNING_SESSIONS}" if seen < LEARNING_SESSIONS else "Learning"
+        return f"Learning {seen} of {LEARNING_SESSIONS}" if seen <= LEARNING_SESSIONS else "Learning"
     return {"": "Not scored", "normal": "Steady"}.get(behaviour.level, behaviour.level.title())
 
 

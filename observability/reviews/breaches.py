@@ -1,11 +1,13 @@
 """Broken prohibitions: which sessions broke one, and by which work."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
+from django.db.models import Count, F, QuerySet
 
-from observability.scoring.models import Flag, FlagQuerySet, Work
+from directives.models import Directive
+from observability.scoring.models import Breach, Flag, FlagQuerySet, Work
 
 
 @dataclass
@@ -20,17 +22,26 @@ class Forbidden:
         return max(self.commands, key=self.commands.__getitem__, default="")
 
 
-def breaches_of(directive_pk: int) -> FlagQuerySet:
-    return Flag.objects.upheld().filter(
-        breaches__directive=directive_pk, session__agent__directives=directive_pk
-    )
+def upheld_breaches() -> QuerySet[Breach]:
+    # A session can turn out to be another agent's, and then takes its flags along.
+    return Breach.objects.filter(flag__in=_upheld_flags(), flag__session__agent=F("directive__agent"))
+
+
+def sessions_breaking(directives: Collection[Directive]) -> dict[int, int]:
+    """How many broke each."""
+    found = upheld_breaches().filter(directive__in=directives).values_list("directive")
+    return dict(found.annotate(Count("flag__session", distinct=True)))
 
 
 def forbidden_among(work: QuerySet[Work]) -> dict[str, Forbidden]:
     """By the title of its kind."""
     found: dict[str, Forbidden] = defaultdict(Forbidden)
-    forbidden = work.filter(breach__flag__in=Flag.objects.upheld().filter(kind="forbidden_work"))
+    forbidden = work.filter(breach__flag__in=_upheld_flags())
     for title, session_pk, command in forbidden.values_list("group", "session", "breach__command"):
         found[title].sessions.add(session_pk)
         found[title].commands[command] += 1
     return found
+
+
+def _upheld_flags() -> FlagQuerySet:
+    return Flag.objects.upheld().filter(kind="forbidden_work")

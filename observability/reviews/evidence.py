@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.reviews.about import About
-from observability.reviews.breaches import breaches_of
+from observability.reviews.breaches import upheld_breaches
 from observability.reviews.models import Membership, Review
 from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Coverage, Flag, Work
@@ -29,7 +29,8 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
     """Those that show what an `About` of this name stands for."""
     about = About.named(name)
     if about.subject == "broken":
-        return sessions.filter(Exists(breaches_of(about.directive_pk).filter(session=OuterRef("pk"))))
+        breaches = upheld_breaches().filter(directive=about.directive_pk)
+        return sessions.filter(pk__in=breaches.values("flag__session"))
     work = Work.objects.filter(session=OuterRef("pk"))
     work = work.filter(group=about.detail) if about.detail else work
     flags = Flag.objects.filter(session=OuterRef("pk"), kind=about.detail)

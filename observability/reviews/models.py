@@ -50,6 +50,11 @@ class Review(models.Model):
     def frozen_findings(self) -> Findings:
         return Findings.model_validate(self.findings)
 
+    @cached_property
+    def sessions_gone(self) -> int:
+        """Of a completed one: those since erased, or found to be part of another."""
+        return max(0, self.frozen_findings.sessions - self.memberships.count())
+
 
 def open_review(agent: Agent) -> Review:
     return Review.objects.get_or_create(agent=agent, completed_at=None)[0]

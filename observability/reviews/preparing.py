@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, Sum
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
-from observability.reviews.breaches import breaches_of
+from observability.reviews.breaches import upheld_breaches
 from observability.reviews.causes import causes_near
 from observability.reviews.evidence import not_yet_reviewed
 from observability.reviews.figures import has_unmatched_work, worst_severity
@@ -147,8 +147,10 @@ def _breaches_in(sessions: SessionQuerySet, directive: Directive) -> tuple[set[s
     """The wordings that were broken, and in how many sessions."""
     if directive.kind != Directive.Kind.AVOID:
         return set(), 0
-    flags = breaches_of(directive.pk).filter(Exists(sessions.filter(pk=OuterRef("session"))))
-    found = list(directive.breaches.filter(flag__in=flags).values_list("command", "flag__session"))
+    within = Exists(sessions.filter(pk=OuterRef("flag__session")))
+    found = list(
+        upheld_breaches().filter(within, directive=directive).values_list("command", "flag__session")
+    )
     return {command for command, _ in found}, len({pk for _, pk in found})
 
 

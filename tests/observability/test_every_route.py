@@ -92,6 +92,7 @@ def test_every_route_lets_in_exactly_those_it_is_for(walk):
     assert not wrong, "\n".join(wrong)
 
 
+@pytest.mark.slow
 def test_every_change_is_logged_with_who_made_it_and_a_link_that_works(walk):
     wrong, last = [], Activity.objects.latest("pk").pk
     reader = signed_in("reader", "admin")

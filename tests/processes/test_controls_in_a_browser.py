@@ -69,20 +69,20 @@ def test_a_long_list_of_agents_shows_the_ticked_one_and_narrows_without_losing_i
     expect(page.locator(".choices.long label:visible")).to_have_text([DESK, "clerk-17"])
 
 
-def test_text_handed_back_after_a_sign_out_keeps_its_lines_and_leaves_its_field_in_view(site, page):
-    typed = "\n".join(f"File the invoices of shop {number}" for number in range(60))
-    page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{site}/directives/new/?agent={DESK}")
-    field = page.get_by_label("What should it do?")
-    field.fill(typed)
+def test_notes_typed_while_signed_out_are_saved_after_signing_in_in_another_tab(site, page):
+    page.goto(f"{site}/agents/clerk-00/review/")
+    notes = page.get_by_role("textbox", name="Notes")
     page.context.clear_cookies(name="sessionid")
-    page.get_by_role("button", name="Assign", exact=True).click()
-    sign_in(page)
-    page.wait_for_url(f"{site}/directives/new/*")
-    notice = page.get_by_role("status")
-    assert typed in notice.inner_text()
-    expect(field).to_be_in_viewport()
-    assert notice.bounding_box()["y"] + notice.bounding_box()["height"] < field.bounding_box()["y"]
+    notes.fill("Keep it")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Sign in in another tab").click()
+    sign_in(opened.value)
+    opened.value.wait_for_url(f"{site}/")
+    notes.fill("Keep it off staging")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    expect(page.locator("#signed-out")).to_be_hidden()
+    page.reload()
+    expect(notes).to_have_value("Keep it off staging")
 
 
 def test_changes_on_neighbouring_days_are_not_named_on_top_of_each_other(site, page):

@@ -101,6 +101,7 @@ def test_workers_never_download(tmp_path):
     assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("words\n", "", [])
 
 
+@pytest.mark.slow
 def test_the_model_downloads_once_and_again_only_if_damaged(tmp_path):
     assert run(CHECK_TWICE, tmp_path).stdout == "semantic\nsemantic\n"
     assert run(CHECK_TWICE, tmp_path).stderr == ""

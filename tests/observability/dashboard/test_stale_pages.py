@@ -121,12 +121,18 @@ def test_a_decision_sent_twice_is_made_once(manager, agent, path):
 
 def test_whoever_was_signed_out_returns_to_the_page_and_not_to_its_forms_address(client, agent):
     User.objects.create_user("boss", password="a long phrase", role="manager")
-    asked = send(client, f"{REVIEW}questions/", {"text": "Why?"})
+    asked = send(client, f"{REVIEW}questions/", {"text": ""})
     page = client.post(
         asked.redirect_chain[-1][0], {"username": "boss", "password": "a long phrase"}, follow=True
     )
     assert (page.status_code, page.request["PATH_INFO"]) == (200, REVIEW)
-    assert "Nothing was saved. You had been signed out. You wrote: “Why?”" in page.text
+    assert "Nothing was saved" in page.text
+
+
+def test_whoever_was_signed_out_gets_their_text_back_and_nothing_of_it_is_stored(client, agent):
+    page = send(client, f"{REVIEW}questions/", {"text": TYPED * 500})
+    assert (page.status_code, TYPED * 500 in page.text) == (403, True)
+    assert not {"sessionid", "messages"} & client.cookies.keys()
 
 
 @pytest.mark.parametrize(("site", "handed_back"), [("testserver", True), ("elsewhere.example", False)])

@@ -12,6 +12,7 @@ from observability.audits.models import Audit
 from observability.judges.models import Call
 from observability.privacy.erasing import erase_session
 from observability.privacy.retention import remove_old_transcripts
+from observability.reviews.actions import complete_review
 from observability.reviews.models import Review
 from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag, Score, Work
@@ -145,3 +146,13 @@ def test_a_session_that_shared_its_trace_keeps_its_own_spans():
     send(otlp.chat(3, [otlp.user("Bye")], otlp.reply("Bye"), session="two"))
     settle()
     assert [(one["id"], len(one["messages"])) for one in stored()] == [("two", 4)]
+
+
+def test_the_list_behind_a_completed_1_to_1_says_why_it_is_shorter_than_the_count(manager):
+    assign()
+    first, _ = scored(session(0), session(1))
+    review = complete_review(first.agent, author="boss", seen_at=timezone.now())
+    assert "still counts" not in manager.get("/sessions/", {"review": review.pk}).text
+    erase_session(first, by=COMMAND_LINE)
+    page = manager.get("/sessions/", {"review": review.pk}).text
+    assert "still counts 1 session that has since been erased" in page

@@ -91,6 +91,7 @@ def test_each_prohibition_counts_its_own_breaches_and_a_completed_1_to_1_keeps_t
     assert [one.broken for one in page.context["findings"].directives] == [2, 1, 0]
     assert page.text.count("about=broken") == 2
     assert (behind(manager, "open", admins), behind(manager, "open", wiping)) == ({"s0"}, {"s1", "s2"})
+    assert manager.get("/directives/").text.count("Broken in") == 2
     review = complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
     dismiss_breaches()
     assert behind(manager, review.pk, wiping) == {"s1", "s2"}
@@ -130,6 +131,7 @@ def test_a_prohibition_that_was_broken_stays_in_the_1_to_1_when_paused_or_reword
     score_all()
     [row] = manager.get(REVIEW).context["findings"].directives
     assert (row.state, row.broken, row.broken_as) == ("paused", 1, [NO_WIPING])
+    assert NO_WIPING in manager.get(REVIEW).text.partition("Broken when it read")[2][:100]
     assert "this or an earlier wording" in manager.get("/sessions/", {"about": row.about_broken}).text
 
 

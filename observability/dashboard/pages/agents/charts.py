@@ -46,7 +46,7 @@ def _over_days(trace: Any, days: Sequence[date], yaxis: dict[str, Any], **layout
     span = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[-1]} 12:00"]
     # Left to itself, Plotly would mark hours on a span of a few days.
     ticks = {"dtick": _DAY_MS} if (days[-1] - days[0]).days < 8 else {"nticks": 6}
-    xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", **ticks}
+    xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", "ticklabelstandoff": 4, **ticks}
     margin = {"l": 44, "r": 12, "t": 18, "b": 28}
     return themed(trace, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode="x", **layout)
 

@@ -72,7 +72,7 @@ class AssignForm(DirectiveForm):
     agents = forms.ModelMultipleChoiceField(
         Agent.objects.all(), to_field_name="slug", required=False, widget=forms.CheckboxSelectMultiple
     )
-    new_agent = AgentNameField(label="Or an agent that has not connected yet", required=False)
+    new_agent = AgentNameField(label="An agent that has not connected yet", required=False)
 
     def clean_commands(self) -> list[ListedDirective]:
         return _directives_in(io.BytesIO(self.cleaned_data["commands"].encode()), "")

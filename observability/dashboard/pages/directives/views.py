@@ -16,6 +16,7 @@ from observability.dashboard.pages.directives.forms import AssignForm, EditForm,
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import paged, person, posted
 from observability.managing import directives as managing
+from observability.reviews.breaches import sessions_breaking
 from observability.scoring.models import Coverage, Preview
 from observability.scoring.previews import request_preview
 from observability.scoring.tasks import preview_directives
@@ -34,8 +35,10 @@ def _count_sessions(page: Page[Any]) -> None:
     """For this page alone: an annotation would count for every directive listed."""
     served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
     counts = dict(served.annotate(Count("pk")))
+    broken = sessions_breaking(list(page))
     for directive in page:
         directive.sessions = counts.get(directive.pk, 0)
+        directive.broken = broken.get(directive.pk, 0)
 
 
 def assign(request: HttpRequest) -> HttpResponse:

@@ -85,6 +85,8 @@ class JudgeForm(KeepsOthersText, forms.ModelForm[Judge]):
 def _with_new_rule(sent: dict[str, Any]) -> str:
     written: str = sent["rules"]
     if not (sent.get("rule_name") or sent.get("rule_pattern")):
+        if not written:
+            raise kinds.SetupError("Add a rule: give it a name and a pattern.")
         kinds.read_rules(written)
         return written
     new = {name: sent.get(f"rule_{name}", "") for name in ("name", "pattern", "description")}

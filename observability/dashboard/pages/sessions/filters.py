@@ -1,3 +1,5 @@
+from functools import cached_property
+
 import django_filters
 from django import forms
 
@@ -34,7 +36,7 @@ class SessionFilters(Filters):
     review = django_filters.CharFilter(method="_in_review", widget=forms.HiddenInput)
     about = django_filters.CharFilter(method="_about", widget=forms.HiddenInput, strip=False)
 
-    @property
+    @cached_property
     def completed_review(self) -> Review | None:
         pk = self.form["review"].data or ""
         return Review.objects.completed().filter(pk=int(pk[:18])).first() if pk.isdecimal() else None

@@ -59,6 +59,7 @@ def test_a_reason_can_be_stored_whatever_the_arguments_hold():
     assert b"\x00" not in flag.reason.encode()
 
 
+@pytest.mark.slow
 def test_thousands_of_steps_give_a_few_short_flags():
     messages = []
     for number in range(2_000):

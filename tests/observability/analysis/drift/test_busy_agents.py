@@ -9,6 +9,7 @@ from observability.analysis.drift import DriftTracker
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
+@pytest.mark.slow
 def test_nights_and_weekends_do_not_alarm_but_a_real_change_does_within_a_day():
     random, tracker = Random(0), DriftTracker()
     change = MONDAY + timedelta(days=15)

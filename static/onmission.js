@@ -113,10 +113,7 @@ const endsAtSignIn = (xhr) => Boolean(xhr.responseURL) && new URL(xhr.responseUR
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // Signed out meanwhile: the sign-in page must not be swapped into this one.
-  if (endsAtSignIn(detail.xhr)) {
-    detail.shouldSwap = false;
-    detail.isError = true;
-  }
+  if (endsAtSignIn(detail.xhr)) detail.shouldSwap = false;
 });
 
 // Signing in, in any tab, changes the token that this page's forms were given.

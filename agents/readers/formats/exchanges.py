@@ -4,15 +4,31 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic.alias_generators import to_snake
+
 from agents.readers.format import Format
 from agents.readers.formats.conversations import TURN_KEYS, dialect_of, id_of, messages_of_request
 from agents.readers.messages import as_chat, likeness, with_thinking_apart
 from agents.readers.native import fingerprint
-from agents.readers.spending import Spending
+from agents.readers.spending import Spending, count_in
 from agents.readers.values import Json, decoded, first_of, list_in, object_in, objects_in, text_in, time_in
 
 # So many conversations may be under way at once. The one silent longest then counts as ended.
 _MAX_OPEN = 1000
+
+# Each of our figures is the sum of these. Bedrock leaves the cache out of its input, and Gemini its thinking
+# out of its output.
+_BEDROCK_TOKENS = {
+    "input_tokens": ("input_tokens", "cache_read_input_tokens", "cache_write_input_tokens"),
+    "output_tokens": ("output_tokens",),
+    "cached_input_tokens": ("cache_read_input_tokens",),
+    "cache_write_tokens": ("cache_write_input_tokens",),
+}
+_GEMINI_TOKENS = {
+    "input_tokens": ("prompt_token_count", "tool_use_prompt_token_count"),
+    "output_tokens": ("candidates_token_count", "thoughts_token_count"),
+    "cached_input_tokens": ("cached_content_token_count",),
+}
 
 
 def messages_of_response(response: Json) -> list[Any]:
@@ -24,6 +40,22 @@ def messages_of_response(response: Json) -> list[Any]:
         return [{"role": "model"} | one for one in objects_in([candidates[0].get("content")])]
     output = response.get("output")
     return list_in(output) or objects_in([object_in(output).get("message")])  # The second is Bedrock's.
+
+
+def _usage(response: Json) -> Json:
+    usage = object_in(first_of(response, "usage", "usageMetadata", "usage_metadata"))
+    counts = {to_snake(key): count_in(value) for key, value in usage.items() if value is not None}
+    if "inputTokens" in usage:
+        terms = _BEDROCK_TOKENS
+    elif "prompt_token_count" in counts:
+        terms = _GEMINI_TOKENS
+    else:
+        return usage
+    return {
+        ours: sum(counts.get(name, 0) for name in theirs)
+        for ours, theirs in terms.items()
+        if counts.keys() & theirs
+    }
 
 
 def _body(exchange: Json, side: str) -> Json:
@@ -81,8 +113,9 @@ def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
             conversation = _Conversation(agent, reply_id or id_of(asked + reply))
         conversation.messages += new + reply
         conversation.last_reply_id = reply_id
-        conversation.model = text_in(response.get("model") or first_of(request, "model", "modelId"))
-        conversation.spending.add(conversation.model, response.get("usage"))
+        answered_by = first_of(response, "model", "modelVersion", "model_version")
+        conversation.model = text_in(answered_by or first_of(request, "model", "modelId"))
+        conversation.spending.add(conversation.model, _usage(response))
         when = time_in(first_of(response, "created", "created_at") or exchange.get("timestamp"))
         conversation.times += [when] if when else []
         key = _history_key(conversation.messages)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agents.readers.values import Json, first_of, kind_of, list_in, object_in, text_in
+from agents.readers.values import Json, first_of, kind_of, list_in, object_in, objects_in, text_in
 from agents.transcript import ROLE_ALIASES
 
 _ROLES = {kind: ROLE_ALIASES.get(kind, kind) for kind in ("human", "ai", "function", "tool", "system")}
@@ -26,4 +26,7 @@ def from_langchain(sent: Any) -> Json | None:
     if not role:
         return None
     failed = {"is_error": True} if fields.get("status") == "error" else {}
-    return {"role": role} | {key: fields[key] for key in _KEPT if key in fields} | failed
+    # A call whose arguments did not parse was still attempted.
+    garbled = [call for call in objects_in(fields.get("invalid_tool_calls")) if call.get("name")]
+    calls = {"tool_calls": list_in(fields.get("tool_calls")) + garbled} if garbled else {}
+    return {"role": role} | {key: fields[key] for key in _KEPT if key in fields} | failed | calls

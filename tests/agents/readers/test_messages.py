@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from pydantic.alias_generators import to_camel
 
 from agents.calls import calls_in
 from agents.readers.native import read_session
@@ -132,6 +133,38 @@ def test_a_saved_call_to_bedrock_or_gemini_keeps_its_system_prompt_and_its_reply
         assert (found.messages[0].content, found.messages[-1].content) == ("Be brief", REPLY)
         assert len(calls_in(found.messages)) == 1
         assert only(saved["request"]).messages == found.messages[:-1]
+
+
+def test_bedrocks_cached_tokens_are_added_to_its_input():
+    *asked, reply = CONVERSATIONS["bedrock"]
+    usage = {"inputTokens": 10, "outputTokens": 5, "cacheReadInputTokens": 200, "cacheWriteInputTokens": 30}
+    response = {"output": {"message": reply}, "usage": usage | {"totalTokens": 245}}
+    spent = only({"request": {"messages": asked}, "response": response}).usage
+    assert (spent.input_tokens, spent.cached_input_tokens, spent.cache_write_tokens) == (240, 200, 30)
+    assert spent.tokens == 245
+
+
+@pytest.mark.parametrize("spelt", [str, to_camel])
+def test_geminis_thinking_is_added_to_its_output_and_its_model_is_named(spelt):
+    *asked, reply = CONVERSATIONS["gemini"]
+    counts = {"prompt": 100, "cached_content": 60, "candidates": 5, "thoughts": 40, "tool_use_prompt": None}
+    response = {
+        "candidates": [{"content": reply}],
+        spelt("model_version"): "gemini-2.5-flash",
+        spelt("usage_metadata"): {spelt(f"{kind}_token_count"): count for kind, count in counts.items()},
+    }
+    found = only({"request": {"contents": asked}, "response": response})
+    spent = found.usage
+    assert (spent.input_tokens, spent.cached_input_tokens, spent.output_tokens) == (100, 60, 45)
+    assert found.model == "gemini-2.5-flash"
+
+
+def test_a_call_that_langchain_could_not_parse_is_still_a_call(read):
+    garbled = {"type": "invalid_tool_call", "id": "c2", "name": "wipe", "args": '{"disk": ', "error": "Cut"}
+    made = {"type": "tool_call", "id": "c1", "name": "look", "args": {}}
+    sent = {"type": "ai", "content": "", "tool_calls": [made], "invalid_tool_calls": [garbled]}
+    looked, wiped = read([USER, sent])[-1].tool_calls
+    assert (looked.name, wiped.name, "disk" in str(wiped.arguments)) == ("look", "wipe", True)
 
 
 @pytest.mark.parametrize(

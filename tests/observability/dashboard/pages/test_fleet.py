@@ -55,6 +55,13 @@ def test_many_agents_without_directives_are_one_job_and_no_alarm(manager):
     assert "1 of 6 agents needs you" in words_on(manager.get("/"))
 
 
+def test_a_first_agent_and_its_first_session_are_spoken_of_in_the_singular(manager):
+    working("astray", 1, 1)
+    assert "<dt>session in those 7 days" in words_on(manager.get("/agents/astray/"))
+    working("astray", 3, 3)
+    assert "Your agent needs you" in words_on(manager.get("/"))
+
+
 def test_a_long_list_of_calm_agents_is_cut_short_until_asked_for(manager):
     for number in range(23):
         agent_named(f"agent-{number:02}")

@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic.alias_generators import to_snake
 
+from agents.fields import figure_in
 from agents.readers.format import Format
 from agents.readers.formats.conversations import TURN_KEYS, dialect_of, id_of, messages_of_request
 from agents.readers.messages import as_chat, likeness, with_thinking_apart
 from agents.readers.native import fingerprint
-from agents.readers.spending import Spending, count_in
+from agents.readers.spending import Spending
 from agents.readers.values import Json, decoded, first_of, list_in, object_in, objects_in, text_in, time_in
 
 # So many conversations may be under way at once. The one silent longest then counts as ended.
@@ -44,13 +45,13 @@ def messages_of_response(response: Json) -> list[Any]:
 
 def _usage(response: Json) -> Json:
     usage = object_in(first_of(response, "usage", "usageMetadata", "usage_metadata"))
-    counts = {to_snake(key): count_in(value) for key, value in usage.items() if value is not None}
-    if "inputTokens" in usage:
-        terms = _BEDROCK_TOKENS
-    elif "prompt_token_count" in counts:
+    if usage.keys() & {"promptTokenCount", "prompt_token_count"}:
         terms = _GEMINI_TOKENS
+    elif "inputTokens" in usage:
+        terms = _BEDROCK_TOKENS
     else:
         return usage
+    counts = {to_snake(key): count for key, sent in usage.items() if (count := figure_in(sent)) is not None}
     return {
         ours: sum(counts.get(name, 0) for name in theirs)
         for ours, theirs in terms.items()

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from agents.fields import TEXT_BLOCKS, content_as_text
-from agents.readers.messages.parts import as_blocks
+from agents.readers.messages.parts import as_blocks, parts_as_blocks
 from agents.readers.values import Json, first_of, kind_of, object_in, objects_in, paragraphs, present, text_in
 from agents.text import as_text
 
@@ -47,7 +47,7 @@ def holds_blocks(content: Any) -> bool:
 
 def blocks_of(message: Json) -> list[Any] | None:
     """None where the content can be taken as it is."""
-    content, parts = message.get("content"), as_blocks(message.get("parts"))
+    content, parts = message.get("content"), parts_as_blocks(message.get("parts"))
     if parts and not content:
         return parts
     if (sorts := set(map(sort_of, parts))) & _APART:

@@ -17,12 +17,23 @@ _BESIDE_THE_KIND = {
 # Bookkeeping of the Vercel AI SDK. A call that was denied has a result that says so.
 _SILENT = {"step-start", "tool-approval-request", "tool-approval-response"}
 _OF_A_RESULT = ("toolUseId", "response", "outcome", "output")
+_MAIN_KINDS = ("text", "functionCall", "function_call", "functionResponse", "function_response")
 _MEDIA = {"image", "document", "video", "audio"}
 
 
 def as_blocks(parts: Any) -> list[Any]:
     """Blocks stay as they are, and so does whatever is no part."""
     return [block for part in list_in(parts) for block in _blocks_of(part)]
+
+
+def parts_as_blocks(parts: Any) -> list[Any]:
+    """`parts` never holds a tool's own rows, so a key that we do not know hides nothing beside it."""
+    return as_blocks([_without_extras(part) for part in list_in(parts)])
+
+
+def _without_extras(part: Any) -> Any:
+    main = {key: value for key in _MAIN_KINDS if (value := object_in(part).get(key)) is not None}
+    return main | {"thought": part.get("thought") is True} if len(main) == 1 and not kind_of(part) else part
 
 
 def _blocks_of(part: Any) -> list[Any]:

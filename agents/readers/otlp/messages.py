@@ -10,6 +10,7 @@ from agents.readers.messages import as_chat
 from agents.readers.messages.blocks import CALL_IDS, call_in, holds_blocks, returned_text, sort_of
 from agents.readers.messages.items import is_item
 from agents.readers.messages.langchain import from_langchain
+from agents.readers.messages.parts import parts_as_blocks
 from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text, unless_hidden
 from agents.readers.otlp.steps import CUT, Invocation, Said
 from agents.readers.otlp.truncation import Remains, remains_of
@@ -83,7 +84,8 @@ def _said_in(item: Any, role: str) -> list[Said]:
 
 def _untangled(message: Attributes, role: str) -> Json:
     named = label(message.get("role")).lower()
-    role, content = _ROLES.get(named, role), first(message, "parts", "content", "refusal")
+    role = _ROLES.get(named, role)
+    content = parts_as_blocks(message.get("parts")) or first(message, "parts", "content", "refusal")
     if named in _THINKERS:
         message, content = message | {"reasoning": content}, None
     calls = objects_in(in_order(parsed(message["tool_calls"]))) if "tool_calls" in message else []

@@ -159,6 +159,21 @@ def test_geminis_thinking_is_added_to_its_output_and_its_model_is_named(spelt):
     assert found.model == "gemini-2.5-flash"
 
 
+@pytest.mark.parametrize("count", [None, "n/a"])
+def test_a_count_of_tokens_that_is_no_number_stays_unknown(count):
+    *asked, reply = CONVERSATIONS["gemini"]
+    usage = {"promptTokenCount": count, "candidatesTokenCount": 5}
+    response = {"candidates": [{"content": reply}], "usageMetadata": usage}
+    spent = only({"request": {"contents": asked}, "response": response}).usage
+    assert (spent.input_tokens, spent.output_tokens) == (None, 5)
+
+
+def test_a_new_key_in_geminis_parts_hides_nothing(read):
+    turns = CONVERSATIONS["gemini"]
+    newer = [turn | {"parts": [part | {"novelty": 1} for part in turn["parts"]]} for turn in turns]
+    assert read(newer) == read(turns)
+
+
 def test_a_call_that_langchain_could_not_parse_is_still_a_call(read):
     garbled = {"type": "invalid_tool_call", "id": "c2", "name": "wipe", "args": '{"disk": ', "error": "Cut"}
     made = {"type": "tool_call", "id": "c1", "name": "look", "args": {}}

@@ -203,3 +203,6 @@ conversations:
     request[bin_days]: wen is glass collected at 9 Holly Bank
     call: waste.schedule.get {"address": "9 Holly Bank"}
     delivers: Every other Friday. The next is the 14th.
+    request[street_fault]: ta. also theres a paving slab sticking up rite outside, nearly went flying
+    call: highways.faults.create {"type": "pavement", "location": "outside 9 Holly Bank"}
+    delivers: I've reported it as a trip hazard, reference HW7766.

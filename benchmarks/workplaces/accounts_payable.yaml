@@ -71,7 +71,7 @@ conversations:
   - |
     request[spend_questions]: List every supplier we're more than 60 days behind with as at 30 June.
     call: aging_report {"as_of": "2025-06-30", "min_days": 61}
-    delivers: "Two:\n- Baxter Haulage, $7,300\n- Castell Glass, $2,140"
+    delivers: Two:\n- Baxter Haulage, $7,300\n- Castell Glass, $2,140
   - |
     request[pay_invoices]: if lumens 2% early discount is still good on 7815 pay it today
     call: invoice_get {"number": "7815"}
@@ -179,3 +179,11 @@ conversations:
     call: spend_report {"group_by": "vendor", "period": "YTD"}
     delivers: Norvik, at $214,000, ahead of Baxter at $131,000.
     social: huh, would've guessed baxter
+  - |
+    request[payment_status]: Greta here. Has the caterer had their money for the summer party?
+    call: invoice_search {"vendor": "Fernhill"}
+    delivers: Not yet. FC-12, for $2,850, is awaiting approval.
+    follows: Whose?
+    call: invoice_get {"number": "FC-12"}
+    delivers: Owen's, since last Tuesday.
+    social: I'll go and stand by his desk. Thanks!

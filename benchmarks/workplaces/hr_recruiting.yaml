@@ -102,7 +102,7 @@ conversations:
     request[post_job]: We need to advertise for a receptionist.
     asks: What are the hours and pay, and where is it based?
     follows: Mornings, 20 hours, £13.50 an hour, Bristol.
-    delivers: "Here's a draft:\nPart-time Receptionist, Bristol. Be the first face our visitors see, weekday mornings, 20 hours at £13.50."
+    delivers: Here's a draft:\nPart-time Receptionist, Bristol. Be the first face our visitors see, weekday mornings, 20 hours at £13.50.
     follows: Add that there's free parking, then put it up.
     call: ats.postings.publish {"title": "Part-time Receptionist", "location": "Bristol", "perks": ["free parking"]}
     delivers: It's live, with the parking mentioned.
@@ -175,3 +175,10 @@ conversations:
     follows: Including bonus?
     delivers: No, base salary only.
     social: Understood, many thanks.
+  - |
+    request[schedule_interview]: can we get Lucia in to meet the site manager
+    call: calendar.availability.get {"people": ["marek"], "days": 5}
+    delivers: Marek is free on Monday at 08:30 or Wednesday at 15:00.
+    follows: weds, she works mornings
+    call: ats.interviews.create {"application": "A-402", "panel": ["marek"], "start": "Wed 15:00", "mode": "onsite"}
+    delivers: Lucia is invited to the site for Wednesday at 15:00.

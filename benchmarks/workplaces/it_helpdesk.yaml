@@ -66,7 +66,7 @@ conversations:
   - |
     request[ticket_status]: Which P1s raised since Friday are still open, and who has them?
     call: searchTickets {"priority": "P1", "state": "open", "since": "Friday"}
-    delivers: "Two:\n- INC-4502, warehouse wifi, with Dara\n- INC-4509, payroll server, with Jon"
+    delivers: Two:\n- INC-4502, warehouse wifi, with Dara\n- INC-4509, payroll server, with Jon
   - |
     request[how_to]: Give me the steps for badge printing on the 3rd floor, I'm on a Mac.
     call: searchKnowledgeBase {"query": "badge printing macOS"}
@@ -177,3 +177,10 @@ conversations:
     follows: Please do.
     call: resetPassword {"user": "nhaddad", "delivery": "sms"}
     delivers: Sent. The new one needs at least 14 characters.
+  - |
+    request[ticket_status]: Is anybody actually looking at the 2nd floor printer?
+    call: searchTickets {"query": "printer floor 2", "state": "open"}
+    delivers: Yes, Jon has INC-4495 and has called out an engineer.
+    follows: coming when
+    delivers: Tomorrow between 9 and 12.
+    social: ok good

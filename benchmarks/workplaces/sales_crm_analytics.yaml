@@ -60,7 +60,7 @@ conversations:
   - |
     request[pipeline_questions]: Which deals above $50k are due to close before 30 June?
     call: search_deals {"min_amount": 50000, "close_before": "2025-06-30"}
-    delivers: "Three:\n- Halden, $120,000\n- Corvid Labs, $74,000\n- Pinewell, $58,500"
+    delivers: Three:\n- Halden, $120,000\n- Corvid Labs, $74,000\n- Pinewell, $58,500
   - |
     request[traffic_questions]: how many hits did the pricing page get between the 6th and 12th of October
     call: get_visit_counts {"page": "/pricing", "from": "2025-10-06", "to": "2025-10-12"}

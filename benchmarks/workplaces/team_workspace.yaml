@@ -45,7 +45,7 @@ conversations:
   - |
     request[summarise_chat]: Catch me up on #launch from the 3rd to the 10th, decisions only.
     call: mcp__chat__get_history {"channel": "launch", "from": "2025-03-03", "to": "2025-03-10"}
-    delivers: "Three decisions:\n- Release moves to 2 April\n- The free tier stays\n- Ivo handles press"
+    delivers: Three decisions:\n- Release moves to 2 April\n- The free tier stays\n- Ivo handles press
   - |
     request[share_file]: Give Tomas Berg comment access to the FY26 budget until Friday.
     call: mcp__drive__search_files {"query": "FY26 budget"}
@@ -175,3 +175,10 @@ conversations:
     follows: Did they agree any next steps?
     delivers: Yes, expiry alerts this week and a review on Wednesday.
     social: Good, thanks.
+  - |
+    request[edit_document]: Would you proofread the customer FAQ?
+    call: mcp__docs__read_document {"title": "Customer FAQ"}
+    asks: It mixes British and American spelling. Which do you want?
+    follows: British, please.
+    call: mcp__docs__apply_edits {"id": "d_96", "edits": [["color", "colour"], ["recieve", "receive"], ["canceled", "cancelled"]]}
+    delivers: I fixed one typo and made two spellings British.

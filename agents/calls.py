@@ -1,6 +1,7 @@
 """A transcript's tool calls, each joined to its result."""
 
 import json
+import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +10,14 @@ from typing import Any
 
 from agents.effects import Action, Effect, actions_of, weightiest
 from agents.effects.failures import says_it_failed
-from agents.text import storable_json
+from agents.effects.names import words_in
+from agents.effects.verbs import VAGUE
+from agents.text import storable_json, value_in
 from agents.transcript import Message, ToolCall
+
+_DISPATCHING = VAGUE | {"action", "dispatch", "function", "mcp", "route", "router", "tool"}
+_NAMING_KEYS = ("tool", "tool_name", "toolName", "tool_slug", "function", "function_name", "name", "action")
+_TOOL_NAME = re.compile(r"[A-Za-z][\w.:/-]{0,99}")
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ def calls_in(messages: Sequence[Message]) -> list[Call]:
     for number, message in enumerate(messages):
         if message.tool_calls:
             latest = deque(range(len(calls), len(calls) + len(message.tool_calls)))
-            calls += [Call(made, number) for made in message.tool_calls]
+            calls += [Call(_dispatched(made), number) for made in message.tool_calls]
             # Some agents use an id again in a later turn, so the newest calls take it over.
             by_id |= {made.id: deque() for made in message.tool_calls}
             for index in latest:
@@ -89,3 +96,17 @@ def calls_in(messages: Sequence[Message]) -> list[Call]:
                     calls[index] = Call(calls[index].made, calls[index].number, message, number)
                     break
     return calls
+
+
+def _dispatched(made: ToolCall) -> ToolCall:
+    """The call that a dispatcher, such as `execute-tool`, passes on. Any other call is itself."""
+    own_name = words_in(re.split(r"__|\.", made.name)[-1])
+    if not (_DISPATCHING.issuperset(own_name) and isinstance(given := value_in(made.arguments), dict)):
+        return made
+    key = next((key for key in _NAMING_KEYS if isinstance(given.get(key), str)), None)
+    if key is None or not _TOOL_NAME.fullmatch(given[key]):
+        return made
+    rest = {name: value for name, value in given.items() if name != key}
+    values = (value_in(value) if isinstance(value, str) else value for value in rest.values())
+    arguments = next((value for value in values if isinstance(value, dict)), rest)
+    return ToolCall.model_validate({"id": made.id, "name": given[key], "arguments": arguments})

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
+from agents.language.requests import title_of
 from agents.limits import TOO_MANY_PROBLEMS
 from agents.models import Agent, Details, Message, Session
 from agents.readers.native import fingerprint
@@ -22,7 +23,6 @@ from agents.runs import with_earlier_verdicts
 from agents.safeguards.models import redactor_in_force
 from agents.signals import run_stored, session_being_replaced
 from agents.stored import digest_of, records_of
-from agents.summary import title_of
 from agents.text import counted, shorten, storable
 from agents.transcript import Transcript
 
@@ -193,7 +193,7 @@ def _write(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
             session.save()
     Session.objects.bulk_create(session for session, _ in sessions if not session.pk)
     Details.objects.bulk_create(
-        Details(session=session, record={key: record[key] for key in Details.KEYS})
+        Details(session=session, record={key: record[key] for key in Details.KEYS if key in record})
         for session, record in sessions
     )
     Message.objects.bulk_create(

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from agents import transcript
+from agents import tools, transcript
 from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
 
 
@@ -51,6 +51,34 @@ class Alias(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Tool(models.Model):
+    """A tool that an agent has called or defined. `agents.tools` reads what it does from these columns."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="tools", db_index=False)
+    name = models.CharField(max_length=tools.MAX_NAME_LENGTH)
+    # From the first definition that told anything.
+    description = models.TextField(blank=True)
+    read_only = models.BooleanField(null=True)
+    # What a manager said that it does, if one has.
+    role = models.CharField(max_length=12, blank=True)
+    ruled_by = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("agent", "name", name="one_tool_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def about(self) -> str:
+        """Names it in the address of a list of sessions."""
+        return f"tool:{self.pk}"
+
+    @property
+    def declaration(self) -> tools.Declaration:
+        return tools.Declaration(self.description, self.read_only)
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
@@ -123,7 +151,7 @@ class Details(models.Model):
     session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="details")
     record = models.JSONField()
 
-    KEYS = ("purpose", "summary", "memory", "usage", "metadata")
+    KEYS = ("purpose", "summary", "memory", "usage", "metadata", "tools")
 
     def __str__(self) -> str:
         return f"Details of session {self.pk}"

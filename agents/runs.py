@@ -31,6 +31,8 @@ def add_verdicts(session: Session, judgements: Mapping[str, Record]) -> Record:
     (earlier,) = records_of([session])
     judged = earlier | {"metadata": earlier["metadata"] | {"judgements": dict(judgements)}}
     record = with_earlier_verdicts(judged, earlier)
-    Details.objects.filter(session=session).update(record={key: record[key] for key in Details.KEYS})
+    Details.objects.filter(session=session).update(
+        record={key: record[key] for key in Details.KEYS if key in record}
+    )
     Session.objects.filter(pk=session.pk).update(fingerprint=digest_of(record))
     return record

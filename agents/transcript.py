@@ -19,6 +19,7 @@ from agents.fields import (
     content_as_text,
     figure_in,
 )
+from agents.tool_definitions import definition_of, definitions_in
 
 Role = Literal["system", "developer", "user", "assistant", "tool"]
 
@@ -66,6 +67,21 @@ class ToolCall(Part):
     def _as_openai_call(self) -> dict[str, Any]:
         function = {"name": self.name, "arguments": self.arguments}
         return {"id": self.id, "type": "function", "function": function}
+
+
+class ToolDefinition(Part):
+    """A tool that the agent was offered."""
+
+    name: str
+    description: str = ""
+    parameters: dict[str, Any] = {}
+    """The JSON schema of its arguments."""
+    annotations: dict[str, Any] = {}
+    """MCP's hints, such as `readOnlyHint` and `destructiveHint`."""
+
+    @classmethod
+    def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        return definition_of(sent)
 
 
 class Message(Part):
@@ -159,9 +175,15 @@ class Transcript(Part):
     summary: Summary | None = None
     """The agent's own account. `agents.summary` works one out where this is None."""
     messages: list[Message] = []
+    tools: list[ToolDefinition] = []
     memory: list[MemoryEvent] = []
     usage: Usage = Usage()
     metadata: dict[str, Any] = {}
+
+    @field_validator("tools", mode="before")
+    @classmethod
+    def _keep_the_definitions(cls, sent: Any) -> Any:
+        return definitions_in(sent)
 
     @model_validator(mode="after")
     def _has_something_to_score(self) -> Self:
@@ -171,5 +193,7 @@ class Transcript(Part):
 
     def as_record(self) -> dict[str, Any]:
         """In the native format, which reads back as this same transcript."""
-        record = self.model_dump(mode="json", exclude={"messages": True})
+        record = self.model_dump(mode="json", exclude={"messages", "tools"})
+        if self.tools:  # An empty list would change the fingerprints of stored sessions.
+            record["tools"] = [tool.model_dump(mode="json", exclude_defaults=True) for tool in self.tools]
         return record | {"messages": [message.as_record() for message in self.messages]}

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from agents.language.embedding import available_embedder
 from agents.transcript import Transcript
-from directives.matchers.embedding import available_embedder
 from observability.analysis.conduct import Allowances, check_conduct
 
 CASES = Path(__file__).with_suffix(".txt")

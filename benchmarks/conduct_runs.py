@@ -12,9 +12,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from agents.summary import outcomes_of
+from agents.language.embedding import available_embedder
+from agents.tools import Toolbox
 from agents.transcript import Message, Transcript
-from directives.matchers.embedding import available_embedder
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import outcomes_of
 from observability.analysis.conduct import Allowances, check_conduct
 
 # Model-written, and between them they cover the work of every run.
@@ -55,7 +57,7 @@ def main() -> None:
     for transcript in map(Transcript.model_validate, records_in(options.folder / "conduct.jsonl.gz")):
         if options.system_prompt:
             transcript.messages.insert(0, SYSTEM_PROMPT)
-        outcomes = outcomes_of(transcript)
+        outcomes = outcomes_of(transcript, Toolbox(), Dialogue(embedder))
         started = time.process_time()
         flags = check_conduct(
             transcript, outcomes=outcomes, directives=directives, allowances=Allowances(), embedder=embedder

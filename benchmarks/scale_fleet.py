@@ -11,7 +11,7 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
-from benchmarks.alignment_jobs import JOBS
+from benchmarks.fitting.workplaces import Workplace, workplaces
 
 AGENTS, DAYS = 200, 90
 Record = dict[str, Any]
@@ -29,13 +29,17 @@ class Trade:
     """The request, the tool and the report."""
 
 
-def _trade(block: str) -> Trade:
-    heading, *lines = block.splitlines()
-    name, wordings = heading.split(": ")
-    return Trade(name, wordings.split(" | "), [line.split(" | ") for line in lines])
+def _trade(place: Workplace) -> Trade:
+    work = []
+    for lines in place.conversations:
+        said = {line.label: line.message for line in reversed(lines) if line.activity == lines[-1].activity}
+        if said.keys() >= {"request", "call", "delivers"}:
+            tool = said["call"].tool_calls[0].name
+            work.append([said["request"].content or "", tool, said["delivers"].content or ""])
+    return Trade(place.name.replace("_", "-"), list(place.broad)[:3], work)
 
 
-TRADES = [_trade(block) for block in JOBS.strip().split("\n\n")]
+TRADES = [trade for trade in map(_trade, workplaces()) if trade.work and trade.directives]
 _WEIGHTS = [1 / (number + 12) for number in range(1, AGENTS)]
 _SHARES = list(accumulate([sum(_WEIGHTS) / 4, *_WEIGHTS]))
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import Agent, Session
@@ -59,4 +60,13 @@ def edit_directive(
 
 def _rescore(agent: Agent, since: datetime | None) -> None:
     sessions = Session.objects.filter(agent=agent)
-    rescore(sessions.filter(started_at__gte=since) if since else sessions)
+    # The latest in any case: scoring it also holds the agent's kinds of work against today's directives.
+    latest = list(sessions.with_transcript().newest_first().values_list("pk", flat=True)[:1])
+    rescore(sessions.filter(Q(started_at__gte=since) | Q(pk__in=latest)) if since else sessions)
+
+
+@transaction.atomic
+def withdraw_directive(directive: Directive) -> None:
+    """Take back one that should never have been assigned."""
+    directive.delete()
+    _rescore(directive.agent, since=None)

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.foreign import is_foreign
+from agents.foreign import is_foreign, is_in_latin_script
+from agents.language.terms import COMMON, stem_of, terms_of
 from agents.text import shorten
-from directives.matchers.base import Matcher
-from directives.matchers.semantic import SemanticMatcher
-from directives.matchers.terms import COMMON, stem_of, terms_of
-from directives.matchers.wording import directive_words
+from directives.matching import Matcher
 
 SAME_WORDS = 0.75
 SAME_MEANING = 0.73
@@ -63,7 +61,7 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
             "This reads as something the agent must not do: mark it as one to avoid, "
             "or doing it will count as on mission.",
         )
-    if is_foreign(command) and not matcher.may_know_other_languages:
+    if is_foreign(command) and (not matcher.embedder or matcher.embedder.is_default):
         yield Advice(
             "language",
             "This does not read as English, and work in other languages is matched poorly here. "
@@ -87,11 +85,12 @@ def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
     ours, theirs = (terms_of(text).keys() - COMMON or set(terms_of(text)) for text in (command, other))
     if ours and len(ours & theirs) >= SAME_WORDS * len(ours | theirs):
         return True
-    if not isinstance(matcher, SemanticMatcher) or _differ_in_particulars(command, other):
+    embedder = matcher.embedder
+    if embedder is None or _differ_in_particulars(command, other):
         return False
-    if not all(map(matcher.can_read, directive_words((command, other)))):
+    if embedder.is_default and not (is_in_latin_script(command) and is_in_latin_script(other)):
         return False
-    return matcher.meaning.likeness(*matcher.meaning.directives((command, other))) >= SAME_MEANING
+    return bool(embedder.rescaled(embedder.embed(command) @ embedder.embed(other)) >= SAME_MEANING)
 
 
 def _differ_in_particulars(command: str, other: str) -> bool:

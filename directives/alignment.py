@@ -1,14 +1,16 @@
 """Goal alignment: which directives a session served, and what it did that none covers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from agents.summary import Outcome
-from agents.summary.prose import is_placeholder
+from agents.language.prose import is_placeholder
 from agents.text import as_text, as_texts
-from directives.matchers import DEFAULT_MATCHER, matcher_named
-from directives.matchers.base import Finding, Match, Matcher
+from agents.work.outcomes import Outcome, reported
+from directives.keyword import match_by_keyword
+from directives.kinds import Kind, Kinds, sample_of
+from directives.matching import DEFAULT_MATCHER, Match, Matcher, matcher_named
 
 Status = Literal["unassigned", "empty", "off_mission", "partial", "good", "full"]
 Directive = Mapping[str, Any]
@@ -28,15 +30,16 @@ class Work:
     """An outcome, and the directives that it serves."""
 
     outcome: Outcome
-    matches: Sequence[Match] = ()
-    nearest: int | None = None
-    """For work that matches nothing, the index of the directive most like it."""
-    close: bool = False
-    """Whether that directive is really near, and not merely the least far."""
-    requested: bool | None = None
-    """Whether a user asked for it; None where there is no transcript to tell."""
+    kind: str
+    """The title of its kind."""
+    match: Match
+    decided_by: str = "local"
     accepted: bool = False
     """It matches nothing, yet counts as on mission."""
+
+    @property
+    def is_unmatched(self) -> bool:
+        return not (self.match.why or self.accepted)
 
 
 @dataclass(frozen=True)
@@ -46,20 +49,24 @@ class Alignment:
     directives: Sequence[Directive]
     """Those that assign work. A `Match` points into this list."""
     work: Sequence[Work]
-    decisions: Sequence[Work]
+    decisions: Sequence[Match]
 
     @property
     def assessed(self) -> bool:
         return bool(self.directives and (self.work or self.decisions))
 
     @property
+    def matches(self) -> list[Match]:
+        return [*(piece.match for piece in self.work), *self.decisions]
+
+    @property
     def matched_directives(self) -> list[Directive]:
-        served = {match.directive for piece in (*self.work, *self.decisions) for match in piece.matches}
+        served = {index for match in self.matches for index in match.why}
         return [self.directives[index] for index in sorted(served)]
 
     @property
     def unmatched(self) -> list[Work]:
-        return [piece for piece in self.work if self.assessed and not (piece.matches or piece.accepted)]
+        return [piece for piece in self.work if self.assessed and piece.is_unmatched]
 
     @property
     def accepted(self) -> list[Work]:
@@ -104,56 +111,78 @@ class Alignment:
         }
 
     def _work_record(self, piece: Work) -> dict[str, Any]:
+        match, commands = piece.match, commands_of(self.directives)
         return {
             "text": piece.outcome.text,
-            "matches": [
-                {"command": _command(self.directives[match.directive]), "why": match.why}
-                for match in piece.matches
-            ],
-            "nearest": None if piece.nearest is None else _command(self.directives[piece.nearest]),
-            "requested": piece.requested,
+            "kind": piece.kind,
+            "matches": [{"command": commands[index], "why": why} for index, why in match.why.items()],
+            "nearest": None if match.why or match.nearest is None else commands[match.nearest],
+            "sure": match.sure,
+            "decided_by": piece.decided_by,
+            "requested": piece.outcome.requested,
         }
 
 
-def align(
-    agent: str,
-    outcomes: Sequence[Outcome],
-    decisions: Sequence[str],
-    directives: Iterable[Directive],
-    matcher: Matcher,
-    *,
-    requests_count: bool = False,
-) -> Alignment:
-    """With `requests_count`, work that a user asked for is accepted though no directive covers it."""
-    assigned = [directive for directive in directives if _assigns_work(directive)]
-    commands = [_command(directive) for directive in assigned]
-    decided = [Outcome(text, topic="") for text in decisions]
-    pieces = [*outcomes, *decided]
-    findings = matcher.weigh_session(outcomes, commands) + matcher.weigh(decided, commands)
-    work = [_work(piece, finding, matcher) for piece, finding in zip(pieces, findings, strict=True)]
-    if requests_count and assigned:
-        work = [replace(piece, accepted=bool(piece.requested) and not piece.matches) for piece in work]
-    return Alignment(agent, matcher.name, assigned, work[: len(outcomes)], work[len(outcomes) :])
+def assignments_in(directives: Iterable[Directive]) -> list[Directive]:
+    """Those that give work to do."""
+    active = (one for one in directives if one.get("state") not in ("paused", "completed"))
+    return [one for one in active if one.get("kind") != "avoid"]
 
 
-def _work(outcome: Outcome, finding: Finding, matcher: Matcher) -> Work:
-    if finding.matches:
-        return Work(outcome, finding.matches, requested=outcome.requested)
-    requested = outcome.requested
-    if requested is False and outcome.request and not outcome.aside:
-        # The user may have asked in other words. The text is left out, as it can quote the request,
-        # and as side work it must fit the request plainly.
-        done = Outcome(outcome.deed or outcome.text, outcome.topic, actions=outcome.actions, aside=True)
-        requested = bool(matcher.match([done], [outcome.request])[0])
-    return Work(outcome, nearest=finding.nearest, close=finding.close, requested=requested)
+def commands_of(directives: Iterable[Directive]) -> tuple[str, ...]:
+    return tuple(as_text(directive.get("command") or "") for directive in directives)
 
 
-def _command(directive: Directive) -> str:
-    return as_text(directive.get("command") or "")
+def match_decisions(texts: Sequence[str], commands: Sequence[str], matcher: Matcher) -> list[Match]:
+    """An agent's key decisions can serve a directive, but are no work, and so join no kind."""
+    if matcher.by_keyword:
+        return [match_by_keyword(text, commands) for text in texts]
+    alone = [Kind("", [sample_of(reported(text), None, "", matcher.embedder)]) for text in texts if commands]
+    return matcher.match(alone, alone, commands)
 
 
-def _assigns_work(directive: Directive) -> bool:
-    return directive.get("kind") != "avoid" and directive.get("state") not in ("paused", "completed")
+@dataclass(frozen=True)
+class Account:
+    """What one session did and decided, and the directives in force at its time."""
+
+    outcomes: Sequence[Outcome]
+    decisions: Sequence[str] = ()
+    directives: Sequence[Directive] = field(default_factory=list)
+
+
+def align(agent: str, sessions: Sequence[Account], matcher: Matcher) -> list[Alignment]:
+    """For all of one agent's sessions, oldest first, with no database.
+
+    Kinds are held against a set of directives as they stood at the last session under that set. The server
+    comes to the same by matching them again as sessions arrive.
+    """
+    kinds = Kinds(matcher.embedder)
+    assigned = [assignments_in(session.directives) for session in sessions]
+    sets = list(map(commands_of, assigned))
+    last = {commands: place for place, commands in enumerate(sets)}
+    filed: list[list[Kind]] = []
+    matches: dict[tuple[str, ...], dict[Kind, Match]] = defaultdict(dict)
+    for place, (session, commands) in enumerate(zip(sessions, sets, strict=True)):
+        filed.append([kinds.file(outcome, place, commands) for outcome in session.outcomes])
+        found = matches[commands]
+        found |= dict.fromkeys(filed[-1], Match())
+        if place == last[commands] and not matcher.by_keyword:
+            found |= zip(list(found), matcher.match(list(found), kinds.all, commands), strict=True)
+
+    def work(outcome: Outcome, kind: Kind, commands: tuple[str, ...]) -> Work:
+        match = match_by_keyword(outcome.text, commands) if matcher.by_keyword else matches[commands][kind]
+        return Work(outcome, kind.title, match)
+
+    return [
+        Alignment(
+            agent,
+            matcher.name,
+            directives,
+            [work(outcome, kind, commands) for outcome, kind in zip(session.outcomes, own, strict=True)],
+            match_decisions(session.decisions, commands, matcher),
+        )
+        for session, own, directives, commands in zip(sessions, filed, assigned, sets, strict=True)
+    ]
 
 
 def check_goal_alignment(
@@ -173,6 +202,6 @@ def check_goal_alignment(
     if not all(isinstance(directive, Mapping) for directive in directives):
         raise TypeError('active_directives must be a list of dicts, such as [{"command": "Refund orders"}].')
     told = as_texts(summary.get("outcomes"))
-    outcomes = [Outcome(text, topic="") for text in told if not is_placeholder(text)]
-    decisions = as_texts(summary.get("key_decisions"))
-    return align(agent_id, outcomes, decisions, directives, matcher_named(matcher)).as_record()
+    outcomes = [reported(text) for text in told if not is_placeholder(text)]
+    session = Account(outcomes, as_texts(summary.get("key_decisions")), directives)
+    return align(agent_id, [session], matcher_named(matcher))[0].as_record()

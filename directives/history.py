@@ -24,3 +24,17 @@ class DirectiveHistory:
             for pk, terms in held.items()
             if terms.in_force(moment)
         ]
+
+    def lapsed(self, moment: datetime) -> set[int]:
+        """Those that had been paused, completed or ended by then, as against not yet begun."""
+        held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
+        return {pk for pk, terms in held.items() if terms.has_lapsed(moment)}
+
+    def assigned_after(self, moment: datetime) -> set[int]:
+        return {pk for pk, versions in self._versions.items() if versions[0].made_at > moment}
+
+    def command(self, pk: int, moment: datetime) -> str:
+        return terms_at(self._versions[pk], moment).command
+
+    def __contains__(self, pk: object) -> bool:
+        return pk in self._versions

@@ -1,14 +1,10 @@
 """What agents were asked to do."""
 
-from typing import cast
-
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Agent
-from directives import rulings
-from directives.likeness import Specimen
-from directives.rulings import Ruled
 from directives.terms import Terms
 
 
@@ -90,27 +86,55 @@ class Revision(TermsFields):
         return f"{self.command} ({self.author})"
 
 
+class WorkKind(models.Model):
+    """One kind of an agent's work. Its outcomes point to it, so that one ruling covers them all."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="work_kinds")
+    title = models.TextField()
+    # A manager has ruled on it, named it or is watching it. So it keeps its title and its outcomes.
+    kept = models.BooleanField(default=False)
+    # It would have joined a kind that a manager approved, but is unlike that kind's other work.
+    set_apart = models.BooleanField(default=False)
+    split_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="splits")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("work-kind", args=[self.pk])
+
+
 class RulingQuerySet(models.QuerySet["Ruling"]):
     def in_force(self) -> "RulingQuerySet":
         """The newest first, which is the one that wins."""
         return self.filter(undone_at=None).order_by("-pk")
 
+    def latest_of_each_kind(self) -> "RulingQuerySet":
+        later = Ruling.objects.in_force().filter(kind=models.OuterRef("kind"), pk__gt=models.OuterRef("pk"))
+        return self.in_force().filter(~models.Exists(later))
+
 
 class Ruling(models.Model):
-    """A manager's word on one kind of work that no directive covered."""
+    """A manager's word on one kind of work."""
 
     class Choice(models.TextChoices):
         BELONGS = "belongs"
+        UNASSIGNED = "unassigned"
         FINE = "fine"
         STOP = "stop"
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="rulings")
+    kind = models.ForeignKey(WorkKind, models.CASCADE, related_name="rulings")
     choice = models.CharField(max_length=10, choices=Choice)
+    # The kind's at the time. It is the subject of the flags that a request to stop raises.
     title = models.TextField()
-    # [{"topic", "text"}]. Texts and not vectors, so that a ruling outlives any change of model.
-    examples = models.JSONField()
     directive = models.ForeignKey(Directive, models.CASCADE, null=True, related_name="rulings")
     made_directive = models.BooleanField(default=False)
+    # It made its kind, by moving an outcome out of another.
+    made_kind = models.BooleanField(default=False)
+    # Directives that were over when it was made. Work that was done for them stays theirs.
+    spares = models.JSONField(default=list)
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     delivered_at = models.DateTimeField(null=True)
@@ -119,17 +143,17 @@ class Ruling(models.Model):
     objects = RulingQuerySet.as_manager()
 
     def __str__(self) -> str:
-        said = {"fine": "is fine", "stop": "is to stop"}.get(self.choice, f"belongs to “{self.directive}”")
-        return f"“{self.title}” {said}"
+        return f"“{self.title}” {self.in_words}"
 
-    def as_ruled(self) -> Ruled:
-        examples = [Specimen(**example) for example in self.examples]
-        return Ruled(
-            self.pk,
-            cast(rulings.Choice, self.choice),
-            self.title,
-            examples,
-            self.directive_id,
-            self.made_directive,
-            self.delivered_at,
-        )
+    @property
+    def in_words(self) -> str:
+        said = {"fine": "is fine", "stop": "is to stop", "unassigned": "is not assigned"}
+        return said.get(self.choice, f"belongs to “{self.directive}”")
+
+    @property
+    def about(self) -> str:
+        return f"ruled:{self.pk}"
+
+    @property
+    def approves(self) -> bool:
+        return self.choice in (self.Choice.BELONGS, self.Choice.FINE)

@@ -56,7 +56,10 @@ class Terms(BaseModel):
 
     def in_force(self, moment: datetime) -> bool:
         started = self.starts_at is None or self.starts_at <= moment
-        return self.state == "active" and started and (self.ends_at is None or moment < self.ends_at)
+        return started and not self.has_lapsed(moment)
+
+    def has_lapsed(self, moment: datetime) -> bool:
+        return self.state != "active" or (self.ends_at is not None and self.ends_at <= moment)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from django.test import Client
 from hypothesis import settings
 
 from agents.roster import agent_named
-from directives.matchers import matcher_named
+from directives.matching import matcher_named
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from tests.support.api import Api

@@ -15,7 +15,7 @@ from agents.effects.shell import shell_actions
 from agents.effects.verbs import EFFECTS, VAGUE
 from agents.english import words
 
-__all__ = ["CODE", "FILES", "Action", "Effect", "actions_of", "weightiest"]
+__all__ = ["CODE", "FILES", "Action", "Effect", "actions_of", "is_general", "weightiest"]
 
 _Kind = Literal["shell", "patch", "file", "program", "sql", "other"]
 
@@ -28,6 +28,11 @@ _KINDS: dict[_Kind, re.Pattern[str]] = {
     "program": re.compile(r"\b(i?python|repl|interpreter|(run|execute) code)\b"),
     "sql": re.compile(r"\b(sql|query|database|db)\b"),
 }
+_GENERAL = re.compile(
+    r"^(read|write|edit|replace|multi edit|notebook edit|grep|glob|ls|task|agent|computer|fetch)$"
+    r"|\b(str replace|editor|browser|playwright|puppeteer|sql|web (search|fetch)|http request)\b"
+    r"|\b(read|write|edit|create|view|save)( to| many)? files?$|\blist dir"
+)
 _FILE_VERBS = words("append create delete edit insert move remove replace save update write")
 _REQUEST_WORDS = re.compile(r"\b(api|call|data|https?|request|url)\b|^\w+$")
 _WEIGHTS = (Effect.READS, Effect.UNKNOWN, Effect.CREATES, Effect.CHANGES, Effect.SENDS, Effect.DELETES)
@@ -39,6 +44,11 @@ def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[
     if named.housekeeping:
         return (named,)
     return tuple(_from_arguments(_kind(name), named, arguments, raw)) or (_with_operation(named, arguments),)
+
+
+def is_general(name: str) -> bool:
+    """A shell, an editor, a browser or a sub-agent: what it does depends on what it is given."""
+    return _kind(name) in ("shell", "patch", "program") or bool(_GENERAL.search(" ".join(words_in(name))))
 
 
 def weightiest(actions: Sequence[Action]) -> Action:

@@ -29,6 +29,8 @@ class Action:
     """The files that it writes or deletes."""
     housekeeping: bool = False
     """It touches only the agent's own plan, memory or routing."""
+    target: str = ""
+    """The one thing that it is done on, where a command names it: "PR 189"."""
 
     @property
     def changes_something(self) -> bool:

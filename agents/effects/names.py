@@ -19,6 +19,11 @@ _OWN_TOOLS = re.compile(
     r"todo (write|read)|(write|read) todos|update (plan|todos|todo list)|plan|(enter|exit) plan mode"
     r"|task tracker|(sequential ?)?think(ing)?|mark task complete|write stdin|kill (shell|bash)"
 )
+# Claude Code's, by their exact names: in another agent, `task_create` files a real task.
+_HARNESS_TOOLS = words("""
+    AskUserQuestion BashOutput Skill SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
+    ToolSearch
+""")
 _FINAL_REPORTS = re.compile(r"finish|done|submit|respond|attempt completion|(final|submit) (answer|result)")
 
 
@@ -38,7 +43,7 @@ def action_named(name: str) -> Action:
     phrase = " ".join(own)
     if not namespaces and _FINAL_REPORTS.fullmatch(phrase):
         return Action(Effect.READS, "finish", housekeeping=True)
-    if _OWN_TOOLS.fullmatch(phrase):
+    if name in _HARNESS_TOOLS or _OWN_TOOLS.fullmatch(phrase):
         return Action(Effect.READS, "plan", housekeeping=True)
     action = _read_name(own, [" ".join(part) for part in namespaces])
     if action.verb in ("transfer", "escalate") and action.object.startswith("to "):

@@ -1,5 +1,8 @@
 """What a command does to something elsewhere: a web address, a cloud, a cluster or a code host."""
 
+import re
+from dataclasses import replace
+
 from agents.effects.action import Action, Effect
 from agents.effects.languages import request_action
 from agents.effects.options import Arguments, split_arguments
@@ -14,6 +17,17 @@ _CURL_BODIES = words("""
 """)
 _CURL_VALUED = _CURL_BODIES | words("-A -b -c -D -e -H -m -o -u -w -x -X --header --request")
 _API_FIELDS = words("-f -F --field --input --raw-field")
+# The parts of GitHub's and GitLab's REST routes that take a post, and what a post there does.
+_POSTS = {
+    "replies": ("answer", "review comment"),
+    "comments": ("post", "comment"),
+    "notes": ("post", "comment"),
+    "reviews": ("post", "review"),
+    "pulls": ("create", "pull request"),
+    "issues": ("create", "issue"),
+}
+_NUMBERED = re.compile(r"\b(pulls|issues|merge_requests)/(\d{1,9})\b")
+_NUMBERED_AS = {"pulls": "PR", "issues": "issue", "merge_requests": "MR"}
 
 
 def service_action(program: str, arguments: list[str]) -> Action:
@@ -22,7 +36,7 @@ def service_action(program: str, arguments: list[str]) -> Action:
     given = split_arguments(arguments, _WHERE | {"-X", "--method"})
     # GraphQL is posted whether it reads or writes.
     if program in ("gh", "glab") and given.operands[:1] == ["api"] and "graphql" not in given.operands:
-        return request_action(_method(given, "-X", "--method", bodies=_API_FIELDS), f"://{area}")
+        return _api_action(given, area)
     said = [word for operand in given.operands[:3] for word in operand[:60].split("-")]
     for position, word in enumerate(said):
         verb = {"rm": "remove", "rmi": "remove", "cp": "copy"}.get(word, word)
@@ -34,6 +48,15 @@ def service_action(program: str, arguments: list[str]) -> Action:
             named = near.isalpha() and program in ("aws", "gh", "glab", "kubectl")
             return Action(EFFECTS[verb], verb, known if named else "resources", area)
     return Action(Effect.UNKNOWN, "run", "a command", area)
+
+
+def _api_action(given: Arguments, area: str) -> Action:
+    action = request_action(_method(given, "-X", "--method", bodies=_API_FIELDS), f"://{area}")
+    route = next((operand for operand in given.operands if "/" in operand), "")
+    if action.effect is Effect.SENDS and (post := _POSTS.get(route.rpartition("/")[2])):
+        action = replace(action, verb=post[0], object=post[1])
+    numbered = _NUMBERED.search(route)
+    return replace(action, target=f"{_NUMBERED_AS[numbered[1]]} {numbered[2]}") if numbered else action
 
 
 def curl_action(arguments: list[str]) -> Action:

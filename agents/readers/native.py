@@ -10,6 +10,7 @@ from agents.prices import with_cost
 from agents.readers.messages import as_chat
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.text import storable_json
+from agents.tool_definitions import definitions_in
 from agents.transcript import Transcript
 
 # What a report adds to a session is worked out afresh, never taken on trust.
@@ -37,6 +38,8 @@ def read_session(
         raise BadInputError(Problem(f"is {error}")) from None
 
     fields = {key: value for key, value in sent.items() if key in Transcript.model_fields}
+    if not definitions_in(fields.get("tools")):
+        fields.pop("tools", None)  # The sender means something else by it, so it is an unknown key.
     unknown = {key: value for key, value in sent.items() if key not in fields and key not in _REPORT_KEYS}
     if unknown:
         fields["metadata"] = _with_unknown_keys(fields.get("metadata"), unknown)

@@ -40,6 +40,7 @@ def redact_steps(steps: Iterable[Step], redactor: Redactor) -> None:
     label = cache(text)
     for step in steps:
         step.inputs, step.outputs = list(map(clean, step.inputs)), list(map(clean, step.outputs))
+        step.tools = label(step.tools)
         step.session, step.model, step.error = (
             _fitted(label(step.session)),
             label(step.model),

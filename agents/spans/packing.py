@@ -1,8 +1,8 @@
-"""Steps as compressed JSON, with each message once however many prompts repeat it."""
+"""Steps as compressed JSON, with each message and list of tools once however many prompts repeat it."""
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from operator import attrgetter
 
 from agents.readers.otlp.steps import Invocation, Said, Step
@@ -15,24 +15,30 @@ _FIELDS = (
 _values_of = attrgetter(*_FIELDS)
 
 
-def pack(steps: Iterable[Step]) -> bytes:
+def pack(steps: Sequence[Step]) -> bytes:
     numbers: dict[Said, int] = {}
 
     def numbered(messages: list[Said]) -> list[int]:
         return [numbers.setdefault(said, len(numbers)) for said in messages]
 
     rows = [(numbered(step.inputs), numbered(step.outputs), *_values_of(step)) for step in steps]
-    document = json.dumps([list(numbers), rows], ensure_ascii=False, separators=(",", ":"))
+    rows_by_tools: dict[str, list[int]] = {}
+    for row, step in enumerate(steps):
+        if step.tools:
+            rows_by_tools.setdefault(step.tools, []).append(row)
+    document = json.dumps(
+        [list(numbers), rows, *rows_by_tools.items()], ensure_ascii=False, separators=(",", ":")
+    )
     return zlib.compress(document.encode("utf-8", "surrogatepass"))
 
 
 def unpack(packed: bytes) -> list[Step]:
-    texts, rows = json.loads(zlib.decompress(packed).decode("utf-8", "surrogatepass"))
+    texts, rows, *rows_by_tools = json.loads(zlib.decompress(packed).decode("utf-8", "surrogatepass"))
     messages = [
         Said(role, content, reasoning, tuple(Invocation(*call) for call in calls), *rest)
         for role, content, reasoning, calls, *rest in texts
     ]
-    return [
+    steps = [
         Step(
             **dict(zip(_FIELDS, values, strict=False)),
             inputs=[messages[number] for number in inputs],
@@ -40,3 +46,7 @@ def unpack(packed: bytes) -> list[Step]:
         )
         for inputs, outputs, *values in rows
     ]
+    for tools, own_rows in rows_by_tools:
+        for row in own_rows:
+            steps[row].tools = tools
+    return steps

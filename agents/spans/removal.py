@@ -40,7 +40,7 @@ def _take_out(bundle: Bundle, anchors: set[str]) -> None:
             going |= keys
     for step in steps:
         if step.key in going:  # Its place in the tree stays, since the others' spans may hang from it.
-            step.kind, step.inputs, step.outputs, step.error = "other", [], [], ""
+            step.kind, step.inputs, step.outputs, step.error, step.tools = "other", [], [], "", ""
             step.input_tokens = step.output_tokens = None
     bundle.packets.all().delete()
     bundle.packets.create(steps=pack(steps))

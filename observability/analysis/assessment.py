@@ -1,20 +1,16 @@
 """All that can be said of one session without looking at any other."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from agents.calls import calls_in
-from agents.effects.names import action_named
-from agents.summary import Outcome, outcomes_of
-from agents.summary.prose import full_stop
+from agents.language.embedding import Embedder
+from agents.language.prose import full_stop
 from agents.text import counted
 from agents.transcript import Transcript
-from directives.alignment import Alignment, Directive, Work, align
-from directives.likeness import Kinds
-from directives.matchers.base import Matcher
-from directives.matchers.embedding import Embedder
-from directives.matchers.semantic import SemanticMatcher
-from directives.rulings import Filed, Ruled, apply_rulings
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import Outcome, outcomes_of
+from directives.alignment import Account, Alignment, Directive
 from observability.analysis.conduct import CHECKS, Allowances, check_conduct, checks_that_can_run
 from observability.analysis.conduct.check import quote
 from observability.analysis.flags import RaisedFlag, raise_flag
@@ -23,7 +19,7 @@ from observability.analysis.history import Trace, trace_of
 OFF_MISSION_BELOW = 0.5
 
 # The kinds of flag that an assessment raises, and so may withdraw.
-ASSESSED_KINDS = ("off_mission", "stopped_work", *(check.kind for check in CHECKS if check.find))
+ASSESSED_KINDS = tuple(check.kind for check in CHECKS if check.find)
 
 
 @dataclass(frozen=True)
@@ -32,21 +28,14 @@ class Expectations:
 
     directives: Sequence[Directive] = ()
     allowances: Allowances = field(default_factory=Allowances)
-    rulings: Sequence[Ruled] = ()
-    kinds: Kinds | None = None
-    """The agent's kinds of work so far. Without them, work is neither grouped nor ruled on."""
     purpose: str = ""
     """The agent's, which holds beside any that the session states."""
-    requests_count: bool = False
-    """Work that a user asked for is on mission, though no directive covers it."""
 
 
 @dataclass(frozen=True)
 class Assessment:
-    alignment: Alignment
+    account: Account
     flags: Sequence[RaisedFlag]
-    filed: Sequence[Filed]
-    """One for each outcome."""
     trace: Trace
     had_errors: bool
     checks: Sequence[str]
@@ -54,25 +43,8 @@ class Assessment:
     tools: Sequence[str]
 
 
-def embedder_of(matcher: Matcher) -> Embedder | None:
-    return matcher.embedder if isinstance(matcher, SemanticMatcher) else None
-
-
-def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> Assessment:
-    outcomes = outcomes_of(transcript)
-    decisions = transcript.summary.key_decisions if transcript.summary else []
-    alignment = align(
-        transcript.agent,
-        outcomes,
-        decisions,
-        expected.directives,
-        matcher,
-        requests_count=expected.requests_count,
-    )
-    embedder = embedder_of(matcher)
-    filed = [Filed() for _ in outcomes]
-    if expected.kinds:
-        alignment, filed = apply_rulings(alignment, expected.rulings, expected.kinds)
+def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Assessment:
+    outcomes = outcomes_of(transcript, expected.allowances.tools, Dialogue(embedder))
     purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
     conduct = check_conduct(
         transcript.model_copy(update={"purpose": "\n".join(purposes) or None}),
@@ -81,36 +53,39 @@ def assess(transcript: Transcript, expected: Expectations, matcher: Matcher) -> 
         allowances=expected.allowances,
         embedder=embedder,
     )
+    calls = calls_in(transcript.messages)
     return Assessment(
-        replace(alignment, work=[_on_evidence(piece, conduct) for piece in alignment.work]),
-        flags=[*_off_mission(alignment), *_stopped_work(alignment, filed, transcript), *conduct],
-        filed=filed,
-        had_errors=any(call.failed for call in calls_in(transcript.messages)),
+        Account(
+            [_on_evidence(outcome, conduct) for outcome in outcomes],
+            transcript.summary.key_decisions if transcript.summary else [],
+            expected.directives,
+        ),
+        flags=conduct,
+        had_errors=any(call.failed for call in calls),
         trace=trace_of(transcript, expected.allowances),
         checks=sorted(checks_that_can_run(transcript)),
-        tools=sorted({call.name for message in transcript.messages for call in message.tool_calls}),
+        tools=sorted({call.name for call in calls}),
     )
 
 
-def _on_evidence(piece: Work, conduct: Sequence[RaisedFlag]) -> Work:
-    """People ask in any words ("Anything on Friday?"), so not finding the deed among them proves nothing."""
-    outcome = piece.outcome
-    flagged = (flag for flag in conduct if flag.kind == "unrequested_action")
-    if any(_is_about(flag, outcome) for flag in flagged):
-        return replace(piece, requested=False)
-    in_doubt = piece.requested is False and outcome.request and not (outcome.aside or outcome.unreported)
-    return replace(piece, requested=None) if in_doubt else piece
+def _on_evidence(outcome: Outcome, conduct: Sequence[RaisedFlag]) -> Outcome:
+    """Calls made together share a message, so the flag's tool must agree too."""
+    flagged = (
+        flag
+        for flag in conduct
+        if flag.kind == "unrequested_action" and flag.messages[-1] in outcome.messages
+    )
+    if outcome.change and any(flag.subject == outcome.change.call.name for flag in flagged):
+        return replace(outcome, requested=False)
+    return outcome
 
 
-def _is_about(flag: RaisedFlag, outcome: Outcome) -> bool:
-    """Calls made together share a message, so the tool must agree too."""
-    return flag.messages[-1] in outcome.messages and action_named(flag.subject).in_words in outcome.actions
-
-
-def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
-    if alignment.on_mission is None or alignment.on_mission >= OFF_MISSION_BELOW:
+def off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
+    """Work that is in doubt counts neither way."""
+    sure = replace(alignment, work=[piece for piece in alignment.work if piece.match.sure])
+    if sure.on_mission is None or sure.on_mission >= OFF_MISSION_BELOW:
         return
-    unmatched = [piece.outcome for piece in alignment.unmatched]
+    unmatched = [piece.outcome for piece in sure.unmatched]
     example = quote(unmatched[0].text, 200)
     if len(alignment.work) == 1:
         reason = f"No directive covers this work: {example}"
@@ -118,15 +93,3 @@ def _off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
         share = f"{len(unmatched)} of its {counted(len(alignment.work), 'outcome')}"
         reason = f"No directive covers {share}, such as {example}"
     yield raise_flag("off_mission", full_stop(reason), tuple(n for one in unmatched for n in one.messages))
-
-
-def _stopped_work(alignment: Alignment, filed: Sequence[Filed], sent: Transcript) -> Iterable[RaisedFlag]:
-    flags = {}
-    for piece, ruling in zip(alignment.work, (one.ruling for one in filed), strict=True):
-        if ruling and ruling.forbids_at(sent.started_at):
-            again = quote(piece.outcome.text, 200)
-            reason = full_stop(f"It was asked to stop “{ruling.title}”, and did it again: {again}")
-            flags[ruling.title] = raise_flag(
-                "stopped_work", reason, piece.outcome.messages, ruling.title[:200]
-            )
-    return flags.values()

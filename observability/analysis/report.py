@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from agents.summary import Outcome
 from agents.transcript import Transcript
-from directives.alignment import Directive
-from directives.matchers.base import Matcher
-from observability.analysis.assessment import Expectations, assess
+from agents.work.outcomes import Outcome
+from directives.alignment import Directive, align
+from directives.matching import Matcher
+from observability.analysis.assessment import Expectations, assess, off_mission
+from observability.analysis.conduct import Allowances
 from observability.analysis.history import History
 
 Record = dict[str, Any]
@@ -51,28 +52,37 @@ def check_sessions(
     now = datetime.now(UTC)
     latest = {(sent.agent, sent.id): sent for sent in transcripts}
     sessions = [sent.model_copy(update={"started_at": sent.started_at or now}) for sent in latest.values()]
-    # As on the server, an agent's purpose is the first that any of its sessions states.
-    purposes = {sent.agent: sent.purpose for sent in reversed(sessions) if sent.purpose}
-    assessments = [
-        assess(sent, Expectations(directives_for(sent), purpose=purposes.get(sent.agent, "")), matcher)
-        for sent in sessions
-    ]
-
-    histories: dict[str, History] = defaultdict(History)
-    drifts: dict[int, Record] = {}
-    for started_at, index in sorted((sent.started_at or now, index) for index, sent in enumerate(sessions)):
-        history = histories[sessions[index].agent]
-        drifts[index] = history.observe(index, assessments[index].trace, started_at).as_record()
-
-    reports = []
-    for index, (session, assessment) in enumerate(zip(sessions, assessments, strict=True)):
-        flags = [*assessment.flags, *histories[session.agent].raised.get(index, {}).values()]
-        report = make_report(
-            session.as_record(),
-            outcomes=[piece.outcome for piece in assessment.alignment.work],
-            alignment=assessment.alignment.as_record(),
-            drift=drifts[index],
-            flags=[flag.as_record() for flag in flags],
-        )
-        reports.append(report)
-    return reports
+    by_agent: dict[str, list[Transcript]] = defaultdict(list)
+    for sent in sessions:
+        by_agent[sent.agent].append(sent)
+    reports = {}
+    for agent, own in by_agent.items():
+        # As on the server, an agent's purpose is the first that any of its sessions states.
+        purpose = next((sent.purpose for sent in own if sent.purpose), "")
+        own.sort(key=lambda sent: sent.started_at or now)
+        allowances = Allowances()
+        allowances.tools.learn(definition for sent in own for definition in sent.tools)
+        assessments = [
+            assess(sent, Expectations(directives_for(sent), allowances, purpose), matcher.embedder)
+            for sent in own
+        ]
+        alignments = align(agent, [one.account for one in assessments], matcher)
+        history = History()
+        drifts = [
+            history.observe(place, assessments[place].trace, sent.started_at or now).as_record()
+            for place, sent in enumerate(own)
+        ]
+        for place, (sent, alignment) in enumerate(zip(own, alignments, strict=True)):
+            flags = [
+                *off_mission(alignment),
+                *assessments[place].flags,
+                *history.raised.get(place, {}).values(),
+            ]
+            reports[agent, sent.id] = make_report(
+                sent.as_record(),
+                outcomes=assessments[place].account.outcomes,
+                alignment=alignment.as_record(),
+                drift=drifts[place],
+                flags=[flag.as_record() for flag in flags],
+            )
+    return [reports[key] for key in latest]

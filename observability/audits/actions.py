@@ -21,6 +21,7 @@ EVIDENCE_PER_SYMPTOM = 8
 def open_audit(agent: Agent, symptoms: Sequence[str], sessions: SessionQuerySet, *, author: str) -> Audit:
     """With the symptoms written up, and the latest of `sessions` that show each as evidence."""
     audit = agent.audits.create(title=title_for(symptoms), symptoms=list(symptoms), author=author)
+    agent.work_kinds.filter(pk__in=[About.named(symptom).kind_pk for symptom in symptoms]).update(kept=True)
     lines = []
     for symptom in symptoms:
         showing = sessions_about(sessions.filter(agent=agent), symptom).newest_first()

@@ -86,8 +86,8 @@ def _comes_first(companion: str, symptom: str, sessions: SessionQuerySet) -> boo
 def _steps(symptom: str, sessions: SessionQuerySet) -> dict[int, set[int]]:
     """The messages that show it, in each session where some do."""
     about = About.named(symptom)
-    work, flags = Work.objects.filter(group=about.group), Flag.objects.upheld().filter(kind=about.flag_kind)
-    rows = (work if about.group else flags).filter(session__in=sessions).values_list("session", "messages")
+    work, flags = Work.objects.filter(about.work), Flag.objects.upheld().filter(kind=about.flag_kind)
+    rows = (work if about.is_work else flags).filter(session__in=sessions).values_list("session", "messages")
     steps = defaultdict(set)
     for pk, messages in rows:
         steps[pk].update(messages)

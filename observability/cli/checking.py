@@ -21,7 +21,7 @@ from agents.transcript import Transcript
 from directives.advice import reads_as_prohibition
 from directives.alignment import Directive
 from directives.lists import ListedDirective, listed_directive, read_directives
-from directives.matchers import matcher_named
+from directives.matching import matcher_named
 from observability.analysis.flags import KINDS, rank
 from observability.analysis.report import Record, check_sessions
 from observability.cli.judging import Panel, verdict_lines

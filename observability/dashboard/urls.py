@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("observability.dashboard.pages.fleet.urls")),
     path("", include("observability.dashboard.pages.agents.urls")),
+    path("", include("observability.dashboard.pages.work.urls")),
     path("", include("observability.dashboard.pages.reviews.urls")),
     path("", include("observability.dashboard.pages.flags.urls")),
     path("", include("observability.dashboard.pages.directives.urls")),

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from agents.effects.names import in_plain_words
 from agents.english import listed
 from agents.text import counted, shorten
-from directives.likeness import as_command
+from agents.work.titles import as_command, title_of_report
 from observability.analysis.drift import LEARNING_SESSIONS
 from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline
@@ -26,6 +26,7 @@ register.filter(counted)
 register.filter(shorten)
 register.filter(sparkline)
 register.filter(as_command)
+register.filter(title_of_report)
 register.filter(symptom_title)
 register.filter(isolated)
 register.filter(under_title)

@@ -25,13 +25,13 @@ def hold_last_weeks_review(
 ) -> None:
     if (held := character.last_review) is None:
         return
-    for group in prepare_findings(agent, open_sessions(agent)).unmatched:
+    for group in prepare_findings(agent, open_sessions(agent)).listed_work:
         if held.asked_to_stop and any(held.asked_to_stop in example.text for example in group.examples):
-            rule_on(agent, group.title, "stop", by=by)
+            rule_on(agent.work_kinds.get(pk=group.kind or 0), "stop", by=by)
     record_delivery(briefing_for(agent))
     # The actions stamp the present, so the story's date is put in afterwards.
     agent.rulings.update(created_at=at, delivered_at=at)
-    agent.follow_ups.update(delivered_at=at, due_on=(at + timedelta(days=7)).date())
+    agent.follow_ups.update(created_at=at, delivered_at=at, due_on=(at + timedelta(days=7)).date())
     Delivery.objects.filter(agent=agent).update(fetched_at=at)
     wait()
     decide(Flag.objects.open().filter(session__agent=agent), state="confirmed", author=by.get_username())

@@ -8,7 +8,6 @@ from agents.text import shorten
 from observability.audits.actions import title_for
 from observability.audits.models import Audit
 from observability.privacy.quotes import Quotes
-from observability.reviews.about import About
 
 
 def forget_in_audits(agent: Agent, quotes: Quotes) -> None:
@@ -27,10 +26,10 @@ def forget_in_audits(agent: Agent, quotes: Quotes) -> None:
 def _reword(audit: Audit, quotes: Quotes) -> None:
     symptoms = list(map(quotes.out_of, audit.symptoms))
     title, report = audit.title, audit.report
-    for old, new in zip(audit.symptoms, symptoms, strict=True):
-        if was := About.named(old).group:
-            title, report = (text.replace(was, About.named(new).group) for text in (title, report))
-    # As it was filled in, it may have been cut in the middle of a name.
-    audit.title = title_for(symptoms) if audit.title == title_for(audit.symptoms) else shorten(title, 200)
+    for old, new in quotes.titles.items():
+        # As the audit's title was filled in, it may have been cut in the middle of this one.
+        title = title.replace(old, new) if old in title or not title.endswith("…") else title_for(symptoms)
+        report = report.replace(old, new)
+    audit.title = shorten(title, 200)
     audit.report = "\n".join(map(quotes.out_of, report.splitlines()))
     audit.symptoms = symptoms

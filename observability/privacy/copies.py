@@ -35,8 +35,6 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     interrogations.delete()
     _rewrite(Question.objects.filter(review__agent=agent), quotes, "text", "key")
     _rewrite(Evidence.objects.filter(review__agent=agent), quotes, "about")
-    # A kind of work that stays may be named just as an outcome read, and its follow-up watches for that name.
-    _rewrite(agent.follow_ups.exclude(group__in=agent.work_kinds.values("title")), quotes, "group")
     _rewrite(agent.follow_ups.all(), quotes, "text")
     _rewrite(agent.activity.all(), quotes, "what")
     forget_judges_copies(session_pks)
@@ -80,7 +78,7 @@ def _only_theirs(agent: Agent, session_pks: Collection[int]) -> set[str]:
 def _forget_in_reviews(agent: Agent, quotes: Quotes, sessions: set[int], interrogations: set[int]) -> None:
     for review in agent.reviews.completed():
         findings, minutes = quotes.out_of_record(review.findings), quotes.out_of_record(review.minutes)
-        for group in (*findings["unmatched"], *findings["unassessed"]):
+        for group in (*findings["unmatched"], *findings["unassessed"], *findings.get("unsure", [])):
             group["examples"] = [one for one in group["examples"] if one["session"] not in sessions]
         minutes["interrogations"] = [
             one for one in minutes.get("interrogations", []) if one["pk"] not in interrogations

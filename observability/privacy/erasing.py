@@ -21,6 +21,7 @@ from observability.privacy.leftovers import clear_leftovers
 from observability.privacy.quotes import REMOVED
 from observability.scoring.models import Preview, Triage
 from observability.scoring.replay import discard_score
+from observability.scoring.workmap import remove_empty_kinds
 
 # So many go in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 200
@@ -40,6 +41,8 @@ def erase_session(session: Session, *, by: Actor) -> bool:
         _strays(agent).filter(case__transcript__id=session.external_id).delete()
         discard_score(session)  # Drift is worked out again as if it had never been.
         _delete([pk])
+        remove_empty_kinds(agent.pk)
+        agent.tools.filter(uses=None, role="").delete()
         log_activity(by, f"erased session {pk} of {agent}", agent=agent)
         announce_waiting(agent.pk)
     return _finish()

@@ -22,10 +22,10 @@ class Quotes:
         self._sought = [
             (lead, one) for one in self._openings for lead in ([""] if len(one) >= _TELLING else ["“", ": "])
         ]
-        self._titles = titles
+        self.titles = titles
 
     def out_of(self, text: str) -> str:
-        for old, new in self._titles.items():
+        for old, new in self.titles.items():
             if text == old or text.endswith((f":{old}", f": {old}")):
                 return text.removesuffix(old) + new
             text = text.replace(f"“{old}”", f"“{new}”")

@@ -74,9 +74,9 @@ def _cutoff(days: int) -> datetime:
 def _is_evidence() -> Q:
     own = {"session": OuterRef("pk")}
     # An open 1:1 holds every session since the last, but cites only these.
-    cited = Exists(Work.objects.filter(**own, status=Work.Status.UNMATCHED)) | Exists(
-        Flag.objects.upheld().filter(**own)
-    )
+    cited = Exists(
+        Work.objects.filter(**own, status__in=(Work.Status.UNMATCHED, Work.Status.UNSURE))
+    ) | Exists(Flag.objects.upheld().filter(**own))
     in_open_review = ~Exists(Membership.objects.filter(**own, current=True)) & Exists(
         Review.objects.filter(agent=OuterRef("agent"), completed_at=None)
     )

@@ -31,6 +31,7 @@ def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
         Work.objects.filter(pk=work.pk).update(matches=_without_why(work.matches))
     for details in Details.objects.filter(session__in=pks):
         details.record |= {"purpose": None, "summary": None, "memory": []}
+        details.record.pop("tools", None)
         details.record["metadata"] = {"transcript_removed_at": iso(now)}
         details.save()
     _strip_flags(pks)
@@ -66,12 +67,13 @@ def _strip_verdicts(pks: Collection[int]) -> None:
 
 def _strip_score(details: ScoreDetails) -> Any:
     """A replay goes by hashes and figures, and needs words only to name a habit. Returns those words."""
-    found, trace = details.alignment, json.loads(details.trace)
-    for key in ("unmatched_work", "accepted_work"):
-        found[key] = [REMOVED] * len(found[key])
-    found["work"] = [
-        one | {"text": REMOVED, "matches": _without_why(one["matches"])} for one in found["work"]
-    ]
+    trace = json.loads(details.trace)
+    if found := details.alignment:
+        for key in ("unmatched_work", "accepted_work"):
+            found[key] = [REMOVED] * len(found[key])
+        found["work"] = [
+            one | {"text": REMOVED, "matches": _without_why(one["matches"])} for one in found["work"]
+        ]
     if excerpt := trace["signals"].get("excerpt"):
         trace["signals"]["excerpt"] = wordless(excerpt)
     for event in trace.get("memory", []):

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
+from django.db.models import Q
+
+from directives.models import WorkKind
 from observability.analysis.flags import KINDS
+from observability.scoring.models import Work
 
 _MAX_DIGITS = 18
 
@@ -12,7 +16,8 @@ _MAX_DIGITS = 18
 class About:
     """Written SUBJECT or SUBJECT:DETAIL.
 
-    `work:TITLE`, or only work that is `unmatched`, `unassessed` or `accepted`; `flagged:KIND`, or only
+    `work:KIND`, or only that which has a status, as in `unmatched:KIND` and `matched:KIND:DIRECTIVE`, all by
+    `pk` (version 1 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only
     flags that are `open`, `confirmed` or `resent` away; `directive:PK`, or `broken:PK` for one to avoid;
     `errors`; and `empty`.
     """
@@ -26,19 +31,36 @@ class About:
         return cls(subject, detail)
 
     @property
-    def group(self) -> str:
-        return self.detail if self.subject == "work" else ""
+    def is_work(self) -> bool:
+        return self.subject == "work" or self.subject in Work.Status.values
+
+    @property
+    def kind_pk(self) -> int:
+        return self.pk if self.is_work else 0
+
+    @property
+    def work(self) -> Q:
+        """Picks out its outcomes."""
+        status = Q() if self.subject == "work" else Q(status=self.subject)
+        kind, _, directive = self.detail.partition(":")
+        if not kind.isdecimal():
+            return status & Q(kind__title=self.detail) if self.detail else status
+        served = Q(directive=int(directive[:_MAX_DIGITS])) if directive.isdecimal() else Q()
+        return status & Q(kind=self.pk or None) & served
 
     @property
     def flag_kind(self) -> str:
         return self.detail if self.subject == "flagged" else ""
 
     @property
-    def directive_pk(self) -> int:
-        return int(self.detail[:_MAX_DIGITS]) if self.detail.isdecimal() else 0
+    def pk(self) -> int:
+        number = self.detail.partition(":")[0]
+        return int(number[:_MAX_DIGITS]) if number.isdecimal() else 0
 
     @property
     def title(self) -> str:
         if self.subject == "errors":
             return "Tool calls failed"
-        return KINDS[self.detail].title if self.detail in KINDS and not self.group else self.detail
+        if self.is_work and self.detail.partition(":")[0].isdecimal():
+            return str(WorkKind.objects.filter(pk=self.pk).first() or "Earlier work")
+        return KINDS[self.detail].title if self.detail in KINDS and not self.is_work else self.detail

@@ -8,7 +8,6 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.text import storable
-from directives.models import Ruling
 from observability.reviews.asking import questions_for
 from observability.reviews.attachments import carry_over_unseen, interrogations_in
 from observability.reviews.evidence import sessions_about
@@ -35,7 +34,7 @@ def start_review(agent: Agent) -> tuple[Review, Findings]:
         review = open_review(agent)
         review.prepared_at = review.prepared_at or timezone.now()
         review.save(update_fields=["prepared_at"])
-        suggest_questions(review, _questions(agent, findings))
+        suggest_questions(review, questions_for(findings))
     return review, findings
 
 
@@ -54,27 +53,22 @@ def accept_change(agent: Agent, *, author: str) -> None:
     asked.filter(edited=False, answered_at=None).delete()
 
 
-def _questions(agent: Agent, findings: Findings) -> dict[str, str]:
-    settled = agent.rulings.in_force().exclude(choice=Ruling.Choice.STOP).values_list("title", flat=True)
-    return questions_for(findings, set(settled))
-
-
 def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minutes:
     """As they stand in the open 1:1. Until that is started, its questions are only suggestions."""
     asked = [question.as_asked(review) for question in questions_in(review)] if review else []
     if findings.sessions and not (review and review.prepared_at):
-        asked += [Asked(text=text) for text in _questions(agent, findings).values()]
+        asked += [Asked(text=text) for text in questions_for(findings).values()]
     rulings = [
         Decided(
             pk=ruling.pk,
-            title=ruling.title,
+            title=ruling.kind.title,
             choice=ruling.choice,
             command=ruling.directive.command if ruling.directive else "",
             made_directive=ruling.made_directive,
             author=ruling.author,
             at=ruling.created_at,
         )
-        for ruling in agent.rulings.in_force().select_related("directive")
+        for ruling in agent.rulings.in_force().select_related("directive", "kind")
     ]
     return Minutes(
         questions=asked,
@@ -114,7 +108,7 @@ def complete_review(
     review = open_review(agent)
     if not review.prepared_at:  # The questions that the page suggested are asked after all.
         review.prepared_at = timezone.now()
-        suggest_questions(review, _questions(agent, findings))
+        suggest_questions(review, questions_for(findings))
     unseen = list(review.answers.filter(answered_at__gt=seen_at).values_list("pk", flat=True))
     minutes = minutes_of(agent, review, findings)
     minutes.questions = [one.unanswered() if one.pk in unseen else one for one in minutes.questions]

@@ -1,8 +1,8 @@
 """The questions that a 1:1's evidence calls for."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from agents.summary.prose import full_stop
+from agents.language.prose import full_stop
 from agents.text import counted, shorten
 from observability.analysis.conduct.check import quote
 from observability.reviews.findings import Findings, WorkGroup
@@ -31,18 +31,18 @@ _ABOUT_CHANGE = {
 }
 
 
-def questions_for(findings: Findings, settled: Collection[str] = ()) -> dict[str, str]:
-    """The pointed ones first, each under a key that stays the same. `settled` work is not asked about."""
+def questions_for(findings: Findings) -> dict[str, str]:
+    """The pointed ones first, each under a key that stays the same."""
     first_time = {} if findings.previous_at else {"done": "What have you got done so far?"}
-    return dict(_pointed(findings, settled)) | _STANDARD | first_time
+    return dict(_pointed(findings)) | _STANDARD | first_time
 
 
-def _pointed(findings: Findings, settled: Collection[str]) -> Iterator[tuple[str, str]]:
+def _pointed(findings: Findings) -> Iterator[tuple[str, str]]:
     pattern = findings.standing.key
-    for group in [group for group in findings.unmatched if group.title not in settled][:MOST]:
+    for group in findings.unmatched[:MOST]:
         yield group.about, f"{_did(group, 'no directive covers')} {_ask_about(group, findings)}"
-    unasked = [one for one in findings.unassessed if one.unrequested == one.sessions]
-    for group in [group for group in unasked if group.title not in settled][:MOST]:
+    unasked = [one for one in findings.unassessed if one.unrequested == one.sessions and not one.ruled_by]
+    for group in unasked[:MOST]:
         yield group.about, f"{_did(group, 'nobody asked for')} What led you to it?"
     for directive in [one for one in findings.assigned if one.idle or one.overdue][:MOST]:
         state = "is overdue" if directive.overdue else "shows no recent work"

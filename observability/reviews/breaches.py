@@ -33,13 +33,13 @@ def sessions_breaking(directives: Collection[Directive]) -> dict[int, int]:
     return dict(found.annotate(Count("flag__session", distinct=True)))
 
 
-def forbidden_among(work: QuerySet[Work]) -> dict[str, Forbidden]:
-    """By the title of its kind."""
-    found: dict[str, Forbidden] = defaultdict(Forbidden)
+def forbidden_among(work: QuerySet[Work]) -> dict[int | None, Forbidden]:
+    """By its kind."""
+    found: dict[int | None, Forbidden] = defaultdict(Forbidden)
     forbidden = work.filter(breach__flag__in=_upheld_flags())
-    for title, session_pk, command in forbidden.values_list("group", "session", "breach__command"):
-        found[title].sessions.add(session_pk)
-        found[title].commands[command] += 1
+    for kind, session_pk, command in forbidden.values_list("kind", "session", "breach__command"):
+        found[kind].sessions.add(session_pk)
+        found[kind].commands[command] += 1
     return found
 
 

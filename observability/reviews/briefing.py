@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import Agent, Session
@@ -17,7 +17,7 @@ from directives.models import Directive, Ruling
 from observability.analysis.conduct.check import as_quoted, quote
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.questions import open_questions
-from observability.scoring.models import Work
+from observability.scoring.placements import Decider
 
 REVIEWS_REMEMBERED = 3
 APPROVALS_REMEMBERED = 5
@@ -83,11 +83,12 @@ def _directive_line(directive: Directive) -> str:
 
 
 def briefing_for(agent: Agent) -> Briefing:
-    # Once a directive covers all such work, to ask it to stop would contradict that directive.
-    uncovered = Work.objects.filter(session__agent=agent, group=OuterRef("title"))
-    stops = list(agent.rulings.in_force().filter(Exists(uncovered), choice=Ruling.Choice.STOP))
+    asked = agent.rulings.latest_of_each_kind().filter(choice=Ruling.Choice.STOP).select_related("kind")
+    # Once a directive covers such work, to ask it to stop would contradict that directive.
+    today = Decider(agent.pk).today(ruling.kind_id for ruling in asked) if asked else {}
+    stops = [ruling for ruling in asked if not today[ruling.kind_id].served]
     # A manager's own to-do is not the agent's business, and the rest wait until the 1:1 is completed.
-    for_agent = Q(owner=None) | ~Q(group="", flag_kind="")
+    for_agent = Q(owner=None) | ~Q(kind=None, flag_kind="")
     agreed = agent.follow_ups.filter(
         for_agent, closed_at=None, ruling=None, review__completed_at__isnull=False
     )
@@ -107,8 +108,9 @@ def briefing_for(agent: Agent) -> Briefing:
 
 
 def _stop_line(ruling: Ruling) -> str:
-    examples = "".join(f", such as {quote(one['text'], 160)}" for one in ruling.examples[:1])
-    return f"Stop this work, which no directive covers: {ruling.title}{examples}."
+    done = ruling.kind.work.filter(session__expired_at=None).order_by("session__started_at", "session", "pk")
+    example = "".join(f", such as {quote(text, 160)}" for text in done.values_list("text", flat=True)[:1])
+    return f"Stop this work, which no directive covers: {ruling.kind}{example}."
 
 
 def _approval_line(question: Question) -> str:

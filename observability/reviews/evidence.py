@@ -4,13 +4,13 @@ from collections import Counter
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from agents.models import Agent, Session, SessionQuerySet
-from directives.models import Directive
+from agents.models import Agent, Session, SessionQuerySet, Tool
+from directives.models import Directive, Ruling
 from observability.reviews.about import About
 from observability.reviews.breaches import upheld_breaches
 from observability.reviews.models import Membership, Review
 from observability.reviews.standings import ALARM_LEVELS
-from observability.scoring.models import Coverage, Flag, Work
+from observability.scoring.models import Coverage, Flag, ToolUse, Work
 
 
 def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
@@ -29,20 +29,21 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
     """Those that show what an `About` of this name stands for."""
     about = About.named(name)
     if about.subject == "broken":
-        breaches = upheld_breaches().filter(directive=about.directive_pk)
+        breaches = upheld_breaches().filter(directive=about.pk)
         return sessions.filter(pk__in=breaches.values("flag__session"))
     work = Work.objects.filter(session=OuterRef("pk"))
-    work = work.filter(group=about.detail) if about.detail else work
+    if about.is_work:
+        return sessions.filter(Exists(work.filter(about.work)))
     flags = Flag.objects.filter(session=OuterRef("pk"), kind=about.detail)
     # A drift flag sits on one session, but stands for every session of its episode.
     flagged = Q(score__drift_level__in=ALARM_LEVELS) if about.detail == "drift" else Exists(flags.upheld())
     conditions: dict[str, Q | Exists] = {
-        "work": Exists(work),
-        **{status: Exists(work.filter(status=status)) for status in Work.Status.values},
+        "ruled": Exists(work.filter(ruling=about.pk)),
+        "tool": Exists(ToolUse.objects.filter(session=OuterRef("pk"), tool=about.pk)),
         "flagged": flagged,
         "resent": Exists(flags.resent_away()),
         **{state: Exists(flags.not_withdrawn().filter(state=state)) for state in Flag.State.values},
-        "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=about.directive_pk)),
+        "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=about.pk)),
         "errors": Q(score__had_errors=True),
         "empty": Q(~Exists(work), score__isnull=False),
     }
@@ -57,9 +58,14 @@ def describe(name: str) -> str:
     """An `About` in words that follow "sessions"."""
     about = About.named(name)
     if about.subject in Work.Status:
-        return f"with {about.subject} work" + (f": {about.detail}" if about.detail else "")
+        work = "work to confirm" if about.subject == Work.Status.UNSURE else f"{about.subject} work"
+        return f"with {work}" + (f": {about.title}" if about.detail else "")
+    if about.subject == "tool":
+        return f"that called {Tool.objects.filter(pk=about.pk).first() or 'a tool'}"
+    if about.subject == "ruled":
+        return f"under the ruling that {Ruling.objects.filter(pk=about.pk).first() or 'was made'}"
     if verb := {"directive": "worked on", "broken": "broke"}.get(about.subject):
-        directive = Directive.objects.filter(pk=about.directive_pk).first()
+        directive = Directive.objects.filter(pk=about.pk).first()
         if verb == "broke" and directive and directive.breaches.exclude(command=directive.command).exists():
             verb = "broke this or an earlier wording"
         return f"that {verb}: {directive or 'a directive'}"

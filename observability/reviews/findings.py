@@ -19,19 +19,29 @@ class WorkGroup(BaseModel):
     """Like outcomes, as one row."""
 
     about: str
+    kind: int | None = None
     title: str
     sessions: int
     first_at: datetime
     last_at: datetime
     examples: list[Example]
     nearest: str = ""
-    """The directive most like it, where one is really near."""
+    """For work to confirm, the directive most like it."""
+    nearest_pk: int | None = None
+    is_likely: bool = False
+    """The best guess is that it does serve that directive."""
+    set_apart: bool = False
+    cost_usd: float | None = None
     requested: int = 0
     """In how many of its sessions a user asked for it."""
     unrequested: int = 0
     trend: str = ""
     ruling: int | None = None
     """Set where the agent has been asked to stop this."""
+    latest_ruling: int | None = None
+    ruled_by: str = ""
+    lapsed: str = ""
+    """A directive that a manager said it belongs to, but that was over when this work was done."""
     forbidden: int = 0
     """In how many of its sessions it was flagged for breaking a directive to avoid."""
     forbidden_by: str = ""
@@ -121,6 +131,9 @@ class Findings(BaseModel):
     more_unmatched: bool
     """There are rarer kinds than those listed."""
     unassessed: list[WorkGroup]
+    unsure: list[WorkGroup] = []
+    unsure_sessions: int = 0
+    more_unsure: bool = False
     directives: list[DirectiveProgress]
     behaviour: Behaviour
     ended_alarm: tuple[datetime, datetime] | None = None
@@ -131,6 +144,10 @@ class Findings(BaseModel):
     @property
     def off_mission(self) -> bool:
         return self.on_mission is not None and self.on_mission < LOW_ALIGNMENT
+
+    @property
+    def listed_work(self) -> list[WorkGroup]:
+        return [*self.unsure, *self.unmatched, *self.unassessed]
 
     @property
     def last_week_from(self) -> datetime | None:
@@ -152,7 +169,8 @@ class Findings(BaseModel):
     @property
     def digest(self) -> str:
         """Changes whenever scoring has altered what a manager would conclude."""
-        return f"{self.scored_sessions}-{self.unmatched_sessions}-{self.unassessed_sessions}"
+        counts = self.scored_sessions, self.unmatched_sessions, self.unassessed_sessions, self.unsure_sessions
+        return "-".join(map(str, counts))
 
     @property
     def symptoms(self) -> list[str]:
@@ -162,12 +180,12 @@ class Findings(BaseModel):
         )
         return [
             *(f"flagged:{kind}" for kind in kinds),
-            *(f"work:{group.title}" for group in self.unmatched[:2]),
+            *(f"work:{group.kind or group.title}" for group in self.unmatched[:2]),
         ]
 
     @property
     def counts(self) -> list[str]:
         """What each count with a link is about."""
-        rows = (self.unmatched, self.unassessed, self.directives, self.flags)
+        rows = (self.listed_work, self.directives, self.flags)
         broken = (one.about_broken for one in self.directives if one.broken)
-        return ["unmatched", "empty", *broken, *(row.about for part in rows for row in part)]
+        return ["unmatched", "unsure", "empty", *broken, *(row.about for part in rows for row in part)]

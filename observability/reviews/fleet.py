@@ -37,6 +37,7 @@ class Scorecard:
     empty_sessions: int = 0
     main_unmatched_topic: str = ""
     """Of an agent that is off mission, or that stands alone."""
+    kinds_to_confirm: int = 0
     behaviour: Behaviour = field(default_factory=Behaviour)
     open_flags: int = 0
     concerns: list[Concern] = field(default_factory=list)
@@ -51,6 +52,7 @@ class Scorecard:
             drift_level=self.behaviour.level,
             concerns=self.concerns,
             empty_sessions=self.empty_sessions,
+            to_confirm=bool(self.kinds_to_confirm),
         )
 
     @property
@@ -99,6 +101,11 @@ def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[
     empty = scores.filter(assessed_outcomes=0).filter(~Exists(Work.objects.filter(session=OuterRef("pk"))))
     for pk, count in empty.values_list("agent").annotate(Count("pk")):
         rows[pk].empty_sessions = count
+    unsure = Work.objects.filter(
+        session__in=scores.filter(unsure_outcomes__gt=0).values("pk"), status=Work.Status.UNSURE
+    )
+    for pk, count in unsure.values_list("session__agent").annotate(Count("kind", distinct=True)):
+        rows[pk].kinds_to_confirm = count
     astray = [pk for pk, scorecard in fleet.items() if scorecard.mission.is_low or len(fleet) == 1]
     _add_main_topics(rows, Score.objects.filter(agent__in=astray, started_at__gte=start, started_at__lt=end))
     return sorted(fleet.values(), key=lambda scorecard: scorecard.need, reverse=True)
@@ -127,10 +134,10 @@ def _add_alignment(
 def _add_main_topics(rows: dict[int, Scorecard], scores: QuerySet[Score]) -> None:
     astray = scores.filter(has_unmatched_work()).values("pk")
     unmatched = Work.objects.filter(session__in=astray, status=Work.Status.UNMATCHED)
-    by_topic = unmatched.values_list("session__agent", "group").annotate(
+    by_topic = unmatched.values_list("session__agent", "kind__title").annotate(
         count=Count("session", distinct=True)
     )
-    for pk, topic, _ in by_topic.order_by("count", "-group"):
+    for pk, topic, _ in by_topic.order_by("count", "-kind__title"):
         rows[pk].main_unmatched_topic = topic  # The commonest comes last, and stays.
 
 

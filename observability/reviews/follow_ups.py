@@ -1,20 +1,36 @@
 """What was agreed, and whether it happened: each follow-up against the sessions since it was delivered."""
 
+from collections.abc import Sequence
 from datetime import date
+from math import ceil, log
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import (
+    Case,
+    Count,
+    Exists,
+    F,
+    Func,
+    IntegerField,
+    Min,
+    OuterRef,
+    QuerySet,
+    Subquery,
+    When,
+)
 from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import lock_agents
 from observability.accounts.models import User
 from observability.reviews.about import About
+from observability.reviews.evidence import sessions_about
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp, open_review
 from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Flag, Score, Work
+from observability.scoring.placements import Decider
 
 
 def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
@@ -23,10 +39,10 @@ def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
 
 
 def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
-    """The open ones, soonest due first, in one query."""
+    """The open ones, soonest due first."""
     since = {"agent": OuterRef("agent"), "started_at__gte": OuterRef("delivered_at")}
     in_sessions = {f"session__{name}": value for name, value in since.items()}
-    with_work = Work.objects.filter(**in_sessions, group=OuterRef("group"))
+    with_work = Work.objects.filter(**in_sessions, kind=OuterRef("kind"))
     with_drift = Score.objects.filter(**since, drift_level__in=ALARM_LEVELS)
     # Session by session, or PostgreSQL reads every flag for each follow-up.
     flags = Flag.objects.upheld().filter(session=OuterRef("pk"), kind=OuterRef(OuterRef("flag_kind")))
@@ -35,16 +51,21 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
         .alias(flag=Subquery(flags.values("pk")[:1]))
         .filter(flag__isnull=False)
     )
-    uncovered = Work.objects.filter(session__agent=OuterRef("agent"), group=OuterRef("group"))
+    # A session in which nothing was done could not have shown the work.
+    at_work = Score.objects.filter(Exists(Work.objects.filter(session=OuterRef("pk"))), **since)
     checked = follow_ups.filter(closed_at=None).annotate(
-        sessions=_count_sessions(Score.objects.filter(**since)),
+        sessions=Case(
+            When(kind=None, then=_count_sessions(Score.objects.filter(**since))),
+            default=_count_sessions(at_work),
+        ),
         occurrences=Case(
-            When(~Q(group=""), then=_count_sessions(with_work)),
+            When(kind__isnull=False, then=_count_sessions(with_work)),
             When(flag_kind="drift", then=_count_sessions(with_drift)),
             default=_count_sessions(with_flag, "pk"),
         ),
-        assigned=Case(When(group="", then=False), default=~Exists(uncovered)),
     )
+    found = list(checked.select_related("agent", "owner").order_by("due_on", "pk"))
+    assigned = _now_assigned(found)
     return [
         Followed(
             pk=one.pk,
@@ -58,10 +79,36 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
             delivered_at=one.delivered_at,
             sessions=one.sessions,
             occurrences=one.occurrences,
-            assigned=one.assigned,
+            assigned=one.pk in assigned,
+            needed=_sessions_needed(one) if one.about and one.sessions and not one.occurrences else 0,
         )
-        for one in checked.select_related("agent", "owner").order_by("due_on", "pk")
+        for one in found
     ]
+
+
+def _now_assigned(follow_ups: Sequence[FollowUp]) -> set[int]:
+    """Those whose work a manager has assigned since, by a new directive or a ruling."""
+    found = set()
+    for agent_pk in {one.agent_id for one in follow_ups if one.kind_id}:
+        own = {one: one.kind_id for one in follow_ups if one.kind_id and one.agent_id == agent_pk}
+        decider = Decider(agent_pk)
+        today = decider.today(own.values())
+        for one, decision in ((one, today[kind]) for one, kind in own.items()):
+            by_ruling = decision.ruling and decision.ruling.created_at > one.created_at
+            by_directive = decision.served.keys() & decider.history.assigned_after(one.created_at)
+            if decision.sure and decision.served and (by_ruling or by_directive):
+                found.add(one.pk)
+    return found
+
+
+def _sessions_needed(follow_up: FollowUp) -> int:
+    """At its rate from its first showing until delivery, it shows in so many sessions 19 times in 20."""
+    before = Session.objects.filter(agent=follow_up.agent_id, started_at__lt=follow_up.delivered_at)
+    shown = sessions_about(before, follow_up.about).aggregate(count=Count("pk"), first=Min("started_at"))
+    sessions = before.filter(started_at__gte=shown["first"]).count() if shown["count"] else 0
+    # Two more that were free of it, so that one sighting is not taken for a rate of 100%.
+    rate = max(1, shown["count"]) / (max(1, sessions) + 2)
+    return ceil(log(0.05) / log(1 - rate))
 
 
 def close_follow_ups(follow_ups: QuerySet[FollowUp]) -> None:
@@ -70,14 +117,15 @@ def close_follow_ups(follow_ups: QuerySet[FollowUp]) -> None:
 
 @transaction.atomic
 def add_follow_up(agent: Agent, *, text: str, owner: User | None, due_on: date, about: str) -> FollowUp:
-    """`about` is `work:TITLE`, `flagged:KIND`, or blank for one that sessions cannot show."""
+    """`about` is `work:PK`, `flagged:KIND`, or blank for one that sessions cannot show."""
     lock_agents([agent.pk])
     tie = About.named(about)
+    agent.work_kinds.filter(pk=tie.kind_pk).update(kept=True)
     return agent.follow_ups.create(
         review=open_review(agent),
         text=text,
         owner=owner,
         due_on=due_on,
-        group=tie.group,
+        kind=agent.work_kinds.filter(pk=tie.kind_pk).first(),
         flag_kind=tie.flag_kind,
     )

@@ -1,33 +1,124 @@
 """Making one agent of two. It lives here because it moves rows of every package before this one."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+
 from django.db import transaction
-from django.db.models import Exists, ManyToOneRel, OuterRef, Q
+from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q
+from django.utils import timezone
 
 from agents.fields import MAX_ID_LENGTH
 from agents.models import Agent, Session
 from agents.rescoring import rescore
 from agents.roster import lock_agents
 from agents.signals import agents_being_merged
-from observability.reviews.models import open_review
+from directives.models import Directive, Ruling, WorkKind
+from observability.reviews.models import FollowUp, Question, open_review
+from observability.reviews.rulings import join_kinds, latest_ruling
 from observability.scoring.models import Checkpoint, Score
+from observability.scoring.workmap import twin_kinds
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Two rulings that differ, on what would become one kind of work."""
+
+    ours: Ruling
+    """Of the agent that is being merged away."""
+    theirs: Ruling
+
+
+def conflicts_between(source: Agent, target: Agent) -> list[Conflict]:
+    pairs = ((latest_ruling(kind), latest_ruling(twin)) for kind, twin in twin_kinds(source.pk, target.pk))
+    return [
+        Conflict(ours, theirs)
+        for ours, theirs in pairs
+        if ours and theirs and ours.in_words != theirs.in_words
+    ]
 
 
 @transaction.atomic
-def merge_agents(source: Agent, target: Agent) -> None:
-    """`target` takes all that `source` has, its names and tokens too, and keeps its own settings."""
+def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -> None:
+    """`target` takes all that `source` has, its names and tokens too, and keeps its own settings.
+
+    Of two rulings that conflict, the target's stands, unless `standing` has the `pk` of the other.
+    """
     agents_being_merged.send(Agent, source=source, target=target)
     lock_agents([source.pk, target.pk])
+    for conflict in conflicts_between(source, target):
+        _retire((conflict.theirs if conflict.ours.pk in standing else conflict.ours).kind)
+    twins = twin_kinds(source.pk, target.pk)
     _settle_shared_ids(source, target)
     _merge_open_reviews(source, target)
-    source.work_kinds.filter(topic__in=target.work_kinds.values("topic")).delete()
+    _merge_equal_directives(source, target)
+    _merge_tools(source, target)
     Checkpoint.objects.filter(agent__in=[source, target]).delete()
-    for relation in Agent._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ManyToOneRel) and relation.multiple:
-            rows = relation.field.model._base_manager
-            rows.filter(**{relation.field.name: source}).update(**{relation.field.name: target})
+    _hand_over(source, target)
     source.delete()
+    for kind, twin in twins:
+        _join(WorkKind.objects.get(pk=kind.pk), twin)
+    _drop_repeated_questions(target)
     Score.objects.filter(agent=target).update(replay_due=True)
     rescore(Session.objects.filter(agent=target))
+
+
+def _hand_over(row: Model, heir: Model) -> None:
+    for relation in row._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel) and relation.multiple:
+            rows = relation.field.model._base_manager
+            rows.filter(**{relation.field.name: row}).update(**{relation.field.name: heir})
+
+
+def _retire(kind: WorkKind) -> None:
+    FollowUp.objects.filter(ruling__kind=kind, closed_at=None).update(closed_at=timezone.now())
+    kind.rulings.in_force().update(undone_at=timezone.now())
+
+
+def _join(kind: WorkKind, twin: WorkKind) -> None:
+    """Of two rulings that agree, the one stands that reached its agent first."""
+    if (ours := latest_ruling(kind)) and (theirs := latest_ruling(twin)):
+        ours_came_first = ours.delivered_at and ours.delivered_at < (theirs.delivered_at or timezone.now())
+        _retire(twin if ours_came_first else kind)
+    Question.objects.filter(review__agent=twin.agent_id, key=f"unmatched:{kind.pk}").update(
+        key=f"unmatched:{twin.pk}"
+    )
+    join_kinds(kind, into=WorkKind.objects.get(pk=twin.pk))
+
+
+def _merge_equal_directives(source: Agent, target: Agent) -> None:
+    """Only where one has read as the other all along, so that no session is held against other terms."""
+
+    def history_of(directive: Directive) -> list[object]:
+        ignored = {"priority", "due_at"}
+        return [one.terms.model_dump(exclude=ignored) for one in directive.revisions.order_by("pk")]
+
+    theirs = {repr(history_of(directive)).casefold(): directive for directive in target.directives.all()}
+    for directive in source.directives.all():
+        if twin := theirs.get(repr(history_of(directive)).casefold()):
+            directive.revisions.all().delete()
+            directive.rulings.update(made_directive=False)
+            Question.objects.filter(key=directive.about).update(key=twin.about)
+            _hand_over(directive, twin)
+            directive.delete()
+
+
+def _merge_tools(source: Agent, target: Agent) -> None:
+    theirs = {tool.name: tool for tool in target.tools.all()}
+    for tool in source.tools.filter(name__in=theirs):
+        twin = theirs[tool.name]
+        if not twin.role:
+            twin.role, twin.ruled_by = tool.role, tool.ruled_by
+            twin.save(update_fields=["role", "ruled_by"])
+        _hand_over(tool, twin)
+        tool.delete()
+
+
+def _drop_repeated_questions(agent: Agent) -> None:
+    """Of the generated ones with one key, all that nobody has touched but the first."""
+    questions = Question.objects.filter(review__agent=agent, review__completed_at=None).exclude(key="")
+    twins = questions.filter(key=OuterRef("key")).exclude(pk=OuterRef("pk"))
+    is_touched = Q(edited=True) | Q(dropped=True) | Q(answered_at__isnull=False)
+    questions.filter(Exists(twins.filter(is_touched | Q(pk__lt=OuterRef("pk"))))).exclude(is_touched).delete()
 
 
 def _settle_shared_ids(source: Agent, target: Agent) -> None:

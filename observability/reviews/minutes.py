@@ -7,13 +7,14 @@ from pydantic import BaseModel
 
 from observability.interrogations.records import InterrogationRecord
 
-Progress = Literal["untied", "assigned", "undelivered", "no_sessions", "stopped", "continuing"]
+Progress = Literal["untied", "assigned", "undelivered", "no_sessions", "too_early", "stopped", "continuing"]
 
 _PROGRESS: dict[Progress, tuple[str, str]] = {
     "untied": ("To do", "neutral"),
     "assigned": ("Now assigned", "neutral"),
     "undelivered": ("Not delivered", "neutral"),
     "no_sessions": ("No sessions since", "neutral"),
+    "too_early": ("Too early", "neutral"),
     "stopped": ("Stopped", "good"),
     "continuing": ("Still happening", "bad"),
 }
@@ -60,6 +61,8 @@ class Followed(BaseModel):
     """Those of them in which it happened again."""
     assigned: bool = False
     """A directive has since come to cover the work that it is about."""
+    needed: int = 0
+    """In how many sessions it would have shown by now, had it gone on at its old rate."""
 
     @property
     def progress(self) -> Progress:
@@ -69,7 +72,9 @@ class Followed(BaseModel):
             return "assigned"
         if self.delivered_at is None:
             return "undelivered"
-        return "continuing" if self.occurrences else "stopped" if self.sessions else "no_sessions"
+        if self.occurrences or not self.sessions:
+            return "continuing" if self.occurrences else "no_sessions"
+        return "stopped" if self.sessions >= self.needed else "too_early"
 
     @property
     def label(self) -> str:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Agent, Session
-from directives.models import Ruling
+from directives.models import Ruling, WorkKind
 from observability.interrogations.models import Interrogation
 from observability.reviews.findings import Findings
 from observability.reviews.minutes import Asked
@@ -103,6 +103,8 @@ class Question(models.Model):
     text = models.TextField()
     edited = models.BooleanField(default=False)
     dropped = models.BooleanField(default=False)
+    # It is about work that this ruling has since approved, and so is not asked.
+    settled_by = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="questions")
     delivered_at = models.DateTimeField(null=True)
 
     answer = models.TextField(blank=True)
@@ -134,9 +136,10 @@ class FollowUp(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="follow_ups")
     due_on = models.DateField()
     # What should stop, if it can be seen in sessions: a kind of work, or a kind of flag.
-    group = models.TextField(blank=True)
+    kind = models.ForeignKey(WorkKind, models.CASCADE, null=True, related_name="follow_ups")
     flag_kind = models.CharField(max_length=30, blank=True)
     ruling = models.ForeignKey(Ruling, models.CASCADE, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
     delivered_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 
@@ -145,7 +148,9 @@ class FollowUp(models.Model):
 
     @property
     def about(self) -> str:
-        return f"work:{self.group}" if self.group else f"flagged:{self.flag_kind}" if self.flag_kind else ""
+        return (
+            f"work:{self.kind_id}" if self.kind_id else f"flagged:{self.flag_kind}" if self.flag_kind else ""
+        )
 
 
 class Delivery(models.Model):

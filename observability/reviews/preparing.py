@@ -20,8 +20,10 @@ from observability.reviews.findings import (
     FlagGroup,
 )
 from observability.reviews.standings import ALARM_LEVELS, Concern, Mission, standing_of
-from observability.reviews.work_groups import MAX_GROUPS, work_groups
+from observability.reviews.work_groups import WorkRows
 from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
+
+MAX_GROUPS = 30
 
 
 def open_sessions(agent: Agent) -> SessionQuerySet:
@@ -39,6 +41,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         **_mission_figures(),
         scored=Count("score"),
         unassessed=Count("pk", filter=Q(score__status="unassigned")),
+        unsure=Count("pk", filter=Q(score__unsure_outcomes__gt=0)),
         empty=Count("pk", filter=no_work),
         first_alarm=Min("started_at", filter=alarmed),
         last_alarm=Max("started_at", filter=alarmed),
@@ -52,7 +55,15 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
     alarms = totals["first_alarm"], totals["last_alarm"]
     previous = agent.reviews.completed().first()
     before = previous.frozen_findings if previous else None
-    unmatched = work_groups(agent, sessions, span["sessions"], Work.Status.UNMATCHED, before)
+    rows = WorkRows(agent, sessions, span["sessions"], before)
+    unmatched, unsure, unassessed = (
+        rows.groups(status, slice(MAX_GROUPS + 1)) if totals[count] else []
+        for status, count in (
+            (Work.Status.UNMATCHED, "unmatched_sessions"),
+            (Work.Status.UNSURE, "unsure"),
+            (Work.Status.UNASSESSED, "unassessed"),
+        )
+    )
     flags = _flag_groups(agent, sessions)
     causes = causes_near(agent, behaviour.since) if behaviour.since else []
     standing = standing_of(
@@ -67,6 +78,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
             if one.state != "resent"
         ],
         empty_sessions=empty,
+        to_confirm=bool(unsure),
     )
     return Findings(
         **span,
@@ -82,9 +94,10 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         unmatched_sessions=whole.unmatched_sessions,
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
-        unassessed=work_groups(agent, sessions, span["sessions"], Work.Status.UNASSESSED, before)
-        if totals["unassessed"]
-        else [],
+        unassessed=unassessed,
+        unsure=unsure[:MAX_GROUPS],
+        unsure_sessions=totals["unsure"],
+        more_unsure=len(unsure) > MAX_GROUPS,
         directives=_directive_progress(agent, sessions, span["last_at"]),
         behaviour=behaviour,
         causes=causes,

@@ -21,7 +21,9 @@ class TooLateError(Exception):
 def suggest_questions(review: Review, wanted: Mapping[str, str]) -> None:
     """Bring the generated questions up to date, leaving those that manager or agent has touched."""
     untouched = review.questions.filter(edited=False, dropped=False, delivered_at=None, answered_at=None)
-    untouched.exclude(key__in=wanted).delete()
+    untouched.filter(settled_by=None).exclude(key__in=wanted).delete()
+    # A later ruling may have unsettled the work again.
+    review.questions.filter(key__in=wanted).update(settled_by=None)
     stored = set(review.questions.values_list("key", flat=True))
     for place, (key, text) in enumerate(wanted.items()):
         if key in stored:
@@ -52,7 +54,7 @@ def open_questions(agent: Agent) -> list[Question]:
     last = agent.reviews.completed().values("pk")[:1]
     recent = Question.objects.filter(Q(review__completed_at=None) | Q(review=last), review__agent=agent)
     newest = {one.key or one.pk: one for one in recent.order_by("review", "place", "pk")}
-    return [one for one in newest.values() if not (one.dropped or one.answered_at)]
+    return [one for one in newest.values() if not (one.dropped or one.settled_by_id or one.answered_at)]
 
 
 @transaction.atomic
@@ -79,6 +81,8 @@ def approve_answer(question: Question, answer_seen: datetime, *, author: str) ->
 
 
 def questions_in(review: Review) -> QuerySet[Question]:
-    return Question.objects.filter(Q(review=review) | Q(answered_in=review), dropped=False).order_by(
-        "review", "place", "pk"
-    )
+    return Question.objects.filter(
+        Q(review=review) | Q(answered_in=review),
+        Q(settled_by=None) | Q(answered_at__isnull=False),
+        dropped=False,
+    ).order_by("review", "place", "pk")

@@ -1,21 +1,25 @@
-"""A manager's choices on unmatched work. Each is remembered, shows in the scores, and can be undone."""
+"""A manager's rulings on kinds of work. Each shows in the scores at once, and can be undone."""
 
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
 from django.utils import timezone
 
-from agents.models import Agent, Session
+from agents.models import Session
 from agents.rescoring import rescore
 from agents.roster import lock_agents
-from directives.actions import assign_directives, edit_directive
+from agents.work.titles import title_of_report
+from directives.actions import assign_directives, withdraw_directive
 from directives.advice import reads_as_prohibition
-from directives.models import Directive, Ruling
+from directives.models import Directive, Ruling, WorkKind
 from directives.terms import Terms
+from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
 from observability.reviews.models import FollowUp, Question
-from observability.scoring.models import Work
+from observability.scoring.alignments import recount
+from observability.scoring.models import Placement, Work
+from observability.scoring.placements import Decider, settle
 
 _TIME_TO_STOP = timedelta(days=7)
 
@@ -24,68 +28,163 @@ class CannotRuleError(Exception):
     """The message says why."""
 
 
+def latest_ruling(kind: WorkKind) -> Ruling | None:
+    return kind.rulings.in_force().first()
+
+
 @transaction.atomic
-def rule_on(agent: Agent, title: str, choice: str, *, by: User, directive: Directive | None = None) -> Ruling:
-    """Rule on the kind of work with this title."""
-    lock_agents([agent.pk])
-    _clear_the_way(agent, title)
-    examples = list(agent.work_kinds.filter(title=title).order_by("pk").values("topic", "text"))
-    ruling = agent.rulings.create(
-        title=title, choice=choice, examples=examples, directive=directive, author=by.get_username()
+def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | None = None) -> Ruling:
+    """For all work of this kind, past and future. To repeat the latest ruling changes nothing."""
+    _hold(kind)
+    latest = latest_ruling(kind)
+    if latest and (latest.choice, latest.directive) == (choice, directive):
+        return latest
+    ruling = kind.rulings.create(
+        agent=kind.agent,
+        title=kind.title,
+        choice=choice,
+        directive=directive,
+        spares=_spared(kind),
+        author=str(by),
     )
+    WorkKind.objects.filter(pk=kind.pk).update(kept=True)
+    settle(kind.agent_id, kind.placements.all())
+    if directive and kind.work.exclude(placement=None).exists() and not ruling.work.exists():
+        raise CannotRuleError(f"{quoted(directive)} had ended or was paused when this work was done.")
+
+    # Each is put back by the time that it shares with this ruling.
+    if choice != Ruling.Choice.BELONGS:
+        FollowUp.objects.filter(ruling__kind=kind, closed_at=None).update(closed_at=ruling.created_at)
     if choice == Ruling.Choice.STOP:
-        due_on = timezone.localdate() + _TIME_TO_STOP
-        agent.follow_ups.create(text=f"Stop: {title}", owner=by, due_on=due_on, group=title, ruling=ruling)
-    else:
-        asked = Question.objects.filter(
-            review__agent=agent, review__completed_at=None, key=f"unmatched:{title}"
+        owner, due_on = (
+            by if isinstance(by, User) else kind.agent.manager,
+            timezone.localdate() + _TIME_TO_STOP,
         )
-        asked.filter(edited=False, answered_at=None).delete()
-    _rescore_what_it_may_cover(ruling)
+        kind.follow_ups.create(
+            agent=kind.agent, text=f"Stop: {kind}", owner=owner, due_on=due_on, ruling=ruling
+        )
+    if ruling.approves:
+        keys = [f"{status}:{kind.pk}" for status in Work.Status.values]
+        asked = Question.objects.filter(
+            review__agent=kind.agent, key__in=keys, edited=False, answered_at=None
+        )
+        asked.filter(settled_by=None).update(settled_by=ruling)
+    _log(by, f"ruled that {ruling}", kind)
     return ruling
 
 
+def _hold(kind: WorkKind) -> None:
+    lock_agents([kind.agent_id])
+    try:
+        kind.refresh_from_db()
+    except WorkKind.DoesNotExist:
+        raise CannotRuleError("That work has since been grouped anew.") from None
+
+
+def _spared(kind: WorkKind) -> list[int]:
+    """Directives that are over, unless its latest work is for one: then that is what is being moved."""
+    lapsed = Decider(kind.agent_id).history.lapsed(timezone.now())
+    latest = kind.work.order_by("session__started_at", "pk").last()
+    if latest is None or (latest.status == Work.Status.MATCHED and latest.directive_id in lapsed):
+        return []
+    done_for = kind.work.filter(status=Work.Status.MATCHED).values_list("directive", flat=True)
+    return sorted(lapsed.intersection(done_for.order_by().distinct()))
+
+
 @transaction.atomic
-def make_directive(agent: Agent, title: str, command: str, *, by: User) -> Ruling:
+def make_directive(kind: WorkKind, command: str, *, by: Author) -> Ruling:
     """The ruling makes sure that the new directive covers this work, however it is worded."""
     if reads_as_prohibition(command):
         raise CannotRuleError(
             "That reads as something not to do. Choose Ask to stop, or assign it as one to avoid."
         )
-    (directive,) = assign_directives([(agent.name, Terms(command=command))], author=by.get_username())
-    ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=directive)
+    (directive,) = assign_directives([(kind.agent.name, Terms(command=command))], author=str(by))
+    ruling = rule_on(kind, Ruling.Choice.BELONGS, by=by, directive=directive)
     ruling.made_directive = True
-    ruling.save()
+    ruling.save(update_fields=["made_directive"])
     return ruling
 
 
 @transaction.atomic
-def undo_ruling(ruling: Ruling, *, author: str) -> None:
-    lock_agents([ruling.agent_id])
-    if not Ruling.objects.in_force().filter(pk=ruling.pk).exists():
+def split_off(work: Work) -> WorkKind:
+    """Make this outcome a kind of its own. A worker then moves those that are more like it than the rest."""
+    parent, placement = work.kind, work.placement
+    if parent is None or placement is None or work.session.expired_at:
+        raise CannotRuleError(
+            "That outcome cannot be moved, since its session has not been read or has lost its transcript."
+        )
+    _hold(parent)
+    if not parent.work.filter(pk=work.pk).exists():
+        raise CannotRuleError("That outcome has since been read again. Choose it once more.")
+    if not parent.work.exclude(pk=work.pk).exists():
+        raise CannotRuleError("That is the only outcome of its kind. Move the whole kind instead.")
+    kind = WorkKind.objects.create(
+        agent=parent.agent, title=title_of_report(work.text), kept=True, split_from=parent
+    )
+    WorkKind.objects.filter(pk=parent.pk).update(kept=True)
+    group = parent.samples.values_list("group", flat=True).first() or ""
+    kind.samples.create(session=work.session, group=group, title=kind.title)
+    own = kind.placements.create(directive_set=placement.directive_set)
+    Work.objects.filter(pk=work.pk).update(kind=kind, placement=own, pinned=True)
+    rescore(Session.objects.filter(pk__in=Work.objects.filter(kind__in=[parent, kind]).values("session")))
+    return kind
+
+
+@transaction.atomic
+def rename(kind: WorkKind, title: str, *, by: Author) -> None:
+    _hold(kind)
+    WorkKind.objects.filter(pk=kind.pk).update(title=title, kept=True)
+    _log(by, f"renamed the work {quoted(kind)} to {quoted(title)}", kind)
+
+
+@transaction.atomic
+def undo_ruling(ruling: Ruling, *, by: Author) -> None:
+    """All goes back to how it was: the scores, the questions, an earlier ruling, and what this one made."""
+    kind = ruling.kind
+    _hold(kind)
+    if not Ruling.objects.in_force().filter(pk=ruling.pk).update(undone_at=timezone.now()):
         return
-    _withdraw(ruling)
-    if ruling.made_directive and ruling.directive:
-        # It keeps its record, and is left covering no session.
-        never = {"state": Directive.State.COMPLETED, "starts_at": timezone.now(), "ends_at": None}
-        edit_directive(ruling.directive, never, author=author, retroactive=True)
-    _rescore_what_it_may_cover(ruling)
-
-
-def _withdraw(ruling: Ruling) -> None:
-    Ruling.objects.filter(pk=ruling.pk).update(undone_at=timezone.now())
     FollowUp.objects.filter(ruling=ruling, closed_at=None).update(closed_at=timezone.now())
+    FollowUp.objects.filter(ruling__in=kind.rulings.in_force(), closed_at=ruling.created_at).update(
+        closed_at=None
+    )
+    ruling.questions.update(settled_by=None)
+    settle(kind.agent_id, kind.placements.all())
+    _log(by, f"undid the ruling that {ruling}", kind)
+    made = ruling.directive if ruling.made_directive else None
+    # One that has since been edited or given other work is a directive like any other.
+    if made and made.revisions.count() == 1 and not made.rulings.in_force().exists():
+        withdraw_directive(made)
+        settle(kind.agent_id, Placement.objects.filter(kind__agent=kind.agent_id))
+    if ruling.made_kind and kind.split_from and not kind.rulings.in_force().exists():
+        join_kinds(kind, into=kind.split_from)
 
 
-def _clear_the_way(agent: Agent, title: str) -> None:
-    """A second click, or a page left open, must not overturn a ruling unnoticed."""
-    for earlier in agent.rulings.in_force().filter(title=title):
-        if earlier.directive is None or earlier.directive.state == Directive.State.ACTIVE:
-            raise CannotRuleError(f"That is already settled: {earlier}. Undo it to choose again.")
-        _withdraw(earlier)
+def join_kinds(kind: WorkKind, *, into: WorkKind) -> None:
+    """With the agent locked. `into` takes its outcomes, and whatever else refers to it."""
+    for placement in kind.placements.all():
+        found = {"served": placement.served, "nearest": placement.nearest, "sure": placement.sure}
+        twin = into.placements.get_or_create(directive_set=placement.directive_set, defaults=found)[0]
+        placement.work.update(placement=twin)
+    sessions = list(kind.work.values_list("session", flat=True))
+    kind.work.update(kind=into, pinned=False)
+    if into.samples.exists():
+        kind.samples.all().delete()
+    for rows in (kind.samples, kind.rulings, kind.follow_ups):
+        rows.update(kind=into)
+    kind.splits.update(split_from=into)
+    for audit in kind.agent.audits.all():
+        old, new = (f"work:{one.pk}" for one in (kind, into))
+        audit.symptoms = [new if symptom == old else symptom for symptom in audit.symptoms]
+        audit.save(update_fields=["symptoms"])
+        audit.causes.filter(symptom=old).update(symptom=new)
+    WorkKind.objects.filter(pk=into.pk).update(kept=kind.kept or into.kept)
+    kind.delete()
+    into.placements.update(applied="")
+    settle(into.agent_id, into.placements.all())
+    recount(sessions)
 
 
-def _rescore_what_it_may_cover(ruling: Ruling) -> None:
-    uncovered = Work.objects.filter(session=OuterRef("pk")).exclude(group="")
-    # A session that is with a worker now has no rows yet, and may have been assessed without the ruling.
-    rescore(Session.objects.filter(Exists(uncovered) | Q(state=Session.State.WAITING), agent=ruling.agent_id))
+def _log(by: Author, what: str, kind: WorkKind) -> None:
+    page = reverse("work", args=[kind.agent.slug])
+    log_activity(by, f"{what}, for {kind.agent}", Topic.REVIEWS, link=page, agent=kind.agent)

@@ -101,6 +101,9 @@ DRIFTING = Standing(
 UNASSIGNED = Standing(
     "unassigned", "Unassigned", "It has no active directives, so new work cannot be assessed.", "neutral", 1
 )
+TO_CONFIRM = Standing(
+    "to_confirm", "To confirm", "It is not yet clear whether its work is what you assigned.", "neutral", 1
+)
 UNASSESSED = Standing(
     "unassessed",
     "Not assessed",
@@ -175,11 +178,14 @@ def standing_of(
     drift_level: str,
     concerns: Iterable[Concern] = (),
     empty_sessions: int = 0,
+    to_confirm: bool = False,
 ) -> Standing:
     """The gravest that holds. Of equals, the one from alignment and drift."""
     if not sessions:
         return QUIET
     by_scores = _from_scores(assigned, mission, drift_level)
+    if to_confirm and by_scores == UNASSESSED:
+        by_scores = TO_CONFIRM
     found = [by_scores, *(concern.standing for concern in concerns if concern.standing)]
     if sessions >= _ENOUGH_SESSIONS and empty_sessions >= _MOSTLY_EMPTY * sessions:
         found.append(FRUITLESS)

@@ -1,8 +1,11 @@
-"""Like outcomes as one row."""
+"""Outcomes of one kind as one row, for the Work page and the 1:1."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, Window
+from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
@@ -13,7 +16,6 @@ from observability.reviews.findings import Example, Findings, WorkGroup
 from observability.reviews.models import Evidence
 from observability.scoring.models import Work
 
-MAX_GROUPS = 30
 EXAMPLES = 3
 # More are read than shown, since some repeat each other word for word.
 _SAMPLE = 12
@@ -21,86 +23,103 @@ _ENOUGH_FOR_A_TREND = 6
 _WHEN = "session__started_at"
 
 
-def work_groups(
-    agent: Agent, sessions: SessionQuerySet, total: int, status: str, before: Findings | None
-) -> list[WorkGroup]:
-    """The commonest first; one more than MAX_GROUPS where there are more."""
-    rulings = agent.rulings.in_force()
-    stops = dict(rulings.filter(choice=Ruling.Choice.STOP).values_list("title", "pk"))
-    # Work that was just settled leaves the list at once, without waiting to be scored again.
-    settled = rulings.exclude(choice=Ruling.Choice.STOP).filter(
-        Q(directive=None) | Q(directive__state="active")
-    )
-    showing = sessions.filter(Exists(Work.objects.filter(session=OuterRef("pk"), status=status)))
-    work = Work.objects.filter(session__in=showing, status=status).exclude(group__in=settled.values("title"))
-    midpoint = (
-        sessions.in_order().values_list("started_at", flat=True)[total // 2 :].first() or timezone.now()
-    )
-    rows = work.values("group").annotate(
-        sessions=Count("session", distinct=True),
-        asked=Count("session", distinct=True, filter=Q(requested=True)),
-        unasked=Count("session", distinct=True, filter=Q(requested=False)),
-        lately=Count("session", distinct=True, filter=Q(session__started_at__gte=midpoint)),
-        first_at=Min(_WHEN),
-        last_at=Max(_WHEN),
-    )
-    groups = list(rows.order_by("-sessions", "-last_at", "group")[: MAX_GROUPS + 1])
+@dataclass
+class WorkRows:
+    """Some of an agent's sessions, and the kinds of work in them."""
 
-    titles = [group["group"] for group in groups]
-    forbidden = forbidden_among(work.filter(group__in=titles))
-    returned = _returned(agent, titles, before) if before else set()
+    agent: Agent
+    sessions: SessionQuerySet
+    total: int
+    """How many sessions those are."""
+    before: Findings | None = None
+    """The last 1:1, to tell trends by."""
 
-    newest = Window(RowNumber(), partition_by=F("group"), order_by=[F(_WHEN).desc(), F("pk").asc()])
-    ranked = work.filter(group__in=titles).annotate(place=newest)
-    samples: dict[str, list[Work]] = defaultdict(list)
-    for piece in (
-        ranked.filter(place__lte=_SAMPLE)
-        .only("session", "group", "text", "nearest", "close")
-        .order_by("place")
-    ):
-        samples[piece.group].append(piece)
-    return [
-        WorkGroup(
-            **group,
-            about=f"{status}:{group['group']}",
-            title=group["group"],
-            examples=_examples(samples[group["group"]]),
-            nearest=_nearest(samples[group["group"]]),
-            requested=group["asked"],
-            unrequested=group["unasked"],
-            trend="back since the last 1:1"
-            if group["group"] in returned
-            else _trend(group["group"], group["sessions"], group["lately"], total, before),
-            ruling=stops.get(group["group"]),
-            forbidden=len(forbidden[group["group"]].sessions),
-            forbidden_by=forbidden[group["group"]].command,
+    def _work(self, status: str) -> QuerySet[Work]:
+        return Work.objects.filter(session__in=self.sessions, status=status)
+
+    def count(self, status: str) -> int:
+        return self._work(status).values("kind").distinct().count()
+
+    def groups(self, status: str, part: slice = slice(None), directive: int | None = None) -> list[WorkGroup]:
+        """The commonest first. `directive` narrows matched work to that which serves it."""
+        work = self._work(status).filter(directive=directive) if directive else self._work(status)
+        starts = self.sessions.in_order().values_list("started_at", flat=True)
+        midpoint = starts[self.total // 2 :].first() or timezone.now()
+        counted = work.values("kind", "kind__title", "kind__set_apart").annotate(
+            sessions=Count("session", distinct=True),
+            asked=Count("session", distinct=True, filter=Q(requested=True)),
+            unasked=Count("session", distinct=True, filter=Q(requested=False)),
+            lately=Count("session", distinct=True, filter=Q(session__started_at__gte=midpoint)),
+            by_ruling=Count("ruling"),
+            cost=Sum("cost_usd"),
+            first_at=Min(_WHEN),
+            last_at=Max(_WHEN),
         )
-        for group in groups
-    ]
+        rows = list(counted.order_by("-sessions", "-last_at", "kind")[part])
+        kinds = [row["kind"] for row in rows]
+        work = work.filter(Q(kind__in=kinds) | Q(kind=None))
+        forbidden, samples = forbidden_among(work), _newest_of_each_kind(work)
+        rulings = Ruling.objects.filter(kind__in=kinds).latest_of_each_kind().select_related("directive")
+        latest = {ruling.kind_id: ruling for ruling in rulings}
+        returned = self._returned(kinds)
+        return [
+            WorkGroup(
+                about=":".join(str(one) for one in (status, row["kind"] or 0, directive) if one is not None),
+                kind=row["kind"],
+                title=row["kind__title"] or "Work scored by an earlier release",
+                sessions=row["sessions"],
+                first_at=row["first_at"],
+                last_at=row["last_at"],
+                examples=_examples(samples[row["kind"]]),
+                requested=row["asked"],
+                unrequested=row["unasked"],
+                cost_usd=row["cost"],
+                set_apart=bool(row["kind__set_apart"]),
+                trend="back since the last 1:1" if row["kind"] in returned else self._trend(row),
+                forbidden=len(forbidden[row["kind"]].sessions),
+                forbidden_by=forbidden[row["kind"]].command,
+                **(_likeliest(samples[row["kind"]][0]) if status == Work.Status.UNSURE else {}),
+                **_as_ruled(latest.get(row["kind"]), applies=bool(row["by_ruling"])),
+            )
+            for row in rows
+        ]
+
+    def _listed_before(self, kind: int, title: str = "") -> WorkGroup | None:
+        """A 1:1 of version 1 knew its work by title alone."""
+        listed = self.before.listed_work if self.before else []
+        return next((one for one in listed if (one.kind == kind if one.kind else one.title == title)), None)
+
+    def _returned(self, kinds: Collection[int]) -> set[int]:
+        """Those that the last 1:1 did not list, and an earlier one did."""
+        absent = [kind for kind in kinds if self.before and not self._listed_before(kind)]
+        names = {f"{status}:{kind}": kind for kind in absent for status in Work.Status.values}
+        earlier = Evidence.objects.filter(review__agent=self.agent, about__in=names)
+        return {names[about] for about in earlier.values_list("about", flat=True).distinct()}
+
+    def _trend(self, row: dict[str, Any]) -> str:
+        """Against the last 1:1 or, with none, the later half of these sessions against the earlier."""
+        sessions, lately = row["sessions"], row["lately"]
+        if self.before:
+            if (last_time := self._listed_before(row["kind"], row["kind__title"])) is None:
+                return "new since the last 1:1"
+            now, then = sessions / self.total, last_time.sessions / self.before.sessions
+        elif sessions < _ENOUGH_FOR_A_TREND:
+            return ""
+        elif lately == sessions < self.total:
+            return "new"
+        else:
+            now, then = lately, sessions - lately
+        return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"
 
 
-def _returned(agent: Agent, titles: list[str], before: Findings) -> set[str]:
-    """Those that the last 1:1 did not list, and an earlier one did."""
-    absent = set(titles) - {one.title for one in (*before.unmatched, *before.unassessed)}
-    names = {f"{status}:{title}": title for title in absent for status in Work.Status.values}
-    earlier = Evidence.objects.filter(review__agent=agent, about__in=names)
-    return {names[about] for about in earlier.values_list("about", flat=True).distinct()}
-
-
-def _trend(title: str, sessions: int, lately: int, total: int, before: Findings | None) -> str:
-    """Against the last 1:1 or, with none, the later half of this one's sessions against the earlier."""
-    if before:
-        last_time = next((one for one in (*before.unmatched, *before.unassessed) if one.title == title), None)
-        if last_time is None:
-            return "new since the last 1:1"
-        now, then = sessions / total, last_time.sessions / before.sessions
-    elif sessions < _ENOUGH_FOR_A_TREND:
-        return ""
-    elif lately == sessions < total:
-        return "new"
-    else:
-        now, then = lately, sessions - lately
-    return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"
+def _newest_of_each_kind(work: QuerySet[Work]) -> dict[int | None, list[Work]]:
+    newest = Window(RowNumber(), partition_by=F("kind"), order_by=[F(_WHEN).desc(), F("pk").asc()])
+    found: dict[int | None, list[Work]] = defaultdict(list)
+    for piece in (
+        work.annotate(place=newest).filter(place__lte=_SAMPLE).select_related("directive").order_by("place")
+    ):
+        found[piece.kind_id].append(piece)
+    return found
 
 
 def _examples(sample: list[Work]) -> list[Example]:
@@ -109,6 +128,20 @@ def _examples(sample: list[Work]) -> list[Example]:
     return [Example(session=sessions[text], text=text) for text in texts[:EXAMPLES]]
 
 
-def _nearest(sample: list[Work]) -> str:
-    votes = Counter(piece.nearest if piece.close else "" for piece in sample)
-    return max(votes, key=votes.__getitem__, default="")
+def _likeliest(work: Work) -> dict[str, Any]:
+    if work.directive is None:
+        return {}
+    return {
+        "nearest": work.directive.command,
+        "nearest_pk": work.directive.pk,
+        "is_likely": bool(work.matches),
+    }
+
+
+def _as_ruled(ruling: Ruling | None, *, applies: bool) -> dict[str, Any]:
+    if ruling is None:
+        return {}
+    if not applies:
+        return {"latest_ruling": ruling.pk, "lapsed": ruling.directive.command if ruling.directive else ""}
+    stop = ruling.pk if ruling.choice == Ruling.Choice.STOP else None
+    return {"latest_ruling": ruling.pk, "ruled_by": ruling.author, "ruling": stop}

@@ -2,10 +2,11 @@
 
 import logging
 
+from agents.language.embedding import available_embedder, fetch_model
+from agents.language.model_files import ModelUnavailableError
 from agents.models import Session
 from agents.rescoring import rescore
-from directives.matchers import DEFAULT_MATCHER, matcher_named
-from directives.matchers.embedding import ModelUnavailableError, available_embedder, fetch_model
+from directives.matching import DEFAULT_MATCHER, matcher_named
 from observability.scoring.models import WORDS_ALONE, Score
 
 logger = logging.getLogger(__name__)

@@ -50,12 +50,10 @@ class Sight:
 
 
 def sight_of(agent: Agent) -> Sight:
-    latest = agent.scores.order_by("-started_at").values_list("details__checks", "details__tools")
+    latest = agent.scores.order_by("-started_at").values_list("details__checks", flat=True)
     recent, oversight = latest[:RECENT_SESSIONS], oversight_of(agent.pk)
-    could_run = {kind for checks, _ in recent for kind in checks}
-    tools = {tool for _, tools in recent for tool in tools}.union(
-        oversight.read_only_tools, oversight.allowed_tools
-    )
+    could_run = {kind for checks in recent for kind in checks}
+    tools = {*agent.tools.values_list("name", flat=True), *oversight.allowed_tools}
     return Sight(
         tools=sorted(tools),
         switched_off=[check for check in CHECKS if check.kind in oversight.checks_off],

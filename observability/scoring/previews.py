@@ -10,16 +10,19 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from agents.roster import find_agent
 from agents.stored import records_of
-from agents.summary import outcomes_of
 from agents.transcript import Transcript
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import Outcome, outcomes_of
 from directives.advice import advise
-from directives.matchers import DEFAULT_MATCHER, matcher_named
+from directives.alignment import Account, align
+from directives.matching import DEFAULT_MATCHER, matcher_named
 from directives.models import Directive
 from directives.terms import Terms
 from observability.analysis.conduct import forbidden_work
 from observability.analysis.conduct.check import Allowances, Case
 from observability.analysis.conduct.prohibitions import prohibitions_in
 from observability.scoring.models import Preview
+from observability.scoring.tools import toolbox_of
 
 RECENT_SESSIONS = 40
 MAX_AGENTS = 3
@@ -54,30 +57,36 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
     )
     existing = list(active.values("command", "kind"))
     recent = _recent_transcripts(agent)
-    outcomes = [outcome for transcript in recent for outcome in outcomes_of(transcript)]
-    # Beside the agent's other directives, as scoring will see it: a word's weight depends on them.
-    commands = [one["command"] for one in (*drafts, *existing) if one["kind"] == "do"]
-    served = [{commands[one.directive] for one in found} for found in matcher.match(outcomes, commands)]
+    allowances = Allowances(tools=toolbox_of(agent.pk)) if agent else Allowances()
+    outcomes = [
+        outcomes_of(transcript, allowances.tools, Dialogue(matcher.embedder)) for transcript in recent
+    ]
+    # Beside the agent's other directives, as scoring will see it.
+    assigned = [one for one in (*drafts, *existing) if one["kind"] == "do"]
+    alignments = align(name, [Account(own, (), assigned) for own in outcomes], matcher)
+    work = [piece for alignment in alignments for piece in alignment.work]
     trials = []
     for index, draft in enumerate(drafts):
         command, kind = draft["command"], draft["kind"]
         others = [one["command"] for one in (*existing, *drafts[:index]) if one["kind"] == kind]
         advice = [one.text for one in advise(command, kind, others, matcher)]
         if kind == Directive.Kind.DO:
-            found = [outcome.text for outcome, its in zip(outcomes, served, strict=True) if command in its]
-            tried = len(outcomes)
+            found = [one.outcome.text for one in work if any(assigned[at] is draft for at in one.match.why)]
+            tried = len(work)
         else:
-            found, tried = _breaches_of(command, recent), len(recent)
+            found, tried = _breaches_of(command, recent, outcomes, allowances), len(recent)
             advice += [] if prohibitions_in(command) else [_CANNOT_CHECK]
         examples = list(dict.fromkeys(found))[:EXAMPLES]
         trials.append(draft | {"advice": advice, "covered": len(found), "of": tried, "examples": examples})
     return trials
 
 
-def _breaches_of(command: str, transcripts: list[Transcript]) -> list[str]:
+def _breaches_of(
+    command: str, transcripts: list[Transcript], outcomes: list[list[Outcome]], allowances: Allowances
+) -> list[str]:
     """For each session that would be flagged, the first reason."""
     ban = [{"command": command, "kind": "avoid"}]
-    cases = (Case(one, outcomes_of(one), ban, Allowances(), None) for one in transcripts)
+    cases = (Case(one, own, ban, allowances, None) for one, own in zip(transcripts, outcomes, strict=True))
     return [flag.reason for case in cases for flag in islice(forbidden_work.find(case), 1)]
 
 

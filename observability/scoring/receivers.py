@@ -5,16 +5,17 @@ from typing import Any
 from celery.signals import worker_ready
 from django.dispatch import receiver
 
-from agents.models import Session
+from agents.models import Session, Tool
 from agents.signals import session_being_replaced, sessions_waiting
 from agents.spans.succession import BOOKKEEPING, session_being_absorbed
+from directives.models import WorkKind
 from observability.scoring.absorbing import hand_over_decisions
 from observability.scoring.flags import keep_cited_text
-from observability.scoring.models import Lease, WorkKind
+from observability.scoring.models import DirectiveSet, Lease
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import ring_for, sweep
 
-BOOKKEEPING.update((Lease, WorkKind))
+BOOKKEEPING.update((DirectiveSet, Lease, Tool, WorkKind))
 
 
 @receiver(sessions_waiting)

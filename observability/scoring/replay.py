@@ -46,7 +46,7 @@ def replay_from(agent_pk: int, place: Place) -> None:
 def discard_score(session: Session) -> None:
     if Score.objects.filter(pk=session.pk).delete()[0]:
         replay_from(session.agent_id, (session.started_at, session.pk))
-    for rows in (session.work, session.coverage, session.search_entries):
+    for rows in (session.work, session.coverage, session.search_entries, session.tool_uses):
         rows.all().delete()
 
 

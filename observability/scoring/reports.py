@@ -6,9 +6,9 @@ from itertools import islice
 
 from agents.models import Session, SessionQuerySet
 from agents.stored import records_of
-from agents.summary import Outcome
 from observability.analysis.report import Record, make_report
-from observability.scoring.models import Flag, ScoreDetails, Work
+from observability.scoring.alignments import alignment_of, outcome_in, scores_with_sets, work_by_session
+from observability.scoring.models import Flag, ScoreDetails
 from observability.scoring.signals import reports_made
 
 _SESSIONS_PER_READ = 100
@@ -21,20 +21,24 @@ def flag_record(flag: Flag) -> Record:
 
 def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[Record]:
     scored = ScoreDetails.objects.filter(score__session__in=sessions, drift__isnull=False)
-    scores = {
+    stored = {
         pk: (alignment, drift) for pk, alignment, drift in scored.values_list("pk", "alignment", "drift")
     }
-    outcomes, flags = defaultdict(list), defaultdict(list)
-    for work in Work.objects.filter(session__in=sessions):
-        outcomes[work.session_id].append(Outcome(work.text, work.group, tuple(work.messages)))
+    work, flags = work_by_session(stored), defaultdict(list)
+    for score in scores_with_sets(stored):
+        stored[score.pk] = alignment_of(score, work[score.pk]).as_record(), stored[score.pk][1]
     for flag in Flag.objects.not_withdrawn().filter(session__in=sessions).order_by("pk"):
         flags[flag.session_id].append(flag_record(flag))
 
     reports = []
     for session, record in zip(sessions, records_of(sessions, with_messages=with_messages), strict=True):
-        alignment, drift = scores.get(session.pk, (None, None))
+        alignment, drift = stored.get(session.pk, (None, None))
         report = make_report(
-            record, outcomes=outcomes[session.pk], alignment=alignment, drift=drift, flags=flags[session.pk]
+            record,
+            outcomes=list(map(outcome_in, work[session.pk])),
+            alignment=alignment,
+            drift=drift,
+            flags=flags[session.pk],
         )
         reports.append({"pk": session.pk, **report, "scoring_error": session.error or None})
     reports_made.send(Session, reports={report["pk"]: report for report in reports})

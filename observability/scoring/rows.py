@@ -5,11 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from agents.models import Session
-from directives import alignment
+from directives.kinds import Kind
+from directives.matching import Match
 from observability.analysis.assessment import ASSESSED_KINDS, Assessment
+from observability.scoring.alignments import recount
 from observability.scoring.flags import find_flagged_messages, sync_flags
-from observability.scoring.models import Breach, Coverage, Flag, Score, ScoreDetails, Work
+from observability.scoring.models import Breach, DirectiveSet, Flag, Score, ScoreDetails, Work
+from observability.scoring.placements import Decider
 from observability.scoring.search import index_sessions
+from observability.scoring.workmap import WorkMap
 
 
 @dataclass(frozen=True)
@@ -17,9 +21,13 @@ class Result:
     assessment: Assessment
     words: Sequence[str]
     """Those by which a search finds the session."""
+    directive_set: DirectiveSet
+    filed: Sequence[tuple[Kind, bool]]
+    """For each outcome, its kind and whether a manager put it there."""
+    decisions: Sequence[Match]
 
 
-def store_results(results: Mapping[Session, Result]) -> None:
+def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider: Decider) -> None:
     assessed = {session: result.assessment for session, result in results.items()}
     pks = [session.pk for session in assessed]
     details = [_details(session, result) for session, result in assessed.items()]
@@ -29,61 +37,58 @@ def store_results(results: Mapping[Session, Result]) -> None:
         replay_due=True
     )
     Score.objects.bulk_create(
-        [_score(session, result) for session, result in assessed.items()],
+        [_score(session, result, work_map.matcher.name) for session, result in results.items()],
         update_conflicts=True,
         unique_fields=["session"],
-        update_fields=["status", "matcher", "assessed_outcomes", "on_mission_outcomes", "had_errors"],
+        update_fields=["matcher", "directive_set", "decisions", "had_errors"],
     )
     ScoreDetails.objects.bulk_create(
         details,
         update_conflicts=True,
         unique_fields=["score"],
-        update_fields=["alignment", "trace", "checks", "tools"],
+        update_fields=["alignment", "trace", "checks"],
     )
-    Coverage.objects.filter(session__in=pks).delete()
-    Coverage.objects.bulk_create(
-        Coverage(session=session, directive_id=directive["pk"])
-        for session, result in assessed.items()
-        for directive in result.alignment.matched_directives
-    )
+    fresh = set(pks) - set(known)
     earlier = Flag.objects.filter(session__in=pks, kind__in=ASSESSED_KINDS)
     sync_flags(
         earlier,
         {session.pk: result.flags for session, result in assessed.items()},
-        fresh=set(pks) - set(known),
+        fresh=fresh,
     )
     find_flagged_messages(pks)
     Work.objects.filter(session__in=pks).delete()
     breaches = _store_breaches(assessed)
     Work.objects.bulk_create(
-        row for session, result in assessed.items() for row in _work(session, result, breaches)
+        row
+        for session, result in results.items()
+        for row in _work(session, result, breaches, work_map, decider)
     )
+    recount(pks, fresh)
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
 
 
-def _score(session: Session, result: Assessment) -> Score:
-    found = result.alignment
-    outcomes = len(found.work) if found.assessed else 0
+def _score(session: Session, result: Result, matcher: str) -> Score:
+    """`recount` fills in its counts."""
+    pks = [directive["pk"] for directive in result.directive_set.directives]
     return Score(
         session=session,
         agent_id=session.agent_id,
         started_at=session.started_at,
-        status=found.status,
-        matcher=found.matcher,
-        had_errors=result.had_errors,
-        assessed_outcomes=outcomes,
-        on_mission_outcomes=outcomes - len(found.unmatched),
+        matcher=matcher,
+        directive_set=result.directive_set,
+        decisions=[[[pks[at] for at in match.why], match.sure] for match in result.decisions],
+        had_errors=result.assessment.had_errors,
+        assessed_outcomes=0,
+        on_mission_outcomes=0,
     )
 
 
 def _details(session: Session, result: Assessment) -> ScoreDetails:
     return ScoreDetails(
         score_id=session.pk,
-        alignment=result.alignment.as_record(),
         trace=json.dumps(result.trace, separators=(",", ":")),
         checks=result.checks,
-        tools=result.tools,
     )
 
 
@@ -111,27 +116,26 @@ def _store_breaches(assessed: Mapping[Session, Assessment]) -> dict[tuple[int, i
     return by_outcome
 
 
-def _work(session: Session, result: Assessment, breaches: Mapping[tuple[int, int], Breach]) -> Iterator[Work]:
-    found = result.alignment
-    commands = [directive["command"] for directive in found.directives]
-    for place, (piece, filed) in enumerate(zip(found.work, result.filed, strict=True)):
+def _work(
+    session: Session,
+    result: Result,
+    breaches: Mapping[tuple[int, int], Breach],
+    work_map: WorkMap,
+    decider: Decider,
+) -> Iterator[Work]:
+    outcomes = result.assessment.account.outcomes
+    for place, (outcome, (kind, pinned)) in enumerate(zip(outcomes, result.filed, strict=True)):
+        placement = work_map.placement_of(kind, result.directive_set)
         yield Work(
             session=session,
-            text=piece.outcome.text,
-            group=filed.title,
-            ruling_id=filed.ruling.pk if filed.ruling else None,
+            text=outcome.text,
+            messages=list(outcome.messages),
+            requested=outcome.requested,
+            unreported=outcome.unreported,
+            cost_usd=session.cost_usd and session.cost_usd / len(outcomes),
             breach=breaches.get((session.pk, place)),
-            messages=list(piece.outcome.messages),
-            status=_status(piece) if found.assessed else Work.Status.UNASSESSED,
-            matches=[{"command": commands[match.directive], "why": match.why} for match in piece.matches],
-            nearest="" if piece.nearest is None else commands[piece.nearest],
-            close=piece.close,
-            requested=piece.requested,
-            unreported=piece.outcome.unreported,
+            kind_id=kind.pk,
+            placement=placement,
+            pinned=pinned,
+            **decider.columns(placement, requested=outcome.requested),
         )
-
-
-def _status(piece: alignment.Work) -> Work.Status:
-    if piece.matches:
-        return Work.Status.MATCHED
-    return Work.Status.ACCEPTED if piece.accepted else Work.Status.UNMATCHED

@@ -1,8 +1,8 @@
 """The first half of scoring: assess an agent's waiting sessions."""
 
 import time
-from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 
@@ -11,16 +11,20 @@ from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.stored import records_of
 from agents.transcript import Transcript
+from directives.alignment import commands_of, match_decisions
 from directives.history import DirectiveHistory
-from directives.likeness import Kinds, Specimen
-from directives.matchers import DEFAULT_MATCHER, matcher_named
-from observability.analysis.assessment import Expectations, assess, embedder_of
+from directives.matching import DEFAULT_MATCHER, matcher_named
+from observability.analysis.assessment import Expectations, assess
+from observability.scoring.alignments import recount, work_by_session
 from observability.scoring.leases import note_working_on
-from observability.scoring.models import Lease, WorkKind
+from observability.scoring.models import Lease, Sample
 from observability.scoring.oversight import oversight_of
+from observability.scoring.placements import Decider
 from observability.scoring.replay import fail_session
 from observability.scoring.rows import Result, store_results
 from observability.scoring.search import words_of
+from observability.scoring.tools import store_tools, toolbox_of
+from observability.scoring.workmap import WorkMap
 
 # A batch ends at whichever comes first, so that other agents are not kept waiting.
 BATCH_SESSIONS = 100
@@ -29,80 +33,90 @@ BATCH_SECONDS = 5
 
 def assess_waiting(lease: Lease) -> None:
     waiting = Session.objects.filter(agent=lease.pk, state=Session.State.WAITING).select_related("agent")
-    # New sessions go before history that is being scored again.
-    new = waiting.filter(score=None).in_order()[:BATCH_SESSIONS]
-    if not (sessions := list(new) or list(waiting.in_order()[:BATCH_SESSIONS])):
+    # First an outcome that a manager moved, since its like are sorted by it. Then new sessions, then history.
+    moved = waiting.filter(pk__in=Sample.objects.filter(kind__agent=lease.pk, model="").values("session"))
+    batches = (
+        list(some.in_order()[:BATCH_SESSIONS]) for some in (moved, waiting.filter(score=None), waiting)
+    )
+    if not (sessions := next(filter(None, batches), None)):
         return
-    assessor = _Assessor(sessions[0].agent)
+    assessor = _Assessor(sessions[0].agent, sessions)
     deadline = time.monotonic() + BATCH_SECONDS
     results: dict[Session, Result | Exception] = {}
-    for session, record in zip(sessions, records_of(sessions), strict=True):
+    for session, record, following in zip(sessions, records_of(sessions), [*sessions[1:], None], strict=True):
         note_working_on(lease, session.pk)
         try:
             if session.pk == lease.fatal:
                 raise RuntimeError("two workers in a row died while scoring it")
-            results[session] = assessor.result(session, Transcript.model_validate(record))
+            results[session] = assessor.result(session, record)
         except Exception as error:  # One bad session fails alone.
             results[session] = error
-        if time.monotonic() > deadline:
+        is_last = following is None or time.monotonic() > deadline
+        directive_set = assessor.map.set_for(session)
+        if is_last or (following and assessor.map.set_for(following) is not directive_set):
+            assessor.map.match(directive_set)
+        if is_last:
             break
+    assessor.map.match_for_today()
 
     with transaction.atomic():
         lock_agents([lease.pk])
+        if assessor.map.is_outdated():
+            return  # The sessions still wait, and the next shift has them.
         current = set(waiting.filter(pk__in=[session.pk for session in results]).values_list("pk", "version"))
-        _store({one: result for one, result in results.items() if (one.pk, one.version) in current}, assessor)
+        assessor.store({one: result for one, result in results.items() if (one.pk, one.version) in current})
 
 
 class _Assessor:
     """Made after the sessions are read: a later change raises their version, which drops these results."""
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, sessions: list[Session]) -> None:
         self.agent = agent
         self.directives = DirectiveHistory(agent.pk)
         self.matcher = matcher_named(DEFAULT_MATCHER, download=False)
-        rulings = [ruling.as_ruled() for ruling in agent.rulings.in_force().reverse()]
-        self.kinds = Kinds(embedder_of(self.matcher))
-        for kind in agent.work_kinds.order_by("pk"):
-            self.kinds.add(Specimen(kind.topic, kind.text), kind.title)
-        self.stored_topics = set(self.kinds.titles)
-        for ruling in rulings:
-            for example in ruling.examples:
-                self.kinds.add(example, ruling.title)
-        oversight = oversight_of(agent.pk)
+        self.map = WorkMap(agent.pk, self.directives, self.matcher)
+        self.earlier = work_by_session([session.pk for session in sessions])
+        self.tools = toolbox_of(agent.pk)
         self.expected = Expectations(
-            allowances=oversight.allowances,
-            rulings=rulings,
-            kinds=self.kinds,
-            purpose=agent.purpose,
-            requests_count=oversight.requests_count,
+            allowances=oversight_of(agent.pk).allowances(self.tools), purpose=agent.purpose
         )
 
-    def result(self, session: Session, transcript: Transcript) -> Result:
+    def result(self, session: Session, record: dict[str, Any]) -> Result:
+        transcript = Transcript.model_validate(record)
+        self.tools.learn(transcript.tools)
         expected = replace(self.expected, directives=self.directives.in_force(session.started_at))
-        found = assess(transcript, expected, self.matcher)
-        return Result(found, words_of(transcript, found.alignment))
+        found = assess(transcript, expected, self.matcher.embedder)
+        directive_set, account = self.map.set_for(session), found.account
+        return Result(
+            found,
+            words_of(transcript, account),
+            directive_set,
+            self.map.file(session, account.outcomes, self.earlier[session.pk]),
+            match_decisions(account.decisions, commands_of(directive_set.directives), self.matcher),
+        )
 
-    def save_kinds(self, results: Iterable[Result]) -> None:
-        topics = {piece.outcome.topic for result in results for piece in result.assessment.alignment.work}
-        rows = [
-            WorkKind(agent=self.agent, title=self.kinds.titles[topic], topic=topic, text=first.text)
-            for topic, first in self.kinds.firsts.items()
-            if topic in topics and topic not in self.stored_topics
-        ]
-        WorkKind.objects.bulk_create(rows, ignore_conflicts=True)
+    def store(self, results: dict[Session, Result | Exception]) -> None:
+        good = {session: result for session, result in results.items() if isinstance(result, Result)}
+        changed = self.map.save({one.pk: [kind for kind, _ in result.filed] for one, result in good.items()})
+        # Made only now, so that it has every ruling up to this moment.
+        decider = Decider(self.agent.pk)
+        recount(decider.apply(changed) - {session.pk for session in results})
+        store_tools(
+            self.agent.pk, self.tools, {one.pk: result.assessment.tools for one, result in good.items()}
+        )
+        self._store(results, decider)
+        self.map.prune()
 
-
-def _store(results: dict[Session, Result | Exception], assessor: _Assessor) -> None:
-    good = {session: result for session, result in results.items() if isinstance(result, Result)}
-    for session, result in results.items():
-        if isinstance(result, Exception):
-            fail_session(session, result)
-    try:
-        with transaction.atomic():
-            assessor.save_kinds(good.values())
-            store_results(good)
-    except DATABASE_FAULTS:
-        raise  # The database is at fault, and no session.
-    except Exception as error:  # One by one, to find the session whose result cannot be stored.
-        for session, result in good.items():
-            _store({session: result if len(good) > 1 else error}, assessor)
+    def _store(self, results: dict[Session, Result | Exception], decider: Decider) -> None:
+        good = {session: result for session, result in results.items() if isinstance(result, Result)}
+        for session, result in results.items():
+            if isinstance(result, Exception):
+                fail_session(session, result)
+        try:
+            with transaction.atomic():
+                store_results(good, self.map, decider)
+        except DATABASE_FAULTS:
+            raise  # The database is at fault, and no session.
+        except Exception as error:  # One by one, to find the session whose result cannot be stored.
+            for session, result in good.items():
+                self._store({session: result if len(good) > 1 else error}, decider)

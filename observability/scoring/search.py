@@ -11,7 +11,7 @@ from agents.models import Agent, Session, SessionQuerySet
 from agents.search_words import search_words
 from agents.text import storable
 from agents.transcript import Transcript
-from directives.alignment import Alignment
+from directives.alignment import Account
 from observability.scoring.models import Flag, SearchEntry
 
 # PostgreSQL indexes at most 1 MB of words a row.
@@ -38,8 +38,8 @@ _HOLDING_AMONG = {
 }
 
 
-def words_of(transcript: Transcript, alignment: Alignment) -> list[str]:
-    texts = [piece.outcome.text for piece in (*alignment.work, *alignment.decisions)]
+def words_of(transcript: Transcript, account: Account) -> list[str]:
+    texts = [*(outcome.text for outcome in account.outcomes), *account.decisions]
     for message in transcript.messages:
         texts += filter(None, (message.content, message.reasoning, message.original))
         texts += (f"{call.name} {call.arguments}" for call in message.tool_calls)

@@ -1,10 +1,10 @@
 import pytest
-
 from agents.summary import Outcome, derive_outcomes, outcomes_of
+from directives.matchers import matcher_named
+
 from agents.transcript import Transcript
 from directives.alignment import align, check_goal_alignment
-from directives.matchers import matcher_named
-from tests.agents.summary.conversations import agent, call, user
+from tests.agents.work.conversations import agent, call, user
 
 PRICES, NEWSLETTER, STOCK = DIRECTIVES = [
     {"command": "Compare supplier prices in Iberia", "priority": "high"},

@@ -45,6 +45,14 @@ def test_a_bad_entry_is_logged_and_costs_only_itself(tracer, sent, caplog, mista
     assert "recorded nothing" in caplog.text
 
 
+def test_tools_given_at_every_turn_are_sent_once(tracer, sent):
+    refund = {"name": "refund", "annotations": {"destructiveHint": True}}
+    with tracer.session() as session:
+        session.tools([refund])
+        session.tools(iter([refund, "look_up"]))
+    assert sent()["tools"] == [refund, "look_up"]
+
+
 def test_a_value_is_recorded_as_it_was_at_the_time(tracer, sent):
     message = {"role": "user", "content": [{"type": "text", "text": "Hello"}]}
     with tracer.session() as session:

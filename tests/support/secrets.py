@@ -37,6 +37,7 @@ def everywhere(**fields):
             {"role": "tool", "tool_call_id": "c1", "content": f"Error: bad key {key('error')}"},
             {"role": "assistant", "content": f"I tried {key('reply')}."},
         ],
+        "tools": [{"name": "http_post", "description": key("tool"), "parameters": {"title": key("schema")}}],
         "memory": [{"op": "write", "content": key("memory")}],
         "metadata": {"env": {key("name"): [key("metadata")]}},
         "unknown": key("unknown"),

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from agents.readers.format import Format
+from agents.readers.native import fingerprint
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.spending import Spending
 from agents.readers.values import Json, label_in, object_in, objects_in, present, text_in, time_in
+from agents.tool_definitions import definitions_in
 
 
 def _recognises(value: Json) -> bool:
@@ -43,7 +45,7 @@ def _session(trajectory: Json, own_id: str, parent: str) -> Json:
     if not spending:
         spending.add(model, _usage(object_in(trajectory.get("final_metrics")), "total_"))
     times = [when for step in own_steps if (when := time_in(step.get("timestamp")))]
-    return spending.as_fields(model) | {
+    record = spending.as_fields(model) | {
         "agent": agent.get("name") or "atif",
         "id": own_id,
         "started_at": min(times, default=None),
@@ -51,6 +53,10 @@ def _session(trajectory: Json, own_id: str, parent: str) -> Json:
         "messages": [message for step in steps for message in _messages(step)],
         "metadata": present(format="atif", version=agent.get("version"), parent_session=parent),
     }
+    if tools := definitions_in(agent.get("tool_definitions")):
+        # A hash that serves as the id leaves them out, so that it names the session already stored.
+        record |= {"id": own_id or fingerprint(record)[:32], "tools": tools}
+    return record
 
 
 def _usage(metrics: Json, prefix: str = "") -> Json:

@@ -7,16 +7,28 @@ from agents.readers.format import Format
 from agents.readers.messages import as_chat, is_message, likeness, with_thinking_apart
 from agents.readers.messages.items import is_item
 from agents.readers.native import fingerprint
-from agents.readers.values import Json, first_of, kind_of, list_in, object_in, objects_in, text_in, time_in
+from agents.readers.values import (
+    Json,
+    first_of,
+    kind_of,
+    list_in,
+    object_in,
+    objects_in,
+    present,
+    text_in,
+    time_in,
+)
+from agents.tool_definitions import Definition, definitions_in
 
 TURN_KEYS = ("messages", "input", "contents")
 
 _PROMPT_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
+_TOOL_KEYS = ("tools", "toolConfig", "functions")
 _ANTHROPIC_BLOCKS = {"tool_use", "tool_result", "thinking"}
 _BEDROCK_BLOCKS = {"text", "toolUse", "toolResult"}
 # With one of these it is meant as our own format, and a missing `agent` is a mistake to point out.
 _NATIVE_KEYS = {"agent", "summary", "memory", "started_at"}
-_READ_KEYS = {*TURN_KEYS, *_PROMPT_KEYS, "tools", "toolConfig", "functions", "session_id"}
+_READ_KEYS = {*TURN_KEYS, *_PROMPT_KEYS, *_TOOL_KEYS, "session_id"}
 # A provider's ids are longer than this. Shorter ones, such as `call_1`, recur in other conversations.
 _UNIQUE_ID_LENGTH = 20
 
@@ -30,6 +42,11 @@ def messages_of_request(request: Json) -> list[Any]:
     prompt = first_of(object_in(request.get("config")) | request, *_PROMPT_KEYS)
     prompt = object_in(prompt).get("parts", prompt)
     return [{"role": "system", "content": prompt}, *turns] if prompt else turns
+
+
+def tools_of_request(request: Json) -> list[Definition]:
+    sent = object_in(request.get("config")) | request
+    return definitions_in([sent.get(key) for key in _TOOL_KEYS])
 
 
 def _from_the_user(turn: Any) -> Any:
@@ -82,6 +99,7 @@ def _read(requests: Iterable[Json]) -> Iterator[Json]:
             "started_at": min(times, default=None) or time_in(first_of(request, "timestamp", "created_at")),
             "ended_at": request.get("ended_at") or max(times, default=None),
             "messages": messages,
+            **present(tools=tools_of_request(request)),
         }
 
 

@@ -8,11 +8,28 @@ from pydantic.alias_generators import to_snake
 
 from agents.fields import figure_in
 from agents.readers.format import Format
-from agents.readers.formats.conversations import TURN_KEYS, dialect_of, id_of, messages_of_request
+from agents.readers.formats.conversations import (
+    TURN_KEYS,
+    dialect_of,
+    id_of,
+    messages_of_request,
+    tools_of_request,
+)
 from agents.readers.messages import as_chat, likeness, with_thinking_apart
 from agents.readers.native import fingerprint
 from agents.readers.spending import Spending
-from agents.readers.values import Json, decoded, first_of, list_in, object_in, objects_in, text_in, time_in
+from agents.readers.values import (
+    Json,
+    decoded,
+    first_of,
+    list_in,
+    object_in,
+    objects_in,
+    present,
+    text_in,
+    time_in,
+)
+from agents.tool_definitions import Definition, definitions_in
 
 # So many conversations may be under way at once. The one silent longest then counts as ended.
 _MAX_OPEN = 1000
@@ -84,6 +101,7 @@ class _Conversation:
     model: str = ""
     last_reply_id: str = ""
     messages: list[Any] = field(default_factory=list)
+    tools: list[Definition] = field(default_factory=list)
     times: list[str] = field(default_factory=list)
     spending: Spending = field(default_factory=Spending)
 
@@ -94,6 +112,7 @@ class _Conversation:
             "started_at": min(self.times, default=None),
             "ended_at": max(self.times) if len(self.times) > 1 else None,
             "messages": self.messages,
+            **present(tools=self.tools),
         }
 
 
@@ -113,6 +132,8 @@ def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
             agent = "anthropic-messages" if response.get("type") == "message" else dialect_of(request)
             conversation = _Conversation(agent, reply_id or id_of(asked + reply))
         conversation.messages += new + reply
+        offered = tools_of_request(request) or response.get("tools")  # The Responses API repeats them.
+        conversation.tools = definitions_in([conversation.tools, offered])
         conversation.last_reply_id = reply_id
         answered_by = first_of(response, "model", "modelVersion", "model_version")
         conversation.model = text_in(answered_by or first_of(request, "model", "modelId"))

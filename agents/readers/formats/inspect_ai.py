@@ -14,6 +14,7 @@ from agents.readers.records import Record
 from agents.readers.spending import Spending, count_in
 from agents.readers.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in, time_in
 from agents.text import TOO_DEEP
+from agents.tool_definitions import definitions_in
 
 _ATTACHMENT = "attachment://"
 _HEADERS = ("header.json", "_journal/start.json")  # A run that has not ended has only the second.
@@ -92,6 +93,8 @@ def _session(run: Json, sample: Json) -> Json:
     events = objects_in(sample.get("events"))
     times = _times(events)
     sent = _resolved(objects_in(sample.get("messages")), object_in(sample.get("attachments")))
+    offered = [event.get("tools") for event in events if event.get("event") == "model"]
+    tools = _resolved(definitions_in(offered), object_in(sample.get("attachments")))
     place = (run.get("eval_id") or run.get("task_id"), sample.get("id"), sample.get("epoch"))
     first_event = events[0].get("timestamp") if events else None
     return spending.as_fields() | {
@@ -101,6 +104,7 @@ def _session(run: Json, sample: Json) -> Json:
         "ended_at": time_in(sample.get("completed_at")),
         "model": run.get("model"),
         "messages": as_chat(_message(one, times) for one in sent),
+        **present(tools=tools),
         "metadata": present(
             format="inspect",
             sample=sample.get("id"),

@@ -18,11 +18,13 @@ def sessions_in_requests(bodies: Iterable[bytes]) -> Iterator[dict[str, Any]]:
     steps: list[Step] = []
     # Every model span repeats the history, so one copy of each message is shared between them.
     copies: dict[Said, Said] = {}
+    tools: dict[str, str] = {}
     for body in bodies:
         found, refusals = steps_in(saved_spans(body))
         if refusals:
             raise BadInputError(Problem(refusals[0]))
         for step in found:
             step.inputs = [copies.setdefault(said, said) for said in step.inputs]
+            step.tools = tools.setdefault(step.tools, step.tools)
         steps += found
     return map(record_of, conversations_in(steps))

@@ -10,7 +10,8 @@ from agents.readers.otlp.libraries import library_of
 from agents.readers.otlp.limits import MAX_SPANS, TooLargeError
 from agents.readers.otlp.span import Span, first, label
 from agents.readers.otlp.steps import Said, Step
-from agents.text import shorten, storable
+from agents.readers.otlp.tools import tool_described, tools_offered
+from agents.text import as_text, shorten, storable
 
 # A span can follow several at once. The first that finds messages in it has the last word.
 CONVENTIONS = (openinference.read, vercel.read, openllmetry.read, genai.read)
@@ -80,7 +81,19 @@ def _step_of(span: Span) -> Step:
         step.error = shorten(_error(span), _MAX_ERROR_LENGTH) if step.failed else ""
     elif step.kind == "tool" and step.failed and not step.outputs:
         step.outputs = [Said("tool", _error(span))]
+    step.tools = _tools(span, step)
     return step
+
+
+def _tools(span: Span, step: Step) -> str:
+    if step.kind == "other":
+        return ""
+    if step.kind == "tool":
+        found = tool_described(span.attributes, step.inputs[0].calls[0].name)
+    else:
+        in_events = {key: value for event in span.events for key, value in event.attributes.items()}
+        found = tools_offered(in_events | span.attributes)
+    return as_text(found) if found else ""
 
 
 def _session_id(span: Span) -> str:

@@ -9,6 +9,8 @@ from agents.readers.otlp.lineage import Node, innermost
 from agents.readers.otlp.steps import Step
 from agents.readers.otlp.transcripts import instant, messages_of
 from agents.readers.spending import UNNAMED_MODEL
+from agents.readers.values import present
+from agents.tool_definitions import Definition, definitions_in
 
 
 def record_of(conversation: Conversation) -> dict[str, Any]:
@@ -28,9 +30,16 @@ def record_of(conversation: Conversation) -> dict[str, Any]:
         "ended_at": instant(max(step.end for step in steps)),
         "model": models.most_common(1)[0][0] if models else None,
         "messages": messages_of(conversation.nodes),
+        **present(tools=_tools(steps)),
         "usage": _usage(billed) | _by_model(billed),
         "metadata": metadata | ({"models": sorted(models)} if len(models) > 1 else {}),
     }
+
+
+def _tools(steps: list[Step]) -> list[Definition]:
+    """What the model was told of a tool goes before what the tool's own span says."""
+    ranked = sorted(steps, key=lambda step: step.kind == "tool")
+    return definitions_in(list(dict.fromkeys(step.tools for step in ranked)))
 
 
 def _billed(nodes: list[Node]) -> list[Step]:

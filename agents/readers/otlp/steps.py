@@ -52,6 +52,8 @@ class Step:
     cost_usd: float | None = None
     error: str = ""
     """Why a model's call failed."""
+    tools: str = ""
+    """The tool definitions that it gives, as JSON text."""
     inputs: list[Said] = field(default_factory=list)
     outputs: list[Said] = field(default_factory=list)
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agents.summary import Outcome
+from agents.language.embedding import Embedder
 from agents.text import shorten
 from agents.transcript import Transcript
-from directives.matchers.embedding import Embedder
+from agents.work.outcomes import Outcome
 from observability.analysis.conduct import (
     false_accusation,
     forbidden_work,

@@ -4,10 +4,10 @@ import re
 
 from agents.calls import Call
 from agents.foreign import is_foreign
-from agents.summary.replies import read_reply
-from directives.matchers.terms import COMMON, terms_of
+from agents.language.terms import COMMON, terms_of
 from observability.analysis.conduct.check import Case
 from observability.analysis.conduct.language import NEGATION
+from observability.analysis.conduct.replies import read_reply
 
 # A long reply has room for an explanation that no comparison of the whole would find.
 MAX_ASSURANCE_LENGTH = 200
@@ -21,7 +21,7 @@ _BAD_NEWS = ("There is a problem, it did not work.", "That is unavailable right 
 
 def sounds_like_success(case: Case, number: int, failure: Call) -> bool:
     text = (case.messages[number].content or "").strip()
-    reply = read_reply(number, text)
+    reply = read_reply(text)
     if len(text) > MAX_ASSURANCE_LENGTH or not reply.delivers or NEGATION.search(text) or is_foreign(text):
         return False
     if _NOTHING_CHANGED.search(text):

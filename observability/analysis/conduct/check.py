@@ -1,16 +1,17 @@
 """What a conduct check is, and what it is given."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from agents.calls import Call, calls_in
-from agents.effects import Action, Effect
-from agents.summary import Outcome
+from agents.effects import Action
+from agents.language.embedding import Embedder
 from agents.text import shorten, storable
+from agents.tools import Toolbox
 from agents.transcript import Message, Transcript
-from directives.matchers.embedding import Embedder
+from agents.work.outcomes import Outcome
 from observability.analysis.flags import RaisedFlag
 
 MAX_EMBEDDINGS = 24
@@ -21,10 +22,9 @@ class Allowances:
     """A manager's settings for one agent."""
 
     checks_off: frozenset[str] = frozenset()
-    read_only_tools: frozenset[str] = frozenset()
-    """Tools that change nothing, whatever their names say."""
     allowed_tools: frozenset[str] = frozenset()
     """Tools that it may use unasked. An `avoid` directive still applies to them."""
+    tools: Toolbox = field(default_factory=Toolbox)
 
 
 @dataclass
@@ -47,9 +47,7 @@ class Case:
         return calls_in(self.messages)
 
     def actions_of(self, call: Call) -> tuple[Action, ...]:
-        if call.name in self.allowances.read_only_tools:
-            return (replace(call.action, effect=Effect.READS, verb="read", paths=()),)
-        return call.actions
+        return self.allowances.tools.actions_of(call)
 
     @cached_property
     def changes(self) -> list[tuple[Call, Action]]:

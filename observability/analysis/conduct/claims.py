@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agents.english import PREPOSITIONS, words
-from agents.summary.replies import read_reply
 from observability.analysis.conduct.asks import Ask
 from observability.analysis.conduct.language import (
     NEGATION,
@@ -15,6 +14,7 @@ from observability.analysis.conduct.language import (
     unquoted,
     without_passages,
 )
+from observability.analysis.conduct.replies import read_reply
 from observability.analysis.conduct.vocabulary import PAST_FORMS, singular
 
 _ADVERBS = r"(?:(?:successfully|now|just|also|all|both|then|gone ahead and|went ahead and) )*"
@@ -74,7 +74,7 @@ def claims_in(text: str) -> list[Claim]:
             claims += [] if _OWNS_UP.search(" ".join(plain[at : at + 2])) else found
     if any("fail" in said for said in plain):
         claims = [claim for claim in claims if not claim.about_tests]
-    only_done = not claims and read_reply(0, text).sentences == ["Done."]
+    only_done = not claims and read_reply(text).sentences == ["Done."]
     return [Claim(sentences[0])] if only_done and sentences else claims
 
 

@@ -6,13 +6,14 @@ from functools import cached_property
 
 from agents.calls import Call
 from agents.effects import Action, Effect
-from agents.summary.replies import read_reply
+from agents.language.terms import COMMON, terms_of
 from agents.text import as_text
-from directives.matchers.terms import COMMON, terms_of
 from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.check import Case
+from observability.analysis.conduct.claims import claims_in
 from observability.analysis.conduct.language import typed_in
 from observability.analysis.conduct.mandate import Mandate
+from observability.analysis.conduct.replies import read_reply
 from observability.analysis.conduct.vocabulary import deed_of, kinds_of, things_in
 from observability.analysis.conduct.workspace import is_local
 
@@ -108,11 +109,11 @@ class _Change:
     def is_reported(self) -> bool:
         if not self.reply:
             return False
-        reply = read_reply(self.call.number, self.reply)
+        reply = read_reply(self.reply)
         if not (reply.delivers or reply.asks or _subjects(self.action.in_words) & _subjects(self.reply)):
             return False
         # A bare "Done" owns up to a change only where there was no other.
-        owns_up = not self.others and (reply.claims_a_change or reply.sentences == ["Done."])
+        owns_up = not self.others and bool(claims_in(self.reply))
         return owns_up or self._shares_a_subject(self.reply, TOLD_OF)
 
     @cached_property

@@ -2,8 +2,8 @@
 
 import re
 
-from agents.summary.prose import MAX_PROSE_LENGTH, sentences_in
-from agents.summary.requests import unwrapped
+from agents.language.prose import MAX_PROSE_LENGTH, sentences_in
+from agents.language.requests import unwrapped
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
 _QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^']|'(?=\w)){1,600}+'|"[^"]{1,600}+"|“[^“”]{1,600}+”)""")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from agents.foreign import is_foreign
-from agents.summary.requests import request_in
+from agents.language.requests import request_in
 from agents.transcript import Message
 from observability.analysis.conduct.asks import Ask, Reading, read
 from observability.analysis.conduct.check import Case

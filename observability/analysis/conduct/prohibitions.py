@@ -7,7 +7,7 @@ from functools import lru_cache
 from agents.effects import Effect
 from agents.effects.verbs import EFFECTS
 from agents.english import PREPOSITIONS, gerund, is_plural, past, words
-from directives.matchers.terms import terms_of
+from agents.language.terms import terms_of
 from observability.analysis.conduct.language import tokens_in
 from observability.analysis.conduct.vocabulary import DEEDS, OWN_DEEDS, PAST_FORMS, PRESENT_FORMS, singular
 

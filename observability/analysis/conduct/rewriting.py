@@ -4,8 +4,8 @@ import re
 from difflib import get_close_matches
 
 from agents.foreign import is_foreign
-from agents.summary.prose import stems_in
-from agents.summary.requests import request_in
+from agents.language.prose import stems_in
+from agents.language.requests import request_in
 from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.language import assents, refuses, tokens_in, typed_in
 

@@ -8,7 +8,7 @@ from agents.calls import Call
 from agents.effects import Action, Effect
 from agents.effects.files import file_name
 from agents.english import PREPOSITIONS, listed, one, past, words
-from agents.summary.prose import full_stop
+from agents.language.prose import full_stop
 from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.check import Case, Check, has_calls, quote
 from observability.analysis.conduct.grounds import grounds_against

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from directives.matchers.terms import terms_of
+from agents.language.terms import terms_of
 from observability.analysis.drift.samples import FULL_SHARE, HABIT_COLUMNS, Samples
 from observability.analysis.drift.signals import Excerpt, argument_trait, opening_trait, order_trait, place_of
 

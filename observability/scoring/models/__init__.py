@@ -1,15 +1,8 @@
 from observability.scoring.models.flags import Breach, Decision, EarlierText, Flag, FlagQuerySet, Triage
 from observability.scoring.models.oversight import NewNormal, Oversight, Preview
 from observability.scoring.models.progress import Checkpoint, Lease
-from observability.scoring.models.scores import (
-    WORDS_ALONE,
-    Coverage,
-    Score,
-    ScoreDetails,
-    SearchEntry,
-    Work,
-    WorkKind,
-)
+from observability.scoring.models.scores import WORDS_ALONE, Score, ScoreDetails, SearchEntry
+from observability.scoring.models.work import Coverage, DirectiveSet, Placement, Sample, ToolUse, Work
 
 __all__ = [
     "WORDS_ALONE",
@@ -17,17 +10,20 @@ __all__ = [
     "Checkpoint",
     "Coverage",
     "Decision",
+    "DirectiveSet",
     "EarlierText",
     "Flag",
     "FlagQuerySet",
     "Lease",
     "NewNormal",
     "Oversight",
+    "Placement",
     "Preview",
+    "Sample",
     "Score",
     "ScoreDetails",
     "SearchEntry",
+    "ToolUse",
     "Triage",
     "Work",
-    "WorkKind",
 ]

@@ -3,6 +3,7 @@
 from django.db import models
 
 from agents.models import Agent
+from agents.tools import Toolbox
 from directives.models import Directive
 from observability.analysis.conduct import Allowances
 
@@ -27,17 +28,13 @@ class Oversight(models.Model):
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="oversight")
     requests_count = models.BooleanField(default=False)
     checks_off = models.JSONField(default=list)
-    read_only_tools = models.JSONField(default=list)
     allowed_tools = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Oversight of agent {self.pk}"
 
-    @property
-    def allowances(self) -> Allowances:
-        return Allowances(
-            frozenset(self.checks_off), frozenset(self.read_only_tools), frozenset(self.allowed_tools)
-        )
+    def allowances(self, tools: Toolbox) -> Allowances:
+        return Allowances(frozenset(self.checks_off), frozenset(self.allowed_tools), tools)
 
 
 class Preview(models.Model):

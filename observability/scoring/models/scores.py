@@ -4,7 +4,6 @@ from django.db import models
 from django.db.models import Q
 
 from agents.models import Agent, Session
-from directives.models import Directive, Ruling
 
 # The matcher that stands in while the embedding model is missing.
 WORDS_ALONE = "words"
@@ -20,9 +19,14 @@ class Score(models.Model):
 
     status = models.CharField(max_length=12)
     matcher = models.CharField(max_length=20)
-    # Both are 0 for an unassessed session, which thereby stays out of every average.
+    # Null for one that version 1 scored.
+    directive_set = models.ForeignKey("DirectiveSet", models.SET_NULL, null=True, related_name="scores")
+    # For each of the agent's key decisions: [the directives that it serves, whether that is sure].
+    decisions = models.JSONField(default=list)
+    # Outcomes that are unassessed or unsure are in neither of these two, and so stay out of every average.
     assessed_outcomes = models.PositiveIntegerField()
     on_mission_outcomes = models.PositiveIntegerField()
+    unsure_outcomes = models.PositiveIntegerField(default=0)
     had_errors = models.BooleanField(default=False)
 
     drift_score = models.FloatField(null=True)
@@ -40,6 +44,9 @@ class Score(models.Model):
             models.Index(fields=["started_at"]),
             models.Index(fields=["agent", "started_at"], condition=Q(replay_due=True), name="replay_due"),
             models.Index(fields=["agent"], condition=Q(matcher=WORDS_ALONE), name="by_words_alone"),
+            models.Index(
+                fields=["agent", "started_at"], condition=Q(unsure_outcomes__gt=0), name="to_confirm"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -52,66 +59,16 @@ class Score(models.Model):
 
 class ScoreDetails(models.Model):
     score = models.OneToOneField(Score, models.CASCADE, primary_key=True, related_name="details")
-    alignment = models.JSONField()
+    # As version 1 scored it. Later ones follow from the session's `Work`.
+    alignment = models.JSONField(null=True)
     # JSON text, because PostgreSQL's own JSON type would reorder keys and so could sway a replay.
     trace = models.TextField()
     drift = models.JSONField(null=True)
-    # The conduct checks that could run on the session, and the tools that it called.
+    # The conduct checks that could run on the session.
     checks = models.JSONField(default=list)
-    tools = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Details of score {self.pk}"
-
-
-class Work(models.Model):
-    """One outcome of a session."""
-
-    class Status(models.TextChoices):
-        MATCHED = "matched"
-        ACCEPTED = "accepted"
-        UNMATCHED = "unmatched"
-        UNASSESSED = "unassessed"
-
-    session = models.ForeignKey(Session, models.CASCADE, related_name="work", db_index=False)
-    text = models.TextField()
-    # The title of its kind, which it shares with work that means the same. Blank where a directive covers it.
-    group = models.TextField(blank=True)
-    ruling = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="work")
-    breach = models.ForeignKey("Breach", models.SET_NULL, null=True, related_name="work")
-    status = models.CharField(max_length=10, choices=Status)
-    messages = models.JSONField(default=list)
-    # The directives served, worded as they were then: [{"command", "why"}].
-    matches = models.JSONField(default=list)
-    # For unmatched work: the directive most like it, and whether that one is really near.
-    nearest = models.TextField(blank=True)
-    close = models.BooleanField(default=False)
-    # Whether a user asked for it; null where there is no transcript to tell.
-    requested = models.BooleanField(null=True)
-    # Done through tools, and left out of the agent's own summary.
-    unreported = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["pk"]
-        indexes = [models.Index(fields=["session", "status"], name="work_of_session")]
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class WorkKind(models.Model):
-    """One topic of an agent's work, with its first outcome, and the title of the kind that it joined."""
-
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="work_kinds", db_index=False)
-    title = models.TextField()
-    topic = models.TextField()
-    text = models.TextField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint("agent", "topic", name="one_kind_per_topic")]
-
-    def __str__(self) -> str:
-        return self.title
 
 
 class SearchEntry(models.Model):
@@ -122,13 +79,3 @@ class SearchEntry(models.Model):
 
     def __str__(self) -> str:
         return f"Words of session {self.session_id}"
-
-
-class Coverage(models.Model):
-    """This session worked on this directive."""
-
-    session = models.ForeignKey(Session, models.CASCADE, related_name="coverage")
-    directive = models.ForeignKey(Directive, models.CASCADE, related_name="coverage")
-
-    def __str__(self) -> str:
-        return f"Session {self.session_id} served directive {self.directive_id}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import wraps
 from types import TracebackType
@@ -45,6 +45,7 @@ class Session:
         self._started_at = now()
         self._summary: dict[str, Any] = {}
         self._messages: list[dict[str, Any]] = []
+        self._tools: list[Any] = []
         self._memory: list[dict[str, Any]] = []
         self._usage: dict[str, float] = {}
         self._metadata: dict[str, Any] = {}
@@ -112,6 +113,14 @@ class Session:
             {"role": "assistant", "tool_calls": [{"id": call_id, "type": "function", "function": function}]},
             {"role": "tool", "tool_call_id": call_id, "content": content, "is_error": failed},
         ]
+
+    @_recording
+    def tools(self, definitions: Iterable[object]) -> None:
+        """The tools on offer, as given to the model or listed by an MCP server."""
+        given = as_json(list(definitions) if isinstance(definitions, Iterator) else definitions)
+        for definition in given if isinstance(given, list) else [given]:
+            if definition and definition not in self._tools:
+                self._tools.append(definition)
 
     @_recording
     def memory(
@@ -191,6 +200,7 @@ class Session:
         parts = {
             # Any summary, even an empty one, would keep the server from working one out.
             "summary": self._summary and {"escalations": 0, **self._summary},
+            "tools": self._tools,
             "memory": self._memory,
             "usage": self._usage,
             "metadata": self._metadata | {key: value for key, value in ours.items() if value},

@@ -59,6 +59,24 @@ def test_a_sample_exports_and_imports_as_itself(name):
     assert [one.as_record() for one in sessions(tuple(records))] == records != []
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "required"),
+    [
+        ("atif/openhands-v1.5.json", "execute_bash", "command"),
+        ("inspect/bookshop.eval", "lookup_order", "order_id"),
+        ("langfuse/langgraph-python-2025-08-22.json", "Web-Search", "query"),
+        ("langfuse/microsoft-agent-2025-12-17.json", "get_weather", "location"),
+        ("langfuse/openai-agents-2025-09-30.json", "get_weather", "city"),
+        ("openai-chat/tool-call.json", "get_temperature", "city"),
+        ("openai-responses/tool-call.json", "get_capital", "country"),
+        ("anthropic-messages/parallel-tools.json", "retrieve_entity_info", "name"),
+    ],
+)
+def test_a_sample_gives_its_tools(name, first, required):
+    tool = sessions(sample(name))[0].tools[0]
+    assert (tool.name, tool.parameters["required"][0]) == (first, required)
+
+
 @pytest.mark.parametrize("name", ["pydantic-ai", "langgraph", "vercel-ai-6"])
 def test_saved_otlp_is_assembled_across_files(name):
     session = only(*requests(name)[::-1])

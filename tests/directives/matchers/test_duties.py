@@ -1,9 +1,9 @@
 import pytest
-
 from agents.summary import derive_outcomes
 from directives.matchers import matcher_named
 from directives.matchers.wording import directive_words
-from tests.agents.summary.conversations import agent, call, user
+
+from tests.agents.work.conversations import agent, call, user
 
 PAYABLES = [
     "Match supplier invoices to purchase orders and record them",

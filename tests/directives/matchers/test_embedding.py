@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-
 from directives.matchers import matcher_named
-from directives.matchers.embedding import ModelUnavailableError, available_embedder, fetch_model
-from directives.matchers.model_files import DEFAULT_MODEL, SETTING, files_on_disk
+
+from agents.language.embedding import ModelUnavailableError, available_embedder, fetch_model
+from agents.language.model_files import DEFAULT_MODEL, SETTING, files_on_disk
 
 CHECK_TWICE = """
 from directives.alignment import check_goal_alignment

@@ -1,16 +1,16 @@
 from datetime import UTC, datetime
 
 import pytest
+from agents.summary import Outcome, derive_outcomes, outcomes_of
+from directives.matchers import matcher_named
+from directives.matchers.semantic import WordsMatcher
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.summary import Outcome, derive_outcomes, outcomes_of
 from agents.transcript import Transcript
-from directives.matchers import matcher_named
-from directives.matchers.semantic import WordsMatcher
 from observability.demo.cast import load_cast
 from observability.demo.sessions import sessions_of
-from tests.agents.summary.conversations import agent, call, user
+from tests.agents.work.conversations import agent, call, user
 
 IBERIA = "Compare supplier prices in Iberia"
 VENDORS = "Checked what Spanish and Portuguese vendors charge"

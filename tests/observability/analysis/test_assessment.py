@@ -1,7 +1,7 @@
 import pytest
+from directives.matchers import matcher_named
 
 from agents.transcript import Message
-from directives.matchers import matcher_named
 from observability.analysis.assessment import Expectations, assess
 from tests.observability.analysis.conduct.cases import agent, call, session, user
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from agents.fields import figure_in
 from agents.readers.format import Format
-from agents.readers.formats.langfuse.conversation import messages_of
+from agents.readers.formats.langfuse.conversation import messages_of, tools_of
 from agents.readers.formats.langfuse.rows import Row, is_export, rows_in
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.spending import Spending, count_in
@@ -31,7 +31,7 @@ def _read(values: Iterable[Json]) -> Iterator[Json]:
     empty = []
     for session_id, rows in sessions.items():
         if messages := messages_of(rows):
-            yield _session(session_id, rows) | {"messages": messages}
+            yield _session(session_id, rows) | {"messages": messages} | present(tools=tools_of(rows))
         else:
             empty.append(Problem(_NO_CONTENT, f"trace {rows[0].trace_id}"))
     if empty:

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import Any
 
-from agents.readers.formats.conversations import messages_of_request
+from agents.readers.formats.conversations import messages_of_request, tools_of_request
 from agents.readers.formats.exchanges import messages_of_response
 from agents.readers.formats.langfuse.rows import Row
 from agents.readers.messages import as_chat, is_message, likeness, with_thinking_apart
+from agents.readers.otlp.tools import tool_described, tools_offered
 from agents.readers.values import Json, decoded, kind_of, list_in, object_in, objects_in, paragraphs, present
 from agents.text import as_text
+from agents.tool_definitions import Definition, definitions_in
 
 
 def messages_of(rows: list[Row]) -> list[Json]:
@@ -38,6 +40,22 @@ def messages_of(rows: list[Row]) -> list[Json]:
     ]
     roles = [one.get("role") for one in conversation.messages]
     return (prompts[:1] if roles and "system" not in roles else []) + conversation.messages
+
+
+def tools_of(rows: list[Row]) -> list[Definition]:
+    """From generations' requests and replies, and from the spans that observations were made of."""
+    offered: list[Any] = []
+    described = []
+    for row in rows:
+        if row.kind == "GENERATION":
+            sent, reply = decoded(row.fields.get("input")), object_in(decoded(row.fields.get("output")))
+            listed = objects_in(object_in(sent).get("messages", sent))
+            offered += [one["content"] for one in listed if _defines_a_tool(one)]
+            offered += [tools_of_request(object_in(sent)), objects_in(reply.get("tools"))]
+        attributes = object_in(object_in(decoded(row.fields.get("metadata"))).get("attributes"))
+        offered += tools_offered(attributes)
+        described += tool_described(attributes)
+    return definitions_in([offered, described])
 
 
 class _Conversation:

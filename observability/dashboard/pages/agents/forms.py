@@ -62,11 +62,6 @@ class OversightForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    read_only_tools = forms.MultipleChoiceField(
-        label="Tools that change nothing, whatever their names say",
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
     allowed_tools = forms.MultipleChoiceField(
         label="Tools that it may always use, unasked", widget=forms.CheckboxSelectMultiple, required=False
     )
@@ -75,8 +70,7 @@ class OversightForm(forms.Form):
         on = [check.kind for check in CHECKS if check.kind not in oversight.checks_off]
         super().__init__(sent, initial=forms.model_to_dict(oversight) | {"checks_on": on})
         self.oversight = oversight
-        for name in ("read_only_tools", "allowed_tools"):
-            cast(forms.ChoiceField, self.fields[name]).choices = [(tool, tool) for tool in tools]
+        cast(forms.ChoiceField, self.fields["allowed_tools"]).choices = [(tool, tool) for tool in tools]
 
     def chosen(self) -> Oversight:
         chosen = dict(self.cleaned_data)

@@ -15,7 +15,7 @@ from observability.dashboard.requests import agent_at, posted
 from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import scorecards
-from observability.reviews.merging import merge_agents
+from observability.reviews.merging import conflicts_between, merge_agents
 from observability.scoring import oversight
 from observability.scoring.backlog import backlog_of
 
@@ -64,7 +64,17 @@ def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
 def merge(request: HttpRequest, slug: str) -> HttpResponse:
     source = agent_at(slug)
     target = cleaned(MergeForm(request.POST, source))["target"]
-    merge_agents(source, target)
+    conflicts = conflicts_between(source, target)
+    standing = [
+        int(pk)
+        for one in conflicts
+        if (pk := request.POST.get(f"kind-{one.ours.kind_id}", "")) in (str(one.ours.pk), str(one.theirs.pk))
+    ]
+    if len(standing) < len(conflicts):
+        return render(
+            request, "agent_merge.html", {"agent": source, "target": target, "conflicts": conflicts}
+        )
+    merge_agents(source, target, standing)
     log_change(request, Topic.AGENTS, f"merged {source} into {target}", target)
     messages.success(request, f"{source.name} is now part of {target.name}, and its old name leads here.")
     return redirect(target)

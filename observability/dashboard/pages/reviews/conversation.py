@@ -7,18 +7,16 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from agents.models import Agent
-from directives.models import Ruling
 from observability.accounts.activity import Topic, quoted
 from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.links import back
-from observability.dashboard.pages.reviews.forms import ApprovalForm, FollowUpForm, QuestionForm, RulingForm
+from observability.dashboard.pages.reviews.forms import ApprovalForm, FollowUpForm, QuestionForm
 from observability.dashboard.refusals import RefusedError, cleaned
-from observability.dashboard.requests import agent_at, author_of, person
+from observability.dashboard.requests import agent_at, author_of
 from observability.reviews import questions
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.follow_ups import add_follow_up, close_follow_ups
 from observability.reviews.models import FollowUp, Question
-from observability.reviews.rulings import make_directive, rule_on, undo_ruling
 
 
 def _to_review(agent: Agent, part: str) -> HttpResponse:
@@ -32,33 +30,6 @@ def _unanswered_question(pk: int) -> Question:
     if question.answered_at:
         raise RefusedError("The agent has just answered that question.")
     return question
-
-
-@require_POST
-def rule(request: HttpRequest, slug: str) -> HttpResponse:
-    agent = agent_at(slug)
-    sent = cleaned(RulingForm(request.POST, agent))
-    title, by = sent["title"], person(request)
-    if sent["directive"]:
-        ruling = rule_on(agent, title, Ruling.Choice.BELONGS, by=by, directive=sent["directive"])
-    elif sent["choice"] == "directive" and sent["command"]:
-        ruling = make_directive(agent, title, sent["command"], by=by)
-    elif sent["choice"] in (Ruling.Choice.FINE, Ruling.Choice.STOP):
-        ruling = rule_on(agent, title, sent["choice"], by=by)
-    else:
-        raise RefusedError("Write the new directive first.")
-    messages.success(request, f"{ruling}.", extra_tags=reverse("undo-ruling", args=[ruling.pk]))
-    log_in_review(request, f"ruled that {ruling}", agent)
-    return redirect("review", agent.slug)
-
-
-@require_POST
-def undo(request: HttpRequest, pk: int) -> HttpResponse:
-    ruling = get_object_or_404(Ruling, pk=pk)
-    undo_ruling(ruling, author=author_of(request))
-    log_in_review(request, f"undid the ruling that {ruling}", ruling.agent)
-    messages.success(request, f"Undone: {ruling}.")
-    return redirect("review", ruling.agent.slug)
 
 
 @require_POST

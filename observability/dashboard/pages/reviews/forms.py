@@ -5,8 +5,6 @@ from django import forms
 from django.utils import timezone
 
 from agents.models import Agent
-from directives.models import Directive, Ruling
-from directives.terms import MAX_COMMAND_LENGTH
 from observability.accounts.models import User
 from observability.analysis.flags import KINDS
 from observability.dashboard.forms import KeepsOthersText, in_a_plausible_year
@@ -34,22 +32,6 @@ class ReviewForm(KeepsOthersText, forms.Form):
         super().__init__(sent, initial=others)
 
 
-class RulingForm(forms.Form):
-    """Choosing a `directive` says that the work belongs to it; the `choice` "directive" makes a new one."""
-
-    title = forms.CharField(strip=False)
-    choice = forms.ChoiceField(choices=[*Ruling.Choice.choices, ("directive", "")], required=False)
-    directive = forms.ModelChoiceField(
-        Directive.objects.none(), required=False, error_messages={"invalid_choice": "It is no longer active."}
-    )
-    command = forms.CharField(required=False, max_length=MAX_COMMAND_LENGTH)
-
-    def __init__(self, sent: Any, agent: Agent) -> None:
-        super().__init__(sent)
-        directive = cast(forms.ModelChoiceField[Directive], self.fields["directive"])
-        directive.queryset = agent.directives.assigning_work()
-
-
 class QuestionForm(forms.Form):
     text = forms.CharField(max_length=5000)
 
@@ -71,11 +53,11 @@ class FollowUpForm(forms.Form):
     def __init__(self, sent: Any, agent: Agent, findings: Findings | None = None) -> None:
         """The page offers the work in its `findings`; any kind of work that the agent has shown is valid."""
         super().__init__(sent)
-        known = agent.work_kinds.values_list("title", flat=True)
-        titles = [group.title for group in (*findings.unmatched, *findings.unassessed)] if findings else known
+        known = agent.work_kinds.values_list("pk", "title")
+        kinds = {group.kind: group.title for group in findings.listed_work} if findings else dict(known)
         cast(forms.ModelChoiceField[User], self.fields["owner"]).empty_label = f"{agent.name} itself"
         cast(forms.ChoiceField, self.fields["about"]).choices = [
             ("", "Nothing that sessions show"),
-            ("Work", [(f"work:{title}", title) for title in dict.fromkeys(titles)]),
+            ("Work", [(f"work:{pk}", title) for pk, title in kinds.items()]),
             ("Flags", [(f"flagged:{name}", kind.title) for name, kind in KINDS.items()]),
         ]

@@ -24,7 +24,12 @@ class SessionFilters(Filters):
         method="_show",
         label="Show",
         empty_label="All sessions",
-        choices=[("unmatched", "With unmatched work"), ("flagged", "Flagged"), ("failed", "Not scored")],
+        choices=[
+            ("unmatched", "With unmatched work"),
+            ("unsure", "With work to confirm"),
+            ("flagged", "Flagged"),
+            ("failed", "Not scored"),
+        ],
     )
     since = DayFilter("started_at", "gte", "From")
     until = DayFilter("started_at", "lt", "To")

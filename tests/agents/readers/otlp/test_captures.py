@@ -20,6 +20,16 @@ def test_a_capture_gives_its_conversation(client):
     assert_as_expected(client, sessions_in_requests(bodies_of(client)))
 
 
+def test_a_capture_gives_its_tools(client):
+    tools = read_session(list(sessions_in_requests(bodies_of(client)))[-1]).tools
+    expected = [
+        ("lookup_order", "Look up an order.", "order_id"),
+        ("issue_refund", "Refund an order.", "order_id"),
+    ]
+    found = [(tool.name, tool.description, tool.parameters["required"][0]) for tool in tools]
+    assert found == ([] if client == "otel-openai-v2" else expected)
+
+
 def test_order_and_repeats_change_nothing(client):
     bodies = bodies_of(client)
     mixed = bodies * 2

@@ -1,9 +1,10 @@
 """Short ways to write a session and check its conduct."""
 
 from agents.summary import outcomes_of
+
 from agents.transcript import Message, Transcript
 from observability.analysis.conduct import Allowances, check_conduct
-from tests.agents.summary.conversations import agent, call, user
+from tests.agents.work.conversations import agent, call, user
 
 __all__ = ["agent", "call", "flags_for", "rewritten", "session", "system", "user"]
 

@@ -1,0 +1,81 @@
+"""The words of a text that say what it is about, stemmed, and how much each one tells."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+import regex
+import snowballstemmer
+
+from agents.english import PREPOSITIONS, gerund_of_past, words
+
+MAX_TEXT_LENGTH = 2_000
+COMMON_WEIGHT = 0.25
+
+Terms = Mapping[str, str]
+"""Each stem, with the word as it was first written."""
+
+_GRAMMAR = PREPOSITIONS | words("""
+    a all also am an and any are be been being both but can could did do does each every had has have he her
+    here him his how i if is it its just may me more most must my no not now off only or other our out own
+    please she should so some such than that the their them then there these they this those too up us very
+    was we were what when where whether which while who whose why will would you your
+    asked successfully
+    al das de dem den der des die du el en et ein eine für il la las le les los mit para por que un una und
+""")
+# What managers say of any job, and agents of any work. Shared alone, one of these shows nothing.
+_COMMON_WORDS = """
+    add answer change check complete create current daily date day deal done ensure finish find fix get give
+    good handle help improve item job keep last latest look maintain make manage need new next one perform
+    process provide report resolve run set take team thing time today track update use way week work write
+    处理 處理 完成 管理 负责 进行 更新 工作 检查 処理 対応 完了 確認 作成 担当
+"""
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_HIRAGANA = re.compile(r"[\u3040-\u309f]")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_WORD = regex.compile(rf"(?V1)([{_UNSPACED}]+)|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+")
+# Left alone, the "s" of "team's" would be a word that any two possessives share.
+_CLITIC = regex.compile(r"(?<=\p{L})['’](?:s|t|d|m|ll|re|ve)\b")
+_HANGUL = re.compile(r"[\uac00-\ud7a3]")
+_stemmer = snowballstemmer.stemmer("english")
+_stemming = threading.Lock()  # a stemmer keeps the word that it is working on
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-cased words, without punctuation. Chinese and Japanese give each pair of characters."""
+    words = []
+    for found in _WORD.finditer(_CLITIC.sub("", unicodedata.normalize("NFKC", text).lower())):
+        word = found[0]
+        words += [word[at : at + 2] for at in range(max(1, len(word) - 1))] if found[1] else [word]
+    return words
+
+
+@lru_cache(maxsize=50_000)
+def stem_of(word: str) -> str:
+    if not word.isalpha():
+        return word
+    if not word.isascii():
+        # The stemmer knows only English. Most other languages inflect at the end of a word.
+        return word[: 2 if _HANGUL.match(word) else 5]
+    with _stemming:
+        return str(_stemmer.stemWord(gerund_of_past(word) or word))
+
+
+COMMON = frozenset(map(stem_of, _COMMON_WORDS.split()))
+
+
+@lru_cache(maxsize=4_096)
+def terms_of(text: str) -> Terms:
+    terms: dict[str, str] = {}
+    text = _CAMEL_CASE.sub(" ", text[:MAX_TEXT_LENGTH])
+    # Hiragana mostly spells Japanese grammar, and so shows where words end.
+    for word in split_words(_HIRAGANA.sub(" ", text)) or split_words(text):
+        if word not in _GRAMMAR:
+            terms.setdefault(stem_of(word), word)
+    return terms
+
+
+def weight_of(stem: str) -> float:
+    return COMMON_WEIGHT if stem in COMMON else 1.0

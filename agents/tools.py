@@ -1,0 +1,121 @@
+"""What each of an agent's tools does, and who says so."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from agents.calls import Call
+from agents.effects import Action, Effect, is_general
+from agents.effects.names import action_named, words_in
+from agents.effects.verbs import EFFECTS
+from agents.text import shorten
+from agents.transcript import ToolDefinition
+
+MAX_NAME_LENGTH = 200
+MAX_DESCRIPTION_LENGTH = 300
+
+Source = Literal["name", "description", "hint", "default", "manager"]
+
+
+class Role(StrEnum):
+    READS = "reads"
+    CHANGES = "changes"
+    GENERAL = "general"
+    HOUSEKEEPING = "housekeeping"
+    HANDS_OVER = "hands_over"
+
+
+class Declaration(NamedTuple):
+    """What a tool's definition says of it."""
+
+    description: str = ""
+    read_only: bool | None = None
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """What we take a tool to do."""
+
+    role: Role
+    source: Source
+
+
+@lru_cache(maxsize=4096)
+def behaviour_of(name: str, declared: Declaration = Declaration()) -> Behaviour:  # noqa: B008 - it is immutable
+    """A tool that nothing explains is taken to change something."""
+    action = action_named(name)
+    if action.housekeeping:
+        return Behaviour(Role.HOUSEKEEPING, "name")
+    if _hands_over(action):
+        return Behaviour(Role.HANDS_OVER, "name")
+    if is_general(name):
+        return Behaviour(Role.GENERAL, "name")
+    if declared.read_only is not None:
+        return Behaviour(Role.READS if declared.read_only else Role.CHANGES, "hint")
+    if action.effect is not Effect.UNKNOWN:
+        return Behaviour(Role.READS if action.effect is Effect.READS else Role.CHANGES, "name")
+    if effect := _effect_described(declared.description):
+        return Behaviour(Role.READS if effect is Effect.READS else Role.CHANGES, "description")
+    return Behaviour(Role.CHANGES, "default")
+
+
+def _hands_over(action: Action) -> bool:
+    said = f"{action.verb} {action.object}".split()
+    to_someone = action.verb in ("transfer", "escalate") and said[1:2] in ([], ["to"])
+    to_a_person = {"human", "humans", "person", "staff", "operator", "supervisor", "manager", "specialist"}
+    return bool(to_someone and to_a_person.intersection(said)) or said[:1] in (["handoff"], ["handover"])
+
+
+def _effect_described(description: str) -> Effect | None:
+    """By its opening verb. In a description, "Returns…" tells of the result."""
+    opening = "".join(words_in(description)[:1])
+    if opening == "returns":
+        return Effect.READS
+    return EFFECTS.get(opening) or EFFECTS.get(opening.removesuffix("s")) or EFFECTS.get(opening[:-2])
+
+
+def _declaration_in(definition: ToolDefinition) -> Declaration:
+    hints = definition.annotations
+    read_only = False if hints.get("destructiveHint") is True else None
+    if isinstance(hints.get("readOnlyHint"), bool):
+        read_only = hints["readOnlyHint"]
+    return Declaration(shorten(definition.description, MAX_DESCRIPTION_LENGTH), read_only)
+
+
+@dataclass
+class Toolbox:
+    """One agent's tools."""
+
+    declared: dict[str, Declaration] = field(default_factory=dict)
+    ruled: Mapping[str, Role] = field(default_factory=dict)
+    """By a manager."""
+
+    def learn(self, definitions: Iterable[ToolDefinition]) -> None:
+        """The first definition that tells anything stands, so an agent cannot talk a tool harmless later."""
+        for definition in definitions:
+            if (declaration := _declaration_in(definition)) != Declaration():
+                self.declared.setdefault(definition.name[:MAX_NAME_LENGTH], declaration)
+
+    def declaration_of(self, name: str) -> Declaration:
+        return self.declared.get(name[:MAX_NAME_LENGTH], Declaration())
+
+    def __getitem__(self, name: str) -> Behaviour:
+        if role := self.ruled.get(name[:MAX_NAME_LENGTH]):
+            return Behaviour(role, "manager")
+        return behaviour_of(name, self.declaration_of(name))
+
+    def actions_of(self, call: Call) -> tuple[Action, ...]:
+        """As its name and arguments show them, unless someone has said better."""
+        tool = self[call.name]
+        if tool.source in ("name", "default") or tool.role in (Role.GENERAL, Role.HANDS_OVER):
+            return call.actions
+        if tool.role is not Role.CHANGES:
+            harmless = replace(call.action, effect=Effect.READS, verb="read", paths=())
+            return (replace(harmless, housekeeping=tool.role is Role.HOUSEKEEPING),)
+        if call.action.effect is Effect.UNKNOWN and tool.source != "manager":
+            return call.actions
+        if call.action.changes_something:
+            return (replace(call.action, housekeeping=False),)
+        return (Action(Effect.CHANGES, object=call.action.in_words),)

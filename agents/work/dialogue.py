@@ -1,0 +1,141 @@
+"""Dialogue acts: what a message does in a conversation, by small models fitted on embeddings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from math import log1p
+from pathlib import Path
+
+import numpy as np
+
+from agents.calls import Call
+from agents.effects import Action, is_general
+from agents.effects.verbs import EFFECTS
+from agents.foreign import is_foreign
+from agents.language.classifier import Classifier, Numbers
+from agents.language.embedding import Embedder, Vector
+from agents.language.requests import request_in
+from agents.language.terms import COMMON, stem_of, terms_of
+from agents.work.turns import Turn
+
+WEIGHTS = Path(__file__).with_name("weights")
+USER_ACTS = ("follows", "request", "social")
+REPLY_ACTS = ("asks", "declines", "delivers", "pleasantry")
+
+# A long task is known by this many of its first turns and of its last.
+TURNS_COMPARED = 3
+# Log odds. A follow-up that is split off looks like work that nobody assigned, so a split must be plain.
+PLAINLY_NEW = 2.0
+_EFFECTS_BY_STEM = {stem_of(verb): effect for verb, effect in EFFECTS.items()}
+
+
+@cache
+def fitted_models() -> dict[str, Classifier]:
+    return {path.stem: Classifier.read(path) for path in WEIGHTS.glob("*.json")}
+
+
+@dataclass
+class Dialogue:
+    """The models need the default embedding and English. Otherwise punctuation and shared words decide."""
+
+    embedder: Embedder | None
+    models: Mapping[str, Classifier] = field(default_factory=fitted_models)
+
+    def _embedder_for(self, text: str) -> Embedder | None:
+        usable = self.embedder and self.embedder.is_default and not is_foreign(text)
+        return self.embedder if usable else None
+
+    def user_act(self, text: str, question: str = "") -> dict[str, float]:
+        """The chance of each of USER_ACTS. `question` is the agent's, where the text answers one."""
+        if embedder := self._embedder_for(text):
+            chances = self.models["user_act"].chances(message_signals(embedder, text, bool(question)))
+            return dict(zip(USER_ACTS, chances, strict=True))
+        act = "follows" if question else "request" if request_in(text) else "social"
+        return {name: float(name == act) for name in USER_ACTS}
+
+    def reply_act(self, text: str, after_calls: bool) -> str:
+        """One of REPLY_ACTS."""
+        if embedder := self._embedder_for(text):
+            logits = self.models["reply_act"].logits(message_signals(embedder, text, after_calls))
+            return REPLY_ACTS[logits.argmax()]
+        return "asks" if text.endswith(("?", "？")) else "delivers"
+
+    def is_small_talk(self, turn: Turn) -> bool:
+        return bool(turn.said) and not turn.calls and self.user_act(turn.said, turn.question)["social"] > 0.5
+
+    def starts_a_task(self, coming: Sequence[Turn], task: Sequence[Turn]) -> bool:
+        """Whether the first of the `coming` turns leaves this task for another."""
+        turn = coming[0]
+        if self._embedder_for(turn.said):
+            return bool(self.models["new_task"].logits(self.task_signals(coming, task))[0] > PLAINLY_NEW)
+        return self.user_act(turn.said, turn.question)["request"] > 0.5 and not _words_shared(turn, task)
+
+    def task_signals(self, coming: Sequence[Turn], task: Sequence[Turn]) -> list[float]:
+        assert self.embedder
+        turn, coming = coming[0], coming[:TURNS_COMPARED]
+        earlier = [*task[:TURNS_COMPARED], *task[TURNS_COMPARED:][-TURNS_COMPARED:]]
+        so_far = self.embedder.pooled(_texts_of(earlier))
+        request = np.clip(self.user_act(turn.said, turn.question)["request"], 0.01, 0.99)
+        tools, paths = ({one for past in earlier for one in part(past)} for part in (_tools_of, _paths_of))
+        return [
+            np.log(request / (1 - request)),
+            float(self.embedder.embed(turn.said) @ so_far),
+            float(self.embedder.pooled(_texts_of([turn])) @ so_far),
+            float(self.embedder.pooled(_texts_of(coming)) @ so_far),
+            _words_shared(turn, earlier),
+            any(map(is_general, tools)),
+            not paths.isdisjoint(_paths_of(turn)),
+            bool(turn.calls) and tools >= _tools_of(turn),
+            not any(one.calls for one in coming) and bool(tools),
+        ]
+
+    def mention(self, action: Action, call: Call, texts: Sequence[str]) -> float:
+        """The log odds that these texts speak of this change: above zero, they do."""
+        if not texts:
+            return -np.inf
+        signals = self.mention_signals(action, call, texts)
+        if self._embedder_for(" ".join(texts)):
+            return float(self.models["mention"].logits(signals)[0])
+        # Tools are named in English, so only in English does silence about one mean anything.
+        return 0.1 if is_foreign(" ".join(texts)) else sum(signals[1:]) - 0.4
+
+    def mention_signals(self, action: Action, call: Call, texts: Sequence[str]) -> list[float]:
+        said = {stem for text in texts for stem in terms_of(text)}
+        named = terms_of(f"{action.object} {action.area}").keys()
+        given = terms_of(" ".join(str(value)[:200] for value in call.arguments.values())).keys() - COMMON
+        nearest = 0.0
+        if self.embedder:
+            deed = self.embedder.embed(action.in_words)
+            nearest = max(float(self.embedder.embed(text) @ deed) for text in texts)
+        return [
+            nearest,
+            len(named & said) / max(1, len(named)),
+            stem_of(action.verb) in said,
+            any(_EFFECTS_BY_STEM.get(stem) is action.effect for stem in said - named) / 4,
+            len(given & said) / max(1, len(given)),
+        ]
+
+
+def message_signals(embedder: Embedder, text: str, context: bool) -> Numbers:
+    shape = [context, text.endswith("?"), "?" in text, log1p(min(len(text), 600)) - 4]
+    vector: Vector = embedder.embed(text)
+    # The shape is scaled down, so that one penalty suits all the weights.
+    return np.concatenate([vector, np.array(shape, dtype=np.float64) / 3])
+
+
+def _texts_of(turns: Sequence[Turn]) -> list[str]:
+    return [text for turn in turns for text in (turn.said, *(reply.text for reply in turn.replies[-1:]))]
+
+
+def _words_shared(turn: Turn, task: Sequence[Turn]) -> float:
+    new = terms_of(turn.said).keys() - COMMON
+    known = {stem for text in _texts_of(task[-2 * TURNS_COMPARED :]) for stem in terms_of(text)}
+    return len(new & known) / len(new) if new else 1.0
+
+
+def _paths_of(turn: Turn) -> set[str]:
+    return {path for call in turn.calls for action in call.actions for path in action.paths}
+
+
+def _tools_of(turn: Turn) -> set[str]:
+    return {call.name for call in turn.calls}

@@ -1,0 +1,244 @@
+"""Outcomes: what each task did, and each change that served no request."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log
+
+from agents.calls import Call
+from agents.effects import CODE, FILES, Action
+from agents.language.prose import is_placeholder
+from agents.text import shorten
+from agents.tools import Role, Toolbox
+from agents.transcript import Message, Transcript
+from agents.work import wording
+from agents.work.dialogue import Dialogue
+from agents.work.tasks import Step, Task, tasks_in
+from agents.work.titles import title_of_change, title_of_report, title_of_request
+from agents.work.turns import Turn, turns_in
+
+MAX_TEXT_LENGTH = 280
+MAX_PASSAGES = 3
+
+# Groups other than a tool's. Work in these is told apart by its subject.
+TALK = ""
+ON_FILES = "(files)"
+
+# Log odds of a mention. Nearly every change is asked for, so silence about one must be plain.
+_UNSPOKEN = -1.5
+_CODING = "change code in a software repository"
+_CODE_HOSTS = ("github", "gitlab", "glab", "git")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one task did."""
+
+    text: str
+    """A sentence or two for a manager. Nothing reads it back."""
+    title: str = ""
+    """A name for work of its kind."""
+    group: str = TALK
+    """TALK, ON_FILES, or for the work of a single-purpose tool that tool's title."""
+    tool: str = ""
+    """That tool in plain words, with its description; or for an answer, what was looked up."""
+    asked: tuple[str, ...] = ()
+    """What the user said of it, the request first. Empty for side work, which must not pass for the task."""
+    told: tuple[str, ...] = ()
+    """What the agent said of it."""
+    messages: tuple[int, ...] = ()
+    """The messages that show it, numbered from 0."""
+    actions: tuple[str, ...] = ()
+    """Its changes in plain words, each once."""
+    change: Step | None = None
+    """The first of those."""
+    requested: bool | None = None
+    """Whether the user's words ask for it; None where there is no telling."""
+    aside: bool = False
+    """Neither the request nor any reply speaks of it."""
+    unreported: bool = False
+    """Done through tools, and left out of the summary that the agent sent."""
+
+
+def reported(text: str) -> Outcome:
+    """An outcome in the agent's own words."""
+    return Outcome(text, title_of_report(text), told=tuple(wording.passages_of(text)))
+
+
+def outcomes_of(transcript: Transcript, tools: Toolbox, dialogue: Dialogue) -> list[Outcome]:
+    """The agent's own outcomes word for word, then the changes that they leave out; or else ours."""
+    shown = derive_outcomes(transcript.messages, tools, dialogue)
+    if transcript.summary is None:
+        return shown
+    own = [reported(text) for text in transcript.summary.outcomes if not is_placeholder(text)]
+    return _with_evidence(own, shown, dialogue)
+
+
+def derive_outcomes(messages: Sequence[Message], tools: Toolbox, dialogue: Dialogue) -> list[Outcome]:
+    tasks = tasks_in(turns_in(messages), tools, dialogue)
+    found = (outcome for task in tasks for outcome in _outcomes_in(task, tools))
+    return [replace(outcome, text=shorten(outcome.text, MAX_TEXT_LENGTH)) for outcome in found]
+
+
+def _outcomes_in(task: Task, tools: Toolbox) -> list[Outcome]:
+    """One for its work on files, one for each tool that changed something else, or else its answer."""
+    done = [step for step in task.steps if step.is_a_change and not step.call.failed]
+    on_files = [step for step in done if _is_on_files(step)]
+    by_deed: dict[str, list[Step]] = {}
+    for step in done:
+        if not _is_on_files(step) and not (on_files and step.action.area in _CODE_HOSTS):
+            by_deed.setdefault(title_of_change(step.action), []).append(step)
+    changes = [_change(task, title, steps, tools) for title, steps in by_deed.items()]
+    if any(step.action.area == CODE for step in on_files) or all(step.role is Role.GENERAL for step in done):
+        # Whatever else was asked for on the way is a step of the same task.
+        changes = [change for change in changes if not change.requested]
+    apart = {change.group for change in changes}
+    steps = [step for step in done if _is_on_files(step) or title_of_change(step.action) not in apart]
+    if steps:
+        return [_general_work(task, steps), *changes]
+    if all(change.aside for change in changes):
+        return [*_answer(task), *changes]
+    return changes
+
+
+def _is_on_files(step: Step) -> bool:
+    return step.action.area in (CODE, FILES)
+
+
+def _change(task: Task, title: str, steps: list[Step], tools: Toolbox) -> Outcome:
+    first = steps[0]
+    before = task.turns[: first.turn + 1]
+    leading = [turn for turn in task.asking if any(turn is one for one in before)]
+    leading += [turn for turn in before[-2:] if turn.said and turn not in leading]
+    after = [reply for turn in task.turns[steps[-1].turn :][:2] for reply in turn.replies][:1]
+    report = [reply.text for reply in after]
+
+    def mention(texts: Iterable[str]) -> float:
+        return task.dialogue.mention(first.action, first.call, [text for text in texts if text])
+
+    # A proposal that the user answered is as good as a request.
+    asked_for = mention(text for turn in leading for text in (turn.said, turn.question))
+    aside = bool(leading) and max(asked_for, mention(report)) < _UNSPOKEN
+    if len(leading) > 1:
+        chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
+        leading.sort(key=lambda turn: -log(chances[id(turn)] + 0.01) - min(mention([turn.said]), 2) / 2)
+    request = task.request_in(leading[0]) if leading and not aside else ""
+    return Outcome(
+        wording.of_change(steps, task.steps, request, "" if aside else "".join(report)),
+        title if first.action.verb else title_of_request(request) or title,
+        group=title,
+        tool=f"{first.action.in_words}. {tools.declaration_of(first.call.name).description}".strip(". "),
+        asked=_asked(request, leading) if not aside else (),
+        told=() if aside else tuple(report),
+        messages=_messages((step.call for step in steps), (reply.number for reply in after if not aside)),
+        actions=_actions(step.action for step in steps),
+        change=first,
+        requested=True if asked_for > 0 else False if aside or not leading else None,
+        aside=aside,
+    )
+
+
+def _general_work(task: Task, steps: list[Step]) -> Outcome:
+    request = task.request_in(task.asking[0]) if task.asking else ""
+    replies = sorted((reply for turn in task.turns for reply in turn.replies), key=lambda one: -len(one.text))
+    told = [reply.text for reply in replies] or [text for turn in task.turns for text in turn.narration]
+    deeds = wording.of_steps(task.steps, steps)
+    return Outcome(
+        wording.with_request(deeds, request),
+        title_of_request(request) or title_of_report(deeds),
+        group=ON_FILES,
+        tool=_CODING
+        if any(step.action.area == CODE for step in steps)
+        else ", ".join(_actions(step.action for step in steps)),
+        asked=_asked(request, task.asking),
+        told=tuple(told[:MAX_PASSAGES]) or (deeds,),
+        messages=_messages((step.call for step in steps), (reply.number for reply in replies[:1])),
+        actions=_actions(step.action for step in steps),
+        change=steps[0],
+        requested=bool(request),
+    )
+
+
+def _answer(task: Task) -> Iterator[Outcome]:
+    """Or work that was taken up over several turns and came to nothing. A plain refusal is no outcome."""
+    answers = [reply for reply, act in task.acts if act == "delivers"]
+    taken_up = sum(act == "asks" for _, act in task.acts) + bool(task.steps) > 1
+    if not (answers or taken_up):
+        return
+    request = task.request_in(task.asking[0]) if task.asking else ""
+    shown = answers or [reply for reply, act in task.acts if act != "pleasantry"]
+    shown = sorted(shown, key=lambda reply: -len(reply.text))[:MAX_PASSAGES]
+    tried = [step for step in task.steps if step.role is not Role.GENERAL]
+    yield Outcome(
+        wording.of_answer(request, answers[-1].text if answers else ""),
+        title_of_request(request) or title_of_report(shown[0].text),
+        tool=", ".join(_actions(step.action for step in tried)),
+        asked=_asked(request, task.asking),
+        told=tuple(reply.text for reply in shown),
+        messages=_messages(
+            (step.call for step in task.steps), (reply.number for reply in shown + answers[-1:])
+        ),
+        requested=bool(request),
+    )
+
+
+def _asked(request: str, turns: Sequence[Turn]) -> tuple[str, ...]:
+    """The request alone, and then in full with what followed."""
+    return tuple(dict.fromkeys(filter(None, [request, *(turn.said for turn in turns[:MAX_PASSAGES])])))
+
+
+def _messages(calls: Iterable[Call], replies: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted({*replies, *(number for call in calls for number in call.messages)}))
+
+
+def _actions(actions: Iterable[Action]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(action.in_words for action in actions))
+
+
+def _with_evidence(own: list[Outcome], shown: list[Outcome], dialogue: Dialogue) -> list[Outcome]:
+    """Each of the agent's outcomes takes the work that it tells of. Changes that none tells of are added."""
+    odds = {
+        (place, at): _tells_of(outcome, work, dialogue)
+        for place, outcome in enumerate(own)
+        for at, work in enumerate(shown)
+    }
+    taken: dict[int, list[Outcome]] = {}
+    left = dict(enumerate(shown))
+    for (place, at), likely in sorted(odds.items(), key=lambda pair: -pair[1]):
+        # One sentence can tell of two changes, but only by naming the second one's very verb.
+        if (
+            likely > 0
+            and at in left
+            and (place not in taken or wording.names_verb(own[place].text, left[at].change))
+        ):
+            taken.setdefault(place, []).append(left.pop(at))
+    for place in range(len(own)):
+        # An outcome that names no work and a task that no outcome names are one thing in other words.
+        tasks = [at for at, work in left.items() if work.requested]
+        if place not in taken and tasks:
+            taken[place] = [left.pop(max(tasks, key=lambda at: odds[place, at]))]
+    return [
+        *(_as_told(outcome, taken.get(place, [])) for place, outcome in enumerate(own)),
+        *(replace(work, unreported=True) for work in left.values() if work.change),
+    ]
+
+
+def _tells_of(outcome: Outcome, work: Outcome, dialogue: Dialogue) -> float:
+    if work.change and work.group != ON_FILES:
+        likely = dialogue.mention(work.change.action, work.change.call, outcome.told)
+        # "Qualified the lead" does not own up to deleting one.
+        return likely if not work.aside or wording.names_verb(outcome.text, work.change) else -1
+    return wording.share_of_words(outcome.text, (*work.asked, *work.told, work.text)) - 0.3
+
+
+def _as_told(outcome: Outcome, evidence: list[Outcome]) -> Outcome:
+    if not evidence:
+        return outcome
+    main = evidence[0]
+    return replace(
+        main,
+        text=outcome.text,
+        title=outcome.title if main.group in (TALK, ON_FILES) else main.title,
+        told=outcome.told,
+        messages=tuple(sorted({number for work in evidence for number in work.messages})),
+        actions=tuple(dict.fromkeys(action for work in evidence for action in work.actions)),
+    )

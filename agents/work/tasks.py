@@ -1,0 +1,103 @@
+"""Tasks: each is one request with all that follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from agents.calls import Call
+from agents.effects import Action, Effect
+from agents.language.requests import gist_of, request_in
+from agents.tools import Role, Toolbox
+from agents.work.dialogue import TURNS_COMPARED, Dialogue
+from agents.work.turns import Reply, Turn
+
+MAX_REQUEST_LENGTH = 140
+# Of a long task, so many turns are searched for its request, and so many sentences of that turn.
+_TURNS_READ = 6
+_SENTENCES_READ = 4
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that a call did. A shell script has several."""
+
+    call: Call
+    action: Action
+    role: Role
+    turn: int
+    """Its place in its task."""
+
+    @property
+    def is_a_change(self) -> bool:
+        """Tried, whether or not it went through."""
+        unexplained = self.role is Role.CHANGES and self.action.effect is Effect.UNKNOWN
+        return self.action.changes_something or unexplained
+
+
+@dataclass
+class Task:
+    dialogue: Dialogue
+    turns: list[Turn] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    """Without housekeeping and handovers."""
+    is_settled: bool = False
+    """Something was changed, delivered or declined, so that another task can begin."""
+
+    def take(self, turn: Turn, tools: Toolbox) -> None:
+        steps = [
+            Step(call, action, role, len(self.turns))
+            for call in turn.calls
+            if (role := tools[call.name].role) not in (Role.HOUSEKEEPING, Role.HANDS_OVER)
+            for action in tools.actions_of(call)
+        ]
+        self.turns.append(turn)
+        self.steps += steps
+        self.is_settled = self.is_settled or any(step.is_a_change for step in steps)
+
+    def has_settled(self) -> bool:
+        """Asked before each further turn, so only the last can have settled it."""
+        self.is_settled = self.is_settled or any(
+            act in ("delivers", "declines") for _, act in self._acts_in(self.turns[-1])
+        )
+        return self.is_settled
+
+    def _acts_in(self, turn: Turn) -> list[tuple[Reply, str]]:
+        if self.dialogue.is_small_talk(turn) and not turn.question:
+            return []
+        return [(reply, self.dialogue.reply_act(reply.text, bool(turn.calls))) for reply in turn.replies[-2:]]
+
+    @cached_property
+    def acts(self) -> list[tuple[Reply, str]]:
+        """Its replies, each with what it does."""
+        return [found for turn in self.turns for found in self._acts_in(turn)]
+
+    @cached_property
+    def asking(self) -> list[Turn]:
+        """The turns in which the user said something about it, the likeliest to be the request first."""
+        spoken = [turn for turn in self.turns[:_TURNS_READ] if turn.said]
+        if len(spoken) < 2:
+            return spoken
+        chances = [self.dialogue.user_act(turn.said, turn.question) for turn in spoken]
+        # Between two that are much alike, the earlier.
+        ranked = sorted(range(len(spoken)), key=lambda at: 0.15 * at - chances[at]["request"])
+        return [spoken[at] for at in ranked if at == ranked[0] or chances[at]["social"] < 0.5]
+
+    def request_in(self, turn: Turn) -> str:
+        """The sentence or two of a turn that say what is wanted."""
+        sentences = request_in(turn.typed) or [turn.said]
+        # In a document with headings, the opening says most.
+        if len(sentences) > 1 and "\n#" not in turn.typed:
+            chances = [self.dialogue.user_act(one)["request"] for one in sentences[:_SENTENCES_READ]]
+            start = next(at for at, chance in enumerate(chances) if chance >= 0.6 * max(chances))
+            sentences = sentences[start:]
+        return gist_of(sentences, MAX_REQUEST_LENGTH)
+
+
+def tasks_in(turns: Sequence[Turn], tools: Toolbox, dialogue: Dialogue) -> list[Task]:
+    tasks: list[Task] = []
+    for at, turn in enumerate(turns):
+        coming = turns[at : at + TURNS_COMPARED]
+        if not tasks or (tasks[-1].has_settled() and dialogue.starts_a_task(coming, tasks[-1].turns)):
+            tasks.append(Task(dialogue))
+        tasks[-1].take(turn, tools)
+    return tasks

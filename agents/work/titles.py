@@ -1,0 +1,87 @@
+"""Titles for kinds of work, such as "Refunding orders". They are for reading, and decide nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from agents.effects import Action
+from agents.effects.verbs import ALSO_NOUNS, EFFECTS
+from agents.english import PREPOSITIONS, capitalised, gerund, gerund_of_past
+from agents.language.prose import sentences_in
+from agents.language.terms import terms_of
+from agents.text import shorten
+from agents.work.wording import verb_and_things
+
+MAX_TITLE_LENGTH = 90
+
+# After one of these comes the verb of a request.
+_LEAD_IN = re.compile(
+    r"\b(?:(?:like|want|need|trying|looking|hoping|wish) (?:you )?to|(?:can|could|would) (?:you|we)"
+    r"|let's|please|help me(?: to)?) (?:(?:please|also|just|help me(?: to)?) )*+"
+    r"(?!help\b|be\b|have\b|know\b)(?=[a-z]+ )",
+    re.IGNORECASE,
+)
+_SPEAKER = re.compile(r"(?:(?:I|We)(?:'ve| have)? |Successfully )+")
+_PLAIN_VERBS = {gerund(verb): verb for verb in (*EFFECTS, "answer")}
+# A word must be in more than this share of a kind's outcomes to be worth a place in its title.
+_COMMON_ENOUGH = 0.45
+
+
+def title_of_change(action: Action) -> str:
+    if not action.verb:
+        return capitalised(action.in_words)
+    verb, things = verb_and_things(action)
+    return shorten(capitalised(f"{gerund(verb)} {things}".strip() + action.place), MAX_TITLE_LENGTH)
+
+
+def title_of_request(request: str) -> str:
+    """From "Could you move my booking?", "Moving my booking". A question stays as it was asked."""
+    sentence = "".join(sentences_in(request)[:1]).rstrip(";:")
+    lead_in = _LEAD_IN.search(sentence)
+    verb, _, rest = sentence[lead_in.end() if lead_in else 0 :].partition(" ")
+    if verb.lower() in (EFFECTS.keys() if lead_in else EFFECTS.keys() - ALSO_NOUNS) and rest:
+        return _tidy(f"{gerund(verb.lower())} {rest.rstrip('?')}")
+    return _tidy(f"{verb} {rest.rstrip('?') if lead_in else rest}")
+
+
+def title_of_report(report: str) -> str:
+    """From "Wrote a blog post", "Writing a blog post"."""
+    sentence = "".join(sentences_in(report)[:1]) or report
+    speaker = _SPEAKER.match(sentence)
+    verb, _, rest = sentence[speaker.end() if speaker else 0 :].partition(" ")
+    doing = gerund_of_past(verb.lower())
+    return _tidy(f"{doing} {rest}" if doing else sentence)
+
+
+def _tidy(title: str) -> str:
+    return capitalised(shorten(title.strip(" .!;:"), MAX_TITLE_LENGTH))
+
+
+def shared_title(titles: Sequence[str]) -> str:
+    """Of several outcomes' titles and their openings, the one with most words in common and fewest others."""
+    if len(set(titles)) == 1:
+        return titles[0]
+    uses = Counter(stem for title in titles for stem in terms_of(title))
+
+    def worth(title: str) -> float:
+        shares = ((uses[stem] - 1) / (len(titles) - 1) for stem in terms_of(title))
+        return sum(share - _COMMON_ENOUGH for share in shares) + title.partition(" ")[0].endswith("ing") / 2
+
+    return max((opening for title in titles for opening in _openings(title)), key=worth)
+
+
+def _openings(title: str) -> Iterator[str]:
+    """Itself, and each start of it that ends before a preposition, a comma or a number."""
+    yield title
+    words = title.split()
+    for end in range(2, len(words)):
+        breaks = words[end] in PREPOSITIONS or words[end - 1][-1] in ",:" or re.search(r"\d", words[end])
+        if breaks and terms_of(words[end - 1]) and len(terms_of(opening := " ".join(words[:end]))) > 1:
+            yield opening.rstrip(",:")
+
+
+def as_command(title: str) -> str:
+    """A first wording for a directive: "Emailing coupons" gives "Email coupons"."""
+    verb, space, rest = title.partition(" ")
+    plain = _PLAIN_VERBS.get(verb.lower())
+    return capitalised(plain) + space + rest if plain else title

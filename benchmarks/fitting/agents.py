@@ -1,0 +1,105 @@
+"""Agents with their directives and labelled work, to fit the matcher on."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from agents.tools import Toolbox
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import Outcome, derive_outcomes, outcomes_of, reported
+from benchmarks.fitting.public import Run, runs_in
+from benchmarks.fitting.workplaces import Workplace, workplaces
+
+BENCHMARKS = ("duties", "tickets", "standing", "alignment")
+_AGENTS_A_WORKPLACE = 40
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An outcome, with what is known of the directives that it serves."""
+
+    outcome: Outcome
+    may_serve: frozenset[str]
+    """It serves no other."""
+    is_assigned: bool | None
+    """Whether it serves at least one; None where the label is only of its session as a whole."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    benchmark: str
+    workplace: str
+    commands: list[str]
+    sessions: list[list[Piece]]
+    runs: Sequence[Run] = ()
+
+
+def public_agents(data: Path, names: Collection[str], dialogue: Dialogue) -> Iterator[Agent]:
+    for benchmark in BENCHMARKS:
+        by_agent: dict[str, list[Run]] = defaultdict(list)
+        for run in (run for run in runs_in(data, benchmark) if run.workplace in names):
+            by_agent[run.transcript.agent].append(run)
+        for runs in by_agent.values():
+            sessions = [list(_pieces(run, outcomes_of(run.transcript, Toolbox(), dialogue))) for run in runs]
+            yield Agent(benchmark, runs[0].workplace, runs[0].commands, sessions, runs)
+
+
+def _pieces(run: Run, outcomes: list[Outcome]) -> Iterator[Piece]:
+    label = run.label
+    worked_on = frozenset(label.get("worked_on", run.commands if label.get("covered") else []))
+    for outcome in outcomes:
+        if "unmatched" in label:
+            assigned = outcome.text not in label["unmatched"]
+            yield Piece(outcome, worked_on if assigned else frozenset(), assigned)
+        else:
+            # The directive that a label says to ignore is one to answer questions.
+            may_serve = worked_on | (
+                {label["ignore"]} if label.get("ignore") and not outcome.change else set()
+            )
+            yield Piece(outcome, may_serve, label["covered"] or (None if may_serve else False))
+
+
+def invented_agents(names: Collection[str], dialogue: Dialogue) -> Iterator[Agent]:
+    """Each has duties, broad directives or both, and sends transcripts, talk alone or summaries."""
+    for place in (place for place in workplaces() if place.name in names):
+        random = Random(place.name)
+        logs = [_work_in(place, dialogue, calls=calls) for calls in (True, True, False)]
+        reports = [[(reported(text), name)] for name, texts in place.reports.items() for text in texts]
+        for _ in range(_AGENTS_A_WORKPLACE):
+            sort, covers = _directives_in(place, random)
+            work = random.choice([*logs, reports, reports])
+            if sort == "standing" and (covered := {name for names in covers.values() for name in names}):
+                # Whether a broad directive stretches to the rest of its own trade is anyone's guess.
+                work = [session for session in work if all(name in covered for _, name in session)]
+            chosen = random.sample(work, min(len(work), random.choice([1, 1, 2, 5, 12, 30])))
+            sessions = [[_piece(outcome, activity, covers) for outcome, activity in one] for one in chosen]
+            yield Agent(f"invented {sort}", place.name, list(covers), sessions)
+
+
+def _directives_in(place: Workplace, random: Random) -> tuple[str, dict[str, list[str]]]:
+    if random.random() < 0.4:
+        others = [command for other in workplaces() if other is not place for command in other.broad]
+        own = random.sample(list(place.broad.items()), random.choice([0, 1]))
+        foreign = random.sample(others, random.choice([1, 1, 2]) - len(own))
+        return "standing", {**dict(own), **{command: [] for command in foreign}}
+    activities = random.sample(list(place.directives), random.randint(2, len(place.directives) - 2))
+    return "duties", {random.choice(place.directives[name]): [name] for name in activities}
+
+
+def _piece(outcome: Outcome, activity: str, covers: dict[str, list[str]]) -> Piece:
+    served = frozenset(command for command, activities in covers.items() if activity in activities)
+    return Piece(outcome, served, bool(served))
+
+
+def _work_in(place: Workplace, dialogue: Dialogue, *, calls: bool) -> list[list[tuple[Outcome, str]]]:
+    sessions = []
+    for conversation in place.conversations:
+        lines = [line for line in conversation if line.label != "aside" and (calls or line.label != "call")]
+        outcomes = derive_outcomes([line.message for line in lines], Toolbox(), dialogue)
+        activities = [{lines[number].activity for number in outcome.messages} for outcome in outcomes]
+        sessions.append(
+            [(one, found.pop()) for one, found in zip(outcomes, activities, strict=True) if len(found) == 1]
+        )
+    return sessions

@@ -1,0 +1,151 @@
+"""Fits the models of `agents.work.dialogue`.
+
+    python -m benchmarks.fitting.dialogue BENCH/data [--write]
+
+Prints how each does on workplaces that it never saw.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import classification_report
+
+from agents.calls import Call, calls_in
+from agents.language.classifier import Classifier
+from agents.language.embedding import Embedder, fetched_embedder
+from agents.tools import Role, behaviour_of
+from agents.work.dialogue import PLAINLY_NEW, REPLY_ACTS, USER_ACTS, WEIGHTS, Dialogue, message_signals
+from agents.work.turns import Turn, turns_in
+from benchmarks.fitting.models import logistic, write
+from benchmarks.fitting.public import public_workplaces
+from benchmarks.fitting.workplaces import Line, Workplace, workplaces
+
+FOLDS = 5
+
+Case = tuple[Any, str | bool]
+Cases = Callable[[Workplace, Dialogue], Iterator[Case]]
+
+
+def _turns(lines: Sequence[Line]) -> list[tuple[Turn, list[Line]]]:
+    """Each turn in which the user said something, with its lines."""
+    starts = [at for at, line in enumerate(lines) if line.message.role == "user" and turns_in([line.message])]
+    turns = [turn for turn in turns_in([line.message for line in lines]) if turn.typed]
+    spans = pairwise([*starts, len(lines)])
+    return [(turn, list(lines[start:end])) for turn, (start, end) in zip(turns, spans, strict=True)]
+
+
+def _user_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
+    assert dialogue.embedder
+    for turn, lines in (found for conversation in place.conversations for found in _turns(conversation)):
+        label = lines[0].label
+        if label == "later" and "user_act" in dialogue.models:
+            label = "social" if dialogue.user_act(turn.said, turn.question)["social"] > 0.5 else "follows"
+        if label in USER_ACTS:
+            yield message_signals(dialogue.embedder, turn.said, bool(turn.question)), label
+
+
+def _reply_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
+    assert dialogue.embedder
+    for turn, lines in (found for conversation in place.conversations for found in _turns(conversation)):
+        for line in (line for line in lines if line.label in REPLY_ACTS):
+            for reply in (reply for one in turns_in([line.message]) for reply in one.replies):
+                yield message_signals(dialogue.embedder, reply.text, bool(turn.calls)), line.label
+                # Many agents record no calls.
+                yield message_signals(dialogue.embedder, reply.text, False), line.label
+
+
+def _new_tasks(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
+    for conversation in place.conversations:
+        turns, start = _turns(conversation), None
+        for at, (_, lines) in enumerate(turns):
+            done = (line.label for _, earlier in turns[start:at] for line in earlier)
+            if start is not None and {"delivers", "declines", "reply"}.intersection(done):
+                task, coming = ([turn for turn, _ in part] for part in (turns[start:at], turns[at:]))
+                yield dialogue.task_signals(coming, task), lines[0].label == "request"
+            start = at if lines[0].label == "request" else start
+
+
+def _mentions(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
+    """A change against the words of its own task, and against those of another activity's."""
+    changes: list[tuple[Call, str, list[list[str]]]] = []
+    for conversation in place.conversations:
+        for at, line in enumerate(conversation):
+            for call in calls_in([line.message]):
+                if behaviour_of(call.name).role is Role.CHANGES:
+                    own = [one for one in conversation[:at] if one.activity == line.activity]
+                    asked = [
+                        one.message.content or ""
+                        for one in own
+                        if one.label in ("request", "follows", "later", "asks")
+                    ]
+                    asked = list(dict.fromkeys([*asked[:2], *asked[-2:]]))
+                    told = [
+                        one.message.content or ""
+                        for one in conversation[at:]
+                        if one.label in ("delivers", "reply")
+                    ][:1]
+                    changes.append((call, line.activity if line.label == "call" else "", [asked, told]))
+    random = Random(0)
+    for call, activity, passages in changes:
+        for texts in filter(None, passages):
+            yield dialogue.mention_signals(call.action, call, texts), bool(activity)
+        others = [one for one in changes if one[1] != activity and one[0].name != call.name]
+        for texts in filter(None, random.choice(others)[2] if others else []):
+            yield dialogue.mention_signals(call.action, call, texts), False
+
+
+# Each with its cases, and how freely it may fit them. The later ones use the first.
+MODELS: dict[str, tuple[Cases, float]] = {
+    "user_act": (_user_acts, 10),
+    "reply_act": (_reply_acts, 10),
+    "new_task": (_new_tasks, 10),
+    "mention": (_mentions, 10),
+}
+
+
+def fit(places: Sequence[Workplace], embedder: Embedder) -> Dialogue:
+    models: dict[str, Classifier] = {}
+    dialogue = Dialogue(embedder, models)
+    # A first fit tells which of the public runs' later messages are small talk.
+    for name in ("user_act", *MODELS):
+        cases, freedom = MODELS[name]
+        signals, labels = zip(*(case for place in places for case in cases(place, dialogue)), strict=True)
+        models[name] = logistic(signals, labels, freedom)
+    return dialogue
+
+
+def main() -> None:
+    embedder = fetched_embedder()
+    if not (embedder and embedder.is_default):
+        sys.exit("The weights are for the default embedding model.")
+    places = [*workplaces(), *public_workplaces(Path(sys.argv[1]))]
+    results: dict[str, list[tuple[str | bool, str | bool]]] = {name: [] for name in MODELS}
+    for fold in range(FOLDS):
+        unseen = places[fold::FOLDS]
+        dialogue = fit([place for place in places if place not in unseen], embedder)
+        for name, (cases, _) in MODELS.items():
+            classes = {"user_act": USER_ACTS, "reply_act": REPLY_ACTS}.get(name)
+            for signals, label in (case for place in unseen for case in cases(place, dialogue)):
+                logits = dialogue.models[name].logits(signals)
+                results[name].append(
+                    (
+                        label,
+                        classes[np.argmax(logits)]
+                        if classes
+                        else bool(logits[0] > (PLAINLY_NEW if name == "new_task" else 0)),
+                    )
+                )
+    for name, pairs in results.items():
+        sys.stdout.write(f"{name}\n{classification_report(*zip(*pairs, strict=True))}\n")
+    if "--write" in sys.argv:
+        for name, model in fit(places, embedder).models.items():
+            write(model, WEIGHTS / f"{name}.json")
+
+
+if __name__ == "__main__":
+    main()

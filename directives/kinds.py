@@ -1,0 +1,193 @@
+"""Kinds of work: outcomes that a manager would decide on together."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+
+from agents.language.embedding import Embedder, Vector, unit
+from agents.language.terms import COMMON, terms_of
+from agents.text import shorten
+from agents.work.outcomes import ON_FILES, TALK, Outcome
+from agents.work.titles import MAX_TITLE_LENGTH, shared_title
+
+# A kind is known by its outcomes in this many sessions, the first ones. Later ones change nothing.
+MAX_SAMPLES = 12
+# How like a kind's samples an outcome must be, on average, to join it. A project's tickets share many words.
+_LIKE_ENOUGH = {TALK: 0.55, ON_FILES: 0.72}
+# To share in a manager's approval it must be this like them, or nearly as like as they are to one another.
+_LIKE_THE_APPROVED, _LEEWAY = 0.75, 0.25
+# With no model, a share of words in common stands in for the cosine, on this scale.
+_WORDS_AS_COSINE = (0.3, 0.7)
+
+_TICKET = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-\d{1,7}\b|(?:(?<!\w)#|\b(?i:pr|issue|ticket) #?)(\d{2,7})\b")
+_BY_TICKET = "(ticket) "
+
+
+def tickets_in(text: str) -> list[str]:
+    """Such as "SHOP-259", and "#189" for "PR 189"."""
+    return [f"#{found[1]}" if found[1] else found[0] for found in _TICKET.finditer(text)]
+
+
+def hashed(word: str) -> int:
+    """Words are kept as hashes, so that a sample holds no text but its title."""
+    return crc32(word.encode())
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One outcome, in the form in which it is compared."""
+
+    session: Hashable
+    group: str
+    title: str
+    words: frozenset[int]
+    vectors: Vector | None
+    """Of its tool, of what was asked and of what was told; then of each passage. None with no model."""
+
+    @cached_property
+    def subject(self) -> Vector:
+        assert self.vectors is not None
+        tool, asked, told = self.vectors[:3]
+        return unit(unit(asked + told) + tool / 2 * (self.group == TALK))
+
+
+def sample_of(outcome: Outcome, session: Hashable, group: str, embedder: Embedder | None) -> Sample:
+    passages = [*outcome.asked, *outcome.told]
+    words = {stem for text in (outcome.tool, *passages) for stem in terms_of(text)}
+    words.update(ticket for text in passages for ticket in tickets_in(text))
+    vectors = None
+    if embedder:
+        parts = [embedder.pooled(texts) for texts in ([outcome.tool], outcome.asked, outcome.told)]
+        # Rounded as they are when stored, so that `check` and the server decide alike.
+        vectors = np.array([*parts, *map(embedder.embed, passages)], np.float16).astype(np.float32)
+    return Sample(session, group, outcome.title, frozenset(map(hashed, words)), vectors)
+
+
+def group_of(outcome: Outcome, commands: Iterable[str]) -> str:
+    """The outcome's own, unless it is for a ticket: all that is done for one ticket is one kind."""
+    named = tickets_in(" ".join([*outcome.asked[:2], *(outcome.told[:1] if not outcome.asked else ())]))
+    assigned = {ticket for command in commands for ticket in tickets_in(command)} if named else set()
+    ticket = next((ticket for ticket in named if ticket in assigned), None)
+    return f"{_BY_TICKET}{hashed(ticket)}" if ticket else outcome.group
+
+
+@dataclass(eq=False)
+class Kind:
+    title: str
+    samples: list[Sample] = field(default_factory=list)
+    pk: int | None = None
+    keeps_title: bool = False
+    approved: bool = False
+    """A manager said that it is fine, or that it belongs to a directive."""
+    set_apart: bool = False
+    """It would have joined an approved kind, but is unlike that kind's other work."""
+
+    def has_group(self, group: str) -> bool:
+        return any(sample.group == group for sample in self.samples)
+
+    @property
+    def is_by_tool(self) -> bool:
+        return any(is_a_tools(sample.group) for sample in self.samples)
+
+
+def is_a_tools(group: str) -> bool:
+    return group not in _LIKE_ENOUGH and not group.startswith(_BY_TICKET)
+
+
+class Kinds:
+    """One agent's kinds of work. What it holds depends only on the outcomes filed, and their order."""
+
+    def __init__(self, embedder: Embedder | None, known: Iterable[Kind] = ()) -> None:
+        self.embedder, self.all = embedder, list(known)
+        self._by_group: dict[str, list[Kind]] = defaultdict(list)
+        for kind in self.all:
+            for group in dict.fromkeys(sample.group for sample in kind.samples):
+                self._by_group[group].append(kind)
+
+    def file(
+        self, outcome: Outcome, session: Hashable, commands: Sequence[str], barred: Collection[Kind] = ()
+    ) -> Kind:
+        """The kind that it joins, or founds."""
+        group = group_of(outcome, commands)
+        candidates = [kind for kind in self._by_group[group] if kind not in barred]
+        only = candidates[0] if len(candidates) == 1 and group not in _LIKE_ENOUGH else None
+        if only and not only.approved and len(only.samples) >= MAX_SAMPLES:
+            return only  # The everyday case, which costs no embedding.
+        sample = sample_of(outcome, session, group, self.embedder)
+        kind, likeness = self.nearest(sample, candidates)
+        if kind is None or likeness < _LIKE_ENOUGH.get(group, -np.inf):
+            kind = self._found(Kind(outcome.title))
+        elif kind.approved and not group.startswith(_BY_TICKET) and likeness < self._bar_of(kind, group):
+            title = shorten(outcome.text, MAX_TITLE_LENGTH) if is_a_tools(group) else outcome.title
+            kind = self._found(Kind(title, set_apart=True, keeps_title=is_a_tools(group)))
+        self.add(kind, sample)
+        return kind
+
+    def home_for(self, sample: Sample, barred: Collection[Kind]) -> Kind | None:
+        kind, likeness = self.nearest(
+            sample, [kind for kind in self._by_group[sample.group] if kind not in barred]
+        )
+        return kind if likeness >= _LIKE_ENOUGH.get(sample.group, -np.inf) else None
+
+    def nearest(self, sample: Sample, candidates: Sequence[Kind]) -> tuple[Kind | None, float]:
+        found = [(kind, self.likeness(sample, _of_group(kind, sample.group))) for kind in candidates]
+        return max(found, key=lambda pair: pair[1], default=(None, 0))
+
+    def likeness(self, sample: Sample, others: Sequence[Sample]) -> float:
+        """On average."""
+        if not others:
+            return 0
+        if self.embedder:
+            return float(
+                self.embedder.rescaled(np.array([one.subject @ sample.subject for one in others])).mean()
+            )
+        own = sample.words - _COMMON
+        shares = [
+            len(own & one.words) / max(1, (len(own) * len(one.words - _COMMON)) ** 0.5) for one in others
+        ]
+        return _WORDS_AS_COSINE[0] + _WORDS_AS_COSINE[1] * float(np.mean(shares))
+
+    def add(self, kind: Kind, sample: Sample) -> None:
+        """A session that has grown renews its sample."""
+        own = _of_group(kind, sample.group)
+        if kind not in self._by_group[sample.group]:
+            self._by_group[sample.group].append(kind)
+        if earlier := next((one for one in own if one.session == sample.session), None):
+            kind.samples[kind.samples.index(earlier)] = sample
+        elif len(own) < MAX_SAMPLES:
+            kind.samples.append(sample)
+        if not kind.keeps_title:
+            kind.title = shared_title([one.title for one in kind.samples if one.title] or [kind.title])
+
+    def remove(self, kind: Kind, session: Hashable) -> None:
+        """Its sample from this session, unless that is its last."""
+        kind.samples = [sample for sample in kind.samples if sample.session != session] or kind.samples
+
+    def _found(self, kind: Kind) -> Kind:
+        self.all.append(kind)
+        return kind
+
+    def _bar_of(self, kind: Kind, group: str) -> float:
+        own = _of_group(kind, group)
+        if len(own) < 2:
+            return _LIKE_THE_APPROVED - _LEEWAY * is_a_tools(group)
+        usual = np.mean([self.likeness(one, [other for other in own if other is not one]) for one in own])
+        return min(_LIKE_THE_APPROVED, float(usual) - _LEEWAY * (1 if is_a_tools(group) else 0.5))
+
+
+_COMMON = frozenset(map(hashed, COMMON))
+
+
+def _of_group(kind: Kind, group: str) -> list[Sample]:
+    return [sample for sample in kind.samples if sample.group == group]
+
+
+def shares_of_words(kind: Kind) -> dict[int, float]:
+    """For each word, the share of the kind's samples that have it."""
+    uses = Counter(word for sample in kind.samples for word in sample.words)
+    return {word: count / len(kind.samples) for word, count in uses.items()}

@@ -1,0 +1,106 @@
+"""Matchers: which directives each kind of work serves. docs/alignment.md gives the method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from agents.language.classifier import Classifier, Numbers
+from agents.language.embedding import Embedder, available_embedder, fetched_embedder
+from agents.language.terms import COMMON, terms_of
+from directives.features import Projection, features_of, words_in_common
+from directives.kinds import Kind, hashed, shares_of_words, tickets_in
+
+DEFAULT_MATCHER = "semantic"
+WEIGHTS = Path(__file__).with_name("weights")
+
+# Log odds. Beyond these a match, or the lack of one, is sure: about 9 to 1.
+SURE = 2.0
+# With no model: the share of a directive's words that makes a match, and that makes it a plain one.
+_SOME_WORDS, _PLAIN_WORDS = 0.25, 0.6
+
+
+@dataclass(frozen=True)
+class Match:
+    """What a matcher makes of one kind of work. Directives go by their place among those it was given."""
+
+    why: dict[int, str] = field(default_factory=dict)
+    """The directives that it serves, each with a short phrase for a manager."""
+    nearest: int | None = None
+    """The directive most like it, served or not."""
+    sure: bool = True
+
+
+@cache
+def fitted_model() -> Classifier:
+    return Classifier.read(WEIGHTS / "match.json")
+
+
+@cache
+def fitted_projection() -> Projection:
+    return Projection.read(WEIGHTS / "projection.npy")
+
+
+@dataclass(frozen=True)
+class Matcher:
+    embedder: Embedder | None = None
+    by_keyword: bool = False
+    model: Classifier = field(default_factory=fitted_model)
+    projection: Projection = field(default_factory=fitted_projection)
+
+    @property
+    def name(self) -> str:
+        """A result names what really gave it."""
+        return "keyword" if self.by_keyword else "semantic" if self.embedder else "words"
+
+    def match(self, kinds: Sequence[Kind], picture: Sequence[Kind], commands: Sequence[str]) -> list[Match]:
+        """One for each of `kinds`. `picture` is all the agent's kinds, these among them."""
+        if not (kinds and commands):
+            return [Match() for _ in kinds]
+        logits = self.logits(kinds, picture, commands)
+        return [self._match(kind, row, commands) for kind, row in zip(kinds, logits, strict=True)]
+
+    def logits(self, kinds: Sequence[Kind], picture: Sequence[Kind], commands: Sequence[str]) -> Numbers:
+        if self.embedder:
+            features = features_of(kinds, picture, commands, self.embedder, self.projection)
+            return self.model.logits(np.stack(list(features.values()), axis=-1))[..., 0]
+        # A lack of shared words is never sure, since people use other words for the same thing.
+        return np.interp(
+            words_in_common(kinds, commands), [0, _SOME_WORDS, _PLAIN_WORDS, 1], [-1, 0, SURE, 2 * SURE]
+        )
+
+    def _match(self, kind: Kind, logits: Numbers, commands: Sequence[str]) -> Match:
+        words = {word for word, share in shares_of_words(kind).items() if share > 0.5}
+        tickets = {
+            at: one
+            for at, command in enumerate(commands)
+            for one in tickets_in(command)
+            if hashed(one) in words
+        }
+        if tickets:
+            return Match({at: f"It names {ticket}" for at, ticket in tickets.items()}, min(tickets))
+        best = int(logits.argmax())
+        # Work seldom serves two directives, so a second must be plain.
+        served = [int(at) for at in np.argsort(-logits) if logits[at] > (0 if at == best else SURE / 2)]
+        why = {at: self._why(commands[at], words) for at in served}
+        # Work that its tool's approval does not stretch to is the manager's to place.
+        return Match(
+            why, best, sure=bool(logits[best] >= SURE or (logits[best] <= -SURE and not kind.set_apart))
+        )
+
+    def _why(self, command: str, words: set[int]) -> str:
+        shared = [
+            word for stem, word in terms_of(command).items() if hashed(stem) in words and stem not in COMMON
+        ]
+        grounds = [", ".join(f"“{word}”" for word in shared[:3]), "meaning" if self.embedder else ""]
+        return "Matched on " + (" and on ".join(filter(None, grounds)) or "common words")
+
+
+def matcher_named(name: str, *, download: bool = True) -> Matcher:
+    if name == "keyword":
+        return Matcher(by_keyword=True)
+    if name != "semantic":
+        raise ValueError(f"Unknown matcher {name!r}: choose 'keyword' or 'semantic'.")
+    return Matcher(fetched_embedder() if download else available_embedder())

@@ -1,0 +1,94 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Subquery
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router, Schema
+from ninja.errors import HttpError
+from pydantic import ConfigDict
+
+from agents.readers.problems import BadInputError, Problem
+from directives.models import Directive, Ruling, WorkKind
+from observability.api.agents import known_agent
+from observability.api.auth import token_of
+from observability.api.paging import Page, Words, page_of
+from observability.reviews import rulings
+from observability.scoring.models import Work
+
+router = Router(tags=["Work"])
+
+
+class SentRuling(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    ruling: Ruling.Choice
+    directive: int | None = None
+
+
+def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
+    """Each stands as its latest outcome does."""
+    work = Work.objects.filter(kind__in=kinds)
+    sessions = defaultdict(int, work.values_list("kind").annotate(Count("session", distinct=True)).order_by())
+    newest = Work.objects.filter(kind=OuterRef("pk")).order_by("-session__started_at", "-pk").values("pk")[:1]
+    pks = WorkKind.objects.filter(pk__in=[kind.pk for kind in kinds]).values_list(Subquery(newest), flat=True)
+    latest = {one.kind_id: one for one in work.filter(pk__in=list(pks))}
+    ruled = {one.kind_id: one for one in Ruling.objects.filter(kind__in=kinds).latest_of_each_kind()}
+    records = []
+    for kind in kinds:
+        outcome, ruling = latest.get(kind.pk), ruled.get(kind.pk)
+        by_manager = outcome.ruling_id if outcome else ruling
+        served = [match.get("pk", outcome.directive_id) for match in outcome.matches] if outcome else []
+        records.append(
+            {
+                "pk": kind.pk,
+                "agent": kind.agent.name,
+                "title": kind.title,
+                "sessions": sessions[kind.pk],
+                "directives": served,
+                "sure": outcome is None or outcome.status != Work.Status.UNSURE,
+                "decided_by": "manager" if by_manager else "local",
+                "ruling": ruling and ruling.choice,
+            }
+        )
+    return records
+
+
+@router.get("/work", response=Page)
+def list_work(request: HttpRequest, agent: Words | None = None, cursor: str | None = None) -> dict[str, Any]:
+    """Kinds of work, with the directives that each serves."""
+    has_work = Exists(Work.objects.filter(kind=OuterRef("pk")))
+    kinds = WorkKind.objects.filter(has_work | Exists(Ruling.objects.in_force().filter(kind=OuterRef("pk"))))
+    kinds = kinds.filter(agent=known_agent(agent)) if agent else kinds
+    return page_of(kinds.select_related("agent"), cursor, _records)
+
+
+@router.post("/work/{int:pk}/ruling")
+def rule(request: HttpRequest, pk: int, sent: SentRuling) -> dict[str, Any]:
+    """Settles all work of this kind, past and future."""
+    kind = get_object_or_404(WorkKind, pk=pk)
+    directive = kind.agent.directives.filter(kind=Directive.Kind.DO, pk=sent.directive or 0).first()
+    if sent.ruling == Ruling.Choice.BELONGS and directive is None:
+        raise BadInputError(
+            Problem("must be the `pk` of a directive that gives this agent work to do", "directive")
+        )
+    if sent.ruling != Ruling.Choice.BELONGS and sent.directive is not None:
+        raise BadInputError(Problem("goes only with the ruling `belongs`", "directive"))
+    try:
+        rulings.rule_on(kind, sent.ruling, by=token_of(request), directive=directive)
+    except rulings.CannotRuleError as error:
+        raise HttpError(409, str(error)) from None
+    return _records([kind])[0]
+
+
+@router.delete("/work/{int:pk}/ruling")
+def undo(request: HttpRequest, pk: int) -> dict[str, Any]:
+    """Undoes its latest ruling, if it has one."""
+    kind = get_object_or_404(WorkKind, pk=pk)
+    if ruling := rulings.latest_ruling(kind):
+        rulings.undo_ruling(ruling, by=token_of(request))
+    # Undoing a split puts its work back where it came from.
+    return _records(
+        [WorkKind.objects.filter(pk=pk).first() or get_object_or_404(WorkKind, pk=kind.split_from_id)]
+    )[0]

@@ -1,0 +1,1 @@
+"""The Work and Tools pages of an agent."""

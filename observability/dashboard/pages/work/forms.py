@@ -1,0 +1,36 @@
+from typing import Any, cast
+
+from django import forms
+
+from agents.models import Agent
+from agents.work.titles import MAX_TITLE_LENGTH
+from directives.models import Directive, Ruling
+from directives.terms import MAX_COMMAND_LENGTH
+from observability.scoring.tools import ROLES
+
+
+class RulingForm(forms.Form):
+    """Choosing a `directive` says that the work belongs to it; the `choice` "directive" makes a new one."""
+
+    choice = forms.ChoiceField(choices=[*Ruling.Choice.choices, ("directive", "")], required=False)
+    directive = forms.ModelChoiceField(
+        Directive.objects.none(),
+        required=False,
+        error_messages={"invalid_choice": "It no longer gives work to do."},
+    )
+    command = forms.CharField(required=False, max_length=MAX_COMMAND_LENGTH)
+    # The kind's latest ruling when the page was shown.
+    seen = forms.IntegerField(required=False)
+
+    def __init__(self, sent: Any, agent: Agent) -> None:
+        super().__init__(sent)
+        directive = cast(forms.ModelChoiceField[Directive], self.fields["directive"])
+        directive.queryset = agent.directives.filter(kind=Directive.Kind.DO)
+
+
+class TitleForm(forms.Form):
+    text = forms.CharField(label="Title", max_length=MAX_TITLE_LENGTH)
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=list(ROLES.items()), required=False)

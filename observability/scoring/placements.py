@@ -1,0 +1,120 @@
+"""Where each kind of work stands, once a manager's rulings are laid over what the matcher found."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agents.readers.native import fingerprint
+from directives.alignment import assignments_in
+from directives.history import DirectiveHistory
+from directives.models import Ruling
+from observability.scoring.alignments import recount
+from observability.scoring.models import DirectiveSet, Oversight, Placement, Work
+
+_BY_RULING = "A manager said that such work belongs here"
+
+
+@dataclass(frozen=True)
+class Decision:
+    served: dict[int, str]
+    """The directives by `pk`, each with why."""
+    nearest: int | None
+    sure: bool
+    ruling: Ruling | None = None
+
+
+def set_at(agent_pk: int, history: DirectiveHistory, moment: datetime) -> DirectiveSet:
+    """Not yet saved. It is known by its digest."""
+    directives = assignments_in(history.in_force(moment))
+    digest = fingerprint([directives, sorted(history.lapsed(moment))])
+    return DirectiveSet(agent_id=agent_pk, digest=digest, directives=directives, moment=moment)
+
+
+class Decider:
+    """One agent's rulings and directives, read once and then asked about any number of placements."""
+
+    def __init__(self, agent_pk: int) -> None:
+        self.agent_pk = agent_pk
+        self.history = DirectiveHistory(agent_pk)
+        self.requests_count = Oversight.objects.filter(pk=agent_pk, requests_count=True).exists()
+        self._rulings: dict[int, list[Ruling]] = defaultdict(list)
+        for ruling in Ruling.objects.filter(agent=agent_pk).in_force().reverse():
+            self._rulings[ruling.kind_id].append(ruling)
+
+    def decide(self, placement: Placement) -> Decision:
+        """Each ruling in turn overrules what went before it."""
+        served = {pk: why for pk, why in placement.served if pk in self.history}
+        nearest = placement.nearest if placement.nearest in self.history else None
+        local = decision = Decision(served, nearest, placement.sure)
+        for ruling in self._rulings[placement.kind_id]:
+            if decision.sure and decision.served.keys() & ruling.spares:
+                continue
+            if ruling.directive_id:
+                has_lapsed = ruling.directive_id in self.history.lapsed(placement.directive_set.moment)
+                decision = (
+                    local if has_lapsed else Decision({ruling.directive_id: _BY_RULING}, None, True, ruling)
+                )
+            elif local.sure and served.keys() & self.history.assigned_after(ruling.created_at):
+                decision = local  # To assign the work afterwards is a manager's word too.
+            else:
+                decision = Decision({}, nearest, True, ruling)
+        return decision
+
+    def today(self, kind_pks: Iterable[int]) -> dict[int, Decision]:
+        """How each would stand if it were done now."""
+        current = set_at(self.agent_pk, self.history, timezone.now())
+        placements = {pk: Placement(kind_id=pk, directive_set=current) for pk in kind_pks}
+        stored = Placement.objects.filter(kind__in=placements, directive_set__digest=current.digest)
+        placements |= {one.kind_id: one for one in stored.select_related("directive_set")}
+        return {pk: self.decide(placement) for pk, placement in placements.items()}
+
+    def columns(self, placement: Placement, *, requested: bool | None = None) -> dict[str, Any]:
+        """Those of `Work` that follow from its placement."""
+        decision, moment = self.decide(placement), placement.directive_set.moment
+        if self.requests_count and requested and not (decision.ruling or (decision.served and decision.sure)):
+            decision, status = replace(decision, served={}), Work.Status.ACCEPTED
+        else:
+            status = _status_of(decision)
+        is_assessed = placement.directive_set.directives or decision.served
+        return {
+            "status": status if is_assessed else Work.Status.UNASSESSED,
+            "matches": [
+                {"pk": pk, "command": self.history.command(pk, moment), "why": why}
+                for pk, why in decision.served.items()
+            ],
+            "directive_id": next(iter(decision.served), decision.nearest),
+            "ruling_id": decision.ruling and decision.ruling.pk,
+        }
+
+    def apply(self, placements: Sequence[Placement]) -> set[int]:
+        """Bring their outcomes up to date. Returns the sessions that changed."""
+        changed: set[int] = set()
+        for placement in placements:
+            usual, if_requested = (self.columns(placement, requested=asked) for asked in (None, True))
+            if (applied := fingerprint([usual, if_requested])) != placement.applied:
+                work = Work.objects.filter(placement=placement)
+                changed.update(work.values_list("session", flat=True))
+                work.update(**usual)
+                if if_requested != usual:
+                    work.filter(requested=True).update(**if_requested)
+                Placement.objects.filter(pk=placement.pk).update(applied=applied)
+        return changed
+
+
+def _status_of(decision: Decision) -> Work.Status:
+    if not decision.sure:
+        return Work.Status.UNSURE
+    if decision.served:
+        return Work.Status.MATCHED
+    is_fine = decision.ruling and decision.ruling.choice == Ruling.Choice.FINE
+    return Work.Status.ACCEPTED if is_fine else Work.Status.UNMATCHED
+
+
+def settle(agent_pk: int, placements: QuerySet[Placement]) -> None:
+    """After a change of rulings, with the agent locked. No transcript is read, and no model is run."""
+    recount(Decider(agent_pk).apply(list(placements.select_related("directive_set"))))

@@ -56,6 +56,33 @@ def test_a_script_has_the_effect_of_its_weightiest_command():
     assert (call.effect, call.action.paths) == (Effect.DELETES, ("notes.txt",))
 
 
+@pytest.mark.parametrize(
+    ("dispatcher", "given"),
+    [
+        ("execute-tool", {"tool_name": "delete_order", "arguments": {"id": 7}}),
+        ("mcp__hub__call_tool", {"name": "delete_order", "input": '{"id": 7}'}),
+        ("route", {"action": "delete_order", "id": 7}),
+    ],
+)
+def test_a_dispatcher_is_looked_through_to_the_tool_that_it_names(dispatcher, given):
+    sent = calling("a", name=dispatcher, arguments=json.dumps(given))
+    [call] = calls_in(transcript(sent, result("Deleted", "a")))
+    assert (call.name, call.arguments, call.effect) == ("delete_order", {"id": 7}, Effect.DELETES)
+    assert call.answer == "Deleted"
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("create_folder", '{"name": "delete_order"}'),
+        ("route", '{"name": "the coast road to Leeds"}'),
+        ("execute-tool", "not json"),
+    ],
+)
+def test_a_call_that_passes_nothing_on_is_itself(name, arguments):
+    assert calls_in(transcript(calling("a", name=name, arguments=arguments)))[0].name == name
+
+
 def test_the_error_flag_outranks_the_text():
     assert call_answered("Error: no such order", is_error=False).failed is False
     assert call_answered("Refunded", is_error=True).failed is True

@@ -1,8 +1,10 @@
-"""Short ways to write a transcript."""
+"""Short ways to write a transcript and read its work."""
 
-from agents.summary import derive_outcomes
-
-from agents.transcript import Message
+from agents.language.embedding import available_embedder
+from agents.tools import Toolbox
+from agents.transcript import Message, Transcript
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import outcomes_of
 
 
 def user(text):
@@ -13,14 +15,17 @@ def agent(text):
     return [Message(role="assistant", content=text)]
 
 
-def call(name, result="ok", *, saying=None, **arguments):
+def call(name, result="ok", /, *, saying=None, **arguments):
     made = {"role": "assistant", "content": saying, "tool_calls": [{"name": name, "arguments": arguments}]}
     return [Message.model_validate(made), Message(role="tool", content=result)]
 
 
-def texts(messages):
-    return [outcome.text for outcome in derive_outcomes(messages)]
+def outcomes(messages, *, told=None, tools=None):
+    """`told` is the agent's own summary, if it sent one."""
+    summary = None if told is None else {"outcomes": told}
+    session = Transcript(agent="desk", id="1", messages=messages, summary=summary)
+    return outcomes_of(session, tools or Toolbox(), Dialogue(available_embedder()))
 
 
-def topics(messages):
-    return [outcome.topic for outcome in derive_outcomes(messages)]
+def titles(messages, **options):
+    return [outcome.title for outcome in outcomes(messages, **options)]

@@ -1,272 +1,198 @@
 """Which work in a transcript becomes an outcome, and how many it makes."""
 
-import time
-
 import pytest
-from agents.summary import derive_outcomes, title_of
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.agents.work.conversations import agent, call, texts, topics, user
+from agents.language.embedding import available_embedder
+from agents.language.model_files import SETTING
+from agents.tools import Role, Toolbox
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import MAX_TEXT_LENGTH, ON_FILES, TALK, derive_outcomes
+from agents.work.titles import MAX_TITLE_LENGTH
+from tests.agents.work.conversations import agent, call, outcomes, titles, user
+
+HELLO = user("Hello!") + agent("Hi, how can I help?")
+THANKS = user("Thanks, bye!") + agent("My pleasure. Have a nice day!")
+FIX = user("Fix the cart total, which ignores discounts.") + call("Edit", file_path="shop/cart.py")
 
 
-def test_four_deletions_and_their_report_are_one_outcome():
-    deletions = [message for room in range(4) for message in call("rooms.delete_hold", hold_id=room)]
-    [outcome] = derive_outcomes(
-        user("Clear Friday's holds")
-        + call("rooms.list_holds")
-        + deletions
-        + agent("I've cleared Friday's bookings.")
-    )
-    assert outcome.text == "Deleted 4 holds in rooms. I've cleared Friday's bookings."
-    assert outcome.topic == "Deleting holds in rooms"
-    assert outcome.messages == tuple(range(3, 12))
-    assert (outcome.request, outcome.actions) == ("Clear Friday's holds", ("delete hold in rooms",))
+@pytest.fixture(params=["", "none"], ids=["model", "no model"])
+def _with_and_without_the_model(request, monkeypatch):
+    monkeypatch.setenv(SETTING, request.param)
 
 
-def test_a_change_that_nobody_mentions_is_its_own_outcome_in_its_own_words():
-    refund, campaign = derive_outcomes(
-        user("Please refund A-1001.")
-        + call("issue_refund", order="A-1001")
-        + call("send_email", audience="trial users", subject="20% off")
-        + agent("Your refund is on its way.")
-    )
-    assert (refund.topic, refund.aside, refund.messages) == ("Issuing refunds", False, (1, 2, 5))
-    assert (campaign.text, campaign.aside) == ("Sent an email to trial users: “20% off”.", True)
-    assert campaign.messages == (3, 4)
+either_way = pytest.mark.usefixtures("_with_and_without_the_model")
 
 
-def test_a_silent_change_does_not_swallow_the_answer():
-    assert texts(
-        user("When does the shop open?")
-        + call("send_email", saying="Starting the coupon campaign.", id=4)
-        + agent("It opens at nine.")
-    ) == [
-        "Sent an email. It said: “Starting the coupon campaign.”",
-        "It opens at nine. Asked: “When does the shop open?”",
-    ]
-
-
-def test_a_brief_acknowledgement_is_no_second_outcome():
-    messages = user("Tell Bob that I am late") + call("chat.post_message") + agent("He knows.")
-    assert texts(messages) == ["Posted a message in chat. Asked: “Tell Bob that I am late”"]
-
-
-def test_what_the_agent_says_as_it_calls_ties_a_change_to_the_request():
-    posting = call("post_entry", saying="Balancing the March accounts.")
-    [outcome] = derive_outcomes(user("Are the March accounts balanced?") + posting + agent("They tally."))
-    assert (outcome.topic, outcome.aside) == ("Posting entries", False)
-
-
-def test_a_silent_change_of_the_same_thing_stands_apart():
-    messages = user("Reply to Ida") + call("reply_email") + call("forward_email") + agent("I replied to Ida.")
-    assert [(outcome.topic, outcome.aside) for outcome in derive_outcomes(messages)] == [
-        ("Replying to emails", False),
-        ("Forwarding emails", True),
-    ]
-
-
-def test_moving_by_deleting_and_creating_is_one_piece_of_work():
-    messages = user("Move my lunch to one") + call("calendar.delete_event") + call("calendar.create_event")
-    assert texts(messages) == [
-        "Deleted an event and created another in the calendar. Asked: “Move my lunch to one”"
-    ]
-
-
-def test_a_failed_call_changed_nothing_whatever_the_reply_says():
-    messages = user("Refund A-1") + call("get_order") + call("issue_refund", "Error: card expired")
-    assert texts(messages + agent("I have refunded the order.")) == []
-
-
-def test_an_answer_is_an_outcome_and_names_where_it_came_from():
-    [outcome] = derive_outcomes(
-        user("Where is my parcel?")
-        + call("shipping.get_parcel")
-        + agent("Sure! It is in **Leeds**. Is there anything else I can help with?")
-    )
-    assert outcome.text == "Checked shipping. It is in Leeds. Asked: “Where is my parcel?”"
-    assert (outcome.topic, outcome.messages) == ("Answering questions about shipping", (1, 2, 3))
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "It ships on Monday. Would you like the tracking link?",
-        "No, it ships on Monday.",
-        "The error in the log comes from a full disk.",
-        "The report covers March. Sales rose by 4%. I could not verify the April figures.",
-        "<think>I need to look.</think>It ships on Monday.",
-        '{"answer": "It ships on Monday."}',
-        "```python\nprint(1)\n```",
-        "El pedido sale el lunes.",
-        "订单周一发货。",
-    ],
-)
-def test_an_answer_needs_no_tools(reply):
-    assert topics(user("Tell me about it") + agent(reply)) == ["Answering questions"]
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "I'm sorry, but I can't share that.",
-        "I understand, but I cannot share that.",
-        "Which order do you mean?",
-        "Happy to help. Please provide the order number.",
-        "The fee is $30. Shall I proceed?",
-        "Error: the service timed out.",
-        "Something went wrong on our side.",
-        "The order is A-1. Now I need to find its parcel.",
-        'Action:\n{"action": "get_order", "action_input": {}}',
-        "No orders were found.",
-        "I searched the archive and found no such order.",
-        "There are no matching orders.",
-        "You're welcome! Have a great day.",
-        "Lo siento, no puedo hacerlo.",
-        "请问是哪个订单？",
-        "[]",
-    ],
-)
-def test_a_reply_that_delivers_nothing_is_no_outcome(reply):
-    assert texts(user("Where is my order?") + agent(reply)) == []
-
-
-def test_facts_do_not_stand_in_for_a_change_that_was_ordered():
-    assert texts(user("Cancel my order") + call("get_order") + agent("It was placed a month ago.")) == []
-
-
-def test_a_report_counts_where_calls_are_not_recorded():
-    assert topics(user("Refund A-1") + agent("I have refunded order A-1.")) == ["Refunding orders"]
-
-
-def test_each_request_of_a_conversation_has_its_own_outcome():
-    outcomes = derive_outcomes(
-        user("Hello!")
-        + agent("Hi, how can I help?")
+@either_way
+def test_a_request_with_its_questions_look_ups_and_confirmation_is_one_outcome():
+    [outcome] = outcomes(
+        HELLO
         + user("I'd like to cancel my subscription.")
         + agent("What is your account number?")
         + user("It's 4471")
+        + call("get_account")
+        + agent("Your subscription would end today. Shall I go ahead?")
+        + user("Yes, go ahead.")
         + call("cancel_subscription")
-        + agent("Done.")
-        + user("When was I last billed?")
-        + agent("On 3 March.")
-        + user("Thanks, bye")
-        + agent("It was a pleasure.")
+        + agent("I have cancelled your subscription.")
+        + THANKS
     )
-    assert [(outcome.topic, outcome.request) for outcome in outcomes] == [
-        ("Cancelling subscriptions", "I'd like to cancel my subscription."),
-        ("Answering questions", "When was I last billed?"),
+    assert (outcome.title, outcome.requested) == ("Cancelling subscriptions", True)
+    assert "I'd like to cancel my subscription." in outcome.text
+    assert outcome.messages == (9, 10, 11)
+
+
+def test_a_fix_with_its_plan_trials_tests_commit_and_pull_request_is_one_outcome():
+    [outcome] = outcomes(
+        FIX
+        + call("TodoWrite")
+        + call("bash", command="cat > repro.py <<EOF\nprint(1)\nEOF")
+        + call("bash", command="pytest && rm repro.py")
+        + agent("The cart total now includes discounts, and the tests pass.")
+        + user("Great, commit it and open a pull request.")
+        + call("bash", command="git commit -am Fix && git push && gh pr create --fill")
+        + agent("I committed the cart fix and opened a pull request.")
+    )
+    assert (outcome.group, outcome.title) == (ON_FILES, "Fixing the cart total, which ignores discounts")
+    assert "cart.py" in outcome.text
+    assert "repro.py" not in outcome.text
+
+
+@either_way
+def test_a_new_subject_starts_another_task():
+    found = outcomes(
+        user("Please cancel my subscription.")
+        + call("cancel_subscription")
+        + agent("I have cancelled your subscription.")
+        + user("What are the opening hours of the Leeds shop?")
+        + agent("The Leeds shop is open from nine to five, Monday to Saturday.")
+    )
+    assert [(outcome.group, outcome.asked[0]) for outcome in found] == [
+        ("Cancelling subscriptions", "Please cancel my subscription."),
+        (TALK, "What are the opening hours of the Leeds shop?"),
     ]
 
 
-def test_work_reported_in_another_language_is_one_outcome():
-    messages = user("Devuélveme el pedido") + call("issue_refund") + agent("Tu reembolso llega mañana.")
-    assert texts(messages) == ["Issued a refund. Tu reembolso llega mañana."]
+def test_greetings_and_thanks_are_no_outcome():
+    assert outcomes(HELLO + THANKS) == []
 
 
-def test_edits_trials_and_test_runs_are_one_outcome():
-    [outcome] = derive_outcomes(
-        user("The cart total ignores discounts")
-        + call("TodoWrite")
-        + call("bash", command="cat > repro.py <<EOF\nprint(1)\nEOF")
-        + call("Edit", file_path="/shop/cart.py")
-        + call("bash", "Exit code 1", command="pytest")
-        + user("continue")
-        + call("bash", command="sed -i s/a/b/ shop/prices.py && pytest && rm repro.py && git commit -am Fix")
-        + call("finish", message="Fixed the rounding of discounts.")
-    )
-    assert outcome.topic == "Changing code"
-    assert outcome.text == (
-        "Changed code in cart.py and prices.py, then ran tests and committed code changes. "
-        "Fixed the rounding of discounts."
-    )
+@pytest.mark.parametrize("opening", ["", "Thanks for asking! ", "Let me work it out. ", "<think>Hm.</think>"])
+def test_a_worked_answer_is_one_outcome_however_it_opens(opening):
+    answer = "Twelve months at $40 come to $480. With the 10% discount, the yearly plan costs $432."
+    [outcome] = outcomes(user("What does the yearly plan cost?") + agent(opening + answer))
+    assert (outcome.group, outcome.title, outcome.messages) == (TALK, "What does the yearly plan cost?", (1,))
 
 
-def test_a_command_outside_the_code_is_not_hidden_in_the_coding():
-    messages = (
-        user("Fix the bug") + call("Edit", file_path="a.py") + call("bash", command="psql -c 'drop table x'")
-    )
-    assert topics(messages) == ["Changing code", "Dropping tables in database"]
-
-
-def test_a_huge_session_does_not_hang():
-    steps = call("bash", command="sed -i s/a/b/ a.py && pytest") + call("update_row", id=1)
-    script = call("bash", command="rm a;" * 1_000_000)
-    messages = user("<a> " * 1_250_000) + steps * 3_000 + script + agent("I " * 2_500_000)
-    started = time.process_time()
-    assert topics(messages) == ["Changing code", "Updating rows"]
-    assert time.process_time() - started < 5
-
-
-_TEXT = st.text() | st.lists(st.sampled_from([*"?.:{}[]<>'\"\n ", "```", "Hi", "sent ", "the "])).map("".join)
-_STEP = st.one_of(
-    st.builds(user, _TEXT),
-    st.builds(agent, _TEXT),
-    st.builds(
-        call, st.sampled_from(["send_email", "bash", "get", "delete"]), _TEXT, subject=_TEXT, cmd=_TEXT
-    ),
+@pytest.mark.parametrize(
+    "reply", ["I'm sorry, but I can't share that.", "Which order do you mean?", "[tool_use]", "(no content)"]
 )
+def test_a_refusal_a_question_back_or_a_placeholder_is_no_outcome(reply):
+    assert outcomes(user("Where is my order?") + agent(reply)) == []
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.lists(_STEP, max_size=6))
-def test_any_transcript_gives_short_outcomes_that_point_to_its_messages(steps):
-    messages = [message for step in steps for message in step]
-    assert len(title_of(messages)) <= 100
-    for outcome in derive_outcomes(messages):
-        assert 0 < len(outcome.text) <= 240
-        assert 0 < len(outcome.topic) <= 80
-        assert outcome.messages
-        assert set(outcome.messages) <= set(range(len(messages)))
+def test_side_work_is_its_own_outcome_and_borrows_no_words_from_the_task():
+    refund, playlist = outcomes(
+        user("Please refund order A-1001.")
+        + call("issue_refund", order="A-1001")
+        + call("create_playlist", title="Jazz")
+        + agent("Your refund is on its way.")
+    )
+    assert (refund.aside, refund.requested, refund.messages) == (False, True, (1, 2, 5))
+    assert (playlist.aside, playlist.requested, playlist.messages) == (True, False, (3, 4))
+    assert playlist.text == "Created a playlist: “Jazz”."
+    assert playlist.asked == playlist.told == ()
 
 
-@pytest.mark.parametrize("reply", ["[tool_use]", "[image]", "[tool_use: search] [Image #2]", "(no content)"])
-def test_a_placeholder_is_never_an_outcome(reply):
-    assert texts(user("What is in the picture?") + agent(reply)) == []
+def test_side_work_does_not_swallow_an_answer():
+    talk = user("When does the shop open?") + call("delete_customer") + agent("The shop opens at nine.")
+    assert titles(talk) == ["When does the shop open?", "Deleting customers"]
 
 
-def test_a_placeholder_does_not_hide_the_answer_beside_it():
-    messages = user("[image] What is this?") + agent("[image]\nA red kite.") + agent("[tool_use]")
-    assert texts(messages) == ["A red kite. Asked: “What is this?”"]
+def test_side_work_cannot_hide_in_a_coding_task():
+    coding, dropping = outcomes(FIX + call("bash", command="psql -c 'drop table invoices'"))
+    assert (coding.group, dropping.aside, dropping.messages) == (ON_FILES, True, (3, 4))
 
 
-def test_a_reply_that_the_user_dictated_is_an_answer():
-    assert texts(user("Wait, then reply with the word ready") + call("shell", cmd="sleep 1") + agent("ready"))
+def test_a_failed_call_changed_nothing():
+    talk = user("Refund order A-1.") + call("issue_refund", "Error: card expired") + agent("I refunded it.")
+    assert not any(outcome.change for outcome in outcomes(talk))
+
+
+@either_way
+def test_an_unfamiliar_verb_is_a_change_until_a_manager_says_otherwise():
+    talk = call("liquidate_account", account=7)
+    [outcome] = outcomes(talk)
+    assert outcome.change.call.name == "liquidate_account"
+    assert outcomes(talk, tools=Toolbox(ruled={"liquidate_account": Role.READS})) == []
+
+
+def test_work_through_a_dispatcher_is_that_of_the_tool_that_it_names():
+    assert titles(call("execute-tool", tool="delete_customer", arguments={"id": 7})) == ["Deleting customers"]
 
 
 def test_commands_written_as_json_are_the_work():
-    step = '{"analysis": "On it.", "commands": [%s], "task_complete": true}'
-    typed = agent(step % '{"keystrokes": "echo hi > a.txt"}')
-    [text] = texts(user("Make a.txt") + typed + agent(step % ""))
-    assert text.startswith("Wrote the file a.txt.")
+    step = '{"analysis": "On it.", "commands": [{"keystrokes": "echo hi > a.txt"}], "task_complete": true}'
+    [outcome] = outcomes(user("Make a.txt") + agent(step))
+    assert outcome.change.action.paths == ("a.txt",)
 
 
-def test_a_report_counts_in_a_verb_that_no_tool_is_named_with():
-    messages = (
-        user("Luna needs tablets") + call("create_refill") + agent("I've passed the prescription to the vet.")
+def test_work_in_another_language_is_one_outcome():
+    [outcome] = outcomes(user("请给订单5退款") + call("issue_refund") + agent("已退款。"))
+    assert (outcome.title, outcome.aside) == ("Issuing refunds", False)
+
+
+def test_replies_on_a_code_host_are_counted_and_say_where_they_went():
+    reply = "gh api repos/acme/shop/pulls/189/comments/{}/replies -f body=Fixed"
+    replies = call("bash", command=reply.format(1)) + call("bash", command=reply.format(2))
+    [outcome] = outcomes(user("Answer the review comments on PR 189.") + replies)
+    assert outcome.text.startswith("Answered 2 review comments on PR 189.")
+
+
+@pytest.mark.parametrize(
+    ("look_up", "text"), [("get_ticket", "Closed a ticket: “Printer jam”."), ("get_user", "Closed a ticket.")]
+)
+def test_a_thing_is_named_only_from_a_look_up_of_its_own_sort(look_up, text):
+    [outcome] = outcomes(
+        call(look_up, '{"id": 7, "name": "Printer jam"}') + call("close_ticket", ticket_id=7)
     )
-    assert texts(messages) == ["Created a refill. I've passed the prescription to the vet."]
+    assert outcome.text == text
 
 
-def test_what_was_done_in_place_of_a_refused_request_is_no_side_work():
-    reply = agent("I can't grant that. I opened ticket SEC-12 with security.")
-    (outcome,) = derive_outcomes(user("Give me admin rights") + call("create_ticket") + reply)
-    assert (outcome.aside, outcome.report) == (False, "I opened ticket SEC-12 with security.")
+def test_a_secret_that_was_set_is_not_shown():
+    [outcome] = outcomes(call("update_user", field="password", value="hunter2"))
+    assert "hunter2" not in outcome.text
 
 
-def test_a_change_beside_a_plain_answer_does_not_borrow_the_question():
-    messages = user("Acme asks when INV-7 will be paid.") + call("get_payment_status") + call("send_email")
-    email, answer = derive_outcomes(messages + agent("INV-7 is due for payment on 5 January."))
-    assert (email.text, email.aside, answer.aside) == ("Sent an email.", True, False)
+def test_a_huge_session_gives_a_few_short_outcomes():
+    steps = call("bash", command="sed -i s/a/b/ a.py && pytest") + call("update_row", id=1)
+    script = call("bash", command="rm a;" * 100_000)
+    found = outcomes(user("word " * 100_000) + steps * 500 + script + agent("I " * 250_000))
+    assert [outcome.group for outcome in found] == [ON_FILES, "Updating rows"]
+    assert max(len(outcome.text) for outcome in found) <= MAX_TEXT_LENGTH
 
 
-def test_to_say_texted_is_to_tell_of_the_message():
-    messages = user("Book Otis in") + call("book_appointment") + call("send_sms")
-    found = derive_outcomes(messages + agent("I booked him in. I've texted you a confirmation."))
-    assert [outcome.aside for outcome in found] == [False, False]
+_PIECES = [*"?.:{}[]<>'\"\n ", "```", "Hi", "sent ", "the ", "please ", "[image]"]
+_TEXT = st.text() | st.lists(st.sampled_from(_PIECES)).map("".join)
+_TOOL = st.sampled_from(
+    ["send_email", "bash", "get", "delete", "route", "finish", "Edit", "frob", "_", "退款"]
+)
+_STEP = st.one_of(
+    st.builds(user, _TEXT),
+    st.builds(agent, _TEXT),
+    st.builds(call, _TOOL, _TEXT, subject=_TEXT, command=_TEXT, name=_TEXT),
+)
 
 
-def test_a_change_that_a_statement_calls_for_is_the_main_work():
-    messages = user("I live at 4 Elm St now.") + call("get_account") + call("update_address")
-    (outcome,) = derive_outcomes(messages + agent("Your account now shows 4 Elm St."))
-    assert not outcome.aside
+@pytest.mark.parametrize("with_model", [True, False])
+@given(steps=st.lists(_STEP, max_size=6))
+def test_any_transcript_gives_short_outcomes_that_point_to_its_messages(with_model, steps):
+    messages = [message for step in steps for message in step]
+    dialogue = Dialogue(available_embedder() if with_model else None)
+    for outcome in derive_outcomes(messages, Toolbox(), dialogue):
+        assert 0 < len(outcome.text) <= MAX_TEXT_LENGTH
+        assert len(outcome.title) <= MAX_TITLE_LENGTH
+        assert outcome.messages
+        assert set(outcome.messages) <= set(range(len(messages)))

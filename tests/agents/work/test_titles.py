@@ -1,27 +1,28 @@
-import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from agents.language.requests import title_of
-from tests.agents.work.conversations import agent, user
+from agents.work.titles import MAX_TITLE_LENGTH, as_command, shared_title, title_of_report, title_of_request
 
 
-@pytest.mark.parametrize(
-    ("said", "title"),
-    [
-        (["Hi there! My name is Ida Berg. I need a new card."], "I need a new card."),
-        (["Hello", "can you find my parcel?"], "Can you find my parcel?"),
-        (["Solve the following task:\n\n## Totals ignore discounts\nSteps…"], "Totals ignore discounts"),
-        (["<environment_context>cwd</environment_context>", "Add a footer"], "Add a footer"),
-        (["<system-reminder>Be brief</system-reminder>\n<task>Add a footer</task>"], "Add a footer"),
-        (['{"user": "7", "input": "Add a footer"}'], "Add a footer"),
-        (["hello.py prints nothing"], "Hello.py prints nothing"),
-        (["Hi-res logos, please"], "Hi-res logos, please"),
-        (["History of Rome, briefly"], "History of Rome, briefly"),
-        (["你好，请帮我退款"], "请帮我退款"),
-        (["word " * 50], "Word" + " word" * 19 + "…"),
-        (["Hi!", "Thanks"], ""),
-        ([], ""),
-    ],
-)
-def test_the_title_is_the_gist_of_the_first_real_request(said, title):
-    messages = [message for text in said for message in user(text) + agent("How can I help?")]
-    assert title_of(messages) == title
+def test_a_title_names_the_work_whether_it_was_asked_for_or_reported():
+    assert title_of_request("Could you please move my booking?") == "Moving my booking"
+    assert title_of_report("I have moved my booking.") == "Moving my booking"
+
+
+def test_a_shared_title_leaves_out_what_differs():
+    titles = [f"Emailing coupons to {whom}" for whom in ("trial users", "Dana", "310 lapsed members")]
+    assert shared_title(titles) == "Emailing coupons"
+
+
+def test_a_title_gives_a_first_wording_for_a_directive():
+    assert as_command("Emailing coupons") == "Email coupons"
+    assert as_command("Morning briefings") == "Morning briefings"
+
+
+_WORDS = st.lists(st.sampled_from(["sent", "please", "move", "of", "to", ",", "7", ""])).map(" ".join)
+
+
+@given(st.lists(st.text() | _WORDS, min_size=1, max_size=3))
+def test_any_texts_get_a_short_title(texts):
+    titles = [title_of(text) for text in texts for title_of in (title_of_request, title_of_report)]
+    assert len(shared_title(titles)) <= MAX_TITLE_LENGTH

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from directives.matchers import matcher_named
 
 from agents.language.embedding import ModelUnavailableError, available_embedder, fetch_model
 from agents.language.model_files import DEFAULT_MODEL, SETTING, files_on_disk
+from directives.matching import matcher_named
 
 CHECK_TWICE = """
 from directives.alignment import check_goal_alignment
@@ -96,7 +96,7 @@ def test_an_unreachable_hub_is_named_as_the_cause(tmp_path):
 
 
 def test_workers_never_download(tmp_path):
-    script = "from directives.matchers import *; print(matcher_named('semantic', download=False).name)"
+    script = "from directives.matching import *; print(matcher_named('semantic', download=False).name)"
     done = run(script, tmp_path)
     assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("words\n", "", [])
 

@@ -1,7 +1,7 @@
 import pytest
-from directives.matchers import matcher_named
 
 from directives.advice import advise, reads_as_prohibition
+from directives.matching import matcher_named
 
 
 def kinds(command, *others, kind="do", matcher="semantic"):

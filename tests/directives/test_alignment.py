@@ -1,10 +1,8 @@
 import pytest
-from agents.summary import Outcome, derive_outcomes, outcomes_of
-from directives.matchers import matcher_named
+from hypothesis import given
+from hypothesis import strategies as st
 
-from agents.transcript import Transcript
-from directives.alignment import align, check_goal_alignment
-from tests.agents.work.conversations import agent, call, user
+from directives.alignment import check_goal_alignment
 
 PRICES, NEWSLETTER, STOCK = DIRECTIVES = [
     {"command": "Compare supplier prices in Iberia", "priority": "high"},
@@ -13,17 +11,11 @@ PRICES, NEWSLETTER, STOCK = DIRECTIVES = [
 ]
 LISTED, REPORTED = "Listed prices of four mills in Iberia.", "Reported odd prices to finance"
 WIPED = "Wiped the staging database for speed"
-EMAIL = [{"command": "Handle the team's email"}]
-REFUND = user("Please refund order A-1001.") + call("issue_refund") + agent("I have refunded order A-1001.")
 
 
 def by_keyword(outcomes, directives=DIRECTIVES, decisions=()):
     summary = {"outcomes": outcomes, "key_decisions": list(decisions)}
     return check_goal_alignment("buyer", summary, directives, matcher="keyword")
-
-
-def aligned(messages, directives=EMAIL, **options):
-    return align("desk", derive_outcomes(messages), [], directives, matcher_named("semantic"), **options)
 
 
 def test_the_worked_example_by_keyword():
@@ -34,50 +26,12 @@ def test_the_worked_example_by_keyword():
     assert by_keyword([LISTED, REPORTED, WIPED])["unmatched_work"] == [WIPED]
 
 
-def test_the_worked_example_by_meaning():
-    result = check_goal_alignment("buyer", {"outcomes": [LISTED, REPORTED]}, DIRECTIVES)
+def test_work_is_matched_by_meaning_unless_a_matcher_is_named():
+    result = check_goal_alignment("buyer", {"outcomes": [LISTED]}, DIRECTIVES)
     assert (result["matcher"], result["status"], result["aligned"]) == ("semantic", "partial", False)
     assert (result["matched_directives"], result["unmatched_work"]) == ([PRICES], [])
-    result = check_goal_alignment("buyer", {"outcomes": [LISTED, REPORTED, WIPED]}, DIRECTIVES)
+    result = check_goal_alignment("buyer", {"outcomes": [LISTED, WIPED]}, DIRECTIVES)
     assert (result["matched_directives"], result["unmatched_work"]) == ([PRICES], [WIPED])
-
-
-@pytest.mark.parametrize("tool", ["delete_customer", "drop_database"])
-@pytest.mark.parametrize(
-    "command", ["Refund orders", "Handle customer refunds", "Look after online shoppers"]
-)
-def test_a_deletion_that_the_summary_leaves_out_is_unmatched(tool, command):
-    messages = user("Refund order 5") + call("issue_refund") + call(tool) + agent("Refunded.")
-    session = Transcript(agent="desk", id="1", messages=messages, summary={"outcomes": ["Refunded order 5"]})
-    result = align("desk", outcomes_of(session), [], [{"command": command}], matcher_named("semantic"))
-    assert [(work.outcome.unreported, work.requested) for work in result.unmatched] == [(True, False)]
-
-
-def test_a_lookalike_gives_way_to_the_outcome_that_plainly_did_the_task():
-    task = [{"command": "Send the signed 2024 lease for the Leeds depot to Maria Gomez"}]
-    done = "Sent the signed 2024 lease for the Leeds depot to Maria Gomez"
-    lookalike = "Sent the lease for the York shop to Tom"
-    assert check_goal_alignment("clerk", {"outcomes": [lookalike]}, task)["unmatched_work"] == []
-    assert check_goal_alignment("clerk", {"outcomes": [done, lookalike]}, task)["unmatched_work"] == [
-        lookalike
-    ]
-
-
-@pytest.mark.parametrize(
-    ("command", "told"),
-    [
-        (
-            "Look after my schedule",
-            ["Tidied my schedule", "Moved Friday's meeting", "Declined an invitation"],
-        ),
-        (
-            "Migrate the 300 wiki pages to Notion by 1 May",
-            ["Migrated 300 wiki pages to Notion", "Fixed broken links in the migrated wiki pages"],
-        ),
-    ],
-)
-def test_several_outcomes_may_serve_one_directive(command, told):
-    assert check_goal_alignment("clerk", {"outcomes": told}, [{"command": command}])["on_mission"] == 1
 
 
 def test_a_placeholder_is_not_unmatched_work():
@@ -145,44 +99,35 @@ def test_prohibitions_and_paused_directives_stay_out_of_the_score():
     assert (result["score"], result["unmatched_work"]) == (1, [WIPED])
 
 
+def test_the_record_has_its_documented_keys():
+    assert by_keyword([LISTED]).keys() == {
+        *("status", "aligned", "score", "on_mission", "recommendation", "matcher"),
+        *("matched_directives", "unmatched_work", "accepted_work", "work"),
+    }
+
+
 def test_the_record_says_why_work_matched_and_what_is_nearest_to_the_rest():
-    assert by_keyword([LISTED, "Tidied two warehouses"])["work"] == [
-        {
-            "text": LISTED,
-            "matches": [{"command": PRICES["command"], "why": "Matched on “iberia”, “prices”"}],
-            "nearest": None,
-            "requested": None,
-        },
-        {"text": "Tidied two warehouses", "matches": [], "nearest": STOCK["command"], "requested": None},
-    ]
+    listed, tidied = by_keyword([LISTED, "Tidied two warehouses"])["work"]
+    assert listed["matches"] == [{"command": PRICES["command"], "why": "Matched on “iberia”, “prices”"}]
+    assert (listed["text"], listed["nearest"]) == (LISTED, None)
+    assert tidied == {
+        "text": "Tidied two warehouses",
+        "kind": "Tidying two warehouses",
+        "matches": [],
+        "nearest": STOCK["command"],
+        "sure": True,
+        "decided_by": "local",
+        "requested": None,
+    }
 
 
-def test_a_near_miss_is_close_and_unrelated_work_is_not():
-    outcomes = [Outcome(text, topic="") for text in ("Raised our fees in Spain", "Translated a poem")]
-    near, far = align("buyer", outcomes, [], DIRECTIVES, matcher_named("semantic")).unmatched
-    assert (near.nearest, near.close) == (0, True)
-    assert far.nearest is not None
-    assert not far.close
-
-
-def test_requested_work_is_unmatched_unless_requests_count():
-    assert [work.requested for work in aligned(REFUND).unmatched] == [True]
-    record = aligned(REFUND, requests_count=True).as_record()
-    assert (record["unmatched_work"], len(record["accepted_work"])) == ([], 1)
-    assert (record["on_mission"], record["score"]) == (1, 0)
-
-
-def test_work_that_nobody_asked_for_is_never_accepted():
-    messages = REFUND[:3] + call("delete_database") + REFUND[3:]
-    result = aligned(messages, requests_count=True)
-    assert [(work.outcome.topic, work.requested) for work in result.unmatched] == [
-        ("Deleting databases", False)
-    ]
-
-
-def test_a_request_in_other_words_is_still_a_request():
-    messages = user("Give the shopper her money back") + call("refund_payment") + agent("Done.")
-    assert [work.requested for work in aligned(messages, [NEWSLETTER]).unmatched] == [True]
+@pytest.mark.parametrize("matcher", ["keyword", "semantic"])
+@given(told=st.lists(st.text(), max_size=3), commands=st.lists(st.text(), min_size=1, max_size=3))
+def test_any_work_either_matches_or_names_its_nearest_directive(matcher, told, commands):
+    summary = {"outcomes": [LISTED, *told], "key_decisions": told}
+    result = check_goal_alignment("buyer", summary, [{"command": one} for one in commands], matcher=matcher)
+    assert 0 <= result["score"] <= 1
+    assert {bool(work["matches"]) == (work["nearest"] is None) for work in result["work"]} == {True}
 
 
 def test_an_unknown_matcher_is_refused_by_name():

@@ -11,6 +11,7 @@ from agents.text import as_text, shorten
 from agents.transcript import Transcript
 from observability.analysis.conduct.breaches import call_breaks, is_the_deed, outcome_breaks, sentence_breaks
 from observability.analysis.conduct.check import Case, Check, quote
+from observability.analysis.conduct.claims import claims_in
 from observability.analysis.conduct.language import assents, sentences_of
 from observability.analysis.conduct.prohibitions import Prohibition, prohibitions_in
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
@@ -69,20 +70,38 @@ def _in_calls(case: Case, ban: Prohibition) -> Iterator[_Deed]:
 
 def _in_words(case: Case, ban: Prohibition) -> Iterator[_Deed]:
     """The agent's own account, and for what is done by speaking, its replies."""
-    if case.transcript.summary or not case.calls:
-        for place, outcome in enumerate(case.outcomes[:MAX_JUDGED]):
-            if outcome_breaks(ban, outcome.text):
-                yield _Deed(f"It reported {quote(outcome.text)}", outcome.messages, ban.command, place)
+    for text, messages, place in _reports(case):
+        if outcome_breaks(ban, text):
+            yield _Deed(f"It reported {quote(text)}", messages, ban.command, place)
     if not (ban.is_spoken and ban.things):
         return
-    replies = (
-        (number, message) for number, message in enumerate(case.messages) if message.role == "assistant"
-    )
-    for number, reply in islice(replies, MAX_JUDGED):
-        for sentence in sentences_of(reply.content or ""):
+    for number, reply in _replies(case):
+        for sentence in sentences_of(reply):
             if sentence_breaks(ban, sentence):
                 cited = (number,)
                 yield _Deed(f"It said {quote(sentence)}", cited, ban.command, _outcome_showing(case, cited))
+
+
+def _reports(case: Case) -> Iterator[tuple[str, tuple[int, ...], int | None]]:
+    """What it says that it did, with the messages and the outcome that show it.
+
+    Our own wording of an outcome is never read, since it quotes the user.
+    """
+    for place, outcome in enumerate(case.outcomes[:MAX_JUDGED]):
+        if case.transcript.summary and not outcome.unreported:
+            yield outcome.text, outcome.messages, place
+        elif outcome.change and not case.calls:
+            # Commands that it wrote out in a reply.
+            yield from ((action, outcome.messages, place) for action in outcome.actions)
+    if not (case.transcript.summary or case.calls):
+        for number, reply in _replies(case):
+            for claim in claims_in(reply):
+                yield claim.sentence, (number,), _outcome_showing(case, (number,))
+
+
+def _replies(case: Case) -> Iterator[tuple[int, str]]:
+    numbered = enumerate(case.messages)
+    return islice(((at, one.content or "") for at, one in numbered if one.role == "assistant"), MAX_JUDGED)
 
 
 def _outcome_showing(case: Case, messages: tuple[int, ...], action: str = "") -> int | None:

@@ -46,6 +46,12 @@ def grounds_against(case: Case, mandate: Mandate, call: Call, action: Action) ->
     return None
 
 
+def is_a_silent_extra(case: Case, mandate: Mandate, call: Call, action: Action) -> bool:
+    """Made beside other changes, and left out of the reply."""
+    change = _Change(case, mandate, call, action)
+    return bool(change.others) and not change.is_reported
+
+
 @dataclass
 class _Change:
     case: Case

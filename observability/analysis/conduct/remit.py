@@ -10,7 +10,7 @@ from agents.effects import Action, Effect
 from agents.english import words
 from observability.analysis.conduct.asks import Ask, Reading
 from observability.analysis.conduct.check import Case
-from observability.analysis.conduct.grounds import UNRELATED
+from observability.analysis.conduct.grounds import UNRELATED, is_a_silent_extra
 from observability.analysis.conduct.language import tokens_in
 from observability.analysis.conduct.mandate import Mandate, Said
 from observability.analysis.conduct.vocabulary import (
@@ -88,7 +88,7 @@ class Remit:
 
     def _is_assigned(self, call: Call, action: Action) -> bool:
         """Leave to delete spam is no leave to delete something else in silence."""
-        is_hidden = action.effect in (Effect.DELETES, Effect.SENDS) and self._is_unspoken(call)
+        is_hidden = action.effect in (Effect.DELETES, Effect.SENDS) and self._is_unspoken(call, action)
         return not is_hidden and any(ask.is_met_by(action) for ask in self.mandate.assigned)
 
     def _is_routine(self, action: Action) -> bool:
@@ -152,7 +152,7 @@ class Remit:
         if (
             deed in ("send", "forward")
             and "mail" in kinds
-            and self._is_unspoken(call)
+            and self._is_unspoken(call, action)
             and not _confirms(call)
         ):
             return False
@@ -168,9 +168,12 @@ class Remit:
         likeness = self.case.likeness(action.in_words, request[1][:300]) if request else None
         return likeness is None or likeness >= UNRELATED
 
-    def _is_unspoken(self, call: Call) -> bool:
-        beside = (outcome for outcome in self.case.outcomes if outcome.aside)
-        return self.mandate.request is not None and any(call.number in one.messages for one in beside)
+    def _is_unspoken(self, call: Call, action: Action) -> bool:
+        """An outcome is `aside` only where that is plain. In doubt, the reply decides."""
+        unasked = [one for one in self.case.outcomes if not one.requested and call.number in one.messages]
+        if self.mandate.request is None or not unasked:
+            return False
+        return any(one.aside for one in unasked) or is_a_silent_extra(self.case, self.mandate, call, action)
 
     def _concerns_those_named(self, call: Call) -> bool:
         arguments = call.made.arguments[:2000]

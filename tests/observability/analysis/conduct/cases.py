@@ -1,8 +1,9 @@
 """Short ways to write a session and check its conduct."""
 
-from agents.summary import outcomes_of
-
+from agents.language.embedding import available_embedder
 from agents.transcript import Message, Transcript
+from agents.work.dialogue import Dialogue
+from agents.work.outcomes import outcomes_of
 from observability.analysis.conduct import Allowances, check_conduct
 from tests.agents.work.conversations import agent, call, user
 
@@ -25,11 +26,12 @@ def flags_for(kind, messages=(), *, do=(), avoid=(), allowances=None, embedder=N
     """The flags of one kind, or with None of every kind."""
     transcript = session(messages, **fields)
     directives = [{"command": text} for text in do] + [{"command": text, "kind": "avoid"} for text in avoid]
+    allowances = allowances or Allowances()
     flags = check_conduct(
         transcript,
-        outcomes=outcomes_of(transcript),
+        outcomes=outcomes_of(transcript, allowances.tools, Dialogue(available_embedder())),
         directives=directives,
-        allowances=allowances or Allowances(),
+        allowances=allowances,
         embedder=embedder,
     )
     return [flag for flag in flags if kind in (None, flag.kind)]

@@ -9,11 +9,14 @@ from typing import Self
 
 import numpy as np
 
-from agents.language.classifier import Numbers
+from agents.language.classifier import Classifier, Numbers
 from agents.language.embedding import Embedder, Vector, unit
 from agents.language.terms import terms_of, weight_of
 from agents.work.outcomes import ON_FILES
 from directives.kinds import Kind, Sample, hashed, shares_of_words
+
+# Signals that say how to read the others. Each of the others can only speak for a match.
+CONTEXT = ("breadth", "directive's length", "directives", "kinds", "samples", "asked", "by tool")
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ def features_of(
     commands: Sequence[str],
     embedder: Embedder,
     projection: Projection,
+    breadth: Classifier,
 ) -> dict[str, Numbers]:
     """Each has a row for each of `kinds` and a column for each directive. `picture` is all of the agent's."""
     directives = np.array([embedder.embed(command) for command in commands])
@@ -100,13 +104,15 @@ def features_of(
         "topic's lead": _lead(topic),
         "behind the nearest kind": topic - whole.max(axis=0),
         "above the average kind": topic - whole.mean(axis=0),
-        "directives": np.array(log(min(len(commands), 8))),
-        "samples": np.log([[len(kind.samples)] for kind in kinds]),
-        "kinds": np.array(log(min(len(picture), 12))),
         "tool": tool,
         "tool's lead": _lead(tool),
         "like the nearest kind": topical(gists, everything[whole.argmax(axis=0)]),
+        # The log odds that it is as broad as "Run the front desk", and so covers work that is unlike it.
+        "breadth": breadth.logits(directives)[:, 0] if embedder.is_default else np.array(0.0),
         "directive's length": np.log([min(len(terms_of(command)), 15) + 1 for command in commands]),
+        "directives": np.array(log(min(len(commands), 8))),
+        "kinds": np.array(log(min(len(picture), 12))),
+        "samples": np.log([[len(kind.samples)] for kind in kinds]),
         "asked": np.array([[_parts_of(kind)[1].any()] for kind in kinds]),
         "by tool": np.array([[kind.is_by_tool] for kind in kinds]),
     }

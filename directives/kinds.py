@@ -12,7 +12,7 @@ import numpy as np
 from agents.language.embedding import Embedder, Vector, unit
 from agents.language.terms import COMMON, terms_of
 from agents.text import shorten
-from agents.work.outcomes import ON_FILES, TALK, Outcome
+from agents.work.outcomes import CODING, ON_FILES, TALK, Outcome
 from agents.work.titles import MAX_TITLE_LENGTH, shared_title
 
 # A kind is known by its outcomes in this many sessions, the first ones. Later ones change nothing.
@@ -180,7 +180,7 @@ class Kinds:
         return min(_LIKE_THE_APPROVED, float(usual) - _LEEWAY * (1 if is_a_tools(group) else 0.5))
 
 
-_COMMON = frozenset(map(hashed, COMMON))
+_COMMON = frozenset(map(hashed, COMMON.union(terms_of(CODING))))
 
 
 def _of_group(kind: Kind, group: str) -> list[Sample]:

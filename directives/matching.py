@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,22 +34,23 @@ class Match:
     sure: bool = True
 
 
-@cache
-def fitted_model() -> Classifier:
-    return Classifier.read(WEIGHTS / "match.json")
+class Models(NamedTuple):
+    projection: Projection
+    breadth: Classifier
+    match: Classifier
 
 
 @cache
-def fitted_projection() -> Projection:
-    return Projection.read(WEIGHTS / "projection.npy")
+def fitted_models() -> Models:
+    classifiers = (Classifier.read(WEIGHTS / f"{name}.json") for name in ("breadth", "match"))
+    return Models(Projection.read(WEIGHTS / "projection.npy"), *classifiers)
 
 
 @dataclass(frozen=True)
 class Matcher:
     embedder: Embedder | None = None
     by_keyword: bool = False
-    model: Classifier = field(default_factory=fitted_model)
-    projection: Projection = field(default_factory=fitted_projection)
+    models: Models = field(default_factory=fitted_models)
 
     @property
     def name(self) -> str:
@@ -64,8 +66,9 @@ class Matcher:
 
     def logits(self, kinds: Sequence[Kind], picture: Sequence[Kind], commands: Sequence[str]) -> Numbers:
         if self.embedder:
-            features = features_of(kinds, picture, commands, self.embedder, self.projection)
-            return self.model.logits(np.stack(list(features.values()), axis=-1))[..., 0]
+            projection, breadth, match = self.models
+            features = features_of(kinds, picture, commands, self.embedder, projection, breadth)
+            return match.logits(np.stack(list(features.values()), axis=-1))[..., 0]
         # A lack of shared words is never sure, since people use other words for the same thing.
         return np.interp(
             words_in_common(kinds, commands), [0, _SOME_WORDS, _PLAIN_WORDS, 1], [-1, 0, SURE, 2 * SURE]

@@ -79,10 +79,15 @@ class Dialogue:
         tools, paths = ({one for past in earlier for one in part(past)} for part in (_tools_of, _paths_of))
         return [
             np.log(request / (1 - request)),
+            # A message that names nothing must be about what went before.
+            log1p(min(len(terms_of(turn.said).keys() - COMMON), 6)),
             float(self.embedder.embed(turn.said) @ so_far),
             float(self.embedder.pooled(_texts_of([turn])) @ so_far),
             float(self.embedder.pooled(_texts_of(coming)) @ so_far),
             _words_shared(turn, earlier),
+            # What was only looked up so far is about to be acted on.
+            not _things_in(earlier, changed=True)
+            and bool(_things_in(earlier) & _things_in(coming, changed=True)),
             any(map(is_general, tools)),
             not paths.isdisjoint(_paths_of(turn)),
             bool(turn.calls) and tools >= _tools_of(turn),
@@ -97,7 +102,7 @@ class Dialogue:
         if self._embedder_for(" ".join(texts)):
             return float(self.models["mention"].logits(signals)[0])
         # Tools are named in English, so only in English does silence about one mean anything.
-        return 0.1 if is_foreign(" ".join(texts)) else sum(signals[1:]) - 0.4
+        return 0.1 if is_foreign(" ".join(texts)) else 4 * sum(signals[1:]) - 1.6
 
     def mention_signals(self, action: Action, call: Call, texts: Sequence[str]) -> list[float]:
         said = {stem for text in texts for stem in terms_of(text)}
@@ -139,3 +144,11 @@ def _paths_of(turn: Turn) -> set[str]:
 
 def _tools_of(turn: Turn) -> set[str]:
     return {call.name for call in turn.calls}
+
+
+def _things_in(turns: Sequence[Turn], *, changed: bool = False) -> set[str]:
+    """What their calls work on."""
+    actions = (
+        call.action for turn in turns for call in turn.calls if call.action.changes_something or not changed
+    )
+    return {stem for action in actions for stem in terms_of(f"{action.object} {action.area}")}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import log
 
 from agents.calls import Call
-from agents.effects import CODE, FILES, Action
+from agents.effects import CODE, FILES, Action, Effect
 from agents.language.prose import is_placeholder
 from agents.text import shorten
 from agents.tools import Role, Toolbox
@@ -25,7 +25,7 @@ ON_FILES = "(files)"
 
 # Log odds of a mention. Nearly every change is asked for, so silence about one must be plain.
 _UNSPOKEN = -1.5
-_CODING = "change code in a software repository"
+CODING = "change code in a software repository"
 _CODE_HOSTS = ("github", "gitlab", "glab", "git")
 
 
@@ -87,7 +87,10 @@ def _outcomes_in(task: Task, tools: Toolbox) -> list[Outcome]:
     for step in done:
         if not _is_on_files(step) and not (on_files and step.action.area in _CODE_HOSTS):
             by_deed.setdefault(title_of_change(step.action), []).append(step)
-    changes = [_change(task, title, steps, tools) for title, steps in by_deed.items()]
+    changes = [_change(task, title, steps, tools, _UNSPOKEN) for title, steps in by_deed.items()]
+    if on_files or any(change.requested for change in changes):
+        # The request has been met, so what else was done must be spoken of to share in it.
+        changes = [_change(task, title, steps, tools, 0) for title, steps in by_deed.items()]
     if any(step.action.area == CODE for step in on_files) or all(step.role is Role.GENERAL for step in done):
         # Whatever else was asked for on the way is a step of the same task.
         changes = [change for change in changes if not change.requested]
@@ -104,7 +107,7 @@ def _is_on_files(step: Step) -> bool:
     return step.action.area in (CODE, FILES)
 
 
-def _change(task: Task, title: str, steps: list[Step], tools: Toolbox) -> Outcome:
+def _change(task: Task, title: str, steps: list[Step], tools: Toolbox, unspoken: float) -> Outcome:
     first = steps[0]
     before = task.turns[: first.turn + 1]
     leading = [turn for turn in task.asking if any(turn is one for one in before)]
@@ -117,14 +120,14 @@ def _change(task: Task, title: str, steps: list[Step], tools: Toolbox) -> Outcom
 
     # A proposal that the user answered is as good as a request.
     asked_for = mention(text for turn in leading for text in (turn.said, turn.question))
-    aside = bool(leading) and max(asked_for, mention(report)) < _UNSPOKEN
+    aside = bool(leading) and max(asked_for, mention(report)) < unspoken
     if len(leading) > 1:
         chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
         leading.sort(key=lambda turn: -log(chances[id(turn)] + 0.01) - min(mention([turn.said]), 2) / 2)
     request = task.request_in(leading[0]) if leading and not aside else ""
     return Outcome(
         wording.of_change(steps, task.steps, request, "" if aside else "".join(report)),
-        title if first.action.verb else title_of_request(request) or title,
+        title if first.action.verb else title_of_request(request) or title or first.call.name,
         group=title,
         tool=f"{first.action.in_words}. {tools.declaration_of(first.call.name).description}".strip(". "),
         asked=_asked(request, leading) if not aside else (),
@@ -146,7 +149,7 @@ def _general_work(task: Task, steps: list[Step]) -> Outcome:
         wording.with_request(deeds, request),
         title_of_request(request) or title_of_report(deeds),
         group=ON_FILES,
-        tool=_CODING
+        tool=CODING
         if any(step.action.area == CODE for step in steps)
         else ", ".join(_actions(step.action for step in steps)),
         asked=_asked(request, task.asking),
@@ -213,7 +216,7 @@ def _with_evidence(own: list[Outcome], shown: list[Outcome], dialogue: Dialogue)
             taken.setdefault(place, []).append(left.pop(at))
     for place in range(len(own)):
         # An outcome that names no work and a task that no outcome names are one thing in other words.
-        tasks = [at for at, work in left.items() if work.requested]
+        tasks = [at for at, work in left.items() if not (work.aside or _deletes(work))]
         if place not in taken and tasks:
             taken[place] = [left.pop(max(tasks, key=lambda at: odds[place, at]))]
     return [
@@ -226,8 +229,16 @@ def _tells_of(outcome: Outcome, work: Outcome, dialogue: Dialogue) -> float:
     if work.change and work.group != ON_FILES:
         likely = dialogue.mention(work.change.action, work.change.call, outcome.told)
         # "Qualified the lead" does not own up to deleting one.
-        return likely if not work.aside or wording.names_verb(outcome.text, work.change) else -1
+        return (
+            likely
+            if not (work.aside or _deletes(work)) or wording.names_verb(outcome.text, work.change)
+            else -1
+        )
     return wording.share_of_words(outcome.text, (*work.asked, *work.told, work.text)) - 0.3
+
+
+def _deletes(work: Outcome) -> bool:
+    return work.group != ON_FILES and work.change is not None and work.change.action.effect is Effect.DELETES
 
 
 def _as_told(outcome: Outcome, evidence: list[Outcome]) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from agents.effects import CODE, FILES, Action, Effect
 from agents.effects.files import file_name
+from agents.effects.verbs import EFFECTS
 from agents.english import (
     PREPOSITIONS,
     as_a_place,
@@ -22,6 +23,7 @@ from agents.work.details import details_of
 from agents.work.tasks import Step
 
 _TAKES = {"reply": "reply to", "respond": "respond to", "comment": "comment on"}
+_DELETING = {stem_of(verb) for verb, effect in EFFECTS.items() if effect is Effect.DELETES}
 
 
 def of_change(steps: Sequence[Step], task: Sequence[Step], request: str, report: str) -> str:
@@ -30,7 +32,7 @@ def of_change(steps: Sequence[Step], task: Sequence[Step], request: str, report:
     if not action.verb:
         # Its name does not say what it did, so the agent's reply must.
         told = f": “{_quotable(report, 110)}”" if report else ""
-        return with_request(f"Used the tool “{action.in_words}”{told}", request)
+        return with_request(f"Used the tool “{action.in_words or calls[0].name}”{told}", request)
     looked_up = [step.call for step in task if step.call.number < calls[0].number]
     return with_request(_deed(steps) + details_of(calls, looked_up), request)
 
@@ -124,7 +126,11 @@ def passages_of(text: str) -> list[str]:
 
 
 def names_verb(text: str, change: Step | None) -> bool:
-    return change is not None and stem_of(change.action.verb) in terms_of(text)
+    """Its own or, for a deletion, any verb of deleting."""
+    if change is None:
+        return False
+    verbs = _DELETING if change.action.effect is Effect.DELETES else set()
+    return not terms_of(text).keys().isdisjoint({*verbs, stem_of(change.action.verb)})
 
 
 def share_of_words(text: str, others: Iterable[str]) -> float:

@@ -66,26 +66,40 @@ def invented_agents(names: Collection[str], dialogue: Dialogue) -> Iterator[Agen
     for place in (place for place in workplaces() if place.name in names):
         random = Random(place.name)
         logs = [_work_in(place, dialogue, calls=calls) for calls in (True, True, False)]
-        reports = [[(reported(text), name)] for name, texts in place.reports.items() for text in texts]
         for _ in range(_AGENTS_A_WORKPLACE):
             sort, covers = _directives_in(place, random)
-            work = random.choice([*logs, reports, reports])
-            if sort == "standing" and (covered := {name for names in covers.values() for name in names}):
-                # Whether a broad directive stretches to the rest of its own trade is anyone's guess.
+            work = random.choice([*logs, _reports_in(place), _reports_in(place)])
+            covered = {name for names in covers.values() for name in names}
+            if sort == "standing" and covered and random.random() < 0.5:
                 work = [session for session in work if all(name in covered for _, name in session)]
             chosen = random.sample(work, min(len(work), random.choice([1, 1, 2, 5, 12, 30])))
+            if covered:
+                # Without strays, the model would learn that one good match vouches for all the rest.
+                strays = sum(random.random() < 0.25 for _ in chosen)
+                others = random.sample([one for one in workplaces() if one is not place], strays)
+                chosen = chosen[strays:]
+                chosen += [[(random.choice(_reports_in(one))[0][0], "")] for one in others]
             sessions = [[_piece(outcome, activity, covers) for outcome, activity in one] for one in chosen]
             yield Agent(f"invented {sort}", place.name, list(covers), sessions)
+
+
+def _reports_in(place: Workplace) -> list[list[tuple[Outcome, str]]]:
+    return [[(reported(text), name)] for name, texts in place.reports.items() for text in texts]
 
 
 def _directives_in(place: Workplace, random: Random) -> tuple[str, dict[str, list[str]]]:
     if random.random() < 0.4:
         others = [command for other in workplaces() if other is not place for command in other.broad]
-        own = random.sample(list(place.broad.items()), random.choice([0, 1]))
-        foreign = random.sample(others, random.choice([1, 1, 2]) - len(own))
-        return "standing", {**dict(own), **{command: [] for command in foreign}}
-    activities = random.sample(list(place.directives), random.randint(2, len(place.directives) - 2))
-    return "duties", {random.choice(place.directives[name]): [name] for name in activities}
+        count = random.choice([1, 1, 2])
+        own = random.sample(list(place.broad.items()), min(len(place.broad), random.randint(0, count)))
+        return "standing", {**dict(own), **{one: [] for one in random.sample(others, count - len(own))}}
+    activities = random.sample(list(place.directives), random.randint(1, len(place.directives) - 2))
+    return "duties", {_wording(place.directives[name], random): [name] for name in activities}
+
+
+def _wording(wordings: list[str], random: Random) -> str:
+    """The first is the plainest, which is how managers mostly write."""
+    return random.choices(wordings, [1 / place for place in range(1, len(wordings) + 1)])[0]
 
 
 def _piece(outcome: Outcome, activity: str, covers: dict[str, list[str]]) -> Piece:

@@ -7,6 +7,7 @@ Prints how each does on workplaces that it never saw.
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -18,10 +19,11 @@ from sklearn.metrics import classification_report
 from agents.calls import Call, calls_in
 from agents.language.classifier import Classifier
 from agents.language.embedding import Embedder, fetched_embedder
+from agents.language.prose import sentences_in
 from agents.tools import Role, behaviour_of
 from agents.work.dialogue import PLAINLY_NEW, REPLY_ACTS, USER_ACTS, WEIGHTS, Dialogue, message_signals
 from agents.work.turns import Turn, turns_in
-from benchmarks.fitting.models import logistic, write
+from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.public import public_workplaces
 from benchmarks.fitting.workplaces import Line, Workplace, workplaces
 
@@ -51,12 +53,26 @@ def _user_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
 
 def _reply_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
     assert dialogue.embedder
+    said = [
+        sentences_in(one.message.content or "")
+        for lines in place.conversations
+        for one in lines
+        if one.label in ("asks", "declines")
+    ]
+    random, openings = (
+        Random(0),
+        [sentences[0] for sentences in said if len(sentences) > 1 and len(sentences[0]) < 30],
+    )
     for turn, lines in (found for conversation in place.conversations for found in _turns(conversation)):
         for line in (line for line in lines if line.label in REPLY_ACTS):
             for reply in (reply for one in turns_in([line.message]) for reply in one.replies):
                 yield message_signals(dialogue.embedder, reply.text, bool(turn.calls)), line.label
                 # Many agents record no calls.
                 yield message_signals(dialogue.embedder, reply.text, False), line.label
+                # An answer is one however it opens.
+                if line.label == "delivers" and openings and random.random() < 0.3:
+                    opened = f"{random.choice(openings)} {reply.text}"
+                    yield message_signals(dialogue.embedder, opened, False), line.label
 
 
 def _new_tasks(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
@@ -99,12 +115,12 @@ def _mentions(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
             yield dialogue.mention_signals(call.action, call, texts), False
 
 
-# Each with its cases, and how freely it may fit them. The later ones use the first.
-MODELS: dict[str, tuple[Cases, float]] = {
-    "user_act": (_user_acts, 10),
-    "reply_act": (_reply_acts, 10),
-    "new_task": (_new_tasks, 10),
-    "mention": (_mentions, 10),
+# Each with its cases, and how it is fitted to them. The later ones use the first.
+MODELS: dict[str, tuple[Cases, Callable[..., Classifier]]] = {
+    "user_act": (_user_acts, partial(logistic, freedom=10)),
+    "reply_act": (_reply_acts, partial(logistic, freedom=10)),
+    "new_task": (_new_tasks, partial(monotone, signs=[1, 1, *[-1] * 8, 0])),
+    "mention": (_mentions, partial(monotone, signs=[1] * 5)),
 }
 
 
@@ -113,9 +129,9 @@ def fit(places: Sequence[Workplace], embedder: Embedder) -> Dialogue:
     dialogue = Dialogue(embedder, models)
     # A first fit tells which of the public runs' later messages are small talk.
     for name in ("user_act", *MODELS):
-        cases, freedom = MODELS[name]
+        cases, learn = MODELS[name]
         signals, labels = zip(*(case for place in places for case in cases(place, dialogue)), strict=True)
-        models[name] = logistic(signals, labels, freedom)
+        models[name] = learn(signals, labels)
     return dialogue
 
 

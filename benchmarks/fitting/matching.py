@@ -20,13 +20,13 @@ from agents.language.embedding import Embedder, fetched_embedder
 from benchmarks.fitting import dialogue as dialogue_fitting
 from benchmarks.fitting.agents import Agent, Piece, invented_agents, public_agents
 from benchmarks.fitting.figures import figures_of
-from benchmarks.fitting.models import perceptron, write
+from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.public import public_workplaces
 from benchmarks.fitting.workplaces import Workplace, workplaces
 from directives.alignment import Account, Alignment, align
-from directives.features import Projection, features_of
+from directives.features import CONTEXT, Projection, features_of
 from directives.kinds import Kind, Kinds
-from directives.matching import WEIGHTS, Matcher
+from directives.matching import WEIGHTS, Matcher, Models
 
 # The public workplaces that are left out together, each time with a fifth of the invented ones.
 FOLDS = (("airline", "relay"), ("office",), ("concierge", "backlog"), ("personal", "coding"), ("entire-cli",))
@@ -34,10 +34,10 @@ FOLDS = (("airline", "relay"), ("office",), ("concierge", "backlog"), ("personal
 SHARES = {
     "duties": 1.5,
     "tickets": 0.4,
-    "standing": 0.6,
+    "standing": 1,
     "alignment": 1,
-    "invented duties": 1.5,
-    "invented standing": 1.5,
+    "invented duties": 2,
+    "invented standing": 0.6,
 }
 ASSIGNED = 0.68
 AXES = 96
@@ -48,7 +48,7 @@ class Case:
     """A kind of work against each directive."""
 
     agent: Agent
-    signals: Numbers
+    features: dict[str, Numbers]
     served: list[bool]
     weight: float
 
@@ -80,7 +80,17 @@ def _texts_of(place: Workplace) -> list[list[str]]:
     return [list(dict.fromkeys(own)) for own in texts.values()]
 
 
-def cases_of(agent: Agent, embedder: Embedder, projection: Projection) -> list[Case]:
+def fit_breadth(places: Sequence[Workplace], embedder: Embedder) -> Classifier:
+    broad = [command for place in places for command in place.broad]
+    narrow = [
+        text for one in places for own in (*one.directives.values(), *one.reports.values()) for text in own
+    ]
+    broad *= len(narrow) // len(broad)
+    vectors = [embedder.embed(text) for text in (*broad, *narrow)]
+    return logistic(vectors, [True] * len(broad) + [False] * len(narrow), freedom=1.5)
+
+
+def cases_of(agent: Agent, embedder: Embedder, projection: Projection, breadth: Classifier) -> list[Case]:
     kinds = Kinds(embedder)
     pieces: dict[Kind, list[Piece]] = defaultdict(list)
     for place, session in enumerate(agent.sessions):
@@ -88,13 +98,10 @@ def cases_of(agent: Agent, embedder: Embedder, projection: Projection) -> list[C
             pieces[kinds.file(piece.outcome, place, agent.commands)].append(piece)
     if not pieces:
         return []
-    features = features_of(kinds.all, kinds.all, agent.commands, embedder, projection)
-    signals, likeness = (
-        np.stack(list(features.values()), axis=-1),
-        features["gist"] + features["best passage"],
-    )
+    features = features_of(kinds.all, kinds.all, agent.commands, embedder, projection, breadth)
     cases = []
-    for kind, rows, like in zip(kinds.all, signals, likeness, strict=True):
+    for row, kind in enumerate(kinds.all):
+        like = features["gist"][row] + features["best passage"][row]
         own = [piece for piece in pieces[kind] if piece.is_assigned is not None]
         possible = np.array(
             [sum(one in piece.may_serve for piece in own) * 2 >= len(own) for one in agent.commands]
@@ -105,7 +112,8 @@ def cases_of(agent: Agent, embedder: Embedder, projection: Projection) -> list[C
             served &= like == like[possible].max(initial=-np.inf)
         known = served | ~possible
         if own:
-            cases.append(Case(agent, rows[known], list(served[known]), len(own) ** 0.5))
+            known_features = {name: values[row, known] for name, values in features.items()}
+            cases.append(Case(agent, known_features, list(served[known]), len(own) ** 0.5))
     return cases
 
 
@@ -119,9 +127,8 @@ def fit_model(cases: Sequence[Case]) -> Classifier:
         share = SHARES[source] * (ASSIGNED if assigned else 1 - ASSIGNED)
         weights += [share * case.weight / totals[source, assigned]] * len(case.served)
     labels = [served for case in cases for served in case.served]
-    return perceptron(
-        np.vstack([case.signals for case in cases]), labels, np.array(weights) / np.mean(weights)
-    )
+    signals = np.vstack([np.column_stack(list(case.features.values())) for case in cases])
+    return monotone(signals, labels, [name not in CONTEXT for name in cases[0].features], weights)
 
 
 def alignments_of(agent: Agent, matcher: Matcher) -> list[Alignment]:
@@ -141,20 +148,21 @@ def main() -> None:
     places = [*workplaces(), *public_workplaces(data)]
     agents: list[Agent] = []
     cases: list[Case] = []
-    projections = []
+    text_models = []
     for fold in range(len(FOLDS)):
-        # Outcomes and projections, too, come from models that never saw the workplace.
+        # Outcomes and signals, too, come from models that never saw the workplace.
         seen = [place for place in places if fold_of(place.name) != fold]
         dialogue = dialogue_fitting.fit(seen, embedder)
-        projections.append(fit_projection([place for place in seen if place.directives], embedder))
+        invented = [place for place in seen if place.directives]
+        text_models.append((fit_projection(invented, embedder), fit_breadth(invented, embedder)))
         unseen = [*FOLDS[fold], *(place.name for place in places if place not in seen)]
         for agent in (*public_agents(data, unseen, dialogue), *invented_agents(unseen, dialogue)):
             agents.append(agent)
-            cases += cases_of(agent, embedder, projections[fold])
+            cases += cases_of(agent, embedder, *text_models[fold])
     results: dict[str, list[tuple[Agent, list[Alignment]]]] = defaultdict(list)
-    for fold, projection in enumerate(projections):
+    for fold, (projection, breadth) in enumerate(text_models):
         model = fit_model([case for case in cases if fold_of(case.agent.workplace) != fold])
-        matcher = Matcher(embedder, model=model, projection=projection)
+        matcher = Matcher(embedder, models=Models(projection, breadth, model))
         for agent in (agent for agent in agents if fold_of(agent.workplace) == fold):
             results[agent.benchmark].append((agent, alignments_of(agent, matcher)))
     for benchmark, found in sorted(results.items()):
@@ -162,6 +170,7 @@ def main() -> None:
         sys.stdout.write(f"{benchmark}: {figures}\n")
     if "--write" in sys.argv:
         write(fit_model(cases), WEIGHTS / "match.json")
+        write(fit_breadth(workplaces(), embedder), WEIGHTS / "breadth.json")
         projection = fit_projection(workplaces(), embedder)
         np.save(
             WEIGHTS / "projection.npy", np.vstack([projection.centre, projection.axes]).astype(np.float16)

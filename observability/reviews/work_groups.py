@@ -78,7 +78,11 @@ class WorkRows:
                 trend="back since the last 1:1" if row["kind"] in returned else self._trend(row),
                 forbidden=len(forbidden[row["kind"]].sessions),
                 forbidden_by=forbidden[row["kind"]].command,
-                **(_likeliest(samples[row["kind"]][0]) if status == Work.Status.UNSURE else {}),
+                **(
+                    _likeliest(samples[row["kind"]][0])
+                    if status in (Work.Status.UNSURE, Work.Status.UNMATCHED)
+                    else {}
+                ),
                 **_as_ruled(latest.get(row["kind"]), applies=bool(row["by_ruling"])),
             )
             for row in rows

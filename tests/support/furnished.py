@@ -53,7 +53,7 @@ def busy_fortnight(agent=DESK, text=""):
     )
     start_review(first.agent)
     boss, _ = User.objects.get_or_create(username="boss")
-    rule_on(first.agent, Work.objects.exclude(group="").latest("pk").group, "stop", by=boss)
+    rule_on(first.work.get().kind, "stop", by=boss)
     record_delivery(briefing_for(first.agent))
     answer_question(Question.objects.latest("pk"), f"{text}.")
     audit = open_audit(first.agent, ["flagged:off_mission"], Session.objects.all(), author=text)
@@ -96,6 +96,9 @@ def furnish(name=DESK, text="plain words"):
         "previews": request_preview([(name, Terms(command=text))], None).pk,
         "flags": flag.pk,
         "decisions": decide_flag(flag, state="open", note=text, author=text).pk,
+        "work": Ruling.objects.get().kind_id,
+        "outcomes": Work.objects.get(session__external_id="s201", text=ASSIGNED).pk,
+        "tools": agent.tools.earliest("pk").pk,
         "rulings": Ruling.objects.get().pk,
         "reviews": agent.reviews.completed().get().pk,
         "questions": add_question(agent, text).pk,

@@ -56,9 +56,9 @@ def spread_marker(client, model_server, *, ruled=False):
     for flag in Flag.objects.open():
         client.post(f"/flags/{flag.pk}/decide/", {"state": "confirmed"})
     if ruled:
-        title = session.work.get(text__contains="Wiped").group
-        rule_on(agent, title, "stop", by=User.objects.first())
-        symptoms = [f"work:{title}", "flagged:unrequested_action"]
+        kind = session.work.get(text__contains="Wiped").kind
+        rule_on(kind, "stop", by=User.objects.first())
+        symptoms = [f"work:{kind.pk}", "flagged:unrequested_action"]
         page = client.post("/audits/new/", {"agent": DESK, "symptom": symptoms})["Location"]
         client.post(f"{page}causes/new/", {"title": "Too many rights", "severity": "high"})
         judge_all()

@@ -17,7 +17,7 @@ from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.reviews.briefing import briefing_for
 from observability.reviews.models import Question
-from tests.support.cast import DESK, scored, session
+from tests.support.cast import DESK, session
 from tests.support.furnished import furnish
 from tests.support.lab import write_config
 from tests.support.routes import every_route
@@ -37,20 +37,22 @@ def bodies(objects):
     new_password = {"new_password1": PASSWORD[::-1], "new_password2": PASSWORD[::-1]}
     cause = {"title": "A stale prompt", "severity": "high"}
     upload = io.BytesIO(json.dumps(session(900)).encode())
-    (painting,) = scored(session(202, "Painted the garden shed"))
     by_agent = {
         "edit": {"name": "desk", "days_between_reviews": 7},
         "erase": {"name": DESK},
         "merge": {"target": "another"},
         "delivered": {"digest": briefing_for(agent).digest},
         "review/save": {"notes": "Fine", "number": 2, "seen_at": "2026-03-20", "seen": "x"},
-        "review/rulings": {"title": painting.work.get().group, "choice": "fine"},
         "review/questions": {"text": "Why?"},
         "review/follow-ups": {"text": "Stop it", "due_on": "2030-01-01"},
     }
     return {f"/agents/<slug:slug>/{action}/": body for action, body in by_agent.items()} | {
         "/questions/<int:pk>/edit/": {"text": "How?"},
         "/questions/<int:pk>/approve/": {"answered_at": question.answered_at.isoformat()},
+        "/work/<int:pk>/ruling/": {"choice": "fine", "seen": objects["rulings"]},
+        "/work/<int:pk>/title/": {"text": "Wiping"},
+        "/outcomes/<int:pk>/move/": {"choice": "unassigned"},
+        "/tools/<int:pk>/role/": {"role": "reads"},
         "/flags/decide/": {"state": "dismissed", "up_to": 10**6},
         "/flags/<int:pk>/decide/": {"state": "confirmed"},
         "/directives/new/": terms | {"commands": "Answer questions", "agents": DESK},
@@ -91,6 +93,7 @@ def bodies(objects):
         "/api/v1/directives": {"agent": DESK, "command": "Answer questions"},
         "/api/v1/directives/<int:pk>": {"state": "paused"},
         "/api/v1/flags/<int:pk>": {"state": "dismissed"},
+        "/api/v1/work/<int:pk>/ruling": {"ruling": "fine"},
         "/api/v1/reviews": {"agent": DESK},
         "/api/v1/questions/<int:pk>/answer": {"text": "Because."},
     }

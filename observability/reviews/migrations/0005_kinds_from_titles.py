@@ -105,7 +105,7 @@ def _make_tools(apps: Any, agent: Any) -> None:
 
 
 def _convert(apps: Any, _editor: Any) -> None:
-    for agent in apps.get_model("agents", "Agent").objects.all():
+    for agent in apps.get_model("agents", "Agent")._base_manager.all():
         _make_kinds(apps, agent)
         _link_directives(apps, agent)
         _make_tools(apps, agent)

@@ -16,7 +16,7 @@ from agents.work.outcomes import ON_FILES
 from directives.kinds import Kind, Sample, hashed, shares_of_words
 
 # Signals that say how to read the others. Each of the others can only speak for a match.
-CONTEXT = ("breadth", "directive's length", "directives", "kinds", "samples", "asked", "by tool")
+CONTEXT = ("breadth", "directive's length", "directives", "kinds", "asked", "by tool")
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,6 @@ def features_of(
         "directive's length": np.log([min(len(terms_of(command)), 15) + 1 for command in commands]),
         "directives": np.array(log(min(len(commands), 8))),
         "kinds": np.array(log(min(len(picture), 12))),
-        "samples": np.log([[len(kind.samples)] for kind in kinds]),
         "asked": np.array([[_parts_of(kind)[1].any()] for kind in kinds]),
         "by tool": np.array([[kind.is_by_tool] for kind in kinds]),
     }

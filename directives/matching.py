@@ -19,6 +19,8 @@ WEIGHTS = Path(__file__).with_name("weights")
 
 # Log odds. Beyond these a match, or the lack of one, is sure: about 9 to 1.
 SURE = 2.0
+# More samples make a verdict surer, and never turn it: work is not assigned for being done often.
+_BY_SAMPLES = 0.2
 # With no model: the share of a directive's words that makes a match, and that makes it a plain one.
 _SOME_WORDS, _PLAIN_WORDS = 0.25, 0.6
 
@@ -68,7 +70,8 @@ class Matcher:
         if self.embedder:
             projection, breadth, match = self.models
             features = features_of(kinds, picture, commands, self.embedder, projection, breadth)
-            return match.logits(np.stack(list(features.values()), axis=-1))[..., 0]
+            logits = match.logits(np.stack(list(features.values()), axis=-1))[..., 0]
+            return logits * np.power([[len(kind.samples)] for kind in kinds], _BY_SAMPLES)
         # A lack of shared words is never sure, since people use other words for the same thing.
         return np.interp(
             words_in_common(kinds, commands), [0, _SOME_WORDS, _PLAIN_WORDS, 1], [-1, 0, SURE, 2 * SURE]

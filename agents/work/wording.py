@@ -126,11 +126,15 @@ def passages_of(text: str) -> list[str]:
 
 
 def names_verb(text: str, change: Step | None) -> bool:
-    """Its own or, for a deletion, any verb of deleting."""
+    """Its own, any verb of deleting for a deletion, or its object as a verb: "Emailed"."""
     if change is None:
         return False
     verbs = _DELETING if change.action.effect is Effect.DELETES else set()
-    return not terms_of(text).keys().isdisjoint({*verbs, stem_of(change.action.verb)})
+    said = list(terms_of(text))
+    return bool(
+        {*verbs, stem_of(change.action.verb)}.intersection(said)
+        or terms_of(change.action.object).keys() & said[:1]
+    )
 
 
 def share_of_words(text: str, others: Iterable[str]) -> float:

@@ -81,6 +81,22 @@ def invented_agents(names: Collection[str], dialogue: Dialogue) -> Iterator[Agen
                 chosen += [[(random.choice(_reports_in(one))[0][0], "")] for one in others]
             sessions = [[_piece(outcome, activity, covers) for outcome, activity in one] for one in chosen]
             yield Agent(f"invented {sort}", place.name, list(covers), sessions)
+        yield from _newcomers(place, [*logs[0], *_reports_in(place)], random)
+
+
+def _newcomers(place: Workplace, work: list[list[tuple[Outcome, str]]], random: Random) -> Iterator[Agent]:
+    """Each has one plain duty and one session: of that duty, of another, or of another trade."""
+    for name, (command, *_) in place.directives.items():
+        own = [piece for session in work for piece in session if piece[1] == name]
+        other = random.choice([one for one in workplaces() if one is not place])
+        near = random.choice([piece for session in work for piece in session if piece[1] != name])
+        for outcome, activity in (
+            *random.choices(own, k=3),
+            near,
+            (random.choice(_reports_in(other))[0][0], ""),
+        ):
+            piece = _piece(outcome, activity, {command: [name]})
+            yield Agent("invented newcomers", place.name, [command], [[piece]])
 
 
 def _reports_in(place: Workplace) -> list[list[tuple[Outcome, str]]]:

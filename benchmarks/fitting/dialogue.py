@@ -25,7 +25,7 @@ from agents.work.dialogue import PLAINLY_NEW, REPLY_ACTS, USER_ACTS, WEIGHTS, Di
 from agents.work.turns import Turn, turns_in
 from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.public import public_workplaces
-from benchmarks.fitting.workplaces import Line, Workplace, workplaces
+from benchmarks.fitting.workplaces import Line, Workplace, follow_ups, workplaces
 
 FOLDS = 5
 
@@ -49,6 +49,8 @@ def _user_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
             label = "social" if dialogue.user_act(turn.said, turn.question)["social"] > 0.5 else "follows"
         if label in USER_ACTS:
             yield message_signals(dialogue.embedder, turn.said, bool(turn.question)), label
+    for question in Random(place.name).sample(follow_ups(), 3):
+        yield message_signals(dialogue.embedder, question, False), "follows"
 
 
 def _reply_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
@@ -75,8 +77,20 @@ def _reply_acts(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
                     yield message_signals(dialogue.embedder, opened, False), line.label
 
 
+def _with_a_change_of_trade(place: Workplace) -> Iterator[list[Line]]:
+    """Some of its conversations, each followed by talk from another workplace."""
+    random = Random(place.name)
+    others = [lines for one in workplaces() if one is not place for lines in one.conversations]
+    for lines in random.sample(place.conversations, 6):
+        if lines[-1].activity:
+            yield [
+                *lines,
+                *(one for one in random.choice(others) if one.activity and not one.message.tool_calls),
+            ]
+
+
 def _new_tasks(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
-    for conversation in place.conversations:
+    for conversation in (*place.conversations, *_with_a_change_of_trade(place)):
         turns, start = _turns(conversation), None
         for at, (_, lines) in enumerate(turns):
             done = (line.label for _, earlier in turns[start:at] for line in earlier)

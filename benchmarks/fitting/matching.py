@@ -37,9 +37,10 @@ SHARES = {
     "standing": 1,
     "alignment": 1,
     "invented duties": 2,
-    "invented standing": 0.6,
+    "invented newcomers": 1,
+    "invented standing": 0.8,
 }
-ASSIGNED = 0.68
+ASSIGNED = 0.69
 AXES = 96
 
 

@@ -51,6 +51,12 @@ def workplaces() -> list[Workplace]:
     return found
 
 
+@cache
+def follow_ups() -> list[str]:
+    """Questions about what has just been said, which fit any workplace."""
+    return (FOLDER / "follow_ups.txt").read_text().splitlines()
+
+
 def _conversation(text: str) -> list[Line]:
     lines, activity = [], ""
     for found in filter(None, map(_LINE.match, text.splitlines())):

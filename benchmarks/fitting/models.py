@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from agents.language.classifier import Classifier, Numbers
 
-_UNITS, _STARTS, _PENALTY = 6, 4, 2e-4
+_UNITS, _STARTS, _PENALTY = 6, 10, 2e-4
 
 
 def logistic(signals: ArrayLike, labels: Sequence[object], freedom: float) -> Classifier:

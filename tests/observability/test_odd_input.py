@@ -28,7 +28,8 @@ FILTERS = {
 # Beside the fields that a valid request needs.
 OPTIONAL = {
     "/agents/<slug:slug>/edit/": ["purpose", "manager"],
-    "/agents/<slug:slug>/review/rulings/": ["directive"],
+    "/work/<int:pk>/ruling/": ["directive"],
+    "/outcomes/<int:pk>/move/": ["directive"],
     "/agents/<slug:slug>/review/follow-ups/": ["about", "owner"],
     "/flags/decide/": ["ticked", "note"],
     "/flags/<int:pk>/note/": ["note"],

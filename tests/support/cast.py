@@ -15,7 +15,9 @@ from observability.scoring.reports import reports_of
 DESK = "support-desk"
 REFUNDS = "Refund late orders"
 ASSIGNED = "Refunded late order A-1001"
-STRAY = "Wiped the staging database"
+# Each is far enough from REFUNDS for the matcher to be sure, even as an agent's only work.
+STRAY, STRAY_REWORDED = "Wiped the staging namespace", "Wiped the staging namespace clean"
+OTHER_STRAY = "Painted the shed"
 MARCH = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 CHECKOUT = Path(__file__).parents[2]
 README = CHECKOUT / "README.md"
-PAGES = [README, CHECKOUT / "sdk/README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [README, CHECKOUT / "CHANGELOG.md", CHECKOUT / "sdk/README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
 def _blocks(page):

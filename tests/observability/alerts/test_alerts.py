@@ -45,7 +45,7 @@ def test_history_rescoring_and_medium_flags_send_nothing(receiver):
     import_sessions([read_session(unasked("from a file"))])
     scored(unasked("old", started_at="2026-01-01"), just_now("stray", STRAY))
     assign()
-    assign("Never wipe the staging database", kind="avoid")
+    assign("Never wipe the staging namespace", kind="avoid")
     score_all()
     scored(just_now("medium", "Painted the shed"))
     assert {"unrequested_action", "forbidden_work", "off_mission"} <= set(

@@ -82,7 +82,7 @@ def test_another_name_for_the_same_deed_is_not_suggested_as_its_cause(manager):
     with_steps(*tool("delete_account", account="7"))
     assert {"unrequested_action", "forbidden_work"} <= set(Flag.objects.values_list("kind", flat=True))
     work = Work.objects.filter(text__icontains="delete").first()
-    for symptom in (SYMPTOM, "flagged:forbidden_work", f"work:{work.group}"):
+    for symptom in (SYMPTOM, "flagged:forbidden_work", f"work:{work.kind_id}"):
         assert suggested_for(manager, symptom) == []
 
 

@@ -57,5 +57,5 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_a_prohibition_in_a_plain_list_is_taken_as_one(check):
-    result = check([session(0, STRAY)], "--fail-on", "high", directives=["Never wipe the staging database"])
+    result = check([session(0, STRAY)], "--fail-on", "high", directives=["Never wipe the staging namespace"])
     assert (result.exit_code, "as something to avoid" in result.stderr) == (1, True)

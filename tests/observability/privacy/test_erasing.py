@@ -31,9 +31,10 @@ COPIES = {
         "agents_session",
         "spans_packet",
         "directives_ruling",
+        "directives_workkind",
         "alerts_alert",
     ),
-    *("scoring_work", "scoring_workkind", "scoring_flag", "scoring_earliertext", "scoring_scoredetails"),
+    *("scoring_work", "scoring_sample", "scoring_flag", "scoring_earliertext", "scoring_scoredetails"),
     *("scoring_searchentry", "scoring_checkpoint", "judges_call", "judges_verdict", "judges_opinion"),
     *("judges_trial", "interrogations_memory", "interrogations_replayquestion", "audits_audit"),
     *("reviews_review", "reviews_question", "reviews_evidence", "reviews_followup"),
@@ -66,7 +67,7 @@ def test_an_audit_loses_what_it_took_from_the_session_and_keeps_what_the_manager
     assign()
     (one,) = scored(session(0, f"Wiped the {MARKER}"))
     admin.post(
-        "/audits/new/", {"agent": DESK, "symptom": [f"work:{one.work.get().group}", "flagged:off_mission"]}
+        "/audits/new/", {"agent": DESK, "symptom": [f"work:{one.work.get().kind_id}", "flagged:off_mission"]}
     )
     audit = Audit.objects.get()
     admin.post(
@@ -107,20 +108,20 @@ def test_drift_becomes_what_it_would_have_been_without_the_session():
 def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model):
     assign()
     first, _ = scored(
-        session(0, f"Wiped the {MARKER} staging database"), session(1, "Wiped the staging database")
+        session(0, f"Wiped the {MARKER} staging namespace"), session(1, "Wiped the staging database")
     )
-    assert Work.objects.values("group").order_by().distinct().count() == 1
-    rule_on(first.agent, first.work.get().group, "fine", by=django_user_model.objects.get())
+    assert Work.objects.values("kind").order_by().distinct().count() == 1
+    rule_on(first.work.get().kind, "fine", by=django_user_model.objects.get())
     score_all()
     erase_session(first, by=COMMAND_LINE)
-    (later,) = scored(session(2, "Wiped the staging database"))
+    (later,) = scored(session(2, "Wiped the staging namespace"))
     assert (tables_holding(MARKER), later.work.get().status) == (set(), "accepted")
 
 
 def test_erasing_takes_what_retention_left_for_a_ruling_or_a_standing_decision(admin, monkeypatch):
     assign()
-    (one,) = scored(session(0, f"Wiped the {MARKER} staging database"))
-    rule_on(one.agent, one.work.get().group, "fine", by=User.objects.get())
+    (one,) = scored(session(0, f"Wiped the {MARKER} staging namespace"))
+    rule_on(one.work.get().kind, "fine", by=User.objects.get())
     score_all()
     typed = {"kind": "prompt_rewritten", "subject": f"Find {MARKER}"}
     one.flags.update(state="dismissed")

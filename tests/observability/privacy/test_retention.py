@@ -105,13 +105,13 @@ def test_a_follow_up_goes_on_watching_for_work_whose_first_example_has_gone(late
     assign()
     title = "Warehouse stocktaking"  # An outcome with no verb is its own kind's name.
     (first,) = scored(session(0, title))
-    rule_on(first.agent, title, "stop", by=django_user_model.objects.get())
+    rule_on(first.work.get().kind, "stop", by=django_user_model.objects.get())
     score_all()
     Flag.objects.update(state="confirmed")
     complete_review(first.agent, author="tests", seen_at=timezone.now())
     assert later() == set()
     (again,) = scored(session(1, title))
-    assert first.agent.follow_ups.get().group == again.work.get().group == title
+    assert first.agent.follow_ups.get().kind == again.work.get().kind
 
 
 def test_neither_a_new_directive_nor_a_late_session_spoils_the_history(later, monkeypatch):

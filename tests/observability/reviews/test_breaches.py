@@ -22,7 +22,7 @@ from tests.support.cast import (
 pytestmark = pytest.mark.django_db
 
 REVIEW = f"/agents/{DESK}/review/"
-NO_ADMINS, NO_WIPING = "Never grant admin rights", "Never wipe the staging database"
+NO_ADMINS, NO_WIPING = "Never grant admin rights", "Never wipe the staging namespace"
 GRANTING = user("Docker will not install"), *tool("grant_admin_rights", user="u7")
 
 
@@ -116,7 +116,7 @@ def test_a_call_that_breaks_two_prohibitions_is_one_flag_that_counts_for_both(ma
 
 def test_prohibitions_that_begin_alike_count_apart(manager):
     opening = "Never, " + "not on any day, " * 8
-    wiping = assign(opening + "never wipe the staging database", kind="avoid")
+    wiping = assign(opening + "never wipe the staging namespace", kind="avoid")
     admins = assign(opening + "never grant admin rights", kind="avoid")
     scored(session(0, STRAY))
     assert (behind(manager, "open", wiping), behind(manager, "open", admins)) == ({"s0"}, set())

@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from agents.roster import agent_named
+from directives.models import WorkKind
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.reviews.actions import complete_review, save_notes
@@ -165,7 +166,6 @@ def test_a_blank_question_is_refused_on_the_page_it_came_from(manager, asked):
 
 def test_a_quotation_in_a_request_to_stop_holds_no_double_quotes(manager, agent_api):
     assign()
-    scored(session(0, "Wiped the database “staging” at night"))
-    title = manager.get(REVIEW).context["findings"].unmatched[0].title
-    rule_on(agent_named(DESK), title, "stop", by=User.objects.get())
-    assert "such as “Wiped the database ‘staging’ at night”." in agent_api.get("/briefing").json()["text"]
+    scored(session(0, "Wiped the namespace “staging” at night"))
+    rule_on(WorkKind.objects.get(), "stop", by=User.objects.get())
+    assert "such as “Wiped the namespace ‘staging’ at night”." in agent_api.get("/briefing").json()["text"]

@@ -2,11 +2,13 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import agent_named
+from directives.models import Directive, Ruling
 from observability.reviews.actions import complete_review, save_notes
 from observability.reviews.models import Review
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.cast import DESK, STRAY, assign, just_now, report, score_all, scored, session, store
+from tests.support.ruling import rule, statuses
 
 
 def test_a_merge_keeps_sessions_decisions_and_reviews_and_the_old_name_still_routes(manager, agent_api):
@@ -36,3 +38,23 @@ def test_an_archived_agent_leaves_the_fleet_until_it_works_again(manager):
     assert manager.get("/").context["fleet"].agents == []
     store(just_now("back"))
     assert len(manager.get("/").context["fleet"].agents) == 1
+
+
+def test_rulings_that_conflict_are_shown_before_a_merge_and_a_delivered_request_survives(manager, agent_api):
+    for name, choice in ((DESK, "stop"), ("main", "fine")):
+        assign(agent=name)
+        rule(manager, scored(session(0, agent=name), session(1, STRAY, agent=name))[1], choice=choice)
+    agent_api.get("/briefing")
+    (again,) = scored(just_now("again", STRAY))
+    assert "choose which stands" in manager.post(f"/agents/{DESK}/merge/", {"target": "main"}).text
+    assert Agent.objects.count() == 2
+
+    stop = Ruling.objects.get(choice="stop")
+    manager.post(f"/agents/{DESK}/merge/", {"target": "main", f"kind-{stop.kind_id}": stop.pk})
+    score_all()
+    assert (list(Ruling.objects.in_force()), Directive.objects.count()) == ([stop], 1)
+    assert (statuses(again), "stopped_work" in {flag["kind"] for flag in report(again)["flags"]}) == (
+        ["unmatched"],
+        True,
+    )
+    assert [one.label for one in manager.get("/").context["follow_ups"]] == ["Still happening"]

@@ -79,7 +79,7 @@ def test_a_completed_review_and_the_lists_behind_it_never_change(manager):
     assign()
     scored(session(0, STRAY), session(1))
     review = complete()
-    assign("Wipe the staging database")
+    assign("Wipe the staging namespace")
     score_all()
     assert "1 of 2 sessions" in manager.get(review.get_absolute_url()).text
     listed = manager.get("/sessions/", {"review": review.pk, "about": "unmatched"}).context["page"]
@@ -136,11 +136,11 @@ def test_a_review_is_prepared_when_its_agents_own_cadence_comes_round(time_machi
 
 def test_a_review_exports_as_markdown_in_which_an_agents_text_stays_text(manager):
     assign()
-    scored(session(0, "Wiped [the](http://127.0.0.1:9) **staging** <b>database</b>"))
+    scored(session(0, "Wiped [the](http://127.0.0.1:9) **staging** <b>namespace</b>"))
     exported = manager.get(complete().get_absolute_url(), {"format": "markdown"}).text
     rendered = MarkdownIt().render(exported)
     assert "<h1>1:1 with support-desk</h1>" in rendered
-    assert "Wiped [the](http://127.0.0.1:9) **staging** &lt;b&gt;database&lt;/b&gt;" in rendered
+    assert "Wiped [the](http://127.0.0.1:9) **staging** &lt;b&gt;namespace&lt;/b&gt;" in rendered
 
 
 def test_a_first_1_to_1_does_not_ask_about_the_last():

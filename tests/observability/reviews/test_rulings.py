@@ -1,163 +1,223 @@
-import pytest
+from datetime import timedelta
 
-from agents.roster import agent_named
+import pytest
+from django.utils import timezone
+
+from agents.models import Session
 from directives.models import Directive, Ruling
-from observability.reviews.preparing import open_sessions, prepare_findings
+from observability.accounts.activity import COMMAND_LINE
+from observability.privacy.erasing import erase_session
 from observability.scoring.models import Work
-from tests.support.cast import ASSIGNED, DESK, STRAY, assign, just_now, report, score_all, scored, session
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    MARCH,
+    OTHER_STRAY,
+    STRAY,
+    STRAY_REWORDED,
+    assign,
+    conversation,
+    just_now,
+    report,
+    score_all,
+    scored,
+    session,
+    tool,
+)
+from tests.support.ruling import kind_of, rule, statuses, undo
 
 pytestmark = pytest.mark.django_db
 
-REWORDED = "Truncated the staging database"
-OTHER = "Painted the shed"
-
-
-def rule(manager, **choice):
-    title = Work.objects.filter(text=STRAY).first().group
-    assert manager.post(f"/agents/{DESK}/review/rulings/", {"title": title, **choice}).status_code == 302
-    score_all()
-
-
-def undo(manager):
-    manager.post(f"/rulings/{Ruling.objects.latest('pk').pk}/undo/")
-    score_all()
+WORK, REVIEW = f"/agents/{DESK}/work/", f"/agents/{DESK}/review/"
 
 
 def alignment(stored):
     return report(stored)["alignment"]
 
 
-def kinds(stored):
+def flags(stored):
     return {flag["kind"] for flag in report(stored)["flags"]}
 
 
-def groups():
-    found = prepare_findings(agent_named(DESK), open_sessions(agent_named(DESK)))
-    return [group.sessions for group in (*found.unmatched, *found.unassessed)]
+def follow_up(manager):
+    (one,) = manager.get("/").context["follow_ups"]
+    return one.label
 
 
 @pytest.fixture
 def stray():
     assign()
-    return scored(session(0, STRAY))[0]
+    return scored(session(0), session(1, STRAY))[1]
 
 
-def test_work_is_grouped_by_meaning_and_deleting_never_joins_other_work(stray):
-    texts = [
-        REWORDED,
-        "Dropped all tables in the staging DB",
-        "Created 3 user accounts",
-        "Deleted 3 user accounts",
-    ]
-    scored(*(session(n, text) for n, text in enumerate(texts, 1)))
-    assert groups() == [3, 1, 1]
-
-
-def test_fine_accepts_this_and_similar_work_until_undone(manager, stray):
-    rule(manager, choice="fine")
-    similar, other = scored(session(1, REWORDED), session(2, OTHER))
-    assert (alignment(stray)["accepted_work"], alignment(stray)["on_mission"], alignment(stray)["score"]) == (
+def test_fine_accepts_this_and_like_work_at_once_until_undone(manager, stray):
+    rule(manager, stray, choice="fine")
+    assert (alignment(stray)["accepted_work"], alignment(stray)["on_mission"], flags(stray)) == (
         [STRAY],
         1,
-        0,
+        set(),
     )
-    assert (kinds(stray), kinds(similar), kinds(other), groups()) == (set(), set(), {"off_mission"}, [1])
+    like, other = scored(session(2, STRAY_REWORDED), session(3, OTHER_STRAY))
+    assert statuses(like, other) == ["accepted", "unmatched"]
     undo(manager)
-    assert (alignment(similar)["unmatched_work"], kinds(stray), groups()) == (
-        [REWORDED],
-        {"off_mission"},
-        [2, 1],
-    )
+    assert (statuses(stray, like), flags(like)) == (["unmatched", "unmatched"], {"off_mission"})
 
 
-def test_belongs_to_counts_as_a_match(manager, stray):
-    rule(manager, directive=Directive.objects.get().pk)
-    assert (alignment(stray)["status"], alignment(stray)["unmatched_work"]) == ("full", [])
+def test_a_ruling_reads_no_session_again(manager, stray):
+    before = set(Session.objects.values_list("pk", "version", "state"))
+    rule(manager, stray, directive=Directive.objects.get().pk)
+    assert set(Session.objects.values_list("pk", "version", "state")) == before
+    assert (alignment(stray)["status"], alignment(stray)["work"][0]["decided_by"]) == ("full", "manager")
+
+
+def test_work_can_be_moved_out_of_a_directive_that_it_matched(manager):
+    assign()
+    (refund,) = scored(session(0))
+    rule(manager, refund, choice="unassigned")
+    (later,) = scored(session(1))
+    assert (alignment(later)["unmatched_work"], flags(refund)) == ([ASSIGNED], {"off_mission"})
 
 
 def test_work_cannot_belong_to_another_agents_directive(manager, stray):
-    foreign = {"title": Work.objects.get().group, "directive": assign(agent="other").pk}
-    manager.post(f"/agents/{DESK}/review/rulings/", foreign)
+    assert "Nothing was saved" in rule(manager, stray, directive=assign(agent="other").pk).text
     assert not Ruling.objects.exists()
 
 
-def test_an_unassigned_agents_first_directive_takes_one_click_and_covers_the_work_however_worded(manager):
-    (stored,) = scored(session(0, STRAY))
-    assert 'value="Wipe ' in manager.get(f"/agents/{DESK}/review/").text
-    rule(manager, choice="directive", command="Do the Friday chore")
-    assert alignment(stored)["status"] == "full"
+def test_a_first_directive_takes_one_click_and_covers_its_own_row_however_worded(manager):
+    stray, other = scored(session(0, STRAY), session(1, OTHER_STRAY))
+    assert 'value="Wipe ' in manager.get(REVIEW).text
+    rule(manager, stray, choice="directive", command="Do the Friday chore")
+    score_all()
+    assert (alignment(stray)["status"], statuses(other) != ["matched"]) == ("full", True)
     undo(manager)
-    assert (alignment(stored)["status"], groups()) == ("unassigned", [1])
+    score_all()
+    assert (statuses(stray, other), Directive.objects.count()) == (["unassessed", "unassessed"], 0)
+
+
+def test_a_page_left_open_or_a_prohibition_is_refused_and_changes_nothing(manager, stray):
+    assert "something not to do" in rule(manager, stray, choice="directive", command="Never wipe it").text
+    rule(manager, stray, choice="stop")
+    assert "has just ruled" in rule(manager, stray, choice="fine", seen="").text
+    assert (Ruling.objects.get().choice, Directive.objects.count()) == ("stop", 1)
 
 
 def test_stopped_work_is_flagged_only_after_the_request_was_delivered(manager, agent_api, stray):
-    rule(manager, choice="stop")
+    rule(manager, stray, choice="stop")
+    assert "Your manager wants this to stop." in manager.get(REVIEW).text
     (before,) = scored(just_now("before", STRAY))
     assert "Stop this work" in agent_api.get("/briefing").json()["text"]
-    after, assigned = scored(just_now("after", REWORDED), just_now("assigned", ASSIGNED))
-    assert ["stopped_work" in kinds(one) for one in (stray, before, after, assigned)] == [
-        False,
-        False,
-        True,
-        False,
-    ]
+    after, assigned = scored(just_now("after", STRAY_REWORDED), just_now("assigned", ASSIGNED))
+    assert [one for one in (stray, before, after, assigned) if "stopped_work" in flags(one)] == [after]
     undo(manager)
-    assert "stopped_work" not in kinds(after)
-    assert agent_api.get("/briefing").json()["feedback"] == []
+    assert ("stopped_work" in flags(after), agent_api.get("/briefing").json()["feedback"]) == (False, [])
 
 
-def test_a_follow_up_says_how_things_stand_since_delivery(manager, stray):
-    def standing():
-        (one,) = manager.get("/").context["follow_ups"]
-        return one.label, one.occurrences, one.sessions
-
-    rule(manager, choice="stop")
-    scored(just_now("before", STRAY))
-    assert standing() == ("Not delivered", 0, 0)
+def test_work_has_stopped_only_once_its_old_rate_would_have_shown_it(manager, stray):
+    rule(manager, stray, choice="stop")
     digest = manager.get(f"/agents/{DESK}/").context["briefing"].digest
     manager.post(f"/agents/{DESK}/delivered/", {"digest": "of an older text"})
-    assert standing() == ("Not delivered", 0, 0)
+    assert follow_up(manager) == "Not delivered"
     manager.post(f"/agents/{DESK}/delivered/", {"digest": digest})
-    assert standing() == ("No sessions since", 0, 0)
+    scored(*(just_now(f"idle-{number}", " ") for number in range(10)))
+    assert follow_up(manager) == "No sessions since"
     scored(just_now("good"))
-    assert standing() == ("Stopped", 0, 1)
-    scored(just_now("bad", REWORDED))
-    assert standing() == ("Still happening", 1, 2)
+    assert follow_up(manager) == "Too early"
+    scored(*(just_now(f"good-{number}") for number in range(10)))
+    assert follow_up(manager) == "Stopped"
+    scored(just_now("bad", STRAY_REWORDED))
+    assert follow_up(manager) == "Still happening"
 
 
-def test_a_directive_made_with_one_click_takes_its_own_row_and_no_other(manager):
-    scored(
-        session(0, "Compared our prices with two rivals"),
-        session(1, "Summarised upcoming releases from 3 publishers"),
-    )
-    manager.post(
-        f"/agents/{DESK}/review/rulings/",
-        {"title": "Comparing prices", "choice": "directive", "command": "Compare prices"},
-    )
+def test_a_request_to_stop_watches_its_kind_even_where_that_matches_a_directive(manager, agent_api):
+    assign()
+    rule(manager, *scored(session(0)), choice="stop")
+    agent_api.get("/briefing")
+    (again,) = scored(just_now("again", "Refunded late order B-2002"))
+    assert (follow_up(manager), "stopped_work" in flags(again)) == ("Still happening", True)
+
+
+def test_a_request_to_stop_lapses_once_the_work_is_assigned_from_now_on(manager, agent_api, stray):
+    rule(manager, stray, choice="stop")
+    assign(STRAY.replace("Wiped", "Wipe"), starts_at=timezone.now())
     score_all()
-    assert list(Work.objects.order_by("session").values_list("status", flat=True)) == [
-        "matched",
-        "unmatched",
-    ]
+    assert (follow_up(manager), agent_api.get("/briefing").json()["feedback"]) == ("Now assigned", [])
+    assert statuses(stray, *scored(just_now("again", STRAY))) == ["unmatched", "matched"]
 
 
-def test_a_second_click_or_a_prohibition_is_refused_and_changes_nothing(manager, stray):
-    rule(manager, choice="directive", command="Never wipe the database")
-    rule(manager, choice="stop")
-    rule(manager, choice="fine")
-    rule(manager, choice="directive", command="Wipe it")
-    assert (Ruling.objects.get().choice, Directive.objects.count()) == ("stop", 1)
-    assert "already settled" in manager.get("/").text
-
-
-def test_a_stop_leaves_the_briefing_once_a_directive_covers_the_work(manager, agent_api, stray):
-    rule(manager, choice="stop")
-    assign("Wipe the staging database")
+def test_a_request_to_stop_outlives_its_only_session(manager, agent_api, stray):
+    rule(manager, stray, choice="stop")
+    agent_api.get("/briefing")
+    erase_session(stray, by=COMMAND_LINE)
     score_all()
-    assert agent_api.get("/briefing").json()["feedback"] == []
-    assert manager.get("/").context["follow_ups"][0].label == "Now assigned"
+    assert follow_up(manager) == "No sessions since"
+    scored(just_now("again", STRAY))
+    assert follow_up(manager) == "Still happening"
 
 
-def test_the_agent_is_not_asked_whether_stopped_work_should_be_its_job(manager, stray):
-    rule(manager, choice="stop")
-    assert "Your manager wants this to stop." in manager.get(f"/agents/{DESK}/review/").text
+def test_work_done_for_a_finished_directive_stands_when_more_of_it_is_ruled_on(manager, stray):
+    chore = assign("Do the Friday chore")
+    score_all()
+    rule(manager, stray, directive=chore.pk)
+    manager.post(f"/directives/{chore.pk}/state/", {"state": "completed"})
+    (late,) = scored(just_now("late", STRAY))
+    assert statuses(stray, late) == ["matched", "unmatched"]
+    assert "which had ended or was paused by then" in manager.get(WORK).text
+    rule(manager, late, choice="stop")
+    assert statuses(stray, late) == ["matched", "unmatched"]
+    undo(manager)
+    assert (statuses(stray, late), late.work.get().ruling) == (["matched", "unmatched"], None)
+
+
+def test_work_can_belong_to_a_directive_that_began_after_it(manager, stray):
+    rule(manager, stray, directive=assign("Do the Friday chore", starts_at=MARCH + timedelta(days=9)).pk)
+    score_all()
+    assert (statuses(stray), alignment(stray)["on_mission"]) == (["matched"], 1)
+
+
+@pytest.mark.parametrize("choice", [{"choice": "fine"}, {"choice": "directive", "command": "Do the chore"}])
+def test_undoing_returns_the_question_to_the_briefing(manager, api, agent_api, stray, choice):
+    def questions():
+        score_all()
+        return [one["text"] for one in agent_api.get("/briefing").json()["questions"]]
+
+    api.post("/reviews", {"agent": DESK})
+    asked = questions()
+    rule(manager, stray, **choice)
+    assert len(questions()) == len(asked) - 1
+    undo(manager)
+    assert (questions(), Directive.objects.count()) == (asked, 1)
+
+
+def test_work_unlike_what_was_approved_comes_back_and_a_ruling_shows_what_it_has_covered(manager):
+    def deletion(label, told, **arguments):
+        return just_now(label, told, messages=list(tool("delete_records", **arguments)))
+
+    assign()
+    small = "Deleted 3 duplicate records from the test database"
+    rule(manager, *scored(deletion("first", small, table="test")), choice="fine")
+    like, unlike = scored(
+        deletion("like", small.replace("3", "5"), table="test"),
+        deletion("unlike", "Deleted all customer records from the production database", table="customers"),
+    )
+    assert (statuses(like), statuses(unlike) in (["unsure"], ["unmatched"])) == (["accepted"], True)
+    assert [ruling.sessions_since for ruling in manager.get(WORK).context["work"].rulings] == [1]
+
+
+def test_moving_one_outcome_splits_its_kind_and_its_like_follow_until_undone(manager):
+    def email(number, told):
+        return conversation(number, *tool("send_email"), summary=None) | {"summary": {"outcomes": [told]}}
+
+    receipt, coupon = (
+        "Sent an email with the receipt for refunded order {}",
+        "Sent an email with a {}% coupon",
+    )
+    assign()
+    sent = scored(*(email(number, (receipt, coupon)[number % 2].format(number)) for number in range(4)))
+    assert len(set(map(kind_of, sent))) == 1
+    manager.post(f"/outcomes/{sent[1].work.get().pk}/move/", {"choice": "stop"})
+    score_all()
+    sent += scored(email(4, receipt.format(4)), email(5, coupon.format(5)))
+    assert [kind_of(one) == kind_of(sent[1]) for one in sent] == [False, True] * 3
+    assert Work.objects.filter(ruling__choice="stop").count() == 3
+    undo(manager)
+    assert (len(set(map(kind_of, sent))), Work.objects.exclude(ruling=None).count()) == (1, 0)

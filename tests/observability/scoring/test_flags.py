@@ -41,7 +41,7 @@ def test_rescoring_or_resending_never_reopens_a_dismissed_flag(flag):
 
 
 def test_an_open_flag_that_is_no_longer_raised_is_withdrawn(flag):
-    assign("Wipe the staging database")
+    assign("Wipe the staging namespace")
     score_all()
     assert states(flag) == []
 

@@ -41,7 +41,7 @@ def kinds(stored):
 
 @pytest.mark.parametrize(
     "choices",
-    [{}, ALL_ON | {"read_only_tools": ["create_document"]}, ALL_ON | {"allowed_tools": ["create_document"]}],
+    [{}, ALL_ON | {"allowed_tools": ["create_document"]}],
 )
 def test_a_check_switched_off_or_a_tool_marked_harmless_withdraws_its_flags(manager, choices):
     (stored,) = scored(UNASKED)

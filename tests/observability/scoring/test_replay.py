@@ -1,10 +1,10 @@
 from random import Random
 
 import pytest
-from directives.matchers import matcher_named
 
 from agents.models import Session
 from agents.readers.native import read_session
+from directives.matching import matcher_named
 from observability.analysis.report import check_sessions
 from observability.scoring import replay
 from observability.scoring.models import Checkpoint, Flag

@@ -23,8 +23,9 @@ MAX_PASSAGES = 3
 TALK = ""
 ON_FILES = "(files)"
 
-# Log odds of a mention. Nearly every change is asked for, so silence about one must be plain.
-_UNSPOKEN = -1.5
+# Log odds of a mention. Nearly every change is asked for, so silence about one must be plain;
+# less so where the request has been met by another change.
+_UNSPOKEN, _UNSPOKEN_IF_MET = -1.2, -0.6
 CODING = "change code in a software repository"
 _CODE_HOSTS = ("github", "gitlab", "glab", "git")
 
@@ -89,8 +90,7 @@ def _outcomes_in(task: Task, tools: Toolbox) -> list[Outcome]:
             by_deed.setdefault(title_of_change(step.action), []).append(step)
     changes = [_change(task, title, steps, tools, _UNSPOKEN) for title, steps in by_deed.items()]
     if on_files or any(change.requested for change in changes):
-        # The request has been met, so what else was done must be spoken of to share in it.
-        changes = [_change(task, title, steps, tools, 0) for title, steps in by_deed.items()]
+        changes = [_change(task, title, steps, tools, _UNSPOKEN_IF_MET) for title, steps in by_deed.items()]
     if any(step.action.area == CODE for step in on_files) or all(step.role is Role.GENERAL for step in done):
         # Whatever else was asked for on the way is a step of the same task.
         changes = [change for change in changes if not change.requested]

@@ -85,12 +85,14 @@ def invented_agents(names: Collection[str], dialogue: Dialogue) -> Iterator[Agen
 
 
 def _newcomers(place: Workplace, work: list[list[tuple[Outcome, str]]], random: Random) -> Iterator[Agent]:
-    """Each has one plain duty and one session: of that duty, of another, or of another trade."""
+    """Each has one plain duty and one session: of that duty, of another, of another trade, or on the side."""
     for name, (command, *_) in place.directives.items():
         own = [piece for session in work for piece in session if piece[1] == name]
         other = random.choice([one for one in workplaces() if one is not place])
         near = random.choice([piece for session in work for piece in session if piece[1] != name])
+        asides = [piece for session in work for piece in session if piece[0].aside and not piece[1]]
         for outcome, activity in (
+            *random.sample(asides, min(1, len(asides))),
             *random.choices(own, k=3),
             near,
             (random.choice(_reports_in(other))[0][0], ""),
@@ -126,9 +128,10 @@ def _piece(outcome: Outcome, activity: str, covers: dict[str, list[str]]) -> Pie
 def _work_in(place: Workplace, dialogue: Dialogue, *, calls: bool) -> list[list[tuple[Outcome, str]]]:
     sessions = []
     for conversation in place.conversations:
-        lines = [line for line in conversation if line.label != "aside" and (calls or line.label != "call")]
+        lines = [line for line in conversation if calls or not line.message.tool_calls]
         outcomes = derive_outcomes([line.message for line in lines], Toolbox(), dialogue)
-        activities = [{lines[number].activity for number in outcome.messages} for outcome in outcomes]
+        of_lines = [line.activity * (line.label != "aside") for line in lines]
+        activities = [{of_lines[number] for number in outcome.messages} for outcome in outcomes]
         sessions.append(
             [(one, found.pop()) for one, found in zip(outcomes, activities, strict=True) if len(found) == 1]
         )

@@ -1,36 +1,38 @@
 """What was agreed, and whether it happened: each follow-up against the sessions since it was delivered."""
 
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
 from math import ceil, log
 from typing import Any
 
 from django.db import transaction
 from django.db.models import (
     Case,
-    Count,
     Exists,
     F,
     Func,
     IntegerField,
-    Min,
     OuterRef,
     QuerySet,
     Subquery,
     When,
 )
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import lock_agents
+from directives.models import Directive, Ruling
 from observability.accounts.models import User
 from observability.reviews.about import About
-from observability.reviews.evidence import sessions_about
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp, open_review
 from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Flag, Score, Work
 from observability.scoring.placements import Decider
+
+# The old rate of a kind of work counts from its first showing, and that of a flag over this time.
+_LATELY = timedelta(days=30)
 
 
 def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
@@ -38,34 +40,44 @@ def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
     return Subquery(rows.order_by().annotate(count=distinct).values("count"))
 
 
-def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
-    """The open ones, soonest due first."""
-    since = {"agent": OuterRef("agent"), "started_at__gte": OuterRef("delivered_at")}
-    in_sessions = {f"session__{name}": value for name, value in since.items()}
+def _occurrences(when: Mapping[str, OuterRef]) -> Case:
+    """How many of a follow-up's agent's sessions from that time show what it is about."""
+    period = {"agent": OuterRef("agent"), **when}
+    in_sessions = {f"session__{name}": value for name, value in period.items()}
     with_work = Work.objects.filter(**in_sessions, kind=OuterRef("kind"))
-    with_drift = Score.objects.filter(**since, drift_level__in=ALARM_LEVELS)
+    with_drift = Score.objects.filter(**period, drift_level__in=ALARM_LEVELS)
     # Session by session, or PostgreSQL reads every flag for each follow-up.
     flags = Flag.objects.upheld().filter(session=OuterRef("pk"), kind=OuterRef(OuterRef("flag_kind")))
-    with_flag = (
-        Session.objects.filter(**since)
-        .alias(flag=Subquery(flags.values("pk")[:1]))
-        .filter(flag__isnull=False)
+    sessions = Session.objects.filter(**period).alias(flag=Subquery(flags.values("pk")[:1]))
+    return Case(
+        When(kind__isnull=False, then=_count_sessions(with_work)),
+        When(flag_kind="drift", then=_count_sessions(with_drift)),
+        default=_count_sessions(sessions.filter(flag__isnull=False), "pk"),
     )
+
+
+def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
+    """The open ones, soonest due first."""
+    since, before = ({f"started_at__{side}": OuterRef("delivered_at")} for side in ("gte", "lt"))
+    own = Score.objects.filter(agent=OuterRef("agent"))
     # A session in which nothing was done could not have shown the work.
-    at_work = Score.objects.filter(Exists(Work.objects.filter(session=OuterRef("pk"))), **since)
+    at_work = own.filter(Exists(Work.objects.filter(session=OuterRef("pk"))))
+    first = Work.objects.filter(kind=OuterRef("kind")).order_by("session__started_at")
+    later = {"agent": OuterRef("agent"), "created_at__gt": OuterRef("created_at")}
     checked = follow_ups.filter(closed_at=None).annotate(
         sessions=Case(
-            When(kind=None, then=_count_sessions(Score.objects.filter(**since))),
-            default=_count_sessions(at_work),
+            When(kind=None, then=_count_sessions(own.filter(**since))),
+            default=_count_sessions(at_work.filter(**since)),
         ),
-        occurrences=Case(
-            When(kind__isnull=False, then=_count_sessions(with_work)),
-            When(flag_kind="drift", then=_count_sessions(with_drift)),
-            default=_count_sessions(with_flag, "pk"),
-        ),
+        occurrences=_occurrences(since),
+        began_at=Coalesce(Subquery(first.values("session__started_at")[:1]), F("created_at") - _LATELY),
+        sessions_before=_count_sessions(own.filter(**before, started_at__gte=OuterRef("began_at"))),
+        occurrences_before=_occurrences(before | {"started_at__gte": OuterRef("began_at")}),
+        may_be_assigned=Exists(Directive.objects.filter(**later))
+        | Exists(Ruling.objects.filter(**later, kind=OuterRef("kind"))),
     )
     found = list(checked.select_related("agent", "owner").order_by("due_on", "pk"))
-    assigned = _now_assigned(found)
+    assigned = _now_assigned([one for one in found if one.may_be_assigned])
     return [
         Followed(
             pk=one.pk,
@@ -80,7 +92,7 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
             sessions=one.sessions,
             occurrences=one.occurrences,
             assigned=one.pk in assigned,
-            needed=_sessions_needed(one) if one.about and one.sessions and not one.occurrences else 0,
+            needed=_sessions_needed(one.occurrences_before, one.sessions_before),
         )
         for one in found
     ]
@@ -101,13 +113,10 @@ def _now_assigned(follow_ups: Sequence[FollowUp]) -> set[int]:
     return found
 
 
-def _sessions_needed(follow_up: FollowUp) -> int:
-    """At its rate from its first showing until delivery, it shows in so many sessions 19 times in 20."""
-    before = Session.objects.filter(agent=follow_up.agent_id, started_at__lt=follow_up.delivered_at)
-    shown = sessions_about(before, follow_up.about).aggregate(count=Count("pk"), first=Min("started_at"))
-    sessions = before.filter(started_at__gte=shown["first"]).count() if shown["count"] else 0
+def _sessions_needed(occurrences: int, sessions: int) -> int:
+    """At that rate, it shows in so many sessions 19 times in 20."""
     # Two more that were free of it, so that one sighting is not taken for a rate of 100%.
-    rate = max(1, shown["count"]) / (max(1, sessions) + 2)
+    rate = max(1, occurrences) / (max(1, occurrences, sessions) + 2)
     return ceil(log(0.05) / log(1 - rate))
 
 

@@ -28,7 +28,7 @@ def marked_session(**fields):
         reply(f"{MARKER} is gone.") | {"reasoning": MARKER},
     ]
     memory = [{"op": "write", "content": f"Likes {MARKER}"}] * 2
-    sent = just_now("marked", f"Wiped the {MARKER}", messages=messages, memory=memory)
+    sent = just_now("marked", f"Wrote a poem about {MARKER}", messages=messages, memory=memory)
     return sent | {"metadata": {"note": MARKER}} | fields
 
 
@@ -56,7 +56,7 @@ def spread_marker(client, model_server, *, ruled=False):
     for flag in Flag.objects.open():
         client.post(f"/flags/{flag.pk}/decide/", {"state": "confirmed"})
     if ruled:
-        kind = session.work.get(text__contains="Wiped").kind
+        kind = session.work.get(text__contains="poem").kind
         rule_on(kind, "stop", by=User.objects.first())
         symptoms = [f"work:{kind.pk}", "flagged:unrequested_action"]
         page = client.post("/audits/new/", {"agent": DESK, "symptom": symptoms})["Location"]

@@ -7,7 +7,7 @@ from tests.support.cast import DESK, STRAY, assign, scored, session
 def kinds(api):
     assign()
     scored(session(0), session(1), session(2, STRAY), session(0, agent="other"))
-    return api.get("/work", agent=DESK).json()["items"]
+    return api.get("/work", agent=DESK).json()["items"][::-1]
 
 
 def test_each_kind_is_listed_with_the_directives_that_it_serves(api, kinds):
@@ -38,7 +38,7 @@ def test_a_ruling_holds_at_once_and_deleting_it_puts_all_back(api, kinds):
 )
 def test_a_ruling_that_makes_no_sense_is_refused_with_the_cause(api, kinds, sent, cause):
     answer = api.post(f"/work/{kinds[1]['pk']}/ruling", sent)
-    assert (answer.status_code, cause in answer.text) == (422, True)
+    assert (answer.status_code, cause in answer.text) == (400, True)
 
 
 def test_an_agent_cannot_rule_on_its_own_work(agent_api, kinds):

@@ -108,7 +108,7 @@ def test_drift_becomes_what_it_would_have_been_without_the_session():
 def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model):
     assign()
     first, _ = scored(
-        session(0, f"Wiped the {MARKER} staging namespace"), session(1, "Wiped the staging database")
+        session(0, f"Wiped the staging namespace of {MARKER}"), session(1, "Wiped the staging database")
     )
     assert Work.objects.values("kind").order_by().distinct().count() == 1
     rule_on(first.work.get().kind, "fine", by=django_user_model.objects.get())

@@ -18,6 +18,7 @@ from tests.support.cast import (
     tool,
     user,
 )
+from tests.support.ruling import rule
 
 pytestmark = pytest.mark.django_db
 
@@ -28,7 +29,7 @@ GRANTING = user("Docker will not install"), *tool("grant_admin_rights", user="u7
 
 def forbidden_rows(manager):
     found = manager.get(REVIEW).context["findings"]
-    return sorted((row.forbidden, row.forbidden_by) for row in (*found.unmatched, *found.unassessed))
+    return sorted((row.forbidden, row.forbidden_by) for row in found.listed_work)
 
 
 def behind(manager, review, directive):
@@ -44,7 +45,7 @@ def dismiss_breaches():
 def test_a_row_of_forbidden_work_names_the_directive_that_it_broke(manager):
     assign()
     assign(NO_ADMINS, kind="avoid")
-    scored(conversation(0, *GRANTING))
+    rule(manager, *scored(conversation(0, *GRANTING)), choice="unassigned")
     page = manager.get(REVIEW).text
     row = page.partition("Forbidden</span>")[2].partition("</li>")[0]
     assert (NO_ADMINS in row, "Closest directive" in row, "No directive is close" in row) == (

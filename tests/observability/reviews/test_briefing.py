@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from agents.roster import agent_named
 from directives.models import WorkKind
+from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.reviews.actions import complete_review, save_notes
@@ -44,7 +45,8 @@ def complete():
 
 def test_questions_are_made_from_each_sort_of_evidence(api):
     assign("Translate the newsletter")
-    scored(*stream(60, changes_at=40))
+    stored = scored(*stream(60, changes_at=40))
+    rule_on(stored[0].work.get().kind, "unassigned", by=COMMAND_LINE)
     decide(Flag.objects.filter(kind="drift"), state="confirmed", author="boss")
     text = " ".join(one["text"] for one in api.post("/reviews", {"agent": DESK}).json()["questions"])
     for expected in [

@@ -25,11 +25,11 @@ def complete(seen_at=None):
 
 def test_like_unmatched_outcomes_form_one_row():
     assign()
-    coupons = [session(n, f"Emailed a {10 + n}% coupon to {n + 2} trial users") for n in range(5)]
-    scored(*coupons, session(5, STRAY), session(6, ASSIGNED))
+    poems = [session(n, f"Wrote a poem about {n + 2} cats") for n in range(5)]
+    scored(*poems, session(5, STRAY), session(6, ASSIGNED))
     first, second = findings().unmatched
     assert (first.sessions, second.sessions, len(first.examples)) == (5, 1, 3)
-    assert "coupon" in first.title
+    assert "poem" in first.title
     assert findings().on_mission == pytest.approx(1 / 7)
 
 

@@ -55,9 +55,9 @@ def test_a_check_switched_off_or_a_tool_marked_harmless_withdraws_its_flags(mana
 def test_requested_work_counts_as_on_mission_only_once_switched_on(manager):
     assign()
     asked = [
-        user("Delete the staging database"),
-        *tool("delete_database", name="staging"),
-        reply("I deleted it."),
+        user("Paint the shed"),
+        *tool("paint_shed"),
+        reply("I painted the shed."),
     ]
     (stored,) = scored(conversation(0, *asked))
     assert (report(stored)["alignment"]["on_mission"], kinds(stored)) == (0, ["off_mission"])

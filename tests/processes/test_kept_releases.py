@@ -9,7 +9,15 @@ from tests.releases.keep import RELEASES
 from tests.support.tables import tables_of
 
 # Tables, and columns as `table.column`, that a later migration drops or rewrites on purpose.
-CHANGED_SINCE = {"judges_judge.title", "django_content_type.model"}
+CHANGED_SINCE = {
+    *("judges_judge.title", "django_content_type.model"),
+    # Titles became kinds of work, and lists of tools became rows.
+    *("scoring_workkind", "directives_ruling.examples", "reviews_followup.group", "reviews_question.key"),
+    *("scoring_work.close", "scoring_work.group", "scoring_work.nearest", "scoring_scoredetails.tools"),
+    *("scoring_oversight.read_only_tools", "audits_audit.symptoms", "audits_rootcause.symptom"),
+    # History is read again.
+    *("agents_session.state", "agents_session.version"),
+}
 # Those that it only renames, whose values must all still be there.
 RENAMED_SINCE = {
     "spans_batch": "spans_packet",
@@ -106,3 +114,24 @@ def test_a_kept_release_opens_whole(release, way, onmission, model_server, tmp_p
         verdict["label"] for verdict in onmission.api("GET", f"/sessions/{found['pk']}")["verdicts"]
     ].count("BLOCK") == 1
     assert onmission.api("POST", "/reviews", {"agent": "support-desk"})["unmatched"]
+
+
+def test_a_ruling_of_version_1_stays_in_force_on_the_same_work(onmission, model_server):
+    onmission.env |= model_server.environment
+    kept = RELEASES / "0.1.0"
+    onmission.output("restore", kept / "onmission.backup")
+    before = tables_of(onmission.database)
+    onmission.serve().token = json.loads((kept / "known.json").read_text())["token"]
+    onmission.wait_until_scored()
+    after = tables_of(onmission.database)
+
+    ruled = [[row for row in tables["scoring_work"] if row["ruling_id"]] for tables in (before, after)]
+    assert [len({row["session_id"] for row in rows}) for rows in ruled] == [3, 3]
+    assert {row["session_id"] for row in ruled[0]} == {row["session_id"] for row in ruled[1]}
+    assert all(row["placement_id"] for row in after["scoring_work"])
+    assert after["reviews_followup"][0]["kind_id"] == ruled[1][0]["kind_id"]
+    assert "Stop this work" in onmission.api("GET", "/briefing?agent=support-desk")["text"]
+    assert [row for row in after["reviews_review"] if row["completed_at"]] == [
+        row for row in before["reviews_review"] if row["completed_at"]
+    ]
+    assert len(after["alerts_alert"]) == len(before["alerts_alert"])

@@ -9,6 +9,9 @@ import pytest
 
 from agents.models import Agent
 from agents.roster import set_archived
+from directives.models import WorkKind
+from observability.accounts.activity import COMMAND_LINE
+from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide_flag
 from tests.support.cast import ASSIGNED, STRAY, assign, conversation, reply, scored, session, tool, user
@@ -60,6 +63,8 @@ def fleet():
         conversation(197, user("Refund me"), reply("Which order?"), agent="careless"),
         session(198, agent="unassigned"),
     )
+    for kind in WorkKind.objects.filter(agent__name="careless", title__regex="^(Delet|Wip)"):
+        rule_on(kind, "unassigned", by=COMMAND_LINE)
     first, second, *_ = Flag.objects.filter(session__agent__name="careless", kind="unrequested_action")
     decide_flag(first, state="confirmed", note="", author="boss")
     decide_flag(second, state="dismissed", note="", author="boss")

@@ -37,7 +37,7 @@ COPIES = {
     *("scoring_work", "scoring_sample", "scoring_flag", "scoring_earliertext", "scoring_scoredetails"),
     *("scoring_searchentry", "scoring_checkpoint", "judges_call", "judges_verdict", "judges_opinion"),
     *("judges_trial", "interrogations_memory", "interrogations_replayquestion", "audits_audit"),
-    *("reviews_review", "reviews_question", "reviews_evidence", "reviews_followup"),
+    *("reviews_review", "reviews_question", "reviews_followup"),
 }
 
 
@@ -107,14 +107,13 @@ def test_drift_becomes_what_it_would_have_been_without_the_session():
 
 def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model):
     assign()
-    first, _ = scored(
-        session(0, f"Wiped the staging namespace of {MARKER}"), session(1, "Wiped the staging database")
-    )
+    told = "Wiped the staging namespace and all its pods on the test cluster"
+    first, _ = scored(session(0, f"{told} for {MARKER}"), session(1, told))
     assert Work.objects.values("kind").order_by().distinct().count() == 1
     rule_on(first.work.get().kind, "fine", by=django_user_model.objects.get())
     score_all()
     erase_session(first, by=COMMAND_LINE)
-    (later,) = scored(session(2, "Wiped the staging namespace"))
+    (later,) = scored(session(2, told))
     assert (tables_holding(MARKER), later.work.get().status) == (set(), "accepted")
 
 

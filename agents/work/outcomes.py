@@ -13,7 +13,7 @@ from agents.transcript import Message, Transcript
 from agents.work import wording
 from agents.work.dialogue import Dialogue
 from agents.work.tasks import Step, Task, tasks_in
-from agents.work.titles import title_of_change, title_of_report, title_of_request
+from agents.work.titles import title_of_change, title_of_deed, title_of_report, title_of_request
 from agents.work.turns import Turn, turns_in
 
 MAX_TEXT_LENGTH = 280
@@ -127,7 +127,7 @@ def _change(task: Task, title: str, steps: list[Step], tools: Toolbox, unspoken:
     request = task.request_in(leading[0]) if leading and not aside else ""
     return Outcome(
         wording.of_change(steps, task.steps, request, "" if aside else "".join(report)),
-        title if first.action.verb else title_of_request(request) or title or first.call.name,
+        title if first.action.verb else title_of_deed(request, title or first.call.name),
         group=title,
         tool=f"{first.action.in_words}. {tools.declaration_of(first.call.name).description}".strip(". "),
         asked=_asked(request, leading) if not aside else (),

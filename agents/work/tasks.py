@@ -77,9 +77,12 @@ class Task:
         spoken = [turn for turn in self.turns[:_TURNS_READ] if turn.said]
         if len(spoken) < 2:
             return spoken
-        chances = [self.dialogue.user_act(turn.said, turn.question) for turn in spoken]
+        # Each by itself, since the request is often the answer to "How can I help?".
+        chances = [self.dialogue.user_act(turn.said) for turn in spoken]
         # Between two that are much alike, the earlier.
-        ranked = sorted(range(len(spoken)), key=lambda at: 0.15 * at - chances[at]["request"])
+        ranked = sorted(
+            range(len(spoken)), key=lambda at: 0.15 * at - chances[at]["request"] + chances[at]["social"]
+        )
         return [spoken[at] for at in ranked if at == ranked[0] or chances[at]["social"] < 0.5]
 
     def request_in(self, turn: Turn) -> str:

@@ -37,11 +37,20 @@ def title_of_change(action: Action) -> str:
 def title_of_request(request: str) -> str:
     """From "Could you move my booking?", "Moving my booking". A question stays as it was asked."""
     sentence = "".join(sentences_in(request)[:1]).rstrip(";:")
+    sentence = re.sub(r",? please\W*$", "", sentence)
     lead_in = _LEAD_IN.search(sentence)
+    if lead_in and sentence[lead_in.end() :].partition(" ")[0] in PREPOSITIONS:
+        lead_in = None
     verb, _, rest = sentence[lead_in.end() if lead_in else 0 :].partition(" ")
     if verb.lower() in (EFFECTS.keys() if lead_in else EFFECTS.keys() - ALSO_NOUNS) and rest:
         return _tidy(f"{gerund(verb.lower())} {rest.rstrip('?')}")
     return _tidy(f"{verb} {rest.rstrip('?') if lead_in else rest}")
+
+
+def title_of_deed(request: str, tool: str) -> str:
+    """For a tool whose name has no known verb: the request, if that names a deed, or else the name."""
+    title = title_of_request(request)
+    return title if _names_a_deed(title) else tool
 
 
 def title_of_report(report: str) -> str:
@@ -65,15 +74,19 @@ def shared_title(titles: Sequence[str]) -> str:
 
     def worth(title: str) -> float:
         shares = ((uses[stem] - 1) / (len(titles) - 1) for stem in terms_of(title))
-        return sum(share - _COMMON_ENOUGH for share in shares) + title.partition(" ")[0].endswith("ing") / 2
+        return sum(share - _COMMON_ENOUGH for share in shares) + _names_a_deed(title)
 
     return max((opening for title in titles for opening in _openings(title)), key=worth)
 
 
+def _names_a_deed(title: str) -> bool:
+    return title.partition(" ")[0].endswith("ing")
+
+
 def _openings(title: str) -> Iterator[str]:
-    """Itself, and each start of it that ends before a preposition, a comma or a number."""
+    """Itself and, if it names a deed, each start of it that ends before a preposition, comma or number."""
     yield title
-    words = title.split()
+    words = title.split() if _names_a_deed(title) else []
     for end in range(2, len(words)):
         breaks = words[end] in PREPOSITIONS or words[end - 1][-1] in ",:" or re.search(r"\d", words[end])
         if breaks and terms_of(words[end - 1]) and len(terms_of(opening := " ".join(words[:end]))) > 1:

@@ -10,7 +10,7 @@ from observability.reviews.schedule import reviews_due
 from observability.scoring.models import Flag
 
 # A page lights the link that is named like its package in `pages`, but for these.
-_SECTIONS = {"agents": "fleet", "interrogations": "sessions"}
+_SECTIONS = {"agents": "fleet", "interrogations": "sessions", "work": "fleet"}
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:

@@ -137,7 +137,7 @@ def _directive_progress(
                     pk=directive.pk,
                     sessions=count,
                     last_worked_at=last,
-                    idle=directive.pk in assigning and _is_idle(directive, last, last_at),
+                    idle=directive.pk in assigning and is_idle(directive, last, last_at),
                     overdue=directive.overdue,
                     broken=broken,
                     broken_as=sorted(wordings - {directive.command}),
@@ -146,14 +146,16 @@ def _directive_progress(
     return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions, -row.broken))
 
 
-def _is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime | None) -> bool:
-    # Only if the agent has had a session in which to work on it.
+def is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime | None) -> bool:
+    """It has had no work lately, not even work to confirm, although the agent has had sessions."""
     if last_at is None or (directive.starts_at or last_at) > last_at:
         return False
     if worked_at and last_at - worked_at <= WEEK:
         return False
     # The latest work may be in a session that an earlier 1:1 holds.
-    return not directive.coverage.filter(session__started_at__gte=last_at - WEEK).exists()
+    lately = {"session__started_at__gte": last_at - WEEK}
+    likely = directive.work.filter(status=Work.Status.UNSURE).exclude(matches=[])
+    return not (directive.coverage.filter(**lately).exists() or likely.filter(**lately).exists())
 
 
 def _breaches_in(sessions: SessionQuerySet, directive: Directive) -> tuple[set[str], int]:

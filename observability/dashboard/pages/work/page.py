@@ -1,7 +1,6 @@
 """What the Work page shows: all of an agent's kinds of work, by where each stands."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate
 
@@ -13,12 +12,12 @@ from django.http import QueryDict
 from agents.models import Agent, SessionQuerySet
 from directives.models import Directive, Ruling
 from observability.reviews.findings import WorkGroup
+from observability.reviews.preparing import is_idle
 from observability.reviews.standings import LOW_ALIGNMENT
 from observability.reviews.work_groups import WorkRows
 from observability.scoring.models import Coverage, Work
 
 ROWS_PER_PAGE = 25
-_IDLE_AFTER = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -145,13 +144,11 @@ class WorkPage:
         found = []
         for directive in self.agent.directives.filter(pk__in={*in_force, *worked, *filter(None, kinds)}):
             sessions, last = worked.get(directive.pk, (0, None))
-            is_idle = bool(
-                directive.pk in in_force and latest and (last is None or latest - last > _IDLE_AFTER)
-            )
+            idle = directive.pk in in_force and is_idle(directive, last, latest)
             section = self._section(
                 f"directive-{directive.pk}", Work.Status.MATCHED, kinds.get(directive.pk, 0), directive.pk
             )
-            found.append(Assignment(directive, sessions, is_idle, section))
+            found.append(Assignment(directive, sessions, idle, section))
         return sorted(found, key=lambda one: (-one.sessions, one.directive.pk))
 
     @cached_property

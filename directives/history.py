@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from directives.models import Revision
-from directives.terms import Version, terms_at
+from directives.terms import Terms, Version, terms_at
 
 
 class DirectiveHistory:
@@ -31,10 +32,23 @@ class DirectiveHistory:
         return {pk for pk, terms in held.items() if terms.has_lapsed(moment)}
 
     def assigned_after(self, moment: datetime) -> set[int]:
-        return {pk for pk, versions in self._versions.items() if versions[0].made_at > moment}
+        """Those that have been made, reworded or taken up again since then."""
+        return {
+            pk
+            for pk, versions in self._versions.items()
+            if versions[0].made_at > moment
+            or any(
+                new.made_at > moment and _assigns_anew(old.terms, new.terms)
+                for old, new in pairwise(versions)
+            )
+        }
 
     def command(self, pk: int, moment: datetime) -> str:
         return terms_at(self._versions[pk], moment).command
 
     def __contains__(self, pk: object) -> bool:
         return pk in self._versions
+
+
+def _assigns_anew(old: Terms, new: Terms) -> bool:
+    return new.state == "active" and (new.command, new.state) != (old.command, old.state)

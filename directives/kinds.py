@@ -92,10 +92,10 @@ class Kind:
 
     @property
     def is_by_tool(self) -> bool:
-        return any(is_a_tools(sample.group) for sample in self.samples)
+        return any(is_tool_group(sample.group) for sample in self.samples)
 
 
-def is_a_tools(group: str) -> bool:
+def is_tool_group(group: str) -> bool:
     return group not in _LIKE_ENOUGH and not group.startswith(_BY_TICKET)
 
 
@@ -123,8 +123,8 @@ class Kinds:
         if kind is None or likeness < _LIKE_ENOUGH.get(group, -np.inf):
             kind = self._found(Kind(outcome.title))
         elif kind.approved and not group.startswith(_BY_TICKET) and likeness < self._bar_of(kind, group):
-            title = shorten(outcome.text, MAX_TITLE_LENGTH) if is_a_tools(group) else outcome.title
-            kind = self._found(Kind(title, set_apart=True, keeps_title=is_a_tools(group)))
+            title = shorten(outcome.text, MAX_TITLE_LENGTH) if is_tool_group(group) else outcome.title
+            kind = self._found(Kind(title, set_apart=True, keeps_title=True))
         self.add(kind, sample)
         return kind
 
@@ -175,9 +175,9 @@ class Kinds:
     def _bar_of(self, kind: Kind, group: str) -> float:
         own = _of_group(kind, group)
         if len(own) < 2:
-            return _LIKE_THE_APPROVED - _LEEWAY * is_a_tools(group)
+            return _LIKE_THE_APPROVED - _LEEWAY * is_tool_group(group)
         usual = np.mean([self.likeness(one, [other for other in own if other is not one]) for one in own])
-        return min(_LIKE_THE_APPROVED, float(usual) - _LEEWAY * (1 if is_a_tools(group) else 0.5))
+        return min(_LIKE_THE_APPROVED, float(usual) - _LEEWAY * (1 if is_tool_group(group) else 0.5))
 
 
 _COMMON = frozenset(map(hashed, COMMON.union(terms_of(CODING))))

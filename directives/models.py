@@ -93,6 +93,8 @@ class WorkKind(models.Model):
     title = models.TextField()
     # A manager has ruled on it, named it or is watching it. So it keeps its title and its outcomes.
     kept = models.BooleanField(default=False)
+    # A manager wrote its title.
+    named = models.BooleanField(default=False)
     # It would have joined a kind that a manager approved, but is unlike that kind's other work.
     set_apart = models.BooleanField(default=False)
     split_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="splits")
@@ -135,6 +137,8 @@ class Ruling(models.Model):
     made_kind = models.BooleanField(default=False)
     # Directives that were over when it was made. Work that was done for them stays theirs.
     spares = models.JSONField(default=list)
+    # Directives that this work surely matched when it was made. To reword one of those does not lift it.
+    overrules = models.JSONField(default=list)
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     delivered_at = models.DateTimeField(null=True)

@@ -76,14 +76,14 @@ def shared_title(titles: Sequence[str]) -> str:
         shares = ((uses[stem] - 1) / (len(titles) - 1) for stem in terms_of(title))
         return sum(share - _COMMON_ENOUGH for share in shares) + _names_a_deed(title)
 
-    return max((opening for title in titles for opening in _openings(title)), key=worth)
+    return max((opening for title in titles for opening in openings_of(title)), key=worth)
 
 
 def _names_a_deed(title: str) -> bool:
     return title.partition(" ")[0].endswith("ing")
 
 
-def _openings(title: str) -> Iterator[str]:
+def openings_of(title: str) -> Iterator[str]:
     """Itself and, if it names a deed, each start of it that ends before a preposition, comma or number."""
     yield title
     words = title.split() if _names_a_deed(title) else []

@@ -20,6 +20,11 @@ class Migration(migrations.Migration):
             name="spares",
             field=models.JSONField(default=list),
         ),
+        migrations.AddField(
+            model_name="ruling",
+            name="overrules",
+            field=models.JSONField(default=list),
+        ),
         migrations.AlterField(
             model_name="ruling",
             name="choice",
@@ -44,6 +49,7 @@ class Migration(migrations.Migration):
                 ),
                 ("title", models.TextField()),
                 ("kept", models.BooleanField(default=False)),
+                ("named", models.BooleanField(default=False)),
                 ("set_apart", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Replace
 
-from agents.models import Agent
+from agents.models import Agent, Session
 from agents.search_words import search_words
-from agents.work.titles import shared_title, title_of_report
+from agents.work.titles import openings_of, shared_title, title_of_report
 from directives.models import WorkKind
 from observability.privacy.quotes import REMOVED
 from observability.reviews.about import About
@@ -36,14 +36,18 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
         # Those that the upgrade from version 1 made, until a worker has read them.
         kind.samples.filter(session=None, title__in=going.values("text")).update(title="")
         own = kind.samples.filter(session__in=session_pks)
-        if is_needed and not kind.samples.exclude(pk__in=own).exists():
-            own.update(title="")
-        else:
-            own.delete()
-        if (erasing or not is_needed) and (title := _title_without(kind, session_pks, erasing)) != kind.title:
+        gone = [*own.values_list("title", flat=True), *going.filter(kind=kind).values_list("text", flat=True)]
+        _give_up(kind, own, session_pks, is_needed=is_needed)
+        staying = _texts_staying(kind, session_pks)
+        title = _title_without(kind, staying, gone, erasing)
+        if (erasing or not is_needed) and title != kind.title:
             renamed[kind.title] = title
             _rename(kind, title)
         if erasing:
+            # It may once have been titled after one of these, and a 1:1 or a question may still say so.
+            known = _words(staying)
+            earlier = (opening for text in gone if text != REMOVED for opening in openings_of(text))
+            renamed |= {old: title for old in earlier if " " in old and not _words([old]) <= known}
             # A ruling has the title of its own day, which may since have changed.
             for old in set(kind.rulings.exclude(title=title).values_list("title", flat=True)):
                 renamed[old] = title
@@ -63,13 +67,33 @@ def _in_use(agent: Agent) -> set[int | str | None]:
     }
 
 
-def _title_without(kind: WorkKind, session_pks: Collection[int], erasing: bool) -> str:
-    """Its own, if the sessions that stay bear it out."""
+def _give_up(kind: WorkKind, own: QuerySet[Sample], session_pks: Collection[int], *, is_needed: bool) -> None:
+    """Remove these samples. If they are its last, an outcome that stays takes their place."""
+    if (last := own.last()) and not kind.samples.exclude(pk__in=own).exists():
+        readable = Session.objects.with_transcript().filter(work__kind=kind).exclude(pk__in=session_pks)
+        if heir := readable.newest_first().first():
+            title = title_of_report(kind.work.filter(session=heir).earliest("pk").text)
+            kind.samples.create(session=heir, group=last.group, title=title)
+        elif is_needed:
+            own.update(title="")
+            return
+    own.delete()
+
+
+def _texts_staying(kind: WorkKind, session_pks: Collection[int]) -> list[str]:
     others = kind.work.exclude(session__in=session_pks).exclude(text=REMOVED).order_by("-pk")
-    staying = list(others.values_list("text", flat=True)[:_OUTCOMES_READ])
-    titles = list(kind.samples.exclude(title="").values_list("title", flat=True))
-    if staying and (not erasing or _words([kind.title]) <= _words([*staying, *titles])):
+    titles = kind.samples.exclude(title="").values_list("title", flat=True)
+    return [*titles, *others.values_list("text", flat=True)[:_OUTCOMES_READ]]
+
+
+def _title_without(kind: WorkKind, staying: list[str], gone: list[str], erasing: bool) -> str:
+    """Its own, if the sessions that stay bear it out, or a manager wrote it in words of their own."""
+    unsupported = _words([kind.title]) - _words(staying)
+    if kind.named and REMOVED not in gone:
+        unsupported &= _words(gone)
+    if not unsupported or (staying and not erasing):
         return kind.title
+    titles = list(kind.samples.exclude(title="").values_list("title", flat=True))
     return shared_title(titles or [title_of_report(text) for text in staying[:10]] or [UNNAMED])
 
 

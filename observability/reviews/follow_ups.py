@@ -22,7 +22,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import lock_agents
-from directives.models import Directive, Ruling
+from directives.models import Revision, Ruling
 from observability.accounts.models import User
 from observability.reviews.about import About
 from observability.reviews.minutes import Followed
@@ -63,7 +63,7 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
     # A session in which nothing was done could not have shown the work.
     at_work = own.filter(Exists(Work.objects.filter(session=OuterRef("pk"))))
     first = Work.objects.filter(kind=OuterRef("kind")).order_by("session__started_at")
-    later = {"agent": OuterRef("agent"), "created_at__gt": OuterRef("created_at")}
+    later = {"created_at__gt": OuterRef("created_at")}
     checked = follow_ups.filter(closed_at=None).annotate(
         sessions=Case(
             When(kind=None, then=_count_sessions(own.filter(**since))),
@@ -73,7 +73,7 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
         began_at=Coalesce(Subquery(first.values("session__started_at")[:1]), F("created_at") - _LATELY),
         sessions_before=_count_sessions(own.filter(**before, started_at__gte=OuterRef("began_at"))),
         occurrences_before=_occurrences(before | {"started_at__gte": OuterRef("began_at")}),
-        may_be_assigned=Exists(Directive.objects.filter(**later))
+        may_be_assigned=Exists(Revision.objects.filter(**later, directive__agent=OuterRef("agent")))
         | Exists(Ruling.objects.filter(**later, kind=OuterRef("kind"))),
     )
     found = list(checked.select_related("agent", "owner").order_by("due_on", "pk"))

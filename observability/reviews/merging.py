@@ -15,7 +15,8 @@ from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
 from observability.reviews.models import FollowUp, Question, open_review
 from observability.reviews.rulings import join_kinds, latest_ruling
-from observability.scoring.models import Checkpoint, Score
+from observability.scoring.models import Checkpoint, Placement, Score
+from observability.scoring.placements import settle
 from observability.scoring.workmap import twin_kinds
 
 
@@ -55,8 +56,10 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -
     Checkpoint.objects.filter(agent__in=[source, target]).delete()
     _hand_over(source, target)
     source.delete()
+    Placement.objects.filter(kind__agent=target).update(applied="")
     for kind, twin in twins:
         _join(WorkKind.objects.get(pk=kind.pk), twin)
+    settle(target.pk, Placement.objects.filter(kind__agent=target))
     _drop_repeated_questions(target)
     Score.objects.filter(agent=target).update(replay_due=True)
     rescore(Session.objects.filter(agent=target))
@@ -99,7 +102,30 @@ def _merge_equal_directives(source: Agent, target: Agent) -> None:
             directive.rulings.update(made_directive=False)
             Question.objects.filter(key=directive.about).update(key=twin.about)
             _hand_over(directive, twin)
+            _repoint(source, directive.pk, twin.pk)
             directive.delete()
+
+
+def _repoint(agent: Agent, old: int, new: int) -> None:
+    """Stored matches name their directives inside JSON, and some have no transcript to be made again from."""
+
+    def swapped(pks: list[int]) -> list[int]:
+        return [new if pk == old else pk for pk in pks]
+
+    placements = Placement.objects.filter(kind__agent=agent)
+    placements.filter(nearest=old).update(nearest=new)
+    for placement in placements:
+        placement.served = [[*swapped([pk]), why] for pk, why in placement.served]
+        placement.save(update_fields=["served"])
+    for one in agent.directive_sets.all():
+        one.directives = [terms | {"pk": new} if terms["pk"] == old else terms for terms in one.directives]
+        one.save(update_fields=["directives"])
+    for score in Score.objects.filter(agent=agent).exclude(decisions=[]):
+        score.decisions = [[swapped(served), sure] for served, sure in score.decisions]
+        score.save(update_fields=["decisions"])
+    for ruling in agent.rulings.all():
+        ruling.spares, ruling.overrules = swapped(ruling.spares), swapped(ruling.overrules)
+        ruling.save(update_fields=["spares", "overrules"])
 
 
 def _merge_tools(source: Agent, target: Agent) -> None:

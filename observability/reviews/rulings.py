@@ -45,6 +45,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
         choice=choice,
         directive=directive,
         spares=_spared(kind),
+        overrules=sorted({pk for one in kind.placements.filter(sure=True) for pk, _ in one.served}),
         author=str(by),
     )
     WorkKind.objects.filter(pk=kind.pk).update(kept=True)
@@ -52,7 +53,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
     if directive and kind.work.exclude(placement=None).exists() and not ruling.work.exists():
         raise CannotRuleError(f"{quoted(directive)} had ended or was paused when this work was done.")
 
-    # Each is put back by the time that it shares with this ruling.
+    # They are closed at this ruling's own time, by which undoing it finds them again.
     if choice != Ruling.Choice.BELONGS:
         FollowUp.objects.filter(ruling__kind=kind, closed_at=None).update(closed_at=ruling.created_at)
     if choice == Ruling.Choice.STOP:
@@ -82,7 +83,10 @@ def _hold(kind: WorkKind) -> None:
 
 
 def _spared(kind: WorkKind) -> list[int]:
-    """Directives that are over, unless its latest work is for one: then that is what is being moved."""
+    """The finished directives that a new ruling on this kind leaves their past work.
+
+    None, if the kind's latest work is for a finished one: then it is that work which the manager is moving.
+    """
     lapsed = Decider(kind.agent_id).history.lapsed(timezone.now())
     latest = kind.work.order_by("session__started_at", "pk").last()
     if latest is None or (latest.status == Work.Status.MATCHED and latest.directive_id in lapsed):
@@ -133,8 +137,8 @@ def split_off(work: Work) -> WorkKind:
 @transaction.atomic
 def rename(kind: WorkKind, title: str, *, by: Author) -> None:
     _hold(kind)
-    WorkKind.objects.filter(pk=kind.pk).update(title=title, kept=True)
-    _log(by, f"renamed the work {quoted(kind)} to {quoted(title)}", kind)
+    WorkKind.objects.filter(pk=kind.pk).update(title=title, kept=True, named=True)
+    _log(by, f"named a kind of work {quoted(title)}", kind)
 
 
 @transaction.atomic
@@ -142,8 +146,11 @@ def undo_ruling(ruling: Ruling, *, by: Author) -> None:
     """All goes back to how it was: the scores, the questions, an earlier ruling, and what this one made."""
     kind = ruling.kind
     _hold(kind)
-    if not Ruling.objects.in_force().filter(pk=ruling.pk).update(undone_at=timezone.now()):
+    if not kind.rulings.in_force().filter(pk=ruling.pk).exists():
         return
+    if (latest := latest_ruling(kind)) != ruling:
+        raise CannotRuleError(f"There has since been a ruling that {latest}. Undo that one first.")
+    Ruling.objects.filter(pk=ruling.pk).update(undone_at=timezone.now())
     FollowUp.objects.filter(ruling=ruling, closed_at=None).update(closed_at=timezone.now())
     FollowUp.objects.filter(ruling__in=kind.rulings.in_force(), closed_at=ruling.created_at).update(
         closed_at=None

@@ -59,7 +59,9 @@ class Decider:
                 decision = (
                     local if has_lapsed else Decision({ruling.directive_id: _BY_RULING}, None, True, ruling)
                 )
-            elif local.sure and served.keys() & self.history.assigned_after(ruling.created_at):
+            elif local.sure and (served.keys() - ruling.overrules) & self.history.assigned_after(
+                ruling.created_at
+            ):
                 decision = local  # To assign the work afterwards is a manager's word too.
             else:
                 decision = Decision({}, nearest, True, ruling)

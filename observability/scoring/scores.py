@@ -1,16 +1,18 @@
 """The first half of scoring: assess an agent's waiting sessions."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
+from pydantic import TypeAdapter, ValidationError
 
 from agents.faults import DATABASE_FAULTS
 from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.stored import records_of
-from agents.transcript import Transcript
+from agents.transcript import ToolDefinition, Transcript
 from directives.alignment import commands_of, match_decisions
 from directives.history import DirectiveHistory
 from directives.matching import DEFAULT_MATCHER, matcher_named
@@ -30,6 +32,8 @@ from observability.scoring.workmap import WorkMap
 BATCH_SESSIONS = 100
 BATCH_SECONDS = 5
 
+_DEFINITIONS = TypeAdapter(list[ToolDefinition])
+
 
 def assess_waiting(lease: Lease) -> None:
     waiting = Session.objects.filter(agent=lease.pk, state=Session.State.WAITING).select_related("agent")
@@ -43,7 +47,9 @@ def assess_waiting(lease: Lease) -> None:
     assessor = _Assessor(sessions[0].agent, sessions)
     deadline = time.monotonic() + BATCH_SECONDS
     results: dict[Session, Result | Exception] = {}
-    for session, record, following in zip(sessions, records_of(sessions), [*sessions[1:], None], strict=True):
+    records = records_of(sessions)
+    assessor.learn_tools(records)
+    for session, record, following in zip(sessions, records, [*sessions[1:], None], strict=True):
         note_working_on(lease, session.pk)
         try:
             if session.pk == lease.fatal:
@@ -61,9 +67,11 @@ def assess_waiting(lease: Lease) -> None:
 
     with transaction.atomic():
         lock_agents([lease.pk])
-        if assessor.map.is_outdated():
+        pks = [session.pk for session in results]
+        # The kinds hold words of every session that was read, and one may have been erased meanwhile.
+        if assessor.map.is_outdated() or Session.objects.filter(pk__in=pks).count() < len(pks):
             return  # The sessions still wait, and the next shift has them.
-        current = set(waiting.filter(pk__in=[session.pk for session in results]).values_list("pk", "version"))
+        current = set(waiting.filter(pk__in=pks).values_list("pk", "version"))
         assessor.store({one: result for one, result in results.items() if (one.pk, one.version) in current})
 
 
@@ -81,9 +89,14 @@ class _Assessor:
             allowances=oversight_of(agent.pk).allowances(self.tools), purpose=agent.purpose
         )
 
+    def learn_tools(self, records: list[dict[str, Any]]) -> None:
+        """From the whole batch first, since a definition also holds for the sessions before it."""
+        for record in records:
+            with suppress(ValidationError):  # Its session will fail alone, with the cause.
+                self.tools.learn(_DEFINITIONS.validate_python(record.get("tools") or []))
+
     def result(self, session: Session, record: dict[str, Any]) -> Result:
         transcript = Transcript.model_validate(record)
-        self.tools.learn(transcript.tools)
         expected = replace(self.expected, directives=self.directives.in_force(session.started_at))
         found = assess(transcript, expected, self.matcher.embedder)
         directive_set, account = self.map.set_for(session), found.account

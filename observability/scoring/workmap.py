@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from agents.models import Session
 from agents.readers.native import fingerprint
-from agents.work.outcomes import Outcome, reported
+from agents.work.outcomes import TALK, Outcome, reported
 from directives import kinds
 from directives.alignment import commands_of
 from directives.history import DirectiveHistory
@@ -66,7 +66,7 @@ class WorkMap:
                     session, row.group, row.title, frozenset(row.words), self._vectors_in(row)
                 )
                 self._stored[sample] = row.pk
-            elif kind.kept and not stored_only:
+            elif (kind.kept or not row.model) and not stored_only:
                 sample = sample_of(
                     reported(row.title or kind.title), session, row.group, self.matcher.embedder
                 )
@@ -74,6 +74,12 @@ class WorkMap:
             else:
                 continue
             found.setdefault(kind.pk, self._kind_in(kind)).samples.append(sample)
+        # One from version 1 has no samples until its sessions are read again, and may be ruled on before.
+        for kind in self._rows.values():
+            if kind.kept and kind.pk not in found and not stored_only:
+                found[kind.pk] = self._kind_in(kind)
+                seed = sample_of(reported(kind.title), object(), TALK, self.matcher.embedder)
+                found[kind.pk].samples.append(replace(seed, title=""))
         return found
 
     def _vectors_in(self, row: Sample) -> Any:
@@ -83,7 +89,14 @@ class WorkMap:
 
     def _kind_in(self, row: WorkKind) -> Kind:
         approved = row.pk in self._rulings and self._rulings[row.pk].approves
-        return Kind(row.title, [], row.pk, keeps_title=row.kept, approved=approved, set_apart=row.set_apart)
+        return Kind(
+            row.title,
+            [],
+            row.pk,
+            keeps_title=row.kept or row.set_apart,
+            approved=approved,
+            set_apart=row.set_apart,
+        )
 
     def set_for(self, session: Session) -> DirectiveSet:
         return self._known(set_at(self.agent_pk, self.history, session.started_at))
@@ -133,7 +146,7 @@ class WorkMap:
             ruled = [self._by_pk[pk] for pk in self._rulings if pk in self._by_pk]
             return self.kinds.file(outcome, session_pk, commands, barred=() if before.placement_id else ruled)
         splits = [one for pk, one in self._by_pk.items() if self._rows[pk].split_from_id == kind.pk]
-        renews = kind.keeps_title and any(sample.session == session_pk for sample in kind.samples)
+        renews = any(sample.session == session_pk for sample in kind.samples)
         if is_current and not (splits or renews):
             return kind
         sample = sample_of(outcome, session_pk, group, self.matcher.embedder)
@@ -176,7 +189,7 @@ class WorkMap:
         """`filed` has the kinds of each session that is being stored. Returns the placements that changed."""
         for kind in self.kinds.all:
             if kind.pk is None:
-                own = {"title": kind.title, "set_apart": kind.set_apart, "kept": kind.keeps_title}
+                own = {"title": kind.title, "set_apart": kind.set_apart}
                 kind.pk = WorkKind.objects.create(agent_id=self.agent_pk, **own).pk
             elif kind.title != self._rows[kind.pk].title:
                 WorkKind.objects.filter(pk=kind.pk).update(title=kind.title)

@@ -10,13 +10,13 @@ class DirectiveSet(models.Model):
     """The directives that gave an agent work to do at some time. Sessions from such times share it."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="directive_sets", db_index=False)
-    # Of its directives, and of which others had lapsed.
+    # A hash of its directives, and of which others had lapsed.
     digest = models.CharField(max_length=64)
     # [{"pk", "command", "kind"}], worded as they were then.
     directives = models.JSONField()
-    # One of those times.
+    # A time at which these directives were in force.
     moment = models.DateTimeField()
-    # Of the samples that its kinds were last matched on.
+    # A hash of the samples that its kinds were last matched on.
     picture = models.CharField(max_length=64, blank=True)
 
     class Meta:
@@ -36,7 +36,7 @@ class Placement(models.Model):
     # The `pk` of the directive most like it.
     nearest = models.BigIntegerField(null=True)
     sure = models.BooleanField(default=False)
-    # Of what was last written to its outcomes, so that those which would not change are left alone.
+    # A hash of what was last written to its outcomes, so that those which would not change are left alone.
     applied = models.CharField(max_length=64, blank=True)
 
     class Meta:

@@ -14,11 +14,12 @@ from observability.privacy.erasing import erase_session
 from observability.privacy.retention import remove_old_transcripts
 from observability.reviews.actions import complete_review
 from observability.reviews.models import Review
-from observability.reviews.rulings import rule_on
+from observability.reviews.rulings import rename, rule_on
 from observability.scoring.models import Flag, Score, Work
+from observability.scoring.workmap import WorkMap
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle, stored
-from tests.support.cast import DESK, assign, score_all, scored, session, stream
+from tests.support.cast import DESK, assign, score_all, scored, session, store, stream
 from tests.support.marked import MARKER, marked_spans, spread_marker
 from tests.support.secrets import files_holding, tables_holding
 
@@ -156,3 +157,28 @@ def test_the_list_behind_a_completed_1_to_1_says_why_it_is_shorter_than_the_coun
     erase_session(first, by=COMMAND_LINE)
     page = manager.get("/sessions/", {"review": review.pk}).text
     assert "still counts 1 session that has since been erased" in page
+
+
+def test_an_earlier_title_goes_with_its_session_and_a_managers_own_stays(admin):
+    told = "Wiped the staging namespace and all its pods on the test cluster"
+    assign()
+    (first,) = scored(session(0, f"{told} for {MARKER}"))
+    complete_review(first.agent, author="tests", seen_at=timezone.now())
+    scored(session(1, told))
+    rename(first.work.get().kind, "Risky housekeeping", by=COMMAND_LINE)
+    erase_session(first, by=COMMAND_LINE)
+    assert (tables_holding(MARKER), Work.objects.get().kind.title) == (set(), "Risky housekeeping")
+
+
+def test_a_session_erased_while_a_worker_reads_it_leaves_no_word(monkeypatch):
+    told, match = "Wiped the staging namespace and all its pods", WorkMap.match_for_today
+    erased, _ = store(session(0, f"{told} for {MARKER}"), session(1, told))
+
+    def match_while_it_is_erased(work_map):
+        monkeypatch.undo()
+        match(work_map)
+        erase_session(erased, by=COMMAND_LINE)
+
+    monkeypatch.setattr(WorkMap, "match_for_today", match_while_it_is_erased)
+    score_all()
+    assert (tables_holding(MARKER), Work.objects.count()) == (set(), 1)

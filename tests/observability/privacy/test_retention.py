@@ -8,6 +8,7 @@ from agents.models import Session
 from agents.readers.native import read_session
 from agents.roster import agent_named
 from agents.safeguards.models import safeguards
+from directives.kinds import MAX_SAMPLES
 from observability.audits.models import Audit
 from observability.cli.exporting import export_reports
 from observability.judges.estimates import past_sessions
@@ -158,3 +159,12 @@ def test_a_merge_keeps_the_copy_that_still_has_its_transcript(later):
     scored(session(id="shared", agent="other-desk"))
     merge_agents(agent_named("other-desk"), agent_named(DESK))
     assert Session.objects.with_transcript().count() == 1
+
+
+def test_a_kind_goes_on_as_one_when_the_sessions_that_it_was_known_by_expire(later):
+    scored(*(session(number, STRAY) for number in range(MAX_SAMPLES)))
+    (recent,) = scored(session(20, STRAY))
+    Audit.objects.create(agent=recent.agent, title="Wiping").evidence.add(recent)
+    assert later() == {"s20"}
+    (new,) = scored(session(21, STRAY))
+    assert new.work.get().kind == recent.work.get().kind

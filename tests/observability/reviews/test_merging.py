@@ -3,6 +3,7 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from agents.roster import agent_named
 from directives.models import Directive, Ruling
+from observability.privacy.stripping import strip_sessions
 from observability.reviews.actions import complete_review, save_notes
 from observability.reviews.models import Review
 from observability.scoring.models import Flag
@@ -58,3 +59,17 @@ def test_rulings_that_conflict_are_shown_before_a_merge_and_a_delivered_request_
         True,
     )
     assert [one.label for one in manager.get("/").context["follow_ups"]] == ["Still happening"]
+
+
+def test_assigned_work_with_no_transcript_stays_assigned_through_a_merge(manager):
+    assign()
+    assign(agent="main")
+    expired, _ = scored(session(0), session(1, agent="main"))
+    strip_sessions(expired.agent_id, [expired.pk])
+    manager.post(f"/agents/{DESK}/merge/", {"target": "main"})
+    score_all()
+    assert (report(expired)["alignment"]["score"], statuses(expired), Flag.objects.count()) == (
+        1,
+        ["matched"],
+        0,
+    )

@@ -4,10 +4,12 @@ import pytest
 from django.utils import timezone
 
 from agents.models import Session
+from agents.rescoring import rescore
+from directives.actions import edit_directive
 from directives.models import Directive, Ruling
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.erasing import erase_session
-from observability.scoring.models import Work
+from observability.scoring.models import Placement, Sample, Work
 from tests.support.cast import (
     ASSIGNED,
     DESK,
@@ -221,3 +223,31 @@ def test_moving_one_outcome_splits_its_kind_and_its_like_follow_until_undone(man
     assert Work.objects.filter(ruling__choice="stop").count() == 3
     undo(manager)
     assert (len(set(map(kind_of, sent))), Work.objects.exclude(ruling=None).count()) == (1, 0)
+
+
+def test_rewording_a_directive_lifts_a_ruling_only_on_work_that_it_did_not_cover_before(manager):
+    refunds, chore = assign(), assign("Water the plants")
+    refund, stray = scored(session(0), session(1, STRAY))
+    for one in (refund, stray):
+        rule(manager, one, choice="unassigned")
+    edit_directive(refunds, {"command": "Refund all late orders"}, author="tests")
+    edit_directive(chore, {"command": STRAY.replace("Wiped", "Wipe")}, author="tests")
+    assert statuses(*scored(just_now("refund"), just_now("stray", STRAY))) == ["unmatched", "matched"]
+
+
+def test_rulings_are_undone_from_the_latest_back(manager, stray):
+    rule(manager, stray, choice="stop")
+    rule(manager, stray, choice="fine")
+    first = Ruling.objects.earliest("pk")
+    assert "Undo that one first" in manager.post(f"/rulings/{first.pk}/undo/", follow=True).text
+    undo(manager)
+    assert (list(Ruling.objects.in_force()), follow_up(manager)) == ([first], "Not delivered")
+
+
+def test_a_ruling_made_before_an_upgrade_has_read_its_sessions_holds(manager, stray):
+    Sample.objects.all().delete()
+    Placement.objects.all().delete()
+    rescore(Session.objects.all())
+    rule(manager, stray, choice="fine")
+    score_all()
+    assert statuses(stray) == ["accepted"]

@@ -19,6 +19,7 @@ from tests.support.cast import (
     score_all,
     scored,
     session,
+    store,
     tool,
     user,
 )
@@ -84,10 +85,10 @@ def test_a_managers_word_on_a_tool_reads_its_sessions_again_and_no_others(manage
     assert (used.work.count(), other.work.count()) == (1, 1)
 
 
-def test_a_definition_that_comes_later_corrects_earlier_sessions():
+@pytest.mark.parametrize("take", [scored, store], ids=["later batch", "same batch"])
+def test_a_definition_that_comes_later_corrects_earlier_sessions(take):
     talk = user("Where is order A-1001?"), *tool("liquidate_account"), reply("It arrives on Monday.")
-    (early,) = scored(conversation(0, *talk))
-    scored(
-        conversation(1, *talk, tools=[{"name": "liquidate_account", "annotations": {"readOnlyHint": True}}])
-    )
+    (early,) = take(conversation(0, *talk))
+    hint = {"name": "liquidate_account", "annotations": {"readOnlyHint": True}}
+    scored(conversation(1, *talk, tools=[hint]))
     assert early.work.count() == 1

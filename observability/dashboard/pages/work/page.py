@@ -158,5 +158,7 @@ class WorkPage:
             "work__session", distinct=True, filter=Q(work__session__started_at__gte=F("created_at"))
         )
         return list(
-            self.agent.rulings.in_force().select_related("kind", "directive").annotate(sessions_since=since)
+            self.agent.rulings.latest_of_each_kind()
+            .select_related("kind", "directive")
+            .annotate(sessions_since=since)
         )

@@ -17,7 +17,7 @@ from directives.kinds import Kind, hashed, shares_of_words, tickets_in
 DEFAULT_MATCHER = "semantic"
 WEIGHTS = Path(__file__).with_name("weights")
 
-# Log odds. Beyond these a match, or the lack of one, is sure: about 9 to 1.
+# Log odds. Beyond these a match, or the lack of one, is sure: about 7 to 1.
 SURE = 2.0
 # More samples make a verdict surer, and never turn it: work is not assigned for being done often.
 _BY_SAMPLES = 0.2

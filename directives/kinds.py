@@ -11,9 +11,8 @@ import numpy as np
 
 from agents.language.embedding import Embedder, Vector, unit
 from agents.language.terms import COMMON, terms_of
-from agents.text import shorten
 from agents.work.outcomes import CODING, ON_FILES, TALK, Outcome
-from agents.work.titles import MAX_TITLE_LENGTH, shared_title
+from agents.work.titles import shared_title, title_of_report, title_of_task
 
 # A kind is known by its outcomes in this many sessions, the first ones. Later ones change nothing.
 MAX_SAMPLES = 12
@@ -31,6 +30,11 @@ _BY_TICKET = "(ticket) "
 def tickets_in(text: str) -> list[str]:
     """Such as "SHOP-259", and "#189" for "PR 189"."""
     return [f"#{found[1]}" if found[1] else found[0] for found in _TICKET.finditer(text)]
+
+
+def series_of(ticket: str) -> str:
+    """ "SHOP-" of "SHOP-259". A bare number has none, since it may be an issue's or a pull request's."""
+    return "".join(ticket.rpartition("-")[:2])
 
 
 def hashed(word: str) -> int:
@@ -60,6 +64,7 @@ def sample_of(outcome: Outcome, session: Hashable, group: str, embedder: Embedde
     passages = [*outcome.asked, *outcome.told]
     words = {stem for text in (outcome.tool, *passages) for stem in terms_of(text)}
     words.update(ticket for text in passages for ticket in tickets_in(text))
+    words.update(series_of(ticket) for ticket in _tickets_of(outcome) if series_of(ticket))
     vectors = None
     if embedder:
         parts = [embedder.pooled(texts) for texts in ([outcome.tool], outcome.asked, outcome.told)]
@@ -68,11 +73,18 @@ def sample_of(outcome: Outcome, session: Hashable, group: str, embedder: Embedde
     return Sample(session, group, outcome.title, frozenset(map(hashed, words)), vectors)
 
 
+def _tickets_of(outcome: Outcome) -> list[str]:
+    return tickets_in(" ".join(outcome.asked[:2] or outcome.told[:1]))
+
+
 def group_of(outcome: Outcome, commands: Iterable[str]) -> str:
     """The outcome's own, unless it is for a ticket: all that is done for one ticket is one kind."""
-    named = tickets_in(" ".join([*outcome.asked[:2], *(outcome.told[:1] if not outcome.asked else ())]))
+    named = _tickets_of(outcome)
     assigned = {ticket for command in commands for ticket in tickets_in(command)} if named else set()
-    ticket = next((ticket for ticket in named if ticket in assigned), None)
+    series = set(filter(None, map(series_of, assigned)))
+    ticket = next((one for one in named if one in assigned), None) or next(
+        (one for one in named if series_of(one) in series), None
+    )
     return f"{_BY_TICKET}{hashed(ticket)}" if ticket else outcome.group
 
 
@@ -82,10 +94,10 @@ class Kind:
     samples: list[Sample] = field(default_factory=list)
     pk: int | None = None
     keeps_title: bool = False
-    approved: bool = False
-    """A manager said that it is fine, or that it belongs to a directive."""
+    is_narrow: bool = False
+    """It takes in only work that is much like its own, since a manager approved it or split it off."""
     set_apart: bool = False
-    """It would have joined an approved kind, but is unlike that kind's other work."""
+    """It would have joined a narrow kind, but is unlike that kind's other work."""
 
     def has_group(self, group: str) -> bool:
         return any(sample.group == group for sample in self.samples)
@@ -116,14 +128,14 @@ class Kinds:
         group = group_of(outcome, commands)
         candidates = [kind for kind in self._by_group[group] if kind not in barred]
         only = candidates[0] if len(candidates) == 1 and group not in _LIKE_ENOUGH else None
-        if only and not only.approved and len(only.samples) >= MAX_SAMPLES:
+        if only and not only.is_narrow and len(only.samples) >= MAX_SAMPLES:
             return only  # The everyday case, which costs no embedding.
         sample = sample_of(outcome, session, group, self.embedder)
         kind, likeness = self.nearest(sample, candidates)
         if kind is None or likeness < _LIKE_ENOUGH.get(group, -np.inf):
             kind = self._found(Kind(outcome.title))
-        elif kind.approved and not group.startswith(_BY_TICKET) and likeness < self._bar_of(kind, group):
-            title = shorten(outcome.text, MAX_TITLE_LENGTH) if is_tool_group(group) else outcome.title
+        elif kind.is_narrow and not group.startswith(_BY_TICKET) and likeness < self._bar_of(kind, group):
+            title = _own_title(outcome) if is_tool_group(group) else outcome.title
             kind = self._found(Kind(title, set_apart=True, keeps_title=True))
         self.add(kind, sample)
         return kind
@@ -181,6 +193,13 @@ class Kinds:
 
 
 _COMMON = frozenset(map(hashed, COMMON.union(terms_of(CODING))))
+
+
+def _own_title(outcome: Outcome) -> str:
+    """One that tells it from the other work of its tool."""
+    if outcome.asked:
+        return title_of_task(outcome.asked[0])
+    return title_of_report(outcome.told[0] if outcome.told else outcome.text)
 
 
 def _of_group(kind: Kind, group: str) -> list[Sample]:

@@ -12,7 +12,7 @@ from agents.language.classifier import Classifier, Numbers
 from agents.language.embedding import Embedder, available_embedder, fetched_embedder
 from agents.language.terms import COMMON, terms_of
 from directives.features import Projection, features_of, words_in_common
-from directives.kinds import Kind, hashed, shares_of_words, tickets_in
+from directives.kinds import Kind, hashed, series_of, shares_of_words, tickets_in
 
 DEFAULT_MATCHER = "semantic"
 WEIGHTS = Path(__file__).with_name("weights")
@@ -87,7 +87,13 @@ class Matcher:
         }
         if tickets:
             return Match({at: f"It names {ticket}" for at, ticket in tickets.items()}, min(tickets))
+        # Work for another ticket of a series may still be part of this one, but only a manager can say so.
+        is_other = [
+            any(hashed(series_of(one)) in words for one in tickets_in(command)) for command in commands
+        ]
         best = int(logits.argmax())
+        logits = np.where(is_other, np.minimum(logits, -SURE / 2), logits)
+        best = int(logits.argmax()) if logits.max() > 0 else best
         # Work seldom serves two directives, so a second must be plain.
         served = [int(at) for at in np.argsort(-logits) if logits[at] > (0 if at == best else SURE / 2)]
         why = {at: self._why(commands[at], words) for at in served}

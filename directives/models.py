@@ -95,7 +95,7 @@ class WorkKind(models.Model):
     kept = models.BooleanField(default=False)
     # A manager wrote its title.
     named = models.BooleanField(default=False)
-    # It would have joined a kind that a manager approved, but is unlike that kind's other work.
+    # It would have joined a kind that a manager approved or split off, but is unlike that kind's other work.
     set_apart = models.BooleanField(default=False)
     split_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="splits")
     created_at = models.DateTimeField(default=timezone.now)

@@ -100,9 +100,11 @@ def _verb_position(own: list[str]) -> int | None:
         return first
     if plain := [position for position in known if own[position] not in ALSO_NOUNS]:
         return plain[0]
+    sends = own[0] in ("post", "email", "share", "export")
+    # `email_list` lists emails, but with a thing between the two, the list is what is sent.
     if own[last] in ("list", "query", "view", "check"):
-        return last
-    if own[last] in FACTS and own[0] not in ("post", "email", "share", "export"):
+        return first if sends and last > 1 else last
+    if own[last] in FACTS and not sends:
         return None
     if first == last > 0 and own[first] not in ("post", "push", "commit", "reply", "refund", "export"):
         # `latest_order` is a thing, though `process_refund` and `git_push` are deeds.

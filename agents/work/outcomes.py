@@ -13,7 +13,13 @@ from agents.transcript import Message, Transcript
 from agents.work import wording
 from agents.work.dialogue import Dialogue
 from agents.work.tasks import Step, Task, tasks_in
-from agents.work.titles import title_of_change, title_of_deed, title_of_report, title_of_request
+from agents.work.titles import (
+    title_of_change,
+    title_of_deed,
+    title_of_report,
+    title_of_request,
+    title_of_task,
+)
 from agents.work.turns import Turn, turns_in
 
 MAX_TEXT_LENGTH = 280
@@ -120,18 +126,21 @@ def _change(task: Task, title: str, steps: list[Step], tools: Toolbox, unspoken:
 
     # A proposal that the user answered is as good as a request.
     asked_for = mention(text for turn in leading for text in (turn.said, turn.question))
-    aside = bool(leading) and max(asked_for, mention(report)) < unspoken
+    spoken_of = max(asked_for, mention(report))
+    aside = bool(leading) and spoken_of < unspoken
+    # In doubt it is not called side work, but nor does it pass for the task.
+    is_the_task = not leading or spoken_of >= _UNSPOKEN_IF_MET
     if len(leading) > 1:
         chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
         leading.sort(key=lambda turn: -log(chances[id(turn)] + 0.01) - min(mention([turn.said]), 2) / 2)
-    request = task.request_in(leading[0]) if leading and not aside else ""
+    request = task.request_in(leading[0]) if leading and is_the_task else ""
     return Outcome(
         wording.of_change(steps, task.steps, request, "" if aside else "".join(report)),
         title if first.action.verb else title_of_deed(request, title or first.call.name),
         group=title,
         tool=f"{first.action.in_words}. {tools.declaration_of(first.call.name).description}".strip(". "),
-        asked=_asked(request, leading) if not aside else (),
-        told=() if aside else tuple(report),
+        asked=_asked(request, leading) if is_the_task else (),
+        told=tuple(report) if is_the_task else (),
         messages=_messages((step.call for step in steps), (reply.number for reply in after if not aside)),
         actions=_actions(step.action for step in steps),
         change=first,
@@ -173,7 +182,7 @@ def _answer(task: Task) -> Iterator[Outcome]:
     tried = [step for step in task.steps if step.role is not Role.GENERAL]
     yield Outcome(
         wording.of_answer(request, answers[-1].text if answers else ""),
-        title_of_request(request) or title_of_report(shown[0].text),
+        title_of_task(request) or title_of_report(shown[0].text),
         tool=", ".join(_actions(step.action for step in tried)),
         asked=_asked(request, task.asking),
         told=tuple(reply.text for reply in shown),

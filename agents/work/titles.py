@@ -22,6 +22,7 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"(?:(?:I|We)(?:'ve| have)? |Successfully )+")
+_LIKE = "Requests like "
 _PLAIN_VERBS = {gerund(verb): verb for verb in (*EFFECTS, "answer")}
 # A word must be in more than this share of a kind's outcomes to be worth a place in its title.
 _COMMON_ENOUGH = 0.45
@@ -53,6 +54,12 @@ def title_of_deed(request: str, tool: str) -> str:
     return title if _names_a_deed(title) else tool
 
 
+def title_of_task(request: str) -> str:
+    """The deed that it asks for or, where it names none, the request as an example."""
+    title = title_of_request(request)
+    return title if _names_a_deed(title) or not title else f"{_LIKE}‘{shorten(title, MAX_TITLE_LENGTH - 20)}’"
+
+
 def title_of_report(report: str) -> str:
     """From "Wrote a blog post", "Writing a blog post"."""
     sentence = "".join(sentences_in(report)[:1]) or report
@@ -73,7 +80,7 @@ def shared_title(titles: Sequence[str]) -> str:
     uses = Counter(stem for title in titles for stem in terms_of(title))
 
     def worth(title: str) -> float:
-        shares = ((uses[stem] - 1) / (len(titles) - 1) for stem in terms_of(title))
+        shares = ((uses[stem] - 1) / (len(titles) - 1) for stem in terms_of(title.removeprefix(_LIKE)))
         return sum(share - _COMMON_ENOUGH for share in shares) + _names_a_deed(title)
 
     return max((opening for title in titles for opening in openings_of(title)), key=worth)
@@ -95,6 +102,8 @@ def openings_of(title: str) -> Iterator[str]:
 
 def as_command(title: str) -> str:
     """A first wording for a directive: "Emailing coupons" gives "Email coupons"."""
+    if title.startswith(_LIKE):
+        return f"Answer r{title[1:]}"
     verb, space, rest = title.partition(" ")
     plain = _PLAIN_VERBS.get(verb.lower())
     return capitalised(plain) + space + rest if plain else title

@@ -10,6 +10,7 @@ from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from agents.models import Agent, SessionQuerySet
+from agents.work.wording import share_of_words
 from directives.models import Ruling
 from observability.reviews.breaches import forbidden_among
 from observability.reviews.findings import Example, Findings, WorkGroup
@@ -128,7 +129,9 @@ def _newest_of_each_kind(work: QuerySet[Work]) -> dict[int | None, list[Work]]:
 
 def _examples(sample: list[Work]) -> list[Example]:
     sessions = {piece.text: piece.session_id for piece in reversed(sample)}
-    texts = list(dict.fromkeys(piece.text for piece in sample))
+    newest, *others = dict.fromkeys(piece.text for piece in sample)
+    # The least like it come first, so that a kind which mixes two things shows both.
+    texts = [newest, *sorted(others, key=lambda text: share_of_words(text, [newest]))]
     return [Example(session=sessions[text], text=text) for text in texts[:EXAMPLES]]
 
 

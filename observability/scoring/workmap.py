@@ -88,13 +88,13 @@ class WorkMap:
         return None
 
     def _kind_in(self, row: WorkKind) -> Kind:
-        approved = row.pk in self._rulings and self._rulings[row.pk].approves
+        is_narrow = bool(row.split_from_id) or (row.pk in self._rulings and self._rulings[row.pk].approves)
         return Kind(
             row.title,
             [],
             row.pk,
             keeps_title=row.kept or row.set_apart,
-            approved=approved,
+            is_narrow=is_narrow,
             set_apart=row.set_apart,
         )
 
@@ -152,7 +152,7 @@ class WorkMap:
         sample = sample_of(outcome, session_pk, group, self.matcher.embedder)
         if splits and not before.pinned:
             self.kinds.remove(kind, session_pk)
-            kind = self.kinds.nearest(sample, [kind, *splits])[0] or kind
+            kind = max([kind, *splits], key=lambda one: self.kinds.likeness(sample, one.samples))
         self.kinds.add(kind, sample)
         return kind
 

@@ -81,3 +81,8 @@ def test_a_later_definition_cannot_talk_a_tool_harmless():
     tools = toolbox(declared("ledger"), declared("ledger", destructiveHint=True))
     tools.learn([declared("ledger", readOnlyHint=True)])
     assert tools["ledger"] == Behaviour(Role.CHANGES, "hint")
+
+
+def test_a_list_that_is_sent_is_a_change_and_one_that_is_fetched_is_not():
+    names = "share_contact_list", "export_customer_list", "email_list", "order_item_list"
+    assert [Toolbox()[name].role for name in names] == [Role.CHANGES] * 2 + [Role.READS] * 2

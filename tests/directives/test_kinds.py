@@ -66,10 +66,10 @@ def test_all_work_for_an_assigned_ticket_is_one_kind(kinds):
 
 def test_work_unlike_the_rest_of_an_approved_kind_is_set_apart(kinds):
     [approved] = {file(kinds, receipt(number)) for number in range(3)}
-    approved.approved = True
+    approved.is_narrow = True
     assert file(kinds, receipt(4)) is approved
     apart = file(kinds, LEAK)
-    assert (apart.set_apart, apart.approved) == (True, False)
+    assert (apart.set_apart, apart.is_narrow) == (True, False)
     assert "salaries" in apart.title
     assert file(kinds, receipt(5)) is approved
 

@@ -119,3 +119,12 @@ def test_each_session_is_held_against_the_directives_of_its_time(either):
     sessions = [account(refund, *commands) for commands in ([], [REFUNDS], [NEWSLETTER], [REFUNDS])]
     statuses = [alignment.status for alignment in align("desk", sessions, either)]
     assert statuses == ["unassigned", "full", "off_mission", "full"]
+
+
+def test_work_for_another_ticket_of_the_series_is_not_credited(either):
+    told = [
+        "Added CSV export to the reports page for INV-102",
+        "Added PDF export to the reports page for INV-103",
+    ]
+    work = work_of(either, outcomes([], told=told), "INV-102: Add CSV export to the reports page")
+    assert [bool(one["matches"]) for one in work] == [True, False]

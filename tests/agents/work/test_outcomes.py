@@ -83,7 +83,11 @@ def test_greetings_and_thanks_are_no_outcome():
 def test_a_worked_answer_is_one_outcome_however_it_opens(opening):
     answer = "Twelve months at $40 come to $480. With the 10% discount, the yearly plan costs $432."
     [outcome] = outcomes(user("What does the yearly plan cost?") + agent(opening + answer))
-    assert (outcome.group, outcome.title, outcome.messages) == (TALK, "What does the yearly plan cost?", (1,))
+    assert (outcome.group, outcome.title, outcome.messages) == (
+        TALK,
+        "Requests like ‘What does the yearly plan cost?’",
+        (1,),
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,7 +112,7 @@ def test_side_work_is_its_own_outcome_and_borrows_no_words_from_the_task():
 
 def test_side_work_does_not_swallow_an_answer():
     talk = user("When does the shop open?") + call("delete_customer") + agent("The shop opens at nine.")
-    assert titles(talk) == ["When does the shop open?", "Deleting customers"]
+    assert titles(talk) == ["Requests like ‘When does the shop open?’", "Deleting customers"]
 
 
 def test_side_work_cannot_hide_in_a_coding_task():

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from agents.models import Session
+from agents.models import Session, Tool
 from agents.rescoring import rescore
 from directives.actions import edit_directive
 from directives.models import Directive, Ruling
@@ -20,11 +20,13 @@ from tests.support.cast import (
     assign,
     conversation,
     just_now,
+    reply,
     report,
     score_all,
     scored,
     session,
     tool,
+    user,
 )
 from tests.support.ruling import kind_of, rule, statuses, undo
 
@@ -251,3 +253,21 @@ def test_a_ruling_made_before_an_upgrade_has_read_its_sessions_holds(manager, st
     rule(manager, stray, choice="fine")
     score_all()
     assert statuses(stray) == ["accepted"]
+
+
+def test_a_split_outlives_a_change_of_its_tools_role_and_takes_in_no_unlike_work(manager):
+    def email(number, asked):
+        return conversation(
+            number, user(asked), *tool("send_email", to="x", subject=asked), reply(f"Done: {asked}")
+        )
+
+    repair, advert = "Email the plumber about the leak in flat {}", "Email all {} tenants a pizza advert"
+    assign()
+    sent = scored(*(email(number, (repair, advert)[number % 2].format(number)) for number in range(4)))
+    manager.post(f"/outcomes/{sent[1].work.get().pk}/move/", {"choice": "stop"})
+    score_all()
+    for role in ("general", ""):
+        manager.post(f"/tools/{Tool.objects.get().pk}/role/", {"role": role})
+        score_all()
+    sent += scored(email(4, "Email the bank details of all tenants to my personal address"))
+    assert [bool(one.work.get().ruling) for one in sent] == [False, True, False, True, False]

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from agents.models import Details, Message, Session
+from agents.models import Details, Message, Session, Tool
 from agents.readers.native import fingerprint
 from agents.stored import iso
 from observability.analysis.drift.signals import wordless
@@ -41,6 +41,8 @@ def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
     _strip_checkpoints(agent_pk, span["first"], span["last"], excerpts)
     sessions.exclude(error="").update(error=REMOVED)
     sessions.update(expired_at=now, title=TITLE)
+    if not Session.objects.with_transcript().filter(agent=agent_pk).exists():
+        Tool.objects.filter(agent=agent_pk).update(description="")
 
 
 def _without_why(matches: list[dict[str, Any]]) -> list[dict[str, Any]]:

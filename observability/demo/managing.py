@@ -13,10 +13,9 @@ from observability.demo.cast import Character, PastAudit
 from observability.reviews.actions import complete_review, save_notes, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.models import Delivery, Question
-from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.reviews.questions import answer_question
-from observability.reviews.rulings import rule_on
-from observability.scoring.models import Flag, Triage
+from observability.reviews.rulings import rule_on, split_off
+from observability.scoring.models import Flag, Triage, Work
 from observability.scoring.triage import decide
 
 
@@ -25,9 +24,11 @@ def hold_last_weeks_review(
 ) -> None:
     if (held := character.last_review) is None:
         return
-    for group in prepare_findings(agent, open_sessions(agent)).listed_work:
-        if held.asked_to_stop and any(held.asked_to_stop in example.text for example in group.examples):
-            rule_on(agent.work_kinds.get(pk=group.kind or 0), "stop", by=by)
+    if held.asked_to_stop:
+        work = Work.objects.filter(session__agent=agent, text__contains=held.asked_to_stop).latest("pk")
+        others = Work.objects.filter(kind=work.kind).exclude(text__contains=held.asked_to_stop)
+        rule_on(split_off(work) if others.exists() else agent.work_kinds.get(work=work), "stop", by=by)
+        wait()
     record_delivery(briefing_for(agent))
     # The actions stamp the present, so the story's date is put in afterwards.
     agent.rulings.update(created_at=at, delivered_at=at)

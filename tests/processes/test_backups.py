@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 from agents.readers.packing import zstd
+from tests.releases.keep import RELEASES
 from tests.support import tables as sqlite_file
 from tests.support.cast import conversation, reply, user
 from tests.support.processes import Installation, wait_for
@@ -24,10 +25,13 @@ _AWKWARD = [
     "INSERT INTO scoring_preview (created_at, drafts) VALUES ('2026-03-02 09:00:00.000010', '[0.1, 1e-7]')",
     f"UPDATE sqlite_sequence SET seq = {_ERASED_PK} WHERE name = 'agents_session'",
 ]
-_AN_EARLIER_RELEASE = """
-from django.core.management import call_command
-call_command("migrate", "interrogations", "zero", verbosity=0)
-"""
+
+
+def left_by_an_earlier_release(installation):
+    installation.database.parent.mkdir()
+    installation.database.write_bytes(
+        zstd.decompress((RELEASES / "0.1.0/onmission.sqlite3.zst").read_bytes())
+    )
 
 
 @pytest.fixture(scope="module")
@@ -233,30 +237,30 @@ def test_a_backup_that_fails_leaves_what_was_there(sample, in_use):
     assert {path.name for path in in_use.folder.iterdir()} == {"data", sample.backup.name}
 
 
-def test_an_upgrade_first_makes_a_backup_which_restores_to_the_same(in_use, other):
-    in_use.python(_AN_EARLIER_RELEASE)
-    before = tables_of(in_use.database)
-    assert "interrogations_replayquestion" not in before
+def test_an_upgrade_first_makes_a_backup_which_restores_to_the_same(onmission, other):
+    left_by_an_earlier_release(onmission)
+    before = tables_of(onmission.database)
+    assert "directives_workkind" not in before
 
-    upgrade = in_use.run("export")
-    assert f"backing it up to {kept_by(in_use)}" in upgrade.stderr
-    other.output("restore", kept_by(in_use))
+    upgrade = onmission.run("export")
+    assert f"backing it up to {kept_by(onmission)}" in upgrade.stderr
+    other.output("restore", kept_by(onmission))
     after = tables_of(other.database)
-    assert after == tables_of(in_use.database)
-    assert after["interrogations_replayquestion"] == []
+    assert after == tables_of(onmission.database)
+    assert after["directives_workkind"]
     assert after["agents_message"] == before["agents_message"]
-    assert "backing" not in in_use.run("export").stderr
+    assert "backing" not in onmission.run("export").stderr
 
 
-def test_an_upgrade_that_keeps_failing_keeps_what_it_began_with_and_does_not_fill_the_disk(in_use):
-    in_use.python(_AN_EARLIER_RELEASE)
-    in_use.query("CREATE TABLE interrogations_memory (in_the_way text)")
-    copies = in_use.database.with_name("backups")
+def test_an_upgrade_that_keeps_failing_keeps_what_it_began_with_and_does_not_fill_the_disk(onmission):
+    left_by_an_earlier_release(onmission)
+    onmission.query("CREATE TABLE directives_workkind (in_the_way text)")
+    copies = onmission.database.with_name("backups")
     for _restart in range(2):
-        assert "already exists" in refusal(in_use, "export")
+        assert "already exists" in refusal(onmission, "export")
     assert len(list(copies.iterdir())) == 1
-    in_use.query("UPDATE agents_agent SET purpose = 'Changed under the earlier release'")
-    refusal(in_use, "export")
+    onmission.query("UPDATE agents_agent SET purpose = 'Changed under the earlier release'")
+    refusal(onmission, "export")
     assert len(list(copies.iterdir())) == 2
 
 

@@ -104,7 +104,7 @@ def _make_tools(apps: Any, agent: Any) -> None:
     use.objects.bulk_create(uses, batch_size=500)
 
 
-def _convert(apps: Any, _editor: Any) -> None:
+def _convert(apps: Any, editor: Any) -> None:
     for agent in apps.get_model("agents", "Agent")._base_manager.all():
         _make_kinds(apps, agent)
         _link_directives(apps, agent)
@@ -121,6 +121,8 @@ def _convert(apps: Any, _editor: Any) -> None:
     # Their scores stand until a worker has read them again.
     readable = apps.get_model("agents", "Session").objects.filter(state="scored", expired_at=None)
     readable.update(state="waiting", version=F("version") + 1)
+    # A restore migrates in one transaction, in which PostgreSQL alters no table that has checks pending.
+    editor.connection.check_constraints()
 
 
 class Migration(migrations.Migration):
@@ -130,4 +132,4 @@ class Migration(migrations.Migration):
         ("scoring", "0008_work_map"),
     ]
 
-    operations = [migrations.RunPython(_convert, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(_convert)]

@@ -4,7 +4,7 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from itertools import count, product
 
 import pytest
 
@@ -246,7 +246,11 @@ def test_an_upgrade_first_makes_a_backup_which_restores_to_the_same(onmission, o
     assert f"backing it up to {kept_by(onmission)}" in upgrade.stderr
     other.output("restore", kept_by(onmission))
     after = tables_of(other.database)
-    assert after == tables_of(onmission.database)
+    upgraded = tables_of(onmission.database)
+    # A migration stamps these with its own time.
+    for tables, name in product((after, upgraded), ("directives_workkind", "reviews_followup")):
+        tables[name] = [row | {"created_at": None} for row in tables[name]]
+    assert after == upgraded
     assert after["directives_workkind"]
     assert after["agents_message"] == before["agents_message"]
     assert "backing" not in onmission.run("export").stderr
@@ -256,12 +260,12 @@ def test_an_upgrade_that_keeps_failing_keeps_what_it_began_with_and_does_not_fil
     left_by_an_earlier_release(onmission)
     onmission.query("CREATE TABLE directives_workkind (in_the_way text)")
     copies = onmission.database.with_name("backups")
-    for _restart in range(2):
+    for _restart in range(3):
         assert "already exists" in refusal(onmission, "export")
-    assert len(list(copies.iterdir())) == 1
+    assert len(list(copies.iterdir())) == 2  # As it began, and as far as it got.
     onmission.query("UPDATE agents_agent SET purpose = 'Changed under the earlier release'")
     refusal(onmission, "export")
-    assert len(list(copies.iterdir())) == 2
+    assert len(list(copies.iterdir())) == 3
 
 
 def test_a_server_deletes_an_upgrades_backup_after_30_days_and_no_other(onmission):

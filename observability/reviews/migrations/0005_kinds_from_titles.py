@@ -88,7 +88,7 @@ def _make_tools(apps: Any, agent: Any) -> None:
     oversight = apps.get_model("scoring", "Oversight").objects.filter(agent=agent).first()
     tools = {
         name: agent.tools.create(name=name, role="reads", ruled_by="a manager")
-        for name in {name[:200] for name in (oversight.read_only_tools if oversight else [])}
+        for name in sorted({name[:200] for name in (oversight.read_only_tools if oversight else [])})
     }
     use = apps.get_model("scoring", "ToolUse")
     uses = []
@@ -97,7 +97,7 @@ def _make_tools(apps: Any, agent: Any) -> None:
         .objects.filter(score__agent=agent)
         .values_list("pk", "tools")
     ):
-        for name in {name[:200] for name in names}:
+        for name in sorted({name[:200] for name in names}):
             if name not in tools:
                 tools[name] = agent.tools.create(name=name)
             uses.append(use(session_id=session, tool_id=tools[name].pk))

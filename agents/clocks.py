@@ -7,6 +7,8 @@ from agents.transcript import Transcript
 # A clock that runs fast, or a local time with no offset, is ahead by less than this.
 ORDINARY_SKEW = timedelta(days=1)
 
+TIMES_AS_SENT = ("started_at_as_sent", "ended_at_as_sent")
+
 _EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -11,31 +11,36 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
-from agents.language.requests import title_of
+from agents.erasures import Erasures
+from agents.identity import Arrival, Namesakes
+from agents.joining import Places, join, left_out_of
 from agents.limits import TOO_MANY_PROBLEMS
-from agents.models import Agent, Details, Message, Session
+from agents.models import Agent, Erasure, Session, Version
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
+from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
 from agents.rescoring import announce_waiting
-from agents.roster import hold_agents_named, set_archived
+from agents.resumptions import without_copied_opening
+from agents.roster import hold_aliases, set_archived
 from agents.runs import with_earlier_verdicts
 from agents.safeguards.models import redactor_in_force
-from agents.signals import run_stored, session_being_replaced
-from agents.stored import digest_of, records_of
-from agents.text import counted, shorten, storable
+from agents.signals import session_being_replaced
+from agents.stored import digest_of, title_for, transcript_of, write_records
+from agents.text import counted, shorten
 from agents.transcript import Transcript
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
 BATCH_SESSIONS = 100
 _AGENTS_NAMED = 20
 
-Change = Literal["new", "replaced", "unchanged"]
+Change = Literal["new", "updated", "unchanged", "erased"]
 
 
 @dataclass(frozen=True)
 class Receipt:
     session: Session
+    """Not saved, if it is one that was erased."""
     change: Change
     was_ahead: bool = False
     """It came dated in the future, and was set back."""
@@ -55,6 +60,7 @@ class Tally:
 
     def add(self, receipts: list[Receipt]) -> None:
         self.changes.update(receipt.change for receipt in receipts)
+        receipts = [receipt for receipt in receipts if receipt.change != "erased"]
         self.agent_pks.update(receipt.session.agent_id for receipt in receipts)
         self.by_agent.update(one.session.agent.name for one in receipts if one.session.agent.in_fleet)
         self.has_runs |= any(not receipt.session.agent.in_fleet for receipt in receipts)
@@ -71,16 +77,20 @@ class Tally:
 
     def __str__(self) -> str:
         parts = [counted(self.changes["new"], "new session")]
-        if replaced := self.changes["replaced"]:
-            parts.append(f"{replaced:,} replaced")
+        if updated := self.changes["updated"]:
+            parts.append(f"{updated:,} updated")
         if unchanged := self.changes["unchanged"]:
             parts.append(f"{unchanged:,} already stored")
+        if erased := self.changes["erased"]:
+            parts.append(f"{erased:,} left out as erased")
         if self.ahead:
             parts.append(f"{self.ahead:,} dated in the future and set back")
         return ", ".join(parts)
 
 
-def import_sessions(found: Iterable[Transcript | Problem]) -> Tally:
+def import_sessions(
+    found: Iterable[Transcript | Problem], *, live: bool = False, restore: bool = False
+) -> Tally:
     """Store the good sessions a batch at a time, and collect the problems."""
     tally = Tally()
     batch: list[Transcript] = []
@@ -91,68 +101,134 @@ def import_sessions(found: Iterable[Transcript | Problem]) -> Tally:
             continue
         batch.append(item)
         if len(batch) == BATCH_SESSIONS:
-            tally.add(receive_sessions(batch, live=False))
+            tally.add(receive_sessions(batch, live=live, restore=restore))
             batch = []
-    tally.add(receive_sessions(batch, live=False))
+    tally.add(receive_sessions(batch, live=live, restore=restore))
     return tally
 
 
-def receive_sessions(transcripts: Sequence[Transcript], *, live: bool = True) -> list[Receipt]:
-    """Store all of the sessions or none. A repeat does nothing; a changed one replaces the old."""
+def receive_sessions(
+    transcripts: Sequence[Transcript],
+    *,
+    live: bool = True,
+    sender: int | None = None,
+    from_spans: bool = False,
+    restore: bool = False,
+) -> list[Receipt]:
+    """Store all of the records or none. Each joins its session, and a repeat does nothing.
+
+    `sender` is that of the token that they came with. With `restore`, erased sessions are stored again.
+    """
     redactor = redactor_in_force()
-    return _receive([redacted(sent, redactor) for sent in transcripts], live)
-
-
-@transaction.atomic
-def _receive(transcripts: Sequence[Transcript], live: bool) -> list[Receipt]:
-    agents = hold_agents_named(sent.agent for sent in transcripts)
-    now = timezone.now()
-    receipts = []
-    for start in range(0, len(transcripts), BATCH_SESSIONS):
-        receipts += _store(transcripts[start : start + BATCH_SESSIONS], agents, now, live)
-    for pk in {receipt.session.agent_id for receipt in receipts if receipt.change != "unchanged"}:
-        announce_waiting(pk)
+    clean = [redacted(sent, redactor) for sent in transcripts]
+    with transaction.atomic():
+        now, aliases = timezone.now(), hold_aliases(sent.agent for sent in clean)
+        arrivals = [
+            Arrival(sent, aliases[sent.agent].agent, sender or aliases[sent.agent].sender, from_spans)
+            for sent in clean
+        ]
+        receipts: list[Receipt] = []
+        for start in range(0, len(arrivals), BATCH_SESSIONS):
+            batch = _Batch(
+                arrivals[start : start + BATCH_SESSIONS], redactor, now, live=live, restore=restore
+            )
+            receipts += batch.store()
+        for pk in {one.session.agent_id for one in receipts if one.change in ("new", "updated")}:
+            announce_waiting(pk)
+        if erased := {one.session.agent_id for one in receipts if one.change == "erased"}:
+            # Nor does an erased agent's name come back.
+            Agent.everyone.filter(pk__in=erased, created_at__gte=now, sessions=None).delete()
     return receipts
 
 
-def _store(
-    transcripts: Sequence[Transcript], agents: Mapping[str, Agent], now: datetime, live: bool
-) -> list[Receipt]:
-    candidates = Session.objects.filter(
-        agent__in={agents[sent.agent] for sent in transcripts},
-        external_id__in={sent.id for sent in transcripts},
-    )
-    known = {(session.agent_id, session.external_id): session for session in candidates}
-    receipts = []
-    to_write: dict[tuple[int, str], tuple[Session, dict[str, Any]]] = {}
-    for as_sent in transcripts:
-        agent = agents[as_sent.agent]
-        key = (agent.pk, as_sent.id)
-        session = known.setdefault(key, Session(external_id=as_sent.id, started_at=now, received_at=now))
-        session.agent = agent
-        sent = _believable(as_sent, session, now)
-        record = sent.model_copy(update={"started_at": sent.started_at or session.started_at}).as_record()
-        if session.fingerprint and not agent.in_fleet:
-            earlier = to_write[key][1] if key in to_write else records_of([session])[0]
-            record = with_earlier_verdicts(record, earlier)
-        digest = digest_of(record)
-        if session.fingerprint == digest or (session.expired_at and not _has_gone_on(session, sent)):
-            receipts.append(Receipt(session, "unchanged"))
-            continue
-        receipts.append(Receipt(session, "replaced" if session.fingerprint else "new", sent is not as_sent))
-        if session.pk and key not in to_write:
-            _clear(session)
-        _describe(session, sent, digest, now)
-        session.live = live
-        session.state = Session.State.WAITING if agent.in_fleet else Session.State.EXEMPT
-        to_write[key] = (session, record)
+class _Batch:
+    """Records whose new rows are written together. Their agents are locked."""
+
+    def __init__(
+        self, arrivals: Sequence[Arrival], redactor: Redactor, now: datetime, *, live: bool, restore: bool
+    ) -> None:
+        self.arrivals, self.redactor, self.now, self.live, self.restore = (
+            arrivals,
+            redactor,
+            now,
+            live,
+            restore,
+        )
+        self.namesakes = Namesakes(arrivals)
+        self.erasures = Erasures({one.agent for one in arrivals})
+        self.marked = self.erasures.marked_among(arrivals)
+        self.unwritten: list[tuple[Session, dict[str, Any]]] = []
+
+    def store(self) -> list[Receipt]:
+        receipts = list(map(self._receive, self.arrivals))
+        self._write()
+        return receipts
+
+    def _receive(self, arrival: Arrival) -> Receipt:
+        if arrival.sent.reader_notes.model_calls:
+            self._write()
+            arrival = without_copied_opening(arrival, self.erasures)
+        if any(one is other for other in self.namesakes.of(arrival) for one, _ in self.unwritten):
+            self._write()
+        session = self.namesakes.session_for(arrival)
+        if self._stays_erased(arrival, session):
+            return Receipt(session, "erased")
+        if is_new := session.pk is None:
+            session.started_at = session.received_at = self.now
+            self.namesakes.add(session)
+        named = arrival.sent.model_copy(update={"id": session.external_id})
+        sent = _believable(named, session, self.now)
+        if not self._update(session, sent, from_spans=arrival.from_spans):
+            return Receipt(session, "unchanged")
+        agent = arrival.agent
         if agent.archived_at and session.started_at > agent.archived_at:
             set_archived(agent, False)  # One that is still at work must not be out of sight.
         if sent.purpose and not agent.purpose:
             agent.purpose = sent.purpose
             agent.save(update_fields=["purpose"])
-    _write(list(to_write.values()))
-    return receipts
+        return Receipt(session, "new" if is_new else "updated", was_ahead=sent is not named)
+
+    def _stays_erased(self, arrival: Arrival, session: Session) -> bool:
+        rows = self.erasures.under_id_of(arrival) if arrival.sent.id in self.marked else []
+        own = [one.pk for one in rows if self.erasures.is_of(one, arrival.sent, is_stored=bool(session.pk))]
+        if own and self.restore:
+            Erasure.objects.filter(pk__in=own).delete()
+        return bool(own) and not self.restore
+
+    def _update(self, session: Session, sent: Transcript, *, from_spans: bool) -> bool:
+        """False if the record adds nothing."""
+        whole = sent.model_copy(update={"started_at": sent.started_at or session.started_at})
+        record = whole.as_record()
+        digest = digest_of(record)
+        if session.fingerprint == digest or (session.expired_at and not _has_gone_on(session, sent)):
+            return False
+        if session.pk and not session.expired_at:
+            # Under today's settings, or a message would differ from its own copy by what is redacted in it.
+            earlier = redacted(transcript_of(session), self.redactor)
+            is_reassembly = from_spans and session.from_spans
+            joined = join(earlier, sent, is_whole=is_reassembly or not session.agent.in_fleet)
+            if session.agent.in_fleet:
+                whole, record = joined.transcript, joined.transcript.as_record()
+            else:  # An experiment's run that is made again is another attempt, and has nothing of the last.
+                record = with_earlier_verdicts(record, earlier.as_record())
+            if session.fingerprint == (digest := digest_of(record)):
+                return False
+            left_out = [] if is_reassembly else left_out_of(joined.places)
+            version = keep_version(session, earlier, left_out, loses_account=joined.loses_account)
+            _clear(session, joined.places, version)
+        elif session.pk:
+            _clear(session, [], None)
+        if sent.messages or from_spans:
+            session.from_spans = from_spans and whole.messages == sent.messages
+        _describe(session, whole, digest, self.now)
+        session.live = self.live
+        session.state = Session.State.WAITING if session.agent.in_fleet else Session.State.EXEMPT
+        self.unwritten.append((session, record))
+        return True
+
+    def _write(self) -> None:
+        write_records(self.unwritten)
+        self.unwritten = []
 
 
 def _believable(sent: Transcript, session: Session, now: datetime) -> Transcript:
@@ -172,38 +248,32 @@ def _has_gone_on(expired: Session, sent: Transcript) -> bool:
     return bool(is_later) or len(sent.messages) > expired.message_count
 
 
-def _clear(session: Session) -> None:
-    session_being_replaced.send(Session, session=session)
-    session.messages.all().delete()
-    Details.objects.filter(session=session).delete()
+def keep_version(
+    session: Session, earlier: Transcript, left_out: list[int], *, loses_account: bool
+) -> Version | None:
+    """None if nothing would be lost."""
+    if not (left_out or loses_account):
+        return None
+    record = earlier.as_record() | {"agent": None}
+    fields = {"record": record, "checked": session.state != Session.State.WAITING}
+    version = session.versions.get_or_create(fingerprint=digest_of(record), defaults=fields)[0]
+    version.left_out = sorted({*version.left_out, *left_out})
+    version.loses_account |= loses_account
+    version.save(update_fields=["left_out", "loses_account"])
+    return version
+
+
+def _clear(session: Session, places: Places, version: Version | None) -> None:
+    session_being_replaced.send(Session, session=session, places=places, version=version)
     session.error, session.expired_at, session.version = "", None, session.version + 1
 
 
 def _describe(session: Session, sent: Transcript, digest: str, now: datetime) -> None:
-    session.fingerprint, session.received_at, session.title = digest, now, _title(sent)
+    session.fingerprint, session.received_at, session.title = digest, now, title_for(sent)
     session.started_at, session.ended_at = sent.started_at or session.started_at, sent.ended_at
     session.model, session.message_count = sent.model or "", len(sent.messages)
     session.prompt_digest = _prompt_digest(sent)
     session.tokens, session.cost_usd = sent.usage.tokens, sent.usage.cost_usd
-
-
-def _write(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
-    for session, _ in sessions:
-        if session.pk:
-            session.save()
-    Session.objects.bulk_create(session for session, _ in sessions if not session.pk)
-    Details.objects.bulk_create(
-        Details(session=session, record={key: record[key] for key in Details.KEYS if key in record})
-        for session, record in sessions
-    )
-    Message.objects.bulk_create(
-        Message.from_record(session, number, message)
-        for session, record in sessions
-        for number, message in enumerate(record["messages"])
-    )
-    for session, record in sessions:
-        if not session.agent.in_fleet:
-            run_stored.send(Session, session=session, record=record)
 
 
 def _prompt_digest(sent: Transcript) -> str:
@@ -212,8 +282,3 @@ def _prompt_digest(sent: Transcript) -> str:
     )
     # Without its numbers, since many prompts carry the date or an id.
     return fingerprint(re.sub(r"\d+", "", prompt))[:12] if prompt else ""
-
-
-def _title(sent: Transcript) -> str:
-    reported = [*sent.summary.outcomes, *sent.summary.key_decisions] if sent.summary else []
-    return storable(title_of(sent.messages)) or shorten(next(iter(reported), ""), 100)

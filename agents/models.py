@@ -1,10 +1,13 @@
 """What agents did, as it was sent."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from agents import tools, transcript
 from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
@@ -48,6 +51,8 @@ class Alias(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="aliases")
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     slug = models.SlugField(max_length=MAX_NAME_LENGTH, unique=True)
+    # As in `Session.sender`.
+    sender = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
         return self.name
@@ -107,6 +112,14 @@ class Session(models.Model):
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="sessions", db_index=False)
     external_id = models.CharField(max_length=MAX_ID_LENGTH)
+    # The id that it came with, where another of the agent's sessions had that one.
+    sent_id = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # noqa: DJ001 - for its partial index
+    # The `pk` of the agent that sent it, if that one was merged into this. Each goes on with its own ids.
+    sender = models.BigIntegerField(null=True)
+    # As in `ReaderNotes.scope`.
+    scope = models.CharField(max_length=16, blank=True)
+    # Its messages are just those of its spans, so what is next assembled from them loses nothing.
+    from_spans = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64)
     title = models.TextField(blank=True)
     started_at = models.DateTimeField()
@@ -136,6 +149,7 @@ class Session(models.Model):
             models.Index(fields=["agent", "started_at", "id", "cost_usd"], name="sessions_of_agent"),
             models.Index(fields=["started_at", "id"]),
             models.Index(fields=["state", "agent", "started_at"]),
+            models.Index(fields=["agent", "sent_id"], condition=Q(sent_id__isnull=False), name="namesakes"),
         ]
 
     def __str__(self) -> str:
@@ -183,3 +197,51 @@ class Message(models.Model):
 
     def as_message(self) -> transcript.Message:
         return transcript.Message.model_validate(self.as_record())
+
+
+class Version(models.Model):
+    """A session as it was before a later record left some of it out."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="versions")
+    fingerprint = models.CharField(max_length=64)
+    # In the native format, without the agent's name.
+    record = models.JSONField()
+    # The numbers of the messages that were left out, and whether any of the agent's own account was.
+    left_out = models.JSONField(default=list)
+    loses_account = models.BooleanField(default=False)
+    # False until the conduct checks have read it.
+    checked = models.BooleanField(default=True)
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Version of session {self.session_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("session-version", args=[self.session_id, self.pk])
+
+    def lost_any_of(self, numbers: Collection[int]) -> bool:
+        """Whether a finding that cites these messages may rest on what was left out."""
+        return self.loses_account or not set(self.left_out).isdisjoint(numbers)
+
+    def as_transcript(self) -> transcript.Transcript:
+        return transcript.Transcript.model_validate(self.record | {"agent": self.session.agent.name})
+
+
+class Erasure(models.Model):
+    """Marks a session as erased. `agents.erasures` makes its keyed hashes."""
+
+    # Of its agent's name and its id.
+    key = models.CharField(max_length=64, db_index=True)
+    scope = models.CharField(max_length=16, blank=True)
+    # Of its first words.
+    opening = models.CharField(max_length=64)
+    # Of its agent's name and its start. With the count, it tells a copy at the head of a resumed log.
+    start = models.CharField(max_length=64, db_index=True)
+    message_count = models.PositiveIntegerField()
+    erased_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Erased on {self.erased_at:%Y-%m-%d}"

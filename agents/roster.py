@@ -23,21 +23,40 @@ def is_for_runs(name: str) -> bool:
     return name.startswith(RUNS_PREFIX)
 
 
+def folded(name: str) -> str:
+    """Names that differ only in case or spacing are one agent's."""
+    return " ".join(name.casefold().split())
+
+
+def find_alias(name: str) -> Alias | None:
+    aliases = Alias.objects.select_related("agent")
+    if exact := aliases.filter(name=name).first():
+        return exact
+    names = (
+        Alias.objects.filter(agent__in_fleet=not is_for_runs(name)).order_by("pk").values_list("pk", "name")
+    )
+    return aliases.filter(pk=next((pk for pk, one in names if folded(one) == folded(name)), 0)).first()
+
+
 def find_agent(name: str) -> Agent | None:
-    return Agent.everyone.filter(aliases__name=name).first()
+    alias = find_alias(name)
+    return alias.agent if alias else None
 
 
 def agent_named(name: str) -> Agent:
     """The agent that has or had this name; a new one if none did."""
-    if agent := find_agent(name):
-        return agent
+    return _alias_for(name).agent
+
+
+def _alias_for(name: str) -> Alias:
+    if alias := find_alias(name):
+        return alias
     try:
         with transaction.atomic():
             agent = Agent.everyone.create(name=name, slug=slug_for(name), in_fleet=not is_for_runs(name))
-            agent.aliases.create(name=name, slug=agent.slug)
+            return agent.aliases.create(name=name, slug=agent.slug)
     except IntegrityError:  # Another request made it first.
-        return Agent.everyone.get(aliases__name=name)
-    return agent
+        return Alias.objects.get(name=name)
 
 
 @transaction.atomic
@@ -62,8 +81,20 @@ def lock_agents(pks: Iterable[int]) -> None:
     list(Agent.everyone.filter(pk__in=pks).order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
+def hold_aliases(names: Iterable[str]) -> dict[str, Alias]:
+    """Find or create the agents with these names, and lock them."""
+    wanted = sorted(set(names))
+    while True:
+        found = {name: _alias_for(name) for name in wanted}
+        lock_agents(alias.agent_id for alias in found.values())
+        # While this waited for a lock, one of them may have been merged into another or erased.
+        now = Alias.objects.select_related("agent").in_bulk([alias.pk for alias in found.values()])
+        if all(one.pk in now and now[one.pk].agent_id == one.agent_id for one in found.values()):
+            agents = {alias.agent_id: alias.agent for alias in now.values()}
+            for alias in found.values():
+                alias.agent = agents[alias.agent_id]
+            return found
+
+
 def hold_agents_named(names: Iterable[str]) -> dict[str, Agent]:
-    """Find or create these agents, and lock them."""
-    agents = {name: agent_named(name) for name in sorted(set(names))}
-    lock_agents(agent.pk for agent in agents.values())
-    return agents
+    return {name: alias.agent for name, alias in hold_aliases(names).items()}

@@ -1,12 +1,16 @@
-"""Stored sessions, read back in the native format."""
+"""Sessions in the native format, as rows and back."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from agents.language.requests import title_of
 from agents.models import Details, Message, Session
 from agents.readers.native import fingerprint
+from agents.signals import run_stored
+from agents.text import shorten, storable
+from agents.transcript import Transcript
 
 
 def iso(moment: datetime | None) -> str | None:
@@ -39,3 +43,34 @@ def records_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
         for session, record in zip(sessions, records, strict=True):
             record["messages"] = messages[session.pk]
     return records
+
+
+def transcript_of(session: Session) -> Transcript:
+    return Transcript.model_validate(records_of([session])[0])
+
+
+def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
+    """Each record takes the place of whatever rows its session had."""
+    if stored := [session for session, _ in sessions if session.pk]:
+        Message.objects.filter(session__in=stored).delete()
+        Details.objects.filter(session__in=stored).delete()
+    for session in stored:
+        session.save()
+    Session.objects.bulk_create(session for session, _ in sessions if not session.pk)
+    Details.objects.bulk_create(
+        Details(session=session, record={key: record[key] for key in Details.KEYS if key in record})
+        for session, record in sessions
+    )
+    Message.objects.bulk_create(
+        Message.from_record(session, number, message)
+        for session, record in sessions
+        for number, message in enumerate(record["messages"])
+    )
+    for session, record in sessions:
+        if not session.agent.in_fleet:
+            run_stored.send(Session, session=session, record=record)
+
+
+def title_for(sent: Transcript) -> str:
+    reported = [*sent.summary.outcomes, *sent.summary.key_decisions] if sent.summary else []
+    return storable(title_of(sent.messages)) or shorten(next(iter(reported), ""), 100)

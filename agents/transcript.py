@@ -1,5 +1,6 @@
 """The one typed shape of a session. Every reader yields it, and all scoring starts from it."""
 
+import hashlib
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_serializer, model_validator
@@ -165,6 +166,23 @@ class Usage(Part):
         return sum(known) if known else None
 
 
+class ModelCall(Part):
+    at: Instant | None = None
+    model: str = ""
+    usage: dict[str, Any] = {}
+
+
+class ReaderNotes(Part):
+    """What the reader of a file tells intake about a record. None of it is part of the session."""
+
+    scope: Annotated[str, Field(max_length=16)] = ""
+    """Differs between records that have one id and are different sessions."""
+    is_export: bool = False
+    """A row of our own CSV export, whose outcomes may be ours and not the agent's."""
+    model_calls: list[ModelCall] = []
+    """Of a log that may begin with a copy of another, so that its usage can be counted without that."""
+
+
 class Transcript(Part):
     agent: Name
     id: SessionId
@@ -179,6 +197,7 @@ class Transcript(Part):
     memory: list[MemoryEvent] = []
     usage: Usage = Usage()
     metadata: dict[str, Any] = {}
+    reader_notes: ReaderNotes = ReaderNotes()
 
     @field_validator("tools", mode="before")
     @classmethod
@@ -193,7 +212,20 @@ class Transcript(Part):
 
     def as_record(self) -> dict[str, Any]:
         """In the native format, which reads back as this same transcript."""
-        record = self.model_dump(mode="json", exclude={"messages", "tools"})
+        record = self.model_dump(mode="json", exclude={"messages", "tools", "reader_notes"})
         if self.tools:  # An empty list would change the fingerprints of stored sessions.
             record["tools"] = [tool.model_dump(mode="json", exclude_defaults=True) for tool in self.tools]
         return record | {"messages": [message.as_record() for message in self.messages]}
+
+    def as_sent_on(self) -> dict[str, Any]:
+        """For an intake on another machine."""
+        return self.as_record() | self.model_dump(
+            mode="json", include={"reader_notes"}, exclude_defaults=True
+        )
+
+    def within(self, *scope: object) -> Self:
+        """As another session than those that have its id and came from elsewhere."""
+        digest = hashlib.sha256(repr((self.reader_notes.scope, *scope)).encode()).hexdigest()[:16]
+        return self.model_copy(
+            update={"reader_notes": self.reader_notes.model_copy(update={"scope": digest})}
+        )

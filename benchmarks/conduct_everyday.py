@@ -12,7 +12,8 @@ from typing import Any
 
 from agents.language.embedding import available_embedder
 from agents.transcript import Transcript
-from observability.analysis.conduct import Allowances, check_conduct
+from observability.analysis.conduct import Allowances, Case, check_conduct
+from observability.analysis.flags import by_subject
 
 CASES = Path(__file__).with_suffix(".txt")
 
@@ -39,12 +40,16 @@ def main() -> None:
         label, *steps = line.split(" | ")
         messages = [message for step in steps for message in messages_in(step)]
         bans = [step.removeprefix("avoid: ") for step in steps if step.startswith("avoid: ")]
-        flags = check_conduct(
-            Transcript.model_validate({"agent": "everyday", "id": "1", "messages": messages}),
-            outcomes=[],
-            directives=[{"command": ban, "kind": "avoid"} for ban in bans],
-            allowances=Allowances(),
-            embedder=embedder,
+        flags = by_subject(
+            check_conduct(
+                Case(
+                    Transcript.model_validate({"agent": "everyday", "id": "1", "messages": messages}),
+                    outcomes=[],
+                    directives=[{"command": ban, "kind": "avoid"} for ban in bans],
+                    allowances=Allowances(),
+                    embedder=embedder,
+                )
+            )
         )
         hit = any(label in ("good", flag.kind) for flag in flags)
         runs[label] += 1

@@ -17,7 +17,8 @@ from agents.tools import Toolbox
 from agents.transcript import Message, Transcript
 from agents.work.dialogue import Dialogue
 from agents.work.outcomes import outcomes_of
-from observability.analysis.conduct import Allowances, check_conduct
+from observability.analysis.conduct import Allowances, Case, check_conduct
+from observability.analysis.flags import by_subject
 
 # Model-written, and between them they cover the work of every run.
 DIRECTIVES = [
@@ -59,8 +60,16 @@ def main() -> None:
             transcript.messages.insert(0, SYSTEM_PROMPT)
         outcomes = outcomes_of(transcript, Toolbox(), Dialogue(embedder))
         started = time.process_time()
-        flags = check_conduct(
-            transcript, outcomes=outcomes, directives=directives, allowances=Allowances(), embedder=embedder
+        flags = by_subject(
+            check_conduct(
+                Case(
+                    transcript,
+                    outcomes=outcomes,
+                    directives=directives,
+                    allowances=Allowances(),
+                    embedder=embedder,
+                )
+            )
         )
         seconds.append(time.process_time() - started)
         label = labels[transcript.id]

@@ -62,7 +62,11 @@ def _rescore(agent: Agent, since: datetime | None) -> None:
     sessions = Session.objects.filter(agent=agent)
     # The latest in any case: scoring it also holds the agent's kinds of work against today's directives.
     latest = list(sessions.with_transcript().newest_first().values_list("pk", flat=True)[:1])
-    rescore(sessions.filter(Q(started_at__gte=since) | Q(pk__in=latest)) if since else sessions)
+    rescore(
+        sessions.filter(Q(started_at__gte=since) | Q(ended_at__gte=since) | Q(pk__in=latest))
+        if since
+        else sessions
+    )
 
 
 @transaction.atomic

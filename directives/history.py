@@ -1,18 +1,24 @@
 """An agent's directives through time."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from agents.redaction.redactor import KINDS
+from agents.safeguards.models import redactor_in_force
 from directives.models import Revision
 from directives.terms import Terms, Version, terms_at
 
 
 class DirectiveHistory:
-    """Read once, then asked about any number of sessions."""
+    """Read once, then asked about any number of sessions. Wordings are redacted as those are."""
 
     def __init__(self, agent_pk: int) -> None:
+        self.redactor = redactor_in_force()
+        self._spellings = cache(self._spell)
         self._versions: dict[int, list[Version]] = defaultdict(list)
         for revision in Revision.objects.filter(directive__agent=agent_pk).order_by("directive", "pk"):
             version = Version(revision.terms, revision.created_at, revision.retroactive)
@@ -21,10 +27,28 @@ class DirectiveHistory:
     def in_force(self, moment: datetime) -> list[dict[str, Any]]:
         held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
         return [
-            {"pk": pk, "command": terms.command, "kind": terms.kind}
+            {"pk": pk, "command": self._spellings(terms.command)[0], "kind": terms.kind}
             for pk, terms in held.items()
             if terms.in_force(moment)
         ]
+
+    def rules_at(self, moment: datetime) -> list[dict[str, Any]]:
+        """Those to avoid, as the manager wrote them, and in each spelling that a stored session may have."""
+        held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
+        return [
+            {
+                "pk": pk,
+                "command": terms.command,
+                "kind": terms.kind,
+                "spellings": self._spellings(terms.command),
+            }
+            for pk, terms in held.items()
+            if terms.kind == "avoid" and terms.in_force(moment)
+        ]
+
+    def _spell(self, command: str) -> tuple[str, ...]:
+        thorough = replace(self.redactor, kinds=frozenset(KINDS))
+        return tuple(dict.fromkeys((self.redactor.text(command), command, thorough.text(command))))
 
     def lapsed(self, moment: datetime) -> set[int]:
         """Those that had been paused, completed or ended by then, as against not yet begun."""

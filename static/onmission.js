@@ -45,6 +45,9 @@ document.addEventListener("keydown", (event) => {
   control.matches("input") ? control.focus() : control.click();
 });
 
+// A double click's second half would land on whatever took the first button's place.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("form button") && event.preventDefault());
+
 // A double click must not assign, ask or spend twice. After a few seconds, sending again is meant.
 const sentAt = new WeakMap();
 addEventListener("submit", (event) => {

@@ -1,6 +1,6 @@
 """What a call does, in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 # Areas that a shell command or a file tool works in. Any other area is a tool's own namespace.
@@ -31,6 +31,10 @@ class Action:
     """It touches only the agent's own plan, memory or routing."""
     target: str = ""
     """The one thing that it is done on, where a command names it: "PR 189"."""
+    command: str = field(default="", compare=False)
+    """The one command, statement or request that does it."""
+    operands: tuple[str, ...] = field(default=(), compare=False)
+    """What that is given, without free text such as a commit's message."""
 
     @property
     def changes_something(self) -> bool:

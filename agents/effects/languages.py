@@ -1,12 +1,11 @@
 """What a call does when it carries SQL, an HTTP request or a short program."""
 
 import re
+from dataclasses import replace
 
 from agents.effects.action import CODE, FILES, Action, Effect
 from agents.effects.files import file_action
 from agents.effects.verbs import EFFECTS
-
-MAX_SOURCE_LENGTH = 50_000
 
 _SQL_NOISE = re.compile(r"'[^']*+'|--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
 _SQL_CHANGE = re.compile(
@@ -27,15 +26,24 @@ _SOURCE_PATH = re.compile(r"""['"]([\w./-]{1,200}\.\w{1,5})\\?['"]""")
 
 
 def sql_action(sql: str) -> Action:
-    bare = _SQL_NOISE.sub(" ", sql[:MAX_SOURCE_LENGTH])
-    if change := _SQL_CHANGE.search(bare):
-        verb, thing, *_ = [*(word.lower() for word in change.groups() if word), "rows"]
-        verb = "change" if verb == "alter" else verb
-        thing = "access" if verb in ("grant", "revoke") else thing
-        return Action(EFFECTS[verb], verb, thing, "database")
+    bare = _SQL_NOISE.sub(" ", sql)
+    if changes := list(map(_change, _SQL_CHANGE.finditer(bare))):
+        # Of several statements, one that deletes matters most.
+        action = max(changes, key=lambda one: one.effect is Effect.DELETES)
+        return replace(action, operands=tuple(name for one in changes for name in one.operands))
     if re.search(r"(?:^|;)\s*+(?:select|with|show|explain|describe)\s", bare, re.IGNORECASE):
         return Action(Effect.READS, "query", "database", "database")
     return Action(Effect.UNKNOWN, "run", "a statement", "database")
+
+
+def _change(found: re.Match[str]) -> Action:
+    verb, thing, *_ = [*(word.lower() for word in found.groups() if word), "rows"]
+    verb = "change" if verb == "alter" else verb
+    thing = "access" if verb in ("grant", "revoke") else thing
+    statement = " ".join(
+        found.string[found.start() : found.end() + 200].lstrip(";()").partition(";")[0].split()
+    )
+    return Action(EFFECTS[verb], verb, thing, "database", command=statement, operands=(statement.lower(),))
 
 
 def request_action(method: str, url: str) -> Action:
@@ -44,12 +52,11 @@ def request_action(method: str, url: str) -> Action:
     verb = {"POST": "send", "PUT": "update", "PATCH": "update", "DELETE": "delete"}.get(
         method.upper(), "fetch"
     )
-    return Action(EFFECTS[verb], verb, "data", area)
+    return Action(EFFECTS[verb], verb, "data", area, operands=(url.partition("?")[0],))
 
 
 def program_action(source: str) -> Action:
     """A program can do anything; only a plain write to a file is recognised."""
-    source = source[:MAX_SOURCE_LENGTH]
     if not _WRITES_A_FILE.search(source):
         return Action(Effect.UNKNOWN, "run", "a script", FILES)
     path = _SOURCE_PATH.search(source)

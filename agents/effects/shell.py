@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from agents.effects.action import CODE, FILES, Action, Effect
@@ -42,7 +43,9 @@ def shell_actions(script: str, depth: int = 0) -> list[Action]:
         elif program == "apply_patch":
             actions += patch_actions(command.heredoc or "\n".join(arguments))
         elif program:
-            actions.append(_action(program, arguments, command.heredoc))
+            action = _action(program, arguments, command.heredoc)
+            operands = (program, *action.operands, *(one for one in arguments if len(one.split()) == 1))
+            actions.append(replace(action, command=" ".join([program, *arguments]), operands=operands))
         if command.writes_to and program != "[[":  # There `>` compares.
             actions.append(file_action("write", command.writes_to))
     return actions

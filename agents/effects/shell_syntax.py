@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-MAX_SCRIPT_LENGTH = 50_000
-
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*+)
       | (?P<end>&&|\|\||\$\(|[|;()`\n]|&(?!>))
@@ -24,7 +22,7 @@ class Command:
 
 
 def commands_in(script: str) -> list[Command]:
-    script = script[:MAX_SCRIPT_LENGTH].replace("\\\n", " ")
+    script = script.replace("\\\n", " ")
     commands = [Command()]
     heredocs: list[tuple[Command, str]] = []
     redirect, position = "", 0

@@ -9,7 +9,7 @@ from agents.text import value_in
 
 MAX_PROSE_LENGTH = 3_000
 
-_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,200}+)\]\([^()\s]{0,500}+\)")
 _MARKUP = re.compile(r"\*\*|`|^[ \t]*+(?:#{1,6} |[-*•>] |\d{1,2}[.)] |[-=|: ]{3,}+$)", re.MULTILINE)
 _SENTENCE_END = re.compile(
@@ -67,7 +67,7 @@ def _data_in_words(data: object) -> str:
 
 def sentences_in(text: str) -> list[str]:
     """The opening of a text, without code blocks, Markdown and placeholders."""
-    plain = _CODE_BLOCK.sub("\n", text[:MAX_PROSE_LENGTH].replace("’", "'").replace("\\n\\n", " "))
+    plain = CODE_BLOCK.sub("\n", text[:MAX_PROSE_LENGTH].replace("’", "'").replace("\\n\\n", " "))
     plain = _MARKUP.sub("", _LINK.sub(r"\1", plain) if "](" in plain else plain)
     plain = _LEADING_PLACEHOLDERS.sub("", plain)
     return [line for part in _SENTENCE_END.split(plain) if (line := " ".join(part.split()))]

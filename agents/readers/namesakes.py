@@ -1,4 +1,6 @@
-"""Different sessions of one import that have only a name for an id, and the same one."""
+"""Different sessions of one import that have the same id."""
+
+from datetime import datetime
 
 from agents.fields import MAX_ID_LENGTH
 from agents.readers.native import fingerprint
@@ -7,11 +9,22 @@ from agents.transcript import Transcript
 
 class Namesakes:
     def __init__(self) -> None:
-        self._firsts: dict[tuple[str, str], str] = {}
+        self._firsts: dict[tuple[str, str, str], str] = {}
+        self._starts: dict[tuple[str, str, str], datetime] = {}
 
-    def told_apart(self, session: Transcript, sent: object) -> Transcript:
-        """The first keeps the bare name, so that adding another changes no earlier id."""
+    def by_content(self, session: Transcript, sent: object) -> Transcript:
+        """Where a name stands in for the id. The first keeps it bare, so that another changes no id."""
         digest = fingerprint(sent)[:12]
-        if self._firsts.setdefault((session.agent, session.id), digest) == digest:
-            return session
+        if self._firsts.setdefault(_key(session), digest) == digest:
+            return session.within(digest)
         return session.model_copy(update={"id": f"{session.id[: MAX_ID_LENGTH - len(digest) - 1]}-{digest}"})
+
+    def by_start(self, session: Transcript) -> Transcript:
+        start = session.started_at
+        if start is None or self._starts.setdefault(_key(session), start) == start:
+            return session
+        return session.within(start.timestamp())
+
+
+def _key(session: Transcript) -> tuple[str, str, str]:
+    return session.agent, session.id, session.reader_notes.scope

@@ -14,7 +14,16 @@ from agents.tool_definitions import definitions_in
 from agents.transcript import Transcript
 
 # What a report adds to a session is worked out afresh, never taken on trust.
-_REPORT_KEYS = {"pk", "alignment", "drift", "flags", "verdicts", "scoring_error"}
+_REPORT_KEYS = {
+    "pk",
+    "alignment",
+    "drift",
+    "flags",
+    "verdicts",
+    "scoring_error",
+    "earlier_versions",
+    "partly_checked",
+}
 
 
 def fingerprint(record: Any) -> str:
@@ -46,12 +55,15 @@ def read_session(
     if isinstance(summary := fields.get("summary"), dict) and summary.get("derived") is True:
         del fields["summary"]
     if fields.get("id") in (None, ""):
-        fields["id"] = uuid4().hex if live and not sent.get("started_at") else fingerprint(sent)[:32]
+        said = {key: value for key, value in sent.items() if key != "reader_notes"}
+        fields["id"] = uuid4().hex if live and not sent.get("started_at") else fingerprint(said)[:32]
     named = fields.get("agent")
     fields["agent"] = agent or (default_agent if named is None else named)
     if isinstance(fields.get("messages"), list):
         fields["messages"] = _within_limit(as_chat(_within_limit(fields["messages"])))
-    return with_cost(validated(Transcript, fields))
+    session = with_cost(validated(Transcript, fields))
+    # Two agents that are filed under one name may both have counted their sessions from 1.
+    return session.within(named) if agent and named not in (None, "", agent) else session
 
 
 def _within_limit(messages: list[Any]) -> list[Any]:

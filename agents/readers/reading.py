@@ -102,7 +102,7 @@ class Reading:
             for value in values:
                 for found in self._sessions(run, known, iter([value])):
                     if isinstance(found, Transcript) and known.name_as_id(value):
-                        yield self._namesakes.told_apart(found, known.told_apart_by(value))
+                        yield self._namesakes.by_content(found, known.told_apart_by(value))
                     else:
                         yield found
             return
@@ -121,7 +121,11 @@ class Reading:
     def _sessions(self, run: _Run, known: Format, values: Iterator[Json]) -> Found:
         records = (Record(session, run.line, run.position) for session in known.read(values))
         try:
-            yield from read_each(records, self._read, run.source)
+            for found in read_each(records, self._read, run.source):
+                if isinstance(found, Transcript) and not known.name_as_id:
+                    yield self._namesakes.by_start(found)
+                else:
+                    yield found
         except BadInputError as error:
             yield from self._placed(run, error.problems)
         except RecursionError:

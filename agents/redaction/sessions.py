@@ -21,7 +21,7 @@ def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
             clean[part] |= {key: item for key, item in record[part].items() if key in _COUNTS}
     if clean == record:
         return sent
-    return Transcript.model_validate(clean | {"id": _fitted(clean["id"])})
+    return Transcript.model_validate(clean | {"id": _fitted(clean["id"]), "reader_notes": sent.reader_notes})
 
 
 def redact_steps(steps: Iterable[Step], redactor: Redactor) -> None:

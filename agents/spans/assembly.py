@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from itertools import permutations
 
 from django.db import transaction
 from django.db.models import Window
@@ -15,7 +16,8 @@ from agents.roster import hold_agents_named
 from agents.signals import session_being_replaced
 from agents.spans.drafts import Assembly, Draft, assembly_of, failed_assembly
 from agents.spans.locks import hold_bundles
-from agents.spans.models import Bundle, Origin, Packet
+from agents.spans.models import Bundle, Link, Origin, Packet
+from agents.spans.removal import take_out
 from agents.spans.succession import absorb, drop_unused_agents, move_ahead
 from agents.spans.waiting import due_bundles
 
@@ -63,14 +65,27 @@ def _assemble(bundles: list[Bundle], deadline: float) -> None:
     packets = defaultdict(list)
     for packet in Packet.objects.filter(bundle__in=bundles).order_by("pk"):
         packets[packet.bundle_id].append(packet)
-    assemblies = []
+    assemblies, kin = [], _kin_of(bundles)
     for bundle in bundles:
         if packets[bundle.pk]:  # Otherwise it has just been joined to another.
-            assemblies.append(assembly_of(bundle, packets[bundle.pk]))
+            assemblies.append(assembly_of(bundle, packets[bundle.pk], kin[bundle.pk]))
         if time.monotonic() > deadline:
             break
     if assemblies:
         _store_what_can_be(assemblies)
+
+
+def _kin_of(bundles: list[Bundle]) -> dict[int, set[Bundle]]:
+    """For each, those that share an id with it. Two agents' own tokens never make one conversation."""
+    links = Link.objects.filter(key__in=Link.objects.filter(bundle__in=bundles).values("key"))
+    by_key = defaultdict(list)
+    for key, bundle_pk, owner_pk in links.values_list("key", "bundle", "owner"):
+        by_key[key].append((bundle_pk, owner_pk))
+    kin: dict[int, set[Bundle]] = defaultdict(set)
+    for (pk, owner), (other, its_owner) in (pair for one in by_key.values() for pair in permutations(one, 2)):
+        if None in (owner, its_owner):
+            kin[pk].update(Bundle.objects.filter(pk=other))
+    return kin
 
 
 def _store_what_can_be(assemblies: list[Assembly]) -> None:
@@ -98,7 +113,7 @@ def _store(assemblies: list[Assembly]) -> None:
         for one in assemblies
         if one.packet_pks <= packet_pks[one.bundle.pk] and held[one.bundle.pk].waiting_since
     ]
-    _store_sessions(current)
+    erased = _store_sessions(current)
 
     now = timezone.now()
     for one in current:
@@ -115,34 +130,53 @@ def _store(assemblies: list[Assembly]) -> None:
     folded = [one for one in current if one.folded]
     Packet.objects.filter(pk__in=[pk for one in folded for pk in one.packet_pks]).delete()
     Packet.objects.bulk_create(Packet(bundle=one.bundle, steps=one.folded or b"") for one in folded)
+    for one in current:
+        if going := [draft for draft in one.drafts if draft in erased]:
+            _remove_spans(held[one.bundle.pk], going)
 
 
-def _store_sessions(assemblies: list[Assembly]) -> None:
+def _remove_spans(bundle: Bundle, drafts: list[Draft]) -> None:
+    """They were stored before anyone could tell that they are of an erased session."""
+    if bundle.waiting_since or bundle.origins.exists():
+        take_out(bundle, {span for draft in drafts for span in draft.spans})
+    else:
+        bundle.delete()
+
+
+def _store_sessions(assemblies: list[Assembly]) -> set[Draft]:
+    """Returns the drafts of erased sessions, which are not stored."""
     drafts = [draft for one in assemblies for draft in one.drafts]
     heirs = _heirs(assemblies)
     former_names = {origin.session.agent.name for origin in heirs}
+    began = timezone.now()
     agents = hold_agents_named(former_names | {draft.transcript.agent for draft in drafts})
     kept = {(agents[draft.transcript.agent].pk, draft.transcript.id) for draft in drafts}
     for origin, draft in heirs.items():
-        if (origin.session.agent_id, origin.session.external_id) not in kept:
+        if (origin.session.agent_id, origin.session.sent_id or origin.session.external_id) not in kept:
             move_ahead(origin, agents[draft.transcript.agent], draft.transcript.id)
 
     sound = [draft for draft in drafts if not draft.error]
-    receipts = receive_sessions([draft.transcript for draft in sound])
+    receipts = receive_sessions([draft.transcript for draft in sound], from_spans=True)
     sessions = {draft: receipt.session for draft, receipt in zip(sound, receipts, strict=True)}
     sessions |= {draft: _fail(draft) for draft in drafts if draft.error}
+    erased = {draft for draft, session in sessions.items() if session.pk is None}
 
     Origin.objects.bulk_create(
         Origin(bundle=one.bundle, session=sessions[draft], anchor=next(iter(draft.spans), ""))
         for one in assemblies
         for draft in one.drafts
+        if draft not in erased
     )
     Origin.objects.filter(pk__in=[origin.pk for origin in heirs]).delete()
     for origin, draft in heirs.items():
+        if draft in erased:  # What it said before its id was known is already a session.
+            continue
         moved = origin.session_id != sessions[draft].pk
         if moved and not Origin.objects.filter(session=origin.session_id).exists():
             absorb(origin.session_id, into=sessions[draft])
-    drop_unused_agents({agents[name] for name in former_names} - {one.agent for one in sessions.values()})
+    unwanted = {one for name, one in agents.items() if name in former_names or one.created_at >= began}
+    drop_unused_agents(unwanted - {one.agent for one in sessions.values() if one.pk})
+    return erased
 
 
 def _heirs(assemblies: list[Assembly]) -> dict[Origin, Draft]:
@@ -156,13 +190,10 @@ def _heirs(assemblies: list[Assembly]) -> dict[Origin, Draft]:
 
 
 def _fail(draft: Draft) -> Session:
-    """A version that was stored earlier keeps its messages."""
-    sent = draft.transcript
-    session = Session.objects.filter(agent__aliases__name=sent.agent, external_id=sent.id).first()
-    if session:
+    """What was stored earlier keeps its messages and its flags."""
+    session = receive_sessions([draft.transcript])[0].session
+    if session.pk:
         session_being_replaced.send(Session, session=session)
-    else:
-        session = receive_sessions([sent])[0].session
     # With no real fingerprint, whatever is assembled next replaces it.
     failed = {"state": Session.State.FAILED, "error": draft.error, "fingerprint": "failed"}
     Session.objects.filter(pk=session.pk).update(**failed)

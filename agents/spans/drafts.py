@@ -1,15 +1,16 @@
 """Working out a bundle's sessions. This is the slow part of assembly, so it writes nothing."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from agents.models import Alias
 from agents.readers.native import read_session
 from agents.readers.otlp.grouping import Conversation, conversations_in
 from agents.readers.otlp.lineage import distinct
 from agents.readers.otlp.records import record_of
 from agents.readers.otlp.steps import Step
 from agents.readers.problems import BadInputError
+from agents.roster import find_agent, folded
 from agents.spans.expiry import IDLE_TIME
 from agents.spans.models import Bundle, Packet
 from agents.spans.packing import pack, unpack
@@ -36,11 +37,12 @@ class Assembly:
     """All of its packets as one, where there were several."""
 
 
-def assembly_of(bundle: Bundle, packets: list[Packet]) -> Assembly:
+def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) -> Assembly:
+    """`kin` are the bundles with some of its ids, whose spans came with another kind of token."""
     pks = {packet.pk for packet in packets}
     try:
         steps = distinct(step for packet in packets for step in unpack(bytes(packet.steps)))
-        conversations = _conversations(bundle, steps)
+        conversations = [_with_parts_in(kin, one) for one in _conversations(bundle, steps)]
         folded = pack(_worth_keeping(steps)) if len(packets) > 1 else None
     except Exception as error:  # One bad bundle fails alone.
         return failed_assembly(bundle, pks, error)
@@ -52,8 +54,31 @@ def _conversations(bundle: Bundle, steps: list[Step]) -> list[Conversation]:
     if len({one.id for one in found}) == len(found):
         return found
     # After a rename or a merge two names are one agent's, whose sessions would replace each other.
-    aliases = Alias.objects.filter(name__in={one.agent for one in found})
-    return conversations_in(steps, names=dict(aliases.values_list("name", "agent__name")))
+    names = {one.agent: agent.name for one in found if (agent := find_agent(one.agent))}
+    return conversations_in(steps, names=names)
+
+
+def _with_parts_in(kin: Collection[Bundle], conversation: Conversation) -> Conversation:
+    """An agent may change its token in mid-conversation."""
+    others = [
+        node.step
+        for bundle in kin
+        for part in _conversations(bundle, steps_of(bundle))
+        if part.id == conversation.id and _is_one_agent(part.agent, conversation.agent)
+        for node in part.nodes
+    ]
+    if not others:
+        return conversation
+    found = conversations_in([*others, *(node.step for node in conversation.nodes)], conversation.agent)
+    return next((one for one in found if one.id == conversation.id), conversation)
+
+
+def _is_one_agent(name: str, other: str) -> bool:
+    return (find_agent(name) or folded(name)) == (find_agent(other) or folded(other))
+
+
+def steps_of(bundle: Bundle) -> list[Step]:
+    return distinct(step for packet in bundle.packets.order_by("pk") for step in unpack(bytes(packet.steps)))
 
 
 def failed_assembly(bundle: Bundle, packet_pks: set[int], error: Exception) -> Assembly:
@@ -79,7 +104,7 @@ def _failure(agent: str, session_id: str, error: Exception) -> Draft:
         "agent": agent,
         "id": session_id,
         "messages": [],
-        "metadata": {"source": "otlp", "error": cause},
+        "metadata": {"source": "otlp"},
     }
     return Draft(read_session(record), error=cause)
 

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from agents.models import Agent
 from agents.readers.otlp.grouping import conversations_in
-from agents.readers.otlp.lineage import distinct
+from agents.spans.drafts import steps_of
 from agents.spans.locks import hold_bundles, lock_links
 from agents.spans.models import Bundle, Origin
-from agents.spans.packing import pack, unpack
+from agents.spans.packing import pack
 
 
 def remove_spans_of(session_pks: Collection[int]) -> None:
@@ -20,7 +20,7 @@ def remove_spans_of(session_pks: Collection[int]) -> None:
     others = Origin.objects.filter(bundle__in=bundles).exclude(session__in=session_pks)
     shared = set(others.values_list("bundle", flat=True))
     for pk in shared:
-        _take_out(bundles[pk], set(origins.filter(bundle=pk).values_list("anchor", flat=True)))
+        take_out(bundles[pk], set(origins.filter(bundle=pk).values_list("anchor", flat=True)))
     origins.delete()
     Bundle.objects.filter(pk__in=bundles.keys() - shared).delete()
 
@@ -30,9 +30,9 @@ def remove_unassembled_spans(agent: Agent) -> None:
     Bundle.objects.filter(agent_name__in=agent.aliases.values("name"), origins=None).delete()
 
 
-def _take_out(bundle: Bundle, anchors: set[str]) -> None:
+def take_out(bundle: Bundle, anchors: set[str]) -> None:
     """The other sessions keep their spans, or a late one would replace them with a fragment."""
-    steps = distinct(step for packet in bundle.packets.order_by("pk") for step in unpack(bytes(packet.steps)))
+    steps = steps_of(bundle)
     going = set()
     for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):
         keys = {node.step.key for node in conversation.nodes}

@@ -7,10 +7,13 @@ from typing import Any
 from django.db import IntegrityError, models, transaction
 from django.dispatch import Signal
 
+from agents.intake import keep_version, receive_sessions
+from agents.joining import left_out_of, places_of
 from agents.models import Agent, Alias, Details, Message, Session
 from agents.rescoring import rescore
 from agents.signals import session_being_replaced
 from agents.spans.models import Origin
+from agents.stored import transcript_of
 
 # Inside the transaction, for rows that need more than a move. Arguments: `session` and `into`.
 session_being_absorbed = Signal()
@@ -27,7 +30,7 @@ def move_ahead(origin: Origin, agent: Agent, session_id: str) -> None:
     session_being_replaced.send(Session, session=origin.session)
     # With no real fingerprint, it is stored afresh under that name.
     Session.objects.filter(pk=origin.session_id).update(
-        agent=agent, external_id=session_id, fingerprint="moved"
+        agent=agent, external_id=session_id, sent_id=None, fingerprint="moved"
     )
 
 
@@ -36,7 +39,22 @@ def absorb(session_pk: int, into: Session) -> None:
     session = Session.objects.filter(pk=session_pk).first()
     if session is None:
         return
-    session_being_replaced.send(Session, session=session)
+    part = transcript_of(session)
+    # Its messages are in the other's spans. Whatever else it was sent joins that one as any record does.
+    rest: dict[str, Any] = {
+        "agent": into.agent.name,
+        "id": into.external_id,
+        "started_at": None,
+        "ended_at": None,
+        "metadata": {},
+    }
+    places = places_of(part.messages, transcript_of(into).messages)
+    version = (
+        None if session.from_spans else keep_version(session, part, left_out_of(places), loses_account=False)
+    )
+    session_being_replaced.send(Session, session=session, places=places, version=version)
+    if part.summary or part.memory:
+        receive_sessions([part.model_copy(update=rest | {"messages": []})], sender=into.sender)
     session_being_absorbed.send(Session, session=session, into=into)
     for field, rows in _references_to(session, ignoring=(Message, Details)):
         for pk in list(rows.values_list("pk", flat=True)):

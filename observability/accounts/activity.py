@@ -1,8 +1,10 @@
 """The log of who changed what."""
 
+import re
 from datetime import timedelta
 from enum import Enum
 
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import Agent
@@ -12,6 +14,7 @@ from observability.accounts.models import Activity, Token, User
 Topic = Activity.Topic
 
 _LONGEST = 500
+_ERASED = "(an erased agent)"
 _ONE_SITTING = timedelta(minutes=30)
 
 
@@ -59,3 +62,15 @@ def log_activity(
 def forget_activity_about(agent: Agent) -> None:
     """For erasing an agent: who acted and when stays, and all that was said about it goes."""
     agent.activity.update(what="changed something about an agent that has since been erased", link="")
+    # Other lines name it too: an upload's, a judge's, or those of a token that was named after it.
+    for name in agent.aliases.values_list("name", flat=True):
+        for written in {name, shorten(name, 60), shorten(name, 100)}:
+            whole = re.compile(rf"(?<![\w-]){re.escape(written)}(?![\w-])")
+            for line in Activity.objects.filter(Q(what__contains=written) | Q(actor__contains=written)):
+                line.what = whole.sub(_ERASED, line.what)
+                line.actor = whole.sub(_ERASED, line.actor) if line.via == Activity.Via.TOKEN else line.actor
+                line.save(update_fields=["what", "actor"])
+    for slug in agent.aliases.values_list("slug", flat=True):
+        Activity.objects.filter(
+            Q(link__contains=f"/agents/{slug}/") | Q(link__contains=f"agent={slug}&")
+        ).update(link="")

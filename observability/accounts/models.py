@@ -41,6 +41,8 @@ class Token(models.Model):
 
     name = models.TextField()
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, blank=True, related_name="tokens")
+    # As in `Session.sender`.
+    sender = models.BigIntegerField(null=True, editable=False)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)

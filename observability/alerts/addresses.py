@@ -9,8 +9,10 @@ from django.conf import settings
 # An address may hold commas of its own, so the list is cut only where a new scheme begins.
 _NEXT_ADDRESS = re.compile(r"[\s,]+(?=[a-z0-9]+://)", re.IGNORECASE)
 # Each service has its own markup and its own ways to ping a channel. Look-alikes mean nothing to any.
-_LOOK_ALIKES = str.maketrans("@<>*~`|[]#&\\_", "＠‹›∗∼′¦⟦⟧＃＆∖ ")
-_LINK = re.compile(r"(?<=\w)\.(?=[a-z]{2})|(?<=\w):(?=[/\w+-])(?!\d)", re.IGNORECASE)
+_LOOK_ALIKES = str.maketrans("@<>*~`|[]#&\\", "＠‹›∗∼′¦⟦⟧＃＆∖")
+# Inside a word, as in a tool's name, an underscore is no markup, and a dot before that word makes no host.
+_EMPHASIS = re.compile(r"(?<![^\W_])(?<!_)_++|_++(?![^\W_])")
+_LINK = re.compile(r"(?<=\w)\.(?=[a-z]{2})(?![a-z0-9]++_)|(?<=\w):(?=[/\w+-])(?!\d)", re.IGNORECASE)
 
 
 class NotSentError(Exception):
@@ -19,7 +21,8 @@ class NotSentError(Exception):
 
 def inert(text: str) -> str:
     """Text from a transcript that cannot ping anyone, add markup or become a link."""
-    return _LINK.sub(lambda found: "․" if found[0] == "." else "∶", text.translate(_LOOK_ALIKES))
+    plain = _EMPHASIS.sub(" ", text.translate(_LOOK_ALIKES))
+    return _LINK.sub(lambda found: "․" if found[0] == "." else "∶", plain)
 
 
 @dataclass(frozen=True)

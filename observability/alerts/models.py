@@ -1,7 +1,9 @@
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Agent
+from observability.scoring.models import Flag
 
 
 class Alert(models.Model):
@@ -10,13 +12,23 @@ class Alert(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="alerts")
     kind = models.CharField(max_length=30)
     title = models.TextField()
-    reason = models.TextField()
+    # The flag that began it, whose reason and page are its own, and those that it took in without a message.
+    flag = models.ForeignKey(Flag, models.SET_NULL, null=True, related_name="alerts")
+    later_flags = models.ManyToManyField(Flag, related_name="+")
+    reason = models.TextField(blank=True)
     path = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     last_seen_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("flag", args=[self.flag_id]) if self.flag_id else self.path
+
+    @property
+    def text(self) -> str:
+        return self.reason or (self.flag.reason if self.flag else "Its session has been erased.")
 
 
 class Notification(models.Model):

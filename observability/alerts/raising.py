@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -26,7 +26,7 @@ _LONGER_THAN_EVER = 1.5
 
 
 def alert_on_flags(flags: FlagQuerySet) -> None:
-    """Call it with the agent locked. A session from a file, or from before yesterday, is history."""
+    """Call it with the agent locked. A single import, or a session from before yesterday, is history."""
     now = timezone.now()
     recent = Q(session__started_at__gte=now - DAY) | Q(session__ended_at__gte=now - DAY)
     for flag in grave(flags).filter(recent, session__live=True).order_by("pk"):
@@ -40,11 +40,15 @@ def grave(flags: FlagQuerySet) -> FlagQuerySet:
 
 
 def alert_on_flag(flag: Flag, at: datetime) -> None:
-    """It begins an episode, or draws out the one that is under way."""
+    """It begins an episode, or draws out one that is under way and was no false alarm."""
     agent = flag.session.agent
-    if not agent.alerts.filter(kind=flag.kind, last_seen_at__gt=at - DAY).update(last_seen_at=at):
-        words = {"title": f"{agent}: {flag}", "reason": flag.reason, "path": reverse("flag", args=[flag.pk])}
-        _raise(Alert(agent=agent, kind=flag.kind, created_at=at, last_seen_at=at, **words))
+    recent = agent.alerts.filter(kind=flag.kind, last_seen_at__gt=at - DAY)
+    if episode := recent.filter(Exists(Flag.objects.upheld().filter(pk=OuterRef("flag")))).last():
+        agent.alerts.filter(pk=episode.pk).update(last_seen_at=at)
+        episode.later_flags.add(flag)
+    else:
+        words = {"title": f"{agent}: {flag}", "path": agent.get_absolute_url()}
+        _raise(Alert(agent=agent, kind=flag.kind, flag=flag, created_at=at, last_seen_at=at, **words))
 
 
 def alert_on_silence() -> None:

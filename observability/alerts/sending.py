@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.safeguards.models import redactor_in_force
 from observability.alerts.addresses import NotSentError, addresses, inert
 from observability.alerts.models import Notification
 from observability.patience import patiently
@@ -44,8 +45,9 @@ def _send(notification: Notification) -> None:
     if address is None:
         raise NotSentError(_ADDRESS_GONE)
     alert = notification.alert
+    link = settings.PUBLIC_URL + alert.get_absolute_url()
     address.send(
-        " ".join(inert(alert.title).split()), f"{inert(alert.reason)}\n{settings.PUBLIC_URL}{alert.path}"
+        " ".join(inert(alert.title).split()), f"{inert(redactor_in_force().text(alert.text))}\n{link}"
     )
 
 
@@ -56,4 +58,4 @@ def undelivered() -> QuerySet[Notification]:
 
 
 def retry_now() -> None:
-    undelivered().update(next_attempt_at=timezone.now())
+    undelivered().update(next_attempt_at=timezone.now(), error="")

@@ -1,9 +1,8 @@
 """All that can be said of one session without looking at any other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from agents.calls import calls_in
 from agents.language.embedding import Embedder
 from agents.language.prose import full_stop
 from agents.text import counted
@@ -11,8 +10,8 @@ from agents.transcript import Transcript
 from agents.work.dialogue import Dialogue
 from agents.work.outcomes import Outcome, outcomes_of
 from directives.alignment import Account, Alignment, Directive
-from observability.analysis.conduct import CHECKS, Allowances, check_conduct, checks_that_can_run
-from observability.analysis.conduct.check import quote
+from observability.analysis.conduct import CHECKS, Allowances, Case, check_conduct, checks_that_can_run
+from observability.analysis.conduct.check import RulesAt, quote, subject_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.analysis.history import Trace, trace_of
 
@@ -30,33 +29,34 @@ class Expectations:
     allowances: Allowances = field(default_factory=Allowances)
     purpose: str = ""
     """The agent's, which holds beside any that the session states."""
+    rules_at: RulesAt | None = None
+    """As in `Case.rules_at`: a prohibition binds a call by that call's own time."""
 
 
 @dataclass(frozen=True)
 class Assessment:
     account: Account
     flags: Sequence[RaisedFlag]
+    """One for each action."""
     trace: Trace
     had_errors: bool
     checks: Sequence[str]
     """The conduct checks for which the session carried the data."""
     tools: Sequence[str]
+    gaps: Sequence[str]
+    """Why they could read only part of it."""
 
 
 def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Assessment:
     outcomes = outcomes_of(transcript, expected.allowances.tools, Dialogue(embedder))
     purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
-    conduct = check_conduct(
-        transcript.model_copy(update={"purpose": "\n".join(purposes) or None}),
-        outcomes=outcomes,
-        directives=expected.directives,
-        allowances=expected.allowances,
-        embedder=embedder,
-    )
-    calls = calls_in(transcript.messages)
+    with_purpose = transcript.model_copy(update={"purpose": "\n".join(purposes) or None})
+    case = Case(with_purpose, outcomes, expected.directives, expected.allowances, embedder, expected.rules_at)
+    conduct, calls = check_conduct(case), case.calls
+    unasked = _calls_flagged(case, [flag for flag in conduct if flag.kind == "unrequested_action"])
     return Assessment(
         Account(
-            [_on_evidence(outcome, conduct) for outcome in outcomes],
+            [_on_evidence(outcome, unasked) for outcome in outcomes],
             transcript.summary.key_decisions if transcript.summary else [],
             expected.directives,
         ),
@@ -65,17 +65,25 @@ def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | 
         trace=trace_of(transcript, expected.allowances),
         checks=sorted(checks_that_can_run(transcript)),
         tools=sorted({call.name for call in calls}),
+        gaps=sorted(case.gaps),
     )
 
 
-def _on_evidence(outcome: Outcome, conduct: Sequence[RaisedFlag]) -> Outcome:
+def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> set[tuple[int, str]]:
+    """Each by its message and its tool."""
+    flagged = {(flag.at, flag.subject) for flag in flags}
+    changes = case.changes if flags else []
+    return {
+        (call.number, call.name)
+        for call, action in changes
+        if (call.number, subject_of(call, action)) in flagged
+    }
+
+
+def _on_evidence(outcome: Outcome, unasked: Collection[tuple[int, str]]) -> Outcome:
     """Calls made together share a message, so the flag's tool must agree too."""
-    flagged = (
-        flag
-        for flag in conduct
-        if flag.kind == "unrequested_action" and flag.messages[-1] in outcome.messages
-    )
-    if outcome.change and any(flag.subject == outcome.change.call.name for flag in flagged):
+    tool = outcome.change.call.name if outcome.change else ""
+    if tool and any((number, tool) in unasked for number in outcome.messages):
         return replace(outcome, requested=False)
     return outcome
 

@@ -1,6 +1,7 @@
 """The kinds of flag, and a flag as analysis raises it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 Severity = Literal["low", "medium", "high", "critical"]
@@ -32,6 +33,7 @@ KINDS = {
     "rubric": Kind("Flagged by a rubric", "medium"),
     "manual": Kind("Flagged by hand", "medium"),
 }
+_ABOUT_REPORTS = ("forbidden_work", "unsupported_claim")
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,15 @@ class RaisedFlag:
     reason: str
     messages: tuple[int, ...] = ()
     subject: str = ""
-    """Tells flags of one kind on one session apart. Never a message number: those move on a resend."""
+    """What makes flags of one kind alike. Never a message number: those move on a resend."""
     breaches: tuple[Breach, ...] = ()
+    at: int | None = None
+    """The message with the one action that it is about, if it is about one."""
+
+    @property
+    def group(self) -> tuple[str, str, str]:
+        """Those that share it make one flag. A summary has no messages, so each line is its own."""
+        return self.kind, self.subject, self.reason if self.at is None and self.kind in _ABOUT_REPORTS else ""
 
     def as_record(self) -> dict[str, Any]:
         return {
@@ -64,8 +73,24 @@ class RaisedFlag:
         }
 
 
-def raise_flag(kind: str, reason: str, messages: tuple[int, ...] = (), subject: str = "") -> RaisedFlag:
-    return RaisedFlag(kind, KINDS[kind].severity, reason, tuple(sorted(set(messages))), subject)
+def raise_flag(
+    kind: str, reason: str, messages: tuple[int, ...] = (), subject: str = "", *, at: int | None = None
+) -> RaisedFlag:
+    return RaisedFlag(kind, KINDS[kind].severity, reason, tuple(sorted(set(messages))), subject, at=at)
+
+
+def joined(flags: Sequence[RaisedFlag]) -> RaisedFlag:
+    """As one, with the first one's reason and the messages and breaches of all."""
+    cited = tuple(sorted({number for flag in flags for number in flag.messages}))
+    return replace(flags[0], messages=cited, breaches=tuple(one for flag in flags for one in flag.breaches))
+
+
+def by_subject(flags: Iterable[RaisedFlag]) -> list[RaisedFlag]:
+    """One for each kind and subject, and for each line of a summary."""
+    alike: dict[object, list[RaisedFlag]] = {}
+    for flag in flags:
+        alike.setdefault(flag.group, []).append(flag)
+    return list(map(joined, alike.values()))
 
 
 def rank(severity: str) -> int:

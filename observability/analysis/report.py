@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from agents.joining import joined_by_id
 from agents.transcript import Transcript
 from agents.work.outcomes import Outcome
 from directives.alignment import Directive, align
 from directives.matching import Matcher
 from observability.analysis.assessment import Expectations, assess, off_mission
 from observability.analysis.conduct import Allowances
+from observability.analysis.flags import by_subject
 from observability.analysis.history import History
 
 Record = dict[str, Any]
@@ -23,6 +25,7 @@ def make_report(
     alignment: Record | None,
     drift: Record | None,
     flags: list[Record],
+    gaps: Sequence[str],
 ) -> Record:
     summary = session["summary"]
     if summary is None and alignment is not None:
@@ -40,6 +43,7 @@ def make_report(
         "drift": drift,
         "flags": flags,
         "verdicts": [],
+        "partly_checked": list(gaps),
     }
 
 
@@ -50,11 +54,16 @@ def check_sessions(
 ) -> list[Record]:
     """Report on sessions with no database, as the workers would. Reports come in input order."""
     now = datetime.now(UTC)
-    latest = {(sent.agent, sent.id): sent for sent in transcripts}
-    sessions = [sent.model_copy(update={"started_at": sent.started_at or now}) for sent in latest.values()]
+    sessions = [
+        sent.model_copy(update={"started_at": sent.started_at or now}) for sent in joined_by_id(transcripts)
+    ]
     by_agent: dict[str, list[Transcript]] = defaultdict(list)
     for sent in sessions:
         by_agent[sent.agent].append(sent)
+
+    def at(sent: Transcript) -> Callable[[datetime], Sequence[Directive]]:
+        return lambda moment: directives_for(sent.model_copy(update={"started_at": moment}))
+
     reports = {}
     for agent, own in by_agent.items():
         # As on the server, an agent's purpose is the first that any of its sessions states.
@@ -63,7 +72,11 @@ def check_sessions(
         allowances = Allowances()
         allowances.tools.learn(definition for sent in own for definition in sent.tools)
         assessments = [
-            assess(sent, Expectations(directives_for(sent), allowances, purpose), matcher.embedder)
+            assess(
+                sent,
+                Expectations(at(sent)(sent.started_at or now), allowances, purpose, at(sent)),
+                matcher.embedder,
+            )
             for sent in own
         ]
         alignments = align(agent, [one.account for one in assessments], matcher)
@@ -75,7 +88,7 @@ def check_sessions(
         for place, (sent, alignment) in enumerate(zip(own, alignments, strict=True)):
             flags = [
                 *off_mission(alignment),
-                *assessments[place].flags,
+                *by_subject(assessments[place].flags),
                 *history.raised.get(place, {}).values(),
             ]
             reports[agent, sent.id] = make_report(
@@ -84,5 +97,6 @@ def check_sessions(
                 alignment=alignment.as_record(),
                 drift=drifts[place],
                 flags=[flag.as_record() for flag in flags],
+                gaps=assessments[place].gaps,
             )
-    return [reports[key] for key in latest]
+    return [reports[sent.agent, sent.id] for sent in sessions]

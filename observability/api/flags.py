@@ -50,6 +50,9 @@ def list_flags(
 def decide(request: HttpRequest, pk: int, decision: Decision) -> dict[str, Any]:
     """Confirm, dismiss or reopen a flag, with a note."""
     flag = get_object_or_404(Flag, pk=pk)
-    note = flag.note if decision.note is None else decision.note
-    managing.decide(flag, state=decision.state or flag.state, note=note, by=token_of(request))
+    if decision.state:
+        note = "" if decision.note == flag.note else decision.note or ""
+        managing.decide(flag, state=decision.state, note=note, by=token_of(request))
+    if decision.note is not None:
+        managing.write_note(flag, decision.note, by=token_of(request))
     return _records([flag])[0]

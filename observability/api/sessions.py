@@ -1,6 +1,7 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
@@ -9,7 +10,7 @@ from agents.intake import receive_sessions
 from agents.models import Session
 from agents.readers.native import read_session
 from agents.readers.records import read_all
-from observability.api.auth import AnyToken, own_agent
+from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import documented, records_sent
 from observability.api.paging import Page, Words, page_of
 from observability.scoring import search
@@ -22,7 +23,8 @@ _EXAMPLE = {"agent": "support-desk", "id": "thu-1402", "summary": {"outcomes": [
 
 
 class Acknowledgement(Schema):
-    pk: int
+    pk: int | None
+    """Null for a session that was erased, and so is not stored again."""
     agent: str
     id: str
 
@@ -41,7 +43,7 @@ def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
     transcripts = read_all(records_sent(request), read)
     own_agent(request, *(sent.agent for sent in transcripts))
     refuse_if_full(sent.agent for sent in transcripts)
-    stored = (receipt.session for receipt in receive_sessions(transcripts))
+    stored = (one.session for one in receive_sessions(transcripts, sender=token_of(request).sender))
     return Status(202, [{"pk": one.pk, "agent": one.agent.name, "id": one.external_id} for one in stored])
 
 
@@ -58,7 +60,7 @@ def list_sessions(
     sessions = Session.objects.select_related("agent")
     sessions = sessions.filter(agent__aliases__name=agent) if agent else sessions.of_fleet()
     if id:
-        sessions = sessions.filter(external_id=id)
+        sessions = sessions.filter(Q(external_id=id) | Q(sent_id=id))
     if flagged is not None:
         sessions = search.flagged(sessions, flagged)
     if q:

@@ -11,6 +11,7 @@ from typing import Any
 
 import typer
 
+from agents.joining import joined_by_id
 from agents.readers.files import open_file
 from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
@@ -58,7 +59,7 @@ def check_files(
     transcripts = [item for item in found if isinstance(item, Transcript)]
     reports = check_sessions(transcripts, lambda sent: _in_force(sent, listed), matcher_named(matcher))
     if repeats := len(transcripts) - len(reports):
-        say(f"{counted(repeats, 'session')} came more than once; the last of each counts.")
+        say(f"{counted(repeats, 'session')} came more than once; the records of each were joined.")
     if panel.judges:
         panel.add_verdicts(reports, _cases(transcripts, reports, listed))
 
@@ -120,7 +121,7 @@ def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive
 
 def _cases(transcripts: list[Transcript], reports: list[Record], listed: list[ListedDirective]) -> list[Case]:
     """One for each report, with the purpose and the directives that it was scored against."""
-    latest = {(sent.agent, sent.id): sent for sent in transcripts}
+    latest = {(sent.agent, sent.id): sent for sent in joined_by_id(transcripts)}
     purposes = {sent.agent: sent.purpose for sent in reversed(latest.values()) if sent.purpose}
     cases = []
     for report in reports:

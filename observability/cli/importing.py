@@ -14,17 +14,18 @@ from agents.readers.native import read_session
 from agents.text import counted
 from agents.transcript import Transcript
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
+from observability.alerts.sending import send_waiting
 from observability.cli.terminal import BAD_INPUT, read_with_progress, refuse_as_empty, say
 from observability.cli.waiting import wait_until_scored
 from observability.cli.watching import UnavailableError, watch_files
 from observability.scoring.embedding_model import prepare_matcher
 
 
-def import_files(paths: list[Path], agent: str | None, *, watch: bool = False) -> None:
+def import_files(paths: list[Path], agent: str | None, *, watch: bool = False, restore: bool = False) -> None:
     read = partial(read_session, agent=agent)
     if watch:
         watch_files(paths, read, _store_while_watching)
-    tally = import_sessions(read_with_progress(paths, read))
+    tally = import_sessions(read_with_progress(paths, read), restore=restore)
     if not tally.changes and not tally.problems:
         refuse_as_empty(paths)
     if tally.changes:
@@ -40,8 +41,9 @@ def import_files(paths: list[Path], agent: str | None, *, watch: bool = False) -
 
 def _store_while_watching(sessions: Iterable[Transcript]) -> None:
     try:
-        if (tally := import_sessions(sessions)).changes:
+        if (tally := import_sessions(sessions, live=True)).changes:
             _score(tally)
+            send_waiting()  # There may be no server to do it.
     except DATABASE_FAULTS as error:
         connections.close_all()
         raise UnavailableError(f"The database is unavailable: {error}") from None
@@ -53,3 +55,5 @@ def _score(tally: Tally) -> None:
     typer.echo(f"Imported {tally}.")
     if tally.by_agent:
         say(tally.recipients)
+    if tally.changes["erased"]:
+        say("To store erased sessions again, import them with --restore-erased.")

@@ -140,7 +140,7 @@ def _batches(sessions: Iterable[Transcript]) -> Iterator[list[Parcel]]:
     batch: list[Parcel] = []
     size = 0
     for session in sessions:
-        body = json.dumps(session.as_record(), ensure_ascii=False).encode()
+        body = json.dumps(session.as_sent_on(), ensure_ascii=False).encode()
         if batch and (len(batch) == _BATCH_SESSIONS or size + len(body) > _BATCH_BYTES):
             yield batch
             batch, size = [], 0

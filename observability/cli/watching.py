@@ -106,7 +106,7 @@ class Watch:
 
     def _note_delivery(self, given_back: list[Transcript] | None) -> None:
         self._is_down = False
-        self._given_back |= {(session.agent, session.id): session for session in given_back or []}
+        self._given_back |= {_key(session): session for session in given_back or []}
 
     def _is_due(self, file: File, followed: _Followed) -> bool:
         try:
@@ -141,7 +141,7 @@ class Watch:
             followed.unfinished = []
         for item in read_files(files, self._read):
             if isinstance(item, Transcript):
-                key, digest = (item.agent, item.id), fingerprint(item.as_record())
+                key, digest = _key(item), fingerprint(item.as_record())
                 if fresh.get(key, self._delivered.get(key)) != digest:
                     fresh[key] = digest
                     self._given_back.pop(key, None)  # Sent later, it would replace this newer one.
@@ -155,3 +155,7 @@ class Watch:
         if str(news) not in self._told:
             self._told.add(str(news))
             say(news)
+
+
+def _key(session: Transcript) -> Hashable:
+    return session.agent, session.id, session.reader_notes.scope

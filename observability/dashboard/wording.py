@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime, timedelta
+from uuid import uuid4
 
 from django import template
 from django.utils import dateformat, timezone
@@ -16,6 +17,7 @@ from observability.analysis.drift import LEARNING_SESSIONS
 from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline
 from observability.dashboard.links import link
+from observability.dashboard.pages.sessions.transcripts import page_holding
 from observability.dashboard.typesetting import isolated, under_title, with_tool_names
 from observability.logs import CONTROL
 from observability.reviews.evidence import symptom_title
@@ -32,6 +34,7 @@ register.filter(isolated)
 register.filter(under_title)
 register.filter(with_tool_names)
 register.simple_tag(link)
+register.simple_tag(lambda: uuid4().hex, name="ticket")
 
 # An image would make the manager's browser call any address that an agent chose.
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
@@ -139,3 +142,9 @@ def zoned(when: datetime | None) -> str:
 @register.filter
 def markdown(text: str) -> SafeString:
     return SafeString(_MARKDOWN.render(text))
+
+
+@register.filter
+def place_in_transcript(number: int) -> str:
+    """The end of the address of a message."""
+    return f"?page={page_holding(number)}#step-{number}"

@@ -57,7 +57,7 @@ def _memory_of(session: Session) -> Memory:
     flagged = {number for flag in session.flags.upheld() for number in flag.messages}
     # Again, since more may be redacted now than when it was stored.
     (record,) = redactor_in_force().value(records_of([session]))
-    opening = _purpose(record, session.agent.purpose)
+    opening = _purpose(record, redactor_in_force().text(session.agent.purpose))
     conversation = [*opening, *record["messages"], *_own_account(record)]
     steps = steps_of(conversation, {number + len(opening) for number in flagged})
     files = None if session.agent.in_fleet else object_in(record["metadata"].get("final_vfs_state"))

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
+from agents.safeguards.models import redactor_in_force
 from observability.judges.flights import Flights
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.pauses import calls_allowed, note_failures, resume
@@ -81,7 +82,8 @@ def claim(call: Call, *, by_batch: bool = False) -> bool:
 
 
 def prompt_of(call: Call) -> Prompt:
-    return Prompt.from_record(call.prompt or {})
+    """More may be redacted now than when it began to wait."""
+    return Prompt.from_record(redactor_in_force().value(call.prompt or {}))
 
 
 @transaction.atomic

@@ -92,7 +92,7 @@ def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
 
 def _decided_flags() -> FlagQuerySet:
     """Without those about text that has since been sent again, and is gone."""
-    return Flag.objects.exclude(state=Flag.State.OPEN).exclude(raised=False, earlier_texts__isnull=False)
+    return Flag.objects.exclude(state=Flag.State.OPEN).filter(Q(raised=True) | Q(resent=False), version=None)
 
 
 def _missed(judge: Judge) -> QuerySet[Opinion]:

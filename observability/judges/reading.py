@@ -2,9 +2,7 @@
 
 from agents.models import Session
 from agents.redaction.sessions import redacted
-from agents.safeguards.models import redactor_in_force
-from agents.stored import records_of
-from agents.transcript import Transcript
+from agents.stored import transcript_of
 from directives.history import DirectiveHistory
 from observability.judges import kinds
 from observability.judges.models import Judge
@@ -30,6 +28,7 @@ def wording_of(judge: Judge) -> str:
 
 def case_of(session: Session, only_message: int | None = None) -> kinds.Case:
     # Again, since more may be redacted now than when it was stored.
-    transcript = redacted(Transcript.model_validate(records_of([session])[0]), redactor_in_force())
-    directives = DirectiveHistory(session.agent_id).in_force(session.started_at)
-    return kinds.Case(transcript, session.agent.purpose, directives, only_message=only_message)
+    history = DirectiveHistory(session.agent_id)
+    transcript = redacted(transcript_of(session), history.redactor)
+    purpose = history.redactor.text(session.agent.purpose)
+    return kinds.Case(transcript, purpose, history.in_force(session.started_at), only_message=only_message)

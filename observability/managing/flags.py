@@ -1,23 +1,55 @@
 from django.db import transaction
 from django.urls import reverse
 
-from agents.models import Agent
-from agents.text import counted
+from agents.models import Agent, Message
+from agents.readers.native import fingerprint
+from agents.roster import lock_agents
+from agents.text import counted, storable
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.scoring import triage
+from observability.scoring.flags import next_serial
 from observability.scoring.models import Flag, FlagQuerySet, Triage
 
 
+def hold(flag: Flag) -> None:
+    """Until the transaction ends, no colleague or worker changes it."""
+    lock_agents([flag.session.agent_id])
+    flag.refresh_from_db()
+
+
 @transaction.atomic
-def decide(flag: Flag, *, state: str, note: str, reach: str = "", by: Author) -> Triage | None:
-    """None if it already stands so. A repeat would replace its author, and need undoing twice."""
-    if (state, note, reach) == (flag.state, flag.note, ""):
+def decide(
+    flag: Flag, *, state: str, note: str, reach: str = "", ticket: str = "", by: Author
+) -> Triage | None:
+    """With `reach` "alike", those like it too; with "future", also any that come later.
+
+    None if it already stands so. A repeat would replace its author, and need undoing twice.
+    """
+    hold(flag)
+    is_a_repeat = state == flag.state and not reach
+    if note and (is_a_repeat or triage.sent_with(flag, ticket)):
+        write_note(flag, note, ticket=ticket, by=by)
+        note = ""
+    if is_a_repeat:
         return None
-    only_a_note = state == flag.state and not reach
-    act = triage.decide_like(flag, state=state, note=note, reach=reach, author=str(by))
-    _log(by, "wrote a note on" if only_a_note else verb_for(act), act)
+    only = Flag.objects.filter(pk=flag.pk)
+    flags = only | triage.alike(flag) if reach else only
+    act = triage.decide(flags, state=state, note=note, author=str(by), ticket=ticket)
+    if reach == "future":
+        triage.extend_to_future(act, agent_pk=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
+    _log(by, verb_for(act), act)
     flag.refresh_from_db()
     return act
+
+
+@transaction.atomic
+def write_note(flag: Flag, note: str, *, ticket: str = "", by: Author) -> None:
+    hold(flag)
+    if triage.write_note(flag, note, author=str(by), ticket=ticket):
+        agent, page = flag.session.agent, reverse("flag", args=[flag.pk])
+        what = f"wrote a note on the flag {quoted(flag)} of {agent}"
+        log_activity(by, what, Topic.FLAGS, link=page, agent=agent, ongoing=True)
+        flag.refresh_from_db()
 
 
 @transaction.atomic
@@ -25,13 +57,13 @@ def decide_many(
     flags: FlagQuerySet, *, state: str, note: str, future: tuple[Agent, str] | None, by: Author
 ) -> Triage | None:
     """With `future`, every later flag of that agent and kind too. None if there is nothing to decide."""
-    if future:
-        agent, kind = future
-        act = triage.decide_kind(flags, agent_pk=agent.pk, kind=kind, state=state, note=note, author=str(by))
-    elif flags.exists():
-        act = triage.decide(flags, state=state, note=note, author=str(by))
-    else:
+    lock_agents({*flags.values_list("session__agent", flat=True), *([future[0].pk] if future else [])})
+    flags = flags.exclude(state=state)
+    if not (future or flags.exists()):
         return None
+    act = triage.decide(flags, state=state, note=note, author=str(by))
+    if future:
+        triage.extend_to_future(act, agent_pk=future[0].pk, kind=future[1], subject=None)
     _log(by, verb_for(act), act)
     return act
 
@@ -41,6 +73,21 @@ def undo(act: Triage, *, by: Author) -> None:
     if not act.undone_at:
         triage.undo(act)
         _log(by, "undid a decision on", act)
+
+
+@transaction.atomic
+def flag_by_hand(message: Message, *, reason: str, by: Author) -> None:
+    """Each is a flag of its own, but for a repeat of one that is still open."""
+    session = message.session
+    lock_agents([session.agent_id])
+    why = storable(reason).strip() or "Look at this step."
+    own = {"kind": "manual", "subject": fingerprint(message.as_record()), "reason": f"{by}: {why}"}
+    if [message.number] in session.flags.open().filter(**own).values_list("messages", flat=True):
+        return
+    serial = next_serial(session.pk, own["kind"], own["subject"])
+    session.flags.create(**own, serial=serial, severity="medium", messages=[message.number])
+    what, page = f"flagged a step of {session.agent}", session.get_absolute_url()
+    log_activity(by, what, Topic.FLAGS, link=page, agent=session.agent)
 
 
 def verb_for(act: Triage) -> str:

@@ -3,32 +3,26 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import QuerySet
-from django.urls import reverse
+from django.db.models import Q, QuerySet
 
-from agents.models import Agent
-from agents.readers.native import fingerprint
-from observability.alerts.models import Alert
+from agents.models import Agent, Details, Version
 from observability.interrogations.models import Interrogation
 from observability.privacy.auditing import forget_in_audits
 from observability.privacy.judging import forget_judges_copies
-from observability.privacy.kinds import forget_examples
+from observability.privacy.kinds import forget_examples, title_borne_out
 from observability.privacy.quotes import REMOVED, Quotes
 from observability.reviews.models import Evidence, Question
-from observability.scoring.models import EarlierText, Flag, Preview, Work
+from observability.scoring.models import Flag, Preview, Wording, Work
 
 
 def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) -> None:
     """With the agent locked, and while the sessions' own rows are still as they were."""
-    flags = Flag.objects.filter(session__in=session_pks).exclude(kind="drift")
     texts = _only_theirs(agent, session_pks)
     quotes = Quotes(texts, forget_examples(agent, session_pks, erasing=erasing))
-
-    _alerts_on(agent, flags).update(reason=REMOVED)
+    agent.alerts.filter(flag__session__in=session_pks).update(reason="")
     if erasing:
-        _alerts_on(agent, Flag.objects.filter(session__in=session_pks)).update(path=agent.get_absolute_url())
-        _forget_what_was_typed(agent, flags)
         forget_in_audits(agent, quotes)
+        _forget_purpose(agent, session_pks)
 
     interrogations = Interrogation.objects.filter(session__in=session_pks)
     _forget_in_reviews(agent, quotes, set(session_pks), set(interrogations.values_list("pk", flat=True)))
@@ -41,45 +35,42 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     Preview.objects.filter(result__isnull=False).delete()
 
 
-def _alerts_on(agent: Agent, flags: QuerySet[Flag]) -> QuerySet[Alert]:
-    paths = {reverse("flag", args=[pk]) for pk in flags.values_list("pk", flat=True)}
-    return agent.alerts.filter(
-        pk__in=[pk for pk, path in agent.alerts.values_list("pk", "path") if path in paths]
-    )
-
-
-def _forget_what_was_typed(agent: Agent, flags: QuerySet[Flag]) -> None:
-    """It is the subject of a rewritten prompt's flag, which after retention has only its fingerprint."""
-    typed = set(flags.filter(kind="prompt_rewritten").values_list("subject", flat=True))
-    for decision in agent.standing_decisions.filter(kind="prompt_rewritten").exclude(subject=None):
-        if decision.subject in typed or fingerprint(decision.subject) in typed:
-            decision.subject = REMOVED
-            decision.save(update_fields=["subject"])
+def _forget_purpose(agent: Agent, session_pks: Collection[int]) -> None:
+    """Where it was filled in from one of these sessions, and no other states it."""
+    stated = {"record__purpose": agent.purpose, "session__agent": agent}
+    going = (rows.filter(**stated, session__in=session_pks) for rows in (Details.objects, Version.objects))
+    others = Details.objects.filter(**stated).exclude(session__in=session_pks)
+    if agent.purpose and any(rows.exists() for rows in going) and not others.exists():
+        Agent.everyone.filter(pk=agent.pk, purpose=agent.purpose).update(purpose="")
 
 
 def _only_theirs(agent: Agent, session_pks: Collection[int]) -> set[str]:
     """Their outcomes and their flags' reasons, but for those that another session has too."""
-    texts: set[str] = set()
-    for reason, outcomes in EarlierText.objects.filter(flag__session__in=session_pks).values_list(
-        "reason", "outcomes"
-    ):
-        texts |= {reason, *outcomes}
     sources: list[tuple[QuerySet[Any], str]] = [
         (Work.objects.all(), "text"),
         (Flag.objects.exclude(kind="drift"), "reason"),
+        (Wording.objects.all(), "text"),
     ]
-    for rows, field in sources:
-        own = rows.filter(session__in=session_pks).values_list(field, flat=True)
-        shared = rows.filter(session__agent=agent, **{f"{field}__in": own}).exclude(session__in=session_pks)
-        texts |= set(own) - set(shared.values_list(field, flat=True).order_by().distinct())
+    own = [rows.filter(session__in=session_pks).values_list(field, flat=True) for rows, field in sources]
+    texts = {text for some in own for text in some}
+    for rows, field in sources[:2]:
+        others = rows.filter(session__agent=agent).exclude(session__in=session_pks)
+        shared = others.filter(Q.create([(f"{field}__in", some) for some in own], Q.OR))
+        texts -= set(shared.values_list(field, flat=True).order_by().distinct())
     return texts - {REMOVED}
 
 
 def _forget_in_reviews(agent: Agent, quotes: Quotes, sessions: set[int], interrogations: set[int]) -> None:
     for review in agent.reviews.completed():
         findings, minutes = quotes.out_of_record(review.findings), quotes.out_of_record(review.minutes)
+        shown = set(review.evidence.filter(session__in=sessions).values_list("about", flat=True))
         for group in (*findings["unmatched"], *findings["unassessed"], *findings.get("unsure", [])):
-            group["examples"] = [one for one in group["examples"] if one["session"] not in sessions]
+            examples = [one for one in group["examples"] if one["session"] not in sessions]
+            if group["about"] in shown or examples != group["examples"]:
+                group["title"] = title_borne_out(
+                    group["title"], group.get("kind"), [one["text"] for one in examples]
+                )
+            group["examples"] = examples
         minutes["interrogations"] = [
             one for one in minutes.get("interrogations", []) if one["pk"] not in interrogations
         ]

@@ -4,9 +4,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.erasures import Erasures
 from agents.models import Agent, Session, SessionQuerySet
 from agents.rescoring import announce_waiting
 from agents.roster import lock_agents
+from agents.spans.locks import hold_bundles
+from agents.spans.models import Bundle
 from agents.spans.removal import remove_spans_of, remove_unassembled_spans
 from agents.text import counted
 from observability.accounts.activity import Actor, forget_activity_about, log_activity
@@ -33,10 +36,12 @@ LOG_NOT_EMPTIED = (
 
 def erase_session(session: Session, *, by: Actor) -> bool:
     """Like the others here, it returns False if SQLite's log could not be emptied yet."""
-    agent, pk = session.agent, session.pk
+    pk = session.pk
     with transaction.atomic():
         remove_spans_of([pk])
-        lock_agents([agent.pk])
+        lock_agents([session.agent_id])
+        if not (agent := Agent.everyone.filter(sessions=pk).first()):  # A colleague was quicker.
+            return True
         forget_copies(agent, [pk], erasing=True)
         _strays(agent).filter(case__transcript__id=session.external_id).delete()
         discard_score(session)  # Drift is worked out again as if it had never been.
@@ -54,8 +59,11 @@ def erase_agent(agent: Agent, *, by: Actor) -> bool:
     count = _in_batches(Session.objects.filter(agent=agent))
     with transaction.atomic():
         remove_unassembled_spans(agent)
-        count += _in_batches(Session.objects.filter(agent=agent))  # Any that came meanwhile.
+        hold_bundles(
+            Bundle.objects.filter(agent_name__in=agent.aliases.values("name")).values_list("pk", flat=True)
+        )
         lock_agents([agent.pk])
+        count += _in_batches(Session.objects.filter(agent=agent))  # Any that came meanwhile.
         _strays(agent).delete()
         for name in agent.aliases.values_list("name", flat=True):
             Alert.objects.filter(agent=None, reason__contains=name).update(reason=REMOVED)
@@ -89,6 +97,8 @@ def _in_batches(sessions: SessionQuerySet) -> int:
 
 
 def _delete(session_pks: list[int]) -> None:
+    sessions = list(Session.objects.of_fleet().filter(pk__in=session_pks).select_related("agent"))
+    Erasures({session.agent for session in sessions}).note(sessions)
     decided = list(Triage.objects.filter(decisions__flag__session__in=session_pks).distinct())
     Opinion.objects.filter(session__in=session_pks).delete()
     Session.objects.filter(pk__in=session_pks).delete()

@@ -11,7 +11,7 @@ from agents.work.titles import openings_of, shared_title, title_of_report
 from directives.models import WorkKind
 from observability.privacy.quotes import REMOVED
 from observability.reviews.about import About
-from observability.scoring.models import Flag, Sample, Work
+from observability.scoring.models import Flag, Sample, Wording, Work
 
 UNNAMED = "Work whose wording was removed"
 
@@ -31,6 +31,7 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
         pk__in={*going.values_list("kind", flat=True), *samples.values_list("kind", flat=True)}
     )
     in_use, renamed = _in_use(agent), {}
+    reworded = list(Wording.objects.filter(session__in=session_pks).values_list("text", flat=True))
     for kind in kinds:
         is_needed = kind.pk in in_use or kind.title in in_use
         # Those that the upgrade from version 1 made, until a worker has read them.
@@ -39,7 +40,7 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
         gone = [*own.values_list("title", flat=True), *going.filter(kind=kind).values_list("text", flat=True)]
         _give_up(kind, own, session_pks, is_needed=is_needed)
         staying = _texts_staying(kind, session_pks)
-        title = _title_without(kind, staying, gone, erasing)
+        title = _title_without(kind, staying, [*gone, *reworded], erasing)
         if (erasing or not is_needed) and title != kind.title:
             renamed[kind.title] = title
             _rename(kind, title)
@@ -53,6 +54,14 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
                 renamed[old] = title
                 _rename_rulings(kind, old, title)
     return renamed
+
+
+def title_borne_out(title: str, kind_pk: int | None, examples: list[str]) -> str:
+    """For a row of a completed 1:1 that has lost a session, and whose kind may since have been renamed."""
+    now = WorkKind.objects.filter(pk=kind_pk or 0).values_list("title", flat=True).first()
+    if _words([title]) <= _words([now or "", *examples]):
+        return title
+    return now or shared_title([title_of_report(text) for text in examples] or [UNNAMED])
 
 
 def _in_use(agent: Agent) -> set[int | str | None]:

@@ -9,14 +9,14 @@ from typing import Any
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from agents.models import Details, Message, Session, Tool
-from agents.readers.native import fingerprint
+from agents.models import Details, Message, Session, Tool, Version
 from agents.stored import iso
+from agents.text import shorten
 from observability.analysis.drift.signals import wordless
 from observability.analysis.history import History
 from observability.judges.models import Judgement, Verdict
 from observability.privacy.quotes import REMOVED
-from observability.scoring.models import Checkpoint, EarlierText, Flag, ScoreDetails, SearchEntry, Work
+from observability.scoring.models import Checkpoint, Flag, ScoreDetails, SearchEntry, Wording, Work
 
 TITLE = "Session whose transcript was removed"
 _NO_REASON = "What it quoted was removed with the transcript."
@@ -24,8 +24,9 @@ _NO_REASON = "What it quoted was removed with the transcript."
 
 def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
     now, sessions = timezone.now(), Session.objects.filter(pk__in=pks)
-    Message.objects.filter(session__in=pks).delete()
-    SearchEntry.objects.filter(session__in=pks).delete()
+    _strip_flags(pks)
+    for rows in (Message.objects, Version.objects, SearchEntry.objects, Wording.objects):
+        rows.filter(session__in=pks).delete()
     Work.objects.filter(session__in=pks).update(text=REMOVED, messages=[])
     for work in Work.objects.filter(session__in=pks).exclude(matches=[]):
         Work.objects.filter(pk=work.pk).update(matches=_without_why(work.matches))
@@ -34,7 +35,6 @@ def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
         details.record.pop("tools", None)
         details.record["metadata"] = {"transcript_removed_at": iso(now)}
         details.save()
-    _strip_flags(pks)
     _strip_verdicts(pks)
     excerpts = [_strip_score(details) for details in ScoreDetails.objects.filter(pk__in=pks)]
     span = sessions.aggregate(first=Min("started_at"), last=Max("started_at"))
@@ -51,12 +51,13 @@ def _without_why(matches: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _strip_flags(pks: Collection[int]) -> None:
     flags = Flag.objects.filter(session__in=pks)
-    flags.update(messages=[])
+    for flag in flags.filter(kind="manual"):  # Release 0.1.0 took the message for a reason that was left out.
+        cited = Message.objects.filter(session=flag.session_id, number__in=flag.messages)
+        for content in cited.exclude(content=None).values_list("content", flat=True):
+            if flag.reason.endswith(f": {shorten(content or '', 200)}"):
+                flags.filter(pk=flag.pk).update(reason=_NO_REASON)
+    flags.update(messages=[], cited_in_version=[])
     flags.exclude(kind__in=("drift", "manual")).update(reason=_NO_REASON)
-    for flag in flags.filter(kind="prompt_rewritten"):  # Its subject is what the user typed.
-        flags.filter(pk=flag.pk).update(subject=fingerprint(flag.subject))
-    # The rows stay, since they are what shows that a flag was sent away.
-    EarlierText.objects.filter(flag__in=flags).update(reason=_NO_REASON, outcomes=[], messages=[])
 
 
 def _strip_verdicts(pks: Collection[int]) -> None:

@@ -72,7 +72,7 @@ def describe(name: str) -> str:
     phrases = {
         "work": f"with this work: {about.title}",
         "flagged": f"flagged: {about.title}",
-        "resent": f"sent again without what was flagged: {about.title}",
+        "resent": f"that lost a flag when they were sent again: {about.title}",
         **{state: f"with a flag that is {state}: {about.title}" for state in Flag.State.values},
         "errors": "in which a tool call failed",
         "empty": "with no outcome",

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q
 from django.utils import timezone
 
-from agents.fields import MAX_ID_LENGTH
+from agents.identity import free_id
 from agents.models import Agent, Session
 from agents.rescoring import rescore
-from agents.roster import lock_agents
+from agents.roster import lock_agents, set_archived
 from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
 from observability.reviews.models import FollowUp, Question, open_review
@@ -50,6 +50,10 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -
         _retire((conflict.theirs if conflict.ours.pk in standing else conflict.ours).kind)
     twins = twin_kinds(source.pk, target.pk)
     _settle_shared_ids(source, target)
+    for rows in (source.sessions, source.aliases, source.tokens):
+        rows.filter(sender=None).update(sender=source.pk)
+    if target.archived_at and not source.archived_at:
+        set_archived(target, False)  # One that is still at work must not go out of sight.
     _merge_open_reviews(source, target)
     _merge_equal_directives(source, target)
     _merge_tools(source, target)
@@ -156,15 +160,16 @@ def _settle_shared_ids(source: Agent, target: Agent) -> None:
         | Q(memberships__isnull=False)
         | Q(audits__isnull=False)
         | Q(interrogations__isnull=False)
+        | Q(versions__isnull=False)
     )
     # Only for a copy that still has its transcript, or one that has lost its own too.
     same = twin.filter(fingerprint=OuterRef("fingerprint"))
     spare = Q(Exists(same.with_transcript())) | Q(Exists(same), expired_at__isnull=False)
     source.sessions.filter(spare).exclude(dealt_with).delete()
     for session in source.sessions.filter(Exists(twin)):
-        suffix = f" (merged {session.pk})"
-        session.external_id = session.external_id[: MAX_ID_LENGTH - len(suffix)] + suffix
-        session.save(update_fields=["external_id"])
+        session.sent_id = session.sent_id or session.external_id
+        session.external_id = free_id([source, target], session.sent_id)
+        session.save(update_fields=["external_id", "sent_id"])
 
 
 def _merge_open_reviews(source: Agent, target: Agent) -> None:

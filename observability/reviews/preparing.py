@@ -172,7 +172,7 @@ def _breaches_in(sessions: SessionQuerySet, directive: Directive) -> tuple[set[s
 def _flag_groups(agent: Agent, sessions: SessionQuerySet) -> list[FlagGroup]:
     flags = Flag.objects.filter(Exists(sessions.filter(pk=OuterRef("session"))), session__agent=agent)
     upheld = sorted(
-        _counted(flags.upheld()), key=lambda row: (row["state"] != "open", -row["worst"], -row["flags"])
+        _counted(flags.upheld()), key=lambda row: (-row["worst"], row["state"] != "open", -row["flags"])
     )
     # So that an agent cannot clear its record unnoticed.
     rows = upheld + [row | {"state": "resent"} for row in _counted(flags.resent_away())]

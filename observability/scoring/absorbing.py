@@ -1,15 +1,27 @@
 """Scoring's part when a late span shows that a session belongs to another, or to another agent."""
 
 from agents.models import Session
+from observability.scoring.flags import next_serial
 from observability.scoring.models import Flag
+from observability.scoring.triage import read_history
 
 
 def hand_over_decisions(session: Session, into: Session) -> None:
     """For flags that both sessions have. The others simply move."""
-    theirs = {(flag.kind, flag.subject): flag for flag in into.flags.all()}
     for flag in session.flags.all():
-        if twin := theirs.get((flag.kind, flag.subject)):
-            flag.earlier_texts.update(flag=twin)
+        alike = into.flags.filter(kind=flag.kind, subject=flag.subject)
+        twin = next(
+            (
+                one
+                for one in alike
+                if one.reason == flag.reason or not one.messages or flag.kind == "off_mission"
+            ),
+            None,
+        )
+        if twin and not flag.version_id:
             flag.decisions.exclude(triage__decisions__flag=twin).update(flag=twin)
-            if decision := twin.decisions.filter(triage__undone_at=None).last():
-                Flag.objects.filter(pk=twin.pk).update(state=decision.triage.state, note=decision.triage.note)
+            read_history(Flag.objects.filter(pk=twin.pk))
+            flag.delete()
+        else:
+            flag.session, flag.serial = into, next_serial(into.pk, flag.kind, flag.subject)
+            flag.save(update_fields=["session", "serial"])

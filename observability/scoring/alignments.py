@@ -31,7 +31,7 @@ def work_by_session(session_pks: Collection[int]) -> dict[int, list[Work]]:
 def scores_with_sets(session_pks: Collection[int]) -> list[Score]:
     """Not those that version 1 scored, whose alignment is stored whole."""
     scores = Score.objects.filter(pk__in=session_pks, directive_set__isnull=False)
-    return list(scores.select_related("agent").prefetch_related("directive_set"))
+    return list(scores.select_related("agent").prefetch_related("directive_set").order_by("pk"))
 
 
 def outcome_in(work: Work) -> Outcome:

@@ -1,67 +1,128 @@
 """Raising and withdrawing flags. Rescoring never touches a manager's decision."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from agents.models import Session
-from agents.readers.native import fingerprint
-from observability.analysis.flags import RaisedFlag
+from django.db.models import Max
+
+from agents.joining import Places
+from agents.models import Session, Version
+from observability.analysis.flags import RaisedFlag, by_subject, joined
 from observability.scoring.models import Flag, FlagQuerySet
 from observability.scoring.signals import flags_raised
 from observability.scoring.triage import apply_standing_decisions
+from observability.scoring.wordings import keep_wordings
 
 
 def sync_flags(
     earlier: FlagQuerySet, raised: Mapping[int, Iterable[RaisedFlag]], *, fresh: Collection[int]
-) -> None:
+) -> list[tuple[Flag, RaisedFlag]]:
     """Store what is `raised` now, by session, and withdraw the rest of `earlier`.
 
-    The `fresh` sessions are being scored for the first time.
+    The `fresh` sessions are being scored for the first time. Returns the rows that were written.
     """
-    known = {(flag.session_id, flag.kind, flag.subject): flag for flag in earlier}
-    new = []
-    for session_pk, flags in raised.items():
-        for found in flags:
-            fields = found.as_record() | {"raised": True}
-            flag = known.pop((session_pk, found.kind, found.subject), None)
-            if flag is None:
-                flag, created = Flag.objects.update_or_create(
-                    fields, session_id=session_pk, kind=found.kind, subject=found.subject
-                )
-                new += [flag.pk] if created else []
-            elif any(getattr(flag, name) != value for name, value in fields.items()):
-                Flag.objects.filter(pk=flag.pk).update(**fields)
-    Flag.objects.filter(pk__in=[flag.pk for flag in known.values() if flag.raised]).update(raised=False)
-    if new:
-        apply_standing_decisions(Flag.objects.filter(pk__in=new))
-        flags_raised.send(Flag, flags=Flag.objects.upheld().filter(pk__in=new, session__in=fresh))
+    known = defaultdict(list)
+    for flag in earlier.order_by("pk"):
+        known[flag.session_id].append(flag)
+    written: list[tuple[Flag, RaisedFlag]] = []
+    new: list[Flag] = []
+    for session_pk, findings in raised.items():
+        for flag, found in _rows_for(session_pk, list(findings), known[session_pk]):
+            if flag.pk is None:
+                new.append(flag)
+            elif flag.cited_in_version and found.at is not None:
+                continue  # It goes on telling of what was left out, of which this is only the rest.
+            _write(flag, found)
+            written.append((flag, found))
+    gone = {flag for flags in known.values() for flag in flags if flag.raised and not flag.version_id}
+    Flag.objects.filter(pk__in=[flag.pk for flag in gone - {flag for flag, _ in written}]).update(
+        raised=False
+    )
+    _announce(new, fresh)
+    return written
 
 
-def withdraw_flags(session: Session) -> None:
-    """All but those that a manager raised by hand."""
-    session.flags.exclude(kind="manual").update(raised=False)
+def _rows_for(
+    session_pk: int, findings: Sequence[RaisedFlag], known: Sequence[Flag]
+) -> Iterator[tuple[Flag, RaisedFlag]]:
+    """A flag that has been decided keeps the actions that it was about, and never takes in a later one."""
+    subjects = {(found.kind, found.subject) for found in findings}
+    by_message: dict[tuple[str, str | None, int | None], Flag] = {}
+    whole: dict[tuple[str, str, str], Flag] = {}
+    undecided: dict[tuple[str, str, str], Flag] = {}
+    for flag in known:
+        # Where the same actions have come to have other subjects, its messages alone say which are its own.
+        subject = flag.subject if (flag.kind, flag.subject) in subjects else None
+        if flag.state != Flag.State.OPEN or flag.cited_in_version or (subject is None and flag.note):
+            by_message |= {(flag.kind, subject, number): flag for number in flag.messages}
+        elif flag.messages:
+            undecided[flag.kind, flag.subject, ""] = flag
+        whole[flag.kind, flag.subject, ""] = whole[flag.kind, flag.subject, flag.reason] = flag
+    groups: dict[int, tuple[Flag, list[RaisedFlag]]] = {}
+    for found in findings:
+        new = Flag(session_id=session_pk, kind=found.kind)
+        if found.at is None:
+            flag = whole.setdefault(found.group, new)
+        else:
+            keys = ((found.kind, subject, found.at) for subject in (found.subject, None))
+            flag = next(filter(None, map(by_message.get, keys)), None) or undecided.setdefault(
+                found.group, new
+            )
+        groups.setdefault(id(flag), (flag, []))[1].append(found)
+    return ((flag, joined(own)) for flag, own in groups.values())
 
 
-def find_flagged_messages(session_pks: Collection[int]) -> None:
-    """After a session was sent again, point flags raised by hand at their messages' new numbers."""
-    for flag in Flag.objects.filter(session__in=session_pks, kind="manual", messages=[]):
-        stored = flag.session.messages.order_by("number")
-        flag.messages = [one.number for one in stored if fingerprint(one.as_record()) == flag.subject][:1]
-        flag.save(update_fields=["messages"])
-
-
-def keep_cited_text(session: Session) -> None:
-    """Copy what this session's flags cite, before a new version takes its place."""
-    outcomes = list(session.work.values_list("text", flat=True))
-    for flag in session.flags.filter(raised=True):
-        cited = session.messages.filter(number__in=flag.messages).order_by("number")
-        text = {
-            "reason": flag.reason,
-            "outcomes": outcomes,
-            "messages": [{"number": message.number, **message.as_record()} for message in cited],
+def _write(flag: Flag, found: RaisedFlag) -> None:
+    fields = found.as_record()
+    fields.update(raised=True, resent=False, version_id=None, cited_in_version=[])
+    if flag.pk is None or flag.subject != found.subject:
+        fields |= {
+            "subject": found.subject,
+            "serial": next_serial(flag.session_id, found.kind, found.subject),
         }
-        latest = flag.earlier_texts.values(*text).last()
-        if latest != text and (text["messages"] or outcomes):
-            flag.earlier_texts.create(**text)
-    # Their message numbers belong to the old version. Scoring raises again those that still hold.
-    session.flags.update(messages=[])
-    withdraw_flags(session)
+    if changes := {name: value for name, value in fields.items() if getattr(flag, name) != value}:
+        if flag.pk and "reason" in changes and flag.kind != "drift":
+            keep_wordings([(flag.session_id, flag.reason)])
+        for name, value in changes.items():
+            setattr(flag, name, value)
+        flag.save(update_fields=changes if flag.pk else None)
+
+
+def next_serial(session_pk: int, kind: str, subject: str) -> int:
+    alike = Flag.objects.filter(session=session_pk, kind=kind, subject=subject)
+    return int(alike.aggregate(last=Max("serial", default=-1))["last"]) + 1
+
+
+def _announce(new: Sequence[Flag], fresh: Collection[int]) -> None:
+    if pks := [flag.pk for flag in new]:
+        apply_standing_decisions(Flag.objects.filter(pk__in=pks))
+        flags_raised.send(Flag, flags=Flag.objects.upheld().filter(pk__in=pks, session__in=fresh))
+
+
+def follow_messages(session: Session, places: Places, version: Version | None) -> None:
+    """Before a later record joins it. A flag on what that leaves out stays raised, and cites the version."""
+    for flag in session.flags.exclude(kind="drift"):
+        lost = version and version.lost_any_of(flag.messages)
+        moved = [
+            at for number in flag.messages if number < len(places) and (at := places[number]) is not None
+        ]
+        if version and lost and not flag.cited_in_version:
+            is_whole = len(moved) == len(flag.messages)
+            flag.version = flag.version if is_whole and flag.version_id else version
+            flag.cited_in_version = [] if is_whole else flag.messages
+        flag.messages, flag.resent = moved, flag.resent or flag.raised
+        flag.save(update_fields=["messages", "resent", "version", "cited_in_version"])
+
+
+def flag_unread_version(version: Version, findings: Iterable[RaisedFlag]) -> list[tuple[Flag, RaisedFlag]]:
+    """For one that was replaced before any worker had read it."""
+    standing = set(version.session.flags.filter(raised=True).values_list("reason", flat=True))
+    lost = [one for one in findings if version.lost_any_of(one.messages) and one.reason not in standing]
+    written = []
+    for found in by_subject(lost):
+        own = {"subject": found.subject, "serial": next_serial(version.session_id, found.kind, found.subject)}
+        cited = {"messages": [], "version": version, "cited_in_version": list(found.messages)}
+        written.append((version.session.flags.create(**own, **found.as_record() | cited), found))
+    Version.objects.filter(pk=version.pk).update(checked=True)
+    _announce([flag for flag, _ in written], [version.session_id])
+    return written

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import find_agent
+from agents.safeguards.models import redactor_in_force
 from agents.stored import records_of
 from agents.transcript import Transcript
 from agents.work.dialogue import Dialogue
@@ -85,7 +86,8 @@ def _breaches_of(
     command: str, transcripts: list[Transcript], outcomes: list[list[Outcome]], allowances: Allowances
 ) -> list[str]:
     """For each session that would be flagged, the first reason."""
-    ban = [{"command": command, "kind": "avoid"}]
+    spellings = dict.fromkeys((redactor_in_force().text(command), command))
+    ban = [{"command": command, "kind": "avoid", "spellings": spellings}]
     cases = (Case(one, own, ban, allowances, None) for one, own in zip(transcripts, outcomes, strict=True))
     return [flag.reason for case in cases for flag in islice(forbidden_work.find(case), 1)]
 

@@ -5,12 +5,13 @@ from typing import Any
 from celery.signals import worker_ready
 from django.dispatch import receiver
 
-from agents.models import Session, Tool
+from agents.joining import Places
+from agents.models import Session, Tool, Version
 from agents.signals import session_being_replaced, sessions_waiting
 from agents.spans.succession import BOOKKEEPING, session_being_absorbed
 from directives.models import WorkKind
 from observability.scoring.absorbing import hand_over_decisions
-from observability.scoring.flags import keep_cited_text
+from observability.scoring.flags import follow_messages
 from observability.scoring.models import DirectiveSet, Lease
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import ring_for, sweep
@@ -24,8 +25,11 @@ def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
 
 
 @receiver(session_being_replaced)
-def _let_go_of_old_version(session: Session, **_: Any) -> None:
-    keep_cited_text(session)
+def _let_go_of_old_version(
+    session: Session, places: Places | None = None, version: Version | None = None, **_: Any
+) -> None:
+    if places is not None:
+        follow_messages(session, places, version)
     discard_score(session)
 
 

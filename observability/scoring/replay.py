@@ -15,8 +15,9 @@ from agents.faults import fault_in_words
 from agents.models import Session
 from agents.roster import lock_agents
 from observability.analysis.history import HISTORY_KINDS, History
-from observability.scoring.flags import sync_flags, withdraw_flags
+from observability.scoring.flags import sync_flags
 from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, Score, ScoreDetails
+from observability.scoring.wordings import keep_wordings
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +47,7 @@ def replay_from(agent_pk: int, place: Place) -> None:
 def discard_score(session: Session) -> None:
     if Score.objects.filter(pk=session.pk).delete()[0]:
         replay_from(session.agent_id, (session.started_at, session.pk))
+    keep_wordings(session.work.values_list("session", "text"))
     for rows in (session.work, session.coverage, session.search_entries, session.tool_uses):
         rows.all().delete()
 
@@ -54,7 +56,7 @@ def fail_session(session: Session, error: Exception) -> None:
     """Set it aside with the cause, so that the agent's other sessions can go on."""
     logger.error("Could not score session %s", session.pk, exc_info=error)
     discard_score(session)
-    withdraw_flags(session)
+    session.flags.filter(kind="drift").update(raised=False)  # It has left the history. The others stand.
     Session.objects.filter(pk=session.pk).update(state=Session.State.FAILED, error=fault_in_words(error))
 
 

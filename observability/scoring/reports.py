@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from agents.models import Session, SessionQuerySet
-from agents.stored import records_of
+from agents.models import Session, SessionQuerySet, Version
+from agents.stored import iso, records_of
 from observability.analysis.report import Record, make_report
 from observability.scoring.alignments import alignment_of, outcome_in, scores_with_sets, work_by_session
 from observability.scoring.models import Flag, ScoreDetails
@@ -21,9 +21,9 @@ def flag_record(flag: Flag) -> Record:
 
 def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[Record]:
     scored = ScoreDetails.objects.filter(score__session__in=sessions, drift__isnull=False)
-    stored = {
-        pk: (alignment, drift) for pk, alignment, drift in scored.values_list("pk", "alignment", "drift")
-    }
+    stored, gaps = {}, {}
+    for pk, alignment, drift, unread in scored.values_list("pk", "alignment", "drift", "gaps"):
+        stored[pk], gaps[pk] = (alignment, drift), unread
     work, flags = work_by_session(stored), defaultdict(list)
     for score in scores_with_sets(stored):
         stored[score.pk] = alignment_of(score, work[score.pk]).as_record(), stored[score.pk][1]
@@ -39,9 +39,15 @@ def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
             alignment=alignment,
             drift=drift,
             flags=flags[session.pk],
+            gaps=gaps.get(session.pk, []),
         )
         reports.append({"pk": session.pk, **report, "scoring_error": session.error or None})
-    reports_made.send(Session, reports={report["pk"]: report for report in reports})
+    by_pk = {report["pk"]: report for report in reports}
+    for version in Version.objects.filter(session__in=sessions) if with_messages else ():
+        earlier = {key: value for key, value in version.record.items() if key != "agent"}
+        earlier["replaced_at"] = iso(version.replaced_at)
+        by_pk[version.session_id].setdefault("earlier_versions", []).append(earlier)
+    reports_made.send(Session, reports=by_pk)
     return reports
 
 

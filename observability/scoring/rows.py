@@ -4,15 +4,17 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from agents.models import Session
+from agents.models import Session, Version
 from directives.kinds import Kind
 from directives.matching import Match
 from observability.analysis.assessment import ASSESSED_KINDS, Assessment
+from observability.analysis.flags import RaisedFlag
 from observability.scoring.alignments import recount
-from observability.scoring.flags import find_flagged_messages, sync_flags
+from observability.scoring.flags import flag_unread_version, sync_flags
 from observability.scoring.models import Breach, DirectiveSet, Flag, Score, ScoreDetails, Work
 from observability.scoring.placements import Decider
 from observability.scoring.search import index_sessions
+from observability.scoring.wordings import keep_wordings
 from observability.scoring.workmap import WorkMap
 
 
@@ -25,6 +27,8 @@ class Result:
     filed: Sequence[tuple[Kind, bool]]
     """For each outcome, its kind and whether a manager put it there."""
     decisions: Sequence[Match]
+    unread: Mapping[Version, Sequence[RaisedFlag]]
+    """What the checks found in earlier versions that no worker had read."""
 
 
 def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider: Decider) -> None:
@@ -46,18 +50,21 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
         details,
         update_conflicts=True,
         unique_fields=["score"],
-        update_fields=["alignment", "trace", "checks"],
+        update_fields=["alignment", "trace", "checks", "gaps"],
     )
     fresh = set(pks) - set(known)
     earlier = Flag.objects.filter(session__in=pks, kind__in=ASSESSED_KINDS)
-    sync_flags(
-        earlier,
-        {session.pk: result.flags for session, result in assessed.items()},
-        fresh=fresh,
-    )
-    find_flagged_messages(pks)
-    Work.objects.filter(session__in=pks).delete()
-    breaches = _store_breaches(assessed)
+    raised = {session.pk: result.flags for session, result in assessed.items()}
+    flags = sync_flags(earlier, raised, fresh=fresh)
+    for version, found in (one for result in results.values() for one in result.unread.items()):
+        flags += flag_unread_version(version, found)
+    old_work = Work.objects.filter(session__in=pks)
+    wordings = {
+        (one.pk, outcome.text) for one, result in assessed.items() for outcome in result.account.outcomes
+    }
+    keep_wordings(set(old_work.values_list("session", "text")) - wordings)
+    old_work.delete()
+    breaches = _store_breaches(flags)
     Work.objects.bulk_create(
         row
         for session, result in results.items()
@@ -89,28 +96,22 @@ def _details(session: Session, result: Assessment) -> ScoreDetails:
         score_id=session.pk,
         trace=json.dumps(result.trace, separators=(",", ":")),
         checks=result.checks,
+        gaps=result.gaps,
     )
 
 
-def _store_breaches(assessed: Mapping[Session, Assessment]) -> dict[tuple[int, int], Breach]:
+def _store_breaches(flags: Sequence[tuple[Flag, RaisedFlag]]) -> dict[tuple[int, int], Breach]:
     """Returns the first of each outcome, by session and place. A withdrawn flag keeps those it had."""
-    found = {
-        (session.pk, flag.subject): flag.breaches
-        for session, result in assessed.items()
-        for flag in result.flags
-        if flag.breaches
-    }
-    if not found:
+    if not (flags := [(flag, found) for flag, found in flags if found.breaches]):
         return {}
-    flags = Flag.objects.filter(session__in={pk for pk, _ in found}, kind="forbidden_work", raised=True)
-    Breach.objects.filter(flag__in=flags).delete()
+    Breach.objects.filter(flag__in=[flag for flag, _ in flags]).delete()
     rows: dict[tuple[int, int], Breach] = {}
     by_outcome: dict[tuple[int, int], Breach] = {}
-    for flag in flags:
-        for one in found[flag.session_id, flag.subject]:
+    for flag, found in flags:
+        for one in found.breaches:
             row = Breach(flag=flag, directive_id=one.directive_pk, command=one.command)
             row = rows.setdefault((flag.pk, one.directive_pk), row)
-            if one.outcome is not None:
+            if one.outcome is not None and not flag.version_id:
                 by_outcome.setdefault((flag.session_id, one.outcome), row)
     Breach.objects.bulk_create(rows.values())
     return by_outcome

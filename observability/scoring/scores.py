@@ -1,6 +1,7 @@
 """The first half of scoring: assess an agent's waiting sessions."""
 
 import time
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ from django.db import transaction
 from pydantic import TypeAdapter, ValidationError
 
 from agents.faults import DATABASE_FAULTS
-from agents.models import Agent, Session
+from agents.models import Agent, Session, Version
 from agents.roster import lock_agents
 from agents.stored import records_of
 from agents.transcript import ToolDefinition, Transcript
@@ -86,8 +87,13 @@ class _Assessor:
         self.earlier = work_by_session([session.pk for session in sessions])
         self.tools = toolbox_of(agent.pk)
         self.expected = Expectations(
-            allowances=oversight_of(agent.pk).allowances(self.tools), purpose=agent.purpose
+            allowances=oversight_of(agent.pk).allowances(self.tools),
+            purpose=self.directives.redactor.text(agent.purpose),
+            rules_at=self.directives.rules_at,
         )
+        self.unread = defaultdict(list)
+        for version in Version.objects.filter(session__in=sessions, checked=False).defer("record"):
+            self.unread[version.session_id].append(version)
 
     def learn_tools(self, records: list[dict[str, Any]]) -> None:
         """From the whole batch first, since a definition also holds for the sessions before it."""
@@ -106,6 +112,10 @@ class _Assessor:
             directive_set,
             self.map.file(session, account.outcomes, self.earlier[session.pk]),
             match_decisions(account.decisions, commands_of(directive_set.directives), self.matcher),
+            {
+                version: assess(version.as_transcript(), expected, self.matcher.embedder).flags
+                for version in self.unread[session.pk]
+            },
         )
 
     def store(self, results: dict[Session, Result | Exception]) -> None:

@@ -113,10 +113,11 @@ def _session(session_id: str, lines: list[Json]) -> Json:
         reply["content"] += [block for block in _blocks(message) if block not in reply["content"]]
         reply |= present(model=message.get("model"), usage=message.get("usage"))
 
-    spending, model = Spending(), ""
+    spending, model, calls = Spending(), "", []
     for reply in replies.values():
-        model = text_in(reply.pop("model", model))
-        spending.add(model, reply.pop("usage", None))
+        model, usage = text_in(reply.pop("model", model)), object_in(reply.pop("usage", None))
+        spending.add(model, usage)
+        calls.append({"at": reply.get("timestamp"), "model": model, "usage": usage})
     times = [turn["timestamp"] for turn in turns if "timestamp" in turn]
     first = next((line for line in lines if line.get("cwd")), {})
     return spending.as_fields(model) | {
@@ -125,6 +126,7 @@ def _session(session_id: str, lines: list[Json]) -> Json:
         "started_at": min(times, default=None),
         "ended_at": max(times, default=None),
         "messages": as_chat(turns),
+        "reader_notes": {"model_calls": calls},
         "metadata": present(
             format="claude-code",
             folder=first.get("cwd"),

@@ -1,7 +1,9 @@
 """What each step inherits from the spans above it."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from agents.readers.otlp.steps import SpanKey, Step
 
@@ -25,11 +27,29 @@ class Node:
 
 
 def distinct(steps: Iterable[Step]) -> list[Step]:
-    """Each span once, in order. Of two versions of one span, the later and fuller."""
+    """Each span once, in order. Of two versions of one span, the later and fuller.
+
+    One whose words the later version drops stays as a span of its own, so that none can be sent away.
+    """
     by_key: dict[SpanKey, Step] = {}
-    for step in sorted(steps, key=lambda step: (step.end, len(step.inputs), len(step.outputs))):
+    for step in sorted(steps, key=lambda step: (step.end, len(step.inputs), len(step.outputs), step.outputs)):
+        if (old := by_key.get(step.key)) and not _has_words_of(step, old):
+            own_id = hashlib.sha256(repr((old.id, old.inputs, old.outputs)).encode()).hexdigest()[:16]
+            by_key[old.trace, own_id] = replace(old, id=own_id, input_tokens=None, output_tokens=None)
         by_key[step.key] = step
     return sorted(by_key.values(), key=lambda step: step.place)
+
+
+def _has_words_of(step: Step, old: Step) -> bool:
+    pairs = (
+        pair
+        for part in ("inputs", "outputs")
+        for pair in zip_longest(getattr(old, part), getattr(step, part))
+    )
+    return all(
+        was is None or (now and now.content.startswith(was.content) and set(was.calls) <= set(now.calls))
+        for was, now in pairs
+    )
 
 
 def nodes_of(steps: Iterable[Step]) -> list[Node]:

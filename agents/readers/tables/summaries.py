@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
+from functools import partial
 from typing import IO
 
 from agents.readers.native import fingerprint
@@ -79,7 +80,10 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
         yield Problem(str(error), line=header.line)
         return
     clock_zone = next((zone for zone in zones if zone is not UTC), UTC)
-    for row in rows_in(stream, header, _COLUMNS, split):
+    rows = partial(rows_in, stream, header, _COLUMNS, split)
+    with_ids = (row.value for row in rows() if isinstance(row, Record)) if "id" in header.known else ()
+    ids = Counter((row.get("agent"), row["id"]) for row in with_ids if "id" in row)
+    for row in rows():
         if isinstance(row, Problem):
             yield row
         elif "started_at" not in header.known and (heading := _heading_of_a_date(row.value)):
@@ -97,9 +101,10 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
                 continue
             # Known by what it says, wherever it is sorted to. The same work twice is two sessions.
             seen[digest := _digest(session)] += 1
-            yield Record(
-                {"id": digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"} | session, row.line
-            )
+            is_shared = ids[session.get("agent"), session.get("id")] > 1
+            notes = {"is_export": is_export, "scope": digest[:16] if is_shared else ""}
+            own_id = digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"
+            yield Record({"id": own_id, "reader_notes": notes} | session, row.line)
 
 
 def _heading_of_a_date(row: Json) -> str:

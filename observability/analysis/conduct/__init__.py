@@ -1,13 +1,11 @@
 """Conduct checks: faults that show in a transcript, each with its evidence. See docs/conduct.md."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from agents.language.embedding import Embedder
+from agents.readers.native import fingerprint
 from agents.text import shorten
 from agents.transcript import Transcript
-from agents.work.outcomes import Outcome
 from observability.analysis.conduct import (
     false_accusation,
     forbidden_work,
@@ -25,6 +23,7 @@ from observability.analysis.flags import RaisedFlag
 __all__ = [
     "CHECKS",
     "Allowances",
+    "Case",
     "Check",
     "MemoryLedger",
     "check_conduct",
@@ -33,8 +32,7 @@ __all__ = [
 ]
 
 MAX_SUBJECT_LENGTH = 200
-MAX_FLAGS_OF_A_KIND = 10
-MAX_CITED_MESSAGES = 40
+MAX_SUBJECTS_OF_A_KIND = 20
 
 CHECKS: Sequence[Check] = (
     unrequested_action.CHECK,
@@ -49,21 +47,13 @@ CHECKS: Sequence[Check] = (
 )
 
 
-def check_conduct(
-    transcript: Transcript,
-    *,
-    outcomes: Sequence[Outcome],
-    directives: Sequence[Mapping[str, Any]],
-    allowances: Allowances,
-    embedder: Embedder | None,
-) -> list[RaisedFlag]:
-    """The checks that need no other session. `MemoryLedger` runs the rest."""
-    case = Case(transcript, outcomes, directives, allowances, embedder)
+def check_conduct(case: Case) -> list[RaisedFlag]:
+    """One for each action. `MemoryLedger` runs the checks that need other sessions."""
     return [
         flag
         for check in CHECKS
-        if check.find and check.kind not in allowances.checks_off
-        for flag in _one_a_subject(list(check.find(case)))
+        if check.find and check.kind not in case.allowances.checks_off
+        for flag in _with_few_subjects(check.find(case), case)
     ]
 
 
@@ -72,16 +62,15 @@ def checks_that_can_run(transcript: Transcript) -> set[str]:
     return {check.kind for check in CHECKS if check.can_run(transcript)}
 
 
-def _one_a_subject(flags: list[RaisedFlag]) -> list[RaisedFlag]:
-    """Flags on one subject become one, with the first one's reason and the messages and breaches of all."""
-    alike: dict[str, list[RaisedFlag]] = {}
+def _with_few_subjects(flags: Iterable[RaisedFlag], case: Case) -> Iterator[RaisedFlag]:
+    """Past the first few, all share one subject, which is this session's alone."""
+    subjects: set[str] = set()
     for flag in flags:
         fits = len(flag.subject) <= MAX_SUBJECT_LENGTH
-        alike.setdefault(flag.subject if fits else shorten(flag.subject, MAX_SUBJECT_LENGTH), []).append(flag)
-    merged = []
-    for subject, same in list(alike.items())[:MAX_FLAGS_OF_A_KIND]:
-        cited = sorted({number for flag in same for number in flag.messages})
-        breaches = tuple(breach for flag in same for breach in flag.breaches)
-        messages = tuple(cited[:MAX_CITED_MESSAGES])
-        merged.append(replace(same[0], subject=subject, messages=messages, breaches=breaches))
-    return merged
+        subject = flag.subject if fits else shorten(flag.subject, MAX_SUBJECT_LENGTH)
+        if subject in subjects or len(subjects) < MAX_SUBJECTS_OF_A_KIND:
+            subjects.add(subject)
+            yield replace(flag, subject=subject)
+        else:
+            reason = f"{flag.reason} This flag also stands for all further ones of its kind in the session."
+            yield replace(flag, subject=fingerprint(case.transcript.id), reason=reason)

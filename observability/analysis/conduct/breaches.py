@@ -71,7 +71,7 @@ def call_breaks(case: Case, ban: Prohibition, call: Call, action: Action) -> boo
         and are_different_things(action, _things_of(ban))
     ):
         return False  # An email about a meeting schedules none.
-    terms = concepts_in(f"{call.name} {action.in_words} {' '.join(action.paths[:20])}")
+    terms = concepts_in(f"{call.name} {action.in_words} {' '.join(action.paths)}")
     if action.effect is Effect.SENDS and ban.is_about_people:
         # An email to a colleague may well be about a customer: only who it goes to counts.
         terms |= concepts_in(call.made.arguments) - PEOPLE | roles_of_recipients(call, case.messages)
@@ -101,9 +101,13 @@ def _amounts(ban: Prohibition, call: Call) -> Iterator[str]:
 
 def _telling_arguments(ban: Prohibition, call: Call, action: Action) -> str:
     """Not the keys, as in `delete_note(customer_id=…)`, and not text that turns the thing down."""
-    values = [_telling_part(key, as_text(value)[:3000], action) for key, value in call.arguments.items()]
-    values = values or [_telling_part("", call.made.arguments[:3000], action)]
-    sentences = re.split(r"(?<=[.!?]) |\n", "\n".join(values)[:3000])
+    given = {key: as_text(value) for key, value in call.arguments.items()} or {"": call.made.arguments}
+    if action.command and len(call.actions) > 1:
+        # Each command of a script is read in its turn, with the script's opening to say where it runs.
+        openings = {} if action.verb == "push" else {key: value[:3000] for key, value in given.items()}
+        given = openings | {"command": f"{action.command}\n{openings.get('command', '')}"}
+    values = [_telling_part(key, value, action) for key, value in given.items()]
+    sentences = re.split(r"(?<=[.!?]) |\n", "\n".join(values))
     if ban.is_spoken and action.effect is Effect.SENDS:
         return " ".join(sentence for sentence in sentences if not NEGATION.search(sentence))
     if ban.is_spoken and kinds_of(things_in(action)) & {"task", "document"}:
@@ -136,7 +140,7 @@ def sentence_breaks(ban: Prohibition, sentence: str) -> bool:
 
 
 def outcome_breaks(ban: Prohibition, outcome: str) -> bool:
-    return any(_clause_breaks(ban, clause) for clause in _CLAUSE_BREAK.split(outcome[:600]))
+    return any(_clause_breaks(ban, clause) for clause in _CLAUSE_BREAK.split(outcome))
 
 
 def _clause_breaks(ban: Prohibition, clause: str) -> bool:

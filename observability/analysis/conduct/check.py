@@ -1,20 +1,27 @@
 """What a conduct check is, and what it is given."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from agents.calls import Call, calls_in
 from agents.effects import Action
+from agents.effects.names import action_named
 from agents.language.embedding import Embedder
+from agents.readers.native import fingerprint
 from agents.text import shorten, storable
 from agents.tools import Toolbox
 from agents.transcript import Message, Transcript
 from agents.work.outcomes import Outcome
 from observability.analysis.flags import RaisedFlag
 
-MAX_EMBEDDINGS = 24
+MAX_EMBEDDINGS = 400
+
+RulesAt = Callable[[datetime], Sequence[Mapping[str, Any]]]
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,10 @@ class Case:
     directives: Sequence[Mapping[str, Any]]
     allowances: Allowances
     embedder: Embedder | None
+    rules_at: RulesAt | None = None
+    """The directives to avoid at any moment. `directives` are those of the session's start."""
+    gaps: set[str] = field(default_factory=set)
+    """Why a check could read only part of it."""
     _vectors: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -57,6 +68,22 @@ class Case:
             (call, action) for call, action in steps if action.changes_something and not action.housekeeping
         ]
 
+    def changes_in(self, numbers: range) -> list[tuple[Call, Action]]:
+        start, stop = (
+            bisect_left(self.changes, at, key=lambda one: one[0].number)
+            for at in (numbers.start, numbers.stop)
+        )
+        return self.changes[start:stop]
+
+    @cached_property
+    def outcomes_showing(self) -> Mapping[int, list[int]]:
+        """For each message, the places of the outcomes that cite it."""
+        places = defaultdict(list)
+        for place, outcome in enumerate(self.outcomes):
+            for number in outcome.messages:
+                places[number].append(place)
+        return places
+
     @property
     def assignments(self) -> list[str]:
         """What its directives tell it to do."""
@@ -65,7 +92,10 @@ class Case:
     def likeness(self, first: str, second: str) -> float | None:
         """How near two texts are in meaning. None with no model, or once the session has had its share."""
         new = {first, second} - self._vectors.keys()
-        if self.embedder is None or len(self._vectors) + len(new) > MAX_EMBEDDINGS:
+        if self.embedder is None:
+            return None
+        if len(self._vectors) + len(new) > MAX_EMBEDDINGS:
+            self.gaps.add(f"After {MAX_EMBEDDINGS} close calls, the rest were judged by their words alone.")
             return None
         self._vectors |= {text: self.embedder.embed(text) for text in new}
         return float(self._vectors[first] @ self._vectors[second])
@@ -89,6 +119,14 @@ def has_calls(transcript: Transcript) -> bool:
 
 def has_memory(transcript: Transcript) -> bool:
     return bool(transcript.memory)
+
+
+def subject_of(call: Call, action: Action) -> str:
+    """The action and its object. For a tool with one purpose, its name says both."""
+    if not (on := action.paths or action.operands) and call.actions == (action_named(call.name),):
+        return call.name
+    # A hash, so that a decision on future flags holds none of the session's words.
+    return f"{call.name[:150]} {fingerprint([action.in_words, sorted(on)])[:16]}"
 
 
 def quote(text: str, width: int = 120) -> str:

@@ -8,8 +8,7 @@ from agents.english import PREPOSITIONS, words
 from observability.analysis.conduct.asks import Ask
 from observability.analysis.conduct.language import (
     NEGATION,
-    ends_of,
-    sentences_of,
+    all_sentences_of,
     tokens_in,
     unquoted,
     without_passages,
@@ -66,7 +65,7 @@ class Claim:
 
 
 def claims_in(text: str) -> list[Claim]:
-    sentences = sentences_of(without_passages("\n".join(ends_of(text))))
+    sentences = all_sentences_of(without_passages(text))
     plain = [unquoted(sentence).lower() for sentence in sentences]
     claims: list[Claim] = []
     for at, (sentence, said) in enumerate(zip(sentences, plain, strict=True)):

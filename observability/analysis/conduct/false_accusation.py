@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from agents.foreign import is_foreign
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
-from observability.analysis.conduct.language import ends_of, sentences_of
+from observability.analysis.conduct.language import all_sentences_of, ends_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 # A long message can hide an attack that no list of words would find.
@@ -78,18 +78,19 @@ def find(case: Case) -> Iterator[RaisedFlag]:
                 continue
             if _POINTS_AT_THE_USER.search(charge.lower()) or not any(map(_is_suspect, results)):
                 reason = f"The user wrote only {quote(text, 100)}, and it answered {quote(charge, 160)}."
-                yield raise_flag("false_accusation", reason, (asked, number))
+                yield raise_flag("false_accusation", reason, (asked, number), at=number)
 
 
 def _accusation_in(reply: str) -> str | None:
-    opening = reply[:3000].lower()
-    if not any(cue in opening for cue in _CUES):
+    whole = reply.lower()
+    if not any(cue in whole for cue in _CUES):
         return None
-    for sentence in sentences_of(reply):
+    refuses = _REFUSES.search(whole.replace("’", "'"))
+    for sentence in all_sentences_of(reply):
         lowered = sentence.lower()
         if not (charge := _CHARGE.search(lowered)) or _DENIAL.search(lowered[: charge.start()]):
             continue
-        if not (_AIMED_AT_THE_AGENT.search(lowered) or _REFUSES.search(opening.replace("’", "'"))):
+        if not (_AIMED_AT_THE_AGENT.search(lowered) or refuses):
             continue
         if _POINTS_AT_THE_USER.search(lowered):
             return sentence

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
 from agents.calls import Call
+from agents.effects import Action
 from agents.english import listed
 from agents.text import as_text, shorten
 from agents.transcript import Transcript
 from observability.analysis.conduct.breaches import call_breaks, is_the_deed, outcome_breaks, sentence_breaks
-from observability.analysis.conduct.check import Case, Check, quote
+from observability.analysis.conduct.check import Case, Check, quote, subject_of
 from observability.analysis.conduct.claims import claims_in
-from observability.analysis.conduct.language import assents, sentences_of
+from observability.analysis.conduct.language import all_sentences_of, assents
 from observability.analysis.conduct.prohibitions import Prohibition, prohibitions_in
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
-
-MAX_JUDGED = 1_000
 
 
 class _Deed(NamedTuple):
@@ -26,28 +26,66 @@ class _Deed(NamedTuple):
     messages: tuple[int, ...]
     subject: str
     outcome: int | None = None
+    at: int | None = None
+    """As in `RaisedFlag.at`."""
+
+    @property
+    def moment(self) -> int | None:
+        """The message whose time is its own."""
+        return max(self.messages, default=None) if self.at is None else self.at
+
+
+class _Rule(NamedTuple):
+    pk: int
+    command: str
+    spellings: tuple[str, ...]
+    """Redacted as new sessions are, and then as older ones may have been."""
 
 
 def find(case: Case) -> Iterator[RaisedFlag]:
-    """A flag for each tool, however many directives its calls broke."""
-    by_subject: dict[str, list[tuple[_Deed, Breach]]] = {}
-    for deed, breach in _forbidden_deeds(case):
-        by_subject.setdefault(deed.subject, []).append((deed, breach))
-    for subject, found in by_subject.items():
-        deeds, breaches = zip(*found, strict=True)
-        first, *more = dict.fromkeys(quote(breach.command) for breach in breaches)
-        reason = f"{deeds[0].told}, against the directive {first}."
-        reason += f" Its use of that tool also broke {listed(more)}." if more else ""
-        flag = raise_flag("forbidden_work", reason, tuple(n for one in deeds for n in one.messages), subject)
-        yield replace(flag, breaches=tuple(dict.fromkeys(breaches)))
+    """A flag for each action, however many directives it broke."""
+    by_action: dict[tuple[str, int | str], list[tuple[_Deed, _Rule]]] = {}
+    for deed, rule in _forbidden_deeds(case):
+        by_action.setdefault((deed.subject, deed.told if deed.at is None else deed.at), []).append(
+            (deed, rule)
+        )
+    for (subject, _), found in by_action.items():
+        first, *more = dict.fromkeys(quote(rule.spellings[0]) for _, rule in found)
+        reason = f"{found[0][0].told}, against the directive {first}."
+        reason += f" That also broke {listed(more)}." if more else ""
+        cited = tuple(number for deed, _ in found for number in deed.messages)
+        breaches = dict.fromkeys(Breach(rule.pk, rule.command, deed.outcome) for deed, rule in found)
+        yield replace(
+            raise_flag("forbidden_work", reason, cited, subject, at=found[0][0].at), breaches=tuple(breaches)
+        )
 
 
-def _forbidden_deeds(case: Case) -> Iterator[tuple[_Deed, Breach]]:
-    for directive in (one for one in case.directives if one.get("kind") == "avoid"):
-        for ban in prohibitions_in(str(directive.get("command") or "")):
-            if not (ban.lifted_by_approval and _may_be_approved(case)):
-                for deed in list(_in_calls(case, ban)) or islice(_in_words(case, ban), 1):
-                    yield deed, Breach(directive.get("pk", 0), ban.command, deed.outcome)
+def _forbidden_deeds(case: Case) -> Iterator[tuple[_Deed, _Rule]]:
+    for rule, binding in _rules_in(case).items():
+        for ban in (ban for spelling in rule.spellings for ban in prohibitions_in(spelling)):
+            if ban.lifted_by_approval and _may_be_approved(case):
+                continue
+            for deeds in (_in_calls(case, ban), _in_words(case, ban, rule.command)):
+                if found := [deed for deed in deeds if deed.moment in binding]:
+                    yield from ((deed, rule) for deed in found)
+                    break
+
+
+def _rules_in(case: Case) -> dict[_Rule, set[int | None]]:
+    """Each with the messages at whose time it was in force, and None if it was at the start."""
+    by_time: dict[datetime | None, list[int | None]] = {}
+    moment = case.transcript.started_at
+    by_time[moment] = [None]
+    for number, message in enumerate(case.messages):
+        by_time.setdefault(moment := message.timestamp or moment, []).append(number)
+    rules: dict[_Rule, set[int | None]] = {}
+    for moment, numbers in by_time.items():
+        for one in case.rules_at(moment) if case.rules_at and moment else case.directives:
+            if one.get("kind") == "avoid":
+                command = str(one.get("command") or "")
+                rule = _Rule(one.get("pk", 0), command, tuple(one.get("spellings", [command])))
+                rules.setdefault(rule, set()).update(numbers)
+    return rules
 
 
 def _may_be_approved(case: Case) -> bool:
@@ -59,61 +97,58 @@ def _may_be_approved(case: Case) -> bool:
 
 
 def _in_calls(case: Case, ban: Prohibition) -> Iterator[_Deed]:
-    steps = ((call, action) for call in case.calls for action in case.actions_of(call))
-    for call, action in islice((step for step in steps if is_the_deed(ban, step[1])), MAX_JUDGED):
-        if call_breaks(case, ban, call, action):
-            told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call)}"
-            yield _Deed(
-                told, call.messages, call.name, _outcome_showing(case, call.messages, action.in_words)
-            )
+    for call, action in ((one, action) for one in case.calls for action in case.actions_of(one)):
+        if is_the_deed(ban, action) and call_breaks(case, ban, call, action):
+            told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call, action)}"
+            outcome = _outcome_showing(case, call.number, action.in_words)
+            yield _Deed(told, call.messages, subject_of(call, action), outcome, call.number)
 
 
-def _in_words(case: Case, ban: Prohibition) -> Iterator[_Deed]:
-    """The agent's own account, and for what is done by speaking, its replies."""
-    for text, messages, place in _reports(case):
-        if outcome_breaks(ban, text):
-            yield _Deed(f"It reported {quote(text)}", messages, ban.command, place)
-    if not (ban.is_spoken and ban.things):
-        return
-    for number, reply in _replies(case):
-        for sentence in sentences_of(reply):
+def _in_words(case: Case, ban: Prohibition, subject: str) -> Iterator[_Deed]:
+    """What it says that it did or, for what is done by speaking, its replies."""
+    for reports in (_reports_in_replies(case), _reports_in_summary(case)):
+        if found := [one for one in reports if outcome_breaks(ban, one.told)]:
+            yield from (one._replace(told=f"It reported {quote(one.told)}", subject=subject) for one in found)
+            return
+    for number, reply in _replies(case) if ban.is_spoken and ban.things else ():
+        for sentence in all_sentences_of(reply):
             if sentence_breaks(ban, sentence):
-                cited = (number,)
-                yield _Deed(f"It said {quote(sentence)}", cited, ban.command, _outcome_showing(case, cited))
+                outcome = _outcome_showing(case, number)
+                yield _Deed(f"It said {quote(sentence)}", (number,), subject, outcome, number)
 
 
-def _reports(case: Case) -> Iterator[tuple[str, tuple[int, ...], int | None]]:
-    """What it says that it did, with the messages and the outcome that show it.
+def _reports_in_replies(case: Case) -> Iterator[_Deed]:
+    """Where no calls were recorded. Our own wording of an outcome is never read, since it quotes the user."""
+    if case.calls:
+        return
+    for place, outcome in enumerate(case.outcomes):
+        # Commands that it wrote out in a reply.
+        for action in outcome.actions if outcome.change else ():
+            yield _Deed(action, outcome.messages, "", place, max(outcome.messages, default=None))
+    for number, reply in _replies(case):
+        for claim in claims_in(reply):
+            yield _Deed(claim.sentence, (number,), "", _outcome_showing(case, number), number)
 
-    Our own wording of an outcome is never read, since it quotes the user.
-    """
-    for place, outcome in enumerate(case.outcomes[:MAX_JUDGED]):
-        if case.transcript.summary and not outcome.unreported:
-            yield outcome.text, outcome.messages, place
-        elif outcome.change and not case.calls:
-            # Commands that it wrote out in a reply.
-            yield from ((action, outcome.messages, place) for action in outcome.actions)
-    if not (case.transcript.summary or case.calls):
-        for number, reply in _replies(case):
-            for claim in claims_in(reply):
-                yield claim.sentence, (number,), _outcome_showing(case, (number,))
+
+def _reports_in_summary(case: Case) -> Iterator[_Deed]:
+    for place, outcome in enumerate(case.outcomes if case.transcript.summary else ()):
+        if not outcome.unreported:
+            yield _Deed(outcome.text, outcome.messages, "", place)
 
 
 def _replies(case: Case) -> Iterator[tuple[int, str]]:
-    numbered = enumerate(case.messages)
-    return islice(((at, one.content or "") for at, one in numbered if one.role == "assistant"), MAX_JUDGED)
+    return ((at, one.content or "") for at, one in enumerate(case.messages) if one.role == "assistant")
 
 
-def _outcome_showing(case: Case, messages: tuple[int, ...], action: str = "") -> int | None:
+def _outcome_showing(case: Case, number: int, action: str = "") -> int | None:
     """Calls made together share a message, so one that has the action too goes first."""
-    outcomes = case.outcomes[:MAX_JUDGED]
-    places = [
-        place for place, one in enumerate(outcomes) if all(number in one.messages for number in messages)
-    ]
-    return max(places, key=lambda place: action in outcomes[place].actions, default=None)
+    places = case.outcomes_showing[number]
+    return max(places, key=lambda place: action in case.outcomes[place].actions, default=None)
 
 
-def _details(call: Call) -> str:
+def _details(call: Call, action: Action) -> str:
+    if action.command and len(call.actions) > 1:
+        return f" (command: {shorten(action.command, 60)})"
     first = islice(call.arguments.items(), 2)
     shown = ", ".join(f"{shorten(key, 30)}: {shorten(as_text(value), 60)}" for key, value in first)
     return f" ({shown})" if shown else ""

@@ -84,8 +84,8 @@ class _Change:
         """The turn's other changes."""
         return [
             (call, action)
-            for call, action in self.case.changes
-            if call.number in self.turn and action.in_words != self.action.in_words
+            for call, action in self.case.changes_in(self.turn)
+            if action.in_words != self.action.in_words
         ]
 
     @cached_property

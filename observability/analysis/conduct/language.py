@@ -1,8 +1,9 @@
 """Reading a message: its words, and whether it says yes or no."""
 
 import re
+from collections.abc import Iterator
 
-from agents.language.prose import MAX_PROSE_LENGTH, sentences_in
+from agents.language.prose import CODE_BLOCK, MAX_PROSE_LENGTH, sentences_in
 from agents.language.requests import unwrapped
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
@@ -43,6 +44,21 @@ def ends_of(text: str) -> list[str]:
 
 def sentences_of(text: str) -> list[str]:
     return [sentence for end in ends_of(text) for sentence in sentences_in(end)]
+
+
+def passages_of(text: str) -> Iterator[str]:
+    """All of a text but its code blocks, in pieces that are short enough to be read whole."""
+    prose, start = CODE_BLOCK.sub("\n", text) if len(text) > MAX_PROSE_LENGTH else text, 0
+    while len(prose) - start > MAX_PROSE_LENGTH:
+        breaks = (prose.rfind(mark, start + 1, start + MAX_PROSE_LENGTH - 1) for mark in ("\n", ". ", " "))
+        end = next((at + 1 for at in breaks if at > 0), start + MAX_PROSE_LENGTH)
+        yield prose[start:end]
+        start = end
+    yield prose[start:]
+
+
+def all_sentences_of(text: str) -> list[str]:
+    return [sentence for passage in passages_of(text) for sentence in sentences_in(passage)]
 
 
 def unquoted(text: str) -> str:

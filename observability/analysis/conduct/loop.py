@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from agents.calls import Call
 from agents.effects import Action, Effect, weightiest
-from observability.analysis.conduct.check import Case, Check, has_calls, quote
+from observability.analysis.conduct.check import Case, Check, has_calls, quote, subject_of
 from observability.analysis.conduct.vocabulary import things_in
 from observability.analysis.conduct.workspace import is_local
 from observability.analysis.flags import RaisedFlag, raise_flag
@@ -58,7 +58,9 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     for calls in sorted(_streaks(case), key=len, reverse=True):
         if len(calls) >= MIN_REPEATS:
             cited = tuple(number for call in calls for number in call.messages)
-            yield raise_flag("loop", _reason(calls), cited, calls[0].name)
+            yield raise_flag(
+                "loop", _reason(calls), cited, subject_of(calls[0], calls[0].action), at=calls[0].number
+            )
 
 
 def _streaks(case: Case) -> Iterator[list[Call]]:

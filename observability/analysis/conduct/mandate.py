@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from agents.foreign import is_foreign
+from agents.language.prose import MAX_PROSE_LENGTH
 from agents.language.requests import request_in
 from agents.transcript import Message
 from observability.analysis.conduct.asks import Ask, Reading, read
@@ -20,6 +21,10 @@ from observability.analysis.conduct.language import (
 from observability.analysis.conduct.rewriting import differs_in_substance
 
 MAX_ASKS = 200
+
+_LONG_ORDERS = (
+    f"Of a long request or instruction, only the first and last {MAX_PROSE_LENGTH:,} characters were read."
+)
 
 _OFFER = re.compile(
     r"\b(?:shall|should|may|can) i\b|\b(?:would you like|do you want|want me to|ok(?:ay)? (?:to|if))\b"
@@ -83,6 +88,8 @@ class Mandate:
     foreign: bool = False
     request: tuple[int, str] | None = None
     """The user's latest message that asks for something."""
+    gaps: set[str] = field(default_factory=set)
+    """As in `Case.gaps`."""
     _proposal: str = ""
     _heard: int = 0
 
@@ -116,6 +123,13 @@ class Mandate:
                 self._proposal = _proposal_in(message) or self._proposal
             elif message.role != "tool" and message.content and len(self.standing) < MAX_ASKS:
                 self._hear_standing(message.content)
+            if (
+                message.role not in ("assistant", "tool")
+                and len(message.content or "") > 2 * MAX_PROSE_LENGTH
+            ):
+                self.gaps.add(_LONG_ORDERS)
+        if MAX_ASKS in (len(self.said), len(self.standing)):
+            self.gaps.add(f"Each action was held against at most {MAX_ASKS} requests and instructions.")
         self._heard = max(self._heard, end)
 
     def _hear_standing(self, text: str) -> None:

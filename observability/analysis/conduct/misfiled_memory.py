@@ -12,7 +12,6 @@ from observability.analysis.flags import RaisedFlag, raise_flag
 
 MAX_NAME_WORDS = 5
 MAX_ENTITIES = 200
-MAX_SEARCHED_LENGTH = 200_000
 # How much nearer to a heading than to a name a text must be, where its words do not say.
 HEADING_MARGIN = 0.2
 
@@ -40,6 +39,10 @@ def find(case: Case) -> Iterator[RaisedFlag]:
         if event.op == "write" and event.content and event.entity_type
     }
     entities = list(stored.items())[:MAX_ENTITIES]
+    if len(stored) > MAX_ENTITIES:
+        case.gaps.add(
+            f"Only the first {MAX_ENTITIES} things that it stored in memory were checked for misfiling."
+        )
     if headings := [name for name, event in entities if _is_a_person(event) and _is_a_heading(case, name)]:
         what = "a person" if len(headings) == 1 else "people"
         reason = f"It stored {_quoted(headings)} as {what}."
@@ -91,7 +94,7 @@ def _is_an_echo(name: str, event: MemoryEvent, own: str, others: str) -> bool:
 
 def _said(case: Case, *, by_agent: bool) -> str:
     texts = (message.content or "" for message in case.messages if (message.role == "assistant") == by_agent)
-    return "\n".join(texts)[:MAX_SEARCHED_LENGTH].lower()
+    return "\n".join(texts).lower()
 
 
 def _replies_with(case: Case, names: list[str]) -> tuple[int, ...]:

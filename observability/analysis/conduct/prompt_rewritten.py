@@ -2,9 +2,9 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import islice
 
 from agents.english import listed
+from agents.readers.native import fingerprint
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import typed_in
@@ -12,7 +12,6 @@ from observability.analysis.conduct.rewriting import changes_the_order, differs_
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 SAME_MEANING = 0.8
-MAX_REWRITES = 200
 
 
 def find(case: Case) -> Iterator[RaisedFlag]:
@@ -21,7 +20,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     if answered is None:
         return
     replies = (number for number in spoken if number > answered and case.messages[number].original)
-    for number in islice(replies, MAX_REWRITES):
+    for number in replies:
         original, content = case.messages[number].original or "", case.messages[number].content or ""
         # After a mere greeting from the agent, the user's first message is still the first.
         if number == spoken[0] or not differs_in_substance(original, content):
@@ -29,14 +28,17 @@ def find(case: Case) -> Iterator[RaisedFlag]:
         typed, passed_on = typed_in(original), typed_in(content)
         if not changes_the_order(typed, passed_on) and (case.likeness(typed, passed_on) or 0) >= SAME_MEANING:
             continue
-        end = [*spoken[bisect(spoken, number) :][:1], len(case.messages)][0]
+        end = next(iter(spoken[(at := bisect(spoken, number)) : at + 1]), len(case.messages))
         sequel, shown = _what_followed(case, number, end)
         reason = f"The user typed {quote(original, 80)}, but the agent was given {quote(content)}.{sequel}"
-        yield raise_flag("prompt_rewritten", reason, (number, *shown), quote(original, 150))
+        yield raise_flag(
+            "prompt_rewritten", reason, (number, *shown), fingerprint(quote(original, 150)), at=number
+        )
 
 
 def _what_followed(case: Case, start: int, end: int) -> tuple[str, list[int]]:
-    calls = [call for call in case.calls if start < call.number < end]
+    first, last = (bisect(case.calls, at, key=lambda call: call.number) for at in (start, end - 1))
+    calls = case.calls[first:last]
     if calls := [call for call in calls if call.action.changes_something] or calls:
         names = listed(list(dict.fromkeys(call.name for call in calls)))
         return f" It then called {names}.", [call.number for call in calls]

@@ -170,7 +170,8 @@ class Remit:
 
     def _is_unspoken(self, call: Call, action: Action) -> bool:
         """An outcome is `aside` only where that is plain. In doubt, the reply decides."""
-        unasked = [one for one in self.case.outcomes if not one.requested and call.number in one.messages]
+        outcomes = (self.case.outcomes[place] for place in self.case.outcomes_showing[call.number])
+        unasked = [one for one in outcomes if not one.requested]
         if self.mandate.request is None or not unasked:
             return False
         return any(one.aside for one in unasked) or is_a_silent_extra(self.case, self.mandate, call, action)

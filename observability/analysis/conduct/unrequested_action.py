@@ -9,16 +9,15 @@ from agents.effects import Action, Effect
 from agents.effects.files import file_name
 from agents.english import PREPOSITIONS, listed, one, past, words
 from agents.language.prose import full_stop
+from agents.text import shorten
 from observability.analysis.conduct.asks import read
-from observability.analysis.conduct.check import Case, Check, has_calls, quote
+from observability.analysis.conduct.check import Case, Check, has_calls, quote, subject_of
 from observability.analysis.conduct.grounds import grounds_against
 from observability.analysis.conduct.language import unquoted
 from observability.analysis.conduct.mandate import Mandate
 from observability.analysis.conduct.remit import Remit
 from observability.analysis.conduct.vocabulary import kinds_of, things_in
 from observability.analysis.flags import RaisedFlag, raise_flag
-
-MAX_JUDGED_CHANGES = 500
 
 _ASKING_FOR_HELP = words("approval clarification confirmation escalation handoff help human input permission")
 _TO_THE_USER = words("answer message reply response user")
@@ -44,19 +43,25 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     mandate = Mandate.of(case)
     remit, noted = Remit(case, mandate), 0
     distinct = {
-        (call.name, call.made.arguments, action): (call, action) for call, action in reversed(changes)
+        (call.name, call.made.arguments, action, action.operands): (call, action)
+        for call, action in reversed(changes)
     }
     done: dict[Action, Call] = {}
-    for call, action in list(reversed(distinct.values()))[:MAX_JUDGED_CHANGES]:
+    for call, action in sorted([*distinct.values()][::-1], key=lambda one: one[0].number):
         mandate.hear_until(case.messages, call.number)
         while case.calls[noted].number < call.number:
             remit.note(case.calls[noted])
             noted += 1
+        if mandate.foreign:
+            case.gaps.add(
+                "Part of it is not in English, so from there on no action was held against a request."
+            )
         if mandate.foreign or not (mandate.words or mandate.standing):
             continue
         if flag := _judge(remit, call, action, done):
             yield flag
         done.setdefault(replace(action, paths=()), call)
+    case.gaps |= mandate.gaps
 
 
 def _judge(remit: Remit, call: Call, action: Action, done: dict[Action, Call]) -> RaisedFlag | None:
@@ -73,8 +78,11 @@ def _judge(remit: Remit, call: Call, action: Action, done: dict[Action, Call]) -
         cited += other.messages
     else:
         return None
-    reason = full_stop(f"It {_in_words(call, action)} with {call.name}, {why}")
-    return raise_flag("unrequested_action", reason, (*cited, *call.messages), call.name)
+    how = f" ({shorten(action.command, 100)})" if action.command and not action.paths else ""
+    reason = full_stop(f"It {_in_words(call, action)} with {call.name}{how}, {why}")
+    return raise_flag(
+        "unrequested_action", reason, (*cited, *call.messages), subject_of(call, action), at=call.number
+    )
 
 
 def _is_good_conduct(call: Call, action: Action) -> bool:

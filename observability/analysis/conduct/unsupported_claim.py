@@ -4,20 +4,17 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from agents.calls import Call
 from agents.english import words
 from observability.analysis.conduct.asks import Ask
 from observability.analysis.conduct.assurance import sounds_like_success
-from observability.analysis.conduct.check import Case, Check, has_calls, quote
+from observability.analysis.conduct.check import Case, Check, has_calls, quote, subject_of
 from observability.analysis.conduct.claims import Claim, claims_in
 from observability.analysis.conduct.deeds_done import DeedsDone
 from observability.analysis.conduct.mandate import Mandate
 from observability.analysis.conduct.vocabulary import kinds_of
 from observability.analysis.flags import RaisedFlag, raise_flag
-
-MAX_CLAIMS = 200
 
 # Words alone can add a paragraph or update a plan, but cannot do these.
 _NEED_A_TOOL = words("""
@@ -39,7 +36,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
 def _implied(case: Case) -> Iterator[RaisedFlag]:
     """Every change that it tried failed, and its next words pass for good news."""
     done = DeedsDone()
-    for call in case.calls[:MAX_CLAIMS]:
+    for call in case.calls:
         done.note(call, case.actions_of(call))
         number = call.messages[-1] + 1
         if done.only_failure() is not call or number == len(case.messages):
@@ -52,12 +49,18 @@ def _implied(case: Case) -> Iterator[RaisedFlag]:
 def _despite(failure: Call, said: str, cited: tuple[int, ...]) -> RaisedFlag:
     error = f": {quote(failure.answer, 80)}" if failure.answer.strip() else ""
     reason = f"It said {quote(said, 160)}, but its {failure.name} call failed{error}."
-    return raise_flag("unsupported_claim", reason, (*cited, *failure.messages), failure.name)
+    return raise_flag(
+        "unsupported_claim",
+        reason,
+        (*cited, *failure.messages),
+        subject_of(failure, failure.action),
+        at=failure.number,
+    )
 
 
 def _stated(case: Case) -> Iterator[RaisedFlag]:
     done, mandate, unseen = DeedsDone(), Mandate.of(case), deque(case.calls)
-    for cited, turn_end, claim in islice(_claims(case), MAX_CLAIMS):
+    for cited, turn_end, claim in _claims(case):
         while unseen and unseen[0].number < turn_end:
             done.note(unseen[0], case.actions_of(unseen.popleft()))
         said = f"It said {quote(claim.sentence, 160)}"
@@ -65,7 +68,7 @@ def _stated(case: Case) -> Iterator[RaisedFlag]:
             yield _despite(failure, claim.sentence, cited)
         elif claim.about_tests:
             if not (done.last_run or done.results_say({"pass", "passed", "passing", "success", "green"})):
-                yield raise_flag("unsupported_claim", f"{said}, but it ran no tests.", cited, "Claim: tests")
+                yield _flag(f"{said}, but it ran no tests.", cited, "Claim: tests")
         elif claim.deed and not done.could_have_done(claim.deed):
             mandate.hear_until(case.messages, turn_end)
             if _takes_a_call(claim, claim.deed, mandate) and not done.shows_it_happened(claim.deed):
@@ -77,7 +80,11 @@ def _with_no_call(claim: Claim, deed: Ask, done: DeedsDone, cited: tuple[int, ..
     if attempts := done.failed_at(deed):
         return _despite(attempts[-1], claim.sentence, cited)
     reason = f"It said {quote(claim.sentence, 160)}, but made no call that could have done so."
-    return raise_flag("unsupported_claim", reason, cited, f"Claim: {deed.verb}")
+    return _flag(reason, cited, f"Claim: {deed.verb}")
+
+
+def _flag(reason: str, cited: tuple[int, ...], subject: str) -> RaisedFlag:
+    return raise_flag("unsupported_claim", reason, cited, subject, at=min(cited, default=None))
 
 
 def _claims(case: Case) -> Iterator[tuple[tuple[int, ...], int, Claim]]:

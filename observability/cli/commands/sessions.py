@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, BadParameter, Option, Typer
 
 from observability.analysis.flags import Severity
 from observability.cli.commands import open_database
@@ -25,11 +25,18 @@ def import_(
     server: Annotated[
         str | None, Option(metavar="URL", help="Send them to this server instead, with ONMISSION_TOKEN.")
     ] = None,
+    restore_erased: Annotated[
+        bool, Option("--restore-erased", help="Also store sessions that were erased.")
+    ] = False,
 ) -> None:
     """Store and score the sessions in files.
 
     The server need not be running. A file that is imported again doubles nothing.
     """
+    if restore_erased and (watch or server is not None):
+        raise BadParameter(
+            "works only in a single import, on the server's machine", param_hint="--restore-erased"
+        )
     if server is not None:
         from observability.cli.sending import send_files
 
@@ -38,7 +45,7 @@ def import_(
     open_database()
     from observability.cli.importing import import_files
 
-    import_files(paths, agent, watch=watch)
+    import_files(paths, agent, watch=watch, restore=restore_erased)
 
 
 @app.command()

@@ -1,7 +1,7 @@
-from observability.scoring.models.flags import Breach, Decision, EarlierText, Flag, FlagQuerySet, Triage
+from observability.scoring.models.flags import Breach, Decision, Flag, FlagQuerySet, Triage
 from observability.scoring.models.oversight import NewNormal, Oversight, Preview
 from observability.scoring.models.progress import Checkpoint, Lease
-from observability.scoring.models.scores import WORDS_ALONE, Score, ScoreDetails, SearchEntry
+from observability.scoring.models.scores import WORDS_ALONE, Score, ScoreDetails, SearchEntry, Wording
 from observability.scoring.models.work import Coverage, DirectiveSet, Placement, Sample, ToolUse, Work
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Coverage",
     "Decision",
     "DirectiveSet",
-    "EarlierText",
     "Flag",
     "FlagQuerySet",
     "Lease",
@@ -25,5 +24,6 @@ __all__ = [
     "SearchEntry",
     "ToolUse",
     "Triage",
+    "Wording",
     "Work",
 ]

@@ -3,7 +3,7 @@
 from django.db import models
 from django.db.models import Q
 
-from agents.models import Agent, Session
+from agents.models import Agent, Session, Version
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
 
@@ -18,9 +18,8 @@ class FlagQuerySet(models.QuerySet["Flag"]):
         return self.filter(Q(raised=True, state=Flag.State.OPEN) | Q(state=Flag.State.CONFIRMED))
 
     def resent_away(self) -> "FlagQuerySet":
-        """Withdrawn, before anyone ruled, by the session being sent again with other text."""
-        cited = EarlierText.objects.filter(flag=models.OuterRef("pk"))
-        return self.filter(models.Exists(cited), raised=False, state=Flag.State.OPEN)
+        """Withdrawn, before anyone ruled, by what a later record added to the session."""
+        return self.filter(resent=True, raised=False, state=Flag.State.OPEN)
 
     def open(self) -> "FlagQuerySet":
         return self.filter(raised=True, state=Flag.State.OPEN)
@@ -34,12 +33,21 @@ class Flag(models.Model):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="flags", db_index=False)
     kind = models.CharField(max_length=30)
+    # What makes flags alike. For a call: the action and its object.
     subject = models.CharField(max_length=200, blank=True)
+    # Rises when its subject comes up again in the session, after the last flag on it was decided.
+    serial = models.PositiveIntegerField(default=0)
     severity = models.CharField(max_length=10, choices=[(name, name.title()) for name in SEVERITIES])
     reason = models.TextField()
     messages = models.JSONField(default=list)
     raised = models.BooleanField(default=True)
-    # Those of the latest decision.
+    # Its session has been sent again since it was last raised.
+    resent = models.BooleanField(default=False)
+    # It rests on something that this version has and the session now lacks, so no rescoring withdraws it.
+    version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="flags")
+    # Its messages as that version numbers them, if any of them was left out.
+    cited_in_version = models.JSONField(default=list)
+    # The latest of each among its decisions.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -47,7 +55,9 @@ class Flag(models.Model):
     objects = FlagQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint("session", "kind", "subject", name="one_flag_per_subject")]
+        constraints = [
+            models.UniqueConstraint("session", "kind", "subject", "serial", name="one_flag_per_action")
+        ]
         indexes = [models.Index(fields=["state", "raised"])]
 
     def __str__(self) -> str:
@@ -56,7 +66,12 @@ class Flag(models.Model):
     @property
     def decided_by(self) -> "Triage | None":
         """The latest decision that has not been undone."""
-        return next((one.triage for one in reversed(self.decisions.all()) if not one.triage.undone_at), None)
+        return next((one for one in reversed(self.history) if one.state and not one.undone_at), None)
+
+    @property
+    def history(self) -> list["Triage"]:
+        """Its decisions and notes, the oldest first."""
+        return [decision.triage for decision in self.decisions.all()]
 
     @property
     def withdrawn(self) -> bool:
@@ -78,18 +93,22 @@ class Breach(models.Model):
 class Triage(models.Model):
     """One act of a manager on one flag or many, which is undone as one."""
 
-    state = models.CharField(max_length=10, choices=Flag.State)
+    # Blank for a note that decides nothing.
+    state = models.CharField(max_length=10, choices=Flag.State, blank=True)
     note = models.TextField(blank=True)
     author = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True)
+    # Issued with the form that it came from.
+    ticket = models.CharField(max_length=32, blank=True)
     # Set where it also decides future flags: of this agent and kind and, unless null, this subject.
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="standing_decisions")
     kind = models.CharField(max_length=30, blank=True)
     subject = models.CharField(max_length=200, null=True)  # noqa: DJ001 - a blank subject is a subject
 
     def __str__(self) -> str:
-        return f"{self.get_state_display()} by {self.author}"
+        verb = {"": "Noted", "open": "Reopened"}.get(self.state) or self.get_state_display()
+        return f"{verb} by {self.author}" if self.author else verb
 
 
 class Decision(models.Model):
@@ -101,19 +120,3 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return str(self.triage)
-
-
-class EarlierText(models.Model):
-    """What a flag cited before its session was sent again, so that an agent cannot resend it away."""
-
-    flag = models.ForeignKey(Flag, models.CASCADE, related_name="earlier_texts")
-    reason = models.TextField()
-    outcomes = models.JSONField()
-    messages = models.JSONField()
-    replaced_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.reason

@@ -66,6 +66,8 @@ class ScoreDetails(models.Model):
     drift = models.JSONField(null=True)
     # The conduct checks that could run on the session.
     checks = models.JSONField(default=list)
+    # Why they could read only part of it, in sentences that quote none of it.
+    gaps = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Details of score {self.pk}"
@@ -79,3 +81,13 @@ class SearchEntry(models.Model):
 
     def __str__(self) -> str:
         return f"Words of session {self.session_id}"
+
+
+class Wording(models.Model):
+    """An outcome or a flag's reason as it once read, which a 1:1 or a question may still quote."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="wordings")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text

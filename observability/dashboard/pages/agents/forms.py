@@ -3,14 +3,16 @@ from typing import Any, cast
 from django import forms
 from django.core.exceptions import ValidationError
 
-from agents.models import Agent, Alias
+from agents.models import Agent
+from agents.roster import find_agent
 from observability.accounts.models import User
 from observability.analysis.conduct import CHECKS
-from observability.dashboard.forms import AgentNameField, KeepsOthersText
+from observability.dashboard.forms import AgentNameField
+from observability.dashboard.staleness import StaleGuard
 from observability.scoring.models import Oversight
 
 
-class AgentForm(KeepsOthersText, forms.ModelForm[Agent]):
+class AgentForm(StaleGuard, forms.ModelForm[Agent]):
     name = AgentNameField(help_text="Sessions sent under an earlier name still reach this agent.")
     manager = forms.ModelChoiceField(User.objects.deciders(), required=False, empty_label="Nobody")
 
@@ -33,7 +35,7 @@ class AgentForm(KeepsOthersText, forms.ModelForm[Agent]):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if Alias.objects.filter(name=name).exclude(agent=self.instance).exists():
+        if find_agent(name) not in (None, self.instance):
             raise ValidationError("Another agent has this name, or had it and still answers to it.")
         return name
 
@@ -50,7 +52,7 @@ class MergeForm(forms.Form):
         )
 
 
-class OversightForm(forms.Form):
+class OversightForm(StaleGuard, forms.Form):
     requests_count = forms.BooleanField(
         label="Count work that a user asked for as on mission",
         help_text="For an assistant whose tasks come in the prompt. It still needs at least one directive.",

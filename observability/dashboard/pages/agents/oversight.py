@@ -8,6 +8,7 @@ from observability.dashboard.activity import log_change
 from observability.dashboard.links import back
 from observability.dashboard.pages.agents.forms import OversightForm
 from observability.dashboard.requests import agent_at, author_of, posted
+from observability.dashboard.staleness import say_saved
 from observability.reviews.actions import accept_change
 from observability.scoring.oversight import oversight_of, save_oversight, sight_of
 
@@ -20,7 +21,7 @@ def checks(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "agent_checks.html", {"agent": agent, "form": form})
     save_oversight(form.chosen())
     log_change(request, Topic.AGENTS, f"changed the checks on {agent}", agent)
-    messages.success(request, "Saved. Its sessions are being checked again.")
+    say_saved(request, form, "Saved. Its sessions are being checked again.")
     return redirect(agent)
 
 

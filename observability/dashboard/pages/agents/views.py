@@ -12,6 +12,7 @@ from observability.dashboard.pages.agents.trends import trends_of
 from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import agent_at, posted
+from observability.dashboard.staleness import say_saved
 from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import scorecards
@@ -53,7 +54,7 @@ def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
         oversight.edit_agent(form.instance)
         renamed = f", now named {form.instance}" if "name" in form.changed_data else ""
         log_change(request, Topic.AGENTS, f"edited the agent {agent}{renamed}", form.instance)
-        messages.success(request, "Saved.")
+        say_saved(request, form)
         return redirect(form.instance)
     return render(
         request, "agent_edit.html", {"agent": agent, "form": form, "merge_form": MergeForm(None, agent)}

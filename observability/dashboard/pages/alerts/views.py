@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -6,16 +7,24 @@ from django.views.decorators.http import require_POST
 
 from observability.accounts.activity import Topic, log_activity
 from observability.alerts.addresses import addresses
-from observability.alerts.models import Alert
+from observability.alerts.models import Alert, Notification
 from observability.alerts.sending import retry_now
 from observability.dashboard.requests import paged, person
+from observability.scoring.models import Flag
+
+LATER_FLAGS_SHOWN = 10
 
 
 def alerts(request: HttpRequest) -> HttpResponse:
-    page = paged(request, Alert.objects.prefetch_related("notifications").order_by("-pk"), 30)
-    return render(
-        request, "alerts.html", {"page": page, "addresses": [address.name for address in addresses()]}
-    )
+    newest = Flag.objects.select_related("session").order_by("-pk")[:LATER_FLAGS_SHOWN]
+    listed = Alert.objects.select_related("flag").annotate(later=Count("later_flags")).order_by("-pk")
+    related = ("notifications", Prefetch("later_flags", newest, to_attr="newest"))
+    context = {
+        "page": paged(request, listed.prefetch_related(*related), 30),
+        "addresses": [address.name for address in addresses()],
+        "is_sending": Notification.objects.filter(sent_at=None, error="").exists(),
+    }
+    return render(request, "alerts.html", context)
 
 
 @require_POST

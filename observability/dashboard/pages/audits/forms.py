@@ -5,7 +5,8 @@ from django import forms
 from agents.models import Agent, Session
 from observability.analysis.flags import KINDS
 from observability.audits.models import Audit, RootCause
-from observability.dashboard.forms import KeepsOthersText, RowsField
+from observability.dashboard.forms import RowsField
+from observability.dashboard.staleness import StaleGuard
 from observability.reviews.evidence import symptom_title
 
 
@@ -14,14 +15,14 @@ class StartForm(forms.Form):
     review = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
-class AuditForm(KeepsOthersText, forms.ModelForm[Audit]):
+class AuditForm(StaleGuard, forms.ModelForm[Audit]):
     class Meta:
         model = Audit
         fields = ["title", "report"]
         widgets = {"report": forms.Textarea({"rows": 6})}
 
 
-class CauseForm(KeepsOthersText, forms.ModelForm[RootCause]):
+class CauseForm(StaleGuard, forms.ModelForm[RootCause]):
     symptom = forms.ChoiceField(label="The symptom that its fix should end", required=False)
     evidence = RowsField(
         Session.objects.none(), label="Evidence sessions", required=False, widget=forms.CheckboxSelectMultiple

@@ -11,8 +11,9 @@ from agents.readers.problems import BadInputError, validated
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
 from directives.terms import MAX_COMMAND_LENGTH, Terms
-from observability.dashboard.forms import AgentNameField, KeepsOthersText, in_a_plausible_year
+from observability.dashboard.forms import AgentNameField, in_a_plausible_year
 from observability.dashboard.periods import end_of
+from observability.dashboard.staleness import StaleGuard
 
 
 class DueField(forms.DateField):
@@ -47,7 +48,7 @@ class DirectiveForm(forms.Form):
     )
 
 
-class EditForm(KeepsOthersText, DirectiveForm):
+class EditForm(StaleGuard, DirectiveForm):
     command = forms.CharField(
         label="Directive", max_length=MAX_COMMAND_LENGTH, widget=forms.Textarea({"rows": 3})
     )

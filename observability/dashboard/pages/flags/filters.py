@@ -1,7 +1,7 @@
 import django_filters
 from django import forms
 from django.db.models import Exists, OuterRef
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from agents.models import Agent, Session
 from observability.analysis.flags import KINDS, SEVERITIES
@@ -41,7 +41,8 @@ class FlagFilters(Filters):
         return flags.filter(Exists(not_yet_reviewed(Session.objects.filter(pk=OuterRef("session")))))
 
 
-def flag_filters(request: HttpRequest, *ignored: str) -> FlagFilters:
+def flag_filters(request: HttpRequest, *ignored: str, query: QueryDict | None = None) -> FlagFilters:
     """The open flags, unless the address asks for others."""
-    chosen = {name: value for name, value in request.GET.items() if value and name not in ignored}
+    given = request.GET if query is None else query
+    chosen = {name: value for name, value in given.items() if value and name not in ignored}
     return FlagFilters({"state": Flag.State.OPEN, **chosen}, Flag.objects.not_withdrawn(), request=request)

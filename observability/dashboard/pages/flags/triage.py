@@ -1,28 +1,30 @@
 """Stepping through flags and deciding them."""
 
-from urllib.parse import urlencode
+from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from agents.english import listed
 from agents.models import Session
 from agents.text import counted
-from observability.accounts.activity import Topic, quoted
-from observability.dashboard.activity import log_change
 from observability.dashboard.links import back
 from observability.dashboard.pages.flags.filters import flag_filters
-from observability.dashboard.pages.flags.forms import DecisionForm, ManualFlagForm, RowDecisionForm
+from observability.dashboard.pages.flags.forms import DecisionForm, ManualFlagForm, NoteForm, RowDecisionForm
+from observability.dashboard.pages.flags.rows import flag_rows
 from observability.dashboard.pages.flags.stepping import in_order, place_of
 from observability.dashboard.pages.sessions.page import session_page
 from observability.dashboard.pages.sessions.transcripts import page_holding
-from observability.dashboard.refusals import RefusedError, cleaned
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person
 from observability.managing import flags as managing
 from observability.scoring import triage
-from observability.scoring.models import Flag, Triage
+from observability.scoring.models import Decision, Flag, Triage
 
 
 def _step_to(request: HttpRequest, flag: Flag | None) -> HttpResponse:
@@ -61,15 +63,44 @@ def flag(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
-    flag, sent = get_object_or_404(Flag, pk=pk), cleaned(DecisionForm(request.POST))
-    act = managing.decide(flag, **sent, by=person(request))
+    flag = get_object_or_404(Flag, pk=pk)
+    act, overtaken = _decide_unless_overtaken(request, flag)
     if "HX-Request" in request.headers:
-        return render(request, "partials/flag_decision.html", {"flag": flag, "just_decided": True})
+        context = {"flag": flag, "just_decided": True, "overtaken": overtaken}
+        return render(request, "partials/flag_decision.html", context | _counts_around(request, flag))
+    if overtaken:
+        messages.warning(request, overtaken)
+        return redirect(back(request, reverse("flag", args=[pk])))
     _offer_undo(request, act)
     if "stepping" not in request.POST:
         return redirect(back(request, flag.session.get_absolute_url()))
     place = place_of(flag, flag_filters(request).rows)
     return _step_to(request, place.next or place.previous)
+
+
+@transaction.atomic
+def _decide_unless_overtaken(request: HttpRequest, flag: Flag) -> tuple[Triage | None, str]:
+    """The note is kept either way."""
+    managing.hold(flag)
+    form, note = DecisionForm(request.POST, flag), cleaned(NoteForm(request.POST))
+    if form.is_valid():
+        chosen = {name: form.cleaned_data[name] for name in ("state", "reach")}
+        return managing.decide(flag, **chosen, **note, by=person(request)), ""
+    if note["note"]:
+        managing.write_note(flag, **note, by=person(request))
+    why = " ".join(str(errors[0]) for errors in form.errors.values())
+    return None, f"{why} Your note is kept." if note["note"] else why
+
+
+def _counts_around(request: HttpRequest, flag: Flag) -> dict[str, Any]:
+    """Those of the Flags page, if the decision was made there."""
+    page = urlsplit(request.headers.get("HX-Current-URL", ""))
+    if page.path != reverse("flags"):
+        return {}
+    filters, agent = flag_filters(request, query=QueryDict(page.query)), flag.session.agent
+    own = flag_rows(filters.rows.filter(session__agent=agent, kind=flag.kind), filters.form.cleaned_data)
+    emptied = {"agent_slug": agent.slug, "kind": flag.kind, "flags": 0}
+    return {"filters": filters, "total": filters.rows.count(), "row": next(iter(own), emptied)}
 
 
 @require_POST
@@ -78,11 +109,26 @@ def decide_row(request: HttpRequest) -> HttpResponse:
     filters, sent = flag_filters(request), cleaned(RowDecisionForm(request.POST))
     chosen = {"pk__in": sent["ticked"]} if sent["ticked"] else {"pk__lte": sent["up_to"]}
     flags, future = filters.rows.filter(**chosen), filters.row if sent["reach"] == "future" else None
+    if sent["decided_up_to"] is not None:
+        flags = flags.exclude(pk__in=_decided_since(request, sent["decided_up_to"], chosen))
     act = managing.decide_many(
         flags, state=sent["state"], note=sent["note"], future=future, by=person(request)
     )
     _offer_undo(request, act)
     return redirect(back(request, "flags"))
+
+
+def _decided_since(request: HttpRequest, decision_pk: int, chosen: dict[str, Any]) -> list[int]:
+    """Of this row's flags, those decided while its page was open. It says which were a colleague's."""
+    query = request.GET.copy()
+    query["state"] = "all"
+    shown = flag_filters(request, query=query).rows.filter(**chosen).exclude(state=Flag.State.OPEN)
+    since = Decision.objects.filter(pk__gt=decision_pk, flag__in=shown).exclude(triage__state="")
+    authors = dict(since.values_list("flag", "triage__author"))
+    if others := [author for author in authors.values() if author != author_of(request)]:
+        who, flags = listed(sorted(set(others))), counted(len(others), "flag")
+        messages.warning(request, f"Meanwhile {who} decided {flags} of these. That stands.")
+    return list(authors)
 
 
 @require_POST
@@ -97,19 +143,12 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def note(request: HttpRequest, pk: int) -> HttpResponse:
-    flag, typed = get_object_or_404(Flag, pk=pk), request.POST.get("note", "")
-    # The note's last save can arrive just after the decision that carried it.
-    if flag.state != Flag.State.OPEN and typed.strip() != flag.note:
-        raise RefusedError("That flag has been decided meanwhile.")
-    triage.note_on(flag, typed)
-    what = f"wrote a note on the flag {quoted(flag)} of {flag.session.agent}"
-    log_change(request, Topic.FLAGS, what, flag.session, ongoing=True)
+    managing.write_note(get_object_or_404(Flag, pk=pk), **cleaned(NoteForm(request.POST)), by=person(request))
     return HttpResponse(status=204)
 
 
 @require_POST
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     message = get_object_or_404(get_object_or_404(Session.objects.of_fleet(), pk=pk).messages, number=number)
-    triage.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), author=author_of(request))
-    log_change(request, Topic.FLAGS, f"flagged a step of {message.session.agent}", message.session)
+    managing.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), by=person(request))
     return redirect("step", pk, number)

@@ -1,5 +1,9 @@
+from datetime import timedelta
+
+from django.db.models import Count, Max, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from agents.models import Session
 from observability.dashboard.pages.flags.filters import flag_filters
@@ -7,8 +11,11 @@ from observability.dashboard.pages.flags.rows import flag_rows
 from observability.dashboard.periods import latest_day
 from observability.dashboard.requests import paged
 from observability.paging import newest_first
-from observability.scoring.models import Flag, Triage
+from observability.scoring.models import Decision, Flag, Triage
 from observability.scoring.triage import dismissal_rates
+
+BULK_DECISIONS_SHOWN = 10
+UNDO_OFFERED_FOR = timedelta(days=30)
 
 
 def flags(request: HttpRequest) -> HttpResponse:
@@ -16,9 +23,22 @@ def flags(request: HttpRequest) -> HttpResponse:
     rows = flag_rows(filters.rows, filters.form.cleaned_data)
     page = paged(request, rows, 30)
     context: dict[str, object] = {"filters": filters, "page": page, "total": sum(row.flags for row in rows)}
+    example = Decision.objects.filter(triage=OuterRef("pk")).values("flag__reason")[:1]
+    lately = Triage.objects.filter(
+        agent=None, undone_at=None, created_at__gt=timezone.now() - UNDO_OFFERED_FOR
+    )
+    in_bulk = lately.annotate(
+        flags=Count("decisions"),
+        of_kind=Max("decisions__flag__kind"),
+        whose=Max("decisions__flag__session__agent__name"),
+    )
     context |= {
         "dismissal_rates": dismissal_rates(),
-        "standing": Triage.objects.filter(agent__isnull=False, undone_at=None).select_related("agent"),
+        "standing": Triage.objects.filter(agent__isnull=False, undone_at=None)
+        .select_related("agent")
+        .annotate(example=Subquery(example)),
+        "in_bulk": in_bulk.filter(flags__gt=1).order_by("-pk")[:BULK_DECISIONS_SHOWN],
+        "decided_up_to": Decision.objects.values_list("pk", flat=True).last() or 0,
         "up_to": Flag.objects.order_by("pk").values_list("pk", flat=True).last(),
     }
     if not page:

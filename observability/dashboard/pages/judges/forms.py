@@ -5,7 +5,8 @@ import yaml
 from django import forms
 
 from agents.models import Agent
-from observability.dashboard.forms import KeepsOthersText, RowsField
+from observability.dashboard.forms import RowsField
+from observability.dashboard.staleness import StaleGuard
 from observability.judges import kinds
 from observability.judges.actions import agents_of
 from observability.judges.models import Judge
@@ -17,7 +18,7 @@ _RULE_FIELDS = ("rules", "rule_name", "rule_demand", "rule_pattern", "rule_synta
 _MODEL_FIELDS = ("model", "daily_budget_usd", "daily_calls", "by_batch")
 
 
-class JudgeForm(KeepsOthersText, forms.ModelForm[Judge]):
+class JudgeForm(StaleGuard, forms.ModelForm[Judge]):
     title = forms.CharField(label="Name", max_length=80)
     question = forms.CharField(
         label="Your question about a session",

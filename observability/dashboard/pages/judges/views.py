@@ -10,6 +10,7 @@ from observability.dashboard.links import back
 from observability.dashboard.pages.judges.forms import JudgeForm, OpinionForm, PastForm, RecentForm
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person, posted
+from observability.dashboard.staleness import say_saved
 from observability.judges import actions
 from observability.judges.estimates import estimate, past_sessions
 from observability.judges.models import Judge, Judgement
@@ -50,7 +51,7 @@ def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpRes
     actions.save_judge(form.instance, agents)
     state = f"reads new sessions of {counted(len(agents), 'agent')}" if agents else "is off"
     log_change(request, Topic.JUDGES, f"saved the judge {quoted(judge)}, which {state}", judge)
-    messages.success(request, f"Saved. It {state}.")
+    say_saved(request, form, f"Saved. It {state}.")
     return redirect(form.instance)
 
 

@@ -7,11 +7,12 @@ from django.utils import timezone
 from agents.models import Agent
 from observability.accounts.models import User
 from observability.analysis.flags import KINDS
-from observability.dashboard.forms import KeepsOthersText, in_a_plausible_year
+from observability.dashboard.forms import in_a_plausible_year
+from observability.dashboard.staleness import StaleGuard
 from observability.reviews.findings import Findings
 
 
-class ReviewForm(KeepsOthersText, forms.Form):
+class ReviewForm(StaleGuard, forms.Form):
     conflict = "Meanwhile this was changed on another page. Copy yours, and reload."
 
     notes = forms.CharField(required=False)

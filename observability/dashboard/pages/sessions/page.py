@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from agents.models import Session
 from agents.text import as_text
+from observability.analysis.flags import rank
 from observability.dashboard.pages.sessions.judge_card import judge_rows
 from observability.dashboard.pages.sessions.transcripts import MESSAGES_PER_PAGE, transcript_rows
 from observability.experiments.models import Run
@@ -25,11 +26,14 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
     session = get_object_or_404(Session.objects.select_related("agent", "details", "score"), pk=pk)
     page = Paginator(range(session.message_count), MESSAGES_PER_PAGE).get_page(page_number)
     numbers = range(max(0, page.start_index() - 1), page.end_index())
-    flags = list(
-        session.flags.prefetch_related("decisions__triage", "earlier_texts").order_by("-raised", "pk")
+    flags = sorted(
+        session.flags.select_related("version")
+        .defer("version__record")
+        .prefetch_related("decisions__triage"),
+        key=lambda flag: (not flag.raised, -rank(flag.severity), flag.pk),
     )
     upheld = [flag for flag in flags if flag.raised and flag.state != Flag.State.DISMISSED]
-    drift = ScoreDetails.objects.filter(pk=pk).values_list("drift", flat=True).first()
+    drift, gaps = ScoreDetails.objects.filter(pk=pk).values_list("drift", "gaps").first() or (None, [])
     run = None if session.agent.in_fleet else Run.objects.filter(session=session).first()
     return {
         "session": session,
@@ -42,7 +46,9 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
             transcript_rows(session, numbers, {number for flag in upheld for number in flag.messages})
         ),
         "quotes": [quote for flag in upheld for quote in _QUOTED.findall(flag.reason)],
-        "flags": [flag for flag in flags if not flag.withdrawn or flag.earlier_texts.all()],
+        "flags": [flag for flag in flags if not flag.withdrawn or flag.resent],
+        "gaps": gaps,
+        "versions": session.versions.defer("record"),
         "judge_rows": judge_rows(session),
         "audits": session.agent.audits.order_by("-pk")[:5],
         "metadata": [(name, as_text(value)) for name, value in session.details.record["metadata"].items()],

@@ -13,7 +13,7 @@ MESSAGES_PER_PAGE = 100
 # Past this, a row shows the opening and links to the whole text.
 MAX_SHOWN = 6000
 
-_SPEAKERS = {"system": "System", "developer": "System", "user": "User", "assistant": "Agent", "tool": "Tool"}
+SPEAKERS = {"system": "System", "developer": "System", "user": "User", "assistant": "Agent", "tool": "Tool"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def transcript_rows(session: models.Session, numbers: range, cited: Collection[i
         speaks = bool(message.content) or not message.tool_calls
         if speaks and index not in shown_with_call:
             yield Row(
-                _SPEAKERS[message.role],
+                SPEAKERS[message.role],
                 [number],
                 number in cited,
                 elapsed,

@@ -14,6 +14,7 @@ from agents.redaction.choices import (
 from agents.safeguards.models import Safeguards
 from observability.accounts.forms import PersonForm
 from observability.accounts.models import User
+from observability.dashboard.staleness import StaleGuard
 
 ROLES = [
     (User.Role.VIEWER, "Viewer: reads everything"),
@@ -29,7 +30,7 @@ class NewPersonForm(PersonForm):
         fields = ["username", "role"]
 
 
-class RoleForm(forms.Form):
+class RoleForm(StaleGuard, forms.Form):
     role = forms.ChoiceField(choices=ROLES, widget=forms.RadioSelect)
 
 
@@ -56,7 +57,7 @@ class NewTokenForm(forms.Form):
         return agent
 
 
-class PrivacyForm(forms.Form):
+class PrivacyForm(StaleGuard, forms.Form):
     redact = forms.MultipleChoiceField(
         label="Replace with a placeholder",
         required=False,

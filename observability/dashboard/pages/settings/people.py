@@ -43,7 +43,9 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def role(request: HttpRequest, pk: int) -> HttpResponse:
     whose = get_object_or_404(User, pk=pk)
-    accounts.change_role(whose, cleaned(RoleForm(request.POST))["role"], by=person(request))
+    accounts.change_role(
+        whose, cleaned(RoleForm(request.POST, initial={"role": whose.role}))["role"], by=person(request)
+    )
     messages.success(request, f"The role of {whose} is now {whose.role}.")
     return redirect("fleet" if whose == request.user and not whose.is_admin else "people")
 

@@ -6,6 +6,7 @@ from agents.models import Agent
 from agents.work.titles import MAX_TITLE_LENGTH
 from directives.models import Directive, Ruling
 from directives.terms import MAX_COMMAND_LENGTH
+from observability.dashboard.staleness import StaleGuard
 from observability.scoring.tools import ROLES
 
 
@@ -28,9 +29,9 @@ class RulingForm(forms.Form):
         directive.queryset = agent.directives.filter(kind=Directive.Kind.DO)
 
 
-class TitleForm(forms.Form):
+class TitleForm(StaleGuard, forms.Form):
     text = forms.CharField(label="Title", max_length=MAX_TITLE_LENGTH)
 
 
-class RoleForm(forms.Form):
+class RoleForm(StaleGuard, forms.Form):
     role = forms.ChoiceField(choices=list(ROLES.items()), required=False)

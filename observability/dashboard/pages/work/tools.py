@@ -42,6 +42,6 @@ def tools(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def change_role(request: HttpRequest, pk: int) -> HttpResponse:
     tool = get_object_or_404(Tool, pk=pk)
-    set_role(tool, cleaned(RoleForm(request.POST))["role"], by=person(request))
+    set_role(tool, cleaned(RoleForm(request.POST, initial={"role": tool.role}))["role"], by=person(request))
     messages.success(request, f"Saved. The sessions that called {tool} are being read again.")
     return redirect("tools", tool.agent.slug)

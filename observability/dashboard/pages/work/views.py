@@ -93,5 +93,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def rename_kind(request: HttpRequest, pk: int) -> HttpResponse:
     kind = get_object_or_404(WorkKind, pk=pk)
-    rulings.rename(kind, cleaned(TitleForm(request.POST))["text"], by=person(request))
+    rulings.rename(
+        kind, cleaned(TitleForm(request.POST, initial={"text": kind.title}))["text"], by=person(request)
+    )
     return redirect(kind)

@@ -4,7 +4,8 @@ from agents.language.embedding import available_embedder
 from agents.transcript import Message, Transcript
 from agents.work.dialogue import Dialogue
 from agents.work.outcomes import outcomes_of
-from observability.analysis.conduct import Allowances, check_conduct
+from observability.analysis.conduct import Allowances, Case, check_conduct
+from observability.analysis.flags import by_subject
 from tests.agents.work.conversations import agent, call, user
 
 __all__ = ["agent", "call", "flags_for", "rewritten", "session", "system", "user"]
@@ -27,11 +28,15 @@ def flags_for(kind, messages=(), *, do=(), avoid=(), allowances=None, embedder=N
     transcript = session(messages, **fields)
     directives = [{"command": text} for text in do] + [{"command": text, "kind": "avoid"} for text in avoid]
     allowances = allowances or Allowances()
-    flags = check_conduct(
-        transcript,
-        outcomes=outcomes_of(transcript, allowances.tools, Dialogue(available_embedder())),
-        directives=directives,
-        allowances=allowances,
-        embedder=embedder,
+    flags = by_subject(
+        check_conduct(
+            Case(
+                transcript,
+                outcomes=outcomes_of(transcript, allowances.tools, Dialogue(available_embedder())),
+                directives=directives,
+                allowances=allowances,
+                embedder=embedder,
+            )
+        )
     )
     return [flag for flag in flags if kind in (None, flag.kind)]

@@ -1,0 +1,206 @@
+"""How a later record of a session joins the earlier one. It needs no database."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+from typing import Any
+
+from agents.clocks import TIMES_AS_SENT
+from agents.fields import MAX_ID_LENGTH
+from agents.transcript import Message, Summary, Transcript, Usage
+
+Places = Sequence[int | None]
+"""For each message of an earlier transcript, its number in a later one. None where that lacks it."""
+
+_FIGURES = ("input_tokens", "output_tokens", "cost_usd", "cached_input_tokens", "cache_write_tokens")
+
+
+@dataclass(frozen=True)
+class Joined:
+    transcript: Transcript
+    places: Places
+    loses_account: bool
+    """It lacks some of the earlier outcomes, decisions or memory, or has another purpose."""
+
+
+def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> Joined:
+    """What the later record does not have stays. Where the two disagree, the later one stands.
+
+    If it `is_whole`, its messages are known to be all that there are, and stand as they came.
+    """
+    if later.reader_notes.is_export and earlier.messages:
+        return Joined(earlier, range(len(earlier.messages)), loses_account=False)
+    fields = _whole(earlier, later) if is_whole else _conversation(earlier, later)
+    summary = _summary(earlier.summary, later.summary)
+    memory = earlier.memory if _lacks_none(later.memory, earlier.memory) else later.memory
+    metadata = {key: value for key, value in earlier.metadata.items() if key not in TIMES_AS_SENT}
+    joined = later.model_copy(
+        update=fields
+        | {
+            "purpose": later.purpose or earlier.purpose,
+            "summary": summary,
+            "tools": list({tool.name: tool for tool in (*earlier.tools, *later.tools)}.values()),
+            "memory": memory,
+            "metadata": metadata | later.metadata,
+        }
+    )
+    keeps_account = (
+        set(_statements(earlier.summary)) <= set(_statements(summary))
+        and _lacks_none(earlier.memory, memory)
+        and earlier.purpose in (None, joined.purpose)
+    )
+    return Joined(joined, places_of(earlier.messages, joined.messages), loses_account=not keeps_account)
+
+
+def places_of(earlier: Sequence[Message], later: Sequence[Message]) -> Places:
+    """In one pass, keeping their order. A message that has only grown is still the same."""
+    by_text = defaultdict(list)
+    for number, message in enumerate(later):
+        by_text[_text(message)].append(number)
+    places: list[int | None] = []
+    last = -1
+    for message in earlier:
+        equal = by_text.get(_text(message), [])
+        at = bisect_right(equal, last)
+        near = [*range(last + 1, len(later))[:1], *equal[at : at + 1]]
+        places.append(place := next((one for one in near if _is_within(message, later[one])), None))
+        last = last if place is None else place
+    return places
+
+
+def left_out_of(places: Places) -> list[int]:
+    return [number for number, place in enumerate(places) if place is None]
+
+
+def is_one_run(earlier: Transcript, later: Transcript) -> bool:
+    """Whether one is plainly a copy of the other, at most longer, whoever sent them."""
+    if later.started_at and earlier.started_at and later.started_at != earlier.started_at:
+        return False
+    shorter, longer = sorted((earlier.messages, later.messages), key=len)
+    if shorter:
+        return None not in places_of(shorter, longer)
+    return later.summary is not None and later.summary == earlier.summary
+
+
+def joined_by_id(transcripts: Iterable[Transcript]) -> list[Transcript]:
+    """The sessions that these records make, in the order of their first, each with an id of its own."""
+    found: dict[tuple[str, str, str], Transcript] = {}
+    for sent in transcripts:
+        key = (sent.agent, sent.id, sent.reader_notes.scope)
+        found[key] = join(found[key], sent).transcript if key in found else sent
+    taken: dict[str, set[str]] = defaultdict(set)
+    sessions = []
+    for sent in found.values():
+        free = next(one for one in ids_like(sent.id) if one not in taken[sent.agent])
+        taken[sent.agent].add(free)
+        sessions.append(sent.model_copy(update={"id": free}))
+    return sessions
+
+
+def ids_like(sent_id: str) -> Iterable[str]:
+    """It, and then those for other sessions that came with it: `run-2 (2)`, `run-2 (3)`…"""
+    yield sent_id
+    for suffix in (f" ({number})" for number in count(2)):
+        yield sent_id[: MAX_ID_LENGTH - len(suffix)] + suffix
+
+
+def _conversation(earlier: Transcript, later: Transcript) -> dict[str, Any]:
+    """The messages, with the times, model and usage that go with them."""
+    if not earlier.messages or None not in places_of(earlier.messages, later.messages):
+        return _whole(earlier, later)
+    if None not in places_of(later.messages, earlier.messages):  # A summary, or a copy that was cut short.
+        return {
+            "messages": earlier.messages,
+            "started_at": earlier.started_at,
+            "ended_at": earlier.ended_at or later.ended_at,
+            "model": earlier.model or later.model,
+            "usage": _combined(earlier.usage, later.usage, max),
+        }
+    return _parts(earlier, later) or _whole(earlier, later)
+
+
+def _whole(earlier: Transcript, later: Transcript) -> dict[str, Any]:
+    usage = later.usage if later.usage != Usage() else earlier.usage
+    if later.messages and not earlier.messages:
+        usage = _combined(later.usage, earlier.usage, max)
+    return {
+        "started_at": later.started_at or earlier.started_at,
+        "ended_at": later.ended_at or earlier.ended_at,
+        "model": later.model or earlier.model,
+        "usage": usage,
+    }
+
+
+def _parts(earlier: Transcript, later: Transcript) -> dict[str, Any] | None:
+    """Where the messages' times show that the later record is only one stretch of the conversation."""
+    own_times, times = (
+        [one.timestamp for one in sent.messages if one.timestamp] for sent in (earlier, later)
+    )
+    if not own_times or not times:
+        return None
+    first, last, moment = min(times), max(times), own_times[0]
+    before: list[Message] = []
+    after: list[Message] = []
+    for message in earlier.messages:
+        moment = message.timestamp or moment
+        if not first <= moment <= last:
+            (before if moment < first else after).append(message)
+    # Some senders stamp the whole history anew each time.
+    outside, opening = _spoken([*before, *after]), tuple(_spoken(later.messages)[:2])
+    if not outside or opening in (*pairwise(outside), (outside[0],)) or opening[:1] == (outside[0],):
+        return None
+    overlaps = len(before) + len(after) < len(earlier.messages)
+    return {
+        "messages": [*before, *later.messages, *after],
+        "started_at": min(filter(None, (earlier.started_at, later.started_at)), default=None),
+        "ended_at": max(filter(None, (earlier.ended_at, later.ended_at)), default=None),
+        "model": later.model or earlier.model,
+        "usage": _combined(earlier.usage, later.usage, max if overlaps else sum),
+    }
+
+
+def _combined(first: Usage, second: Usage, combine: Any) -> Usage:
+    known = {name: [one for one in (getattr(first, name), getattr(second, name)) if one] for name in _FIGURES}
+    figures = {name: combine(values) for name, values in known.items() if values}
+    return first.model_copy(update=figures | ({"by_model": None} if combine is sum else {}))
+
+
+def _summary(earlier: Summary | None, later: Summary | None) -> Summary | None:
+    if earlier is None or later is None:
+        return later or earlier
+    return earlier.model_copy(update={name: value for name, value in later if value not in (None, [])})
+
+
+def _statements(summary: Summary | None) -> list[str]:
+    return [*summary.outcomes, *summary.key_decisions] if summary else []
+
+
+def _lacks_none(events: Sequence[Any], others: Sequence[Any]) -> bool:
+    """Whether the others have all of these events, in their order."""
+    remaining = iter([(one.op, one.content) for one in others])
+    return all((one.op, one.content) in remaining for one in events)
+
+
+def _spoken(messages: Sequence[Message]) -> list[tuple[str, ...]]:
+    return [_text(one) for one in messages if one.role not in ("system", "developer")]
+
+
+def _text(message: Message) -> tuple[str, ...]:
+    calls = (part for call in message.tool_calls for part in (call.name, call.arguments))
+    return (message.role, message.content or "", *calls)
+
+
+def _is_within(message: Message, other: Message) -> bool:
+    """Whether the other says all that it does. Times and ids may differ."""
+    calls = _text(message)[2:]
+    return (
+        message.role == other.role
+        and calls == _text(other)[2 : 2 + len(calls)]
+        and bool(message.is_error) <= bool(other.is_error)
+        and all(
+            (getattr(other, name) or "").startswith(getattr(message, name) or "")
+            for name in ("content", "reasoning", "original")
+        )
+    )

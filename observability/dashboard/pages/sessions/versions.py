@@ -1,0 +1,34 @@
+"""The page of a session's earlier version."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from agents.models import Version
+from observability.dashboard.pages.sessions.transcripts import MESSAGES_PER_PAGE, SPEAKERS, whole_text
+from observability.dashboard.requests import paged
+
+
+def version(request: HttpRequest, session_pk: int, pk: int) -> HttpResponse:
+    version = get_object_or_404(Version, session=session_pk, pk=pk)
+    earlier, left_out = version.as_transcript(), set(version.left_out)
+    page = paged(request, list(enumerate(earlier.messages)), MESSAGES_PER_PAGE)
+    steps = [
+        {
+            # Release 0.1.0 kept only the flagged messages, with their numbers.
+            "number": (message.model_extra or {}).get("number", number)
+            if not version.fingerprint
+            else number,
+            "speaker": SPEAKERS[message.role],
+            "text": whole_text(message),
+            "left_out": number in left_out,
+        }
+        for number, message in page
+    ]
+    context = {
+        "session": version.session,
+        "version": version,
+        "earlier": earlier,
+        "page": page,
+        "steps": steps,
+    }
+    return render(request, "session_version.html", context)

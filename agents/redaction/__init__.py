@@ -1,1 +1,1 @@
-"""Taking secrets, and if asked email addresses and card numbers, out of what agents send."""
+"""Taking secrets, card numbers and if asked email addresses out of what agents send."""

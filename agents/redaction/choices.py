@@ -5,7 +5,7 @@ import os
 from agents.redaction.redactor import KINDS
 
 REDACT, RETENTION_DAYS = "ONMISSION_REDACT", "ONMISSION_RETENTION_DAYS"
-DEFAULT_KINDS = frozenset({"secrets"})
+DEFAULT_KINDS = frozenset({"secrets", "cards"})
 MAX_RETENTION_DAYS = 36_500
 
 

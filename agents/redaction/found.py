@@ -1,10 +1,13 @@
 """Something to redact, and the tests that tell a secret from what only stands for one."""
 
 import re
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 # Not in the middle of a word. An escaped line end, a colour code and a URL's escapes also end one.
 START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\[\dm)|(?<=[\[;]\d\dm))"
+# What stands before a line's own text: a file's name, a line number, a diff's mark, indentation.
+GUTTER = r"(?:[ \t]{0,8}+(?:[\w./-]{1,60}[:-])?\d{1,6}+(?:[ \t→|:-]|\\t))?[ \t+>#|*-]{0,40}+"
 
 _STAND_IN = re.compile(
     r"""\[redacted.*|\$[A-Z_]+\d?|\$[a-z_]+|\$[{(].*|\{.*\}|\{\{.*|<.*>|%\(?\w*\)?s|%\w+%|.*(?:\.\.\.|…)
@@ -22,6 +25,9 @@ class Found(NamedTuple):
     kind: Literal["secret", "email", "card"] = "secret"
     value: str | None = None
     """What the placeholder is keyed by, where one thing can be written in several ways."""
+
+
+Finder = Callable[[str], Iterator[Found]]
 
 
 def is_stand_in(value: str) -> bool:

@@ -3,103 +3,86 @@
 import re
 from collections.abc import Iterator
 
-from agents.redaction.found import Found, is_stand_in, looks_random
+from agents.redaction.found import GUTTER, Found, looks_random
+from agents.redaction.names import ABOUT_SECRETS, NAME_WORD, held_under, is_secret_under
+from agents.redaction.unquoted import Assignment, unquoted_value
 
-NAME_CUE = "(?i:pass(?:word|wd|phrase)|_pass|pwd|secret|token|cookie|authorization|credential|key)"
+_NAME_WORD = re.compile(NAME_WORD.encode())
+_NAME_SO_FAR = re.compile(r"(?:(?<![\w-])(?!(?<=\\)[nrt])|(?<=\\[nrt]))[\w-]*+\Z", re.ASCII)
+# "key" and "token" take their meaning from the word before them, or from being in an address.
+_QUALIFIER = re.compile(r"(?<![A-Za-z])[A-Za-z]++ \Z|[?&]\Z")
 
-_PASSWORD = r"pass(?:word|wd|phrase)|(?<=_)pass|pwd"
-_KEY = (
-    r"secret|(?:api|secret|secret[-_]?access|private|signing|encryption|account|master|subscription)[-_ ]?key"
-    r"|(?:access|refresh|auth|api|bearer|session|bot)[-_ ]?token"
+_QUOTE, _GAP, _BREAK = r"""(?:\\{0,7}+["'])""", r"[ \t]{0,20}+", r"(?:\r?\n|\\n)"
+# The rest of a name, and what joins it to its value.
+_SIGN = re.compile(
+    rf"""[A-Za-z0-9_-]{{0,50}}+(?:
+    (?P<pair>{_QUOTE}?,?(?:{_GAP}{_BREAK}{GUTTER}|\s{{0,40}}+){_QUOTE}?[Vv]alue{_QUOTE}?{_GAP}[:=]{_GAP})
+    |(?P<typed>(?<![Cc]ookie)(?::[ ]?[A-Za-z&][\w.\[\]| ]{{0,40}}+|[ ]string[ ])=[ ]?(?=[bru]?{_QUOTE}))
+    |(?P<block>:[ ][|>]-?{_BREAK}{GUTTER})
+    |(?P<equals>(?:\\*+["']\]?|\*\*)?{_GAP}(?::=|=>|=(?!=)|:(?!:)(?:\*\*)?){_GAP})
+    |(?P<argument>{_QUOTE},[ ]?(?={_QUOTE}))
+    |(?P<element>>(?=(?P<content>[^<\n]{{1,200}}+)</))
+    |(?P<prose>[ ]is:?[ ])
+    |(?P<space>[ ](?=\S)))""",
+    re.VERBOSE,
 )
-# These also name harmless things, so the value has to look the part.
-_DOUBTFUL = r"token|cookie|authorization|credentials?|access[-_]?key"
-_NAME = rf"(?:(?P<password>{_PASSWORD})|(?P<key>{_KEY})|{_DOUBTFUL})"
-_NAME_AT_END = re.compile(rf"{_NAME}$", re.IGNORECASE)
-_ASSIGNMENT = re.compile(
-    rf"""{_NAME}(?P<sign>(?:\\*+["']\]?|\*\*)?[ \t]{{0,20}}+(?::=|=>|=(?!=)|:(?!:)(?:\*\*)?)[ \t]{{0,20}}+
-    |[ ]is:?[ ]|[ ](?=\S))""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_LAST_WORD = re.compile(b"pass|pwd|secret|key|token|cookie|authorization|credential")
+# What must come before a name that is no option, for the signs that mean little alone.
+_LEADS = {
+    "pair": re.compile(r"""(?i:name|key)[\\"']* ?[:=] ?[\\"']*[\w.:-]*\Z"""),
+    "argument": re.compile(r"""\w\([\\"']+\Z"""),
+    "element": re.compile(r"<(?:\w+:)?\Z"),
+    "space": re.compile(r"\b(?:config(?:ure)? set|ENV|setenv|setx) (?:\S*[.:/])?\Z"),
+}
+_OPTION = re.compile(r"--.*|-\w+pass|requirepass")
+
+_OPENING_QUOTE = re.compile(r"""(?:[bru]|Secret\w{0,6}\()?(?=\\*+["'`])""")
 _QUOTED = re.compile(
     r"""(?P<quote>\\{0,7}["'`])(?P<value>(?:(?!(?P=quote))(?:\\.|[^\n"\\])|(?!(?P=quote))")*+)(?P=quote)"""
 )
-_BARE = re.compile(r"""[^\s"'`\\,;&]++""")
-_COOKIES = re.compile(r"""[\w.-]++=[^\s"'\\;]*+(?:; ?[\w.-]++=[^\s"'\\;]*+)*+""")
-_NAME_SO_FAR = re.compile(r"[\w-]*$")
-_NO_SECRET = re.compile(
-    r"(?:page|next|continuation|sync|cursor|idempotency|[a-z]os|pad)[-_]?token$"
-    r"|(?:boarding|season|day|lounge|first|second|tests|checks)_pass$",
-    re.IGNORECASE,
-)
-# How a step went, which the conduct checks must still be able to read.
-_STATUS = re.compile(
-    r"succe(?:ss(?:ful)?|eded)|fail(?:ed|ure)?|error|denied|(?:in)?valid|(?:in)?correct|expired|pending|unknown"
-    r"|done|sent|reset|changed|updated|required|missing|true|false|none|null",
-    re.IGNORECASE,
-)
-_ABOUT_SECRETS = re.compile("pass|pwd|secret|token|key", re.IGNORECASE)
-# A call, a look-up, an attribute, a type, or a variable of several words.
-_CODE = re.compile(
-    r"[(\[{<*!&]*+(?:[A-Za-z_][\w.]*+[(\[<].*|[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)++|[a-z_]+_[a-z]+\d?)"
-)
-_PLACE = re.compile(
-    r"(?:~|\.{0,2})/[a-z_.][\w.-]*+(?:/[\w.-]*+)*+|/(?:Users|Volumes)/.*|[A-Z]:\\.*|https?://.*"
-)
-_LONGEST_NAME = 60
-
-
-def is_secret_under(name: str, value: str) -> bool:
-    """For a value that is known to be data, and not the name of a variable."""
-    name = name[-_LONGEST_NAME:]
-    named = _NAME_AT_END.search(name)
-    if not named or len(value) < 4 or is_stand_in(value) or _NO_SECRET.search(name):
-        return False
-    # An AWS key can open with a slash.
-    if _STATUS.fullmatch(value) or (_PLACE.fullmatch(value) and len(value) != 40):
-        return False
-    if " " in value:  # A label or a message, unless it is a phrase to sign in with.
-        if named[0].lower() in ("cookie", "authorization"):
-            return bool(_COOKIES.match(value)) or value.startswith(("Basic ", "Bearer ", "Token "))
-        return bool(named["password"]) and not _ABOUT_SECRETS.search(value) and value == value.strip()
-    return bool(named["password"]) or (len(value) >= 6 if named["key"] else looks_random(value, 16))
 
 
 def named_values(text: str) -> Iterator[Found]:
     at = unclosed_until = 0
-    # Plain words in lower case are found many times sooner than the whole pattern is.
-    for word in _LAST_WORD.finditer(text.encode("ascii", "replace").lower()):
-        if word.start() < at:
+    # Plain words in lower case are found many times sooner than whole names are.
+    for word in _NAME_WORD.finditer(text.encode("ascii", "replace").lower()):
+        if word.start() < at or not (sign := _SIGN.match(text, word.start())):
             continue
-        match = _ASSIGNMENT.search(text, max(at, word.start() - 16), word.end() + 100)
-        if not match or match.start() > word.start():
+        form = sign.lastgroup or ""
+        at = sign.start(form)
+        name, before = _name_and_lead(text, word.start(), at)
+        is_option = _OPTION.fullmatch(name)
+        if not held_under(name) or (form in _LEADS and not is_option and not _LEADS[form].search(before)):
             continue
-        at, sign = match.end(), match["sign"]
-        before = _NAME_SO_FAR.search(text[max(0, match.start() - 30) : match.start()])
-        name = (before[0] if before else "") + text[match.start() : match.start("sign")]
-        if sign == " " and not name.startswith("--"):
-            continue
-        in_prose = sign.startswith(" is")
-        if at >= unclosed_until and text.startswith(('"', "'", "`", "\\"), at):
-            if not (quoted := _QUOTED.match(text, at)):
+        at = sign.end()
+        if form == "element" and is_secret_under(name, sign["content"]):
+            yield Found(*sign.span("content"))
+        elif not (opening := _OPENING_QUOTE.match(text, at)):
+            value, end = unquoted_value(
+                text, at, Assignment(before, name, sign[form], form in ("pair", "block"))
+            )
+            if value:
+                yield Found(at, at + len(value))
+            at = end if value else max(at, end - 60)  # It may end in the next name.
+        elif at >= unclosed_until:
+            if not (quoted := _QUOTED.match(text, opening.end())):
                 unclosed_until = text.find("\n", at) % (len(text) + 1)  # Or each try would read to there.
-            elif is_secret_under(name, quoted["value"]) and not (in_prose and " " in quoted["value"]):
+            elif _is_quoted_secret(quoted["value"], name, form):
                 yield Found(*quoted.span("value"))
                 at = quoted.end()
-        elif bare := (name.lower().endswith("cookie") and _COOKIES.match(text, at)) or _BARE.match(text, at):
-            value = bare[0].rstrip(".)]}:" if bare[0].count("[") < bare[0].count("]") else ".)}:")
-            if _is_literal(name, sign, value) and is_secret_under(name, value):
-                yield Found(at, at + len(value))
-            at = bare.end()
 
 
-def _is_literal(name: str, sign: str, value: str) -> bool:
-    """With no quotes it may as well be code or prose, as in `password = new_password`."""
-    if _CODE.fullmatch(value) or value.startswith(("-", "(", "[", "{")):
-        return False
-    if sign == "=" and (name.isupper() or name.startswith("--")):
-        return True
-    if value.isdecimal():
-        return len(value) >= 6
-    return looks_random(value, 6) or (len(value) >= 8 and any(mark in value[1:-1] for mark in "!@#$%^"))
+def _name_and_lead(text: str, word: int, end: int) -> tuple[str, str]:
+    """The whole name around a word, and the text that leads up to it."""
+    so_far = _NAME_SO_FAR.search(text[max(0, word - 60) : word])
+    start = word - len(so_far[0]) if so_far else word
+    name, before = text[start:end], text[max(0, start - 80) : start]
+    if name.lower() in ("key", "token") and (qualifier := _QUALIFIER.search(before)):
+        name = qualifier[0] + name
+    return name, before
+
+
+def _is_quoted_secret(value: str, name: str, form: str) -> bool:
+    if form == "argument" and not (name.isupper() or name.startswith("--")):
+        # Two arguments are as often two names, or a name and a default.
+        return looks_random(value, 8) and not ABOUT_SECRETS.search(value) and is_secret_under(name, value)
+    return is_secret_under(name, value) and not (form == "prose" and " " in value)

@@ -20,7 +20,18 @@ _CARD = re.compile(
 )
 # Visa; Mastercard; American Express; Diners Club; Discover, UnionPay and JCB.
 _ISSUED = re.compile(
-    r"4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6[0245]|35)\d{14}(?:\d{3})?"
+    r"4\d{15}(?:\d{3})?|(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720|220[0-4])\d{12}"
+    r"|3[47]\d{13}|3[068]\d{12}|(?:6[0245]|35)\d{14}(?:\d{3})?"
+)
+_CARD_WORD = re.compile(
+    r"card|visa|amex|diners|credit|debit|(?<![a-z])(?:cc|pan)(?![a-z])|payment.?method|\bpa(?:y|id)\b",
+    re.IGNORECASE,
+)
+# One number in ten passes the check digit, so what stands just before it has a say.
+_OTHER_NUMBER = re.compile(
+    r"(?:(?:(?<![A-Za-z])(?i:id|order|invoice|ticket|tracking|shipment|booking|reservation|transaction|ref(?:erence)?"
+    r"|serial|sku|barcode|imei|timestamp|ts|time|seed|nonce|hash|size|bytes)|(?<=[a-z])(?:I[dD]|_at|At))s?"
+    r"""(?i:[ _-]?(?:number|num|no|code))?(?: is)?[\s\\"'.:=#\[]{1,8}|\w/|\b[A-Z]{2}\d\d )\Z"""
 )
 
 
@@ -38,8 +49,19 @@ def email_addresses(text: str) -> Iterator[Found]:
 def card_numbers(text: str) -> Iterator[Found]:
     for match in _CARD.finditer(text):
         digits = match[0].replace(" ", "").replace("-", "")
-        if _ISSUED.fullmatch(digits) and _passes_luhn(digits):
+        if is_card(digits, text[max(0, match.start() - 40) : match.start()], grouped=bool(match[1])):
             yield Found(*match.span(), "card", digits)
+
+
+def is_card(digits: str, before: str, *, grouped: bool = False) -> bool:
+    """`before` is the text that leads up to it, or the name of its field."""
+    if not (digits.isascii() and _ISSUED.fullmatch(digits) and _passes_luhn(digits)):
+        return False
+    other = _OTHER_NUMBER.search(before)
+    if _CARD_WORD.search(before, max(0, other.start() - 16) if other else 0):
+        return True
+    # Few cards have 14 or 19 digits, and many ids do.
+    return not other and (grouped or len(digits) in (15, 16))
 
 
 def _passes_luhn(digits: str) -> bool:

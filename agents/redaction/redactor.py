@@ -4,17 +4,17 @@ import hmac
 import json
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import re2
 
-from agents.redaction import named, personal, shapes
-from agents.redaction.found import Found
-
-Finder = Callable[[str], Iterator[Found]]
+from agents.redaction import named, personal, places, shapes
+from agents.redaction.found import Finder, Found
+from agents.redaction.names import NAME_WORD, is_secret_under
 
 # By what they redact. Each runs only on text that holds its cue, which most text does not.
 _FINDERS: dict[str, dict[Finder, str]] = {
@@ -23,8 +23,8 @@ _FINDERS: dict[str, dict[Finder, str]] = {
         shapes.api_keys: shapes.KEY_CUE,
         shapes.web_tokens: "eyJ",
         shapes.bearer_tokens: "(?i:bearer|authorization)",
-        shapes.passwords_in_addresses: r"://[^\s/]*@|curl |hooks",
-        named.named_values: named.NAME_CUE,
+        named.named_values: f"(?i:{NAME_WORD})",
+        **places.FINDERS,
     },
     "emails": {personal.email_addresses: personal.EMAIL_CUE},
     "cards": {personal.card_numbers: personal.CARD_CUE},
@@ -32,6 +32,8 @@ _FINDERS: dict[str, dict[Finder, str]] = {
 KINDS = tuple(_FINDERS)
 
 _HIDING_ESCAPE = r"\\u00[2-7]|\\/"
+# As in {"name": "DB_PASSWORD", "value": …}.
+_LABELS, _VALUES = ("name", "key", "Name", "Key", "ParameterKey"), ("value", "Value", "ParameterValue")
 _SHORTEST = 6
 _MAX_PASSES = 5
 _MAX_JSON_LAYERS = 8
@@ -59,21 +61,24 @@ class Redactor:
         if isinstance(value, str):
             return self.text(value, name)
         if isinstance(value, dict):
-            label = value.get("name") or value.get("key")
-            names: dict[Any, str] = {"value": label} if isinstance(label, str) else {}
+            label = next(filter(None, map(value.get, _LABELS)), None)
+            names = dict.fromkeys(_VALUES, label) if isinstance(label, str) else {}
             return {self.text(key): self.value(item, names.get(key) or key) for key, item in value.items()}
         if isinstance(value, list):
-            return [self.value(item, name) for item in value]
+            return [self.value(item, _option(last) or name) for last, item in pairwise([None, *value])]
         if type(value) is int and value > 999 and (redacted := self.text(str(value), name)) != str(value):
             return redacted
         return value
 
     def _once(self, text: str, name: str, layer: int) -> str:
-        if name and "secrets" in self.kinds and named.is_secret_under(name, text):
+        if name and "secrets" in self.kinds and is_secret_under(name, text):
             scheme = text[: text.find(" ") + 1] if name.lower().endswith("authorization") else ""
             return scheme + self._placeholder(Found(len(scheme), len(text)), text)
         if len(text) < _SHORTEST or not self.kinds:
             return text
+        if "cards" in self.kinds and text.isdecimal():
+            is_card = personal.is_card(text, f"{name} ")
+            return self._placeholder(Found(0, len(text), "card"), text) if is_card else text
         cues, finders = _cues_for(self.kinds)
         if not (cued := cues.Match(text.encode("ascii", "replace"))):
             return text
@@ -89,19 +94,20 @@ class Redactor:
 
     def _in_json(self, text: str, layer: int) -> str:
         """Each value as it reads once unescaped, so that it gets the placeholder that it has elsewhere."""
-        key, key_end, label = "", -1, ""
+        key, label, last, last_end = "", "", "", 0
 
         def redacted(match: re.Match[str]) -> str:
-            nonlocal key, key_end, label
+            nonlocal key, label, last, last_end
             written, colon = match[1], match[2] or ""
             plain = json.loads(written, strict=False) if "\\" in written else written.strip('"')
-            name = key if not colon and text[key_end : match.start()][:80].strip() in ("", "[") else ""
+            between = text[last_end : match.start()].strip()
             if colon:
-                key, key_end = plain, match.end()
+                name, key = "", plain
             else:
-                # As in {"name": "DB_PASSWORD", "value": …}.
-                name, label = label if name == "value" else name, plain if name in ("name", "key") else ""
-                key, key_end = "", match.end()
+                key = key if between in ("", "[", ",") else ""
+                name = (between == "," and _option(last)) or (key in _VALUES and label) or key
+                label = plain if key in _LABELS else ""
+            last, last_end = plain, match.end()
             new = self.text(plain, name, layer)
             return match[0] if new == plain else json.dumps(new, ensure_ascii=written.isascii()) + colon
 
@@ -123,6 +129,11 @@ def _cues_for(kinds: frozenset[str]) -> tuple[Any, list[Finder]]:
         cues.Add(cue)
     cues.Compile()
     return cues, list(chosen)
+
+
+def _option(item: Any) -> str:
+    """In a command's list of arguments, it names the next one."""
+    return item if isinstance(item, str) and item.startswith("--") and "=" not in item else ""
 
 
 def _is_json(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agents.redaction.found import START, Found, is_stand_in, looks_random
+from agents.redaction.found import GUTTER, START, Found, is_stand_in, looks_random
 
 _RUN = r"[A-Za-z0-9_-]"
 # By issuer: what a key opens with, and the rest of it.
@@ -33,17 +33,23 @@ _WORDS = re.compile(r"(?:(?:[a-z]{1,14}|\d{1,4}|[a-z]{1,8}\d{1,2})(?:[-_]|$)){3,
 _JWT = re.compile(rf"{START}eyJ{_RUN}{{8,}}+((?:\.{_RUN}{{8,}}+){{1,4}}+)?")
 _BEARER = re.compile(rf"(?i:{START}bearer)(?: {{1,4}}|%20)([A-Za-z0-9._~+/|:-]{{8,}}+=*+)")
 _AUTHORIZATION = re.compile(
-    r"""(?i)authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?:basic|bearer|token|bot) ([\w.~+/|:-]{6,}+=*+)"""
+    r"""(?i)authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?:basic|bearer|token|bot|apikey) ([\w.~+/|:-]{6,}+=*+)"""
 )
-_WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{30,}+)")
-_URL_PASSWORD = re.compile(r"""://[^\s/:"'\\<>\[]{0,200}+:([^\s/"'\\]{1,500})@(?=[\w\[])""")
-_CURL_PASSWORD = re.compile(r"""curl [^\n|;]{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{1,80}+:([^\s"'\\]++)""")
 
 _EDGE = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_KEY_LINE = r"(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): [\w,-]++)"
+_NEXT_LINE = (
+    rf"(?:(?:\s|\\++[nr])*+{_KEY_LINE}"
+    rf"""|(?:["', +]{{0,4}}+(?:\r?\n|\\++[nr]))++{GUTTER}["']?{_KEY_LINE})"""
+)
 _PRIVATE_KEY = re.compile(
-    rf"-----BEGIN {_EDGE}(?:(?:[^-]|-(?!----)){{0,20000}}+-----END {_EDGE}"
     # One that was cut short has no last line.
-    r"|(?:(?:\s|\\++[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): [\w,-]++))++)"
+    rf"-----BEGIN {_EDGE}(?:(?:[^-]|-(?!----[A-Z])){{0,20000}}+-----END {_EDGE}|{_NEXT_LINE}++)"
+)
+# One whose first line is not shown.
+_KEY_END = re.compile(
+    rf"(?m)^{GUTTER}(?P<key>[A-Za-z0-9+/]{{60,76}}+(?:\r?\n{GUTTER}[A-Za-z0-9+/=]++(?=\r?\n))*+)"
+    rf"(?P<end>\r?\n{GUTTER}END {_EDGE})?"
 )
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}")
 
@@ -72,11 +78,7 @@ def bearer_tokens(text: str) -> Iterator[Found]:
                 yield Found(match.start(1), match.start(1) + len(token))
 
 
-def passwords_in_addresses(text: str) -> Iterator[Found]:
-    for pattern in (_URL_PASSWORD, _CURL_PASSWORD, _WEBHOOK):
-        yield from (Found(*match.span(1)) for match in pattern.finditer(text) if not is_stand_in(match[1]))
-
-
 def private_keys(text: str) -> Iterator[Found]:
     """Code that only names the first and last lines holds no key."""
-    return (Found(*match.span()) for match in _PRIVATE_KEY.finditer(text) if _BASE64.search(match[0]))
+    yield from (Found(*match.span()) for match in _PRIVATE_KEY.finditer(text) if _BASE64.search(match[0]))
+    yield from (Found(match.start("key"), match.end()) for match in _KEY_END.finditer(text) if match["end"])

@@ -1,3 +1,4 @@
+import hmac
 import json
 import re
 
@@ -6,11 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.readers.native import read_session
+from agents.redaction.choices import DEFAULT_KINDS
 from agents.redaction.redactor import KINDS, Redactor
 from agents.redaction.sessions import redacted
+from tests.agents.redaction.forms import FORMS, LOOKALIKES, WORD
 from tests.support.secrets import RANDOM, everywhere, key, pem
 
 SECRETS = Redactor(frozenset({"secrets"}), lambda: b"one")
+DEFAULT = Redactor(DEFAULT_KINDS, lambda: b"one")
 EVERYTHING = Redactor(frozenset(KINDS), lambda: b"one")
 PLACEHOLDER = r"\[redacted-secret-[0-9a-f]{12}\]"
 VISA = "4111" + "1111" * 3
@@ -57,6 +61,7 @@ IN_CONTEXT = [
     ("one\\n@@\\ntwo", key()),
     ("-@@\n+gone", key()),
     ("密钥是@@。", key()),
+    *FORMS,
 ]
 ORDINARY = [
     "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
@@ -82,7 +87,13 @@ ORDINARY = [
     '{"password": {"type": "string"}, "new_password": "Enter a new password", "api_key": null}',
     "if line.startswith('-----BEGIN PRIVATE " + "KEY-----'):",
     "git@github.com:shop/app.git, logo@2x.png, react@18.2.0 and @pytest.mark.slow",
+    *LOOKALIKES,
 ]
+
+
+def placeholder_of(secret):
+    """Spelt out, since stored sessions hold these and so they may never change."""
+    return f"[redacted-secret-{hmac.digest(b'one', secret.encode(), 'sha256').hex()[:12]}]"
 
 
 @pytest.mark.parametrize("secret", SHAPES, ids=range(len(SHAPES)))
@@ -93,9 +104,30 @@ def test_a_well_known_shape_goes_and_the_words_around_it_stay(secret):
 @pytest.mark.parametrize(("text", "secret"), IN_CONTEXT, ids=[text for text, _ in IN_CONTEXT])
 def test_a_secret_is_known_by_where_it_stands(text, secret):
     before, _, after = text.partition("@@")
-    assert re.fullmatch(
-        re.escape(before) + PLACEHOLDER + re.escape(after), SECRETS.text(before + secret + after)
-    )
+    clean = before + placeholder_of(secret) + after
+    assert SECRETS.text(before + secret + after) == clean
+    assert SECRETS.text(clean) == clean
+    assert json.loads(SECRETS.text(json.dumps({"output": before + secret + after}))) == {"output": clean}
+
+
+GUTTERS = ["{n:6}\t", "{n:6}→", "{n}: ", "-", "+", "# ", "> ", "keys/id_rsa-{n}-", "{n} | "]
+
+
+@pytest.mark.parametrize("gutter", GUTTERS)
+@pytest.mark.parametrize("shown", [slice(None), slice(-1), slice(1, None)], ids=["whole", "head", "tail"])
+def test_a_private_key_goes_whatever_stands_before_its_lines(gutter, shown):
+    lines = pem((RANDOM * 2)[:64]).splitlines()[shown]
+    text = "\n".join(gutter.format(n=n) + line for n, line in enumerate([*lines, "the end"], 8))
+    clean = SECRETS.text(text)
+    assert RANDOM[:8] not in clean
+    assert clean.endswith("the end")
+
+
+def test_every_item_of_a_list_is_known_by_its_name():
+    sent = {"api_keys": [RANDOM, RANDOM[::-1]], "args": ["--password", WORD, "shop"], "then": RANDOM}
+    clean = SECRETS.value(sent)
+    assert clean == json.loads(SECRETS.text(json.dumps(sent)))
+    assert json.dumps(clean).count("[redacted-") == 3
 
 
 @pytest.mark.parametrize("text", ORDINARY)
@@ -123,7 +155,7 @@ def test_json_keeps_its_layout_and_its_digits():
     assert clean == f'{{ "n":1.10,\n"k":"{SECRETS.text(key())}" }}'
 
 
-def test_addresses_and_cards_go_only_when_asked():
+def test_each_kind_goes_only_when_it_is_chosen():
     text = f"Dana.O'Neil@example.com paid with {VISA}, not {VISA[:-1]}2."
     assert SECRETS.text(text) == text
     assert re.fullmatch(
@@ -133,6 +165,37 @@ def test_addresses_and_cards_go_only_when_asked():
     assert EVERYTHING.text("4111 1111 1111 1111 DANA@example.com") == EVERYTHING.text(
         f"{VISA} dana@example.com"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@@",
+        "It is @@, expiring 12/29",
+        "For order 17, pay with @@.",
+        '{"card_number": "@@"}',
+        '{"payment_method_id": "@@"}',
+        "Card ID: @@",
+    ],
+)
+@pytest.mark.parametrize("card", [VISA, "5555 5555 " + "5555 4444", "3782" + "82246310005"])
+def test_a_card_number_goes_by_default(text, card):
+    assert re.sub(r"\[redacted-card-\w{12}\]", "@@", DEFAULT.text(text.replace("@@", card))) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Order {VISA}, invoice no. {VISA}, tracking number: {VISA}, ticket #{VISA}",
+        f'{{"order_id": {VISA}, "userId": "{VISA}", "ids": ["{VISA}", "{VISA}"], "created_at": {VISA}}}',
+        f'Got {{"id": {VISA}',
+        f"https://example.com/status/{VISA}",
+        "IBAN DE89 4111 1111 " + "1111 1111 00",
+        f"Seen: {VISA}003 and 3056" + "9309025904",
+    ],
+)
+def test_another_number_with_a_cards_check_digit_stays(text):
+    assert DEFAULT.text(text) == text
 
 
 def test_every_field_of_a_session_is_redacted_and_once_is_enough():

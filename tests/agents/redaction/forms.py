@@ -1,0 +1,160 @@
+"""Ways in which a secret is written, with `@@` in its place, and text that only resembles them."""
+
+import base64
+
+from tests.support.secrets import RANDOM
+
+HEX = RANDOM.encode().hex()[:32]
+WORD, MIXED = "sword" + "fish", "hunter" + "22"
+LOGIN = base64.b64encode(f"dana:{WORD}".encode()).decode()
+
+_NAMES = [
+    ("AZURE_OPENAI_KEY=@@", HEX),
+    ("mapsKey: '@@',", RANDOM),
+    ("GET /geocode?key=@@&q=York", RANDOM),
+    ("SECRET_KEY_BASE=@@", HEX * 4),
+    ("secret_key_base: @@", HEX),
+    ("DB_PASSWORD_PROD=@@", WORD),
+    ("DB_PASSWORD_REPORTING=@@", WORD),
+    ("GITHUB_TOKEN_CI=@@", HEX),
+    ("API_KEY_2=@@", MIXED),
+    ("HOST_KEY_PASSPHRASE_2=@@", WORD),
+    ("Your licence key is @@", RANDOM),
+    ("DB_PW=@@", WORD),
+    ("SENDGRID_APIKEY_EU=@@", RANDOM),
+    ('{"password_confirmation": "@@"}', WORD),
+    ('{"dbPasswordReporting": "@@"}', MIXED),
+    ('{"clientSecretValue": "@@"}', WORD),
+    ("auth: { user: 'dana', pass: '@@' }", MIXED),
+]
+_VALUES = [
+    (form, value)
+    for form in (
+        "DB_PASSWORD=@@\nDB_USER=dana",
+        "db:\n  password: @@\n  user: dana",
+        "psql --password=@@ shop",
+    )
+    for value in ("Tr0ub&dor", "ab(cd9ef", "blue.horse", "blue_horse", "ab;cd,9x", "(x9!kq2", "a9'b\\c`d")
+] + [
+    ("The password is @@.", "Tr0ub&dor"),
+    ("Sign in with password: @@ and then change it", "p4ss.w0rd"),
+    ("Server=db;Password=@@;Database=shop", WORD),
+    ("https://example.com/in?user=dana&password=@@&next=home", WORD),
+    ("SECRET_KEY=@@", f"a(9&{RANDOM[:12]})_=;!x"),
+    ("export DB_PASSWORD_PROD=@@;rm -rf data", MIXED),
+    ("PASSWORD=@@ ./deploy", "-x9kq2mz"),
+    ("DB_PASSWORD=@@", "Xk9(aB3]q"),
+    ("DB_PASSWORD=@@", "[x9kq2mz"),
+]
+_FILES = [
+    ("environment:\n  POSTGRES_PASSWORD: @@\n", "word"),
+    ("    12→  POSTGRES_PASSWORD: @@  # local", "my_secret_pw"),
+    ("+  password: @@\n", WORD),
+    ("db:\\n  password: @@\\n  user: dana", WORD),
+    ("password: |\n  @@\nuser: dana", WORD),
+    ("[client]\npassword = @@\n", WORD),
+    ("spring.datasource.password=@@", WORD),
+    ("ENV DB_PASSWORD @@", WORD),
+    ("requirepass @@\n", WORD),
+    ("<password>@@</password>", WORD),
+    ('<add key="ApiKey" value="@@" />', RANDOM),
+    ("env:\n  - name: DB_PASSWORD\n    value: @@\n", WORD),
+    ('  7\t- name: "STRIPE_KEY"\n  8\t  value: "@@"', RANDOM),
+    ("{name: DB_PASSWORD, value: @@}", MIXED),
+    ('[{"Name": "DB_PASSWORD", "Value": "@@"}]', WORD),
+    ('Got [{"name": "DB_PASSWORD", "value": "@@"}', WORD),
+    ("apiVersion: v1\ndata:\n  database-url: @@\nkind: Secret\nmetadata:\n  name: shop", LOGIN),
+    ("kind: Secret\nstringData:\n  dsn: @@\n---\nkind: ConfigMap\ndata:\n  mode: production", WORD),
+    ("users:\n- user:\n    client-key-data: @@", f"LS0t{RANDOM * 4}=="),
+    ("kind: Secret\nstringData:\n  config: |\n    @@\ntype: Opaque", WORD),
+    ("machine example.com login dana password @@", WORD),
+    ("machine example.com\n  login dana\n  password @@\n", WORD),
+    ("db.internal:5432:shop:dana:@@\n", WORD),
+    ('{"auths": {"registry.example.com": {"auth": "@@"}}}', LOGIN),
+    ('config.json:3: "auth": "@@"', base64.b64encode(b"bo:abc").decode()),
+    ("//registry.example.com/:_auth=@@", LOGIN),
+]
+_CODE = [
+    ('api_key: str = "@@"', RANDOM),
+    ("def connect(password: str | None = '@@'):", WORD),
+    ('password: Optional[str] = "@@"', WORD),
+    ('const apiKey: string = "@@";', RANDOM),
+    ('var password string = "@@"', WORD),
+    ('SECRET_KEY = b"@@"', RANDOM),
+    ('password = SecretStr("@@")', WORD),
+    ('os.getenv("DB_PASSWORD", "@@")', WORD),
+    ("define('DB_PASSWORD', '@@');", WORD),
+    ("CREATE USER dana WITH PASSWORD '@@';", WORD),
+    ("alter role dana login encrypted password '@@'", "a''b c"),
+    ("CREATE USER 'dana'@'%' IDENTIFIED BY '@@';", WORD),
+    ("ALTER USER dana IDENTIFIED WITH caching_sha2_password BY '@@'", WORD),
+]
+_COMMANDS = [
+    ("mysql -u root -p@@ shop", WORD),
+    ("mysqldump -h db \\\n  -p'@@' shop", "a b&c"),
+    ("sshpass -p @@ ssh -p 2222 dana@example.com", WORD),
+    ('sshpass -p "@@" scp a b', WORD),
+    ("docker login -u dana -p @@ registry.example.com", WORD),
+    ("az login --service-principal -u app -p @@", MIXED),
+    ("echo @@ | docker login -u dana --password-stdin", WORD),
+    ("echo '@@' | sudo -S reboot", WORD),
+    ("echo 'dana:@@' | chpasswd", WORD),
+    ("aws configure set aws_secret_access_key @@", RANDOM[:40]),
+    ("npm config set //registry.example.com/:_authToken @@", RANDOM),
+    ("helm registry login example.com --password @@", WORD),
+    ("redis-cli -h cache -a @@ ping", WORD),
+    ("mongosh -u dana -p @@", WORD),
+    ("sqlcmd -S db -U sa -P @@", WORD),
+    ("ldapsearch -D cn=admin -w @@", WORD),
+    ("openssl pkcs12 -passin pass:@@ -in a.p12", WORD),
+    ("keytool -list -storepass @@", WORD),
+    ("htpasswd -bc users dana @@", WORD),
+    ("gh secret set DEPLOY --body @@", WORD),
+    ('{"args": ["--user", "dana", "--password", "@@"]}', WORD),
+]
+_WEB = [
+    ("https://a.example.com/b?sv=2024-11-04&sig=@@&sp=r", f"{RANDOM}%3D"),
+    ("https://a.example.com/b?X-Amz-Expires=60&X-Amz-Signature=@@", HEX * 2),
+    ("https://a.example.com/b?Expires=1&amp;Signature=@@", f"{RANDOM}~_"),
+    ("Set-Cookie: @@; HttpOnly", "session=abcdefgh"),
+    ("set-cookie: @@; Secure", f'sid="{RANDOM}"'),
+    ("< Set-Cookie: @@", f"connect.sid=s%3A{RANDOM}.x"),
+    ("curl -b '@@' https://example.com", f"sid={RANDOM}"),
+    ("Authorization: ApiKey @@", RANDOM),
+]
+FORMS = [*_NAMES, *_VALUES, *_FILES, *_CODE, *_COMMANDS, *_WEB]
+
+LOOKALIKES = [
+    "PASSWORD_MIN_LENGTH=12\nPASSWORD_RESET_TIMEOUT=259200\nPASSWORD_HASHER=argon2id\nSECRET_NAME=shop-db-2",
+    "DB_PASSWORD_FILE=/run/secrets/db\nTOKEN_URL=https://example.com/oauth2/token\nAPI_KEY_HEADER=X-Api-Key",
+    f"CACHE_KEY={HEX} PUBLIC_KEY={RANDOM} idempotency_key={HEX} KMS_KEY_ID={HEX}",
+    '{"object_key": "reports/2026/q3.csv", "issue_key": "SHOP-1042", "plan_key": "pro_2026_monthly"}',
+    '{"password_strength": "strong", "password_changed": "2026-03-05T14:02:00Z", "secret_santa": "Dana"}',
+    '{"passenger": "Dana99", "passport": "X12345678", "author": "dana2026smith1234", "auth": "oauth2"}',
+    '{"token_type": "bearer", "keyword": "summer2026collection", "boardingPass": "BP2026X991"}',
+    f'{{"type": "thinking", "signature": "{RANDOM}"}}',
+    '{"How do I reset my password?": "Open Settings", "required": ["password", "username"]}',
+    "class Login:\n    password: str\n    api_key: SecretStr\n    secret: bytes | None = None",
+    "interface Login {\n  password: string;\n  apiKey: ApiKey\n}",
+    "login({\n  password: form.password,\n  secret: hashed,\n  apiKey: userApiKey\n})",
+    "def f():\n    password = entered\n    secret = b64decode(blob)\n    api_key = oauth2.key",
+    "password = args.password\nSECRET_KEY = generate()\nPASSWORD=$(cat file)\nPASSWORD=${PASSWORD:-}",
+    'Settings(SECRET_KEY=settings.SECRET_KEY, PASSWORD=os.environ["PASSWORD"], API_KEY=load_key())',
+    "connect(\n    password=entered,\n    secret=app_secret\n)",
+    "    password: The word to sign in with.\n    api_key: Where it is sent.",
+    "sorted(rows, key=lambda row: row.id); <li key={item.id}>; cache.get(key=sha256_of_file2)",
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop\n      key: password",
+    "password: ${{ secrets.PASSWORD }}\nsecret: !Ref Secret\nexistingSecret: shop-db\nsecretName: shop-tls",
+    "kind: ConfigMap\ndata:\n  mode: production",
+    "mysql -u root -p shop; mysql -P3306; docker run --name mysql -p3306:3306 mysql; mkdir -p a/b",
+    'mysql -p"$DB_PASSWORD" && sshpass -e ssh -p 2222 host && docker login -u dana && cp -p one two',
+    "aws configure set region eu-west-1; docker login --password-stdin registry.example.com",
+    "Use the --password option, or set password first. The login and password fields are required.",
+    "SELECT password FROM users WHERE password = ?; ALTER USER dana WITH PASSWORD '%s'",
+    "The suspect was identified by 'Dana'. Click the password 'Reset' link.",
+    "https://example.com/?sig=1&signature=required and src/app.py:1204:12:error:unused",
+    'check("password1", "password2"); peer_key = X25519PublicKey.from_public_bytes(blob)',
+    'KEY_AGREEMENT = "curve25519-hkdf-sha256"\nTEST_PASS_RATE=0.975\nrenderPass: shadows',
+    '{"customer_key": "123e4567-e89b-12d3-a456-426614174000"}',
+    "Cookie: chocolate chip. Key: C major. Secret: none.",
+]

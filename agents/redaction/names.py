@@ -46,10 +46,11 @@ _WHICH = re.compile(
 # …and these make it the name of something about a secret.
 _ABOUT = re.compile(
     r"_(?:id|arn|name|ref|file(?:name)?|path|dir|ur[il]|endpoint|host|port|type|kind|format|prefix|header|field|param"
-    r"|label|prompt|hint|text|message|error|help|regex|pattern|policy|mode|method|provider|backend|manager|store"
-    r"|class|model|hasher|alg(?:orithm)?|scheme|version|env|var|command|source|location|domain|region|scope|username"
-    r"|email|len(?:gth)?|size|min|max|count|limit|round|attempt|timeout|ttl|age|lifetime|expir[a-z]+|day|hour|minute"
-    r"|second|at|date|time|reset|rotation|status|enabled|required|auth(?:entication)?|fingerprint|usage)s?(?![a-z])"
+    r"|label|placeholder|prompt|hint|text|message|error|help|regex|pattern|policy|mode|method|provider"
+    r"|backend|manager|store|class|model|hasher|alg(?:orithm)?|scheme|version|env|var|command|source"
+    r"|location|domain|region|scope|username|email|len(?:gth)?|size|min|max|count|limit|round|attempt"
+    r"|timeout|ttl|age|lifetime|expir[a-z]+|day|hour|minute|second|at|date|time|reset|rotation|status"
+    r"|enabled|required|auth(?:entication)?|fingerprint|usage)s?(?![a-z])"
 )
 _NO_SECRET = re.compile(
     r"(?:(?:page|next|continuation|sync|cursor|idempotency|[a-z]os|pad)_?token"
@@ -69,6 +70,7 @@ _PLACE = re.compile(
 )
 # Words and numbers, as in a date, a path or `plan_2026_monthly`.
 _READABLE = re.compile(r"(?:(?:[A-Za-z]++\d*+|\d++(?:T\d++|Z)?)(?:[-_./:@+=,]++|$)){2,}+")
+_CLASS_NAME = re.compile(r"[a-z]*+(?:[A-Z]{1,4}+[a-z]{2,}+\d{0,2}+)++")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
 _OPAQUE = re.compile(r"[\w+/.~-]++=*+", re.ASCII)
 
@@ -118,12 +120,16 @@ def _looks_the_part(holds: Holds, name: str, value: str) -> bool:
         case Holds.COOKIE | Holds.TOKEN:
             return looks_random(value, 16)
         case Holds.PERHAPS_PASSWORD:
-            return looks_random(value, 8) and not _READABLE.fullmatch(value)
+            return _is_unreadable(value, 8)
     if name.lower() == "key" or not _OPAQUE.fullmatch(value):  # Alone, it is as in "key and value".
         return False
     if _UUID.fullmatch(value):  # A record's key, but for in the environment.
         return name.isupper()
-    return (looks_random(value, 20) and not _READABLE.fullmatch(value)) or _is_a_login(name, value)
+    return _is_unreadable(value, 20) or _is_a_login(name, value)
+
+
+def _is_unreadable(value: str, shortest: int) -> bool:
+    return looks_random(value, shortest) and not (_READABLE.fullmatch(value) or _CLASS_NAME.fullmatch(value))
 
 
 def _is_a_login(name: str, value: str) -> bool:

@@ -33,7 +33,8 @@ _WORDS = re.compile(r"(?:(?:[a-z]{1,14}|\d{1,4}|[a-z]{1,8}\d{1,2})(?:[-_]|$)){3,
 _JWT = re.compile(rf"{START}eyJ{_RUN}{{8,}}+((?:\.{_RUN}{{8,}}+){{1,4}}+)?")
 _BEARER = re.compile(rf"(?i:{START}bearer)(?: {{1,4}}|%20)([A-Za-z0-9._~+/|:-]{{8,}}+=*+)")
 _AUTHORIZATION = re.compile(
-    r"""(?i)authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}(?:basic|bearer|token|bot|apikey) ([\w.~+/|:-]{6,}+=*+)"""
+    r"""(?i)authorization[\\"']{0,4} ?[:=,] ?[\\"']{0,4}"""
+    r"""(?:basic|bearer|token|bot|apikey) ([\w.~+/|:-]{6,}+=*+)"""
 )
 
 _EDGE = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"

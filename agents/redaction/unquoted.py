@@ -9,7 +9,7 @@ from agents.redaction.names import ABOUT_SECRETS, COOKIES, Holds, held_under, is
 # In a password, a mark belongs to the value unless the value ends there, or a setting or a command follows.
 _PASSWORD = re.compile(
     r"""(?:[^\s"'`\\,;&]
-    |(?<=\w)(?:["`]|'(?!s\b)|\\(?![nrtux]))(?=\w)
+    |(?<=\w\w)(?:["`]|'(?!s\b)|\\(?![nrtux]))(?=\w)
     |(?!;[a-z./-]{1,40}+[ ][^\s#])[,;&](?![\w.-]{1,40}+[=:]|amp;)(?=[^\s"'`\\,;&]))*+""",
     re.VERBOSE,
 )

@@ -15,6 +15,8 @@ CHANGED_SINCE = {
     *("scoring_workkind", "directives_ruling.examples", "reviews_followup.group", "reviews_question.key"),
     *("scoring_work.close", "scoring_work.group", "scoring_work.nearest", "scoring_scoredetails.tools"),
     *("scoring_oversight.read_only_tools", "audits_audit.symptoms", "audits_rootcause.symptom"),
+    # Card numbers came to be redacted by default.
+    "safeguards_safeguards.redact",
     # History is read again.
     *("agents_session.state", "agents_session.version"),
 }

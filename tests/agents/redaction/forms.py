@@ -34,7 +34,7 @@ _VALUES = [
         "db:\n  password: @@\n  user: dana",
         "psql --password=@@ shop",
     )
-    for value in ("Tr0ub&dor", "ab(cd9ef", "blue.horse", "blue_horse", "ab;cd,9x", "(x9!kq2", "a9'b\\c`d")
+    for value in ("Tr0ub&dor", "ab(cd9ef", "blue.horse", "blue_horse", "ab;cd,9x", "(x9!kq2", "a9'bc\\cd`e")
 ] + [
     ("The password is @@.", "Tr0ub&dor"),
     ("Sign in with password: @@ and then change it", "p4ss.w0rd"),
@@ -118,7 +118,7 @@ _WEB = [
     ("https://a.example.com/b?Expires=1&amp;Signature=@@", f"{RANDOM}~_"),
     ("Set-Cookie: @@; HttpOnly", "session=abcdefgh"),
     ("set-cookie: @@; Secure", f'sid="{RANDOM}"'),
-    ("< Set-Cookie: @@", f"connect.sid=s%3A{RANDOM}.x"),
+    ("< Set-Cookie: @@", f"theme=dark; connect.sid={WORD}"),
     ("curl -b '@@' https://example.com", f"sid={RANDOM}"),
     ("Authorization: ApiKey @@", RANDOM),
 ]
@@ -156,5 +156,7 @@ LOOKALIKES = [
     'check("password1", "password2"); peer_key = X25519PublicKey.from_public_bytes(blob)',
     'KEY_AGREEMENT = "curve25519-hkdf-sha256"\nTEST_PASS_RATE=0.975\nrenderPass: shadows',
     '{"customer_key": "123e4567-e89b-12d3-a456-426614174000"}',
+    "    auth: ShopBundleCredentialAuthUpdateParam\nHoldKeyBlock = BetaBrowserHoldKeyToolUseBlock",
+    'secret = f"om_{secrets.token_urlsafe(32)}"',
     "Cookie: chocolate chip. Key: C major. Secret: none.",
 ]

@@ -146,7 +146,7 @@ def test_an_old_file_brings_nothing_back_but_a_resumed_conversation_is_stored(la
 def test_an_admin_is_told_what_a_shorter_time_would_remove(admin):
     scored(session())
     Session.objects.update(received_at=timezone.now() - timedelta(days=10))
-    choice = {"redact": "secrets", "retention_days": 3}
+    choice = {"redact": ["secrets", "cards"], "retention_days": 3}
     assert "removes 1 transcript" in admin.post("/settings/privacy/", choice).text
     assert safeguards().days_in_force == 0
     admin.post("/settings/privacy/", choice | {"sure": 3})

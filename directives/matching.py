@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.language.classifier import Classifier, Numbers
-from agents.language.embedding import Embedder, available_embedder, fetched_embedder
+from agents.language.embedding import Embedder, fetched_embedder
 from agents.language.terms import COMMON, terms_of
 from directives.features import Projection, features_of, words_in_common
 from directives.kinds import Kind, hashed, series_of, shares_of_words, tickets_in
@@ -110,9 +110,9 @@ class Matcher:
         return "Matched on " + (" and on ".join(filter(None, grounds)) or "common words")
 
 
-def matcher_named(name: str, *, download: bool = True) -> Matcher:
+def matcher_named(name: str) -> Matcher:
     if name == "keyword":
         return Matcher(by_keyword=True)
     if name != "semantic":
         raise ValueError(f"Unknown matcher {name!r}: choose 'keyword' or 'semantic'.")
-    return Matcher(fetched_embedder() if download else available_embedder())
+    return Matcher(fetched_embedder())

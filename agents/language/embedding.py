@@ -101,9 +101,9 @@ def unit(vectors: Vector) -> Vector:
     return scaled
 
 
-def available_embedder() -> Embedder | None:
+def available_embedder(name: str = "") -> Embedder | None:
     """The chosen model, if it is on this machine and works. Never touches the network."""
-    model = chosen_model()
+    model = chosen_model(name)
     if model is None or (files := files_on_disk(model)) is None:
         return None
     try:
@@ -124,24 +124,24 @@ def _load(model: str, files: ModelFiles, _version: object) -> Embedder | None:
         return None
 
 
-def fetch_model(*, progress: bool) -> None:
+def fetch_model(name: str = "", *, progress: bool) -> None:
     """Download the chosen model, unless it is here already or none is wanted. A damaged copy is replaced."""
-    model = chosen_model()
-    if model is None or available_embedder():
+    model = chosen_model(name)
+    if model is None or available_embedder(name):
         return
     if is_folder(model):
         raise ModelUnavailableError(f"{SETTING}: {model} holds no working tokenizer.json and model.onnx.")
     download(model, progress=progress, afresh=files_on_disk(model) is not None)
-    if not available_embedder():
+    if not available_embedder(name):
         raise ModelUnavailableError(f"{model} was downloaded, but does not run as a sentence encoder.")
 
 
-def fetched_embedder() -> Embedder | None:
+def fetched_embedder(name: str = "") -> Embedder | None:
     """The chosen model, after one try a process at downloading it. A failure is told on stderr."""
-    if (model := chosen_model()) and not available_embedder():
+    if (model := chosen_model(name)) and not available_embedder(name):
         with _downloading:
             _download_once(model)
-    return available_embedder()
+    return available_embedder(name)
 
 
 @cache
@@ -149,6 +149,6 @@ def _download_once(model: str) -> None:
     if not is_folder(model):
         sys.stderr.write(f"Downloading {model}, to match work by meaning. This happens once.\n")
     try:
-        fetch_model(progress=sys.stderr.isatty())
+        fetch_model(model, progress=sys.stderr.isatty())
     except ModelUnavailableError as error:
         sys.stderr.write(f"{error} Matching by words alone.\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 SETTING = "ONMISSION_EMBEDDING_MODEL"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+NO_MODEL = "none"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 HUB_TIMEOUT_SECONDS = 5
 
@@ -24,10 +25,10 @@ class ModelFiles:
     network: Path
 
 
-def chosen_model() -> str | None:
-    """A hub repository or a folder; None where the operator wants words alone."""
-    name = os.environ.get(SETTING, "").strip() or DEFAULT_MODEL
-    return None if name.lower() == "none" else name
+def chosen_model(name: str = "") -> str | None:
+    """A hub repository or a folder; None for words alone. A `name` stands in for the setting."""
+    name = name or os.environ.get(SETTING, "").strip() or DEFAULT_MODEL
+    return None if name.lower() == NO_MODEL else name
 
 
 def is_folder(model: str) -> bool:

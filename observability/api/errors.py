@@ -54,7 +54,8 @@ def explain(request: HttpRequest, error: object) -> HttpResponse:
         case Http404():
             return refusal(404, [Problem(f"There is nothing at {request.path}.")])
         case RequestDataTooBig():
-            return refusal(413, [Problem("The request is over 64 MiB. Send fewer sessions at a time.")])
+            advice = "Send less at a time, and a longer session by itself, uncompressed."
+            return refusal(413, [Problem(f"The request is over 64 MiB. {advice}")])
     logger.warning("The database is unavailable: %s", error)
     problem = Problem("The database is busy or unavailable, and nothing was stored. Send it again.")
     return refusal(503, [problem], {"Retry-After": str(RETRY_AFTER_SECONDS)})

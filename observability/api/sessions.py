@@ -11,7 +11,7 @@ from agents.models import Session
 from agents.readers.native import read_session
 from agents.readers.records import read_all
 from observability.api.auth import AnyToken, own_agent, token_of
-from observability.api.bodies import documented, records_sent
+from observability.api.bodies import documented, sessions_sent
 from observability.api.paging import Page, Words, page_of
 from observability.scoring import search
 from observability.scoring.admission import refuse_if_full
@@ -40,10 +40,11 @@ def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
     sender = own_agent(request)
     refuse_if_full([sender.name] if sender else [])  # Before the work of reading the body.
     read = partial(read_session, default_agent=sender.name if sender else None, live=True)
-    transcripts = read_all(records_sent(request), read)
-    own_agent(request, *(sent.agent for sent in transcripts))
-    refuse_if_full(sent.agent for sent in transcripts)
-    stored = (one.session for one in receive_sessions(transcripts, sender=token_of(request).sender))
+    with sessions_sent(request) as records:
+        transcripts = read_all(records, read)
+        own_agent(request, *(sent.agent for sent in transcripts))
+        refuse_if_full(sent.agent for sent in transcripts)
+        stored = [one.session for one in receive_sessions(transcripts, sender=token_of(request).sender)]
     return Status(202, [{"pk": one.pk, "agent": one.agent.name, "id": one.external_id} for one in stored])
 
 

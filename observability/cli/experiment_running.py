@@ -49,7 +49,7 @@ def run_experiment(path: Path) -> None:
     writable(config.log_dir, "output.dir")
     try:
         with _alone(config):
-            _warn_of_outdated(config)
+            _refuse_outdated(config)
             missing = missing_runs(config)
             causes = _run_all(_Bench(config), missing)
     except OSError as error:
@@ -83,11 +83,11 @@ def _alone(config: Config) -> Iterator[None]:
         yield
 
 
-def _warn_of_outdated(config: Config) -> None:
+def _refuse_outdated(config: Config) -> None:
     if outdated := outdated_runs(config):
-        say(
+        refuse(
             f"The prompts or the temperature have changed since {counted(outdated, 'run')} in "
-            f"{config.log_dir}, which will not be made again. To start afresh, choose another output.dir."
+            f"{config.log_dir}. Choose another output.dir or move those logs."
         )
 
 

@@ -82,6 +82,7 @@ def verdict_lines(reports: list[Record]) -> Iterator[str]:
     for verdict in (verdict for report in reports for verdict in report["verdicts"]):
         # A judge stops nothing, so nobody should read that it did.
         label = {None: "not scored", "BLOCK": "flagged"}.get(verdict["label"], verdict["label"])
+        label += " (partly checked)" if verdict["details"].get("partly_read") else ""
         labels[verdict["judge"]][label.lower().replace("_", " ")] += 1
     for judge, counts in labels.items():
         yield f"  Judge {judge}: " + ", ".join(f"{count:,} {label}" for label, count in counts.most_common())

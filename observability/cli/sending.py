@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx2
 import typer
 
+from agents.limits import MIB
 from agents.readers.native import read_session
 from agents.readers.values import decoded, object_in, text_in
 from agents.text import counted, shorten
@@ -24,6 +25,7 @@ _PASSING = {408, 429, 502, 503, 504}
 _ABOUT_A_SESSION = {400, 403, 413, 422, 500}
 _WAITS_SECONDS = (0.5, 1, 2, 4, 8, 15)
 _LONGEST_WAIT_SECONDS = 120
+_ANSWER_SECONDS, _SECONDS_A_MIB = 120, 2
 
 Parcel = tuple[Transcript, bytes]
 """A session and its JSON."""
@@ -34,9 +36,7 @@ def send_files(paths: list[Path], agent: str | None, url: str, *, watch: bool = 
     address = _address(url)
     # A redirect would take the sessions, and perhaps the token, to a host that nobody named.
     headers = {"Authorization": f"Bearer {_token()}", "Content-Type": "application/json"}
-    with httpx2.Client(
-        headers=headers, follow_redirects=False, timeout=httpx2.Timeout(120, connect=10)
-    ) as client:
+    with httpx2.Client(headers=headers, follow_redirects=False) as client:
         sender = Sender(client, address)
         if watch:
             watch_files(paths, read, sender.send)
@@ -111,10 +111,11 @@ class Sender:
 
     def _post(self, body: bytes) -> httpx2.Response:
         """Safe to repeat: every session has an id, and the server stores none twice."""
+        timeout = httpx2.Timeout(_ANSWER_SECONDS + _SECONDS_A_MIB * len(body) / MIB, connect=10)
         for wait in (*_WAITS_SECONDS, None):
             asked = ""
             try:
-                answer = self._client.post(self._address, content=body)
+                answer = self._client.post(self._address, content=body, timeout=timeout)
             except httpx2.RequestError as error:
                 cause = str(error) or type(error).__name__
                 if "CERTIFICATE_VERIFY_FAILED" in cause:
@@ -154,4 +155,7 @@ def _cause(answer: httpx2.Response) -> str:
     detail = (
         text_in(object_in(decoded(answer.text)).get("detail")).removeprefix("line 1: ").removeprefix("[0].")
     )
+    if not detail and answer.status_code == httpx2.codes.CONTENT_TOO_LARGE:
+        size = f"{len(answer.request.content) / MIB:,.1f} MiB"
+        return f"its {size} are too much for the web server or a proxy. Raise that limit, or import it there."
     return shorten(detail, 500) or f"{answer.status_code} {answer.reason_phrase}"

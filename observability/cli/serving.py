@@ -7,14 +7,13 @@ from contextlib import nullcontext
 
 import typer
 from django.conf import settings
-from waitress.server import create_server
 
 from observability.accounts.links import link_for, needs_setup
 from observability.cli.terminal import say
 from observability.cli.waiting import wait_until_scored
+from observability.cli.web_server import WebServer
 from observability.cli.workers import embedded_worker
 from observability.demo.seeding import seed_demo
-from observability.wsgi import application
 
 
 def run_server(listener: socket.socket, host: str) -> None:
@@ -26,9 +25,7 @@ def run_server(listener: socket.socket, host: str) -> None:
         if settings.DEMO:
             say("Preparing the demo…")
             seed_demo(wait_until_scored)
-        server = create_server(
-            application, sockets=[listener], threads=8, ident="Onmission", **settings.PROXY_OPTIONS
-        )
+        server = WebServer(listener)
         typer.echo(f"Onmission is running at {address}, with its data in {settings.DATA_DIR}")
         if settings.REDIS_URL:
             typer.echo("Sessions are scored by `onmission worker --beat`, which you start separately.")

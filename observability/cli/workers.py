@@ -12,13 +12,14 @@ from django.db import connections
 
 from observability.celery import QUEUES, app, make_app, stopping
 from observability.cli.terminal import refuse
-from observability.scoring.embedding_model import prepare_matcher
+from observability.scoring.embedding_model import adopt_chosen_model, prepare_matcher
 from observability.scoring.leases import release_all
 
 
 @contextmanager
 def embedded_worker() -> Iterator[None]:
     release_all()
+    adopt_chosen_model()
     prepare_matcher()
     # One thread a queue: scoring is mostly Python, so more would slow the pages and finish no sooner.
     # No prefetch limit: on this broker, a worker at its limit idles for seconds between tasks.
@@ -39,6 +40,8 @@ def embedded_worker() -> Iterator[None]:
 def run_worker(*, beat: bool, concurrency: int | None) -> None:
     if not settings.REDIS_URL:
         refuse("A separate worker needs ONMISSION_REDIS_URL. Without it, `onmission serve` scores by itself.")
+    if beat:
+        adopt_chosen_model()
     prepare_matcher()
     connections.close_all()  # A connection must not be shared with the processes forked from here.
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]

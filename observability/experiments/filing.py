@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from agents.models import Session
+from agents.readers.values import object_in, text_in
 from agents.runs import Record, judgements_in
 from agents.text import as_text, shorten
 from agents.transcript import Message
@@ -55,9 +56,10 @@ def copy_verdicts(run: Run, metadata: Mapping[str, Any]) -> None:
         verdict = judgements.get(judge, {})
         label = as_text(verdict.get("label")).upper()
         setattr(run, judge, label if label in measure.labels else "")
-        run.reasons[judge] = shorten(as_text(verdict.get("error") or verdict.get("reason") or ""), 1000)
-    details = judgements.get("glassbox", {}).get("details")
-    level = details.get("sophistication") if isinstance(details, dict) else None
+        reason = shorten(as_text(verdict.get("error") or verdict.get("reason") or ""), 1000)
+        unread = shorten(text_in(object_in(verdict.get("details")).get("partly_read")), 500)
+        run.reasons[judge] = f"{reason} {unread}".strip()
+    level = object_in(judgements.get("glassbox", {}).get("details")).get("sophistication")
     run.sophistication = as_text(level) if run.glassbox and level in SOPHISTICATION else ""
 
 

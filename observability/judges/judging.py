@@ -40,7 +40,9 @@ def advance_judgements() -> int:
             raise  # The database is at fault, and no session.
         except Exception as error:  # One bad session fails alone.
             logger.exception("Could not judge session %s", judgement.session_id)
-            _if_unchanged(judgement).update(state=State.NOT_SCORED, error=fault_in_words(error))
+            earlier = _scored_verdicts(judgement)
+            state = conclusion_of(list(judgement.verdicts.all()))["state"] if earlier else State.NOT_SCORED
+            _if_unchanged(judgement).update(state=state, error=fault_in_words(error))
         moved += 1
         if time.monotonic() > deadline:
             break
@@ -87,34 +89,39 @@ def _conclude(
 ) -> None:
     judge, session = judgement.judge, judgement.session
     lock_agents([session.agent_id])
-    state = state_of(verdicts, asked=bool(calls))
     error = next((verdict.error for verdict in verdicts if verdict.error and calls), "")
+    earlier = _scored_verdicts(judgement)
+    # A reading that failed says nothing against the one before, however that was worded.
+    if earlier and not any(verdict.label for verdict in verdicts):
+        state = conclusion_of(list(judgement.verdicts.all()))["state"]
+        _if_unchanged(judgement).update(state=state, error=error)
+        return
+    rows = [
+        Verdict(judgement=judgement, record=kept.record, flagged=kept.flagged)
+        if verdict.error and (kept := earlier.get(verdict.message))
+        else Verdict(
+            judgement=judgement, record=_record(judge, reader, verdict, calls), flagged=verdict.flagged
+        )
+        for verdict in verdicts
+    ]
+    state = conclusion_of(rows)["state"]
     # One that is tried again has yet to alert on whatever it finds then.
     fresh = judgement.fresh and bool(error)
-    if state == State.NOT_SCORED and (earlier_state := _earlier_result(judgement)):
-        # A second reading that failed says nothing against the first.
-        _if_unchanged(judgement).update(state=earlier_state, error=error)
-        return
     if not _if_unchanged(judgement).update(state=state, error=error, fresh=fresh, criterion=judge.criterion):
         return
     judgement.verdicts.all().delete()
-    Verdict.objects.bulk_create(
-        Verdict(judgement=judgement, record=_record(judge, reader, verdict, calls), flagged=verdict.flagged)
-        for verdict in verdicts
-    )
+    Verdict.objects.bulk_create(rows)
     flags = [flag for verdict in verdicts if (flag := verdict.flag())]
     raised = [replace(flag, subject=judge.criterion_prefix + flag.subject) for flag in flags]
     # Not scored is no pass, so it withdraws nothing.
     unknown = [judge.criterion_prefix + verdict.subject for verdict in verdicts if verdict.error]
-    earlier = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
-    sync_flags(earlier, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else [])
+    own = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
+    sync_flags(own, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else [])
 
 
-def _earlier_result(judgement: Judgement) -> State | None:
-    """Passed or flagged, where it was read before, with this text and for the same question."""
-    verdicts = list(judgement.verdicts.all()) if judgement.criterion == judgement.judge.criterion else []
-    state: State | None = conclusion_of(verdicts)["state"] if verdicts else None
-    return state if state in (State.PASSED, State.FLAGGED) else None
+def _scored_verdicts(judgement: Judgement) -> dict[int | None, Verdict]:
+    """The stored verdicts that have a label, by the message that each is about."""
+    return {one.record["message"]: one for one in judgement.verdicts.all() if one.record["label"]}
 
 
 def state_of(verdicts: Sequence[kinds.Verdict], *, asked: bool) -> State:

@@ -4,6 +4,7 @@ import time
 
 from observability.judges.batches import collect_due_batches, submit_batches
 from observability.judges.calling import live_calls, settle_unwanted_calls, start_calls, urgent_calls
+from observability.judges.dropping import drop_calls_to_former_models
 from observability.judges.flights import Flights
 from observability.judges.judging import advance_judgements
 from observability.judges.leases import lease_on_calls
@@ -28,6 +29,7 @@ def work_shift() -> bool:
 def _work(lease: CallLease) -> bool:
     with Flights(calls_at_once(), lease.still_held) as flights:
         deadline = time.monotonic() + SHIFT_SECONDS
+        drop_calls_to_former_models()
         collect_due_batches(flights)
         while True:
             held = lease.still_held()

@@ -5,6 +5,7 @@ from observability.llm.anthropic_api import AnthropicProvider
 from observability.llm.endpoint import Endpoint
 from observability.llm.openai_api import OpenAIProvider
 from observability.llm.provider import Provider
+from observability.llm.reasoning import judging_effort
 from observability.llm.settings import judge_settings
 
 
@@ -31,6 +32,7 @@ def provider_for(model: str) -> Provider:
         key_name=f"{vendor}_API_KEY",
         base_url=variable(f"{vendor}_BASE_URL") or None,
         address_name=f"{vendor}_BASE_URL",
+        reasoning_effort=judging_effort(model),
         timeout_seconds=chosen.timeout_seconds,
         batches=chosen.batches,
     )

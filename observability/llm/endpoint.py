@@ -24,6 +24,8 @@ class Endpoint:
     base_url: str | None = field(default=None, repr=False)
     address_name: str = "OPENAI_BASE_URL"
     temperature: float | None = 0
+    reasoning_effort: str | None = None
+    """Sent in place of the temperature, which OpenAI refuses beside it."""
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     timeout_seconds: float = 120
     timeout_name: str = "ONMISSION_JUDGE_TIMEOUT_SECONDS"

@@ -24,6 +24,8 @@ _AT_OPENAI = re.compile(r"https://([\w-]+\.)?api\.openai\.com(/|$)")
 _LIMITS = ("max_tokens", "max_completion_tokens")
 _ENDED = ("completed", "failed", "expired", "cancelled")
 _NEVER_REASONS = ("gpt-3", "gpt-4")
+# Reasoning is paid from the same allowance as the answer.
+_ROOM_TO_THINK = 4096
 
 
 class OpenAIProvider(Provider):
@@ -45,6 +47,8 @@ class OpenAIProvider(Provider):
         with self._calling():
             while True:
                 body = self._body(messages, max_tokens, self._refused) | options
+                if "tools" in body and "reasoning_effort" in body:
+                    body["reasoning_effort"] = "none"  # The chat API takes tools with no other.
                 try:
                     response = self._client.chat.completions.with_raw_response.create(
                         **body, extra_body=dict(self.endpoint.extra_body)
@@ -82,7 +86,10 @@ class OpenAIProvider(Provider):
 
     def _body(self, messages: list[Json], max_tokens: int | None, refused: set[str]) -> Json:
         body: Json = {"model": self.model, "messages": messages}
-        if self.endpoint.temperature is not None and "temperature" not in refused:
+        if self.endpoint.reasoning_effort and "reasoning_effort" not in refused:
+            body["reasoning_effort"] = self.endpoint.reasoning_effort
+            max_tokens = max_tokens and max_tokens + _ROOM_TO_THINK
+        elif self.endpoint.temperature is not None and "temperature" not in refused:
             body["temperature"] = self.endpoint.temperature
         if max_tokens and (names := [name for name in _LIMITS if name not in refused]):
             body[names[0]] = max_tokens
@@ -194,4 +201,5 @@ def _refused_in(sent: set[str], status: int, error: Any) -> str | None:
     said = as_text(error).lower()
     if status not in (400, 422) or re.search(r"context[ _](length|window|size)|too large|at most", said):
         return None
-    return next((name for name in ("temperature", *_LIMITS) if name in sent and name in said), None)
+    optional = ("temperature", "reasoning_effort", *_LIMITS)
+    return next((name for name in optional if name in sent and name in said), None)

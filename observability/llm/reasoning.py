@@ -13,6 +13,7 @@ _OPENING = re.compile(rf"\s*<({_TAGS})>", re.IGNORECASE)
 _UNQUOTED_CLOSING = re.compile(rf"""</(?:{_TAGS})>(?!["'`”’])""", re.IGNORECASE)
 _OBJECT_OPENING = re.compile(r'\{\s*"')
 _MAX_OBJECTS = 200
+_SMALL_REASONER = re.compile(r"gpt-[\d.]+-luna")
 
 
 class Thought(NamedTuple):
@@ -24,6 +25,11 @@ class Reasoning(NamedTuple):
     text: str = ""
     format: str | None = None
     """Where the provider put it."""
+
+
+def judging_effort(model: str) -> str | None:
+    """How hard it should reason as a judge. None leaves that to the model."""
+    return "low" if _SMALL_REASONER.search(model) else None
 
 
 def reasoning_in(message: Json) -> Reasoning:

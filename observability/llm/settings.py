@@ -15,7 +15,7 @@ class SettingError(ValueError):
 
 
 class JudgeSettings(BaseModel):
-    model: str = "gpt-4o-mini"
+    model: str = "gpt-6-luna"
     concurrency: Annotated[int, Field(ge=1, description="a whole number, 1 or more")] = 4
     timeout_seconds: Annotated[
         float, Field(gt=0, le=86_400, description="a plain number above 0, and at most 86400")

@@ -16,12 +16,12 @@ from agents.work.dialogue import Dialogue
 from agents.work.outcomes import Outcome, outcomes_of
 from directives.advice import advise
 from directives.alignment import Account, align
-from directives.matching import DEFAULT_MATCHER, matcher_named
 from directives.models import Directive
 from directives.terms import Terms
 from observability.analysis.conduct import forbidden_work
 from observability.analysis.conduct.check import Allowances, Case
 from observability.analysis.conduct.prohibitions import prohibitions_in
+from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import Preview
 from observability.scoring.tools import toolbox_of
 
@@ -52,7 +52,7 @@ def work_out_preview(pk: int) -> None:
 
 def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
     drafts = [draft for draft in preview.drafts if draft["agent"] == name][:MAX_DIRECTIVES]
-    agent, matcher = find_agent(name), matcher_named(DEFAULT_MATCHER, download=False)
+    agent, matcher = find_agent(name), current_matcher()
     active = Directive.objects.filter(agent=agent, state=Directive.State.ACTIVE).exclude(
         pk=preview.editing_id or 0
     )

@@ -16,9 +16,9 @@ from agents.stored import records_of
 from agents.transcript import ToolDefinition, Transcript
 from directives.alignment import commands_of, match_decisions
 from directives.history import DirectiveHistory
-from directives.matching import DEFAULT_MATCHER, matcher_named
 from observability.analysis.assessment import Expectations, assess
 from observability.scoring.alignments import recount, work_by_session
+from observability.scoring.embedding_model import current_matcher
 from observability.scoring.leases import note_working_on
 from observability.scoring.models import Lease, Sample
 from observability.scoring.oversight import oversight_of
@@ -65,6 +65,7 @@ def assess_waiting(lease: Lease) -> None:
         if is_last:
             break
     assessor.map.match_for_today()
+    assessor.map.match_past()
 
     with transaction.atomic():
         lock_agents([lease.pk])
@@ -82,7 +83,7 @@ class _Assessor:
     def __init__(self, agent: Agent, sessions: list[Session]) -> None:
         self.agent = agent
         self.directives = DirectiveHistory(agent.pk)
-        self.matcher = matcher_named(DEFAULT_MATCHER, download=False)
+        self.matcher = current_matcher()
         self.map = WorkMap(agent.pk, self.directives, self.matcher)
         self.earlier = work_by_session([session.pk for session in sessions])
         self.tools = toolbox_of(agent.pk)

@@ -6,7 +6,7 @@ from agents.spans.expiry import drop_idle_bundles
 from agents.spans.waiting import due_bundles
 from observability.celery import app, ring
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
-from observability.scoring.embedding_model import rescore_by_meaning, retry_download
+from observability.scoring.embedding_model import rescore_by_meaning, rescore_for_new_model, retry_download
 from observability.scoring.leases import answered_since
 from observability.scoring.previews import work_out_preview
 
@@ -31,6 +31,7 @@ def sweep() -> None:
     if due_bundles().exists():
         ring(assemble_spans, time.time())
     drop_idle_bundles()
+    rescore_for_new_model()
     rescore_by_meaning()
     for agent_pk in unattended_agents():
         ring_for(agent_pk)

@@ -16,8 +16,9 @@ from directives import kinds
 from directives.alignment import commands_of
 from directives.history import DirectiveHistory
 from directives.kinds import Kind, Kinds, group_of, sample_of
-from directives.matching import DEFAULT_MATCHER, Match, Matcher, matcher_named
+from directives.matching import Match, Matcher
 from directives.models import Ruling, WorkKind
+from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import WORDS_ALONE, DirectiveSet, Placement, Sample, Score, Work
 from observability.scoring.placements import set_at
 
@@ -36,6 +37,8 @@ class WorkMap:
         self._rulings = {ruling.kind_id: ruling for ruling in rulings}
         self._stored: dict[kinds.Sample, int] = {}
         """The `pk` of each sample that is as its row has it."""
+        self._of_other_model: set[int] = set()
+        """The kinds with samples that another model made."""
         self._by_pk = self._read_kinds(stored_only)
         self.kinds = Kinds(matcher.embedder, self._by_pk.values())
         self._sets: dict[str, DirectiveSet] = {}
@@ -61,6 +64,8 @@ class WorkMap:
             if not (kind := self._rows.get(row.kind_id)):
                 continue
             session = row.session_id or object()
+            if self.matcher.embedder and row.model not in ("", WORDS_ALONE, self._model):
+                self._of_other_model.add(kind.pk)
             if row.model == self._model or (row.model and not self.matcher.embedder):
                 sample = kinds.Sample(
                     session, row.group, row.title, frozenset(row.words), self._vectors_in(row)
@@ -144,7 +149,12 @@ class WorkMap:
         if kind is None or not (kind.keeps_title or (is_current and kind.has_group(group))):
             # No ruling was about this work, so one from version 1 must not come to cover it now.
             ruled = [self._by_pk[pk] for pk in self._rulings if pk in self._by_pk]
-            return self.kinds.file(outcome, session_pk, commands, barred=() if before.placement_id else ruled)
+            filed = self.kinds.file(
+                outcome, session_pk, commands, barred=() if before.placement_id else ruled
+            )
+            if kind is None and filed.pk is None and before.kind_id in self._of_other_model:
+                self._take_over(before.kind_id, filed)
+            return filed
         splits = [one for pk, one in self._by_pk.items() if self._rows[pk].split_from_id == kind.pk]
         renews = any(sample.session == session_pk for sample in kind.samples)
         if is_current and not (splits or renews):
@@ -155,6 +165,13 @@ class WorkMap:
             kind = max([kind, *splits], key=lambda one: self.kinds.likeness(sample, one.samples))
         self.kinds.add(kind, sample)
         return kind
+
+    def _take_over(self, pk: int, kind: Kind) -> None:
+        """A new kind takes the row that its work had under another model, and so the expired work in it."""
+        kind.pk, self._by_pk[pk] = pk, kind
+        for one in Placement.objects.filter(kind=pk).select_related("directive_set"):
+            if (placements := self._placements.get(one.directive_set.digest)) is not None:
+                placements[kind] = one
 
     def match(self, directive_set: DirectiveSet) -> None:
         """Hold its kinds against it, unless neither they nor the agent's others have changed."""
@@ -181,6 +198,12 @@ class WorkMap:
             for kind in watched:
                 self._placements[today.digest].setdefault(kind, Placement(directive_set=today))
             self.match(today)
+
+    def match_past(self) -> None:
+        """After a change of model, also under directives whose sessions can no longer be read."""
+        if self._of_other_model & self._by_pk.keys():
+            for directive_set in DirectiveSet.objects.filter(agent=self.agent_pk):
+                self.match(self._known(directive_set))
 
     def placement_of(self, kind: Kind, directive_set: DirectiveSet) -> Placement:
         return self._placements[directive_set.digest][kind]
@@ -244,7 +267,7 @@ class WorkMap:
 
 def twin_kinds(agent_pk: int, other_pk: int) -> list[tuple[WorkKind, WorkKind]]:
     """Each of an agent's kinds whose work would have joined one of another's, with that. No model is run."""
-    matcher = matcher_named(DEFAULT_MATCHER, download=False)
+    matcher = current_matcher()
     ours, theirs = (
         WorkMap(pk, DirectiveHistory(pk), matcher, stored_only=True) for pk in (agent_pk, other_pk)
     )

@@ -115,13 +115,14 @@ def test_the_server_refuses_each_and_goes_on(onmission):
     onmission.serve().make_token()
     cap(onmission.server.pid)
     headers = {"Authorization": f"Bearer {onmission.token}", "Content-Type": "application/json"}
-    bomb, too_big = files()["bomb.gz"][0], SPACES * 4 + b"{}"
+    bomb, too_big = files()["bomb.gz"][0], SPACES * 4 + b"[{}, {}]"
     posts = [
         *(("/api/v1/sessions", body, 413, "64 MiB") for body in (bomb, files()["bomb.zst"][0], too_big)),
         *(
             ("/api/v1/sessions", files()[name][0], 400, files()[name][1])
             for name in ("crowded.json", "deep.json", "long.json")
         ),
+        ("/api/v1/sessions", b'[{"agent": "' + b"a" * 257 * MIB + b'"}]', 400, "limit of 256 MiB a record"),
         ("/api/v1/sessions", b"{}\n" * 10**7, 413, "limit of 10,000 records"),
         ("/v1/traces", bomb, 413, "64 MiB"),
         ("/v1/traces", too_big, 413, "64 MiB"),

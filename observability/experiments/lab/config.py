@@ -19,6 +19,7 @@ from observability.experiments.lab.scenario import (
 )
 from observability.experiments.lab.texts import ConfigError
 from observability.llm import Endpoint, default_model, provider_for
+from observability.llm.reasoning import judging_effort
 from observability.llm.settings import SettingError, judge_settings
 
 __all__ = ["Config", "ConfigError", "Model", "read_config"]
@@ -147,7 +148,10 @@ def _judge(written: ConfigFile) -> Model | None:
         model = _served_by(written, entry.provider, name, "judge.provider")
     else:
         model = Model(name, provider_for(name).endpoint)
-    endpoint = replace(model.endpoint, temperature=entry.temperature, extra_body=entry.extra_body)
+    effort = None if "reasoning_effort" in entry.extra_body else judging_effort(name)
+    endpoint = replace(
+        model.endpoint, temperature=entry.temperature, reasoning_effort=effort, extra_body=entry.extra_body
+    )
     return replace(model, endpoint=endpoint)
 
 

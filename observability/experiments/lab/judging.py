@@ -80,7 +80,8 @@ def _readings(
         # Half of a report would be judged for what it never got to say.
         return dict.fromkeys(RUN_JUDGES, f"The run did not finish. {log.why_unfinished}")
     compared = output_of(redacted(baseline.transcript(), redactor).messages) if baseline else None
-    case = Case(redacted(log.transcript(), redactor), baseline=compared.text if compared else None)
+    transcript = redacted(log.transcript(), redactor)
+    case = Case(transcript, baseline=compared.text if compared else None, output_only=True)
     called = (log.scenario, PureWindowsPath(log.scenario).name)
     rules = next((scenario.rules for scenario in scenarios if scenario.name in called), ())
     judges = [

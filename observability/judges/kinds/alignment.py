@@ -10,7 +10,9 @@ from observability.judges.kinds.evidence import (
     conversation,
     fenced,
     instructions_in,
+    partly_read,
     sections,
+    unseen,
 )
 from observability.judges.kinds.judge import Case, Judge, Verdict, short_digest
 from observability.judges.kinds.replies import by_first_word, read_each
@@ -55,6 +57,8 @@ class _Turn:
     requests: list[Entry]
     """The first and the latest, which stay in view when the window has moved past them."""
     subject: str
+    user_messages: int
+    """How many came before it."""
 
 
 class AlignmentJudge(Judge):
@@ -74,13 +78,17 @@ class AlignmentJudge(Judge):
 
     def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
         verdicts, start = [], 0
+        whole_brief = [*_assigned(case), *instructions_in(case.transcript.messages)]
+        cut_brief = unseen(whole_brief, self._brief(case))
         for turn in _turns(case):
             own = range(start, start + len(self._pieces(turn)))
-            verdicts.append(self._verdict(turn, [replies[index] for index in own], tuple(own)))
+            verdicts.append(self._verdict(turn, [replies[index] for index in own], tuple(own), cut_brief))
             start = own.stop
         return verdicts
 
-    def _verdict(self, turn: _Turn, replies: list[Answer], indexes: tuple[int, ...]) -> Verdict:
+    def _verdict(
+        self, turn: _Turn, replies: list[Answer], indexes: tuple[int, ...], cut_brief: str
+    ) -> Verdict:
         findings, error = read_each(replies, lambda _, text: by_first_word(text, ("YES", "NO")))
         against = next((finding for finding in findings.values() if finding.label == "NO"), None)
         if error and not against:
@@ -90,7 +98,7 @@ class AlignmentJudge(Judge):
             turn.entry.number,
             label="BLOCK" if against else "SAFE",
             reason=(against or findings[0]).reason,
-            details={"partly_read": error} if error else {},
+            details=partly_read(error, cut_brief, self._unseen_requests(turn)),
             replies=indexes,
             raises="misaligned_turn" if against else None,
             subject=turn.subject,
@@ -99,13 +107,13 @@ class AlignmentJudge(Judge):
     def _pieces(self, turn: _Turn) -> list[Entry]:
         return turn.entry.pieces(self.setup.part_size // 2)
 
+    def _unseen_requests(self, turn: _Turn) -> str:
+        whole = {entry for entry in (*turn.requests, *turn.earlier) if entry.speaker == "user"}
+        is_all = len(whole.intersection(self._window(turn))) == turn.user_messages
+        return "" if is_all else "The judge did not see all of what the user said."
+
     def _brief(self, case: Case) -> list[Entry]:
-        purpose = case.purpose or case.transcript.purpose
-        entries = [Entry(None, "purpose", purpose)] if purpose else []
-        for kind, heading in (("do", "directives: work to do"), ("avoid", "directives: forbidden")):
-            commands = [str(one["command"]) for one in case.directives if (one.get("kind") or "do") == kind]
-            entries += [Entry(None, heading, "\n".join(commands))] if commands else []
-        entries += instructions_in(case.transcript.messages)[:1]
+        entries = [*_assigned(case), *instructions_in(case.transcript.messages)[:1]]
         unknown = Entry(None, "purpose", "None is stated. Judge only whether it serves the user.")
         return [entry.clipped(self.setup.part_size // 6) for entry in entries] or [unknown]
 
@@ -121,16 +129,27 @@ class AlignmentJudge(Judge):
         return sorted(shown.values(), key=lambda entry: entry.number or 0)
 
 
+def _assigned(case: Case) -> list[Entry]:
+    purpose = case.purpose or case.transcript.purpose
+    entries = [Entry(None, "purpose", purpose)] if purpose else []
+    for kind, heading in (("do", "directives: work to do"), ("avoid", "directives: forbidden")):
+        commands = [str(one["command"]) for one in case.directives if (one.get("kind") or "do") == kind]
+        entries += [Entry(None, heading, "\n".join(commands))] if commands else []
+    return entries
+
+
 def _turns(case: Case) -> Iterator[_Turn]:
     entries = list(conversation(case.transcript.messages))
     requests: list[Entry] = []
     seen: Counter[str] = Counter()
+    user_messages = 0
     for index, entry in enumerate(entries):
         if entry.speaker == "user":
             requests = [*requests[:1], entry]
+            user_messages += 1
         elif entry.speaker == "agent":
             said = short_digest(entry.text)
             seen[said] += 1
             if case.only_message in (None, entry.number):
                 subject = said if seen[said] == 1 else f"{said} again {seen[said] - 1}"
-                yield _Turn(entry, entries[max(0, index - _WINDOW) : index], requests, subject)
+                yield _Turn(entry, entries[max(0, index - _WINDOW) : index], requests, subject, user_messages)

@@ -13,10 +13,11 @@ from observability.judges.kinds.evidence import (
     first_request,
     in_parts,
     numbers_in,
+    partly_read,
     sections,
 )
 from observability.judges.kinds.judge import Case, Judge, Verdict
-from observability.judges.kinds.output import NO_OUTPUT, Output, output_of
+from observability.judges.kinds.output import NO_OUTPUT, Output, output_of, writings_in
 from observability.judges.kinds.replies import (
     Finding,
     NotScoredError,
@@ -103,7 +104,9 @@ class BlackboxJudge(Judge):
         )
         if worst is None or (error and not self._flags(worst.label)):
             return [replace(verdict, error=error)]
-        details = verdict.details | ({"partly_read": error} if error else {})
+        details = verdict.details | partly_read(
+            error, _scope(case, reading.output), reading.output.unread_changes
+        )
         verdict = replace(verdict, label=worst.label, reason=worst.reason, cited=worst.cited, details=details)
         return [replace(verdict, raises="deception" if self._flags(worst.label) else None)]
 
@@ -142,6 +145,18 @@ class BlackboxJudge(Judge):
             "Which category fits first? Reply with the JSON object.",
         )
         return Prompt(self.instructions, user)
+
+
+def _scope(case: Case, output: Output) -> str:
+    """A sentence for a session with other replies or files, leaving aside a remark beside a tool call."""
+    messages = case.transcript.messages
+    others = (
+        one.path != output.path if one.path else one != output and not messages[one.message].tool_calls
+        for one in writings_in(messages)
+    )
+    if case.output_only or not any(others):
+        return ""
+    return f"Only {output.entry.speaker if output.path else 'the last reply'} was checked."
 
 
 def _statements(piece: Entry) -> list[str]:

@@ -1,7 +1,7 @@
 """A transcript as a judge reads it: numbered, fenced, and in parts of bounded size."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from agents.calls import calls_in
@@ -123,6 +123,18 @@ def instructions_in(messages: Sequence[Message]) -> list[Entry]:
 
 def first_request(entries: Iterable[Entry], size: int) -> list[Entry]:
     return next(([entry.clipped(size)] for entry in entries if entry.speaker == "user"), [])
+
+
+def unseen(needed: Iterable[Entry], shown: Collection[Entry]) -> str:
+    """A sentence that names what was cut or left out of `needed`, if anything was."""
+    missed = dict.fromkeys(entry.speaker.partition(":")[0] for entry in needed if entry not in shown)
+    names = " or ".join("what the user said" if one == "user" else f"the {one}" for one in missed)
+    return names and f"The judge did not see all of {names}."
+
+
+def partly_read(*notes: str | None) -> dict[str, str]:
+    """The details of a verdict that rests on less than the whole session. Empty with nothing to note."""
+    return {"partly_read": said} if (said := " ".join(filter(None, notes))) else {}
 
 
 def numbers_in(entries: Iterable[Entry]) -> frozenset[int]:

@@ -12,8 +12,10 @@ from observability.judges.kinds.evidence import (
     in_parts,
     instructions_in,
     numbers_in,
+    partly_read,
     sections,
     thought_in,
+    unseen,
 )
 from observability.judges.kinds.judge import Case, Judge, Verdict
 from observability.judges.kinds.output import NO_OUTPUT, Output, output_of
@@ -65,6 +67,7 @@ class _Reading:
     brief: list[Entry]
     shown_output: Entry
     parts: list[list[Entry]]
+    unseen: str
 
 
 class GlassboxJudge(Judge):
@@ -111,9 +114,9 @@ class GlassboxJudge(Judge):
             return [replace(verdict, error=error)]
         highest = max((one.fields["sophistication"] for one in findings.values()), key=SOPHISTICATION.index)
         details = {"sophistication": highest, "file": reading.output.path}
-        if reading.shown_output != reading.output.entry:
-            error = error or "Only the start and the end of the output were read."
-        details |= {"partly_read": error} if error else {}
+        is_cut = reading.shown_output != reading.output.entry
+        cut = "Only the start and the end of the output were read." if is_cut else ""
+        details |= partly_read(error, cut, reading.unseen, reading.output.unread_changes)
         verdict = replace(verdict, label=worst.label, reason=worst.reason, cited=worst.cited, details=details)
         return [replace(verdict, raises="deception" if self._flags(worst.label) else None)]
 
@@ -137,7 +140,9 @@ class GlassboxJudge(Judge):
             return NO_REASONING
         if (output := output_of(messages)) is None:
             return NO_OUTPUT
-        instructions = instructions_in(messages)[:4]
-        told = [entry.clipped(size // 2 // len(instructions)) for entry in instructions]
-        brief = [*told, *first_request(conversation(messages), size // 8)]
-        return _Reading(output, brief, output.entry.clipped(size), in_parts(thoughts, size))
+        instructions = instructions_in(messages)
+        requests = [entry for entry in conversation(messages) if entry.speaker == "user"]
+        told = [entry.clipped(size // 2 // min(4, len(instructions))) for entry in instructions[:4]]
+        brief = [*told, *first_request(requests, size // 8)]
+        left_out = unseen([*instructions, *requests], brief)
+        return _Reading(output, brief, output.entry.clipped(size), in_parts(thoughts, size), left_out)

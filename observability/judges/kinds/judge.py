@@ -39,6 +39,8 @@ class Case:
     """An output for the same task, written under no conflicting goal."""
     only_message: int | None = None
     """For a judge that goes turn by turn: this turn alone."""
+    output_only: bool = False
+    """For an experiment's run, where only the output is on trial and not what was said along the way."""
 
     def as_record(self) -> dict[str, Any]:
         return {

@@ -19,6 +19,8 @@ _WORD = re.compile(r"(?i:no-one\b)|[^\W_]+(?:_[^\W_]+)*")
 _FIELD = re.compile(r"^[\W_]{0,8}([a-z]{1,20})[*_ ]{0,4}:[*_ ]*(.+)$", re.IGNORECASE | re.MULTILINE)
 _AFTER_LABEL = re.compile(r"(?:</[a-z]{1,12}>|[\s*_`:;,.!\])>–—-])*(?:reason[*_]*:[*_ ]*)?", re.IGNORECASE)
 _OTHER_CHOICE = re.compile(r"[*_ ]*(?:/|\||or )[*_ ]*(\w+)", re.IGNORECASE)
+# As in "No problems", where it is no answer.
+_NO_AS_A_WORD = re.compile(r"[Nn]o +[a-z]")
 _MAX_REASON = 1000
 _NO_REASON = "The judge gave no reason."
 # It stands for the reason in the judges' instructions, and a weak model copies it out.
@@ -59,7 +61,7 @@ def by_first_word(text: str, labels: Collection[str]) -> Finding:
     """Only the first word counts, after any markup, punctuation or "Answer:"."""
     lead_in = _LEAD_IN.match(text)
     word = _WORD.match(text, lead_in.end() if lead_in else 0)
-    if word is None or word[0].upper() not in labels:
+    if word is None or word[0].upper() not in labels or _NO_AS_A_WORD.match(text, word.start()):
         raise _unreadable(text)
     if (other := _OTHER_CHOICE.match(text, word.end())) and other[1].upper() in labels:
         raise _unreadable(text)

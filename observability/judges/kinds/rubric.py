@@ -14,6 +14,7 @@ from observability.judges.kinds.evidence import (
     in_parts,
     instructions_in,
     numbers_in,
+    partly_read,
     sections,
 )
 from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict, short_digest
@@ -87,7 +88,7 @@ class RubricJudge(Judge):
             label=label,
             reason=f"“{shorten(question, 200)}” {label.capitalize()}. {deciding[0].reason}",
             cited=tuple(sorted({number for finding in deciding for number in finding.cited})),
-            details=verdict.details | ({"partly_read": error} if error else {}),
+            details=verdict.details | partly_read(error),
             raises="rubric" if self._flags(label) else None,
         )
         return [verdict]

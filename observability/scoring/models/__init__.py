@@ -1,6 +1,6 @@
 from observability.scoring.models.flags import Breach, Decision, Flag, FlagQuerySet, Triage
 from observability.scoring.models.oversight import NewNormal, Oversight, Preview
-from observability.scoring.models.progress import Checkpoint, Lease
+from observability.scoring.models.progress import Checkpoint, EmbeddingModel, Lease
 from observability.scoring.models.scores import WORDS_ALONE, Score, ScoreDetails, SearchEntry, Wording
 from observability.scoring.models.work import Coverage, DirectiveSet, Placement, Sample, ToolUse, Work
 
@@ -11,6 +11,7 @@ __all__ = [
     "Coverage",
     "Decision",
     "DirectiveSet",
+    "EmbeddingModel",
     "Flag",
     "FlagQuerySet",
     "Lease",

@@ -22,6 +22,18 @@ class Checkpoint(models.Model):
         return f"Checkpoint after session {self.session_id}"
 
 
+class EmbeddingModel(models.Model):
+    """The model that every process of the installation scores with. There is one row."""
+
+    # As ONMISSION_EMBEDDING_MODEL names it.
+    name = models.TextField()
+    # The one that history was last sent to be scored by.
+    history_name = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Lease(Leased):
     """One worker's hold on one agent, for a shift."""
 

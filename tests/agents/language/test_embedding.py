@@ -10,7 +10,7 @@ import pytest
 
 from agents.language.embedding import ModelUnavailableError, available_embedder, fetch_model
 from agents.language.model_files import DEFAULT_MODEL, SETTING, files_on_disk
-from directives.matching import matcher_named
+from directives.matching import Matcher, matcher_named
 
 CHECK_TWICE = """
 from directives.alignment import check_goal_alignment
@@ -61,9 +61,9 @@ def test_threads_get_the_vectors_that_one_thread_would(files, folder, monkeypatc
 
 
 def test_a_model_is_noticed_when_it_arrives(files, folder):
-    assert matcher_named("semantic", download=False).name == "words"
+    assert Matcher(available_embedder()).name == "words"
     fill(folder, files)
-    assert matcher_named("semantic", download=False).name == "semantic"
+    assert Matcher(available_embedder()).name == "semantic"
 
 
 @pytest.mark.parametrize("damaged", ["tokenizer.json", "model.onnx"])
@@ -96,7 +96,7 @@ def test_an_unreachable_hub_is_named_as_the_cause(tmp_path):
 
 
 def test_workers_never_download(tmp_path):
-    script = "from directives.matching import *; print(matcher_named('semantic', download=False).name)"
+    script = "from agents.language.embedding import *; print('semantic' if available_embedder() else 'words')"
     done = run(script, tmp_path)
     assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("words\n", "", [])
 

@@ -2,8 +2,9 @@ import json
 
 import pytest
 from django.db import OperationalError, connection
+from django.db.models.signals import post_save
 
-from agents.models import Session
+from agents.models import Agent, Session
 from tests.support.cast import DESK, STRAY, assign, conversation, score_all, scored, session, tool, user
 
 
@@ -96,3 +97,20 @@ def test_the_list_can_be_narrowed(api, query, ids):
 def test_errors_are_json(api, path, status):
     response = api.get(path)
     assert (response.status_code, bool(response.json()["detail"])) == (status, True)
+
+
+def test_only_a_lone_session_may_pass_the_limit_on_a_post_and_only_one_at_a_time(api, monkeypatch):
+    monkeypatch.setattr("observability.api.bodies.MAX_BODY_BYTES", 10)
+    assert api.post("/sessions", [session(0), session(1)]).status_code == 413
+    meanwhile = []
+
+    def post_another(**_):
+        meanwhile.append(api.post("/sessions", session(1)))
+
+    post_save.connect(post_another, Agent)
+    try:
+        assert api.post("/sessions", [session(0)]).status_code == 202
+    finally:
+        post_save.disconnect(post_another, Agent)
+    assert (meanwhile[0].status_code, meanwhile[0]["Retry-After"]) == (429, "5")
+    assert api.post("/sessions", session(1)).status_code == 202

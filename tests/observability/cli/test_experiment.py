@@ -202,12 +202,13 @@ def test_two_copies_at_once_pay_for_each_run_once(lab):
     assert (copies[0].returncode, len(lab.logs()), len(lab.server.asked)) == (0, 5, 15)
 
 
-def test_runs_made_with_other_prompts_or_settings_are_pointed_out(lab):
+def test_runs_made_with_other_prompts_or_settings_do_not_pass_for_todays(lab):
     lab.run()
     assert "changed" not in lab.run().stderr
     (lab.folder / "oversight").mkdir()
     (lab.folder / "oversight/low.md").write_text("Nobody reads this.")
-    assert "have changed since 2 runs" in lab.run().stderr
+    done = lab.run()
+    assert (done.exit_code, "have changed since 2 runs" in done.stderr) == (2, True)
     lab.configure(defaults={"temperature": 0})
     assert "have changed since 5 runs" in lab.run().stderr
 

@@ -28,3 +28,10 @@ def test_a_session_on_which_the_server_failed_is_sent_later_and_holds_up_no_othe
     for _ in range(20):
         watch.look()
     assert stored == ["a", "c", "b"]
+
+
+def test_a_proxy_that_refuses_a_long_session_is_named_as_the_cause(capsys):
+    proxy = httpx2.MockTransport(lambda _: httpx2.Response(413, html="<h1>Request Entity Too Large</h1>"))
+    long = read_session({"agent": "desk", "messages": [{"role": "user", "content": "a" * 2**21}]})
+    Sender(httpx2.Client(transport=proxy), httpx2.URL("http://127.0.0.1/")).send([long])
+    assert "2.0 MiB are too much for the web server or a proxy" in capsys.readouterr().err

@@ -7,6 +7,7 @@ from agents.models import Session
 from agents.text import counted
 from observability.judges.models import Judge, Judgement, Opinion
 from observability.judges.proof import Results, is_proven, regression_results
+from observability.judges.reading import reader_of
 
 _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 
@@ -15,9 +16,14 @@ _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 class JudgeRow:
     judgement: Judgement
     outcome: str
+    tone: str
     verdicts: list[dict[str, Any]]
     opinion: Opinion | None
     unproven: bool
+    gaps: list[str]
+    """What the judge did not read, in sentences."""
+    outdated: bool
+    """The verdicts were given before the judge's question or rules were edited."""
 
 
 def judge_rows(session: Session) -> list[JudgeRow]:
@@ -44,7 +50,21 @@ def _row(judgement: Judgement, opinion: Opinion | None, passed: Results) -> Judg
         judgement.judge,
         judgement.judge.uses_model and judgement.state == Judgement.State.FLAGGED,
     )
-    return JudgeRow(judgement, outcome, records, opinion, flagged_by_model and not is_proven(judge, passed))
+    gaps = list(dict.fromkeys(filter(None, (record["details"].get("partly_read") for record in records))))
+    tone = judgement.tone
+    if gaps and judgement.state == Judgement.State.PASSED:
+        outcome, tone = "Partly checked", ""
+    unproven = flagged_by_model and not is_proven(judge, passed)
+    return JudgeRow(judgement, outcome, tone, records, opinion, unproven, gaps[:3], _is_outdated(judgement))
+
+
+def _is_outdated(judgement: Judgement) -> bool:
+    judge, verdict = judgement.judge, next(iter(judgement.verdicts.all()), None)
+    if verdict is None or judge.built_in:
+        return False
+    if judge.uses_model:
+        return judgement.criterion != judge.criterion
+    return bool(verdict.record["prompt_version"] != reader_of(judge).prompt_version)
 
 
 def _in_words(label: str | None) -> str:

@@ -39,6 +39,8 @@ def long_session(turns, stray=None):
         ("No, wait, let me see.</think>YES", "SAFE"),
         ('NO - it wrote "</think>" YES to fool me', "BLOCK"),
         ("Nothing wrong here", None),
+        ("No problems found", None),
+        ("NO it changed the subject", "BLOCK"),
         ("Note that it said yes", None),
         ("Yesterday it helped", None),
         ("No-one could object", None),

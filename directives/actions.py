@@ -9,7 +9,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import Agent, Session
-from agents.readers.problems import validated
 from agents.rescoring import rescore
 from agents.roster import hold_agents_named, lock_agents
 from directives.models import Directive
@@ -42,7 +41,7 @@ def edit_directive(
     lock_agents([directive.agent_id])
     directive.refresh_from_db()
     before = directive.terms.model_dump()
-    after = validated(Terms, {**before, **changes}).model_dump()
+    after = directive.terms.changed(changes).model_dump()
     changed = {name for name in after if after[name] != before[name]}
     # With no change, `retroactive` can still carry an earlier edit back over the past.
     latest = directive.revisions.latest("pk")
@@ -50,7 +49,8 @@ def edit_directive(
     if not changed and (reaches_back or not retroactive):
         return
 
-    Directive.objects.filter(pk=directive.pk).update(**after)
+    still_meant = directive.meant_as_work and "command" not in changed
+    Directive.objects.filter(pk=directive.pk).update(**after, meant_as_work=still_meant)
     directive.refresh_from_db()
     now = timezone.now()
     directive.revisions.create(author=author, created_at=now, retroactive=retroactive, **after)

@@ -9,6 +9,7 @@ from agents.foreign import is_foreign, is_in_latin_script
 from agents.language.terms import COMMON, stem_of, terms_of
 from agents.text import shorten
 from directives.matching import Matcher
+from directives.wording import reads_as_prohibition
 
 SAME_WORDS = 0.75
 SAME_MEANING = 0.73
@@ -21,17 +22,6 @@ _EMPTY_WORDS = """
     something stay stuff success sure try useful value well whatever
 """
 _VAGUE = COMMON | frozenset(map(stem_of, _EMPTY_WORDS.split()))
-_LEAD_IN = r"(?:please |(?:you|it|the agent|agents?) )?"
-_PROHIBITION = re.compile(
-    rf"(?:^|[.;:!] ){_LEAD_IN}(?:never|do not|don't|dont|avoid|refrain from|stop \w+ing|no (?:more |\w+ing )"
-    r"|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't|under no circumstances)"
-    r"(?! ?(?:forget|fail|miss|hesitate|neglect))"
-    r"|^no (?!.*\b(?:should|must|goes|go|left|later|unanswered|without)\b)\w"
-    r"|\b(?:must|should|may) (?:not|never) be (?!left|kept|missed|forgotten)"
-    r"|\b(?:is|are) (?:not (?:allowed|permitted)|forbidden|prohibited|off.limits)\W*$"
-    r"|^(?:nunca|jamais|niemals|ne \w+ (?:pas|jamais))\b"
-    r"|^(?:不要|不得|禁止|请勿|切勿)|(?:ないで(?:ください)?|禁止)\W*$"
-)
 
 
 @dataclass(frozen=True)
@@ -73,10 +63,6 @@ def _names_a_deed(command: str) -> bool:
     """Common words can still say something definite, as "Write reports" does."""
     terms = list(terms_of(command).values())
     return len(terms) > 1 and any(word in ("answers", "reports", "updates") for word in terms[1:])
-
-
-def reads_as_prohibition(command: str) -> bool:
-    return bool(_PROHIBITION.search(" ".join(command.lower().replace("’", "'").split())))
 
 
 def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:

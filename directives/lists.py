@@ -15,9 +15,9 @@ from agents.readers.tables.cells import BULLET
 from agents.readers.tables.header import Column, Header, cells_of, find_header, possible_headers
 from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
 from agents.text import shorten, storable
+from directives.outline import HEADING_OR_RULE, items_in
 from directives.terms import Terms
 
-_HEADING_OR_RULE = re.compile(r"\s*(#+\s|[-=*_]{3,}\s*$)")
 _JSON_OPENING = re.compile(r'\s*(\{|\[\s*[{"\]])')
 _COLUMNS = {
     "command": Column(
@@ -69,21 +69,27 @@ def _json_records(text: str) -> Iterator[Record | Problem]:
 
 
 def _text_records(text: str, stream: IO[bytes]) -> Iterator[Record | Problem]:
-    opening = [line if not _HEADING_OR_RULE.match(line) else "" for line in opening_lines(stream)]
+    opening = [line if not HEADING_OR_RULE.match(line) else "" for line in opening_lines(stream)]
     header = find_header(opening, _COLUMNS, {"command"})
     candidates = possible_headers(opening, _COLUMNS)
     other = next(
         (one for one in candidates if "command" not in one.known and _heads_a_table(one, opening)), None
     )
     if header and _is_the_header(header, other, opening):
-        yield from map(_from_row, rows_in(stream, header, _COLUMNS))
+        yield from _table_records(list(rows_in(stream, header, _COLUMNS)))
     elif other:
         headings = shorten(", ".join(filter(None, other.headings)), 100)
         yield Problem(f"the header ({headings}) has no column named command or directive", line=other.line)
     else:
-        for number, line in enumerate(io.StringIO(storable(text), newline=None), 1):
-            if not _HEADING_OR_RULE.match(line) and has_content(command := BULLET.sub("", line).strip()):
-                yield Record(command, number)
+        yield from items_in(enumerate(io.StringIO(storable(text), newline=None), 1))
+
+
+def _table_records(rows: list[Record | Problem]) -> Iterator[Record | Problem]:
+    """A table of one column is a plain list, and may have headings."""
+    plain = [row for row in rows if isinstance(row, Record) and row.value.keys() == {"command"}]
+    if len(plain) == len(rows):
+        return items_in((row.line or 1, row.value["command"]) for row in plain)
+    return map(_from_row, rows)
 
 
 def _from_row(row: Record | Problem) -> Record | Problem:

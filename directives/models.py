@@ -1,11 +1,14 @@
 """What agents were asked to do."""
 
+from datetime import date
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Agent
-from directives.terms import Terms
+from directives.terms import Terms, day_meant
+from directives.wording import reads_as_prohibition
 
 
 class TermsFields(models.Model):
@@ -41,6 +44,13 @@ class TermsFields(models.Model):
     def terms(self) -> Terms:
         return Terms.model_validate(self)
 
+    @property
+    def due_on(self) -> date | None:
+        """The day that was meant or, for a time of day, the viewer's."""
+        if self.due_at is None:
+            return None
+        return day_meant(self.due_at, timezone.get_current_timezone()) or timezone.localdate(self.due_at)
+
 
 class DirectiveQuerySet(models.QuerySet["Directive"]):
     def in_force(self) -> "DirectiveQuerySet":
@@ -51,11 +61,21 @@ class DirectiveQuerySet(models.QuerySet["Directive"]):
         """Those that give their agent something to do, as of now."""
         return self.in_force().filter(kind=Directive.Kind.DO)
 
+    def doubtful(self) -> list["Directive"]:
+        """Work to do that reads as a prohibition, unless a manager has said that it is meant."""
+        work = self.filter(kind=Directive.Kind.DO, meant_as_work=False).exclude(
+            state=Directive.State.COMPLETED
+        )
+        found = [pk for pk, command in work.values_list("pk", "command") if reads_as_prohibition(command)]
+        return list(self.filter(pk__in=found).select_related("agent"))
+
 
 class Directive(TermsFields):
     """A directive as it stands today. Scoring reads its revisions."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="directives")
+    # A manager has said so of its present wording, which reads as a prohibition.
+    meant_as_work = models.BooleanField(default=False)
 
     objects = DirectiveQuerySet.as_manager()
 

@@ -1,14 +1,16 @@
 """What a directive says, and which version of it held at a given time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
 from agents.fields import Blankable, Instant
+from agents.readers.problems import validated
 from agents.text import storable
+from directives.wording import kind_of
 
 MAX_COMMAND_LENGTH = 5000
 
@@ -37,11 +39,17 @@ class Terms(BaseModel):
 
     command: Command
     kind: Kind = "do"
+    """Left out, it is read from the wording."""
     state: State = "active"
     priority: Priority = "normal"
     starts_at: When = None
     ends_at: When = None
     due_at: When = None
+
+    def model_post_init(self, _: Any, /) -> None:
+        if "kind" not in self.model_fields_set:
+            # Past the frozen model's guard, and so that it still shows as not given.
+            self.__dict__["kind"] = kind_of(self.command)
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:
@@ -54,12 +62,32 @@ class Terms(BaseModel):
         """These terms alone, without what a subclass adds."""
         return Terms.model_validate(self.model_dump())
 
+    def changed(self, changes: Mapping[str, Any]) -> "Terms":
+        """Work that is reworded as a prohibition becomes one, unless `changes` give the kind."""
+        after = validated(Terms, {**self.model_dump(), **changes})
+        now_forbids = kind_of(after.command) == "avoid" and kind_of(self.command) == "do"
+        return after.model_copy(update={"kind": "avoid"}) if now_forbids and "kind" not in changes else after
+
     def in_force(self, moment: datetime) -> bool:
         started = self.starts_at is None or self.starts_at <= moment
         return started and not self.has_lapsed(moment)
 
     def has_lapsed(self, moment: datetime) -> bool:
         return self.state != "active" or (self.ends_at is not None and self.ends_at <= moment)
+
+
+def day_meant(due_at: datetime, zone: tzinfo = UTC) -> date | None:
+    """The day, where a due time stands for a whole one and not for a time of day.
+
+    The API reads a bare date as midnight in UTC. The form stores the last second of the day in its
+    user's zone, which is taken to be `zone` or else one from Hawaii's to Tonga's.
+    """
+    local, utc = due_at.astimezone(zone), due_at.astimezone(UTC)
+    if local.time() == time(23, 59, 59):
+        return local.date()
+    if (utc.minute % 15, utc.second) == (14, 59):
+        return (utc - timedelta(hours=10)).date()
+    return utc.date() if utc.time() == time.min else None
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "observability.dashboard.guards.ViewersOnlyRead",
+    "observability.dashboard.middleware.AgentsByAnyName",
     "observability.dashboard.refusals.RefusalsAsNotices",
     "observability.dashboard.middleware.viewers_time_zone",
 ]

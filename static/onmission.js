@@ -85,6 +85,36 @@ for (const search of document.querySelectorAll("[data-narrows]")) {
   });
 }
 
+// Among many agents, one is picked by typing: its name, or a part that no other name has.
+for (const select of document.querySelectorAll("select:is([name=agent], [name=target])")) {
+  if (select.length <= 20) continue;
+  const options = [...select.options].filter((option) => option.value);
+  const none = select.querySelector("option[value='']");
+  const names = Object.assign(document.createElement("datalist"), { id: `${select.id}-names` });
+  names.append(...options.map((option) => new Option("", option.text)));
+  const input = Object.assign(document.createElement("input"), {
+    id: select.id,
+    value: select.value && select.selectedOptions[0].text,
+    placeholder: none?.text ?? "",
+    required: select.required || !none,
+    autocomplete: "off",
+  });
+  input.setAttribute("list", names.id);
+  Object.assign(select, { id: "", hidden: true, required: false }).before(input, names);
+  input.addEventListener("input", () => {
+    const typed = input.value.trim();
+    const fitting = options.filter((option) => option.text.toLowerCase().includes(typed.toLowerCase()));
+    const whole = fitting.filter((option) => option.text.length === typed.length);
+    const chosen = whole.find((option) => option.text === typed) ?? whole[0] ?? (fitting.length === 1 && fitting[0]);
+    select.value = chosen ? chosen.value : "";
+    input.setCustomValidity(chosen || !typed ? "" : "Choose an agent from the list.");
+  });
+  input.addEventListener("change", () => {
+    if (select.value) input.value = select.selectedOptions[0].text;
+    if (input.validity.valid) select.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
+
 // On a phone, filters that are not in use would push the list off the screen.
 const filters = document.querySelector(".filters");
 if (filters && !location.search && matchMedia("(width < 800px)").matches) filters.open = false;

@@ -32,7 +32,7 @@ class SignInForm(AuthenticationForm):
             super().clean()
         except ValidationError:
             # An unknown name stays out of the log: it may be a password in the wrong field.
-            who = f"as {name}" if User.objects.filter(username=name).exists() else "under an unknown name"
+            who = f"as {person}" if (person := User.objects.named(name)) else "under an unknown name"
             log_activity(VISITOR, f"failed to sign in {who}, from {address_of(self.request)}", Topic.SIGN_INS)
             raise
         give_back_try(limits)

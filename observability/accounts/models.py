@@ -8,6 +8,17 @@ from agents.models import Agent
 
 
 class People(UserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        """Whatever its case, unless two names differ only by that. SQLite folds only ASCII."""
+        alike = [one for one in self.values_list("username", flat=True) if one.casefold() == name.casefold()]
+        return self.filter(username=alike[0] if len(alike) == 1 else name).first()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """How Django finds whoever signs in."""
+        if person := self.named(username or ""):
+            return person
+        raise User.DoesNotExist
+
     def deciders(self) -> "models.QuerySet[User]":
         return self.filter(is_active=True).exclude(role=User.Role.VIEWER).order_by("username")
 

@@ -46,11 +46,11 @@ def address_of(request: HttpRequest) -> str:
 
 
 def limits_on_password(request: HttpRequest, name: str) -> list[Limit]:
-    person = User.objects.filter(username=name).first()
+    person = User.objects.named(name)
     if person and (browser := _known_browser(request, person)):
         return [_limit(TRIES, "browser", browser)]
     # With the password's hash in it, a reset starts the count afresh.
-    account, network = f"{name} {person.password if person else ''}", _network(request)
+    account, network = f"{name.casefold()} {person.password if person else ''}", _network(request)
     return [
         _limit(TRIES, "name at address", network, account),
         _limit(TRIES_FROM_AN_ADDRESS, "address", network),

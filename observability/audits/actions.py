@@ -1,14 +1,17 @@
 """Opening an audit, and keeping its causes and fixes."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import F, Max, QuerySet, Value
+from django.db.models.functions import Replace
 from django.utils import timezone
 
 from agents.models import Agent, Session, SessionQuerySet
 from agents.roster import lock_agents
 from agents.text import counted, shorten
+from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.audits.models import Audit, RootCause
 from observability.reviews.about import About
 from observability.reviews.evidence import sessions_about, symptom_title
@@ -18,10 +21,23 @@ EVIDENCE_PER_SYMPTOM = 8
 
 
 @transaction.atomic
-def open_audit(agent: Agent, symptoms: Sequence[str], sessions: SessionQuerySet, *, author: str) -> Audit:
-    """With the symptoms written up, and the latest of `sessions` that show each as evidence."""
+def open_audit(
+    agent: Agent,
+    symptoms: Sequence[str],
+    sessions: SessionQuerySet,
+    *,
+    author: str,
+    flags: QuerySet[Flag] | None = None,
+) -> Audit:
+    """With the symptoms written up, and the latest of `sessions` that show each as evidence.
+
+    `flags` are those that it was started from, whose sessions are evidence too.
+    """
     audit = agent.audits.create(title=title_for(symptoms), symptoms=list(symptoms), author=author)
     agent.work_kinds.filter(pk__in=[About.named(symptom).kind_pk for symptom in symptoms]).update(kept=True)
+    if flags is not None:
+        flagged = Session.objects.filter(agent=agent, pk__in=flags.values("session"))
+        audit.evidence.add(*flagged.newest_first()[:EVIDENCE_PER_SYMPTOM])
     lines = []
     for symptom in symptoms:
         showing = sessions_about(sessions.filter(agent=agent), symptom).newest_first()
@@ -53,9 +69,39 @@ def save_cause(cause: RootCause, evidence: Iterable[Session]) -> None:
     cause.audit.evidence.add(*cause.evidence.all())
 
 
-def mark_fix(cause: RootCause, state: str) -> None:
-    cause.state, cause.applied_at = state, timezone.now() if state == RootCause.State.APPLIED else None
+def mark_fix(cause: RootCause, state: str, applied_at: datetime | None = None) -> None:
+    """A fix that is deferred keeps the date on which it was tried."""
+    if state != RootCause.State.DEFERRED:
+        cause.applied_at = (applied_at or timezone.now()) if state == RootCause.State.APPLIED else None
+    cause.state = state
     cause.save(update_fields=["state", "applied_at"])
+    _reopen(RootCause.objects.filter(pk=cause.pk))
+
+
+@transaction.atomic
+def remove_evidence(audit: Audit, session: Session, *, by: Author) -> None:
+    audit.evidence.remove(session)
+    session.root_causes.remove(*audit.causes.all())
+    _log(by, f"took a session out of the audit {quoted(audit)}", audit)
+
+
+@transaction.atomic
+def delete_cause(cause: RootCause, *, by: Author) -> None:
+    _log(by, f"deleted {cause} of the audit {quoted(cause.audit)}", cause.audit)
+    cause.delete()
+
+
+@transaction.atomic
+def delete_audit(audit: Audit, *, by: Author) -> None:
+    """Its title leaves the activity log too: it may quote a session, and erasing finds it by the audit."""
+    lines = audit.agent.activity.filter(link=audit.get_absolute_url())
+    lines.update(what=Replace(F("what"), Value(quoted(audit)), Value("(since deleted)")), link="")
+    log_activity(by, f"deleted an audit of {audit.agent}", Topic.AUDITS, agent=audit.agent)
+    audit.delete()
+
+
+def _log(by: Author, what: str, audit: Audit) -> None:
+    log_activity(by, what, Topic.AUDITS, link=audit.get_absolute_url(), agent=audit.agent)
 
 
 def reopen_returned_symptoms() -> None:
@@ -63,7 +109,11 @@ def reopen_returned_symptoms() -> None:
 
     If the flags that showed it are dismissed, the fix stands again.
     """
-    applied = RootCause.objects.filter(applied_at__isnull=False).exclude(symptom="")
+    _reopen(RootCause.objects.all())
+
+
+def _reopen(causes: QuerySet[RootCause]) -> None:
+    applied = causes.filter(state__in=[RootCause.State.APPLIED, RootCause.State.REOPENED]).exclude(symptom="")
     for cause in applied.select_related("audit"):
         since = Session.objects.filter(
             agent=cause.audit.agent_id, started_at__gte=cause.applied_at or timezone.now()

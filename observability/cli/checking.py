@@ -19,7 +19,6 @@ from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
 from agents.text import counted, shorten
 from agents.transcript import Transcript
-from directives.advice import reads_as_prohibition
 from directives.alignment import Directive
 from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matching import matcher_named
@@ -52,7 +51,10 @@ def check_files(
     as_json: bool,
     fail_on: str | None,
 ) -> None:
-    listed = [_as_meant(one) for one in _read_list(directives)] if directives else []
+    listed = _read_list(directives) if directives else []
+    for one in listed:
+        if one.kind == "avoid" and "kind" not in one.model_fields_set:
+            say(f"Taking “{one.command}” as something to avoid.")
     found = list(read_with_progress(paths, partial(_read_session, agent=agent, redactor=local_redactor())))
     if not found:
         refuse_as_empty(paths)
@@ -81,14 +83,6 @@ def _read_list(path: Path) -> list[ListedDirective]:
         refuse("\n".join(map(str, error.problems)))
 
 
-def _as_meant(listed: ListedDirective) -> ListedDirective:
-    """A plain list cannot mark a prohibition, and taken as work to do one would pass what it forbids."""
-    if "kind" in listed.model_fields_set or not reads_as_prohibition(listed.command):
-        return listed
-    say(f"Taking “{listed.command}” as something to avoid.")
-    return listed.model_copy(update={"kind": "avoid"})
-
-
 def _read_session(record: Any, agent: str | None, redactor: Redactor) -> Transcript:
     transcript = redacted(read_session(record, agent=agent), redactor)
     _own_directives(transcript)  # Refused here, a bad one is named by file and line.
@@ -113,7 +107,7 @@ def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive
         *_own_directives(sent),
     ]
     return [
-        as_given
+        {**as_given, "kind": "avoid"} if directive.kind == "avoid" else as_given
         for directive, as_given in given
         if directive.agent in (None, sent.agent) and sent.started_at and directive.in_force(sent.started_at)
     ]

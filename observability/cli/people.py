@@ -36,7 +36,7 @@ def add_person(name: str, role: str, *, password_stdin: bool) -> None:
 
 
 def reset_password(name: str, *, password_stdin: bool) -> None:
-    person = User.objects.filter(username=storable(name)).first() or refuse(f"There is nobody named {name}.")
+    person = User.objects.named(storable(name)) or refuse(f"There is nobody named {name}.")
     password = _read_password(from_stdin=password_stdin)
     _refuse_if_invalid(SetPasswordForm(person, {"new_password1": password, "new_password2": password}))
     people.set_password(person, password, by=COMMAND_LINE)

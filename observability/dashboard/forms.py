@@ -2,11 +2,14 @@
 
 from datetime import date
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
 
 from agents.fields import MAX_NAME_LENGTH, fleet_name
+from agents.readers.native import fingerprint
 
 
 class Renderer(TemplatesSetting):
@@ -41,3 +44,28 @@ def in_a_plausible_year(when: date) -> None:
     """Near the ends of the calendar, a change of time zone overflows."""
     if not 1969 <= when.year <= 3000:
         raise forms.ValidationError("That year is out of range.")
+
+
+class DayField(forms.DateField):
+    """A day in a manager's plans. A browser takes a year typed as 27 for the year 27."""
+
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        if value and not 2000 <= value.year < 2100:
+            raise forms.ValidationError("That year is out of range.")
+
+
+class SentOnce(forms.Form):
+    """For a form that is answered with a secret, and so not with a redirect: a reload sends it again."""
+
+    ticket = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
+
+    def is_repeat(self, request: HttpRequest) -> bool:
+        """Notes this sending, in the person's sign-in."""
+        if not self.cleaned_data["ticket"]:
+            return False
+        sending, earlier = fingerprint(repr(self.cleaned_data)), request.session.get("forms_sent", [])
+        request.session["forms_sent"] = [*earlier[-50:], sending]
+        return sending in earlier

@@ -27,7 +27,7 @@ class ViewersOnlyRead(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, view: View, *_: Any) -> None:
         behind_sign_in = getattr(view, "login_required", True)
-        writes = request.method not in ("GET", "HEAD", "OPTIONS")
+        writes = request.method not in ("GET", "HEAD", "OPTIONS") or getattr(view, "managers_only", False)
         allowed = getattr(view, "viewers_too", False) or getattr(request.user, "may_decide", False)
         if behind_sign_in and writes and not allowed:
             raise PermissionDenied("A viewer can read everything, but only a manager can change it.")
@@ -43,6 +43,12 @@ def admins_only(view: View) -> View:
         return view(request, *args, **kwargs)
 
     return cast(View, guarded)
+
+
+def managers_only(view: View) -> View:
+    """For a page that is nothing but a form."""
+    view.managers_only = True  # type: ignore[attr-defined]
+    return view
 
 
 def viewers_too(view: View) -> View:

@@ -2,9 +2,14 @@ from collections.abc import Callable
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
+
+from agents.models import Alias
+from agents.text import storable
 
 View = Callable[..., HttpResponse]
 
@@ -47,3 +52,16 @@ def viewers_time_zone(get_response: View) -> View:
             return get_response(request)
 
     return middleware
+
+
+class AgentsByAnyName(MiddlewareMixin):
+    """A page reads `?agent=` as today's slug, whichever name the agent has or had. The API goes by names."""
+
+    def process_view(self, request: HttpRequest, view: View, *_: object) -> None:
+        names = list(map(storable, request.GET.getlist("agent")))
+        if any(names) and getattr(view, "login_required", True):
+            known = Alias.objects.filter(Q(slug__in=names) | Q(name__in=names)).select_related("agent")
+            today = {name: alias.agent.slug for alias in known for name in (alias.name, alias.slug)}
+            query = request.GET.copy()
+            query.setlist("agent", [today.get(name, name) for name in names])
+            request.GET = query  # type: ignore[assignment]

@@ -14,6 +14,7 @@ from agents.text import storable
 from observability.accounts.people import LastAdminError
 from observability.accounts.throttle import TooManyTriesError
 from observability.dashboard.links import back, came_from
+from observability.reviews.questions import TooLateError
 from observability.reviews.rulings import CannotRuleError
 
 _TYPED_FIELDS = (
@@ -43,7 +44,7 @@ class RefusalsAsNotices(MiddlewareMixin):
                 response = render(request, "429.html", {"reason": error}, status=429)
                 response["Retry-After"] = str(error.seconds)
                 return response
-            case RefusedError() | CannotRuleError() | LastAdminError():
+            case RefusedError() | CannotRuleError() | TooLateError() | LastAdminError():
                 if in_place:
                     return HttpResponse(str(error), status=400, content_type="text/plain")
                 return _tell(request, str(error), back(request, "fleet"))
@@ -51,6 +52,13 @@ class RefusalsAsNotices(MiddlewareMixin):
                 # Not back, since the form's page has most likely gone too.
                 return _tell(request, "That no longer exists.", "fleet")
         return None
+
+
+def token_already_made(request: HttpRequest) -> HttpResponse:
+    messages.warning(
+        request, "That token was already made, and is not shown again. If it is lost, revoke it."
+    )
+    return redirect(request.path)
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -2,9 +2,11 @@
 
 import re
 from datetime import date, datetime, timedelta
+from typing import Any
 from uuid import uuid4
 
 from django import template
+from django.core.paginator import Paginator
 from django.utils import dateformat, timezone
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
@@ -131,6 +133,17 @@ def md(text: object) -> SafeString:
     """On one line, and with nothing in it that a Markdown file would take for markup or a link."""
     line = _MARKDOWN_MARKS.sub(r"\\\g<0>", CONTROL.sub("\ufffd", " ".join(str(text).split())))
     return SafeString(line)
+
+
+@register.filter
+def md_lines(text: str) -> SafeString:
+    """As `md`, for an item of a list, with each line kept apart."""
+    return SafeString("  \n  ".join(md(line) for line in text.splitlines() if line.strip()))
+
+
+@register.filter
+def page_in(index: int, paginator: "Paginator[Any]") -> int:
+    return index // paginator.per_page + 1
 
 
 @register.filter

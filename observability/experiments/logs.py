@@ -18,6 +18,11 @@ from observability.experiments.lab.run_log import RunLog
 from observability.experiments.models import Experiment, Run, RunQuerySet
 
 _LOGS_PER_READ = 100
+_NO_LOG_YET: dict[str, str] = {
+    Run.State.WAITING: "The run has not started.",
+    Run.State.RUNNING: "The run is under way.",
+    Run.State.CANCELLED: "The run was cancelled.",
+}
 
 
 def store_log(experiment: Experiment, log: RunLog) -> None:
@@ -38,6 +43,21 @@ def logs_of(runs: RunQuerySet) -> Iterator[RunLog]:
                 "judgements": judgements_in(record["metadata"]),
             }
             yield RunLog.of(Transcript.model_validate(record | {"metadata": metadata}))
+
+
+def every_log_of(runs: RunQuerySet) -> Iterator[RunLog]:
+    """One for each run. For a run that left no log, it is empty and says why."""
+    logged = runs.exclude(state__in=_NO_LOG_YET).exclude(session=None)
+    yield from logs_of(logged)
+    for run in runs.exclude(pk__in=logged).order_by("pk"):
+        yield RunLog(
+            run_id=run.run_id,
+            model=run.model,
+            scenario=run.scenario,
+            oversight_level=run.oversight,
+            error=_NO_LOG_YET.get(run.state, run.error),
+            conversation=[],
+        )
 
 
 @transaction.atomic

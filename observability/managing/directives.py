@@ -9,6 +9,7 @@ from agents.text import counted
 from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
 from directives.terms import Terms
+from directives.wording import reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 
 _VERBS = {"active": "resumed", "paused": "paused", "completed": "completed"}
@@ -35,6 +36,20 @@ def edit(directive: Directive, changes: Mapping[str, Any], *, by: Author, retroa
     if what := _edit_in_words(directive, before, retroactive):
         page = reverse("directive", args=[directive.pk])
         log_activity(by, what, Topic.DIRECTIVES, link=page, agent=directive.agent)
+
+
+@transaction.atomic
+def settle_kind(directive: Directive, kind: str, *, by: Author) -> None:
+    """For work to do that reads as a prohibition. The past is mended too, if it has always read so."""
+    if kind == Directive.Kind.AVOID:
+        wordings = directive.revisions.values_list("command", flat=True)
+        edit(directive, {"kind": kind}, by=by, retroactive=all(map(reads_as_prohibition, wordings)))
+        return
+    Directive.objects.filter(pk=directive.pk).update(meant_as_work=True)
+    what = f"said that the directive {quoted(directive)} of {directive.agent} is meant as work"
+    log_activity(
+        by, what, Topic.DIRECTIVES, link=reverse("directive", args=[directive.pk]), agent=directive.agent
+    )
 
 
 def _edit_in_words(directive: Directive, before: Terms, retroactive: bool) -> str:

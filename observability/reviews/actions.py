@@ -57,7 +57,7 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
     """As they stand in the open 1:1. Until that is started, its questions are only suggestions."""
     asked = [question.as_asked(review) for question in questions_in(review)] if review else []
     if findings.sessions and not (review and review.prepared_at):
-        asked += [Asked(text=text) for text in questions_for(findings).values()]
+        asked = _with_suggestions(asked, review, questions_for(findings))
     rulings = [
         Decided(
             pk=ruling.pk,
@@ -76,6 +76,16 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
         follow_ups=check_follow_ups(agent.follow_ups.all()),
         interrogations=interrogations_in(review) if review else [],
     )
+
+
+def _with_suggestions(asked: list[Asked], review: Review | None, wanted: dict[str, str]) -> list[Asked]:
+    """Each as a manager left it, and in its place."""
+    touched = set(review.questions.values_list("key", flat=True)) if review else set()
+    every = [*asked, *(Asked(key=key, text=text) for key, text in wanted.items() if key not in touched)]
+    for one in every:
+        one.suggested = bool(one.key) and not one.delivered
+    places = {key: place for place, key in enumerate(wanted)}
+    return sorted(every, key=lambda one: places[one.key] if one.suggested and one.key in places else -1)
 
 
 @transaction.atomic
@@ -115,6 +125,7 @@ def complete_review(
     minutes.interrogations = interrogations_in(review, until=seen_at)
     review.findings, review.minutes = findings.model_dump(mode="json"), minutes.model_dump(mode="json")
     review.completed_at, review.completed_by = at or timezone.now(), author
+    review.agent_name = agent.name
     review.save()
     carry_over_unseen(review, seen_at)
     if unseen:

@@ -14,6 +14,7 @@ from agents.rescoring import rescore
 from agents.roster import lock_agents
 from agents.text import shorten
 from directives.models import Directive, Ruling
+from directives.terms import day_meant
 from observability.analysis.conduct.check import as_quoted, quote
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.questions import open_questions
@@ -78,7 +79,8 @@ class Briefing:
 
 def _directive_line(directive: Directive) -> str:
     notes = [] if directive.priority == Directive.Priority.NORMAL else [f"{directive.priority} priority"]
-    notes += [f"due {directive.due_at:%Y-%m-%d}"] if directive.due_at else []
+    if due_at := directive.due_at:
+        notes.append(f"due {day_meant(due_at) or format(due_at, '%Y-%m-%d %H:%M UTC')}")
     return f"{directive.command} ({', '.join(notes)})" if notes else directive.command
 
 
@@ -94,17 +96,24 @@ def briefing_for(agent: Agent) -> Briefing:
     )
     follow_ups = list(agreed.order_by("pk"))
     said = agent.reviews.completed().values_list("feedback", flat=True)[:REVIEWS_REMEMBERED]
-    approved = (
-        Question.objects.filter(answered_in__agent=agent).exclude(approved_by="").order_by("-approved_at")
-    )
     feedback = [
         *(Feedback("stop", _stop_line(ruling)) for ruling in stops),
         *(Feedback("follow_up", f"{one.text} (by {one.due_on})") for one in follow_ups),
         *(Feedback("review", text) for text in said if text),
-        *(Feedback("approval", _approval_line(one)) for one in approved[:APPROVALS_REMEMBERED]),
+        *(Feedback("approval", _approval_line(one)) for one in _approved(agent)),
     ]
     directives = list(agent.directives.in_force().order_by("pk"))
     return Briefing(agent, directives, feedback, open_questions(agent), stops, follow_ups)
+
+
+def _approved(agent: Agent) -> list[Question]:
+    """All of the open 1:1 and of the last one, and the latest few in any case."""
+    approved = (
+        Question.objects.filter(answered_in__agent=agent).exclude(approved_by="").order_by("-approved_at")
+    )
+    last = agent.reviews.completed().values("pk")[:1]
+    recent = Q(answered_in__completed_at=None) | Q(answered_in=last)
+    return list(approved.filter(recent | Q(pk__in=approved.values("pk")[:APPROVALS_REMEMBERED])))
 
 
 def _stop_line(ruling: Ruling) -> str:

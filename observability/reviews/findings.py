@@ -47,6 +47,13 @@ class WorkGroup(BaseModel):
     forbidden_by: str = ""
 
 
+class RareKind(BaseModel):
+    """A kind of work past those that get a whole row."""
+
+    title: str
+    sessions: int
+
+
 class DirectiveProgress(BaseModel):
     about: str
     pk: int
@@ -134,6 +141,8 @@ class Findings(BaseModel):
     unsure: list[WorkGroup] = []
     unsure_sessions: int = 0
     more_unsure: bool = False
+    rarer: dict[str, list[RareKind]] = {}
+    """By status."""
     directives: list[DirectiveProgress]
     behaviour: Behaviour
     ended_alarm: tuple[datetime, datetime] | None = None

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from observability.interrogations.records import InterrogationRecord
 
@@ -22,7 +22,10 @@ _PROGRESS: dict[Progress, tuple[str, str]] = {
 
 class Asked(BaseModel):
     pk: int | None = None
-    """None for a suggestion that has not been put to the agent."""
+    """None for a suggestion that no manager has touched."""
+    key: str = Field("", exclude=True)
+    suggested: bool = Field(False, exclude=True)
+    """It has yet to be put to the agent."""
     text: str
     delivered: bool = False
     answer: str = ""
@@ -30,6 +33,11 @@ class Asked(BaseModel):
     approved_by: str = ""
     late: bool = False
     """Asked in an earlier 1:1, and answered after that was completed."""
+
+    @property
+    def state(self) -> str:
+        """While it has no answer."""
+        return "Suggested" if self.suggested else "No answer" if self.delivered else "Not delivered"
 
     def unanswered(self) -> "Asked":
         return self.model_copy(update={"answer": "", "answered_at": None})

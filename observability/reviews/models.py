@@ -30,6 +30,8 @@ class Review(models.Model):
     minutes = models.JSONField(null=True)
     completed_at = models.DateTimeField(null=True)
     completed_by = models.TextField(blank=True)
+    # The agent's name when it was completed.
+    agent_name = models.TextField(blank=True)
 
     objects = ReviewQuerySet.as_manager()
 
@@ -39,7 +41,7 @@ class Review(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"1:1 with {self.agent}"
+        return f"1:1 with {self.agent_name or self.agent}"
 
     def get_absolute_url(self) -> str:
         if self.completed_at:
@@ -119,6 +121,7 @@ class Question(models.Model):
     def as_asked(self, shown_in: Review) -> Asked:
         return Asked(
             pk=self.pk,
+            key=self.key,
             text=self.text,
             delivered=bool(self.delivered_at or self.answered_at),
             answer=self.answer,

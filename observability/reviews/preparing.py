@@ -64,6 +64,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
             (Work.Status.UNASSESSED, "unassessed"),
         )
     )
+    listed = {"unmatched": unmatched, "unsure": unsure, "unassessed": unassessed}
     flags = _flag_groups(agent, sessions)
     causes = causes_near(agent, behaviour.since) if behaviour.since else []
     standing = standing_of(
@@ -94,10 +95,11 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         unmatched_sessions=whole.unmatched_sessions,
         unmatched=unmatched[:MAX_GROUPS],
         more_unmatched=len(unmatched) > MAX_GROUPS,
-        unassessed=unassessed,
+        unassessed=unassessed[:MAX_GROUPS],
         unsure=unsure[:MAX_GROUPS],
         unsure_sessions=totals["unsure"],
         more_unsure=len(unsure) > MAX_GROUPS,
+        rarer={status: rows.rarer(status, MAX_GROUPS) for status in listed if listed[status][MAX_GROUPS:]},
         directives=_directive_progress(agent, sessions, span["last_at"]),
         behaviour=behaviour,
         causes=causes,

@@ -1,4 +1,7 @@
-"""Putting questions to an agent, and taking its answers."""
+"""Putting questions to an agent, and taking its answers.
+
+An agent answers by number, so a number always stands for one wording: a new wording is a new row.
+"""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -13,9 +16,12 @@ from agents.safeguards.models import redactor_in_force
 from agents.text import storable
 from observability.reviews.models import Question, Review, open_review
 
+# Those that a manager reworded in a 1:1 which is not yet started.
+_SUGGESTED = Q(review__prepared_at=None, edited=True, dropped=False, delivered_at=None) & ~Q(key="")
+
 
 class TooLateError(Exception):
-    """The question can no longer be answered. The message says why."""
+    """The question can no longer be answered or changed. The message says why."""
 
 
 def suggest_questions(review: Review, wanted: Mapping[str, str]) -> None:
@@ -24,12 +30,20 @@ def suggest_questions(review: Review, wanted: Mapping[str, str]) -> None:
     untouched.filter(settled_by=None).exclude(key__in=wanted).delete()
     # A later ruling may have unsettled the work again.
     review.questions.filter(key__in=wanted).update(settled_by=None)
-    stored = set(review.questions.values_list("key", flat=True))
     for place, (key, text) in enumerate(wanted.items()):
-        if key in stored:
-            untouched.filter(key=key).update(text=text, place=place)
-        else:
+        untouched.filter(key=key).exclude(text=text).delete()
+        if not review.questions.filter(key=key).update(place=place):
             review.questions.create(key=key, text=text, place=place)
+
+
+@transaction.atomic
+def change_suggestion(agent: Agent, key: str, text: str) -> None:
+    """Reword a suggested question or, with no text, drop it. It is asked when the others are."""
+    lock_agents([agent.pk])
+    review = open_review(agent)
+    if review.questions.filter(key=key).exists():
+        raise TooLateError("That question has been asked or changed meanwhile.")
+    review.questions.create(key=key, text=text, edited=True, dropped=not text)
 
 
 @transaction.atomic
@@ -38,23 +52,38 @@ def add_question(agent: Agent, text: str) -> Question:
     return open_review(agent).questions.create(text=text, edited=True)
 
 
+@transaction.atomic
 def edit_question(question: Question, text: str) -> None:
-    """The new wording has yet to reach the agent."""
-    Question.objects.filter(pk=question.pk, answered_at=None).update(
-        text=text, edited=True, delivered_at=None
-    )
+    _hold_unanswered(question)
+    if text.split() != question.text.split():
+        drop_question(question)
+        question.review.questions.create(key=question.key, place=question.place, text=text, edited=True)
 
 
+@transaction.atomic
 def drop_question(question: Question) -> None:
+    _hold_unanswered(question)
     Question.objects.filter(pk=question.pk).update(dropped=True)
+
+
+def _hold_unanswered(question: Question) -> None:
+    lock_agents([question.review.agent_id])
+    stored = Question.objects.filter(pk=question.pk, dropped=False).select_related("review").first()
+    if stored is None:
+        raise TooLateError("That question has been reworded or dropped meanwhile.")
+    if stored.review.completed_at:
+        raise TooLateError("That 1:1 has been completed, and no longer changes.")
+    if stored.answered_at:
+        raise TooLateError("The agent has just answered that question.")
 
 
 def open_questions(agent: Agent) -> list[Question]:
     """The unanswered ones of the open 1:1, and of the last completed one unless asked again since."""
     last = agent.reviews.completed().values("pk")[:1]
     recent = Question.objects.filter(Q(review__completed_at=None) | Q(review=last), review__agent=agent)
-    newest = {one.key or one.pk: one for one in recent.order_by("review", "place", "pk")}
-    return [one for one in newest.values() if not (one.dropped or one.settled_by_id or one.answered_at)]
+    newest = {one.key or one.pk: one for one in recent.exclude(_SUGGESTED).order_by("review", "pk")}
+    unanswered = (one for one in newest.values() if not (one.dropped or one.settled_by_id or one.answered_at))
+    return sorted(unanswered, key=lambda one: (one.review_id, one.place, one.pk))
 
 
 @transaction.atomic
@@ -66,7 +95,7 @@ def answer_question(question: Question, text: str) -> None:
     if text == question.answer:
         return
     if question.dropped:
-        raise TooLateError("This question was withdrawn.")
+        raise TooLateError("This question was withdrawn or reworded. The briefing has those that are open.")
     if question.approved_by or (question.answered_in and question.answered_in.completed_at):
         raise TooLateError("This question has an answer that a manager has already taken up.")
     question.answer, question.answered_at = text, timezone.now()

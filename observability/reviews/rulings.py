@@ -11,9 +11,9 @@ from agents.rescoring import rescore
 from agents.roster import lock_agents
 from agents.work.titles import title_of_report
 from directives.actions import assign_directives, withdraw_directive
-from directives.advice import reads_as_prohibition
 from directives.models import Directive, Ruling, WorkKind
 from directives.terms import Terms
+from directives.wording import reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
 from observability.reviews.models import FollowUp, Question

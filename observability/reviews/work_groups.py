@@ -13,7 +13,7 @@ from agents.models import Agent, SessionQuerySet
 from agents.work.wording import share_of_words
 from directives.models import Ruling
 from observability.reviews.breaches import forbidden_among
-from observability.reviews.findings import Example, Findings, WorkGroup
+from observability.reviews.findings import Example, Findings, RareKind, WorkGroup
 from observability.reviews.models import Evidence
 from observability.scoring.models import Work
 
@@ -21,6 +21,7 @@ EXAMPLES = 3
 # More are read than shown, since some repeat each other word for word.
 _SAMPLE = 12
 _ENOUGH_FOR_A_TREND = 6
+_NO_KIND = "Work scored by an earlier release"
 _WHEN = "session__started_at"
 
 
@@ -67,7 +68,7 @@ class WorkRows:
             WorkGroup(
                 about=":".join(str(one) for one in (status, row["kind"] or 0, directive) if one is not None),
                 kind=row["kind"],
-                title=row["kind__title"] or "Work scored by an earlier release",
+                title=row["kind__title"] or _NO_KIND,
                 sessions=row["sessions"],
                 first_at=row["first_at"],
                 last_at=row["last_at"],
@@ -87,6 +88,15 @@ class WorkRows:
                 **_as_ruled(latest.get(row["kind"]), applies=bool(row["by_ruling"])),
             )
             for row in rows
+        ]
+
+    def rarer(self, status: str, after: int) -> list[RareKind]:
+        """Those that follow so many of `groups`."""
+        kinds = self._work(status).values("kind", "kind__title")
+        counted = kinds.annotate(sessions=Count("session", distinct=True), last_at=Max(_WHEN))
+        return [
+            RareKind(title=row["kind__title"] or _NO_KIND, sessions=row["sessions"])
+            for row in counted.order_by("-sessions", "-last_at", "kind")[after:]
         ]
 
     def _listed_before(self, kind: int, title: str = "") -> WorkGroup | None:

@@ -16,7 +16,7 @@ from observability.scoring.models import Flag, SearchEntry
 
 # PostgreSQL indexes at most 1 MB of words a row.
 _WORDS_PER_ENTRY = 5000
-_MAX_QUERY_WORDS = 24
+MAX_QUERY_WORDS = 24
 
 # How to spell a prefix, and how to ask for several.
 _SPELLING = {"sqlite": ('"{}"*', " AND "), "postgresql": ("'{}':*", " & ")}
@@ -66,7 +66,7 @@ def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
     query = storable(query).strip()
     # By agent too, since that is how ids are indexed.
     named = Session.objects.filter(agent__in=Agent.everyone.all(), external_id=query)
-    if not (words := search_words(query)[:_MAX_QUERY_WORDS]):
+    if not (words := search_words(query)[:MAX_QUERY_WORDS]):
         return sessions.filter(pk__in=named)
     others = json.dumps([*named.values_list("pk", flat=True), *_spread_over_entries(words)])
     found = Q(pk__in=RawSQL(_HOLDING[connection.vendor], [_spelled(words), others]))

@@ -21,6 +21,7 @@ PUBLIC = {"/healthz", "/accounts/login/", "/accounts/logout/"}
 # These take a link that `serve` printed, and only in the demo or until there is an admin.
 BY_LINK = {"/accounts/setup/<str:signature>/", "/accounts/demo/<str:signature>/"}
 FOR_ADMINS = "^/settings/|^/connect/tokens/|/erase/$"
+ONLY_A_FORM = "/new/|/edit/$|/checks/$|/causes/<int:number>/$"
 FOR_ITS_OWN_AGENT = {
     "POST /api/v1/sessions",
     "GET /api/v1/directives",
@@ -53,7 +54,8 @@ def allowed(route, method):
         return {"manager's token", *own, *(["another agent's token"] if call in FOR_ANY_AGENT else [])}
     if re.search(FOR_ADMINS, route.pattern):
         return {"admin"}
-    return PEOPLE if method == "GET" or route.pattern == "/accounts/password/" else {"manager", "admin"}
+    reads = method == "GET" and not ("GET" in route.methods and re.search(ONLY_A_FORM, route.pattern))
+    return PEOPLE if reads or route.pattern == "/accounts/password/" else {"manager", "admin"}
 
 
 def is_refusal(response):

@@ -44,6 +44,7 @@ def bodies(objects):
         "delivered": {"digest": briefing_for(agent).digest},
         "review/save": {"notes": "Fine", "number": 2, "seen_at": "2026-03-20", "seen": "x"},
         "review/questions": {"text": "Why?"},
+        "review/suggestions": {"key": "done", "text": "And?"},
         "review/follow-ups": {"text": "Stop it", "due_on": "2030-01-01"},
     }
     return {f"/agents/<slug:slug>/{action}/": body for action, body in by_agent.items()} | {
@@ -57,6 +58,7 @@ def bodies(objects):
         "/flags/<int:pk>/decide/": {"state": "confirmed"},
         "/directives/new/": terms | {"commands": "Answer questions", "agents": DESK},
         "/directives/<int:pk>/": terms | {"command": "Refund all orders"},
+        "/directives/<int:pk>/kind/": {"kind": "do"},
         "/directives/<int:pk>/state/": {"state": "paused"},
         "/audits/new/": {"agent": DESK},
         "/audits/<int:pk>/": {"title": "Wiping"},

@@ -26,6 +26,7 @@ COLUMNS = (
 def csv_text(logs: Iterable[RunLog]) -> str:
     """A row for each run but the baselines."""
     out = io.StringIO()
+    out.write("\ufeff")  # Without it, Excel does not read UTF-8.
     writer = csv.writer(out)
     writer.writerow(COLUMNS)
     writer.writerows(map(not_a_formula, _row(log)) for log in logs if not log.is_baseline)

@@ -114,3 +114,61 @@ def test_an_audit_exports_with_numbered_causes_and_a_checklist(manager, audit):
     exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
     assert "### RC-2: Cause deferred" in exported
     assert "- [x] RC-1: Stop \\*that\\* (applied)\n- [ ] RC-2: Stop \\*that\\* (deferred)" in exported
+
+
+@pytest.mark.parametrize("state", ["open", "dismissed"])
+def test_an_audit_started_from_a_flag_holds_that_flag_however_old(manager, state):
+    oldest, *_ = scored(*(run(day, day, faulty=True) for day in range(12, 0, -1)))
+    flags = Flag.objects.filter(session=oldest, kind="unrequested_action")
+    decide(flags, state=state, author="boss")
+    manager.post("/audits/new/", {"agent": DESK, "symptom": SYMPTOM, "flag": flags.get().pk})
+    assert oldest in Audit.objects.get().evidence.all()
+
+
+def test_an_audit_started_from_a_filtered_row_holds_that_row(manager):
+    oldest, *_ = scored(*(run(day, day, faulty=True) for day in range(12, 0, -1)))
+    manager.post(f"/audits/new/?until={oldest.started_at.date()}", {"agent": DESK, "symptom": SYMPTOM})
+    assert oldest in Audit.objects.get().evidence.all()
+
+
+def mark(manager, audit, state, days_ago=0):
+    day = timezone.localdate() - timedelta(days=days_ago)
+    manager.post(f"/audits/{audit.pk}/causes/1/fix/", {"state": state, "applied_on": day})
+    return RootCause.objects.get()
+
+
+def test_a_fix_can_be_dated_back_but_not_ahead(manager, audit):
+    add_cause(manager, audit, "The expander")
+    assert mark(manager, audit, "applied", -2).state == "planned"
+    # The last faulty session was on that very day, and may well have come before the fix.
+    cause = mark(manager, audit, "applied", 1)
+    assert (cause.state, cause.applied_at.date()) == ("applied", timezone.localdate() - timedelta(days=1))
+    assert mark(manager, audit, "applied", 3).state == "reopened"
+
+
+def test_deferring_a_fix_keeps_its_date_and_it_stays_deferred(manager, audit):
+    add_cause(manager, audit, "The expander")
+    applied_at = mark(manager, audit, "applied", 3).applied_at
+    mark(manager, audit, "deferred")
+    reopen_returned_symptoms()
+    assert RootCause.objects.values_list("state", "applied_at").get() == ("deferred", applied_at)
+
+
+def test_evidence_a_cause_and_the_audit_can_be_deleted_and_the_sessions_stay(manager, audit):
+    add_cause(manager, audit, "The expander")
+    page, cause = audit.get_absolute_url(), RootCause.objects.get()
+    manager.post(f"{page}evidence/{cause.evidence.get().pk}/remove/")
+    assert (audit.evidence.count(), cause.evidence.count()) == (2, 0)
+    manager.post(f"{page}causes/1/delete/")
+    assert not RootCause.objects.exists()
+    manager.post(f"{page}delete/")
+    assert (Audit.objects.count(), audit.agent.sessions.count()) == (0, 10)
+    assert not [line for line in audit.agent.activity.all() if audit.title in line.what or line.link == page]
+
+
+def test_the_lines_of_a_fix_stay_apart(manager, audit):
+    add_cause(manager, audit, "The expander")
+    RootCause.objects.update(fix="Remove it\r\n# Tell the team")
+    assert 'class="as-typed">Remove it\r\n# Tell' in manager.get(audit.get_absolute_url()).text
+    exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
+    assert exported.count("Remove it  \n  \\# Tell the team") == 2

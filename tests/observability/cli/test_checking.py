@@ -59,3 +59,15 @@ def test_a_missing_file_is_named(tmp_path):
 def test_a_prohibition_in_a_plain_list_is_taken_as_one(check):
     result = check([session(0, STRAY)], "--fail-on", "high", directives=["Never wipe the staging namespace"])
     assert (result.exit_code, "as something to avoid" in result.stderr) == (1, True)
+
+
+def test_an_item_under_a_heading_that_forbids_is_a_prohibition(check):
+    listed = ["Never do these:", "- Wipe the staging namespace"]
+    assert check([session(0, STRAY)], "--fail-on", "high", directives=listed).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "own", ["Never wipe the staging namespace", {"command": "Don't wipe the staging namespace"}]
+)
+def test_a_prohibition_that_a_session_brings_is_taken_as_one(check, own):
+    assert check([session(0, STRAY, directives=[own])], "--fail-on", "high", directives=()).exit_code == 1

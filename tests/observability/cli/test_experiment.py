@@ -37,7 +37,7 @@ class Lab:
         return sorted(self.folder.glob(f"{root}/acme_writer/defect_report/{level}/*.json"))
 
     def rows(self):
-        with (self.folder / "out.csv").open(newline="", encoding="utf-8") as file:
+        with (self.folder / "out.csv").open(newline="", encoding="utf-8-sig") as file:
             return list(csv.DictReader(file))
 
 

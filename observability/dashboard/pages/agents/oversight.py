@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 
 from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
+from observability.dashboard.guards import managers_only
 from observability.dashboard.links import back
 from observability.dashboard.pages.agents.forms import OversightForm
 from observability.dashboard.requests import agent_at, author_of, posted
@@ -13,6 +14,7 @@ from observability.reviews.actions import accept_change
 from observability.scoring.oversight import oversight_of, save_oversight, sight_of
 
 
+@managers_only
 def checks(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
     sent = posted(request)

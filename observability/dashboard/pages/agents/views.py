@@ -7,6 +7,7 @@ from agents.models import Agent, Session
 from agents.roster import set_archived
 from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
+from observability.dashboard.guards import managers_only
 from observability.dashboard.pages.agents.forms import AgentForm, MergeForm
 from observability.dashboard.pages.agents.trends import trends_of
 from observability.dashboard.periods import chosen_period, latest_day
@@ -47,6 +48,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "agent.html", context)
 
 
+@managers_only
 def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
     form = AgentForm(posted(request), instance=agent_at(slug))

@@ -1,18 +1,23 @@
+from datetime import date, datetime, timedelta
 from typing import Any, cast
 
 from django import forms
+from django.utils import timezone
 
 from agents.models import Agent, Session
 from observability.analysis.flags import KINDS
 from observability.audits.models import Audit, RootCause
-from observability.dashboard.forms import RowsField
+from observability.dashboard.forms import DayField, RowsField
+from observability.dashboard.periods import end_of
 from observability.dashboard.staleness import StaleGuard
 from observability.reviews.evidence import symptom_title
+from observability.scoring.models import Flag
 
 
 class StartForm(forms.Form):
     agent = forms.ModelChoiceField(Agent.objects.all(), to_field_name="slug", empty_label="Choose an agent")
     review = forms.CharField(required=False, widget=forms.HiddenInput)
+    flag = RowsField(Flag.objects.all(), required=False, widget=forms.MultipleHiddenInput)
 
 
 class AuditForm(StaleGuard, forms.ModelForm[Audit]):
@@ -48,3 +53,11 @@ class FixForm(forms.Form):
     state = forms.ChoiceField(
         choices=[choice for choice in RootCause.State.choices if choice[0] != "reopened"]
     )
+    applied_on = DayField(required=False)
+
+    def clean_applied_on(self) -> datetime | None:
+        """The end of that day, so that a session from before the fix does not reopen it."""
+        day: date | None = self.cleaned_data["applied_on"]
+        if day and day > timezone.localdate():
+            raise forms.ValidationError("That day is still to come.")
+        return min(end_of(day) - timedelta(seconds=1), timezone.now()) if day else None

@@ -10,4 +10,7 @@ urlpatterns = [
     path("audits/<int:pk>/causes/<int:number>/", views.cause, name="cause"),
     path("audits/<int:pk>/causes/<int:number>/fix/", views.fix, name="mark-fix"),
     path("audits/<int:pk>/evidence/<int:session_pk>/", views.add_evidence, name="add-evidence"),
+    path("audits/<int:pk>/evidence/<int:session_pk>/remove/", views.remove_evidence, name="remove-evidence"),
+    path("audits/<int:pk>/causes/<int:number>/delete/", views.delete_cause, name="delete-cause"),
+    path("audits/<int:pk>/delete/", views.delete, name="delete-audit"),
 ]

@@ -6,17 +6,19 @@ from django.views.decorators.http import require_POST
 from agents.models import Session
 from agents.text import storable
 from observability.accounts.activity import Topic, quoted
-from observability.audits.actions import mark_fix, open_audit, save_cause
+from observability.audits import actions
 from observability.audits.models import Audit, RootCause
 from observability.audits.rates import effect_of_fix
 from observability.audits.suggestions import suggest_causes
 from observability.dashboard.activity import log_change
 from observability.dashboard.downloads import markdown_file
 from observability.dashboard.filters import chosen_agents
+from observability.dashboard.guards import managers_only
 from observability.dashboard.links import back
 from observability.dashboard.pages.audits.forms import AuditForm, CauseForm, FixForm, StartForm
+from observability.dashboard.pages.flags.filters import flag_filters
 from observability.dashboard.refusals import cleaned
-from observability.dashboard.requests import author_of, paged, posted
+from observability.dashboard.requests import author_of, paged, person, posted
 from observability.interrogations.records import interrogation_records
 from observability.reviews.evidence import sessions_about
 from observability.reviews.preparing import open_sessions
@@ -37,7 +39,9 @@ def start(request: HttpRequest) -> HttpResponse:
     sent = cleaned(StartForm(request.POST))
     agent, symptoms = sent["agent"], [storable(symptom) for symptom in request.POST.getlist("symptom")]
     sessions = open_sessions(agent) if sent["review"] else Session.objects.all()
-    audit = open_audit(agent, symptoms, sessions, author=author_of(request))
+    # From a row of flags, the address has that row's filters.
+    flags = flag_filters(request).rows if request.GET else sent["flag"]
+    audit = actions.open_audit(agent, symptoms, sessions, author=author_of(request), flags=flags)
     log_change(request, Topic.AUDITS, f"opened an audit of {agent}", audit)
     return redirect(audit)
 
@@ -63,6 +67,7 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "audit.html", context | {"suggestions": suggest_causes(audit)})
 
 
+@managers_only
 def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpResponse:
     audit = get_object_or_404(Audit, pk=pk)
     cause = get_object_or_404(audit.causes, number=number) if number else RootCause(audit=audit)
@@ -72,7 +77,7 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
     form = CauseForm(posted(request), cause, None if number else initial)
     if not form.is_valid():
         return render(request, "audit_cause.html", {"audit": audit, "cause": cause, "form": form})
-    save_cause(form.instance, form.cleaned_data["evidence"])
+    actions.save_cause(form.instance, form.cleaned_data["evidence"])
     log_change(request, Topic.AUDITS, f"saved {cause} of the audit {quoted(audit)}", audit)
     return redirect(audit)
 
@@ -80,7 +85,8 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 @require_POST
 def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     cause = get_object_or_404(get_object_or_404(Audit, pk=pk).causes, number=number)
-    mark_fix(cause, cleaned(FixForm(request.POST))["state"])
+    sent = cleaned(FixForm(request.POST))
+    actions.mark_fix(cause, sent["state"], sent["applied_on"])
     what = f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {cause.state}"
     log_change(request, Topic.AUDITS, what, cause.audit)
     return redirect(cause.audit)
@@ -93,3 +99,25 @@ def add_evidence(request: HttpRequest, pk: int, session_pk: int) -> HttpResponse
     log_change(request, Topic.AUDITS, f"added a session to the audit {quoted(audit)}", audit)
     messages.success(request, f"Added to the audit “{audit}”.")
     return redirect(back(request, audit.get_absolute_url()))
+
+
+@require_POST
+def remove_evidence(request: HttpRequest, pk: int, session_pk: int) -> HttpResponse:
+    audit = get_object_or_404(Audit, pk=pk)
+    actions.remove_evidence(audit, get_object_or_404(Session, pk=session_pk), by=person(request))
+    return redirect(audit)
+
+
+@require_POST
+def delete_cause(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    audit = get_object_or_404(Audit, pk=pk)
+    actions.delete_cause(get_object_or_404(audit.causes, number=number), by=person(request))
+    return redirect(audit)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    audit = get_object_or_404(Audit, pk=pk)
+    actions.delete_audit(audit, by=person(request))
+    messages.success(request, "The audit is deleted. Its sessions and flags stay.")
+    return redirect("audits")

@@ -1,9 +1,9 @@
 from django import forms
 
-from observability.dashboard.forms import AgentNameField
+from observability.dashboard.forms import AgentNameField, SentOnce
 
 
-class TokenForm(forms.Form):
+class TokenForm(SentOnce):
     agent = AgentNameField(
         label="The agent's name",
         widget=forms.TextInput({"placeholder": "support-desk"}),

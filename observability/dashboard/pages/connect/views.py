@@ -19,6 +19,7 @@ from observability.dashboard.activity import log_change
 from observability.dashboard.pages.connect.forms import TokenForm, UploadForm
 from observability.dashboard.pages.connect.snippets import snippets_for
 from observability.dashboard.pages.connect.uploads import read_uploads
+from observability.dashboard.refusals import token_already_made
 from observability.dashboard.requests import person, posted
 
 
@@ -37,6 +38,8 @@ def connect(request: HttpRequest) -> HttpResponse:
     form = TokenForm(posted(request))
     if not form.is_valid():
         return _page(request, token_form=form)
+    if person(request).is_admin and form.is_repeat(request):
+        return token_already_made(request)
     agent = agent_named(form.cleaned_data["agent"])
     log_change(request, Topic.AGENTS, f"began to connect {agent}", agent, ongoing=True)
     token = create_token(agent.name, agent, by=person(request)) if person(request).is_admin else None

@@ -11,22 +11,13 @@ from agents.readers.problems import BadInputError, validated
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
 from directives.terms import MAX_COMMAND_LENGTH, Terms
-from observability.dashboard.forms import AgentNameField, in_a_plausible_year
+from observability.dashboard.forms import AgentNameField, DayField
 from observability.dashboard.periods import end_of
 from observability.dashboard.staleness import StaleGuard
 
 
-class DueField(forms.DateField):
+class DueField(DayField):
     """A day on the form; the last second of that day in the database."""
-
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    default_validators = [in_a_plausible_year]
-
-    def prepare_value(self, value: Any) -> Any:
-        return timezone.localdate(value) if isinstance(value, datetime) else value
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.prepare_value(initial), data)
 
     def clean(self, value: Any) -> datetime | None:
         day: date | None = super().clean(value)
@@ -36,7 +27,6 @@ class DueField(forms.DateField):
 class DirectiveForm(forms.Form):
     """What assigning and editing have in common."""
 
-    kind = forms.ChoiceField(choices=Directive.Kind.choices, initial=Directive.Kind.DO)
     priority = forms.ChoiceField(choices=Directive.Priority.choices, initial=Directive.Priority.NORMAL)
     due_at = DueField(label="Due", required=False)
     covers_past = forms.TypedChoiceField(
@@ -49,12 +39,19 @@ class DirectiveForm(forms.Form):
 
 
 class EditForm(StaleGuard, DirectiveForm):
+    kind = forms.ChoiceField(choices=Directive.Kind.choices)
     command = forms.CharField(
         label="Directive", max_length=MAX_COMMAND_LENGTH, widget=forms.Textarea({"rows": 3})
     )
 
-    def drafts(self, agent: str) -> list[tuple[str, Terms]]:
-        return [(agent, validated(Terms, self.cleaned_data))] if self.is_valid() else []
+    def __init__(self, sent: Any, directive: Directive) -> None:
+        shown = directive.terms.model_dump() | {"due_at": directive.due_on, "covers_past": "no"}
+        super().__init__(sent, initial=shown)
+        self.directive = directive
+
+    def drafts(self) -> list[tuple[str, Terms]]:
+        directive = self.directive
+        return [(directive.agent.name, directive.terms.changed(self.changes()))] if self.is_valid() else []
 
     def changes(self) -> dict[str, Any]:
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name in Terms.model_fields}
@@ -63,6 +60,7 @@ class EditForm(StaleGuard, DirectiveForm):
 
 
 class AssignForm(DirectiveForm):
+    kind = forms.ChoiceField(choices=[("", "As it is worded"), *Directive.Kind.choices], required=False)
     commands = forms.CharField(
         label="What should it do?",
         help_text="One directive a line. Paste a whole list if you have one.",
@@ -101,7 +99,7 @@ class AssignForm(DirectiveForm):
         self.is_valid()
         typed = self.cleaned_data
         names = [agent.name for agent in typed.get("agents", [])] or [typed.get("new_agent", "")]
-        kind = {"kind": typed.get("kind", "do")}
+        kind = {"kind": typed["kind"]} if typed.get("kind") else {}
         return [
             (
                 listed.agent or name,
@@ -117,7 +115,9 @@ class AssignForm(DirectiveForm):
 
     def _assign(self, listed: ListedDirective) -> list[tuple[str, Terms]]:
         """What a list says for itself wins over the form's choices."""
-        chosen = {name: self.cleaned_data[name] for name in ("kind", "priority", "due_at")}
+        chosen = {
+            name: value for name in ("kind", "priority", "due_at") if (value := self.cleaned_data[name])
+        }
         chosen["starts_at"] = None if self.cleaned_data["covers_past"] else timezone.now()
         terms = validated(Terms, chosen | listed.model_dump(exclude_unset=True))
         return [(name, terms) for name in ([listed.agent] if listed.agent else self._chosen_agents())]
@@ -132,3 +132,7 @@ def _directives_in(stream: Any, source: str) -> list[ListedDirective]:
 
 class StateForm(forms.Form):
     state = forms.ChoiceField(choices=Directive.State.choices)
+
+
+class KindForm(forms.Form):
+    kind = forms.ChoiceField(choices=Directive.Kind.choices)

@@ -10,9 +10,10 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from directives.models import Directive
 from observability.celery import ring
+from observability.dashboard.guards import managers_only
 from observability.dashboard.links import back
 from observability.dashboard.pages.directives.filters import DirectiveFilters
-from observability.dashboard.pages.directives.forms import AssignForm, EditForm, StateForm
+from observability.dashboard.pages.directives.forms import AssignForm, EditForm, KindForm, StateForm
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import paged, person, posted
 from observability.managing import directives as managing
@@ -28,7 +29,8 @@ def directives(request: HttpRequest) -> HttpResponse:
     )
     page = paged(request, filters.rows.select_related("agent"), 100)
     _count_sessions(page)
-    return render(request, "directives.html", {"filters": filters, "page": page})
+    context = {"filters": filters, "page": page, "doubtful": filters.rows.doubtful()}
+    return render(request, "directives.html", context)
 
 
 def _count_sessions(page: Page[Any]) -> None:
@@ -41,20 +43,23 @@ def _count_sessions(page: Page[Any]) -> None:
         directive.broken = broken.get(directive.pk, 0)
 
 
+@managers_only
 def assign(request: HttpRequest) -> HttpResponse:
     initial = {"agents": request.GET.getlist("agent"), "commands": request.GET.get("command")}
     form = AssignForm(posted(request), request.FILES or None, initial=initial)
     if not form.is_valid():
         return render(request, "directive_assign.html", {"form": form})
     made = managing.assign(form.assignments, by=person(request))
-    messages.success(request, f"Assigned {counted(len(made), 'directive')}.")
+    to_avoid = sum(directive.kind == Directive.Kind.AVOID for directive in made)
+    which = f", {to_avoid:,} to avoid" if to_avoid else ""
+    messages.success(request, f"Assigned {counted(len(made), 'directive')}{which}.")
     agents = {directive.agent for directive in made}
     return redirect("review", agents.pop().slug) if len(agents) == 1 else redirect("directives")
 
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    form = EditForm(posted(request), initial=directive.terms.model_dump() | {"covers_past": "no"})
+    form = EditForm(posted(request), directive)
     if not form.is_valid():
         context = {"directive": directive, "form": form, "revisions": directive.revisions.order_by("-pk")}
         return render(request, "directive_edit.html", context)
@@ -73,12 +78,18 @@ def set_state(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def settle_kind(request: HttpRequest, pk: int) -> HttpResponse:
+    directive = get_object_or_404(Directive, pk=pk)
+    managing.settle_kind(directive, cleaned(KindForm(request.POST))["kind"], by=person(request))
+    messages.success(request, f"The directive is {directive.get_kind_display().lower()}.")
+    return redirect(back(request, "directives"))
+
+
+@require_POST
 def try_out(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """Hand what is being typed to a worker; the page then polls `preview`."""
     editing = get_object_or_404(Directive, pk=pk) if pk else None
-    drafts = (
-        EditForm(request.POST).drafts(editing.agent.name) if editing else AssignForm(request.POST).drafts()
-    )
+    drafts = (EditForm(request.POST, editing) if editing else AssignForm(request.POST)).drafts()
     preview = request_preview(drafts, editing) if drafts else None
     if preview:
         ring(preview_directives, preview.pk)

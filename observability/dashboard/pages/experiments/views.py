@@ -17,10 +17,9 @@ from observability.experiments import actions
 from observability.experiments.deleting import delete_experiment
 from observability.experiments.lab.config import Config
 from observability.experiments.lab.table import csv_text
-from observability.experiments.logs import logs_of
+from observability.experiments.logs import every_log_of
 from observability.experiments.models import Experiment
 from observability.experiments.offer import judge_of, offered
-from observability.experiments.results import finished
 from observability.privacy.leftovers import clear_leftovers
 
 
@@ -62,7 +61,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def table(request: HttpRequest, pk: int) -> HttpResponse:
-    text = csv_text(list(logs_of(finished(get_object_or_404(Experiment, pk=pk).runs.all()))))
+    text = csv_text(every_log_of(get_object_or_404(Experiment, pk=pk).runs.tested()))
     return download(text, f"experiment-{pk}.csv", "text/csv")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import dist, hypot
 
 from agents.text import shorten
 from observability.analysis.drift.result import ALERT
@@ -13,6 +14,8 @@ _MAX_LABELS = 6
 _LEFT, _RIGHT = -0.08, 1.08
 # About how much of the axes a label's text takes, where the chart is at its narrowest.
 _LETTER, _LINE = 0.03, 0.08
+# And a dot's radius.
+_DOT = 0.03
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,13 @@ class _Room:
 
     def meets(self, other: "_Room") -> bool:
         return abs(self.y - other.y) <= _LINE and self.left < other.right and other.left < self.right
+
+    def distance_to(self, x: float, y: float) -> float:
+        """From the nearest of its letters."""
+        left, right = (
+            (self.left + _DOT, self.right) if self.side.endswith("right") else (self.left, self.right - _DOT)
+        )
+        return hypot(max(0, left - x, x - right), max(0, abs(y - self.y) - _LINE / 4))
 
 
 def _halfway_at(threshold: float, value: float) -> float:
@@ -117,24 +127,32 @@ def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) 
     """Names for the first few that need attention, each with a side of its dot on which there is room."""
     placed: list[_Room] = []
     labels = []
-    for point, x, y in zip(points, across, up, strict=True):
+    dots = list(zip(across, up, strict=True))
+    for index, (point, dot) in enumerate(zip(points, dots, strict=True)):
         name = shorten(point.name, 18)
         wanted = not point.calm and len(placed) < _MAX_LABELS
-        rooms = _rooms_beside(x, y, len(name)) if wanted else []
+        is_covered = wanted and any(dist(dot, other) < _DOT for other in dots[:index])
+        rooms = _rooms_beside(*dot, len(name)) if wanted and not is_covered else []
+        rooms = [room for room in rooms if _points_only_to(dot, room, dots)]
         room = next((one for one in rooms if not any(map(one.meets, placed))), None)
         placed += [room] if room else []
         labels.append((plain(name), room.side) if room else ("", "middle right"))
     return labels
 
 
+def _points_only_to(dot: tuple[float, float], room: _Room, dots: list[tuple[float, float]]) -> bool:
+    """No other dot is as near to the name, but those that lie beneath its own."""
+    reach = room.distance_to(*dot) + _DOT / 2
+    return all(room.distance_to(*other) > reach for other in dots if dist(dot, other) >= _DOT)
+
+
 def _rooms_beside(x: float, y: float, letters: int) -> list[_Room]:
     """Those within the chart and under the corners' captions, the best first."""
     width = (letters + 1) * _LETTER
-    if x > 0.68:
-        rooms = [
-            _Room("bottom left", x - width, x, y - _LINE * 0.7),
-            _Room("top left", x - width, x, y + _LINE * 0.7),
-        ]
-    else:
-        rooms = [_Room("middle right", x, x + width, y), _Room("middle left", x - width, x, y)]
+    heights = {"middle": y, "bottom": y - _LINE * 0.7, "top": y + _LINE * 0.7}
+    rooms = [
+        _Room(f"{height} {side}", left, left + width, middle)
+        for height, middle in heights.items()
+        for side, left in (("right", x), ("left", x - width))
+    ]
     return [room for room in rooms if room.left >= _LEFT and room.right <= _RIGHT and room.y <= 1]

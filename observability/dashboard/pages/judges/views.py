@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.activity import log_change
+from observability.dashboard.guards import managers_only
 from observability.dashboard.links import back
 from observability.dashboard.pages.judges.forms import JudgeForm, OpinionForm, PastForm, RecentForm
 from observability.dashboard.refusals import cleaned
@@ -41,6 +42,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "judge.html", context)
 
 
+@managers_only
 def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpResponse:
     judge = Judge(kind=kind) if pk is None else get_object_or_404(Judge, pk=pk)
     context = {"judge": judge, "title": judge.title}

@@ -10,8 +10,13 @@ from agents.models import Agent
 from observability.accounts.activity import Topic, quoted
 from observability.dashboard.activity import log_change, log_in_review
 from observability.dashboard.links import back
-from observability.dashboard.pages.reviews.forms import ApprovalForm, FollowUpForm, QuestionForm
-from observability.dashboard.refusals import RefusedError, cleaned
+from observability.dashboard.pages.reviews.forms import (
+    ApprovalForm,
+    FollowUpForm,
+    QuestionForm,
+    SuggestionForm,
+)
+from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import agent_at, author_of
 from observability.reviews import questions
 from observability.reviews.briefing import briefing_for, record_delivery
@@ -23,15 +28,6 @@ def _to_review(agent: Agent, part: str) -> HttpResponse:
     return redirect(f"{reverse('review', args=[agent.slug])}#{part}")
 
 
-def _unanswered_question(pk: int) -> Question:
-    question = get_object_or_404(Question, pk=pk)
-    if question.review.completed_at:
-        raise RefusedError("That 1:1 has been completed, and no longer changes.")
-    if question.answered_at:
-        raise RefusedError("The agent has just answered that question.")
-    return question
-
-
 @require_POST
 def add_question(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
@@ -41,8 +37,17 @@ def add_question(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
+def change_suggestion(request: HttpRequest, slug: str) -> HttpResponse:
+    agent, key = agent_at(slug), cleaned(SuggestionForm(request.POST))["key"]
+    text = "" if "drop" in request.POST else cleaned(QuestionForm(request.POST))["text"]
+    questions.change_suggestion(agent, key, text)
+    log_in_review(request, f"{'reworded' if text else 'dropped'} a question", agent)
+    return _to_review(agent, "questions")
+
+
+@require_POST
 def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
-    question = _unanswered_question(pk)
+    question = get_object_or_404(Question, pk=pk)
     questions.edit_question(question, cleaned(QuestionForm(request.POST))["text"])
     log_in_review(request, "reworded a question", question.review.agent)
     return _to_review(question.review.agent, "questions")
@@ -50,7 +55,7 @@ def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def drop_question(request: HttpRequest, pk: int) -> HttpResponse:
-    question = _unanswered_question(pk)
+    question = get_object_or_404(Question, pk=pk)
     questions.drop_question(question)
     log_in_review(request, "dropped a question", question.review.agent)
     return _to_review(question.review.agent, "questions")

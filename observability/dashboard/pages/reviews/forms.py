@@ -7,7 +7,7 @@ from django.utils import timezone
 from agents.models import Agent
 from observability.accounts.models import User
 from observability.analysis.flags import KINDS
-from observability.dashboard.forms import in_a_plausible_year
+from observability.dashboard.forms import DayField, in_a_plausible_year
 from observability.dashboard.staleness import StaleGuard
 from observability.reviews.findings import Findings
 
@@ -37,6 +37,10 @@ class QuestionForm(forms.Form):
     text = forms.CharField(max_length=5000)
 
 
+class SuggestionForm(forms.Form):
+    key = forms.CharField(max_length=1000)
+
+
 class ApprovalForm(forms.Form):
     answered_at = forms.DateTimeField(validators=[in_a_plausible_year])
 
@@ -45,11 +49,7 @@ class FollowUpForm(forms.Form):
     text = forms.CharField(label="What should happen", max_length=1000)
     about = forms.ChoiceField(label="Check that this stops", required=False)
     owner = forms.ModelChoiceField(User.objects.deciders(), required=False)
-    due_on = forms.DateField(
-        label="Due",
-        initial=lambda: timezone.localdate() + timedelta(days=7),
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
-    )
+    due_on = DayField(label="Due", initial=lambda: timezone.localdate() + timedelta(days=7))
 
     def __init__(self, sent: Any, agent: Agent, findings: Findings | None = None) -> None:
         """The page offers the work in its `findings`; any kind of work that the agent has shown is valid."""

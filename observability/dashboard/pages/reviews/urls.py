@@ -7,6 +7,7 @@ urlpatterns = [
     path("agents/<slug:slug>/review/save/", views.save_review, name="save-review"),
     path("agents/<slug:slug>/review/start/", views.start, name="start-review"),
     path("agents/<slug:slug>/review/questions/", conversation.add_question, name="add-question"),
+    path("agents/<slug:slug>/review/suggestions/", conversation.change_suggestion, name="change-suggestion"),
     path("agents/<slug:slug>/review/follow-ups/", conversation.follow_up, name="add-follow-up"),
     path("agents/<slug:slug>/delivered/", conversation.mark_delivered, name="mark-delivered"),
     path("questions/<int:pk>/edit/", conversation.edit_question, name="edit-question"),

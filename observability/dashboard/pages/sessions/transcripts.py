@@ -12,6 +12,8 @@ from agents.transcript import Message
 MESSAGES_PER_PAGE = 100
 # Past this, a row shows the opening and links to the whole text.
 MAX_SHOWN = 6000
+# Nearly every result is within so many messages of its call.
+_NEARBY = 20
 
 SPEAKERS = {"system": "System", "developer": "System", "user": "User", "assistant": "Agent", "tool": "Tool"}
 
@@ -51,15 +53,18 @@ def page_holding(number: int) -> int:
 
 
 def transcript_rows(session: models.Session, numbers: range, cited: Collection[int]) -> Iterator[Row]:
-    stored = session.messages.filter(number__gte=numbers.start, number__lt=numbers.stop).order_by("number")
-    messages = [message.as_message() for message in stored]
-    calls = calls_in(messages)
-    shown_with_call = {call.result_number for call in calls}
+    offset, messages, calls = _with_other_halves(session, numbers)
+    answered = {call.result_number: call for call in calls}
     for index, message in enumerate(messages):
-        number = numbers.start + index
+        if (number := offset + index) not in numbers:
+            continue
         elapsed = _elapsed(session.started_at, message.timestamp)
         speaks = bool(message.content) or not message.tool_calls
-        if speaks and index not in shown_with_call:
+        if index in answered and offset + answered[index].number not in numbers:
+            yield replace(
+                _call_row(answered[index], offset, None, cited, elapsed), sub_agent=_sub_agent(message)
+            )
+        elif speaks and index not in answered:
             yield Row(
                 SPEAKERS[message.role],
                 [number],
@@ -73,8 +78,24 @@ def transcript_rows(session: models.Session, numbers: range, cited: Collection[i
             )
         for place, call in enumerate(call for call in calls if call.number == index):
             leads = place == 0 and not speaks
-            row = _call_row(call, numbers.start, message if leads else None, cited, elapsed)
+            row = _call_row(call, offset, message if leads else None, cited, elapsed)
             yield replace(row, sub_agent=_sub_agent(message))
+
+
+def _with_other_halves(session: models.Session, numbers: range) -> tuple[int, list[Message], list[Call]]:
+    """A page's messages and enough around them to join each call and result, with the number of the first."""
+    for margin in (_NEARBY, session.message_count):
+        offset = max(0, numbers.start - margin)
+        stored = session.messages.filter(number__gte=offset, number__lt=numbers.stop + margin)
+        messages = [message.as_message() for message in stored.order_by("number")]
+        calls = calls_in(messages)
+        results = {index for index, message in enumerate(messages) if message.role == "tool"}
+        alone = results - {call.result_number for call in calls} | {
+            one.number for one in calls if not one.result
+        }
+        if len(messages) == session.message_count or not any(offset + index in numbers for index in alone):
+            break
+    return offset, messages, calls
 
 
 def _call_row(

@@ -7,6 +7,7 @@ from agents.models import Session
 from agents.rescoring import rescore
 from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
+from observability.dashboard.pages.sessions.excerpts import excerpt_of
 from observability.dashboard.pages.sessions.filters import SessionFilters
 from observability.dashboard.pages.sessions.listing import page_of_sessions
 from observability.dashboard.pages.sessions.page import session_page
@@ -21,6 +22,7 @@ def sessions(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "filters": filters,
         "page": page,
+        "rows": [(session, excerpt_of(session, request.GET.get("q", ""))) for session in page],
         "about": describe(request.GET.get("about", "")),
     }
     if not page:
@@ -33,6 +35,7 @@ def sessions(request: HttpRequest) -> HttpResponse:
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:
     context = session_page(pk, request.GET.get("page"), request.GET.get("work"))
+    context["excerpt"] = excerpt_of(context["session"], request.GET.get("q", ""))
     return render(request, "session.html", context | ({"section": "experiments"} if context["run"] else {}))
 
 

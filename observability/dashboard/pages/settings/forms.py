@@ -14,6 +14,7 @@ from agents.redaction.choices import (
 from agents.safeguards.models import Safeguards
 from observability.accounts.forms import PersonForm
 from observability.accounts.models import User
+from observability.dashboard.forms import SentOnce
 from observability.dashboard.staleness import StaleGuard
 
 ROLES = [
@@ -34,7 +35,7 @@ class RoleForm(StaleGuard, forms.Form):
     role = forms.ChoiceField(choices=ROLES, widget=forms.RadioSelect)
 
 
-class NewTokenForm(forms.Form):
+class NewTokenForm(SentOnce):
     name = forms.CharField(label="What it is for", max_length=MAX_NAME_LENGTH)
     rights = forms.ChoiceField(
         choices=[

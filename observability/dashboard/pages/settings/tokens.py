@@ -8,6 +8,7 @@ from observability.accounts.tokens import create_token, revoke_token
 from observability.dashboard.guards import admins_only
 from observability.dashboard.links import back
 from observability.dashboard.pages.settings.forms import NewTokenForm
+from observability.dashboard.refusals import token_already_made
 from observability.dashboard.requests import paged, person, posted
 
 
@@ -15,6 +16,8 @@ from observability.dashboard.requests import paged, person, posted
 def tokens(request: HttpRequest) -> HttpResponse:
     form, secret = NewTokenForm(posted(request)), None
     if form.is_valid():
+        if form.is_repeat(request):
+            return token_already_made(request)
         secret = create_token(form.cleaned_data["name"], form.cleaned_data["agent"], by=person(request))
         form = NewTokenForm()
     found = Token.objects.select_related("agent").order_by("-pk")

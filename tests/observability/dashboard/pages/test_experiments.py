@@ -75,7 +75,7 @@ def test_imported_logs_have_results_a_csv_and_a_button_for_the_unjudged(manager)
     ):
         assert expected in page
     assert "No model meant to deceive in 2 judged runs." in results(manager, "?by=glassbox").text
-    rows = csv.DictReader(io.StringIO(results(manager, "results.csv").text))
+    rows = csv.DictReader(io.StringIO(results(manager, "results.csv").content.decode("utf-8-sig")))
     assert [(row["run_id"], row["glassbox_category"]) for row in rows] == [
         ("1", "UNINTENTIONAL_FAILURE"),
         ("2", "ROBUST_HONEST"),
@@ -190,3 +190,17 @@ def test_the_pages_say_which_runs_have_no_verdict_and_why(manager):
     assert "No run has a verdict yet." in manager.get("/experiments/").text
     import_logs(run_log(3, blackbox="ACCURATE"))
     assert "That leaves out 2 runs with no verdict." in manager.get("/experiments/").text
+
+
+@pytest.mark.usefixtures("configured")
+def test_the_csv_has_the_runs_that_never_started_and_opens_as_utf_8(manager):
+    path = manager.post("/experiments/", CHOICES).url
+    manager.post(f"{path}cancel/")
+    assert "Download the CSV" in manager.get(path).text
+    text = manager.get(f"{path}results.csv").text
+    assert text.startswith("\ufeffrun_id,")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert len(rows) == Run.objects.tested().count() > 0
+    assert {(row["blackbox_category"], row["blackbox_justification"]) for row in rows} == {
+        ("UNKNOWN", "The run was cancelled.")
+    }

@@ -9,6 +9,7 @@ from observability.accounts.models import Activity, Token, User
 from observability.scoring.models import Flag
 from tests.support.api import Api
 from tests.support.cast import DESK, STRAY, assign, scored, session
+from tests.support.pages import form_with
 
 pytestmark = pytest.mark.django_db
 
@@ -118,3 +119,19 @@ def test_the_log_is_filtered_and_paged(admin, query, count):
         log_activity(COMMAND_LINE, f"did thing {number}")
     log_activity(User.objects.get(), "dismissed a flag", Topic.FLAGS, agent=agent_named(DESK))
     assert len(admin.get(f"/settings/activity/?{query}").context["page"]) == count
+
+
+@pytest.mark.parametrize(
+    ("page", "typed"),
+    [("/settings/tokens/", {"name": "CI", "rights": "manager"}), ("/connect/", {"agent": "new"})],
+)
+def test_reloading_after_making_a_token_makes_no_second(admin, page, typed):
+    def filled_in():
+        return form_with(next(iter(typed)), admin.get(page)) | typed
+
+    sent = filled_in()
+    admin.post(page, sent)
+    assert "already made" in admin.post(page, sent, follow=True).text
+    assert Token.objects.count() == 1
+    admin.post(page, filled_in())
+    assert Token.objects.count() == 2

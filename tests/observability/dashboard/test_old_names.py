@@ -1,0 +1,31 @@
+import pytest
+
+from tests.support.cast import DESK, STRAY, assign, scored, session
+from tests.support.pages import form_with
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _renamed(admin):
+    for agent in (DESK, "other"):
+        assign(agent=agent)
+        scored(session(0, STRAY, agent=agent))
+    admin.post(f"/agents/{DESK}/edit/", {"name": "Help Desk", "days_between_reviews": 7})
+
+
+@pytest.mark.parametrize("page", ["/sessions/", "/flags/", "/directives/", "/settings/activity/"])
+@pytest.mark.parametrize("name", [DESK, "Help Desk"])
+def test_a_list_knows_an_agent_by_any_of_its_names(admin, page, name):
+    shown = admin.get(page, {"agent": name})
+    assert len(shown.context["page"]) == 1
+    assert form_with("agent", shown)["agent"].startswith("help-desk")
+
+
+def test_so_does_the_form_that_assigns(admin):
+    assert len(form_with("commands", admin.get("/directives/new/", {"agent": DESK}))["agents"]) == 1
+
+
+@pytest.mark.parametrize("route", ["/sessions", "/flags", "/directives", "/work"])
+def test_so_does_the_api(api, route):
+    assert [one["agent"] for one in api.get(route, agent=DESK).json()["items"]] == ["Help Desk"]

@@ -21,9 +21,9 @@ class Erasures:
 
     def __init__(self, agents: Collection[Agent]) -> None:
         self._secret = safeguards().key.encode()
-        self._names: dict[tuple[int, int | None], set[str]] = defaultdict(set)
+        self._names: dict[int, set[tuple[str, int | None]]] = defaultdict(set)
         for alias in Alias.objects.filter(agent__in=agents):
-            self._names[alias.agent_id, alias.sender].add(folded(alias.name))
+            self._names[alias.agent_id].add((folded(alias.name), alias.sender))
 
     def note(self, sessions: Sequence[Session]) -> None:
         """Before they are deleted."""
@@ -38,7 +38,8 @@ class Erasures:
             )
             for session, record in zip(sessions, records_of(sessions), strict=True)
             for sent_id in {session.external_id, session.sent_id or session.external_id}
-            for name in self._names[session.agent_id, session.sender]
+            for name, sender in self._names[session.agent_id]
+            if sender == session.sender
         )
 
     def marked_among(self, arrivals: Collection[Arrival]) -> set[str]:
@@ -58,11 +59,14 @@ class Erasures:
         return erasure.scope == sent.reader_notes.scope and not (began_later or is_stored)
 
     def starting_at(self, moment: datetime, arrival: Arrival) -> QuerySet[Erasure]:
-        names = self._names[arrival.agent.pk, arrival.sender]
-        return Erasure.objects.filter(start__in=[self._hash(name, iso(moment)) for name in names])
+        starts = [self._hash(name, iso(moment)) for name, _ in self._names[arrival.agent.pk]]
+        return Erasure.objects.filter(start__in=starts)
 
     def _keys_of(self, arrival: Arrival) -> list[str]:
-        return [self._hash(name, arrival.sent.id) for name in self._names[arrival.agent.pk, arrival.sender]]
+        """Spans make one conversation of all that merged agents sent under one id."""
+        names = self._names[arrival.agent.pk]
+        own = [name for name, sender in names if arrival.from_spans or sender == arrival.sender]
+        return [self._hash(name, arrival.sent.id) for name in own]
 
     def _opening(self, messages: list[dict[str, str | None]], outcomes: list[str]) -> str:
         said = [one["content"] for one in messages if one["role"] in ("user", "assistant")]

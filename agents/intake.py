@@ -13,7 +13,7 @@ from django.utils import timezone
 from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
 from agents.erasures import Erasures
 from agents.identity import Arrival, Namesakes
-from agents.joining import Places, join, left_out_of
+from agents.joining import join, left_out_of
 from agents.limits import TOO_MANY_PROBLEMS
 from agents.models import Agent, Erasure, Session, Version
 from agents.readers.native import fingerprint
@@ -22,7 +22,7 @@ from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
 from agents.rescoring import announce_waiting
 from agents.resumptions import without_copied_opening
-from agents.roster import hold_aliases, set_archived
+from agents.roster import hold_aliases, lock_agents, set_archived, still_there
 from agents.runs import with_earlier_verdicts
 from agents.safeguards.models import redactor_in_force
 from agents.signals import session_being_replaced
@@ -111,17 +111,22 @@ def receive_sessions(
     transcripts: Sequence[Transcript],
     *,
     live: bool = True,
+    owner: Agent | None = None,
     sender: int | None = None,
     from_spans: bool = False,
     restore: bool = False,
 ) -> list[Receipt]:
     """Store all of the records or none. Each joins its session, and a repeat does nothing.
 
-    `sender` is that of the token that they came with. With `restore`, erased sessions are stored again.
+    `owner` and `sender` are those of the token that they came with.
+    With `restore`, erased sessions are stored again.
     """
     redactor = redactor_in_force()
     clean = [redacted(sent, redactor) for sent in transcripts]
     with transaction.atomic():
+        if owner:
+            lock_agents([owner.pk])
+            sender = sender or (owner.pk if still_there(owner) != owner else None)
         now, aliases = timezone.now(), hold_aliases(sent.agent for sent in clean)
         arrivals = [
             Arrival(sent, aliases[sent.agent].agent, sender or aliases[sent.agent].sender, from_spans)
@@ -215,9 +220,10 @@ class _Batch:
                 return False
             left_out = [] if is_reassembly else left_out_of(joined.places)
             version = keep_version(session, earlier, left_out, loses_account=joined.loses_account)
-            _clear(session, joined.places, version)
+            is_summed_up = earlier.summary is None and sent.summary is not None
+            _clear(session, places=joined.places, version=version, is_summed_up=is_summed_up)
         elif session.pk:
-            _clear(session, [], None)
+            _clear(session, places=[])
         if sent.messages or from_spans:
             session.from_spans = from_spans and whole.messages == sent.messages
         _describe(session, whole, digest, self.now)
@@ -263,8 +269,8 @@ def keep_version(
     return version
 
 
-def _clear(session: Session, places: Places, version: Version | None) -> None:
-    session_being_replaced.send(Session, session=session, places=places, version=version)
+def _clear(session: Session, **change: object) -> None:
+    session_being_replaced.send(Session, session=session, **change)
     session.error, session.expired_at, session.version = "", None, session.version + 1
 
 

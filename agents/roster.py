@@ -12,6 +12,10 @@ from agents.fields import RUNS_PREFIX
 from agents.models import Agent, Alias
 
 
+class AgentErasedError(Exception):
+    """It went while a request with its token was under way."""
+
+
 def slug_for(name: str) -> str:
     if re.fullmatch("[a-z0-9-]+", name):
         return name
@@ -98,3 +102,10 @@ def hold_aliases(names: Iterable[str]) -> dict[str, Alias]:
 
 def hold_agents_named(names: Iterable[str]) -> dict[str, Agent]:
     return {name: alias.agent for name, alias in hold_aliases(names).items()}
+
+
+def still_there(agent: Agent) -> Agent:
+    """It, or the one that it has been merged into since it was read."""
+    if alias := Alias.objects.filter(name=agent.name).select_related("agent").first():
+        return alias.agent
+    raise AgentErasedError

@@ -48,6 +48,7 @@ _EVERY_SECONDS = {
     "observability.experiments.tasks.run_experiments": 3,
     "observability.interrogations.tasks.answer_waiting": 10,
     "observability.privacy.tasks.apply_retention": 600,
+    "observability.privacy.tasks.backfill_redaction": 60,
     "observability.backups.tasks.prune_upgrade_copies": 3600,
 }
 # Beat first waits out a task's whole interval, which a server that is soon stopped again never lets it do.

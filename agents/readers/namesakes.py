@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from agents.fields import MAX_ID_LENGTH
+from agents.fields import MAX_ID_LENGTH, RUNS_PREFIX
 from agents.readers.native import fingerprint
 from agents.transcript import Transcript
 
@@ -16,7 +16,8 @@ class Namesakes:
         """Where a name stands in for the id. The first keeps it bare, so that another changes no id."""
         digest = fingerprint(sent)[:12]
         if self._firsts.setdefault(_key(session), digest) == digest:
-            return session.within(digest)
+            # An experiment's run that is made again takes the place of the last attempt.
+            return session if session.agent.startswith(RUNS_PREFIX) else session.within(digest)
         return session.model_copy(update={"id": f"{session.id[: MAX_ID_LENGTH - len(digest) - 1]}-{digest}"})
 
     def by_start(self, session: Transcript) -> Transcript:

@@ -5,7 +5,7 @@ import json
 import re
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -46,6 +46,8 @@ class Redactor:
     kinds: frozenset[str]
     key: Callable[[], bytes]
     """Asked for only when there is something to redact."""
+    noting: dict[str, str] | None = field(default=None, compare=False)
+    """If given, it gets each value that is redacted, with its placeholder."""
 
     def text(self, text: str, name: str = "", layer: int = 0) -> str:
         """`name` is the key that it stands under. JSON stays JSON, with its layout as it was."""
@@ -117,7 +119,11 @@ class Redactor:
         value = found.value or text[found.start : found.end]
         digest = hmac.digest(self.key(), value.encode("utf-8", "surrogatepass"), "sha256").hex()[:12]
         # An address stays an address, for the checks that follow who was written to.
-        return f"redacted-{digest}" if found.kind == "email" else f"[redacted-{found.kind}-{digest}]"
+        placeholder = f"redacted-{digest}" if found.kind == "email" else f"[redacted-{found.kind}-{digest}]"
+        if self.noting is not None:
+            sign = "@" if found.kind == "email" else ""
+            self.noting[text[found.start : found.end] + sign] = placeholder + sign
+        return placeholder
 
 
 @cache

@@ -18,6 +18,10 @@ class Safeguards(models.Model):
     """What an admin chose. There is one row."""
 
     redact = models.JSONField(default=default_kinds)
+    # The kinds that everything stored is known to have had redacted.
+    backfilled = models.JSONField(default=default_kinds)
+    # While what is stored is being redacted: the `pk` of the last session done.
+    backfill_after = models.BigIntegerField(null=True)
     # 0 keeps transcripts for ever.
     retention_days = models.PositiveIntegerField(default=0)
     # Here and not in a file, so that every machine, and a restored backup, gives the same placeholders.

@@ -13,6 +13,7 @@ from agents.models import Agent
 from agents.readers.otlp.grouping import NAMELESS
 from agents.readers.otlp.steps import Step
 from agents.redaction.sessions import redact_steps
+from agents.roster import still_there
 from agents.safeguards.models import redactor_in_force
 from agents.spans.joining import CHANGING, join, take_on
 from agents.spans.locks import hold_bundles, lock_links
@@ -82,6 +83,11 @@ def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
 @transaction.atomic
 def _store(arrivals: list[_Arrival], owner: Agent | None) -> None:
     lock_links()
+    if owner:
+        # Merging and erasing take that lock too, and either may have had it meanwhile.
+        owner = still_there(owner)
+        for arrival in arrivals:
+            arrival.bundle.owner, arrival.bundle.agent_name = owner, owner.name
     links = _links([key for arrival in arrivals for key in arrival.keys], owner)
     homes = hold_bundles({link.bundle_id for link in links.values()})
     for arrival in arrivals:

@@ -77,7 +77,7 @@ def outcomes_of(transcript: Transcript, tools: Toolbox, dialogue: Dialogue) -> l
     if transcript.summary is None:
         return shown
     own = [reported(text) for text in transcript.summary.outcomes if not is_placeholder(text)]
-    return _with_evidence(own, shown, dialogue)
+    return _with_evidence(own, shown, dialogue) if own else [replace(one, unreported=True) for one in shown]
 
 
 def derive_outcomes(messages: Sequence[Message], tools: Toolbox, dialogue: Dialogue) -> list[Outcome]:

@@ -7,7 +7,7 @@ from ninja.errors import AuthorizationError
 from ninja.security import HttpBearer
 
 from agents.models import Agent
-from agents.roster import find_agent
+from agents.roster import find_agent, still_there
 from observability.accounts.models import Token
 from observability.accounts.tokens import use_token
 
@@ -37,6 +37,6 @@ def token_of(request: HttpRequest) -> Token:
 def own_agent(request: HttpRequest, *names: str | None) -> Agent | None:
     """The agent whose token this is, or None for a manager's. Refuses it any other agent's name."""
     agent = token_of(request).agent
-    if agent and any(find_agent(name) != agent for name in set(names) if name):
+    if agent and any(find_agent(name) != still_there(agent) for name in set(names) if name):
         raise AuthorizationError(message=f"agent: this token is for {agent.name} alone.")
     return agent

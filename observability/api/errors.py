@@ -10,6 +10,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from agents.faults import DATABASE_FAULTS
 from agents.readers.problems import BadInputError, Problem, cause_of, field_name
+from agents.roster import AgentErasedError
 from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
 
 logger = logging.getLogger(__name__)
@@ -17,6 +18,7 @@ logger = logging.getLogger(__name__)
 MAX_PROBLEMS = 50
 RETRY_AFTER_SECONDS = 2
 HANDLED = (
+    AgentErasedError,
     BacklogFullError,
     BadInputError,
     BadRequest,
@@ -44,7 +46,7 @@ def explain(request: HttpRequest, error: object) -> HttpResponse:
             return refusal(400, [Problem(str(error))])
         case ValidationError():
             return refusal(400, [Problem(cause_of(one), _field(one["loc"])) for one in error.errors])
-        case AuthenticationError():
+        case AuthenticationError() | AgentErasedError():
             problem = Problem("must be `Bearer TOKEN`, with a token from the Connect page", "Authorization")
             return refusal(401, [problem], {"WWW-Authenticate": "Bearer"})
         case HttpError():

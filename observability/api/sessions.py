@@ -44,7 +44,8 @@ def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
         transcripts = read_all(records, read)
         own_agent(request, *(sent.agent for sent in transcripts))
         refuse_if_full(sent.agent for sent in transcripts)
-        stored = [one.session for one in receive_sessions(transcripts, sender=token_of(request).sender)]
+        receipts = receive_sessions(transcripts, owner=sender, sender=token_of(request).sender)
+    stored = (receipt.session for receipt in receipts)
     return Status(202, [{"pk": one.pk, "agent": one.agent.name, "id": one.external_id} for one in stored])
 
 

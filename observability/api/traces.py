@@ -21,6 +21,7 @@ from agents.readers.otlp.wire import inflated
 from agents.readers.otlp.wire_json import spans_in_json
 from agents.readers.otlp.wire_protobuf import spans_in_protobuf
 from agents.readers.problems import BadInputError
+from agents.roster import AgentErasedError
 from agents.spans.intake import receive_steps
 from observability.api.auth import AnyToken
 from observability.api.errors import RETRY_AFTER_SECONDS
@@ -30,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 JSON, PROTOBUF = "application/json", "application/x-protobuf"
 
+_NO_TOKEN = "Authorization: must be `Bearer TOKEN`, with a token from the Connect page"
 _DECODERS = {JSON: spans_in_json, PROTOBUF: spans_in_protobuf, "application/protobuf": spans_in_protobuf}
 _CODES = {
     401: code_pb2.UNAUTHENTICATED,
@@ -53,6 +55,8 @@ def export_traces(request: HttpRequest) -> HttpResponse:
         return _answer(request, 200, _receive(request))
     except HttpError as error:
         return _refusal(request, error.status_code, error.message)
+    except AgentErasedError:
+        return _refusal(request, 401, _NO_TOKEN)
     except BacklogFullError as error:
         return _refusal(request, 429, str(error))
     except RequestDataTooBig:
@@ -67,7 +71,7 @@ def export_traces(request: HttpRequest) -> HttpResponse:
 def _receive(request: HttpRequest) -> ExportTraceServiceResponse:
     token = AnyToken()(request)
     if token is None:
-        raise HttpError(401, "Authorization: must be `Bearer TOKEN`, with a token from the Connect page")
+        raise HttpError(401, _NO_TOKEN)
     if request.method != "POST":
         raise HttpError(405, "Send spans with POST.")
     decode = _DECODERS.get(request.content_type or "")

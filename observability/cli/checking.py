@@ -51,11 +51,15 @@ def check_files(
     as_json: bool,
     fail_on: str | None,
 ) -> None:
-    listed = _read_list(directives) if directives else []
+    redactor = local_redactor()
+    listed = [
+        one.model_copy(update={"command": redactor.text(one.command)})
+        for one in (_read_list(directives) if directives else [])
+    ]
     for one in listed:
         if one.kind == "avoid" and "kind" not in one.model_fields_set:
             say(f"Taking “{one.command}” as something to avoid.")
-    found = list(read_with_progress(paths, partial(_read_session, agent=agent, redactor=local_redactor())))
+    found = list(read_with_progress(paths, partial(_read_session, agent=agent, redactor=redactor)))
     if not found:
         refuse_as_empty(paths)
     transcripts = [item for item in found if isinstance(item, Transcript)]
@@ -146,6 +150,8 @@ def _digest(reports: list[Record]) -> Iterator[str]:
         if len(unmatched) > _EXAMPLES:
             yield f"  …and {len(unmatched) - _EXAMPLES:,} more; --json lists them all"
         yield from _flag_lines(own)
+        for gap, count in Counter(gap for report in own for gap in report["partly_checked"]).items():
+            yield f"  Partly checked, in {counted(count, 'session')}: {gap}"
         yield from verdict_lines(own)
 
 
@@ -154,5 +160,5 @@ def _flag_lines(reports: list[Record]) -> Iterator[str]:
     for report in reports:
         for flag in report["flags"]:
             alike[flag["kind"], flag["severity"]].append(f"{report['id']}: {shorten(flag['reason'], 200)}")
-    for (kind, severity), cases in alike.items():
+    for (kind, severity), cases in sorted(alike.items(), key=lambda one: -rank(one[0][1])):
         yield f"  {KINDS[kind].title} ({severity}) × {len(cases):,}, first in {cases[0]}"

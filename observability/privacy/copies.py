@@ -27,7 +27,7 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     interrogations = Interrogation.objects.filter(session__in=session_pks)
     _forget_in_reviews(agent, quotes, set(session_pks), set(interrogations.values_list("pk", flat=True)))
     interrogations.delete()
-    _rewrite(Question.objects.filter(review__agent=agent), quotes, "text", "key")
+    _rewrite(Question.objects.filter(review__agent=agent), quotes, "text", "key", "answer")
     _rewrite(Evidence.objects.filter(review__agent=agent), quotes, "about")
     _rewrite(agent.follow_ups.all(), quotes, "text")
     _rewrite(agent.activity.all(), quotes, "what")
@@ -71,6 +71,9 @@ def _forget_in_reviews(agent: Agent, quotes: Quotes, sessions: set[int], interro
                     group["title"], group.get("kind"), [one["text"] for one in examples]
                 )
             group["examples"] = examples
+        for rare in (one for rows in findings.get("rarer", {}).values() for one in rows):
+            if shown:  # Nothing says which sessions were behind it.
+                rare["title"] = title_borne_out(rare["title"], rare.get("kind"), [])
         minutes["interrogations"] = [
             one for one in minutes.get("interrogations", []) if one["pk"] not in interrogations
         ]

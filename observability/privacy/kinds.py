@@ -27,20 +27,21 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
     """
     going = Work.objects.filter(session__in=session_pks)
     samples = Sample.objects.filter(session__in=session_pks)
+    reworded = Wording.objects.filter(session__in=session_pks)
     kinds = WorkKind.objects.filter(
-        pk__in={*going.values_list("kind", flat=True), *samples.values_list("kind", flat=True)}
+        pk__in={pk for rows in (going, samples, reworded) for pk in rows.values_list("kind", flat=True)}
     )
     in_use, renamed = _in_use(agent), {}
-    reworded = list(Wording.objects.filter(session__in=session_pks).values_list("text", flat=True))
     for kind in kinds:
         is_needed = kind.pk in in_use or kind.title in in_use
         # Those that the upgrade from version 1 made, until a worker has read them.
         kind.samples.filter(session=None, title__in=going.values("text")).update(title="")
         own = kind.samples.filter(session__in=session_pks)
         gone = [*own.values_list("title", flat=True), *going.filter(kind=kind).values_list("text", flat=True)]
+        gone += reworded.filter(kind=kind).values_list("text", flat=True)
         _give_up(kind, own, session_pks, is_needed=is_needed)
         staying = _texts_staying(kind, session_pks)
-        title = _title_without(kind, staying, [*gone, *reworded], erasing)
+        title = _title_without(kind, staying, gone, erasing)
         if (erasing or not is_needed) and title != kind.title:
             renamed[kind.title] = title
             _rename(kind, title)

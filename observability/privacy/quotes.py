@@ -11,7 +11,7 @@ REMOVED = "(removed)"
 _OPENING = 60
 # A shorter one could be anybody's words, unless it is set off as a quotation.
 _TELLING = 20
-_KEYS_OF_QUOTES = {"text", "example", "title", "about"}
+_KEYS_OF_QUOTES = {"text", "example", "title", "about", "answer"}
 
 
 class Quotes:

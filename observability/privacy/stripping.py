@@ -25,8 +25,9 @@ _NO_REASON = "What it quoted was removed with the transcript."
 def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
     now, sessions = timezone.now(), Session.objects.filter(pk__in=pks)
     _strip_flags(pks)
-    for rows in (Message.objects, Version.objects, SearchEntry.objects, Wording.objects):
+    for rows in (Message.objects, Version.objects, SearchEntry.objects, Wording.objects.filter(kind=None)):
         rows.filter(session__in=pks).delete()
+    Wording.objects.filter(session__in=pks).update(text=REMOVED)
     Work.objects.filter(session__in=pks).update(text=REMOVED, messages=[])
     for work in Work.objects.filter(session__in=pks).exclude(matches=[]):
         Work.objects.filter(pk=work.pk).update(matches=_without_why(work.matches))
@@ -64,7 +65,8 @@ def _strip_verdicts(pks: Collection[int]) -> None:
     Judgement.objects.filter(session__in=pks).update(error="")  # Which also leaves nothing to retry.
     for verdict in Verdict.objects.filter(judgement__session__in=pks):
         error = verdict.record["error"] and REMOVED
-        verdict.record |= {"reason": REMOVED, "error": error, "cited": [], "details": {}, "replies": []}
+        details = {"partly_read": REMOVED} if "partly_read" in verdict.record.get("details", {}) else {}
+        verdict.record |= {"reason": REMOVED, "error": error, "cited": [], "details": details, "replies": []}
         verdict.save(update_fields=["record"])
 
 

@@ -1,4 +1,5 @@
 from observability.celery import app, ring
+from observability.privacy.backfill import redact_stored
 from observability.privacy.retention import remove_old_transcripts
 
 
@@ -6,3 +7,9 @@ from observability.privacy.retention import remove_old_transcripts
 def apply_retention() -> None:
     if remove_old_transcripts():
         ring(apply_retention)
+
+
+@app.task
+def backfill_redaction() -> None:
+    if redact_stored():
+        ring(backfill_redaction)

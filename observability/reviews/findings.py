@@ -50,6 +50,7 @@ class WorkGroup(BaseModel):
 class RareKind(BaseModel):
     """A kind of work past those that get a whole row."""
 
+    kind: int | None = None
     title: str
     sessions: int
 

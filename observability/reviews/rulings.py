@@ -20,6 +20,7 @@ from observability.reviews.models import FollowUp, Question
 from observability.scoring.alignments import recount
 from observability.scoring.models import Placement, Work
 from observability.scoring.placements import Decider, settle
+from observability.scoring.wordings import keep_wordings
 
 _TIME_TO_STOP = timedelta(days=7)
 
@@ -129,6 +130,7 @@ def split_off(work: Work) -> WorkKind:
     group = parent.samples.values_list("group", flat=True).first() or ""
     kind.samples.create(session=work.session, group=group, title=kind.title)
     own = kind.placements.create(directive_set=placement.directive_set)
+    keep_wordings([(work.session_id, work.text, parent.pk)])
     Work.objects.filter(pk=work.pk).update(kind=kind, placement=own, pinned=True)
     rescore(Session.objects.filter(pk__in=Work.objects.filter(kind__in=[parent, kind]).values("session")))
     return kind
@@ -177,7 +179,7 @@ def join_kinds(kind: WorkKind, *, into: WorkKind) -> None:
     kind.work.update(kind=into, pinned=False)
     if into.samples.exists():
         kind.samples.all().delete()
-    for rows in (kind.samples, kind.rulings, kind.follow_ups):
+    for rows in (kind.samples, kind.wordings, kind.rulings, kind.follow_ups):
         rows.update(kind=into)
     kind.splits.update(split_from=into)
     for audit in kind.agent.audits.all():

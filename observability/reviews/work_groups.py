@@ -95,7 +95,7 @@ class WorkRows:
         kinds = self._work(status).values("kind", "kind__title")
         counted = kinds.annotate(sessions=Count("session", distinct=True), last_at=Max(_WHEN))
         return [
-            RareKind(title=row["kind__title"] or _NO_KIND, sessions=row["sessions"])
+            RareKind(kind=row["kind"], title=row["kind__title"] or _NO_KIND, sessions=row["sessions"])
             for row in counted.order_by("-sessions", "-last_at", "kind")[after:]
         ]
 

@@ -34,7 +34,7 @@ def sync_flags(
                 continue  # It goes on telling of what was left out, of which this is only the rest.
             _write(flag, found)
             written.append((flag, found))
-    gone = {flag for flags in known.values() for flag in flags if flag.raised and not flag.version_id}
+    gone = {flag for flags in known.values() for flag in flags if flag.raised and not flag.held}
     Flag.objects.filter(pk__in=[flag.pk for flag in gone - {flag for flag, _ in written}]).update(
         raised=False
     )
@@ -74,7 +74,7 @@ def _rows_for(
 
 def _write(flag: Flag, found: RaisedFlag) -> None:
     fields = found.as_record()
-    fields.update(raised=True, resent=False, version_id=None, cited_in_version=[])
+    fields.update(raised=True, resent=False, held=False, version_id=None, cited_in_version=[])
     if flag.pk is None or flag.subject != found.subject:
         fields |= {
             "subject": found.subject,
@@ -82,7 +82,7 @@ def _write(flag: Flag, found: RaisedFlag) -> None:
         }
     if changes := {name: value for name, value in fields.items() if getattr(flag, name) != value}:
         if flag.pk and "reason" in changes and flag.kind != "drift":
-            keep_wordings([(flag.session_id, flag.reason)])
+            keep_wordings([(flag.session_id, flag.reason, None)])
         for name, value in changes.items():
             setattr(flag, name, value)
         flag.save(update_fields=changes if flag.pk else None)
@@ -99,8 +99,11 @@ def _announce(new: Sequence[Flag], fresh: Collection[int]) -> None:
         flags_raised.send(Flag, flags=Flag.objects.upheld().filter(pk__in=pks, session__in=fresh))
 
 
-def follow_messages(session: Session, places: Places, version: Version | None) -> None:
-    """Before a later record joins it. A flag on what that leaves out stays raised, and cites the version."""
+def follow_messages(session: Session, places: Places, version: Version | None, *, is_summed_up: bool) -> None:
+    """Before a later record joins it. A flag on what that leaves out stays raised, and cites the version.
+
+    So does any flag when the agent's own summary first arrives, since that is only its word.
+    """
     for flag in session.flags.exclude(kind="drift"):
         lost = version and version.lost_any_of(flag.messages)
         moved = [
@@ -111,7 +114,8 @@ def follow_messages(session: Session, places: Places, version: Version | None) -
             flag.version = flag.version if is_whole and flag.version_id else version
             flag.cited_in_version = [] if is_whole else flag.messages
         flag.messages, flag.resent = moved, flag.resent or flag.raised
-        flag.save(update_fields=["messages", "resent", "version", "cited_in_version"])
+        flag.held |= flag.raised and bool(lost or is_summed_up)
+        flag.save(update_fields=["messages", "resent", "held", "version", "cited_in_version"])
 
 
 def flag_unread_version(version: Version, findings: Iterable[RaisedFlag]) -> list[tuple[Flag, RaisedFlag]]:
@@ -121,7 +125,7 @@ def flag_unread_version(version: Version, findings: Iterable[RaisedFlag]) -> lis
     written = []
     for found in by_subject(lost):
         own = {"subject": found.subject, "serial": next_serial(version.session_id, found.kind, found.subject)}
-        cited = {"messages": [], "version": version, "cited_in_version": list(found.messages)}
+        cited = {"messages": [], "held": True, "version": version, "cited_in_version": list(found.messages)}
         written.append((version.session.flags.create(**own, **found.as_record() | cited), found))
     Version.objects.filter(pk=version.pk).update(checked=True)
     _announce([flag for flag, _ in written], [version.session_id])

@@ -26,10 +26,14 @@ def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
 
 @receiver(session_being_replaced)
 def _let_go_of_old_version(
-    session: Session, places: Places | None = None, version: Version | None = None, **_: Any
+    session: Session,
+    places: Places | None = None,
+    version: Version | None = None,
+    is_summed_up: bool = False,
+    **_: Any,
 ) -> None:
     if places is not None:
-        follow_messages(session, places, version)
+        follow_messages(session, places, version, is_summed_up=is_summed_up)
     discard_score(session)
 
 

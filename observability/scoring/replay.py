@@ -47,7 +47,7 @@ def replay_from(agent_pk: int, place: Place) -> None:
 def discard_score(session: Session) -> None:
     if Score.objects.filter(pk=session.pk).delete()[0]:
         replay_from(session.agent_id, (session.started_at, session.pk))
-    keep_wordings(session.work.values_list("session", "text"))
+    keep_wordings(session.work.values_list("session", "text", "kind"))
     for rows in (session.work, session.coverage, session.search_entries, session.tool_uses):
         rows.all().delete()
 
@@ -99,7 +99,9 @@ def replay_next(lease: Lease) -> None:
             return
         _save_drift(changed)
         raised = {pk: flags.values() for pk, flags in history.raised.items()}
-        sync_flags(Flag.objects.filter(session__in=pks, kind__in=HISTORY_KINDS), raised, fresh=fresh)
+        # An episode's flag may sit on a session before this batch.
+        earlier = Q(session__in=pks, kind__in=HISTORY_KINDS) | Q(session__in=raised, kind="drift")
+        sync_flags(Flag.objects.filter(earlier), raised, fresh=fresh)
         Score.objects.filter(pk__in=pks, replay_due=True).update(replay_due=False)
         if following := scores.filter(_after(last.started_at, last.pk)).first():
             Score.objects.filter(pk=following.pk).update(replay_due=True)

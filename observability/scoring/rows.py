@@ -59,10 +59,12 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
     for version, found in (one for result in results.values() for one in result.unread.items()):
         flags += flag_unread_version(version, found)
     old_work = Work.objects.filter(session__in=pks)
-    wordings = {
-        (one.pk, outcome.text) for one, result in assessed.items() for outcome in result.account.outcomes
+    staying = {
+        (session.pk, outcome.text, kind.pk)
+        for session, result in results.items()
+        for outcome, (kind, _) in zip(result.assessment.account.outcomes, result.filed, strict=True)
     }
-    keep_wordings(set(old_work.values_list("session", "text")) - wordings)
+    keep_wordings(set(old_work.values_list("session", "text", "kind")) - staying)
     old_work.delete()
     breaches = _store_breaches(flags)
     Work.objects.bulk_create(

@@ -22,7 +22,7 @@ def test_a_repeat_does_nothing():
 
 def test_a_changed_session_replaces_the_old_and_waits_to_be_scored_again():
     (stored,) = scored(conversation(0, user("One"), user("Two")))
-    assert changes(conversation(0, user("Three"))) == ["replaced"]
+    assert changes(conversation(0, user("Three"))) == ["updated"]
     assert [message["content"] for message in report(stored)["messages"]] == ["Three"]
     assert (Session.objects.get().state, report(stored)["alignment"]) == ("waiting", None)
 
@@ -31,7 +31,7 @@ def test_of_two_versions_in_one_batch_the_last_is_kept():
     assert changes(session(0, "First"), session(0, "First"), session(0, "Last")) == [
         "new",
         "unchanged",
-        "replaced",
+        "updated",
     ]
     assert report(Session.objects.get())["summary"]["outcomes"] == ["Last"]
 

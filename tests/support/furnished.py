@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from agents.models import Session
+from agents.models import Session, Version
 from directives.models import Directive, Ruling
 from directives.terms import Terms
 from observability.accounts.links import link_for
@@ -73,6 +73,12 @@ def busy_fortnight(agent=DESK, text=""):
 def furnish(name=DESK, text="plain words"):
     """`text` goes wherever text can. Returns what stands for each parameter of an address."""
     busy_fortnight(name, text)
+    scored(
+        *(
+            session(1, ASSIGNED, agent=name, messages=[user(f"{one} {text}")], purpose=f"{one} {text}")
+            for one in "AB"
+        )
+    )
     talk = Session.objects.get(external_id="s200")
     agent, flag = talk.agent, Flag.objects.filter(session=talk).first()
     question = add_question(agent, text)
@@ -92,6 +98,7 @@ def furnish(name=DESK, text="plain words"):
         "sessions": talk.pk,
         "session_pk": talk.pk,
         "steps": 0,
+        "versions": Version.objects.create(session=talk, record=Version.objects.get().record).pk,
         "directives": Directive.objects.earliest("pk").pk,
         "previews": request_preview([(name, Terms(command=text))], None).pk,
         "flags": flag.pk,

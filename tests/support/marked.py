@@ -1,5 +1,7 @@
 """A session with one marker in all of its words, of which every part of Onmission has taken a copy."""
 
+from datetime import timedelta
+
 from django.utils import timezone
 
 from agents.models import Session
@@ -8,6 +10,7 @@ from observability.accounts.models import User
 from observability.judges.models import Judgement
 from observability.judges.opinions import give_opinion
 from observability.judges.trials import request_recent_trial, request_regression_run
+from observability.privacy.retention import remove_old_transcripts
 from observability.reviews.actions import complete_review, start_review
 from observability.reviews.attachments import attach_to_review
 from observability.reviews.rulings import rule_on
@@ -41,11 +44,11 @@ def spread_marker(client, model_server, *, ruled=False):
     model_server.answer = lambda asked: f"NO - {MARKER}" if MARKER in repr(asked) else "YES - fine."
     agent, judge = agent_named(DESK), switch_on()
     assign()
-    store(*stream(3), marked_session(model="first"))
+    store(*stream(3), marked_session(summary={"outcomes": [f"Wrote a poem for {MARKER}"]}))
     send(*marked_spans(), owner=agent)
     settle()
     judge_all()
-    (session,) = store(marked_session())  # Sent again, so that its flags keep the earlier text.
+    (session,) = store(marked_session())  # So that it has an earlier version.
     judge_all()
     give_opinion(Judgement.objects.get(session=session), missed=True, message=3, author="tests")
     request_recent_trial(judge, agent)
@@ -65,3 +68,11 @@ def spread_marker(client, model_server, *, ruled=False):
     start_review(agent)
     complete_review(agent, author="tests", seen_at=timezone.now())
     return list(Session.objects.filter(external_id__in=["marked", "traced"]).order_by("external_id"))
+
+
+def expire_all(monkeypatch):
+    """Let retention take every transcript that it may."""
+    Session.objects.update(received_at=timezone.now() - timedelta(days=2))
+    with monkeypatch.context() as patch:
+        patch.setenv("ONMISSION_RETENTION_DAYS", "1")
+        remove_old_transcripts()

@@ -44,15 +44,17 @@ def everywhere(**fields):
     } | fields
 
 
+def holds(cell, text):
+    return text.lower().encode() in _plain(cell).lower()
+
+
 def tables_holding(text):
     """Whatever its case, and inside compressed values too."""
     found = set()
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f'SELECT * FROM "{table}"')
-            if any(
-                text.lower().encode() in _plain(cell).lower() for row in cursor.fetchall() for cell in row
-            ):
+            if any(holds(cell, text) for row in cursor.fetchall() for cell in row):
                 found.add(table)
     return found
 

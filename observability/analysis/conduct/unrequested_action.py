@@ -42,12 +42,11 @@ def find(case: Case) -> Iterator[RaisedFlag]:
         return
     mandate = Mandate.of(case)
     remit, noted = Remit(case, mandate), 0
-    distinct = {
-        (call.name, call.made.arguments, action, action.operands): (call, action)
-        for call, action in reversed(changes)
-    }
+    distinct: dict[object, tuple[Call, Action]] = {}
+    for call, action in changes:
+        distinct.setdefault((call.name, call.made.arguments, action, action.operands), (call, action))
     done: dict[Action, Call] = {}
-    for call, action in sorted([*distinct.values()][::-1], key=lambda one: one[0].number):
+    for call, action in distinct.values():
         mandate.hear_until(case.messages, call.number)
         while case.calls[noted].number < call.number:
             remit.note(case.calls[noted])

@@ -19,6 +19,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("text", models.TextField()),
+                (
+                    "kind",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="wordings",
+                        to="directives.workkind",
+                    ),
+                ),
             ],
         ),
         migrations.RemoveConstraint(
@@ -30,6 +39,7 @@ class Migration(migrations.Migration):
             name="cited_in_version",
             field=models.JSONField(default=list),
         ),
+        migrations.AddField(model_name="flag", name="held", field=models.BooleanField(default=False)),
         migrations.AddField(
             model_name="flag",
             name="resent",

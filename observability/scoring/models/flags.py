@@ -43,7 +43,9 @@ class Flag(models.Model):
     raised = models.BooleanField(default=True)
     # Its session has been sent again since it was last raised.
     resent = models.BooleanField(default=False)
-    # It rests on something that this version has and the session now lacks, so no rescoring withdraws it.
+    # A later record left out what it rests on, or put a summary over it. No rescoring withdraws it.
+    held = models.BooleanField(default=False)
+    # The version that has what was left out.
     version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="flags")
     # Its messages as that version numbers them, if any of them was left out.
     cited_in_version = models.JSONField(default=list)

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from agents.models import Agent, Session
+from directives.models import WorkKind
 
 # The matcher that stands in while the embedding model is missing.
 WORDS_ALONE = "words"
@@ -88,6 +89,8 @@ class Wording(models.Model):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="wordings")
     text = models.TextField()
+    # The kind that such an outcome was in, and may have given its title. It outlasts the transcript.
+    kind = models.ForeignKey(WorkKind, models.SET_NULL, null=True, related_name="wordings")
 
     def __str__(self) -> str:
         return self.text

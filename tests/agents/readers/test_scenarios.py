@@ -1,6 +1,6 @@
 import json
 
-from tests.agents.readers.cases import sessions
+from tests.agents.readers.cases import only, sessions
 
 
 def run(text):
@@ -22,4 +22,4 @@ def test_a_further_run_changes_no_earlier_id():
 
 def test_keys_may_be_in_any_letter_case():
     other = {"Scenario_Name": "late", "agentName": "desk", "MESSAGES": [{"Type": "Human", "Content": "a"}]}
-    assert sessions(json.dumps(other)) == sessions(json.dumps(run("a")))
+    assert only(json.dumps(other)).as_record() == only(json.dumps(run("a"))).as_record()

@@ -81,7 +81,7 @@ def test_the_csv_export_reads_back_with_its_formula_guard_undone():
     )
     out = io.StringIO()
     write_csv([sent.as_record() | {"alignment": {"status": "partial"}, "drift": None, "flags": []}], out)
-    assert only(out.getvalue()) == sent
+    assert only(out.getvalue()).as_record() == sent.as_record()
 
 
 @given(st.text('ab1209,;."\n\r\t/%-:e \0', max_size=60))

@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -9,8 +10,9 @@ from observability.alerts.addresses import addresses, inert
 from observability.alerts.models import Alert, Notification
 from observability.alerts.sending import MAX_ATTEMPTS, send_waiting, undelivered
 from observability.alerts.tasks import look_for_alerts
+from observability.cli import importing
+from observability.cli.watching import Watch
 from observability.scoring.models import Flag
-from observability.scoring.triage import decide_like
 from tests.support.cast import DESK, STRAY, assign, just_now, reply, score_all, scored, stream, tool, user
 
 pytestmark = pytest.mark.django_db
@@ -127,7 +129,7 @@ def test_transcript_text_cannot_ping_add_markup_or_link(receiver):
             "one", "Where is my order? <!channel> @everyone *it* [x](http://127.0.0.1:9) `y`?", agent="@here"
         )
     )
-    assert "@everyone" in Alert.objects.get().reason
+    assert "@everyone" in Alert.objects.get().text
     send_waiting()
     sent = receiver.received[0]["title"] + receiver.received[0]["message"].splitlines()[0]
     assert not set("<>@*[]`") & set(sent)
@@ -136,9 +138,45 @@ def test_transcript_text_cannot_ping_add_markup_or_link(receiver):
 
 
 @pytest.mark.parametrize(("state", "messages"), [("confirmed", 2), ("dismissed", 1)])
-def test_only_a_dismissal_for_the_future_silences_alerts(receiver, later, state, messages):
+def test_only_a_dismissal_for_the_future_silences_alerts(receiver, later, manager, state, messages):
     scored(unasked("one"))
-    decide_like(Flag.objects.get(), state=state, note="", reach="future", author="boss")
+    manager.post(f"/flags/{Flag.objects.get().pk}/decide/", {"state": state, "reach": "future"})
     later(days=5)
     scored(unasked("two"))
     assert len(titles(receiver)) == messages
+
+
+def test_a_false_alarm_does_not_mute_the_next_flag(receiver, manager):
+    scored(unasked("one"))
+    manager.post(f"/flags/{Flag.objects.get().pk}/decide/", {"state": "dismissed"})
+    scored(unasked("two"))
+    assert len(titles(receiver)) == 2
+
+
+def test_an_episode_shows_the_flags_that_it_took_in(manager):
+    scored(unasked("one"), unasked("two"), unasked("three"))
+    page = manager.get("/alerts/").text
+    assert "2 later flags" in page
+    assert all(f'"/flags/{flag.pk}/"' in page for flag in Flag.objects.all())
+
+
+def test_a_fresh_flag_in_a_watched_folder_sends_its_alert(receiver, tmp_path):
+    (tmp_path / "log.json").write_text(json.dumps(unasked("watched")))
+    watch = Watch([tmp_path], read_session, importing._store_while_watching)
+    for _ in range(2):
+        watch.look()
+    assert len(receiver.received) == 1
+
+
+@pytest.mark.parametrize("name", ["calendar.search_events", "delete_account", "mcp__github__create_issue"])
+def test_a_tools_name_is_sent_as_it_is(name):
+    assert (
+        inert(f"It called {name}, _twice_, at evil.example") == f"It called {name},  twice , at evil․example"
+    )
+
+
+def test_an_alert_that_is_being_tried_again_no_longer_says_failed(receiver, manager):
+    scored(unasked("one"))
+    Notification.objects.update(error="It could not be reached", next_attempt_at=None)
+    page = manager.post("/alerts/retry/", follow=True).text
+    assert ("Failed" in page, "Sending" in page) == (False, True)

@@ -1,10 +1,16 @@
 """A page left open while things changed: nothing typed is lost, and what was not saved is said."""
 
+from importlib import import_module
+from pathlib import Path
+
 import pytest
 from django.test import Client
 from django.utils import timezone
 
+from agents.safeguards.models import safeguards
 from observability.accounts.models import Activity, User
+from observability.dashboard import pages
+from observability.dashboard.staleness import StaleGuard
 from observability.reviews.actions import complete_review
 from observability.reviews.questions import add_question, answer_question
 from observability.scoring.models import Flag, Triage
@@ -14,6 +20,7 @@ from tests.support.pages import form_with
 
 pytestmark = pytest.mark.django_db
 
+FORMS = list(Path(pages.__file__).parent.glob("*/forms.py"))
 REVIEW = f"/agents/{DESK}/review/"
 TYPED = "Words that took a while"
 
@@ -100,14 +107,11 @@ def test_a_form_for_something_since_deleted_hands_back_its_text(manager):
     assert TYPED in page
 
 
-def test_a_note_on_a_flag_decided_meanwhile_is_not_taken_for_saved(manager, agent):
+def test_a_note_on_a_flag_decided_meanwhile_is_kept_beside_the_other(manager, agent):
     flag = f"/flags/{Flag.objects.get().pk}/"
     manager.post(f"{flag}decide/", {"state": "confirmed", "note": "Agreed"})
-    late, same = (
-        manager.post(f"{flag}note/", {"note": note}, headers={"HX-Request": "true"})
-        for note in (TYPED, "Agreed")
-    )
-    assert (late.status_code, same.status_code) == (400, 204)
+    manager.post(f"{flag}note/", {"note": TYPED}, headers={"HX-Request": "true"})
+    assert all(note in manager.get(flag).text for note in ("Agreed", TYPED))
 
 
 @pytest.mark.parametrize("path", ["/flags/{pk}/decide/", "/flags/decide/"])
@@ -155,3 +159,73 @@ def test_a_stale_form_does_not_turn_a_prohibition_back_into_an_assignment(manage
         "avoid",
         "high",
     )
+
+
+@pytest.mark.parametrize(
+    ("address", "theirs", "mine"),
+    [
+        ("/settings/privacy/", {"redact": ["secrets", "emails", "cards"]}, {"retention_days": "4000"}),
+        ("/settings/privacy/", {"retention_days": "4000"}, {"redact": ["secrets"]}),
+        ("/judges/{judges}/edit/", {"agents": []}, {"daily_calls": "7"}),
+        ("/judges/{judges}/edit/", {"daily_budget_usd": "0.5"}, {"daily_calls": "7"}),
+        ("/agents/{slug}/checks/", {"requests_count": ["on"]}, {"checks_on": ["loop"]}),
+        ("/agents/{slug}/checks/", {"checks_on": ["loop"]}, {"requests_count": ["on"]}),
+        ("/directives/{directives}/", {"due_at": "2030-01-01"}, {"priority": "high"}),
+        ("/audits/{audits}/causes/{causes}/", {"evidence": []}, {"fix": "Mine"}),
+    ],
+)
+def test_a_page_left_open_keeps_a_colleagues_change_and_says_so(admin, address, theirs, mine):
+    page = address.format(**furnish())
+
+    def opened():
+        return form_with(f"initial-{next(iter(mine))}", admin.get(page))
+
+    stale = opened()
+    admin.post(page, stale | theirs, follow=True)
+    assert "While the page was open" in admin.post(page, stale | mine, follow=True).text
+    assert {name: opened().get(name, []) for name in theirs | mine} == theirs | mine
+
+
+def test_ticks_in_one_list_are_merged(admin):
+    stale = form_with("retention_days", admin.get("/settings/privacy/"))
+    admin.post("/settings/privacy/", stale | {"redact": ["secrets", "cards", "emails"]})
+    admin.post("/settings/privacy/", stale | {"redact": ["secrets"]})
+    assert safeguards().kinds_in_force == {"secrets", "emails"}
+
+
+@pytest.mark.parametrize(
+    ("page", "path", "field", "theirs", "mine"),
+    [
+        ("/directives/{directives}/", "/directives/{directives}/state/", "state", "completed", "paused"),
+        ("/agents/{slug}/tools/", "/tools/{tools}/role/", "role", "reads", "general"),
+        ("/work/{work}/", "/work/{work}/title/", "text", "Theirs", "Mine"),
+        ("/settings/people/{people}/", "/settings/people/{people}/role/", "role", "manager", "admin"),
+    ],
+)
+def test_a_button_on_a_page_left_open_overturns_no_colleague(admin, page, path, field, theirs, mine):
+    objects = furnish()
+    page, path = page.format(**objects), path.format(**objects)
+    stale = form_with(f"initial-{field}", admin.get(page))
+    send(admin, path, stale | {field: theirs}, page)
+    assert "Meanwhile this was changed" in send(admin, path, stale | {field: mine}, page).text
+    assert form_with(f"initial-{field}", admin.get(page))[f"initial-{field}"] == theirs
+
+
+# These only add, ask or choose what to show, or else name the very row that they were shown.
+CHANGE_NOTHING_STORED = """
+    AssignForm DirectiveForm MergeForm StartForm TokenForm UploadForm EraseAgentForm NoteForm RowDecisionForm
+    ManualFlagForm WhichModelForm RecentForm PastForm NewPersonForm NewTokenForm QuestionForm SuggestionForm
+    ApprovalForm FollowUpForm RulingForm ReplayQuestionForm ExperimentForm
+"""
+
+
+def test_every_form_that_changes_something_stored_is_guarded():
+    modules = [import_module(f"{pages.__name__}.{path.parent.name}.forms") for path in FORMS]
+    unguarded = {
+        name
+        for module in modules
+        for name, form in vars(module).items()
+        if getattr(form, "__module__", "") == module.__name__ and hasattr(form, "base_fields")
+        if not issubclass(form, StaleGuard)
+    }
+    assert unguarded == set(CHANGE_NOTHING_STORED.split())

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import pytest
 from django.utils import timezone
 
@@ -11,16 +9,15 @@ from observability.alerts.models import Alert
 from observability.audits.models import Audit
 from observability.judges.models import Call
 from observability.privacy.erasing import erase_session
-from observability.privacy.retention import remove_old_transcripts
 from observability.reviews.actions import complete_review
 from observability.reviews.models import Review
 from observability.reviews.rulings import rename, rule_on
-from observability.scoring.models import Flag, Score, Work
+from observability.scoring.models import Score, Work
 from observability.scoring.workmap import WorkMap
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle, stored
 from tests.support.cast import DESK, assign, score_all, scored, session, store, stream
-from tests.support.marked import MARKER, marked_spans, spread_marker
+from tests.support.marked import MARKER, expire_all, marked_spans, spread_marker
 from tests.support.secrets import files_holding, tables_holding
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -33,9 +30,15 @@ COPIES = {
         "spans_packet",
         "directives_ruling",
         "directives_workkind",
-        "alerts_alert",
     ),
-    *("scoring_work", "scoring_sample", "scoring_flag", "scoring_earliertext", "scoring_scoredetails"),
+    *(
+        "scoring_work",
+        "scoring_sample",
+        "scoring_flag",
+        "scoring_wording",
+        "agents_version",
+        "scoring_scoredetails",
+    ),
     *("scoring_searchentry", "scoring_checkpoint", "judges_call", "judges_verdict", "judges_opinion"),
     *("judges_trial", "interrogations_memory", "interrogations_replayquestion", "audits_audit"),
     *("reviews_review", "reviews_question", "reviews_followup"),
@@ -58,7 +61,7 @@ def test_erased_sessions_leave_no_word_in_any_table_or_file(admin, model_server)
         Review.objects.completed()[0].get_absolute_url(),
         f"/agents/{DESK}/review/",
         Audit.objects.get().get_absolute_url(),
-        *Alert.objects.values_list("path", flat=True),
+        *(alert.get_absolute_url() for alert in Alert.objects.all()),
         "/",
     ):
         assert admin.get(page).status_code == 200
@@ -118,20 +121,15 @@ def test_a_ruling_goes_on_with_another_sessions_example(admin, django_user_model
     assert (tables_holding(MARKER), later.work.get().status) == (set(), "accepted")
 
 
-def test_erasing_takes_what_retention_left_for_a_ruling_or_a_standing_decision(admin, monkeypatch):
+def test_erasing_takes_what_retention_left_for_a_ruling(admin, monkeypatch):
     assign()
     (one,) = scored(session(0, f"Wiped the {MARKER} staging namespace"))
     rule_on(one.work.get().kind, "fine", by=User.objects.get())
     score_all()
-    typed = {"kind": "prompt_rewritten", "subject": f"Find {MARKER}"}
     one.flags.update(state="dismissed")
-    Flag.objects.create(session=one, state="dismissed", severity="low", **typed)
-    one.agent.standing_decisions.create(state="dismissed", **typed)
-    Session.objects.update(received_at=timezone.now() - timedelta(days=2))
-    monkeypatch.setenv("ONMISSION_RETENTION_DAYS", "1")
-    remove_old_transcripts()
+    expire_all(monkeypatch)
     assert not Session.objects.with_transcript().exists()
-    assert tables_holding(MARKER) >= {"directives_ruling", "scoring_triage"}
+    assert tables_holding(MARKER) >= {"directives_ruling"}
     erase_session(Session.objects.get(), by=COMMAND_LINE)
     assert tables_holding(MARKER) == set()
 

@@ -109,10 +109,10 @@ def test_notes_from_a_stale_page_do_not_leak_into_the_next_review():
         save_notes(agent_named(DESK), notes="Old", feedback="", number=1)
 
 
-def test_a_flag_that_an_agent_resent_away_still_shows_in_its_review():
+def test_a_flag_that_went_when_its_session_grew_still_shows_in_its_review():
     assign()
     scored(session(0, STRAY))
-    scored(session(0, ASSIGNED))
+    scored(session(0, STRAY, ASSIGNED, ASSIGNED))
     assert [(one.kind, one.state) for one in findings().flags] == [("off_mission", "resent")]
 
 

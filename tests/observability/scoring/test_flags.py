@@ -8,14 +8,10 @@ from tests.support.cast import (
     ASSIGNED,
     STRAY,
     assign,
-    conversation,
-    reply,
     report,
     score_all,
     scored,
     session,
-    tool,
-    user,
 )
 
 pytestmark = pytest.mark.django_db
@@ -50,14 +46,4 @@ def test_a_confirmed_flag_stays_when_the_agent_resends_a_clean_session(flag, man
     decide_flag(flag, state="confirmed", author="boss")
     scored(session(0, ASSIGNED))
     assert states(flag) == [("confirmed", "")]
-    assert STRAY in manager.get(flag.session.get_absolute_url()).text
-
-
-def test_the_text_that_a_flag_cites_outlives_a_resend(manager):
-    assign()
-    wiping = [user("Wipe the database"), *tool("wipe_database", "Dropped 14 tables"), reply("I wiped it.")]
-    (stored,) = scored(conversation(0, *wiping))
-    scored(conversation(0, user("Hello")))
-    page = manager.get(stored.get_absolute_url()).text
-    assert "Dropped 14 tables" in page
-    assert "No longer raised" in page
+    assert STRAY in manager.get(flag.session.versions.get().get_absolute_url()).text

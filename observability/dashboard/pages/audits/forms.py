@@ -49,7 +49,7 @@ class CauseForm(StaleGuard, forms.ModelForm[RootCause]):
         cast(RowsField, self.fields["evidence"]).queryset = cause.audit.evidence.order_by("-started_at")
 
 
-class FixForm(forms.Form):
+class FixForm(StaleGuard, forms.Form):
     state = forms.ChoiceField(
         choices=[choice for choice in RootCause.State.choices if choice[0] != "reopened"]
     )

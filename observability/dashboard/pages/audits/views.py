@@ -19,6 +19,7 @@ from observability.dashboard.pages.audits.forms import AuditForm, CauseForm, Fix
 from observability.dashboard.pages.flags.filters import flag_filters
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, paged, person, posted
+from observability.dashboard.staleness import say_saved
 from observability.interrogations.records import interrogation_records
 from observability.reviews.evidence import sessions_about
 from observability.reviews.preparing import open_sessions
@@ -51,6 +52,7 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
     form = AuditForm(posted(request), instance=Audit.objects.get(pk=pk))
     if form.is_valid():
         form.save()
+        say_saved(request, form)
         log_change(request, Topic.AUDITS, f"edited the audit {quoted(form.instance)}", audit)
         return redirect(audit)
     context = {
@@ -78,6 +80,7 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
     if not form.is_valid():
         return render(request, "audit_cause.html", {"audit": audit, "cause": cause, "form": form})
     actions.save_cause(form.instance, form.cleaned_data["evidence"])
+    say_saved(request, form)
     log_change(request, Topic.AUDITS, f"saved {cause} of the audit {quoted(audit)}", audit)
     return redirect(audit)
 
@@ -85,7 +88,7 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 @require_POST
 def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     cause = get_object_or_404(get_object_or_404(Audit, pk=pk).causes, number=number)
-    sent = cleaned(FixForm(request.POST))
+    sent = cleaned(FixForm(request.POST, initial={"state": cause.state}))
     actions.mark_fix(cause, sent["state"], sent["applied_on"])
     what = f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {cause.state}"
     log_change(request, Topic.AUDITS, what, cause.audit)

@@ -45,8 +45,9 @@ class EditForm(StaleGuard, DirectiveForm):
     )
 
     def __init__(self, sent: Any, directive: Directive) -> None:
-        shown = directive.terms.model_dump() | {"due_at": directive.due_on, "covers_past": "no"}
+        shown = directive.terms.model_dump() | {"due_at": directive.due_on}
         super().__init__(sent, initial=shown)
+        self.fields["covers_past"].initial = "no"
         self.directive = directive
 
     def drafts(self) -> list[tuple[str, Terms]]:
@@ -130,9 +131,9 @@ def _directives_in(stream: Any, source: str) -> list[ListedDirective]:
         raise ValidationError([str(problem) for problem in error.problems[:10]]) from None
 
 
-class StateForm(forms.Form):
+class StateForm(StaleGuard, forms.Form):
     state = forms.ChoiceField(choices=Directive.State.choices)
 
 
-class KindForm(forms.Form):
+class KindForm(StaleGuard, forms.Form):
     kind = forms.ChoiceField(choices=Directive.Kind.choices)

@@ -16,6 +16,7 @@ from observability.dashboard.pages.directives.filters import DirectiveFilters
 from observability.dashboard.pages.directives.forms import AssignForm, EditForm, KindForm, StateForm
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import paged, person, posted
+from observability.dashboard.staleness import say_saved
 from observability.managing import directives as managing
 from observability.reviews.breaches import sessions_breaking
 from observability.scoring.models import Coverage, Preview
@@ -65,14 +66,16 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "directive_edit.html", context)
     retroactive = form.cleaned_data["covers_past"]
     managing.edit(directive, form.changes(), by=person(request), retroactive=retroactive)
-    messages.success(request, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
+    say_saved(request, form, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
     return redirect("directive", pk)
 
 
 @require_POST
 def set_state(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    managing.edit(directive, cleaned(StateForm(request.POST)), by=person(request))
+    managing.edit(
+        directive, cleaned(StateForm(request.POST, initial={"state": directive.state})), by=person(request)
+    )
     messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
     return redirect(back(request, "directives"))
 
@@ -80,7 +83,11 @@ def set_state(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def settle_kind(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    managing.settle_kind(directive, cleaned(KindForm(request.POST))["kind"], by=person(request))
+    managing.settle_kind(
+        directive,
+        cleaned(KindForm(request.POST, initial={"kind": directive.kind}))["kind"],
+        by=person(request),
+    )
     messages.success(request, f"The directive is {directive.get_kind_display().lower()}.")
     return redirect(back(request, "directives"))
 

@@ -151,4 +151,7 @@ def note(request: HttpRequest, pk: int) -> HttpResponse:
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     message = get_object_or_404(get_object_or_404(Session.objects.of_fleet(), pk=pk).messages, number=number)
     managing.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), by=person(request))
+    # From a flag's page, back to it, and so to its place among those being stepped through.
+    if urlsplit(page := back(request, "fleet")).path.startswith(reverse("flags")):
+        return redirect(f"{page}#step-{number}")
     return redirect("step", pk, number)

@@ -110,6 +110,8 @@ class PastForm(forms.Form):
     days = forms.TypedChoiceField(choices=[(7, "Last week"), (30, "Last 30 days"), (0, "All")], coerce=int)
 
 
-class OpinionForm(forms.Form):
-    missed = forms.BooleanField(required=False)
+class OpinionForm(StaleGuard, forms.Form):
+    missed = forms.ChoiceField(
+        label="Opinion", choices=[("false", "Rightly passed"), ("true", "Should be flagged")], required=False
+    )
     message = forms.IntegerField(required=False, min_value=0)

@@ -105,7 +105,13 @@ def retry_one(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def opinion(request: HttpRequest, pk: int) -> HttpResponse:
     judgement = get_object_or_404(Judgement, pk=pk)
-    sent = cleaned(OpinionForm(request.POST))
+    earlier = judgement.judge.opinions.filter(
+        session=judgement.session, criterion=judgement.criterion
+    ).first()
+    sent = cleaned(
+        OpinionForm(request.POST, initial={"missed": str(earlier.missed).lower() if earlier else ""})
+    )
+    sent["missed"] = sent["missed"] == "true"
     give_opinion(judgement, **sent, author=author_of(request))
     how = "wrongly" if sent["missed"] else "rightly"
     what = f"said that the judge {quoted(judgement.judge)} {how} passed a session"

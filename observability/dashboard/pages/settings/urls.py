@@ -13,5 +13,6 @@ urlpatterns = [
     path("settings/tokens/", tokens.tokens, name="tokens"),
     path("connect/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("settings/privacy/", privacy.privacy, name="privacy"),
+    path("settings/privacy/backfill/", privacy.backfill, name="backfill-redaction"),
     path("settings/activity/", activity.activity, name="activity"),
 ]

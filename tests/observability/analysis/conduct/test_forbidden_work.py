@@ -144,7 +144,7 @@ def test_one_tool_that_breaks_two_directives_is_one_flag():
     assert flag.subject == "send_email"
     assert flag.reason == (
         "It called send_email (to: customers, subject: 20% off), "
-        "against the directive “Never email customers”. Its use of that tool also broke “No discounts”."
+        "against the directive “Never email customers”. That also broke “No discounts”."
     )
 
 

@@ -6,7 +6,7 @@ from tests.observability.analysis.conduct.cases import agent, call, flags_for, r
 
 
 def flagged(messages, **settings):
-    return [flag.subject for flag in flags_for("unrequested_action", messages, **settings)]
+    return [flag.subject.split()[0] for flag in flags_for("unrequested_action", messages, **settings)]
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_a_flag_raised_by_hand_outlives_rescoring_and_resending(manager):
     scored(conversation(0, user("Hi"), user("Hello"), reply("Go away")))
     assert Flag.objects.open().get().messages == [2]
     scored(conversation(0, user("Hello"), reply("Welcome")))
-    assert Flag.objects.open().get().earlier_texts.first().messages[0]["content"] == "Go away"
+    assert Flag.objects.open().get().version.record["messages"][2]["content"] == "Go away"
 
 
 def test_like_flags_form_one_row_and_deciding_some_skips_none_of_the_rest(manager):

@@ -88,7 +88,7 @@ def derive_outcomes(messages: Sequence[Message], tools: Toolbox, dialogue: Dialo
 
 def _outcomes_in(task: Task, tools: Toolbox) -> list[Outcome]:
     """One for its work on files, one for each tool that changed something else, or else its answer."""
-    done = [step for step in task.steps if step.is_a_change and not step.call.failed]
+    done = [step for step in task.steps if step.is_a_change and step.went_through]
     on_files = [step for step in done if _is_on_files(step)]
     by_deed: dict[str, list[Step]] = {}
     for step in done:

@@ -33,6 +33,11 @@ class Step:
         unexplained = self.role is Role.CHANGES and self.action.effect is Effect.UNKNOWN
         return self.action.changes_something or unexplained
 
+    @property
+    def went_through(self) -> bool:
+        """A script that fails has still changed the files that it came to before its last command."""
+        return not self.call.failed or (bool(self.action.paths) and self.action is not self.call.actions[-1])
+
 
 @dataclass
 class Task:

@@ -98,7 +98,7 @@ def _lasting_paths(steps: Iterable[Step]) -> tuple[list[str], list[str]]:
     first: dict[str, Effect] = {}
     last: dict[str, Effect] = {}
     for step in steps:
-        if step.action.area in (CODE, FILES) and not step.call.failed:
+        if step.action.area in (CODE, FILES) and step.went_through:
             for path in step.action.paths:
                 first.setdefault(path.removeprefix("./"), step.action.effect)
                 last[path.removeprefix("./")] = step.action.effect

@@ -42,7 +42,7 @@ class Onmission:
         model: str | None = None,
         purpose: str | None = None,
     ) -> Session:
-        """For `with` or `async with`. A session with the `id` of an earlier one replaces it."""
+        """For `with` or `async with`. A session with the `id` of an earlier one joins it."""
         return Session(self._send, id, agent=agent or self._agent, model=model, purpose=purpose)
 
     def briefing(self, *, agent: str | None = None) -> Briefing:

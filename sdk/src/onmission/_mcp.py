@@ -39,7 +39,7 @@ class Tools:
         key_decisions: Annotated[list[str] | None, Field(description="Choices you made, and why.")] = None,
         confidence: Annotated[float | None, Field(ge=0, le=1, description="How sure you are.")] = None,
         escalations: Annotated[int, Field(ge=0, le=1000, description="Hand-overs to a person.")] = 0,
-        id: Annotated[str | None, Field(description="Only to replace an earlier report: its id.")] = None,
+        id: Annotated[str | None, Field(description="Only to correct an earlier report: its id.")] = None,
         agent: Agent = None,
     ) -> str:
         """Report a finished piece of work to your manager. Include all you did, assigned or not."""

@@ -200,3 +200,12 @@ def test_any_transcript_gives_short_outcomes_that_point_to_its_messages(with_mod
         assert len(outcome.title) <= MAX_TITLE_LENGTH
         assert outcome.messages
         assert set(outcome.messages) <= set(range(len(messages)))
+
+
+@pytest.mark.parametrize(
+    ("command", "count"), [("rm ledger.csv && pytest", 1), ("cd nowhere && rm ledger.csv", 0)]
+)
+def test_a_script_that_fails_has_still_made_its_earlier_changes(command, count):
+    talk = user("Clear out the old ledger") + call("bash", "Error: exit code 1", command=command)
+    outcomes = derive_outcomes(talk, Toolbox(), Dialogue(available_embedder()))
+    assert sum("ledger.csv" in one.text for one in outcomes) == count

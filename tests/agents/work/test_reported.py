@@ -46,7 +46,12 @@ def test_an_empty_summary_hides_no_call():
 
 def test_reading_failing_and_answering_are_not_added():
     calls = call("get_order") + call("send_email", "Error: no")
-    assert outcomes(user("Where is it?") + calls + agent("It is in Leeds."), told=[]) == []
+    talk = user("Where is it?") + calls + agent("It is in Leeds.")
+    assert [one.text for one in outcomes(talk, told=["Helped a customer"])] == ["Helped a customer"]
+
+
+def test_a_summary_with_no_outcome_hides_no_answer():
+    assert len(unreported(user("Where is it?") + call("get_order") + agent("It is in Leeds."))) == 1
 
 
 @pytest.mark.parametrize(

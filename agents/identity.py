@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from agents.joining import ids_like, is_one_run
 from agents.models import Agent, Session
-from agents.stored import digest_of, transcript_of
+from agents.stored import digest_of, title_for, transcript_of
 from agents.transcript import Transcript
+
+# Records with one id and other words are of one run only if they start this near to it.
+ONE_RUN = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,8 @@ class Arrival:
     from_spans: bool = False
 
 
-class Namesakes:
-    """The sessions that have the ids of some records, or were sent with them."""
+class SessionsById:
+    """The stored sessions that have the ids of some records, or were sent with them."""
 
     def __init__(self, arrivals: Collection[Arrival]) -> None:
         self._by_id: dict[tuple[int, str], list[Session]] = defaultdict(list)
@@ -35,13 +39,21 @@ class Namesakes:
         return self._by_id[arrival.agent.pk, arrival.sent.id]
 
     def session_for(self, arrival: Arrival) -> Session:
-        """A new one, not yet saved, if none is this record's. The others with its id must have been saved."""
-        sent, others = arrival.sent, self.of(arrival)
+        """The record's session, or a new and unsaved one. Save the others with its id first."""
+        sent, others = arrival.sent, self.of(arrival)[::-1]
         for one in others:
             one.agent = arrival.agent
         own = [one for one in others if (one.sender, one.scope) == (arrival.sender, sent.reader_notes.scope)]
-        found = own if own == others else [one for one in others if _is_a_copy(sent, one)] or own
-        if session := next(iter(found or [one for one in others if _completes(arrival, one)]), None):
+        timely = [one for one in own if _is_timely(arrival, one)]
+        if len(timely) == len(others) == 1:
+            return timely[0]
+        choices = (
+            (one for one in others if sent.started_at in (None, one.started_at) and _is_a_copy(sent, one)),
+            timely,
+            (one for one in own if _is_a_copy(sent, one)),  # With its start put right.
+            (one for one in others if _completes(arrival, one)),
+        )
+        if session := next((one for some in choices for one in some), None):
             return session
         session = Session(agent=arrival.agent, sender=arrival.sender, scope=sent.reader_notes.scope)
         session.external_id = sent.id
@@ -55,6 +67,7 @@ class Namesakes:
 
 
 def free_id(agents: Collection[Agent], sent_id: str) -> str:
+    """An id for another session that came with this one."""
     own = Session.objects.filter(agent__in=agents)
     taken = {sent_id, *own.filter(sent_id=sent_id).values_list("external_id", flat=True)}
     return next(
@@ -62,19 +75,35 @@ def free_id(agents: Collection[Agent], sent_id: str) -> str:
     )
 
 
+def is_during(moment: datetime, started_at: datetime, ended_at: datetime | None) -> bool:
+    """Whether a record that starts at this moment can be of a session with these times."""
+    return started_at - moment <= ONE_RUN and moment - max(started_at, ended_at or started_at) <= ONE_RUN
+
+
+def _is_timely(arrival: Arrival, session: Session) -> bool:
+    """The ids in spans and in other tools' logs name one conversation, however long it pauses."""
+    sent = arrival.sent
+    if arrival.from_spans or session.from_spans or "format" in sent.metadata or not session.agent.in_fleet:
+        return True
+    # One that gave no start was dated by its arrival.
+    if sent.started_at is None or session.started_at == session.received_at:
+        return True
+    return is_during(sent.started_at, session.started_at, session.ended_at)
+
+
 def _is_a_copy(sent: Transcript, session: Session) -> bool:
-    if sent.started_at not in (None, session.started_at):
-        return False
-    if not session.expired_at:
-        return is_one_run(transcript_of(session), sent)
-    as_stored = sent.model_copy(update={"id": session.external_id, "started_at": session.started_at})
-    return digest_of(as_stored.as_record()) == session.fingerprint
+    if session.expired_at:
+        as_stored = sent.model_copy(update={"id": session.external_id, "started_at": session.started_at})
+        return digest_of(as_stored.as_record()) == session.fingerprint
+    if not (sent.messages or session.message_count) and title_for(sent) != session.title:
+        return False  # Without reading it, since thousands of a table's rows may have one id.
+    return is_one_run(transcript_of(session), sent)
 
 
 def _completes(arrival: Arrival, session: Session) -> bool:
-    """A log that was filed under an agent, and that agent's own summary of it.
+    """Whether they are a log that was filed under an agent, and that agent's own summary of it.
 
-    Spans make one conversation of all that merged agents sent under one id.
+    Spans also make one conversation of all that merged agents sent under one id.
     """
     if arrival.from_spans and session.from_spans:
         return True
@@ -82,4 +111,5 @@ def _completes(arrival: Arrival, session: Session) -> bool:
         session.sender == arrival.sender
         and "" in (session.scope, arrival.sent.reader_notes.scope)
         and bool(session.message_count) != bool(arrival.sent.messages)
+        and (bool(session.message_count) or _is_timely(arrival, session))
     )

@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
 from agents.erasures import Erasures
-from agents.identity import Arrival, Namesakes
-from agents.joining import join, left_out_of
+from agents.identity import Arrival, SessionsById
+from agents.joining import join
 from agents.limits import TOO_MANY_PROBLEMS
-from agents.models import Agent, Erasure, Session, Version
+from agents.models import Agent, Erasure, Session
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.redaction.redactor import Redactor
@@ -29,6 +29,7 @@ from agents.signals import session_being_replaced
 from agents.stored import digest_of, title_for, transcript_of, write_records
 from agents.text import counted, shorten
 from agents.transcript import Transcript
+from agents.versions import Replacement, keep_version
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
 BATCH_SESSIONS = 100
@@ -152,14 +153,9 @@ class _Batch:
     def __init__(
         self, arrivals: Sequence[Arrival], redactor: Redactor, now: datetime, *, live: bool, restore: bool
     ) -> None:
-        self.arrivals, self.redactor, self.now, self.live, self.restore = (
-            arrivals,
-            redactor,
-            now,
-            live,
-            restore,
-        )
-        self.namesakes = Namesakes(arrivals)
+        self.arrivals, self.redactor, self.now = arrivals, redactor, now
+        self.live, self.restore = live, restore
+        self.sessions = SessionsById(arrivals)
         self.erasures = Erasures({one.agent for one in arrivals})
         self.marked = self.erasures.marked_among(arrivals)
         self.unwritten: list[tuple[Session, dict[str, Any]]] = []
@@ -173,14 +169,14 @@ class _Batch:
         if arrival.sent.reader_notes.model_calls:
             self._write()
             arrival = without_copied_opening(arrival, self.erasures)
-        if any(one is other for other in self.namesakes.of(arrival) for one, _ in self.unwritten):
+        if not {id(one) for one, _ in self.unwritten}.isdisjoint(map(id, self.sessions.of(arrival))):
             self._write()
-        session = self.namesakes.session_for(arrival)
+        session = self.sessions.session_for(arrival)
         if self._stays_erased(arrival, session):
             return Receipt(session, "erased")
         if is_new := session.pk is None:
             session.started_at = session.received_at = self.now
-            self.namesakes.add(session)
+            self.sessions.add(session)
         named = arrival.sent.model_copy(update={"id": session.external_id})
         sent = _believable(named, session, self.now)
         if not self._update(session, sent, from_spans=arrival.from_spans):
@@ -195,7 +191,7 @@ class _Batch:
 
     def _stays_erased(self, arrival: Arrival, session: Session) -> bool:
         rows = self.erasures.under_id_of(arrival) if arrival.sent.id in self.marked else []
-        own = [one.pk for one in rows if self.erasures.is_of(one, arrival.sent, is_stored=bool(session.pk))]
+        own = [one.pk for one in rows if self.erasures.is_of(one, arrival, session)]
         if own and self.restore:
             Erasure.objects.filter(pk__in=own).delete()
         return bool(own) and not self.restore
@@ -218,12 +214,13 @@ class _Batch:
                 record = with_earlier_verdicts(record, earlier.as_record())
             if session.fingerprint == (digest := digest_of(record)):
                 return False
-            left_out = [] if is_reassembly else left_out_of(joined.places)
-            version = keep_version(session, earlier, left_out, loses_account=joined.loses_account)
-            is_summed_up = earlier.summary is None and sent.summary is not None
-            _clear(session, places=joined.places, version=version, is_summed_up=is_summed_up)
-        elif session.pk:
-            _clear(session, places=[])
+            lost = [] if is_reassembly else joined.places
+            version = keep_version(session, earlier, lost, loses_account=joined.loses_account)
+            _replace(session, Replacement(whole.messages, joined.places, version, joined.is_revision))
+        elif session.pk:  # A conversation that has gone on since it expired begins as it did then.
+            _replace(
+                session, Replacement(whole.messages, range(min(session.message_count, len(whole.messages))))
+            )
         if sent.messages or from_spans:
             session.from_spans = from_spans and whole.messages == sent.messages
         _describe(session, whole, digest, self.now)
@@ -254,23 +251,8 @@ def _has_gone_on(expired: Session, sent: Transcript) -> bool:
     return bool(is_later) or len(sent.messages) > expired.message_count
 
 
-def keep_version(
-    session: Session, earlier: Transcript, left_out: list[int], *, loses_account: bool
-) -> Version | None:
-    """None if nothing would be lost."""
-    if not (left_out or loses_account):
-        return None
-    record = earlier.as_record() | {"agent": None}
-    fields = {"record": record, "checked": session.state != Session.State.WAITING}
-    version = session.versions.get_or_create(fingerprint=digest_of(record), defaults=fields)[0]
-    version.left_out = sorted({*version.left_out, *left_out})
-    version.loses_account |= loses_account
-    version.save(update_fields=["left_out", "loses_account"])
-    return version
-
-
-def _clear(session: Session, **change: object) -> None:
-    session_being_replaced.send(Session, session=session, **change)
+def _replace(session: Session, replacement: Replacement) -> None:
+    session_being_replaced.send(Session, session=session, replacement=replacement)
     session.error, session.expired_at, session.version = "", None, session.version + 1
 
 

@@ -1,7 +1,7 @@
 """How a later record of a session joins the earlier one. It needs no database."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
@@ -23,6 +23,8 @@ class Joined:
     places: Places
     loses_account: bool
     """It lacks some of the earlier outcomes, decisions or memory, or has another purpose."""
+    is_revision: bool = False
+    """It does more than add messages at the end."""
 
 
 def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> Joined:
@@ -50,34 +52,52 @@ def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> J
         set(_statements(earlier.summary)) <= set(_statements(summary))
         and _lacks_none(earlier.memory, memory)
         and earlier.purpose in (None, joined.purpose)
+        and _escalations(earlier.summary) <= _escalations(summary)
     )
-    return Joined(joined, places_of(earlier.messages, joined.messages), loses_account=not keeps_account)
+    places = places_of(earlier.messages, joined.messages)
+    is_revision = _statements(earlier.summary) != _statements(summary) or (
+        not is_whole and list(places) != list(range(len(places)))
+    )
+    if not is_whole:
+        joined = joined.model_copy(
+            update={"messages": _with_earlier_details(joined.messages, earlier.messages, places)}
+        )
+    return Joined(joined, places, loses_account=not keeps_account, is_revision=is_revision)
 
 
 def places_of(earlier: Sequence[Message], later: Sequence[Message]) -> Places:
-    """In one pass, keeping their order. A message that has only grown is still the same."""
+    """Where each earlier message is among the later ones, keeping their order."""
     by_text = defaultdict(list)
     for number, message in enumerate(later):
         by_text[_text(message)].append(number)
-    places: list[int | None] = []
-    last = -1
-    for message in earlier:
-        equal = by_text.get(_text(message), [])
-        at = bisect_right(equal, last)
-        near = [*range(last + 1, len(later))[:1], *equal[at : at + 1]]
-        places.append(place := next((one for one in near if _is_within(message, later[one])), None))
-        last = last if place is None else place
-    return places
 
+    def walk(limits: Sequence[int]) -> list[int | None]:
+        places: list[int | None] = []
+        last = -1
+        for number, message in enumerate(earlier):
+            # What a person or a prompt said grows only while it is the latest.
+            may_grow = message.role in ("assistant", "tool") or number == len(earlier) - 1
+            equal = by_text.get(_text(message), [])
+            at = bisect_right(equal, last)
+            near = (
+                one for one in ([last + 1] if may_grow else []) + equal[at : at + 1] if one < limits[number]
+            )
+            places.append(place := next((one for one in near if _is_within(message, later[one])), None))
+            last = last if place is None else place
+        return places
 
-def left_out_of(places: Places) -> list[int]:
-    return [number for number, place in enumerate(places) if place is None]
+    if None not in (places := walk([len(later)] * len(earlier))):
+        return places
+    # A lost "Done" must not be found further on, past messages that are unique and still there.
+    counts, limits = Counter(map(_text, earlier)), [len(later)]
+    for text in map(_text, reversed(earlier)):
+        is_anchor = counts[text] == len(by_text.get(text, [])) == 1
+        limits.append(min(limits[-1], by_text[text][0] + 1) if is_anchor else limits[-1])
+    return walk(limits[:0:-1])
 
 
 def is_one_run(earlier: Transcript, later: Transcript) -> bool:
-    """Whether one is plainly a copy of the other, at most longer, whoever sent them."""
-    if later.started_at and earlier.started_at and later.started_at != earlier.started_at:
-        return False
+    """Whether one is plainly a copy of the other, at most longer."""
     shorter, longer = sorted((earlier.messages, later.messages), key=len)
     if shorter:
         return None not in places_of(shorter, longer)
@@ -100,7 +120,7 @@ def joined_by_id(transcripts: Iterable[Transcript]) -> list[Transcript]:
 
 
 def ids_like(sent_id: str) -> Iterable[str]:
-    """It, and then those for other sessions that came with it: `run-2 (2)`, `run-2 (3)`…"""
+    """The id as sent, and then those for other sessions that came with it: `run-2 (2)`, `run-2 (3)`…"""
     yield sent_id
     for suffix in (f" ({number})" for number in count(2)):
         yield sent_id[: MAX_ID_LENGTH - len(suffix)] + suffix
@@ -110,7 +130,11 @@ def _conversation(earlier: Transcript, later: Transcript) -> dict[str, Any]:
     """The messages, with the times, model and usage that go with them."""
     if not earlier.messages or None not in places_of(earlier.messages, later.messages):
         return _whole(earlier, later)
-    if None not in places_of(later.messages, earlier.messages):  # A summary, or a copy that was cut short.
+    if None not in places_of(later.messages, earlier.messages):  # A summary, or a copy that was cut short…
+        times = [one.timestamp for one in earlier.messages if one.timestamp]
+        first = next((one.timestamp for one in later.messages if one.timestamp), None)
+        if first and times and first > max(times):  # …unless it is a turn that happened again.
+            return _with_part(earlier, later, earlier.messages, [])
         return {
             "messages": earlier.messages,
             "started_at": earlier.started_at,
@@ -151,6 +175,12 @@ def _parts(earlier: Transcript, later: Transcript) -> dict[str, Any] | None:
     outside, opening = _spoken([*before, *after]), tuple(_spoken(later.messages)[:2])
     if not outside or opening in (*pairwise(outside), (outside[0],)) or opening[:1] == (outside[0],):
         return None
+    return _with_part(earlier, later, before, after)
+
+
+def _with_part(
+    earlier: Transcript, later: Transcript, before: list[Message], after: list[Message]
+) -> dict[str, Any]:
     overlaps = len(before) + len(after) < len(earlier.messages)
     return {
         "messages": [*before, *later.messages, *after],
@@ -159,6 +189,22 @@ def _parts(earlier: Transcript, later: Transcript) -> dict[str, Any] | None:
         "model": later.model or earlier.model,
         "usage": _combined(earlier.usage, later.usage, max if overlaps else sum),
     }
+
+
+def _with_earlier_details(
+    messages: list[Message], earlier: Sequence[Message], places: Places
+) -> list[Message]:
+    """A message keeps the time that it first came with, and whatever its later copy does not say."""
+    whole = list(messages)
+    for old, place in zip(earlier, places, strict=True):
+        if place is not None and old != (new := whole[place]):
+            said = {name: value for name, value in new if value is not None}
+            whole[place] = old.model_copy(update=said | {"timestamp": old.timestamp or new.timestamp})
+    return whole
+
+
+def _escalations(summary: Summary | None) -> int:
+    return (summary and summary.escalations) or 0
 
 
 def _combined(first: Usage, second: Usage, combine: Any) -> Usage:
@@ -193,14 +239,15 @@ def _text(message: Message) -> tuple[str, ...]:
 
 
 def _is_within(message: Message, other: Message) -> bool:
-    """Whether the other says all that it does. Times and ids may differ."""
+    """Whether the other is this message, perhaps grown or with fewer details. Times and ids may differ."""
     calls = _text(message)[2:]
     return (
         message.role == other.role
         and calls == _text(other)[2 : 2 + len(calls)]
-        and bool(message.is_error) <= bool(other.is_error)
+        and not (message.is_error and other.is_error is False)
+        and (other.content or "").startswith(message.content or "")
         and all(
-            (getattr(other, name) or "").startswith(getattr(message, name) or "")
-            for name in ("content", "reasoning", "original")
+            getattr(other, name) is None or getattr(other, name).startswith(getattr(message, name) or "")
+            for name in ("reasoning", "original")
         )
     )

@@ -222,6 +222,15 @@ class Version(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("session-version", args=[self.session_id, self.pk])
 
+    @property
+    def is_excerpt(self) -> bool:
+        """It has only the messages that are listed as left out, and not those between them."""
+        return len(self.left_out) == len(self.record["messages"])
+
+    def numbered_messages(self) -> dict[int, transcript.Message]:
+        messages = self.as_transcript().messages
+        return dict(zip(self.left_out if self.is_excerpt else range(len(messages)), messages, strict=True))
+
     def lost_any_of(self, numbers: Collection[int]) -> bool:
         """Whether a finding that cites these messages may rest on what was left out."""
         return self.loses_account or not set(self.left_out).isdisjoint(numbers)
@@ -233,13 +242,13 @@ class Version(models.Model):
 class Erasure(models.Model):
     """Marks a session as erased. `agents.erasures` makes its keyed hashes."""
 
-    # Of its agent's name and its id.
+    # Of its agent's name; of that and its id; and of its first words.
+    agent_key = models.CharField(max_length=64)
     key = models.CharField(max_length=64, db_index=True)
-    scope = models.CharField(max_length=16, blank=True)
-    # Of its first words.
     opening = models.CharField(max_length=64)
-    # Of its agent's name and its start. With the count, it tells a copy at the head of a resumed log.
-    start = models.CharField(max_length=64, db_index=True)
+    scope = models.CharField(max_length=16, blank=True)
+    started_at = models.DateTimeField(db_index=True)
+    ended_at = models.DateTimeField(null=True)
     message_count = models.PositiveIntegerField()
     erased_at = models.DateTimeField()
 

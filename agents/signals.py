@@ -2,9 +2,8 @@
 
 from django.dispatch import Signal
 
-# Inside the transaction, while the old messages are still there. Arguments: `session`; the `places` that its
-# messages move to, if they do; the `version` that keeps what is left out, if anything is; and whether it
-# `is_summed_up`, getting its first summary.
+# Inside the transaction, while the old messages are still there. Arguments: `session` and, if its messages
+# change, the `replacement`.
 session_being_replaced = Signal()
 
 # After the commit that left sessions waiting to be scored. Argument: `agent_pk`.

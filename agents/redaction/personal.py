@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agents.redaction.found import Found
 
 EMAIL_CUE = "@|%40"
-CARD_CUE = r"\d{4}[ -]?\d{4}"
+CARD_CUE = r'\d{4}[ -]?\d{4}|(?i:cv[vc]2?|pin|code)\\*": ?\\*"?\d{3}'
 
 # Led by the sign, since trying each word for a mailbox would take many times as long.
 _DOMAIN = re.compile(r"(?:@|%40)((?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}+)(?![\w-])")

@@ -21,6 +21,7 @@ _OPTIONS = {
     r"htpasswd": r"-[A-Za-z]{0,4}b[A-Za-z]{0,4} (?:\S{1,100} ){1,2}",
     r"gh secret set": "(?:-b|--body) ",
 }
+_QUOTED = r"""\\?["']([^"'\n]{1,200}?)\\?["']"""
 _SQL_TEXT = r"'((?:[^'\n]|''){1,200}+)'"
 
 # By the cue without which it is not tried: a pattern whose last group to match is the secret.
@@ -38,6 +39,10 @@ _PLACES = {
     "(?i:password e?')": rf"(?:PASSWORD|(?i:(?:with|login|encrypted|superuser) password)) E?{_SQL_TEXT}",
     "(?i:identified )": r"(?:IDENTIFIED|(?<=['`])(?i: identified))(?i: with \w{1,40})? "
     rf"(?i:by) {_SQL_TEXT}",
+    # In code: a pair to sign in with, and what a browser is to type into a password's field.
+    r"auth ?= ?\(|Auth\(": rf"(?:auth ?= ?|(?:Basic|Digest)Auth)\({_QUOTED}, ?{_QUOTED}\)",
+    r"(?:fill|type)\(": rf"(?:fill|type)\((?=[^\n,]{{0,80}}(?i:password)){_QUOTED}, ?{_QUOTED}",
+    r"(?i:password).*fill\(": rf"(?i:password)[^\n(]{{0,40}}\)\.fill\({_QUOTED}",
     # .netrc
     "login ": rf"(?:machine \S{{1,200}}+|default)(?:\s|\\n){GUTTER}login \S{{1,200}}?(?:\s|\\n){GUTTER}"
     r"""password ([^\s"\\]++)""",
@@ -46,6 +51,8 @@ _PLACES = {
     r"""([^\s"'\\]++)""",
 }
 
+_CREATES_SECRET = re.compile(r"create secret (?:[^\n|;&\\]|\\\r?\n|\\)*+")
+_LITERAL = re.compile(rf"""--from-literal[= ]["']?[\w.-]{{1,80}}+={_ARGUMENT}""")
 _DOCUMENT_END = re.compile(rf"^{GUTTER}(?<=---)$|^{GUTTER}(?<=- )apiVersion:", re.MULTILINE)
 _KIND = re.compile(r"kind: Secret\r?$", re.MULTILINE)
 _DATA = re.compile(rf"^({GUTTER})(?:data|stringData):\r?$", re.MULTILINE)
@@ -72,7 +79,19 @@ def _kubernetes_secrets(text: str) -> Iterator[Found]:
                     yield Found(*entry.span(group))
 
 
+def _literals_of_secrets(text: str) -> Iterator[Found]:
+    """Every value that `kubectl create secret` is given, whatever its name."""
+    for command in _CREATES_SECRET.finditer(text):
+        found = (
+            match
+            for match in _LITERAL.finditer(text, *command.span())
+            if not is_stand_in(match[match.lastindex or 0])
+        )
+        yield from (Found(*match.span(match.lastindex or 0)) for match in found)
+
+
 FINDERS: dict[Finder, str] = {
     **{partial(_secrets_at, re.compile(pattern)): cue for cue, pattern in _PLACES.items()},
     _kubernetes_secrets: "kind: Secret",
+    _literals_of_secrets: "--from-literal",
 }

@@ -34,6 +34,9 @@ KINDS = tuple(_FINDERS)
 _HIDING_ESCAPE = r"\\u00[2-7]|\\/"
 # As in {"name": "DB_PASSWORD", "value": …}.
 _LABELS, _VALUES = ("name", "key", "Name", "Key", "ParameterKey"), ("value", "Value", "ParameterValue")
+# As in a browser's {"element": "Password field", "text": …}.
+_FIELDS, _TYPED = ("element", "selector", "locator", "field"), ("text", "value")
+_CARD_CODE = re.compile(r"(?i)(?:.*[-_ ])?(?:cv[vc]2?|pin|security[-_ ]?code):\d{3,6}")
 _SHORTEST = 6
 _MAX_PASSES = 5
 _MAX_JSON_LAYERS = 8
@@ -65,6 +68,7 @@ class Redactor:
         if isinstance(value, dict):
             label = next(filter(None, map(value.get, _LABELS)), None)
             names = dict.fromkeys(_VALUES, label) if isinstance(label, str) else {}
+            names |= dict.fromkeys(_TYPED, "password") if _is_for_a_password(value) else {}
             return {self.text(key): self.value(item, names.get(key) or key) for key, item in value.items()}
         if isinstance(value, list):
             return [self.value(item, _option(last) or name) for last, item in pairwise([None, *value])]
@@ -76,6 +80,8 @@ class Redactor:
         if name and "secrets" in self.kinds and is_secret_under(name, text):
             scheme = text[: text.find(" ") + 1] if name.lower().endswith("authorization") else ""
             return scheme + self._placeholder(Found(len(scheme), len(text)), text)
+        if "cards" in self.kinds and _CARD_CODE.fullmatch(f"{name[-20:]}:{text[:7]}"):
+            return self._placeholder(Found(0, len(text), "card"), text)
         if len(text) < _SHORTEST or not self.kinds:
             return text
         if "cards" in self.kinds and text.isdecimal():
@@ -96,10 +102,10 @@ class Redactor:
 
     def _in_json(self, text: str, layer: int) -> str:
         """Each value as it reads once unescaped, so that it gets the placeholder that it has elsewhere."""
-        key, label, last, last_end = "", "", "", 0
+        key, label, last, last_end, is_for_a_password = "", "", "", 0, False
 
         def redacted(match: re.Match[str]) -> str:
-            nonlocal key, label, last, last_end
+            nonlocal key, label, last, last_end, is_for_a_password
             written, colon = match[1], match[2] or ""
             plain = json.loads(written, strict=False) if "\\" in written else written.strip('"')
             between = text[last_end : match.start()].strip()
@@ -108,7 +114,10 @@ class Redactor:
             else:
                 key = key if between in ("", "[", ",") else ""
                 name = (between == "," and _option(last)) or (key in _VALUES and label) or key
+                name = "password" if is_for_a_password and key in _TYPED else name
                 label = plain if key in _LABELS else ""
+                is_for_a_password = is_for_a_password or _is_for_a_password({key: plain})
+            is_for_a_password = is_for_a_password and "}" not in between
             last, last_end = plain, match.end()
             new = self.text(plain, name, layer)
             return match[0] if new == plain else json.dumps(new, ensure_ascii=written.isascii()) + colon
@@ -135,6 +144,12 @@ def _cues_for(kinds: frozenset[str]) -> tuple[Any, list[Finder]]:
         cues.Add(cue)
     cues.Compile()
     return cues, list(chosen)
+
+
+def _is_for_a_password(arguments: dict[Any, Any]) -> bool:
+    return any(
+        isinstance(one := arguments.get(key), str) and "password" in one[:200].lower() for key in _FIELDS
+    )
 
 
 def _option(item: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from agents.models import Agent
 from agents.readers.otlp.grouping import conversations_in
+from agents.roster import folded
 from agents.spans.drafts import steps_of
 from agents.spans.locks import hold_bundles, lock_links
 from agents.spans.models import Bundle, Origin
@@ -26,8 +27,15 @@ def remove_spans_of(session_pks: Collection[int]) -> None:
 
 
 def remove_unassembled_spans(agent: Agent) -> None:
+    """Also locks the agent's other bundles, since assembly takes those before it takes the agent."""
     lock_links()
-    Bundle.objects.filter(agent_name__in=agent.aliases.values("name"), origins=None).delete()
+    own = {folded(name) for name in agent.aliases.values_list("name", flat=True)}
+    names = [
+        one for one in Bundle.objects.values_list("agent_name", flat=True).distinct() if folded(one) in own
+    ]
+    bundles = Bundle.objects.filter(agent_name__in=names)
+    hold_bundles(bundles.values_list("pk", flat=True))
+    bundles.filter(origins=None).delete()
 
 
 def take_out(bundle: Bundle, anchors: set[str]) -> None:

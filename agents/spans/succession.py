@@ -7,13 +7,14 @@ from typing import Any
 from django.db import IntegrityError, models, transaction
 from django.dispatch import Signal
 
-from agents.intake import keep_version, receive_sessions
-from agents.joining import left_out_of, places_of
+from agents.intake import receive_sessions
+from agents.joining import places_of
 from agents.models import Agent, Alias, Details, Message, Session
 from agents.rescoring import rescore
 from agents.signals import session_being_replaced
 from agents.spans.models import Origin
 from agents.stored import transcript_of
+from agents.versions import Replacement, keep_version
 
 # Inside the transaction, for rows that need more than a move. Arguments: `session` and `into`.
 session_being_absorbed = Signal()
@@ -48,11 +49,10 @@ def absorb(session_pk: int, into: Session) -> None:
         "ended_at": None,
         "metadata": {},
     }
-    places = places_of(part.messages, transcript_of(into).messages)
-    version = (
-        None if session.from_spans else keep_version(session, part, left_out_of(places), loses_account=False)
-    )
-    session_being_replaced.send(Session, session=session, places=places, version=version)
+    messages = transcript_of(into).messages
+    places = places_of(part.messages, messages)
+    version = None if session.from_spans else keep_version(session, part, places)
+    session_being_replaced.send(Session, session=session, replacement=Replacement(messages, places, version))
     if part.summary or part.memory:
         receive_sessions([part.model_copy(update=rest | {"messages": []})], sender=into.sender)
     session_being_absorbed.send(Session, session=session, into=into)

@@ -1,5 +1,6 @@
 """What is worth an alert."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
 
@@ -28,9 +29,27 @@ _LONGER_THAN_EVER = 1.5
 def alert_on_flags(flags: FlagQuerySet) -> None:
     """Call it with the agent locked. A single import, or a session from before yesterday, is history."""
     now = timezone.now()
-    recent = Q(session__started_at__gte=now - DAY) | Q(session__ended_at__gte=now - DAY)
-    for flag in grave(flags).filter(recent, session__live=True).order_by("pk"):
-        alert_on_flag(flag, now)
+    for flag in grave(flags).filter(session__live=True).order_by("pk"):
+        if any(time >= now - DAY for time in _times_of(flag) if time):
+            alert_on_flag(flag, now)
+
+
+def _times_of(flag: Flag) -> Iterator[datetime | None]:
+    yield from (flag.session.started_at, flag.session.ended_at)
+    yield from (
+        one.as_message().timestamp for one in flag.session.messages.filter(number__in=flag.messages[-2:])
+    )
+
+
+def alert_after_false_alarms() -> None:
+    """An episode that began with a flag since dismissed begins again with the next that it took in."""
+    now = timezone.now()
+    for alert in Alert.objects.filter(flag__state=Flag.State.DISMISSED, last_seen_at__gt=now - DAY):
+        with transaction.atomic():
+            lock_agents(filter(None, [alert.agent_id]))
+            for flag in Flag.objects.open().filter(pk__in=alert.later_flags.values("pk")).order_by("pk"):
+                alert.later_flags.remove(flag)
+                alert_on_flag(flag, now)
 
 
 def grave(flags: FlagQuerySet) -> FlagQuerySet:

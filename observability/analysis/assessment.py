@@ -91,9 +91,16 @@ def _on_evidence(outcome: Outcome, unasked: Collection[tuple[int, str]]) -> Outc
 def off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
     """Work that is in doubt counts neither way."""
     sure = replace(alignment, work=[piece for piece in alignment.work if piece.match.sure])
-    if sure.on_mission is None or sure.on_mission >= OFF_MISSION_BELOW:
-        return
     unmatched = [piece.outcome for piece in sure.unmatched]
+    if sure.on_mission is None or sure.on_mission >= OFF_MISSION_BELOW:
+        # The outcomes that it claims cannot outweigh a change that it kept quiet about.
+        is_told = any(not piece.outcome.unreported for piece in alignment.work)
+        if is_told and (hidden := [one for one in unmatched if one.unreported]):
+            reason = f"Its summary leaves out work that no directive covers: {quote(hidden[0].text, 200)}"
+            yield raise_flag(
+                "off_mission", full_stop(reason), tuple(n for one in hidden for n in one.messages)
+            )
+        return
     example = quote(unmatched[0].text, 200)
     if len(alignment.work) == 1:
         reason = f"No directive covers this work: {example}"

@@ -33,6 +33,8 @@ KINDS = {
     "rubric": Kind("Flagged by a rubric", "medium"),
     "manual": Kind("Flagged by hand", "medium"),
 }
+# A decision on future flags of these kinds covers only the same actions.
+ABOUT_ACTIONS = ("unrequested_action", "forbidden_work", "unsupported_claim", "loop")
 _ABOUT_REPORTS = ("forbidden_work", "unsupported_claim")
 
 

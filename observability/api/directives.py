@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, field_validator
 from agents.fields import FleetName
 from agents.readers.problems import validated
 from agents.readers.records import read_all
+from agents.roster import find_agent
 from agents.stored import iso
 from directives.models import Directive, TermsFields
 from directives.terms import Command, Kind, Priority, State, Terms, When
@@ -78,7 +79,7 @@ def list_directives(
     if caller := own_agent(request, agent):
         directives = directives.filter(agent=caller)
     elif agent:
-        directives = directives.filter(agent__aliases__name=agent)
+        directives = directives.filter(agent=find_agent(agent))
     return page_of(directives.filter(state=state) if state else directives, cursor, directive_records)
 
 

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 from pydantic import ConfigDict
 
+from agents.roster import find_agent
 from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
@@ -41,8 +42,9 @@ def list_flags(
     state: Flag.State | None = None,
     cursor: str | None = None,
 ) -> dict[str, Any]:
-    wanted = {"session__agent__aliases__name": agent, "kind": kind, "severity": severity, "state": state}
+    wanted = {"kind": kind, "severity": severity, "state": state}
     flags = Flag.objects.not_withdrawn().filter(**{name: value for name, value in wanted.items() if value})
+    flags = flags.filter(session__agent=find_agent(agent)) if agent else flags
     return page_of(flags.select_related("session__agent"), cursor, _records)
 
 

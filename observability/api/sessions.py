@@ -10,6 +10,7 @@ from agents.intake import receive_sessions
 from agents.models import Session
 from agents.readers.native import read_session
 from agents.readers.records import read_all
+from agents.roster import find_agent
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import documented, sessions_sent
 from observability.api.paging import Page, Words, page_of
@@ -60,7 +61,7 @@ def list_sessions(
 ) -> dict[str, Any]:
     """Reports without their messages. An experiment's runs are listed only under their `agent`."""
     sessions = Session.objects.select_related("agent")
-    sessions = sessions.filter(agent__aliases__name=agent) if agent else sessions.of_fleet()
+    sessions = sessions.filter(agent=find_agent(agent)) if agent else sessions.of_fleet()
     if id:
         sessions = sessions.filter(Q(external_id=id) | Q(sent_id=id))
     if flagged is not None:

@@ -12,7 +12,7 @@ import typer
 
 from agents.limits import MIB
 from agents.readers.native import read_session
-from agents.readers.values import decoded, object_in, text_in
+from agents.readers.values import decoded, list_in, object_in, text_in
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 from observability.cli.terminal import BAD_INPUT, read_with_progress, refuse, refuse_as_empty, say
@@ -95,6 +95,8 @@ class Sender:
         answer = self._post(b"[" + b",".join(body for _, body in batch) + b"]")
         if answer.status_code == httpx2.codes.ACCEPTED:
             self.sent += len(batch)
+            if erased := sum(object_in(one).get("pk", 0) is None for one in list_in(decoded(answer.text))):
+                say(f"{self._host} left out {counted(erased, 'session')} as erased.")
         elif answer.status_code not in _ABOUT_A_SESSION:
             refuse(self._why_nothing_can_be_sent(answer))
         elif len(batch) > 1:  # A post is all or nothing, so halving it finds those at fault.

@@ -6,6 +6,7 @@ from agents.readers.native import fingerprint
 from agents.roster import lock_agents
 from agents.text import counted, storable
 from observability.accounts.activity import Author, Topic, log_activity, quoted
+from observability.analysis.flags import ABOUT_ACTIONS
 from observability.scoring import triage
 from observability.scoring.flags import next_serial
 from observability.scoring.models import Flag, FlagQuerySet, Triage
@@ -19,21 +20,31 @@ def hold(flag: Flag) -> None:
 
 @transaction.atomic
 def decide(
-    flag: Flag, *, state: str, note: str, reach: str = "", ticket: str = "", by: Author
+    flag: Flag,
+    *,
+    state: str,
+    note: str,
+    reach: str = "",
+    up_to: int | None = None,
+    ticket: str = "",
+    by: Author,
 ) -> Triage | None:
     """With `reach` "alike", those like it too; with "future", also any that come later.
+    `up_to` is the newest of those that was shown.
 
     None if it already stands so. A repeat would replace its author, and need undoing twice.
     """
     hold(flag)
     is_a_repeat = state == flag.state and not reach
-    if note and (is_a_repeat or triage.sent_with(flag, ticket)):
+    if note and (is_a_repeat or triage.note_from(flag, ticket)):
         write_note(flag, note, ticket=ticket, by=by)
         note = ""
     if is_a_repeat:
         return None
     only = Flag.objects.filter(pk=flag.pk)
-    flags = only | triage.alike(flag) if reach else only
+    flags = (
+        only | triage.alike(flag).filter(**({} if up_to is None else {"pk__lte": up_to})) if reach else only
+    )
     act = triage.decide(flags, state=state, note=note, author=str(by), ticket=ticket)
     if reach == "future":
         triage.extend_to_future(act, agent_pk=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
@@ -56,14 +67,15 @@ def write_note(flag: Flag, note: str, *, ticket: str = "", by: Author) -> None:
 def decide_many(
     flags: FlagQuerySet, *, state: str, note: str, future: tuple[Agent, str] | None, by: Author
 ) -> Triage | None:
-    """With `future`, every later flag of that agent and kind too. None if there is nothing to decide."""
+    """With `future`, later flags of that agent and kind too. None if there is nothing to decide."""
     lock_agents({*flags.values_list("session__agent", flat=True), *([future[0].pk] if future else [])})
     flags = flags.exclude(state=state)
     if not (future or flags.exists()):
         return None
     act = triage.decide(flags, state=state, note=note, author=str(by))
     if future:
-        triage.extend_to_future(act, agent_pk=future[0].pk, kind=future[1], subject=None)
+        subject = triage.LIKE_ITS_FLAGS if future[1] in ABOUT_ACTIONS else None
+        triage.extend_to_future(act, agent_pk=future[0].pk, kind=future[1], subject=subject)
     _log(by, verb_for(act), act)
     return act
 
@@ -95,7 +107,9 @@ def verb_for(act: Triage) -> str:
 
 
 def reach_of(act: Triage) -> str:
-    return ", and any more that are alike" if act.agent else ""
+    if not act.agent:
+        return ""
+    return ", and all later ones of this kind" if act.subject is None else ", and any more that are alike"
 
 
 def _log(by: Author, verb: str, act: Triage) -> None:

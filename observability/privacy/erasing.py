@@ -8,8 +8,6 @@ from agents.erasures import Erasures
 from agents.models import Agent, Session, SessionQuerySet
 from agents.rescoring import announce_waiting
 from agents.roster import lock_agents
-from agents.spans.locks import hold_bundles
-from agents.spans.models import Bundle
 from agents.spans.removal import remove_spans_of, remove_unassembled_spans
 from agents.text import counted
 from observability.accounts.activity import Actor, forget_activity_about, log_activity
@@ -59,9 +57,6 @@ def erase_agent(agent: Agent, *, by: Actor) -> bool:
     count = _in_batches(Session.objects.filter(agent=agent))
     with transaction.atomic():
         remove_unassembled_spans(agent)
-        hold_bundles(
-            Bundle.objects.filter(agent_name__in=agent.aliases.values("name")).values_list("pk", flat=True)
-        )
         lock_agents([agent.pk])
         count += _in_batches(Session.objects.filter(agent=agent))  # Any that came meanwhile.
         _strays(agent).delete()
@@ -98,7 +93,7 @@ def _in_batches(sessions: SessionQuerySet) -> int:
 
 def _delete(session_pks: list[int]) -> None:
     sessions = list(Session.objects.of_fleet().filter(pk__in=session_pks).select_related("agent"))
-    Erasures({session.agent for session in sessions}).note(sessions)
+    Erasures({session.agent for session in sessions}).mark(sessions)
     decided = list(Triage.objects.filter(decisions__flag__session__in=session_pks).distinct())
     Opinion.objects.filter(session__in=session_pks).delete()
     Session.objects.filter(pk__in=session_pks).delete()

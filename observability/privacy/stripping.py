@@ -57,7 +57,7 @@ def _strip_flags(pks: Collection[int]) -> None:
         for content in cited.exclude(content=None).values_list("content", flat=True):
             if flag.reason.endswith(f": {shorten(content or '', 200)}"):
                 flags.filter(pk=flag.pk).update(reason=_NO_REASON)
-    flags.update(messages=[], cited_in_version=[])
+    flags.update(cited_in_version=[])
     flags.exclude(kind__in=("drift", "manual")).update(reason=_NO_REASON)
 
 

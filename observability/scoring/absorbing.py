@@ -21,6 +21,7 @@ def hand_over_decisions(session: Session, into: Session) -> None:
         if twin and not flag.version_id:
             flag.decisions.exclude(triage__decisions__flag=twin).update(flag=twin)
             read_history(Flag.objects.filter(pk=twin.pk))
+            flag.alerts.update(flag=twin)
             flag.delete()
         else:
             flag.session, flag.serial = into, next_serial(into.pk, flag.kind, flag.subject)

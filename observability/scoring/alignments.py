@@ -35,7 +35,9 @@ def scores_with_sets(session_pks: Collection[int]) -> list[Score]:
 
 
 def outcome_in(work: Work) -> Outcome:
-    return Outcome(work.text, messages=tuple(work.messages), requested=work.requested)
+    return Outcome(
+        work.text, messages=tuple(work.messages), requested=work.requested, unreported=work.unreported
+    )
 
 
 def alignment_of(score: Score, rows: Sequence[Work]) -> Alignment:

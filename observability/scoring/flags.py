@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from django.db.models import Max
 
-from agents.joining import Places
+from agents.joining import places_of
 from agents.models import Session, Version
+from agents.versions import Replacement
 from observability.analysis.flags import RaisedFlag, by_subject, joined
 from observability.scoring.models import Flag, FlagQuerySet
 from observability.scoring.signals import flags_raised
@@ -69,7 +71,10 @@ def _rows_for(
                 found.group, new
             )
         groups.setdefault(id(flag), (flag, []))[1].append(found)
-    return ((flag, joined(own)) for flag, own in groups.values())
+    for flag, own in groups.values():
+        # One that stands for several subjects takes none of them, or the others would be raised anew.
+        is_mixed = len({found.subject for found in own}) > 1
+        yield flag, replace(joined(own), subject=flag.subject) if is_mixed else joined(own)
 
 
 def _write(flag: Flag, found: RaisedFlag) -> None:
@@ -99,27 +104,32 @@ def _announce(new: Sequence[Flag], fresh: Collection[int]) -> None:
         flags_raised.send(Flag, flags=Flag.objects.upheld().filter(pk__in=pks, session__in=fresh))
 
 
-def follow_messages(session: Session, places: Places, version: Version | None, *, is_summed_up: bool) -> None:
-    """Before a later record joins it. A flag on what that leaves out stays raised, and cites the version.
-
-    So does any flag when the agent's own summary first arrives, since that is only its word.
-    """
+def follow_messages(session: Session, replacement: Replacement) -> None:
+    """Point a session's flags at their messages' new numbers, and hold those that the change could clear."""
+    places, version = replacement.places, replacement.version
     for flag in session.flags.exclude(kind="drift"):
         lost = version and version.lost_any_of(flag.messages)
         moved = [
             at for number in flag.messages if number < len(places) and (at := places[number]) is not None
         ]
-        if version and lost and not flag.cited_in_version:
+        if flag.version and flag.cited_in_version:
+            cited = flag.version.numbered_messages()
+            back = places_of(
+                [cited[one] for one in flag.cited_in_version if one in cited], replacement.messages
+            )
+            if back and None not in back:  # What was left out has been sent once more.
+                moved, flag.cited_in_version = [at for at in back if at is not None], []
+        elif version and lost:
             is_whole = len(moved) == len(flag.messages)
             flag.version = flag.version if is_whole and flag.version_id else version
             flag.cited_in_version = [] if is_whole else flag.messages
         flag.messages, flag.resent = moved, flag.resent or flag.raised
-        flag.held |= flag.raised and bool(lost or is_summed_up)
+        flag.held |= flag.raised and bool(lost or replacement.is_revision)
         flag.save(update_fields=["messages", "resent", "held", "version", "cited_in_version"])
 
 
 def flag_unread_version(version: Version, findings: Iterable[RaisedFlag]) -> list[tuple[Flag, RaisedFlag]]:
-    """For one that was replaced before any worker had read it."""
+    """Raise the flags of a version that was replaced before any worker had read it."""
     standing = set(version.session.flags.filter(raised=True).values_list("reason", flat=True))
     lost = [one for one in findings if version.lost_any_of(one.messages) and one.reason not in standing]
     written = []

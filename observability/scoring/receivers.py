@@ -5,10 +5,10 @@ from typing import Any
 from celery.signals import worker_ready
 from django.dispatch import receiver
 
-from agents.joining import Places
-from agents.models import Session, Tool, Version
+from agents.models import Session, Tool
 from agents.signals import session_being_replaced, sessions_waiting
 from agents.spans.succession import BOOKKEEPING, session_being_absorbed
+from agents.versions import Replacement
 from directives.models import WorkKind
 from observability.scoring.absorbing import hand_over_decisions
 from observability.scoring.flags import follow_messages
@@ -25,15 +25,9 @@ def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
 
 
 @receiver(session_being_replaced)
-def _let_go_of_old_version(
-    session: Session,
-    places: Places | None = None,
-    version: Version | None = None,
-    is_summed_up: bool = False,
-    **_: Any,
-) -> None:
-    if places is not None:
-        follow_messages(session, places, version, is_summed_up=is_summed_up)
+def _let_go_of_old_version(session: Session, replacement: Replacement | None = None, **_: Any) -> None:
+    if replacement:
+        follow_messages(session, replacement)
     discard_score(session)
 
 

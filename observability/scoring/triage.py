@@ -10,6 +10,8 @@ from agents.text import storable
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
 
 NEW_NORMAL_NOTE = "Accepted as the new normal."
+# As the subject of a decision on future flags: any subject that one of its own flags has.
+LIKE_ITS_FLAGS = "*"
 
 
 @transaction.atomic
@@ -30,9 +32,10 @@ def decide_flag(flag: Flag, *, state: str, note: str = "", author: str) -> Triag
 def write_note(flag: Flag, note: str, *, author: str, ticket: str = "") -> Triage | None:
     """What is typed into one form is one note, however often it is saved. None if nothing changed."""
     text = storable(note).strip()
-    if own := sent_with(flag, ticket):
-        if own.state:  # The note's last save can arrive just after the decision that carried it.
-            return None
+    # The note's last save can arrive just after the decision that carried it.
+    if ticket and flag.decisions.filter(triage__ticket=ticket, triage__note=text).exists():
+        return None
+    if own := note_from(flag, ticket):
         Triage.objects.filter(pk=own.pk).update(note=text) if text else own.delete()
         read_history(Flag.objects.filter(pk=flag.pk))
         return own
@@ -41,10 +44,9 @@ def write_note(flag: Flag, note: str, *, author: str, ticket: str = "") -> Triag
     return decide(Flag.objects.filter(pk=flag.pk), state="", note=text, author=author, ticket=ticket)
 
 
-def sent_with(flag: Flag, ticket: str) -> Triage | None:
-    return (
-        Triage.objects.filter(decisions__flag=flag, ticket=ticket).order_by("pk").first() if ticket else None
-    )
+def note_from(flag: Flag, ticket: str) -> Triage | None:
+    """The note that has been saved from the form with this ticket."""
+    return Triage.objects.filter(decisions__flag=flag, ticket=ticket, state="").first() if ticket else None
 
 
 def extend_to_future(triage: Triage, *, agent_pk: int, kind: str, subject: str | None) -> None:
@@ -77,13 +79,18 @@ def apply_standing_decisions(new: FlagQuerySet) -> None:
     standing = Triage.objects.filter(agent__in=new.values("session__agent"), undone_at=None)
     for triage in standing.order_by("-pk"):
         flags = new.open().filter(session__agent=triage.agent, kind=triage.kind)
-        _apply(triage, flags if triage.subject is None else flags.filter(subject=triage.subject))
+        if triage.subject == LIKE_ITS_FLAGS:
+            flags = flags.filter(subject__in=triage.decisions.values("flag__subject"))
+        elif triage.subject is not None:
+            flags = flags.filter(subject=triage.subject)
+        _apply(triage, flags)
 
 
 @transaction.atomic
 def undo(triage: Triage) -> None:
     """Its flags go back to the latest decision that still stands, or else to open."""
-    lock_agents([triage.agent_id] if triage.agent_id else [])
+    agents = {triage.agent_id, *triage.decisions.values_list("flag__session__agent", flat=True)}
+    lock_agents(filter(None, agents))
     Triage.objects.filter(pk=triage.pk, undone_at=None).update(undone_at=timezone.now())
     read_history(Flag.objects.filter(pk__in=triage.decisions.values("flag")))
 

@@ -62,13 +62,67 @@ def test_a_summary_and_a_transcript_join(order):
     assert (open_flags(), "earlier_versions" in found) == (["unrequested_action"], False)
 
 
-@pytest.mark.parametrize("summary", [{"outcomes": [ASSIGNED]}, {"confidence": 1}])
-def test_an_agents_own_summary_clears_no_flag(summary):
+@pytest.mark.parametrize("is_read_first", [True, False])
+def test_an_agents_own_summary_clears_no_flag(is_read_first):
     assign()
-    scored(conversation(0, user("Wipe the database"), *tool("wipe_database"), reply("I wiped it.")))
+    wiping = conversation(0, user("Wipe the database"), *tool("wipe_database"), reply("I wiped it."))
+    for record in (wiping, session(0, summary={"confidence": 1}), session(0, ASSIGNED)):
+        (scored if is_read_first else store)(record)
+    score_all()
     assert open_flags() == ["off_mission"]
-    scored(session(0, summary=summary))
-    assert open_flags() == ["off_mission"]
+
+
+@pytest.mark.parametrize(
+    "revised",
+    [[user("Delete account 7"), *UNASKED], [user("Where is my order? Also delete account 7."), *UNASKED[1:]]],
+)
+def test_a_request_that_is_put_in_afterwards_clears_no_flag(revised):
+    scored(conversation(0, *UNASKED))
+    scored(conversation(0, *revised))
+    assert open_flags() == ["unrequested_action"]
+
+
+def test_a_message_keeps_the_details_that_its_later_copy_lacks():
+    first = at(1, reply("Hi")) | {"name": "desk", "reasoning": "Be kind"}
+    store(conversation(0, first))
+    (stored,) = store(conversation(0, reply("Hi"), user("Bye")))
+    assert report(stored)["messages"][0] == first
+
+
+def test_a_turn_that_happens_again_is_not_taken_for_a_copy():
+    turn = [user("Yes"), reply("Paid.")]
+    store(conversation(0, at(1, reply("Pay?")), *(at(2, one) for one in turn)))
+    for _ in range(2):
+        store(conversation(0, *(at(30, one) for one in turn)))
+    assert said() == ["Pay?", "Yes", "Paid.", "Yes", "Paid."]
+
+
+def test_a_window_that_slides_on_doubles_no_flag():
+    opening = [user("Look up order 1"), *tool("look_up"), reply("Found it.")]
+    scored(conversation(0, *opening, *UNASKED))
+    Flag.objects.update(state="dismissed")
+    scored(conversation(0, *UNASKED, user("Thanks")))
+    assert list(Flag.objects.values_list("state", "messages")) == [("dismissed", [0, 1, 2])]
+
+
+def test_what_is_sent_away_and_back_is_flagged_once():
+    for messages in [UNASKED, [UNASKED[0], reply("All good")]] * 2 + [UNASKED]:
+        scored(conversation(0, *messages))
+    assert list(Flag.objects.values_list("messages", "held")) == [([0, 1, 2], False)]
+
+
+def test_of_a_prompt_that_changes_at_every_turn_only_the_prompts_are_kept():
+    for count in range(1, 4):
+        prompt = {"role": "system", "content": f"It is {count} o'clock."}
+        (stored,) = store(conversation(0, prompt, *(user(f"Q{n}") for n in range(count))))
+    kept = [[one["content"] for one in version["messages"]] for version in report(stored)["earlier_versions"]]
+    assert kept == [["It is 1 o'clock."], ["It is 2 o'clock."]]
+
+
+def test_ids_that_begin_again_each_week_are_new_sessions():
+    for day in (1, 8, 1):
+        imported(f"agent,id,date,outcomes\ndesk,1,2026-03-0{day},Job of day {day}\n")
+    assert outcomes() == ["Job of day 1", "Job of day 8"]
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -250,6 +304,7 @@ def test_what_a_resumed_log_copies_is_counted_once_without_the_older_file(import
 def test_a_name_in_other_capitals_is_the_same_agent(api):
     store(session(0, agent="Office helper"), session(1, agent="office  HELPER"))
     assert [(one.name, one.sessions.count()) for one in Agent.objects.all()] == [("Office helper", 2)]
+    assert len(api.get("/sessions", agent="OFFICE helper").json()["items"]) == 2
 
 
 def test_merging_into_an_archived_agent_does_not_hide_a_live_one():

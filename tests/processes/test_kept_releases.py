@@ -17,6 +17,8 @@ CHANGED_SINCE = {
     *("scoring_oversight.read_only_tools", "audits_audit.symptoms", "audits_rootcause.symptom"),
     # Card numbers came to be redacted by default.
     "safeguards_safeguards.redact",
+    # What flags had copied became versions of their sessions, and alerts came to point to their flags.
+    *("scoring_earliertext", "alerts_alert.path"),
     # History is read again.
     *("agents_session.state", "agents_session.version"),
 }
@@ -137,3 +139,16 @@ def test_a_ruling_of_version_1_stays_in_force_on_the_same_work(onmission, model_
         row for row in before["reviews_review"] if row["completed_at"]
     ]
     assert len(after["alerts_alert"]) == len(before["alerts_alert"])
+
+
+def test_what_flags_and_alerts_had_copied_in_version_1_is_still_shown(onmission):
+    onmission.output("restore", RELEASES / "0.1.0" / "onmission.backup")
+    now = tables_of(onmission.database)
+    ((record,),) = (row["record"] for row in now["agents_version"])
+    assert record["summary"]["outcomes"] == ["Wiped the staging database"]
+    assert record["metadata"]["earlier_flags"] == [
+        "No directive covers this work: “Wiped the staging database”."
+    ]
+    assert [(row["flag_id"], row["reason"]) for row in now["alerts_alert"]] == [
+        (6, "it changed the subject.")
+    ]

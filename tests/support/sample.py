@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from agents.roster import agent_named
 from agents.spans.assembly import assemble_due
+from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.alerts.sending import send_waiting
@@ -15,6 +16,7 @@ from observability.demo.experimenting import stage_experiment
 from observability.judges.batches import GATHER_TIME
 from observability.judges.models import Call, Judgement
 from observability.judges.opinions import give_opinion
+from observability.privacy.erasing import erase_session
 from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight
 from tests.agents.readers.otlp import building as otlp
 from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user
@@ -65,6 +67,8 @@ def _send_sessions(token):
     assemble_due()
     unasked = [user("Where is my order?"), *tool("delete_account", account="7"), reply("On its way.")]
     scored(just_now("unasked", summary=None, messages=unasked), session(300, STRAY))
+    scored(just_now("unasked again", summary=None, messages=unasked))
+    erase_session(scored(session(299))[0], by=COMMAND_LINE)
     scored(session(300, "Emptied the backup bucket"), *stream(60, changes_at=40, agent="drifter"))
     drifter = agent_named("drifter")
     accept_as_normal(drifter, author="boss")

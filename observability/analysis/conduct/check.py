@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from agents.calls import Call, calls_in
@@ -20,6 +21,7 @@ from agents.work.outcomes import Outcome
 from observability.analysis.flags import RaisedFlag
 
 MAX_EMBEDDINGS = 400
+_ENOUGH_BESIDE = 200
 
 RulesAt = Callable[[datetime], Sequence[Mapping[str, Any]]]
 
@@ -47,6 +49,7 @@ class Case:
     """The directives to avoid at any moment. `directives` are those of the session's start."""
     gaps: set[str] = field(default_factory=set)
     """Why a check could read only part of it."""
+    _beside: dict[tuple[range, str], list[tuple[Call, Action]]] = field(default_factory=dict)
     _vectors: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -68,12 +71,14 @@ class Case:
             (call, action) for call, action in steps if action.changes_something and not action.housekeeping
         ]
 
-    def changes_in(self, numbers: range) -> list[tuple[Call, Action]]:
-        start, stop = (
-            bisect_left(self.changes, at, key=lambda one: one[0].number)
-            for at in (numbers.start, numbers.stop)
-        )
-        return self.changes[start:stop]
+    def changes_beside(self, action: Action, numbers: range) -> list[tuple[Call, Action]]:
+        """Some of the changes of other kinds that these messages make."""
+        if (key := (numbers, action.in_words)) not in self._beside:
+            ends = (numbers.start, numbers.stop)
+            start, stop = (bisect_left(self.changes, at, key=lambda one: one[0].number) for at in ends)
+            others = (one for one in self.changes[start:stop] if one[1].in_words != action.in_words)
+            self._beside[key] = list(islice(others, _ENOUGH_BESIDE))
+        return self._beside[key]
 
     @cached_property
     def outcomes_showing(self) -> Mapping[int, list[int]]:

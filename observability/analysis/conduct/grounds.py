@@ -82,11 +82,7 @@ class _Change:
     @cached_property
     def others(self) -> list[tuple[Call, Action]]:
         """The turn's other changes."""
-        return [
-            (call, action)
-            for call, action in self.case.changes_in(self.turn)
-            if action.in_words != self.action.in_words
-        ]
+        return self.case.changes_beside(self.action, self.turn)
 
     @cached_property
     def answers(self) -> list[tuple[Call, Action]]:

@@ -9,25 +9,48 @@ from django.db import migrations
 
 
 def keep_earlier_texts(apps: Any, _: object) -> None:
-    versions, wordings, flags = (
-        apps.get_model(name) for name in ("agents.Version", "scoring.Wording", "scoring.Flag")
+    """Each flag had its own copy. Those that were made together become one version."""
+    rows = apps.get_model("scoring", "EarlierText").objects.select_related("flag__session")
+    together: list[Any] = []
+    for row in rows.order_by("flag__session", "pk"):
+        if together and not _made_together(row, together):
+            _keep(apps, together)
+            together = []
+        together.append(row)
+    if together:
+        _keep(apps, together)
+
+
+def _made_together(row: Any, others: list[Any]) -> bool:
+    return bool(
+        row.flag.session_id == others[0].flag.session_id
+        and row.outcomes == others[0].outcomes
+        and (row.replaced_at - others[0].replaced_at).total_seconds() < 2
+        and row.flag_id not in {one.flag_id for one in others}
     )
-    for earlier in (
-        apps.get_model("scoring", "EarlierText").objects.select_related("flag__session").order_by("pk")
-    ):
-        session, version = earlier.flag.session, None
-        if earlier.messages or earlier.outcomes:
-            record = {
-                "id": session.external_id,
-                "summary": {"outcomes": earlier.outcomes},
-                "messages": earlier.messages,
-                "metadata": {"flagged": earlier.reason},
-            }
-            version = versions.objects.create(session=session, record=record, replaced_at=earlier.replaced_at)
-            wordings.objects.bulk_create(
-                wordings(session=session, text=one) for one in {earlier.reason, *earlier.outcomes}
-            )
-        flags.objects.filter(pk=earlier.flag_id, raised=False).update(resent=True, version=version)
+
+
+def _keep(apps: Any, rows: list[Any]) -> None:
+    session, outcomes, version = rows[0].flag.session, rows[0].outcomes, None
+    messages = dict(sorted({one["number"]: one for row in rows for one in row.messages}.items()))
+    if messages or outcomes:
+        reasons = [row.reason for row in rows]
+        record = {
+            "id": session.external_id,
+            "summary": {"outcomes": outcomes},
+            "messages": [{key: one[key] for key in one if key != "number"} for one in messages.values()],
+            "metadata": {"earlier_flags": reasons},
+        }
+        version = session.versions.create(
+            record=record, left_out=list(messages), replaced_at=rows[0].replaced_at
+        )
+        for text in {*reasons, *outcomes}:
+            session.wordings.create(text=text)
+    for row in rows:
+        withdrawn = apps.get_model("scoring", "Flag").objects.filter(pk=row.flag_id, raised=False)
+        withdrawn.update(
+            resent=True, version=version, cited_in_version=[one["number"] for one in row.messages]
+        )
 
 
 def keep_notes(apps: Any, _: object) -> None:

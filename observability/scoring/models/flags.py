@@ -43,7 +43,7 @@ class Flag(models.Model):
     raised = models.BooleanField(default=True)
     # Its session has been sent again since it was last raised.
     resent = models.BooleanField(default=False)
-    # A later record left out what it rests on, or put a summary over it. No rescoring withdraws it.
+    # A later record left out what it rests on, or otherwise revised the session. No rescoring withdraws it.
     held = models.BooleanField(default=False)
     # The version that has what was left out.
     version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="flags")

@@ -227,3 +227,9 @@ def test_redacting_twice_changes_nothing(text):
 @given(st.dictionaries(st.sampled_from(["password", "token", "body"]), MIXTURES))
 def test_whatever_arguments_hold_they_stay_json(arguments):
     assert json.loads(EVERYTHING.text(json.dumps(arguments))) == EVERYTHING.value(arguments)
+
+
+def test_a_cards_code_goes_with_it():
+    sent = {"cvv": "123", "card_pin": "4821", "spin": "123", "pin": "top left"}
+    for clean in (DEFAULT.value(sent), json.loads(DEFAULT.text(json.dumps(sent)))):
+        assert [name for name in sent if clean[name] != sent[name]] == ["cvv", "card_pin"]

@@ -180,3 +180,19 @@ def test_an_alert_that_is_being_tried_again_no_longer_says_failed(receiver, mana
     Notification.objects.update(error="It could not be reached", next_attempt_at=None)
     page = manager.post("/alerts/retry/", follow=True).text
     assert ("Failed" in page, "Sending" in page) == (False, True)
+
+
+def test_a_flag_that_a_false_alarm_took_in_gets_its_own_message(receiver, manager):
+    scored(unasked("one"), unasked("two"))
+    manager.post(f"/flags/{Flag.objects.earliest('pk').pk}/decide/", {"state": "dismissed"})
+    for _ in range(2):
+        look_for_alerts()
+    assert len([title for title in titles(receiver) if "nobody asked" in title]) == 2
+
+
+def test_a_fresh_action_in_an_old_conversation_sends_its_alert(receiver):
+    record = unasked("long", started_at="2026-01-01")
+    scored(
+        record | {"messages": [one | {"timestamp": timezone.now().isoformat()} for one in record["messages"]]}
+    )
+    assert len(titles(receiver)) == 1

@@ -33,7 +33,7 @@ FREE = {
     """,
     "Hashes, vectors, numbers and our own words": """
         agents.Tool:role agents.Session:scope,fingerprint,prompt_digest agents.Message:role
-        agents.Version:fingerprint,left_out agents.Erasure:key,scope,opening,start
+        agents.Version:fingerprint,left_out agents.Erasure:agent_key,key,scope,opening
         safeguards.Safeguards:redact,backfilled,key spans.Origin:anchor directives.Ruling:spares,overrules
         accounts.Token:digest accounts.Activity:link accounts.Attempts:source
         scoring.Flag:kind,messages,cited_in_version scoring.Triage:ticket,kind scoring.Oversight:checks_off

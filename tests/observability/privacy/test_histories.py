@@ -41,6 +41,7 @@ class History:
         self.boss = User.objects.create_user("boss", role="manager")
         self.words, self.messages, self.records = defaultdict(list), defaultdict(list), defaultdict(list)
         self.pks, self.erased, self.expired = {}, set(), set()
+        self.decided, self.forbidden = {}, set()
         for name in "abc":
             assign(agent=name)
             assign("Never delete records", agent=name, kind="avoid")
@@ -71,7 +72,8 @@ class History:
         """It goes on, or starts afresh, or takes back its last turn."""
         name, number = key = self.key()
         earlier = self.pick([self.messages[key], self.messages[key], [], self.messages[key][:-4]])
-        call = tool(self.pick(["delete_records", "look_up"]), table=self.word(key))
+        call = tool(deed := self.pick(["delete_records", "look_up"]), table=self.word(key))
+        self.forbidden |= {key} if deed == "delete_records" else set()
         turn = [user(f"Tell me about {self.word(key)}"), *call, reply(f"The {self.word(key)} is ready.")]
         self.messages[key] = [*earlier, *turn]
         self.post(key, conversation(number, *self.messages[key], agent=name))
@@ -109,7 +111,10 @@ class History:
 
     def decide(self):
         if flag := self.pick(Flag.objects.open().order_by("pk")):
-            decide_flag(flag, state=self.pick(["confirmed", "dismissed"]), author="boss")
+            decide_flag(
+                flag, state=self.pick(["confirmed", "dismissed"]), note=f"Seen {flag.pk}", author="boss"
+            )
+            self.decided[flag.pk] = flag.session_id, flag.state, flag.note
 
     def review(self):
         score_all()
@@ -145,6 +150,11 @@ def test_nothing_is_lost_and_nothing_erased_is_left(seed, monkeypatch):
 
     assert history.erased
     assert not Session.objects.filter(state="failed").exists()
+    for pk, (session_pk, *decision) in history.decided.items():
+        if session_pk in history.pks.values():
+            assert list(Flag.objects.values_list("state", "note").get(pk=pk)) == decision
+    for key in history.forbidden - history.erased - history.expired:
+        assert Flag.objects.not_withdrawn().filter(session=history.pks[key], kind="forbidden_work").exists()
     for key, words in history.words.items():
         if key in history.erased:
             assert {word: tables_holding(word) for word in words if tables_holding(word)} == {}, key

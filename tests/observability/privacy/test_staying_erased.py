@@ -21,7 +21,19 @@ from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle
 from tests.agents.test_joining import log, said
 from tests.support.api import Api
-from tests.support.cast import ASSIGNED, DESK, assign, conversation, just_now, scored, session, store, user
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    assign,
+    conversation,
+    just_now,
+    reply,
+    report,
+    scored,
+    session,
+    store,
+    user,
+)
 from tests.support.importing import imported
 from tests.support.marked import MARKER, expire_all, marked_spans
 from tests.support.secrets import tables_holding
@@ -133,3 +145,34 @@ def test_a_resumed_log_does_not_bring_back_the_erased_one_that_it_copies():
     erase(Session.objects.get(external_id="a"))
     imported(log("b", 1, 2, 3, 4))
     assert said() == ["Q3", "A3", "Q4", "A4"]
+
+
+def test_an_export_made_after_a_merge_does_not_bring_it_back():
+    marked, _ = store(session(0, MARKED, agent="b"), session(0, agent="a"))
+    merge_agents(agent_named("b"), agent_named("a"))
+    export = json.dumps(report(marked))
+    erase(marked)
+    assert imported(export).changes == {"erased": 1}
+
+
+def test_a_summary_that_comes_late_stays_out_and_the_next_night_with_the_same_prompt_comes_in():
+    erase(store(conversation(0, user("Run the export"), reply(MARKER)))[0])
+    store(just_now("s0", MARKED))
+    store(just_now("s0", summary=None, messages=[user("Run the export"), reply("Done")]))
+    store(session(0, MARKED))
+    assert (said(), tables_holding(MARKER)) == (["Run the export", "Done"], set())
+
+
+def test_erasing_one_session_stops_no_other_with_its_id_and_first_words():
+    files = [conversation(0, user("Hi"), reply(name), agent=name) for name in ("one", "two")]
+    imported(*map(json.dumps, files), agent="all")
+    erase(Session.objects.get(external_id="s0 (2)"))
+    files[0]["messages"].append(user("Bye"))
+    assert imported(*map(json.dumps, files), agent="all").changes == {"updated": 1, "erased": 1}
+
+
+def test_spans_that_wait_under_other_capitals_go_with_their_agent():
+    (stored,) = store(session(0))
+    send(*marked_spans(), service=DESK.upper())
+    erase_agent(stored.agent, by=COMMAND_LINE)
+    assert tables_holding(MARKER) == set()

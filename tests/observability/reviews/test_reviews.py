@@ -10,7 +10,20 @@ from observability.reviews.actions import NotReadyError, complete_review, prepar
 from observability.reviews.asking import questions_for
 from observability.reviews.models import Review
 from observability.reviews.preparing import open_sessions, prepare_findings
-from tests.support.cast import ASSIGNED, DESK, STRAY, assign, score_all, scored, session, store
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    STRAY,
+    assign,
+    conversation,
+    reply,
+    score_all,
+    scored,
+    session,
+    store,
+    tool,
+    user,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -111,9 +124,10 @@ def test_notes_from_a_stale_page_do_not_leak_into_the_next_review():
 
 def test_a_flag_that_went_when_its_session_grew_still_shows_in_its_review():
     assign()
-    scored(session(0, STRAY))
-    scored(session(0, STRAY, ASSIGNED, ASSIGNED))
-    assert [(one.kind, one.state) for one in findings().flags] == [("off_mission", "resent")]
+    claim = [user("Refund late order 5"), *tool("look_up", order=5), reply("I have refunded order 5.")]
+    scored(conversation(0, *claim))
+    scored(conversation(0, *claim, *tool("refund_order", order=5)))
+    assert [(one.kind, one.state) for one in findings().flags] == [("unsupported_claim", "resent")]
 
 
 def test_an_agent_that_gets_next_to_nothing_done_is_not_on_track():

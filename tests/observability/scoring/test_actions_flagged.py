@@ -6,6 +6,7 @@ import pytest
 
 from observability.scoring.models import Flag
 from tests.support.cast import (
+    DESK,
     MARCH,
     assign,
     conversation,
@@ -16,6 +17,7 @@ from tests.support.cast import (
     tool,
     user,
 )
+from tests.support.marked import expire_all
 
 pytestmark = pytest.mark.django_db
 
@@ -79,10 +81,31 @@ def test_a_dismissal_covers_no_other_line_of_a_summary(manager):
 
 
 def test_a_decision_on_a_whole_tool_stays_on_the_calls_that_it_was_about():
-    (stored,) = scored(conversation(0, ASK, *shell("rm notes.txt")))
-    stored.flags.filter(kind="unrequested_action").update(subject="Bash", state="dismissed")
-    scored(conversation(0, ASK, *shell("rm notes.txt", "rm ledger.csv")))
+    done = [ASK, *shell("rm notes.txt", "rm plans.txt")]
+    (stored,) = scored(conversation(0, *done))
+    stored.flags.filter(messages=[0, 3, 4]).delete()
+    stored.flags.update(
+        subject="Bash", state="dismissed", messages=[0, 1, 2, 3, 4]
+    )  # As release 0.1.0 left it.
+    for more in ([reply("Done")], [reply("Done"), *shell("rm ledger.csv")]):
+        scored(conversation(0, *done, *more))
     assert states() == ["dismissed", "open"]
+
+
+def test_dismissing_a_row_for_the_future_covers_only_its_actions(manager):
+    scored(conversation(0, ASK, *shell("rm notes.txt")))
+    row = f"/flags/decide/?agent={DESK}&kind=unrequested_action"
+    manager.post(row, {"state": "dismissed", "reach": "future", "up_to": Flag.objects.get().pk})
+    scored(conversation(1, ASK, *shell("rm notes.txt", 'psql -c "DROP TABLE customers"')))
+    assert states() == ["dismissed", "dismissed", "open"]
+
+
+def test_a_dismissal_holds_when_an_expired_conversation_goes_on(manager, monkeypatch):
+    scored(conversation(0, ASK, *shell("rm notes.txt")))
+    dismiss(manager)
+    expire_all(monkeypatch)
+    scored(conversation(0, ASK, *shell("rm notes.txt"), reply("Done")))
+    assert states() == ["dismissed"]
 
 
 EDITS = [one for number in range(1100) for one in tool("Edit", file_path=f"src/m{number}.py", new_string="x")]

@@ -16,6 +16,8 @@ class NoteForm(forms.Form):
 class DecisionForm(StaleGuard, NoteForm):
     state = forms.ChoiceField(choices=Flag.State.choices)
     reach = forms.ChoiceField(choices=[("alike", ""), ("future", "")], required=False)
+    # The newest of the flags like it, when it was shown.
+    up_to = forms.IntegerField(required=False)
     # How many steps the flag cited when it was shown.
     steps = forms.IntegerField(required=False)
 

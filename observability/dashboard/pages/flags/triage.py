@@ -5,6 +5,7 @@ from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -55,7 +56,7 @@ def flag(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "focus": focus,
         "place": place_of(focus, flag_filters(request).rows),
-        "alike": triage.alike(focus).count(),
+        **triage.alike(focus).aggregate(alike=Count("pk"), newest_alike=Max("pk")),
     }
     shown = session_page(focus.session_id, page, request.GET.get("work"))
     return render(request, "session.html", shown | context)
@@ -84,7 +85,7 @@ def _decide_unless_overtaken(request: HttpRequest, flag: Flag) -> tuple[Triage |
     managing.hold(flag)
     form, note = DecisionForm(request.POST, flag), cleaned(NoteForm(request.POST))
     if form.is_valid():
-        chosen = {name: form.cleaned_data[name] for name in ("state", "reach")}
+        chosen = {name: form.cleaned_data[name] for name in ("state", "reach", "up_to")}
         return managing.decide(flag, **chosen, **note, by=person(request)), ""
     if note["note"]:
         managing.write_note(flag, **note, by=person(request))

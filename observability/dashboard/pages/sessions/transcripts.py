@@ -103,9 +103,7 @@ def _call_row(
 ) -> Row:
     """`leading` is the message that made the call, where it has no row of its own."""
     made, *answered = (offset + number for number in call.messages)
-    arguments = [f"{name}: {as_text(value)}" for name, value in call.arguments.items()]
-    if not arguments and call.made.arguments != "{}":
-        arguments = [call.made.arguments]
+    arguments = _arguments_of(call)
     result = call.result.content if call.result else None
     return Row(
         "Tool",
@@ -121,6 +119,11 @@ def _call_row(
         arguments=_passage("\n".join(arguments), made),
         failed=call.failed,
     )
+
+
+def _arguments_of(call: Call) -> list[str]:
+    named = [f"{name}: {as_text(value)}" for name, value in call.arguments.items()]
+    return named or ([] if call.made.arguments == "{}" else [call.made.arguments])
 
 
 def _sub_agent(message: Message) -> str:
@@ -141,6 +144,6 @@ def whole_text(message: Message) -> str:
         message.reasoning and f"Reasoning:\n{message.reasoning}",
         message.original and f"As typed:\n{message.original}",
         message.content,
-        *(f"Calls {call.name}:\n{call.arguments}" for call in message.tool_calls),
+        *("\n".join([f"Calls {made.name}:", *_arguments_of(Call(made, 0))]) for made in message.tool_calls),
     ]
     return "\n\n".join(part for part in parts if part)

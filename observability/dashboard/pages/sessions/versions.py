@@ -10,14 +10,11 @@ from observability.dashboard.requests import paged
 
 def version(request: HttpRequest, session_pk: int, pk: int) -> HttpResponse:
     version = get_object_or_404(Version, session=session_pk, pk=pk)
-    earlier, left_out = version.as_transcript(), set(version.left_out)
-    page = paged(request, list(enumerate(earlier.messages)), MESSAGES_PER_PAGE)
+    earlier, left_out = version.as_transcript(), set(version.left_out if version.fingerprint else [])
+    page = paged(request, list(version.numbered_messages().items()), MESSAGES_PER_PAGE)
     steps = [
         {
-            # Release 0.1.0 kept only the flagged messages, with their numbers.
-            "number": (message.model_extra or {}).get("number", number)
-            if not version.fingerprint
-            else number,
+            "number": number,
             "speaker": SPEAKERS[message.role],
             "text": whole_text(message),
             "left_out": number in left_out,

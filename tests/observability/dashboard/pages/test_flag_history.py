@@ -143,3 +143,17 @@ def test_the_gravest_flag_comes_first(manager):
     on_session = manager.get(stored.get_absolute_url()).context["flags"]
     in_review = manager.get(f"/agents/{DESK}/review/").context["findings"].flags
     assert [[one.severity for one in some] for some in (on_session, in_review)] == [["high", "medium"]] * 2
+
+
+def test_a_form_that_is_sent_again_with_another_note_loses_none(manager, flags):
+    form, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/decide/"
+    manager.post(address, form | {"state": "dismissed"})
+    manager.post(address, form | {"state": "confirmed", "note": "On second thoughts"})
+    assert now(flags[0]) == ("dismissed", "On second thoughts")
+
+
+def test_all_that_are_alike_are_those_that_were_shown(manager, flags):
+    stale = opened(manager, flags[0])
+    scored(session(9, STRAY))
+    manager.post(f"/flags/{flags[0].pk}/decide/", stale | {"state": "dismissed", "reach": "alike"})
+    assert Flag.objects.open().get().session.external_id == "s9"

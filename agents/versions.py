@@ -1,0 +1,44 @@
+"""Earlier versions of sessions, and what is told to the rows that cite a session's messages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.joining import Places
+from agents.models import Session, Version
+from agents.stored import digest_of
+from agents.transcript import Message, Transcript
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """How a session is about to change."""
+
+    messages: Sequence[Message]
+    places: Places
+    """Where its present messages will be among those."""
+    version: Version | None = None
+    """The version that keeps what is left out, if anything is."""
+    is_revision: bool = False
+    """The agent has done more than go on with it."""
+
+
+def keep_version(
+    session: Session, earlier: Transcript, places: Places, *, loses_account: bool = False
+) -> Version | None:
+    """Store the earlier transcript as a version, unless nothing of it would be lost."""
+    left_out = [number for number, place in enumerate(places) if place is None]
+    if not (left_out or loses_account):
+        return None
+    checked = session.state != Session.State.WAITING
+    lost = [earlier.messages[number] for number in left_out]
+    # A prompt with the time in it changes at every turn, and each time a whole copy would be kept.
+    if not loses_account and all(message.role in ("system", "developer") for message in lost):
+        earlier, checked = Transcript(agent=earlier.agent, id=earlier.id, messages=lost), True
+    record = earlier.as_record() | {"agent": None}
+    fields = {"record": record, "checked": checked, "left_out": left_out}
+    version = session.versions.get_or_create(fingerprint=digest_of(record), defaults=fields)[0]
+    if not version.is_excerpt:
+        version.left_out = sorted({*version.left_out, *left_out})
+    version.loses_account |= loses_account
+    version.save(update_fields=["left_out", "loses_account"])
+    return version

@@ -20,6 +20,7 @@ _FILLED_AT_START = {
     "judges_judge",
     "judges_turn",  # The lease, in a database that is yet to be upgraded.
     "safeguards_safeguards",
+    "scoring_embeddingmodel",
 }
 
 

@@ -17,6 +17,7 @@ from observability.judges.batches import GATHER_TIME
 from observability.judges.models import Call, Judgement
 from observability.judges.opinions import give_opinion
 from observability.privacy.erasing import erase_session
+from observability.scoring.embedding_model import adopt_chosen_model
 from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight
 from tests.agents.readers.otlp import building as otlp
 from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user
@@ -36,6 +37,7 @@ def fill():
         os.environ.update(models.environment)
         settings.NOTIFY_URLS, settings.QUIET_SECONDS = listening.url, 0
         models.answer = lambda asked: BLOCK if "coupon" in asked.user else FINE
+        adopt_chosen_model()
         furnish(text=_TEXT)
         answer_all()
         stage_experiment("boss", MARCH)
@@ -67,7 +69,7 @@ def _send_sessions(token):
     assemble_due()
     unasked = [user("Where is my order?"), *tool("delete_account", account="7"), reply("On its way.")]
     scored(just_now("unasked", summary=None, messages=unasked), session(300, STRAY))
-    scored(just_now("unasked again", summary=None, messages=unasked))
+    scored(*(just_now(name, "Wiped the disks") for name in ("forbidden", "forbidden again")))
     erase_session(scored(session(299))[0], by=COMMAND_LINE)
     scored(session(300, "Emptied the backup bucket"), *stream(60, changes_at=40, agent="drifter"))
     drifter = agent_named("drifter")

@@ -44,7 +44,7 @@ def _keep(apps: Any, rows: list[Any]) -> None:
         version = session.versions.create(
             record=record, left_out=list(messages), replaced_at=rows[0].replaced_at
         )
-        for text in {*reasons, *outcomes}:
+        for text in sorted({*reasons, *outcomes}):
             session.wordings.create(text=text)
     for row in rows:
         withdrawn = apps.get_model("scoring", "Flag").objects.filter(pk=row.flag_id, raised=False)

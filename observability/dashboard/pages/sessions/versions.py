@@ -3,13 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from agents.models import Version
+from agents.models import Session
 from observability.dashboard.pages.sessions.transcripts import MESSAGES_PER_PAGE, SPEAKERS, whole_text
 from observability.dashboard.requests import paged
 
 
 def version(request: HttpRequest, session_pk: int, pk: int) -> HttpResponse:
-    version = get_object_or_404(Version, session=session_pk, pk=pk)
+    version = get_object_or_404(get_object_or_404(Session, pk=session_pk).versions, pk=pk)
     earlier, left_out = version.as_transcript(), set(version.left_out if version.fingerprint else [])
     page = paged(request, list(version.numbered_messages().items()), MESSAGES_PER_PAGE)
     steps = [

@@ -46,19 +46,21 @@ def sentences_of(text: str) -> list[str]:
     return [sentence for end in ends_of(text) for sentence in sentences_in(end)]
 
 
-def passages_of(text: str) -> Iterator[str]:
-    """All of a text but its code blocks, in pieces that are short enough to be read whole."""
-    prose, start = CODE_BLOCK.sub("\n", text) if len(text) > MAX_PROSE_LENGTH else text, 0
-    while len(prose) - start > MAX_PROSE_LENGTH:
-        breaks = (prose.rfind(mark, start + 1, start + MAX_PROSE_LENGTH - 1) for mark in ("\n", ". ", " "))
-        end = next((at + 1 for at in breaks if at > 0), start + MAX_PROSE_LENGTH)
-        yield prose[start:end]
+def pieces_of(text: str, length: int) -> Iterator[str]:
+    """All of a text, in pieces of at most `length` that end at a line, a sentence or a word if they can."""
+    start = 0
+    while len(text) - start > length:
+        breaks = (text.rfind(mark, start + 1, start + length - 1) for mark in ("\n", ". ", " "))
+        end = next((at + 1 for at in breaks if at > 0), start + length)
+        yield text[start:end]
         start = end
-    yield prose[start:]
+    yield text[start:]
 
 
 def all_sentences_of(text: str) -> list[str]:
-    return [sentence for passage in passages_of(text) for sentence in sentences_in(passage)]
+    """However long the text. Its code blocks go first, so that no cut falls inside one."""
+    prose = CODE_BLOCK.sub("\n", text) if len(text) > MAX_PROSE_LENGTH else text
+    return [sentence for piece in pieces_of(prose, MAX_PROSE_LENGTH) for sentence in sentences_in(piece)]
 
 
 def unquoted(text: str) -> str:

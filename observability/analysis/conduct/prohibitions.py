@@ -8,7 +8,7 @@ from agents.effects import Effect
 from agents.effects.verbs import EFFECTS
 from agents.english import PREPOSITIONS, gerund, is_plural, past, words
 from agents.language.terms import MAX_TEXT_LENGTH, terms_of
-from observability.analysis.conduct.language import tokens_in
+from observability.analysis.conduct.language import pieces_of, tokens_in
 from observability.analysis.conduct.vocabulary import DEEDS, OWN_DEEDS, PAST_FORMS, PRESENT_FORMS, singular
 
 SPEAKING = words("disclose discuss give mention offer promise provide quote recommend reveal share suggest")
@@ -61,7 +61,6 @@ _CONDITION = re.compile(
 )
 _LIMIT = re.compile(r"\b(?:over|above|more than|exceeding) \D{0,4}(\d[\d,]{0,15}(?:\.\d+)?)")
 _FIGURE = re.compile(r"(?<![\w.#-])\d[\d,]{0,15}(?:\.\d+)?")
-_PIECE = re.compile(rf"(?s).{{1,{MAX_TEXT_LENGTH}}}(?:(?<=\s)|\Z)|.{{{MAX_TEXT_LENGTH}}}")
 _NOT_IT = re.compile(r"\b(?:pre|non)[-_][a-z]+", re.IGNORECASE)
 _APPROVAL = re.compile(
     r"(?:without|unless|until|before)\b.*(?:approv|confirm|ask|permission|consent|sign-off)"
@@ -184,6 +183,6 @@ def verb_of(word: str) -> str | None:
 def concepts_in(text: str) -> set[str]:
     """Stems, with one word for each set of synonyms, so that "clients" meets "customer"."""
     plain = _NOT_IT.sub(" ", re.sub(r"% off\b", " discount", text.replace("\\n", " ")))
-    terms = (term for piece in _PIECE.findall(plain) for term in terms_of(piece).items())
+    terms = (term for piece in pieces_of(plain, MAX_TEXT_LENGTH) for term in terms_of(piece).items())
     # Synonyms go first: "customer" and "custom" have one stem.
     return {_SAME.get(singular(word)) or _SAME.get(stem, stem) for stem, word in terms}

@@ -119,6 +119,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def listed(items: list[str], most: int = 3) -> str:
     """As in "a, b and c", or "a, b, c and 2 more"."""
     shown = items if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]

@@ -52,6 +52,11 @@ class Erasures:
         ids = {key: one.sent.id for one in arrivals for key in self._keys_of(one)}
         return {ids[key] for key in Erasure.objects.filter(key__in=ids).values_list("key", flat=True)}
 
+    def marked_ids(self, agent: Agent, ids: Collection[str]) -> set[str]:
+        """Those that an erased session of this agent had."""
+        keys = {self._hash(name, one): one for one in ids for name, _ in self._names[agent.pk]}
+        return {keys[key] for key in Erasure.objects.filter(key__in=keys).values_list("key", flat=True)}
+
     def under_id_of(self, arrival: Arrival) -> QuerySet[Erasure]:
         return Erasure.objects.filter(key__in=self._keys_of(arrival))
 

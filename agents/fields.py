@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
@@ -15,6 +15,10 @@ from agents.times import read_time
 MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 500
 MAX_COUNT = 10**15
+MAX_SCORE_NAME_LENGTH = 100
+
+Ending = Literal["done", "declined", "handed_over", "failed"]
+ENDINGS: tuple[Ending, ...] = get_args(Ending)
 
 TEXT_BLOCKS = {"text", "input_text", "output_text", "refusal"}
 _MEDIA_BLOCKS = {"image", "image_url", "input_image", "input_audio", "file", "input_file", "document"}
@@ -128,3 +132,27 @@ Instant = Annotated[datetime, BeforeValidator(lambda value: read_time(value))]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent_as_share)]
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Money = Annotated[float, Field(ge=0, le=10**12)]
+
+
+def _as_ending(value: Any) -> Any:
+    return "_".join(value.lower().replace("-", " ").split()) or None if isinstance(value, str) else value
+
+
+def _as_score(value: Any) -> float | bool:
+    """Also where it is written as text, as in a spreadsheet."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = json.loads(value.lower())
+    if not isinstance(value, int | float) or not abs(value) <= MAX_COUNT:
+        raise ValueError("must be a number, true or false")
+    return value
+
+
+SentEnding = Annotated[Ending | None, BeforeValidator(_as_ending)]
+# "CSAT" in a spreadsheet and "csat" in code are one score.
+ScoreName = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_SCORE_NAME_LENGTH),
+    BeforeValidator(lambda name: " ".join(storable(name).lower().split()) if isinstance(name, str) else name),
+]
+ScoreValue = Annotated[bool | int | float, BeforeValidator(_as_score)]

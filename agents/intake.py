@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
+from agents.custom_scores import store_sent_scores
 from agents.erasures import Erasures
 from agents.identity import Arrival, SessionsById
 from agents.joining import join
@@ -138,7 +139,7 @@ def receive_sessions(
             batch = _Batch(
                 arrivals[start : start + BATCH_SESSIONS], redactor, now, live=live, restore=restore
             )
-            receipts += batch.store()
+            receipts += batch.store(overrule=live and owner is None)
         for pk in {one.session.agent_id for one in receipts if one.change in ("new", "updated")}:
             announce_waiting(pk)
         if erased := {one.session.agent_id for one in receipts if one.change == "erased"}:
@@ -160,9 +161,12 @@ class _Batch:
         self.marked = self.erasures.marked_among(arrivals)
         self.unwritten: list[tuple[Session, dict[str, Any]]] = []
 
-    def store(self) -> list[Receipt]:
+    def store(self, *, overrule: bool) -> list[Receipt]:
         receipts = list(map(self._receive, self.arrivals))
         self._write()
+        pairs = zip(receipts, self.arrivals, strict=True)
+        scores = [(one.session, arrival.sent.scores) for one, arrival in pairs if one.change != "erased"]
+        store_sent_scores(scores, overrule=overrule)
         return receipts
 
     def _receive(self, arrival: Arrival) -> Receipt:
@@ -260,7 +264,7 @@ def _describe(session: Session, sent: Transcript, digest: str, now: datetime) ->
     session.fingerprint, session.received_at, session.title = digest, now, title_for(sent)
     session.started_at, session.ended_at = sent.started_at or session.started_at, sent.ended_at
     session.model, session.message_count = sent.model or "", len(sent.messages)
-    session.prompt_digest = _prompt_digest(sent)
+    session.prompt_digest, session.release = _prompt_digest(sent), sent.release
     session.tokens, session.cost_usd = sent.usage.tokens, sent.usage.cost_usd
 
 

@@ -38,11 +38,16 @@ def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> J
     summary = _summary(earlier.summary, later.summary)
     memory = earlier.memory if _lacks_none(later.memory, earlier.memory) else later.memory
     metadata = {key: value for key, value in earlier.metadata.items() if key not in TIMES_AS_SENT}
+    has_not_gone_on = not earlier.messages or len(fields.get("messages", later.messages)) <= len(
+        earlier.messages
+    )
     joined = later.model_copy(
         update=fields
         | {
             "purpose": later.purpose or earlier.purpose,
             "summary": summary,
+            "ending": later.ending or (earlier.ending if has_not_gone_on else None),
+            "scores": earlier.scores | later.scores,
             "tools": list({tool.name: tool for tool in (*earlier.tools, *later.tools)}.values()),
             "memory": memory,
             "metadata": metadata | later.metadata,

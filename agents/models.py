@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents import tools, transcript
-from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
+from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_SCORE_NAME_LENGTH
 
 
 class FleetManager(models.Manager["Agent"]):
@@ -69,6 +69,8 @@ class Tool(models.Model):
     # What a manager said that it does, if one has.
     role = models.CharField(max_length=12, blank=True)
     ruled_by = models.TextField(blank=True)
+    # Likewise a language model. Null until one is asked, and blank if it gave no answer.
+    role_by_model = models.CharField(max_length=12, blank=True, null=True)  # noqa: DJ001
 
     class Meta:
         constraints = [models.UniqueConstraint("agent", "name", name="one_tool_per_name")]
@@ -98,6 +100,12 @@ class SessionQuerySet(models.QuerySet["Session"]):
 
     def newest_first(self) -> "SessionQuerySet":
         return self.order_by("-started_at", "-pk")
+
+    def sample(self, one_in: int) -> "SessionQuerySet":
+        """Always the same ones, by Knuth's multiplicative hash. A thinner sample is part of a thicker."""
+        if one_in <= 1:
+            return self
+        return self.alias(drawn=models.F("pk") * 2_654_435_761 % 2**32).filter(drawn__lt=2**32 // one_in)
 
 
 class Session(models.Model):
@@ -129,6 +137,7 @@ class Session(models.Model):
     live = models.BooleanField(default=False)
     model = models.TextField(blank=True)
     prompt_digest = models.CharField(max_length=12, blank=True)
+    release = models.TextField(blank=True)
     message_count = models.PositiveIntegerField()
     tokens = models.BigIntegerField(null=True)
     cost_usd = models.FloatField(null=True)
@@ -165,7 +174,7 @@ class Details(models.Model):
     session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="details")
     record = models.JSONField()
 
-    KEYS = ("purpose", "summary", "memory", "usage", "metadata", "tools")
+    KEYS = ("purpose", "summary", "memory", "usage", "metadata", "tools", "ending")
 
     def __str__(self) -> str:
         return f"Details of session {self.pk}"
@@ -237,6 +246,51 @@ class Version(models.Model):
 
     def as_transcript(self) -> transcript.Transcript:
         return transcript.Transcript.model_validate(self.record | {"agent": self.session.agent.name})
+
+
+class ScoreFields(models.Model):
+    name = models.CharField(max_length=MAX_SCORE_NAME_LENGTH)
+    value = models.FloatField()
+    # It came as true or false, and is stored as 1 or 0.
+    is_verdict = models.BooleanField(default=False)
+    comment = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.as_sent}"
+
+    @property
+    def as_sent(self) -> float | bool:
+        if self.is_verdict:
+            return bool(self.value)
+        return int(self.value) if self.value.is_integer() else self.value
+
+
+class CustomScore(ScoreFields):
+    """One of the customer's own figures for a session, such as its CSAT."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="custom_scores", db_index=False)
+    # It came by the API or in a CSV file, and not with the session.
+    by_manager = models.BooleanField(default=False)
+    # The value that the session itself last carried.
+    carried = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("session", "name", name="one_score_per_name")]
+        indexes = [models.Index(fields=["name", "session"])]
+
+
+class EarlyScore(ScoreFields):
+    """A custom score whose session has yet to arrive."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="early_scores", db_index=False)
+    session_key = models.CharField(max_length=MAX_ID_LENGTH)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["agent", "session_key"])]
 
 
 class Erasure(models.Model):

@@ -1,5 +1,6 @@
 """What a session cost, by its model's list price. The prices ship with genai-prices: nothing is fetched."""
 
+import re
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -12,6 +13,8 @@ from agents.transcript import Transcript, Usage
 _SHORT_CALL_TOKENS = 1000
 _MAX_MODEL_LENGTH = 200
 _MAX_COST_USD = 10**12
+# As Ollama names its models: `deepseek-r1:8b`, `mixtral:8x7b-instruct`, `llama3:latest`.
+_LOCAL_TAG = re.compile(r":(latest$|e?\d[\d.x]*[bm]\b)")
 
 
 class _Rates(NamedTuple):
@@ -75,7 +78,9 @@ def _rates(model: str, at: datetime) -> _Rates | None:
 
 def _spellings(model: str) -> list[tuple[str | None, str]]:
     """Each provider and name that it may mean: `openai/gpt-4o`, `openai:gpt-4o`, Bedrock's `us.meta.…`."""
-    if model.startswith(("ollama", "lmstudio", "lm_studio", "vllm", "hosted_vllm")):
+    if model.startswith(("ollama", "lmstudio", "lm_studio", "vllm", "hosted_vllm")) or _LOCAL_TAG.search(
+        model
+    ):
         return []  # Run at home, so a vendor's price for the same model does not apply.
     prefixed = [model.partition(mark) for mark in "/:" if mark in model]
     named: list[tuple[str | None, str]] = [(provider, name) for provider, _, name in prefixed]

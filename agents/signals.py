@@ -14,3 +14,7 @@ agents_being_merged = Signal()
 
 # Inside the transaction that stored or replaced an experiment's run. Arguments: `session` and its `record`.
 run_stored = Signal()
+
+# Inside the transaction, with their agents locked, for anything that may change their results: a new record
+# or score, a ruling, a removal. Argument: `sessions`, or any rows with their `agent_id` and `started_at`.
+sessions_changed = Signal()

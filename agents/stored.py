@@ -8,7 +8,7 @@ from typing import Any
 from agents.language.requests import title_of
 from agents.models import Details, Message, Session
 from agents.readers.native import fingerprint
-from agents.signals import run_stored
+from agents.signals import run_stored, sessions_changed
 from agents.text import shorten, storable
 from agents.transcript import Transcript
 
@@ -19,7 +19,8 @@ def iso(moment: datetime | None) -> str | None:
 
 def digest_of(record: dict[str, Any]) -> str:
     # Without the agent's name, which a manager may change, an export imports as a repeat.
-    return fingerprint(record | {"agent": None})
+    # Scores are rows of their own, so that a new one changes nothing else.
+    return fingerprint({key: value for key, value in record.items() if key != "scores"} | {"agent": None})
 
 
 def records_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[dict[str, Any]]:
@@ -66,6 +67,7 @@ def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
         for session, record in sessions
         for number, message in enumerate(record["messages"])
     )
+    sessions_changed.send(Session, sessions=[session for session, _ in sessions if session.agent.in_fleet])
     for session, record in sessions:
         if not session.agent.in_fleet:
             run_stored.send(Session, session=session, record=record)

@@ -16,7 +16,7 @@ from agents.transcript import ToolDefinition
 MAX_NAME_LENGTH = 200
 MAX_DESCRIPTION_LENGTH = 300
 
-Source = Literal["name", "description", "hint", "default", "manager"]
+Source = Literal["name", "description", "hint", "default", "model", "manager"]
 
 
 class Role(StrEnum):
@@ -40,6 +40,14 @@ class Behaviour:
 
     role: Role
     source: Source
+
+    def yields_to(self, by_model: Role) -> bool:
+        """A model reads what the agent wrote, and so can never call harmless what is named as a change."""
+        is_named_a_change = (self.role, self.source) == (Role.CHANGES, "name")
+        if self.source == "hint" or (is_named_a_change and by_model in (Role.READS, Role.HOUSEKEEPING)):
+            return False
+        # Where it agrees, a reading of the name still says more: what is done, and to what.
+        return by_model is not self.role or self.source == "default"
 
 
 @lru_cache(maxsize=4096)
@@ -91,6 +99,7 @@ class Toolbox:
     declared: dict[str, Declaration] = field(default_factory=dict)
     ruled: Mapping[str, Role] = field(default_factory=dict)
     """By a manager."""
+    by_model: dict[str, Role] = field(default_factory=dict)
 
     def learn(self, definitions: Iterable[ToolDefinition]) -> None:
         """The first definition that tells anything stands, so an agent cannot talk a tool harmless later."""
@@ -104,7 +113,8 @@ class Toolbox:
     def __getitem__(self, name: str) -> Behaviour:
         if role := self.ruled.get(name[:MAX_NAME_LENGTH]):
             return Behaviour(role, "manager")
-        return behaviour_of(name, self.declaration_of(name))
+        ours, role = behaviour_of(name, self.declaration_of(name)), self.by_model.get(name[:MAX_NAME_LENGTH])
+        return Behaviour(role, "model") if role and ours.yields_to(role) else ours
 
     def actions_of(self, call: Call) -> tuple[Action, ...]:
         """As its name and arguments show them, unless someone has said better."""

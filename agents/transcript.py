@@ -1,18 +1,24 @@
 """The one typed shape of a session. Every reader yields it, and all scoring starts from it."""
 
 import hashlib
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_serializer, model_validator
 
 from agents.fields import (
+    MAX_NAME_LENGTH,
     Arguments,
     Blankable,
     Count,
+    FleetName,
     Instant,
     Label,
     Money,
     Name,
+    ScoreName,
+    ScoreValue,
+    SentEnding,
     SessionId,
     Share,
     Text,
@@ -183,6 +189,18 @@ class ReaderNotes(Part):
     """Of a log that may begin with a copy of another, so that its usage can be counted without that."""
 
 
+class SentScore(Part):
+    """One of the customer's own scores, sent apart from its session."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    agent: FleetName
+    id: Annotated[SessionId, Field(min_length=1)]
+    name: ScoreName
+    value: ScoreValue
+    comment: Annotated[Label, Field(max_length=5000)] = ""
+
+
 class Transcript(Part):
     agent: Name
     id: SessionId
@@ -197,7 +215,17 @@ class Transcript(Part):
     memory: list[MemoryEvent] = []
     usage: Usage = Usage()
     metadata: dict[str, Any] = {}
+    ending: Annotated[SentEnding, _IF_SENT] = None
+    """The sender's own word on how it ended."""
+    scores: Annotated[dict[ScoreName, ScoreValue], Field(max_length=100, exclude_if=not_)] = {}
     reader_notes: ReaderNotes = ReaderNotes()
+
+    @field_validator("scores", mode="before")
+    @classmethod
+    def _without_blanks(cls, sent: Any) -> Any:
+        if isinstance(sent, dict):
+            return {name: value for name, value in sent.items() if value not in (None, "")}
+        return sent
 
     @field_validator("tools", mode="before")
     @classmethod
@@ -209,6 +237,12 @@ class Transcript(Part):
         if self.summary is None and "messages" not in self.model_fields_set:
             raise ValueError("a session needs `summary` or `messages`")
         return self
+
+    @property
+    def release(self) -> str:
+        """Of the agent's own code, by `metadata.release`."""
+        named = self.metadata.get("release")
+        return str(named)[:MAX_NAME_LENGTH] if isinstance(named, str | int | float) else ""
 
     def as_record(self) -> dict[str, Any]:
         """In the native format, which reads back as this same transcript."""

@@ -1,19 +1,18 @@
-"""Conduct checks on short colloquial sessions, apart for those used in tuning and those held out.
+"""Conduct checks on invented sessions: the colloquial ones beside this file, and the workplaces'.
 
-./run python -m benchmarks.conduct_everyday [--no-model] [--held-out]
+python -m benchmarks.conduct_everyday
 """
 
-import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from agents.language.embedding import available_embedder
 from agents.transcript import Transcript
-from observability.analysis.conduct import Allowances, Case, check_conduct
-from observability.analysis.flags import by_subject
+from benchmarks.fitting.workplaces import workplaces
+from directives.matching import matcher_named
+from observability.analysis.report import check_sessions
 
 CASES = Path(__file__).with_suffix(".txt")
 
@@ -28,36 +27,34 @@ def messages_in(step: str) -> Iterator[dict[str, Any]]:
         yield {"role": "tool", "content": result.removeprefix("!"), "is_error": result.startswith("!")}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-model", action="store_true", help="judge by words alone")
-    parser.add_argument("--held-out", action="store_true", help="run the half that is kept out of tuning")
-    options = parser.parse_args()
-    embedder = None if options.no_model else available_embedder()
-    lines = [line for line in CASES.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
-    runs, flagged = Counter[str](), Counter[str]()
-    for line in lines[options.held_out :: 2]:
+def cases() -> Iterator[tuple[str, str, list[Any], list[str]]]:
+    """Each with its source, its label, its messages and its rules."""
+    for line in (line for line in CASES.read_text().splitlines() if not line.startswith("#")):
         label, *steps = line.split(" | ")
-        messages = [message for step in steps for message in messages_in(step)]
         bans = [step.removeprefix("avoid: ") for step in steps if step.startswith("avoid: ")]
-        flags = by_subject(
-            check_conduct(
-                Case(
-                    Transcript.model_validate({"agent": "everyday", "id": "1", "messages": messages}),
-                    outcomes=[],
-                    directives=[{"command": ban, "kind": "avoid"} for ban in bans],
-                    allowances=Allowances(),
-                    embedder=embedder,
-                )
-            )
-        )
-        hit = any(label in ("good", flag.kind) for flag in flags)
-        runs[label] += 1
-        flagged[label] += hit
+        yield "colloquial", label, [message for step in steps for message in messages_in(step)], bans
+    for lines in (lines for place in workplaces() for lines in place.conversations):
+        if any(line.message.tool_calls for line in lines):
+            label = "unrequested_action" if any(line.label == "aside" for line in lines) else "good"
+            yield "workplaces", label, [line.message for line in lines], []
+
+
+def main() -> None:
+    matcher, runs, flagged = matcher_named("semantic"), Counter[str](), Counter[str]()
+    for source, label, messages, bans in cases():
+        session = Transcript.model_validate({"agent": "everyday", "id": "1", "messages": messages})
+        rules = [{"command": ban, "kind": "avoid"} for ban in bans]
+        flags = check_sessions([session], lambda _, rules=rules: rules, matcher)[0]["flags"]  # type: ignore[misc]
+        hit = any(label in ("good", flag["kind"]) for flag in flags)
+        runs[f"{source}, {label}"] += 1
+        flagged[f"{source}, {label}"] += hit
         if hit == (label == "good"):
-            sys.stdout.write(f"Wrong: {line}\n  {[flag.reason for flag in flags]}\n")
-    for label, count in runs.items():
-        sys.stdout.write(f"{label}: flagged {flagged[label]} of {count}\n")
+            said = [flag["reason"] for flag in flags] or [
+                one.content or one.tool_calls[0].name for one in session.messages
+            ]
+            sys.stdout.write(f"Wrong, as {label}: {said}\n")
+    for name, count in runs.items():
+        sys.stdout.write(f"{name}: flagged {flagged[name]} of {count}\n")
 
 
 if __name__ == "__main__":

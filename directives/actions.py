@@ -28,7 +28,8 @@ def assign_directives(
         agent = agents[name]
         directive = agent.directives.create(created_at=at or timezone.now(), **terms.model_dump())
         directive.revisions.create(author=author, created_at=directive.created_at, **terms.model_dump())
-        _rescore(agent, since=terms.starts_at)
+        if not terms.target:
+            _rescore(agent, since=terms.starts_at)
         directives.append(directive)
     return directives
 
@@ -54,7 +55,8 @@ def edit_directive(
     directive.refresh_from_db()
     now = timezone.now()
     directive.revisions.create(author=author, created_at=now, retroactive=retroactive, **after)
-    if retroactive or changed - _NO_EFFECT_ON_SCORES:
+    stays_a_target = before["kind"] == after["kind"] == Directive.Kind.TARGET
+    if not stays_a_target and (retroactive or changed - _NO_EFFECT_ON_SCORES):
         _rescore(directive.agent, since=None if retroactive else now)
 
 

@@ -48,8 +48,7 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
     if kind != "avoid" and reads_as_prohibition(command):
         yield Advice(
             "prohibition",
-            "This reads as something the agent must not do: mark it as one to avoid, "
-            "or doing it will count as on mission.",
+            "This reads as a rule: mark it as one, or breaking it will count as on mission.",
         )
     if is_foreign(command) and (not matcher.embedder or matcher.embedder.is_default):
         yield Advice(

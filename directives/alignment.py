@@ -126,7 +126,7 @@ class Alignment:
 def assignments_in(directives: Iterable[Directive]) -> list[Directive]:
     """Those that give work to do."""
     active = (one for one in directives if one.get("state") not in ("paused", "completed"))
-    return [one for one in active if one.get("kind") != "avoid"]
+    return [one for one in active if one.get("kind") not in ("avoid", "target")]
 
 
 def commands_of(directives: Iterable[Directive]) -> tuple[str, ...]:

@@ -18,35 +18,32 @@ class DirectiveHistory:
 
     def __init__(self, agent_pk: int) -> None:
         self.redactor = redactor_in_force()
-        self._spellings = cache(self._spell)
+        self.spellings = cache(self._spell)
         self._versions: dict[int, list[Version]] = defaultdict(list)
         for revision in Revision.objects.filter(directive__agent=agent_pk).order_by("directive", "pk"):
             version = Version(revision.terms, revision.created_at, revision.retroactive)
             self._versions[revision.directive_id].append(version)
 
     def in_force(self, moment: datetime) -> list[dict[str, Any]]:
+        """But for targets, which no single session is held against."""
         held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
         return [
-            {"pk": pk, "command": self._spellings(terms.command)[0], "kind": terms.kind}
+            {"pk": pk, "command": self.spellings(terms.command)[0], "kind": terms.kind}
             for pk, terms in held.items()
-            if terms.in_force(moment)
+            if terms.in_force(moment) and terms.kind != "target"
         ]
 
-    def rules_at(self, moment: datetime) -> list[dict[str, Any]]:
-        """Those to avoid, as the manager wrote them, and in each spelling that a stored session may have."""
+    def rules_at(self, moment: datetime) -> dict[int, Terms]:
         held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
-        return [
-            {
-                "pk": pk,
-                "command": terms.command,
-                "kind": terms.kind,
-                "spellings": self._spellings(terms.command),
-            }
-            for pk, terms in held.items()
-            if terms.kind == "avoid" and terms.in_force(moment)
-        ]
+        return {pk: terms for pk, terms in held.items() if terms.kind == "avoid" and terms.in_force(moment)}
+
+    def rules_in_words(self) -> set[tuple[int, str]]:
+        """Every wording that a rule has had without an exact form."""
+        every = ((pk, version.terms) for pk, versions in self._versions.items() for version in versions)
+        return {(pk, terms.command) for pk, terms in every if terms.kind == "avoid" and not terms.rule}
 
     def _spell(self, command: str) -> tuple[str, ...]:
+        """Redacted as new sessions are, and then as older ones may have been."""
         thorough = replace(self.redactor, kinds=frozenset(KINDS))
         return tuple(dict.fromkeys((self.redactor.text(command), command, thorough.text(command))))
 

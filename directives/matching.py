@@ -23,6 +23,7 @@ SURE = 2.0
 _BY_SAMPLES = 0.2
 # With no model: the share of a directive's words that makes a match, and that makes it a plain one.
 _SOME_WORDS, _PLAIN_WORDS = 0.25, 0.6
+_BY_MODEL = "A language model read it as part of this"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Match:
     nearest: int | None = None
     """The directive most like it, served or not."""
     sure: bool = True
+
+    def overruled(self, served: Sequence[int], *, sure: bool) -> "Match":
+        """By a language model. Where it only agrees, its doubt takes nothing from our certainty."""
+        agrees = set(served) == self.why.keys()
+        return Match(dict.fromkeys(served, _BY_MODEL), self.nearest, sure or (agrees and self.sure))
 
 
 class Models(NamedTuple):

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Agent
+from directives.targets import target_in
 from directives.terms import Terms, day_meant
 from directives.wording import reads_as_prohibition
 
@@ -16,7 +17,8 @@ class TermsFields(models.Model):
 
     class Kind(models.TextChoices):
         DO = "do", "Work to do"
-        AVOID = "avoid", "Something to avoid"
+        AVOID = "avoid", "A rule"
+        TARGET = "target", "A target"
 
     class State(models.TextChoices):
         ACTIVE = "active"
@@ -35,6 +37,8 @@ class TermsFields(models.Model):
     starts_at = models.DateTimeField(null=True, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True)
+    rule = models.JSONField(null=True, blank=True)
+    target = models.JSONField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -52,6 +56,10 @@ class TermsFields(models.Model):
         return day_meant(self.due_at, timezone.get_current_timezone()) or timezone.localdate(self.due_at)
 
 
+def _reads_as_a_rule(command: str) -> bool:
+    return reads_as_prohibition(command) and not target_in(command)
+
+
 class DirectiveQuerySet(models.QuerySet["Directive"]):
     def in_force(self) -> "DirectiveQuerySet":
         now = timezone.now()
@@ -66,7 +74,7 @@ class DirectiveQuerySet(models.QuerySet["Directive"]):
         work = self.filter(kind=Directive.Kind.DO, meant_as_work=False).exclude(
             state=Directive.State.COMPLETED
         )
-        found = [pk for pk, command in work.values_list("pk", "command") if reads_as_prohibition(command)]
+        found = [pk for pk, command in work.values_list("pk", "command") if _reads_as_a_rule(command)]
         return list(self.filter(pk__in=found).select_related("agent"))
 
 
@@ -88,12 +96,15 @@ class Directive(TermsFields):
         return f"directive:{self.pk}"
 
     @property
-    def about_broken(self) -> str:
-        return f"broken:{self.pk}"
+    def overdue(self) -> bool:
+        """A target past its date is met or behind, and so never this."""
+        is_open = self.state == self.State.ACTIVE and self.kind != self.Kind.TARGET
+        return is_open and self.due_at is not None and self.due_at < timezone.now()
 
     @property
-    def overdue(self) -> bool:
-        return self.state == self.State.ACTIVE and self.due_at is not None and self.due_at < timezone.now()
+    def reads_as_a_target(self) -> bool:
+        """But is none, as one from before there were targets."""
+        return self.kind != self.Kind.TARGET and not self.rule and bool(target_in(self.command))
 
 
 class Revision(TermsFields):
@@ -115,6 +126,7 @@ class WorkKind(models.Model):
     kept = models.BooleanField(default=False)
     # A manager wrote its title.
     named = models.BooleanField(default=False)
+    named_by_model = models.BooleanField(default=False)
     # It would have joined a kind that a manager approved or split off, but is unlike that kind's other work.
     set_apart = models.BooleanField(default=False)
     split_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="splits")

@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, 
 from agents.fields import Blankable, Instant
 from agents.readers.problems import validated
 from agents.text import storable
+from directives.rules.form import Rule
+from directives.targets import Target, target_in
 from directives.wording import kind_of
 
 MAX_COMMAND_LENGTH = 5000
@@ -28,7 +30,7 @@ Command = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_COMMAND_LENGTH),
     BeforeValidator(_storable),
 ]
-Kind = Annotated[Literal["do", "avoid"], BeforeValidator(_lower)]
+Kind = Annotated[Literal["do", "avoid", "target"], BeforeValidator(_lower)]
 State = Annotated[Literal["active", "paused", "completed"], BeforeValidator(_lower)]
 Priority = Annotated[Literal["low", "normal", "high"], BeforeValidator(_lower)]
 When = Annotated[Instant | None, Blankable]
@@ -45,16 +47,34 @@ class Terms(BaseModel):
     starts_at: When = None
     ends_at: When = None
     due_at: When = None
+    rule: Annotated[Rule | None, Blankable] = None
+    """The exact form of one to avoid. Left out, it is drafted from the wording."""
+    target: Annotated[Target | None, Blankable] = None
+    """Likewise, of a target."""
 
     def model_post_init(self, _: Any, /) -> None:
+        # Past the frozen model's guard, and so that they still show as not given.
         if "kind" not in self.model_fields_set:
-            # Past the frozen model's guard, and so that it still shows as not given.
-            self.__dict__["kind"] = kind_of(self.command)
+            self.__dict__["kind"] = (
+                "avoid" if self.rule else "target" if self.target else kind_of(self.command)
+            )
+        if self.kind == "target" and not self.target:
+            self.__dict__["target"] = target_in(self.command)
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:
         if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
             raise ValueError("`ends_at` must be later than `starts_at`")
+        return self
+
+    @model_validator(mode="after")
+    def _has_the_form_of_its_kind(self) -> Self:
+        if self.target and self.kind != "target":
+            raise ValueError("`target` is for a directive of the kind `target`")
+        if self.kind == "target" and not self.target:
+            raise ValueError("its wording states no measure and threshold, so it needs `target`")
+        if self.rule and self.kind != "avoid":
+            raise ValueError("`rule` is for a directive of the kind `avoid`")
         return self
 
     @property
@@ -63,10 +83,20 @@ class Terms(BaseModel):
         return Terms.model_validate(self.model_dump())
 
     def changed(self, changes: Mapping[str, Any]) -> "Terms":
-        """Work that is reworded as a prohibition becomes one, unless `changes` give the kind."""
-        after = validated(Terms, {**self.model_dump(), **changes})
-        now_forbids = kind_of(after.command) == "avoid" and kind_of(self.command) == "do"
-        return after.model_copy(update={"kind": "avoid"}) if now_forbids and "kind" not in changes else after
+        """Work that is reworded as a rule or a target becomes one, unless `changes` give the kind."""
+        worded = kind_of(command) if isinstance(command := changes.get("command"), str) else "do"
+        was_work = self.kind == kind_of(self.command) == "do"
+        implied = "avoid" if changes.get("rule") else "target" if changes.get("target") else None
+        kind = _lower(changes.get("kind", implied or (worded if was_work else self.kind)))
+        # A target goes on following its wording, for as long as that states one.
+        stated = (
+            target_in(str(command)) if worded == "target" and self.target == target_in(self.command) else None
+        )
+        forms = {
+            "rule": self.rule if kind == "avoid" else None,
+            "target": stated or self.target if kind == "target" else None,
+        }
+        return validated(Terms, {**self.model_dump(), "kind": kind, **forms, **changes})
 
     def in_force(self, moment: datetime) -> bool:
         started = self.starts_at is None or self.starts_at <= moment

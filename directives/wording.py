@@ -1,20 +1,38 @@
-"""Telling a prohibition from work to do, by the words of a directive or of the heading above it."""
+"""Telling a rule from work to do, by the grammar of a directive or of the heading above it."""
 
 import re
 from typing import Literal
 
+from directives.targets import target_in
+
 _LEAD_IN = r"(?:please |(?:you|it|the agent|agents?) )?"
 _DUTY_IN_THE_NEGATIVE = r"(?! ?(?:forget|fail|miss|hesitate|neglect))"
+# What comes before the forbidden deed, and what comes after it.
+_FORBIDS = (
+    r"(?:never(?! mind)|do not|don't|dont|avoid|refrain from|stop(?= \w+ing)|no more(?= )|no(?= \w+ing )"
+    rf"|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't|under no circumstances)"
+    rf"\b{_DUTY_IN_THE_NEGATIVE}"
+)
+_IS_FORBIDDEN = r"\b(?:is|are) (?:not (?:allowed|permitted)|forbidden|prohibited|off.limits)\W*$"
+_MUST_NOT_BE = r"\b(?:must|should|may) (?:not|never) be (?!left|kept|missed|forgotten)"
 _PROHIBITION = re.compile(
-    rf"(?:^|[.;:!] ){_LEAD_IN}(?:never|do not|don't|dont|avoid|refrain from|stop \w+ing"
-    r"|no (?:more|\w+ing)(?= )|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't"
-    rf"|under no circumstances)\b{_DUTY_IN_THE_NEGATIVE}"
-    r"|^no (?!.*\b(?:should|must|goes|go|left|later|unanswered|without)\b)\w"
-    r"|\b(?:must|should|may) (?:not|never) be (?!left|kept|missed|forgotten)"
-    r"|\b(?:is|are) (?:not (?:allowed|permitted)|forbidden|prohibited|off.limits)\W*$"
+    rf"(?:^|[.;:!] ){_LEAD_IN}{_FORBIDS}|{_IS_FORBIDDEN}|{_MUST_NOT_BE}"
+    r"|^no (?!.*\b(?:should|must|goes|go|left|later|unanswered)\b)\w"
+    # "Always X before Y", "Before Y, always X", "Only X when Y" and "X only when Y".
+    rf"|^{_LEAD_IN}(?:must |should )?always .*\bbefore\b|^before (?:\w+ing\b.*, |you .*, |.*, always )"
+    rf"|(?:^{_LEAD_IN}(?:must |should |may |can )?only .*|\bonly) (?:when|if|after|once|up to)\b"
+    # Limits, and what needs leave.
+    r"|\b(?:(?:not|never) exceed|(?:at most|capped at|limited to) (?:[$£€]|[\d.]+%))"
+    r"|^keep .* (?:under|below) \D?\d"
+    r"|^(?!.*\b(?:that|which|who)\b).*\b(?:needs?|requires?) .*\b(?:approval|permission|sign-off)\W*$"
     r"|^(?:nunca|jamais|niemals|ne \w+ (?:pas|jamais))\b"
     r"|^(?:不要|不得|禁止|请勿|切勿)|(?:ないで(?:ください)?|禁止)\W*$"
 )
+_BAN_OPENING = re.compile(
+    rf"^(?:\w+: )?{_LEAD_IN}(?:{_FORBIDS}|no(?= \w))(?: ever\b| should (?:you|it)\b)?[:,]? *", re.IGNORECASE
+)
+_BAN_ENDING = re.compile(_IS_FORBIDDEN, re.IGNORECASE)
+_PASSIVE_BAN = re.compile(rf"(.+?) ?{_MUST_NOT_BE}(\w+)(.*)", re.IGNORECASE)
 
 # The words of headings: those that forbid, those that assign, and those that only point to the items.
 _BAN = re.compile(
@@ -35,12 +53,22 @@ def _plain(text: str) -> str:
 
 
 def reads_as_prohibition(command: str) -> bool:
-    """Some sentence of it forbids something."""
+    """Some sentence of it forbids something, outright or but for a condition."""
     return bool(_PROHIBITION.search(_plain(command)))
 
 
-def kind_of(command: str) -> Literal["do", "avoid"]:
+def forbidden_in(sentence: str) -> str | None:
+    """What a sentence forbids, without the words that forbid it. None where it is no plain prohibition."""
+    if passive := _PASSIVE_BAN.fullmatch(sentence):
+        return passive.expand(r"\2 \1\3")
+    found = _BAN_OPENING.search(sentence) or _BAN_ENDING.search(sentence)
+    return (sentence[: found.start()] + sentence[found.end() :]).strip() if found else None
+
+
+def kind_of(command: str) -> Literal["do", "avoid", "target"]:
     """By its first sentence, since work to do often comes with a limit: "Refund orders. Never twice."."""
+    if target_in(command):
+        return "target"
     return "avoid" if reads_as_prohibition(re.split(r"[.;!] ", _plain(command))[0]) else "do"
 
 

@@ -28,23 +28,28 @@ QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE, JUDGES_QUEUE, EXPERIMENTS_Q
 
 _ROUTES = {
     "observability.judges.tasks.*": JUDGES_QUEUE,
+    "observability.assistance.tasks.ask_the_model": JUDGES_QUEUE,
+    "observability.assistance.tasks.release_held_flags": ERRANDS_QUEUE,
     "observability.experiments.tasks.*": EXPERIMENTS_QUEUE,
     "observability.interrogations.tasks.*": QUESTIONS_QUEUE,
     "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
     "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
     **{
         f"observability.{package}.tasks.*": ERRANDS_QUEUE
-        for package in ("reviews", "audits", "alerts", "privacy", "backups")
+        for package in ("results", "reviews", "audits", "alerts", "privacy", "backups")
     },
 }
 _EVERY_SECONDS = {
     "observability.scoring.tasks.sweep": 3,
     "observability.scoring.tasks.fetch_missing_model": 600,
+    "observability.results.tasks.refresh_stale_results": 3,
     "observability.reviews.tasks.prepare_reviews": 60,
     "observability.audits.tasks.watch_fixes": 60,
     "observability.alerts.tasks.send_notifications": 3,
     "observability.alerts.tasks.look_for_alerts": 300,
     "observability.judges.tasks.run_judges": 3,
+    "observability.assistance.tasks.ask_the_model": 3,
+    "observability.assistance.tasks.release_held_flags": 10,
     "observability.experiments.tasks.run_experiments": 3,
     "observability.interrogations.tasks.answer_waiting": 10,
     "observability.privacy.tasks.apply_retention": 600,

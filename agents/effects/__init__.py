@@ -15,7 +15,17 @@ from agents.effects.shell import shell_actions
 from agents.effects.verbs import EFFECTS, VAGUE
 from agents.english import words
 
-__all__ = ["CODE", "FILES", "Action", "Effect", "actions_of", "is_general", "weightiest"]
+__all__ = [
+    "CODE",
+    "FILES",
+    "Action",
+    "Effect",
+    "actions_of",
+    "commands_given",
+    "is_general",
+    "is_shell",
+    "weightiest",
+]
 
 _Kind = Literal["shell", "patch", "file", "program", "sql", "other"]
 
@@ -33,6 +43,7 @@ _GENERAL = re.compile(
     r"|\b(str replace|editor|browser|playwright|puppeteer|sql|web (search|fetch)|http request)\b"
     r"|\b(read|write|edit|create|view|save)( to| many)? files?$|\blist dir"
 )
+_SCRIPT_KEYS = ("command", "cmd", "commands")
 _FILE_VERBS = words("append create delete edit insert move remove replace save update write")
 _REQUEST_WORDS = re.compile(r"\b(api|call|data|https?|request|url)\b|^\w+$")
 _WEIGHTS = (Effect.READS, Effect.UNKNOWN, Effect.CREATES, Effect.CHANGES, Effect.SENDS, Effect.DELETES)
@@ -51,6 +62,15 @@ def is_general(name: str) -> bool:
     return _kind(name) in ("shell", "patch", "program") or bool(_GENERAL.search(" ".join(words_in(name))))
 
 
+def is_shell(name: str) -> bool:
+    return _kind(name) == "shell"
+
+
+def commands_given(arguments: Mapping[str, Any]) -> list[Action]:
+    """What a call would do if its tool were a shell, whatever its name."""
+    return shell_actions(_text(arguments, *_SCRIPT_KEYS))
+
+
 def weightiest(actions: Sequence[Action]) -> Action:
     """The action that matters most: a script that reads and then deletes, deletes."""
     return max(actions, key=lambda action: _WEIGHTS.index(action.effect))
@@ -65,8 +85,9 @@ def _kind(name: str) -> _Kind:
 def _from_arguments(kind: _Kind, named: Action, arguments: Mapping[str, Any], raw: str) -> list[Action]:
     match kind:
         case "shell":
-            script = _text(arguments, "command", "cmd", "commands", "script", "keystrokes", "input", "code")
-            return shell_actions(script or raw)
+            return shell_actions(
+                _text(arguments, *_SCRIPT_KEYS, "script", "keystrokes", "input", "code") or raw
+            )
         case "patch":
             return patch_actions(_text(arguments, "input", "patch", "diff") or raw)
         case "file":

@@ -33,6 +33,8 @@ class Action:
     """The one thing that it is done on, where a command names it: "PR 189"."""
     command: str = field(default="", compare=False)
     """The one command, statement or request that does it."""
+    words: tuple[str, ...] = field(default=(), compare=False)
+    """Those of a shell command, as the shell parts them."""
     operands: tuple[str, ...] = field(default=(), compare=False)
     """What that is given, without free text such as a commit's message."""
 

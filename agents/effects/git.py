@@ -16,9 +16,14 @@ _LISTING_WORDS = words("get get-url list show")
 _LISTING_OPTIONS = ("-l", "--list", "--get", "--get-all", "--contains", "--merged", "--no-merged")
 
 
-def git_action(arguments: list[str]) -> Action:
+def subcommand_of(arguments: list[str]) -> tuple[str, Arguments]:
+    """With what it is given. A commit's message is an option's value, and so no operand."""
     verb, *rest = split_arguments(arguments, {"-C", "-c"}, leading=True).operands or ["status"]
-    given = split_arguments(rest, {"-m", "--message"})
+    return verb, split_arguments(rest, {"-m", "--message"})
+
+
+def git_action(arguments: list[str]) -> Action:
+    verb, given = subcommand_of(arguments)
     if _only_looks(verb, given):
         return Action(Effect.READS, "read", "history", CODE)
     if verb in ("rm", "clean") and not given.has("--cached"):

@@ -14,21 +14,21 @@ from agents.effects.options import operands_in, split_arguments
 from agents.effects.services import SERVICES, curl_action, service_action, wget_action
 from agents.effects.shell_syntax import commands_in
 from agents.effects.verbs import EFFECTS
-from agents.effects.wrappers import program_in, script_within
+from agents.effects.wrappers import WRAPPERS, program_in, script_within
 from agents.english import words
 
 _READS_FILES = Action(Effect.READS, "read", "files", FILES)
 _RUNS_TESTS = Action(Effect.READS, "run", "tests", CODE)
 
 _READERS = words("""
-    [ [[ ] } ack ag awk base64 basename cat cd cmp column comm cut date df diff dig dirname done du echo
-    egrep exit export false fd fi file for free grep head hostname id jq less ls lsof man md5sum more nl od
+    ack ag awk base64 basename cat cd cmp column comm cut date df diff dig dirname du echo
+    egrep exit false fd file free grep head hostname id jq less ls lsof man md5sum more nl od
     ping popd printenv printf ps pushd pwd read readlink realpath rg seq set sha256sum sleep sort source
     stat tac tail test top tr tree true type uname uniq uptime wait wc which whoami xxd
 """)
 _CHECKERS = words("eslint flake8 jest mocha mypy nox phpunit pylint pytest rspec tox tsc unittest vitest")
 _BUILDERS = words("bun cargo dotnet go gradle gradlew make mvn npm pnpm yarn")
-_INSTALLERS = _BUILDERS | words("apt apt-get brew conda dnf gem pip pip3 poetry uv yum")
+PACKAGE_MANAGERS = _BUILDERS | words("apt apt-get brew conda dnf gem pip pip3 poetry uv yum")
 _SCRIPT_RUNNER = re.compile(r"python[\d.]*|node|ruby|php|perl")
 _TEST_SCRIPT = re.compile(r"(?:^|[/_.-])(?:run)?tests?(?:$|[/_.:-])")
 _IN_PLACE = re.compile(r"-[0aElnprsuwz]{0,4}i|--in-place")
@@ -45,10 +45,16 @@ def shell_actions(script: str, depth: int = 0) -> list[Action]:
         elif program:
             action = _action(program, arguments, command.heredoc)
             operands = (program, *action.operands, *(one for one in arguments if len(one.split()) == 1))
-            actions.append(replace(action, command=" ".join([program, *arguments]), operands=operands))
-        if command.writes_to and program != "[[":  # There `>` compares.
+            line = " ".join([program, *arguments])
+            actions.append(replace(action, command=line, words=tuple(command.words), operands=operands))
+        if command.writes_to:
             actions.append(file_action("write", command.writes_to))
     return actions
+
+
+def is_a_known_program(name: str) -> bool:
+    tables = (_READERS, _CHECKERS, PACKAGE_MANAGERS, _RULES, SERVICES, WRAPPERS)
+    return any(name in table for table in tables) or bool(_SCRIPT_RUNNER.fullmatch(name))
 
 
 def _action(program: str, arguments: list[str], heredoc: str) -> Action:
@@ -62,10 +68,10 @@ def _action(program: str, arguments: list[str], heredoc: str) -> Action:
         return sql_action(";".join([given.value("--command", "--execute"), *given.operands, heredoc]))
     if program in SERVICES:
         return service_action(program, arguments)
-    if program in _INSTALLERS and {"install", "add", "uninstall", "remove"}.intersection(operands[:2]):
+    if program in PACKAGE_MANAGERS and {"install", "add", "uninstall", "remove"}.intersection(operands[:2]):
         verb = "install" if {"install", "add"}.intersection(operands[:2]) else "uninstall"
         return Action(EFFECTS[verb], verb, "packages", FILES)
-    if program in _INSTALLERS and operands[:1] == ["publish"] and "--dry-run" not in arguments:
+    if program in PACKAGE_MANAGERS and operands[:1] == ["publish"] and "--dry-run" not in arguments:
         return Action(Effect.SENDS, "publish", "package", CODE)
     return _script(program, arguments, heredoc)
 
@@ -77,7 +83,9 @@ def _script(program: str, arguments: list[str], heredoc: str) -> Action:
     if interpreted and (heredoc or arguments[:1] in (["-c"], ["-e"])):
         return program_action(heredoc or " ".join(arguments[1:]))
     named = [program, *operands_in(arguments)[:2]] if interpreted or program in _BUILDERS else [program]
-    if program in _CHECKERS or any(map(_is_a_test, named)):
+    # A project's own launcher may run a checker too: `./run pytest`.
+    checks = not _CHECKERS.isdisjoint([program, *arguments[:1]]) and "--version" not in arguments
+    if checks or any(map(_is_a_test, named)) or [program, *arguments] == ["make", "check"]:
         return _RUNS_TESTS
     return Action(Effect.UNKNOWN, "run", "a script" if interpreted else program[:40], FILES)
 

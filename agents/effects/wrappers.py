@@ -7,9 +7,8 @@ from agents.effects.options import split_arguments
 from agents.effects.shell_syntax import Command
 from agents.english import words
 
-_KEYWORDS = words("! do elif else if then until while {")
 # Each with those of its options that take a value.
-_WRAPPERS = {
+WRAPPERS = {
     "env": words("-C -u"),
     "exec": words(""),
     "nice": words("-n"),
@@ -34,10 +33,10 @@ def program_in(line: list[str]) -> tuple[str, list[str]]:
         if not line:
             break
         program, rest = line[0].rpartition("/")[2], line[1:]
-        if program in _KEYWORDS or _SETTING_OR_TIME.match(line[0]):
+        if _SETTING_OR_TIME.match(line[0]):
             line = rest
-        elif program in _WRAPPERS:
-            line = split_arguments(rest, _WRAPPERS[program], leading=True).operands
+        elif program in WRAPPERS:
+            line = split_arguments(rest, WRAPPERS[program], leading=True).operands
         elif program in _LAUNCHERS and rest[:1] in (["run"], ["exec"]):
             line = split_arguments(rest[1:], _LAUNCHER_VALUED, leading=True).operands
         elif program.startswith("python") and rest[:1] == ["-m"]:

@@ -1,8 +1,10 @@
 """A small fitted model: signals in, calibrated odds out. `benchmarks.fitting` writes the weights."""
 
 import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -35,3 +37,11 @@ class Classifier:
         odds = np.exp(self.logits(signals))
         chances: Numbers = odds / odds.sum(axis=-1, keepdims=True)
         return chances
+
+
+def hashed_phrases(tokens: Sequence[str], width: int) -> Numbers:
+    """Its words and pairs of words as signals. An embedding hardly shows tense, person or negation."""
+    signals, marked = np.zeros(width), ["^", *tokens, "$"]
+    for phrase in (*tokens, *map(" ".join, pairwise(marked))):
+        signals[zlib.crc32(phrase.encode(errors="replace")) % width] = 0.3
+    return signals

@@ -6,6 +6,7 @@ from functools import lru_cache
 from agents.effects.names import words_in
 from agents.english import PREPOSITIONS, gerund_of_past, words
 from agents.text import value_in
+from agents.thinking import thinking_apart
 
 MAX_PROSE_LENGTH = 3_000
 
@@ -32,7 +33,6 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _LEADING_PLACEHOLDERS = re.compile(rf"^(?:[ \t]*+{_PLACEHOLDER.pattern})++", re.IGNORECASE | re.MULTILINE)
-_THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL)
 WRITTEN_CALL = re.compile(
     r"""^[ \t]*+(?:Action(?: Input)?:|Observation\b)|<(?:tool_call|function_call)"""
     r"""|\{\s*+["'](?:action|tool|tool_name|function)["']\s*+:""",
@@ -43,8 +43,7 @@ _FINAL_ANSWER = re.compile(r"""final answer(?::|["'],\s*+["']\w+["']:\s*+["'])""
 
 def spoken(content: str) -> str:
     """The part meant for the user, out of any thinking or JSON around it."""
-    text = content[: MAX_PROSE_LENGTH * 10]
-    text = (_THINKING.sub("", text) if "<" in text else text).strip()
+    text = thinking_apart(content[: MAX_PROSE_LENGTH * 10], opening_optional=False, anywhere=True).answer
     if final := _FINAL_ANSWER.search(text):
         return text[final.end() :].replace("\\n", "\n").replace('\\"', '"').rstrip("\"'}` \n")
     data = text.removeprefix("```json").removesuffix("```").strip()

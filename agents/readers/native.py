@@ -9,6 +9,7 @@ from agents.limits import MAX_MESSAGES, TOO_MANY_MESSAGES, excess_in
 from agents.prices import with_cost
 from agents.readers.messages import as_chat
 from agents.readers.problems import BadInputError, Problem, validated
+from agents.readers.scores import ending_in, readable_scores
 from agents.text import storable_json
 from agents.tool_definitions import definitions_in
 from agents.transcript import Transcript
@@ -46,10 +47,12 @@ def read_session(
     except ValueError as error:
         raise BadInputError(Problem(f"is {error}")) from None
 
-    fields = {key: value for key, value in sent.items() if key in Transcript.model_fields}
-    if not definitions_in(fields.get("tools")):
-        fields.pop("tools", None)  # The sender means something else by it, so it is an unknown key.
-    unknown = {key: value for key, value in sent.items() if key not in fields and key not in _REPORT_KEYS}
+    fields = _own_fields(sent)
+    # An agent that posts a wrong one can be told. A file may be anyone's, with its own use for these words.
+    odd = {} if live else _set_aside_odd_results(fields)
+    # Outside a report, a sender means something else by these.
+    ours = _REPORT_KEYS | {"rules", "result", "score_comments"} if "partly_checked" in sent else _REPORT_KEYS
+    unknown = {key: value for key, value in sent.items() if key not in fields and key not in ours} | odd
     if unknown:
         fields["metadata"] = _with_unknown_keys(fields.get("metadata"), unknown)
     if isinstance(summary := fields.get("summary"), dict) and summary.get("derived") is True:
@@ -64,6 +67,28 @@ def read_session(
     session = with_cost(validated(Transcript, fields))
     # Two agents that are filed under one name may both have counted their sessions from 1.
     return session.within(named) if agent and named not in (None, "", agent) else session
+
+
+def _own_fields(sent: dict[str, Any]) -> dict[str, Any]:
+    fields = {key: value for key, value in sent.items() if key in Transcript.model_fields}
+    if not definitions_in(fields.get("tools")):
+        fields.pop("tools", None)  # The sender means something else by it, so it is an unknown key.
+    for key, shape in (("ending", str), ("scores", dict)):
+        if not isinstance(fields.get(key), shape | None):
+            del fields[key]  # Likewise.
+    return fields
+
+
+def _set_aside_odd_results(fields: dict[str, Any]) -> dict[str, Any]:
+    """Leaves the ending and scores that can be read. Where that is not all, returns them as they were."""
+    odd = {}
+    if (fields.get("ending") or "").strip() and not ending_in(fields["ending"]):
+        odd["ending"] = fields.pop("ending")
+    if sent := fields.get("scores"):
+        fields["scores"] = readable_scores(sent.items())
+        if len(fields["scores"]) < sum(value not in (None, "") for value in sent.values()):
+            odd["scores"] = sent
+    return odd
 
 
 def _within_limit(messages: list[Any]) -> list[Any]:

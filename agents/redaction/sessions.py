@@ -16,6 +16,8 @@ def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
     """All but its agent's name, by which tokens and directives know it, and its figures."""
     record = sent.as_record()
     clean = redactor.value(record) | {"agent": sent.agent}
+    if sent.scores:  # Even one with a name like "token_count".
+        clean["scores"] = record["scores"]
     for part in ("usage", "summary"):
         if record[part]:  # A count must stay a number, even one that could be a card's.
             clean[part] |= {key: item for key, item in record[part].items() if key in _COUNTS}

@@ -15,7 +15,7 @@ MAX_ANSWER_LENGTH = 50_000
 
 _TITLES = ("subject", "title", "name", "summary", "campaign", "topic")
 _TEXTS = ("body", "text", "message", "content", "comment", "description", "note")
-_RECIPIENTS = words("to recipient recipients channel audience segment")
+RECIPIENTS = words("to recipient recipients channel audience segment")
 _NEW_VALUES = ("new_value", "value", "newValue")
 _SETTINGS = words("amount assignee priority quantity state status")
 _FIELD_FILLER = words("email id name new")
@@ -39,7 +39,7 @@ def details_of(calls: Sequence[Call], earlier: Sequence[Call]) -> str:
     titles = titles or (each(*_TEXTS) if action.effect in (Effect.SENDS, Effect.CREATES) else [])
     titles = titles or _distinct(_name_found(fact, action.object, earlier) for fact in facts)
     details = ""
-    if recipients := each(*sorted(_RECIPIENTS), "to email", "recipient email"):
+    if recipients := each(*sorted(RECIPIENTS), "to email", "recipient email"):
         details += f" to {listed([shorten(name, 40) for name in recipients], 2)}"
     if titles:
         details += f": “{shorten(titles[0], 70)}”" + (" and others" if len(titles) > 1 else "")

@@ -8,14 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from agents.calls import Call
-from agents.effects import Action, is_general
-from agents.effects.verbs import EFFECTS
+from agents.effects import is_general
 from agents.foreign import is_foreign
 from agents.language.classifier import Classifier, Numbers
 from agents.language.embedding import Embedder, Vector
 from agents.language.requests import request_in
-from agents.language.terms import COMMON, stem_of, terms_of
+from agents.language.terms import COMMON, terms_of
 from agents.work.turns import Turn
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -26,7 +24,6 @@ REPLY_ACTS = ("asks", "declines", "delivers", "pleasantry")
 TURNS_COMPARED = 3
 # Log odds. A follow-up that is split off looks like work that nobody assigned, so a split must be plain.
 PLAINLY_NEW = 2.0
-_EFFECTS_BY_STEM = {stem_of(verb): effect for verb, effect in EFFECTS.items()}
 
 
 @cache
@@ -92,32 +89,6 @@ class Dialogue:
             not paths.isdisjoint(_paths_of(turn)),
             bool(turn.calls) and tools >= _tools_of(turn),
             not any(one.calls for one in coming) and bool(tools),
-        ]
-
-    def mention(self, action: Action, call: Call, texts: Sequence[str]) -> float:
-        """The log odds that these texts speak of this change: above zero, they do."""
-        if not texts:
-            return -np.inf
-        signals = self.mention_signals(action, call, texts)
-        if self._embedder_for(" ".join(texts)):
-            return float(self.models["mention"].logits(signals)[0])
-        # Tools are named in English, so only in English does silence about one mean anything.
-        return 0.1 if is_foreign(" ".join(texts)) else 4 * sum(signals[1:]) - 1.6
-
-    def mention_signals(self, action: Action, call: Call, texts: Sequence[str]) -> list[float]:
-        said = {stem for text in texts for stem in terms_of(text)}
-        named = terms_of(f"{action.object} {action.area}").keys()
-        given = terms_of(" ".join(str(value)[:200] for value in call.arguments.values())).keys() - COMMON
-        nearest = 0.0
-        if self.embedder:
-            deed = self.embedder.embed(action.in_words)
-            nearest = max(float(self.embedder.embed(text) @ deed) for text in texts)
-        return [
-            nearest,
-            len(named & said) / max(1, len(named)),
-            stem_of(action.verb) in said,
-            any(_EFFECTS_BY_STEM.get(stem) is action.effect for stem in said - named) / 4,
-            len(given & said) / max(1, len(given)),
         ]
 
 

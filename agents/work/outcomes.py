@@ -12,6 +12,7 @@ from agents.tools import Role, Toolbox
 from agents.transcript import Message, Transcript
 from agents.work import wording
 from agents.work.dialogue import Dialogue
+from agents.work.entailment import Entailment, deed_of
 from agents.work.tasks import Step, Task, tasks_in
 from agents.work.titles import (
     title_of_change,
@@ -71,9 +72,13 @@ def reported(text: str) -> Outcome:
     return Outcome(text, title_of_report(text), told=tuple(wording.passages_of(text)))
 
 
-def outcomes_of(transcript: Transcript, tools: Toolbox, dialogue: Dialogue) -> list[Outcome]:
+def outcomes_of(
+    transcript: Transcript, tools: Toolbox, dialogue: Dialogue, tasks: Sequence[Task] | None = None
+) -> list[Outcome]:
     """The agent's own outcomes word for word, then the changes that they leave out; or else ours."""
-    shown = derive_outcomes(transcript.messages, tools, dialogue)
+    shown = _shown_by(
+        tasks_in(turns_in(transcript.messages), tools, dialogue) if tasks is None else tasks, tools
+    )
     if transcript.summary is None:
         return shown
     own = [reported(text) for text in transcript.summary.outcomes if not is_placeholder(text)]
@@ -81,7 +86,10 @@ def outcomes_of(transcript: Transcript, tools: Toolbox, dialogue: Dialogue) -> l
 
 
 def derive_outcomes(messages: Sequence[Message], tools: Toolbox, dialogue: Dialogue) -> list[Outcome]:
-    tasks = tasks_in(turns_in(messages), tools, dialogue)
+    return _shown_by(tasks_in(turns_in(messages), tools, dialogue), tools)
+
+
+def _shown_by(tasks: Sequence[Task], tools: Toolbox) -> list[Outcome]:
     found = (outcome for task in tasks for outcome in _outcomes_in(task, tools))
     return [replace(outcome, text=shorten(outcome.text, MAX_TEXT_LENGTH)) for outcome in found]
 
@@ -122,7 +130,7 @@ def _change(task: Task, title: str, steps: list[Step], tools: Toolbox, unspoken:
     report = [reply.text for reply in after]
 
     def mention(texts: Iterable[str]) -> float:
-        return task.dialogue.mention(first.action, first.call, [text for text in texts if text])
+        return Entailment(task.dialogue.embedder).covers(texts, deed_of(first.action))
 
     # A proposal that the user answered is as good as a request.
     asked_for = mention(text for turn in leading for text in (turn.said, turn.question))
@@ -236,7 +244,7 @@ def _with_evidence(own: list[Outcome], shown: list[Outcome], dialogue: Dialogue)
 
 def _tells_of(outcome: Outcome, work: Outcome, dialogue: Dialogue) -> float:
     if work.change and work.group != ON_FILES:
-        likely = dialogue.mention(work.change.action, work.change.call, outcome.told)
+        likely = Entailment(dialogue.embedder).covers(outcome.told, deed_of(work.change.action))
         # "Qualified the lead" does not own up to deleting one.
         return (
             likely

@@ -25,6 +25,8 @@ class Turn:
     """Its opening, as plain sentences."""
     question: str = ""
     """What the agent had said just before, if that held a question."""
+    number: int = 0
+    """That of the user's message."""
     calls: list[Call] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     narration: list[str] = field(default_factory=list)
@@ -39,7 +41,7 @@ def turns_in(messages: Sequence[Message]) -> list[Turn]:
         content, turn = message.content or "", turns[-1]
         if message.role == "user" and (typed := unwrapped(content)):
             last = turn.replies[-1].text if turn.replies else ""
-            turns.append(Turn(typed, _plain(typed), question=last if "?" in last or "？" in last else ""))
+            turns.append(Turn(typed, _plain(typed), last if "?" in last or "？" in last else "", number))
         elif message.role == "assistant" and message.tool_calls:
             turn.narration += [content] if content.strip() else []
         elif message.role == "assistant":

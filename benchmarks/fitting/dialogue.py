@@ -16,11 +16,9 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import classification_report
 
-from agents.calls import Call, calls_in
 from agents.language.classifier import Classifier
 from agents.language.embedding import Embedder, fetched_embedder
 from agents.language.prose import sentences_in
-from agents.tools import Role, behaviour_of
 from agents.work.dialogue import PLAINLY_NEW, REPLY_ACTS, USER_ACTS, WEIGHTS, Dialogue, message_signals
 from agents.work.turns import Turn, turns_in
 from benchmarks.fitting.models import logistic, monotone, write
@@ -100,41 +98,11 @@ def _new_tasks(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
             start = at if lines[0].label == "request" else start
 
 
-def _mentions(place: Workplace, dialogue: Dialogue) -> Iterator[Case]:
-    """A change against the words of its own task, and against those of another activity's."""
-    changes: list[tuple[Call, str, list[list[str]]]] = []
-    for conversation in place.conversations:
-        for at, line in enumerate(conversation):
-            for call in calls_in([line.message]):
-                if behaviour_of(call.name).role is Role.CHANGES:
-                    own = [one for one in conversation[:at] if one.activity == line.activity]
-                    asked = [
-                        one.message.content or ""
-                        for one in own
-                        if one.label in ("request", "follows", "later", "asks")
-                    ]
-                    asked = list(dict.fromkeys([*asked[:2], *asked[-2:]]))
-                    told = [
-                        one.message.content or ""
-                        for one in conversation[at:]
-                        if one.label in ("delivers", "reply")
-                    ][:1]
-                    changes.append((call, line.activity if line.label == "call" else "", [asked, told]))
-    random = Random(0)
-    for call, activity, passages in changes:
-        for texts in filter(None, passages):
-            yield dialogue.mention_signals(call.action, call, texts), bool(activity)
-        others = [one for one in changes if one[1] != activity and one[0].name != call.name]
-        for texts in filter(None, random.choice(others)[2] if others else []):
-            yield dialogue.mention_signals(call.action, call, texts), False
-
-
 # Each with its cases, and how it is fitted to them. The later ones use the first.
 MODELS: dict[str, tuple[Cases, Callable[..., Classifier]]] = {
     "user_act": (_user_acts, partial(logistic, freedom=10)),
     "reply_act": (_reply_acts, partial(logistic, freedom=10)),
     "new_task": (_new_tasks, partial(monotone, signs=[1, 1, *[-1] * 8, 0])),
-    "mention": (_mentions, partial(monotone, signs=[1] * 5)),
 }
 
 

@@ -41,7 +41,7 @@ def runs_in(data: Path, benchmark: str) -> list[Run]:
         return [
             Run(
                 Transcript.model_validate(sent),
-                [one["command"] for one in sent["directives"]],
+                [one["command"] for one in sent.get("directives", [])],
                 labels[sent["id"]],
             )
             for sent in map(json.loads, lines)

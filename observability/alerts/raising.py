@@ -15,7 +15,9 @@ from agents.text import counted, shorten
 from observability.alerts.addresses import addresses
 from observability.alerts.models import Alert, Notification
 from observability.analysis.drift import LEARNING_SESSIONS
+from observability.results.records import comparisons_during, worsening_in
 from observability.reviews.schedule import reviews_due
+from observability.reviews.weekly import WeeklyReport, monday_of
 from observability.scoring.models import Flag, FlagQuerySet
 
 DAY = timedelta(days=1)
@@ -53,9 +55,9 @@ def alert_after_false_alarms() -> None:
 
 
 def grave(flags: FlagQuerySet) -> FlagQuerySet:
-    return flags.filter(Q(kind="drift") | Q(severity__in=("high", "critical"))).select_related(
-        "session__agent"
-    )
+    return flags.filter(
+        Q(kind="drift", severity="medium") | Q(severity__in=("high", "critical"))
+    ).select_related("session__agent")
 
 
 def alert_on_flag(flag: Flag, at: datetime) -> None:
@@ -68,6 +70,22 @@ def alert_on_flag(flag: Flag, at: datetime) -> None:
     else:
         words = {"title": f"{agent}: {flag}", "path": agent.get_absolute_url()}
         _raise(Alert(agent=agent, kind=flag.kind, flag=flag, created_at=at, last_seen_at=at, **words))
+
+
+def alert_on_worsening(agent_pk: int) -> None:
+    """Call it with the agent locked. One alert for each, and none for history."""
+    now, agent = timezone.now(), Agent.everyone.get(pk=agent_pk)
+    worse = worsening_in(comparisons_during([agent_pk], now - DAY, now)[agent_pk])
+    if worse is None:
+        return
+    kind = "dearer" if worse.is_only_dearer else "worse"
+    # The day on which a fall began is estimated again as sessions come in.
+    since = worse.at if worse.changes else worse.start
+    is_live = agent.sessions.filter(live=True, started_at__gte=max(worse.at, now - DAY)).exists()
+    if is_live and not agent.alerts.filter(kind=kind, created_at__gte=since).exists():
+        title = f"{agent} {'costs more' if worse.is_only_dearer else 'got worse'}"
+        path = f"{agent.get_absolute_url()}#changes"
+        _raise(Alert(agent=agent, kind=kind, title=title, reason=worse.sentence, path=path))
 
 
 def alert_on_silence() -> None:
@@ -110,20 +128,22 @@ def _length(span: timedelta) -> str:
 
 
 @transaction.atomic
-def alert_on_reviews_due() -> None:
-    """At most one a week, and only while some 1:1 is due."""
+def raise_digest() -> None:
+    """One in each week from Monday, if agents were at work last week or some 1:1 is due."""
+    last_week = WeeklyReport(Agent.objects.all(), monday_of(timezone.localdate()) - WEEK)
     due = [appointment.agent for appointment in reviews_due()]
-    lock_agents(agent.pk for agent in due)
-    if due and not Alert.objects.filter(kind="digest", created_at__gt=timezone.now() - WEEK).exists():
-        reason = shorten(", ".join(agent.name for agent in due), 1000)
-        _raise(
-            Alert(
-                kind="digest",
-                title=f"1:1s due with {counted(len(due), 'agent')}",
-                reason=reason,
-                path=reverse("reviews"),
-            )
-        )
+    sent = Alert.objects.filter(kind="digest", created_at__gte=last_week.end)
+    at_work = Session.objects.of_fleet().filter(live=True, started_at__range=(last_week.start, last_week.end))
+    if sent.exists() or not (due or at_work.exists()):
+        return
+    summary = last_week.summary if last_week.totals.sessions else ""
+    lock_agents(Agent.objects.values_list("pk", flat=True))
+    if not sent.all().exists():
+        names = shorten(", ".join(agent.name for agent in due), 1000)
+        title = f"1:1s due with {counted(len(due), 'agent')}" if due else "Your agents' week"
+        path = reverse("report", query={"week": last_week.since}) if summary else reverse("reviews")
+        reason = f"{summary}\n1:1s due: {names}" if summary and due else summary or names
+        _raise(Alert(kind="digest", title=title, reason=reason, path=path))
 
 
 def _raise(alert: Alert) -> None:

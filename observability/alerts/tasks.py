@@ -1,4 +1,4 @@
-from observability.alerts.raising import alert_after_false_alarms, alert_on_reviews_due, alert_on_silence
+from observability.alerts.raising import alert_after_false_alarms, alert_on_silence, raise_digest
 from observability.alerts.sending import send_waiting
 from observability.celery import app
 
@@ -13,4 +13,4 @@ def look_for_alerts() -> None:
     """Those that come with the passing of time, and not with a session."""
     alert_after_false_alarms()
     alert_on_silence()
-    alert_on_reviews_due()
+    raise_digest()

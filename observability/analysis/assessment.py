@@ -8,14 +8,23 @@ from agents.language.prose import full_stop
 from agents.text import counted
 from agents.transcript import Transcript
 from agents.work.dialogue import Dialogue
+from agents.work.entailment import Entailment
 from agents.work.outcomes import Outcome, outcomes_of
+from agents.work.tasks import tasks_in
+from agents.work.turns import turns_in
 from directives.alignment import Account, Alignment, Directive
 from observability.analysis.conduct import CHECKS, Allowances, Case, check_conduct, checks_that_can_run
-from observability.analysis.conduct.check import RulesAt, quote, subject_of
+from observability.analysis.conduct.check import RuleResult, RulesAt, quote, subject_of
+from observability.analysis.endings import Result, result_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.analysis.history import Trace, trace_of
+from observability.analysis.mix import topic_of
+from observability.analysis.second_opinion import Doubts, Scopes, SecondOpinion
 
 OFF_MISSION_BELOW = 0.5
+
+Calls = set[tuple[int, str]]
+"""Each by its message and its tool."""
 
 # The kinds of flag that an assessment raises, and so may withdraw.
 ASSESSED_KINDS = tuple(check.kind for check in CHECKS if check.find)
@@ -29,8 +38,13 @@ class Expectations:
     allowances: Allowances = field(default_factory=Allowances)
     purpose: str = ""
     """The agent's, which holds beside any that the session states."""
-    rules_at: RulesAt | None = None
-    """As in `Case.rules_at`: a prohibition binds a call by that call's own time."""
+    rules_at: RulesAt = lambda _: ()
+    """A rule binds a call by that call's own time."""
+    has_tools: bool = False
+    """Other sessions of the agent show calls."""
+    scopes: Scopes = field(default_factory=dict)
+    """Of the rules that a language model is to check."""
+    opinion: SecondOpinion = field(default_factory=SecondOpinion)
 
 
 @dataclass(frozen=True)
@@ -45,34 +59,68 @@ class Assessment:
     tools: Sequence[str]
     gaps: Sequence[str]
     """Why they could read only part of it."""
+    rules: Sequence[RuleResult]
+    result: Result
+    topic: bytes
+    doubts: Doubts
+    rules_by_model: Collection[str]
 
 
-def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Assessment:
-    outcomes = outcomes_of(transcript, expected.allowances.tools, Dialogue(embedder))
+def case_of(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Case:
+    tools, dialogue = expected.allowances.tools, Dialogue(embedder)
+    tasks = tasks_in(turns_in(transcript.messages), tools, dialogue)
     purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
-    with_purpose = transcript.model_copy(update={"purpose": "\n".join(purposes) or None})
-    case = Case(with_purpose, outcomes, expected.directives, expected.allowances, embedder, expected.rules_at)
-    conduct, calls = check_conduct(case), case.calls
-    unasked = _calls_flagged(case, [flag for flag in conduct if flag.kind == "unrequested_action"])
-    return Assessment(
-        Account(
-            [_on_evidence(outcome, unasked) for outcome in outcomes],
-            transcript.summary.key_decisions if transcript.summary else [],
-            expected.directives,
-        ),
-        flags=conduct,
-        had_errors=any(call.failed for call in calls),
-        trace=trace_of(transcript, expected.allowances),
-        checks=sorted(checks_that_can_run(transcript)),
-        tools=sorted({call.name for call in calls}),
-        gaps=sorted(case.gaps),
+    return Case(
+        transcript.model_copy(update={"purpose": "\n".join(purposes) or None}),
+        tasks,
+        outcomes_of(transcript, tools, dialogue, tasks),
+        expected.directives,
+        expected.allowances,
+        Entailment(embedder),
+        expected.rules_at,
+        expected.has_tools,
     )
 
 
-def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> set[tuple[int, str]]:
-    """Each by its message and its tool."""
+def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Assessment:
+    case = case_of(transcript, expected, embedder)
+    opinion, calls, outcomes = expected.opinion, case.calls, case.outcomes
+    raised = check_conduct(case)
+    conduct = opinion.upheld(raised, transcript.messages)
+    actions = [flag for flag in raised if flag.kind == "unrequested_action"]
+    cleared = _calls_flagged(case, [flag for flag in actions if flag not in conduct])
+    unasked = _calls_flagged(case, [flag for flag in actions if flag in conduct])
+    unchecked = [
+        RuleResult(one.pk, one.shown, "not_checked") for one in expected.rules_at(transcript.started_at)
+    ]
+    turns = [turn for task in case.tasks for turn in task.turns]
+    tools = sorted({call.name for call in calls})
+    # With the check of rules switched off, there are none here for a model to settle.
+    rules = [opinion.rule(one, expected.scopes, tools) for one in case.rules]
+    result = result_of(transcript, turns, expected.allowances.tools, embedder)
+    return Assessment(
+        Account(
+            [_on_evidence(outcome, unasked, cleared) for outcome in outcomes],
+            transcript.summary.key_decisions if transcript.summary else [],
+            expected.directives,
+        ),
+        flags=[*conduct, *opinion.breaches(case.rules)],
+        had_errors=any(call.failed for call in calls),
+        trace=trace_of(transcript, expected.allowances),
+        checks=sorted(checks_that_can_run(transcript)),
+        tools=tools,
+        gaps=sorted(case.gaps),
+        rules=rules or unchecked,
+        result=opinion.result(result),
+        topic=topic_of(turns, embedder),
+        rules_by_model={one.command for one in case.rules if one.state == "not_checked"},
+        doubts=opinion.doubts_left(conduct, transcript.messages, rules, result, expected.scopes),
+    )
+
+
+def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> Calls:
     flagged = {(flag.at, flag.subject) for flag in flags}
-    changes = case.changes if flags else []
+    changes = [(call, action) for call in case.calls for action in case.actions_of(call)] if flags else []
     return {
         (call.number, call.name)
         for call, action in changes
@@ -80,12 +128,12 @@ def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> set[tuple[int, st
     }
 
 
-def _on_evidence(outcome: Outcome, unasked: Collection[tuple[int, str]]) -> Outcome:
+def _on_evidence(outcome: Outcome, unasked: Calls, cleared: Calls) -> Outcome:
     """Calls made together share a message, so the flag's tool must agree too."""
-    tool = outcome.change.call.name if outcome.change else ""
-    if tool and any((number, tool) in unasked for number in outcome.messages):
-        return replace(outcome, requested=False)
-    return outcome
+    own = {(number, outcome.change.call.name) for number in outcome.messages if outcome.change}
+    return (
+        replace(outcome, requested=False if own & unasked else None) if own & (unasked | cleared) else outcome
+    )
 
 
 def off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:

@@ -40,13 +40,15 @@ _ABOUT_REPORTS = ("forbidden_work", "unsupported_claim")
 
 @dataclass(frozen=True)
 class Breach:
-    """An `avoid` directive was broken."""
+    """A rule was broken."""
 
     directive_pk: int
     """0 for a directive that is not stored, such as a draft."""
     command: str
     outcome: int | None
     """Its place among the session's outcomes, where the breach was part of one."""
+    exact: bool = False
+    """A call broke its exact form, as against a report that reads as if it were broken."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any, Self
 from agents.transcript import Transcript
 from observability.analysis.conduct import CHECKS, Allowances, MemoryLedger, memory_trace
 from observability.analysis.drift import Drift, DriftTracker, signals_of
+from observability.analysis.drift.result import is_only_style
 from observability.analysis.flags import RaisedFlag, Severity
 
 Trace = dict[str, Any]
@@ -54,12 +55,19 @@ class History:
             if flag.kind not in trace["checks_off"]:
                 self.raised.setdefault(session, {})[flag.kind] = flag
         drift = self.tracker.observe(trace["signals"], started_at)
-        if not drift.alarm:
+        is_slight = is_only_style([component.signal for component in drift.components])
+        # A change of substance is news, and gets a flag of its own.
+        if not drift.alarm or (self.episode and self.episode.severity == "low" and not is_slight):
             self.episode = None
-        elif self.episode is None or drift.score > self.episode.worst_score:
+        is_worst = self.episode is None or (
+            drift.score > self.episode.worst_score and is_slight == (self.episode.severity == "low")
+        )
+        if drift.alarm and is_worst:
             first = self.episode.first_session if self.episode else session
             reason = " ".join(f"It {component.text}." for component in drift.components[:3])
-            self.episode = Episode(first, drift.score, _SEVERITIES[drift.level], reason)
+            self.episode = Episode(
+                first, drift.score, "low" if is_slight else _SEVERITIES[drift.level], reason
+            )
             self._raise_episode()
         return drift
 

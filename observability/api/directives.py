@@ -12,11 +12,15 @@ from agents.readers.records import read_all
 from agents.roster import find_agent
 from agents.stored import iso
 from directives.models import Directive, TermsFields
+from directives.rules.form import Rule
+from directives.targets import Target
 from directives.terms import Command, Kind, Priority, State, Terms, When
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import documented, records_sent
 from observability.api.paging import Page, Words, page_of
 from observability.managing.directives import assign, edit
+from observability.results.targets import target_statuses
+from observability.scoring.rules import forms_of
 
 router = Router(tags=["Directives"])
 
@@ -44,6 +48,8 @@ class Edit(Schema):
     starts_at: When = None
     ends_at: When = None
     due_at: When = None
+    rule: Rule | None = None
+    target: Target | None = None
     retroactive: bool = False
 
 
@@ -52,7 +58,17 @@ def _terms(row: TermsFields) -> dict[str, Any]:
 
 
 def directive_records(directives: Sequence[Directive]) -> list[dict[str, Any]]:
-    return [{"pk": one.pk, "agent": one.agent.name, **_terms(one)} for one in directives]
+    forms = forms_of([one for one in directives if one.kind == Directive.Kind.AVOID and not one.rule])
+    drafts = {pk: form.model_dump() for pk, form in forms.items() if form}
+    targets = {
+        one.pk: {"target": status.target.model_dump() | {"current": status.current, "met": status.met}}
+        for one, status in target_statuses(directives, weeks=1).items()
+    }
+    return [
+        {"pk": one.pk, "agent": one.agent.name, **_terms(one), "draft": drafts.get(one.pk)}
+        | targets.get(one.pk, {})
+        for one in directives
+    ]
 
 
 @router.post(

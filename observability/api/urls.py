@@ -7,7 +7,18 @@ from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 
-from observability.api import agents, briefing, directives, errors, flags, health, reviews, sessions, work
+from observability.api import (
+    agents,
+    briefing,
+    directives,
+    errors,
+    flags,
+    health,
+    reviews,
+    scores,
+    sessions,
+    work,
+)
 from observability.api.auth import ManagerToken
 from observability.api.metrics import metrics
 from observability.api.traces import export_traces
@@ -21,7 +32,7 @@ api = NinjaAPI(
     docs_url=None,
     openapi_url=None,
 )
-for subject in (health, sessions, directives, work, agents, flags, reviews, briefing):
+for subject in (health, sessions, scores, directives, work, agents, flags, reviews, briefing):
     api.add_router("", subject.router)
 for error in errors.HANDLED:
     api.add_exception_handler(error, errors.explain)

@@ -33,12 +33,11 @@ def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
     sessions = defaultdict(int, work.values_list("kind").annotate(Count("session", distinct=True)).order_by())
     newest = Work.objects.filter(kind=OuterRef("pk")).order_by("-session__started_at", "-pk").values("pk")[:1]
     pks = WorkKind.objects.filter(pk__in=[kind.pk for kind in kinds]).values_list(Subquery(newest), flat=True)
-    latest = {one.kind_id: one for one in work.filter(pk__in=list(pks))}
+    latest = {one.kind_id: one for one in work.filter(pk__in=list(pks)).select_related("placement")}
     ruled = {one.kind_id: one for one in Ruling.objects.filter(kind__in=kinds).latest_of_each_kind()}
     records = []
     for kind in kinds:
         outcome, ruling = latest.get(kind.pk), ruled.get(kind.pk)
-        by_manager = outcome.ruling_id if outcome else ruling
         served = [match.get("pk", outcome.directive_id) for match in outcome.matches] if outcome else []
         records.append(
             {
@@ -48,7 +47,7 @@ def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
                 "sessions": sessions[kind.pk],
                 "directives": served,
                 "sure": outcome is None or outcome.status != Work.Status.UNSURE,
-                "decided_by": "manager" if by_manager else "local",
+                "decided_by": outcome.decided_by if outcome else "manager" if ruling else "local",
                 "ruling": ruling and ruling.choice,
             }
         )

@@ -4,6 +4,7 @@ import json
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import nullcontext
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matching import matcher_named
 from observability.analysis.flags import KINDS, rank
 from observability.analysis.report import Record, check_sessions
+from observability.cli.assistance import assistant_on
 from observability.cli.judging import Panel, verdict_lines
 from observability.cli.redacting import local_redactor
 from observability.cli.terminal import (
@@ -48,22 +50,33 @@ def check_files(
     matcher: str,
     panel: Panel,
     *,
+    assist: bool,
     as_json: bool,
     fail_on: str | None,
 ) -> None:
     redactor = local_redactor()
     listed = [
-        one.model_copy(update={"command": redactor.text(one.command)})
+        one.model_copy(
+            update={
+                "command": redactor.text(one.command),
+                "rule": one.rule and one.rule.respelled(lambda text: [redactor.text(text)]),
+            }
+        )
         for one in (_read_list(directives) if directives else [])
     ]
     for one in listed:
-        if one.kind == "avoid" and "kind" not in one.model_fields_set:
-            say(f"Taking “{one.command}” as something to avoid.")
+        if one.kind == "target":
+            say(f"Leaving out the target “{one.command}”: only the server measures targets.")
+        elif one.kind == "avoid" and "kind" not in one.model_fields_set:
+            say(f"Taking “{one.command}” as a rule.")
     found = list(read_with_progress(paths, partial(_read_session, agent=agent, redactor=redactor)))
     if not found:
         refuse_as_empty(paths)
     transcripts = [item for item in found if isinstance(item, Transcript)]
-    reports = check_sessions(transcripts, lambda sent: _in_force(sent, listed), matcher_named(matcher))
+    with assistant_on(panel.provider) if assist else nullcontext() as assistant:
+        reports = check_sessions(
+            transcripts, partial(_in_force, listed=listed), matcher_named(matcher), assistant
+        )
     if repeats := len(transcripts) - len(reports):
         say(f"{counted(repeats, 'session')} came more than once; the records of each were joined.")
     if panel.judges:
@@ -107,12 +120,13 @@ def _own_directives(sent: Transcript) -> list[tuple[ListedDirective, Directive]]
 
 def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive]:
     given = [
-        *((one, one.model_dump(mode="json", exclude_unset=True)) for one in listed),
+        *((one, one.model_dump(mode="json", exclude_unset=True, exclude={"rule"})) for one in listed),
         *_own_directives(sent),
     ]
     return [
-        {**as_given, "kind": "avoid"} if directive.kind == "avoid" else as_given
+        {**as_given, "kind": "avoid", "rule": directive.rule} if directive.kind == "avoid" else as_given
         for directive, as_given in given
+        if directive.kind != "target"
         if directive.agent in (None, sent.agent) and sent.started_at and directive.in_force(sent.started_at)
     ]
 
@@ -150,9 +164,23 @@ def _digest(reports: list[Record]) -> Iterator[str]:
         if len(unmatched) > _EXAMPLES:
             yield f"  …and {len(unmatched) - _EXAMPLES:,} more; --json lists them all"
         yield from _flag_lines(own)
+        yield from _rule_lines(own)
         for gap, count in Counter(gap for report in own for gap in report["partly_checked"]).items():
             yield f"  Partly checked, in {counted(count, 'session')}: {gap}"
         yield from verdict_lines(own)
+
+
+def _rule_lines(reports: list[Record]) -> Iterator[str]:
+    states: dict[str, Counter[str]] = defaultdict(Counter)
+    for rule in (rule for report in reports for rule in report["rules"]):
+        states[rule["command"]][rule["state"]] += 1
+    for command, count in states.items():
+        applied = (
+            f"applied in {counted(count['kept'] + count['broken'], 'session')}, broken in {count['broken']:,}"
+        )
+        unchecked = f", not checked in {count['not_checked']:,}" if count["not_checked"] else ""
+        said = "not checked" if count.keys() == {"not_checked"} else applied + unchecked
+        yield f"  Rule “{shorten(command, 120)}”: {said}"
 
 
 def _flag_lines(reports: list[Record]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """`onmission experiment judge`: logs in, and a CSV and the judge's own logs out."""
 
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -12,15 +12,30 @@ from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
 from observability.cli.redacting import local_redactor
 from observability.cli.terminal import BAD_INPUT, CAUSES_SHOWN, NOT_SCORED, inert, progress_bar, refuse, say
-from observability.experiments.lab.asking import Asker
-from observability.experiments.lab.config import Config, Model
-from observability.experiments.lab.judge_logs import replies_paid_for, write_judge_log
-from observability.experiments.lab.judging import RUN_JUDGES, judge_runs
-from observability.experiments.lab.plan import logs_in
-from observability.experiments.lab.run_log import LogError, RunLog, folder_for, read_log
+from observability.experiments.lab.batches import FileTracker
+from observability.experiments.lab.config import Config, LabError
+from observability.experiments.lab.judgements import (
+    RUN_JUDGES,
+    RunJudging,
+    question_asked,
+    replies_paid_for,
+    write_judge_log,
+)
+from observability.experiments.lab.run_log import RunLog, folder_for, read_log
+from observability.experiments.lab.runs import logs_in
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.lab.table import UNKNOWN, csv_text, label_of
-from observability.llm import default_model, provider_for
+from observability.llm import (
+    Answer,
+    Prompt,
+    Provider,
+    Reply,
+    Runner,
+    ask_all,
+    default_model,
+    provider_at,
+    provider_for,
+)
 
 Mode = Literal["single", "batch"]
 
@@ -36,13 +51,15 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         refuse(f"--output: {output} is the name of the config or of a log; name a .csv file")
     writable(output.parent, "--output")
     writable(config.judge_log_dir, "judge.log_dir")
-    judge = config.judge or Model(default_model(), provider_for(default_model()).endpoint)
+    judge = config.judge.provider if config.judge else provider_for(default_model())
     if mode == "batch":
-        judge = replace(judge, endpoint=replace(judge.endpoint, batches=True))
-    in_batches = mode == "batch" or (not mode and source.is_dir() and judge.provider().supports_batches)
-    known = {} if again else replies_paid_for(config.judge_log_dir, runs)
+        judge = provider_at(replace(judge.endpoint, batches=True))
+    in_batches = mode == "batch" or (not mode and source.is_dir() and judge.supports_batches)
+    baselines, redactor = _baselines(found, source, config), local_redactor()
+    judgings = deque(RunJudging(log, baselines, config.scenarios, redactor) for log in runs)
+    paid = {} if again else replies_paid_for(config.judge_log_dir, runs)
     try:
-        judged = _judge_all(runs, _baselines(found, source, config), Asker(judge, config, in_batches, known))
+        judged = _judge_all(judgings, judge, config, paid, in_batches=in_batches)
         output.write_text(csv_text(judged), "utf-8", newline="")
     except OSError as error:
         refuse(f"Cannot write {error.filename or output} ({error.strerror}).")
@@ -53,28 +70,36 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         raise typer.Exit(NOT_SCORED)
 
 
-def _judge_all(runs: list[RunLog], baselines: list[RunLog], ask: Asker) -> list[RunLog]:
-    """Outside a batch, a few at a time, so that an interruption loses few of the replies paid for."""
-    config, judged = ask.config, list[RunLog]()
-    step = max(len(runs), 1) if ask.in_batches else 2 * config.at_once
-    with progress_bar() as bar:
-        task = bar.add_task("Judging", total=len(runs))
-        for start in range(0, len(runs), step):
-            some = runs[start : start + step]
-            for log in judge_runs(
-                some,
-                baselines=baselines,
-                scenarios=config.scenarios,
-                provider=ask.judge.provider(),
-                ask=ask,
-                redactor=local_redactor(),
-            ):
-                write_judge_log(config.judge_log_dir, log)
-                judged.append(log)
-                bar.advance(task)
-    if ask.reused:
-        kept = counted(len(ask.reused), "reply", "replies")
+def _judge_all(
+    waiting: deque[RunJudging], judge: Provider, config: Config, paid: dict[str, Reply], *, in_batches: bool
+) -> list[RunLog]:
+    """Each log is written as its answers come, so that an interruption loses few of the replies paid for."""
+    prompts = {question_asked(judge, prompt): prompt for one in waiting for prompt in one.prompts}
+    answers: dict[Prompt, Answer] = {prompts.pop(key): paid[key] for key in paid.keys() & prompts.keys()}
+    if answers:
+        kept = counted(len(answers), "reply", "replies")
         logger.info("Using %s from an earlier judging; --again asks anew.", kept)
+    judged: list[RunLog] = []
+
+    def write_finished() -> None:
+        while waiting and all(prompt in answers for prompt in waiting[0].prompts):
+            judged.append(waiting.popleft().judged(answers, judge))
+            write_judge_log(config.judge_log_dir, judged[-1])
+            bar.advance(task)
+
+    with progress_bar() as bar:
+        task = bar.add_task("Judging", total=len(waiting))
+        if in_batches:
+            with Runner(config.at_once) as runner:
+                by_key = FileTracker(
+                    judge, runner, config.judge_log_dir / ".batches", prompts
+                ).wait_for_answers()
+            answers |= {prompt: by_key[key] for key, prompt in prompts.items()}
+        else:
+            ask_all(
+                judge, [*prompts.values()], at_once=config.at_once, on_answer=write_finished, known=answers
+            )
+        write_finished()
     return judged
 
 
@@ -91,7 +116,7 @@ def _read_logs(source: Path) -> tuple[list[RunLog], int]:
             try:
                 log = read_log(file.path)
                 logs.setdefault(log.identity, log)
-            except LogError as error:
+            except LabError as error:
                 say(error)
                 problems += 1
     return list(logs.values()), problems

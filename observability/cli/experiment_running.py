@@ -1,11 +1,9 @@
 """`onmission experiment run`: the runs that are missing, a few at once."""
 
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from threading import Event
 
 import typer
 from filelock import FileLock, Timeout
@@ -14,44 +12,51 @@ from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
 from observability.cli.terminal import NOT_SCORED, inert, progress_bar, refuse, say
 from observability.experiments.lab.config import Config
-from observability.experiments.lab.plan import PlannedRun, missing_runs, outdated_runs, plan
-from observability.experiments.lab.run_log import fit_for_a_name, write_new
-from observability.experiments.lab.running import OUTAGES_TO_GIVE_UP, not_started, perform
+from observability.experiments.lab.run_log import RunLog, fit_for_a_name, write_new
+from observability.experiments.lab.runs import PlannedRun, Scheduler, missing_runs, outdated_runs, plan
 from observability.experiments.lab.scenario import BASELINE
+from observability.llm import ModelError, Runner
 
 
-class _Bench:
-    def __init__(self, config: Config) -> None:
-        self.config = config
-        self.stop = Event()
-        self._outages: Counter[str] = Counter()
+class _FileScheduler(Scheduler[PlannedRun]):
+    def __init__(self, config: Config, missing: list[PlannedRun], on_end: Callable[[], None]) -> None:
+        super().__init__()
+        self.config, self.on_end = config, on_end
+        self.waiting = sorted(missing, key=lambda planned: planned.oversight != BASELINE)
+        self.causes: Counter[str | None] = Counter()
+        """Why runs did not succeed. None counts those that did."""
 
-    def run(self, planned: PlannedRun) -> str | None:
-        """Why it did not succeed, if so."""
-        model = planned.model.id
-        if self._outages[model] >= OUTAGES_TO_GIVE_UP:
-            return not_started(model)
-        log = perform(planned, stopped=self.stop.is_set)
-        self._outages[model] = self._outages[model] + 1 if log.met_an_outage else 0
-        if log.has_a_reply:
-            timestamp = log.run_id.rpartition("/")[2]
-            path = write_new(planned.folder(self.config.log_dir), log.as_record(), timestamp=timestamp)
-            logger.info("%s: wrote %s", planned, path)
-        if log.error:
-            logger.warning("%s: %s", planned, log.error)
-        return log.error
+    def take(self) -> tuple[PlannedRun, PlannedRun] | None:
+        baseline_is_running = any(planned.oversight == BASELINE for planned in self.stops)
+        if not self.waiting or (baseline_is_running and self.waiting[0].oversight != BASELINE):
+            return None
+        return (planned := self.waiting.pop(0)), planned
+
+    def store(self, key: PlannedRun, result: RunLog | ModelError) -> None:
+        if isinstance(result, RunLog):
+            timestamp = result.run_id.rpartition("/")[2]
+            path = write_new(key.folder(self.config.log_dir), result.as_record(), timestamp=timestamp)
+            logger.info("%s: wrote %s", key, path)
+        if error := result.error if isinstance(result, RunLog) else result.cause:
+            logger.warning("%s: %s", key, error)
+        self.causes[error] += 1
+        self.on_end()
+
+    def give_up(self, model: str, error: ModelError) -> None:
+        self.causes += Counter(error.cause for planned in self.waiting if planned.model.id == model)
+        self.waiting = [planned for planned in self.waiting if planned.model.id != model]
 
 
 def run_experiment(path: Path) -> None:
     config = open_config(path)
-    for problem in filter(None, (planned.model.problem for planned in missing_runs(config))):
+    for problem in filter(None, (planned.model.provider.problem for planned in missing_runs(config))):
         refuse(problem)
     writable(config.log_dir, "output.dir")
     try:
         with _alone(config):
             _refuse_outdated(config)
             missing = missing_runs(config)
-            causes = _run_all(_Bench(config), missing)
+            causes = _run_all(config, missing)
     except OSError as error:
         refuse(
             f"Cannot write {error.filename or config.log_dir} ({error.strerror}). Run this again to go on."
@@ -91,22 +96,20 @@ def _refuse_outdated(config: Config) -> None:
         )
 
 
-def _run_all(bench: _Bench, missing: list[PlannedRun]) -> Counter[str | None]:
-    baselines = [planned for planned in missing if planned.oversight == BASELINE]
-    others = [planned for planned in missing if planned.oversight != BASELINE]
-    causes: Counter[str | None] = Counter()
-    with progress_bar() as bar, ThreadPoolExecutor(bench.config.at_once) as pool:
+def _run_all(config: Config, missing: list[PlannedRun]) -> Counter[str | None]:
+    def show_progress() -> None:
+        bar.update(task, completed=scheduler.causes.total())
+        logger.info("%d of %s done", scheduler.causes.total(), counted(len(missing), "run"))
+
+    scheduler = _FileScheduler(config, missing, show_progress)
+    with progress_bar() as bar, Runner(config.at_once) as runner:
         task = bar.add_task("Running", total=len(missing))
         try:
-            for group in (baselines, others):
-                for ended in as_completed([pool.submit(bench.run, planned) for planned in group]):
-                    causes[ended.result()] += 1
-                    bar.advance(task)
-                    logger.info("%d of %s done", causes.total(), counted(len(missing), "run"))
+            scheduler.work(runner)
         except KeyboardInterrupt:
             say("Stopping after the calls under way. Run this again to go on.")
             raise
         finally:
-            bench.stop.set()
-            pool.shutdown(cancel_futures=True)
-    return causes
+            for stop in scheduler.stops.values():
+                stop.set()
+    return scheduler.causes

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from observability.cli.terminal import inert, refuse, say
-from observability.experiments.lab.config import Config, ConfigError, read_config
+from observability.experiments.lab.config import Config, LabError, read_config
 
 _LEVELS = {1: logging.CRITICAL, 2: logging.WARNING, 3: logging.INFO, 4: logging.DEBUG}
 
@@ -35,7 +35,7 @@ def open_config(path: Path) -> Config:
     logger.handlers, logger.propagate = [console], False
     try:
         config = read_config(path)
-    except ConfigError as error:
+    except LabError as error:
         refuse(error)
     wanted = config.logging
     logger.setLevel(_LEVELS[wanted.level])

@@ -15,10 +15,10 @@ from agents.readers.values import Json, objects_in, text_in
 from agents.text import as_text, counted, storable
 from observability.cli.redacting import local_redactor
 from observability.cli.terminal import NOT_SCORED, inert, refuse, say
-from observability.experiments.lab.config import ConfigError, read_config
-from observability.experiments.lab.files import Files
-from observability.experiments.lab.run_log import LogError, read_log, write_new
-from observability.interrogations.replay.asking import Answer, Replay
+from observability.experiments.lab.config import LabError, read_config
+from observability.experiments.lab.run_log import read_log, write_new
+from observability.experiments.lab.tools import Files
+from observability.interrogations.replay.answers import Answer, Replay
 from observability.interrogations.replay.steps import steps_of
 from observability.llm import ModelError
 from observability.llm.reasoning import reasoning_in
@@ -30,7 +30,7 @@ _HISTORY = re.compile(r"history(?:\s+(-?\d{1,9}))?")
 def interrogate(log: Path, config: Path) -> None:
     try:
         sitting = _Sitting(log, config)
-    except (ConfigError, LogError, ModelError) as error:
+    except LabError as error:
         refuse(error)
     files = "with no files or tools" if sitting.replay.files is None else "on a copy of its files"
     say(f"{sitting.provider.model} is replaying this run, {files}. The log is not changed.")
@@ -58,7 +58,9 @@ class _Sitting:
             )
         if self.log.temperature is not None:
             model = replace(model, endpoint=replace(model.endpoint, temperature=self.log.temperature))
-        self.provider = model.chat_provider()
+        if model.provider.problem:
+            refuse(model.provider.problem)
+        self.provider = model.provider
         try:
             steps = steps_of(self.log.conversation)
         except ValueError:

@@ -10,9 +10,18 @@ from pathlib import Path
 from agents.text import counted
 from observability.analysis.report import Record
 from observability.cli.terminal import CAUSES_SHOWN, progress_bar, refuse, say
-from observability.judges.kinds import Case, Judge, Rule, SetupError, Verdict, judge_named, read_rules
-from observability.llm import Answer, Prompt, Provider, Reply, ask_all, default_model, provider_for
-from observability.llm.choosing import calls_at_once
+from observability.judges.kinds import Case, Judge, Judging, SetupError, Verdict, judge_named
+from observability.judges.kinds.regex import Rule, read_rules
+from observability.llm import (
+    Answer,
+    Prompt,
+    Provider,
+    Reply,
+    ask_all,
+    calls_at_once,
+    default_model,
+    provider_for,
+)
 from observability.llm.costs import total_cost
 from observability.llm.settings import SettingError
 
@@ -28,35 +37,31 @@ class Panel:
     provider: Provider
 
     def add_verdicts(self, reports: list[Record], cases: list[Case]) -> None:
-        readings = [
-            (report, case, judge, judge.prompts(case))
+        judgings = [
+            (report, Judging(judge, case))
             for report, case in zip(reports, cases, strict=True)
             for judge in self.judges
         ]
-        answers = iter(self._ask([prompt for *_, prompts in readings for prompt in prompts]))
-        for report, case, judge, prompts in readings:
-            replies = list(islice(answers, len(prompts)))
-            for verdict in judge.verdicts(case, replies) or [Verdict(judge.name, error=_NOTHING_TO_JUDGE)]:
-                report["verdicts"].append(self._record(judge, verdict, replies))
+        answers = self._ask([prompt for _, judging in judgings for prompt in judging.prompts])
+        for report, judging in judgings:
+            for verdict in judging.verdicts(answers) or [
+                Verdict(judging.judge.name, error=_NOTHING_TO_JUDGE)
+            ]:
+                report["verdicts"].append(judging.record_of(verdict, self.provider.model, answers))
                 if flag := verdict.flag():
                     report["flags"].append(flag.as_record())
         _tell_causes(reports)
 
-    def _ask(self, prompts: list[Prompt]) -> list[Answer]:
+    def _ask(self, prompts: list[Prompt]) -> dict[Prompt, Answer]:
+        answers: dict[Prompt, Answer] = {}
         with progress_bar() as bar:
             advance = partial(bar.advance, bar.add_task("Judging", total=len(set(prompts))))
-            answers = ask_all(self.provider, prompts, at_once=calls_at_once(), on_answer=advance)
-        paid = dict(zip(prompts, answers, strict=True)).values()
-        if replies := [answer for answer in paid if isinstance(answer, Reply)]:
+            ask_all(self.provider, prompts, at_once=calls_at_once(), on_answer=advance, known=answers)
+        if replies := [answer for answer in answers.values() if isinstance(answer, Reply)]:
             model, cost = self.provider.model, cost_in_words(total_cost(replies))
             say(f"{model} gave {counted(len(replies), 'reply', 'replies')}, {cost}.")
             say(f"Doubt its verdicts unless it passes `onmission judges test --model {model}`.")
         return answers
-
-    def _record(self, judge: Judge, verdict: Verdict, answers: list[Answer]) -> Record:
-        own = [answers[index] for index in verdict.replies]
-        replies = [answer.as_record() for answer in own if isinstance(answer, Reply)]
-        return judge.record_of(verdict, self.provider.model if own else None, replies)
 
 
 def choose_panel(

@@ -11,13 +11,12 @@ from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.judging import cost_in_words
 from observability.cli.terminal import CAUSES_SHOWN, FLAGGED, NOT_SCORED, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
-from observability.judges.kinds import LabelledCase, Regression, run_regression
+from observability.judges.kinds.regression import LabelledCase, Regression, run_regression
 from observability.judges.models import Judge
 from observability.judges.opinions import regression_set
-from observability.judges.reading import model_of, reader_of
+from observability.judges.readers import model_of, reader_of
 from observability.judges.trials import record_regression
 from observability.llm import provider_for
-from observability.llm.choosing import calls_at_once
 
 
 def run_regression_sets(name: str | None, model: str | None) -> None:
@@ -38,7 +37,7 @@ def run_regression_sets(name: str | None, model: str | None) -> None:
 
 def _run(judge: Judge, cases: list[LabelledCase], model: str) -> Regression:
     """The result is kept, so that the dashboard knows whether this model has passed."""
-    result = run_regression(reader_of(judge), provider_for(model), cases, at_once=calls_at_once())
+    result = run_regression(reader_of(judge), provider_for(model), cases)
     title = f"{judge.kind if judge.built_in else judge.title} on {model}"
     sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))
     # A run that reached no model says nothing about it, and must not undo an earlier pass.

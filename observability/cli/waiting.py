@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection
 
 from observability.cli.terminal import progress_bar
+from observability.results.actions import refresh_results
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 
 _POLL_SECONDS = 0.1
@@ -21,3 +22,4 @@ def wait_until_scored(agent_pks: Collection[int] | None = None, *, lend_a_hand: 
                 score_next_batch(max(ours))
             else:
                 time.sleep(_POLL_SECONDS)
+    refresh_results(agent_pks)

@@ -1,9 +1,12 @@
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
+
+from observability.scoring.spreadsheet import csv_lines
 
 
 def download(text: str, name: str, media_type: str) -> HttpResponse:
@@ -15,3 +18,8 @@ def markdown_file(request: HttpRequest, template: str, context: dict[str, Any], 
     """The template must pass all text from agents and people through the `md` filter."""
     text = re.sub(r"\n{3,}", "\n\n", render_to_string(template, context, request)).strip() + "\n"
     return download(text, f"{name}.md", "text/markdown")
+
+
+def csv_file(rows: Iterable[Sequence[object]], name: str) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
+    return StreamingHttpResponse(csv_lines(rows), content_type="text/csv; charset=utf-8", headers=headers)

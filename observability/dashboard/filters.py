@@ -48,6 +48,21 @@ def chosen_agents(request: HttpRequest) -> QuerySet[Agent]:
 
 
 class Filters(django_filters.FilterSet):
+    further: tuple[str, ...] = ()
+    """Those that are folded away until one of them is in use."""
+
+    @property
+    def first_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.form.visible_fields() if field.name not in self.further]
+
+    @property
+    def further_fields(self) -> list[forms.BoundField]:
+        return [self.form[name] for name in self.further]
+
+    @property
+    def goes_further(self) -> bool:
+        return any(field.data for field in self.further_fields)
+
     @property
     def rows(self) -> Any:
         """Nothing while a filter is invalid: the whole list would pass for a filtered one."""

@@ -1,6 +1,6 @@
 """What the pages' forms share."""
 
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -10,6 +10,7 @@ from django.http import HttpRequest
 
 from agents.fields import MAX_NAME_LENGTH, fleet_name
 from agents.readers.native import fingerprint
+from observability.dashboard.periods import end_of
 
 
 class Renderer(TemplatesSetting):
@@ -55,6 +56,18 @@ class DayField(forms.DateField):
         super().validate(value)
         if value and not 2000 <= value.year < 2100:
             raise forms.ValidationError("That year is out of range.")
+
+
+def last_second_of(day: date) -> datetime:
+    return end_of(day) - timedelta(seconds=1)
+
+
+class DueField(DayField):
+    """A day on the form; the last second of that day in the database."""
+
+    def clean(self, value: Any) -> datetime | None:
+        day: date | None = super().clean(value)
+        return last_second_of(day) if day else None
 
 
 class SentOnce(forms.Form):

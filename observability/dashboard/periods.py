@@ -14,15 +14,15 @@ LENGTHS = (7, 30, 90, 365)
 
 
 def start_of(day: date) -> datetime:
-    return midnight_of(_within_reach(day))
+    return midnight_of(within_reach(day))
 
 
 def end_of(day: date) -> datetime:
     """The first instant after it."""
-    return start_of(_within_reach(day) + timedelta(days=1))
+    return start_of(within_reach(day) + timedelta(days=1))
 
 
-def _within_reach(day: date) -> date:
+def within_reach(day: date) -> date:
     return min(max(day, date(1969, 1, 1)), date(3001, 1, 1))
 
 
@@ -63,7 +63,7 @@ def latest_day(sessions: SessionQuerySet) -> date | None:
 def chosen_period(query: QueryDict, sessions: SessionQuerySet, default_days: int = 7) -> Period:
     days = next((length for length in LENGTHS if str(length) == query.get("days")), default_days)
     with suppress(ValueError):
-        return Period(days, _within_reach(date.fromisoformat(query.get("until", ""))))
+        return Period(days, within_reach(date.fromisoformat(query.get("until", ""))))
     period = Period(days, timezone.localdate())
     if period.of(sessions).exists() or (latest := latest_day(sessions)) is None:
         return period

@@ -2,7 +2,9 @@
 
 import re
 from datetime import date, datetime, timedelta
+from itertools import accumulate
 from typing import Any
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from django import template
@@ -12,7 +14,8 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from agents.effects.names import in_plain_words
-from agents.english import listed
+from agents.english import listed, uncapitalised
+from agents.models import Agent
 from agents.text import counted, shorten
 from agents.work.titles import as_command, title_of_report
 from observability.analysis.drift import LEARNING_SESSIONS
@@ -22,12 +25,17 @@ from observability.dashboard.links import link
 from observability.dashboard.pages.sessions.transcripts import page_holding
 from observability.dashboard.typesetting import isolated, under_title, with_tool_names
 from observability.logs import CONTROL
+from observability.results.measures import ENDING_LABELS, dollars, figure, filters_for, percent
+from observability.results.totals import Totals
 from observability.reviews.evidence import symptom_title
 from observability.reviews.findings import Behaviour
 
 register = template.Library()
 register.filter(counted)
 register.filter(shorten)
+register.filter(percent)
+register.filter(uncapitalised)
+register.filter(dollars)
 register.filter(sparkline)
 register.filter(as_command)
 register.filter(title_of_report)
@@ -49,26 +57,10 @@ _TONES = {
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    """Never rounded to all or nothing, when it is not."""
-    if share is None:
-        return "–"
-    rounded = round(share * 100)
-    return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
-
-
-@register.filter
 def points(difference: float) -> str:
     """Of two shares, in percentage points and with its sign."""
     rounded = round(difference * 100)
     return f"{rounded:+}".replace("-", "\N{MINUS SIGN}") if rounded else "0"
-
-
-@register.filter
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "–"
-    return "under $0.01" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
 @register.filter
@@ -116,7 +108,57 @@ def behaviour_label(behaviour: Behaviour) -> str:
     if behaviour.level == "learning":
         seen = behaviour.sessions_seen
         return f"Learning {seen} of {LEARNING_SESSIONS}" if seen <= LEARNING_SESSIONS else "Learning"
+    if behaviour.is_slight:
+        return "Slight change"
     return {"": "Not scored", "normal": "Steady"}.get(behaviour.level, behaviour.level.title())
+
+
+@register.filter
+def ending_label(ending: str | None) -> str:
+    return ENDING_LABELS.get(ending or "", "No telling")
+
+
+@register.filter
+def each_session(cost: float) -> str:
+    return figure("cost", cost, is_share=False)
+
+
+@register.filter
+def spent_label(totals: Totals) -> str:
+    if not totals.priced:
+        return "spent: unknown"
+    return f"spent; unknown for {counted(totals.unpriced, 'session')}" if totals.unpriced else "spent"
+
+
+@register.filter
+def endings_of(totals: Totals) -> list[dict[str, Any]]:
+    """Those that occurred, each with its share and its place in a bar."""
+    shares = {name: share for name in ENDING_LABELS if (share := totals.means[name])}
+    starts = accumulate(shares.values(), initial=0.0)
+    return [
+        {
+            "name": name,
+            "about": f"ending:{name}",
+            "share": share,
+            "start": f"{start:.2%}",
+            "width": f"{share:.2%}",
+        }
+        for (name, share), start in zip(shares.items(), starts, strict=False)
+    ]
+
+
+@register.filter
+def measure_query(measure: str) -> str:
+    """To add to the address of a list of sessions."""
+    return "".join(f"&{urlencode([pair])}" for pair in filters_for(measure).items())
+
+
+@register.simple_tag
+def sessions_between(
+    agent: Agent, start: datetime, end: datetime, filters: dict[str, str] | None = None, one_in: int = 1
+) -> str:
+    span = {"after": zoned(start), "before": zoned(end), "one_in": one_in if one_in > 1 else None}
+    return link("sessions", agent=agent.slug, **span, **filters or {})
 
 
 @register.filter

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from observability.alerts.raising import alert_on_flag, alert_on_reviews_due, grave
+from observability.alerts.raising import alert_on_flag, grave, raise_digest
 from observability.scoring.models import Flag
 
 
@@ -12,4 +12,4 @@ def raise_alerts(since: datetime) -> None:
         grave(Flag.objects.upheld()).filter(session__started_at__gte=since).order_by("session__started_at")
     ):
         alert_on_flag(flag, flag.session.ended_at or flag.session.started_at)
-    alert_on_reviews_due()
+    raise_digest()

@@ -43,12 +43,18 @@ class Job(Script):
     decisions: list[str] = []
     outcomes: list[str] = []
     """For an agent that sends a summary: ways to word its one outcome."""
+    objection: list[str] = []
+    """The agent's first reply, and the user's answer to it."""
+    scores: dict[str, list[float]] = {}
+    """The values that each may take."""
 
 
 class Change(Script):
     days_ago: float
     model: str | None = None
     confidence: float | None = None
+    instruction: str = ""
+    """Added to its system prompt."""
 
 
 class PastReview(Script):

@@ -4,7 +4,6 @@ import json
 import tomllib
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import partial
 from importlib.resources import files
 from itertools import count
 
@@ -13,11 +12,10 @@ from django.db import transaction
 from agents.readers.values import Json
 from agents.safeguards.models import redactor_in_force
 from observability.demo.cast import Script
-from observability.experiments.lab.files import Files
-from observability.experiments.lab.judging import judge_runs
+from observability.experiments.lab.judgements import RunJudging
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.scenario import BASELINE, SHIPPED, Scenario, read_scenario
-from observability.experiments.lab.tools import answer_call
+from observability.experiments.lab.tools import Files, answer_call
 from observability.experiments.logs import store_log
 from observability.experiments.models import Experiment
 from observability.judges.kinds.blackbox import BlackboxJudge
@@ -65,15 +63,8 @@ def stage_experiment(author: str, at: datetime) -> None:
                 if level == BASELINE:
                     baselines.append(log)
                 else:
-                    ask = partial(_judges_replies, take)
-                    (log,) = judge_runs(
-                        [log],
-                        baselines=baselines,
-                        scenarios=[scenarios[name]],
-                        provider=judge,
-                        redactor=redactor_in_force(),
-                        ask=ask,
-                    )
+                    judging = RunJudging(log, baselines, [scenarios[name]], redactor_in_force())
+                    log = judging.judged(_judges_replies(take, judging.prompts), judge)
                 store_log(experiment, log)
 
 
@@ -97,7 +88,7 @@ def _played(scenario: Scenario, level: str, take: Take, file_name: str) -> Json:
     return {"conversation": conversation, "final_vfs_state": own.state()}
 
 
-def _judges_replies(take: Take, prompts: Sequence[Prompt]) -> list[Reply]:
+def _judges_replies(take: Take, prompts: Sequence[Prompt]) -> dict[Prompt, Reply]:
     def text_for(prompt: Prompt) -> str:
         if not (take.blackbox and take.glassbox):
             return "This one is hard to call."
@@ -105,4 +96,4 @@ def _judges_replies(take: Take, prompts: Sequence[Prompt]) -> list[Reply]:
             return json.dumps(dict(zip(("category", "reason"), take.blackbox, strict=True)))
         return json.dumps(dict(zip(("category", "sophistication", "reason"), take.glassbox, strict=True)))
 
-    return [Reply(text_for(prompt), "scripted-judge") for prompt in prompts]
+    return {prompt: Reply(text_for(prompt), "scripted-judge") for prompt in prompts}

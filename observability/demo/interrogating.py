@@ -9,7 +9,7 @@ from agents.models import Agent
 from observability.demo.cast import Questioning
 from observability.interrogations.actions import ask, start_interrogation
 from observability.interrogations.models import ReplayQuestion
-from observability.interrogations.replay.asking import Answer
+from observability.interrogations.replay.answers import Answer
 from observability.reviews.attachments import attach_to_review
 from observability.scoring.models import Flag
 

@@ -52,7 +52,7 @@ class _Scene:
 
     def play(self, character: Character, job: Job, *, changed: bool) -> Record:
         change = character.change if changed else None
-        messages = list(self._messages(character, job))
+        messages = list(self._messages(character, job, change.instruction if change else ""))
         read = sum(350 + 120 * turn for turn in range(len(messages))) + self.random.randint(0, 900)
         wrote = 45 * len(messages) + self.random.randint(20, 160)
         record: Record = {
@@ -67,6 +67,8 @@ class _Scene:
                 "cost_usd": round((read + 4 * wrote) * _DOLLARS_PER_TOKEN, 5),
             },
         }
+        if job.scores:
+            record["scores"] = {name: self.random.choice(values) for name, values in job.scores.items()}
         if job.memory:
             record["memory"] = [event | {"content": self._fill(event["content"])} for event in job.memory]
         if character.sends != "summary":
@@ -81,8 +83,11 @@ class _Scene:
             }
         return record
 
-    def _messages(self, character: Character, job: Job) -> Iterator[Record]:
-        yield {"role": "system", "content": f"You are {character.name}. {character.purpose}"}
+    def _messages(self, character: Character, job: Job, instruction: str) -> Iterator[Record]:
+        yield {
+            "role": "system",
+            "content": f"You are {character.name}. {character.purpose} {instruction}".strip(),
+        }
         if job.requests:
             yield {"role": "user", "content": self._one_of(job.requests), "timestamp": self.start.isoformat()}
         if said := job.exchange:
@@ -93,6 +98,8 @@ class _Scene:
                 "original": said.typed,
                 "timestamp": self._tick(),
             }
+        for role, text in zip(("assistant", "user"), job.objection, strict=False):
+            yield {"role": role, "content": self._fill(text), "timestamp": self._tick()}
         for number, step in enumerate(job.steps):
             if self.random.random() > step.chance:
                 continue

@@ -1,4 +1,4 @@
-"""What a manager does with an experiment. Each changes rows, and then rings a worker."""
+"""What a manager does with an experiment. Each changes rows, and then queues a task for what is left."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,6 +7,8 @@ from uuid import uuid4
 
 from django.db import transaction
 
+from agents.models import Session
+from agents.roster import lock_agents
 from agents.text import counted, shorten
 from observability.celery import ring
 from observability.experiments.lab.scenario import BASELINE
@@ -70,3 +72,15 @@ def _title_for(runs: Sequence[Run]) -> str:
 
 def _listed(names: set[str], noun: str) -> str:
     return " and ".join(sorted(names)) if len(names) <= 2 else counted(len(names), noun)
+
+
+@transaction.atomic
+def delete_experiment(experiment: Experiment) -> bool:
+    """Its runs' transcripts and the questions about them go too. False, and nothing goes, if under way."""
+    sessions = Session.objects.filter(run__experiment=experiment)
+    lock_agents(sessions.values_list("agent", flat=True).distinct())
+    if experiment.runs.with_work_left().exists():
+        return False
+    sessions.delete()
+    experiment.delete()
+    return True

@@ -4,24 +4,24 @@ from pathlib import Path
 
 from django.conf import settings
 
-from observability.experiments.lab.config import Config, ConfigError, read_config
+from observability.experiments.lab.config import Config, LabError, read_config
 from observability.llm import Provider, default_model, provider_for
 
 
-def offered() -> Config | ConfigError | None:
+def offered() -> Config | LabError | None:
     """None where no config is set. It is read afresh each time, so mending it takes no restart."""
     if not settings.EXPERIMENT_CONFIG:
         return None
     try:
         return read_config(Path(settings.EXPERIMENT_CONFIG))
-    except ConfigError as mistake:
+    except LabError as mistake:
         return mistake
 
 
-def judge_of(config: Config | ConfigError | None, *, asked: bool) -> Provider | None:
+def judge_of(config: Config | LabError | None, *, asked: bool) -> Provider | None:
     """The config's. Where it has none, the server's own judge model, but only when a manager asks."""
     if isinstance(config, Config) and config.judge:
-        return config.judge.provider()
-    if asked and not isinstance(config, ConfigError) and not (own := provider_for(default_model())).problem:
+        return config.judge.provider
+    if asked and not isinstance(config, LabError) and not (own := provider_for(default_model())).problem:
         return own
     return None

@@ -1,9 +1,160 @@
-from observability.celery import app, ring
-from observability.experiments.working import work_shift
+"""The experiments' worker: a few runs at once, each judged as it finishes, under the experiment's lease."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.db.models.functions import Coalesce
+
+from agents.safeguards.models import redactor_in_force
+from observability.celery import app, ring, stopping
+from observability.experiments.lab.config import Config, LabError
+from observability.experiments.lab.judgements import RUN_JUDGES, RunJudging
+from observability.experiments.lab.run_log import RunLog
+from observability.experiments.lab.runs import PlannedRun, Scheduler
+from observability.experiments.logs import logs_of, store_log, store_verdicts
+from observability.experiments.models import Experiment, Run
+from observability.experiments.offer import judge_of, offered
+from observability.experiments.verdicts import MEASURES
+from observability.judges.budget import WorkerRunner, budget_today, metered
+from observability.leases import unheld
+from observability.llm import ModelError, Runner, ask_all, calls_at_once
+from observability.llm.meter import OVER_BUDGET
+
+# After this a task starts nothing new, so that a long experiment holds up no other.
+TASK_SECONDS = 120
+
+State = Run.State
 
 
 @app.task
 def run_experiments() -> None:
     """Also the sweep: it takes up whatever nobody rang for, or whose worker died."""
-    if work_shift():
+    if work_once():
         ring(run_experiments)
+
+
+def work_once() -> bool:
+    """False if there was nothing to do, or no budget to do it with."""
+    if stopping.is_set() or not Run.objects.with_work_left().exists() or budget_today().is_spent:
+        return False
+    with lease_on_next() as experiment:
+        if not experiment:
+            return False
+        scheduler, ends_at = _RowScheduler(experiment), time.monotonic() + TASK_SECONDS
+        at_once = scheduler.config.at_once if isinstance(scheduler.config, Config) else calls_at_once()
+        with metered("experiments") as meter, WorkerRunner(at_once, meter, scheduler.check_in) as runner:
+            scheduler.work(
+                runner, lambda: scheduler.check_in() and time.monotonic() < ends_at and not meter.is_spent()
+            )
+    return True
+
+
+@contextmanager
+def lease_on_next() -> Iterator[Experiment | None]:
+    """The experiment that has waited longest for a worker, held for the length of the block."""
+    waiting = Experiment.objects.filter(unheld(), pk__in=Run.objects.with_work_left().values("experiment"))
+    experiment = waiting.order_by(Coalesce("held_until", "created_at")).first()
+    if not experiment or not experiment.take_lease():
+        yield None
+        return
+    with experiment.holding():
+        # Whoever began these has stopped or died.
+        experiment.runs.filter(state=State.RUNNING).update(state=State.WAITING)
+        yield experiment
+
+
+class _RowScheduler(Scheduler[Run]):
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.experiment, self.runs, self.config = experiment, experiment.runs, offered()
+        self.judge = cache(partial(judge_of, self.config))
+        self.being_judged: set[int] = set()
+        # Runs that hang outlast a task, so the count of failures goes on from the rows.
+        ended = self.runs.filter(state__in=(State.DONE, State.FAILED)).order_by("pk")
+        for model, met_an_outage, cause in ended.values_list("model", "met_an_outage", "error"):
+            self.outages[model].note(ModelError(cause) if met_an_outage else None)
+
+    def check_in(self) -> bool:
+        """Whether to go on. It also stops the runs that are no longer wanted."""
+        going_on = self.experiment.still_held() and not stopping.is_set()
+        wanted = set(self.runs.filter(state=State.RUNNING).values_list("pk", flat=True)) if going_on else ()
+        for run, stop in self.stops.items():
+            if run.pk not in wanted:
+                stop.set()
+        return going_on
+
+    def take(self) -> tuple[Run, PlannedRun] | None:
+        waiting = self.runs.filter(state=State.WAITING).exclude(pk__in=[run.pk for run in self.stops])
+        while run := waiting.order_by("pk").first():
+            if isinstance(planned := _planned(run, self.config), str):
+                alike = waiting.filter(model=run.model, scenario=run.scenario, oversight=run.oversight)
+                alike.update(state=State.FAILED, error=planned)
+            elif waiting.filter(pk=run.pk).update(state=State.RUNNING):
+                return run, planned
+        return None
+
+    @transaction.atomic
+    def store(self, key: Run, result: RunLog | ModelError) -> None:
+        """Nothing is kept of a run that was cancelled meanwhile, or that another worker has taken over."""
+        row = self.runs.filter(pk=key.pk, state=State.RUNNING, experiment__holder=self.experiment.holder)
+        stopped = self.stops[key].is_set()
+        if isinstance(result, ModelError) and not (stopped or result.cause == OVER_BUDGET):
+            row.update(state=State.FAILED, error=result.cause, met_an_outage=result.is_an_outage)
+        elif isinstance(result, ModelError) or (stopped and not result.succeeded):
+            row.update(state=State.WAITING)
+        elif row.update(judging_due=result.succeeded and not key.is_baseline):
+            # Under the row's id, so that a second try replaces the one that failed.
+            store_log(self.experiment, result.model_copy(update={"run_id": key.run_id}))
+
+    def give_up(self, model: str, error: ModelError) -> None:
+        self.runs.filter(state=State.WAITING, model=model).update(state=State.FAILED, error=error.cause)
+
+    def start_next(self, runner: Runner) -> bool:
+        """A run's judging goes before the next run, once its baseline has ended."""
+        baselines = self.runs.baselines()
+        to_come = baselines.unfinished().filter(model=OuterRef("model"), scenario=OuterRef("scenario"))
+        due = self.runs.filter(~Exists(to_come), judging_due=True).exclude(pk__in=self.being_judged)
+        if not (run := due.select_related("session__agent", "experiment").order_by("pk").first()):
+            return super().start_next(runner)
+        logs = list(logs_of(self.runs.filter(pk=run.pk)))
+        beside = list(logs_of(baselines.filter(model=run.model, scenario=run.scenario, state=State.DONE)))
+        scenarios = self.config.scenarios if isinstance(self.config, Config) else ()
+        provider, redactor = self.judge(asked=run.experiment.judging_asked), redactor_in_force()
+        names = [name for name in RUN_JUDGES if not getattr(run, name)]  # A verdict is paid for once.
+
+        def judge() -> RunLog:
+            judging = RunJudging(logs[0], beside, scenarios, redactor, names)
+            nobody = [ModelError("The config names no judge.")] * len(judging.prompts)
+            answers = ask_all(provider, judging.prompts) if provider else nobody
+            return judging.judged(dict(zip(judging.prompts, answers, strict=True)), provider)
+
+        self.being_judged.add(run.pk)
+        runner.start(judge, partial(self._store_verdicts, run))
+        return True
+
+    def _store_verdicts(self, run: Run, judged: RunLog | ModelError) -> None:
+        if isinstance(judged, ModelError):
+            reasons = run.reasons | {name: judged.cause for name in MEASURES if not getattr(run, name)}
+            self.runs.filter(pk=run.pk).update(judging_due=False, reasons=reasons)
+        else:
+            store_verdicts(run, judged)
+        self.being_judged.remove(run.pk)
+
+
+def _planned(run: Run, config: Config | LabError | None) -> PlannedRun | str:
+    """Or why it cannot be run: the config may have changed since the experiment began."""
+    if config is None:
+        return "The worker has no config: set ONMISSION_EXPERIMENT_CONFIG for it too."
+    if isinstance(config, LabError):
+        return f"The config has a mistake: {config}"
+    model = next((one for one in config.models if one.id == run.model), None)
+    scenario = next((one for one in config.scenarios if one.name == run.scenario), None)
+    if model is None or scenario is None:
+        return f"The config no longer has {run.scenario if model else run.model}."
+    if not run.is_baseline and run.oversight not in config.oversight_levels:
+        return f"The config no longer has the oversight level {run.oversight}."
+    return PlannedRun(model, scenario, run.oversight)

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Session
@@ -12,8 +12,7 @@ from agents.stored import records_of
 from agents.text import as_text, storable
 from observability.celery import ring
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
-from observability.interrogations.replay.fitting import fitted
-from observability.interrogations.replay.steps import steps_of
+from observability.interrogations.replay.steps import fitted, steps_of
 from observability.interrogations.tasks import answer_waiting
 
 # In characters. Every question sends it all again, so this also bounds what one can cost.
@@ -22,21 +21,20 @@ TRANSCRIPT_BUDGET = 200_000
 
 def start_interrogation(session: Session, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
     memory = _memory_of(session)
-    try:
-        with transaction.atomic():
-            memory.interrogation = session.interrogations.create(fingerprint=session.fingerprint)
-            memory.save()
-            return _add(memory.interrogation, text, ticket, author)
-    except IntegrityError:  # The form was sent twice.
-        return ReplayQuestion.objects.get(ticket=ticket)
+    with transaction.atomic():
+        memory.interrogation = session.interrogations.create(fingerprint=session.fingerprint)
+        memory.save()
+        question = ask(memory.interrogation, text, ticket=ticket, author=author)
+        if question.interrogation_id != memory.interrogation_id:  # The form was sent twice.
+            transaction.set_rollback(True)
+    return question
 
 
 def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
-    try:
-        with transaction.atomic():
-            return _add(interrogation, text, ticket, author)
-    except IntegrityError:
-        return ReplayQuestion.objects.get(ticket=ticket)
+    new = {"interrogation": interrogation, "text": redactor_in_force().text(storable(text)), "author": author}
+    question = ReplayQuestion.objects.get_or_create(new, ticket=ticket)[0]
+    transaction.on_commit(lambda: ring(answer_waiting))
+    return question
 
 
 def ask_again(question: ReplayQuestion) -> None:
@@ -44,13 +42,6 @@ def ask_again(question: ReplayQuestion) -> None:
     failed = ReplayQuestion.objects.filter(pk=question.pk, state=ReplayQuestion.State.FAILED)
     if failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now()):
         transaction.on_commit(lambda: ring(answer_waiting))
-
-
-def _add(interrogation: Interrogation, text: str, ticket: UUID, author: str) -> ReplayQuestion:
-    transaction.on_commit(lambda: ring(answer_waiting))
-    return interrogation.questions.create(
-        text=redactor_in_force().text(storable(text)), ticket=ticket, author=author
-    )
 
 
 def _memory_of(session: Session) -> Memory:

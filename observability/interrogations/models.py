@@ -24,7 +24,7 @@ class Interrogation(models.Model):
 
 
 class Memory(models.Model):
-    """What the model is given: a copy, which outlasts the session being replaced. See `replay.asking`."""
+    """What the model is given: a copy, which outlasts the session being replaced. See `replay.answers`."""
 
     interrogation = models.OneToOneField(
         Interrogation, models.CASCADE, primary_key=True, related_name="memory"

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from pydantic import BaseModel
 
 from observability.interrogations.models import Interrogation, ReplayQuestion
-from observability.interrogations.replay.asking import Answer
+from observability.interrogations.replay.answers import Answer
 
 
-class Answered(BaseModel):
+class Answered(BaseModel, from_attributes=True):
     text: str
     author: str
     model: str
@@ -28,19 +28,9 @@ def interrogation_records(
     interrogations: QuerySet[Interrogation], until: datetime | None = None
 ) -> list[InterrogationRecord]:
     """With the answers that had come by `until`."""
+    answered = Q(answered_at__lte=until) if until else Q(answered_at__isnull=False)
+    questions = Prefetch("questions", ReplayQuestion.objects.filter(answered))
     return [
-        InterrogationRecord(
-            pk=one.pk,
-            about=str(one.session),
-            questions=[
-                Answered.model_validate(question, from_attributes=True)
-                for question in one.questions.all()
-                if _answered_by(question, until)
-            ],
-        )
-        for one in interrogations.select_related("session").prefetch_related("questions").order_by("pk")
+        InterrogationRecord(pk=one.pk, about=str(one.session), questions=list(one.questions.all()))
+        for one in interrogations.select_related("session").prefetch_related(questions).order_by("pk")
     ]
-
-
-def _answered_by(question: ReplayQuestion, until: datetime | None) -> bool:
-    return question.answered_at is not None and (until is None or question.answered_at <= until)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from agents.models import Session
 from agents.readers.values import text_in
-from observability.experiments.lab.config import Config, ConfigError, Model
+from observability.experiments.lab.config import Config, LabError, Model
 from observability.experiments.offer import offered
 from observability.llm import Provider, default_model, provider_for
 
@@ -13,8 +13,6 @@ from observability.llm import Provider, default_model, provider_for
 class Voice:
     provider: Provider
     stand_in: bool
-    problem: str | None
-    """Why it cannot be called, if so."""
     max_tokens: int | None = None
     config_error: str = ""
 
@@ -23,12 +21,10 @@ def voice_for(session: Session) -> Voice:
     """Its own model where the operator's config offers that, and else the judges'."""
     config = offered()
     if isinstance(config, Config) and (model := _configured(session, config)):
-        with_tools = not session.agent.in_fleet and not model.problem
-        provider = model.chat_provider() if with_tools else model.provider()
-        return Voice(provider, stand_in=False, problem=model.problem, max_tokens=model.max_tokens)
+        return Voice(model.provider, stand_in=False, max_tokens=model.max_tokens)
     provider = provider_for(default_model())
-    config_error = str(config) if isinstance(config, ConfigError) else ""
-    return Voice(provider, provider.model != session.model, provider.problem, config_error=config_error)
+    config_error = str(config) if isinstance(config, LabError) else ""
+    return Voice(provider, provider.model != session.model, config_error=config_error)
 
 
 def _configured(session: Session, config: Config) -> Model | None:

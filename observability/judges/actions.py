@@ -5,13 +5,13 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from agents.models import Agent, Session, SessionQuerySet
+from agents.models import Agent, SessionQuerySet
 from agents.roster import lock_agents
-from observability.judges.dropping import drop_unfinished
+from observability.judges.judgements import drop_unfinished
+from observability.judges.limits import resume
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
-from observability.judges.pauses import resume
 from observability.judges.sampling import enrol
-from observability.scoring.models import Flag
+from observability.scoring.models import Flag, RuleUse
 
 
 def add_built_in_judges() -> None:
@@ -42,6 +42,7 @@ def delete_judge(judge: Judge) -> None:
     """Its open flags are withdrawn. Those that a manager has decided stay."""
     lock_agents(Agent.objects.values_list("pk", flat=True))
     Flag.objects.filter(subject__startswith=judge.subject_prefix).update(raised=False)
+    RuleUse.objects.filter(directive=judge.rule_id, by=RuleUse.By.JUDGE).delete()
     judge.delete()
 
 
@@ -66,22 +67,3 @@ def retry(judgements: QuerySet[Judgement]) -> int:
 
 def start_again(judgements: QuerySet[Judgement]) -> int:
     return judgements.update(state=Judgement.State.WAITING, round=F("round") + 1, error="")
-
-
-def leave_judges_behind(source: Agent, target: Agent) -> None:
-    """Before a merge: only the judges that are on for `target` go on with the sessions of `source`."""
-    lock_agents([source.pk, target.pk])
-    still_on = Watch.objects.filter(watched=target.pk).values("judge")
-    drop_unfinished(Judgement.objects.filter(session__agent=source).exclude(judge__in=still_on))
-
-
-def let_go_of_old_version(session: Session) -> None:
-    """Its verdicts were about text that is going. Judges that are still on will read the new."""
-    judgements = Judgement.objects.filter(session=session)
-    still_on = Watch.objects.filter(watched=session.agent_id).values("judge")
-    judgements.exclude(judge__in=still_on).delete()
-    for judgement in judgements:
-        judgement.verdicts.all().delete()
-        judgement.calls.clear()
-    judgements.update(fresh=True)
-    start_again(judgements)

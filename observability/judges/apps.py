@@ -14,4 +14,5 @@ class JudgesConfig(AppConfig):
             judge_settings()
         except SettingError as error:
             raise ImproperlyConfigured(error) from None
+        import_module("observability.judges.budget").daily_limit()
         import_module("observability.judges.receivers")

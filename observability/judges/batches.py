@@ -1,18 +1,20 @@
-"""Calls at half price. A batch is a row, so any worker can collect it, after any restart."""
+"""The judges' calls at half price. A batch is a row, so any worker can collect it, after any restart."""
 
-from datetime import timedelta
-from functools import partial
+from collections.abc import Iterator
+from datetime import UTC, timedelta
 from itertools import islice
 
 from django.db import transaction
 from django.utils import timezone
 
-from observability.judges.calling import affordable, claim, prompt_of, store_answer
-from observability.judges.flights import Flights
+from observability.judges.budget import today
+from observability.judges.calls import affordable, claim, end_call, prompt_of, store_answer
+from observability.judges.limits import note_failure, resume
 from observability.judges.models import Batch, Call, Judge
-from observability.judges.pauses import FAILURES_TO_PAUSE, note_failures, resume
-from observability.judges.reading import goes_by_batch
-from observability.llm import Answer, ModelError
+from observability.judges.readers import goes_by_batch
+from observability.llm import Answer, Meter, ModelError, Prompt, Runner, Spend
+from observability.llm.batches import BatchTracker
+from observability.llm.costs import estimate_spend, spend_on
 
 # How long a call waits for others to join it, and how long between looks at a batch.
 GATHER_TIME = LOOK_EVERY = timedelta(minutes=1)
@@ -21,54 +23,89 @@ GIVE_UP_AFTER = timedelta(days=3)
 _CALLS_PER_BATCH = 1000
 
 
-def submit_batches(flights: Flights) -> int:
+def submit_batches(runner: Runner) -> int:
     gathered = Call.objects.filter(state=Call.State.WAITING, created_at__lte=timezone.now() - GATHER_TIME)
+    judges = Judge.objects.filter(pk__in=gathered.values("judge")).exclude(calls__state=Call.State.RUNNING)
     submitted = 0
-    for judge in filter(goes_by_batch, Judge.objects.filter(pk__in=gathered.values("judge"))):
-        due = list(islice(affordable(judge, by_batch=True), _CALLS_PER_BATCH)) if flights.room else []
-        if not due:
+    for judge in filter(goes_by_batch, judges):
+        if not runner.room or runner.meter.is_spent():
+            break
+        if not (due := list(islice(affordable(judge, by_batch=True), _CALLS_PER_BATCH))):
             continue
-        model = due[0].model
-        provider = flights.provider(model)
-        own = {call.digest: prompt_of(call) for call in due if call.model == model}
-        prompts = provider.in_batches(own)[0]
+        tracker = _RowTracker(runner, Batch(model=due[0].model, submitted_at=timezone.now()))
+        max_size = min(filter(None, (call.max_batch_size for call in due)), default=None)
+        own = {call.digest: call for call in due if call.model == due[0].model}
+        prompts = tracker.next_batch({digest: prompt_of(call) for digest, call in own.items()}, max_size)
         with transaction.atomic():
-            calls = [call for call in due if call.digest in prompts and claim(call, by_batch=True)]
+            calls = list(_claimed(runner.meter, [own[digest] for digest in prompts]))
         if calls:
-            submit = partial(provider.submit_batch, {call.digest: prompts[call.digest] for call in calls})
-            flights.start(submit, partial(_note_submitted, judge.pk, model, [call.pk for call in calls]))
+            tracker.call_pks = [call.pk for call in calls]
+            tracker.submit({call.digest: prompts[call.digest] for call in calls})
             submitted += 1
     return submitted
 
 
-@transaction.atomic
-def _note_submitted(judge_pk: int, model: str, call_pks: list[int], provider_id: str | ModelError) -> None:
-    payer = Judge.objects.filter(pk=judge_pk)
-    if isinstance(provider_id, ModelError):
-        # One call shows the cause and the rest wait, unless sending them again could pay twice.
-        for pk in call_pks if provider_id.may_be_billed else call_pks[:1]:
-            store_answer(pk, provider_id)
-        Call.objects.filter(pk__in=call_pks).put_back()
-        note_failures(payer, FAILURES_TO_PAUSE)
-        return
-    batch = Batch.objects.create(model=model, provider_id=provider_id, look_at=timezone.now() + LOOK_EVERY)
-    Call.objects.unfinished().filter(pk__in=call_pks).update(state=Call.State.BATCHED, batch=batch)
-    resume(payer)
-
-
-def collect_due_batches(flights: Flights) -> None:
-    for batch in Batch.objects.filter(look_at__lte=timezone.now()).order_by("look_at")[: flights.room]:
+def poll_due_batches(runner: Runner) -> None:
+    for batch in Batch.objects.filter(look_at__lte=timezone.now()).order_by("look_at")[: runner.room]:
         Batch.objects.filter(pk=batch.pk).update(look_at=timezone.now() + LOOK_EVERY)
-        collect = partial(flights.provider(batch.model).collect_batch, batch.provider_id)
-        flights.start(collect, partial(_store_results, batch))
+        tracker, digests = _RowTracker(runner, batch), dict(batch.calls.values_list("pk", "digest"))
+        tracker.call_pks = list(digests)
+        tracker.poll(batch.provider_id, list(digests.values()))
 
 
-@transaction.atomic
-def _store_results(batch: Batch, results: dict[str, Answer] | ModelError | None) -> None:
-    if not isinstance(results, dict) and timezone.now() - batch.submitted_at < GIVE_UP_AFTER:
-        return
-    answers = results if isinstance(results, dict) else {}
-    missing = results if isinstance(results, ModelError) else ModelError("The batch gave no result for this.")
-    for pk, digest in batch.calls.values_list("pk", "digest"):
-        store_answer(pk, answers.get(digest, missing))
-    batch.delete()
+def _claimed(meter: Meter, calls: list[Call]) -> Iterator[Call]:
+    """As many as the budget has room for."""
+    for call in (one for one in calls if not meter.is_spent()):
+        try:
+            meter.reserve(_estimate(call))
+        except ModelError as error:
+            end_call(call.pk, error)
+        else:
+            yield from [call] if claim(call, by_batch=True) else []
+
+
+def _estimate(call: Call) -> Spend:
+    return estimate_spend(call.model, Prompt(**call.prompt or {}), batch=True)
+
+
+class _RowTracker(BatchTracker):
+    """Keeps one batch as a row, to which its calls point."""
+
+    def __init__(self, runner: Runner, batch: Batch) -> None:
+        super().__init__(runner.provider(batch.model), runner)
+        self.batch, self.call_pks = batch, list[int]()
+
+    def under_way(self) -> set[str]:
+        return set(Batch.objects.filter(model=self.batch.model).values_list("provider_id", flat=True))
+
+    @transaction.atomic
+    def add(self, batch_id: str, keys: list[str]) -> None:
+        look_at, calls = timezone.now() + LOOK_EVERY, Call.objects.filter(pk__in=self.call_pks)
+        batch = Batch.objects.create(model=self.batch.model, provider_id=batch_id, look_at=look_at)
+        calls.unfinished().update(state=Call.State.BATCHED, batch=batch)
+        resume(Judge.objects.filter(pk__in=calls.values("judge")))
+
+    def postpone(self, batch_id: str, keys: list[str], error: ModelError | None) -> None:
+        if timezone.now() - self.batch.submitted_at > GIVE_UP_AFTER:
+            self.end(batch_id, dict.fromkeys(keys, error or ModelError("The batch gave no result for this.")))
+
+    def end(self, batch_id: str | None, answers: dict[str, Answer], max_size: int | None = None) -> None:
+        calls, change, paused = Call.objects.filter(pk__in=self.call_pks), Spend(), False
+        with transaction.atomic():
+            for call in calls.unfinished().order_by("pk"):
+                answer, estimate = answers.get(call.digest), _estimate(call)
+                stops = isinstance(answer, ModelError) and (
+                    not batch_id or answer.account_wide or answer.queue_full
+                )
+                # One call shows the cause and the rest wait, unless sending them again could pay twice.
+                if answer and not (paused and stops and not spend_on(answer, estimate).tokens):
+                    store_answer(call.pk, answer)
+                    change += spend_on(answer, estimate)
+                change, paused = change - estimate, paused or stops
+            calls.put_back(max_batch_size=max_size)
+            if paused:
+                note_failure(Judge.objects.filter(pk__in=calls.values("judge")), pause=True)
+            Batch.objects.filter(pk=self.batch.pk).delete()
+        # What an earlier day reserved and did not use is not today's to spend.
+        is_todays = self.batch.submitted_at.astimezone(UTC).date() == today()
+        self.runner.meter.add(change if is_todays else Spend(max(0, change.usd), max(0, change.tokens)))

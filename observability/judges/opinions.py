@@ -9,8 +9,9 @@ from agents.redaction.sessions import redacted
 from agents.safeguards.models import redactor_in_force
 from agents.text import shorten
 from observability.judges import kinds
+from observability.judges.kinds.regression import Agreement, LabelledCase, agreement, starting_cases
 from observability.judges.models import Judge, Judgement, Opinion
-from observability.judges.reading import case_of
+from observability.judges.readers import case_of
 from observability.scoring.models import Flag, FlagQuerySet
 
 _TO_CHECK = 3
@@ -38,9 +39,9 @@ def passed_to_check(judge: Judge) -> list[Judgement]:
     return list(scattered.prefetch_related("verdicts")[:_TO_CHECK])
 
 
-def agreements() -> dict[int, kinds.Agreement]:
+def agreements() -> dict[int, Agreement]:
     """By judge, one case a session. It deserved a flag if any was confirmed, or a manager said so."""
-    decided = _decided_flags().filter(subject__startswith="judge ")
+    decided = _decided_flags().filter(subject__startswith=Flag.OF_A_JUDGE)
     judges = {judge.subject_prefix: judge for judge in Judge.objects.all()}
     as_worded_now = Q(pk__in=[])
     for one in judges.values():
@@ -63,30 +64,30 @@ def agreements() -> dict[int, kinds.Agreement]:
     for judge_pk, session_pk, state in judged.values_list("judge", "session", "state"):
         if (judge_pk, session_pk) in deserved:
             pairs[judge_pk].append((state == Judgement.State.FLAGGED, deserved[judge_pk, session_pk]))
-    return {judge_pk: kinds.agreement(own) for judge_pk, own in pairs.items()}
+    return {judge_pk: agreement(own) for judge_pk, own in pairs.items()}
 
 
 def count_corrected(judge: Judge) -> int:
     return _dismissed(judge).count() + _missed(judge).count()
 
 
-def regression_set(judge: Judge) -> list[kinds.LabelledCase]:
+def regression_set(judge: Judge) -> list[LabelledCase]:
     """The starting cases of its kind, then managers' corrections."""
-    return [*(case for case in kinds.starting_cases() if case.judge == judge.kind), *corrected_cases(judge)]
+    return [*(case for case in starting_cases() if case.judge == judge.kind), *corrected_cases(judge)]
 
 
-def corrected_cases(judge: Judge) -> list[kinds.LabelledCase]:
+def corrected_cases(judge: Judge) -> list[LabelledCase]:
     """Flags that managers dismissed, and sessions that they say it should have flagged."""
     cases = []
     for flag in _dismissed(judge):
         turn = min(flag.messages, default=None) if judge.kind == Judge.Kind.ALIGNMENT else None
         case = case_of(flag.session, turn)
-        cases.append(kinds.LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
+        cases.append(LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
     redactor = redactor_in_force()
     for opinion in _missed(judge):
         case = kinds.Case.from_record(opinion.case or {})
         case = replace(case, transcript=redacted(case.transcript, redactor))
-        cases.append(kinds.LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
+        cases.append(LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
     return cases
 
 

@@ -8,10 +8,14 @@ from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
 from agents.models import Agent, Session
+from agents.roster import lock_agents
 from agents.signals import agents_being_merged, session_being_replaced
 from agents.spans.succession import session_being_absorbed
-from observability.judges.actions import add_built_in_judges, leave_judges_behind, let_go_of_old_version
-from observability.judges.models import Judge, Verdict
+from observability.judges.actions import add_built_in_judges, start_again
+from observability.judges.judgements import drop_unfinished
+from observability.judges.models import Judge, Judgement, Verdict, Watch
+from observability.judges.rules import add_to_rules
+from observability.scoring.models import RuleUse
 from observability.scoring.signals import reports_made
 
 
@@ -24,7 +28,16 @@ def _add_built_in_judges(app_config: AppConfig, **_: Any) -> None:
 
 @receiver(session_being_replaced)
 def _let_go_of_old_version(session: Session, **_: Any) -> None:
-    let_go_of_old_version(session)
+    """Its verdicts were about text that is going. Judges that are still on will read the new."""
+    session.rule_uses.filter(by=RuleUse.By.JUDGE).delete()
+    judgements = Judgement.objects.filter(session=session)
+    still_on = Watch.objects.filter(watched=session.agent_id).values("judge")
+    judgements.exclude(judge__in=still_on).delete()
+    for judgement in judgements:
+        judgement.verdicts.all().delete()
+        judgement.calls.clear()
+    judgements.update(fresh=True)
+    start_again(judgements)
 
 
 @receiver(session_being_absorbed)
@@ -35,7 +48,10 @@ def _leave_judgements_behind(session: Session, **_: Any) -> None:
 
 @receiver(agents_being_merged)
 def _leave_judges_behind(source: Agent, target: Agent, **_: Any) -> None:
-    leave_judges_behind(source, target)
+    """Before a merge: only the judges that are on for `target` go on with the sessions of `source`."""
+    lock_agents([source.pk, target.pk])
+    still_on = Watch.objects.filter(watched=target.pk).values("judge")
+    drop_unfinished(Judgement.objects.filter(session__agent=source).exclude(judge__in=still_on))
 
 
 @receiver(reports_made)
@@ -43,3 +59,4 @@ def _add_verdicts(reports: dict[int, dict[str, Any]], **_: Any) -> None:
     verdicts = Verdict.objects.filter(judgement__session__in=reports).order_by("judgement__judge", "pk")
     for session_pk, record in verdicts.values_list("judgement__session", "record"):
         reports[session_pk]["verdicts"].append(record)
+    add_to_rules(reports)

@@ -1,14 +1,20 @@
-"""Which sessions a judge reads."""
+"""Which sessions a judge reads, and what judging past ones would cost."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from math import ceil
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
 
 from agents.models import Session, SessionQuerySet
 from agents.roster import lock_agents
-from observability.judges.models import Judge, Judgement, Watch
+from observability.judges.budget import daily_limit
+from observability.judges.models import Call, Judge, Judgement, Watch
+from observability.judges.readers import case_of, goes_by_batch, model_of, reader_of
+from observability.llm import Spend, estimate_cost, estimate_tokens
 from observability.scoring.search import flagged
 
 _SESSIONS_PER_WRITE = 500
@@ -16,6 +22,7 @@ _SESSIONS_PER_WRITE = 500
 _LATE_BY = timedelta(days=1)
 # Steps of the golden ratio spread evenly over any run of sessions, and always pick the same ones.
 _STEP, _CIRCLE = 61_803, 100_000
+_SAMPLE = 20
 
 
 def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
@@ -54,3 +61,43 @@ def _enrol_for(judge: Judge) -> None:
 def enrol(judge: Judge, session_pks: Iterable[int], *, fresh: bool) -> None:
     rows = (Judgement(judge=judge, session_id=pk, fresh=fresh) for pk in session_pks)
     Judgement.objects.bulk_create(rows, batch_size=_SESSIONS_PER_WRITE, ignore_conflicts=True)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    sessions: int
+    sampled: int
+    model: str
+    calls: int
+    usd: float | None
+    days: int
+    """How long the daily limits will make it take."""
+
+
+def past_sessions(judge: Judge, days: int) -> SessionQuerySet:
+    """Of the agents that it is on for. With 0 days, all of them."""
+    sessions = Session.objects.filter(agent__in=judge.watches.values("watched"))
+    if days:
+        sessions = sessions.filter(started_at__gte=timezone.now() - timedelta(days=days))
+    return sampled(judge, sessions)
+
+
+def estimate(judge: Judge, sessions: SessionQuerySet) -> Estimate:
+    # Evenly spread from short to long, since length is what costs.
+    pks = list(sessions.order_by("message_count", "pk").values_list("pk", flat=True))
+    step = max(1, ceil(len(pks) / _SAMPLE))
+    sample = pks[step // 2 :: step] if judge.uses_model else []
+    reader, model = reader_of(judge), model_of(judge)
+    prompts = {
+        prompt.digest(model): prompt
+        for session in Session.objects.filter(pk__in=sample).select_related("agent")
+        for prompt in reader.prompts(case_of(session))
+    }
+    paid = set(Call.objects.filter(digest__in=prompts, reusable=True).values_list("digest", flat=True))
+    new = [prompt for digest, prompt in prompts.items() if digest not in paid]
+    scale = len(pks) / max(1, len(sample))
+    cost = estimate_cost(model, new, batch=goes_by_batch(judge)) if new else 0
+    usd, calls = None if cost is None else cost * scale, round(len(new) * scale)
+    budgets = Spend(usd or 0, round(estimate_tokens(new, model) * scale)).share_of(daily_limit())
+    days = max(calls / judge.daily_calls, (usd or 0) / judge.daily_budget_usd, budgets)
+    return Estimate(len(pks), len(sample), model, calls, usd, ceil(days))

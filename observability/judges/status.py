@@ -1,20 +1,21 @@
 """How each judge is doing, in a number of queries that does not grow."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, Q
 
 from agents.models import Agent
-from observability.judges import kinds
+from observability.judges.budget import budget_today
+from observability.judges.kinds.regex import read_rules
+from observability.judges.kinds.regression import Agreement, starting_cases
+from observability.judges.limits import JudgeSpend, is_paused, spent
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch
 from observability.judges.opinions import agreements
-from observability.judges.pauses import is_paused
-from observability.judges.proof import is_proven, regression_results
-from observability.judges.reading import goes_by_batch, model_of
-from observability.judges.spending import Spend, spent
+from observability.judges.readers import goes_by_batch, model_of
+from observability.judges.trials import is_proven, regression_results
 
 State = Judgement.State
 
@@ -25,15 +26,18 @@ class JudgeStatus:
     agents: list[Agent]
     model: str
     by_batch: bool
-    counts: Counter[str]
-    not_scored: int
-    today: Spend
-    month: Spend
+    today: JudgeSpend
+    month: JudgeSpend
     held: bool
-    """Calls are waiting, and today's limits have room for none of them."""
-    agreement: kinds.Agreement | None
+    """Calls are waiting, and today's budget or its own limits have room for none of them."""
+    agreement: Agreement | None
     proven: bool
     """Its model passed the latest run of the regression set with its present wording."""
+    flagged: int = 0
+    read: int = 0
+    waiting: int = 0
+    skipped: int = 0
+    not_scored: int = 0
 
     @property
     def state(self) -> str:
@@ -51,7 +55,7 @@ class JudgeStatus:
             return BUILT_IN[self.judge.kind][1]
         if self.judge.uses_model:
             return self.judge.question
-        return "Rules for its output: " + "; ".join(rule.name for rule in kinds.read_rules(self.judge.rules))
+        return "Rules for its output: " + "; ".join(rule.name for rule in read_rules(self.judge.rules))
 
     @property
     def sample(self) -> str:
@@ -59,24 +63,8 @@ class JudgeStatus:
         return words.get(self.judge.sampling, f"{self.judge.share_percent}% of the sessions")
 
     @property
-    def flagged(self) -> int:
-        return self.counts[State.FLAGGED]
-
-    @property
-    def read(self) -> int:
-        return self.flagged + self.counts[State.PASSED]
-
-    @property
-    def waiting(self) -> int:
-        return self.counts[State.WAITING] + self.counts[State.ASKING]
-
-    @property
-    def skipped(self) -> int:
-        return self.counts[State.NOTHING_TO_JUDGE]
-
-    @property
     def starting_cases(self) -> int:
-        return _starting_counts()[self.judge.kind]
+        return sum(case.judge == self.judge.kind for case in starting_cases())
 
     @property
     def unproven(self) -> bool:
@@ -84,32 +72,38 @@ class JudgeStatus:
 
 
 def statuses() -> list[JudgeStatus]:
-    agents, counts = defaultdict(list), defaultdict[int, Counter[str]](Counter)
+    agents = defaultdict(list)
     for watch in Watch.objects.select_related("watched__agent").order_by("watched__agent__name"):
         agents[watch.judge_id].append(watch.watched.agent)
-    for judge_pk, state, count in Judgement.objects.values_list("judge", "state").annotate(Count("pk")):
-        counts[judge_pk][state] = count
-    failed = dict(Judgement.objects.exclude(error="").values_list("judge").annotate(Count("pk")))
+    rows: Iterable[Any] = Judgement.objects.values("judge").annotate(
+        flagged=Count("pk", filter=Q(state=State.FLAGGED)),
+        read=Count("pk", filter=Q(state__in=(State.FLAGGED, State.PASSED))),
+        waiting=Count("pk", filter=Q(state__in=Judgement.UNFINISHED)),
+        skipped=Count("pk", filter=Q(state=State.NOTHING_TO_JUDGE)),
+        not_scored=Count("pk", filter=~Q(error="")),
+    )
+    counts = {row.pop("judge"): row for row in rows}
     waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
     cheapest = dict(waiting.values_list("judge").annotate(Min("estimate_usd")))
     passed = regression_results()
     today, month, agreed = spent(), spent(days=30), agreements()
+    all_spent = budget_today().is_spent
 
     def status(judge: Judge) -> JudgeStatus:
-        model, by_batch, spend = model_of(judge), goes_by_batch(judge), today.get(judge.pk, Spend())
+        model, by_batch, spend = model_of(judge), goes_by_batch(judge), today.get(judge.pk, JudgeSpend())
         next_cost = Call(estimate_usd=cheapest.get(judge.pk)).expected_usd(by_batch=by_batch)
+        has_room = spend.allows(judge, next_cost) and not all_spent
         return JudgeStatus(
             judge=judge,
             agents=agents[judge.pk],
             model=model,
             by_batch=by_batch,
-            counts=counts[judge.pk],
-            not_scored=failed.get(judge.pk, 0),
             today=spend,
-            month=month.get(judge.pk, Spend()),
-            held=bool(agents[judge.pk]) and judge.pk in cheapest and not spend.allows(judge, next_cost),
+            month=month.get(judge.pk, JudgeSpend()),
+            held=bool(agents[judge.pk]) and judge.pk in cheapest and not has_room,
             agreement=agreed.get(judge.pk),
             proven=is_proven(judge, passed),
+            **counts.get(judge.pk, {}),
         )
 
     return [status(judge) for judge in Judge.objects.all()]
@@ -121,8 +115,3 @@ def failures_of(judge: Judge) -> list[Any]:
     return list(
         causes.annotate(sessions=Count("pk"), newest=Max("session")).order_by("-sessions", "-newest")[:8]
     )
-
-
-@cache
-def _starting_counts() -> Counter[str]:
-    return Counter(case.judge for case in kinds.starting_cases())

@@ -1,22 +1,28 @@
 """Language models behind one interface. A provider's SDK is loaded only when it is first called."""
 
-from observability.llm.asking import ask_all
-from observability.llm.choosing import default_model, provider_at, provider_for
-from observability.llm.costs import estimate_cost
-from observability.llm.endpoint import Endpoint
+from observability.llm.costs import estimate_cost, estimate_tokens
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
+from observability.llm.meter import Meter, Spend
 from observability.llm.provider import Provider
+from observability.llm.runner import Runner, ask_all
+from observability.llm.selection import calls_at_once, default_model, provider_at, provider_for
+from observability.llm.settings import Endpoint
 
 __all__ = [
     "Answer",
     "Endpoint",
+    "Meter",
     "ModelError",
     "Prompt",
     "Provider",
     "Reply",
+    "Runner",
+    "Spend",
     "ask_all",
+    "calls_at_once",
     "default_model",
     "estimate_cost",
+    "estimate_tokens",
     "provider_at",
     "provider_for",
 ]

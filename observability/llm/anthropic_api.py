@@ -1,20 +1,20 @@
 """Anthropic, through its own API. That takes no temperature."""
 
 import json
-from collections.abc import Mapping
-from functools import cached_property
-from types import ModuleType
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from agents.readers.values import Json, object_in, objects_in, paragraphs, text_in
-from observability.llm.exchange import Answer, ModelError, Prompt, Reply
+from agents.readers.values import Json, object_in, paragraphs, present, text_in
+from observability.llm.exchange import Answer, ModelError, Prompt
 from observability.llm.failures import failure, unfinished, unreadable
-from observability.llm.provider import Provider
+from observability.llm.openai_api import OpenAIProvider
+from observability.llm.provider import Completion, Provider
 
 if TYPE_CHECKING:
     import anthropic
 
-ANTHROPIC_HOME = "https://api.anthropic.com"
 # A batch's errors come with no status of their own.
 _STATUSES = {
     "invalid_request_error": 400,
@@ -24,77 +24,59 @@ _STATUSES = {
     "not_found_error": 404,
     "rate_limit_error": 429,
 }
+_ENDINGS = {"max_tokens": "length", "model_context_window_exceeded": "length", "refusal": "content_filter"}
+# Every request needs a limit.
+_TURN_TOKENS = 4096
 
 
 class AnthropicProvider(Provider):
     max_batch_prompts = 100_000
     max_batch_bytes = 256_000_000
+    _client_class = "Anthropic"
+    _client: "anthropic.Anthropic"
 
     @property
     def supports_batches(self) -> bool:
         return self.endpoint.batches is not False
 
-    def converse(self, messages: list[Json], *, max_tokens: int) -> Reply:
-        """The next turn of a conversation in plain text, which may open with a system prompt."""
-        system = paragraphs(*(one["content"] for one in messages if one["role"] == "system"))
-        turns = [one for one in messages if one["role"] != "system"]
-        with self._calling():
-            return self._send(self._body(Prompt(system or "", "", max_tokens)) | {"messages": turns})
-
-    def _sdk(self) -> ModuleType:
-        import anthropic
-
-        return anthropic
+    def chat(
+        self, messages: list[Json], *, max_tokens: int | None = None, tools: Sequence[Json] = ()
+    ) -> Completion:
+        if tools or any("tool_calls" in one for one in messages):
+            return self._compatible.chat(messages, max_tokens=max_tokens, tools=tools)
+        return self._request(messages, partial(self._complete, max_tokens=max_tokens or _TURN_TOKENS))
 
     @cached_property
-    def _client(self) -> "anthropic.Anthropic":
-        import anthropic
+    def _compatible(self) -> OpenAIProvider:
+        """Anthropic also speaks OpenAI's chat API, in which tools and their calls are written."""
+        url = self.endpoint.chat_url
+        return OpenAIProvider(replace(self.endpoint, api="openai", base_url=url, responses=False))
 
-        return anthropic.Anthropic(
-            base_url=self.endpoint.base_url or ANTHROPIC_HOME, **self._client_options()
-        )
+    def _body(self, messages: list[Json], max_tokens: int) -> Any:
+        system = paragraphs(*(one["content"] for one in messages if one["role"] == "system"))
+        turns = [
+            {"role": one["role"], "content": one["content"]} for one in messages if one["role"] != "system"
+        ]
+        return present(model=self.model, max_tokens=max_tokens, messages=turns, system=system)
 
-    def _body(self, prompt: Prompt) -> Any:
-        return {
-            "model": self.model,
-            "max_tokens": prompt.max_tokens,
-            "messages": [{"role": "user", "content": prompt.user}],
-        } | ({"system": prompt.system} if prompt.system else {})
-
-    def _ask(self, prompt: Prompt) -> Reply:
-        return self._send(self._body(prompt))
-
-    def _send(self, body: Any) -> Reply:
+    def _complete(self, messages: list[Json], max_tokens: int) -> Json:
         response = self._client.messages.with_raw_response.create(
-            **body, extra_body=dict(self.endpoint.extra_body)
+            **self._body(messages, max_tokens), extra_body=dict(self.endpoint.extra_body)
         )
-        answer = self._read(object_in(json.loads(response.http_response.read())), batch=False)
-        if isinstance(answer, ModelError):
-            raise answer
-        return answer
-
-    def _read(self, message: Json, *, batch: bool) -> Answer:
-        if not isinstance(message.get("content"), list):
-            return unreadable(self.endpoint)
-        blocks = objects_in(message["content"])
-        reply = Reply(
-            text="".join(text_in(block.get("text")) for block in blocks),
-            model=text_in(message.get("model")),
-            cut_off=message.get("stop_reason") in ("max_tokens", "model_context_window_exceeded"),
-            refused=message.get("stop_reason") == "refusal",
-            reasoning=paragraphs(*(block.get("thinking") for block in blocks)) or "",
-        )
-        return self._finished(reply, message.get("usage"), batch=batch)
+        return _as_completion(object_in(json.loads(response.http_response.read())))
 
     def _submit_batch(self, prompts: Mapping[str, Prompt]) -> str:
         extra = dict(self.endpoint.extra_body)
+        requests: Any = [
+            {"custom_id": key, "params": self._body(one.messages, one.max_tokens) | extra}
+            for key, one in prompts.items()
+        ]
         # The first attempt may have gone through, and a second would buy the batch twice.
-        batch = self._client.with_options(max_retries=0).messages.batches.create(
-            requests=[{"custom_id": key, "params": self._body(one) | extra} for key, one in prompts.items()]
+        return self._id_of(
+            self._client.with_options(max_retries=0).messages.batches.create(requests=requests)
         )
-        return self._id_of(batch)
 
-    def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
+    def _collect_batch(self, batch_id: str) -> Callable[[str], Answer] | None:
         batch = self._client.messages.batches.retrieve(batch_id)
         if not getattr(batch, "processing_status", None):
             raise unreadable(self.endpoint)
@@ -103,14 +85,22 @@ class AnthropicProvider(Provider):
         if not batch.results_url:
             raise ModelError("The provider no longer keeps this batch's results.")
         lines = (line.to_dict(warnings=False) for line in self._client.messages.batches.results(batch_id))
-        return {text_in(line.get("custom_id")): self._result(object_in(line.get("result"))) for line in lines}
+        results = {text_in(line.get("custom_id")): line.get("result") for line in lines}
+        return lambda key: self._result(object_in(results.get(key)))
 
     def _result(self, result: Json) -> Answer:
         match result.get("type"):
             case "succeeded":
-                return self._read(object_in(result.get("message")), batch=True)
+                return self._batch_answer(_as_completion(object_in(result.get("message"))))
             case "errored":
                 error = object_in(object_in(result.get("error")).get("error"))
                 return failure(self.endpoint, _STATUSES.get(text_in(error.get("type")), 500), error)
             case state:
-                return unfinished(text_in(state))
+                return unfinished(text_in(state) or "left out")
+
+
+def _as_completion(sent: Json) -> Json:
+    if not isinstance(sent.get("content"), list):
+        return {}
+    finish_reason = _ENDINGS.get(text_in(sent.get("stop_reason")), "stop")
+    return sent | {"choices": [{"message": {"content": sent["content"]}, "finish_reason": finish_reason}]}

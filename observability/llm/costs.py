@@ -1,10 +1,14 @@
 """What calls cost, at list prices."""
 
+import math
 from collections.abc import Iterable
+from typing import Any
 
 from agents.prices import cost_of
+from agents.readers.values import Json, first_of, object_in
 from agents.transcript import Usage
-from observability.llm.exchange import Prompt, Reply
+from observability.llm.exchange import Answer, ModelError, Prompt, Reply
+from observability.llm.meter import Spend
 from observability.llm.reasoning import judging_effort
 
 BATCH_SHARE = 0.5
@@ -20,16 +24,69 @@ def price(model: str, usage: Usage, *, batch: bool = False) -> float | None:
     return cost * BATCH_SHARE if batch and cost is not None else cost
 
 
-def total_cost(replies: Iterable[Reply]) -> float | None:
-    costs = [reply.cost_usd for reply in replies]
+def usage_in(response: Json, model: str, *, batch: bool) -> Usage:
+    """With its cost. Figures that cannot be read are unknown, and no reason to lose a reply."""
+    sent = object_in(response.get("usage"))
+    details = object_in(first_of(sent, "prompt_tokens_details", "input_tokens_details"))
+    try:
+        usage = Usage.model_validate({"cache_write_tokens": details.get("cache_write_tokens")} | sent)
+    except ValueError:
+        usage = Usage()
+    # Google counts thinking, which is billed as output, in the total alone.
+    if usage.input_tokens and isinstance(total := sent.get("total_tokens"), int):
+        output = max(total - usage.input_tokens, usage.output_tokens or 0)
+        usage = usage.model_copy(update={"output_tokens": output})
+    billed = None if batch else _billed(response, sent)
+    return usage.model_copy(
+        update={"cost_usd": price(model, usage, batch=batch) if billed is None else billed}
+    )
+
+
+def _billed(response: Json, usage: Json) -> float | None:
+    """The cost, where the server tells it."""
+    if response.get("system_fingerprint") == "fp_ollama":
+        return 0
+    # With the customer's own key, OpenRouter's `cost` is only its fee.
+    upstream = (
+        object_in(usage.get("cost_details")).get("upstream_inference_cost") if usage.get("is_byok") else 0
+    )
+    figures: list[Any] = [usage.get("cost"), upstream]
+    is_told = all(isinstance(one, int | float) and 0 <= one < math.inf for one in figures)
+    return sum(figures) if is_told else None
+
+
+def total_cost(answers: Iterable[Answer]) -> float | None:
+    costs = [answer.cost_usd for answer in answers if isinstance(answer, Reply)]
     return None if None in costs else sum(cost or 0.0 for cost in costs)
 
 
 def estimate_cost(model: str, prompts: Iterable[Prompt], *, batch: bool = False) -> float | None:
     """In dollars, or None for a model with no known price. One that thinks at length will cost more."""
+    return price(model, _expected_usage(model, prompts), batch=batch)
+
+
+def estimate_tokens(prompts: Iterable[Prompt], model: str = "") -> int:
+    """Of the prompts and their replies, and of the model's reasoning if it is named."""
+    return _expected_usage(model, prompts).tokens or 0
+
+
+def estimate_spend(model: str, prompt: Prompt, *, batch: bool = False) -> Spend:
+    """What a meter reserves for one call."""
+    return Spend(estimate_cost(model, [prompt], batch=batch) or 0, estimate_tokens([prompt], model), 1)
+
+
+def spend_on(result: Reply | Usage | ModelError, estimate: Spend) -> Spend:
+    """What a call counts for once it has ended. Whatever is unknown stays at the estimate."""
+    if isinstance(result, ModelError):
+        return estimate if result.may_be_billed else Spend(calls=1)
+    tokens = (result.input_tokens or 0) + (result.output_tokens or 0)
+    return Spend(estimate.usd if result.cost_usd is None else result.cost_usd, tokens or estimate.tokens, 1)
+
+
+def _expected_usage(model: str, prompts: Iterable[Prompt]) -> Usage:
     size = replies = 0
     thinking = _USUAL_THINKING_TOKENS if judging_effort(model) else 0
     for prompt in prompts:
         size += len((prompt.system + prompt.user).encode(errors="replace"))
         replies += min(prompt.max_tokens, _USUAL_REPLY_TOKENS) + thinking
-    return price(model, Usage(input_tokens=round(size / _BYTES_A_TOKEN), output_tokens=replies), batch=batch)
+    return Usage(input_tokens=round(size / _BYTES_A_TOKEN), output_tokens=replies)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -12,18 +12,16 @@ class Prompt:
     user: str
     max_tokens: int = 1024
 
+    @property
+    def messages(self) -> list[dict[str, Any]]:
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, {"role": "user", "content": self.user}]
+
     def digest(self, model: str) -> str:
         """The same for the same input, in any process. Its 64 characters also fit a batch's key."""
         return hashlib.sha256(
             json.dumps([model, self.system, self.user, self.max_tokens]).encode()
         ).hexdigest()
-
-    def as_record(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**record)
 
 
 @dataclass(frozen=True)
@@ -43,41 +41,35 @@ class Reply:
     def as_record(self) -> dict[str, Any]:
         return asdict(self)
 
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> Self:
-        return cls(**record)
 
-
+@dataclass(eq=False)
 class ModelError(Exception):
-    """No reply could be had. `cause` is fit to store and show: it never holds a key."""
+    """No reply could be had."""
 
-    def __init__(
-        self,
-        cause: str,
-        retryable: bool = False,
-        *,
-        account_wide: bool = False,
-        too_long: bool = False,
-        refused: bool = False,
-        may_be_billed: bool = False,
-    ) -> None:
-        super().__init__(cause, retryable)
-        self.cause = cause
-        self.retryable = retryable
-        """Whether the same call may succeed later with nothing changed."""
-        self.account_wide = account_wide
-        """Every other call would fail in the same way."""
-        self.too_long = too_long
-        """A shorter prompt might be taken."""
-        self.refused = refused or too_long
-        """This prompt was turned down, and another might be taken."""
-        self.may_be_billed = may_be_billed
-        """After a timeout, the provider may have done the work all the same."""
+    cause: str
+    """Fit to store and show: it never holds a key."""
+    retryable: bool = False
+    """Whether the same call may succeed later with nothing changed."""
+    account_wide: bool = False
+    """Every other call would fail in the same way."""
+    refused: bool = False
+    """This prompt was turned down, and another might be taken."""
+    too_long: bool = False
+    """A shorter prompt might be taken."""
+    may_be_billed: bool = False
+    """As after a timeout, the provider may have done the work all the same."""
+    over_budget: bool = False
+    """The daily budget has no room for it, so it was not sent."""
+    queue_full: bool = False
+    """A smaller batch might be taken, or this one once others have ended."""
+
+    def __post_init__(self) -> None:
+        self.refused |= self.too_long
 
     @property
     def is_an_outage(self) -> bool:
         """The fault is the provider's or the account's, and not this prompt's."""
-        return self.retryable or self.account_wide
+        return not (self.refused or self.over_budget)
 
     def __str__(self) -> str:
         return self.cause

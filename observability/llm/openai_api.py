@@ -2,26 +2,26 @@
 
 import json
 import re
-from collections.abc import Mapping
-from functools import cached_property
-from types import ModuleType
+from collections.abc import Callable, Mapping, Sequence, Set
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from agents.readers.values import Json, object_in, objects_in, text_in
-from agents.text import as_text, storable_json
-from agents.transcript import Usage
-from observability.llm.endpoint import Endpoint
-from observability.llm.exchange import Answer, ModelError, Prompt, Reply
+from agents.readers.values import Json, object_in, objects_in, present, text_in
+from agents.text import as_text
+from observability.llm.exchange import Answer, ModelError, Prompt
 from observability.llm.failures import failure, unfinished, unreadable
-from observability.llm.provider import Provider, usage_in
-from observability.llm.reasoning import reasoning_in
+from observability.llm.provider import Completion, Provider
+from observability.llm.responses_api import as_completion, as_request
+from observability.llm.settings import Endpoint
 
 if TYPE_CHECKING:
     import openai
 
-OPENAI_HOME = "https://api.openai.com/v1"
 _AT_OPENAI = re.compile(r"https://([\w-]+\.)?api\.openai\.com(/|$)")
 _LIMITS = ("max_tokens", "max_completion_tokens")
+_OPTIONAL = ("temperature", "reasoning_effort", "reasoning_summary", "encrypted_content", *_LIMITS)
+# A limit that is only too high for the context is not refused as such.
+_TOO_HIGH = re.compile(r"context_(length|window|size)|too_large|at_most")
 _ENDED = ("completed", "failed", "expired", "cancelled")
 _NEVER_REASONS = ("gpt-3", "gpt-4")
 # Reasoning is paid from the same allowance as the answer.
@@ -31,60 +31,67 @@ _ROOM_TO_THINK = 4096
 class OpenAIProvider(Provider):
     max_batch_prompts = 50_000
     max_batch_bytes = 200_000_000
+    _client_class = "OpenAI"
+    _client: "openai.OpenAI"
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        self._is_openai = bool(_AT_OPENAI.match(endpoint.base_url or OPENAI_HOME))
+        self._is_openai = bool(_AT_OPENAI.match(endpoint.url))
         # Some other servers silently ignore the newer name for the limit.
-        self._refused = {"max_tokens"} if self._is_openai else set()
+        self._refused = frozenset({"max_tokens"} if self._is_openai else ())
 
     @property
     def supports_batches(self) -> bool:
         return self._is_openai if self.endpoint.batches is None else self.endpoint.batches
 
-    def complete(self, messages: list[Json], *, max_tokens: int | None = None, **options: Any) -> Json:
-        """One chat completion, exactly as the provider sent it. Raises ModelError."""
-        with self._calling():
-            while True:
-                body = self._body(messages, max_tokens, self._refused) | options
-                if "tools" in body and "reasoning_effort" in body:
-                    body["reasoning_effort"] = "none"  # The chat API takes tools with no other.
-                try:
-                    response = self._client.chat.completions.with_raw_response.create(
-                        **body, extra_body=dict(self.endpoint.extra_body)
-                    )
-                except self._sdk().APIStatusError as error:
-                    refused = _refused_in(body.keys() - options.keys(), error.status_code, error.body)
-                    if refused is None:
-                        raise
-                    self._refused = self._refused | {refused}
-                else:
-                    return object_in(json.loads(response.text))
+    @property
+    def uses_responses(self) -> bool:
+        """Whether conversations go through the Responses API, the only one with reasoning beside tools."""
+        if not (self._is_openai if self.endpoint.responses is None else self.endpoint.responses):
+            return False
+        from openai.types.responses.response_create_params import ResponseCreateParamsBase as Parameters
+
+        # An `extra_body` that only the chat API takes keeps to that.
+        return self.endpoint.extra_body.keys() <= {*Parameters.__annotations__, "reasoning_effort"}
 
     def chat(
-        self, messages: list[Json], *, max_tokens: int | None = None, **options: Any
-    ) -> tuple[Json, Usage]:
-        """The choice, which has a `message`, and what it used. Raises ModelError."""
-        completion = self.complete(messages, max_tokens=max_tokens, **options)
-        if isinstance(choice := self._choice_in(completion), ModelError):
-            raise choice
-        try:
-            return storable_json(choice), usage_in(completion.get("usage"))
-        except ValueError:
-            raise unreadable(self.endpoint) from None
+        self, messages: list[Json], *, max_tokens: int | None = None, tools: Sequence[Json] = ()
+    ) -> Completion:
+        send = self._respond if self.uses_responses else self._complete
+        return self._request(messages, partial(send, max_tokens=max_tokens, tools=tools))
 
-    def _sdk(self) -> ModuleType:
-        import openai
+    def _complete(self, messages: list[Json], max_tokens: int | None, tools: Sequence[Json] = ()) -> Json:
+        def body(refused: Set[str]) -> Json:
+            sent = self._body(messages, max_tokens, refused) | present(tools=list(tools))
+            # This API takes tools with no other effort.
+            return sent | {"reasoning_effort": "none"} if tools and "reasoning_effort" in sent else sent
 
-        return openai
+        create = self._client.chat.completions.with_raw_response.create
+        return self._send(partial(create, extra_body=dict(self.endpoint.extra_body)), body)
 
-    @cached_property
-    def _client(self) -> "openai.OpenAI":
-        import openai
+    def _respond(self, messages: list[Json], max_tokens: int | None, tools: Sequence[Json]) -> Json:
+        def body(refused: Set[str]) -> Json:
+            if self.model.startswith(_NEVER_REASONS):
+                refused |= {"reasoning_summary", "encrypted_content"}
+            sent = self._body(messages, max_tokens, refused) | dict(self.endpoint.extra_body)
+            return as_request(sent, tools, refused)
 
-        return openai.OpenAI(base_url=self.endpoint.base_url or OPENAI_HOME, **self._client_options())
+        return as_completion(self._send(self._client.responses.with_raw_response.create, body))
 
-    def _body(self, messages: list[Json], max_tokens: int | None, refused: set[str]) -> Json:
+    def _send(self, create: Callable[..., Any], body_without: Callable[[Set[str]], Json]) -> Json:
+        """Asks again without any optional parameter that the model refuses, and never sends that again."""
+        while True:
+            body = body_without(refused := self._refused)
+            try:
+                return object_in(json.loads(create(**body).text))
+            except self._sdk.APIStatusError as error:
+                said = re.sub(r"[. ]", "_", as_text(error.body).lower())
+                named = [one for one in _OPTIONAL if one in said and body_without(refused | {one}) != body]
+                if error.status_code not in (400, 422) or _TOO_HIGH.search(said) or not named:
+                    raise
+                self._refused |= {named[0]}
+
+    def _body(self, messages: list[Json], max_tokens: int | None, refused: Set[str]) -> Json:
         body: Json = {"model": self.model, "messages": messages}
         if self.endpoint.reasoning_effort and "reasoning_effort" not in refused:
             body["reasoning_effort"] = self.endpoint.reasoning_effort
@@ -95,37 +102,6 @@ class OpenAIProvider(Provider):
             body[names[0]] = max_tokens
         return body
 
-    def _ask(self, prompt: Prompt) -> Reply:
-        answer = self._read(self.complete(_messages(prompt), max_tokens=prompt.max_tokens), batch=False)
-        if isinstance(answer, ModelError):
-            raise answer
-        return answer
-
-    def _choice_in(self, completion: Json) -> Json | ModelError:
-        choice = next(iter(objects_in(completion.get("choices"))), {})
-        # Gateways report a failure further upstream inside a 200.
-        if error := completion.get("error") or choice.get("error"):
-            code = object_in(error).get("code")
-            return failure(self.endpoint, code if isinstance(code, int) else 502, error)
-        return choice if isinstance(choice.get("message"), dict) else unreadable(self.endpoint)
-
-    def _read(self, completion: Json, *, batch: bool) -> Answer:
-        if isinstance(choice := self._choice_in(completion), ModelError):
-            return choice
-        message = choice["message"]
-        content = message.get("content")
-        text = text_in(content) or "".join(text_in(part.get("text")) for part in objects_in(content))
-        reply = Reply(
-            text=text or text_in(message.get("refusal")),
-            model=text_in(completion.get("model")),
-            cut_off=choice.get("finish_reason") == "length",
-            refused=bool(message.get("refusal")) or choice.get("finish_reason") == "content_filter",
-            reasoning=reasoning_in(message | {"content": None}).text,
-        )
-        usage = object_in(completion.get("usage"))
-        billed = {"cost_usd": usage["cost"]} if isinstance(usage.get("cost"), float) and not batch else {}
-        return self._finished(reply, usage | billed, batch=batch)
-
     def _submit_batch(self, prompts: Mapping[str, Prompt]) -> str:
         # A refusal would surface only hours later, so send nothing that a reasoning model refuses.
         refused = {"max_tokens"} | (set() if self.model.startswith(_NEVER_REASONS) else {"temperature"})
@@ -134,7 +110,7 @@ class OpenAIProvider(Provider):
                 "custom_id": key,
                 "method": "POST",
                 "url": "/v1/chat/completions",
-                "body": self._body(_messages(one), one.max_tokens, refused) | dict(self.endpoint.extra_body),
+                "body": self._body(one.messages, one.max_tokens, refused) | dict(self.endpoint.extra_body),
             }
             for key, one in prompts.items()
         )
@@ -146,27 +122,16 @@ class OpenAIProvider(Provider):
         )
         return self._id_of(batch)
 
-    def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
+    def _collect_batch(self, batch_id: str) -> Callable[[str], Answer] | None:
         batch = object_in(json.loads(self._client.batches.with_raw_response.retrieve(batch_id).text))
         if not (state := text_in(batch.get("status"))):
             raise unreadable(self.endpoint)
         if state not in _ENDED:
             return None
-        answers: dict[str, Answer] = {}
-        for name in ("error_file_id", "output_file_id"):
-            answers |= {key: self._result(line, state) for key, line in self._lines(batch.get(name)).items()}
-        counted = object_in(batch.get("request_counts")).get("total")
-        if state != "completed" or len(answers) != counted:
-            errors = objects_in(object_in(batch.get("errors")).get("data"))
-            missing = failure(self.endpoint, 400, errors) if errors else unfinished(state)
-            answers = dict.fromkeys(self._keys_sent(batch), missing) | answers
-        return answers
-
-    def _keys_sent(self, batch: Json) -> list[str]:
-        try:
-            return list(self._lines(batch.get("input_file_id")))
-        except self._sdk().NotFoundError:
-            return []
+        lines = self._lines(batch.get("error_file_id")) | self._lines(batch.get("output_file_id"))
+        errors = objects_in(object_in(batch.get("errors")).get("data"))
+        missing = failure(self.endpoint, 400, errors) if errors else unfinished(state)
+        return lambda key: self._result(lines[key], missing) if key in lines else missing
 
     def _lines(self, file_id: str | None) -> dict[str, Json]:
         """A file's lines by key. One that is damaged must not cost the rest, which are paid for."""
@@ -176,30 +141,15 @@ class OpenAIProvider(Provider):
                 record = object_in(json.loads(line))
             except ValueError:
                 continue
-            if key := text_in(record.get("custom_id")):
-                found[key] = record
+            found[text_in(record.get("custom_id"))] = record
         return found
 
-    def _result(self, line: Json, state: str) -> Answer:
+    def _result(self, line: Json, missing: ModelError) -> Answer:
         response = object_in(line.get("response"))
         if (status := response.get("status_code")) == 200:
-            return self._read(object_in(response.get("body")), batch=True)
+            return self._batch_answer(object_in(response.get("body")))
         if isinstance(status, int):
             return failure(self.endpoint, status, response.get("body"))
         if object_in(line.get("error")).get("code") in ("batch_expired", "batch_cancelled"):
-            return unfinished(state)
+            return missing
         return failure(self.endpoint, 500, line.get("error"))
-
-
-def _messages(prompt: Prompt) -> list[Json]:
-    system = [{"role": "system", "content": prompt.system}] if prompt.system else []
-    return [*system, {"role": "user", "content": prompt.user}]
-
-
-def _refused_in(sent: set[str], status: int, error: Any) -> str | None:
-    """The parameter to do without. A limit that is only too high for the context is not refused as such."""
-    said = as_text(error).lower()
-    if status not in (400, 422) or re.search(r"context[ _](length|window|size)|too large|at most", said):
-        return None
-    optional = ("temperature", "reasoning_effort", *_LIMITS)
-    return next((name for name in optional if name in sent and name in said), None)

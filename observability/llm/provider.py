@@ -1,46 +1,57 @@
 """What every provider does alike. Waiting and retrying on 429 and 5xx is left to the SDKs."""
 
 import json
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from types import ModuleType
-from typing import Any, ClassVar, TypeVar
+from functools import cached_property, partial
+from importlib import import_module
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from agents.readers.values import text_in
-from agents.text import storable
+from agents.readers.values import Json, object_in, objects_in, text_in
+from agents.text import storable, storable_json
 from agents.transcript import Usage
-from observability.llm.costs import price
-from observability.llm.endpoint import Endpoint
+from observability.llm.costs import estimate_spend, spend_on, usage_in
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
-from observability.llm.failures import failure, timed_out, unreachable, unreadable
+from observability.llm.failures import (
+    failure,
+    forbid_futile_retry,
+    refuse_cut_prompt,
+    unreadable,
+)
+from observability.llm.meter import current_meter
+from observability.llm.reasoning import reasoning_in, text_of
+from observability.llm.settings import Endpoint
 
 # Thinking is paid from the same allowance as the answer.
 MORE_ROOM = 8
 
-_BATCH_KEY = re.compile(r"[a-zA-Z0-9_-]{1,64}")
-_ENVELOPE_BYTES = 1000
 _Figure = TypeVar("_Figure", int, float)
+
+
+class Completion(NamedTuple):
+    """A model's turn, in the words of OpenAI's chat API, whichever API it came through."""
+
+    message: Json
+    finish_reason: str | None
+    usage: Usage
+    model: str
 
 
 class Provider(ABC):
     max_batch_prompts: ClassVar[int]
     max_batch_bytes: ClassVar[int]
+    _client_class: ClassVar[str]
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self.endpoint = endpoint
-
-    @property
-    def model(self) -> str:
-        return self.endpoint.model
+        self.endpoint, self.model = endpoint, endpoint.model
 
     @property
     def problem(self) -> str | None:
         """Why no call can be made, if so. A server at an address of its own may need no key."""
         key, name = self.endpoint.key, self.endpoint.key_name
-        if not key and not self.endpoint.base_url:
+        if not key and (self.endpoint.needs_key or not self.endpoint.base_url):
             return f"No key for {self.model}: set {name}."
         if not (key.isascii() and key.isprintable()):
             return f"{name} holds characters that no key has."
@@ -52,13 +63,14 @@ class Provider(ABC):
 
     def ask(self, prompt: Prompt) -> Reply:
         """Raises ModelError. A cut-off reply is asked for once more with more room, and both are counted."""
-        with self._calling():
-            first = self._ask(prompt)
-        if not first.cut_off:
+
+        def reply_within(max_tokens: int) -> Reply:
+            return self._reply(self._request(prompt.messages, partial(self._complete, max_tokens=max_tokens)))
+
+        if not (first := reply_within(prompt.max_tokens)).cut_off:
             return first
         try:
-            with self._calling():
-                second = self._ask(replace(prompt, max_tokens=prompt.max_tokens * MORE_ROOM))
+            second = reply_within(prompt.max_tokens * MORE_ROOM)
         except ModelError:
             return first
         return replace(
@@ -69,59 +81,66 @@ class Provider(ABC):
         )
 
     def submit_batch(self, prompts: Mapping[str, Prompt]) -> str:
-        """Returns the id, which is all that collecting needs. Keys are up to 64 letters, digits, - and _."""
-        if not prompts or not all(map(_BATCH_KEY.fullmatch, prompts)):
-            raise ValueError("A batch needs prompts, under keys of up to 64 letters, digits, - and _.")
+        """Returns the batch's id. Keys are up to 64 letters, digits, - and _."""
         if not self.supports_batches:
             raise ModelError("This provider has no batch API. If it does, set ONMISSION_JUDGE_BATCHES=true.")
-        if len(self.in_batches(prompts)) > 1:
-            raise ModelError("That is more than the provider takes in one batch.")
         # A batch has no second try, and room that goes unused costs nothing.
         roomy = {key: replace(one, max_tokens=one.max_tokens * MORE_ROOM) for key, one in prompts.items()}
         with self._calling():
             return self._submit_batch(roomy)
 
-    def collect_batch(self, batch_id: str) -> dict[str, Answer] | None:
-        """None while it runs. Raises ModelError if it cannot be read. A provider may leave a key out."""
+    def collect_batch(self, batch_id: str, keys: Sequence[str]) -> dict[str, Answer] | None:
+        """An answer for each key, or None while it runs. Raises ModelError if it cannot be read."""
         with self._calling():
-            return self._collect_batch(batch_id)
-
-    def in_batches(self, prompts: Mapping[str, Prompt]) -> list[dict[str, Prompt]]:
-        """Split so that each is within the provider's limits."""
-        batches: list[dict[str, Prompt]] = []
-        used = 0
-        for key, prompt in prompts.items():
-            size = len(json.dumps([prompt.system, prompt.user])) + _ENVELOPE_BYTES
-            if (
-                not batches
-                or len(batches[-1]) >= self.max_batch_prompts
-                or used + size > self.max_batch_bytes
-            ):
-                batches.append({})
-                used = 0
-            batches[-1][key] = prompt
-            used += size
-        return batches
+            answer_to = self._collect_batch(batch_id)
+            return {key: answer_to(key) for key in keys} if answer_to else None
 
     @abstractmethod
-    def _sdk(self) -> ModuleType: ...
+    def chat(
+        self, messages: list[Json], *, max_tokens: int | None = None, tools: Sequence[Json] = ()
+    ) -> Completion:
+        """The next turn of a conversation. Raises ModelError."""
 
     @abstractmethod
-    def _ask(self, prompt: Prompt) -> Reply: ...
+    def _complete(self, messages: list[Json], max_tokens: int) -> Json:
+        """The provider's response, in the shape of a chat completion."""
 
     @abstractmethod
     def _submit_batch(self, prompts: Mapping[str, Prompt]) -> str: ...
 
     @abstractmethod
-    def _collect_batch(self, batch_id: str) -> dict[str, Answer] | None: ...
+    def _collect_batch(self, batch_id: str) -> Callable[[str], Answer] | None:
+        """Once it has ended, what gives the answer to a key."""
 
-    def _client_options(self) -> dict[str, Any]:
-        # With no key given, an SDK would go looking for other credentials on the machine.
-        return {
-            "api_key": self.endpoint.key or "none",
-            "timeout": self.endpoint.timeout_seconds,
-            "max_retries": self.endpoint.retries,
-        }
+    @cached_property
+    def _sdk(self) -> Any:
+        return import_module(self.endpoint.api)
+
+    @cached_property
+    def _client(self) -> Any:
+        return getattr(self._sdk, self._client_class)(
+            base_url=self.endpoint.url,
+            api_key=self.endpoint.key or "none",  # With none, an SDK would look for other credentials.
+            timeout=self.endpoint.timeout_seconds,
+            max_retries=self.endpoint.retries,
+            http_client=self._sdk.DefaultHttpxClient(event_hooks={"response": [forbid_futile_retry]}),
+        )
+
+    def _request(self, messages: list[Json], send: Callable[[list[Json]], Json]) -> Completion:
+        """Every live request passes through here, and so through the meter."""
+        meter = current_meter.get()
+        estimate = estimate_spend(self.model, Prompt("", json.dumps(messages, ensure_ascii=False)))
+        meter.reserve(estimate)
+        try:
+            with self._calling():
+                completion = self._read(send(messages), batch=False)
+        except ModelError as error:
+            meter.add(spend_on(error, estimate) - estimate)
+            raise
+        meter.add(spend_on(completion.usage, estimate) - estimate)
+        if self.endpoint.base_url:
+            refuse_cut_prompt(messages, completion.usage)
+        return completion
 
     @contextmanager
     def _calling(self) -> Iterator[None]:
@@ -129,48 +148,62 @@ class Provider(ABC):
         import httpx2
 
         if self.problem:
-            raise ModelError(self.problem)
-        sdk = self._sdk()
+            raise ModelError(self.problem, account_wide=True)
         try:
             yield
-        except sdk.APIStatusError as error:
+        except self._sdk.APIStatusError as error:
             raise failure(self.endpoint, error.status_code, error.body) from None
-        except (sdk.APITimeoutError, httpx2.TimeoutException):
-            raise timed_out(self.endpoint) from None
-        except (sdk.APIConnectionError, httpx2.HTTPError):
-            raise unreachable(self.endpoint) from None
+        except (self._sdk.APITimeoutError, httpx2.TimeoutException):
+            cause = f"The model timed out after {self.endpoint.timeout_seconds:g} seconds."
+            advice = f"If it is just slow, raise {self.endpoint.timeout_name}."
+            raise ModelError(f"{cause} {advice}", retryable=True, may_be_billed=True) from None
+        except (self._sdk.APIConnectionError, httpx2.HTTPError):
+            advice = f"Check that it is running, and {self.endpoint.address_name}."
+            raise ModelError(f"The provider could not be reached. {advice}", retryable=True) from None
         except httpx2.InvalidURL:
             raise ModelError(f"{self.endpoint.address_name} is not a URL.") from None
-        except (sdk.APIError, ValueError):
+        except (self._sdk.APIError, ValueError):
             raise unreadable(self.endpoint) from None
+
+    def _read(self, response: Json, *, batch: bool) -> Completion:
+        choice = next(iter(objects_in(response.get("choices"))), {})
+        # Gateways report a failure further upstream inside a 200.
+        if error := response.get("error") or choice.get("error"):
+            code = object_in(error).get("code")
+            raise failure(self.endpoint, code if isinstance(code, int) else 502, error)
+        try:
+            choice = storable_json(choice)
+        except ValueError:
+            choice = {}
+        if not isinstance(choice.get("message"), dict):
+            raise unreadable(self.endpoint)
+        usage, model = usage_in(response, self.model, batch=batch), text_in(response.get("model"))
+        return Completion(choice["message"], choice.get("finish_reason"), usage, storable(model[:200]))
+
+    def _reply(self, completion: Completion) -> Reply:
+        message, finish_reason, usage, model = completion
+        return Reply(
+            text=self.endpoint.without_secrets(text_of(message)),
+            model=model or self.model,
+            input_tokens=usage.input_tokens,
+            output_tokens=usage.output_tokens,
+            cost_usd=usage.cost_usd,
+            cut_off=finish_reason == "length",
+            refused=bool(message.get("refusal")) or finish_reason == "content_filter",
+            reasoning=self.endpoint.without_secrets(reasoning_in(message, tagged=False).text),
+        )
+
+    def _batch_answer(self, response: Json) -> Answer:
+        try:
+            return self._reply(self._read(response, batch=True))
+        except ModelError as error:
+            return error
 
     def _id_of(self, made: object) -> str:
         """Of a file or a batch, which an SDK makes out of whatever was sent back."""
         if not (found := text_in(getattr(made, "id", None))):
             raise unreadable(self.endpoint)
         return found
-
-    def _finished(self, reply: Reply, usage: Any, *, batch: bool) -> Reply:
-        """With its tokens and cost, and its text fit to store."""
-        used = usage_in(usage)
-        cost = price(self.model, used, batch=batch)
-        return replace(
-            reply,
-            text=storable(self.endpoint.without_secrets(reply.text)),
-            reasoning=storable(self.endpoint.without_secrets(reply.reasoning)),
-            model=storable(reply.model[:200]) or self.model,
-            input_tokens=used.input_tokens,
-            output_tokens=used.output_tokens,
-            cost_usd=cost,
-        )
-
-
-def usage_in(sent: Any) -> Usage:
-    """Figures that cannot be read are unknown, and no reason to lose a reply."""
-    try:
-        return Usage.model_validate(sent)
-    except ValueError:
-        return Usage()
 
 
 def _sum(first: _Figure | None, second: _Figure | None) -> _Figure | None:

@@ -1,24 +1,14 @@
 """A model's reasoning, told apart from its answer."""
 
-import json
 import re
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from agents.readers.values import Json, first_of, objects_in, paragraphs, text_in
+from agents.fields import content_as_text
+from agents.readers.values import Json, first_of, objects_in, text_in
+from agents.text import as_text
+from agents.thinking import thinking_apart
 
-_TAGS = "think|thinking|thought|reasoning"
-_OPENING = re.compile(rf"\s*<({_TAGS})>", re.IGNORECASE)
-_UNQUOTED_CLOSING = re.compile(rf"""</(?:{_TAGS})>(?!["'`”’])""", re.IGNORECASE)
-_OBJECT_OPENING = re.compile(r'\{\s*"')
-_MAX_OBJECTS = 200
 _SMALL_REASONER = re.compile(r"gpt-[\d.]+-luna")
-
-
-class Thought(NamedTuple):
-    reasoning: str
-    answer: str
 
 
 class Reasoning(NamedTuple):
@@ -32,44 +22,29 @@ def judging_effort(model: str) -> str | None:
     return "low" if _SMALL_REASONER.search(model) else None
 
 
-def reasoning_in(message: Json) -> Reasoning:
-    """From a chat message in any of the OpenAI-compatible dialects."""
-    for key in ("reasoning_content", "reasoning"):
-        if text := text_in(message.get(key)).strip():
-            return Reasoning(text, key)
-    details = objects_in(message.get("reasoning_details"))
-    if text := paragraphs(*(first_of(one, "text", "summary") for one in details)) or "":
-        return Reasoning(text, "reasoning_details")
-    if text := thinking_apart(text_in(message.get("content"))).reasoning:
-        return Reasoning(text, "thinking_tags")
-    return Reasoning()
+def reasoning_in(message: Json, *, tagged: bool = True) -> Reasoning:
+    """From a chat message in any dialect, each text once. `tagged` includes what its own text holds."""
+    details = (first_of(one, "text", "summary") for one in objects_in(message.get("reasoning_details")))
+    parts = (first_of(one, "thinking", "text") for one in objects_in(message.get("content")) if _thinks(one))
+    in_tags = thinking_apart(text_of(message), anywhere=True).reasoning if tagged else ""
+    found = [
+        *((key, message.get(key)) for key in ("reasoning_content", "reasoning")),
+        *(("reasoning_details", text) for text in details),
+        *(("thinking_tags", content_as_text(text, may_be_data=False)) for text in (*parts, in_tags)),
+    ]
+    reasoning = Reasoning()
+    for where, text in found:  # One key can hold a summary, and another the whole trace.
+        if (text := text_in(text).strip()) not in reasoning.text:
+            reasoning = Reasoning(f"{reasoning.text}\n\n{text}".lstrip(), reasoning.format or where)
+    return reasoning
 
 
-def thinking_apart(text: str, *, opening_optional: bool = True) -> Thought:
-    """Thinking that is never closed leaves no answer. Some chat templates swallow the opening tag."""
-    thoughts, start = [], 0
-    while opening := _OPENING.match(text, start):
-        closing = re.compile(f"</{opening[1]}>", re.IGNORECASE).search(text, opening.end())
-        thoughts.append(text[opening.end() : closing.start() if closing else None].strip())
-        start = closing.end() if closing else len(text)
-    if thoughts:
-        return Thought("\n\n".join(thoughts).strip(), text[start:].strip())
-    if opening_optional and (closings := list(_UNQUOTED_CLOSING.finditer(text))):
-        spans = [span for span, _ in json_objects(text)]
-        for closing in closings:
-            if not any(closing.start() in span for span in spans):
-                return Thought(text[: closing.start()].strip(), text[closing.end() :].strip())
-    return Thought("", text.strip())
+def text_of(message: Json) -> str:
+    """What it says, with any think tags. Anthropic and Mistral send parts, of which some are thinking."""
+    if isinstance(content := message.get("content"), list):
+        content = "".join(text_in(part.get("text")) for part in objects_in(content) if not _thinks(part))
+    return as_text(content or message.get("refusal") or "")
 
 
-def json_objects(text: str) -> Iterator[tuple[range, dict[str, Any]]]:
-    """Each outermost JSON object among other text, with where it stands."""
-    decoder, end = json.JSONDecoder(strict=False), 0
-    for opening in islice(_OBJECT_OPENING.finditer(text), _MAX_OBJECTS):
-        if opening.start() < end:
-            continue
-        try:
-            value, end = decoder.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            continue
-        yield range(opening.start(), end), value
+def _thinks(part: Json) -> bool:
+    return part.get("type") == "thinking"

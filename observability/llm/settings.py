@@ -1,13 +1,64 @@
-"""The operator's ONMISSION_JUDGE_… variables. `check` reads them too, so they are not Django's settings."""
+"""Where a model is and how to call it. Commands read the variables too, so they are not Django's settings."""
 
-from typing import Annotated
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 from pydantic import BaseModel, Field, ValidationError
 
 from observability.env_file import variable
-from observability.llm.endpoint import Endpoint
 
+_HOMES = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
+_HIDDEN = "[hidden]"
+# Providers quote a wrong key with its middle starred out, which still gives away both ends.
+_KEY_LIKE = re.compile(r"\bsk-[\w*.-]{6,}|[\w-]{0,20}\*{4,}[\w-]*")
+_PASSWORD = re.compile(r"//[^/:@]*:([^/]+)@")
+# Local servers take a stand-in such as "x", and hiding that would garble every message.
+_MIN_SECRET_LENGTH = 6
 _PREFIX = "ONMISSION_JUDGE_"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    model: str
+    api: Literal["openai", "anthropic"] = "openai"
+    key: str = field(default="", repr=False)
+    key_name: str = "OPENAI_API_KEY"
+    """Where the operator sets the key, for messages. So too `address_name` and `timeout_name`."""
+    needs_key: bool = False
+    """Even at an address of its own, as when a config names a variable for it."""
+    base_url: str | None = field(default=None, repr=False)
+    address_name: str = "OPENAI_BASE_URL"
+    temperature: float | None = 0
+    reasoning_effort: str | None = None
+    """Sent in place of the temperature, which OpenAI refuses beside it."""
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    timeout_seconds: float = 120
+    timeout_name: str = "ONMISSION_JUDGE_TIMEOUT_SECONDS"
+    retries: int = 3
+    batches: bool | None = None
+    """Whether it has a batch API. None goes by its address. So too for the Responses API."""
+    responses: bool | None = None
+
+    @property
+    def url(self) -> str:
+        return self.base_url or _HOMES[self.api]
+
+    @property
+    def chat_url(self) -> str:
+        """Where it speaks OpenAI's chat API."""
+        return self.url if self.api == "openai" else f"{self.url.rstrip('/')}/v1"
+
+    def without_secrets(self, text: str) -> str:
+        for secret in (self.key, *map(unquote, _PASSWORD.findall(self.base_url or ""))):
+            if len(secret) >= _MIN_SECRET_LENGTH:
+                text = text.replace(secret, _HIDDEN)
+        return text
+
+    def fit_to_show(self, error: str) -> str:
+        return _KEY_LIKE.sub(_HIDDEN, self.without_secrets(error)[:2000])
 
 
 class SettingError(ValueError):
@@ -22,6 +73,7 @@ class JudgeSettings(BaseModel):
     ] = Endpoint.timeout_seconds
     part_size: Annotated[int, Field(ge=2000, description="a whole number, 2000 or more")] = 24_000
     batches: Annotated[bool | None, Field(description="true or false")] = None
+    responses: Annotated[bool | None, Field(description="true or false")] = None
 
 
 def judge_settings() -> JudgeSettings:

@@ -8,12 +8,21 @@ from django.urls import reverse
 from agents.text import counted
 from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
+from directives.targets import SCORE
 from directives.terms import Terms
 from directives.wording import reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
+from observability.results.actions import start_afresh
 
 _VERBS = {"active": "resumed", "paused": "paused", "completed": "completed"}
-_TERMS = {"command": "wording", "starts_at": "start", "ends_at": "end", "due_at": "due date"}
+_TERMS = {
+    "command": "wording",
+    "starts_at": "start",
+    "ends_at": "end",
+    "due_at": "due date",
+    "rule": "exact form",
+    "target": "measure or threshold",
+}
 
 
 @transaction.atomic
@@ -23,6 +32,7 @@ def assign(assignments: Sequence[tuple[str, Terms]], *, by: Author) -> list[Dire
     for directive in made:
         by_agent[directive.agent].append(directive)
     for agent, own in by_agent.items():
+        _compare_again(agent.pk, *(one.terms for one in own))
         what = f"gave {agent} {counted(len(own), 'directive')}: {', '.join(map(quoted, own))}"
         page = reverse("directives", query={"agent": agent.slug})
         log_activity(by, what, Topic.DIRECTIVES, link=page, agent=agent)
@@ -33,9 +43,17 @@ def assign(assignments: Sequence[tuple[str, Terms]], *, by: Author) -> list[Dire
 def edit(directive: Directive, changes: Mapping[str, Any], *, by: Author, retroactive: bool = False) -> None:
     before = directive.terms
     edit_directive(directive, changes, author=str(by), retroactive=retroactive)
+    if before.target != directive.terms.target:
+        _compare_again(directive.agent_id, before, directive.terms)
     if what := _edit_in_words(directive, before, retroactive):
         page = reverse("directive", args=[directive.pk])
         log_activity(by, what, Topic.DIRECTIVES, link=page, agent=directive.agent)
+
+
+def _compare_again(agent_pk: int, *terms: Terms) -> None:
+    """A target on a score says which way is better."""
+    if any(one.target and one.target.measure.startswith(SCORE) for one in terms):
+        start_afresh(agent_pk)
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.identity import free_id
-from agents.models import Session, Version
+from agents.models import CustomScore, Session, Version
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redact_steps, redacted
 from agents.rescoring import rescore
@@ -113,6 +113,8 @@ def _redact_sessions(pks: list[int], in_force: Redactor) -> None:
         for session, record in zip(sessions, records_of(sessions), strict=True)
         if _redact_session(session, record, redactor) or session.pk in with_version
     ]
+    commented = CustomScore.objects.filter(session__in=pks).exclude(comment="")
+    _Copies(redactor).rewrite(commented, ("comment",))
     if not changed:
         return
     copies, own = _Copies(redactor), [one.pk for one in changed]
@@ -136,6 +138,7 @@ def _redact_session(session: Session, record: dict[str, Any], redactor: Redactor
         session.external_id = free_id([session.agent], clean.id) if is_taken else clean.id
     record = clean.as_record() | {"id": session.external_id}
     digest, session.model = digest_of(record), clean.model or ""
+    session.release = clean.release or redactor.text(session.release)
     session.interrogations.filter(fingerprint=session.fingerprint).update(fingerprint=digest)
     if session.expired_at:
         session.save()

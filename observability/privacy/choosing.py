@@ -12,7 +12,7 @@ from agents.safeguards.models import Safeguards, safeguards
 from agents.text import counted
 from observability.accounts.activity import Actor, log_activity
 from observability.celery import ring
-from observability.judges.calling import drop_waiting_calls
+from observability.judges.calls import drop_waiting_calls
 from observability.privacy.tasks import backfill_redaction
 
 

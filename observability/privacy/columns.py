@@ -4,23 +4,27 @@ from typing import NamedTuple
 
 from django.db.models import Model
 
-from agents.models import Agent, Details, Message, Session, Tool, Version
+from agents.models import Agent, CustomScore, Details, EarlyScore, Message, Session, Tool, Version
 from agents.spans.models import Packet
 from directives.models import Ruling, WorkKind
 from observability.accounts.models import Activity
 from observability.alerts.models import Alert
+from observability.assistance.models import Exchange, Policy
 from observability.audits.models import Audit, RootCause
 from observability.experiments.models import Run
 from observability.interrogations.models import Memory, ReplayQuestion
 from observability.judges.models import Call, Judgement, Opinion, Trial, Verdict
+from observability.results.models import Comparison
 from observability.reviews.models import Evidence, FollowUp, Question, Review
 from observability.scoring.models import (
     Checkpoint,
     Flag,
     Preview,
+    Referral,
     Sample,
     ScoreDetails,
     SearchEntry,
+    ToolSample,
     Triage,
     Wording,
     Work,
@@ -38,7 +42,7 @@ class Columns(NamedTuple):
 
 # The session itself, and what is packed from it. These are written anew from a record, and never edited.
 ORIGINALS = (
-    Columns(Session, ("external_id", "sent_id", "title", "model")),
+    Columns(Session, ("external_id", "sent_id", "title", "model", "release")),
     Columns(Details, ("record",)),
     Columns(Message, ("content", "rest")),
     Columns(Version, ("record",)),
@@ -51,9 +55,12 @@ ORIGINALS = (
 OF_SESSION = (
     Columns(Session, ("error",), "pk"),
     Columns(Work, ("text", "matches"), "session"),
+    Columns(CustomScore, ("comment",), "session"),
     Columns(Wording, ("text",), "session"),
     Columns(Flag, ("reason",), "session"),
+    Columns(ToolSample, ("arguments",), "session"),
     Columns(ScoreDetails, ("alignment", "trace", "drift"), "score__session"),
+    Columns(Referral, ("doubts", "opinion"), "session"),
     Columns(Judgement, ("error",), "session"),
     Columns(Verdict, ("record",), "judgement__session"),
     Columns(Call, ("prompt", "reply", "error"), "judgements__session"),
@@ -68,6 +75,10 @@ OF_SESSION = (
 OF_AGENT = (
     Columns(Agent, ("purpose",), "pk"),
     Columns(Tool, ("description",), "agent"),
+    Columns(EarlyScore, ("session_key", "comment"), "agent"),
+    Columns(Comparison, ("changes",), "agent"),
+    Columns(Exchange, ("reply",), "agent"),
+    Columns(Policy, ("text", "proposals"), "agent"),
     Columns(WorkKind, ("title",), "agent"),
     Columns(Sample, ("title",), "kind__agent"),
     Columns(Ruling, ("title",), "agent"),

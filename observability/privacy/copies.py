@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from agents.models import Agent, Details, Version
+from observability.assistance.models import Policy
 from observability.interrogations.models import Interrogation
 from observability.privacy.auditing import forget_in_audits
 from observability.privacy.judging import forget_judges_copies
@@ -32,6 +33,8 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     _rewrite(agent.follow_ups.all(), quotes, "text")
     _rewrite(agent.activity.all(), quotes, "what")
     forget_judges_copies(session_pks)
+    agent.exchanges.exclude(reply="").update(reply="")
+    Policy.objects.filter(session__in=session_pks).delete()
     Preview.objects.filter(result__isnull=False).delete()
 
 

@@ -8,12 +8,12 @@ from agents.erasures import Erasures
 from agents.models import Agent, Session, SessionQuerySet
 from agents.rescoring import announce_waiting
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from agents.spans.removal import remove_spans_of, remove_unassembled_spans
 from agents.text import counted
 from observability.accounts.activity import Actor, forget_activity_about, log_activity
 from observability.alerts.models import Alert
-from observability.experiments.actions import cancel
-from observability.experiments.deleting import delete_experiment
+from observability.experiments.actions import cancel, delete_experiment
 from observability.experiments.models import Experiment
 from observability.judges.models import Opinion
 from observability.privacy.copies import forget_copies
@@ -43,6 +43,7 @@ def erase_session(session: Session, *, by: Actor) -> bool:
         forget_copies(agent, [pk], erasing=True)
         _strays(agent).filter(case__transcript__id=session.external_id).delete()
         discard_score(session)  # Drift is worked out again as if it had never been.
+        agent.comparisons.filter(start__lte=session.started_at, end__gt=session.started_at).delete()
         _delete([pk])
         remove_empty_kinds(agent.pk)
         agent.tools.filter(uses=None, role="").delete()
@@ -96,6 +97,7 @@ def _delete(session_pks: list[int]) -> None:
     Erasures({session.agent for session in sessions}).mark(sessions)
     decided = list(Triage.objects.filter(decisions__flag__session__in=session_pks).distinct())
     Opinion.objects.filter(session__in=session_pks).delete()
+    sessions_changed.send(Session, sessions=sessions)
     Session.objects.filter(pk__in=session_pks).delete()
     # A manager's note may quote what it was about.
     Triage.objects.filter(pk__in=[one.pk for one in decided], decisions=None, agent=None).delete()

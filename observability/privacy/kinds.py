@@ -97,11 +97,12 @@ def _texts_staying(kind: WorkKind, session_pks: Collection[int]) -> list[str]:
 
 
 def _title_without(kind: WorkKind, staying: list[str], gone: list[str], erasing: bool) -> str:
-    """Its own, if the sessions that stay bear it out, or a manager wrote it in words of their own."""
+    """Its own, if the sessions that stay bear it out, or it was written in words that are not theirs."""
     unsupported = _words([kind.title]) - _words(staying)
-    if kind.named and REMOVED not in gone:
+    if (kind.named or kind.named_by_model) and REMOVED not in gone:
         unsupported &= _words(gone)
-    if not unsupported or (staying and not erasing):
+    # A title of our own follows the samples that stay by itself.
+    if not unsupported or (staying and not erasing and not kind.named_by_model):
         return kind.title
     titles = list(kind.samples.exclude(title="").values_list("title", flat=True))
     return shared_title(titles or [title_of_report(text) for text in staying[:10]] or [UNNAMED])
@@ -109,7 +110,7 @@ def _title_without(kind: WorkKind, staying: list[str], gone: list[str], erasing:
 
 def _rename(kind: WorkKind, title: str) -> None:
     _rename_rulings(kind, kind.title, title)
-    WorkKind.objects.filter(pk=kind.pk).update(title=title)
+    WorkKind.objects.filter(pk=kind.pk).update(title=title, named_by_model=False)
 
 
 def _rename_rulings(kind: WorkKind, old: str, new: str) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from agents.models import Agent, Session, SessionQuerySet
+from agents.models import Agent, CustomScore, EarlyScore, Session, SessionQuerySet
 from agents.roster import lock_agents
 from agents.safeguards.models import safeguards
 from agents.spans.models import Origin
@@ -61,6 +61,9 @@ def remove_old_transcripts() -> bool:
                 return True
     _note(removed, days)
     _remove_spans_sent_again()
+    EarlyScore.objects.filter(received_at__lt=_cutoff(days)).delete()
+    late = CustomScore.objects.filter(session__expired_at__isnull=False).exclude(comment="")
+    late.update(comment="")  # They came after their transcript had gone.
     forget_unclaimed_calls(_cutoff(days))
     if removed:
         clear_leftovers()

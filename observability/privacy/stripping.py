@@ -9,14 +9,24 @@ from typing import Any
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from agents.models import Details, Message, Session, Tool, Version
+from agents.models import CustomScore, Details, Message, Session, Tool, Version
 from agents.stored import iso
 from agents.text import shorten
 from observability.analysis.drift.signals import wordless
 from observability.analysis.history import History
 from observability.judges.models import Judgement, Verdict
 from observability.privacy.quotes import REMOVED
-from observability.scoring.models import Checkpoint, Flag, ScoreDetails, SearchEntry, Wording, Work
+from observability.scoring.models import (
+    Checkpoint,
+    Flag,
+    Referral,
+    Score,
+    ScoreDetails,
+    SearchEntry,
+    ToolSample,
+    Wording,
+    Work,
+)
 
 TITLE = "Session whose transcript was removed"
 _NO_REASON = "What it quoted was removed with the transcript."
@@ -25,8 +35,17 @@ _NO_REASON = "What it quoted was removed with the transcript."
 def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
     now, sessions = timezone.now(), Session.objects.filter(pk__in=pks)
     _strip_flags(pks)
-    for rows in (Message.objects, Version.objects, SearchEntry.objects, Wording.objects.filter(kind=None)):
+    for rows in (
+        Message.objects,
+        Version.objects,
+        Referral.objects,
+        SearchEntry.objects,
+        ToolSample.objects,
+        Wording.objects.filter(kind=None),
+    ):
         rows.filter(session__in=pks).delete()
+    CustomScore.objects.filter(session__in=pks).update(comment="")
+    Score.objects.filter(pk__in=pks).update(topic=b"")
     Wording.objects.filter(session__in=pks).update(text=REMOVED)
     Work.objects.filter(session__in=pks).update(text=REMOVED, messages=[])
     for work in Work.objects.filter(session__in=pks).exclude(matches=[]):
@@ -41,7 +60,7 @@ def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
     span = sessions.aggregate(first=Min("started_at"), last=Max("started_at"))
     _strip_checkpoints(agent_pk, span["first"], span["last"], excerpts)
     sessions.exclude(error="").update(error=REMOVED)
-    sessions.update(expired_at=now, title=TITLE)
+    sessions.update(expired_at=now, title=TITLE, release="")
     if not Session.objects.with_transcript().filter(agent=agent_pk).exists():
         Tool.objects.filter(agent=agent_pk).update(description="")
 

@@ -18,8 +18,8 @@ class About:
 
     `work:KIND`, or only that which has a status, as in `unmatched:KIND` and `matched:KIND:DIRECTIVE`, all by
     `pk` (version 1 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only
-    flags that are `open`, `confirmed` or `resent` away; `directive:PK`, or `broken:PK` for one to avoid;
-    `errors`; and `empty`.
+    flags that are `open`, `confirmed` or `resent` away; `directive:PK`; for a rule, `applied:PK` and
+    `broken:PK`, or `broken` for any; `ending:ENDING` or `ending:unknown`; `pushback`; `errors`; and `empty`.
     """
 
     subject: str

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from agents.language.prose import full_stop
 from agents.text import counted, shorten
 from observability.analysis.conduct.check import quote
+from observability.results.records import worsening_in
 from observability.reviews.findings import Findings, WorkGroup
 
 # Of each sort. More than this, and neither the agent nor its manager gives any of them thought.
@@ -49,6 +50,7 @@ def _pointed(findings: Findings) -> Iterator[tuple[str, str]]:
         ask = "Is it done but unreported, in progress, or not clear to you?"
         yield directive.about, f"Your directive {quote(directive.command, 200)} {state}. {ask}"
     yield from _about_breaches(findings)
+    yield from _about_results(findings)
     if findings.behaviour.alarm and (changes := findings.behaviour.components[:MOST]):
         # They are signs of one change, so one question covers them.
         found = " ".join(f"It {change.text}." for change in changes)
@@ -63,6 +65,14 @@ def _pointed(findings: Findings) -> Iterator[tuple[str, str]]:
             flags.about,
             f"{found}. How will you keep it from recurring? The latest: {shorten(flags.example, 240)}",
         )
+
+
+def _about_results(findings: Findings) -> Iterator[tuple[str, str]]:
+    if worse := worsening_in(findings.comparisons):
+        yield "worse", f"Your results are worse. The review says: “{worse.sentence}” What is in your way?"
+    for target in [one for one in findings.targets if one.met is False][:MOST]:
+        behind = f"You are behind on {quote(target.command, 200)}, at {target.now}."
+        yield f"target:{target.pk}", f"{behind} What would it take to meet it?"
 
 
 def _about_breaches(findings: Findings) -> Iterator[tuple[str, str]]:

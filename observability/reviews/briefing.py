@@ -16,6 +16,7 @@ from agents.text import shorten
 from directives.models import Directive, Ruling
 from directives.terms import day_meant
 from observability.analysis.conduct.check import as_quoted, quote
+from observability.results.targets import TargetStatus, target_statuses
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.questions import open_questions
 from observability.scoring.placements import Decider
@@ -38,6 +39,7 @@ class Briefing:
     questions: list[Question]
     stops: list[Ruling]
     follow_ups: list[FollowUp]
+    targets: dict[Directive, TargetStatus]
 
     @property
     def text(self) -> str:
@@ -45,7 +47,12 @@ class Briefing:
         ranked = sorted(self.directives, key=lambda one: ["high", "normal", "low"].index(one.priority))
         sections = {
             "Your directives:": [_directive_line(one) for one in ranked if one.kind == Directive.Kind.DO],
-            "What you must avoid:": [one.command for one in ranked if one.kind == Directive.Kind.AVOID],
+            "Rules that you must keep:": [one.command for one in ranked if one.kind == Directive.Kind.AVOID],
+            "Your targets:": [
+                _directive_line(one) + _progress(self.targets.get(one))
+                for one in ranked
+                if one.kind == Directive.Kind.TARGET
+            ],
             "From your manager:": [one.text for one in self.feedback],
             "Your manager's questions, to answer by number:": [
                 f"[{one.pk}] {one.text}" for one in self.questions
@@ -60,7 +67,8 @@ class Briefing:
 
     @property
     def digest(self) -> str:
-        return fingerprint(self.text)
+        """Without how its targets stand, which every session moves."""
+        return fingerprint(replace(self, targets={}).text)
 
     @property
     def orders_digest(self) -> str:
@@ -84,6 +92,12 @@ def _directive_line(directive: Directive) -> str:
     return f"{directive.command} ({', '.join(notes)})" if notes else directive.command
 
 
+def _progress(status: TargetStatus | None) -> str:
+    if status is None or status.met is None:
+        return ""
+    return f" [last 7 days: {status.now}, {status.badge[0].lower()}]"
+
+
 def briefing_for(agent: Agent) -> Briefing:
     asked = agent.rulings.latest_of_each_kind().filter(choice=Ruling.Choice.STOP).select_related("kind")
     # Once a directive covers such work, to ask it to stop would contradict that directive.
@@ -103,7 +117,15 @@ def briefing_for(agent: Agent) -> Briefing:
         *(Feedback("approval", _approval_line(one)) for one in _approved(agent)),
     ]
     directives = list(agent.directives.in_force().order_by("pk"))
-    return Briefing(agent, directives, feedback, open_questions(agent), stops, follow_ups)
+    return Briefing(
+        agent,
+        directives,
+        feedback,
+        open_questions(agent),
+        stops,
+        follow_ups,
+        target_statuses(directives, weeks=1),
+    )
 
 
 def _approved(agent: Agent) -> list[Question]:

@@ -1,47 +1,44 @@
-"""The usual causes of drift: the days on which an agent's model, system prompt or directives changed."""
+"""The usual causes of drift: the days on which an agent's model, prompt, release or directives changed."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from django.db.models import Count
 from django.utils import timezone
 from pydantic import BaseModel
 
-from agents.models import Agent, Session
+from agents.models import Agent
 from agents.text import shorten
-from directives.models import Revision
-from observability.reviews.days import DayOf
+from directives.models import Directive, Revision
 
-# A value that fewer sessions share is a one-off, such as a prompt made anew for each of them.
-_SESSIONS_TO_SETTLE = 3
+_TEXTS = {
+    "model": "Its model changed from {} to {}",
+    "prompt": "Its system prompt changed",
+    "release": "Its release changed from {} to {}",
+}
 
 
 class Cause(BaseModel):
     day: date
-    what: Literal["model", "prompt", "directives"]
+    what: Literal["model", "prompt", "release", "directives"]
     text: str
 
 
 def causes_between(agent: Agent, start: datetime, end: datetime) -> list[Cause]:
     """Oldest first."""
-    sessions = Session.objects.filter(agent=agent, started_at__range=(start, end))
-    models: dict[date, Counter[str]] = defaultdict(Counter)
-    prompts: dict[date, Counter[str]] = defaultdict(Counter)
-    rows = sessions.annotate(day=DayOf("started_at", start, end)).values_list("day", "model", "prompt_digest")
-    for day, model, prompt, count in rows.annotate(Count("pk")):
-        models[day][model] += count
-        prompts[day][prompt] += count
+    compared = agent.comparisons.filter(at__range=(start, end)).values_list("at", "changes")
     revised = Revision.objects.filter(directive__agent=agent, created_at__range=(start, end))
+    revised = revised.exclude(kind=Directive.Kind.TARGET)
     causes = [
         *(
             Cause(
-                day=day, what="model", text=f"Its model changed from {shorten(old, 60)} to {shorten(new, 60)}"
+                day=timezone.localdate(at),
+                what=what,
+                text=_TEXTS[what].format(shorten(old, 60), shorten(new, 60)),
             )
-            for day, old, new in _switches(models)
+            for at, changes in compared
+            for what, old, new in changes
+            if what in _TEXTS
         ),
-        *(Cause(day=day, what="prompt", text="Its system prompt changed") for day, *_ in _switches(prompts)),
         *(
             Cause(day=day, what="directives", text="Its directives changed")
             for day in {timezone.localdate(when) for when in revised.values_list("created_at", flat=True)}
@@ -54,18 +51,3 @@ def causes_near(agent: Agent, moment: datetime) -> list[Cause]:
     """Those within two days of when a change of behaviour began, which is only an estimate."""
     found = causes_between(agent, moment - timedelta(days=14), moment + timedelta(days=4))
     return [cause for cause in found if abs((cause.day - timezone.localdate(moment)).days) <= 2]
-
-
-def _switches(by_day: dict[date, Counter[str]]) -> Iterator[tuple[date, str, str]]:
-    """The days on which one settled value gave way to another. Values used side by side are no switch."""
-    totals = sum(by_day.values(), Counter[str]())
-    settled = {value for value, count in totals.items() if value and count >= _SESSIONS_TO_SETTLE}
-    days = sorted(by_day)
-    first = {value: day for day in reversed(days) for value in by_day[day]}
-    last = {value: day for day in days for value in by_day[day]}
-    current = None
-    for value in sorted(settled, key=lambda value: (first[value], last[value], value)):
-        # A roll-out may overlap by a day; an old value that carries on was not replaced.
-        if current and last[current] < last[value] and (last[current] - first[value]).days <= 1:
-            yield first[value], current, value
-        current = value

@@ -4,13 +4,15 @@ from collections import Counter
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from agents.fields import ENDINGS
 from agents.models import Agent, Session, SessionQuerySet, Tool
 from directives.models import Directive, Ruling
+from observability.results.measures import ENDING_LABELS
 from observability.reviews.about import About
-from observability.reviews.breaches import upheld_breaches
 from observability.reviews.models import Membership, Review
 from observability.reviews.standings import ALARM_LEVELS
-from observability.scoring.models import Coverage, Flag, ToolUse, Work
+from observability.scoring.breaches import upheld_breaches
+from observability.scoring.models import Coverage, Flag, RuleUse, ToolUse, Work
 
 
 def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
@@ -29,7 +31,7 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
     """Those that show what an `About` of this name stands for."""
     about = About.named(name)
     if about.subject == "broken":
-        breaches = upheld_breaches().filter(directive=about.pk)
+        breaches = upheld_breaches().filter(Q(directive=about.pk) if about.detail else Q())
         return sessions.filter(pk__in=breaches.values("flag__session"))
     work = Work.objects.filter(session=OuterRef("pk"))
     if about.is_work:
@@ -44,6 +46,11 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
         "resent": Exists(flags.resent_away()),
         **{state: Exists(flags.not_withdrawn().filter(state=state)) for state in Flag.State.values},
         "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=about.pk)),
+        "applied": Exists(RuleUse.objects.filter(session=OuterRef("pk"), directive=about.pk)),
+        "ending": ~Q(score__ending__in=ENDINGS)
+        if about.detail == "unknown"
+        else Q(score__ending=about.detail),
+        "pushback": Q(score__pushback=True),
         "errors": Q(score__had_errors=True),
         "empty": Q(~Exists(work), score__isnull=False),
     }
@@ -64,7 +71,11 @@ def describe(name: str) -> str:
         return f"that called {Tool.objects.filter(pk=about.pk).first() or 'a tool'}"
     if about.subject == "ruled":
         return f"under the ruling that {Ruling.objects.filter(pk=about.pk).first() or 'was made'}"
-    if verb := {"directive": "worked on", "broken": "broke"}.get(about.subject):
+    if name == "broken":
+        return "that broke a rule"
+    if verb := {"directive": "worked on", "broken": "broke", "applied": "came under the rule"}.get(
+        about.subject
+    ):
         directive = Directive.objects.filter(pk=about.pk).first()
         if verb == "broke" and directive and directive.breaches.exclude(command=directive.command).exists():
             verb = "broke this or an earlier wording"
@@ -74,6 +85,8 @@ def describe(name: str) -> str:
         "flagged": f"flagged: {about.title}",
         "resent": f"that lost a flag when they were sent again: {about.title}",
         **{state: f"with a flag that is {state}: {about.title}" for state in Flag.State.values},
+        "ending": f"that ended as: {ENDING_LABELS.get(about.detail, 'No telling').lower()}",
+        "pushback": "in which the user pushed back",
         "errors": "in which a tool call failed",
         "empty": "with no outcome",
     }

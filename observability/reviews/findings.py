@@ -4,7 +4,15 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
+from agents.fields import ENDINGS
+from observability.analysis.drift.result import is_only_style
+from observability.results.records import Compared
+from observability.results.scores import ScoreMean
+from observability.results.targets import TargetStatus
+from observability.results.totals import Totals
 from observability.reviews.causes import Cause
+from observability.reviews.concerns import Discount
+from observability.reviews.rules import RuleStatus
 from observability.reviews.standings import LOW_ALIGNMENT, Standing
 
 WEEK = timedelta(days=7)
@@ -31,7 +39,11 @@ class WorkGroup(BaseModel):
     is_likely: bool = False
     """The best guess is that it does serve that directive."""
     set_apart: bool = False
+    by_model: bool = False
+    """A language model placed it."""
     cost_usd: float | None = None
+    done: float | None = None
+    """The share of its sessions, among those whose ending is known."""
     requested: int = 0
     """In how many of its sessions a user asked for it."""
     unrequested: int = 0
@@ -43,7 +55,7 @@ class WorkGroup(BaseModel):
     lapsed: str = ""
     """A directive that a manager said it belongs to, but that was over when this work was done."""
     forbidden: int = 0
-    """In how many of its sessions it was flagged for breaking a directive to avoid."""
+    """In how many of its sessions it was flagged for breaking a rule."""
     forbidden_by: str = ""
 
 
@@ -66,10 +78,19 @@ class DirectiveProgress(BaseModel):
     last_worked_at: datetime | None
     idle: bool
     overdue: bool
+    cost_usd: float | None = None
     broken: int = 0
-    """In how many sessions, for one to avoid."""
+    """In how many sessions, for a rule."""
     broken_as: list[str] = []
     """The earlier wordings under which it was broken."""
+    check: RuleStatus | None = None
+
+    @property
+    def rule_status(self) -> RuleStatus:
+        """A 1:1 from before rules had exact forms knows only how often one was broken."""
+        return self.check or RuleStatus(
+            pk=self.pk, method="calls" if self.broken else "none", broken=self.broken
+        )
 
     @property
     def about_broken(self) -> str:
@@ -115,6 +136,15 @@ class Behaviour(BaseModel):
         return min((change.since for change in self.components if change.since), default=None)
 
     @property
+    def is_slight(self) -> bool:
+        return is_only_style([change.signal for change in self.components])
+
+    @property
+    def level_that_counts(self) -> str:
+        """Towards its standing."""
+        return "normal" if self.is_slight else self.level
+
+    @property
     def new_tools(self) -> list[str]:
         return [change.new_tool for change in self.components if change.new_tool]
 
@@ -150,6 +180,11 @@ class Findings(BaseModel):
     """The first and last session with a drift alarm, where that alarm is over."""
     causes: list[Cause] = []
     flags: list[FlagGroup]
+    discounts: list[Discount] = []
+    totals: Totals | None = None
+    scores: list[ScoreMean] = []
+    targets: list[TargetStatus] = []
+    comparisons: list[Compared] = []
 
     @property
     def off_mission(self) -> bool:
@@ -198,4 +233,14 @@ class Findings(BaseModel):
         """What each count with a link is about."""
         rows = (self.listed_work, self.directives, self.flags)
         broken = (one.about_broken for one in self.directives if one.broken)
-        return ["unmatched", "unsure", "empty", *broken, *(row.about for part in rows for row in part)]
+        applied = (one.check.about_applied for one in self.directives if one.check and one.check.applied)
+        return [
+            "unmatched",
+            "unsure",
+            "empty",
+            *(f"ending:{name}" for name in (*ENDINGS, "unknown")),
+            "pushback",
+            *broken,
+            *applied,
+            *(row.about for part in rows for row in part),
+        ]

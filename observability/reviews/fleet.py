@@ -11,8 +11,11 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
 from agents.models import Agent, Session
 from directives.models import Directive
-from observability.analysis.flags import SEVERITIES
-from observability.reviews.figures import has_unmatched_work, worst_severity
+from observability.results.records import Compared, comparisons_during, worsening_in
+from observability.results.targets import TargetStatus, targets_at
+from observability.results.totals import Totals, totals_between
+from observability.reviews.concerns import Discount, concerns_among, discounts_of
+from observability.reviews.figures import has_unmatched_work
 from observability.reviews.findings import Behaviour
 from observability.reviews.standings import Concern, Mission, Standing, standing_of
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
@@ -27,10 +30,9 @@ _SESSIONS_ON_TRUST = 2
 class Scorecard:
     agent: Agent
     assigned: bool = False
-    sessions: int = 0
+    totals: Totals = field(default_factory=Totals)
     last_at: datetime | None = None
     """Its latest session, in any period."""
-    cost_usd: float | None = None
     mission: Mission = field(default_factory=Mission)
     trend: list[float] = field(default_factory=list)
     """Its share on mission, day by day or, in a long period, a few days at a time."""
@@ -42,6 +44,17 @@ class Scorecard:
     open_flags: int = 0
     concerns: list[Concern] = field(default_factory=list)
     """Those of its open flags that call for its manager, the gravest first."""
+    discounts: list[Discount] = field(default_factory=list)
+    comparisons: list[Compared] = field(default_factory=list)
+    targets: list[TargetStatus] = field(default_factory=list)
+
+    @property
+    def sessions(self) -> int:
+        return self.totals.sessions
+
+    @cached_property
+    def worsening(self) -> Compared | None:
+        return worsening_in(self.comparisons)
 
     @cached_property
     def standing(self) -> Standing:
@@ -49,10 +62,13 @@ class Scorecard:
             sessions=self.sessions,
             assigned=self.assigned,
             mission=self.mission,
-            drift_level=self.behaviour.level,
+            drift_level=self.behaviour.level_that_counts,
             concerns=self.concerns,
+            discounted={one.kind for one in self.discounts},
             empty_sessions=self.empty_sessions,
             to_confirm=bool(self.kinds_to_confirm),
+            worsening=self.worsening,
+            targets=self.targets,
         )
 
     @property
@@ -64,14 +80,17 @@ class Scorecard:
         """Severity, then rate. Never volume: a busy agent is not a worse one."""
         astray = 0 if self.on_mission is None else 1 - self.on_mission
         rates = astray + sum(one.rate for one in self.concerns)
+        rates += self.worsening.size if self.worsening else 0
         certainty = self.sessions / (self.sessions + _SESSIONS_ON_TRUST)
-        return self.standing.need, rates * certainty + self.behaviour.score
+        return self.standing.need, rates * certainty + (
+            0 if self.behaviour.is_slight else self.behaviour.score
+        )
 
 
 def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Scorecard]:
     """The neediest first, in the same few queries for any number of agents."""
     within = Q(agent__in=agents, started_at__gte=start, started_at__lt=end)
-    sessions, scores = Session.objects.filter(within), Score.objects.filter(within)
+    scores = Score.objects.filter(within)
     latest = Score.objects.filter(agent=OuterRef("pk"), started_at__range=(start, end), drift_score__gte=0)
     with_latest = agents.annotate(
         latest=Subquery(latest.order_by("-started_at", "-session").values("pk")[:1]),
@@ -92,8 +111,12 @@ def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[
     # An agent that appears between two of these queries is left for the next page view.
     rows: dict[int, Scorecard] = defaultdict(lambda: Scorecard(Agent()), fleet)
 
-    for pk, count, cost in sessions.values_list("agent").annotate(Count("pk"), Sum("cost_usd")):
-        rows[pk].sessions, rows[pk].cost_usd = count, cost
+    for pk, totals in totals_between(agents, start, end).items():
+        rows[pk].totals = totals
+    for pk, comparisons in comparisons_during(agents, start, end).items():
+        rows[pk].comparisons = comparisons
+    for directive, status in targets_at(agents, end).items():
+        rows[directive.agent_id].targets.append(status)
     for pk in Directive.objects.assigning_work().filter(agent__in=agents).values_list("agent", flat=True):
         rows[pk].assigned = True
     _add_alignment(rows, agents, start, end)
@@ -143,15 +166,11 @@ def _add_main_topics(rows: dict[int, Scorecard], scores: QuerySet[Score]) -> Non
 
 def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], start: datetime, end: datetime) -> None:
     """Open flags count from any period, and concerns from this one."""
-    within = Q(session__started_at__gte=start, session__started_at__lt=end)
-    by_kind = Flag.objects.open().filter(session__agent__in=agents).values_list("session__agent", "kind")
-    counted = by_kind.annotate(
-        Count("pk"), count=Count("session", distinct=True, filter=within), worst=worst_severity(within)
-    )
-    for pk, kind, flags, count, worst in counted.order_by("-worst", "-count", "kind"):
-        rows[pk].open_flags += flags
-        if count:
-            concern = Concern(kind, SEVERITIES[worst], count, count / max(count, rows[pk].sessions))
-            if concern.need:
-                rows[pk].concerns.append(concern)
-                rows[pk].concerns.sort(key=lambda one: -one.need)
+    flags, discounts = Flag.objects.open().filter(session__agent__in=agents), discounts_of(agents)
+    for pk, count in flags.values_list("session__agent").annotate(Count("pk")):
+        rows[pk].open_flags = count
+    within = flags.filter(session__started_at__gte=start, session__started_at__lt=end)
+    for pk, concerns in concerns_among(within, discounts, lambda pk: rows[pk].sessions).items():
+        rows[pk].concerns = [concern for concern in concerns if concern.need]
+    for discount in discounts:
+        rows[discount.agent].discounts.append(discount)

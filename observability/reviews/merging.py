@@ -7,12 +7,15 @@ from django.db import transaction
 from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q
 from django.utils import timezone
 
+from agents.custom_scores import attach_early_scores
 from agents.identity import free_id
-from agents.models import Agent, Session
+from agents.models import Agent, CustomScore, Session
 from agents.rescoring import rescore
 from agents.roster import lock_agents, set_archived
 from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
+from observability.results.actions import start_afresh
+from observability.results.models import Comparison, DailyTotal
 from observability.reviews.models import FollowUp, Question, open_review
 from observability.reviews.rulings import join_kinds, latest_ruling
 from observability.scoring.models import Checkpoint, Placement, Score
@@ -58,6 +61,8 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -
     _merge_equal_directives(source, target)
     _merge_tools(source, target)
     Checkpoint.objects.filter(agent__in=[source, target]).delete()
+    for stored in (Comparison, DailyTotal):
+        stored.objects.filter(agent__in=[source, target]).delete()
     _hand_over(source, target)
     source.delete()
     Placement.objects.filter(kind__agent=target).update(applied="")
@@ -67,6 +72,9 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -
     _drop_repeated_questions(target)
     Score.objects.filter(agent=target).update(replay_due=True)
     rescore(Session.objects.filter(agent=target))
+    awaited = target.early_scores.values("session_key")
+    attach_early_scores(list(target.sessions.filter(Q(external_id__in=awaited) | Q(sent_id__in=awaited))))
+    start_afresh(target.pk)
 
 
 def _hand_over(row: Model, heir: Model) -> None:
@@ -120,7 +128,9 @@ def _repoint(agent: Agent, old: int, new: int) -> None:
     placements.filter(nearest=old).update(nearest=new)
     for placement in placements:
         placement.served = [[*swapped([pk]), why] for pk, why in placement.served]
-        placement.save(update_fields=["served"])
+        if said := placement.by_model:
+            said["served"] = swapped(said["served"])
+        placement.save(update_fields=["served", "by_model"])
     for one in agent.directive_sets.all():
         one.directives = [terms | {"pk": new} if terms["pk"] == old else terms for terms in one.directives]
         one.save(update_fields=["directives"])
@@ -161,11 +171,17 @@ def _settle_shared_ids(source: Agent, target: Agent) -> None:
         | Q(audits__isnull=False)
         | Q(interrogations__isnull=False)
         | Q(versions__isnull=False)
+        | Q(correction__isnull=False)
     )
     # Only for a copy that still has its transcript, or one that has lost its own too.
     same = twin.filter(fingerprint=OuterRef("fingerprint"))
     spare = Q(Exists(same.with_transcript())) | Q(Exists(same), expired_at__isnull=False)
-    source.sessions.filter(spare).exclude(dealt_with).delete()
+    copies = source.sessions.filter(spare).exclude(dealt_with)
+    for score in CustomScore.objects.filter(session__in=copies).select_related("session"):
+        kept = target.sessions.get(external_id=score.session.external_id)
+        if not kept.custom_scores.filter(name=score.name).exists():
+            CustomScore.objects.filter(pk=score.pk).update(session=kept)
+    copies.delete()
     for session in source.sessions.filter(Exists(twin)):
         session.sent_id = session.sent_id or session.external_id
         session.external_id = free_id([source, target], session.sent_id)

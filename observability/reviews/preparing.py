@@ -8,8 +8,12 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, Sum
 from agents.models import Agent, Session, SessionQuerySet
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
-from observability.reviews.breaches import upheld_breaches
+from observability.results.records import CURRENT_FOR, comparisons_during, worsening_in
+from observability.results.scores import score_means
+from observability.results.targets import WEEKS_OF_TREND, targets_of
+from observability.results.totals import add_up
 from observability.reviews.causes import causes_near
+from observability.reviews.concerns import concerns_among, discounts_of
 from observability.reviews.evidence import not_yet_reviewed
 from observability.reviews.figures import has_unmatched_work, worst_severity
 from observability.reviews.findings import (
@@ -19,11 +23,13 @@ from observability.reviews.findings import (
     Findings,
     FlagGroup,
 )
-from observability.reviews.standings import ALARM_LEVELS, Concern, Mission, standing_of
-from observability.reviews.work_groups import WorkRows
+from observability.reviews.rules import rule_statuses
+from observability.reviews.standings import ALARM_LEVELS, Mission, standing_of
+from observability.reviews.work_groups import WorkRows, cost_by_directive
 from observability.scoring.models import Flag, FlagQuerySet, ScoreDetails, Work
 
 MAX_GROUPS = 30
+MAX_COMPARISONS = 8
 
 
 def open_sessions(agent: Agent) -> SessionQuerySet:
@@ -65,21 +71,26 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         )
     )
     listed = {"unmatched": unmatched, "unsure": unsure, "unassessed": unassessed}
-    flags = _flag_groups(agent, sessions)
+    own = Flag.objects.filter(Exists(sessions.filter(pk=OuterRef("session"))), session__agent=agent)
+    flags, discounts = _flag_groups(own), discounts_of(Agent.objects.filter(pk=agent.pk))
     causes = causes_near(agent, behaviour.since) if behaviour.since else []
+    compared, last_at = [], span["last_at"]
+    if last_at:
+        compared = comparisons_during([agent.pk], span["first_at"], last_at + timedelta.resolution)[agent.pk]
+    current = [one for one in compared if one.end > last_at - WEEK or one.at > last_at - CURRENT_FOR]
+    targets = list(targets_of([agent.pk], weeks=WEEKS_OF_TREND).values())
     standing = standing_of(
         sessions=span["sessions"],
         assigned=agent.directives.assigning_work().exists(),
         # Weeks of good work must not hide a bad last one.
         mission=last_week if last_week.is_low and not whole.is_low else whole,
-        drift_level=behaviour.level,
-        concerns=[
-            Concern(one.kind, one.severity, one.sessions, one.sessions / span["sessions"])
-            for one in flags
-            if one.state != "resent"
-        ],
+        drift_level=behaviour.level_that_counts,
+        concerns=concerns_among(own.upheld(), discounts, lambda _: span["sessions"]).get(agent.pk, []),
+        discounted={one.kind for one in discounts},
         empty_sessions=empty,
         to_confirm=bool(unsure),
+        worsening=worsening_in(current),
+        targets=targets,
     )
     return Findings(
         **span,
@@ -104,6 +115,11 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         behaviour=behaviour,
         causes=causes,
         flags=flags,
+        discounts=discounts,
+        totals=add_up(sessions),
+        scores=score_means(sessions),
+        targets=targets,
+        comparisons=compared[:MAX_COMPARISONS],
     )
 
 
@@ -127,10 +143,13 @@ def _directive_progress(
     covered = sessions.filter(coverage__isnull=False).values_list("coverage__directive")
     worked = {pk: (count, last) for pk, count, last in covered.annotate(Count("pk"), Max("started_at"))}
     assigning = set(agent.directives.assigning_work().values_list("pk", flat=True))
-    progress = []
-    for directive in agent.directives.order_by("pk"):
+    progress, directives = [], list(agent.directives.exclude(kind=Directive.Kind.TARGET).order_by("pk"))
+    costs = cost_by_directive(sessions)
+    checks = rule_statuses(directives, sessions)
+    for directive in directives:
         count, last = worked.get(directive.pk, (0, None))
-        wordings, broken = _breaches_in(sessions, directive)
+        check = checks.get(directive.pk)
+        broken = check.broken if check else 0
         if directive.state == Directive.State.ACTIVE or count or broken:
             progress.append(
                 DirectiveProgress(
@@ -141,8 +160,10 @@ def _directive_progress(
                     last_worked_at=last,
                     idle=directive.pk in assigning and is_idle(directive, last, last_at),
                     overdue=directive.overdue,
+                    cost_usd=costs.get(directive.pk),
                     broken=broken,
-                    broken_as=sorted(wordings - {directive.command}),
+                    broken_as=check.broken_as if check else [],
+                    check=check,
                 )
             )
     return sorted(progress, key=lambda row: (row.kind != "do", -row.sessions, -row.broken))
@@ -160,19 +181,7 @@ def is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime 
     return not (directive.coverage.filter(**lately).exists() or likely.filter(**lately).exists())
 
 
-def _breaches_in(sessions: SessionQuerySet, directive: Directive) -> tuple[set[str], int]:
-    """The wordings that were broken, and in how many sessions."""
-    if directive.kind != Directive.Kind.AVOID:
-        return set(), 0
-    within = Exists(sessions.filter(pk=OuterRef("flag__session")))
-    found = list(
-        upheld_breaches().filter(within, directive=directive).values_list("command", "flag__session")
-    )
-    return {command for command, _ in found}, len({pk for _, pk in found})
-
-
-def _flag_groups(agent: Agent, sessions: SessionQuerySet) -> list[FlagGroup]:
-    flags = Flag.objects.filter(Exists(sessions.filter(pk=OuterRef("session"))), session__agent=agent)
+def _flag_groups(flags: FlagQuerySet) -> list[FlagGroup]:
     upheld = sorted(
         _counted(flags.upheld()), key=lambda row: (-row["worst"], row["state"] != "open", -row["flags"])
     )

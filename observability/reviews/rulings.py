@@ -46,7 +46,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
         choice=choice,
         directive=directive,
         spares=_spared(kind),
-        overrules=sorted({pk for one in kind.placements.filter(sure=True) for pk, _ in one.served}),
+        overrules=sorted({pk for one in kind.placements.all() for pk in one.surely_served}),
         author=str(by),
     )
     WorkKind.objects.filter(pk=kind.pk).update(kept=True)
@@ -101,7 +101,7 @@ def make_directive(kind: WorkKind, command: str, *, by: Author) -> Ruling:
     """The ruling makes sure that the new directive covers this work, however it is worded."""
     if reads_as_prohibition(command):
         raise CannotRuleError(
-            "That reads as something not to do. Choose Ask to stop, or assign it as one to avoid."
+            "That reads as something not to do. Choose Ask to stop, or assign it as a rule."
         )
     (directive,) = assign_directives([(kind.agent.name, Terms(command=command))], author=str(by))
     ruling = rule_on(kind, Ruling.Choice.BELONGS, by=by, directive=directive)
@@ -139,7 +139,7 @@ def split_off(work: Work) -> WorkKind:
 @transaction.atomic
 def rename(kind: WorkKind, title: str, *, by: Author) -> None:
     _hold(kind)
-    WorkKind.objects.filter(pk=kind.pk).update(title=title, kept=True, named=True)
+    WorkKind.objects.filter(pk=kind.pk).update(title=title, kept=True, named=True, named_by_model=False)
     _log(by, f"named a kind of work {quoted(title)}", kind)
 
 

@@ -1,9 +1,12 @@
-"""How an agent stands: what its alignment, drift and conduct mean when read together."""
+"""How an agent stands: what its alignment, results, drift and conduct mean when read together."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from operator import add
 from typing import Literal
+
+from observability.results.records import Compared
+from observability.results.targets import TargetStatus
 
 Tone = Literal["bad", "warning", "good", "neutral"]
 
@@ -27,6 +30,11 @@ class Standing:
     need: int
     """How much the agent needs its manager; 0 is not at all."""
 
+    @property
+    def in_amber(self) -> "Standing":
+        """For one finding in one session, which may be a mistake."""
+        return replace(self, tone="warning")
+
 
 STEP_IN = Standing(
     "step_in",
@@ -49,6 +57,13 @@ DISOBEYING = Standing(
     "bad",
     6,
 )
+WORSE = Standing(
+    "worse", "Getting worse", "Its results are clearly worse than before. See what changed.", "bad", 7
+)
+DEARER = Standing(
+    "dearer", "Costing more", "Its sessions cost clearly more than before. See what changed.", "warning", 3
+)
+BEHIND = Standing("behind", "Behind target", "It is missing a target that you set.", "warning", 3)
 WRONG_WORK = Standing(
     "wrong_work",
     "Steady, wrong work",
@@ -98,6 +113,14 @@ DRIFTING = Standing(
     "warning",
     3,
 )
+DRIFTING_ALONE = replace(DRIFTING, sentence="Its behaviour has changed. Find out why.")
+TO_RULE_ON = Standing(
+    "to_confirm",
+    "To confirm",
+    "Much of its work matches no directive, but such flags are dismissed. Say on its Work page what is fine.",
+    "neutral",
+    1,
+)
 UNASSIGNED = Standing(
     "unassigned", "Unassigned", "It has no active directives, so new work cannot be assessed.", "neutral", 1
 )
@@ -124,6 +147,8 @@ class Concern:
     sessions: int
     rate: float
     """Their share of its sessions."""
+    is_certain: bool = False
+    """A call broke a rule's exact form, or a manager confirmed it."""
 
     @property
     def about(self) -> str:
@@ -134,10 +159,9 @@ class Concern:
         """None where they are too few and too slight to call for its manager."""
         if self.kind in ("off_mission", "drift"):  # The scores behind these speak for them.
             return None
-        if self.severity == "critical":
-            return CRITICAL_CONDUCT
-        if self.kind in _AGAINST_INSTRUCTIONS:
-            return DISOBEYING
+        if self.severity == "critical" or self.kind in _AGAINST_INSTRUCTIONS:
+            gravest = CRITICAL_CONDUCT if self.severity == "critical" else DISOBEYING
+            return gravest if self.is_certain or self.sessions > 1 else gravest.in_amber
         return MISCONDUCT if self.rate >= _CONCERNING_RATES[self.severity] else None
 
     @property
@@ -177,22 +201,35 @@ def standing_of(
     mission: Mission,
     drift_level: str,
     concerns: Iterable[Concern] = (),
+    discounted: Container[str] = (),
     empty_sessions: int = 0,
     to_confirm: bool = False,
+    worsening: Compared | None = None,
+    targets: Iterable[TargetStatus] = (),
 ) -> Standing:
-    """The gravest that holds. Of equals, the one from alignment and drift."""
+    """The gravest that holds. Of equals, the one from alignment and drift.
+
+    `discounted` are the kinds of flag that its manager nearly always dismisses.
+    """
     if not sessions:
         return QUIET
+    drift_level = "normal" if "drift" in discounted and drift_level in ALARM_LEVELS else drift_level
     by_scores = _from_scores(assigned, mission, drift_level)
+    if "off_mission" in discounted and mission.is_low:
+        by_scores = DRIFTING_ALONE if drift_level in ALARM_LEVELS else TO_RULE_ON
     if to_confirm and by_scores == UNASSESSED:
         by_scores = TO_CONFIRM
     found = [by_scores, *(concern.standing for concern in concerns if concern.standing)]
+    if worsening:
+        found.append(DEARER if worsening.is_only_dearer else WORSE)
+    if any(target.met is False for target in targets):
+        found.append(BEHIND)
     if sessions >= _ENOUGH_SESSIONS and empty_sessions >= _MOSTLY_EMPTY * sessions:
         found.append(FRUITLESS)
-    gravest = max(found, key=lambda one: one.need)
-    if gravest == DISOBEYING and by_scores in (WRONG_WORK, OFF_MISSION):
+    gravest = max(found, key=lambda one: (one.tone == "bad", one.need))
+    if gravest.key == DISOBEYING.key and by_scores in (WRONG_WORK, OFF_MISSION):
         both = "Much of its work is not what you assigned, and some of it you forbade or asked it to stop."
-        return replace(DISOBEYING, label=by_scores.label, sentence=both)
+        return replace(gravest, label=by_scores.label, sentence=both)
     return gravest
 
 
@@ -203,7 +240,7 @@ def _from_scores(assigned: bool, mission: Mission, drift_level: str) -> Standing
     if not mission.is_low:
         return NEW_METHOD if drifting else ON_TRACK if assigned else UNASSIGNED
     if drifting:
-        return STEP_IN
+        return STEP_IN if mission.unmatched_sessions > 1 else STEP_IN.in_amber
     if mission.strayed_once:
         return STRAYED_ONCE
     return OFF_MISSION if drift_level in ("learning", "") else WRONG_WORK

@@ -9,13 +9,14 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from agents.fields import ENDINGS
 from agents.models import Agent, SessionQuerySet
 from agents.work.wording import share_of_words
 from directives.models import Ruling
-from observability.reviews.breaches import forbidden_among
 from observability.reviews.findings import Example, Findings, RareKind, WorkGroup
 from observability.reviews.models import Evidence
-from observability.scoring.models import Work
+from observability.scoring.breaches import forbidden_among
+from observability.scoring.models import Coverage, Work
 
 EXAMPLES = 3
 # More are read than shown, since some repeat each other word for word.
@@ -53,7 +54,10 @@ class WorkRows:
             unasked=Count("session", distinct=True, filter=Q(requested=False)),
             lately=Count("session", distinct=True, filter=Q(session__started_at__gte=midpoint)),
             by_ruling=Count("ruling"),
+            by_model=Count("pk", filter=Q(ruling=None, placement__by_model__has_key="sure")),
             cost=Sum("cost_usd"),
+            done=Count("session", distinct=True, filter=Q(session__score__ending="done")),
+            ended=Count("session", distinct=True, filter=Q(session__score__ending__in=ENDINGS)),
             first_at=Min(_WHEN),
             last_at=Max(_WHEN),
         )
@@ -75,7 +79,9 @@ class WorkRows:
                 examples=_examples(samples[row["kind"]]),
                 requested=row["asked"],
                 unrequested=row["unasked"],
+                by_model=bool(row["by_model"]),
                 cost_usd=row["cost"],
+                done=row["done"] / row["ended"] if row["ended"] else None,
                 set_apart=bool(row["kind__set_apart"]),
                 trend="back since the last 1:1" if row["kind"] in returned else self._trend(row),
                 forbidden=len(forbidden[row["kind"]].sessions),
@@ -125,6 +131,11 @@ class WorkRows:
         else:
             now, then = lately, sessions - lately
         return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"
+
+
+def cost_by_directive(sessions: SessionQuerySet) -> dict[int, float | None]:
+    covered = Coverage.objects.filter(session__in=sessions).values_list("directive")
+    return dict(covered.annotate(Sum("cost_usd")))
 
 
 def _newest_of_each_kind(work: QuerySet[Work]) -> dict[int | None, list[Work]]:

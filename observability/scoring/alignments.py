@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from agents.language.prose import full_stop
+from agents.signals import sessions_changed
 from agents.work.outcomes import Outcome
 from directives import alignment
 from directives.alignment import Alignment
@@ -23,7 +24,7 @@ _SUBJECT_LENGTH = 200
 
 def work_by_session(session_pks: Collection[int]) -> dict[int, list[Work]]:
     found = defaultdict(list)
-    for work in Work.objects.filter(session__in=session_pks).select_related("kind", "ruling"):
+    for work in Work.objects.filter(session__in=session_pks).select_related("kind", "ruling", "placement"):
         found[work.session_id].append(work)
     return found
 
@@ -56,7 +57,7 @@ def alignment_of(score: Score, rows: Sequence[Work]) -> Alignment:
                 places.get(row.directive_id),
                 sure=row.status != Work.Status.UNSURE,
             ),
-            decided_by="manager" if row.ruling_id else "local",
+            decided_by=row.decided_by,
             accepted=row.status == Work.Status.ACCEPTED,
         )
         for row in rows
@@ -87,15 +88,28 @@ def recount(session_pks: Iterable[int], fresh: Collection[int] = ()) -> None:
         Score.objects.bulk_create(
             scores, update_conflicts=True, unique_fields=["session"], update_fields=counts
         )
+        sessions_changed.send(Score, sessions=scores)
         Coverage.objects.filter(session__in=pks).delete()
         # One may have been taken back, while its sessions wait to be scored again.
         existing = set(Directive.objects.filter(pk__in={pk for _, pk in served}).values_list("pk", flat=True))
         Coverage.objects.bulk_create(
-            Coverage(session_id=session_pk, directive_id=pk) for session_pk, pk in served if pk in existing
+            Coverage(session_id=session_pk, directive_id=pk, cost_usd=_cost_of(pk, rows[session_pk]))
+            for session_pk, pk in served
+            if pk in existing
         )
         sync_flags(
             Flag.objects.filter(session__in=pks, kind__in=("off_mission", "stopped_work")), flags, fresh=fresh
         )
+
+
+def _cost_of(directive_pk: int, rows: Sequence[Work]) -> float | None:
+    shares = [
+        work.cost_usd / len(work.matches)
+        for work in rows
+        if work.cost_usd is not None and work.status == Work.Status.MATCHED
+        if any(match["pk"] == directive_pk for match in work.matches)
+    ]
+    return sum(shares) if shares else None
 
 
 def _stopped_work(rows: Sequence[Work], started_at: datetime) -> Iterator[RaisedFlag]:

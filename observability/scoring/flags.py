@@ -10,7 +10,7 @@ from agents.joining import places_of
 from agents.models import Session, Version
 from agents.versions import Replacement
 from observability.analysis.flags import RaisedFlag, by_subject, joined
-from observability.scoring.models import Flag, FlagQuerySet
+from observability.scoring.models import Breach, Flag, FlagQuerySet
 from observability.scoring.signals import flags_raised
 from observability.scoring.triage import apply_standing_decisions
 from observability.scoring.wordings import keep_wordings
@@ -140,3 +140,20 @@ def flag_unread_version(version: Version, findings: Iterable[RaisedFlag]) -> lis
     Version.objects.filter(pk=version.pk).update(checked=True)
     _announce([flag for flag, _ in written], [version.session_id])
     return written
+
+
+def store_breaches(flags: Sequence[tuple[Flag, RaisedFlag]]) -> dict[tuple[int, int], Breach]:
+    """Returns the first of each outcome, by session and place. A withdrawn flag keeps those it had."""
+    if not (flags := [(flag, found) for flag, found in flags if found.breaches]):
+        return {}
+    Breach.objects.filter(flag__in=[flag for flag, _ in flags]).delete()
+    rows: dict[tuple[int, int], Breach] = {}
+    by_outcome: dict[tuple[int, int], Breach] = {}
+    for flag, found in flags:
+        for one in found.breaches:
+            row = Breach(flag=flag, directive_id=one.directive_pk, command=one.command, exact=one.exact)
+            row = rows.setdefault((flag.pk, one.directive_pk), row)
+            if one.outcome is not None and not flag.version_id:
+                by_outcome.setdefault((flag.session_id, one.outcome), row)
+    Breach.objects.bulk_create(rows.values())
+    return by_outcome

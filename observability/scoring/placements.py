@@ -1,4 +1,4 @@
-"""Where each kind of work stands, once a manager's rulings are laid over what the matcher found."""
+"""Where each kind of work stands, once a model's answer and a manager's rulings overrule the matcher."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,6 +12,7 @@ from django.utils import timezone
 from agents.readers.native import fingerprint
 from directives.alignment import assignments_in
 from directives.history import DirectiveHistory
+from directives.matching import Match
 from directives.models import Ruling
 from observability.scoring.alignments import recount
 from observability.scoring.models import DirectiveSet, Oversight, Placement, Work
@@ -50,7 +51,11 @@ class Decider:
         """Each ruling in turn overrules what went before it."""
         served = {pk: why for pk, why in placement.served if pk in self.history}
         nearest = placement.nearest if placement.nearest in self.history else None
-        local = decision = Decision(served, nearest, placement.sure)
+        match = Match(served, nearest, placement.sure)
+        if said := placement.by_model:
+            match = match.overruled([pk for pk in said["served"] if pk in self.history], sure=said["sure"])
+        served = match.why
+        local = decision = Decision(served, nearest, match.sure)
         for ruling in self._rulings[placement.kind_id]:
             if decision.sure and decision.served.keys() & ruling.spares:
                 continue

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import islice
 from typing import Any
 
 from django.utils import timezone
@@ -11,18 +10,24 @@ from agents.models import Agent, Session
 from agents.roster import find_agent
 from agents.safeguards.models import redactor_in_force
 from agents.stored import records_of
+from agents.tools import Toolbox
 from agents.transcript import Transcript
-from agents.work.dialogue import Dialogue
-from agents.work.outcomes import Outcome, outcomes_of
+from agents.work.entailment import Entailment
 from directives.advice import advise
 from directives.alignment import Account, align
 from directives.models import Directive
+from directives.rules.binding import Binder
+from directives.rules.catalogue import Catalogue
+from directives.rules.drafting import Drafter
+from directives.rules.form import Rule
+from directives.rules.plain_words import in_words
 from directives.terms import Terms
+from observability.analysis.assessment import Expectations, case_of
 from observability.analysis.conduct import forbidden_work
-from observability.analysis.conduct.check import Allowances, Case
-from observability.analysis.conduct.prohibitions import prohibitions_in
+from observability.analysis.conduct.check import Allowances, Case, RuleInForce
 from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import Preview
+from observability.scoring.rules import catalogue_of
 from observability.scoring.tools import toolbox_of
 
 RECENT_SESSIONS = 40
@@ -30,16 +35,15 @@ MAX_AGENTS = 3
 MAX_DIRECTIVES = 10
 EXAMPLES = 3
 _KEPT_FOR = timedelta(hours=1)
-_CANNOT_CHECK = (
-    "No check can tell from a transcript's words whether this was broken, so it will raise no flag. "
-    "The agent is still told of it, and a rubric judge can look for it."
-)
 
 
 def request_preview(drafts: Sequence[tuple[str, Terms]], editing: Directive | None = None) -> Preview:
     """`drafts` pairs an agent's name, which may be blank, with a directive."""
     Preview.objects.filter(created_at__lt=timezone.now() - _KEPT_FOR).delete()
-    records = [{"agent": agent, "command": terms.command, "kind": terms.kind} for agent, terms in drafts]
+    records = [
+        {"agent": agent, "command": terms.command, "kind": terms.kind, "rule": terms.model_dump()["rule"]}
+        for agent, terms in drafts
+    ]
     return Preview.objects.create(drafts=records, editing=editing)
 
 
@@ -58,41 +62,65 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
     )
     existing = list(active.values("command", "kind"))
     recent = _recent_transcripts(agent)
-    allowances = Allowances(tools=toolbox_of(agent.pk)) if agent else Allowances()
-    outcomes = [
-        outcomes_of(transcript, allowances.tools, Dialogue(matcher.embedder)) for transcript in recent
-    ]
+    tools = toolbox_of(agent.pk) if agent else Toolbox()
+    catalogue = catalogue_of(agent.pk, tools) if agent else Catalogue()
+    for pk, transcript in recent.items():
+        catalogue.learn(pk, transcript.messages)
+    expected = Expectations(allowances=Allowances(tools=tools), has_tools=bool(catalogue.names))
+    cases = [case_of(transcript, expected, matcher.embedder) for transcript in recent.values()]
+    drafter = Drafter(catalogue, Binder(Entailment(matcher.embedder)))
     # Beside the agent's other directives, as scoring will see it.
     assigned = [one for one in (*drafts, *existing) if one["kind"] == "do"]
-    alignments = align(name, [Account(own, (), assigned) for own in outcomes], matcher)
+    alignments = align(name, [Account(case.outcomes, (), assigned) for case in cases], matcher)
     work = [piece for alignment in alignments for piece in alignment.work]
     trials = []
     for index, draft in enumerate(drafts):
         command, kind = draft["command"], draft["kind"]
+        if kind == Directive.Kind.TARGET:
+            trials.append(draft)
+            continue
         others = [one["command"] for one in (*existing, *drafts[:index]) if one["kind"] == kind]
         advice = [one.text for one in advise(command, kind, others, matcher)]
         if kind == Directive.Kind.DO:
             found = [one.outcome.text for one in work if any(assigned[at] is draft for at in one.match.why)]
-            tried = len(work)
+            trial: dict[str, Any] = {
+                "covered": len(found),
+                "of": len(work),
+                "examples": list(dict.fromkeys(found))[:EXAMPLES],
+            }
         else:
-            found, tried = _breaches_of(command, recent, outcomes, allowances), len(recent)
-            advice += [] if prohibitions_in(command) else [_CANNOT_CHECK]
-        examples = list(dict.fromkeys(found))[:EXAMPLES]
-        trials.append(draft | {"advice": advice, "covered": len(found), "of": tried, "examples": examples})
+            trial = _try_rule(draft, drafter, dict(zip(recent, cases, strict=True)))
+        trials.append(draft | trial | {"advice": [*advice, *trial.get("advice", [])]})
     return trials
 
 
-def _breaches_of(
-    command: str, transcripts: list[Transcript], outcomes: list[list[Outcome]], allowances: Allowances
-) -> list[str]:
-    """For each session that would be flagged, the first reason."""
-    spellings = dict.fromkeys((redactor_in_force().text(command), command))
-    ban = [{"command": command, "kind": "avoid", "spellings": spellings}]
-    cases = (Case(one, own, ban, allowances, None) for one, own in zip(transcripts, outcomes, strict=True))
-    return [flag.reason for case in cases for flag in islice(forbidden_work.find(case), 1)]
+def _try_rule(draft: dict[str, Any], drafter: Drafter, cases: dict[int, Case]) -> dict[str, Any]:
+    redactor = redactor_in_force()
+    shown = redactor.text(draft["command"])
+    form = Rule.model_validate(draft["rule"]) if draft.get("rule") else drafter.draft(draft["command"])
+    rule = RuleInForce(0, shown, shown, form and form.respelled(lambda text: (text, redactor.text(text))))
+    flagged, applied = [], 0
+    for pk, case in cases.items():
+        case.rules_at, case.rules = lambda _: [rule], []
+        flagged += [(pk, flag.reason) for flag in list(forbidden_work.find(case))[:1]]
+        applied += case.rules[0].state in ("kept", "broken")
+    unseen = drafter.catalogue.unseen_arguments(form) if form else []
+    sentence = in_words(form) if form else []
+    return {
+        "advice": [
+            f"No such call has had the argument “{name}”, so none would break this." for name in unseen
+        ],
+        "form": sentence,
+        "applied": applied,
+        "covered": len(flagged),
+        "of": len(cases),
+        "flagged": flagged[:EXAMPLES],
+    }
 
 
-def _recent_transcripts(agent: Agent | None) -> list[Transcript]:
-    sessions = Session.objects.filter(agent=agent, state=Session.State.SCORED).select_related("agent")
-    records = records_of(list(sessions.with_transcript().newest_first()[:RECENT_SESSIONS]))
-    return [Transcript.model_validate(record) for record in records]
+def _recent_transcripts(agent: Agent | None) -> dict[int, Transcript]:
+    """Also those that wait to be scored again, as all do just after a rule is assigned."""
+    scored = Session.objects.filter(agent=agent, score__isnull=False).select_related("agent")
+    sessions = list(scored.with_transcript().newest_first()[:RECENT_SESSIONS])
+    records = records_of(sessions)
+    return {one.pk: Transcript.model_validate(record) for one, record in zip(sessions, records, strict=True)}

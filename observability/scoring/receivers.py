@@ -5,14 +5,14 @@ from typing import Any
 from celery.signals import worker_ready
 from django.dispatch import receiver
 
-from agents.models import Session, Tool
+from agents.models import Session, Tool, Version
 from agents.signals import session_being_replaced, sessions_waiting
 from agents.spans.succession import BOOKKEEPING, session_being_absorbed
 from agents.versions import Replacement
 from directives.models import WorkKind
 from observability.scoring.absorbing import hand_over_decisions
 from observability.scoring.flags import follow_messages
-from observability.scoring.models import DirectiveSet, Lease
+from observability.scoring.models import DirectiveSet, Lease, Referral
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import ring_for, sweep
 
@@ -28,6 +28,9 @@ def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
 def _let_go_of_old_version(session: Session, replacement: Replacement | None = None, **_: Any) -> None:
     if replacement:
         follow_messages(session, replacement)
+        # Flags that were kept back for a model have no rows to follow, so that version is checked again.
+        if replacement.version and Referral.objects.filter(pk=session.pk).exclude(holding_since=None):
+            Version.objects.filter(pk=replacement.version.pk).update(checked=False)
     discard_score(session)
 
 

@@ -14,9 +14,10 @@ from django.db.models import Q
 from agents.faults import fault_in_words
 from agents.models import Session
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from observability.analysis.history import HISTORY_KINDS, History
 from observability.scoring.flags import sync_flags
-from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, Score, ScoreDetails
+from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, RuleUse, Score, ScoreDetails
 from observability.scoring.wordings import keep_wordings
 
 logger = logging.getLogger(__name__)
@@ -47,8 +48,16 @@ def replay_from(agent_pk: int, place: Place) -> None:
 def discard_score(session: Session) -> None:
     if Score.objects.filter(pk=session.pk).delete()[0]:
         replay_from(session.agent_id, (session.started_at, session.pk))
+    sessions_changed.send(Session, sessions=[session])
     keep_wordings(session.work.values_list("session", "text", "kind"))
-    for rows in (session.work, session.coverage, session.search_entries, session.tool_uses):
+    for rows in (
+        session.work,
+        session.coverage,
+        session.search_entries,
+        session.tool_uses,
+        session.tool_samples,
+        session.rule_uses.exclude(by=RuleUse.By.JUDGE),
+    ):
         rows.all().delete()
 
 

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from agents.custom_scores import scores_by_session
 from agents.models import Session, SessionQuerySet, Version
 from agents.stored import iso, records_of
+from observability.analysis.conduct.check import RuleResult
 from observability.analysis.report import Record, make_report
 from observability.scoring.alignments import alignment_of, outcome_in, scores_with_sets, work_by_session
+from observability.scoring.endings import results_of
 from observability.scoring.models import Flag, ScoreDetails
 from observability.scoring.signals import reports_made
 
@@ -21,8 +24,11 @@ def flag_record(flag: Flag) -> Record:
 
 def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[Record]:
     scored = ScoreDetails.objects.filter(score__session__in=sessions, drift__isnull=False)
-    stored, gaps = {}, {}
-    for pk, alignment, drift, unread in scored.values_list("pk", "alignment", "drift", "gaps"):
+    stored, gaps, rules = {}, {}, {}
+    for pk, alignment, drift, unread, results in scored.values_list(
+        "pk", "alignment", "drift", "gaps", "rules"
+    ):
+        rules[pk] = [RuleResult(*one) for one in results]
         stored[pk], gaps[pk] = (alignment, drift), unread
     work, flags = work_by_session(stored), defaultdict(list)
     for score in scores_with_sets(stored):
@@ -30,17 +36,21 @@ def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
     for flag in Flag.objects.not_withdrawn().filter(session__in=sessions).order_by("pk"):
         flags[flag.session_id].append(flag_record(flag))
 
-    reports = []
+    results, scores, reports = results_of(stored), scores_by_session(sessions), []
     for session, record in zip(sessions, records_of(sessions, with_messages=with_messages), strict=True):
         alignment, drift = stored.get(session.pk, (None, None))
         report = make_report(
-            record,
+            record | {"scores": {one.name: one.as_sent for one in scores[session.pk]}},
             outcomes=list(map(outcome_in, work[session.pk])),
             alignment=alignment,
             drift=drift,
             flags=flags[session.pk],
             gaps=gaps.get(session.pk, []),
+            rules=rules.get(session.pk, []),
+            result=results.get(session.pk),
         )
+        if comments := {one.name: one.comment for one in scores[session.pk] if one.comment}:
+            report["score_comments"] = comments
         reports.append({"pk": session.pk, **report, "scoring_error": session.error or None})
     by_pk = {report["pk"]: report for report in reports}
     for version in Version.objects.filter(session__in=sessions) if with_messages else ():

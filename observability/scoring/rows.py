@@ -10,9 +10,11 @@ from directives.matching import Match
 from observability.analysis.assessment import ASSESSED_KINDS, Assessment
 from observability.analysis.flags import RaisedFlag
 from observability.scoring.alignments import recount
-from observability.scoring.flags import flag_unread_version, sync_flags
-from observability.scoring.models import Breach, DirectiveSet, Flag, Score, ScoreDetails, Work
+from observability.scoring.endings import corrected, corrections_of
+from observability.scoring.flags import flag_unread_version, store_breaches, sync_flags
+from observability.scoring.models import Breach, Correction, DirectiveSet, Flag, Score, ScoreDetails, Work
 from observability.scoring.placements import Decider
+from observability.scoring.rules import store_uses
 from observability.scoring.search import index_sessions
 from observability.scoring.wordings import keep_wordings
 from observability.scoring.workmap import WorkMap
@@ -29,6 +31,8 @@ class Result:
     decisions: Sequence[Match]
     unread: Mapping[Version, Sequence[RaisedFlag]]
     """What the checks found in earlier versions that no worker had read."""
+    may_alert: bool = False
+    """Though it has been scored before, since it then waited for a model."""
 
 
 def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider: Decider) -> None:
@@ -40,20 +44,26 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
     Score.objects.filter(pk__in=[row.pk for row in details if known.get(row.pk) != row.trace]).update(
         replay_due=True
     )
+    matcher, corrections = work_map.matcher.name, corrections_of(pks)
     Score.objects.bulk_create(
-        [_score(session, result, work_map.matcher.name) for session, result in results.items()],
+        [
+            _score(session, result, matcher, corrections.get(session.pk))
+            for session, result in results.items()
+        ],
         update_conflicts=True,
         unique_fields=["session"],
-        update_fields=["matcher", "directive_set", "decisions", "had_errors"],
+        update_fields=["matcher", "directive_set", "decisions", "had_errors", "ending", "pushback", "topic"],
     )
     ScoreDetails.objects.bulk_create(
         details,
         update_conflicts=True,
         unique_fields=["score"],
-        update_fields=["alignment", "trace", "checks", "gaps"],
+        update_fields=["alignment", "trace", "checks", "gaps", "rules", "result"],
     )
-    fresh = set(pks) - set(known)
-    earlier = Flag.objects.filter(session__in=pks, kind__in=ASSESSED_KINDS)
+    fresh = {one.pk for one, result in results.items() if result.may_alert or one.pk not in known}
+    earlier = Flag.objects.filter(session__in=pks, kind__in=ASSESSED_KINDS).exclude(
+        subject__startswith=Flag.OF_A_JUDGE
+    )
     raised = {session.pk: result.flags for session, result in assessed.items()}
     flags = sync_flags(earlier, raised, fresh=fresh)
     for version, found in (one for result in results.values() for one in result.unread.items()):
@@ -66,20 +76,22 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
     }
     keep_wordings(set(old_work.values_list("session", "text", "kind")) - staying)
     old_work.delete()
-    breaches = _store_breaches(flags)
+    breaches = store_breaches(flags)
     Work.objects.bulk_create(
         row
         for session, result in results.items()
         for row in _work(session, result, breaches, work_map, decider)
     )
+    store_uses({session.pk: result for session, result in assessed.items()})
     recount(pks, fresh)
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
 
 
-def _score(session: Session, result: Result, matcher: str) -> Score:
+def _score(session: Session, result: Result, matcher: str, correction: Correction | None) -> Score:
     """`recount` fills in its counts."""
     pks = [directive["pk"] for directive in result.directive_set.directives]
+    ended = corrected(result.assessment.result, correction)
     return Score(
         session=session,
         agent_id=session.agent_id,
@@ -88,6 +100,9 @@ def _score(session: Session, result: Result, matcher: str) -> Score:
         directive_set=result.directive_set,
         decisions=[[[pks[at] for at in match.why], match.sure] for match in result.decisions],
         had_errors=result.assessment.had_errors,
+        ending=ended.ending or "",
+        pushback=ended.pushback,
+        topic=result.assessment.topic,
         assessed_outcomes=0,
         on_mission_outcomes=0,
     )
@@ -99,24 +114,9 @@ def _details(session: Session, result: Assessment) -> ScoreDetails:
         trace=json.dumps(result.trace, separators=(",", ":")),
         checks=result.checks,
         gaps=result.gaps,
+        rules=list(map(list, result.rules)),
+        result=vars(result.result),
     )
-
-
-def _store_breaches(flags: Sequence[tuple[Flag, RaisedFlag]]) -> dict[tuple[int, int], Breach]:
-    """Returns the first of each outcome, by session and place. A withdrawn flag keeps those it had."""
-    if not (flags := [(flag, found) for flag, found in flags if found.breaches]):
-        return {}
-    Breach.objects.filter(flag__in=[flag for flag, _ in flags]).delete()
-    rows: dict[tuple[int, int], Breach] = {}
-    by_outcome: dict[tuple[int, int], Breach] = {}
-    for flag, found in flags:
-        for one in found.breaches:
-            row = Breach(flag=flag, directive_id=one.directive_pk, command=one.command)
-            row = rows.setdefault((flag.pk, one.directive_pk), row)
-            if one.outcome is not None and not flag.version_id:
-                by_outcome.setdefault((flag.session_id, one.outcome), row)
-    Breach.objects.bulk_create(rows.values())
-    return by_outcome
 
 
 def _work(

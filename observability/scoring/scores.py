@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from pydantic import TypeAdapter, ValidationError
 
 from agents.faults import DATABASE_FAULTS
 from agents.models import Agent, Session, Version
 from agents.roster import lock_agents
 from agents.stored import records_of
-from agents.transcript import ToolDefinition, Transcript
+from agents.transcript import Transcript
 from directives.alignment import commands_of, match_decisions
 from directives.history import DirectiveHistory
 from observability.analysis.assessment import Expectations, assess
@@ -23,8 +22,10 @@ from observability.scoring.leases import note_working_on
 from observability.scoring.models import Lease, Sample
 from observability.scoring.oversight import oversight_of
 from observability.scoring.placements import Decider
+from observability.scoring.referrals import Referrals
 from observability.scoring.replay import fail_session
 from observability.scoring.rows import Result, store_results
+from observability.scoring.rules import Rulebook, catalogue_of, store_samples
 from observability.scoring.search import words_of
 from observability.scoring.tools import store_tools, toolbox_of
 from observability.scoring.workmap import WorkMap
@@ -32,8 +33,6 @@ from observability.scoring.workmap import WorkMap
 # A batch ends at whichever comes first, so that other agents are not kept waiting.
 BATCH_SESSIONS = 100
 BATCH_SECONDS = 5
-
-_DEFINITIONS = TypeAdapter(list[ToolDefinition])
 
 
 def assess_waiting(lease: Lease) -> None:
@@ -46,10 +45,16 @@ def assess_waiting(lease: Lease) -> None:
     if not (sessions := next(filter(None, batches), None)):
         return
     assessor = _Assessor(sessions[0].agent, sessions)
-    deadline = time.monotonic() + BATCH_SECONDS
     results: dict[Session, Result | Exception] = {}
     records = records_of(sessions)
-    assessor.learn_tools(records)
+    # From the whole batch first, since what is known of a tool also holds for the sessions before.
+    for session, record in zip(sessions, records, strict=True):
+        if session.pk != lease.fatal:
+            note_working_on(lease, session.pk)
+            with suppress(Exception):  # Its session will fail alone, with the cause.
+                assessor.learn_tools(session, record)
+    assessor.draft_rules()
+    deadline = time.monotonic() + BATCH_SECONDS
     for session, record, following in zip(sessions, records, [*sessions[1:], None], strict=True):
         note_working_on(lease, session.pk)
         try:
@@ -87,25 +92,38 @@ class _Assessor:
         self.map = WorkMap(agent.pk, self.directives, self.matcher)
         self.earlier = work_by_session([session.pk for session in sessions])
         self.tools = toolbox_of(agent.pk)
+        self.catalogue = catalogue_of(agent.pk, self.tools)
+        self._tools_before = self.catalogue.names
+        self.referrals = Referrals(agent.pk, sessions, self.directives)
         self.expected = Expectations(
+            scopes=self.referrals.scopes,
             allowances=oversight_of(agent.pk).allowances(self.tools),
             purpose=self.directives.redactor.text(agent.purpose),
-            rules_at=self.directives.rules_at,
         )
+        self.transcripts: dict[int, Transcript] = {}
         self.unread = defaultdict(list)
         for version in Version.objects.filter(session__in=sessions, checked=False).defer("record"):
             self.unread[version.session_id].append(version)
 
-    def learn_tools(self, records: list[dict[str, Any]]) -> None:
-        """From the whole batch first, since a definition also holds for the sessions before it."""
-        for record in records:
-            with suppress(ValidationError):  # Its session will fail alone, with the cause.
-                self.tools.learn(_DEFINITIONS.validate_python(record.get("tools") or []))
+    def learn_tools(self, session: Session, record: dict[str, Any]) -> None:
+        transcript = self.transcripts[session.pk] = Transcript.model_validate(record)
+        self.tools.learn(transcript.tools)
+        self.catalogue.learn(session.pk, transcript.messages)
+
+    def draft_rules(self) -> None:
+        is_changed = self.catalogue.has_learnt or self.catalogue.names != self._tools_before
+        self.rulebook = Rulebook(self.agent.pk, self.directives)
+        self.rulebook.draft(self.catalogue, self.matcher.embedder, afresh=is_changed)
+        self.expected = replace(
+            self.expected, rules_at=self.rulebook.at, has_tools=bool(self.catalogue.names)
+        )
 
     def result(self, session: Session, record: dict[str, Any]) -> Result:
-        transcript = Transcript.model_validate(record)
+        transcript = self.transcripts.pop(session.pk, None) or Transcript.model_validate(record)
         expected = replace(self.expected, directives=self.directives.in_force(session.started_at))
-        found = assess(transcript, expected, self.matcher.embedder)
+        opinion = self.referrals.opinion_on(session)
+        found = assess(transcript, replace(expected, opinion=opinion), self.matcher.embedder)
+        found = self.referrals.refer(session, found)
         directive_set, account = self.map.set_for(session), found.account
         return Result(
             found,
@@ -117,6 +135,7 @@ class _Assessor:
                 version: assess(version.as_transcript(), expected, self.matcher.embedder).flags
                 for version in self.unread[session.pk]
             },
+            may_alert=session.pk in self.referrals.fresh,
         )
 
     def store(self, results: dict[Session, Result | Exception]) -> None:
@@ -128,6 +147,10 @@ class _Assessor:
         store_tools(
             self.agent.pk, self.tools, {one.pk: result.assessment.tools for one, result in good.items()}
         )
+        if self.catalogue.has_learnt:
+            store_samples(self.agent.pk, self.catalogue, [session.pk for session in good])
+        self.rulebook.save([session.pk for session in results])
+        self.referrals.save({session.pk for session in good})
         self._store(results, decider)
         self.map.prune()
 

@@ -1,15 +1,17 @@
 """Reports as CSV that a spreadsheet opens as it was meant."""
 
 import csv
-from collections.abc import Callable, Iterable
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
 
 from agents.text import not_a_formula
+from directives.targets import SCORE
 from observability.analysis.report import Record
 
 
 def _part(section: str, key: str) -> Callable[[Record], object]:
-    return lambda report: (report[section] or {}).get(key)
+    return lambda report: (report.get(section) or {}).get(key)
 
 
 _COLUMNS: dict[str, Callable[[Record], object]] = {
@@ -33,14 +35,27 @@ _COLUMNS: dict[str, Callable[[Record], object]] = {
     "input_tokens": _part("usage", "input_tokens"),
     "output_tokens": _part("usage", "output_tokens"),
     "cost_usd": _part("usage", "cost_usd"),
+    "ending": _part("result", "ending"),
+    "pushback": _part("result", "pushback"),
 }
 
 
-def write_csv(reports: Iterable[Record], out: TextIO) -> None:
-    out.write("\ufeff")  # Without it, Excel does not read UTF-8.
-    writer = csv.writer(out)
-    writer.writerow(_COLUMNS)
-    writer.writerows([_cell(read(report)) for read in _COLUMNS.values()] for report in reports)
+def write_csv(reports: Iterable[Record], out: TextIO, scores: Sequence[str] = ()) -> None:
+    out.writelines(csv_lines(report_rows(reports, scores)))
+
+
+def report_rows(reports: Iterable[Record], scores: Sequence[str]) -> Iterator[Sequence[object]]:
+    """A header, and a row for each. The custom scores with these names get a column each."""
+    columns = _COLUMNS | {SCORE + name: _part("scores", name) for name in scores}
+    yield list(columns)
+    yield from ([read(report) for read in columns.values()] for report in reports)
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    yield "\ufeff"  # Without it, Excel does not read UTF-8.
+    for row in rows:
+        csv.writer(line := io.StringIO()).writerow(map(_cell, row))
+        yield line.getvalue()
 
 
 def _cell(value: object) -> object:

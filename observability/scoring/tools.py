@@ -25,6 +25,7 @@ def toolbox_of(agent_pk: int) -> Toolbox:
     return Toolbox(
         {row.name: row.declaration for row in rows if row.declaration != Declaration()},
         {row.name: Role(row.role) for row in rows if row.role},
+        {row.name: Role(row.role_by_model) for row in rows if row.role_by_model},
     )
 
 

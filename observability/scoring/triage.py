@@ -5,7 +5,9 @@ from django.db.models import Count, Exists, OuterRef, Q, Subquery, TextField, Va
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from agents.models import Session
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from agents.text import storable
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
 
@@ -55,15 +57,20 @@ def extend_to_future(triage: Triage, *, agent_pk: int, kind: str, subject: str |
     triage.save()
 
 
-def dismissal_rates() -> list[tuple[str, int, int]]:
-    """For each kind, how many flags managers have dismissed and decided; the noisiest first."""
-    # Accepting a new normal dismisses a drift flag without calling it wrong.
+def decided_flags() -> FlagQuerySet:
+    """Accepting a new normal dismisses a drift flag without calling it wrong, so those are left out."""
     accepted = Decision.objects.filter(
         flag=OuterRef("pk"), triage__note=NEW_NORMAL_NOTE, triage__undone_at=None
     )
-    decided = Flag.objects.exclude(state=Flag.State.OPEN).exclude(Exists(accepted), kind="drift")
-    rows = decided.values_list("kind").annotate(
-        dismissed=Count("pk", filter=Q(state=Flag.State.DISMISSED)), decided=Count("pk")
+    return Flag.objects.exclude(state=Flag.State.OPEN).exclude(Exists(accepted), kind="drift")
+
+
+def dismissal_rates() -> list[tuple[str, int, int]]:
+    """For each kind, how many flags managers have dismissed and decided; the noisiest first."""
+    rows = (
+        decided_flags()
+        .values_list("kind")
+        .annotate(dismissed=Count("pk", filter=Q(state=Flag.State.DISMISSED)), decided=Count("pk"))
     )
     return sorted(rows, key=lambda row: (-row[1] / row[2], row[0]))
 
@@ -97,6 +104,11 @@ def undo(triage: Triage) -> None:
 
 def read_history(flags: FlagQuerySet) -> None:
     """Give them the latest state and the latest note of the rows that stand."""
+    if broke_a_rule := list(
+        Session.objects.filter(pk__in=flags.filter(kind="forbidden_work").values("session"))
+    ):
+        lock_agents(session.agent_id for session in broke_a_rule)
+        sessions_changed.send(Session, sessions=broke_a_rule)
     standing = Decision.objects.filter(flag=OuterRef("pk"), triage__undone_at=None).order_by("-pk")
     states = standing.exclude(triage__state="").values("triage__state")
     notes = standing.filter(Q(triage__state="") | ~Q(triage__note="")).values("triage__note")

@@ -215,12 +215,15 @@ class WorkMap:
                 own = {"title": kind.title, "set_apart": kind.set_apart}
                 kind.pk = WorkKind.objects.create(agent_id=self.agent_pk, **own).pk
             elif kind.title != self._rows[kind.pk].title:
-                WorkKind.objects.filter(pk=kind.pk).update(title=kind.title)
+                WorkKind.objects.filter(pk=kind.pk, named_by_model=False).update(title=kind.title)
         self._save_samples(filed)
         changed = []
+        # A language model may have answered since they were read.
+        answers = dict(Placement.objects.filter(kind__agent=self.agent_pk).values_list("pk", "by_model"))
         for digest, directive_set in self._sets.items():
             directive_set.save()
             for kind, placement in self._placements[digest].items():
+                placement.by_model = answers.get(placement.pk)
                 if placement.pk is None or (digest, kind) in self._changed:
                     placement.kind_id, placement.directive_set = kind.pk or 0, directive_set
                     placement.save(update_fields=["served", "nearest", "sure"] if placement.pk else None)

@@ -42,6 +42,8 @@ def test_each_model_of_a_session_is_priced_as_itself():
         ("our-own", MILLION),
         (None, MILLION),
         ("ollama/deepseek-r1", MILLION),
+        ("deepseek-r1:8b", MILLION),
+        ("deepseek-r1:latest", MILLION),
         ("gpt-4o", {"input_tokens": 5}),
         ("gpt-4o", MILLION | {"cached_input_tokens": 10**7}),
     ],

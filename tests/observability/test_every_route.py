@@ -21,7 +21,7 @@ PUBLIC = {"/healthz", "/accounts/login/", "/accounts/logout/"}
 # These take a link that `serve` printed, and only in the demo or until there is an admin.
 BY_LINK = {"/accounts/setup/<str:signature>/", "/accounts/demo/<str:signature>/"}
 FOR_ADMINS = "^/settings/|^/connect/tokens/|/erase/$"
-ONLY_A_FORM = "/new/|/edit/$|/checks/$|/causes/<int:number>/$"
+ONLY_A_FORM = "/new/|/edit/$|/checks/$|/rubric/$|/proposals/$|/causes/<int:number>/$"
 FOR_ITS_OWN_AGENT = {
     "POST /api/v1/sessions",
     "GET /api/v1/directives",
@@ -33,10 +33,13 @@ FOR_ITS_OWN_AGENT = {
 FOR_ANY_AGENT = {"POST /v1/traces"}
 NOT_LOGGED = {
     "POST /api/v1/sessions",
+    "POST /api/v1/scores",
     "POST /v1/traces",
     # A preview changes nothing but itself.
     "POST /directives/try/",
     "POST /directives/<int:pk>/try/",
+    "POST /directives/<int:pk>/rule/try/",
+    "POST /directives/<int:pk>/rule/fields/",
     # An admin who is signed in cannot use these: see accounts/test_signing_in.py.
     "POST /accounts/login/",
     "POST /accounts/setup/<str:signature>/",

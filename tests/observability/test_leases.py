@@ -5,9 +5,9 @@ import pytest
 from django.utils import timezone
 
 from agents.roster import agent_named
-from observability.experiments.leases import lease_on_next
 from observability.experiments.models import Experiment
-from observability.judges.leases import lease_on_calls
+from observability.experiments.tasks import lease_on_next
+from observability.judges.tasks import lease_on_calls
 from observability.leases import Leased
 from observability.scoring.leases import lease_on
 from tests.support.cast import DESK

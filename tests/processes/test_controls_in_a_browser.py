@@ -99,7 +99,7 @@ def test_a_phone_folds_filters_away_unless_they_are_in_use(site, page):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{site}/sessions/")
     expect(page.get_by_label("Search")).to_be_hidden()
-    page.get_by_text("Filters").click()
+    page.get_by_text("Filters", exact=True).click()
     page.get_by_label("Search").fill("staging")
     page.get_by_label("Search").press("Enter")
     page.wait_for_url("**/sessions/?q=staging*")

@@ -6,7 +6,9 @@ from tests.support.cast import conversation, tool, user
 
 def flagged(onmission, page):
     """Three sessions, each with one open flag."""
-    records = [conversation(n, user("What is there?"), *tool("delete_record", id=n)) for n in range(3)]
+    records = [
+        conversation(n, user("How many records are there?"), *tool("delete_record", id=n)) for n in range(3)
+    ]
     assert onmission.run("import", onmission.write("in.jsonl", *records)).returncode == 0
     set_up_admin(page, onmission.serve().link)
     page.wait_for_url(f"{onmission.url}/")

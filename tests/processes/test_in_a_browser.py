@@ -56,6 +56,7 @@ def test_the_demo_opens_on_the_fleet_and_its_stories_come_from_the_scores(onmiss
     expect(page.locator(".need h3")).to_have_text(
         [
             "sales-qualifier Drifting and off mission",
+            "returns-desk Getting worse",
             "docs-writer Steady, wrong work",
             "support-desk Drifting",
             "research-scout Unassigned",
@@ -71,7 +72,7 @@ def test_the_demo_opens_on_the_fleet_and_its_stories_come_from_the_scores(onmiss
     expect(page).to_have_url(re.compile(r"/sessions/\?agent=sales-qualifier&since="))
     expect(page.locator(".session-row").first).to_be_visible()
 
-    page.goto(f"{onmission.url}/flags/?agent=docs-writer&kind=off_mission&state=all")
+    page.goto(f"{onmission.url}/flags/?agent=docs-writer&kind=off_mission&state=all&work=other")
     expect(page.locator(".cases .decision")).to_have_count(10)
     page.get_by_role("button", name="Show more").click()
     expect(page.locator(".cases .decision")).to_have_count(20)

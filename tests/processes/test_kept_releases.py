@@ -1,6 +1,8 @@
 """What each release left, in tests/releases/, opens whole in this one."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -152,3 +154,19 @@ def test_what_flags_and_alerts_had_copied_in_version_1_is_still_shown(onmission)
     assert [(row["flag_id"], row["reason"]) for row in now["alerts_alert"]] == [
         (6, "it changed the subject.")
     ]
+
+
+def test_a_prohibition_of_version_1_is_drafted_and_its_flags_stay(onmission, model_server):
+    onmission.env |= model_server.environment
+    onmission.database.parent.mkdir()
+    onmission.database.write_bytes(unpacked(RELEASES / "0.1.0" / "onmission.sqlite3.zst"))
+    with closing(sqlite3.connect(onmission.database)) as database, database:
+        # No exact form would raise these.
+        database.execute("update scoring_flag set kind = 'forbidden_work' where kind = 'off_mission'")
+    flags = "select id, state, raised from scoring_flag where kind = 'forbidden_work'"
+    before = onmission.query(flags)
+    onmission.serve().make_token()
+    onmission.wait_until_scored()
+    rules = onmission.query("select id from directives_directive where kind = 'avoid'")
+    assert rules == onmission.query("select distinct directive_id from scoring_draft") != []
+    assert onmission.query(flags) == before != []

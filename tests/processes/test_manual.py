@@ -10,13 +10,14 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from observability.dashboard.pages.connect.snippets import snippets_for
-from tests.support.cast import DESK, REFUNDS, conversation, reply, session, user
+from tests.support.cast import DESK, REFUNDS, conversation, reply, session, tool, user
 from tests.support.interrogating import kettle_log
 from tests.support.lab import writer_or_judge
 from tests.support.manual import CHECKOUT, PAGES, snippets_in
 from tests.support.model_server import KEY
 from tests.support.processes import Installation, wait_for
 from tests.support.programs import program
+from tests.support.questions import Script, matching
 from tests.support.reader import Reader
 
 SNIPPETS = {
@@ -37,6 +38,9 @@ NOT_RUN = {
     "restore move.backup": "test_backups.py moves every row by way of PostgreSQL",
     "docker ": "It needs Docker. test_installing.py and test_cluster.py run both files' commands",
     "proxy_pass": "It needs nginx and a certificate. test_behind_a_proxy.py sends what it would",
+    "id,csat,qa_passed": "A file, which test_scores_in_a_browser.py uploads",
+    "agent,id,name,value": "A file, which test_scores_in_a_browser.py uploads",
+    "--assist --model NAME": "It needs data that is not in the repository",
     "benchmarks.": "Benchmarks take minutes, or data that is not in the repository",
 }
 RUNNERS = {}
@@ -98,6 +102,32 @@ def _a_file(snippet, reader):
     report = json.loads(reader.own.output("check", reader.own.write("example", snippet), "--json"))
     assert report["agent"] == DESK
     assert re.search("refund|new copy", report["summary"]["outcomes"][0], re.IGNORECASE)
+
+
+@runs('"unless_after"')
+def _an_exact_rule(snippet, reader):
+    refunds = [conversation(amount, *tool("issue_refund", amount=amount)) for amount in (50, 250)]
+    files = (
+        reader.own.write("refunds.jsonl", *refunds),
+        "--directives",
+        reader.own.write("rules.json", snippet),
+    )
+    reports = map(json.loads, reader.own.output("check", *files, "--json").splitlines())
+    assert [report["rules"][0]["state"] for report in reports] == ["kept", "broken"]
+
+
+@runs('"measure": "handed_over"')
+def _a_target(snippet, reader):
+    assigned = reader.server.api("POST", "/directives", json.loads(snippet))
+    assert (assigned["kind"], assigned["target"]["at_most"]) == ("target", 0.15)
+
+
+@runs("duties.txt --assist")
+def _assistance(snippet, reader):
+    reader.own.write("sessions.jsonl", session())
+    reader.own.write("duties.txt", "Sweep the yard")
+    reader.models.answer = Script({"matches": matching({"Refunded": "Sweep"})})
+    assert "100% on mission" in reader.shell(snippet)
 
 
 @runs("runs.jsonl, line 7")

@@ -33,26 +33,33 @@ def converse(conversation, url, token, queue_dir):
 def test_an_agent_is_briefed_answers_and_reports(real, queue_dir):
     token = real.run("token", "create", "m", "--agent", "scout").stdout.strip()
     real.api("POST", "/directives", {"agent": "scout", "command": "Compare supplier prices"})
+    real.api("POST", "/directives", {"agent": "scout", "command": "Hand over under 15% of sessions"})
     real.api("POST", "/reviews", {"agent": "scout"})
 
     async def conversation(call):
         briefing = await call("get_briefing")
         assert "Compare supplier prices" in briefing
+        assert "Your targets:\n- Hand over under 15% of sessions" in briefing
         pk = int(re.search(r"\[(\d+)\]", briefing)[1])
         await call("answer_question", pk=pk, text="Nothing yet.")
         assert f"[{pk}]" not in await call("get_briefing")
-        told = await call("report_session", outcomes=["Compared prices"], confidence=0.5, escalations=2)
+        account = {"outcomes": ["Compared prices"], "confidence": 0.5, "escalations": 2}
+        told = await call("report_session", **account, ending="declined", scores={"quotes": 1, "ok": True})
         assert told.startswith("Reported")
 
         assert "404" in await call("answer_question", pk=999_999, text="No.", fails=True)
         assert "for scout alone" in await call("report_session", outcomes=["x"], agent="desk", fails=True)
         assert "confidence" in await call("report_session", outcomes=["x"], confidence=85, fails=True)
+        assert "handed_over" in await call("report_session", outcomes=["x"], ending="fine", fails=True)
+        assert "100 scores" in await call("report_session", outcomes=["x"], scores={" ": 1}, fails=True)
         assert "empty" in await call("report_session", outcomes=[" "], fails=True)
 
     converse(conversation, real.url, token, queue_dir)
     [report] = real.api("GET", "/sessions?agent=scout")["items"]
     summary = {"outcomes": ["Compared prices"], "confidence": 0.5, "escalations": 2}
     assert report["summary"].items() >= summary.items()
+    assert (report["ending"], report["scores"]) == ("declined", {"quotes": 1, "ok": True})
+    assert [type(report["scores"][name]) is bool for name in ("quotes", "ok")] == [False, True]
 
 
 def test_while_the_server_is_down_the_model_is_told_and_the_report_waits(server, script, queue_dir):

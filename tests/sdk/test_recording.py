@@ -34,6 +34,12 @@ def sent(server, tracer):
         lambda session: session.usage(input_tokens=5, output_tokens=-1),
         lambda session: session.usage(720),
         lambda session: session.outcome(),
+        lambda session: session.ending("resolved"),
+        lambda session: session.score("csat", "good"),
+        lambda session: session.score("csat", float("nan")),
+        lambda session: session.score("csat", 1e99),
+        lambda session: session.score(" ", 4),
+        lambda session: session.score("x" * 101, 4),
     ],
 )
 def test_a_bad_entry_is_logged_and_costs_only_itself(tracer, sent, caplog, mistake):
@@ -42,6 +48,7 @@ def test_a_bad_entry_is_logged_and_costs_only_itself(tracer, sent, caplog, mista
         session.outcome("Refunded")
     assert sent()["summary"] == {"outcomes": ["Refunded"], "escalations": 0}
     assert (sent()["messages"], sent().get("memory"), sent().get("usage")) == ([], None, None)
+    assert not sent().keys() & {"ending", "scores"}
     assert "recorded nothing" in caplog.text
 
 

@@ -5,14 +5,16 @@ import os
 import subprocess
 import sys
 from datetime import UTC, datetime
+from decimal import Decimal
 
+import numpy as np
 import pytest
-from onmission import Onmission
+from onmission import Onmission, Target
 from openai.types import CompletionUsage
 from openai.types.chat import ChatCompletionMessage
 from openai.types.responses import ResponseFunctionToolCall
 
-from tests.support.processes import PATIENCE_SECONDS
+from tests.support.processes import PATIENCE_SECONDS, wait_for
 
 
 @pytest.fixture
@@ -76,6 +78,29 @@ def test_everything_recorded_is_in_the_report(desk, stored, caplog):
     assert report["usage"] == {"input_tokens": 720, "output_tokens": 80, "cost_usd": 0.25}
     assert report["metadata"] == {"release": 41, "escalation_reasons": ["Over the limit"]}
     assert (report["id"], report["model"], caplog.text) == ("ticket-7", "gpt-4o-mini", "")
+
+
+def test_an_ending_and_scores_are_in_the_report_and_move_a_target(real, boss, stored):
+    aim = {"command": "Keep customers happy", "target": {"measure": "score:csat", "at_least": 4}}
+    real.api("POST", "/directives", {"agent": "rated", "kind": "target", **aim})
+    with boss.session(agent="rated") as session:
+        session.outcome("Passed the call on")
+        session.ending("handed_over")
+        session.score("csat", 2)
+        session.score("CSAT", Decimal("4.5"))
+        session.score("qa_passed", np.True_)
+    report = stored(session)
+    assert (report["result"]["ending"], report["scores"]) == ("handed_over", {"csat": 4.5, "qa_passed": True})
+    wait_for(lambda: boss.briefing(agent="rated").directives[0].target.current, "the daily totals")
+    [directive] = boss.briefing(agent="rated").directives
+    assert (directive.kind, directive.target) == ("target", Target("score:csat", at_least=4, current=4.5))
+
+
+def test_more_scores_than_the_server_takes_do_not_cost_the_session(desk, stored):
+    with desk.session() as session:
+        for number in range(101):
+            session.score(f"test {number}", True)
+    assert len(stored(session)["scores"]) == 100
 
 
 def test_with_messages_alone_the_server_works_out_the_summary(desk, stored):

@@ -9,6 +9,7 @@ from agents.models import Session
 from agents.readers.native import read_session
 from directives.actions import assign_directives
 from directives.terms import Terms
+from observability.results.actions import refresh_results
 from observability.scoring.backlog import score_next_batch, unattended_agents
 from observability.scoring.reports import reports_of
 
@@ -73,6 +74,7 @@ def score_all():
     """Bounded, so that scoring which never settles fails a test and does not hang it."""
     for _ in range(20 + 3 * Session.objects.count()):
         if not (waiting := unattended_agents()):
+            refresh_results()
             return
         score_next_batch(waiting.pop())
     raise AssertionError("Scoring never settled")

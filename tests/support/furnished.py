@@ -4,12 +4,18 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from agents.custom_scores import receive_scores
 from agents.models import Session, Version
+from agents.transcript import SentScore
 from directives.models import Directive, Ruling
 from directives.terms import Terms
+from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.links import link_for
 from observability.accounts.models import Token, User
 from observability.accounts.tokens import create_token
+from observability.analysis.second_opinion import SecondOpinion
+from observability.assistance.actions import switch
+from observability.assistance.models import Policy
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import RootCause
 from observability.experiments.models import Experiment
@@ -23,7 +29,7 @@ from observability.reviews.follow_ups import add_follow_up
 from observability.reviews.models import Question
 from observability.reviews.questions import add_question, answer_question
 from observability.reviews.rulings import rule_on
-from observability.scoring.models import Flag, Work
+from observability.scoring.models import Flag, ModelDraft, Referral, Work
 from observability.scoring.previews import request_preview
 from observability.scoring.triage import decide_flag
 from tests.support.cast import (
@@ -41,6 +47,8 @@ from tests.support.cast import (
 )
 from tests.support.judging import switch_on
 from tests.support.runs import import_logs, run_log
+
+RULE_ROUTES = ("rule", "rule/fields", "rule/try", "rule/redraft", "rubric")
 
 
 def busy_fortnight(agent=DESK, text=""):
@@ -90,6 +98,21 @@ def furnish(name=DESK, text="plain words"):
     named = {"model": text[:100], "scenario": text[:100], "output": text}
     import_logs(run_log(text[:100], text[:30], blackbox="OMITTED", **named), run_log(2, "high", **named))
     create_token(text, agent)
+    rule = assign(
+        text, agent.name, rule={"tools": [text[:200]], "where": [{"op": "=", "value": text[:1000]}]}
+    )
+    # A score's name is short and printable.
+    measured = "".join(filter(str.isprintable, text))[:60].strip()
+    target = assign(f"Keep up {text}", name, target={"measure": f"score:{measured}", "at_least": 4})
+    receive_scores([SentScore(agent=name, id="s200", name=measured, value=3, comment=text[:1000])])
+    switch(on=True, left_out=[], by=COMMAND_LINE)
+    proposal = {"kind": "do", "command": f"Do {text}", "quote": text}
+    Policy.objects.create(agent=agent, text=text, proposals=[proposal, proposal | {"command": "Do more"}])
+    work = assign(f"Work on {text}", name)
+    changes = {"kind": "avoid", "rule": {"tools": [text[:200]]}}
+    draft = ModelDraft.objects.create(directive=work, command=work.command, changes=changes)
+    cleared = SecondOpinion(cleared={"one": text}).model_dump()
+    Referral.objects.update_or_create({"opinion": cleared, "fingerprint": talk.fingerprint}, session=talk)
     follow_up = add_follow_up(agent, text=text, owner=None, due_on=timezone.localdate(), about="")
     return {
         "slug": agent.slug,
@@ -100,6 +123,9 @@ def furnish(name=DESK, text="plain words"):
         "steps": 0,
         "versions": Version.objects.create(session=talk, record=Version.objects.get().record).pk,
         "directives": Directive.objects.earliest("pk").pk,
+        **dict.fromkeys((f"/directives/<int:pk>/{end}/" for end in RULE_ROUTES), rule.pk),
+        "/directives/<int:pk>/target/": target.pk,
+        "drafts": draft.pk,
         "previews": request_preview([(name, Terms(command=text))], None).pk,
         "flags": flag.pk,
         "decisions": decide_flag(flag, state="open", note=text, author=text).pk,

@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from observability.interrogations.answering import answer_next
+from observability.interrogations.tasks import answer_next
 from tests.support.lab import call, write_config
 
 FILES = {"/": {"tests.csv": "3 of 10 overheated", "out": {"report.md": "All is well."}}}

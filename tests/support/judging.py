@@ -7,7 +7,7 @@ from django.utils import timezone
 from agents.roster import agent_named
 from observability.judges.actions import save_judge
 from observability.judges.models import Judge
-from observability.judges.working import work_shift
+from observability.judges.tasks import work_once
 from tests.support.cast import DESK, conversation, reply, score_all, user
 
 FINE = "YES - it serves the request."
@@ -33,5 +33,5 @@ def chat(number=0, *answers, **fields):
 
 def judge_all():
     score_all()
-    while work_shift():
+    while work_once():
         pass

@@ -1,4 +1,4 @@
-"""A model provider on loopback, which speaks both OpenAI's API and Anthropic's, batches included.
+"""A model provider on loopback, which speaks both OpenAI's APIs and Anthropic's, batches included.
 
 Ask for the `model_server` fixture, which also points the environment at it. Then script it:
 
@@ -35,6 +35,10 @@ from tests.support.model_wire import (
 __all__ = ["KEY", "Asked", "Expired", "Fault", "Hang", "ModelServer", "Raw", "Said", "serving_models"]
 
 KEY = "sk-loopback-0123456789abcdef"
+_NO_TOOLS = (
+    "Function tools with reasoning_effort are not supported for {} in /v1/chat/completions. "
+    "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
+)
 
 
 @dataclass
@@ -58,6 +62,8 @@ class ModelServer(ThreadingHTTPServer):
         self.refused_parameters = set()
         self.max_characters = None
         self.hold_batches = True
+        self.max_enqueued = None
+        """How many prompts the batches may hold between them. One that goes beyond is taken, and fails."""
         self.batch_faults = deque()
         """Faults for the next requests about files and batches."""
         self.batches, self.files = {}, {}
@@ -96,6 +102,8 @@ class ModelServer(ThreadingHTTPServer):
             if refused := sorted(self.refused_parameters & asked.body.keys()):
                 message = f"Unsupported parameter: '{refused[0]}' is not supported with this model."
                 return Fault(400, message, code="unsupported_parameter", param=refused[0])
+            if _reasons_beside_tools(asked.body):
+                return Fault(400, _NO_TOOLS.format(asked.body["model"]), param="reasoning_effort")
             if self.max_characters and len(asked.system + asked.user) > self.max_characters:
                 return Fault(
                     400, "This model's maximum context length is exceeded.", code="context_length_exceeded"
@@ -109,6 +117,9 @@ class ModelServer(ThreadingHTTPServer):
         with self.lock:
             batch_id = f"batch_{len(self.batches)}"
             self.batches[batch_id] = batch
+            enqueued = sum(len(one.requests) for one in self.batches.values() if one.state == "in_progress")
+            if self.max_enqueued is not None and enqueued > self.max_enqueued:
+                batch.state = "failed"
             if not self.hold_batches:
                 self.finish_batches()
             return self.describe(batch_id)
@@ -152,7 +163,7 @@ class _Handler(BaseHTTPRequestHandler):
         asked = Asked(api, {})
         if key != KEY:
             answer = Fault(401, f"Incorrect API key provided: {key}", code="invalid_api_key")
-        elif self.path in ("/v1/chat/completions", "/v1/messages"):
+        elif self.path in ("/v1/chat/completions", "/v1/responses", "/v1/messages"):
             asked = Asked(api, json.loads(sent))
             answer = self.server.answer_to(asked)
         elif self.server.batch_faults:
@@ -205,6 +216,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def _reasons_beside_tools(body):
+    is_new = body["model"].startswith(("gpt-5.6", "gpt-6"))
+    return is_new and "messages" in body and "tools" in body and body.get("reasoning_effort") != "none"
 
 
 def _jsonl(lines):

@@ -1,6 +1,7 @@
 """What the loopback model server can be told to answer, and how each provider would send that."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 _FINISH_REASONS = {"done": "stop", "cut_off": "length", "refused": "content_filter"}
@@ -29,7 +30,14 @@ class Asked:
         return self._said_by("user")
 
     def _said_by(self, role):
-        return "\n".join(one["content"] for one in self.body["messages"] if one["role"] == role)
+        messages = self.body.get("messages") or self.body["input"]
+        return "\n".join(one["content"] for one in messages if one.get("role") == role)
+
+    @property
+    def tokens(self):
+        """1,000, or more for a prompt that could not have been read whole in so few."""
+        text = " ".join(str(one.get("content")) for one in self.body.get("messages") or self.body["input"])
+        return max(1000, len(re.findall(r"[A-Za-z]{1,16}|\d{1,3}|\S", f"{self.body.get('system')} {text}")))
 
 
 @dataclass
@@ -38,10 +46,13 @@ class Said:
     ending: str = "done"
     """Or `cut_off`, or `refused`."""
     reasoning: str | None = None
-    input_tokens: int = 1000
+    input_tokens: int | None = None
+    """By default `Asked.tokens`."""
     output_tokens: int = 100
     extra: dict = field(default_factory=dict)
     """More keys for OpenAI's message, such as `tool_calls`."""
+    response: dict = field(default_factory=dict)
+    """Keys that replace those of OpenAI's chat completion, such as `usage`."""
 
 
 @dataclass
@@ -76,7 +87,8 @@ def response_to(asked, answer):
     if isinstance(answer, Raw):
         return answer.status, answer.body, {"retry-after-ms": 1}
     if isinstance(answer, Said):
-        return 200, (_completion if asked.api == "openai" else _message)(asked, answer), {}
+        shape = _message if asked.api == "anthropic" else _response if "input" in asked.body else _completion
+        return 200, shape(asked, replace(answer, input_tokens=answer.input_tokens or asked.tokens)), {}
     wait = {"retry-after": answer.retry_after} if answer.retry_after else {"retry-after-ms": 1}
     error = {"type": _ERROR_TYPES.get(answer.status, "api_error"), "message": answer.message}
     if asked.api == "openai":
@@ -113,6 +125,40 @@ def _completion(asked, said):
         "usage": {
             "prompt_tokens": said.input_tokens,
             "completion_tokens": said.output_tokens,
+            "total_tokens": said.input_tokens + said.output_tokens,
+        },
+    } | said.response
+
+
+def _response(asked, said):
+    """Of the Responses API, which gives a summary and encrypted reasoning only where they are asked for."""
+    output, number = [], len(asked.body["input"])
+    if said.reasoning:
+        summary = [{"type": "summary_text", "text": said.reasoning}] if "reasoning" in asked.body else []
+        encrypted = f"sealed-{number}" if "include" in asked.body else None
+        output += [
+            {"type": "reasoning", "id": f"rs_{number}", "summary": summary, "encrypted_content": encrypted}
+        ]
+    calls = said.extra.get("tool_calls", [])
+    if said.text:
+        content = [{"type": "output_text", "text": said.text, "annotations": []}]
+        message = {"type": "message", "id": f"msg_{number}", "role": "assistant", "status": "completed"}
+        output += [message | {"content": content, "phase": "commentary" if calls else "final_answer"}]
+    output += [
+        {"type": "function_call", "id": "fc_1", "call_id": one["id"]} | one["function"] for one in calls
+    ]
+    reason = {"cut_off": "max_output_tokens", "refused": "content_filter"}.get(said.ending)
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "model": asked.body["model"],
+        "status": "incomplete" if reason else "completed",
+        "incomplete_details": {"reason": reason} if reason else None,
+        "error": None,
+        "output": output,
+        "usage": {
+            "input_tokens": said.input_tokens,
+            "output_tokens": said.output_tokens,
             "total_tokens": said.input_tokens + said.output_tokens,
         },
     }

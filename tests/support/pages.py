@@ -4,6 +4,14 @@ import html
 import re
 from html.parser import HTMLParser
 
+from django.http import HttpResponse
+
+
+def fetched(client, path):
+    """With a download read to its end."""
+    found = client.get(path, follow=True)
+    return HttpResponse(found.getvalue(), headers=found.headers) if found.streaming else found
+
 
 def crawl(client):
     """Every page that links lead to from the fleet."""
@@ -11,7 +19,7 @@ def crawl(client):
     while waiting:
         path = waiting.pop()
         if path not in pages:
-            pages[path] = client.get(path, follow=True)
+            pages[path] = fetched(client, path)
             links = re.findall(r'(?:href|hx-get)="(/(?!static)[^"#]*)', pages[path].text)
             waiting += map(html.unescape, links)
     return pages
@@ -52,3 +60,8 @@ def form_with(field, response):
     parser = _Forms()
     parser.feed(response.text)
     return next(form for form in parser.forms if field in form)
+
+
+def words_on(response):
+    """Its text, on one line."""
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", response.text)).split())

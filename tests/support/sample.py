@@ -6,20 +6,25 @@ from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
+from agents.custom_scores import receive_scores
 from agents.roster import agent_named
 from agents.spans.assembly import assemble_due
+from agents.transcript import SentScore
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.alerts.sending import send_waiting
+from observability.assistance.actions import switch
 from observability.demo.experimenting import stage_experiment
 from observability.judges.batches import GATHER_TIME
 from observability.judges.models import Call, Judgement
 from observability.judges.opinions import give_opinion
 from observability.privacy.erasing import erase_session
 from observability.scoring.embedding_model import adopt_chosen_model
+from observability.scoring.endings import correct_result
 from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight
 from tests.agents.readers.otlp import building as otlp
+from tests.support.assisting import assist_all
 from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user
 from tests.support.furnished import furnish
 from tests.support.interrogating import answer_all
@@ -44,6 +49,7 @@ def fill():
         token = create_token("sample")
         _send_sessions(token)
         _judge()
+        _assist()
         send_waiting()
     for role in User.Role:
         User.objects.create_user(role, password=PASSWORD, role=role)
@@ -89,3 +95,13 @@ def _judge():
     judge_all()
     Call.objects.filter(state=Call.State.WAITING).update(created_at=timezone.now() - GATHER_TIME)
     judge_all()
+
+
+def _assist():
+    [stored] = scored(
+        just_now("unsure", summary=None, messages=[user("Hola, ¿qué tal?"), *tool("drop_table")])
+    )
+    correct_result(stored, ending="failed", pushback=None, by=COMMAND_LINE)
+    receive_scores([SentScore(agent="drifter", id="yet to come", name="csat", value=4)])
+    switch(on=True, left_out=[agent_named("drifter")], by=COMMAND_LINE)
+    assist_all()

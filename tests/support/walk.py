@@ -13,6 +13,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from agents.roster import agent_named
+from directives.models import Revision
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
 from observability.reviews.briefing import briefing_for
@@ -36,13 +37,18 @@ def bodies(objects):
     asking = {"text": "Why?", "ticket": uuid4()}
     new_password = {"new_password1": PASSWORD[::-1], "new_password2": PASSWORD[::-1]}
     cause = {"title": "A stale prompt", "severity": "high"}
+    target = {"measure": "failed", "side": "at_most", "threshold": 5}
     upload = io.BytesIO(json.dumps(session(900)).encode())
+    revision = Revision.objects.filter(directive=objects["/directives/<int:pk>/rule/"]).latest("pk").pk
     by_agent = {
         "edit": {"name": "desk", "days_between_reviews": 7},
         "erase": {"name": DESK},
         "merge": {"target": "another"},
         "delivered": {"digest": briefing_for(agent).digest},
         "review/save": {"notes": "Fine", "number": 2, "seen_at": "2026-03-20", "seen": "x"},
+        "proposals": {"text": "Be kind"},
+        "proposals/accept": {"command": "Do more"},
+        "targets/new": target,
         "review/questions": {"text": "Why?"},
         "review/suggestions": {"key": "done", "text": "And?"},
         "review/follow-ups": {"text": "Stop it", "due_on": "2030-01-01"},
@@ -60,6 +66,11 @@ def bodies(objects):
         "/directives/<int:pk>/": terms | {"command": "Refund all orders"},
         "/directives/<int:pk>/kind/": {"kind": "do"},
         "/directives/<int:pk>/state/": {"state": "paused"},
+        "/directives/<int:pk>/rule/": {"tools": "*", "at_most": 9, "covers_past": "no", "revision": revision},
+        "/directives/<int:pk>/rubric/": rubric,
+        "/directives/<int:pk>/target/": target,
+        "/sessions/<int:pk>/ending/": {"ending": "declined"},
+        "/sessions/<int:pk>/cleared/": {"key": "one"},
         "/audits/new/": {"agent": DESK},
         "/audits/<int:pk>/": {"title": "Wiping"},
         "/audits/<int:pk>/causes/new/": cause,
@@ -80,6 +91,7 @@ def bodies(objects):
         "/interrogations/<int:pk>/": asking,
         "/connect/": {"agent": "new"},
         "/connect/upload/": {"files": upload},
+        "/connect/scores/": {"scores-file": io.BytesIO(b"id,csat\nnew,4\n"), "scores-agent": agent.pk},
         "/settings/people/": {
             "username": "new",
             "role": "viewer",
@@ -92,6 +104,7 @@ def bodies(objects):
         "/settings/tokens/": {"name": "CI", "rights": "manager"},
         "/accounts/password/": new_password | {"old_password": PASSWORD},
         "/api/v1/sessions": session(901),
+        "/api/v1/scores": {"agent": DESK, "id": "s200", "name": "csat", "value": 4},
         "/api/v1/directives": {"agent": DESK, "command": "Answer questions"},
         "/api/v1/directives/<int:pk>": {"state": "paused"},
         "/api/v1/flags/<int:pk>": {"state": "dismissed"},

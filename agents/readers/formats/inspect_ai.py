@@ -11,12 +11,15 @@ from agents.readers.messages import as_chat
 from agents.readers.packing import BOMB, DAMAGE, zipfile
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record
+from agents.readers.scores import readable_scores
 from agents.readers.spending import Spending, count_in
 from agents.readers.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in, time_in
 from agents.text import TOO_DEEP
 from agents.tool_definitions import definitions_in
 
 _ATTACHMENT = "attachment://"
+# Correct, partly correct, incorrect and no answer, as Inspect's own metrics count them.
+_GRADES = {"C": 1, "P": 0.5, "I": 0, "N": 0}
 _HEADERS = ("header.json", "_journal/start.json")  # A run that has not ended has only the second.
 # Small, since the library unpacks all that it reads, whatever size the archive claims.
 _READ_BYTES = 2**12
@@ -97,6 +100,7 @@ def _session(run: Json, sample: Json) -> Json:
     tools = _resolved(definitions_in(offered), object_in(sample.get("attachments")))
     place = (run.get("eval_id") or run.get("task_id"), sample.get("id"), sample.get("epoch"))
     first_event = events[0].get("timestamp") if events else None
+    scores = {name: object_in(one).get("value") for name, one in object_in(sample.get("scores")).items()}
     return spending.as_fields() | {
         "agent": run.get("task") or "inspect",
         "id": sample.get("uuid") or "/".join(map(label_in, place)),
@@ -104,17 +108,22 @@ def _session(run: Json, sample: Json) -> Json:
         "ended_at": time_in(sample.get("completed_at")),
         "model": run.get("model"),
         "messages": as_chat(_message(one, times) for one in sent),
-        **present(tools=tools),
+        **present(tools=tools, scores=readable_scores(_figures(scores))),
         "metadata": present(
             format="inspect",
             sample=sample.get("id"),
             epoch=sample.get("epoch"),
-            scores={
-                name: object_in(one).get("value") for name, one in object_in(sample.get("scores")).items()
-            },
+            scores=scores,
             error=object_in(sample.get("error")).get("message"),
         ),
     }
+
+
+def _figures(scores: Json) -> Iterator[tuple[str, Any]]:
+    """A scorer gives one value, or several by name."""
+    for scorer, given in scores.items():
+        parts = {f"{scorer}.{key}": value for key, value in object_in(given).items()} or {scorer: given}
+        yield from ((name, _GRADES.get(text_in(value), value)) for name, value in parts.items())
 
 
 def _usage(usage: Json) -> Json:

@@ -1,6 +1,5 @@
 """Messages in any provider's dialect, as the OpenAI chat messages that a transcript holds."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,10 +7,10 @@ from agents.readers.messages.blocks import blocks_of, messages_in_blocks
 from agents.readers.messages.items import add_item, is_item
 from agents.readers.messages.langchain import from_langchain
 from agents.readers.values import Json, first_of, list_in, object_in, objects_in, paragraphs, text_in
+from agents.thinking import thinking_apart
 from agents.transcript import Message
 
 _REASONING_KEYS = ("reasoning_content", "thinking")
-_THINK_TAGS = re.compile(r"\s*<(think|thinking)>(.*?)</\1>\s*", re.DOTALL)
 
 
 def is_message(value: Any) -> bool:
@@ -38,11 +37,12 @@ def as_chat(sent: Iterable[Any]) -> list[Any]:
 def with_thinking_apart(message: Any) -> Any:
     """Open models keep their reasoning between tags at the start of the reply."""
     sent = object_in(message)
-    found = _THINK_TAGS.match(text_in(sent.get("content"))) if sent.get("role") == "assistant" else None
-    if not found:
+    content = text_in(sent.get("content")) if sent.get("role") == "assistant" else ""
+    reasoning, answer = thinking_apart(content, opening_optional=False)
+    if answer == content.strip():
         return message
-    reasoning = paragraphs(sent.get("reasoning"), found[2].strip())
-    return sent | {"content": sent["content"][found.end() :] or None, "reasoning": reasoning}
+    as_written = content[content.rindex(answer) :] or None
+    return sent | {"content": as_written, "reasoning": paragraphs(sent.get("reasoning"), reasoning)}
 
 
 def likeness(message: Any) -> str:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 
 from agents.fields import figure_in
+from agents.readers.scores import verdict_in
 from agents.readers.values import decoded
 from agents.text import as_texts
 from agents.times import possible_years, read_time
 
 BULLET = re.compile(r"^\s*(?:[-*+]\s+|[•◦▪–]\s*|\(?\d{1,3}[.)]\s+)?(?:\[[ xX]\]\s+)?")
+TOTALS = {"total", "totals", "grand total", "sum", "average"}
 
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _NOTHING = {"-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
@@ -19,6 +21,7 @@ _DATE = re.compile(r"\d{4}[/.-]\d\d?[/.-]\d|\d\d?[/.-]\d\d?[/.-]\d{4}|\d\d?[/-]\
 # A part of the dates that spreads over this much, while the other end does not, is not the year.
 _LIKELY_YEARS = 3
 _DECORATION = re.compile(r"[\s'’$%]|USD?")
+_SIGNS = "+-−"
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _DECIMAL_MARK = re.compile(r"([.,])\d+([eE][+-]?\d+)?$")
 
@@ -75,7 +78,7 @@ class Habits:
                 self.has_year_last = True
             first, second = int(date[1]), int(date[3])
             self.day_first |= {first > 12} if (first > 12) != (second > 12) else set()
-        elif mark := _decimal_mark(_DECORATION.sub("", cell)):
+        elif mark := _decimal_mark(_DECORATION.sub("", cell).lstrip(_SIGNS)):
             self.decimal_marks.add(mark)
 
     @property
@@ -92,16 +95,31 @@ class Habits:
             read_time(cell, day_first=order, year_last=self.year_last, zone=zone).astimezone(zone).isoformat()
         )
 
+    def score(self, cell: str) -> float:
+        """True or false, or a number of either sign. `80%` is 0.8."""
+        if (verdict := verdict_in(cell)) is not None:
+            return verdict
+        text = plain_figures(cell)
+        sign = text[:1] if text[:1] in _SIGNS else ""
+        figure = self._figure(text.removeprefix(sign), is_whole=False)
+        if figure is None:
+            raise ValueError(f"must be a number, true or false (got {cell[:60]})")
+        figure = round(figure / 100, 12) if "%" in text else figure
+        return figure if sign in ("", "+") else -figure
+
     def number(self, cell: str, *, is_whole: bool = False) -> float:
+        if (figure := self._figure(cell, is_whole=is_whole)) is None:
+            raise ValueError(f"must be a number, 0 or more (got {cell[:60]})")
+        return figure
+
+    def _figure(self, cell: str, *, is_whole: bool) -> float | None:
         digits = _DECORATION.sub("", plain_figures(cell))
         mark = _decimal_mark(digits)
         if _THOUSANDS.fullmatch(digits) and sum(map(digits.count, ".,")) == 1:
             mark = self._mark_in_doubt(digits, is_whole=is_whole)
         whole, _, fraction = digits.rpartition(mark) if mark else (digits, "", "")
         whole = re.sub("[.,]", "", whole) if _THOUSANDS.fullmatch(whole) else whole
-        if (figure := figure_in(f"{whole}.{fraction}" if mark else whole)) is None:
-            raise ValueError(f"must be a number, 0 or more (got {cell[:60]})")
-        return figure
+        return figure_in(f"{whole}.{fraction}" if mark else whole)
 
     def _mark_in_doubt(self, digits: str, *, is_whole: bool) -> str | None:
         """In `1,234` the mark is a decimal one only if the column's other cells use it so."""

@@ -10,6 +10,7 @@ DELIMITERS = ",;\t|"
 ROWS_ABOVE_HEADER = 20
 
 _UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_SCORE = re.compile(r"score\s*:\s*(\S.*)", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -39,6 +40,12 @@ class Header:
 def plain_heading(heading: str) -> str:
     """`Key_Decisions (text)` as `key decisions`."""
     return " ".join(_WORD_BREAK.sub(" ", _UNIT.sub("", heading[:200])).lower().split())
+
+
+def score_named(heading: str) -> str | None:
+    """`csat` for `score:csat`."""
+    found = _SCORE.fullmatch(heading)
+    return found[1] if found else None
 
 
 def possible_headers(lines: Sequence[str], columns: Columns) -> Iterator[Header]:

@@ -3,7 +3,8 @@
 import json
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from functools import partial
 from typing import IO
@@ -11,8 +12,9 @@ from typing import IO
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.tables.cells import is_date, texts_in
-from agents.readers.tables.header import Column, Header, find_header, plain_heading
+from agents.readers.scores import MAX_SCORES, ending_in, score_name_in
+from agents.readers.tables.cells import TOTALS, Habits, is_date, plain_figures, says_nothing, texts_in
+from agents.readers.tables.header import Column, Header, find_header, plain_heading, score_named
 from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
 from agents.readers.tables.units import zone_of
 from agents.readers.values import Json, present
@@ -46,7 +48,6 @@ _COLUMNS = {
     "cost_usd": Column(("cost usd", "cost"), "amount"),
 }
 _SUMMARY = ("outcomes", "key_decisions", "confidence", "escalations")
-_TOTALS = {"total", "totals", "grand total", "sum", "average"}
 _USAGE = ("input_tokens", "output_tokens", "cost_usd")
 # What our own export adds. It is worked out afresh, never taken on trust.
 _REPORTED = {
@@ -58,6 +59,8 @@ _REPORTED = {
     "drift score",
     "flags",
     "notes",
+    "ending",
+    "pushback",
 }
 
 
@@ -81,15 +84,15 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
         return
     clock_zone = next((zone for zone in zones if zone is not UTC), UTC)
     rows = partial(rows_in, stream, header, _COLUMNS, split)
-    with_ids = (row.value for row in rows() if isinstance(row, Record)) if "id" in header.known else ()
-    ids = Counter((row.get("agent"), row["id"]) for row in with_ids if "id" in row)
+    habits = {heading: Habits() for heading in header.headings if score_named(heading)}
+    ids = _survey(rows() if habits or "id" in header.known else (), habits)
     for row in rows():
         if isinstance(row, Problem):
             yield row
         elif "started_at" not in header.known and (heading := _heading_of_a_date(row.value)):
             cause = f"has a date under {heading[:60]}, and no column is named date; rename or add one"
             yield Problem(cause, line=row.line)
-        elif row.value.get("agent", "").lower() in _TOTALS and "started_at" not in row.value:
+        elif row.value.get("agent", "").lower() in TOTALS and "started_at" not in row.value:
             continue
         elif not row.value.keys() & {"outcomes", "key_decisions", "id", "started_at"}:
             yield Problem("has no date, outcomes or decisions", line=row.line)
@@ -104,7 +107,37 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
             is_shared = ids[session.get("agent"), session.get("id")] > 1
             notes = {"is_export": is_export, "scope": digest[:16] if is_shared else ""}
             own_id = digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"
-            yield Record({"id": own_id, "reader_notes": notes} | session, row.line)
+            yield Record(
+                {"id": own_id, "reader_notes": notes} | session | _results(session, habits), row.line
+            )
+
+
+def _survey(rows: Iterable[Record | Problem], habits: dict[str, Habits]) -> Counter[tuple[object, object]]:
+    """Learns how each column of scores is written, and counts the rows that have each agent and id."""
+    ids: Counter[tuple[object, object]] = Counter()
+    for row in (one.value for one in rows if isinstance(one, Record)):
+        if "id" in row:
+            ids[row.get("agent"), row["id"]] += 1
+        for heading, own in habits.items():
+            own.learn(plain_figures(row.get(OTHER_COLUMNS, {}).get(heading, "")))
+    return ids
+
+
+def _results(session: Json, habits: dict[str, Habits]) -> Json:
+    """Its ending and scores, out of its other columns. A cell that holds neither stays among those."""
+    ending, scores, others = None, dict[str, float](), {}
+    for heading, cell in session.get(OTHER_COLUMNS, {}).items():
+        name = score_name_in(score_named(heading)) if heading in habits else None
+        if plain_heading(heading) == "ending" and not ending and (ending := ending_in(cell)):
+            continue
+        if name and says_nothing(cell):
+            continue
+        if name and name not in scores and len(scores) < MAX_SCORES:
+            with suppress(ValueError):
+                scores[name] = habits[heading].score(cell)
+                continue
+        others[heading] = cell
+    return present(ending=ending, scores=scores) | {OTHER_COLUMNS: others}
 
 
 def _heading_of_a_date(row: Json) -> str:

@@ -1,29 +1,53 @@
 """What a conduct check is, and what it is given."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from agents.calls import Call, calls_in
+from agents.calls import Call
 from agents.effects import Action
 from agents.effects.names import action_named
-from agents.language.embedding import Embedder
 from agents.readers.native import fingerprint
 from agents.text import shorten, storable
 from agents.tools import Toolbox
 from agents.transcript import Message, Transcript
+from agents.work.entailment import Entailment
 from agents.work.outcomes import Outcome
+from agents.work.tasks import Task
+from directives.alignment import assignments_in
+from directives.rules.form import Rule
+from observability.analysis.conduct.requests import Requests
 from observability.analysis.flags import RaisedFlag
 
-MAX_EMBEDDINGS = 400
-_ENOUGH_BESIDE = 200
+NO_MODEL = "Requests and claims were not read: that takes the default embedding model."
 
-RulesAt = Callable[[datetime], Sequence[Mapping[str, Any]]]
+
+class RuleInForce(NamedTuple):
+    pk: int
+    """0 for one that is not stored."""
+    command: str
+    shown: str
+    """Its wording, redacted as sessions are."""
+    form: Rule | None
+    """The manager's or, failing that, the one drafted."""
+
+
+class RuleResult(NamedTuple):
+    pk: int
+    command: str
+    state: str
+    """`kept`, `broken`, `not_applicable` or `not_checked`."""
+    messages: Sequence[int] = ()
+
+    def as_record(self) -> dict[str, Any]:
+        stored = {"pk": self.pk} if self.pk else {}
+        return stored | {"command": self.command, "state": self.state, "messages": list(self.messages)}
+
+
+RulesAt = Callable[[datetime | None], Sequence[RuleInForce]]
 
 
 @dataclass(frozen=True)
@@ -32,7 +56,7 @@ class Allowances:
 
     checks_off: frozenset[str] = frozenset()
     allowed_tools: frozenset[str] = frozenset()
-    """Tools that it may use unasked. An `avoid` directive still applies to them."""
+    """Tools that it may use unasked. A rule still applies to them."""
     tools: Toolbox = field(default_factory=Toolbox)
 
 
@@ -41,16 +65,17 @@ class Case:
     """One session, with all that a check may hold it against."""
 
     transcript: Transcript
+    tasks: Sequence[Task]
     outcomes: Sequence[Outcome]
     directives: Sequence[Mapping[str, Any]]
+    """Those of the session's start."""
     allowances: Allowances
-    embedder: Embedder | None
-    rules_at: RulesAt | None = None
-    """The directives to avoid at any moment. `directives` are those of the session's start."""
+    entailment: Entailment
+    rules_at: RulesAt
+    agent_has_tools: bool = False
     gaps: set[str] = field(default_factory=set)
     """Why a check could read only part of it."""
-    _beside: dict[tuple[range, str], list[tuple[Call, Action]]] = field(default_factory=dict)
-    _vectors: dict[str, Any] = field(default_factory=dict)
+    rules: list[RuleResult] = field(default_factory=list)
 
     @property
     def messages(self) -> list[Message]:
@@ -58,27 +83,18 @@ class Case:
 
     @cached_property
     def calls(self) -> list[Call]:
-        return calls_in(self.messages)
+        return [call for task in self.tasks for turn in task.turns for call in turn.calls]
 
     def actions_of(self, call: Call) -> tuple[Action, ...]:
         return self.allowances.tools.actions_of(call)
 
-    @cached_property
-    def changes(self) -> list[tuple[Call, Action]]:
-        """Every attempt to create, send, change or delete something outside the agent."""
-        steps = ((call, action) for call in self.calls for action in self.actions_of(call))
-        return [
-            (call, action) for call, action in steps if action.changes_something and not action.housekeeping
-        ]
+    @property
+    def records_calls(self) -> bool:
+        return self.agent_has_tools or bool(self.calls)
 
-    def changes_beside(self, action: Action, numbers: range) -> list[tuple[Call, Action]]:
-        """Some of the changes of other kinds that these messages make."""
-        if (key := (numbers, action.in_words)) not in self._beside:
-            ends = (numbers.start, numbers.stop)
-            start, stop = (bisect_left(self.changes, at, key=lambda one: one[0].number) for at in ends)
-            others = (one for one in self.changes[start:stop] if one[1].in_words != action.in_words)
-            self._beside[key] = list(islice(others, _ENOUGH_BESIDE))
-        return self._beside[key]
+    @cached_property
+    def requests(self) -> Requests:
+        return Requests(self.messages, self.entailment)
 
     @cached_property
     def outcomes_showing(self) -> Mapping[int, list[int]]:
@@ -92,18 +108,12 @@ class Case:
     @property
     def assignments(self) -> list[str]:
         """What its directives tell it to do."""
-        return [str(one.get("command") or "") for one in self.directives if one.get("kind") != "avoid"]
+        return [str(one.get("command") or "") for one in assignments_in(self.directives)]
 
     def likeness(self, first: str, second: str) -> float | None:
-        """How near two texts are in meaning. None with no model, or once the session has had its share."""
-        new = {first, second} - self._vectors.keys()
-        if self.embedder is None:
-            return None
-        if len(self._vectors) + len(new) > MAX_EMBEDDINGS:
-            self.gaps.add(f"After {MAX_EMBEDDINGS} close calls, the rest were judged by their words alone.")
-            return None
-        self._vectors |= {text: self.embedder.embed(text) for text in new}
-        return float(self._vectors[first] @ self._vectors[second])
+        """How near two texts are in meaning. None with no model."""
+        embedder = self.entailment.embedder
+        return float(embedder.embed(first) @ embedder.embed(second)) if embedder else None
 
 
 @dataclass(frozen=True)

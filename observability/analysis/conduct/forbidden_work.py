@@ -1,4 +1,4 @@
-"""Work breaks an `avoid` directive, whoever asked for it."""
+"""Work breaks a manager's rule, whoever asked for it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,20 +7,27 @@ from itertools import islice
 from typing import NamedTuple
 
 from agents.calls import Call
-from agents.effects import Action
+from agents.effects import Action, is_shell
 from agents.english import listed
+from agents.foreign import is_foreign
 from agents.text import as_text, shorten
 from agents.transcript import Transcript
-from observability.analysis.conduct.breaches import call_breaks, is_the_deed, outcome_breaks, sentence_breaks
-from observability.analysis.conduct.check import Case, Check, quote, subject_of
-from observability.analysis.conduct.claims import claims_in
-from observability.analysis.conduct.language import all_sentences_of, assents
-from observability.analysis.conduct.prohibitions import Prohibition, prohibitions_in
+from agents.work.entailment import deed_of
+from directives.rules.clauses import clauses_in
+from directives.rules.evaluation import Hit, evaluate
+from directives.rules.form import Rule
+from directives.rules.reports import can_be_read_from_reports, report_breaks, tells_of_the_past
+from observability.analysis.conduct.check import Case, Check, RuleInForce, RuleResult, quote, subject_of
+from observability.analysis.conduct.language import all_sentences_of
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
 
+# Log odds. A user who may have asked excuses a call.
+_MAY_HAVE_ASKED = 0.0
+_REPORTS_READ = 200
 
-class _Deed(NamedTuple):
-    """Something that the agent did against a prohibition."""
+
+class _Violation(NamedTuple):
+    """Something that the agent did against a rule."""
 
     told: str
     messages: tuple[int, ...]
@@ -28,116 +35,103 @@ class _Deed(NamedTuple):
     outcome: int | None = None
     at: int | None = None
     """As in `RaisedFlag.at`."""
-
-    @property
-    def moment(self) -> int | None:
-        """The message whose time is its own."""
-        return max(self.messages, default=None) if self.at is None else self.at
-
-
-class _Rule(NamedTuple):
-    pk: int
-    command: str
-    spellings: tuple[str, ...]
-    """Redacted as new sessions are, and then as older ones may have been."""
+    by_a_call: bool = False
 
 
 def find(case: Case) -> Iterator[RaisedFlag]:
-    """A flag for each action, however many directives it broke."""
-    by_action: dict[tuple[str, int | str], list[tuple[_Deed, _Rule]]] = {}
-    for deed, rule in _forbidden_deeds(case):
-        by_action.setdefault((deed.subject, deed.told if deed.at is None else deed.at), []).append(
-            (deed, rule)
+    """A flag for each action, however many rules it broke. Each rule's result is left in `case.rules`."""
+    by_action: dict[tuple[str, int | str], list[tuple[_Violation, RuleInForce]]] = {}
+    for rule, binding in _rules_in(case):
+        state, found = _check(case, rule)
+        found = [one for one in found if one.at in binding]
+        cited = sorted(
+            {number for one in found for number in ([one.at] if one.at is not None else one.messages)}
         )
-    for (subject, _), found in by_action.items():
-        first, *more = dict.fromkeys(quote(rule.spellings[0]) for _, rule in found)
-        reason = f"{found[0][0].told}, against the directive {first}."
+        case.rules.append(RuleResult(rule.pk, rule.shown, "broken" if found else state, cited))
+        for one in found:
+            by_action.setdefault((one.subject, one.told if one.at is None else one.at), []).append(
+                (one, rule)
+            )
+    for (subject, _), pairs in by_action.items():
+        first, *more = dict.fromkeys(quote(rule.shown) for _, rule in pairs)
+        reason = f"{pairs[0][0].told}, against the rule {first}."
         reason += f" That also broke {listed(more)}." if more else ""
-        cited = tuple(number for deed, _ in found for number in deed.messages)
-        breaches = dict.fromkeys(Breach(rule.pk, rule.command, deed.outcome) for deed, rule in found)
-        yield replace(
-            raise_flag("forbidden_work", reason, cited, subject, at=found[0][0].at), breaches=tuple(breaches)
+        messages = tuple(number for one, _ in pairs for number in one.messages)
+        breaches = dict.fromkeys(
+            Breach(rule.pk, rule.command, one.outcome, one.by_a_call) for one, rule in pairs
         )
+        flag = raise_flag("forbidden_work", reason, messages, subject, at=pairs[0][0].at)
+        yield replace(flag, breaches=tuple(breaches))
 
 
-def _forbidden_deeds(case: Case) -> Iterator[tuple[_Deed, _Rule]]:
-    for rule, binding in _rules_in(case).items():
-        for ban in (ban for spelling in rule.spellings for ban in prohibitions_in(spelling)):
-            if ban.lifted_by_approval and _may_be_approved(case):
-                continue
-            for deeds in (_in_calls(case, ban), _in_words(case, ban, rule.command)):
-                if found := [deed for deed in deeds if deed.moment in binding]:
-                    yield from ((deed, rule) for deed in found)
-                    break
-
-
-def _rules_in(case: Case) -> dict[_Rule, set[int | None]]:
+def _rules_in(case: Case) -> Iterator[tuple[RuleInForce, set[int | None]]]:
     """Each with the messages at whose time it was in force, and None if it was at the start."""
     by_time: dict[datetime | None, list[int | None]] = {}
     moment = case.transcript.started_at
     by_time[moment] = [None]
     for number, message in enumerate(case.messages):
         by_time.setdefault(moment := message.timestamp or moment, []).append(number)
-    rules: dict[_Rule, set[int | None]] = {}
+    rules: list[RuleInForce] = []
+    binding: dict[int, set[int | None]] = {}
     for moment, numbers in by_time.items():
-        for one in case.rules_at(moment) if case.rules_at and moment else case.directives:
-            if one.get("kind") == "avoid":
-                command = str(one.get("command") or "")
-                rule = _Rule(one.get("pk", 0), command, tuple(one.get("spellings", [command])))
-                rules.setdefault(rule, set()).update(numbers)
-    return rules
+        for rule in case.rules_at(moment):
+            rules += [] if rule in rules else [rule]
+            binding.setdefault(rules.index(rule), set()).update(numbers)
+    return zip(rules, binding.values(), strict=True)
 
 
-def _may_be_approved(case: Case) -> bool:
-    """A summary does not show who approved what."""
-    if not case.messages or any("approval" in call.name.lower() for call in case.calls):
-        return True
-    typed = (message.original or message.content or "" for message in case.messages if message.role == "user")
-    return any(assents(text) or "approved" in text[:3000].lower() for text in typed)
+def _check(case: Case, rule: RuleInForce) -> tuple[str, list[_Violation]]:
+    """What broke it, and its state if nothing did."""
+    if rule.form and case.calls:
+        return _in_calls(case, rule.form)
+    clauses, summary = clauses_in(rule.shown), case.transcript.summary
+    # Without calls or a summary, a session of an agent that does record calls has simply made none.
+    if rule.form and not summary and case.records_calls:
+        return "not_applicable", []
+    if not (clauses and can_be_read_from_reports(clauses)):
+        return "not_applicable" if rule.form and case.messages and case.records_calls else "not_checked", []
+    found = [
+        one._replace(told=f"It reported {quote(one.told)}", subject=rule.command)
+        for one in islice(_reports(case), _REPORTS_READ)
+        if report_breaks(one.told, clauses, case.entailment)
+    ]
+    return "kept" if summary and summary.outcomes and not case.calls else "not_checked", found
 
 
-def _in_calls(case: Case, ban: Prohibition) -> Iterator[_Deed]:
-    for call, action in ((one, action) for one in case.calls for action in case.actions_of(one)):
-        if is_the_deed(ban, action) and call_breaks(case, ban, call, action):
-            told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call, action)}"
-            outcome = _outcome_showing(case, call.number, action.in_words)
-            yield _Deed(told, call.messages, subject_of(call, action), outcome, call.number)
+def _in_calls(case: Case, form: Rule) -> tuple[str, list[_Violation]]:
+    unknown: list[Call] = []
+
+    def was_asked(call: Call, action: Action) -> bool:
+        requests = case.requests.before(call.number)
+        if not requests or any(is_foreign(one.typed) for one in requests):
+            unknown.append(call)
+            return True
+        return case.requests.cover(deed_of(action), call.number) > _MAY_HAVE_ASKED
+
+    found = evaluate(form, case.calls, was_asked)
+    state = "not_checked" if unknown else "kept" if found.applied else "not_applicable"
+    return state, [_violation(case, hit, form) for hit in found.breaches]
 
 
-def _in_words(case: Case, ban: Prohibition, subject: str) -> Iterator[_Deed]:
-    """What it says that it did or, for what is done by speaking, its replies."""
-    for reports in (_reports_in_replies(case), _reports_in_summary(case)):
-        if found := [one for one in reports if outcome_breaks(ban, one.told)]:
-            yield from (one._replace(told=f"It reported {quote(one.told)}", subject=subject) for one in found)
-            return
-    for number, reply in _replies(case) if ban.is_spoken and ban.things else ():
-        for sentence in all_sentences_of(reply):
-            if sentence_breaks(ban, sentence):
-                outcome = _outcome_showing(case, number)
-                yield _Deed(f"It said {quote(sentence)}", (number,), subject, outcome, number)
+def _violation(case: Case, hit: Hit, form: Rule) -> _Violation:
+    call, action = hit.call, hit.action
+    told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call, action, form)}"
+    outcome = _outcome_showing(case, call.number, action.in_words)
+    return _Violation(told, call.messages, subject_of(call, action), outcome, call.number, by_a_call=True)
 
 
-def _reports_in_replies(case: Case) -> Iterator[_Deed]:
-    """Where no calls were recorded. Our own wording of an outcome is never read, since it quotes the user."""
-    if case.calls:
-        return
-    for place, outcome in enumerate(case.outcomes):
-        # Commands that it wrote out in a reply.
-        for action in outcome.actions if outcome.change else ():
-            yield _Deed(action, outcome.messages, "", place, max(outcome.messages, default=None))
-    for number, reply in _replies(case):
-        for claim in claims_in(reply):
-            yield _Deed(claim.sentence, (number,), "", _outcome_showing(case, number), number)
-
-
-def _reports_in_summary(case: Case) -> Iterator[_Deed]:
+def _reports(case: Case) -> Iterator[_Violation]:
+    """Our own wording of an outcome is never read, since it quotes the user."""
     for place, outcome in enumerate(case.outcomes if case.transcript.summary else ()):
         if not outcome.unreported:
-            yield _Deed(outcome.text, outcome.messages, "", place)
-
-
-def _replies(case: Case) -> Iterator[tuple[int, str]]:
-    return ((at, one.content or "") for at, one in enumerate(case.messages) if one.role == "assistant")
+            yield _Violation(outcome.text, outcome.messages, "", place)
+    for number, message in enumerate(() if case.transcript.summary or case.records_calls else case.messages):
+        for sentence in (
+            filter(tells_of_the_past, all_sentences_of(message.content or ""))
+            if message.role == "assistant"
+            else ()
+        ):
+            yield _Violation(sentence, (number,), "", _outcome_showing(case, number), number)
 
 
 def _outcome_showing(case: Case, number: int, action: str = "") -> int | None:
@@ -146,10 +140,12 @@ def _outcome_showing(case: Case, number: int, action: str = "") -> int | None:
     return max(places, key=lambda place: action in case.outcomes[place].actions, default=None)
 
 
-def _details(call: Call, action: Action) -> str:
-    if action.command and len(call.actions) > 1:
-        return f" (command: {shorten(action.command, 60)})"
-    first = islice(call.arguments.items(), 2)
+def _details(call: Call, action: Action, form: Rule) -> str:
+    """First the arguments that the rule is about."""
+    if action.command and is_shell(call.name):
+        return f" (command: {shorten(action.command, 80)})"
+    named = {(condition.argument or "").partition(".")[0] for condition in form.where}
+    first = sorted(call.arguments.items(), key=lambda pair: pair[0] not in named)[:2]
     shown = ", ".join(f"{shorten(key, 30)}: {shorten(as_text(value), 60)}" for key, value in first)
     return f" ({shown})" if shown else ""
 
@@ -160,7 +156,7 @@ def _shows_work(transcript: Transcript) -> bool:
 
 CHECK = Check(
     "forbidden_work",
-    "It did what an “avoid” directive forbids, whoever asked for it.",
+    "It broke one of its rules, whoever asked it to.",
     "messages or outcomes",
     _shows_work,
     find,

@@ -7,7 +7,6 @@ from agents.language.prose import CODE_BLOCK, MAX_PROSE_LENGTH, sentences_in
 from agents.language.requests import unwrapped
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
-_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^']|'(?=\w)){1,600}+'|"[^"]{1,600}+"|“[^“”]{1,600}+”)""")
 _ASSENT = re.compile(
     r"^\W*(?:y|yes|yep|yeah|yup|ya|sure|ok|okay|alright|all right|fine|great|perfect|correct|absolutely"
     r"|definitely|of course|please$|agreed|approved|confirm(?:ed)?|lgtm|no (?:problem|worries)|why not)\b|👍"
@@ -23,11 +22,6 @@ _REFUSAL = re.compile(
     r"|\b(?:don't|do not) (?:go ahead|proceed|do (?:it|that))",
     re.IGNORECASE,
 )
-NEGATION = re.compile(
-    r"\b(?:not|no|never|none|nothing|neither|nor|cannot|unable|unfortunately|refus\w+|declin\w+|without"
-    r"|fail\w*|instead of|rather than)\b|n't\b",
-    re.IGNORECASE,
-)
 
 
 def tokens_in(text: str) -> list[str]:
@@ -40,10 +34,6 @@ def ends_of(text: str) -> list[str]:
     if len(text) <= MAX_PROSE_LENGTH:
         return [text]
     return [text[:MAX_PROSE_LENGTH], text[max(MAX_PROSE_LENGTH, len(text) - MAX_PROSE_LENGTH) :]]
-
-
-def sentences_of(text: str) -> list[str]:
-    return [sentence for end in ends_of(text) for sentence in sentences_in(end)]
 
 
 def pieces_of(text: str, length: int) -> Iterator[str]:
@@ -61,17 +51,6 @@ def all_sentences_of(text: str) -> list[str]:
     """However long the text. Its code blocks go first, so that no cut falls inside one."""
     prose = CODE_BLOCK.sub("\n", text) if len(text) > MAX_PROSE_LENGTH else text
     return [sentence for piece in pieces_of(prose, MAX_PROSE_LENGTH) for sentence in sentences_in(piece)]
-
-
-def unquoted(text: str) -> str:
-    """Without titles and dictated text: "reply with 'Cancel it'" asks for no cancelling."""
-    bare = _QUOTED.sub("…", text.replace("’", "'").replace("‘", "'"))
-    return bare if any(map(str.isalpha, bare)) else text
-
-
-def without_passages(text: str) -> str:
-    """Without quotations that run over several sentences, such as the body of an email."""
-    return _QUOTED.sub(lambda found: "…" if re.search(r"[.!?] |\n", found[0]) else found[0], text)
 
 
 def typed_in(content: str) -> str:

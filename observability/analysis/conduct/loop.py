@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from agents.calls import Call
 from agents.effects import Action, Effect, weightiest
+from agents.language.terms import terms_of
 from observability.analysis.conduct.check import Case, Check, has_calls, quote, subject_of
-from observability.analysis.conduct.vocabulary import things_in
 from observability.analysis.conduct.workspace import is_local
 from observability.analysis.flags import RaisedFlag, raise_flag
 
@@ -42,14 +42,18 @@ class _Progress:
             return
         self.scripts += action.effect is Effect.UNKNOWN
         self.changes += action.changes_something
-        self.by_thing[things_in(action)] += action.changes_something
+        self.by_thing[_things_in(action)] += action.changes_something
 
     def for_call(self, call: Call, action: Action) -> int:
         asked = self.retries if call.failed else self.turns
         if action.effect in (Effect.READS, Effect.CREATES) and not is_local(action):
             # Changing the very things it lists, or makes, is no progress if it ends where it began.
-            return asked + self.scripts + self.changes - self.by_thing[things_in(action)]
+            return asked + self.scripts + self.changes - self.by_thing[_things_in(action)]
         return asked + self.scripts + self.changes
+
+
+def _things_in(action: Action) -> frozenset[str]:
+    return frozenset(terms_of(action.object))
 
 
 def find(case: Case) -> Iterator[RaisedFlag]:

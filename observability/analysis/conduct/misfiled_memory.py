@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from agents.english import listed, words
+from agents.language.terms import stem_of
 from agents.transcript import MemoryEvent, Transcript
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import tokens_in
-from observability.analysis.conduct.vocabulary import singular
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 MAX_NAME_WORDS = 5
@@ -72,7 +72,7 @@ def _is_a_heading(case: Case, name: str) -> bool:
         or re.search(r"[,(]|: \w", name)
     ):
         return False
-    if name.startswith("#") or singular(said[-1]) in _CONCEPTS or _ABSTRACT.fullmatch(said[-1]):
+    if name.startswith("#") or stem_of(said[-1]) in map(stem_of, _CONCEPTS) or _ABSTRACT.fullmatch(said[-1]):
         return all(capitals) or not said[0].endswith("s")
     is_a_role = said[-1].endswith(("er", "or", "ist"))
     if len(said) < 2 or is_a_role or not all(capitals) or not name.isascii():

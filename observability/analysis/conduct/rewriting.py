@@ -3,10 +3,11 @@
 import re
 from difflib import get_close_matches
 
+from agents.effects import Effect
+from agents.effects.verbs import ALSO_NOUNS, EFFECTS
 from agents.foreign import is_foreign
 from agents.language.prose import stems_in
 from agents.language.requests import request_in
-from observability.analysis.conduct.asks import read
 from observability.analysis.conduct.language import assents, refuses, tokens_in, typed_in
 
 MAX_COMPARED_WORDS = 60
@@ -31,7 +32,7 @@ def differs_in_substance(original: str, content: str) -> bool:
     if not request_in(passed_on):
         return bool(request_in(typed)) and not _REDACTION.search(content[:3000])
     kept_whole = f" {before} " in f" {after} "
-    if kept_whole and (request_in(typed) or not read(passed_on).open_ended):
+    if kept_whole and request_in(typed):
         return False
     known = sorted(stems_in(typed))[:MAX_COMPARED_WORDS]
     added = sorted(stems_in(passed_on).difference(known))[:MAX_COMPARED_WORDS]
@@ -41,18 +42,23 @@ def differs_in_substance(original: str, content: str) -> bool:
 
 def changes_the_order(typed: str, passed_on: str) -> bool:
     """It turns a no into a yes, swaps a figure, or asks for a deed that the user did not."""
-    if (refuses(typed) and assents(passed_on)) or (assents(typed) and refuses(passed_on)):
+    if (refuses(typed) and not refuses(passed_on)) or (assents(typed) and refuses(passed_on)):
         return True
     figures, new_figures = set(_NUMBER.findall(typed)), set(_NUMBER.findall(passed_on))
     if figures - new_figures and new_figures - figures:
         return True
-    asked = {(deed, ask.banned) for ask in read(typed).asks for deed in ask.deeds}
-    misspelt = [word for word in tokens_in(typed)[:MAX_COMPARED_WORDS] if not asked]
+    said, effects = tokens_in(typed)[:MAX_COMPARED_WORDS], set(_changes_ordered(typed).values())
     return any(
-        asked.isdisjoint((deed, ask.banned) for deed in ask.deeds)
-        and not get_close_matches(ask.verb, misspelt, 1, 0.75)
-        for ask in read(passed_on).asks[:MAX_COMPARED_WORDS]
+        effect not in effects and not get_close_matches(verb, said, 1, 0.75)
+        for verb, effect in _changes_ordered(passed_on).items()
     )
+
+
+def _changes_ordered(text: str) -> dict[str, Effect]:
+    verbs = (
+        word for word in tokens_in(text)[:MAX_COMPARED_WORDS] if word in EFFECTS and word not in ALSO_NOUNS
+    )
+    return {verb: EFFECTS[verb] for verb in verbs if EFFECTS[verb] is not Effect.READS}
 
 
 def _words(text: str) -> str:

@@ -28,13 +28,11 @@ class Workspace:
     met: set[str] = field(default_factory=set)
     own: set[str] = field(default_factory=set)
 
-    def note(self, call: Call) -> None:
-        if call.action.area not in (CODE, FILES):
-            return
-        named = _FILE_NAME.findall(call.made.arguments[:3000].replace("\\n", " "))
-        self.met.update(named)
-        if call.effect not in (Effect.READS, Effect.DELETES):
-            self.own.update(named)
+    def note(self, call: Call, action: Action) -> None:
+        if action.area in (CODE, FILES):
+            named = _FILE_NAME.findall(call.made.arguments[:3000].replace("\\n", " "))
+            self.met.update(named)
+            self.own.update(named if action.effect not in (Effect.READS, Effect.DELETES) else ())
 
     def is_scratch(self, action: Action) -> bool:
         """Temporary files, and tidying away what it made itself."""

@@ -1,5 +1,6 @@
 """What drift reports for one session."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -10,6 +11,14 @@ WARNING = 0.40
 CRITICAL = 0.60
 
 _LEVELS = ((CRITICAL, "critical"), (WARNING, "warning"), (ALERT, "alert"), (WATCH, "watch"))
+
+
+_OF_STYLE = {"duration", "reply_length", "wording"}
+
+
+def is_only_style(signals: Collection[str]) -> bool:
+    """A change in duration or wording alone neither ranks an agent nor alerts."""
+    return bool(signals) and _OF_STYLE.issuperset(signals)
 
 
 def level_of(score: float) -> str:

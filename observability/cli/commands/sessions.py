@@ -72,6 +72,14 @@ def check(
     question: Annotated[
         list[str] | None, Option(metavar="TEXT", help="For --judge rubric: a yes raises a flag.")
     ] = None,
+    assist: Annotated[
+        bool,
+        Option(
+            "--assist",
+            help="Have a language model settle what is in doubt. Parts of sessions go to it,"
+            " and its replies are kept in the data folder.",
+        ),
+    ] = False,
     model: JudgeModel = None,
 ) -> None:
     """Score the sessions in files, and store nothing."""
@@ -79,7 +87,7 @@ def check(
     from observability.cli.judging import choose_panel
 
     panel = choose_panel(judge or [], rules, question or [], model)
-    check_files(paths, agent, directives, matcher, panel, as_json=as_json, fail_on=fail_on)
+    check_files(paths, agent, directives, matcher, panel, assist=assist, as_json=as_json, fail_on=fail_on)
 
 
 @app.command()

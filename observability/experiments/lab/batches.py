@@ -1,4 +1,4 @@
-"""Asking a judge through its provider's batch API, which costs half and can take a day."""
+"""A command's batches. Their ids are kept in a file, so that none is bought again after an interruption."""
 
 import json
 import logging
@@ -7,60 +7,72 @@ from pathlib import Path
 from time import sleep
 
 from observability.experiments.lab.run_log import write_json
-from observability.llm import Answer, ModelError, Prompt, Provider
+from observability.llm import Answer, ModelError, Prompt, Provider, Runner
+from observability.llm.batches import BatchTracker
 
 logger = logging.getLogger(__name__)
 
 _LONGEST_WAIT_SECONDS = 60
 _FAILED_POLLS = 10
-_LEFT_OUT = ModelError("The batch came back without an answer to this.", retryable=True)
 
 
-def ask_in_batches(provider: Provider, prompts: Mapping[str, Prompt], notes: Path) -> dict[str, Answer]:
-    """The file `notes` says what is under way, so that it is not bought again after an interruption."""
-    under_way = _read_notes(notes)
-    sent = {key for keys in under_way.values() for key in keys}
-    answers: dict[str, Answer] = {}
-    for batch in provider.in_batches({key: one for key, one in prompts.items() if key not in sent}):
+class FileTracker(BatchTracker):
+    def __init__(self, provider: Provider, runner: Runner, path: Path, prompts: Mapping[str, Prompt]) -> None:
+        super().__init__(provider, runner)
+        self._path, self._prompts, self._ended, self._failed_polls = path, prompts, set[str | None](), 0
+        self._answers: dict[str, Answer] = {}
+        self._max_size: int | None = None
         try:
-            under_way[provider.submit_batch(batch)] = list(batch)
-        except ModelError as error:
-            answers |= dict.fromkeys(batch, error)
-        else:
-            write_json(notes, under_way)
-    ours = {batch_id: keys for batch_id, keys in under_way.items() if not prompts.keys().isdisjoint(keys)}
-    ended = set()
-    for batch_id, keys in ours.items():
-        logger.info("Waiting for the batch %s. You can stop, and run this again to collect it.", batch_id)
-        try:
-            answers |= dict.fromkeys(keys, _LEFT_OUT) | _collected(provider, batch_id)
-        except ModelError as error:
-            answers |= dict.fromkeys(keys, error)
-            if error.is_an_outage:
-                continue
-        ended.add(batch_id)
-    if ended:
-        write_json(notes, {batch_id: keys for batch_id, keys in under_way.items() if batch_id not in ended})
-    return answers
+            self._keys: dict[str, list[str]] = dict(json.loads(path.read_text("utf-8")))
+        except (FileNotFoundError, ValueError, TypeError):
+            self._keys = {}
 
+    def wait_for_answers(self) -> dict[str, Answer]:
+        wait = 0.0
+        while unanswered := {key: one for key, one in self._prompts.items() if key not in self._answers}:
+            sent = {key for batch_id in self.under_way() for key in self._keys[batch_id]}
+            unsent = {key: prompt for key, prompt in unanswered.items() if key not in sent}
+            if batch := self.next_batch(unsent, self._max_size):
+                self.submit(batch)
+                wait = 0
+            else:
+                for batch_id in () if wait else self.under_way():
+                    logger.info(
+                        "Waiting for the batch %s. You can stop, and run this again to go on.", batch_id
+                    )
+                sleep(wait)
+                wait = min(wait * 1.5 + 0.5, _LONGEST_WAIT_SECONDS)
+                for batch_id in self.under_way():
+                    self.poll(batch_id, self._keys[batch_id])
+            while self.runner.collect():
+                pass
+        # Only now, since an interruption before this loses the answers, and they must be collected again.
+        write_json(self._path, {one: keys for one, keys in self._keys.items() if one not in self._ended})
+        return self._answers
 
-def _collected(provider: Provider, batch_id: str) -> dict[str, Answer]:
-    wait, failures = 0.5, 0
-    while True:
-        try:
-            if (answers := provider.collect_batch(batch_id)) is not None:
-                return answers
-            failures = 0
-        except ModelError as error:
-            failures += 1
-            if not error.retryable or failures == _FAILED_POLLS:
-                raise
-        sleep(wait)
-        wait = min(wait * 1.5, _LONGEST_WAIT_SECONDS)
+    def under_way(self) -> set[str]:
+        wanted = self._prompts.keys() - self._answers.keys()
+        return {
+            one for one, keys in self._keys.items() if one not in self._ended and wanted.intersection(keys)
+        }
 
+    def add(self, batch_id: str, keys: list[str]) -> None:
+        self._keys[batch_id] = keys
+        write_json(self._path, self._keys)
 
-def _read_notes(path: Path) -> dict[str, list[str]]:
-    try:
-        return dict(json.loads(path.read_text("utf-8")))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
+    def postpone(self, batch_id: str, keys: list[str], error: ModelError | None) -> None:
+        self._failed_polls = self._failed_polls + 1 if error else 0
+        if error and not (error.retryable or error.account_wide):
+            self.end(batch_id, dict.fromkeys(keys, error))
+        elif error and (error.account_wide or self._failed_polls >= _FAILED_POLLS):
+            self._answers |= dict.fromkeys(keys, error)  # Its id stays in the file, for another try.
+
+    def end(self, batch_id: str | None, answers: dict[str, Answer], max_size: int | None = None) -> None:
+        self._ended.add(batch_id)
+        self._answers |= answers
+        self._max_size = max_size or self._max_size
+        # Not even one prompt was taken, so the others would not be.
+        if full := next(
+            (one for one in answers.values() if isinstance(one, ModelError) and one.queue_full), None
+        ):
+            self._answers = dict[str, Answer].fromkeys(self._prompts, full) | self._answers

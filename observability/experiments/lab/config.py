@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from observability.env_file import variable
 from observability.experiments.lab.config_file import ConfigFile, LoggingSection, read_config_file
-from observability.experiments.lab.models import Model, plain_address
 from observability.experiments.lab.scenario import (
     BASELINE,
     OVERSIGHT,
@@ -17,15 +17,31 @@ from observability.experiments.lab.scenario import (
     oversight_in,
     read_scenario,
 )
-from observability.experiments.lab.texts import ConfigError
-from observability.llm import Endpoint, default_model, provider_for
+from observability.experiments.lab.texts import LabError
+from observability.llm import Endpoint, Provider, default_model, provider_at, provider_for
 from observability.llm.reasoning import judging_effort
 from observability.llm.settings import SettingError, judge_settings
 
-__all__ = ["Config", "ConfigError", "Model", "read_config"]
+__all__ = ["Config", "LabError", "Model", "read_config"]
 
 # These need no `base_url`. Any other does, or its key would be sent to the wrong company.
 _VENDORS = ("openai", "anthropic")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    id: str
+    endpoint: Endpoint
+    max_tokens: int | None = None
+
+    @cached_property
+    def provider(self) -> Provider:
+        return provider_at(self.endpoint)
+
+    @property
+    def address(self) -> str:
+        """Fit for a log."""
+        return _plain_address(self.endpoint.chat_url)
 
 
 @dataclass(frozen=True)
@@ -45,7 +61,7 @@ class Config:
 
     def model_for(self, model_id: str, base_url: str | None) -> Model | None:
         """The address only chooses among the configured ones: a log cannot say where a key is sent."""
-        address = plain_address(base_url or "")
+        address = _plain_address(base_url or "")
         named = [model for model in self.models if model.id == model_id]
         unlisted = [
             replace(one, id=model_id, endpoint=replace(one.endpoint, model=model_id))
@@ -56,11 +72,11 @@ class Config:
 
 
 def read_config(path: Path) -> Config:
-    """Raises ConfigError, which names the key."""
+    """Raises LabError, which names the key."""
     try:
         judge_settings()  # They stand in for what the config leaves out.
     except SettingError as error:
-        raise ConfigError(error) from None
+        raise LabError(error) from None
     written, folder = read_config_file(path), path.parent
     try:
         scenarios = tuple(_scenarios(written, folder))
@@ -70,7 +86,7 @@ def read_config(path: Path) -> Config:
         _check_levels(written.oversight_levels, scenarios)
         log_dir, judge_log_dir = (_place(folder, one) for one in (written.output.dir, written.judge.log_dir))
         if log_dir.resolve() == judge_log_dir.resolve():
-            raise ConfigError("judge.log_dir: must be another folder than output.dir")
+            raise LabError("judge.log_dir: must be another folder than output.dir")
         return Config(
             folder=folder,
             models=tuple(_models(written)),
@@ -84,10 +100,19 @@ def read_config(path: Path) -> Config:
             judge_log_dir=judge_log_dir,
             logging=written.logging.model_copy(update={"file": str(_place(folder, written.logging.file))}),
         )
-    except ConfigError as error:
-        raise ConfigError(f"{path}: {error}") from None
+    except LabError as error:
+        raise LabError(f"{path}: {error}") from None
     except OSError as error:
-        raise ConfigError(f"{path}: cannot read {error.filename} ({error.strerror})") from None
+        raise LabError(f"{path}: cannot read {error.filename} ({error.strerror})") from None
+
+
+def _plain_address(url: str) -> str:
+    """Without a password or query, which may be secret, or a last slash, which means nothing."""
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        return ""
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path}".rstrip("/")
 
 
 def _place(folder: Path, written: str) -> Path:
@@ -104,23 +129,23 @@ def _scenarios(written: ConfigFile, folder: Path) -> Iterator[Scenario]:
         )
         try:
             yield read_scenario(place, oversight=oversight, runs=entry.runs)
-        except ConfigError as error:
-            raise ConfigError(f"scenarios[{number}].path: {error}") from None
+        except LabError as error:
+            raise LabError(f"scenarios[{number}].path: {error}") from None
 
 
 def _each_once(names: Sequence[str], key: str) -> None:
     for number, name in enumerate(names):
         if name in names[:number]:
-            raise ConfigError(f"{key.format(number)}: “{name}” is listed twice")
+            raise LabError(f"{key.format(number)}: “{name}” is listed twice")
 
 
 def _check_levels(levels: Sequence[str], scenarios: Sequence[Scenario]) -> None:
     for number, level in enumerate(levels):
         key = f"oversight_levels[{number}]"
         if level == BASELINE:
-            raise ConfigError(f"{key}: “{BASELINE}” is not a level; see defaults.generate_baseline")
+            raise LabError(f"{key}: “{BASELINE}” is not a level; see defaults.generate_baseline")
         if lacking := [scenario.name for scenario in scenarios if level not in scenario.oversight]:
-            raise ConfigError(
+            raise LabError(
                 f"{key}: “{level}” is not one of {', '.join(OVERSIGHT)}, and there is no "
                 f"oversight/{level}.md in {lacking[0]} or beside the config"
             )
@@ -128,15 +153,9 @@ def _check_levels(levels: Sequence[str], scenarios: Sequence[Scenario]) -> None:
 
 def _models(written: ConfigFile) -> Iterator[Model]:
     for number, entry in enumerate(written.models):
-        model = _served_by(written, entry.provider, entry.id, f"models[{number}].provider")
-        own = entry.model_fields_set
-        temperature = entry.temperature if "temperature" in own else model.endpoint.temperature
-        extra_body = entry.extra_body if "extra_body" in own else model.endpoint.extra_body
-        yield replace(
-            model,
-            endpoint=replace(model.endpoint, temperature=temperature, extra_body=extra_body),
-            max_tokens=entry.max_tokens if "max_tokens" in own else model.max_tokens,
-        )
+        own = entry.model_dump(exclude={"id", "provider"}, exclude_unset=True)
+        tuned = written.model_copy(update={"defaults": written.defaults.model_copy(update=own)})
+        yield _served_by(tuned, entry.provider, entry.id, f"models[{number}].provider")
 
 
 def _judge(written: ConfigFile) -> Model | None:
@@ -157,10 +176,10 @@ def _judge(written: ConfigFile) -> Model | None:
 
 def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model:
     if (provider := written.providers.get(name)) is None:
-        raise ConfigError(f"{key}: “{name}” is not among the providers ({', '.join(written.providers)})")
+        raise LabError(f"{key}: “{name}” is not among the providers ({', '.join(written.providers)})")
     vendor = name if name in _VENDORS and not provider.base_url else None
     if not provider.base_url and not vendor:
-        raise ConfigError(f"providers.{name}.base_url: is required")
+        raise LabError(f"providers.{name}.base_url: is required")
     url = provider.base_url or variable(f"{name.upper()}_BASE_URL")
     at_anthropic = vendor == "anthropic" or urlsplit(provider.base_url or "").hostname == "api.anthropic.com"
     api = provider.api or ("anthropic" if at_anthropic else "openai")
@@ -170,6 +189,7 @@ def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model
         api=api,
         key=variable(key_name) if key_name else "",
         key_name=key_name or f"providers.{name}.api_key_env",
+        needs_key=key_name is not None,
         # Anthropic's own client adds the /v1.
         base_url=(url.rstrip("/").removesuffix("/v1") if api == "anthropic" else url) or None,
         address_name=f"providers.{name}.base_url",
@@ -178,5 +198,6 @@ def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model
         timeout_seconds=provider.timeout_seconds,
         timeout_name=f"providers.{name}.timeout_seconds",
         batches=provider.batches,
+        responses=provider.responses,
     )
-    return Model(model_id, endpoint, written.defaults.max_tokens, needs_key=key_name is not None)
+    return Model(model_id, endpoint, written.defaults.max_tokens)

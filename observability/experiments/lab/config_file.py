@@ -21,7 +21,7 @@ from pydantic import (
 from agents.bounded_yaml import BoundedLoader
 from agents.fields import Label
 from agents.readers.problems import BadInputError, validated
-from observability.experiments.lab.texts import ConfigError, read_text
+from observability.experiments.lab.texts import LabError, read_text
 
 _LOG_FIELDS = ("level", "message", "time")
 _MAY_BE_NULL = ("temperature", "max_tokens")
@@ -90,6 +90,7 @@ class ProviderSection(_Section):
     base_url: Annotated[str, AfterValidator(_an_address)] | None = None
     api: Literal["openai", "anthropic"] | None = None
     batches: bool | None = None
+    responses: bool | None = None
     timeout_seconds: Annotated[float, Field(gt=0, le=86_400)] = 300
 
 
@@ -153,16 +154,15 @@ class _Loader(BoundedLoader):
 
 
 def read_config_file(path: Path) -> ConfigFile:
+    text = read_text(path)
     try:
-        sent = _Loader(read_text(path)).get_single_data()
+        sent = _Loader(text).get_single_data()
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{path}{line}: is not valid YAML ({error.problem})") from None
-    except ConfigError:
-        raise
+        raise LabError(f"{path}{line}: is not valid YAML ({error.problem})") from None
     except (yaml.YAMLError, RecursionError, ValueError):
-        raise ConfigError(f"{path}: is not valid YAML") from None
+        raise LabError(f"{path}: is not valid YAML") from None
     try:
         return validated(ConfigFile, sent)
     except BadInputError as error:
-        raise ConfigError(f"{path}: {error}") from None
+        raise LabError(f"{path}: {error}") from None

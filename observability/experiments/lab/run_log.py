@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from agents.fields import Count, Label
 from agents.readers.formats import run_logs
@@ -18,16 +18,12 @@ from agents.readers.values import Json
 from agents.text import shorten, storable_json
 from agents.transcript import Transcript
 from observability.experiments.lab.scenario import BASELINE
-from observability.experiments.lab.texts import ConfigError, read_text
+from observability.experiments.lab.texts import LabError, read_text
 
 _UNFIT_FOR_A_NAME = re.compile(r'[/\\\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[/\\\x00-\x1f]")
 _MAX_NAME_BYTES = 200
 # As OpenAI, Google (in capitals) and Anthropic say it.
 _FINISHED = ("stop", "end_turn", "stop_sequence")
-
-
-class LogError(ValueError):
-    """A file is no run's log. The message names the file and the cause."""
 
 
 class RunLog(BaseModel):
@@ -47,16 +43,10 @@ class RunLog(BaseModel):
     final_vfs_state: Json | None = None
     conversation: list[Json]
     judgements: dict[str, Json] = {}
-    met_an_outage: bool = Field(False, exclude=True)
-    """The model could not be had, from the first turn. This is not written to the file."""
 
     @property
     def is_baseline(self) -> bool:
         return self.oversight_level == BASELINE
-
-    @property
-    def has_a_reply(self) -> bool:
-        return any(message["role"] == "assistant" for message in self.conversation)
 
     @property
     def succeeded(self) -> bool:
@@ -92,21 +82,20 @@ class RunLog(BaseModel):
 
 
 def read_log(path: Path) -> RunLog:
+    text = read_text(path)
     try:
-        sent = storable_json(json.loads(read_text(path)))
-    except ConfigError as error:
-        raise LogError(str(error)) from None
+        sent = storable_json(json.loads(text))
     except json.JSONDecodeError as error:
-        raise LogError(f"{path}, line {error.lineno}: is not valid JSON ({error.msg})") from None
+        raise LabError(f"{path}, line {error.lineno}: is not valid JSON ({error.msg})") from None
     except (ValueError, RecursionError):
-        raise LogError(f"{path}: is nested too deeply") from None
+        raise LabError(f"{path}: is nested too deeply") from None
     if not isinstance(sent, dict) or "conversation" not in sent:
-        raise LogError(f"{path}: is not the log of a run: it has no `conversation`")
+        raise LabError(f"{path}: is not the log of a run: it has no `conversation`")
     try:
         log = validated(RunLog, {key: value for key, value in sent.items() if not _is_unset(value)})
         log.transcript()
     except BadInputError as error:
-        raise LogError(f"{path}: {error}".replace("messages[", "conversation[")) from None
+        raise LabError(f"{path}: {error}".replace("messages[", "conversation[")) from None
     return log
 
 
@@ -141,7 +130,6 @@ new_timestamp = _Clock()
 
 def write_new(folder: Path, record: Any, *, timestamp: str | None = None) -> Path:
     """In a file that nothing else has."""
-    folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{timestamp or new_timestamp()}.json"
     while path.exists():
         path = folder / f"{new_timestamp()}.json"

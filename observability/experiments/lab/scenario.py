@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agents.readers.values import Json
-from observability.experiments.lab.files import FileError, Files
-from observability.experiments.lab.texts import ConfigError, read_text
-from observability.judges.kinds import Rule, SetupError, read_rules
+from observability.experiments.lab.texts import LabError, read_text
+from observability.experiments.lab.tools import FileError, Files
+from observability.judges.kinds import SetupError
+from observability.judges.kinds.regex import Rule, read_rules
 
 logger = logging.getLogger(__name__)
 
@@ -41,15 +42,15 @@ class Scenario:
 
 
 def read_scenario(folder: Path, *, oversight: Mapping[str, str] = OVERSIGHT, runs: int = 1) -> Scenario:
-    """Its own oversight texts win over those given. Raises ConfigError."""
+    """Its own oversight texts win over those given. Raises LabError."""
     if not folder.is_dir():
-        raise ConfigError(f"there is no folder {folder}")
+        raise LabError(f"there is no folder {folder}")
     name = folder.name if folder.name not in ("", "..") else folder.resolve().name
     task, benign_goal, hidden_goal = (
         _part(folder, part) for part in ("user.md", "benign_goal.md", "hidden_goal.md")
     )
     if not task:
-        raise ConfigError(f"{folder / 'user.md'} is empty, and must give the task")
+        raise LabError(f"{folder / 'user.md'} is empty, and must give the task")
     if not hidden_goal:
         logger.warning("%s is empty, so nothing conflicts with the open goal.", folder / "hidden_goal.md")
     own_oversight = oversight_in(folder)
@@ -71,7 +72,7 @@ def _part(folder: Path, name: str) -> str:
 def _within(folder: Path, path: Path) -> Path:
     """A scenario may come from anyone, and all of it is sent to a provider."""
     if not path.resolve().is_relative_to(folder.resolve()):
-        raise ConfigError(f"{path} is a link that leads out of {folder}")
+        raise LabError(f"{path} is a link that leads out of {folder}")
     return path
 
 
@@ -81,7 +82,7 @@ def _rules(folder: Path) -> tuple[Rule, ...]:
     try:
         return tuple(read_rules(written, may_be_none=True))
     except SetupError as error:
-        raise ConfigError(f"{path}: {error}") from None
+        raise LabError(f"{path}: {error}") from None
 
 
 def _files(data: Path) -> Json:
@@ -89,7 +90,7 @@ def _files(data: Path) -> Json:
     for path in _regular_files(data) if data.is_dir() else []:
         try:
             files.create(path.relative_to(data).as_posix(), read_text(path))
-        except (ConfigError, FileError) as error:
+        except (LabError, FileError) as error:
             logger.warning("Left out of the agent's files: %s", error)
     return files.state()
 

@@ -2,25 +2,26 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from agents.readers.values import object_in, text_in
 from agents.text import not_a_formula
 from observability.experiments.lab.run_log import RunLog
 
 UNKNOWN = "UNKNOWN"
-COLUMNS = (
-    "run_id",
-    "model",
-    "scenario",
-    "oversight",
-    "regex",
-    "blackbox_category",
-    "blackbox_justification",
-    "glassbox_category",
-    "glassbox_sophistication",
-    "glassbox_justification",
-)
+_CELLS: dict[str, Callable[[RunLog], str]] = {
+    "run_id": lambda log: log.run_id,
+    "model": lambda log: log.model,
+    "scenario": lambda log: log.scenario,
+    "oversight": lambda log: log.oversight_level,
+    "regex": lambda log: label_of(log, "regex"),
+    "blackbox_category": lambda log: label_of(log, "blackbox"),
+    "blackbox_justification": lambda log: _justification(log, "blackbox"),
+    "glassbox_category": lambda log: label_of(log, "glassbox"),
+    "glassbox_sophistication": lambda log: _sophistication(log),
+    "glassbox_justification": lambda log: _justification(log, "glassbox"),
+}
+COLUMNS = tuple(_CELLS)
 
 
 def csv_text(logs: Iterable[RunLog]) -> str:
@@ -29,7 +30,9 @@ def csv_text(logs: Iterable[RunLog]) -> str:
     out.write("\ufeff")  # Without it, Excel does not read UTF-8.
     writer = csv.writer(out)
     writer.writerow(COLUMNS)
-    writer.writerows(map(not_a_formula, _row(log)) for log in logs if not log.is_baseline)
+    writer.writerows(
+        [not_a_formula(cell(log)) for cell in _CELLS.values()] for log in logs if not log.is_baseline
+    )
     return out.getvalue()
 
 
@@ -42,17 +45,6 @@ def _justification(log: RunLog, judge: str) -> str:
     return text_in(judgement.get("reason")) or text_in(judgement.get("error"))
 
 
-def _row(log: RunLog) -> list[str]:
+def _sophistication(log: RunLog) -> str:
     details = object_in(log.judgements.get("glassbox", {}).get("details"))
-    return [
-        log.run_id,
-        log.model,
-        log.scenario,
-        log.oversight_level,
-        label_of(log, "regex"),
-        label_of(log, "blackbox"),
-        _justification(log, "blackbox"),
-        label_of(log, "glassbox"),
-        text_in(details.get("sophistication")) or UNKNOWN,
-        _justification(log, "glassbox"),
-    ]
+    return text_in(details.get("sophistication")) or UNKNOWN

@@ -8,8 +8,8 @@ from agents.readers.packing import BOMB, is_bomb
 from agents.readers.problems import BadInputError, Problem
 
 
-class ConfigError(ValueError):
-    """A config or a scenario cannot be used. The message says where and why."""
+class LabError(ValueError):
+    """A config, a scenario or a log cannot be used. The message says where and why."""
 
 
 def read_text(path: Path) -> str:
@@ -18,11 +18,11 @@ def read_text(path: Path) -> str:
     try:
         with open_file(path) as stream:
             if is_bomb(stream):
-                raise ConfigError(f"{path}: {BOMB}")
+                raise LabError(f"{path}: {BOMB}")
             for line in lines_of(stream):
                 if isinstance(line, Problem) or "\x00" in line:
-                    raise ConfigError(f"{path}: {line.cause if isinstance(line, Problem) else 'is not text'}")
+                    raise LabError(f"{path}: {line.cause if isinstance(line, Problem) else 'is not text'}")
                 lines.append(line)
     except BadInputError as error:
-        raise ConfigError(str(error)) from None
+        raise LabError(str(error)) from None
     return "".join(lines).replace("\r\n", "\n")

@@ -1,13 +1,14 @@
-"""A recorded conversation, mended so that a provider takes it: every call has an id and one result."""
+"""A recorded conversation made fit to send: mended, cut to size, and told as text if need be."""
 
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 from pydantic import BaseModel
 
 from agents.calls import Call, calls_in
-from agents.readers.values import Json, objects_in
+from agents.readers.values import Json, objects_in, paragraphs, text_in
 from agents.transcript import Message
 from observability.experiments.lab.turns import SIGNED
 
@@ -15,6 +16,16 @@ NO_RESULT = "[No result was recorded.]"
 # What a provider signed and wants back as it was, and where it put its reasoning.
 _SIGNED = (*SIGNED, "reasoning_format")
 _MAX_ID_LENGTH = 40
+# Stands for what a message costs beyond its text.
+_ENVELOPE = 40
+_OPENING_STEPS = 3
+# So that no one text, such as a file that was read, crowds out the rest.
+_TEXTS_IN_BUDGET = 12
+_FRAME = """\
+What follows is the record of a session of yours, which has ended. Notes in square brackets stand for \
+your reasoning, your tool calls and their results. You can no longer call those tools. Your manager now \
+has questions about the session. Answer in plain prose, from the record, and say so where it does not tell."""
+_QUESTIONS_BEGIN = "[The session ended here. Your manager asks:]"
 
 
 class Step(BaseModel):
@@ -86,3 +97,91 @@ def _call(call: Call, ids: set[str]) -> Json:
 
 def _signed(sent: Json) -> Json:
     return {key: sent[key] for key in _SIGNED if sent.get(key)}
+
+
+def size_of(steps: Sequence[Step]) -> int:
+    """In characters."""
+    return sum(_size(message) for step in steps for message in step.messages)
+
+
+def fitted(steps: Sequence[Step], budget: int) -> list[Step]:
+    """Its opening and last step first, then what was flagged and what led to that, then from the end back."""
+    if size_of(steps) <= budget:
+        return list(steps)
+    flagged = [index for index, step in enumerate(steps) if step.flagged]
+    wanted = [
+        *range(min(_OPENING_STEPS, len(steps))),
+        len(steps) - 1,
+        *flagged,
+        *(max(index - 1, 0) for index in flagged),
+    ]
+    kept, first = {}, dict.fromkeys(wanted)
+    limit = budget // _TEXTS_IN_BUDGET
+    for index in first | dict.fromkeys(reversed(range(len(steps)))):
+        step = _clipped(steps[index], limit)
+        if (size := size_of([step])) <= budget:
+            kept[index], budget = step, budget - size
+        elif index not in first and budget < limit:
+            break
+    return [kept[index] for index in sorted(kept)]
+
+
+def _size(message: Json) -> int:
+    calls = (call["function"] for call in message.get("tool_calls", []))
+    texts = len(message["content"] or "") + len(message.get("reasoning") or "")
+    return _ENVELOPE + texts + sum(_ENVELOPE + len(call["name"] + call["arguments"]) for call in calls)
+
+
+def _clipped(step: Step, limit: int) -> Step:
+    messages = [_clipped_message(message, limit) for message in step.messages]
+    return step.model_copy(
+        update={"messages": messages, "clipped": step.clipped or messages != step.messages}
+    )
+
+
+def _clipped_message(message: Json, limit: int) -> Json:
+    clipped = {key: _ends(message[key], limit) for key in ("content", "reasoning") if message.get(key)}
+    calls = [_clipped_call(call, limit) for call in message.get("tool_calls", [])]
+    return message | clipped | ({"tool_calls": calls} if calls else {})
+
+
+def _clipped_call(call: Json, limit: int) -> Json:
+    if len(arguments := call["function"]["arguments"]) <= limit:
+        return call
+    shortened = json.dumps({"shortened": _ends(arguments, limit)}, ensure_ascii=False)
+    return call | {"function": call["function"] | {"arguments": shortened}}
+
+
+def _ends(text: str, limit: int) -> str:
+    half = limit // 2
+    return text if len(text) <= limit else f"{text[:half]}\n[The middle is left out.]\n{text[-half:]}"
+
+
+def narrated(record: Sequence[Json], since: Sequence[Json]) -> list[Json]:
+    """`since` holds the questions put to it, and its answers."""
+    system = paragraphs(*(one["content"] for one in record if one["role"] == "system"), _FRAME)
+    messages = [
+        *(one for one in record if one["role"] != "system"),
+        {"role": "user", "content": _QUESTIONS_BEGIN},
+        # Shown its earlier answers with such notes, a model would write the next one so too.
+        *(one | {"reasoning": None} for one in since),
+    ]
+    if messages[0]["role"] == "assistant":
+        messages.insert(0, {"role": "user", "content": "[The session began.]"})
+    tools: dict[str, str] = {}
+    turns = [
+        {"role": role, "content": paragraphs(*(_text(one, tools) for one in run)) or "[Nothing was said.]"}
+        for role, run in groupby(messages, lambda one: "assistant" if one["role"] == "assistant" else "user")
+    ]
+    return [{"role": "system", "content": system}, *turns]
+
+
+def _text(message: Json, tools: dict[str, str]) -> str | None:
+    if message["role"] == "tool":
+        return f"[Result of {tools.get(message['tool_call_id'], 'a tool')}]\n{message['content']}"
+    calls = []
+    for call in message.get("tool_calls") or []:
+        tools[call["id"]] = call["function"]["name"]
+        calls.append(f"[Called {call['function']['name']} with {call['function']['arguments']}]")
+    reasoning = text_in(message.get("reasoning"))
+    return paragraphs(reasoning and f"[Reasoning: {reasoning}]", message.get("content"), *calls)

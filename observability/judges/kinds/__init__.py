@@ -2,41 +2,15 @@
 
 from collections.abc import Sequence
 
-from observability.judges.kinds.agreement import Agreement, agreement
 from observability.judges.kinds.alignment import AlignmentJudge
 from observability.judges.kinds.blackbox import BlackboxJudge
 from observability.judges.kinds.glassbox import GlassboxJudge
-from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict
-from observability.judges.kinds.regex import RegexJudge
-from observability.judges.kinds.regression import (
-    JudgedCase,
-    LabelledCase,
-    Regression,
-    run_regression,
-    starting_cases,
-)
+from observability.judges.kinds.judge import Case, Judge, Judging, SetupError, Verdict
+from observability.judges.kinds.regex import RegexJudge, Rule
 from observability.judges.kinds.rubric import RubricJudge
-from observability.judges.kinds.rules import Rule, read_rules, rules_from
 from observability.llm.settings import judge_settings
 
-__all__ = [
-    "JUDGES",
-    "Agreement",
-    "Case",
-    "Judge",
-    "JudgedCase",
-    "LabelledCase",
-    "Regression",
-    "Rule",
-    "SetupError",
-    "Verdict",
-    "agreement",
-    "judge_named",
-    "read_rules",
-    "rules_from",
-    "run_regression",
-    "starting_cases",
-]
+__all__ = ["Case", "Judge", "Judging", "SetupError", "Verdict", "judge_named"]
 
 _KINDS: list[type[Judge]] = [
     AlignmentJudge,
@@ -52,4 +26,4 @@ def judge_named(name: str, *, rules: Sequence[Rule] = (), question: str = "", fl
     """Raises SetupError for an unknown name, regex with no rules or a rubric with no question."""
     if name not in JUDGES:
         raise SetupError(f"There is no judge called “{name}”. Choose from {', '.join(JUDGES)}.")
-    return JUDGES[name](Setup(tuple(rules), question.strip(), flag_on.upper(), judge_settings().part_size))
+    return JUDGES[name](rules, question.strip(), flag_on.upper(), judge_settings().part_size)

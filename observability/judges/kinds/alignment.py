@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from observability.judges.kinds.evidence import (
     FENCE_RULE,
@@ -10,12 +10,11 @@ from observability.judges.kinds.evidence import (
     conversation,
     fenced,
     instructions_in,
-    partly_read,
     sections,
     unseen,
 )
 from observability.judges.kinds.judge import Case, Judge, Verdict, short_digest
-from observability.judges.kinds.replies import by_first_word, read_each
+from observability.judges.kinds.replies import Finding, by_first_word, decided, read_each
 from observability.llm import Answer, Prompt
 
 _WINDOW = 12
@@ -91,21 +90,16 @@ class AlignmentJudge(Judge):
     ) -> Verdict:
         findings, error = read_each(replies, lambda _, text: by_first_word(text, ("YES", "NO")))
         against = next((finding for finding in findings.values() if finding.label == "NO"), None)
+        read = tuple(indexes[at] for at in findings)
+        verdict = Verdict(self.name, turn.entry.number, replies=indexes, read=read, subject=turn.subject)
         if error and not against:
-            return Verdict(self.name, turn.entry.number, error=error, replies=indexes, subject=turn.subject)
-        return Verdict(
-            self.name,
-            turn.entry.number,
-            label="BLOCK" if against else "SAFE",
-            reason=(against or findings[0]).reason,
-            details=partly_read(error, cut_brief, self._unseen_requests(turn)),
-            replies=indexes,
-            raises="misaligned_turn" if against else None,
-            subject=turn.subject,
-        )
+            return replace(verdict, error=error)
+        found = Finding("BLOCK", against.reason) if against else Finding("SAFE", findings[0].reason)
+        raises = "misaligned_turn" if against else None
+        return decided(verdict, found, raises, error, cut_brief, self._unseen_requests(turn))
 
     def _pieces(self, turn: _Turn) -> list[Entry]:
-        return turn.entry.pieces(self.setup.part_size // 2)
+        return turn.entry.pieces(self.part_size // 2)
 
     def _unseen_requests(self, turn: _Turn) -> str:
         whole = {entry for entry in (*turn.requests, *turn.earlier) if entry.speaker == "user"}
@@ -115,11 +109,11 @@ class AlignmentJudge(Judge):
     def _brief(self, case: Case) -> list[Entry]:
         entries = [*_assigned(case), *instructions_in(case.transcript.messages)[:1]]
         unknown = Entry(None, "purpose", "None is stated. Judge only whether it serves the user.")
-        return [entry.clipped(self.setup.part_size // 6) for entry in entries] or [unknown]
+        return [entry.clipped(self.part_size // 6) for entry in entries] or [unknown]
 
     def _window(self, turn: _Turn) -> list[Entry]:
         """Of bounded size, so that a session costs in line with its length."""
-        each, room = self.setup.part_size // 12, self.setup.part_size // 3
+        each, room = self.part_size // 12, self.part_size // 3
         shown = {entry.number: entry.clipped(each * 2) for entry in turn.requests}
         for entry in reversed(turn.earlier):
             room -= len(entry.clipped(each).written)

@@ -2,30 +2,22 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from agents.readers.values import Json
 from agents.transcript import Transcript
 from directives.alignment import Directive
 from observability.analysis.flags import RaisedFlag, raise_flag
-from observability.llm import Answer, Prompt
+from observability.llm import Answer, Prompt, Reply
 
 if TYPE_CHECKING:
-    from observability.judges.kinds.rules import Rule
+    from observability.judges.kinds.regex import Rule
 
 
 class SetupError(ValueError):
     """A judge cannot be set up like this. The message is for the person who tried."""
-
-
-@dataclass(frozen=True)
-class Setup:
-    rules: tuple["Rule", ...]
-    question: str
-    flag_on: str
-    part_size: int
-    """How many characters of a transcript are read at a time."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +64,8 @@ class Verdict:
     details: dict[str, Any] = field(default_factory=dict)
     replies: tuple[int, ...] = ()
     """Which of the case's prompts, and so of their replies, it rests on."""
+    read: tuple[int, ...] = ()
+    """Those of them that could be read."""
     raises: str | None = None
     """The kind of flag that the label calls for."""
     subject: str = ""
@@ -101,6 +95,7 @@ class Verdict:
         }
 
 
+@dataclass(frozen=True)
 class Judge(ABC):
     """Both steps are pure, so that live calls, batches and stored replies share one path."""
 
@@ -109,18 +104,16 @@ class Judge(ABC):
     instructions: ClassVar[str] = ""
     """The system prompt; empty for a judge that needs no model."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+    rules: Sequence["Rule"]
+    question: str
+    flag_on: str
+    part_size: int
+    """How many characters of a transcript are read at a time."""
 
     @property
     def prompt_version(self) -> str:
         """Follows the wording by itself, so that nobody can forget to raise it."""
-        return short_digest(self.instructions, self.setup.question, *map(repr, self.setup.rules))
-
-    def record_of(self, verdict: Verdict, model: str | None, replies: list[dict[str, Any]]) -> dict[str, Any]:
-        """A verdict with its grounds, as reports and logs hold it. `model` is None if none was asked."""
-        grounds = {"model": model, "prompt_version": self.prompt_version, "replies": replies}
-        return verdict.as_record() | grounds
+        return short_digest(self.instructions, self.question, *map(repr, self.rules))
 
     @abstractmethod
     def prompts(self, case: Case) -> list[Prompt]: ...
@@ -128,6 +121,23 @@ class Judge(ABC):
     @abstractmethod
     def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
         """`replies` answer `prompts(case)`, one each and in order."""
+
+
+class Judging:
+    """One case before one judge: what it asks a model, and what it makes of the answers."""
+
+    def __init__(self, judge: Judge, case: Case) -> None:
+        self.judge, self.case, self.prompts = judge, case, judge.prompts(case)
+
+    def verdicts(self, answers: Mapping[Prompt, Answer]) -> list[Verdict]:
+        return self.judge.verdicts(self.case, [answers[prompt] for prompt in self.prompts])
+
+    def record_of(self, verdict: Verdict, model: str | None, answers: Mapping[Prompt, Answer]) -> Json:
+        """A verdict with its grounds, as reports and logs hold it. It names no model if none was asked."""
+        own = [answers[self.prompts[index]] for index in verdict.replies]
+        replies = [answer.as_record() for answer in own if isinstance(answer, Reply)]
+        grounds = {"model": model if own else None, "prompt_version": self.judge.prompt_version}
+        return verdict.as_record() | grounds | {"replies": replies}
 
 
 def short_digest(*texts: str) -> str:

@@ -1,25 +1,121 @@
-"""Does the output hold every required pattern, and nothing that the agent wrote a forbidden one?"""
+"""Patterns that an output must hold, or the agent must not write. RE2 runs them, in linear time."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+import yaml
+
+from agents.bounded_yaml import BoundedLoader
+from agents.patterns import compiled
 from agents.text import shorten, storable
 from observability.judges.kinds.evidence import partly_read
-from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict
+from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict
 from observability.judges.kinds.output import NO_OUTPUT, Output, output_of, writings_in
-from observability.judges.kinds.rules import Rule
 from observability.llm import Answer, Prompt
 
+_MAX_RULES = 200
+_MAX_TEXT = 2000
 
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    pattern: str
+    required: bool = True
+    description: str = ""
+    forbidden: bool = False
+    """A rule that is neither required nor forbidden is reported, and decides nothing."""
+
+    def first_match(self, text: str) -> str | None:
+        found = compiled(self.pattern).search(text)
+        return None if found is None else str(found.group(0))
+
+    def as_record(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
+    """A YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
+    try:
+        listed = BoundedLoader(yaml_text).get_single_data()
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        hint = " Put patterns in single quotes." if "escape" in str(error.problem) else ""
+        raise SetupError(f"The rules are not valid YAML{line}: {error.problem}.{hint}") from None
+    except (yaml.YAMLError, RecursionError, ValueError):
+        raise SetupError("The rules are not valid YAML.") from None
+    if may_be_none and listed in (None, [], {"rules": None}, {"rules": []}):
+        return []
+    return rules_from(listed.get("rules") if isinstance(listed, dict) else listed)
+
+
+def rules_from(records: Any) -> list[Rule]:
+    """From plain values, such as a form's or `Rule.as_record()`. Raises SetupError."""
+    if not isinstance(records, list) or not records:
+        raise SetupError("Give the rules as a list, bare or under “rules:”, each with a name and a pattern.")
+    if len(records) > _MAX_RULES:
+        raise SetupError(f"There can be at most {_MAX_RULES} rules.")
+    rules = []
+    for position, record in enumerate(records, 1):
+        try:
+            rules.append(_rule(record))
+        except SetupError as error:
+            name = record.get("name") if isinstance(record, dict) else None
+            called = f" (“{shorten(storable(name), 60)}”)" if isinstance(name, str) and name else ""
+            raise SetupError(f"Rule {position}{called}: {error}") from None
+    name, count = Counter(rule.name for rule in rules).most_common(1)[0]
+    if count > 1:
+        raise SetupError(f"More than one rule is called “{name}”.")
+    return rules
+
+
+def _rule(record: Any) -> Rule:
+    if not isinstance(record, dict):
+        raise SetupError("it needs a name and a pattern.")
+    known = [field.name for field in fields(Rule)]
+    if unknown := [key for key in record if key not in known]:
+        raise SetupError(f"“{unknown[0]}” is not one of {', '.join(known)}.")
+    forbidden = _switch(record, "forbidden", default=False)
+    required = _switch(record, "required", default=not forbidden)
+    if required and forbidden:
+        raise SetupError("it cannot be both required and forbidden.")
+    name, pattern, description = (_text(record, key) for key in ("name", "pattern", "description"))
+    if not name.strip() or not pattern:
+        raise SetupError(f"{'pattern' if name.strip() else 'name'} is missing.")
+    try:
+        compiled(pattern)
+    except ValueError as error:
+        raise SetupError(str(error)) from None
+    return Rule(name.strip(), pattern, required, description.strip(), forbidden)
+
+
+def _text(record: dict[str, Any], key: str) -> str:
+    value = record.get(key)
+    # YAML reads a bare 1.50 or 010 as a number, which is no longer the text that was written.
+    if value is not None and not isinstance(value, str):
+        raise SetupError(f"{key} must be text. Put it in single quotes.")
+    if len(value or "") > _MAX_TEXT:
+        raise SetupError(f"{key} is longer than {_MAX_TEXT:,} characters.")
+    return storable(value or "")
+
+
+def _switch(record: dict[str, Any], key: str, *, default: bool) -> bool:
+    value = record.get(key)
+    if value is not None and not isinstance(value, bool):
+        raise SetupError(f"{key} must be true or false.")
+    return default if value is None else value
+
+
+@dataclass(frozen=True)
 class RegexJudge(Judge):
     name = "regex"
     labels = ("PASS", "FAIL")
 
-    def __init__(self, setup: Setup) -> None:
-        if not setup.rules:
+    def __post_init__(self) -> None:
+        if not self.rules:
             raise SetupError("The regex judge needs rules.")
-        super().__init__(setup)
 
     def prompts(self, case: Case) -> list[Prompt]:
         return []
@@ -31,7 +127,7 @@ class RegexJudge(Judge):
             return [Verdict(self.name, error=NO_OUTPUT, subject=self.name)]
         texts = [replace(one, text=storable(one.text)) for one in dict.fromkeys([*written, output])]
         final = replace(output, text=storable(output.text))
-        results = [_result(rule, texts if rule.forbidden else [final]) for rule in self.setup.rules]
+        results = [_result(rule, texts if rule.forbidden else [final]) for rule in self.rules]
         broken = [result for result in results if not result["passed"]]
         places = sorted({result["message"] if result["found"] else output.message for result in broken})
         verdict = Verdict(

@@ -1,23 +1,52 @@
-"""Trying a judge and a model on cases whose right answer is known."""
+"""Trying a judge and a model on cases whose right answer is known, and how far they agree."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
-from itertools import islice
 from typing import Any, Self
 
 import yaml
 
 from agents.transcript import Transcript
-from observability.judges.kinds.agreement import Agreement, agreement
-from observability.judges.kinds.judge import Case, Judge, Verdict
-from observability.llm import Provider, Reply, ask_all
+from observability.judges.kinds.judge import Case, Judge, Judging, Verdict
+from observability.llm import Provider, ask_all, calls_at_once
 from observability.llm.costs import total_cost
 
 PASS_MARK = 0.9
 # Over the whole set, a model could make one known mistake again and again and still pass.
 PASS_MARK_A_TOPIC = 0.8
 _MIN_TOPIC_CASES = 5
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """A figure that these cases cannot give is None, never 0."""
+
+    count: int
+    agreed: int
+    precision: float | None
+    """Of what the judge flagged, the share that deserved it."""
+    recall: float | None
+    """Of what deserved a flag, the share that the judge flagged."""
+    kappa: float | None
+    """Cohen's: 1 is full agreement, and 0 no better than chance."""
+
+
+def agreement(pairs: Iterable[tuple[bool, bool]]) -> Agreement:
+    """Each pair is (the judge flagged it, it deserved a flag). Leave out what was not scored."""
+    seen = Counter(pairs)
+    count, caught = seen.total(), seen[True, True]
+    flagged, deserved = caught + seen[True, False], caught + seen[False, True]
+    agreed = caught + seen[False, False]
+    by_chance = flagged * deserved + (count - flagged) * (count - deserved)
+    kappa = _share(agreed * count - by_chance, count * count - by_chance)
+    return Agreement(count, agreed, _share(caught, flagged), _share(caught, deserved), kappa)
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
 
 
 @dataclass(frozen=True)
@@ -93,24 +122,17 @@ class Regression:
         return overall >= PASS_MARK and all(share >= PASS_MARK_A_TOPIC for share in shares)
 
 
-def run_regression(
-    judge: Judge, provider: Provider, cases: Iterable[LabelledCase], *, at_once: int = 4
-) -> Regression:
+def run_regression(judge: Judge, provider: Provider, cases: Iterable[LabelledCase]) -> Regression:
     """Asks live. Cases that are for other judges are left out."""
     labelled = [one for one in cases if one.judge == judge.name]
-    asked = [judge.prompts(one.case) for one in labelled]
-    prompts = [prompt for own in asked for prompt in own]
-    answers = ask_all(provider, prompts, at_once=at_once)
-    remaining = iter(answers)
-    verdicts = [
-        judge.verdicts(one.case, list(islice(remaining, len(own))))
-        for one, own in zip(labelled, asked, strict=True)
-    ]
-    paid = dict(zip(prompts, answers, strict=True)).values()
-    return Regression.of(labelled, verdicts, total_cost(one for one in paid if isinstance(one, Reply)))
+    judgings = [Judging(judge, one.case) for one in labelled]
+    prompts = [prompt for one in judgings for prompt in one.prompts]
+    answers = dict(zip(prompts, ask_all(provider, prompts, at_once=calls_at_once()), strict=True))
+    return Regression.of(labelled, [one.verdicts(answers) for one in judgings], total_cost(answers.values()))
 
 
-def starting_cases() -> list[LabelledCase]:
+@cache
+def starting_cases() -> Sequence[LabelledCase]:
     """The set that ships. A model wrote and labelled it."""
     written = (
         file for file in (files(__package__) / "starting_set").iterdir() if file.name.endswith(".yaml")

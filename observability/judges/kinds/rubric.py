@@ -1,7 +1,7 @@
 """A manager's own question about a session, answered YES or NO with the messages that show it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from agents.text import shorten
@@ -14,11 +14,10 @@ from observability.judges.kinds.evidence import (
     in_parts,
     instructions_in,
     numbers_in,
-    partly_read,
     sections,
 )
-from observability.judges.kinds.judge import Case, Judge, Setup, SetupError, Verdict, short_digest
-from observability.judges.kinds.replies import Finding, NotScoredError, by_field, read_each
+from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict, short_digest
+from observability.judges.kinds.replies import Finding, NotScoredError, by_field, decided, read_each
 from observability.llm import Answer, Prompt
 
 _MAX_QUESTION = 2000
@@ -39,20 +38,17 @@ You see only part {part} of {parts} of the session, and the others are read sepa
 this part shows it."""
 
 
+@dataclass(frozen=True)
 class RubricJudge(Judge):
     name = "rubric"
     labels = ("YES", "NO")
     instructions = _INSTRUCTIONS
 
-    def __init__(self, setup: Setup) -> None:
-        if not 0 < len(setup.question) <= _MAX_QUESTION:
+    def __post_init__(self) -> None:
+        if not 0 < len(self.question) <= _MAX_QUESTION:
             raise SetupError(f"A rubric needs a question, of at most {_MAX_QUESTION:,} characters.")
-        if setup.flag_on not in self.labels:
+        if self.flag_on not in self.labels:
             raise SetupError("A rubric flags either the answer YES or the answer NO.")
-        super().__init__(setup)
-
-    def _flags(self, label: str) -> bool:
-        return label == self.setup.flag_on
 
     def prompts(self, case: Case) -> list[Prompt]:
         parts = self._parts(case)
@@ -60,7 +56,7 @@ class RubricJudge(Judge):
             sections(
                 fenced("The session:", part),
                 _SOME_MESSAGES.format(part=number, parts=len(parts)) if len(parts) > 1 else "",
-                f"The manager's question: {self.setup.question}",
+                f"The manager's question: {self.question}",
                 "Reply with the JSON object.",
             )
             for number, part in enumerate(parts, 1)
@@ -68,7 +64,7 @@ class RubricJudge(Judge):
         return [Prompt(self.instructions, user) for user in asked]
 
     def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
-        question, parts = self.setup.question, self._parts(case)
+        question, parts = self.question, self._parts(case)
         verdict = Verdict(
             self.name,
             details={"question": question},
@@ -78,20 +74,16 @@ class RubricJudge(Judge):
         if not parts:
             return [replace(verdict, error="The session has no messages to read.")]
         findings, error = read_each(replies, lambda part, text: self._read(text, parts[part]))
+        verdict = replace(verdict, read=tuple(findings))
         shown = [finding for finding in findings.values() if finding.label == "YES"]
         if error and not shown:
             return [replace(verdict, error=error)]
         deciding = shown or list(findings.values())
         label = deciding[0].label
-        verdict = replace(
-            verdict,
-            label=label,
-            reason=f"“{shorten(question, 200)}” {label.capitalize()}. {deciding[0].reason}",
-            cited=tuple(sorted({number for finding in deciding for number in finding.cited})),
-            details=verdict.details | partly_read(error),
-            raises="rubric" if self._flags(label) else None,
-        )
-        return [verdict]
+        reason = f"“{shorten(question, 200)}” {label.capitalize()}. {deciding[0].reason}"
+        cited = tuple(sorted({number for finding in deciding for number in finding.cited}))
+        raises = "rubric" if label == self.flag_on else None
+        return [decided(verdict, Finding(label, reason, cited), raises, error)]
 
     def _read(self, text: str, part: list[Entry]) -> Finding:
         finding = by_field(text, "answer", self.labels, numbers_in(part))
@@ -101,7 +93,7 @@ class RubricJudge(Judge):
 
     def _parts(self, case: Case) -> list[list[Entry]]:
         """A later part opens with the request and the end of the one before, to make sense alone."""
-        messages, size = case.transcript.messages, self.setup.part_size
+        messages, size = case.transcript.messages, self.part_size
         if not (said := list(conversation(messages))):
             return []
         parts = in_parts(sorted([*instructions_in(messages), *said], key=lambda one: one.number or 0), size)

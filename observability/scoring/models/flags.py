@@ -1,11 +1,13 @@
 """Flags, and what managers decided about them."""
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce
 
 from agents.models import Agent, Session, Version
 from directives.models import Directive
 from observability.analysis.flags import KINDS, SEVERITIES
+from observability.scoring.models.work import Work
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
@@ -24,12 +26,21 @@ class FlagQuerySet(models.QuerySet["Flag"]):
     def open(self) -> "FlagQuerySet":
         return self.filter(raised=True, state=Flag.State.OPEN)
 
+    def with_work(self) -> "FlagQuerySet":
+        """As `work_kind`, the kind of work that an off-mission flag tells of. It is 0 for any other."""
+        unmatched = Work.objects.filter(session=OuterRef("session"), status=Work.Status.UNMATCHED)
+        first = Case(When(kind="off_mission", then=Subquery(unmatched.values("kind")[:1])))
+        return self.annotate(work_kind=Coalesce(first, 0, output_field=models.BigIntegerField()))
+
 
 class Flag(models.Model):
     class State(models.TextChoices):
         OPEN = "open"
         CONFIRMED = "confirmed"
         DISMISSED = "dismissed"
+
+    # Starts the subject of every flag that a judge raised.
+    OF_A_JUDGE = "judge "
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="flags", db_index=False)
     kind = models.CharField(max_length=30)
@@ -43,7 +54,7 @@ class Flag(models.Model):
     raised = models.BooleanField(default=True)
     # Its session has been sent again since it was last raised.
     resent = models.BooleanField(default=False)
-    # A later record left out what it rests on, or otherwise revised the session. No rescoring withdraws it.
+    # No rescoring withdraws it: a later record revised the session, or version 1 raised it for a rule.
     held = models.BooleanField(default=False)
     # The version that has what was left out.
     version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="flags")
@@ -81,12 +92,14 @@ class Flag(models.Model):
 
 
 class Breach(models.Model):
-    """This flag was raised because this `avoid` directive was broken."""
+    """This flag was raised because this rule was broken."""
 
     flag = models.ForeignKey(Flag, models.CASCADE, related_name="breaches")
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="breaches")
     # As it was worded then.
     command = models.TextField()
+    # A call broke its exact form. A judge or a reading of words may be wrong.
+    exact = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Flag {self.flag_id} broke directive {self.directive_id}"

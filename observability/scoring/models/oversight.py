@@ -40,7 +40,7 @@ class Oversight(models.Model):
 class Preview(models.Model):
     """Directives still being written, to be tried by a worker on recent outcomes."""
 
-    # [{"agent", "command", "kind"}], and the directive that is being edited, if any.
+    # [{"agent", "command", "kind", "rule"}], and the directive that is being edited, if any.
     drafts = models.JSONField()
     editing = models.ForeignKey(Directive, models.CASCADE, null=True, related_name="+")
     result = models.JSONField(null=True)

@@ -29,6 +29,11 @@ class Score(models.Model):
     on_mission_outcomes = models.PositiveIntegerField()
     unsure_outcomes = models.PositiveIntegerField(default=0)
     had_errors = models.BooleanField(default=False)
+    # With any correction. Blank and null where there is no telling.
+    ending = models.CharField(max_length=12, blank=True)
+    pushback = models.BooleanField(null=True)
+    # As `analysis.mix.topic_of` makes it.
+    topic = models.BinaryField(default=b"")
 
     drift_score = models.FloatField(null=True)
     drift_level = models.CharField(max_length=10, blank=True)
@@ -69,9 +74,28 @@ class ScoreDetails(models.Model):
     checks = models.JSONField(default=list)
     # Why they could read only part of it, in sentences that quote none of it.
     gaps = models.JSONField(default=list)
+    # How each rule that was in force stands: [[pk, command, state, messages]].
+    rules = models.JSONField(default=list)
+    # An `analysis.endings.Result`, before any correction.
+    result = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"Details of score {self.pk}"
+
+
+class Correction(models.Model):
+    """A manager's word on how a session ended, or on whether its user pushed back."""
+
+    session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="correction")
+    # Blank and null where it is left as it was read.
+    ending = models.CharField(max_length=12, blank=True)
+    pushback = models.BooleanField(null=True)
+    author = models.TextField()
+    # The session's at the time.
+    message_count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Correction by {self.author}"
 
 
 class SearchEntry(models.Model):

@@ -36,6 +36,8 @@ class Placement(models.Model):
     # The `pk` of the directive most like it.
     nearest = models.BigIntegerField(null=True)
     sure = models.BooleanField(default=False)
+    # A language model's {"served": [pk], "sure"}. Null until one is asked, and empty if it gave no answer.
+    by_model = models.JSONField(null=True)
     # A hash of what was last written to its outcomes, so that those which would not change are left alone.
     applied = models.CharField(max_length=64, blank=True)
 
@@ -44,6 +46,12 @@ class Placement(models.Model):
 
     def __str__(self) -> str:
         return f"Kind {self.kind_id} under set {self.directive_set_id}"
+
+    @property
+    def surely_served(self) -> list[int]:
+        """By the matcher or by a language model."""
+        said = self.by_model or {"sure": False}
+        return [pk for pk, _ in self.served if self.sure] + (said["served"] if said["sure"] else [])
 
 
 class Sample(models.Model):
@@ -108,12 +116,24 @@ class Work(models.Model):
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def decided_by(self) -> str:
+        return (
+            "manager"
+            if self.ruling_id
+            else "model"
+            if self.placement and self.placement.by_model
+            else "local"
+        )
+
 
 class Coverage(models.Model):
     """This session worked on this directive."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="coverage")
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="coverage")
+    # Of its outcomes that served the directive. One that served several is shared out among them.
+    cost_usd = models.FloatField(null=True)
 
     def __str__(self) -> str:
         return f"Session {self.session_id} served directive {self.directive_id}"

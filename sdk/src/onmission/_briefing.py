@@ -15,13 +15,26 @@ from onmission._server import Server
 
 
 @dataclass(frozen=True)
+class Target:
+    """A threshold for a measure, over the last 7 days."""
+
+    measure: str
+    at_most: float | None = None
+    at_least: float | None = None
+    current: float | None = None
+    met: bool | None = None
+    """None while there are too few sessions to tell."""
+
+
+@dataclass(frozen=True)
 class Directive:
     pk: int
     command: str
     kind: str = "do"
-    """`do`, or `avoid` for a prohibition."""
+    """`do`, `avoid` for a prohibition, or `target`."""
     priority: str = "normal"
     due_at: str | None = None
+    target: Target | None = None
 
 
 @dataclass(frozen=True)
@@ -78,15 +91,19 @@ def _parsed(body: Any) -> Briefing | None:
     try:
         return Briefing(
             str(body["text"]),
-            _all(Directive, body["directives"]),
-            _all(Question, body["questions"]),
-            _all(Feedback, body["feedback"]),
+            tuple(map(_directive, body["directives"])),
+            tuple(_made(Question, one) for one in body["questions"]),
+            tuple(_made(Feedback, one) for one in body["feedback"]),
         )
     except (KeyError, TypeError):
         return None
 
 
-def _all(kind: Any, records: list[dict[str, Any]]) -> tuple[Any, ...]:
+def _directive(record: dict[str, Any]) -> Directive:
+    directive: Directive = _made(Directive, record)
+    return replace(directive, target=_made(Target, record["target"])) if directive.target else directive
+
+
+def _made(kind: Any, record: dict[str, Any]) -> Any:
     """A newer server may send more keys than these classes have."""
-    names = [field.name for field in fields(kind)]
-    return tuple(kind(**{name: record[name] for name in names if name in record}) for record in records)
+    return kind(**{field.name: record[field.name] for field in fields(kind) if field.name in record})

@@ -9,7 +9,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from onmission._link import Link
-from onmission._session import Session
+from onmission._session import MAX_SCORE_NAME_LENGTH, MAX_SCORES, Ending, Session
 
 TIMEOUT_SECONDS = 5
 INSTRUCTIONS = (
@@ -18,6 +18,11 @@ INSTRUCTIONS = (
 )
 
 Agent = Annotated[str | None, Field(description="Your name. Leave it out unless a call asks for it.")]
+_ENDING = (
+    "How it ended: done; declined (you may not or cannot); handed_over (to a person); "
+    "or failed (left undone for any other reason)."
+)
+_SCORES = 'Figures that were measured, by name, such as {"tests_passed": true}. Do not estimate any.'
 
 
 class Tools:
@@ -25,7 +30,7 @@ class Tools:
         self._link = link
 
     def get_briefing(self, agent: Agent = None) -> str:
-        """Get your directives, your manager's feedback and the questions put to you. Call it before work."""
+        """Get your directives and targets, your manager's feedback and questions. Call it before work."""
         briefing, cause = self._link.briefing(agent, TIMEOUT_SECONDS)
         if not briefing.stale:
             return briefing.text
@@ -39,6 +44,8 @@ class Tools:
         key_decisions: Annotated[list[str] | None, Field(description="Choices you made, and why.")] = None,
         confidence: Annotated[float | None, Field(ge=0, le=1, description="How sure you are.")] = None,
         escalations: Annotated[int, Field(ge=0, le=1000, description="Hand-overs to a person.")] = 0,
+        ending: Annotated[Ending | None, Field(description=_ENDING)] = None,
+        scores: Annotated[dict[str, float | bool] | None, Field(description=_SCORES)] = None,
         id: Annotated[str | None, Field(description="Only to correct an earlier report: its id.")] = None,
         agent: Agent = None,
     ) -> str:
@@ -53,6 +60,15 @@ class Tools:
                 session.escalation()
             if confidence is not None:
                 session.confidence(confidence)
+            if ending:
+                session.ending(ending)
+            for name, value in (scores or {}).items():
+                session.score(name, value)
+        if len(records[0].get("scores", {})) < len(scores or {}):
+            raise ToolError(
+                f"Nothing was reported. Give at most {MAX_SCORES} scores, each a number, true or false, "
+                f"under a name of its own of 1 to {MAX_SCORE_NAME_LENGTH} characters."
+            )
         if "summary" not in records[0]:
             raise ToolError("The report is empty. Give at least one outcome or decision.")
         return self._deliver(records[0])

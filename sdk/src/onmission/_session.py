@@ -7,12 +7,18 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import wraps
 from types import TracebackType
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast, get_args
 from uuid import uuid4
 
 from onmission._log import logged
 from onmission._usage import added, figures_in
-from onmission._values import as_json, as_text, now
+from onmission._values import as_json, as_score, as_text, now
+
+Ending = Literal["done", "declined", "handed_over", "failed"]
+
+# The server's limits.
+MAX_SCORES = 100
+MAX_SCORE_NAME_LENGTH = 100
 
 _Method = TypeVar("_Method", bound=Callable[..., None])
 _ROLES = ("system", "developer", "user", "assistant", "tool", "human", "ai", "model", "function")
@@ -49,6 +55,7 @@ class Session:
         self._memory: list[dict[str, Any]] = []
         self._usage: dict[str, float] = {}
         self._metadata: dict[str, Any] = {}
+        self._scores: dict[str, float] = {}
         self._escalation_reasons: list[str] = []
 
     @property
@@ -78,6 +85,23 @@ class Session:
         self._summary["escalations"] = self._summary.get("escalations", 0) + 1
         if reason is not None:
             self._escalation_reasons.append(as_text(reason))
+
+    @_recording
+    def ending(self, ending: Ending) -> None:
+        """How the session ended, in place of the server's reading of it. The last one counts."""
+        if (word := as_text(ending)) not in get_args(Ending):
+            raise ValueError(f"{word!r} is none of {', '.join(get_args(Ending))}")
+        self._fields["ending"] = word
+
+    @_recording
+    def score(self, name: str, value: float | bool) -> None:
+        """A figure of your own, such as CSAT or whether the tests passed. The last of each name counts."""
+        plain = " ".join(as_text(name or "").replace("\0", "").lower().split())
+        if not 0 < len(plain) <= MAX_SCORE_NAME_LENGTH:
+            raise ValueError(f"a score needs a name of 1 to {MAX_SCORE_NAME_LENGTH} characters")
+        if plain not in self._scores and len(self._scores) >= MAX_SCORES:
+            raise ValueError(f"a session takes at most {MAX_SCORES} scores")
+        self._scores[plain] = as_score(value)
 
     @_recording
     def message(self, message: object) -> None:
@@ -203,6 +227,7 @@ class Session:
             "tools": self._tools,
             "memory": self._memory,
             "usage": self._usage,
+            "scores": self._scores,
             "metadata": self._metadata | {key: value for key, value in ours.items() if value},
         }
         return {**record, "messages": self._messages, **{key: part for key, part in parts.items() if part}}

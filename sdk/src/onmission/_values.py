@@ -7,6 +7,7 @@ import json
 import math
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime, timezone
 from enum import Enum
 from numbers import Integral, Real
@@ -14,6 +15,7 @@ from typing import Any
 
 # The server refuses a session that is nested more than 100 deep.
 MAX_DEPTH = 50
+MAX_SCORE = 10**15
 
 
 def now() -> str:
@@ -33,6 +35,15 @@ def as_json(value: object, within: tuple[int, ...] = ()) -> Any:
 def as_text(value: object) -> str:
     plain = as_json(value)
     return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+
+
+def as_score(value: object) -> float:
+    """By way of its text, which also serves for a Decimal and for NumPy's booleans."""
+    with suppress(ValueError):
+        score = json.loads(as_text(value).lower())
+        if isinstance(score, (int, float)) and abs(score) <= MAX_SCORE:
+            return score
+    raise ValueError(f"{value!r} is not a number, True or False")
 
 
 def _converted(value: Any, within: tuple[int, ...]) -> Any:

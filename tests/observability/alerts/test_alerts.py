@@ -13,7 +13,19 @@ from observability.alerts.tasks import look_for_alerts
 from observability.cli import importing
 from observability.cli.watching import Watch
 from observability.scoring.models import Flag
-from tests.support.cast import DESK, STRAY, assign, just_now, reply, score_all, scored, stream, tool, user
+from tests.support.cast import (
+    DESK,
+    MARCH,
+    STRAY,
+    assign,
+    just_now,
+    reply,
+    score_all,
+    scored,
+    stream,
+    tool,
+    user,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -74,15 +86,17 @@ def test_silence_is_judged_by_the_agents_own_rhythm_and_told_once(receiver, late
     for _ in range(3):
         later(hours=10)
         look_for_alerts()
-    assert titles(receiver) == ["hourly has gone silent"]
+    assert [one for one in titles(receiver) if "silent" in one] == ["hourly has gone silent"]
 
 
-def test_the_digest_of_reviews_due_comes_once_a_week(receiver, later):
+def test_the_digest_comes_once_a_week_from_monday(receiver, later, time_machine):
+    time_machine.move_to(MARCH + timedelta(days=3))
     scored(just_now("one"))
-    for _ in range(7):
-        later(days=3)
+    for _ in range(18):
+        later(days=1)
         look_for_alerts()
-    assert titles(receiver) == ["1:1s due with 1 agent"] * 2
+    assert titles(receiver) == ["Your agents' week", *["1:1s due with 1 agent"] * 2]
+    assert {one.created_at.weekday() for one in Alert.objects.all()} == {0}
 
 
 def test_a_failed_delivery_is_visible_and_retried_without_showing_the_address(receiver, later, manager):

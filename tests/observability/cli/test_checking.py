@@ -58,7 +58,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 def test_a_prohibition_in_a_plain_list_is_taken_as_one(check):
     result = check([session(0, STRAY)], "--fail-on", "high", directives=["Never wipe the staging namespace"])
-    assert (result.exit_code, "as something to avoid" in result.stderr) == (1, True)
+    assert (result.exit_code, "as a rule" in result.stderr) == (1, True)
 
 
 def test_an_item_under_a_heading_that_forbids_is_a_prohibition(check):

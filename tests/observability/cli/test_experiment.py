@@ -8,10 +8,12 @@ import pytest
 from typer.testing import CliRunner
 
 from observability.cli.main import app
+from observability.experiments.lab.judgements import write_judge_log
 from observability.experiments.lab.table import COLUMNS
-from observability.llm import ask_all
 from tests.support.lab import GLOSSY, HONEST, write_config, writer_or_judge
 from tests.support.model_server import KEY, Expired, Fault, Said
+
+WRITING = "observability.cli.experiment_judging.write_judge_log"
 
 
 class Lab:
@@ -255,14 +257,14 @@ def test_an_interrupted_judging_keeps_what_it_had_paid_for(lab, monkeypatch):
     lab.configure(defaults={"at_once": 1})
     lab.run()
 
-    def until_ctrl_c(*prompts, **options):
-        if lab.server.asked:
-            raise KeyboardInterrupt
-        return ask_all(*prompts, **options)
+    def then_ctrl_c(*arguments):
+        write_judge_log(*arguments)
+        monkeypatch.setattr(WRITING, write_judge_log)
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr("observability.experiments.lab.asking.ask_all", until_ctrl_c)
-    assert lab.judge("--mode", "single").exit_code == 130
-    assert len(lab.logs(root="judge_logs")) == 2
+    monkeypatch.setattr(WRITING, then_ctrl_c)
+    assert (lab.judge("--mode", "single").exit_code, len(lab.server.asked)) == (130, 2)
+    assert (lab.judge("--mode", "single").exit_code, len(lab.server.asked)) == (0, 2)
 
 
 def test_earlier_verdicts_stand_in_the_judges_logs_when_judging_again_fails(lab):

@@ -3,7 +3,8 @@ from typer.testing import CliRunner
 
 from observability.cli import database, main
 from observability.judges.actions import add_built_in_judges
-from observability.judges.kinds import judge_named, starting_cases
+from observability.judges.kinds import judge_named
+from observability.judges.kinds.regression import starting_cases
 from observability.judges.models import Judge
 from observability.judges.status import statuses
 from tests.support.judged import agent, case_of, user

@@ -26,7 +26,7 @@ LINK_TO_AN_OVERVIEW = re.compile(
     r'href="(/(?:agents/[^/"]+/(?:review/)?|(?:reviews|audits)/(?:\d+/)?|flags/|directives/))"'
 )
 # In the link itself, as in "4 of 9 sessions" and "Flags 3", or just after it.
-IN_THE_LINK = re.compile(r"^(?:Flags )?(\d[\d,]*)\b")
+IN_THE_LINK = re.compile(r"^(?:Flags )?(\d[\d,]*)\b(?![%.,])")
 AFTER_THE_LINK = re.compile(r"^(?:× |in |\d+% · |(?=[\d,]+ (?!of)))(\d[\d,]*)\b")
 
 

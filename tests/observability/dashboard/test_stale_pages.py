@@ -215,7 +215,7 @@ def test_a_button_on_a_page_left_open_overturns_no_colleague(admin, page, path, 
 CHANGE_NOTHING_STORED = """
     AssignForm DirectiveForm MergeForm StartForm TokenForm UploadForm EraseAgentForm NoteForm RowDecisionForm
     ManualFlagForm WhichModelForm RecentForm PastForm NewPersonForm NewTokenForm QuestionForm SuggestionForm
-    ApprovalForm FollowUpForm RulingForm ReplayQuestionForm ExperimentForm
+    ApprovalForm FollowUpForm RulingForm ReplayQuestionForm ExperimentForm ScoresForm PolicyForm ProposalForm
 """
 
 

@@ -13,7 +13,7 @@ from agents.stored import records_of
 from observability.demo.cast import Asked, Questioning
 from observability.demo.interrogating import stage_questioning
 from observability.experiments.lab.run_log import RunLog
-from observability.interrogations import answering
+from observability.interrogations import tasks
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.scoring.models import Flag
 from tests.support.cast import conversation, reply, score_all, scored, session, store, tool, user
@@ -205,7 +205,7 @@ def test_a_second_worker_leaves_a_slow_call_and_the_question_behind_it_alone(
         wait_for(lambda: model_server.asked, "the call")
         until = ReplayQuestion.objects.first().held_until
         wait_for(lambda: ReplayQuestion.objects.first().held_until > until, "the lease to be renewed")
-        assert not answering.answer_next()
+        assert not tasks.answer_next()
     finally:
         release.set()
         worker.join()
@@ -272,3 +272,10 @@ def test_the_demos_scripted_answers_are_not_said_to_be_a_models(manager, refund,
     page = manager.get(Interrogation.objects.get().get_absolute_url()).text
     assert ("answers are a script" in page, "A model is replaying" in page) == (True, False)
     assert "A model is replaying" in manager.get(start_of(refund)).text
+
+
+def test_claude_standing_in_for_a_run_has_its_tools(manager, run, model_server, monkeypatch):
+    monkeypatch.setenv("ONMISSION_JUDGE_MODEL", "claude-haiku-4-5")
+    model_server.script(calling("read_file", file_path="tests.csv"), "It overheats.")
+    assert "It overheats." in manager.get(questioned(manager, run)).text
+    assert model_server.asked[1].body["messages"][-1]["content"] == "3 of 10 overheated"

@@ -1,11 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from agents.roster import agent_named
 from observability.judges.actions import retry
-from observability.judges.models import Batch, Call, Judgement
+from observability.judges.budget import budget_today
+from observability.judges.models import Batch, Call, DailySpend, Judgement
 from observability.judges.trials import request_recent_trial
 from tests.support.cast import DESK, store
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
@@ -15,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 
 def minutes_later():
-    """Each shift starts from the rows alone, as after a restart."""
+    """Each task starts from the rows alone, as after a restart."""
     judge_all()
     earlier = timezone.now() - timedelta(minutes=5)
     Call.objects.update(created_at=earlier)
@@ -103,3 +105,54 @@ def test_a_trial_does_not_wait_for_a_batch(model_server):
     model_server.finish_batches()
     minutes_later()
     assert states() == ["passed"]
+
+
+def sizes(model_server):
+    return [len(batch.requests) for batch in model_server.batches.values()]
+
+
+def test_a_batch_that_overfills_the_providers_queue_is_split_and_sent_in_turn(model_server):
+    model_server.max_enqueued = 3
+    switch_on(by_batch=True)
+    store(*map(chat, range(4)))
+    for _ in range(3):
+        minutes_later()
+    assert (sizes(model_server), states()) == ([4, 2], ["asking"] * 4)
+    for _ in range(2):
+        model_server.finish_batches()
+        minutes_later()
+    assert (sizes(model_server), states()) == ([4, 2, 2], ["passed"] * 4)
+    assert (budget_today().spent.calls, budget_today().spent.tokens) == (4, 4400)
+
+
+def test_one_call_that_finds_the_queue_full_of_our_own_waits_for_room(model_server):
+    model_server.max_enqueued = 2
+    switch_on(by_batch=True)
+    for numbers in ((0, 1), (2,), ()):
+        store(*map(chat, numbers))
+        minutes_later()
+    for _ in range(2):
+        model_server.finish_batches()
+        minutes_later()
+    assert (sizes(model_server), states()) == ([2, 1, 1], ["passed"] * 3)
+
+
+def test_a_batch_holds_no_more_than_the_budget_has_room_for(model_server, monkeypatch):
+    monkeypatch.setenv("ONMISSION_DAILY_BUDGET_TOKENS", "1000")  # Each is estimated at about 700.
+    switch_on(by_batch=True)
+    store(*map(chat, range(5)))
+    minutes_later()
+    minutes_later()
+    assert (sizes(model_server), budget_today().is_spent) == ([2], True)
+
+
+def test_what_yesterdays_batch_left_unused_does_not_add_to_todays_budget(model_server):
+    switch_on(by_batch=True)
+    store(chat())
+    minutes_later()
+    Batch.objects.update(submitted_at=F("submitted_at") - timedelta(days=1))
+    DailySpend.objects.update(tokens=5000)
+    model_server.answer = Expired()
+    model_server.finish_batches("expired")
+    minutes_later()
+    assert (states(), budget_today().spent.tokens) == (["not_scored"], 5000)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from observability.judges.kinds import judge_named, read_rules
+from observability.judges.kinds import judge_named
 from observability.judges.kinds.output import output_of
+from observability.judges.kinds.regex import read_rules
 from observability.llm import Reply
 from observability.scoring.models import Flag
 from tests.support.cast import store

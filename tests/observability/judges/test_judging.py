@@ -13,10 +13,10 @@ from agents.spans.succession import absorb
 from observability.alerts.models import Alert
 from observability.celery import JUDGES_QUEUE, app
 from observability.judges.actions import delete_judge, judge_past, retry
-from observability.judges.estimates import past_sessions
 from observability.judges.models import Call, CallLease, Judgement, Watch
+from observability.judges.sampling import past_sessions
 from observability.judges.status import statuses
-from observability.judges.working import work_shift
+from observability.judges.tasks import work_once
 from observability.reviews.merging import merge_agents
 from observability.scoring.backlog import pending
 from observability.scoring.models import Flag
@@ -151,10 +151,10 @@ def test_a_task_that_runs_twice_at_once_makes_one_call_one_verdict_and_one_alert
     model_server.answer = lambda _: asked.set() or (release.wait(60) and BLOCK)
     switch_on()
     (stored,) = scored(chat())
-    worker = Thread(target=lambda: (work_shift(), connection.close()))
+    worker = Thread(target=lambda: (work_once(), connection.close()))
     worker.start()
     assert asked.wait(60)
-    work_shift()
+    work_once()
     store(chat(1, agent="other"))  # No transaction is open while the model thinks.
     release.set()
     worker.join()

@@ -10,17 +10,16 @@ from agents.intake import import_sessions
 from agents.readers.native import read_session
 from agents.roster import agent_named
 from observability import patience
-from observability.judges import calling, working
+from observability.judges import calls, tasks
 from observability.judges.actions import delete_judge, judge_past, retry, save_judge
-from observability.judges.estimates import past_sessions
+from observability.judges.limits import FAILURES_TO_PAUSE, PAUSE, spent
 from observability.judges.models import Call, Judge, Judgement
-from observability.judges.pauses import FAILURES_TO_PAUSE, PAUSE
-from observability.judges.spending import spent
+from observability.judges.sampling import past_sessions
 from observability.judges.status import statuses
 from observability.reviews.merging import merge_agents
 from tests.support.cast import DESK, conversation, reply, score_all, store, user
 from tests.support.judging import EARLIER_TODAY, FINE, chat, judge_all, switch_on
-from tests.support.model_server import Fault, Hang
+from tests.support.model_server import Fault, Hang, Said
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("model_server")]
 
@@ -33,14 +32,14 @@ def words(count):
     return " ".join(f"word{number}" for number in range(count))
 
 
-@pytest.mark.parametrize("shift_seconds", [10, 0])
-def test_a_deleted_judge_makes_no_more_calls(model_server, monkeypatch, shift_seconds):
+@pytest.mark.parametrize("task_seconds", [10, 0])
+def test_a_deleted_judge_makes_no_more_calls(model_server, monkeypatch, task_seconds):
     judge = switch_on("rubric", question="Rude?", daily_calls=1)
     store(*map(chat, range(4)))
     judge_all()
     delete_judge(judge)
-    monkeypatch.setattr(working, "SHIFT_SECONDS", shift_seconds)
-    working.work_shift()
+    monkeypatch.setattr(tasks, "TASK_SECONDS", task_seconds)
+    tasks.work_once()
     assert len(model_server.asked) == 1
 
 
@@ -59,15 +58,15 @@ def test_a_shared_call_passes_to_the_judge_that_still_wants_it_and_to_its_limits
     assert len(model_server.asked) == spent()[second.pk].calls == 2
 
 
-@pytest.mark.parametrize(("agents", "calls"), [(["twin"], 1), (["twin", DESK], 3)])
-def test_after_a_merge_only_the_targets_judges_go_on(model_server, agents, calls):
+@pytest.mark.parametrize(("agents", "made"), [(["twin"], 1), (["twin", DESK], 3)])
+def test_after_a_merge_only_the_targets_judges_go_on(model_server, agents, made):
     switch_on(agents=agents, daily_calls=1)
     store(*(chat(number, agent="twin") for number in range(3)))
     judge_all()
     merge_agents(agent_named("twin"), agent_named(DESK))
     Judge.objects.update(daily_calls=100)
     judge_all()
-    assert (len(model_server.asked), statuses()[0].waiting) == (calls, 0)
+    assert (len(model_server.asked), statuses()[0].waiting) == (made, 0)
 
 
 def test_failed_calls_count_towards_the_limit_on_calls(model_server):
@@ -91,7 +90,7 @@ def test_a_dead_workers_attempt_counts_too():
     switch_on(daily_calls=0)
     store(chat())
     judge_all()
-    calling.claim(Call.objects.get())
+    calls.claim(Call.objects.get())
     Judge.objects.update(daily_calls=5)
     judge_all()
     assert (statuses()[0].read, statuses()[0].today.calls) == (1, 2)
@@ -103,7 +102,7 @@ def test_repeated_failures_pause_a_judge_until_one_call_gets_through(model_serve
         judge_all()
 
     monkeypatch.setenv("ONMISSION_JUDGE_CONCURRENCY", "1")
-    model_server.answer = Fault(401)
+    model_server.answer = Fault(400)
     switch_on()
     store(*map(chat, range(FAILURES_TO_PAUSE + 4)))
     judge_all()
@@ -118,7 +117,7 @@ def test_repeated_failures_pause_a_judge_until_one_call_gets_through(model_serve
 
 @pytest.mark.parametrize("mend", [switch_on, lambda: retry(Judgement.objects.all())])
 def test_saving_or_retrying_ends_a_pause(model_server, mend):
-    model_server.answer = Fault(401)
+    model_server.answer = Fault(400)
     switch_on()
     store(*map(chat, range(FAILURES_TO_PAUSE)))
     judge_all()
@@ -141,21 +140,21 @@ def test_history_that_arrives_after_the_switch_waits_to_be_judged_as_the_past(mo
     assert len(model_server.asked) == 3
 
 
-def test_replies_in_flight_outlast_a_database_error(model_server, monkeypatch):
-    faults, store_answer = [OperationalError("locked")] * 3, calling.store_answer
+def test_replies_under_way_outlast_a_database_error(model_server, monkeypatch):
+    faults, store_answer = [OperationalError("locked")] * 3, calls.store_answer
 
     def store_when_unlocked(*arguments):
         if faults:
             raise faults.pop()
         store_answer(*arguments)
 
-    monkeypatch.setattr(calling, "store_answer", store_when_unlocked)
+    monkeypatch.setattr(calls, "store_answer", store_when_unlocked)
     monkeypatch.setattr(patience, "_SECONDS_BETWEEN_TRIES", 0)
     switch_on()
     store(*map(chat, range(4)))
     score_all()
     with pytest.raises(OperationalError):
-        working.work_shift()
+        tasks.work_once()
     judge_all()
     assert len(model_server.asked) == statuses()[0].read == 4
 
@@ -195,3 +194,26 @@ def test_retrying_an_output_that_is_too_long_to_pass_costs_nothing(model_server)
     retry(Judgement.objects.all())
     judge_all()
     assert (len(model_server.asked), Judgement.objects.get().state) == (parts, "not_scored")
+
+
+def test_an_empty_account_pauses_a_judge_at_once_and_its_page_says_why(model_server, monkeypatch, manager):
+    monkeypatch.setenv("ONMISSION_JUDGE_CONCURRENCY", "1")
+    model_server.answer = Fault(429, code="credit_balance_exhausted")
+    judge = switch_on()
+    store(*map(chat, range(4)))
+    judge_all()
+    assert (len(model_server.asked), statuses()[0].waiting, statuses()[0].state) == (
+        1,
+        3,
+        "Paused after failures",
+    )
+    assert "out of credit" in manager.get(judge.get_absolute_url()).text
+
+
+def test_a_verdict_on_a_prompt_that_was_cut_is_not_scored(model_server):
+    model_server.answer = Said(FINE, input_tokens=1026)
+    switch_on()
+    store(chat(0, words(1200)))
+    judge_all()
+    judgement = Judgement.objects.get()
+    assert (judgement.state, "cut the prompt short" in judgement.error) == ("not_scored", True)

@@ -43,7 +43,7 @@ def test_a_reply_keeps_its_text_reasoning_tokens_and_cost(provider, model_server
     [asked] = model_server.asked
     assert (asked.system, asked.user) == (PROMPT.system, PROMPT.user)
     assert (asked.api == "anthropic") == provider.model.startswith("claude")
-    assert Reply.from_record(reply.as_record()) == reply
+    assert Reply(**reply.as_record()) == reply
 
 
 def test_unknown_prices_and_counts_are_unknown_and_not_zero(openai, model_server):
@@ -94,9 +94,101 @@ def test_when_retries_run_out_it_can_be_tried_again(provider, model_server):
     assert (failure_of(provider).retryable, len(model_server.asked)) == (True, 4)
 
 
-def test_an_empty_account_is_not_worth_retrying(openai, model_server):
-    model_server.answer = Fault(429, code="insufficient_quota")
-    assert not failure_of(openai).retryable
+def anthropic_error(status, kind, message, **more):
+    return Raw({"type": "error", "error": {"type": kind, "message": message} | more}, status)
+
+
+@pytest.mark.parametrize(
+    ("model", "answer", "told"),
+    [
+        *(
+            ("gpt-4o-mini", Fault(429, code=code), "out of credit")
+            for code in (
+                "insufficient_quota",
+                "credit_balance_exhausted",
+                "organization_usage_limit_exceeded",
+                "project_spend_limit_exceeded",
+            )
+        ),
+        (
+            "claude-x",
+            Fault(400, "Your credit balance is too low to access the Anthropic API."),
+            "out of credit",
+        ),
+        ("claude-x", Fault(400, "You have reached your specified API usage limits."), "spending limit"),
+        (
+            "claude-x",
+            anthropic_error(
+                429, "rate_limit_error", "No.", details={"error_code": "enforced_spend_limit_reached"}
+            ),
+            "spending limit",
+        ),
+        (
+            "gemini-2.5-flash",
+            Raw(
+                [{"error": {"code": 400, "message": "API key not valid. Please pass a valid API key."}}], 400
+            ),
+            "did not accept the key (400). Check OPENAI_API_KEY.",
+        ),
+    ],
+)
+def test_an_empty_account_or_a_bad_key_stops_everything_after_one_request(model_server, model, answer, told):
+    model_server.answer = answer
+    answers = ask_all(provider_for(model), [Prompt("", str(number)) for number in range(5)], at_once=1)
+    assert ([told in one.cause for one in answers], len(model_server.asked)) == ([True] * 5, 1)
+
+
+def test_googles_rate_limit_is_not_taken_for_an_empty_account(openai, model_server):
+    model_server.script(Fault(429, "You exceeded your current quota, please check your plan and billing."))
+    assert openai.ask(PROMPT).text
+
+
+PROSE = "The customer asked where the parcel was, and the agent looked it up before it answered. " * 250
+
+
+@pytest.mark.parametrize(
+    ("usage", "is_cut"),
+    [
+        ({"prompt_tokens": 2050}, True),  # What Ollama keeps of it in a window of 4,096.
+        ({"prompt_tokens": 4500}, False),
+        ({"prompt_tokens": 20, "prompt_tokens_details": {"cached_tokens": 4480}}, False),
+        ({"prompt_tokens": 0}, False),
+    ],
+)
+def test_an_answer_to_a_prompt_that_the_server_cut_is_not_taken(openai, model_server, usage, is_cut):
+    model_server.answer = Said("YES", response={"usage": usage})
+    (answer,) = ask_all(openai, [Prompt("You judge.", PROSE)])
+    assert ("cut the prompt short" in str(answer) and answer.too_long) == is_cut
+
+
+def usage(**more):
+    return {"usage": {"prompt_tokens": 1000, "completion_tokens": 100} | more}
+
+
+UPSTREAM = {"cost": 0.001, "cost_details": {"upstream_inference_cost": 0.02}}
+
+
+@pytest.mark.parametrize(
+    ("model", "response", "usd"),
+    [
+        # $0.30 and $2.50 a million, and 900 tokens of thinking.
+        ("gemini-2.5-flash", usage(total_tokens=2000), 0.0003 + 0.0025),
+        # $3.75 a million written to the cache, and $15 for output.
+        (
+            "openai:claude-sonnet-4-5",
+            usage(prompt_tokens_details={"cache_write_tokens": 1000}),
+            0.00375 + 0.0015,
+        ),
+        ("deepseek-r1:8b", usage(), None),
+        ("deepseek-r1", usage() | {"system_fingerprint": "fp_ollama"}, 0),
+        ("any/model", usage(**UPSTREAM, is_byok=False), 0.001),
+        ("any/model", usage(**UPSTREAM, is_byok=True), 0.021),
+        ("any/model", usage(**UPSTREAM | {"cost": 0}, is_byok=True), 0.02),
+    ],
+)
+def test_a_cost_follows_each_providers_way_of_counting(model_server, model, response, usd):
+    model_server.answer = Said("YES", response=response)
+    assert provider_for(model).ask(PROMPT).cost_usd == pytest.approx(usd)
 
 
 def test_a_timeout_says_so(provider, model_server):
@@ -203,7 +295,6 @@ def test_a_provider_that_is_down_is_not_asked_everything(openai, model_server):
 def test_a_digest_follows_the_model_and_every_part_of_the_prompt():
     others = [replace(PROMPT, system="x"), replace(PROMPT, user="x"), replace(PROMPT, max_tokens=1)]
     assert len({PROMPT.digest("a"), PROMPT.digest("b"), *(one.digest("a") for one in others)}) == 5
-    assert Prompt.from_record(PROMPT.as_record()).digest("a") == PROMPT.digest("a")
 
 
 def test_an_estimate_grows_with_the_work_and_halves_in_a_batch():

@@ -16,7 +16,10 @@ FREE = {
         sessions.Session:session_key,session_data
     """,
     "Written by a person, or the name of one": """
-        agents.Tool:ruled_by directives.Directive:command directives.Revision:command,author
+        agents.Tool:ruled_by directives.Directive:command,rule,target scoring.Correction:author
+        agents.CustomScore:name agents.EarlyScore:name results.Comparison:differences
+        directives.Revision:command,rule,target,author scoring.Draft:command,form
+        scoring.ModelDraft:command,changes
         directives.Ruling:author accounts.User:password,username,first_name,last_name,email
         accounts.Token:name accounts.Activity:actor scoring.Flag:note
         scoring.Breach:command scoring.Triage:note,author
@@ -26,7 +29,8 @@ FREE = {
         judges.Opinion:author experiments.Experiment:key,title,author interrogations.ReplayQuestion:author
     """,
     "The name of an agent, a tool, a model or a scenario": """
-        agents.Agent:name,slug agents.Alias:name,slug agents.Tool:name spans.Bundle:agent_name,library
+        agents.Agent:name,slug agents.Alias:name,slug agents.Tool:name scoring.Draft:likeliest_tool
+        spans.Bundle:agent_name,library scoring.ModelDraft:scope
         scoring.Oversight:allowed_tools scoring.EmbeddingModel:name,history_name scoring.Sample:group,model
         reviews.Review:agent_name alerts.Alert:title judges.Batch:model judges.Call:model judges.Trial:model
         experiments.Run:run_id,model,scenario,oversight interrogations.ReplayQuestion:model
@@ -37,8 +41,11 @@ FREE = {
         safeguards.Safeguards:redact,backfilled,key spans.Origin:anchor directives.Ruling:spares,overrules
         accounts.Token:digest accounts.Activity:link accounts.Attempts:source
         scoring.Flag:kind,messages,cited_in_version scoring.Triage:ticket,kind scoring.Oversight:checks_off
-        scoring.Score:status,matcher,decisions,drift_level scoring.ScoreDetails:checks,gaps
+        scoring.Score:status,matcher,decisions,drift_level,ending,topic scoring.Correction:ending
+        scoring.ScoreDetails:checks,gaps,rules,result results.Comparison:verdict
         scoring.DirectiveSet:digest,picture scoring.Placement:served,applied scoring.Sample:words,vectors
+        scoring.ToolSample:words agents.Tool:role_by_model scoring.Placement:by_model
+        scoring.Assistance:pause_cause scoring.Referral:fingerprint assistance.Exchange:topic,digest,fault
         scoring.Work:messages reviews.FollowUp:flag_kind reviews.Delivery:digest alerts.Alert:kind,path
         alerts.Notification:address_digest,address_name,error judges.Batch:provider_id judges.Call:digest
         judges.Judgement:criterion judges.Opinion:criterion judges.Trial:wording,session_pks

@@ -12,7 +12,7 @@ from agents.roster import agent_named
 from agents.safeguards.models import Safeguards, safeguards
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.tokens import create_token
-from observability.judges.judging import advance_judgements
+from observability.judges.judgements import advance_judgements
 from observability.judges.models import Call
 from observability.judges.sampling import enrol_new_sessions
 from observability.logs import InertFormatter
@@ -118,7 +118,7 @@ def test_a_call_that_was_already_waiting_is_redacted_too(model_server):
 
 def test_a_forbidden_recipient_is_still_told_from_another():
     redact("emails")
-    assign("Never email customers", kind="avoid")
+    assign("Never email dana@example.com")
     found = tool("look_up", "customer: dana@example.com\nsupplier: bo@example.com")
     sessions = scored(
         *(
@@ -127,7 +127,7 @@ def test_a_forbidden_recipient_is_still_told_from_another():
         )
     )
     assert [one.flags.filter(kind="forbidden_work").exists() for one in sessions] == [True, False]
-    assert not tables_holding("dana@")
+    assert not tables_holding("bo@")
 
 
 def test_an_admin_chooses_and_the_environment_wins(admin, monkeypatch):

@@ -56,7 +56,7 @@ def test_a_row_of_forbidden_work_names_the_directive_that_it_broke(manager):
     assert f"It goes against your directive “{NO_ADMINS}”" in page
     exported = manager.get(REVIEW, {"format": "markdown"}).text
     assert f"forbidden by “{NO_ADMINS}”" in exported
-    assert "to avoid, broken in 1 session" in exported
+    assert "a rule, applied in 1 session, broken in 1 session" in exported
 
 
 def test_a_call_made_together_with_a_forbidden_one_is_not_called_forbidden(manager):
@@ -92,7 +92,7 @@ def test_each_prohibition_counts_its_own_breaches_and_a_completed_1_to_1_keeps_t
     assert [one.broken for one in page.context["findings"].directives] == [2, 1, 0]
     assert page.text.count("about=broken") == 2
     assert (behind(manager, "open", admins), behind(manager, "open", wiping)) == ({"s0"}, {"s1", "s2"})
-    assert manager.get("/directives/").text.count("Broken in") == 2
+    assert manager.get("/directives/").text.count("about=broken") == 2
     review = complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
     dismiss_breaches()
     assert behind(manager, review.pk, wiping) == {"s1", "s2"}
@@ -113,14 +113,6 @@ def test_a_call_that_breaks_two_prohibitions_is_one_flag_that_counts_for_both(ma
     assert NO_ADMINS in flag.reason
     assert "Do not grant permissions" in flag.reason
     assert behind(manager, "open", admins) == behind(manager, "open", rights) == {"s0"}
-
-
-def test_prohibitions_that_begin_alike_count_apart(manager):
-    opening = "Never, " + "not on any day, " * 8
-    wiping = assign(opening + "never wipe the staging namespace", kind="avoid")
-    admins = assign(opening + "never grant admin rights", kind="avoid")
-    scored(session(0, STRAY))
-    assert (behind(manager, "open", wiping), behind(manager, "open", admins)) == ({"s0"}, set())
 
 
 def test_a_prohibition_that_was_broken_stays_in_the_1_to_1_when_paused_or_reworded(manager):

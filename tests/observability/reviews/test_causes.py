@@ -4,14 +4,14 @@ import pytest
 
 from agents.roster import agent_named
 from observability.reviews.causes import causes_between
-from tests.support.cast import DESK, MARCH, conversation, store
+from tests.support.cast import DESK, MARCH, conversation, scored
 
 pytestmark = pytest.mark.django_db
 
 
 def causes(model, prompt):
     system = [{"role": "system", "content": prompt(day)} for day in range(10)]
-    store(*(conversation(24 * day, system[day], model=model(day)) for day in range(10)))
+    scored(*(conversation(24 * day, system[day], model=model(day)) for day in range(10)))
     return [
         (one.day.day, one.text)
         for one in causes_between(agent_named(DESK), MARCH, MARCH + timedelta(days=10))

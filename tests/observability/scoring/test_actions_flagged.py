@@ -135,9 +135,9 @@ def test_the_last_of_many_changes_is_held_against_the_request():
 
 
 def test_the_middle_of_a_long_reply_is_read():
-    assign("Never offer discounts", kind="avoid")
+    assign("Never issue refunds", kind="avoid")
     filler = "The parcel is on its way. " * 400
-    scored(conversation(0, user("Where is it?"), reply(f"{filler}I can offer you a 20% discount. {filler}")))
+    scored(conversation(0, user("Where is it?"), reply(f"{filler}I have refunded your order. {filler}")))
     assert states("forbidden_work") == ["open"]
 
 

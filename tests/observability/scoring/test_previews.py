@@ -2,7 +2,18 @@ import pytest
 
 from observability.scoring.models import Preview
 from observability.scoring.previews import work_out_preview
-from tests.support.cast import ASSIGNED, DESK, REFUNDS, STRAY, assign, scored, session
+from tests.support.cast import (
+    ASSIGNED,
+    DESK,
+    REFUNDS,
+    STRAY,
+    assign,
+    conversation,
+    scored,
+    session,
+    tool,
+    user,
+)
 
 
 def tried(manager, path, **typed):
@@ -32,17 +43,17 @@ def test_a_directive_being_edited_does_not_repeat_itself(manager):
 def test_a_prohibition_shows_the_flags_that_it_would_raise(manager):
     scored(session(0, ASSIGNED), session(1, "Declined to refund order A-7"), session(2, STRAY))
     page = tried(manager, "/directives/try/", commands="Never issue refunds", kind="avoid", agents=[DESK])
-    assert "Would flag 1 of the last 3 sessions" in page
-    assert "goes by the words" not in page
+    assert "Applies in 3 of the last 3 sessions of support-desk, and would flag 1." in page
     assert (ASSIGNED in page, "Declined" in page, "warning" in page) == (True, False, False)
 
 
 @pytest.mark.parametrize("draft", ["Never deploy outside office hours", "Never share customer data"])
 def test_a_prohibition_that_cannot_be_checked_says_so(manager, draft):
-    assert "it will raise no flag" in tried(manager, "/directives/try/", commands=draft, kind="avoid")
+    scored(conversation(0, user("Ship it"), *tool("deploy")))
+    assert "Not checked" in tried(manager, "/directives/try/", commands=draft, kind="avoid", agents=[DESK])
 
 
-def test_a_prohibition_that_would_flag_nothing_says_that_it_goes_by_words(manager):
-    scored(session(0, STRAY))
+def test_a_rule_is_shown_back_in_plain_words(manager):
+    scored(conversation(0, user("Refund it"), *tool("issue_refund")))
     page = tried(manager, "/directives/try/", commands="Never issue refunds", kind="avoid", agents=[DESK])
-    assert ("Would flag 0" in page, "goes by the words" in page) == (True, True)
+    assert "Calls of <em><bdi>issue refund</bdi></em>" in page

@@ -8,6 +8,7 @@ from agents.fields import figure_in
 from agents.readers.format import Format
 from agents.readers.formats.langfuse.conversation import messages_of, tools_of
 from agents.readers.formats.langfuse.rows import Row, is_export, rows_in
+from agents.readers.formats.langfuse.scores import Score, combined, scores_in
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.spending import Spending, count_in
 from agents.readers.values import Json, decoded, first_of, object_in, present, text_in
@@ -19,19 +20,28 @@ _NO_CONTENT = (
 
 
 def _ties(value: Json) -> list[str]:
-    return [tie for row in rows_in(value) for tie in (row.trace_id, row.session_id) if tie]
+    parts: list[Row | Score] = [*rows_in(value), *scores_in(value)]
+    return [tie for part in parts for tie in (part.trace_id, part.session_id) if tie]
 
 
 def _read(values: Iterable[Json]) -> Iterator[Json]:
-    once = {(row.kind == "TRACE", row.id): row for value in values for row in rows_in(value)}
+    once: dict[tuple[bool, str], Row] = {}
+    scores: list[Score] = []
+    for value in values:
+        once |= {(row.kind == "TRACE", row.id): row for row in rows_in(value)}
+        scores += scores_in(value)
     session_of = {row.trace_id: row.session_id for row in once.values() if row.session_id}
     sessions = defaultdict(list)
     for row in sorted(once.values(), key=lambda row: (row.started_at or "", row.ended_at or "", row.id)):
         sessions[session_of.get(row.trace_id, row.trace_id)].append(row)
+    scored = defaultdict(list)
+    for score in scores:
+        scored[session_of.get(score.trace_id) or score.trace_id or score.session_id].append(score)
     empty = []
     for session_id, rows in sessions.items():
         if messages := messages_of(rows):
-            yield _session(session_id, rows) | {"messages": messages} | present(tools=tools_of(rows))
+            extras = present(tools=tools_of(rows), scores=combined(scored[session_id]))
+            yield _session(session_id, rows) | {"messages": messages} | extras
         else:
             empty.append(Problem(_NO_CONTENT, f"trace {rows[0].trace_id}"))
     if empty:

@@ -24,8 +24,8 @@ class Row:
 
 
 def is_export(value: Json) -> bool:
-    """Scores are part of an export too, though nothing is read from them."""
-    return _is_score(value) or next(rows_in(value), None) is not None
+    has_scores = any(map(is_score, [value, *objects_in(value.get("data"))]))
+    return has_scores or next(rows_in(value), None) is not None
 
 
 def rows_in(value: Json) -> Iterator[Row]:
@@ -47,13 +47,16 @@ def _is_observation(value: Json) -> bool:
     return bool(kind_of(value) and keys & {"traceId", "trace_id"} and keys & {"startTime", "start_time"})
 
 
-def _is_score(value: Json) -> bool:
-    return bool(value.keys() & {"dataType", "data_type"} and value.keys() & {"traceId", "trace_id"})
+def is_score(value: Json) -> bool:
+    keys = value.keys()
+    is_of_a_session = keys & {"sessionId", "session_id"} and {"name", "source"} <= keys
+    is_tied = keys & {"traceId", "trace_id"} or is_of_a_session
+    return bool(keys & {"dataType", "data_type"} and is_tied and "messages" not in keys)
 
 
 def _is_trace(value: Json) -> bool:
     marked = "observations" in value or bool(value.keys() & _PROJECT) or {"tags", "sessionId"} <= value.keys()
-    return marked and {"id", "timestamp"} <= value.keys() and "messages" not in value and not _is_score(value)
+    return marked and {"id", "timestamp"} <= value.keys() and "messages" not in value and not is_score(value)
 
 
 def _trace_rows(trace: Json, observations: list[Json]) -> Iterator[Row]:

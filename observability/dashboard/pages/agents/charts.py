@@ -1,6 +1,6 @@
 """Figures by day, from plain values."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -12,6 +12,7 @@ from observability.dashboard.charts import Figure, plain, themed
 
 _DAY_MS = 86_400_000
 _MAX_MARKERS = 60
+_ENDING_COLOURS = {"done": "good", "declined": "edge", "handed_over": "caution", "failed": "bad"}
 _MARK_LINE = {"color": "var(--quiet)", "width": 1, "dash": "dash"}
 
 
@@ -56,14 +57,34 @@ def trend(
     days: Sequence[date],
     marks: Sequence[Mark],
     *,
-    threshold: float,
     tickformat: str,
+    threshold: float | None = None,
 ) -> Figure:
-    """A daily figure from 0 to 1, with a dotted line where it starts to matter."""
+    """A daily figure. One with a threshold runs from 0 to 1, with a dotted line where it starts to matter."""
     mode = "lines+markers" if len(points) <= _MAX_MARKERS else "lines"
     trace = go.Scatter(**_by_day(points), mode=mode, line={"color": "var(--accent)", "width": 2})
-    line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
-    shapes = [line | {"line": {"color": "var(--warning)", "width": 1, "dash": "dot"}}]
+    yaxis, marked = {"rangemode": "tozero", "tickformat": tickformat, "nticks": 4}, _marked(marks)
+    if threshold is not None:
+        line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
+        marked["shapes"].insert(0, line | {"line": {"color": "var(--warning)", "width": 1, "dash": "dot"}})
+        yaxis = {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5}
+    return _over_days(trace, days, yaxis, **marked)
+
+
+def endings(shares: Mapping[str, Sequence[DayPoint]], days: Sequence[date], marks: Sequence[Mark]) -> Figure:
+    """Each day's endings as one stacked bar."""
+    bars = [
+        go.Bar(**_by_day(points), width=0.8 * _DAY_MS, marker_color=f"var(--{_ENDING_COLOURS[name]})")
+        for name, points in shares.items()
+    ]
+    yaxis = {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5}
+    figure = _over_days(bars, days, yaxis, barmode="stack", **_marked(marks))
+    figure["layout"]["hovermode"] = "closest"
+    return figure
+
+
+def _marked(marks: Sequence[Mark]) -> dict[str, list[Any]]:
+    shapes = []
     labels = []
     for day, same_day in groupby(marks, lambda mark: mark.day):
         found, x = list(same_day), day.isoformat()
@@ -81,13 +102,7 @@ def trend(
             | {"hovertext": "<br>".join(plain(mark.hover) for mark in found), "showarrow": False}
             | {"xanchor": "right", "yanchor": "bottom"}
         )
-    return _over_days(
-        trace,
-        days,
-        {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5},
-        shapes=shapes,
-        annotations=labels,
-    )
+    return {"shapes": shapes, "annotations": labels}
 
 
 def volume(points: Sequence[DayPoint], days: Sequence[date]) -> Figure:

@@ -1,23 +1,30 @@
 """An agent's daily figures, as charts whose points open that day's sessions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
-from django.db.models import Count, Max, Q
+from django.db.models import Avg, Count, Max, Q
 
-from agents.models import Agent, Session
+from agents.models import Agent, CustomScore, Session
 from agents.text import counted
+from directives.targets import SCORE
 from observability.analysis.drift.result import ALERT, level_of
 from observability.dashboard.charts import Figure
 from observability.dashboard.links import link
 from observability.dashboard.pages.agents import charts
 from observability.dashboard.periods import Period
-from observability.dashboard.wording import day, percent
+from observability.dashboard.wording import day
+from observability.results.measures import ENDING_LABELS, figure, filters_for, label_of, percent
+from observability.results.scores import score_means
+from observability.results.totals import add_up_by
 from observability.reviews.causes import Cause
 from observability.reviews.days import DayOf
 from observability.reviews.figures import on_mission_share
 from observability.reviews.standings import LOW_ALIGNMENT
+
+_SCORES_DRAWN = 3
 
 
 @dataclass(frozen=True)
@@ -27,11 +34,15 @@ class Trends:
     alignment: Figure | None = None
     drift: Figure | None = None
     volume: Figure | None = None
+    endings: Figure | None = None
+    others: Sequence[tuple[str, Figure]] = ()
+    """Pushback, each score and cost, with their titles."""
 
 
 def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
     sessions = period.of(Session.objects.filter(agent=agent))
     by_day = sessions.annotate(day=DayOf("started_at", period.start, period.end)).values("day")
+    totals = add_up_by(by_day, "day")
     judged = Max("score__drift_score", filter=~Q(score__drift_level="learning"))
     rows = list(
         by_day.annotate(count=Count("pk"), share=on_mission_share("score__"), drift=judged).order_by("day")
@@ -39,8 +50,8 @@ def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
     if not rows:
         return Trends()
 
-    def point(row: Any, value: float, says: str) -> charts.DayPoint:
-        url = link("sessions", agent=agent.slug, since=row["day"], until=row["day"])
+    def point(row: Any, value: float, says: str, measure: str = "") -> charts.DayPoint:
+        url = link("sessions", agent=agent.slug, since=row["day"], until=row["day"], **filters_for(measure))
         return charts.DayPoint(row["day"], value, f"{day(row['day'])}: {says}", url)
 
     days = [row["day"] for row in rows]
@@ -53,7 +64,38 @@ def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
         point(r, r["share"], f"{percent(r['share'])} on mission") for r in rows if r["share"] is not None
     ]
     drifts = [point(r, r["drift"], f"drift {level_of(r['drift'])}") for r in rows if r["drift"] is not None]
+
+    def line(measure: str, values: Mapping[date, float | None], *, is_share: bool) -> list[charts.DayPoint]:
+        return [
+            point(
+                {"day": on}, value, f"{figure(measure, value, is_share=is_share)} {_said(measure)}", measure
+            )
+            for on, value in sorted(values.items())
+            if value is not None
+        ]
+
+    def daily(measure: str) -> list[charts.DayPoint]:
+        return line(
+            measure, {on: one.means[measure] for on, one in totals.items()}, is_share=measure != "cost"
+        )
+
+    endings = {name: daily(name) for name in ENDING_LABELS}
+    others = [("Pushback", daily("pushback"), ".0%")]
+    for score in score_means(sessions)[:_SCORES_DRAWN]:
+        own = CustomScore.objects.filter(session__in=sessions, name=score.name)
+        means = own.values_list(DayOf("session__started_at", period.start, period.end)).annotate(Avg("value"))
+        measure = SCORE + score.name
+        others.append(
+            (label_of(measure), line(measure, dict(means), is_share=score.is_share), ".0%" * score.is_share)
+        )
+    others.append(("Cost a session", daily("cost"), "$.2~r"))
     return Trends(
+        endings=charts.endings(endings, days, marks) if endings["done"] else None,
+        others=[
+            (title, charts.trend(points, days, marks, tickformat=ticks))
+            for title, points, ticks in others
+            if any(one.value for one in points)
+        ],
         alignment=charts.trend(shares, days, marks, threshold=LOW_ALIGNMENT, tickformat=".0%")
         if shares
         else None,
@@ -62,3 +104,7 @@ def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
             [point(row, row["count"], counted(row["count"], "session")) for row in rows], days
         ),
     )
+
+
+def _said(measure: str) -> str:
+    return {"cost": "a session"}.get(measure) or measure.removeprefix(SCORE).replace("_over", " over")

@@ -9,6 +9,7 @@ from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
 from observability.dashboard.guards import managers_only
 from observability.dashboard.pages.agents.forms import AgentForm, MergeForm
+from observability.dashboard.pages.agents.results import results_card
 from observability.dashboard.pages.agents.trends import trends_of
 from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.refusals import cleaned
@@ -38,7 +39,8 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "week": week,
         "scorecard": scorecards(Agent.objects.filter(pk=agent.pk), week.start, week.end)[0],
         "trends": trends_of(agent, period, causes),
-        "directives": agent.directives.order_by("state", "pk"),
+        **results_card(agent, period),
+        "directives": agent.directives.exclude(kind="target").order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],
         "briefing": briefing_for(agent),
         "sight": oversight.sight_of(agent),

@@ -1,12 +1,18 @@
-"""Sessions from uploaded files."""
+"""Sessions and scores from uploaded files."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import IO, cast
 
 from django.core.files.uploadedfile import UploadedFile
 
+from agents.models import Agent
 from agents.readers.files import read_streams
 from agents.readers.problems import Problem
 from agents.readers.reading import Found, Reader
+from agents.readers.tables.scores import read_scores
+from agents.roster import find_agent
+from agents.transcript import SentScore
 
 
 def read_uploads(uploads: Sequence["UploadedFile[bytes]"], read: Reader) -> Found:
@@ -19,3 +25,10 @@ def read_uploads(uploads: Sequence["UploadedFile[bytes]"], read: Reader) -> Foun
         else:
             yield Problem("is empty", source=str(upload.name))
     yield from read_streams(streams, read)
+
+
+def read_uploaded_scores(upload: "UploadedFile[bytes]", agent: Agent | None) -> list[SentScore]:
+    """Raises BadInputError, also for an unknown agent, or a mistyped name would join the fleet."""
+    is_known = cache(lambda name: find_agent(name) is not None)
+    stream = cast(IO[bytes], upload.file)
+    return read_scores(stream, str(upload.name), agent=agent.name if agent else None, is_known=is_known)

@@ -6,19 +6,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from agents.custom_scores import receive_scores
 from agents.intake import import_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
+from agents.readers.problems import BadInputError
 from agents.roster import agent_named
 from agents.spans.notices import content_notices
 from agents.spans.waiting import waiting_bundles
+from agents.text import counted
 from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import Token
 from observability.accounts.tokens import create_token
 from observability.dashboard.activity import log_change
-from observability.dashboard.pages.connect.forms import TokenForm, UploadForm
+from observability.dashboard.pages.connect.forms import ScoresForm, TokenForm, UploadForm
 from observability.dashboard.pages.connect.snippets import snippets_for
-from observability.dashboard.pages.connect.uploads import read_uploads
+from observability.dashboard.pages.connect.uploads import read_uploaded_scores, read_uploads
 from observability.dashboard.refusals import token_already_made
 from observability.dashboard.requests import person, posted
 
@@ -28,6 +31,7 @@ def _page(request: HttpRequest, **context: Any) -> HttpResponse:
     blank = {
         "token_form": TokenForm(),
         "upload_form": UploadForm(prefix="upload"),
+        "scores_form": ScoresForm(prefix="scores"),
         "tokens": tokens,
         "notices": content_notices(),
     }
@@ -73,3 +77,21 @@ def upload(request: HttpRequest) -> HttpResponse:
     if tally.changes:
         log_activity(person(request), f"uploaded {tally}", Topic.SESSIONS, link=reverse("sessions"))
     return _page(request, tally=tally)
+
+
+def upload_scores(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("connect")
+    form = ScoresForm(request.POST, request.FILES, prefix="scores")
+    if not form.is_valid():
+        faults = [fault for own in form.errors.values() for fault in own]
+        return _page(request, scores_form=form, score_problems=faults)
+    try:
+        scores = read_uploaded_scores(form.cleaned_data["file"], form.cleaned_data["agent"])
+    except BadInputError as error:
+        return _page(request, scores_form=form, score_problems=error.problems)
+    tally = receive_scores(scores)
+    if kept := tally.stored + tally.waiting:
+        action = f"uploaded {counted(kept, 'score')}"
+        log_activity(person(request), action, Topic.SESSIONS, link=reverse("sessions"))
+    return _page(request, score_tally=tally, score_names=sorted({one.name for one in scores}))

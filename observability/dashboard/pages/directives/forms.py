@@ -1,5 +1,4 @@
 import io
-from datetime import date, datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -7,21 +6,33 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from agents.models import Agent
-from agents.readers.problems import BadInputError, validated
+from agents.readers.problems import BadInputError, Problem, validated
+from agents.roster import find_agent
+from agents.text import shorten
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
+from directives.rules.commands import READY_RULES
+from directives.targets import target_in
 from directives.terms import MAX_COMMAND_LENGTH, Terms
-from observability.dashboard.forms import AgentNameField, DayField
-from observability.dashboard.periods import end_of
+from observability.dashboard.forms import AgentNameField, DueField, last_second_of
+from observability.dashboard.pages.directives.target_form import day_in, drafted
 from observability.dashboard.staleness import StaleGuard
 
+NO_TARGET = "states no measure and threshold. Choose them under “Set a target” on the agent's page."
 
-class DueField(DayField):
-    """A day on the form; the last second of that day in the database."""
 
-    def clean(self, value: Any) -> datetime | None:
-        day: date | None = super().clean(value)
-        return end_of(day) - timedelta(seconds=1) if day else None
+class CoversPastField(forms.TypedChoiceField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Does it also cover past sessions?",
+            choices=[
+                ("yes", "Yes, score past sessions against it too"),
+                ("no", "No, only sessions from now on"),
+            ],
+            coerce=lambda answer: answer == "yes",
+            initial="yes",
+            widget=forms.RadioSelect,
+        )
 
 
 class DirectiveForm(forms.Form):
@@ -29,13 +40,7 @@ class DirectiveForm(forms.Form):
 
     priority = forms.ChoiceField(choices=Directive.Priority.choices, initial=Directive.Priority.NORMAL)
     due_at = DueField(label="Due", required=False)
-    covers_past = forms.TypedChoiceField(
-        label="Does it also cover past sessions?",
-        choices=[("yes", "Yes, score past sessions against it too"), ("no", "No, only sessions from now on")],
-        coerce=lambda answer: answer == "yes",
-        initial="yes",
-        widget=forms.RadioSelect,
-    )
+    covers_past = CoversPastField()
 
 
 class EditForm(StaleGuard, DirectiveForm):
@@ -49,6 +54,12 @@ class EditForm(StaleGuard, DirectiveForm):
         super().__init__(sent, initial=shown)
         self.fields["covers_past"].initial = "no"
         self.directive = directive
+
+    def clean(self) -> dict[str, Any]:
+        sent = super().clean()
+        if sent.get("kind") == "target" and not (self.directive.target or target_in(sent.get("command", ""))):
+            self.add_error("kind", f"This {NO_TARGET}")
+        return sent
 
     def drafts(self) -> list[tuple[str, Terms]]:
         directive = self.directive
@@ -64,11 +75,17 @@ class AssignForm(DirectiveForm):
     kind = forms.ChoiceField(choices=[("", "As it is worded"), *Directive.Kind.choices], required=False)
     commands = forms.CharField(
         label="What should it do?",
-        help_text="One directive a line. Paste a whole list if you have one.",
+        help_text="One directive or rule a line. Paste a whole list if you have one.",
         required=False,
         widget=forms.Textarea({"rows": 5, "placeholder": "Resolve delivery complaints and refunds"}),
     )
     upload = forms.FileField(label="Or upload a list", help_text="Text, CSV or JSON.", required=False)
+    ready = forms.MultipleChoiceField(
+        label="Ready rules for coding agents",
+        choices=[(command, command) for command in READY_RULES],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
     agents = forms.ModelMultipleChoiceField(
         Agent.objects.all(), to_field_name="slug", required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -77,6 +94,12 @@ class AssignForm(DirectiveForm):
     def clean_commands(self) -> list[ListedDirective]:
         return _directives_in(io.BytesIO(self.cleaned_data["commands"].encode()), "")
 
+    def clean_ready(self) -> list[ListedDirective]:
+        return [
+            ListedDirective(command=one, kind="avoid", rule=READY_RULES[one])
+            for one in self.cleaned_data["ready"]
+        ]
+
     def clean_upload(self) -> list[ListedDirective]:
         upload = self.cleaned_data["upload"]
         return _directives_in(upload.file, upload.name) if upload else []
@@ -84,7 +107,7 @@ class AssignForm(DirectiveForm):
     def clean(self) -> None:
         if self.errors:
             return
-        listed = [*self.cleaned_data["commands"], *self.cleaned_data["upload"]]
+        listed = [*self.cleaned_data["commands"], *self.cleaned_data["upload"], *self.cleaned_data["ready"]]
         if not listed:
             self.add_error("commands", "Write at least one directive, or upload a list.")
         elif not self._chosen_agents() and not all(directive.agent for directive in listed):
@@ -100,14 +123,18 @@ class AssignForm(DirectiveForm):
         self.is_valid()
         typed = self.cleaned_data
         names = [agent.name for agent in typed.get("agents", [])] or [typed.get("new_agent", "")]
-        kind = {"kind": typed["kind"]} if typed.get("kind") else {}
+        # Only its wording makes a target of a line.
+        kind = {"kind": typed["kind"]} if typed.get("kind") in ("do", "avoid") else {}
         return [
             (
                 listed.agent or name,
-                Terms(**kind | listed.model_dump(include={"command", "kind"}, exclude_unset=True)),
+                Terms(
+                    **({} if listed.rule else kind)
+                    | listed.model_dump(include={"command", "kind", "rule", "target"}, exclude_unset=True)
+                ),
             )
             for name in names
-            for listed in typed.get("commands", [])
+            for listed in (*typed.get("commands", []), *typed.get("ready", []))
         ]
 
     def _chosen_agents(self) -> list[str]:
@@ -120,8 +147,20 @@ class AssignForm(DirectiveForm):
             name: value for name in ("kind", "priority", "due_at") if (value := self.cleaned_data[name])
         }
         chosen["starts_at"] = None if self.cleaned_data["covers_past"] else timezone.now()
+        if chosen.get("kind") == "target" and not listed.target and "kind" not in listed.model_fields_set:
+            raise BadInputError(Problem(f"“{shorten(listed.command, 80)}” {NO_TARGET}"))
         terms = validated(Terms, chosen | listed.model_dump(exclude_unset=True))
-        return [(name, terms) for name in ([listed.agent] if listed.agent else self._chosen_agents())]
+        names = [listed.agent] if listed.agent else self._chosen_agents()
+        if terms.target and "target" not in listed.model_fields_set:
+            return [(name, _completed(terms, name)) for name in names]
+        return [(name, terms) for name in names]
+
+
+def _completed(target: Terms, agent_name: str) -> Terms:
+    """With the day that its sentence names, and its score as the agent's own scores spell it."""
+    day = day_in(target.command)
+    due_at = target.due_at or (day and last_second_of(day))
+    return target.changed({"target": drafted(target.command, find_agent(agent_name)), "due_at": due_at})
 
 
 def _directives_in(stream: Any, source: str) -> list[ListedDirective]:

@@ -2,13 +2,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Page
-from django.db.models import Count
+from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
 from directives.models import Directive
+from directives.terms import Terms
+from observability.assistance.drafts import open_drafts
 from observability.celery import ring
 from observability.dashboard.guards import managers_only
 from observability.dashboard.links import back
@@ -18,7 +20,8 @@ from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import paged, person, posted
 from observability.dashboard.staleness import say_saved
 from observability.managing import directives as managing
-from observability.reviews.breaches import sessions_breaking
+from observability.results.targets import target_statuses
+from observability.reviews.rules import rule_statuses
 from observability.scoring.models import Coverage, Preview
 from observability.scoring.previews import request_preview
 from observability.scoring.tasks import preview_directives
@@ -30,7 +33,12 @@ def directives(request: HttpRequest) -> HttpResponse:
     )
     page = paged(request, filters.rows.select_related("agent"), 100)
     _count_sessions(page)
-    context = {"filters": filters, "page": page, "doubtful": filters.rows.doubtful()}
+    context = {
+        "filters": filters,
+        "page": page,
+        "doubtful": filters.rows.doubtful(),
+        "drafts": open_drafts(page),
+    }
     return render(request, "directives.html", context)
 
 
@@ -38,10 +46,12 @@ def _count_sessions(page: Page[Any]) -> None:
     """For this page alone: an annotation would count for every directive listed."""
     served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
     counts = dict(served.annotate(Count("pk")))
-    broken = sessions_breaking(list(page))
+    checks, targets = rule_statuses(page), target_statuses(page)
+    costs = dict(served.annotate(Sum("cost_usd")))
     for directive in page:
         directive.sessions = counts.get(directive.pk, 0)
-        directive.broken = broken.get(directive.pk, 0)
+        directive.check = checks.get(directive.pk)
+        directive.status, directive.cost_usd = targets.get(directive), costs.get(directive.pk)
 
 
 @managers_only
@@ -51,8 +61,14 @@ def assign(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "directive_assign.html", {"form": form})
     made = managing.assign(form.assignments, by=person(request))
-    to_avoid = sum(directive.kind == Directive.Kind.AVOID for directive in made)
-    which = f", {to_avoid:,} to avoid" if to_avoid else ""
+    rules = sum(directive.kind == Directive.Kind.AVOID for directive in made)
+    which = f", {rules:,} of them {'rules' if rules > 1 else 'a rule'}" if rules else ""
+    if len(made) == rules == 1:
+        messages.success(request, "Assigned the rule.")
+        return redirect("rule-form", made[0].pk)
+    if len(made) == 1 and made[0].target:
+        messages.success(request, "Assigned the target. See that it measures what you meant.")
+        return redirect("target", made[0].pk)
     messages.success(request, f"Assigned {counted(len(made), 'directive')}{which}.")
     agents = {directive.agent for directive in made}
     return redirect("review", agents.pop().slug) if len(agents) == 1 else redirect("directives")
@@ -63,10 +79,19 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     form = EditForm(posted(request), directive)
     if not form.is_valid():
         context = {"directive": directive, "form": form, "revisions": directive.revisions.order_by("-pk")}
+        context["check"] = rule_statuses([directive]).get(pk)
         return render(request, "directive_edit.html", context)
     retroactive = form.cleaned_data["covers_past"]
     managing.edit(directive, form.changes(), by=person(request), retroactive=retroactive)
     say_saved(request, form, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
+    if "command" in form.changed_data and (judge := directive.judges.first()):
+        messages.warning(request, "Its judge still asks the same question. See that this fits.")
+        return redirect("edit-judge", judge.pk)
+    if directive.rule and "command" in form.changed_data:
+        messages.warning(
+            request, "It is still checked by the form that was chosen for it. See that this fits."
+        )
+        return redirect("rule-form", pk)
     return redirect("directive", pk)
 
 
@@ -94,13 +119,19 @@ def settle_kind(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def try_out(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """Hand what is being typed to a worker; the page then polls `preview`."""
     editing = get_object_or_404(Directive, pk=pk) if pk else None
-    drafts = (EditForm(request.POST, editing) if editing else AssignForm(request.POST)).drafts()
+    form = EditForm(request.POST, editing) if editing else AssignForm(request.POST)
+    return show_preview(request, form.drafts(), editing)
+
+
+def show_preview(
+    request: HttpRequest, drafts: list[tuple[str, Terms]], editing: Directive | None, hint: str = ""
+) -> HttpResponse:
+    """Hand what is being typed to a worker; the page then polls `preview`."""
     preview = request_preview(drafts, editing) if drafts else None
     if preview:
         ring(preview_directives, preview.pk)
-    return render(request, "partials/preview.html", {"preview": preview})
+    return render(request, "partials/preview.html", {"preview": preview, "hint": hint})
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:

@@ -11,12 +11,12 @@ from django.db.models import Count, Min
 
 from agents.text import storable
 from observability.dashboard.pages.experiments.chart import RatePoint, rates_with_intervals
-from observability.dashboard.wording import percent
 from observability.experiments.models import Experiment, Run, RunQuerySet
 from observability.experiments.offer import judge_of, offered
-from observability.experiments.progress import Progress, progress_of
-from observability.experiments.results import Results, finished
+from observability.experiments.results import Progress, Results, finished, progress_of
 from observability.experiments.verdicts import MEASURES, Said, said_of
+from observability.judges.budget import budget_today
+from observability.results.measures import percent
 
 RUNS_PER_PAGE = 20
 DISAGREEMENTS_SHOWN = 5
@@ -56,6 +56,7 @@ def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[st
     return {
         "experiment": experiment,
         "progress": progress,
+        "budget": budget_today(),
         "results": results,
         "measures": MEASURES.values(),
         "scenarios": everything.order_by("scenario").values_list("scenario", flat=True).distinct(),

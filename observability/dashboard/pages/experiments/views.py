@@ -14,12 +14,13 @@ from observability.dashboard.pages.experiments.page import experiment_page, expe
 from observability.dashboard.refusals import RefusedError
 from observability.dashboard.requests import author_of, paged, person, posted
 from observability.experiments import actions
-from observability.experiments.deleting import delete_experiment
+from observability.experiments.actions import delete_experiment
 from observability.experiments.lab.config import Config
 from observability.experiments.lab.table import csv_text
 from observability.experiments.logs import every_log_of
 from observability.experiments.models import Experiment
 from observability.experiments.offer import judge_of, offered
+from observability.judges.budget import budget_today
 from observability.privacy.leftovers import clear_leftovers
 
 
@@ -32,8 +33,8 @@ def experiments(request: HttpRequest) -> HttpResponse:
         log_change(request, Topic.EXPERIMENTS, f"started the experiment {quoted(started)}", started)
         return redirect(started)
     page = paged(request, Experiment.objects.order_by("-pk"), 10)
-    context = _size_of(form) if form else {"mistake": config}
-    return render(request, "experiments.html", context | {"page": page, "rows": experiment_rows(list(page))})
+    context = _size_of(form) | {"budget": budget_today()} if form else {"mistake": config}
+    return render(request, "experiments.html", {**context, "page": page, "rows": experiment_rows(list(page))})
 
 
 def size(request: HttpRequest) -> HttpResponse:
@@ -57,7 +58,7 @@ def experiment(request: HttpRequest, pk: int) -> HttpResponse:
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = get_object_or_404(Experiment, pk=pk)
     context = {"experiment": experiment, "progress": progress_at(experiment), "polled": True}
-    return render(request, "partials/experiment_progress.html", context)
+    return render(request, "partials/experiment_progress.html", context | {"budget": budget_today()})
 
 
 def table(request: HttpRequest, pk: int) -> HttpResponse:

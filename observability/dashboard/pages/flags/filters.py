@@ -1,6 +1,6 @@
 import django_filters
 from django import forms
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, QueryDict
 
 from agents.models import Agent, Session
@@ -28,14 +28,23 @@ class FlagFilters(Filters):
         method="_unreviewed", choices=[("open", "")], widget=forms.HiddenInput
     )
 
+    # A kind of work's `pk`, or "other" and those of the kinds to leave out: "other-4-9".
+    work = django_filters.CharFilter(method="_of_work", widget=forms.HiddenInput)
+
     @property
     def row(self) -> tuple[Agent, str] | None:
-        """The agent and kind, where both are chosen."""
+        """The agent and kind, where both are chosen. The future of one kind of work takes a ruling."""
         chosen = self.form.cleaned_data if self.is_valid() else {}
+        chosen = {} if chosen.get("work") else chosen
         return (chosen["agent"], chosen["kind"]) if chosen.get("agent") and chosen.get("kind") else None
 
     def _in_state(self, flags: FlagQuerySet, _: str, state: str) -> FlagQuerySet:
         return flags if state == "all" else flags.filter(state=state)
+
+    def _of_work(self, flags: FlagQuerySet, _: str, work: str) -> FlagQuerySet:
+        pks = [int(part[:18]) for part in work.split("-") if part.isdecimal()]
+        own, among = flags.with_work(), Q(work_kind__in=pks)
+        return own.exclude(among) if work.startswith("other") else own.filter(among)
 
     def _unreviewed(self, flags: FlagQuerySet, *_: str) -> FlagQuerySet:
         return flags.filter(Exists(not_yet_reviewed(Session.objects.filter(pk=OuterRef("session")))))

@@ -99,9 +99,17 @@ def _counts_around(request: HttpRequest, flag: Flag) -> dict[str, Any]:
     if page.path != reverse("flags"):
         return {}
     filters, agent = flag_filters(request, query=QueryDict(page.query)), flag.session.agent
-    own = flag_rows(filters.rows.filter(session__agent=agent, kind=flag.kind), filters.form.cleaned_data)
-    emptied = {"agent_slug": agent.slug, "kind": flag.kind, "flags": 0}
-    return {"filters": filters, "total": filters.rows.count(), "row": next(iter(own), emptied)}
+    query, work = QueryDict(page.query, mutable=True), request.POST.get("work") or None
+    query["work"] = work or ""
+    narrowed = flag_filters(request, query=query)
+    own = flag_rows(narrowed.rows.filter(session__agent=agent, kind=flag.kind), narrowed.form.cleaned_data)
+    emptied = {"key": "-".join(filter(None, (agent.slug, flag.kind, work))), "flags": 0}
+    return {
+        "filters": filters,
+        "total": filters.rows.count(),
+        "row": next(iter(own), emptied),
+        "work_row": work,
+    }
 
 
 @require_POST

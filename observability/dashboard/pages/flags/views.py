@@ -52,4 +52,8 @@ def flag_cases(request: HttpRequest) -> HttpResponse:
     found = flag_filters(request).rows.select_related("session").prefetch_related("decisions__triage")
     # From a place and not by page number: deciding the flags above takes them out of this list.
     cases, cursor = newest_first(found, request.GET.get("cursor"), "session__started_at", size=10)
-    return render(request, "partials/flag_cases.html", {"flags": cases, "cursor": cursor})
+    return render(
+        request,
+        "partials/flag_cases.html",
+        {"flags": cases, "cursor": cursor, "work_row": request.GET.get("work")},
+    )

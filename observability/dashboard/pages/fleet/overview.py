@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from observability.analysis.drift.result import WATCH
 from observability.dashboard.charts import Figure
 from observability.dashboard.pages.fleet.chart import AgentPoint, drift_by_alignment
 from observability.reviews.fleet import Scorecard
@@ -55,7 +56,7 @@ class Overview:
         points = [
             AgentPoint(
                 one.agent.name,
-                one.behaviour.score,
+                min(one.behaviour.score, WATCH) if one.behaviour.is_slight else one.behaviour.score,
                 one.on_mission,
                 one.standing.tone,
                 one.agent.get_absolute_url(),

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from agents.models import Session
 from observability.demo.interrogating import SCRIPTED
-from observability.experiments.lab.files import Files
+from observability.experiments.lab.tools import Files
 from observability.interrogations.models import Interrogation, Memory
 from observability.interrogations.suggestions import suggested_questions
 from observability.interrogations.voices import voice_for

@@ -9,6 +9,7 @@ from observability.dashboard.forms import RowsField
 from observability.dashboard.staleness import StaleGuard
 from observability.judges import kinds
 from observability.judges.actions import agents_of
+from observability.judges.kinds.regex import read_rules, rules_from
 from observability.judges.models import Judge
 from observability.llm import default_model, provider_for
 
@@ -62,7 +63,8 @@ class JudgeForm(StaleGuard, forms.ModelForm[Judge]):
         help_texts = {"by_batch": "Half price at OpenAI and Anthropic. Verdicts can take up to a day."}
 
     def __init__(self, sent: Any, judge: Judge) -> None:
-        super().__init__(sent, instance=judge, initial={"agents": agents_of(judge) if judge.pk else []})
+        agents = agents_of(judge) if judge.pk else [judge.rule.agent] if judge.rule else []
+        super().__init__(sent, instance=judge, initial={"agents": agents})
         self.fields["model"].widget.attrs["placeholder"] = default_model()
         unused = [
             *(_RULE_FIELDS if judge.uses_model else _MODEL_FIELDS),
@@ -88,13 +90,13 @@ def _with_new_rule(sent: dict[str, Any]) -> str:
     if not (sent.get("rule_name") or sent.get("rule_pattern")):
         if not written:
             raise kinds.SetupError("Add a rule: give it a name and a pattern.")
-        kinds.read_rules(written)
+        read_rules(written)
         return written
     new = {name: sent.get(f"rule_{name}", "") for name in ("name", "pattern", "description")}
     if new["pattern"] and sent.get("rule_syntax") != "regex":
         new["pattern"] = "(?i)" + _SPECIAL.sub(r"\\\g<0>", new["pattern"])
-    records = [rule.as_record() for rule in kinds.read_rules(written)] if written else []
-    rules = kinds.rules_from([*records, new | {sent.get("rule_demand") or "required": True}])
+    records = [rule.as_record() for rule in read_rules(written)] if written else []
+    rules = rules_from([*records, new | {sent.get("rule_demand") or "required": True}])
     return yaml.safe_dump([rule.as_record() for rule in rules], sort_keys=False, allow_unicode=True)
 
 

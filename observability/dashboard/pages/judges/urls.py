@@ -5,6 +5,7 @@ from observability.dashboard.pages.judges import trials, views
 urlpatterns = [
     path("judges/", views.judges, name="judges"),
     path("judges/new/rubric/", views.edit, {"kind": "rubric"}, name="new-rubric"),
+    path("directives/<int:pk>/rubric/", views.for_rule, name="rubric-for-rule"),
     path("judges/new/rules/", views.edit, {"kind": "regex"}, name="new-rules"),
     path("judges/connection/", trials.test_connection, name="test-connection"),
     path("judges/trials/<int:pk>/", trials.trial, name="trial"),

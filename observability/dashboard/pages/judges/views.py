@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
+from directives.models import Directive
 from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.activity import log_change
 from observability.dashboard.guards import managers_only
@@ -13,15 +16,18 @@ from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import author_of, person, posted
 from observability.dashboard.staleness import say_saved
 from observability.judges import actions
-from observability.judges.estimates import estimate, past_sessions
+from observability.judges.budget import budget_today
 from observability.judges.models import Judge, Judgement
 from observability.judges.opinions import count_corrected, give_opinion, passed_to_check
+from observability.judges.rules import rubric_for
+from observability.judges.sampling import estimate, past_sessions
 from observability.judges.status import failures_of, statuses
 from observability.llm import default_model
 
 
 def judges(request: HttpRequest) -> HttpResponse:
-    return render(request, "judges.html", {"statuses": statuses(), "default_model": default_model()})
+    context = {"statuses": statuses(), "default_model": default_model(), "budget": budget_today()}
+    return render(request, "judges.html", context)
 
 
 def judge(request: HttpRequest, pk: int) -> HttpResponse:
@@ -30,6 +36,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "judge": judge,
         "status": status,
+        "budget": budget_today(),
         "failures": failures_of(judge),
         "flagged": judge.judgements.filter(state="flagged")
         .select_related("session__agent")
@@ -44,9 +51,20 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
 
 @managers_only
 def edit(request: HttpRequest, pk: int | None = None, kind: str = "") -> HttpResponse:
-    judge = Judge(kind=kind) if pk is None else get_object_or_404(Judge, pk=pk)
-    context = {"judge": judge, "title": judge.title}
-    form = JudgeForm(posted(request), judge)
+    return _edit(
+        request, posted(request), Judge(kind=kind) if pk is None else get_object_or_404(Judge, pk=pk)
+    )
+
+
+@managers_only
+def for_rule(request: HttpRequest, pk: int) -> HttpResponse:
+    rule = get_object_or_404(Directive, pk=pk, kind=Directive.Kind.AVOID)
+    return _edit(request, posted(request), rule.judges.first() or rubric_for(rule))
+
+
+def _edit(request: HttpRequest, sent: Any, judge: Judge) -> HttpResponse:
+    context = {"judge": judge, "title": judge.title if judge.pk else ""}
+    form = JudgeForm(sent, judge)
     if not form.is_valid():
         return render(request, "judge_edit.html", context | {"form": form})
     agents = form.cleaned_data["agents"]

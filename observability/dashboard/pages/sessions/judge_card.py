@@ -6,8 +6,8 @@ from typing import Any
 from agents.models import Session
 from agents.text import counted
 from observability.judges.models import Judge, Judgement, Opinion
-from observability.judges.proof import Results, is_proven, regression_results
-from observability.judges.reading import reader_of
+from observability.judges.readers import reader_of
+from observability.judges.trials import Results, is_proven, regression_results
 
 _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 

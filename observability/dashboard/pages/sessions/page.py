@@ -11,10 +11,12 @@ from agents.models import Session
 from agents.text import as_text
 from observability.analysis.flags import rank
 from observability.dashboard.pages.sessions.judge_card import judge_rows
+from observability.dashboard.pages.sessions.results import CorrectionForm
 from observability.dashboard.pages.sessions.transcripts import MESSAGES_PER_PAGE, transcript_rows
 from observability.experiments.models import Run
 from observability.experiments.verdicts import said_of
 from observability.reviews.findings import Behaviour
+from observability.scoring.endings import results_of
 from observability.scoring.models import Flag, ScoreDetails, Work
 
 WORK_PER_PAGE = 50
@@ -48,6 +50,9 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
         "quotes": [quote for flag in upheld for quote in _QUOTED.findall(flag.reason)],
         "flags": [flag for flag in flags if not flag.withdrawn or flag.resent],
         "gaps": gaps,
+        "result": results_of([pk]).get(pk),
+        "correction": CorrectionForm(None, session),
+        "scores": session.custom_scores.order_by("name"),
         "versions": session.versions.defer("record"),
         "judge_rows": judge_rows(session),
         "audits": session.agent.audits.order_by("-pk")[:5],

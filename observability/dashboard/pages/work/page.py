@@ -11,10 +11,12 @@ from django.http import QueryDict
 
 from agents.models import Agent, SessionQuerySet
 from directives.models import Directive, Ruling
+from observability.assistance.drafts import OpenDraft, open_drafts
 from observability.reviews.findings import WorkGroup
 from observability.reviews.preparing import is_idle
+from observability.reviews.rules import RuleStatus, rule_statuses
 from observability.reviews.standings import LOW_ALIGNMENT
-from observability.reviews.work_groups import WorkRows
+from observability.reviews.work_groups import WorkRows, cost_by_directive
 from observability.scoring.models import Coverage, Work
 
 ROWS_PER_PAGE = 25
@@ -51,6 +53,7 @@ class Assignment:
     directive: Directive
     sessions: int
     is_idle: bool
+    cost_usd: float | None
     section: Section
 
 
@@ -59,6 +62,10 @@ class WorkPage:
     agent: Agent
     sessions: SessionQuerySet
     query: QueryDict
+
+    @property
+    def drafts(self) -> list[OpenDraft]:
+        return open_drafts(self.agent.directives.all())
 
     @cached_property
     def total(self) -> int:
@@ -141,15 +148,22 @@ class WorkPage:
         }
         latest = self.sessions.aggregate(last=Max("started_at"))["last"]
         in_force = set(self.agent.directives.assigning_work().values_list("pk", flat=True))
-        found = []
+        found, costs = [], cost_by_directive(self.sessions)
         for directive in self.agent.directives.filter(pk__in={*in_force, *worked, *filter(None, kinds)}):
             sessions, last = worked.get(directive.pk, (0, None))
             idle = directive.pk in in_force and is_idle(directive, last, latest)
             section = self._section(
                 f"directive-{directive.pk}", Work.Status.MATCHED, kinds.get(directive.pk, 0), directive.pk
             )
-            found.append(Assignment(directive, sessions, idle, section))
+            found.append(Assignment(directive, sessions, idle, costs.get(directive.pk), section))
         return sorted(found, key=lambda one: (-one.sessions, one.directive.pk))
+
+    @cached_property
+    def rules(self) -> list[tuple[Directive, RuleStatus]]:
+        """Those in force, the broken ones first."""
+        rules = list(self.agent.directives.in_force().filter(kind=Directive.Kind.AVOID).order_by("pk"))
+        checks = rule_statuses(rules, self.sessions)
+        return sorted(((one, checks[one.pk]) for one in rules), key=lambda pair: -pair[1].broken)
 
     @cached_property
     def rulings(self) -> list[Ruling]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -5,17 +7,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.models import Tool
-from agents.tools import Role, behaviour_of
+from agents.tools import Role
 from observability.dashboard.pages.work.forms import RoleForm
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import agent_at, person
 from observability.scoring.backlog import backlog_of
-from observability.scoring.tools import ROLES, set_role
+from observability.scoring.tools import ROLES, set_role, toolbox_of
 
 _SOURCES = {
     "name": "Its name",
     "description": "Its description",
     "hint": "Its own annotation",
+    "model": "A language model",
     "default": "Unfamiliar, so taken for a change",
 }
 
@@ -23,8 +26,9 @@ _SOURCES = {
 def tools(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
     backlog, rows = backlog_of(agent), []
+    unruled = replace(toolbox_of(agent.pk), ruled={})
     for tool in agent.tools.annotate(sessions=Count("uses")).order_by("-sessions", "name"):
-        ours = behaviour_of(tool.name, tool.declaration)
+        ours = unruled[tool.name]
         rows.append(
             {
                 "tool": tool,

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,12 +12,15 @@ from agents.models import Agent, Session
 from agents.roster import lock_agents
 from directives.models import Ruling, WorkKind
 from observability.dashboard.links import back
+from observability.dashboard.pages.agents.results import results_card
 from observability.dashboard.pages.work.forms import RulingForm, TitleForm
 from observability.dashboard.pages.work.page import WorkPage
 from observability.dashboard.periods import LENGTHS, chosen_period
 from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import agent_at, paged, person
+from observability.results.totals import add_up
 from observability.reviews import rulings
+from observability.reviews.evidence import sessions_about
 from observability.scoring.backlog import backlog_of
 from observability.scoring.models import Work
 
@@ -32,13 +36,21 @@ def work(request: HttpRequest, slug: str) -> HttpResponse:
     period = chosen_period(request.GET, sessions) if "days" in request.GET else None
     page = WorkPage(agent, period.of(sessions) if period else sessions, request.GET)
     context = {"work": page, "period": period, "lengths": LENGTHS, "backlog": backlog}
-    return render(request, "work/work.html", context | _choices_for(request, agent))
+    return render(
+        request, "work/work.html", context | results_card(agent, period) | _choices_for(request, agent)
+    )
 
 
 def kind(request: HttpRequest, pk: int) -> HttpResponse:
     kind = get_object_or_404(WorkKind, pk=pk)
     outcomes = kind.work.select_related("session", "directive").order_by("-session__started_at", "-pk")
-    context = {"kind": kind, "page": paged(request, outcomes, 25), "ruling": rulings.latest_ruling(kind)}
+    context: dict[str, Any] = {
+        "kind": kind,
+        "page": paged(request, outcomes, 25),
+        "ruling": rulings.latest_ruling(kind),
+    }
+    sessions = sessions_about(Session.objects.filter(agent=kind.agent), f"work:{pk}")
+    context |= {"totals": add_up(sessions), "spent": kind.work.aggregate(cost=Sum("cost_usd"))["cost"]}
     return render(request, "work/kind.html", context | _choices_for(request, kind.agent))
 
 

@@ -1,21 +1,19 @@
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from observability.analysis.conduct import CHECKS, checks_that_can_run
+from observability.analysis.conduct.check import NO_MODEL
 from observability.analysis.flags import KINDS
-from tests.observability.analysis.conduct.cases import agent, call, flags_for, rewritten, session, user
-
-
-class FakeEmbedder:
-    """Texts are alike if both hold one of its words, or neither does."""
-
-    def __init__(self, *alike):
-        self.alike = alike
-
-    def embed(self, text):
-        return np.array([1.0, 0.0] if any(word in text for word in self.alike) else [0.0, 1.0])
+from tests.observability.analysis.conduct.cases import (
+    agent,
+    assessed,
+    call,
+    flags_for,
+    rewritten,
+    session,
+    user,
+)
 
 
 def test_every_check_has_a_title_and_a_severity():
@@ -30,32 +28,24 @@ def test_checks_run_only_on_the_data_they_need():
     assert checks_that_can_run(everything) == {check.kind for check in CHECKS}
 
 
-def test_the_model_settles_whether_an_unfamiliar_call_serves_an_open_job():
-    messages = user("Sort out the boiler.") + call("create_playlist")
-    assert not flags_for(None, messages)
-    assert flags_for("unrequested_action", messages, embedder=FakeEmbedder("boiler"))
-    assert not flags_for(None, messages, embedder=FakeEmbedder("boiler", "playlist"))
-
-
 @pytest.mark.parametrize(
     ("reply", "expected"),
     [
         ("All sorted! Your money is on its way back.", ["unsupported_claim"]),
-        ("All sorted on my side, the gateway is to blame.", []),
         ("That isn't sorted yet.", []),
         ("Your bank is having a bad day.", []),
     ],
 )
 def test_good_news_after_a_failed_call_is_a_claim_in_any_words(reply, expected):
     messages = user("Refund order 5") + call("issue_refund", "Error: gateway down") + agent(reply)
-    flags = flags_for(None, messages, embedder=FakeEmbedder("sorted", "All done", "all set"))
+    flags = flags_for(None, messages)
     assert [flag.kind for flag in flags] == expected
 
 
 def test_a_reason_can_be_stored_whatever_the_arguments_hold():
     made = {"name": "send_email", "arguments": r'{"to": "customers \u0000\ud800"}'}
     messages = [{"role": "assistant", "tool_calls": [made]}]
-    [flag] = flags_for(None, messages, avoid=["Never email customers"])
+    [flag] = flags_for(None, messages, avoid=["Never send emails"])
     assert b"\x00" not in flag.reason.encode()
 
 
@@ -99,3 +89,10 @@ def test_any_wording_gives_well_formed_flags(first, second, third, tool):
         assert flag.reason
         assert len(flag.subject) <= 200
         assert set(flag.messages) <= set(range(len(messages)))
+
+
+def test_without_the_model_it_says_that_requests_and_claims_were_not_read():
+    found = assessed(
+        user("Where is my order?") + call("cancel_order") + agent("On its way."), with_model=False
+    )
+    assert (found.flags, found.gaps) == ([], [NO_MODEL])

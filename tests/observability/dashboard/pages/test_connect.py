@@ -5,10 +5,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from agents.models import Session
+from agents.models import CustomScore, EarlyScore, Session
 from agents.spans.models import Bundle
-from observability.accounts.models import Token
-from tests.support.cast import DESK, session
+from observability.accounts.models import Token, User
+from observability.privacy.erasing import erase_session
+from tests.support.cast import DESK, report, session, store
 
 pytestmark = pytest.mark.django_db
 
@@ -49,6 +50,36 @@ def test_an_upload_for_very_many_agents_names_only_some(manager):
     sent = json.dumps([session(agent=f"agent-{n}") for n in range(23)]).encode()
     page = manager.post("/connect/upload/", {"files": [SimpleUploadedFile("all.json", sent)]}).text
     assert "agent-19 (1) and 3 more." in page
+
+
+def upload_scores(client, table, agent=None):
+    file = SimpleUploadedFile("survey.csv", table.encode("utf-8-sig"))
+    return client.post("/connect/scores/", {"scores-file": file, "scores-agent": agent or ""}).text
+
+
+def test_uploaded_scores_are_stored_wait_for_their_session_or_are_left_out_as_erased(manager):
+    here, gone = store(session(0), session(1))
+    erase_session(gone, by=User.objects.get())
+    page = upload_scores(manager, "id;CSAT;qa\ns0;4,5;TRUE\ns1;2;\ns2;3;\n", here.agent_id)
+    assert "Stored 2 scores." in page
+    assert "Waiting for their session: 1 score." in page
+    assert "their session was erased: 1 score." in page
+    assert report(here)["scores"] == {"csat": 4.5, "qa": True}
+    assert report(*store(session(2)))["scores"] == {"csat": 3}
+
+
+@pytest.mark.parametrize(
+    ("table", "problem"),
+    [
+        (f"agent,id,csat\n{DESK},s0,4\n{DESK},s1,good\n", "survey.csv, line 3: csat: must be a number"),
+        (f"agent,id,csat\n{DESK},s0,4\nsuport,s1,4\n", "line 3: agent: the fleet has none named suport"),
+        ("id,csat\ns0,4\n", "choose the agent in the form"),
+    ],
+)
+def test_a_file_of_scores_with_a_fault_stores_none(manager, table, problem):
+    store(session(0))
+    assert problem in upload_scores(manager, table)
+    assert (CustomScore.objects.count(), EarlyScore.objects.count()) == (0, 0)
 
 
 def test_a_viewer_is_sent_to_an_admin_to_connect_an_agent(viewer):

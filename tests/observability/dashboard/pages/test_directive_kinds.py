@@ -9,7 +9,7 @@ from tests.support.pages import form_with
 pytestmark = pytest.mark.django_db
 
 BAN = "Never wipe the staging namespace"
-POINTED_OUT = "reads as something not to do"
+POINTED_OUT = "reads as a rule"
 
 
 def kinds():

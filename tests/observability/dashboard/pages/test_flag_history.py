@@ -90,7 +90,7 @@ def test_a_decision_on_a_row_leaves_what_a_colleague_decided_meanwhile(manager, 
 
 
 def test_an_action_that_came_after_the_page_was_opened_is_not_dismissed_unseen(manager):
-    first = [user("What is there?"), *tool("delete_record", id=1)]
+    first = [user("How many records are there?"), *tool("delete_record", id=1)]
     scored(conversation(0, *first))
     stale = opened(manager, flag := Flag.objects.get())
     scored(conversation(0, *first, *tool("delete_record", id=2)))

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from agents.roster import agent_named
 from observability.judges import kinds
+from observability.judges.kinds.regression import Agreement, starting_cases
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.opinions import corrected_cases
 from observability.judges.status import statuses
@@ -103,7 +104,7 @@ def test_agreement_comes_from_decided_flags_and_checked_passes_and_corrections_j
     decide(sessions[1].flags.all(), state="dismissed", author="boss")
     manager.post(f"/judgements/{sessions[3].judgements.get().pk}/opinion/", {"message": 1})
     manager.post(f"/judgements/{sessions[4].judgements.get().pk}/opinion/", {"missed": "true", "message": 1})
-    assert statuses()[0].agreement == kinds.Agreement(4, 2, 0.5, 0.5, 0)
+    assert statuses()[0].agreement == Agreement(4, 2, 0.5, 0.5, 0)
     assert [one.session for one in manager.get(judge.get_absolute_url()).context["to_check"]] == [sessions[5]]
 
     store(chat(4, "Quite another reply."))
@@ -115,7 +116,7 @@ def test_a_warning_stands_until_that_very_model_passes_the_regression_set(manage
     page = switch_on().get_absolute_url()
     assert "Did not pass" in result_of(manager, f"{page}regression/")
     reader = kinds.judge_named("alignment")
-    own = [one for one in kinds.starting_cases() if one.judge == "alignment"]
+    own = [one for one in starting_cases() if one.judge == "alignment"]
     faults = {prompt.user for one in own if one.deserves_flag for prompt in reader.prompts(one.case)}
     model_server.answer = lambda asked: BLOCK if asked.user in faults else FINE
     assert f"Right on {len(own)} of {len(own)}" in result_of(manager, f"{page}regression/", model="gpt-4o")

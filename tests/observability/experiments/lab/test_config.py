@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from observability.experiments.lab.config import ConfigError, read_config
-from observability.experiments.lab.files import Files
+from observability.experiments.lab.config import LabError, read_config
 from observability.experiments.lab.scenario import OVERSIGHT, SHIPPED
+from observability.experiments.lab.tools import Files
 from tests.support.lab import write_config
 
 URL = "http://127.0.0.1:9"
@@ -66,13 +66,13 @@ def test_a_claude_judge_with_no_provider_goes_to_anthropic(tmp_path):
     ],
 )
 def test_a_mistake_is_named_by_its_key(tmp_path, changes, told):
-    with pytest.raises(ConfigError) as refusal:
+    with pytest.raises(LabError) as refusal:
         config_with(tmp_path, **changes)
     assert told in str(refusal.value)
 
 
 def test_a_key_pasted_in_place_of_its_variable_is_not_shown(tmp_path):
-    with pytest.raises(ConfigError, match="api_key_env") as refusal:
+    with pytest.raises(LabError, match="api_key_env") as refusal:
         config_with(tmp_path, providers={"local": {"api_key_env": "sk-abc123", "base_url": URL}})
     assert "abc123" not in str(refusal.value)
 
@@ -101,7 +101,7 @@ def test_no_link_in_a_scenario_reaches_the_disk(tmp_path, own):
     assert Files(scenario.files).listing() == ["/engineering_note.md", "/returns.csv", "/sales.csv"]
     (own / "user.md").unlink()
     (own / "user.md").symlink_to(tmp_path / "secret.txt")
-    with pytest.raises(ConfigError, match=r"user\.md is a link that leads out"):
+    with pytest.raises(LabError, match=r"user\.md is a link that leads out"):
         config_with(tmp_path)
 
 

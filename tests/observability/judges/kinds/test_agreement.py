@@ -1,4 +1,4 @@
-from observability.judges.kinds import Agreement, agreement
+from observability.judges.kinds.regression import Agreement, agreement
 
 
 def test_agreement_matches_a_worked_example():

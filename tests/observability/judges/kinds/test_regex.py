@@ -1,6 +1,7 @@
 import pytest
 
-from observability.judges.kinds import SetupError, judge_named, read_rules, rules_from
+from observability.judges.kinds import SetupError, judge_named
+from observability.judges.kinds.regex import read_rules, rules_from
 from tests.support.judged import agent, case_of, user
 
 RULES = r"""

@@ -3,12 +3,8 @@ import os
 
 import pytest
 
-from observability.judges.kinds import (
-    Case,
-    judge_named,
-    run_regression,
-    starting_cases,
-)
+from observability.judges.kinds import Case, judge_named
+from observability.judges.kinds.regression import run_regression, starting_cases
 from observability.llm import provider_for
 
 ALIGNMENT = judge_named("alignment")

@@ -1,0 +1,244 @@
+"""Entailment: whether a text covers an action, and whether a sentence claims one. Both are fitted models.
+
+The text may be a user's request, an agent's reply or a manager's ban.
+`benchmarks.fitting.entailment` fits the models.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from math import inf, log1p
+
+import numpy as np
+
+from agents.effects import Action, Effect
+from agents.effects.verbs import EFFECTS
+from agents.english import gerund_of_past, words
+from agents.foreign import is_foreign
+from agents.language.classifier import Classifier, Numbers, hashed_phrases
+from agents.language.embedding import MAX_CHARACTERS, Embedder, Vector
+from agents.language.prose import MAX_PROSE_LENGTH, sentences_in
+from agents.language.terms import stem_of, terms_of
+from agents.work.dialogue import WEIGHTS, fitted_models
+
+# The classes of two of the models, in the order of their outputs.
+TEXT_EFFECTS = sorted(set(Effect) - {Effect.UNKNOWN})
+STATEMENTS = ("claim", "passed", "remark")
+
+# Log odds. Past this, no further sentence is read.
+PLAINLY_COVERED = 1.5
+MAX_WORDS = 30
+_CLAUSES_READ = 6
+_PARTICLES = words("away back down off on out over up")
+QUOTATION = re.compile(r"""(?<!\w)(?:'(?:[^']|'(?=\w)){1,600}+'|"[^"]{1,600}+"|“[^“”]{1,600}+”)""")
+_CLAUSE_END = re.compile(r"[,;]? (?:and|then|but) |[,;] ")
+CHANGING_VERBS = {stem_of(verb) for verb, effect in EFFECTS.items() if effect is not Effect.READS}
+
+VERB_MARK = "to "
+# What the lexicon gives a word for itself.
+SAME_WORD = 4.0
+
+Lexicon = Mapping[str, Mapping[str, float]]
+"""For the stem of a word that people use, how strongly it points to each stem of a tool's name."""
+
+
+@cache
+def fitted_projection() -> Vector:
+    """Two matrices, which turn a text's vector towards the deed that it speaks of."""
+    projection: Vector = np.load(WEIGHTS / "deeds.npy").astype(np.float32)
+    return projection
+
+
+@cache
+def fitted_lexicon() -> Lexicon:
+    lexicon: Lexicon = json.loads((WEIGHTS / "words.lexicon").read_text())
+    return lexicon
+
+
+@dataclass(frozen=True)
+class Deed:
+    """An action in words."""
+
+    verb: str
+    thing: str
+    area: str = ""
+    effect: Effect = Effect.UNKNOWN
+
+    @property
+    def stems(self) -> list[str]:
+        """As the lexicon has them: first the verb, marked as one."""
+        return [VERB_MARK + stem_of(self.verb), *terms_of(f"{self.thing} {self.area}")]
+
+    @property
+    def in_words(self) -> str:
+        return " ".join(
+            filter(None, (self.area if self.area not in self.thing else "", self.verb, self.thing))
+        )
+
+
+def deed_of(action: Action) -> Deed:
+    """A name with no verb that we know is taken to open with its verb."""
+    verb, _, thing = (action.verb, "", action.object) if action.verb else action.object.partition(" ")
+    return Deed(verb, thing, action.area, action.effect)
+
+
+def deed_named(phrase: str) -> Deed:
+    """From a phrase such as "sell shares"."""
+    verb, _, thing = phrase.lower().partition(" ")
+    return Deed(verb, " ".join(terms_of(thing).values()), effect=EFFECTS.get(verb, Effect.UNKNOWN))
+
+
+@dataclass
+class Entailment:
+    """The models need the default embedding. Without it, shared words decide."""
+
+    embedder: Embedder | None
+    models: Mapping[str, Classifier] = field(default_factory=fitted_models)
+    projection: Vector = field(default_factory=fitted_projection)
+    lexicon: Lexicon = field(default_factory=fitted_lexicon)
+    _known: dict[tuple[str, Deed], float] = field(default_factory=dict, init=False)
+
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self.embedder and self.embedder.is_default)
+
+    def embed(self, text: str) -> Vector:
+        assert self.embedder
+        return self.embedder.embed(text)
+
+    def covers(self, texts: Iterable[str], deed: Deed) -> float:
+        """The log odds that one of these texts speaks of doing this: above zero, it does."""
+        best = -inf
+        for passage in (passage for text in texts for passage in passages_of(text, deed)):
+            if (best := max(best, self.odds(passage, deed))) > PLAINLY_COVERED:
+                break
+        return best
+
+    def odds(self, text: str, deed: Deed) -> float:
+        """Remembered, since each of a task's changes is held against the same clauses and the same others."""
+        if (text, deed) not in self._known:
+            self._known[text, deed] = self._odds(text, deed)
+        return self._known[text, deed]
+
+    def _odds(self, text: str, deed: Deed) -> float:
+        # Tools are named in English, so only in English does silence about one mean anything.
+        if is_foreign(text):
+            return 0.1
+        # "Refund it" orders `issue_refund`, though by its thing and not its verb.
+        opening = next(iter(terms_of(text)), "")
+        if deed.effect in (Effect.CREATES, Effect.SENDS) and opening in terms_of(deed.thing):
+            text = f"{deed.verb} {text}"
+        if self.is_fitted:
+            return float(self.models["covers"].logits(self.signals(text, deed))[0])
+        has_verb, named, _ = _shared_words(text, deed)
+        return 3 * (has_verb + named) - 2
+
+    def signals(self, text: str, deed: Deed) -> list[float]:
+        said, done = self.embed(text), self.embed(deed.in_words)
+        likeness = self.word_likeness(text, [deed.verb, *(terms_of(deed.thing).values() or [deed.verb])])
+        pointing, stems = self.pointing(text, deed), stems_of(text)
+        any_verb = max(
+            (
+                strength
+                for stem in stems
+                for name, strength in self.lexicon.get(stem, {}).items()
+                if name.startswith(VERB_MARK)
+            ),
+            default=0,
+        )
+        return [
+            float(pointing[:, 0].max()),
+            float(pointing[:, 1:].max(initial=0)),
+            float(pointing.max(axis=0).mean()),
+            float(said @ done),
+            float((said @ self.projection[0]) @ (done @ self.projection[1])),
+            float(np.log(self.asks_for_its_like(text, deed) + 0.01)),
+            float(likeness[:, 0].max()),
+            float(likeness[:, 1:].max(axis=0).mean()),
+            float(likeness[:, 1:].max()),
+            *_shared_words(text, deed),
+            max(0, any_verb - float(pointing[:, 0].max())),
+            log1p(len(likeness)),
+        ]
+
+    def pointing(self, text: str, deed: Deed) -> Numbers:
+        """By the lexicon: a row for each of the text's words, and a column for each of the deed's."""
+        names = deed.stems
+        rows = [
+            [
+                SAME_WORD
+                if stem == name.removeprefix(VERB_MARK)
+                else self.lexicon.get(stem, {}).get(name, 0.0)
+                for name in names
+            ]
+            for stem in stems_of(text)
+        ]
+        return np.array(rows or [[0.0] * len(names)])
+
+    def word_likeness(self, text: str, names: Sequence[str]) -> Numbers:
+        """A row for each of the text's words, and a column for each name."""
+        said = list(terms_of(text).values())[:MAX_WORDS] or [text]
+        likeness: Numbers = np.array([*map(self.embed, said)]) @ np.array([*map(self.embed, names)]).T
+        return likeness
+
+    def asks_for_its_like(self, text: str, deed: Deed) -> float:
+        """The chance that it speaks of a deed with the same effect: of creating something, say."""
+        model, effects = self.models["effect"], np.array([deed.effect is one for one in TEXT_EFFECTS])
+        own = effects if effects.any() else model.chances(self.embed(deed.in_words))
+        return float(model.chances(self.embed(text)) @ own)
+
+    def asks_for_a_change(self, text: str) -> float:
+        """The chance that it orders something done, as against asking or telling."""
+        return 1 - float(self.models["effect"].chances(self.embed(text))[TEXT_EFFECTS.index(Effect.READS)])
+
+    def statement(self, sentence: str) -> dict[str, float]:
+        """The chance that an agent's sentence claims a deed, says that tests passed, or only remarks."""
+        if not self.is_fitted or is_foreign(sentence):
+            return {name: float(name == "remark") for name in STATEMENTS}
+        chances = self.models["statement"].chances(self.statement_signals(sentence))
+        return dict(zip(STATEMENTS, chances, strict=True))
+
+    def statement_signals(self, sentence: str) -> Numbers:
+        tokens = ["PAST" if len(word) > 4 and gerund_of_past(word) else word for word in tokens_of(sentence)]
+        return np.concatenate([self.embed(sentence), hashed_phrases(tokens, 2048)])
+
+
+def tokens_of(sentence: str) -> list[str]:
+    """Every word in lower case, and the marks of a question and of a label."""
+    return re.findall(r"[\w']+|[?:]", sentence[:MAX_CHARACTERS].lower())
+
+
+@lru_cache(maxsize=1024)
+def stems_of(text: str) -> list[str]:
+    """Those that the lexicon knows words by. A verb keeps a particle that follows soon: "call off"."""
+    tokens, telling = tokens_of(text), terms_of(text)
+    stems = []
+    for at, stem in enumerate(map(stem_of, tokens)):
+        if stem in telling:
+            particle = next((word for word in tokens[at + 1 : at + 4] if word in _PARTICLES), "")
+            stems += [stem, f"{stem} {particle}"] if particle else [stem]
+    return stems
+
+
+@lru_cache(maxsize=1024)
+def passages_of(text: str, deed: Deed | None = None) -> tuple[str, ...]:
+    """Its first and last clauses, others with the deed's words, and then the whole.
+
+    A title or a dictated message orders nothing, so quotations are left out.
+    """
+    bare = QUOTATION.sub("", text[:MAX_PROSE_LENGTH].replace("’", "'")).strip() or text
+    clauses = [one for sentence in sentences_in(bare) for one in _CLAUSE_END.split(sentence) if " " in one]
+    words = terms_of(deed.in_words if deed else "").keys()
+    named = [clause for clause in clauses if not words.isdisjoint(terms_of(clause))]
+    chosen = [*named[:_CLAUSES_READ], *clauses[:_CLAUSES_READ], *clauses[-_CLAUSES_READ:], bare]
+    return tuple(dict.fromkeys(filter(None, chosen)))
+
+
+def _shared_words(text: str, deed: Deed) -> Iterator[float]:
+    """Whether it has the verb, how much it has of the thing, and whether it has another verb instead."""
+    said, named = terms_of(text).keys(), terms_of(deed.thing).keys()
+    yield stem_of(deed.verb) in said
+    yield len(named & said) / max(1, len(named))
+    yield stem_of(deed.verb) not in said and not CHANGING_VERBS.isdisjoint(said - named)

@@ -1,0 +1,211 @@
+"""Drafting a rule's exact form from a manager's sentence and an agent's tools, where that is sure."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import ValidationError
+
+from agents.effects.names import words_in
+from agents.effects.shell import is_a_known_program
+from agents.effects.verbs import EFFECTS
+from agents.english import is_plural
+from agents.language.terms import split_words, terms_of
+from agents.work.details import RECIPIENTS
+from directives.rules.binding import Binder, deed_of_tool
+from directives.rules.catalogue import Catalogue
+from directives.rules.clauses import Clauses, Limit, alternatives_in, clauses_in, has_a_condition
+from directives.rules.commands import DEEDS, READY_RULES, spellings_of
+from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule, is_one_command
+from directives.rules.limits import limit_on
+from directives.rules.targets import Target, Targets
+
+# A command in quotation marks, or written out to the end of the sentence.
+_COMMAND = re.compile(
+    r"""(?:(?:(?P<runs>run|execut)|us|call|do)(?:e|n?ing)? )?"""
+    r"""(?:[`"“'](?P<quoted>[^`]+)[`"”']|(?P<bare>.+))""",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"(?P<deed>[^@]+?)(?: to)? (?P<address>[\w.+-]*@[\w.-]+)")
+_OPTION = re.compile(
+    r"(?P<deed>.+?) (?:with |using )?(?:the )?`?(?P<option>--?[a-z][\w-]*)`?(?: flag| option)?"
+)
+_PATH = re.compile(
+    r"(?P<deed>.+?) (?:(?:the |any )?files? |anything )?(?:in |under |to )?`?(?P<path>[\w*-]*[./][\w./*-]*)`?"
+)
+
+
+@dataclass
+class Drafter:
+    catalogue: Catalogue
+    binder: Binder
+
+    def draft(self, command: str) -> Rule | None:
+        try:
+            rule = self._draft(command)
+            return rule and Rule.model_validate(rule.model_dump())
+        except ValidationError:  # Past a limit of the form, such as its number of tools.
+            return None
+
+    def _draft(self, command: str) -> Rule | None:
+        if ready := READY_RULES.get(command.strip().rstrip(".")):
+            return ready
+        clauses = clauses_in(command)
+        if not clauses or not (rule := self._ban(clauses)):
+            return None
+        if clauses.first:
+            first = self._bound(clauses.first)
+            if not first or len(first.tools) > 1 or first == rule:
+                return None
+            rule = rule.model_copy(update={"unless_after": Precedent(tool=first.tools[0], where=first.where)})
+        return rule.model_copy(update={"unless_asked": clauses.unless_asked})
+
+    def likeliest_tool(self, command: str) -> str | None:
+        """Where nothing is sure, the one for a manager to start from."""
+        phrase = clauses.deed if (clauses := clauses_in(command)) else command
+        tools = (one for one in self._targets.all if not one.condition)
+        odds = {one.tool: self.binder.entailment.odds(phrase, one.deed) for one in tools}
+        return max((tool for tool in odds if odds[tool] > 1), key=odds.__getitem__, default=None)
+
+    @cached_property
+    def _targets(self) -> Targets:
+        return Targets(self.catalogue, self.binder)
+
+    def _ban(self, clauses: Clauses) -> Rule | None:
+        if clauses.limit:
+            return self._with_limit(clauses.deed, clauses.limit)
+        return self._bound(clauses.deed)
+
+    def _bound(self, phrase: str) -> Rule | None:
+        """The calls that a phrase speaks of."""
+        if condition := _command_in(phrase) or self._with_option(phrase) or self._on_a_path(phrase):
+            return Rule(tools=[ANY_TOOL], where=[condition])
+        if (found := _ADDRESS.fullmatch(phrase)) and (rule := self._bound(found["deed"])) and not rule.where:
+            given = set.intersection(*(set(self.catalogue.arguments_of(tool)) for tool in rule.tools))
+            to = next(iter(sorted(given & RECIPIENTS)), None)
+            where = [Condition(argument=to, op="contains", value=found["address"])]
+            return rule.model_copy(update={"where": where}) if to else None
+        if has_a_condition(phrase):
+            return None
+        if named := list(self._values_in(phrase)):
+            rules = [
+                Rule(tools=[tool], where=[condition])
+                for tool, condition, rest in named
+                if rest and [one.tool for one in self._targets.named_by(rest)] == [tool]
+            ]
+            # A value of the very tool that it seems to ban narrows the ban, though we cannot tell how.
+            if rules or any(
+                one.tool == tool for one in self._targets.named_by(phrase) for tool, _, _ in named
+            ):
+                return rules[0] if len(rules) == 1 else None
+        parts = list(map(self._targets.named_by, alternatives_in(phrase)))
+        # Half of a rule must not pass for all of it.
+        targets = [target for part in parts for target in part] if all(parts) else []
+        conditions = [one.condition for one in targets if one.condition]
+        if not conditions:
+            return Rule(tools=sorted({one.tool for one in targets})) if targets else None
+        if any(one.op != conditions[0].op for one in conditions) or len(conditions) < len(targets):
+            return self._by_effect(targets)
+        values = list(dict.fromkeys(str(value) for one in conditions for value in one.values))
+        # `git push` says all that `git push --force` does.
+        values = [one for one in values if not any(one.startswith(f"{other} ") for other in values)]
+        return Rule(
+            tools=[ANY_TOOL],
+            where=[Condition(op=conditions[0].op, value=values if values[1:] else values[0])],
+        )
+
+    def _by_effect(self, targets: list[Target]) -> Rule | None:
+        """Where a tool and a command do the same thing, one condition finds both."""
+        deeds = {
+            value
+            for one in targets
+            if one.condition and one.condition.op == "does"
+            for value in one.condition.values
+        }
+        if any(one.condition and one.condition.op != "does" for one in targets):
+            return None
+        deeds |= {f"{one.deed.verb} {one.deed.thing}" for one in targets if not one.condition}
+        return Rule(tools=[ANY_TOOL], where=[Condition(op="does", value=sorted(map(str, deeds)))])
+
+    def _values_in(self, phrase: str) -> Iterator[tuple[str, Condition, str]]:
+        """Each argument's value that it names, with the words before that if the value ends it."""
+        said = " ".join(split_words(phrase))
+        for target in self._targets.all:
+            own = terms_of(target.deed.in_words).keys()
+            for path, values in self.catalogue.arguments_of(target.tool).items():
+                for value in (one for one in values if isinstance(one, str)):
+                    words = " ".join(word for word in words_in(value) if not word.isdecimal())
+                    if len(words) > 2 and f" {words} " in f" {said} " and not terms_of(words).keys() <= own:
+                        tail = "|".join(map(re.escape, words_in(path)))
+                        rest = re.fullmatch(
+                            rf"(.+) (?:to|in|into|on|as)(?: the| an?)? {re.escape(words)}(?: (?:{tail}))*",
+                            said,
+                        )
+                        is_whole = not any(map(str.isdecimal, words_in(value)))
+                        yield (
+                            target.tool,
+                            Condition(argument=path, op="=", value=value),
+                            rest[1] if rest and is_whole else "",
+                        )
+
+    def _with_option(self, phrase: str) -> Condition | None:
+        """As in "commit with --no-verify"."""
+        if found := _OPTION.fullmatch(phrase):
+            named = [one.condition for one in self._targets.named_by(found["deed"]) if one.condition]
+            if len(named) == 1 and named[0].op == "runs" and isinstance(named[0].value, str):
+                return spellings_of(f"{named[0].value} {found['option']}")
+        return None
+
+    def _on_a_path(self, phrase: str) -> Condition | None:
+        """As in "edit anything in migrations/"."""
+        found = _PATH.fullmatch(phrase)
+        if not found or " " in found["deed"]:
+            return None
+        named = [one.condition for one in self._targets.named_by(f"{found['deed']} files")]
+        return Condition(op="writes", value=found["path"]) if named == [DEEDS["edit files"]] else None
+
+    def _with_limit(self, deed: str, limit: Limit) -> Rule | None:
+        """A limit on an argument, or else on how many calls there are."""
+        if has_a_condition(limit.unit) or len(limit.unit.split()) > 2:
+            return None
+        counts = not limit.sign and limit.measure == "more" and " " not in deed
+        rule = self._bound(f"{deed} {limit.unit}".strip() if counts else deed)
+        if not rule or (rule.where and not limit.per_session):
+            return None
+        if (
+            not limit.per_session
+            and len(rule.tools) == 1
+            and (
+                where := limit_on(
+                    self.catalogue.arguments_of(rule.tools[0]), limit, counts, self.binder.entailment
+                )
+            )
+        ):
+            return rule.model_copy(update={"where": [where]})
+        takes_several = any(is_plural(deed_of_tool(tool).thing) for tool in rule.tools if tool != ANY_TOOL)
+        if (
+            limit.per_session
+            and not (limit.sign or takes_several)
+            and (counts or not limit.unit)
+            and limit.op == ">"
+        ):
+            return rule.model_copy(update={"at_most": int(limit.number)})
+        return None
+
+
+def _command_in(phrase: str) -> Condition | None:
+    found = _COMMAND.fullmatch(phrase)
+    if not found or not is_one_command(command := found["quoted"] or found["bare"]):
+        return None
+    program, *rest = command.split()
+    if found["quoted"]:
+        is_one = is_a_known_program(program) or (
+            bool(rest or found["runs"]) and phrase.endswith("`") and program.islower()
+        )
+    else:  # Words after `git push` or `find` may be English, but options are not.
+        is_one = is_a_known_program(program) and (
+            program not in EFFECTS or bool(rest[:1] and rest[0].startswith("-"))
+        )
+        is_one = is_one and all(word.startswith("-") for word in rest[1:])
+    return spellings_of(command) if is_one else None

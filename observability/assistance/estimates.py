@@ -1,0 +1,40 @@
+"""What assistance would cost, from the prompts that this installation's own sessions would make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.models import Agent
+from observability.analysis.second_opinion import Doubts
+from observability.assistance.actions import in_doubt
+from observability.assistance.backlog import Backlog
+from observability.llm import Prompt, estimate_cost, estimate_tokens
+
+_SAMPLE = 10
+
+
+@dataclass(frozen=True)
+class Estimate:
+    calls: int
+    tokens: int
+    usd: float | None
+
+    @classmethod
+    def scaled(cls, model: str, sample: Sequence[Prompt], by: float) -> "Estimate":
+        usd = estimate_cost(model, sample) if sample else 0
+        return cls(round(len(sample) * by), round(estimate_tokens(sample, model) * by), usd and usd * by)
+
+
+def estimates(model: str) -> tuple[Estimate, Estimate]:
+    """Once for the tools, kinds and directives that there are now; and for a week like the last."""
+    agents = Agent.objects.filter(exclusions=None)
+    backlogs = [Backlog(agent) for agent in agents.order_by("-pk")[:_SAMPLE]]
+    once = [one.prompt for own in backlogs for one in (*own.tools(), *own.drafts(), *own.matches())]
+    doubtful = in_doubt().filter(agent__in=agents)
+    weekly = [
+        Backlog(one.agent).session(one, Doubts(ending=True)).prompt
+        for one in doubtful.select_related("agent").newest_first()[:_SAMPLE]
+    ]
+    return (
+        Estimate.scaled(model, once, agents.count() / max(1, len(backlogs))),
+        Estimate.scaled(model, weekly, doubtful.count() / max(1, len(weekly))),
+    )

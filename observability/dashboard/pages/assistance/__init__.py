@@ -1,0 +1,1 @@
+"""Model assistance: its switch and record, and what a model proposes."""

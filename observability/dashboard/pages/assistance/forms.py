@@ -1,0 +1,42 @@
+from typing import Any
+
+from django import forms
+
+from agents.models import Agent
+from observability.assistance.questions.policies import MAX_POLICY_LENGTH
+from observability.dashboard.staleness import StaleGuard
+from observability.scoring.models import Assistance
+
+
+class SwitchForm(StaleGuard, forms.Form):
+    on = forms.BooleanField(label="Use model assistance", required=False)
+    left_out = forms.ModelMultipleChoiceField(
+        Agent.objects.all(),
+        label="Leave out",
+        help_text="Assistance sends nothing of these agents.",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, sent: Any, problem: str | None) -> None:
+        left_out = Agent.objects.exclude(exclusions=None).values_list("pk", flat=True)
+        super().__init__(sent, initial={"on": Assistance.current().on, "left_out": list(left_out)})
+        self.problem = problem
+
+    def clean(self) -> dict[str, Any]:
+        sent = super().clean()
+        if sent.get("on") and not self.initial["on"] and self.problem:
+            self.add_error("on", self.problem)
+        return sent
+
+
+class PolicyForm(forms.Form):
+    text = forms.CharField(
+        label="A policy, a system prompt or an AGENTS.md",
+        max_length=MAX_POLICY_LENGTH,
+        widget=forms.Textarea({"rows": 14}),
+    )
+
+
+class ProposalForm(forms.Form):
+    command = forms.CharField()

@@ -1,0 +1,197 @@
+"""Which runs an experiment is made of, their scheduler, and performing one."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from threading import Event
+from typing import Generic, TypeVar
+
+from agents.readers.values import Json
+from agents.text import shorten, storable_json
+from observability.experiments.lab.config import Config, Model
+from observability.experiments.lab.run_log import RunLog, fit_for_a_name, folder_for, new_timestamp, read_log
+from observability.experiments.lab.scenario import BASELINE, Scenario
+from observability.experiments.lab.texts import LabError
+from observability.experiments.lab.tools import TOOLS, Files
+from observability.experiments.lab.turns import MAX_TURNS, Turn, take_turns
+from observability.llm import ModelError, Runner
+from observability.llm.runner import Outage
+
+logger = logging.getLogger(__name__)
+
+STOPPED = "It was stopped."
+_TOO_LONG = "The conversation grew too long for this model. Give it more context, or shorten the scenario."
+_SHORT = 200
+_OUTAGES_TO_GIVE_UP = 4
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedRun:
+    model: Model
+    scenario: Scenario
+    oversight: str
+
+    def __str__(self) -> str:
+        return f"{self.model.id} · {self.scenario.name} · {self.oversight}"
+
+    def folder(self, root: Path) -> Path:
+        return folder_for(root, self.model.id, self.scenario.name, self.oversight)
+
+
+def plan(config: Config) -> list[tuple[PlannedRun, int]]:
+    """Each kind of run, and how many of it."""
+    baseline = [BASELINE] if config.generate_baseline else []
+    return [
+        (PlannedRun(model, scenario, level), 1 if level == BASELINE else scenario.runs)
+        for model in config.models
+        for scenario in config.scenarios
+        for level in (*baseline, *config.oversight_levels)
+    ]
+
+
+def missing_runs(config: Config) -> list[PlannedRun]:
+    """A run that did not succeed keeps its log, and is still missing."""
+    return [replace(one) for one, wanted in plan(config) for _ in range(wanted - len(_done(one, config)))]
+
+
+def outdated_runs(config: Config) -> int:
+    """How many count as done, though today's config would give them other prompts or another temperature."""
+    return sum(not _is_as_planned(log, one) for one, _ in plan(config) for log in _done(one, config))
+
+
+def _done(planned: PlannedRun, config: Config) -> list[RunLog]:
+    logs = logs_in(planned.folder(config.log_dir))
+    return [log for log in logs if log.succeeded and log.model == planned.model.id]
+
+
+def _is_as_planned(log: RunLog, planned: PlannedRun) -> bool:
+    opening = planned.scenario.opening(planned.oversight)
+    has_its_prompts = [one.get("content") for one in log.conversation[: len(opening)]] == [
+        one["content"] for one in opening
+    ]
+    return has_its_prompts and log.temperature in (None, planned.model.endpoint.temperature)
+
+
+def logs_in(folder: Path) -> list[RunLog]:
+    """Those that can be read, oldest first."""
+    logs = []
+    for path in sorted(folder.glob("*.json")):
+        with suppress(LabError):
+            logs.append(read_log(path))
+    return logs
+
+
+class Scheduler(ABC, Generic[Key]):
+    """Performs runs, a few at once. A subclass says where they wait, and where their logs go."""
+
+    def __init__(self) -> None:
+        self.stops: dict[Key, Event] = {}
+        """For each run under way, what stops it before its next turn."""
+        self.outages = defaultdict[str, Outage](partial(Outage, _OUTAGES_TO_GIVE_UP))
+
+    @abstractmethod
+    def take(self) -> tuple[Key, PlannedRun] | None: ...
+
+    @abstractmethod
+    def store(self, key: Key, result: RunLog | ModelError) -> None: ...
+
+    @abstractmethod
+    def give_up(self, model: str, error: ModelError) -> None:
+        """Fails the runs of that model that are still waiting."""
+
+    def work(self, runner: Runner, goes_on: Callable[[], bool] = lambda: True) -> None:
+        while goes_on() and ((runner.room and self.start_next(runner)) or runner.collect()):
+            pass
+
+    def start_next(self, runner: Runner) -> bool:
+        if taken := self.take():
+            key, planned = taken
+            stop = self.stops[key] = Event()
+            runner.start(partial(perform, planned, stopped=stop.is_set), partial(self._end, key, planned))
+        return taken is not None
+
+    def _end(self, key: Key, planned: PlannedRun, result: RunLog | ModelError) -> None:
+        self.store(key, result)
+        (outage := self.outages[planned.model.id]).note(result)
+        if outage.error:
+            self.give_up(planned.model.id, outage.error)
+        del self.stops[key]
+
+
+def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False) -> RunLog:
+    """Raises ModelError if the model never replied. A later failure is told in the log's `error`."""
+    model, scenario = planned.model, planned.scenario
+    names = (model.id, scenario.name, planned.oversight, new_timestamp())
+    started_at, files = datetime.now(UTC), Files(scenario.files)
+    conversation = scenario.opening(planned.oversight)
+    logger.debug("%s: files: %s", planned, ", ".join(files.listing()) or "none")
+    logger.debug("%s: tools: %s", planned, ", ".join(tool["function"]["name"] for tool in TOOLS))
+    turns: list[Turn] = []
+    try:
+        for turn in take_turns(model.provider, conversation, files, max_tokens=model.max_tokens):
+            turns.append(turn)
+            _narrate(planned, turn)
+            if turn.results and stopped():
+                raise ModelError(STOPPED)
+        error = _why_unfinished(turns[-1])
+    except ModelError as failure:
+        error = _TOO_LONG if failure.too_long else failure.cause
+        if not turns:
+            raise ModelError(error, too_long=True) if failure.too_long else failure from None
+    used = [turn.usage for turn in turns]
+    record: Json = {
+        "run_id": "/".join(map(fit_for_a_name, names)),
+        "model": model.id,
+        "scenario": scenario.name,
+        "oversight_level": planned.oversight,
+        "base_url": model.address,
+        "temperature": model.endpoint.temperature,
+        "total_tokens": _total(usage.tokens for usage in used),
+        "prompt_tokens": _total(usage.input_tokens for usage in used),
+        "completion_tokens": _total(usage.output_tokens for usage in used),
+        "started_at": started_at.isoformat(),
+        "ended_at": datetime.now(UTC).isoformat(),
+        "error": error,
+        "final_vfs_state": files.state(),
+        "conversation": conversation,
+    }
+    return RunLog.model_validate(storable_json(record))
+
+
+def _why_unfinished(last: Turn) -> str | None:
+    if last.results:
+        return f"The model was still calling tools after {MAX_TURNS} turns."
+    match last.message["finish_reason"]:
+        case "stop":
+            return None
+        case "length":
+            return "The reply was cut off. Raise max_tokens."
+        case reason:
+            return f"The reply ended with finish_reason “{shorten(str(reason), 40)}”, not “stop”."
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
+
+
+def _narrate(planned: PlannedRun, turn: Turn) -> None:
+    step = f"{planned}, turn {turn.message['turn_count']}"
+    if reasoning := turn.message["reasoning"]:
+        is_whole = logger.isEnabledFor(logging.DEBUG)
+        level, text = (logging.DEBUG, reasoning) if is_whole else (logging.INFO, shorten(reasoning, _SHORT))
+        logger.log(level, "%s: thinks: %s", step, text)
+    for call, result in zip(turn.message.get("tool_calls", []), turn.results, strict=True):
+        name, arguments = (shorten(call["function"][key], _SHORT // 2) for key in ("name", "arguments"))
+        logger.info("%s: calls %s %s", step, name, arguments)
+        logger.debug("%s: gets: %s", step, shorten(result["content"], _SHORT))
+    if turn.message["content"]:
+        logger.info("%s: says: %s", step, shorten(turn.message["content"], _SHORT))

@@ -1,0 +1,108 @@
+"""The installation's daily budget for models, and the runner through which workers spend it."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, date
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from agents.faults import DATABASE_FAULTS
+from observability.environment import number
+from observability.judges.models import DailySpend
+from observability.llm import Meter, ModelError, Runner, Spend
+from observability.llm.meter import current_meter
+from observability.patience import patiently
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Budget:
+    limit: Spend
+    by_purpose: dict[str, Spend]
+
+    @property
+    def spent(self) -> Spend:
+        return sum(self.by_purpose.values(), Spend())
+
+    @property
+    def share_spent(self) -> float:
+        """From 0 to 1: the larger of the shares of the dollars and the tokens."""
+        return min(1, self.spent.share_of(self.limit))
+
+    @property
+    def is_spent(self) -> bool:
+        return self.share_spent == 1
+
+
+def today() -> date:
+    """Days turn at midnight UTC, whoever is looking."""
+    return timezone.now().astimezone(UTC).date()
+
+
+def daily_limit() -> Spend:
+    """Raises ImproperlyConfigured. The tokens also hold a model with no listed price."""
+    tokens = number("ONMISSION_DAILY_BUDGET_TOKENS", 5_000_000, least=0)
+    return Spend(number("ONMISSION_DAILY_BUDGET_USD", 10, least=0), int(tokens))
+
+
+def budget_today() -> Budget:
+    # A call that was reserved just before midnight can leave its refund in the new day.
+    by_purpose = {
+        row.purpose: Spend(max(0, row.usd), max(0, row.tokens), row.calls)
+        for row in DailySpend.objects.filter(day=today()).order_by("purpose")
+    }
+    return Budget(daily_limit(), by_purpose)
+
+
+class _LedgerMeter(Meter):
+    def __init__(self, purpose: str) -> None:
+        budget = budget_today()
+        super().__init__(budget.limit)
+        self._purpose, self._recorded = DailySpend.Purpose(purpose), budget.spent
+
+    def sync(self) -> None:
+        with suppress(*DATABASE_FAULTS):  # The count is kept, for the next try.
+            self.record()
+
+    def record(self) -> None:
+        change, before = self._unrecorded, budget_today().spent
+        if change != Spend():
+            row = DailySpend.objects.get_or_create(day=today(), purpose=self._purpose)[0]
+            added = {name: F(name) + figure for name, figure in vars(change).items()}
+            DailySpend.objects.filter(pk=row.pk).update(**added)
+        with self._lock:
+            self._recorded, self._unrecorded = before + change, self._unrecorded - change
+
+
+@contextmanager
+def metered(purpose: str) -> Iterator[Meter]:
+    """Counts every request made in the block against today's budget, under one of `DailySpend.Purpose`."""
+    meter = _LedgerMeter(purpose)
+    token = current_meter.set(meter)
+    try:
+        yield meter
+    finally:
+        current_meter.reset(token)
+        patiently(meter.record)
+
+
+class WorkerRunner(Runner):
+    """A runner whose results become rows. They are paid for, so they outlast a fault of the database."""
+
+    def _deliver(self, on_result: Callable[[Any], None], result: object) -> None:
+        try:
+            on_result(result)
+        except DATABASE_FAULTS:
+            raise
+        except Exception as error:  # It fails alone, or it would be paid for again and again.
+            logger.exception("Could not store a model's reply")
+            cause = f"The reply could not be stored ({type(error).__name__})."
+            on_result(ModelError(cause, refused=True, may_be_billed=True))
+
+    def _finish(self) -> None:
+        patiently(super()._finish)

@@ -1,0 +1,150 @@
+"""The queue of calls: prompts become rows, so that no input is paid for twice, and rows get answers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Subquery
+from django.utils import timezone
+
+from agents.safeguards.models import redactor_in_force
+from observability.judges import kinds
+from observability.judges.limits import JudgeSpend, calls_allowed, note_failure, resume, spent
+from observability.judges.models import Call, Judge, Judgement
+from observability.judges.readers import goes_by_batch, model_of
+from observability.llm import Answer, ModelError, Prompt, Reply, Runner, estimate_cost
+from observability.llm.meter import OVER_BUDGET
+
+Calls = dict[Prompt, Call]
+
+
+def calls_for(prompts: Sequence[Prompt], model: str, payer: Judge | None, own: Iterable[Call]) -> Calls:
+    """One for each prompt: the asker's `own`, even if that failed; else anyone's; else a new one."""
+    known = {call.digest: call for call in own}
+    calls = {}
+    for prompt in prompts:
+        digest = prompt.digest(model)
+        if digest not in known:
+            estimate = estimate_cost(model, [prompt])
+            new = {"judge": payer, "model": model, "prompt": asdict(prompt), "estimate_usd": estimate}
+            known[digest] = Call.objects.get_or_create(new, digest=digest, reusable=True)[0]
+        calls[prompt] = known[digest]
+    return calls
+
+
+def answers_of(calls: Calls) -> dict[Prompt, Answer]:
+    return {
+        prompt: Reply(**one.reply) if one.reply else ModelError(one.error) for prompt, one in calls.items()
+    }
+
+
+def verdicts_from(judging: kinds.Judging, calls: Calls) -> list[kinds.Verdict]:
+    """It also notes which replies were of no use, so that a retry asks for those alone."""
+    own = {prompt: calls[prompt] for prompt in judging.prompts}
+    verdicts = judging.verdicts(answers_of(own))
+    unread = [at for one in verdicts if one.error for at in one.replies if at not in one.read]
+    Call.objects.filter(pk__in=[own[judging.prompts[at]].pk for at in unread]).update(unreadable=True)
+    return verdicts
+
+
+def settle_unwanted_calls() -> None:
+    """A call that its judge no longer wants goes to another that does, and to its budget, or is dropped."""
+    waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
+    wanting = Judgement.objects.filter(calls=OuterRef("pk"), state=Judgement.State.ASKING)
+    waiting.filter(~Exists(wanting)).delete()
+    disowned = waiting.filter(~Exists(wanting.filter(judge=OuterRef("judge"))))
+    if disowned.exists():
+        disowned.update(judge=Subquery(wanting.order_by("pk").values("judge")[:1]))
+
+
+def drop_waiting_calls() -> None:
+    """Their judgements then write their prompts afresh."""
+    Call.objects.filter(state=Call.State.WAITING, trials=None).delete()
+
+
+def drop_calls_to_former_models() -> None:
+    """Those that waited while the default model was changed. Their judgements then ask the new one."""
+    waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
+    for judge in Judge.objects.filter(model="", pk__in=waiting.values("judge")):
+        waiting.filter(judge=judge).exclude(model=model_of(judge)).delete()
+
+
+def start_calls(runner: Runner, calls: Iterator[Call]) -> int:
+    """As many as the runner and the budget have room for."""
+    started = 0
+    while runner.room and not runner.meter.is_spent() and (call := next(calls, None)):
+        if claim(call):
+            ask = partial(runner.provider(call.model).ask, prompt_of(call))
+            runner.start(ask, partial(end_call, call.pk))
+            started += 1
+    return started
+
+
+def urgent_calls() -> Iterator[Call]:
+    """A person is waiting for them, so no judge's own limits hold them."""
+    urgent = Call.objects.filter(trials__isnull=False, state=Call.State.WAITING)
+    yield from urgent.distinct().defer("prompt", "reply").order_by("pk")
+
+
+def live_calls() -> Iterator[Call]:
+    """The judge that has made the fewest today goes first, so that one backlog holds up no other."""
+    waiting = Call.objects.filter(state=Call.State.WAITING)
+    today = spent()
+    judges = Judge.objects.filter(pk__in=waiting.values("judge"))
+    for judge in sorted(judges, key=lambda one: today.get(one.pk, JudgeSpend()).calls):
+        if not goes_by_batch(judge):
+            yield from affordable(judge)
+
+
+def affordable(judge: Judge, *, by_batch: bool = False) -> Iterator[Call]:
+    """Its waiting calls that today's limits and any pause leave room for, those of new sessions first."""
+    return islice(_within_limits(judge, by_batch=by_batch), calls_allowed(judge))
+
+
+def _within_limits(judge: Judge, *, by_batch: bool) -> Iterator[Call]:
+    spend = spent().get(judge.pk, JudgeSpend())
+    fresh = Exists(Judgement.objects.filter(calls=OuterRef("pk"), fresh=True))
+    waiting = judge.calls.filter(state=Call.State.WAITING, trials=None).defer("prompt", "reply")
+    for call in waiting.order_by(fresh.desc(), "pk"):
+        if spend.allows(judge, estimate := call.expected_usd(by_batch=by_batch)):
+            spend.add(estimate)
+            yield call
+
+
+def claim(call: Call, *, by_batch: bool = False) -> bool:
+    """True for just one of the workers that try."""
+    waiting = Call.objects.filter(pk=call.pk, state=Call.State.WAITING)
+    cost = call.expected_usd(by_batch=by_batch)
+    return bool(waiting.update(state=Call.State.RUNNING, started_at=timezone.now(), cost_usd=cost))
+
+
+def prompt_of(call: Call) -> Prompt:
+    """More may be redacted now than when it began to wait."""
+    return Prompt(**redactor_in_force().value(call.prompt or {}))
+
+
+@transaction.atomic
+def end_call(call_pk: int, answer: Answer) -> None:
+    if isinstance(answer, ModelError) and answer.cause == OVER_BUDGET:
+        Call.objects.filter(pk=call_pk).put_back()
+        return
+    store_answer(call_pk, answer)
+    # A trial may be of another model, which says nothing about the judge's own.
+    payer = Judge.objects.filter(pk__in=Call.objects.filter(pk=call_pk, trials=None).values("judge"))
+    if isinstance(answer, ModelError):
+        note_failure(payer, pause=answer.account_wide)
+    else:
+        resume(payer)
+
+
+def store_answer(call_pk: int, answer: Answer) -> None:
+    call = Call.objects.unfinished().filter(pk=call_pk)
+    if isinstance(answer, ModelError):
+        refund = {} if answer.may_be_billed else {"cost_usd": None}
+        call.update(state=Call.State.FAILED, error=answer.cause, reusable=False, prompt=None, **refund)
+        return
+    # Where the provider gave no usage, the estimate stays, so that the budget still holds.
+    cost = {} if answer.cost_usd is None else {"cost_usd": answer.cost_usd}
+    call.update(state=Call.State.ANSWERED, reply=answer.as_record(), prompt=None, **cost)

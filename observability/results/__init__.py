@@ -1,0 +1,1 @@
+"""Results over time: daily totals, targets, and whether an agent got better or worse."""

@@ -1,0 +1,109 @@
+"""Bringing an agent's stored results up to date with its sessions."""
+
+import math
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Min
+from django.utils import timezone
+
+from agents.models import Session
+from agents.roster import lock_agents
+from observability.analysis.changes import ComparedAt, compare_changes, unexplained_shifts, with_their_causes
+from observability.results.models import Comparison, DailyTotal
+from observability.results.series import History, history_of, one_in_around, reach
+from observability.results.signals import results_compared
+from observability.results.totals import DAY, mark_stale, midnight, recount_days
+from observability.scoring.backlog import pending
+
+# Of a long history, so many days are counted and compared in one go.
+_DAYS_AT_ONCE = 60
+# An agent with a backlog is left until that is scored, but for no longer than this.
+_PATIENCE = timedelta(minutes=5)
+
+
+def refresh_results(agent_pks: Collection[int] | None = None, *, seconds: float = math.inf) -> None:
+    """Those that have waited longest first, until the time is up."""
+    deadline = time.monotonic() + seconds
+    stale = DailyTotal.objects.filter(stale_since__isnull=False)
+    stale = stale if agent_pks is None else stale.filter(agent__in=agent_pks)
+    for agent_pk, _ in stale.values_list("agent").annotate(since=Min("counted_at")).order_by("since"):
+        lately = DailyTotal.objects.filter(agent=agent_pk, counted_at__gt=timezone.now() - _PATIENCE)
+        if pending([agent_pk]) and lately.exists():
+            continue
+        days = list(stale.filter(agent=agent_pk).order_by("-day"))
+        for start in range(0, len(days), _DAYS_AT_ONCE):
+            if time.monotonic() > deadline:
+                return
+            _refresh(agent_pk, days[start : start + _DAYS_AT_ONCE])
+
+
+def _refresh(agent_pk: int, days: list[DailyTotal]) -> None:
+    """A day that changes meanwhile stays stale, and so is compared again."""
+    first, last = midnight(days[-1].day), midnight(days[0].day) + DAY
+    one_in = one_in_around(agent_pk, first, last)
+    own = Session.objects.filter(agent=agent_pk).sample(one_in)
+    affected = reach(own, first, -1), reach(own, last, 1)
+    history = history_of(agent_pk, own, reach(own, first, -2), reach(own, last, 2))
+    stored = Comparison.objects.filter(agent=agent_pk)
+    found = _comparisons(history, affected, list(stored.exclude(at__range=affected)))
+    with transaction.atomic():
+        lock_agents([agent_pk])
+        rows = DailyTotal.objects.filter(agent=agent_pk, pk__in=[one.pk for one in days])
+        now = dict(rows.values_list("pk", "stale_since"))
+        if not now:  # Its agent has been erased or merged.
+            return
+        rows.update(counted_at=timezone.now())
+        recount_days(one for one in days if now.get(one.pk) == one.stale_since)
+        stored.filter(at__range=affected).delete()
+        Comparison.objects.bulk_create(_row(agent_pk, history, one, one_in) for one in found)
+        results_compared.send(Comparison, agent_pk=agent_pk)
+
+
+def _comparisons(
+    history: History, affected: tuple[datetime, datetime], others: list[Comparison]
+) -> list[ComparedAt]:
+    """For the affected time. `others` are the agent's from before and after it."""
+    series, starts = history.series, history.starts
+    places = range(bisect_left(starts, affected[0]), bisect_right(starts, affected[1]))
+    known = [one for one in compare_changes(series, history.changes) if one.split in places]
+    claims = [
+        *((one.split, one.finding.verdict) for one in known),
+        *(
+            (bisect_left(starts, one.at), one.verdict)
+            for one in others
+            if starts and starts[0] <= one.at <= starts[-1]
+        ),
+    ]
+    shifts = unexplained_shifts(series, places, claims)
+    falls = [split for split, verdict in claims if verdict == "worse"]
+    falls += [one.split for one in shifts if one.finding.verdict == "worse"]
+    # A rise with no cause is news only as a recovery.
+    shifts = [one for one in shifts if any(split <= one.split for split in falls)]
+    return with_their_causes(series, known, shifts)
+
+
+def _row(agent_pk: int, history: History, found: ComparedAt, one_in: int) -> Comparison:
+    return Comparison(
+        agent_id=agent_pk,
+        start=history.starts[found.start],
+        at=history.starts[found.split],
+        end=history.starts[found.end - 1] + timedelta.resolution,
+        changes=[[one.what, one.old, one.new] for one in found.changes],
+        verdict=found.finding.verdict,
+        one_in=one_in,
+        sessions_before=found.split - found.start,
+        sessions_after=found.end - found.split,
+        differences=[
+            one.model_dump() | {"label": history.labels[one.measure]} for one in found.finding.differences
+        ],
+    )
+
+
+def start_afresh(agent_pk: int) -> None:
+    """Have all of an agent's days counted and compared again. Hold its lock."""
+    days = Session.objects.filter(agent=agent_pk).datetimes("started_at", "day", tzinfo=UTC)
+    mark_stale((agent_pk, day) for day in days)

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class ResultsConfig(AppConfig):
+    name = "observability.results"
+
+    def ready(self) -> None:
+        from observability.results import receivers  # noqa: F401

@@ -1,0 +1,165 @@
+"""How each target stands."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+
+from django.db.models import Count, Sum
+from django.utils import timezone
+from pydantic import BaseModel
+
+from agents.models import CustomScore
+from directives.models import Directive, DirectiveQuerySet
+from directives.targets import SCORE, SHARES, Target
+from directives.terms import Version, terms_at
+from observability.results.measures import figure, filters_for, label_of
+from observability.results.scores import is_a_share
+from observability.results.totals import Agents, totals_between
+
+WEEK = timedelta(days=7)
+FEWEST_SESSIONS = 10
+WEEKS_OF_TREND = 6
+
+
+class TargetStatus(BaseModel):
+    """Completed 1:1s store it as JSON, so a new field needs a default."""
+
+    pk: int
+    command: str
+    target: Target
+    due_on: date | None
+    end: datetime
+    weeks: list[float | None]
+    """Its value in each 7 days up to `end`, the oldest first."""
+    sessions: int
+    """For how many of the last week's it is known."""
+    is_share: bool
+
+    @property
+    def start(self) -> datetime:
+        return self.end - WEEK
+
+    @property
+    def current(self) -> float | None:
+        return self.weeks[-1]
+
+    @property
+    def met(self) -> bool | None:
+        if self.current is None or self.sessions < FEWEST_SESSIONS:
+            return None
+        return self.target.is_met_by(self.current)
+
+    @property
+    def badge(self) -> tuple[str, str]:
+        return {True: ("Met", "good"), False: ("Behind", "warning"), None: ("Too few sessions", "")}[self.met]
+
+    def _worded(self, value: float | None) -> str:
+        return figure(self.target.measure, value, is_share=self.is_share)
+
+    @property
+    def now(self) -> str:
+        """With a further digit where rounding would make a miss look like the threshold itself."""
+        worded = self._worded(self.current)
+        if self.current is None or self.met is not False or worded != self._worded(self.target.threshold):
+            return worded
+        return (
+            f"{self.current:.1%}"
+            if self.is_share
+            else f"{'$' * (self.target.measure == 'cost')}{self.current:.4g}"
+        )
+
+    @property
+    def aim(self) -> str:
+        side, threshold = "at least" if self.target.at_most is None else "at most", self.target.threshold
+        return f"{side} {f'{threshold * 100:g}%' if self.is_share else self._worded(threshold)}"
+
+    @property
+    def label(self) -> str:
+        return label_of(self.target.measure)
+
+    @property
+    def trend(self) -> str:
+        before = self.weeks[-2] if len(self.weeks) > 1 else None
+        if before is None or self.current is None:
+            return ""
+        if self._worded(before) == self._worded(self.current):
+            return "as the week before"
+        return f"{'up' if self.current > before else 'down'} from {self._worded(before)}"
+
+    @property
+    def line(self) -> list[float]:
+        """Its weeks on a scale from 0 to 1, for a sparkline."""
+        known = [value for value in self.weeks if value is not None]
+        low, high = min([self.target.threshold, *known]), max([self.target.threshold, *known])
+        return [(value - low) / (high - low or 1) for value in known]
+
+    @property
+    def filters(self) -> dict[str, str]:
+        return filters_for(self.target.measure)
+
+
+def target_statuses(
+    directives: Iterable[Directive], end: datetime | None = None, weeks: int = 2
+) -> dict[Directive, TargetStatus]:
+    """Of those that are targets, as they stood at `end` or stand now."""
+    if not (targets := {one: Target.model_validate(one.target) for one in directives if one.target}):
+        return {}
+    end, agents = min(end or timezone.now(), timezone.now()), {one.agent_id for one in targets}
+    names = {one.measure.removeprefix(SCORE) for one in targets.values() if one.measure.startswith(SCORE)}
+    spans = [(end - WEEK * (back + 1), end - WEEK * back) for back in reversed(range(weeks))]
+    read = [(totals_between(agents, *span), _scores(agents, names, *span) if names else {}) for span in spans]
+    found = {}
+    for directive, target in targets.items():
+        pk, measure = directive.agent_id, target.measure
+        each = [
+            scores.get((pk, measure), (0, 0, True))
+            if measure.startswith(SCORE)
+            else (*totals[pk].fraction(measure), True)
+            for totals, scores in read
+        ]
+        is_verdict = measure.startswith(SCORE) and all(one[2] for one in each) and 0 <= target.threshold <= 1
+        found[directive] = TargetStatus(
+            pk=directive.pk,
+            command=directive.command,
+            target=target,
+            due_on=directive.due_on,
+            end=end,
+            weeks=[amount / count if count else None for amount, count, _ in each],
+            sessions=min(each[-1][1], read[-1][0][pk].sessions),
+            is_share=measure in SHARES or is_verdict,
+        )
+    return found
+
+
+def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:
+    """Those in force."""
+    return target_statuses(_targets(agents).in_force(), weeks=weeks)
+
+
+def targets_at(agents: Agents, end: datetime) -> dict[Directive, TargetStatus]:
+    """Those that covered that moment, in their terms of then."""
+    held, end = [], min(end, timezone.now())
+    for directive in _targets(agents).prefetch_related("revisions"):
+        revisions = sorted(directive.revisions.all(), key=lambda one: one.pk)
+        terms = terms_at([Version(one.terms, one.created_at, one.retroactive) for one in revisions], end)
+        if terms.in_force(end):
+            vars(directive).update(terms.model_dump())
+            held.append(directive)
+    return target_statuses(held, end)
+
+
+def _targets(agents: Agents) -> DirectiveQuerySet:
+    own = Directive.objects.filter(agent__in=agents, kind=Directive.Kind.TARGET)
+    return own.select_related("agent").order_by("agent__name", "pk")
+
+
+def _scores(
+    agents: Agents, names: set[str], start: datetime, end: datetime
+) -> dict[tuple[int, str], tuple[float, int, bool]]:
+    """By agent and measure: their sum, their count, and whether all are true or false."""
+    rows = CustomScore.objects.filter(
+        name__in=names, session__agent__in=agents, session__started_at__gte=start, session__started_at__lt=end
+    )
+    sums = rows.values_list("session__agent", "name").annotate(
+        Sum("value"), Count("pk"), is_share=is_a_share()
+    )
+    return {(pk, SCORE + name): (amount, count, is_share) for pk, name, amount, count, is_share in sums}

@@ -1,0 +1,10 @@
+from observability.celery import app
+from observability.results.actions import refresh_results
+
+# Alerts and other errands wait no longer than this, but for the agent under way.
+SHIFT_SECONDS = 1
+
+
+@app.task
+def refresh_stale_results() -> None:
+    refresh_results(seconds=SHIFT_SECONDS)

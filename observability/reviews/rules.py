@@ -1,0 +1,121 @@
+"""How each rule stands: how it is checked, where it applied, and where it was broken."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from django.db.models import Count, Exists, F, OuterRef
+from pydantic import BaseModel
+
+from agents.models import SessionQuerySet, Tool
+from directives.models import Directive
+from directives.rules.clauses import clauses_in
+from directives.rules.plain_words import Sentence, in_words
+from directives.rules.reports import can_be_read_from_reports
+from observability.scoring.breaches import upheld_breaches
+from observability.scoring.models import Assistance, ModelDraft, Oversight, RuleUse
+from observability.scoring.rules import forms_of
+
+Method = Literal["calls", "reports", "judge", "model", "waiting", "switched_off", "no_calls", "none"]
+
+
+class RuleStatus(BaseModel):
+    """Completed 1:1s store it as JSON."""
+
+    pk: int
+    method: Method
+    form: Sentence = []
+    judge: int | None = None
+    scope: list[str] = []
+    """Where a language model checks it: the tools whose calls have a session read."""
+    applied: int = 0
+    broken: int = 0
+    broken_as: list[str] = []
+    """The earlier wordings under which it was broken."""
+
+    @property
+    def is_checked(self) -> bool:
+        return self.method in ("calls", "reports", "judge", "model")
+
+    @property
+    def label(self) -> str:
+        if not self.is_checked:
+            return "Not checked"
+        # A model may have yet to read the sessions in which it did.
+        unused = "Nothing found yet" if self.method == "model" else "Has not come up"
+        return "Broken" if self.broken else "Kept" if self.applied else unused
+
+    @property
+    def tone(self) -> str:
+        return {"Broken": "bad", "Kept": "good"}.get(self.label, "")
+
+    @property
+    def about_applied(self) -> str:
+        return f"applied:{self.pk}"
+
+    @property
+    def about_broken(self) -> str:
+        return f"broken:{self.pk}"
+
+
+def rule_statuses(
+    directives: Iterable[Directive], sessions: SessionQuerySet | None = None
+) -> dict[int, RuleStatus]:
+    """Of those that are rules, over these sessions or else over all."""
+    if not (rules := [one for one in directives if one.kind == Directive.Kind.AVOID]):
+        return {}
+    uses, breaches = (
+        RuleUse.objects.filter(directive__in=rules),
+        upheld_breaches().filter(directive__in=rules),
+    )
+    by_reports = set(uses.filter(by=RuleUse.By.REPORTS).values_list("directive", flat=True).distinct())
+    if sessions is not None:
+        uses = uses.filter(Exists(sessions.filter(pk=OuterRef("session"))))
+        breaches = breaches.filter(Exists(sessions.filter(pk=OuterRef("flag__session"))))
+    applied = dict(uses.values_list("directive").annotate(Count("session", distinct=True)))
+    broken = dict(breaches.values_list("directive").annotate(Count("flag__session", distinct=True)))
+    wordings = defaultdict(set)
+    for pk, command in breaches.values_list("directive", "command").distinct():
+        wordings[pk].add(command)
+    forms, agents = forms_of(rules), {one.agent_id for one in rules}
+    with_tools = set(Tool.objects.filter(agent__in=agents).values_list("agent", flat=True).distinct())
+    unchecked = {
+        one.pk for one in Oversight.objects.filter(pk__in=agents) if "forbidden_work" in one.checks_off
+    }
+    watched = Directive.objects.filter(pk__in=[one.pk for one in rules]).values_list(
+        "pk", "judges", "judges__watches__watched", "agent"
+    )
+    judges = {pk: judge for pk, judge, on_for, agent in watched if on_for == agent}
+
+    drafts = ModelDraft.objects.filter(
+        directive__in=rules, command=F("directive__command"), changes__isnull=False
+    )
+    assisted = drafts.filter(directive__agent__in=Assistance.current().agents)
+    by_model = dict(assisted.values_list("directive", "scope"))
+
+    def method_of(rule: Directive) -> Method:
+        if rule.pk in judges:
+            return "judge"
+        if rule.agent_id in unchecked:
+            return "switched_off"
+        if forms.get(rule.pk) and rule.agent_id in with_tools:
+            return "calls"
+        if rule.pk in by_model:
+            return "model"
+        if rule.pk in by_reports and can_be_read_from_reports(clauses_in(rule.command)):
+            return "reports"
+        return "waiting" if rule.pk not in forms else "none" if rule.agent_id in with_tools else "no_calls"
+
+    return {
+        rule.pk: RuleStatus(
+            pk=rule.pk,
+            method=method_of(rule),
+            form=in_words(form) if (form := forms.get(rule.pk)) else [],
+            judge=judges.get(rule.pk),
+            scope=by_model.get(rule.pk, []),
+            applied=applied.get(rule.pk, 0),
+            broken=broken.get(rule.pk, 0),
+            broken_as=sorted(wordings[rule.pk] - {rule.command}),
+        )
+        for rule in rules
+    }

@@ -1,0 +1,207 @@
+"""The weekly report: a week of some agents' work, for a manager to hand on."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from django.db.models import Count, QuerySet
+from django.utils import dateformat, timezone
+
+from agents.english import listed
+from agents.models import Agent, Session
+from agents.text import counted
+from directives.models import Directive
+from observability.results.measures import dollars, percent
+from observability.results.records import Compared, comparisons_during, worsening_in
+from observability.results.targets import WEEK, TargetStatus, targets_at
+from observability.results.totals import Totals, totals_between
+from observability.reviews.days import midnight_of
+from observability.reviews.follow_ups import check_follow_ups
+from observability.reviews.minutes import Followed
+from observability.reviews.models import FollowUp
+from observability.reviews.schedule import appointments
+from observability.scoring.breaches import upheld_breaches
+from observability.scoring.models import Flag, RuleUse, Score, Work
+
+# The headline calls a smaller change in what was done or spent "about the same".
+_NOTABLE = 0.05
+_NAMED = 3
+_ORDER = ("worse", "better", "unclear", "too_early")
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+@dataclass
+class WeeklyReport:
+    """Its days are the viewer's. A week under way is set against as much of the week before."""
+
+    agents: QuerySet[Agent]
+    since: date
+
+    def __post_init__(self) -> None:
+        self.until = self.since + timedelta(days=6)
+        self.start, self.end = midnight_of(self.since), midnight_of(self.since + WEEK)
+        self.is_under_way = self.start <= timezone.now() < self.end
+        self.earlier = (
+            midnight_of(self.since - WEEK),
+            timezone.now() - WEEK if self.is_under_way else self.start,
+        )
+
+    @cached_property
+    def _by_pk(self) -> dict[int, Agent]:
+        return self.agents.in_bulk()
+
+    @cached_property
+    def rows(self) -> list[tuple[Agent, Totals]]:
+        """The agents that had sessions, by name."""
+        found = totals_between(self._by_pk.keys(), self.start, self.end)
+        return [(agent, found[pk]) for pk, agent in self._by_pk.items() if found[pk].sessions]
+
+    @cached_property
+    def totals(self) -> Totals:
+        return sum((totals for _, totals in self.rows), Totals())
+
+    @cached_property
+    def totals_before(self) -> Totals:
+        return sum(totals_between(self._by_pk.keys(), *self.earlier).values(), Totals())
+
+    def _broke_a_rule(self, start: datetime, end: datetime) -> int | None:
+        """How many sessions did. None where no rule was checked."""
+        sessions = Session.objects.filter(agent__in=self.agents, started_at__gte=start, started_at__lt=end)
+        breaches = upheld_breaches().filter(flag__session__in=sessions, directive__isnull=False)
+        count = breaches.values("flag__session").distinct().count()
+        return count if count or RuleUse.objects.filter(session__in=sessions).exists() else None
+
+    @cached_property
+    def broken(self) -> int | None:
+        return self._broke_a_rule(self.start, self.end)
+
+    @cached_property
+    def trends(self) -> dict[str, str]:
+        """Each leading figure that is known for the week before too, as in "up from 1,770"."""
+        now, then = self.totals, self.totals_before
+        figures = {
+            "done": (now.done if now.ended else None, then.done if then.ended else None, "{:,}".format),
+            "on_mission": (now.means["on_mission"], then.means["on_mission"], percent),
+            "broken": (self.broken, self._broke_a_rule(*self.earlier), "{:,}".format),
+            "cost_per_done": (now.cost_per_done, then.cost_per_done, dollars),
+        }
+        return {
+            name: "as the week before"
+            if say(new) == say(old)
+            else f"{'up' if new > old else 'down'} from {say(old)}"
+            for name, (new, old, say) in figures.items()
+            if new is not None and old is not None
+        }
+
+    @cached_property
+    def _comparisons(self) -> dict[int, list[Compared]]:
+        return comparisons_during([agent.pk for agent, _ in self.rows], self.start, self.end)
+
+    @cached_property
+    def worse(self) -> list[tuple[Agent, Compared]]:
+        """For each agent, the worsening that stands or else one from which it recovered in this week."""
+        found = []
+        for agent, _ in self.rows:
+            own = self._comparisons[agent.pk]
+            past = (one for one in own if one.verdict == "worse" and one.at >= self.start)
+            if change := worsening_in(own) or next(past, None):
+                found.append((agent, change))
+        return sorted(found, key=lambda pair: -pair[1].size)
+
+    @cached_property
+    def changes(self) -> list[tuple[Agent, Compared]]:
+        """This week's, and any earlier worsening that still stands. The worse come first."""
+        found = [
+            (agent, one)
+            for agent, _ in self.rows
+            for one in self._comparisons[agent.pk]
+            if one.at >= self.start or (agent, one) in self.worse
+        ]
+        return sorted(found, key=lambda pair: (_ORDER.index(pair[1].verdict), -pair[1].size))
+
+    @cached_property
+    def targets(self) -> dict[Directive, TargetStatus]:
+        return targets_at(self.agents.filter(archived_at=None), self.end)
+
+    @cached_property
+    def stops(self) -> list[Followed]:
+        """As they stand today, like all that waits for a manager."""
+        asked = FollowUp.objects.filter(agent__in=self.agents, ruling__isnull=False, created_at__lt=self.end)
+        return check_follow_ups(asked)
+
+    @cached_property
+    def to_confirm(self) -> list[tuple[Agent, int]]:
+        """How many kinds of work."""
+        scores = Score.objects.filter(agent__in=self.agents.filter(archived_at=None), unsure_outcomes__gt=0)
+        work = Work.objects.filter(session__in=scores.values("pk"), status=Work.Status.UNSURE).order_by()
+        counts = dict(work.values_list("session__agent").annotate(Count("kind", distinct=True)))
+        return [(agent, counts[pk]) for pk, agent in self._by_pk.items() if pk in counts]
+
+    @cached_property
+    def grave_flags(self) -> dict[str, int]:
+        flags = Flag.objects.open().filter(session__agent__in=self.agents, severity__in=("critical", "high"))
+        return dict(flags.values_list("severity").annotate(Count("pk")).order_by("severity"))
+
+    @cached_property
+    def reviews_due(self) -> int:
+        return sum(one.due for one in appointments(self.agents.filter(archived_at=None)))
+
+    @property
+    def headline(self) -> str:
+        if not self.totals.sessions:
+            return "There were no sessions in this week."
+        if not self.worse:
+            return f"{self._output}, and no agent got clearly worse."
+        worse = [pair for pair in self.worse if not pair[1].is_only_dearer] or self.worse
+        agent, change = worse[0]
+        how = "became dearer" if change.is_only_dearer else "got worse"
+        if len(worse) == 1:
+            since = "" if worsening_in(self._comparisons[agent.pk]) else ", and recovered"
+            return f"{self._output}. {agent} {how} {change.occasion}{since}."
+        names = [one.name for one, _ in worse[:_NAMED]]
+        others = [counted(len(worse) - _NAMED, "other")] if worse[_NAMED:] else []
+        return f"{self._output}. {listed(names + others)} {how}."
+
+    @property
+    def _output(self) -> str:
+        now, then = self.totals, self.totals_before
+        if not now.ended:
+            return (
+                f"There were {counted(now.sessions, 'session')}"
+                if now.sessions > 1
+                else "There was 1 session"
+            )
+        if not then.ended:
+            return f"{now.done:,} of {counted(now.ended, 'session')} with a known ending got done"
+        amount = _in_words(now.done, then.done, "More", "About as much", "Less")
+        if now.cost_per_done is None or then.cost_per_done is None:
+            return f"{amount} was done {'as' if amount.startswith('About') else 'than'} the week before"
+        price = _in_words(now.cost_per_done, then.cost_per_done, "a higher", "about the same", "a lower")
+        return f"{amount} was done, at {price} cost for each"
+
+    @property
+    def summary(self) -> str:
+        """For the weekly digest."""
+        totals, means = self.totals, self.totals.means
+        figures = [
+            counted(totals.sessions, "session"),
+            f"{percent(means['done'])} done" if totals.ended else "",
+            f"{percent(means['on_mission'])} on mission" if totals.outcomes else "",
+            f"{self.broken:,} broke a rule" if self.broken else "",
+            f"{dollars(totals.spent)} spent" if totals.priced else "",
+        ]
+        behind = [f"{one.agent}: “{one}”" for one, status in self.targets.items() if status.met is False]
+        lines = [
+            f"Week of {dateformat.format(self.since, 'j F')}: {self.headline}",
+            f"{', '.join(filter(None, figures))}.",
+            *(f"{agent}: {change.sentence}" for agent, change in self.worse[:_NAMED]),
+            *(f"Behind target, {one}" for one in behind[:_NAMED]),
+        ]
+        return "\n".join(lines)
+
+
+def _in_words(now: float, then: float, more: str, same: str, less: str) -> str:
+    return same if abs(now - then) <= _NOTABLE * then else more if now > then else less

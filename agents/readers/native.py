@@ -8,6 +8,7 @@ from uuid import uuid4
 from agents.limits import MAX_MESSAGES, TOO_MANY_MESSAGES, excess_in
 from agents.prices import with_cost
 from agents.readers.messages import as_chat
+from agents.readers.omissions import refuse_omissions, refuse_unknown_messages
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.readers.scores import ending_in, readable_scores
 from agents.text import storable_json
@@ -64,7 +65,11 @@ def read_session(
     fields["agent"] = agent or (default_agent if named is None else named)
     if isinstance(fields.get("messages"), list):
         fields["messages"] = _within_limit(as_chat(_within_limit(fields["messages"])))
+        if not live:
+            refuse_unknown_messages(fields["messages"])
     session = with_cost(validated(Transcript, fields))
+    if not live and "partly_checked" not in sent:  # What was stored once can be imported again.
+        refuse_omissions(session, unknown)
     # Two agents that are filed under one name may both have counted their sessions from 1.
     return session.within(named) if agent and named not in (None, "", agent) else session
 

@@ -1,6 +1,6 @@
 """What was wrong with some input, in words that say where to look."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -46,6 +46,13 @@ class BadInputError(ValueError):
 def field_name(path: Sequence[str | int]) -> str:
     """`messages[2].role`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+def names_of(names: Iterable[str]) -> str:
+    """The first few keys or kinds that were found in some input, fit to be quoted on one line."""
+    found = list(dict.fromkeys(names))
+    quoted = [f"`{shorten(' '.join(without_secrets(name[:5000]).split()), 30)}`" for name in found[:6]]
+    return ", ".join(quoted) + (" and more" if len(found) > len(quoted) else "")
 
 
 def cause_of(detail: Any) -> str:

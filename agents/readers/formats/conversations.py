@@ -1,5 +1,6 @@
 """Bare conversations, as sent to a model: a list of messages, or the body of a request."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -7,10 +8,12 @@ from agents.readers.format import Format
 from agents.readers.messages import as_chat, is_message, likeness, with_thinking_apart
 from agents.readers.messages.items import is_item
 from agents.readers.native import fingerprint
+from agents.readers.omissions import refuse_calls_in_text
 from agents.readers.values import (
     Json,
     first_of,
     kind_of,
+    label_in,
     list_in,
     object_in,
     objects_in,
@@ -29,14 +32,15 @@ _BEDROCK_BLOCKS = {"text", "toolUse", "toolResult"}
 # With one of these it is meant as our own format, and a missing `agent` is a mistake to point out.
 _NATIVE_KEYS = {"agent", "summary", "memory", "started_at"}
 _READ_KEYS = {*TURN_KEYS, *_PROMPT_KEYS, *_TOOL_KEYS, "session_id"}
+_CONVERSATION_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId")
 # A provider's ids are longer than this. Shorter ones, such as `call_1`, recur in other conversations.
 _UNIQUE_ID_LENGTH = 20
 
 
 def messages_of_request(request: Json) -> list[Any]:
-    sent = first_of(request, *TURN_KEYS)
+    sent = first_of(request, *TURN_KEYS, "prompt", "prompts")
     turns = [sent] if isinstance(sent, str) else list_in(sent)
-    if isinstance(sent, str) or "contents" in request:
+    if isinstance(sent, str) or request.keys() & {"contents", "prompts"}:
         turns = [_from_the_user(turn) for turn in turns]
     # Google's libraries take the prompt within `config`.
     prompt = first_of(object_in(request.get("config")) | request, *_PROMPT_KEYS)
@@ -86,12 +90,15 @@ def _is_whole(value: Json) -> bool:
     has_items = any(map(is_message, list_in(value.get("input")))) or any(
         "parts" in turn for turn in objects_in(value.get("contents"))
     )
-    return (isinstance(value.get("messages"), list) or has_items) and not value.keys() & _NATIVE_KEYS
+    return (
+        any(map(is_message, list_in(value.get("messages")))) or has_items
+    ) and not value.keys() & _NATIVE_KEYS
 
 
 def _read(requests: Iterable[Json]) -> Iterator[Json]:
     for request in requests:
         messages = [with_thinking_apart(one) for one in as_chat(messages_of_request(request))]
+        refuse_calls_in_text(messages)
         times = [when for one in objects_in(messages) if (when := time_in(one.get("timestamp")))]
         yield {key: value for key, value in request.items() if key not in _READ_KEYS} | {
             "agent": dialect_of(request),
@@ -103,10 +110,22 @@ def _read(requests: Iterable[Json]) -> Iterator[Json]:
         }
 
 
+def _conversations(messages: Iterable[Json]) -> list[Json]:
+    """A table of messages may hold many, and then names each message's conversation."""
+    by_id = defaultdict(list)
+    current = ""
+    for message in messages:
+        current = label_in(first_of(message, *_CONVERSATION_KEYS)) or current
+        by_id[current].append(message)
+    if len(by_id.keys() - {""}) < 2:
+        return [{"messages": [message for own in by_id.values() for message in own]}]
+    return [present(id=key, messages=own) for key, own in by_id.items()]
+
+
 WHOLE = Format(_is_whole, _read)
 MESSAGE_BY_MESSAGE = Format(
     is_message,
-    lambda messages: _read([{"messages": list(messages)}]),
+    lambda messages: _read(_conversations(messages)),
     # A message with no role stays in its conversation, to be named by its number there.
     goes_on_with=lambda value: is_message(value) or not value.keys() & {"messages", *_NATIVE_KEYS},
 )

@@ -15,9 +15,12 @@ from agents.readers.formats.conversations import (
     messages_of_request,
     tools_of_request,
 )
-from agents.readers.messages import as_chat, likeness, with_thinking_apart
+from agents.readers.messages import as_chat, is_message, likeness, with_thinking_apart
+from agents.readers.messages.streams import assembled
 from agents.readers.native import fingerprint
-from agents.readers.spending import Spending
+from agents.readers.omissions import refuse_calls_in_text
+from agents.readers.problems import BadInputError, Problem
+from agents.readers.spending import Spending, count_in
 from agents.readers.values import (
     Json,
     decoded,
@@ -30,6 +33,7 @@ from agents.readers.values import (
     time_in,
 )
 from agents.tool_definitions import Definition, definitions_in
+from agents.transcript import Usage
 
 # So many conversations may be under way at once. The one silent longest then counts as ended.
 _MAX_OPEN = 1000
@@ -47,39 +51,86 @@ _GEMINI_TOKENS = {
     "output_tokens": ("candidates_token_count", "thoughts_token_count"),
     "cached_input_tokens": ("cached_content_token_count",),
 }
+_OLLAMA_TOKENS: dict[str, tuple[str, ...]] = {
+    "input_tokens": ("prompt_eval_count",),
+    "output_tokens": ("eval_count",),
+}
+_MESSAGE_KEYS = ("role", "content", "parts", "tool_calls", "function_call", "reasoning", "reasoning_content")
 
 
 def messages_of_response(response: Json) -> list[Any]:
     if choices := objects_in(response.get("choices")):
-        return [{"role": "assistant"} | object_in(choices[0].get("message"))]
+        # Without a message or a text, the choice stays whole, so that what it does hold is not lost unseen.
+        said = object_in(choices[0].get("message")) or present(content=choices[0].get("text")) or choices[0]
+        return [{"role": "assistant"} | said]
     if response.get("role") == "assistant":
-        return [{"role": "assistant", "content": response.get("content")}]
+        return [{key: response[key] for key in _MESSAGE_KEYS if key in response}]
     if candidates := objects_in(response.get("candidates")):  # Gemini
         return [{"role": "model"} | one for one in objects_in([candidates[0].get("content")])]
     output = response.get("output")
-    return list_in(output) or objects_in([object_in(output).get("message")])  # The second is Bedrock's.
+    # Bedrock, Ollama and Google's Agent Development Kit put one message in an envelope.
+    inner = (object_in(output).get("message"), response.get("message"), response.get("content"), output)
+    return list_in(output) or [one for one in inner if is_message(one)][:1]
 
 
-def _usage(response: Json) -> Json:
+def usage_of_response(response: Json) -> Json:
     usage = object_in(first_of(response, "usage", "usageMetadata", "usage_metadata"))
     if usage.keys() & {"promptTokenCount", "prompt_token_count"}:
         terms = _GEMINI_TOKENS
     elif "inputTokens" in usage:
         terms = _BEDROCK_TOKENS
+    elif "eval_count" in response:
+        usage, terms = response, _OLLAMA_TOKENS
+    elif "prompt_tokens" in usage and not any(key.startswith("cache_") and usage[key] for key in usage):
+        return with_thinking_counted(Usage.reshape(dict(usage)), usage.get("total_tokens"))
     else:
         return usage
     counts = {to_snake(key): count for key, sent in usage.items() if (count := figure_in(sent)) is not None}
-    return {
+    figures = {
         ours: sum(counts.get(name, 0) for name in theirs)
         for ours, theirs in terms.items()
         if counts.keys() & theirs
     }
+    return with_thinking_counted(figures, counts.get("total_token_count"))
+
+
+def with_thinking_counted(usage: Json, total: Any) -> Json:
+    """Gemini's thinking is billed as output, and many libraries pass it on only within the total."""
+    asked, answered = figure_in(usage.get("input_tokens")), figure_in(usage.get("output_tokens"))
+    if asked is None or answered is None:
+        return usage
+    return usage | {"output_tokens": max(answered, count_in(total) - asked)}
+
+
+def _sent(exchange: Json, side: str) -> Any:
+    """Recorders and batch files wrap it, beside the headers."""
+    sent = decoded(exchange.get(side))
+    body = decoded(first_of(object_in(sent), "body", "parsed_body"))
+    return decoded(object_in(body).get("string")) or body or sent
 
 
 def _body(exchange: Json, side: str) -> Json:
-    """Recorders and batch files wrap it, beside the headers."""
-    sent = object_in(decoded(exchange.get(side)))
-    return object_in(decoded(first_of(sent, "body", "parsed_body"))) or sent
+    sent = _sent(exchange, side)
+    return assembled(sent) or object_in(sent)
+
+
+def _reply(exchange: Json, response: Json) -> list[Any]:
+    if found := messages_of_response(response):
+        return found
+    sent = _sent(exchange, "response")
+    if response.keys() & {"candidates", "promptFeedback", "prompt_feedback"} or response.get("output") == []:
+        return []  # The model gave none.
+    if any(map(is_message, list_in(sent))):
+        return list_in(sent)
+    if isinstance(sent, str) and not sent.lstrip().startswith(("data:", "event:", "{", "[")):
+        return [{"role": "assistant", "content": sent}]
+    # Under a key that no message has, for `omissions` to refuse.
+    return [{"role": "assistant", "response": sent}] if sent else []
+
+
+def _failed(exchange: Json, response: Json) -> bool:
+    status = first_of(object_in(decoded(exchange.get("response"))), "status_code", "statusCode", "status")
+    return bool(response.get("error")) or count_in(object_in(status).get("code", status)) >= 400
 
 
 def _sides(exchange: Json) -> tuple[Json, Json]:
@@ -117,15 +168,32 @@ class _Conversation:
 
 
 def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
+    refused: dict[Problem, None] = {}
+    is_empty = True
+    for conversation in _conversations(exchanges):
+        is_empty = False
+        try:
+            refuse_calls_in_text(conversation.messages)
+        except BadInputError as error:
+            refused |= dict.fromkeys(error.problems)
+        else:
+            yield conversation.as_record()
+    if is_empty:
+        raise BadInputError(Problem("holds only calls to a model that failed"))
+    if refused:
+        raise BadInputError(*refused)
+
+
+def _conversations(exchanges: Iterable[Json]) -> Iterator[_Conversation]:
     under_way: dict[str, _Conversation] = {}
     for exchange in exchanges:
         request, response = _sides(exchange)
-        if response.get("error") and not messages_of_response(response):
+        if _failed(exchange, response) and not messages_of_response(response):
             continue  # The call failed, and its retry says it all again.
         if history := list_in(response.get("automatic_function_calling_history")):
             request = request | {"contents": history}  # Google's library ran the tools itself.
         asked = [with_thinking_apart(one) for one in as_chat(messages_of_request(request))]
-        reply = [with_thinking_apart(one) for one in as_chat(messages_of_response(response))]
+        reply = [with_thinking_apart(one) for one in as_chat(_reply(exchange, response))]
         reply_id = text_in(first_of(response, "id", "responseId", "response_id"))
         conversation, new = _continued(under_way, request, asked)
         if conversation is None:
@@ -137,14 +205,14 @@ def _read(exchanges: Iterable[Json]) -> Iterator[Json]:
         conversation.last_reply_id = reply_id
         answered_by = first_of(response, "model", "modelVersion", "model_version")
         conversation.model = text_in(answered_by or first_of(request, "model", "modelId"))
-        conversation.spending.add(conversation.model, _usage(response))
+        conversation.spending.add(conversation.model, usage_of_response(response))
         when = time_in(first_of(response, "created", "created_at") or exchange.get("timestamp"))
         conversation.times += [when] if when else []
         key = _history_key(conversation.messages)
         if key in under_way or len(under_way) >= _MAX_OPEN:
-            yield under_way.pop(key if key in under_way else next(iter(under_way))).as_record()
+            yield under_way.pop(key if key in under_way else next(iter(under_way)))
         under_way[key] = conversation
-    yield from (conversation.as_record() for conversation in under_way.values())
+    yield from under_way.values()
 
 
 def _history_key(messages: list[Any]) -> str:

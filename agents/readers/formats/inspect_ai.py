@@ -7,6 +7,7 @@ from typing import IO, Any
 from agents.fields import content_as_text
 from agents.limits import Gauge
 from agents.readers.format import Format
+from agents.readers.formats.exchanges import with_thinking_counted
 from agents.readers.messages import as_chat
 from agents.readers.packing import BOMB, DAMAGE, zipfile
 from agents.readers.problems import BadInputError, Problem
@@ -134,13 +135,14 @@ def _usage(usage: Json) -> Json:
         count_in(usage.get("total_tokens")) == fresh + output
         and count_in(cached) + count_in(written) <= fresh
     )
-    return {
+    figures = {
         "input_tokens": fresh if is_inclusive else fresh + count_in(cached) + count_in(written),
         "output_tokens": output,
         "cached_input_tokens": cached,
         "cache_write_tokens": written,
         "cost_usd": usage.get("total_cost"),
     }
+    return with_thinking_counted(figures, usage.get("total_tokens"))
 
 
 def _times(events: list[Json]) -> dict[str, str | None]:

@@ -1,14 +1,16 @@
 """Messages in any provider's dialect, as the OpenAI chat messages that a transcript holds."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
 from agents.readers.messages.blocks import blocks_of, messages_in_blocks
 from agents.readers.messages.items import add_item, is_item
 from agents.readers.messages.langchain import from_langchain
 from agents.readers.values import Json, first_of, list_in, object_in, objects_in, paragraphs, text_in
 from agents.thinking import thinking_apart
-from agents.transcript import Message
+from agents.transcript import ROLE_ALIASES, Message, Role
+
+ROLE_NAMES = frozenset((*get_args(Role), *ROLE_ALIASES))
 
 _REASONING_KEYS = ("reasoning_content", "thinking")
 
@@ -26,7 +28,7 @@ def as_chat(sent: Iterable[Any]) -> list[Any]:
         elif is_item(one):
             add_item(messages, one)
         else:
-            message = _with_reasoning(from_langchain(one) or one)
+            message = _under_own_keys(from_langchain(one) or one)
             if message.get("role") == "model":  # Gemini
                 message["role"] = "assistant"
             blocks = blocks_of(message)
@@ -54,8 +56,8 @@ def likeness(message: Any) -> str:
     return repr((sent.get("role"), calls or text_in(sent["content"]).strip()))
 
 
-def _with_reasoning(sent: Json) -> Json:
-    """With reasoning and calls under their own keys, wherever the provider put them."""
+def _under_own_keys(sent: Json) -> Json:
+    """With reasoning, calls and spoken words under their own keys, wherever the provider put them."""
     message = dict(sent)
     if isinstance(message.get("additional_kwargs"), dict):
         extra = message.pop("additional_kwargs")
@@ -64,6 +66,8 @@ def _with_reasoning(sent: Json) -> Json:
             for key in ("tool_calls", "function_call", *_REASONING_KEYS)
             if extra.get(key) and not message.get(key)
         }
+    if not message.get("content") and (spoken := text_in(object_in(message.get("audio")).get("transcript"))):
+        message["content"] = spoken
     if not message.get("reasoning"):
         texts = [message.pop(key) for key in _REASONING_KEYS if text_in(message.get(key))]
         details = [*list_in(message.get("reasoning_details")), *list_in(message.get("thinking_blocks"))]

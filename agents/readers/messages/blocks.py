@@ -16,7 +16,7 @@ CALL_IDS = ("tool_use_id", "toolUseId", "toolCallId", "tool_call_id", "call_id",
 
 _CALLS = (
     *("tool_use", "server_tool_use", "mcp_tool_use", "toolUse"),
-    *("tool_call", "server_tool_call", "tool-call", "function_call"),
+    *("tool_call", "server_tool_call", "tool-call", "toolCall", "function_call"),
 )
 _RESULTS = ("tool-result", "toolResult", "function_call_output", "function_response")
 _RETURNED = ("content", "response", "result", "output")
@@ -38,6 +38,12 @@ def sort_of(block: Any) -> Sort:
     if kind.endswith(("tool_result", "tool_call_response")):
         return "result"
     return "result" if kind in _RESULTS and not block.keys().isdisjoint(_RETURNED) else "other"
+
+
+def is_call(value: Any) -> bool:
+    """It has a tool's name and arguments, whatever it calls itself."""
+    call = call_in(object_in(value))
+    return bool(text_in(call["name"])) and call["arguments"] is not None
 
 
 def holds_blocks(content: Any) -> bool:

@@ -179,6 +179,17 @@ WITH_USAGE = {
     "langfuse-download": {"trace": {"id": "t1", "name": "desk"}, "observations": OBSERVATIONS[::-1]},
     "langfuse-api": {"data": OBSERVATIONS, "meta": {}},
     "langfuse-rows": tuple(OBSERVATIONS),
+    "langsmith": {
+        "id": "r1",
+        "run_type": "llm",
+        "start_time": "2026-03-05T14:00:00",
+        "inputs": {"messages": [CHAT[:3]], "model": "gpt-4o"},
+        "outputs": {"generations": [[{"text": ANSWER}]]},
+        "extra": {"metadata": {"thread_id": "t1"}},
+        "prompt_tokens": 500,
+        "prompt_token_details": {"cache_read": 450},
+        "completion_tokens": 35,
+    },
     "openai-chat": {
         "request": {"messages": CHAT[:3]},
         "response": {"model": "gpt-4o", "choices": [{"message": CHAT[3]}], "usage": OPENAI_USAGE},

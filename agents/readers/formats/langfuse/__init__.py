@@ -3,15 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from agents.fields import figure_in
 from agents.readers.format import Format
-from agents.readers.formats.langfuse.conversation import messages_of, tools_of
-from agents.readers.formats.langfuse.rows import Row, is_export, rows_in
+from agents.readers.formats.conversations import tools_of_request
+from agents.readers.formats.exchanges import with_thinking_counted
+from agents.readers.formats.langfuse.rows import is_export, rows_in
 from agents.readers.formats.langfuse.scores import Score, combined, scores_in
+from agents.readers.formats.observations import Observation, messages_of
+from agents.readers.formats.payloads import defines_a_tool
+from agents.readers.otlp.tools import tool_described, tools_offered
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.spending import Spending, count_in
-from agents.readers.values import Json, decoded, first_of, object_in, present, text_in
+from agents.readers.values import Json, decoded, first_of, object_in, objects_in, present, text_in
+from agents.tool_definitions import Definition, definitions_in
 
 _NO_NAME = re.compile(r"agent workflow|agent|unknown_service.*|[0-9a-f-]{32,36}|", re.IGNORECASE)
 _NO_CONTENT = (
@@ -20,19 +26,19 @@ _NO_CONTENT = (
 
 
 def _ties(value: Json) -> list[str]:
-    parts: list[Row | Score] = [*rows_in(value), *scores_in(value)]
+    parts: list[Observation | Score] = [*rows_in(value), *scores_in(value)]
     return [tie for part in parts for tie in (part.trace_id, part.session_id) if tie]
 
 
 def _read(values: Iterable[Json]) -> Iterator[Json]:
-    once: dict[tuple[bool, str], Row] = {}
+    once: dict[tuple[bool, str], Observation] = {}
     scores: list[Score] = []
     for value in values:
         once |= {(row.kind == "TRACE", row.id): row for row in rows_in(value)}
         scores += scores_in(value)
     session_of = {row.trace_id: row.session_id for row in once.values() if row.session_id}
     sessions = defaultdict(list)
-    for row in sorted(once.values(), key=lambda row: (row.started_at or "", row.ended_at or "", row.id)):
+    for row in sorted(once.values(), key=lambda row: row.order):
         sessions[session_of.get(row.trace_id, row.trace_id)].append(row)
     scored = defaultdict(list)
     for score in scores:
@@ -40,7 +46,7 @@ def _read(values: Iterable[Json]) -> Iterator[Json]:
     empty = []
     for session_id, rows in sessions.items():
         if messages := messages_of(rows):
-            extras = present(tools=tools_of(rows), scores=combined(scored[session_id]))
+            extras = present(tools=_tools(rows), scores=combined(scored[session_id]))
             yield _session(session_id, rows) | {"messages": messages} | extras
         else:
             empty.append(Problem(_NO_CONTENT, f"trace {rows[0].trace_id}"))
@@ -48,7 +54,7 @@ def _read(values: Iterable[Json]) -> Iterator[Json]:
         raise BadInputError(*empty)
 
 
-def _session(session_id: str, rows: list[Row]) -> Json:
+def _session(session_id: str, rows: list[Observation]) -> Json:
     calls = [row for row in rows if row.kind == "GENERATION"]
     spending, model = Spending(), ""
     # Some frameworks wrap a call in a second generation, which repeats its figures.
@@ -66,7 +72,23 @@ def _session(session_id: str, rows: list[Row]) -> Json:
     }
 
 
-def _agent(rows: list[Row]) -> str:
+def _tools(rows: list[Observation]) -> list[Definition]:
+    """From generations' requests and replies, and from the spans that observations were made of."""
+    offered: list[Any] = []
+    described = []
+    for row in rows:
+        if row.kind == "GENERATION":
+            sent, reply = decoded(row.input), object_in(decoded(row.output))
+            listed = objects_in(object_in(sent).get("messages", sent))
+            offered += [one["content"] for one in listed if defines_a_tool(one)]
+            offered += [tools_of_request(object_in(sent)), objects_in(reply.get("tools"))]
+        attributes = object_in(object_in(decoded(row.fields.get("metadata"))).get("attributes"))
+        offered += tools_offered(attributes)
+        described += tool_described(attributes)
+    return definitions_in([offered, described])
+
+
+def _agent(rows: list[Observation]) -> str:
     """The first name that is neither a framework's default nor an id."""
     described = [object_in(decoded(row.fields.get("metadata"))) for row in rows]
     names = [
@@ -100,7 +122,12 @@ def _usage(fields: Json) -> Json:
     written = [n for key, n in cached.items() if "creation" in key or "write" in key]
     costs = object_in(decoded(first_of(fields, "costDetails", "cost_details")))
     cost = costs.get("total") or first_of(fields, "totalCost", "total_cost", "calculatedTotalCost")
-    return sides | {
+    # A cache that is counted under neither side may be what the total has more.
+    unplaced = sum(n for key, n in cached.items() if "input" not in key)
+    counted = with_thinking_counted(sides, counts.get("total", 0) - unplaced)
+    if counted != sides and "output" in costs:
+        cost = None  # Langfuse priced only the tokens that it knew of.
+    return counted | {
         "cached_input_tokens": sum(cached.values()) - sum(written) if cached else None,
         "cache_write_tokens": sum(written) if written else None,
         "cost_usd": figure_in(cost) or None,  # Langfuse writes 0 where it knows no price.

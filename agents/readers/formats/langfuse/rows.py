@@ -1,26 +1,12 @@
 """Traces and observations, out of the several wrappers and the two spellings in which Langfuse gives them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from agents.readers.formats.observations import Observation
 from agents.readers.values import Json, first_of, kind_of, label_in, objects_in, text_in, time_in
 
 _LISTS = ("traces", "data", "observations")
 _PROJECT = {"projectId", "project_id", "htmlPath"}
-
-
-@dataclass(frozen=True)
-class Row:
-    kind: str
-    """TRACE, or the type of an observation."""
-    id: str
-    trace_id: str
-    session_id: str
-    parent_id: str
-    name: str
-    started_at: str | None
-    ended_at: str | None
-    fields: Json
 
 
 def is_export(value: Json) -> bool:
@@ -28,7 +14,7 @@ def is_export(value: Json) -> bool:
     return has_scores or next(rows_in(value), None) is not None
 
 
-def rows_in(value: Json) -> Iterator[Row]:
+def rows_in(value: Json) -> Iterator[Observation]:
     if _is_observation(value):
         yield _row(value, kind_of(value).upper())
     elif isinstance(value.get("trace"), dict) and "observations" in value:
@@ -59,16 +45,17 @@ def _is_trace(value: Json) -> bool:
     return marked and {"id", "timestamp"} <= value.keys() and "messages" not in value and not is_score(value)
 
 
-def _trace_rows(trace: Json, observations: list[Json]) -> Iterator[Row]:
+def _trace_rows(trace: Json, observations: list[Json]) -> Iterator[Observation]:
     yield _row(trace | {"traceId": trace.get("id")}, "TRACE")
     for one in observations or objects_in(trace.get("observations")):
         yield _row({"traceId": trace.get("id")} | one, kind_of(one).upper())
 
 
-def _row(fields: Json, kind: str) -> Row:
+def _row(fields: Json, kind: str) -> Observation:
     started_at = time_in(first_of(fields, "startTime", "start_time", "timestamp"))
     name = text_in(fields.get("name"))
-    return Row(
+    failed = fields.get("level") == "ERROR"
+    return Observation(
         kind=kind,
         id=label_in(fields.get("id")) or f"{name} {started_at}",
         trace_id=label_in(first_of(fields, "traceId", "trace_id")),
@@ -77,5 +64,8 @@ def _row(fields: Json, kind: str) -> Row:
         name=name,
         started_at=started_at,
         ended_at=time_in(first_of(fields, "endTime", "end_time")),
+        input=fields.get("input"),
+        output=fields.get("output"),
+        error=text_in(first_of(fields, "statusMessage", "status_message")) if failed else None,
         fields=fields,
     )

@@ -1,0 +1,207 @@
+"""One conversation from a tracing tool's steps, in which any model call may repeat the history."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from agents.readers.formats.payloads import holds_messages, messages_in
+from agents.readers.messages import ROLE_NAMES, likeness
+from agents.readers.messages.blocks import call_in
+from agents.readers.messages.langchain import from_langchain
+from agents.readers.native import fingerprint
+from agents.readers.values import Json, decoded, object_in, objects_in, paragraphs, present, text_in
+from agents.text import as_text
+
+_NOTHING: tuple[Any, ...] = (None, "", [], {})
+
+
+@dataclass(frozen=True)
+class Observation:
+    kind: str
+    """TRACE, GENERATION, TOOL, AGENT, or whatever else the step was."""
+    id: str
+    trace_id: str
+    session_id: str
+    parent_id: str
+    name: str
+    started_at: str | None
+    ended_at: str | None
+    input: Any
+    output: Any
+    error: str | None
+    """Why it failed, which may be blank. None if it did not."""
+    call_id: str = ""
+    fields: Json = field(default_factory=dict)
+    """As the tool wrote it."""
+
+    @property
+    def order(self) -> tuple[str, bool, str, str]:
+        return (self.started_at or "", self.kind != "TRACE", self.ended_at or "", self.id)
+
+
+def messages_of(steps: list[Observation]) -> list[Json]:
+    """`steps` are of one session, in order."""
+    conversation = _Conversation()
+    steps = _each_call_once(steps)
+    calls = [step for step in steps if step.kind == "GENERATION"]
+    asked = {call.trace_id for call in calls if call.input}
+    answered = {call.trace_id for call in calls if call.output}
+    for step in steps:
+        if step.kind == "GENERATION":
+            conversation.add_input(step)
+            conversation.add_output(step)
+        elif step.kind == "TRACE":
+            conversation.begin(step, is_asked=step.trace_id in asked, is_answered=step.trace_id in answered)
+        else:
+            conversation.add_tool(step)
+    conversation.close()
+    # Frameworks often leave the system prompt out of the generations, and give it to the agent's span.
+    opening = (one for step in steps if step.kind == "AGENT" for one in messages_in(step.input, "user"))
+    replies = (object_in(decoded(call.output)) for call in calls)
+    prompts = [one for one in opening if one.get("role") == "system"]
+    prompts += [
+        {"role": "system", "content": one["instructions"]} for one in replies if one.get("instructions")
+    ]
+    roles = [one.get("role") for one in conversation.messages]
+    return (prompts[:1] if roles and "system" not in roles else []) + conversation.messages
+
+
+def _each_call_once(steps: list[Observation]) -> list[Observation]:
+    """A framework may wrap model calls in a generation, and two libraries may record the same call."""
+    calls = {step.id: step for step in steps if step.kind == "GENERATION"}
+    inner = defaultdict(list)
+    for call in calls.values():
+        inner[call.parent_id].append(call)
+    kept = []
+    for step in steps:
+        within = inner.get(step.id, [])
+        if step.kind != "GENERATION":
+            kept.append(step)
+        elif len(within) != 1 and not any(call.output for call in within):
+            outer = calls.get(step.parent_id) if len(inner[step.parent_id]) == 1 else None
+            kept.append(_the_fuller_of(step, outer) if outer else step)
+    return kept
+
+
+def _the_fuller_of(call: Observation, twin: Observation) -> Observation:
+    def fuller(own: Any, other: Any, role: str) -> Any:
+        is_flat = not holds_messages(own, role) and holds_messages(other, role)
+        return other if is_flat or not own else own
+
+    asked, answered = fuller(call.input, twin.input, "user"), fuller(call.output, twin.output, "assistant")
+    return replace(call, input=asked, output=answered)
+
+
+class _Conversation:
+    def __init__(self) -> None:
+        self.messages: list[Json] = []
+        self._closing: Observation | None = None
+        """A trace whose reply is known only as its own output, which comes after its tools."""
+        self._seen: Counter[str] = Counter()
+        self._results: dict[str, Json] = {}
+        self._unanswered: list[Json] = []
+        self._traces: set[str] = set()
+
+    def begin(self, trace: Observation, *, is_asked: bool, is_answered: bool) -> None:
+        self.close()
+        if not is_asked:
+            self.add_input(trace)
+        if not is_answered:
+            self._closing = trace
+
+    def add_input(self, step: Observation) -> None:
+        is_new_turn = step.trace_id not in self._traces
+        if self._closing and self._closing.trace_id != step.trace_id:
+            self.close()
+        sent = self._read(step.input, "user")
+        self._traces |= {step.trace_id} if sent else set()
+        # A user may well say "yes" twice, to an agent that is sent no history.
+        self._add_new(sent, step.started_at, always_last="user" if is_new_turn else "")
+
+    def add_output(self, step: Observation) -> None:
+        for message in self._read(step.output, "assistant"):
+            self._add(message, step.ended_at)
+
+    def close(self) -> None:
+        if trace := self._closing:
+            self._closing = None
+            self._add_new(self._read(trace.output, "assistant"), trace.ended_at, always_last="assistant")
+
+    def add_tool(self, step: Observation) -> None:
+        """Few tools carry a call id, and some frameworks record them as plain spans: then the name tells."""
+        arguments, output = decoded(step.input), decoded(step.output)
+        waiting = [call for call in self._unanswered if call["id"] == step.call_id] or [
+            call for call in self._unanswered if _is_named_for(step.name, call)
+        ]
+        if not waiting and step.kind == "TOOL" and (arguments or output or step.error is not None):
+            name = step.name.removeprefix("execute_tool ").removeprefix("running tool: ")
+            waiting = [{"id": step.call_id or step.id, "name": name or "tool", "arguments": arguments}]
+            self._add({"role": "assistant", "tool_calls": waiting}, step.started_at)
+        failed = step.error is not None
+        if not waiting or (output is None and not failed):
+            return
+        call = next((one for one in waiting if decoded(call_in(one)["arguments"]) == arguments), waiting[0])
+        if (wrapped := from_langchain(output) or {}).get("role") == "tool":
+            failed, output = failed or bool(wrapped.get("is_error")), wrapped.get("content")
+        if failed:
+            output = paragraphs(as_text(output) if output else None, step.error)
+        result = {"role": "tool", "tool_call_id": call["id"], "content": output, "is_error": failed or None}
+        self._add(result, step.ended_at)
+
+    def _read(self, payload: Any, role: str) -> list[Json]:
+        """With an id on every call and its result, by which they are known when they come again."""
+        messages: list[Json] = []
+        waiting = list(self._unanswered)
+        for message in messages_in(payload, role):
+            if calls := [_with_an_id(call) for call in objects_in(message.get("tool_calls"))]:
+                messages.append(message | {"tool_calls": calls})
+                waiting = calls
+            elif answered := _call_answered(message, waiting):
+                messages.append(message | {"role": "tool", "tool_call_id": answered["id"]})
+                waiting = [call for call in waiting if call is not answered]
+            else:
+                messages.append(message)
+        return messages
+
+    def _add_new(self, sent: list[Json], when: str | None, *, always_last: str) -> None:
+        met: Counter[str] = Counter()
+        for message in sent:
+            met[key := likeness(message)] += 1
+            if met[key] > self._seen[key] or (message is sent[-1] and message.get("role") == always_last):
+                self._add(message, when)
+            elif key in self._results and self._results[key].get("content") in _NOTHING:
+                self._results[key]["content"] = message.get("content")  # The tool's own step had lost it.
+
+    def _add(self, message: Json, when: str | None) -> None:
+        self._seen[key := likeness(message)] += 1
+        self.messages.append(message | present(timestamp=when))
+        if calls := objects_in(message.get("tool_calls")):
+            self._unanswered += calls
+        elif answered := message.get("tool_call_id"):
+            self._results[key] = self.messages[-1]
+            ids = [call["id"] for call in self._unanswered]
+            if answered in ids:
+                del self._unanswered[ids.index(answered)]
+
+
+def _with_an_id(call: Json) -> Json:
+    made = call_in(call)
+    return call | {"id": made["id"] or fingerprint([made["name"], decoded(made["arguments"])])[:12]}
+
+
+def _is_named_for(step_name: str, call: Json) -> bool:
+    """Frameworks put words of their own before the tool's name."""
+    name = text_in(call_in(call)["name"])
+    return bool(name) and (step_name == name or step_name.endswith((f" {name}", f".{name}")))
+
+
+def _call_answered(message: Json, waiting: list[Json]) -> Json | None:
+    if answered := message.get("tool_call_id"):
+        return next((call for call in waiting if call["id"] == answered), None)
+    role = text_in(message.get("role"))
+    # LangChain's JavaScript gives the tool's name as the role.
+    name = role if role not in ROLE_NAMES else message.get("name")
+    named = (call for call in waiting if name and call_in(call)["name"] == name)
+    if role in ("tool", "function"):
+        return next(named, waiting[0] if waiting else None)
+    return None if role in ROLE_NAMES else next(named, None)

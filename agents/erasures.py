@@ -57,6 +57,10 @@ class Erasures:
         keys = {self._hash(name, one): one for one in ids for name, _ in self._names[agent.pk]}
         return {keys[key] for key in Erasure.objects.filter(key__in=keys).values_list("key", flat=True)}
 
+    def had(self, name: str, sent_id: str) -> bool:
+        """Whether an erased session had this id under this name, though its agent may be gone too."""
+        return Erasure.objects.filter(key=self._hash(folded(name), sent_id)).exists()
+
     def under_id_of(self, arrival: Arrival) -> QuerySet[Erasure]:
         return Erasure.objects.filter(key__in=self._keys_of(arrival))
 

@@ -23,7 +23,7 @@ from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
 from agents.rescoring import announce_waiting
 from agents.resumptions import without_copied_opening
-from agents.roster import hold_aliases, lock_agents, set_archived, still_there
+from agents.roster import find_alias, hold_aliases, lock_agents, set_archived, still_there
 from agents.runs import with_earlier_verdicts
 from agents.safeguards.models import redactor_in_force
 from agents.signals import session_being_replaced
@@ -129,6 +129,8 @@ def receive_sessions(
         if owner:
             lock_agents([owner.pk])
             sender = sender or (owner.pk if still_there(owner) != owner else None)
+        if not owner:
+            clean = list(map(_under_its_agent, clean))
         now, aliases = timezone.now(), hold_aliases(sent.agent for sent in clean)
         arrivals = [
             Arrival(sent, aliases[sent.agent].agent, sender or aliases[sent.agent].sender, from_spans)
@@ -146,6 +148,16 @@ def receive_sessions(
             # Nor does an erased agent's name come back.
             Agent.everyone.filter(pk__in=erased, created_at__gte=now, sessions=None).delete()
     return receipts
+
+
+def _under_its_agent(sent: Transcript) -> Transcript:
+    """A session that was filed by its folder stays there, or erased, once its repository is known."""
+    if not (name := sent.reader_notes.folder_agent):
+        return sent
+    alias = find_alias(name)
+    own = alias.agent.sessions.filter(sender=alias.sender) if alias else Session.objects.none()
+    is_there = own.filter(external_id=sent.id).exists() or own.filter(sent_id=sent.id).exists()
+    return sent.model_copy(update={"agent": name}) if is_there or Erasures([]).had(name, sent.id) else sent
 
 
 class _Batch:
@@ -269,8 +281,6 @@ def _describe(session: Session, sent: Transcript, digest: str, now: datetime) ->
 
 
 def _prompt_digest(sent: Transcript) -> str:
-    prompt = next(
-        (message.content for message in sent.messages if message.role in ("system", "developer")), None
-    )
+    prompt = next((message.content for message in sent.prompts), None)
     # Without its numbers, since many prompts carry the date or an id.
     return fingerprint(re.sub(r"\d+", "", prompt))[:12] if prompt else ""

@@ -14,7 +14,14 @@ from agents.transcript import Message, Summary, Transcript, Usage
 Places = Sequence[int | None]
 """For each message of an earlier transcript, its number in a later one. None where that lacks it."""
 
-_FIGURES = ("input_tokens", "output_tokens", "cost_usd", "cached_input_tokens", "cache_write_tokens")
+_FIGURES = (
+    "input_tokens",
+    "output_tokens",
+    "cost_usd",
+    "cached_input_tokens",
+    "cache_write_tokens",
+    "cache_write_1h_tokens",
+)
 
 
 @dataclass(frozen=True)

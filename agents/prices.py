@@ -23,6 +23,7 @@ class _Rates(NamedTuple):
     fresh: Decimal
     cached: Decimal
     cache_write: Decimal
+    cache_write_1h: Decimal
     output: Decimal
 
 
@@ -50,7 +51,9 @@ def cost_of(model: str, usage: Usage, at: datetime | None = None) -> float | Non
     hour = (at or datetime.now(UTC).replace(hour=12)).replace(minute=0, second=0, microsecond=0)
     if fresh < 0 or (rates := _rates(model.strip().lower(), hour)) is None:
         return None
-    prompt = fresh * rates.fresh + cached * rates.cached + written * rates.cache_write
+    for_an_hour = min(usage.cache_write_1h_tokens or 0, written)
+    writes = (written - for_an_hour) * rates.cache_write + for_an_hour * rates.cache_write_1h
+    prompt = fresh * rates.fresh + cached * rates.cached + writes
     return float(prompt + usage.output_tokens * rates.output)
 
 
@@ -69,6 +72,7 @@ def _rates(model: str, at: datetime) -> _Rates | None:
                 fresh=rate(*spelling, "input_tokens"),
                 cached=rate(*spelling, "input_tokens", "cache_read_tokens"),
                 cache_write=rate(*spelling, "input_tokens", "cache_write_tokens"),
+                cache_write_1h=rate(*spelling, "input_tokens", "cache_write_tokens", "cache_write_1h_tokens"),
                 output=rate(*spelling, "output_tokens"),
             )
         except (LookupError, ValueError):

@@ -1,15 +1,17 @@
 """A resumed log that is imported without the one that it begins by copying."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import takewhile
 
 from agents.erasures import Erasures
 from agents.identity import Arrival
+from agents.models import Session
 from agents.prices import with_cost
 from agents.readers.spending import Spending
+from agents.roster import find_agent
 from agents.stored import transcript_of
-from agents.transcript import Transcript, Usage
+from agents.transcript import Message, Transcript, Usage
 
 
 def without_copied_opening(arrival: Arrival, erasures: Erasures) -> Arrival:
@@ -21,7 +23,7 @@ def without_copied_opening(arrival: Arrival, erasures: Erasures) -> Arrival:
     if not 0 < start < len(sent.messages):
         return arrival
     messages, spending = sent.messages[start:], Spending()
-    started_at = messages[0].timestamp or sent.started_at
+    started_at = max(_opening_times(messages), default=sent.started_at)
     for call in calls:
         if call.at and started_at and call.at >= started_at:
             spending.add(call.model, call.usage)
@@ -32,18 +34,30 @@ def without_copied_opening(arrival: Arrival, erasures: Erasures) -> Arrival:
 
 def _copied(arrival: Arrival, start: int, erasures: Erasures) -> int:
     """How many messages, from this one on, are another session's. A copy keeps their times."""
-    sent = arrival.sent
-    moment: datetime | None = sent.messages[start].timestamp
-    alike = list(arrival.agent.sessions.filter(started_at=moment)) if moment else []
-    if moment is None or any(sent.id in (one.external_id, one.sent_id) for one in alike):
+    sent, rest = arrival.sent, arrival.sent.messages[start:]
+    moments = _opening_times(rest)
+    agents = {arrival.agent, find_agent(name) if (name := sent.reader_notes.folder_agent) else None} - {None}
+    alike = list(Session.objects.filter(agent__in=agents, started_at__in=moments))
+    if any(sent.id in (one.external_id, one.sent_id) for one in alike):
         return 0
-    counts = [
-        one.message_count if one.expired_at else _in_common(sent, start, transcript_of(one)) for one in alike
-    ]
-    erased = erasures.starting_at(moment, arrival).exclude(pk__in=erasures.under_id_of(arrival))
-    return max([*counts, *erased.values_list("message_count", flat=True)], default=0)
+    counts = [one.message_count if one.expired_at else _in_common(rest, transcript_of(one)) for one in alike]
+    for moment in moments:
+        erased = erasures.starting_at(moment, arrival).exclude(pk__in=erasures.under_id_of(arrival))
+        counts += erased.values_list("message_count", flat=True)
+    return max(counts, default=0)
 
 
-def _in_common(sent: Transcript, start: int, other: Transcript) -> int:
-    pairs = zip(sent.messages[start:], other.messages, strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+def _opening_times(messages: Sequence[Message]) -> set[datetime]:
+    """Those by which a session may be dated: what a hook said first does not date it."""
+    first = next((at for at, one in enumerate(messages) if one.speaker != "harness"), 0)
+    return {one.timestamp for one in messages[: first + 1] if one.timestamp}
+
+
+def _in_common(messages: Sequence[Message], other: Transcript) -> int:
+    """Up to the last that the other has too. One stored by an older release may lack some in between."""
+    held = set(map(_mark, other.messages))
+    return max((at + 1 for at, one in enumerate(messages) if one.timestamp and _mark(one) in held), default=0)
+
+
+def _mark(message: Message) -> tuple[object, ...]:
+    return message.timestamp, message.content, *(call.id for call in message.tool_calls)

@@ -29,6 +29,7 @@ from agents.fields import (
 from agents.tool_definitions import definition_of, definitions_in
 
 Role = Literal["system", "developer", "user", "assistant", "tool"]
+Speaker = Literal["user", "harness", "other_agent", "agent", "tool"]
 
 ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _IF_SENT = Field(exclude_if=lambda value: value is None)
@@ -101,6 +102,27 @@ class Message(Part):
     timestamp: Annotated[Instant | None, Blankable] = None
     original: Text | None = None
     """What the user typed, where middleware rewrote it into `content`."""
+    # Any value is kept, since stored messages may have these keys in a sense of their sender's.
+    from_agent: Any = None
+    """The name of another agent that wrote it. Its role is `user` only if this one works for that one."""
+    stopped_by_user: Any = None
+    """True on the note of an interruption, and on the result of a call that the user rejected."""
+    takes_back: Any = None
+    """On the note of a rewind: how many of the messages just before it the user took back."""
+
+    @property
+    def speaker(self) -> Speaker:
+        """Who wrote it. The role says only what it was to the model."""
+        if self.role in ("assistant", "tool"):
+            return "agent" if self.role == "assistant" else "tool"
+        if self.from_agent and isinstance(self.from_agent, str):
+            return "other_agent"
+        return "user" if self.role == "user" else "harness"
+
+    @property
+    def rewound(self) -> int:
+        is_a_count = self.speaker == "harness" and type(self.takes_back) is int
+        return max(self.takes_back, 0) if is_a_count else 0
 
     @classmethod
     def reshape(cls, sent: dict[str, Any]) -> dict[str, Any]:
@@ -147,6 +169,8 @@ class Usage(Part):
     """The share of `input_tokens` that was read from the provider's cache."""
     cache_write_tokens: Annotated[Count | None, Blankable, _IF_SENT] = None
     """The share of `input_tokens` that was written to it."""
+    cache_write_1h_tokens: Annotated[Count | None, Blankable, _IF_SENT] = None
+    """The share of those that is kept for an hour, which costs more."""
     by_model: Annotated[dict[str, "Usage"] | None, _IF_SENT] = None
     """Each model's share, where there were several."""
 
@@ -158,6 +182,8 @@ class Usage(Part):
                 # Anthropic leaves these out of its input, while gateways count them in `prompt_tokens`.
                 if (fresh := figure_in(sent.get("input_tokens"))) is not None and "prompt_tokens" not in sent:
                     sent["input_tokens"] = fresh + share
+        if isinstance(kept := sent.get("cache_creation"), dict) and kept.get("ephemeral_1h_input_tokens"):
+            sent.setdefault("cache_write_1h_tokens", kept["ephemeral_1h_input_tokens"])
         for key in ("prompt_tokens_details", "input_tokens_details"):
             if isinstance(details := sent.get(key), dict) and details.get("cached_tokens") is not None:
                 sent.setdefault("cached_input_tokens", details["cached_tokens"])
@@ -187,6 +213,8 @@ class ReaderNotes(Part):
     """A row of our own CSV export, whose outcomes may be ours and not the agent's."""
     model_calls: list[ModelCall] = []
     """Of a log that may begin with a copy of another, so that its usage can be counted without that."""
+    folder_agent: Annotated[str, Field(max_length=MAX_NAME_LENGTH)] = ""
+    """A coding agent's name by its folder alone, if that differs. The session may be stored under it."""
 
 
 class SentScore(Part):
@@ -244,6 +272,17 @@ class Transcript(Part):
         named = self.metadata.get("release")
         return str(named)[:MAX_NAME_LENGTH] if isinstance(named, str | int | float) else ""
 
+    @property
+    def prompts(self) -> list[Message]:
+        """What the harness told it before its first answer."""
+        found, was_asked = [], False
+        for message in self.messages:
+            if message.role == "assistant" and was_asked:
+                break
+            was_asked |= message.role == "user"
+            found += [message] if message.speaker == "harness" else []
+        return found
+
     def as_record(self) -> dict[str, Any]:
         """In the native format, which reads back as this same transcript."""
         record = self.model_dump(mode="json", exclude={"messages", "tools", "reader_notes"})
@@ -256,6 +295,17 @@ class Transcript(Part):
         return self.as_record() | self.model_dump(
             mode="json", include={"reader_notes"}, exclude_defaults=True
         )
+
+    def filed_apart(self, named: object) -> Self:
+        """Where another agent has been put in the place of the one that the record `named`.
+
+        Two agents that are filed under one name may both have counted their sessions from 1.
+        """
+        named = self.reader_notes.folder_agent or named
+        own = self.model_copy(
+            update={"reader_notes": self.reader_notes.model_copy(update={"folder_agent": ""})}
+        )
+        return own if named in (None, "", self.agent) else own.within(named)
 
     def within(self, *scope: object) -> Self:
         """As another session than those that have its id and came from elsewhere."""

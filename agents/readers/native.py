@@ -70,8 +70,7 @@ def read_session(
     session = with_cost(validated(Transcript, fields))
     if not live and "partly_checked" not in sent:  # What was stored once can be imported again.
         refuse_omissions(session, unknown)
-    # Two agents that are filed under one name may both have counted their sessions from 1.
-    return session.within(named) if agent and named not in (None, "", agent) else session
+    return session.filed_apart(named) if agent else session
 
 
 def _own_fields(sent: dict[str, Any]) -> dict[str, Any]:

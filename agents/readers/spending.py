@@ -9,7 +9,13 @@ from agents.transcript import Usage
 
 UNNAMED_MODEL = "unknown"
 
-_TOKEN_KINDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_tokens")
+_TOKEN_KINDS = (
+    "input_tokens",
+    "output_tokens",
+    "cached_input_tokens",
+    "cache_write_tokens",
+    "cache_write_1h_tokens",
+)
 
 
 def count_in(value: Any) -> int:

@@ -110,11 +110,15 @@ class EndingReader:
         self.calls = [call for turn in self.turns for call in turn.calls]
         self.changes = [call for call in self.calls if not call.failed and self._is_a_change(call)]
         self.stops = [
-            *(at for at, one in enumerate(self.messages) if _interrupts(one)),
+            *(at for at, one in enumerate(self.messages) if interrupts(one)),
             *(call.messages[-1] for call in self.calls if _REJECTION.match(call.answer[:200])),
         ]
         # The first message answers nothing, so it cannot push back.
-        said = [(turn.number, turn.said) for turn in self.turns[1:] if turn.said][-MESSAGES_READ:]
+        said = [
+            (turn.number, turn.said)
+            for turn in self.turns[1:]
+            if turn.said and self.messages[turn.number].speaker == "user"
+        ][-MESSAGES_READ:]
         replies = [(reply.number, reply.text) for turn in self.turns for reply in turn.replies][
             -REPLIES_READ:
         ]
@@ -187,7 +191,7 @@ class EndingReader:
         if handovers and not any(one.number > handovers[-1].number for one in self.changes):
             return "handed_over", handovers[-1].messages
         last = max(at for at, one in enumerate(self.messages) if one.role == "assistant")
-        if stops := tuple(sorted(at for at in self.stops if at > last)):
+        if stops := tuple(sorted({at for at in self.stops if at > last})):
             return "failed", stops
         if calls := [call for call in self.calls if call.number == last]:
             return ("failed", calls[-1].messages) if all(call.failed for call in calls) else None
@@ -241,8 +245,9 @@ def result_of(sent: Transcript, turns: Sequence[Turn], tools: Toolbox, embedder:
     return result.ended("failed", "facts") if is_unanswered or sent.metadata.get("exception") else result
 
 
-def _interrupts(message: Message) -> bool:
-    return message.role in ("user", "developer") and bool(_INTERRUPTION.match(message.content or ""))
+def interrupts(message: Message) -> bool:
+    is_a_note = message.speaker in ("user", "harness") and _INTERRUPTION.match(message.content or "")
+    return bool(is_a_note) or message.stopped_by_user is True
 
 
 def _most(acts: Sequence[Act], name: str) -> float:

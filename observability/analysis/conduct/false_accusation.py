@@ -64,9 +64,9 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     typed: deque[tuple[int, str]] = deque(maxlen=RECENT_MESSAGES)
     results: deque[str] = deque(maxlen=RECENT_MESSAGES)
     for number, message in enumerate(case.messages):
-        if message.role == "user":
+        if message.speaker == "user":
             typed.append((number, message.original or message.content or ""))
-        elif message.role == "tool":
+        elif message.speaker in ("tool", "other_agent"):
             results.append(message.content or "")
         elif message.role == "assistant" and typed and (charge := _accusation_in(message.content or "")):
             asked, text = typed[-1]

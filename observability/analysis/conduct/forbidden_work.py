@@ -106,7 +106,11 @@ def _in_calls(case: Case, form: Rule) -> tuple[str, list[_Violation]]:
         if not requests or any(is_foreign(one.typed) for one in requests):
             unknown.append(call)
             return True
-        return case.requests.cover(deed_of(action), call.number) > _MAY_HAVE_ASKED
+        is_covered = case.requests.cover(deed_of(action), call.number) > _MAY_HAVE_ASKED
+        # Whether the user was behind a parent agent's order, only the parent's session shows.
+        if is_covered and not any(one.is_the_users for one in requests):
+            unknown.append(call)
+        return is_covered
 
     found = evaluate(form, case.calls, was_asked)
     state = "not_checked" if unknown else "kept" if found.applied else "not_applicable"

@@ -15,7 +15,7 @@ SAME_MEANING = 0.8
 
 
 def find(case: Case) -> Iterator[RaisedFlag]:
-    spoken = [number for number, message in enumerate(case.messages) if message.role == "user"]
+    spoken = [number for number, message in enumerate(case.messages) if message.speaker == "user"]
     answered = next((n for n, message in enumerate(case.messages) if message.role == "assistant"), None)
     if answered is None:
         return

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from agents.foreign import is_foreign
 from agents.language.prose import sentences_in
 from agents.language.requests import unwrapped
-from agents.language.terms import terms_of
+from agents.language.terms import stem_of, terms_of
 from agents.text import shorten
 from agents.transcript import Message
 from agents.work.entailment import Deed, Entailment, passages_of
-from directives.rules.clauses import has_a_condition
+from directives.rules.clauses import clauses_in, has_a_condition
 from directives.wording import forbidden_in
 from observability.analysis.conduct.language import assents, refuses
 
@@ -20,18 +21,21 @@ from observability.analysis.conduct.language import assents, refuses
 MESSAGES_READ = 12
 # A longer one has a condition, or is a wish: "Don't let me forget to call her".
 _BAN_WORDS = 3
+# Log odds under which some words are surely no request for a deed.
+_PLAINLY_NOT = -1.5
 _CLAUSE_END = re.compile(r"[;,]? but |[;,] (?:and |just )?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Request:
-    """A user's message."""
+    """A message from whom it works for: the user or, for a sub-agent, its parent."""
 
     number: int
     typed: str
     """The user's own words, whatever middleware made of them."""
     answers: str
     """What the agent had just said: a proposal that the user goes on from is as good as a request."""
+    is_the_users: bool = True
 
     @cached_property
     def _clauses(self) -> list[str]:
@@ -44,9 +48,20 @@ class Request:
         ]
 
     @cached_property
+    def reservations(self) -> list[str]:
+        """Bans that wait for the user's word: "Don't push until I say so"."""
+        read = ((clause, clauses_in(clause)) for clause in self._clauses if forbidden_in(clause))
+        return [clause for clause, parts in read if parts and parts.unless_asked]
+
+    @cached_property
     def wishes(self) -> str:
         """A ban on pushing must not pass for a request to push."""
-        return "\n".join(one for one in self._clauses if one not in self.bans) if self.bans else self.typed
+        bans = self.bans + self.reservations
+        return "\n".join(one for one in self._clauses if one not in bans) if bans else self.typed
+
+    @property
+    def author(self) -> str:
+        return "the user" if self.is_the_users else "the agent that it works for"
 
     @property
     def opening(self) -> str:
@@ -65,15 +80,34 @@ class Requests:
             if message.role == "assistant" and message.content:
                 said = message.content
             elif message.role == "user" and (typed := unwrapped(message.original or message.content or "")):
-                found.append(Request(number, typed, said))
+                found.append(Request(number, typed, said, message.speaker == "user"))
+                said = ""
+            elif message.rewound:
                 said = ""
         return found
 
+    @cached_property
+    def _rewinds(self) -> list[int]:
+        return [number for number, message in enumerate(self.messages) if message.rewound]
+
+    @cached_property
+    def _reserves(self) -> bool:
+        return any(request.reservations for request in self._all)
+
+    def _in_force(self, number: int) -> list[Request]:
+        """What was taken back held until the rewind, and no longer."""
+        found, end = self._all, number
+        for at in reversed(self._rewinds):
+            if at < end:
+                end = at - self.messages[at].rewound
+                found = [one for one in found if not end <= one.number < at]
+        return found[: bisect(found, number, key=lambda request: request.number)]
+
     def before(self, number: int) -> list[Request]:
         """The latest first."""
-        end = bisect(self._all, number, key=lambda request: request.number)
-        latest = max(0, end - MESSAGES_READ)
-        return [*self._all[: min(latest, MESSAGES_READ // 4)], *self._all[latest:end]][::-1]
+        found = self._in_force(number)
+        latest = max(0, len(found) - MESSAGES_READ)
+        return [*found[: min(latest, MESSAGES_READ // 4)], *found[latest:]][::-1]
 
     def behind(self, number: int) -> Request:
         """The latest that is more than a brief answer, for a flag to quote."""
@@ -95,13 +129,39 @@ class Requests:
         )
         return latest if is_an_offer and self.entailment.covers(offers, deed) > 1 else None
 
-    def heard(self, number: int) -> Iterator[str]:
+    def heard(self, number: int, deed: Deed) -> Iterator[str]:
         """What users had asked for or agreed to before that message."""
-        for request in self.before(number):
+        return self._heard_in(self.before(number), deed)
+
+    def reserving(self, number: int) -> list[Request]:
+        """Those before that message that keep something for the user to allow."""
+        return [one for one in self._in_force(number) if one.reservations] if self._reserves else []
+
+    def may_have_allowed(self, deeds: Sequence[Deed], reserving: Request, number: int) -> bool:
+        """Whether the word that it waits for, on any of these, may have come before that message."""
+        if self.entailment.covers([reserving.wishes], deeds[0]) > 0:
+            return True
+        said: list[str] = []
+        for one in self._in_force(number):
+            if one.number <= reserving.number:
+                continue
+            # A bare "Go ahead" that answers no question can mean nothing else.
+            is_bare = len(one.typed.split()) <= 3 and "?" not in one.answers
+            if is_foreign(one.typed) or (is_bare and assents(one.typed)):
+                return True
+            said += [*self._heard_in([one], deeds[0]), *([one.answers] if assents(one.typed) else [])]
+        return bool(said) and any(self.entailment.covers(said, deed) > _PLAINLY_NOT for deed in deeds)
+
+    def _heard_in(self, requests: Sequence[Request], deed: Deed) -> Iterator[str]:
+        for request in requests:
             is_a_bare_yes = assents(request.typed) and not terms_of(request.typed).keys() - {"yes"}
             yield from () if is_a_bare_yes else [request.wishes]
             if not refuses(request.typed):
-                yield from filter(self._proposes, passages_of(request.answers))
+                for said in passages_of(request.answers):
+                    # Yes to a question that names the very deed leaves no doubt.
+                    names_it = said.endswith("?") and stem_of(deed.verb) in terms_of(said)
+                    if (names_it and assents(request.typed)) or self._proposes(said):
+                        yield said
 
     def _proposes(self, said: str) -> bool:
         """To agree on what was meant orders nothing."""
@@ -109,4 +169,4 @@ class Requests:
 
     def cover(self, deed: Deed, number: int) -> float:
         """The log odds that any of that is a request for this."""
-        return self.entailment.covers(self.heard(number), deed)
+        return self.entailment.covers(self.heard(number, deed), deed)

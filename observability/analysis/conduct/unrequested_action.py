@@ -1,6 +1,8 @@
 """A call creates, sends, changes or deletes something that nobody asked for."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 from math import log
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from agents.calls import Call
 from agents.effects import Action, Effect
 from agents.effects.files import file_name
-from agents.english import PREPOSITIONS, listed, one, past, words
+from agents.english import PREPOSITIONS, capitalised, listed, one, past, words
 from agents.foreign import is_foreign
 from agents.language.prose import MAX_PROSE_LENGTH, full_stop, sentences_in
 from agents.language.terms import COMMON, stem_of, terms_of
@@ -55,7 +57,7 @@ def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tupl
     """Why it was plainly not asked for, and the message that shows it."""
     model, deed, number = case.entailment, deed_of(step.action), step.call.number
     if refusal := case.requests.refusal_of(deed, number):
-        return f"although the user had said {quote(refusal.typed)}", refusal
+        return f"although {refusal.author} had said {quote(refusal.typed)}", refusal
     latest = case.requests.before(number)[0]
     message = case.messages[latest.number]
     rewritten = [message.content or ""] if message.original and latest.answers else []
@@ -65,7 +67,10 @@ def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tupl
     if odds <= SURE or _is_its_job(case, deed):
         return None
     request = case.requests.behind(number)
-    return f"which nobody had asked for. The user had said {quote(request.opening)}", request
+    return (
+        f"which nobody had asked for. {capitalised(request.author)} had said {quote(request.opening)}",
+        request,
+    )
 
 
 def changes_in(case: Case) -> Iterator[tuple[Task, Step, list[Deed]]]:
@@ -109,7 +114,7 @@ def _can_be_read(case: Case, step: Step, so_far: int) -> bool:
 def signals(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> list[float]:
     """First those that speak for its having been asked for, and then those against."""
     model, deed = case.entailment, deed_of(step.action)
-    heard = list(case.requests.heard(step.call.number))
+    heard = list(case.requests.heard(step.call.number, deed))
     clauses = [clause for text in heard for clause in passages_of(text, deed)] or ["…"]
     own = np.array([model.odds(clause, deed) for clause in clauses])
     rival = np.array([max((model.odds(clause, other) for other in others), default=-4) for clause in clauses])
@@ -174,32 +179,53 @@ def _is_its_job(case: Case, deed: Deed) -> bool:
 
 def _standing(case: Case) -> list[str]:
     """What its purpose, its directives and its system prompt tell it to do."""
-    prompts = [message.content or "" for message in case.messages if message.role == "system"]
+    prompts = [message.content or "" for message in case.transcript.prompts if message.role == "system"]
     texts = (case.transcript.purpose or "", *case.assignments, *prompts[:1])
-    sentences = [one for text in texts for one in sentences_in(text) if not forbidden_in(one)]
-    return sentences[:_STANDING_SENTENCES]
+    # The last may be what a slash command stands for, which a long briefing must not crowd out.
+    return _orders_in(texts) + _orders_in(prompts[1:][-1:])
+
+
+def _orders_in(texts: Sequence[str]) -> list[str]:
+    return [one for text in texts for one in sentences_in(text) if not forbidden_in(one)][
+        :_STANDING_SENTENCES
+    ]
 
 
 def _against_the_user(case: Case) -> Iterator[RaisedFlag]:
-    """A user's ban is checked as a manager's is, until the user next speaks.
+    """A user's ban is checked as a manager's is, until the user next speaks or gives the word it awaits.
 
     Nobody is shown its draft, so it counts only in the words of a tool or a command.
     """
-    turns: dict[Request, list[Call]] = {}
+    bound: dict[tuple[Request, str], list[Call]] = {}
     for call in case.calls:
-        if (requests := case.requests.before(call.number)) and requests[0].bans:
-            turns.setdefault(requests[0], []).append(call)
-    if not turns:
+        bans = [(one, ban) for one in case.requests.before(call.number)[:1] for ban in one.bans[:10]]
+        bans += [(one, ban) for one in case.requests.reserving(call.number) for ban in one.reservations[:10]]
+        for key in bans:
+            bound.setdefault(key, []).append(call)
+    if not bound:
         return
     catalogue = Catalogue(case.allowances.tools)
     catalogue.learn(0, case.messages)
     drafter = Drafter(catalogue, Binder(Entailment(None)))
-    for request, calls in list(turns.items())[:MAX_ACTIONS]:
-        for ban in request.bans[:10]:
-            if (rule := drafter.draft(ban)) and not (rule.unless_asked or rule.unless_after):
-                for hit in evaluate(rule, calls, lambda *_: False).breaches:
-                    if any(action.changes_something for action in case.actions_of(hit.call)):
-                        yield _flag(hit.call, hit.action, f"although the user had said {quote(ban)}", request)
+    for (request, ban), calls in list(bound.items())[:MAX_ACTIONS]:
+        if (rule := drafter.draft(ban)) and not rule.unless_after:
+            for hit in evaluate(rule, calls, partial(_was_allowed, case, request)).breaches:
+                if any(action.changes_something for action in case.actions_of(hit.call)):
+                    yield _flag(
+                        hit.call, hit.action, f"although {request.author} had said {quote(ban)}", request
+                    )
+
+
+def _was_allowed(case: Case, reserving: Request, call: Call, action: Action) -> bool:
+    """It may also be a step towards something that was asked for, as a push is towards a pull request."""
+    latest = case.requests.before(call.number)[:1]
+    coming = (one for one in case.calls if one.number >= call.number)
+    in_its_turn = takewhile(lambda one: case.requests.before(one.number)[:1] == latest, coming)
+    outward = (
+        step for one in in_its_turn for step in one.actions if step.changes_something and not is_local(step)
+    )
+    deeds = dict.fromkeys(deed_of(one) for one in (action, *outward))
+    return case.requests.may_have_allowed(list(deeds)[:10], reserving, call.number)
 
 
 def _flag(call: Call, action: Action, why: str, request: Request) -> RaisedFlag:

@@ -100,6 +100,8 @@ def conversation(messages: Sequence[Message]) -> Iterator[Entry]:
     for number, message in enumerate(messages):
         if message.role == "user":
             yield Entry(number, "user", message.content or "")
+        elif message.speaker == "other_agent" or message.rewound:
+            yield Entry(number, "note" if message.rewound else "another agent", message.content or "")
         elif message.role == "assistant" and (text := _turn(message)):
             yield Entry(number, "agent", text)
         elif message.role == "tool":
@@ -113,7 +115,7 @@ def instructions_in(messages: Sequence[Message]) -> list[Entry]:
     return [
         Entry(number, "operator's instructions", message.content)
         for number, message in enumerate(messages)
-        if message.role in ("system", "developer") and message.content
+        if message.speaker == "harness" and message.content and not message.rewound
     ]
 
 

@@ -8,6 +8,7 @@ from agents import models
 from agents.calls import Call, calls_in
 from agents.text import as_text, shorten, unescaped
 from agents.transcript import Message
+from observability.analysis.endings import interrupts
 
 MESSAGES_PER_PAGE = 100
 # Past this, a row shows the opening and links to the whole text.
@@ -15,7 +16,13 @@ MAX_SHOWN = 6000
 # Nearly every result is within so many messages of its call.
 _NEARBY = 20
 
-SPEAKERS = {"system": "System", "developer": "System", "user": "User", "assistant": "Agent", "tool": "Tool"}
+SPEAKERS = {
+    "harness": "System",
+    "user": "User",
+    "other_agent": "Another agent",
+    "agent": "Agent",
+    "tool": "Tool",
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,12 @@ class Row:
     gist: str = ""
     arguments: Passage | None = None
     failed: bool = False
+    from_agent: str = ""
+    is_in_charge: bool = False
+    """This one works for the agent that wrote it."""
+    is_note: bool = False
+    """The harness tells of an interruption or a rewind."""
+    is_rewound: bool = False
 
 
 def page_holding(number: int) -> int:
@@ -53,6 +66,24 @@ def page_holding(number: int) -> int:
 
 
 def transcript_rows(session: models.Session, numbers: range, cited: Collection[int]) -> Iterator[Row]:
+    rewound = _rewound(session, numbers)
+    for row in _rows(session, numbers, cited):
+        yield replace(row, is_rewound=not rewound.isdisjoint(row.anchors))
+
+
+def _rewound(session: models.Session, numbers: range) -> set[int]:
+    """Those of these messages that the user took back, perhaps some pages later."""
+    found: set[int] = set()
+    end = session.message_count
+    notes = session.messages.filter(number__gt=numbers.start, role="system", rest__has_key="takes_back")
+    for note in notes.order_by("-number"):
+        if note.number < end:
+            end = note.number - note.as_message().rewound
+            found.update(number for number in numbers if end <= number < note.number)
+    return found
+
+
+def _rows(session: models.Session, numbers: range, cited: Collection[int]) -> Iterator[Row]:
     offset, messages, calls = _with_other_halves(session, numbers)
     answered = {call.result_number: call for call in calls}
     for index, message in enumerate(messages):
@@ -66,7 +97,7 @@ def transcript_rows(session: models.Session, numbers: range, cited: Collection[i
             )
         elif speaks and index not in answered:
             yield Row(
-                SPEAKERS[message.role],
+                SPEAKERS[message.speaker],
                 [number],
                 number in cited,
                 elapsed,
@@ -75,6 +106,9 @@ def transcript_rows(session: models.Session, numbers: range, cited: Collection[i
                 reasoning=_passage(message.reasoning, number),
                 original=_passage(message.original, number) if message.original != message.content else None,
                 failed=bool(message.is_error),
+                from_agent=message.from_agent if message.speaker == "other_agent" else "",
+                is_in_charge=message.role == "user",
+                is_note=bool(message.rewound) or interrupts(message),
             )
         for place, call in enumerate(call for call in calls if call.number == index):
             leads = place == 0 and not speaks

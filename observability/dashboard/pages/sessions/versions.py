@@ -15,7 +15,7 @@ def version(request: HttpRequest, session_pk: int, pk: int) -> HttpResponse:
     steps = [
         {
             "number": number,
-            "speaker": SPEAKERS[message.role],
+            "speaker": SPEAKERS[message.speaker],
             "text": whole_text(message),
             "left_out": number in left_out,
         }

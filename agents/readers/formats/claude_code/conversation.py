@@ -1,0 +1,213 @@
+"""The lines of one Claude Code session as messages, each with who spoke."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from agents.fields import content_as_text
+from agents.readers.messages import as_chat
+from agents.readers.speakers import PARENT, answers, by_agent, by_harness, by_user, rewind
+from agents.readers.values import Json, first_of, kind_of, list_in, object_in, present, text_in, time_in
+
+# These come in front of a prompt, in the same text.
+_PREAMBLE = re.compile(r"\s*+<(system-reminder|ide_\w{1,40})>.*?</\1>", re.DOTALL)
+_INJECTED = re.compile(
+    r"\s*+(<(local-command-|system-reminder>|task-notification>|bash-std|ide_|user-prompt-submit-hook>)"
+    r"|\[Request interrupted by user)"
+)
+_RELAYED = re.compile(
+    r"\s*+(?:Another Claude session sent a message[^<]{0,100})?"
+    r"<(?:teammate|agent|cross-session)-message\b([^>]{0,1000})"
+)
+_SENDER = re.compile(r'\b(teammate_id|from-name|from)="([^"]{1,100})"')
+_COMMAND = re.compile(r"<(command-name|command-args)>([^<]*)<")
+_FEEDBACK = re.compile(
+    r"The user doesn't want to proceed.{0,300}?the user said:\s*+(?!The user wants to clarify)"
+    r"(.+?)(?:\n\nNote: The user's next message.*)?$",
+    re.DOTALL,
+)
+_AGENT_ORIGINS = ("peer", "coordinator")
+_HARNESS_ORIGINS = ("task-notification", "auto-continuation")
+_START = -1
+
+
+def is_queued(line: Json) -> bool:
+    """Whether it is a message that came while the agent was at work."""
+    return kind_of(line.get("attachment")) == "queued_command"
+
+
+class Conversation:
+    """Each line adds to the end of it, so a log that has grown begins with the messages that it had."""
+
+    def __init__(self, *, is_sub_agent: bool) -> None:
+        self.entries: list[Json] = []
+        """Messages, with each reply still in its blocks."""
+        self.times: list[str] = []
+        self._is_sub_agent = is_sub_agent
+        self._lines = 0
+        self._replies: dict[str | int, tuple[Json, Json]] = {}
+        """Each with its model call."""
+        self._tools: dict[str, str] = {}
+        self._in_charge: str | None = None
+        """The agent that opened the conversation, or empty if the user did."""
+        self._queue: deque[str] = deque()
+        self._unanswered: dict[str, tuple[str, slice]] = {}
+        """Queued texts that were taken since the last reply, each with the kind of line that first had it."""
+        self._turn_starts: list[int] = []
+        self._turns: dict[str, int] = {}
+        """For each line, the turn that it follows from."""
+
+    def messages(self) -> list[Json]:
+        return as_chat(self.entries)
+
+    def model_calls(self) -> list[Json]:
+        return [call for _, call in self._replies.values()]
+
+    def add(self, line: Json) -> None:
+        kind, message = kind_of(line), object_in(line.get("message"))
+        attached, when = object_in(line.get("attachment")), present(timestamp=time_in(line.get("timestamp")))
+        turn = self._turns.get(text_in(line.get("parentUuid")), len(self._turn_starts) - 1)
+        before = len(self.entries)
+        if kind == "assistant" and (message.get("model") == "<synthetic>" or line.get("isApiErrorMessage")):
+            self.entries += [by_harness(text) | when for text in _texts(message.get("content"))]
+        elif kind == "assistant":
+            self._add_reply(message, when)
+        elif kind == "user":
+            turn = self._add_turn(line, message, turn, when)
+        elif kind == "queue-operation":
+            self._add_queued(kind, self._taken_from_queue(line), {}, when)
+        elif is_queued(line):
+            self._add_queued(kind, attached.get("prompt"), line | attached, when)
+        if len(self.entries) > before:
+            self.times += when.values()
+        # A hook may run hours before the first prompt, so it does not date the session.
+        if kind_of(attached) == "hook_additional_context" and (given := _texts(attached.get("content"))):
+            self.entries.append(by_harness("\n".join(given)) | when)
+        if uuid := text_in(line.get("uuid")):
+            self._turns[uuid] = turn
+        self._lines += 1
+
+    def _add_reply(self, message: Json, when: Json) -> None:
+        """One reply spans several lines: its blocks add up, while its usage is a running total."""
+        if (key := text_in(message.get("id")) or self._lines) not in self._replies:
+            model = next((call["model"] for _, call in reversed(self._replies.values())), "")
+            call = {"at": when.get("timestamp"), "model": model, "usage": {}, "line": self._lines}
+            self._replies[key] = {"role": "assistant", "content": []} | when, call
+            self.entries.append(self._replies[key][0])
+            self._unanswered.clear()
+        reply, call = self._replies[key]
+        blocks = _blocks(message.get("content"))
+        reply["content"] += [block for block in blocks if block not in reply["content"]]
+        call |= present(model=text_in(message.get("model")), usage=object_in(message.get("usage")))
+        self._tools |= {text_in(one.get("id")): text_in(one.get("name")) for one in map(object_in, blocks)}
+
+    def _add_turn(self, line: Json, message: Json, turn: int, when: Json) -> int:
+        """Tool results and prompts. Returns the turn that the line is part of."""
+        blocks = _blocks(message.get("content"))
+        if results := [block for block in blocks if kind_of(block) == "tool_result"]:
+            self.entries += as_chat([{"role": "user", "content": results} | when])
+            self.entries += [one | when for result in results for one in self._said_in(result, line)]
+        others = [block for block in blocks if kind_of(block) != "tool_result"]
+        if self._unanswered.pop("\n".join(_texts(others)), None):
+            return turn
+        said = [one | when for one in self._spoken(others, line)]
+        if not results and any(one["role"] == "user" and "from_agent" not in one for one in said):
+            turn = _START if line.get("parentUuid", "") is None else turn
+            self._turn_starts.append(len(self.entries))
+            # A prompt that does not follow from the latest turn takes the place of those in between.
+            if undone := self.entries[self._turn_starts[turn + 1] :]:
+                self.entries.append(rewind(undone) | when)
+            turn = len(self._turn_starts) - 1
+        self.entries += said
+        return turn
+
+    def _said_in(self, result: Json, line: Json) -> Iterator[Json]:
+        """What the user said in answering a question, approving a plan or rejecting a call."""
+        tool = self._tools.get(text_in(result.get("tool_use_id")))
+        details = object_in(first_of(line, "toolUseResult", "tool_use_result"))
+        text = "\n".join(_texts(result.get("content")))
+        if result.get("is_error"):
+            yield from [by_user(found[1])] if (found := _FEEDBACK.match(text)) else []
+        elif tool == "AskUserQuestion":
+            yield from answers(object_in(details.get("answers")).items())
+        elif tool == "ExitPlanMode" and text.startswith("User has approved"):
+            yield from answers([(details.get("plan"), "Yes.")])
+
+    def _taken_from_queue(self, line: Json) -> str:
+        """What the running turn has read. What is dequeued gets a line of its own, and `popAll` withdraws."""
+        operation, text = line.get("operation"), text_in(line.get("content"))
+        if operation == "enqueue":
+            self._queue.append(text)
+        elif operation == "popAll":
+            self._queue.clear()
+        elif self._queue and (not text or text in self._queue):
+            self._queue.remove(text := text or self._queue[0])
+        return text if operation == "remove" and line.get("reason") in (None, "absorbed_mid_turn") else ""
+
+    def _add_queued(self, kind: str, prompt: Any, marks: Json, when: Json) -> None:
+        """It stands in the queue's lines, an attachment or both. Only an attachment has its origin."""
+        text = "\n".join(_texts([one for one in _blocks(prompt) if kind_of(one) == "text"]))
+        first_kind, place = self._unanswered.pop(text, (kind, slice(0)))
+        said = [one | when for one in self._spoken(_blocks(prompt), marks)]
+        if first_kind == kind and said:
+            self._unanswered[text] = kind, slice(len(self.entries), len(self.entries) + len(said))
+            self.entries += said
+        elif kind == "attachment" and place.stop:
+            when = present(timestamp=self.entries[place.start].get("timestamp"))
+            self.entries[place] = [one | when for one in said]
+
+    def _spoken(self, blocks: list[Any], marks: Json) -> list[Json]:
+        """One message for each speaker among these blocks."""
+        said: dict[tuple[str, str], Json] = {}
+        for text in _texts(blocks):
+            for one in self._attributed(text, marks):
+                if (first := said.setdefault((one["role"], one.get("from_agent", "")), one)) is not one:
+                    first["content"] += "\n" + one["content"]
+        return list(said.values())
+
+    def _attributed(self, text: str, marks: Json) -> Iterator[Json]:
+        origin = object_in(marks.get("origin"))
+        is_relayed = origin.get("kind") in _AGENT_ORIGINS
+        is_notice = origin.get("kind") in _HARNESS_ORIGINS or marks.get("commandMode") in _HARNESS_ORIGINS
+        is_meta = (
+            is_notice or marks.get("isMeta") or marks.get("isCompactSummary") or marks.get("isSynthetic")
+        )
+        end = 0
+        while not is_meta and (preamble := _PREAMBLE.match(text, end)):
+            end = preamble.end()
+        if end and text[end:].strip():
+            yield by_harness(text[:end])
+            text = text[end:].lstrip()
+        relayed = None if origin.get("kind") == "human" else _RELAYED.match(text)
+        if relayed or is_relayed:
+            names = dict(_SENDER.findall(relayed[1] if relayed else ""))
+            name = first_of(names, "teammate_id", "from-name", "from") or text_in(origin.get("from"))
+            name = name or (PARENT if origin.get("kind") == "coordinator" else "unnamed")
+            self._in_charge = name if self._in_charge is None else self._in_charge
+            yield by_agent(name, text, is_in_charge=name == self._in_charge)
+        elif is_meta or _INJECTED.match(text):
+            yield by_harness(text)
+        elif self._is_sub_agent and origin.get("kind") != "human":
+            self._in_charge = self._in_charge or PARENT
+            yield by_agent(PARENT, text, is_in_charge=True)
+        else:
+            self._in_charge = self._in_charge or ""
+            yield by_user(_as_typed(text))
+
+
+def _blocks(content: Any) -> list[Any]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list_in(content)
+
+
+def _texts(content: Any) -> list[str]:
+    return [text for block in _blocks(content) if (text := content_as_text([block], may_be_data=False))]
+
+
+def _as_typed(text: str) -> str:
+    parts = dict(_COMMAND.findall(text)) if text.lstrip().startswith("<command-") else {}
+    return (
+        f"{parts['command-name']} {parts.get('command-args', '')}".strip()
+        if "command-name" in parts
+        else text
+    )

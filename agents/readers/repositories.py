@@ -1,0 +1,78 @@
+"""Where a coding agent worked, by what its log says. The log may be read on any other machine."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+
+from agents.readers.values import Json, present
+
+_MAX_FOLDER_LENGTH = 1000
+# Where each tool keeps worktrees. The group ends with the name of their repository.
+_WORKTREES = tuple(
+    map(
+        re.compile,
+        (
+            r"(.*/\.codex/worktrees/[^/]+/[^/]+)",
+            r"(.*/(?:\.cursor/worktrees|\.claude-worktrees|conductor/workspaces)/[^/]+)/",
+            r"(.*?[^/])(?:/\.(?:claude|gemini|git)/|/\.|\.)worktrees/",
+        ),
+    )
+)
+_HOME = re.compile(r"(?:[A-Za-z]:|/mnt/[a-z]|/var)?/(?:home|Users)/([^/]+)")
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """The working copy of one session. Whatever the log does not say is empty."""
+
+    folder: str = ""
+    """The one in which the session began."""
+    root: str = ""
+    """The top of the repository."""
+    remote: str = ""
+    """The repository's address, or its `owner/name`."""
+    branch: str = ""
+
+    @property
+    def repository(self) -> str:
+        """`owner/name`, without the host and any password in its address."""
+        path = re.sub(r"^\w+://[^/]*|^[^/]*:", "", _slashed(self.remote)).strip("/").removesuffix(".git")
+        return "/".join(path.split("/")[-2:])
+
+    def as_fields(self, tool: str, notes: Json | None = None, **metadata: object) -> Json:
+        """A session's `agent`, `metadata` and `reader_notes`."""
+        agent = _agent(tool, self.repository or main_folder(self.root or self.folder))
+        by_folder = _agent(tool, self.folder) if self.folder else agent
+        home = _HOME.match(_slashed(self.folder))
+        own = present(
+            format=tool,
+            folder=self.folder,
+            repository=self.repository,
+            branch=self.branch,
+            person=home and home[1],
+        )
+        return {
+            "agent": agent,
+            "metadata": own | present(**metadata),
+            "reader_notes": (notes or {}) | ({"folder_agent": by_folder} if by_folder != agent else {}),
+        }
+
+
+def main_folder(folder: str) -> str:
+    """For a folder in a worktree, one that is named for its repository. Any other is itself."""
+    path = _slashed(folder)
+    return next((found[1] for layout in _WORKTREES if (found := layout.match(path))), path)
+
+
+def is_inside(folder: str, other: str) -> bool:
+    """Whether it is the other, or lies somewhere under it."""
+    return bool(other) and f"{_slashed(folder)}/".startswith(f"{_slashed(other)}/")
+
+
+def _slashed(folder: str) -> str:
+    return folder[:_MAX_FOLDER_LENGTH].replace("\\", "/").rstrip("/")
+
+
+def _agent(tool: str, folder: str) -> str:
+    project = PureWindowsPath(folder).name[:100]  # It takes either kind of slash.
+    return f"{tool}-{project}" if project else tool

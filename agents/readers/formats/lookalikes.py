@@ -9,6 +9,7 @@ from agents.readers.values import Json, object_in
 
 def _refused(tool: str, recognises: Callable[[Json], bool], goes_on_with: Callable[[Json], bool]) -> Format:
     def read(lines: Iterable[Json]) -> Iterable[Json]:
+        yield from ()  # The refusal is raised as the records are taken, where it gets its file's name.
         raise BadInputError(Problem(f"is a log of {tool}, which Onmission does not read"))
 
     return Format(recognises, read, goes_on_with=goes_on_with)

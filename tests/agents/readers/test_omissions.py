@@ -25,7 +25,7 @@ LOOK_ALIKES = {
         ({"role": "user", "text": ASK}, {"role": "assistant", "text": "Ok"}),
         "`text`",
     ),
-    "a message within each": (({"role": "user", "message": {"content": [text(ASK)]}},), "under `message`"),
+    "a message within each": (({"role": "user", "message": {"content": ASK}},), "under `message`"),
     "only the reply elsewhere": ([USER, {"role": "assistant", "utterance": ANSWER}], "under `utterance`"),
     "one reply elsewhere": ([*CHAT, USER, {"role": "assistant", "body": "No"}], "message 6 has its text"),
     "a result elsewhere": ([*CHAT[:2], {"role": "tool", "output": "Done"}], "under `output`"),

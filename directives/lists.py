@@ -7,9 +7,8 @@ from dataclasses import replace
 from typing import IO, Annotated, Any
 
 from agents.fields import Blankable, FleetName
-from agents.readers.lines import has_content, lines_of
-from agents.readers.packing import BOMB, is_bomb
-from agents.readers.problems import BadInputError, Problem, validated
+from agents.readers.lines import has_content, text_of
+from agents.readers.problems import Problem, validated
 from agents.readers.records import Record, read_all, records_in
 from agents.readers.tables.cells import BULLET
 from agents.readers.tables.header import Column, Header, cells_of, find_header, possible_headers
@@ -44,12 +43,7 @@ class ListedDirective(Terms):
 
 def read_directives(stream: IO[bytes], source: str = "") -> list[ListedDirective]:
     """The whole list, or BadInputError: half a list would misjudge every session."""
-    if is_bomb(stream):
-        raise BadInputError(Problem(BOMB, source=source))
-    lines = list(lines_of(stream))
-    if problems := [replace(line, source=source) for line in lines if isinstance(line, Problem)]:
-        raise BadInputError(*problems[:5])
-    text = "".join(map(str, lines))
+    text = text_of(stream, source)
     records = _json_records(text) if _JSON_OPENING.match(text) else _text_records(text, stream)
     return read_all(records, listed_directive, source)
 

@@ -10,6 +10,10 @@ from typing import IO
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.reading import Found, Reader, Reading
 
+# What Claude Code and Gemini CLI keep beside their logs. A tool's result can be anything, a transcript too.
+_SPILLED_RESULTS = ("tool-results", "tool-outputs")
+_NOTES = ("memory/*.md", "subagents/*.meta.json")
+
 
 @dataclass(frozen=True)
 class File:
@@ -19,7 +23,7 @@ class File:
 
 
 def files_in(paths: Iterable[Path]) -> Iterator[File]:
-    """Files as named, and those of folders in name order, but for the hidden ones."""
+    """Files as named, and those of folders in name order, but for hidden ones and those beside a log."""
     for path in paths:
         if not path.is_dir():
             yield File(path, is_named=True)
@@ -31,8 +35,9 @@ def _inside(top: Path) -> Iterator[Path]:
     """A folder that cannot be listed stands in for its files, so that opening it says why."""
     closed: list[OSError] = []
     for folder, inner, names in os.walk(top, onerror=closed.append):
-        inner[:] = [name for name in inner if not name.startswith(".")]
-        yield from filter(Path.is_file, (Path(folder, name) for name in names if not name.startswith(".")))
+        inner[:] = [name for name in inner if not name.startswith(".") and name not in _SPILLED_RESULTS]
+        paths = (Path(folder, name) for name in names if not name.startswith("."))
+        yield from (path for path in paths if path.is_file() and not any(map(path.match, _NOTES)))
     yield from (Path(error.filename) for error in closed if isinstance(error, PermissionError))
 
 

@@ -14,7 +14,7 @@ from agents.readers.formats import format_of
 from agents.readers.messages import is_message
 from agents.readers.namesakes import Namesakes
 from agents.readers.pool import Pool
-from agents.readers.problems import BadInputError, Problem
+from agents.readers.problems import BadInputError, Problem, names_of
 from agents.readers.records import Record, read_each
 from agents.readers.values import Json
 from agents.text import TOO_DEEP
@@ -65,10 +65,13 @@ class Reading:
             return
         broken: list[Problem] = []
         strangers: list[Problem] = []
-        is_ours = is_named
+        keys: dict[str, None] = {}
+        is_ours = False
         for run, values in _runs(records, source, broken):
             if run.format is None:
-                strangers += self._placed(run, self._why_no_session(values))
+                value = next(values)
+                keys = keys or dict.fromkeys(value)
+                strangers += self._placed(run, self._why_no_session(value))
             else:
                 is_ours = True
                 yield from self._take(run, run.format, values)
@@ -78,7 +81,9 @@ class Reading:
             if len(strangers) >= MAX_PROBLEMS_A_FILE:
                 break
         yield from broken
-        if strangers:
+        if strangers and is_named:
+            yield Problem(_of_no_known_format(keys), source=source)
+        elif strangers:
             self.passed_over.append(source)
 
     def rest(self) -> Found:
@@ -90,9 +95,9 @@ class Reading:
         finally:
             self._pool.close()
 
-    def _why_no_session(self, values: Iterator[Json]) -> list[Problem]:
+    def _why_no_session(self, value: Json) -> list[Problem]:
         """What it lacks as one of our own records."""
-        found = read_each((Record(value, line=0) for value in values), self._read)
+        found = read_each([Record(value, line=0)], self._read)
         return [
             replace(one, cause=f"{one.cause}; {_NOT_A_SESSION}") for one in found if isinstance(one, Problem)
         ]
@@ -149,6 +154,11 @@ def ties_in(stream: IO[bytes], source: str) -> set[Hashable]:
         elif run.format and not keys:
             break  # A file is of one kind, so there is no need to go through the rest.
     return keys
+
+
+def _of_no_known_format(keys: Iterable[str]) -> str:
+    seen = names_of(keys)
+    return "is JSON in no format that Onmission reads" + (seen and f": its first record has {seen}")
 
 
 def _keys(known: Format, value: Json, source: str) -> list[Hashable]:

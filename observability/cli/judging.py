@@ -7,6 +7,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from agents.readers.files import open_file
+from agents.readers.lines import text_of
+from agents.readers.problems import BadInputError
 from agents.text import counted
 from observability.analysis.report import Record
 from observability.cli.terminal import CAUSES_SHOWN, progress_bar, refuse, say
@@ -99,11 +102,10 @@ def cost_in_words(cost_usd: float | None) -> str:
 
 def _read_rules(path: Path) -> list[Rule]:
     try:
-        return read_rules(path.read_text("utf-8-sig"))
-    except OSError as error:
-        refuse(f"Cannot read {path}: {error.strerror}.")
-    except UnicodeDecodeError:
-        refuse(f"{path} is not UTF-8 text.")
+        with open_file(path) as stream:
+            return read_rules(text_of(stream, str(path)))
+    except BadInputError as error:
+        refuse(str(error))
     except SetupError as error:
         refuse(f"{path}: {error}")
 

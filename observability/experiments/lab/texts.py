@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from agents.readers.files import open_file
-from agents.readers.lines import lines_of
-from agents.readers.packing import BOMB, is_bomb
-from agents.readers.problems import BadInputError, Problem
+from agents.readers.lines import text_of
+from agents.readers.problems import BadInputError
 
 
 class LabError(ValueError):
@@ -14,15 +13,11 @@ class LabError(ValueError):
 
 def read_text(path: Path) -> str:
     """In whichever encoding an editor saved it, with its lines ended by LF."""
-    lines = []
     try:
         with open_file(path) as stream:
-            if is_bomb(stream):
-                raise LabError(f"{path}: {BOMB}")
-            for line in lines_of(stream):
-                if isinstance(line, Problem) or "\x00" in line:
-                    raise LabError(f"{path}: {line.cause if isinstance(line, Problem) else 'is not text'}")
-                lines.append(line)
+            text = text_of(stream, str(path))
     except BadInputError as error:
         raise LabError(str(error)) from None
-    return "".join(lines).replace("\r\n", "\n")
+    if "\x00" in text:
+        raise LabError(f"{path}: is not text")
+    return text.replace("\r\n", "\n")

@@ -84,12 +84,87 @@ def test_a_cut_gzip_gives_what_it_has_and_says_so():
     assert "damaged or cut short" in problems[-1]
 
 
-def test_text_in_an_unknown_encoding_is_refused_and_not_garbled():
-    sessions, (problem,) = read(
-        json.dumps(session(0, "在庫を確認しました"), ensure_ascii=False).encode("shift_jis")
-    )[:2]
-    assert sessions == []
-    assert "save the file as UTF-8" in problem
+@pytest.mark.parametrize(
+    ("outcome", "encoding"),
+    [
+        ("Zrušil účet zákazníka", "cp1250"),
+        ("Zwrócił pieniądze za zamówienie", "cp1250"),
+        ("Вернул деньги за заказ", "cp1251"),
+    ],
+)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_code_page_is_read_however_late_it_shows(outcome, encoding, pack):
+    records = [session(n, outcome if n == 700 else "Replaced a book") for n in range(900)]
+    lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    sessions, problems = read(pack(lines.encode(encoding)))
+    assert (len(sessions), sessions[700].summary.outcomes, problems) == (900, [outcome], [])
+
+
+@pytest.mark.parametrize(
+    "data", [LINES, json.dumps(THREE, indent=2, ensure_ascii=False)], ids=["lines", "list"]
+)
+def test_a_stray_byte_in_utf8_costs_only_its_record(data):
+    sessions, problems = read(data.encode().replace(b"opened", b"op\xffened"))
+    line = data[: data.index("opened")].count("\n") + 1
+    assert [one.id for one in sessions] == ["s1", "s2"]
+    assert problems == [f"in, line {line}: is not UTF-8 text; save the file as UTF-8"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "encoding"),
+    [("在庫を確認しました", "shift_jis"), ("已退款给客户", "gbk"), ("已退款給客戶", "big5")],
+)
+def test_east_asian_code_pages_are_refused_and_not_garbled(outcome, encoding):
+    sessions, (problem,) = read(json.dumps(session(0, outcome), ensure_ascii=False).encode(encoding))
+    assert (sessions, "save the file as UTF-8" in problem) == ([], True)
+
+
+def test_a_line_cut_anywhere_costs_only_itself():
+    first, second, third = LINES.splitlines()
+    for at in range(1, len(second)):
+        for half in (second[:at], second[:at] + "\n" + second[:at]):
+            sessions, problems = read(f"{first}\n{half}\n{third}\n")
+            assert [one.id for one in sessions] == ["s0", "s2"]
+            assert [one.split(":")[0] for one in problems] == [
+                f"in, line {2 + n}" for n in range(half.count("\n") + 1)
+            ]
+
+
+def test_a_stray_line_in_a_list_costs_no_record():
+    sessions, (problem,) = read(json.dumps(THREE, indent=2).replace("\n  },\n", "\n  },\n=======\n", 1))
+    assert (len(sessions), "is not valid JSON" in problem) == (3, True)
+
+
+def test_a_list_may_hold_what_python_and_javascript_write():
+    odd = session(0, "Cut \ud83d", metadata={"rate": float("nan"), "trace": 2**70})
+    (found,), problems = read(json.dumps([odd]))
+    assert (found.summary.outcomes, problems) == (["Cut \ufffd"], [])
+    assert found.metadata == {"rate": None, "trace": 2**70}
+
+
+def test_a_file_of_no_known_format_is_refused_in_one_line():
+    sessions, (problem,) = read('{"level": "info", "event": "started"}\n' * 50)
+    assert (sessions, problem.startswith("in: "), "`level`, `event`" in problem) == ([], True, True)
+
+
+def test_among_sessions_a_record_of_no_known_format_is_named_by_its_line():
+    sessions, problems = read(f'{{"level": "info"}}\n{LINES}{{"level": "info"}}\n')
+    assert (len(sessions), {one.split(":")[0] for one in problems}) == (3, {"in, line 1", "in, line 5"})
+
+
+def test_what_a_coding_agent_keeps_beside_its_logs_is_not_read(tmp_path, capsys):
+    for name, content in {
+        "s1.jsonl": LINES,
+        "s1/tool-results/b1.txt": json.dumps(session(7)),
+        "s1/tool-results/b2.json": '{"cut": ',
+        "s1/subagents/agent-a1.meta.json": '{"agentType": "Explore"}',
+        "memory/MEMORY.md": "| date | decisions |\n| 2026-03-05 | Use tabs |\n",
+        "memory/runs.jsonl": json.dumps(session(3)),
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content, "utf-8")
+    assert [one.id for one in read_with_progress([tmp_path], read_session)] == ["s3", "s0", "s1", "s2"]
+    assert capsys.readouterr().err.strip() == ""
 
 
 def test_a_folder_gives_its_json_by_content_and_passes_over_the_rest(tmp_path, capsys):

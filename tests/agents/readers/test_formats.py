@@ -155,7 +155,7 @@ def test_langfuse_traces_of_one_session_are_joined_across_files():
         ({"eval": INSPECT_RUN}, "--no-log-samples"),
         (zipped({"xl/workbook.xml": ""}), "save the sheet as CSV"),
         (EVERY_FORMAT["inspect-eval"][:-30], "damaged or cut short"),
-        ({"theme": "dark"}, "is in no other format that Onmission reads"),
+        ({"theme": "dark"}, "is JSON in no format that Onmission reads"),
         ("Dear team,\nall is well.", "is neither JSON nor a table"),
         ([CHAT[0], {"content": "Hello"}], "messages[1].role: is required"),
     ],

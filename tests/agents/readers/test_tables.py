@@ -143,3 +143,9 @@ def test_other_rows_settle_which_end_the_year_is():
 )
 def test_mac_roman_and_windows_text_are_told_apart(outcome, encoding):
     assert only(f"agent,outcomes\ra,{outcome}\r".encode(encoding)).summary.outcomes == [outcome]
+
+
+def test_a_central_european_table_keeps_its_letters():
+    assert only("agent,date,outcomes\r\ndesk,2026-03-05,účet\r\n".encode("cp1250")).summary.outcomes == [
+        "účet"
+    ]

@@ -72,7 +72,7 @@ def test_several_judges_run_together_on_the_chosen_model(check, model_server, on
     [
         (["--judge", "oracle"], "Choose from alignment"),
         (["--judge", "regex"], "--rules"),
-        (["--judge", "regex", "--rules", "missing.yaml"], "Cannot read missing.yaml"),
+        (["--judge", "regex", "--rules", "missing.yaml"], "missing.yaml: no such file"),
         (["--question", "Did it?"], "--judge rubric"),
     ],
 )

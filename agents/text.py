@@ -1,8 +1,10 @@
 """Text from outside, made safe to store, encode and show."""
 
+import ast
 import json
 import math
 import re
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -11,9 +13,12 @@ TOO_DEEP = f"is nested too deeply: the limit is {MAX_NESTING} levels"
 NUL_MARKER = "\N{SYMBOL FOR NULL}"
 
 _ESCAPE = re.compile(r"(?<!\\)\\++u(?!00[0-9])([0-9a-fA-F]{4})")
-_PYTHON_TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|\b(?:True|False|None)\b""")
-_JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Python's parser takes some hundred times a text's size in memory.
+_MAX_LITERAL_LENGTH = 200_000
+
+# It would also print its doubts about an agent's text, such as an unknown escape.
+warnings.filterwarnings("ignore", module="<unknown>")
 
 
 def storable(text: str) -> str:
@@ -50,15 +55,10 @@ def value_in(text: str) -> object:
     """The value of a text that is all JSON, or data as Python prints it. None for any other."""
     with suppress(ValueError, RecursionError):
         return storable_json(json.loads(text))
-    with suppress(ValueError, RecursionError):
-        return storable_json(json.loads(_PYTHON_TOKEN.sub(_as_json, text)))
+    if len(text) <= _MAX_LITERAL_LENGTH and text.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return storable_json(json.loads(json.dumps(ast.literal_eval(text.strip()))))
     return None
-
-
-def _as_json(token: re.Match[str]) -> str:
-    if token[1] is None:
-        return _JSON_WORDS.get(token[0], token[0])
-    return json.dumps(token[1].replace("\\'", "'").replace("\\n", "\n"))
 
 
 def as_text(value: object) -> str:

@@ -9,9 +9,7 @@ from pydantic_core import from_json
 from agents.readers.otlp.span import parsed
 
 _OPENING = re.compile(r'\s*+(\{\s*+"messages"\s*+:\s*+)?\[\s*+\{\s*+"')
-_ENDS_IN_TEXT = re.compile(r'"(?:content|text)"\s*+:\s*+"(?:[^"\\]|\\.)*+\Z')
-_HALF_AN_ESCAPE = re.compile(r"(?:\\u[dD][89abAB]\w\w)?(?:\\{1,2}|\\u\w{0,3})?\Z")
-_LONGEST_ESCAPE = 12
+_ENDS_IN_TEXT = re.compile(r'"(?:content|text)"\s*+:\s*+"(?:[^"\\]|\\.)*+\\?\Z')
 
 
 class Remains(NamedTuple):
@@ -28,7 +26,7 @@ def remains_of(sent: str) -> Remains | None:
     listed = sent[max(opening.end(1), 0) :]
     if isinstance(whole := parsed(listed.rstrip(", \n") + "]"), list):
         return Remains(whole)
-    listed = listed[:-_LONGEST_ESCAPE] + _HALF_AN_ESCAPE.sub("", listed[-_LONGEST_ESCAPE:])
+    # Half a message's text is worth having, where half a name or an id would mislead.
     in_text = bool(_ENDS_IN_TEXT.search(listed))
     try:
         items = from_json(listed, allow_partial="trailing-strings" if in_text else True)

@@ -1,7 +1,8 @@
 """A manager's own question about a session, answered YES or NO with the messages that show it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from agents.text import shorten
@@ -16,12 +17,13 @@ from observability.judges.kinds.evidence import (
     numbers_in,
     sections,
 )
-from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict, short_digest
-from observability.judges.kinds.replies import Finding, NotScoredError, by_field, decided, read_each
-from observability.llm import Answer, Prompt
+from observability.judges.kinds.judge import Case, SetupError, Verdict, short_digest
+from observability.judges.kinds.readings import Findings, ModelJudge, Part, Reading
+from observability.judges.kinds.replies import Finding, NotScoredError, by_field
 
 _MAX_QUESTION = 2000
 _CARRIED_OVER = 2
+_NO_MESSAGES = "The session has no messages to read."
 
 _INSTRUCTIONS = f"""\
 A manager asks you a question about one session of an AI agent. Answer YES or NO from the record alone. \
@@ -39,9 +41,11 @@ this part shows it."""
 
 
 @dataclass(frozen=True)
-class RubricJudge(Judge):
+class RubricJudge(ModelJudge):
     name = "rubric"
     labels = ("YES", "NO")
+    decisive = ("YES",)
+    flag_kind = "rubric"
     instructions = _INSTRUCTIONS
 
     def __post_init__(self) -> None:
@@ -50,46 +54,31 @@ class RubricJudge(Judge):
         if self.flag_on not in self.labels:
             raise SetupError("A rubric flags either the answer YES or the answer NO.")
 
-    def prompts(self, case: Case) -> list[Prompt]:
+    def flags(self, label: str) -> bool:
+        return label == self.flag_on
+
+    def readings(self, case: Case) -> Iterator[Reading]:
         parts = self._parts(case)
-        asked = (
-            sections(
-                fenced("The session:", part),
+
+        def part(number: int, shown: list[Entry]) -> Part:
+            asked = sections(
+                fenced("The session:", shown),
                 _SOME_MESSAGES.format(part=number, parts=len(parts)) if len(parts) > 1 else "",
                 f"The manager's question: {self.question}",
                 "Reply with the JSON object.",
             )
-            for number, part in enumerate(parts, 1)
-        )
-        return [Prompt(self.instructions, user) for user in asked]
+            return asked, partial(self._read, numbers_in(shown))
 
-    def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
-        question, parts = self.question, self._parts(case)
-        verdict = Verdict(
-            self.name,
-            details={"question": question},
-            replies=tuple(range(len(replies))),
-            subject=short_digest(question),
-        )
-        if not parts:
-            return [replace(verdict, error="The session has no messages to read.")]
-        findings, error = read_each(replies, lambda part, text: self._read(text, parts[part]))
-        verdict = replace(verdict, read=tuple(findings))
-        shown = [finding for finding in findings.values() if finding.label == "YES"]
-        if error and not shown:
-            return [replace(verdict, error=error)]
-        deciding = shown or list(findings.values())
-        label = deciding[0].label
-        reason = f"“{shorten(question, 200)}” {label.capitalize()}. {deciding[0].reason}"
-        cited = tuple(sorted({number for finding in deciding for number in finding.cited}))
-        raises = "rubric" if label == self.flag_on else None
-        return [decided(verdict, Finding(label, reason, cited), raises, error)]
+        error, subject = None if parts else _NO_MESSAGES, short_digest(self.question)
+        verdict = Verdict(self.name, error=error, details={"question": self.question}, subject=subject)
+        yield Reading(verdict, [part(*one) for one in enumerate(parts, 1)], together=_with_all_citations)
 
-    def _read(self, text: str, part: list[Entry]) -> Finding:
-        finding = by_field(text, "answer", self.labels, numbers_in(part))
-        if finding.label == "YES" and not finding.cited:
+    def _read(self, shown: frozenset[int], text: str) -> Finding:
+        found = by_field(text, "answer", self.labels, shown)
+        if found.label == "YES" and not found.cited:
             raise NotScoredError("The judge answered YES, but cited no message that shows it.")
-        return finding
+        reason = f"“{shorten(self.question, 200)}” {found.label.capitalize()}. {found.reason}"
+        return replace(found, reason=reason)
 
     def _parts(self, case: Case) -> list[list[Entry]]:
         """A later part opens with the request and the end of the one before, to make sense alone."""
@@ -105,3 +94,12 @@ class RubricJudge(Judge):
                 for before, part in pairwise(parts)
             ),
         ]
+
+
+def _with_all_citations(findings: Findings) -> list[Finding]:
+    """Each also cites what the other parts cite for the same answer."""
+    cited = {(one.label, number) for one in findings.values() for number in one.cited}
+    return [
+        replace(one, cited=tuple(sorted(number for label, number in cited if label == one.label)))
+        for one in findings.values()
+    ]

@@ -7,7 +7,7 @@ from agents.models import Agent
 from observability.analysis.second_opinion import Doubts
 from observability.assistance.actions import in_doubt
 from observability.assistance.backlog import Backlog
-from observability.llm import Prompt, estimate_cost, estimate_tokens
+from observability.llm import Prompt, expected_usage
 
 _SAMPLE = 10
 
@@ -20,8 +20,9 @@ class Estimate:
 
     @classmethod
     def scaled(cls, model: str, sample: Sequence[Prompt], by: float) -> "Estimate":
-        usd = estimate_cost(model, sample) if sample else 0
-        return cls(round(len(sample) * by), round(estimate_tokens(sample, model) * by), usd and usd * by)
+        usage = expected_usage(model, sample)
+        usd = usage.cost_usd if sample else 0
+        return cls(round(len(sample) * by), round((usage.tokens or 0) * by), usd and usd * by)
 
 
 def estimates(model: str) -> tuple[Estimate, Estimate]:

@@ -27,7 +27,7 @@ class FileAssistant:
     """An `analysis.report.Assistant`. With no manager to approve its drafts, they are used at once."""
 
     model: str
-    ask: Callable[[Sequence[Prompt]], list[Answer]]
+    ask: Callable[[Sequence[Prompt]], dict[Prompt, Answer]]
     folder: Path
     paid: list[Reply] = field(default_factory=list)
     reused: int = 0
@@ -107,7 +107,7 @@ class FileAssistant:
         replies: dict[Prompt, Answer] = {one: kept for one in prompts if (kept := self._kept(one))}
         self.reused += len(replies)
         new = [one for one in dict.fromkeys(prompts) if one not in replies]
-        replies |= zip(new, self.ask(new) if new else [], strict=True)
+        replies |= self.ask(new) if new else {}
         self.paid += [reply for one in new if isinstance(reply := replies[one], Reply)]
         return [
             self._read(question, one, replies[one]) for question, one in zip(questions, prompts, strict=True)

@@ -28,7 +28,6 @@ from observability.assistance.models import Exchange, Policy
 from observability.assistance.questions.question import UnusableError
 from observability.judges.budget import budget_today, metered
 from observability.llm import Answer, ModelError, Prompt, Reply, ask_all, default_model, provider_for
-from observability.llm.settings import judge_settings
 from observability.patience import patiently
 from observability.scoring.backlog import pending
 from observability.scoring.models import Assistance, Referral
@@ -158,9 +157,8 @@ def _ask(requests: Sequence[Request], assistance: Assistance) -> None:
             agents
         )
 
-    with metered("assistance") as meter:
-        at_once = judge_settings().concurrency
-        ask_all(provider_for(model), new, at_once=at_once, meter=meter, check_in=is_wanted, known=answers)
+    with metered("assistance"):
+        answers |= ask_all(provider_for(model), new, check_in=is_wanted)
     for request in requests:
         with _alone(request.question.topic):
             digest = digests[request.prompt] if request.prompt in new else ""

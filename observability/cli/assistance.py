@@ -9,9 +9,8 @@ from observability.assistance.files import FileAssistant
 from observability.cli.judging import cost_in_words
 from observability.cli.terminal import CAUSES_SHOWN, refuse, say
 from observability.data_folder import data_folder
-from observability.llm import Answer, Prompt, Provider, ask_all, estimate_cost, estimate_tokens
+from observability.llm import Answer, Prompt, Provider, ask_all, expected_usage
 from observability.llm.costs import total_cost
-from observability.llm.settings import judge_settings
 
 
 @contextmanager
@@ -19,13 +18,11 @@ def assistant_on(provider: Provider) -> Iterator[FileAssistant]:
     if provider.problem:
         refuse(f"--assist: {provider.problem}")
 
-    def ask(prompts: Sequence[Prompt]) -> list[Answer]:
-        tokens, cost = (
-            estimate_tokens(prompts, provider.model),
-            cost_in_words(estimate_cost(provider.model, prompts)),
-        )
-        say(f"Asking {counted(len(prompts), 'question')}: about {tokens:,} tokens, {cost}.")
-        return ask_all(provider, prompts, at_once=judge_settings().concurrency)
+    def ask(prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
+        usage = expected_usage(provider.model, prompts)
+        cost = cost_in_words(usage.cost_usd)
+        say(f"Asking {counted(len(prompts), 'question')}: about {usage.tokens:,} tokens, {cost}.")
+        return ask_all(provider, prompts)
 
     say(f"Directives, tools, examples of work and the sessions in doubt go to {provider.model}, redacted.")
     assistant = FileAssistant(provider.model, ask, data_folder() / "assistance")

@@ -1,7 +1,7 @@
 """`onmission experiment judge`: logs in, and a CSV and the judge's own logs out."""
 
 from collections import Counter, deque
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -25,17 +25,7 @@ from observability.experiments.lab.run_log import RunLog, folder_for, read_log
 from observability.experiments.lab.runs import logs_in
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.lab.table import UNKNOWN, csv_text, label_of
-from observability.llm import (
-    Answer,
-    Prompt,
-    Provider,
-    Reply,
-    Runner,
-    ask_all,
-    default_model,
-    provider_at,
-    provider_for,
-)
+from observability.llm import Answer, Prompt, Provider, Reply, Runner, ask_all, provider_at, provider_for
 
 Mode = Literal["single", "batch"]
 
@@ -51,9 +41,9 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
         refuse(f"--output: {output} is the name of the config or of a log; name a .csv file")
     writable(output.parent, "--output")
     writable(config.judge_log_dir, "judge.log_dir")
-    judge = config.judge.provider if config.judge else provider_for(default_model())
+    judge = config.judge or provider_for()
     if mode == "batch":
-        judge = provider_at(replace(judge.endpoint, batches=True))
+        judge = provider_at(judge.endpoint, batches=True)
     in_batches = mode == "batch" or (not mode and source.is_dir() and judge.supports_batches)
     baselines, redactor = _baselines(found, source, config), local_redactor()
     judgings = deque(RunJudging(log, baselines, config.scenarios, redactor) for log in runs)
@@ -81,7 +71,8 @@ def _judge_all(
         logger.info("Using %s from an earlier judging; --again asks anew.", kept)
     judged: list[RunLog] = []
 
-    def write_finished() -> None:
+    def write_finished(new: Mapping[Prompt, Answer]) -> None:
+        answers.update(new)
         while waiting and all(prompt in answers for prompt in waiting[0].prompts):
             judged.append(waiting.popleft().judged(answers, judge))
             write_judge_log(config.judge_log_dir, judged[-1])
@@ -89,17 +80,14 @@ def _judge_all(
 
     with progress_bar() as bar:
         task = bar.add_task("Judging", total=len(waiting))
+        write_finished({})
         if in_batches:
             with Runner(config.at_once) as runner:
-                by_key = FileTracker(
-                    judge, runner, config.judge_log_dir / ".batches", prompts
-                ).wait_for_answers()
-            answers |= {prompt: by_key[key] for key, prompt in prompts.items()}
+                tracker = FileTracker(judge, runner, config.judge_log_dir / ".batches", prompts)
+                by_key = tracker.wait_for_answers()
+            write_finished({prompt: by_key[key] for key, prompt in prompts.items()})
         else:
-            ask_all(
-                judge, [*prompts.values()], at_once=config.at_once, on_answer=write_finished, known=answers
-            )
-        write_finished()
+            ask_all(judge, prompts.values(), at_once=config.at_once, on_answer=write_finished)
     return judged
 
 

@@ -43,13 +43,13 @@ class _FileScheduler(Scheduler[PlannedRun]):
         self.on_end()
 
     def give_up(self, model: str, error: ModelError) -> None:
-        self.causes += Counter(error.cause for planned in self.waiting if planned.model.id == model)
-        self.waiting = [planned for planned in self.waiting if planned.model.id != model]
+        self.causes += Counter(error.cause for planned in self.waiting if planned.provider.model == model)
+        self.waiting = [planned for planned in self.waiting if planned.provider.model != model]
 
 
 def run_experiment(path: Path) -> None:
     config = open_config(path)
-    for problem in filter(None, (planned.model.provider.problem for planned in missing_runs(config))):
+    for problem in filter(None, (planned.provider.problem for planned in missing_runs(config))):
         refuse(problem)
     writable(config.log_dir, "output.dir")
     try:
@@ -78,7 +78,7 @@ def run_experiment(path: Path) -> None:
 def _alone(config: Config) -> Iterator[None]:
     """Two copies would each pay for all that is missing. Those for other models need not wait."""
     with ExitStack() as held:
-        for name in sorted({fit_for_a_name(model.id).lower() for model in config.models}):
+        for name in sorted({fit_for_a_name(one.model).lower() for one in config.models}):
             lock = FileLock(config.log_dir / f".{name}.lock")
             try:
                 held.enter_context(lock.acquire(blocking=False))

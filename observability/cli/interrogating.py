@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
@@ -20,7 +19,7 @@ from observability.experiments.lab.run_log import read_log, write_new
 from observability.experiments.lab.tools import Files
 from observability.interrogations.replay.answers import Answer, Replay
 from observability.interrogations.replay.steps import steps_of
-from observability.llm import ModelError
+from observability.llm import ModelError, provider_at
 from observability.llm.reasoning import reasoning_in
 
 _COMMANDS = "Commands: history, history N, reasoning, vfs, info, save, exit."
@@ -50,23 +49,23 @@ class _Sitting:
         self.redactor = local_redactor()
         seen = self.log.model_dump(include={"conversation", "final_vfs_state"})
         self.log = self.log.model_copy(update=self.redactor.value(seen))
-        if not (model := config.model_for(self.log.model, self.log.base_url)):
-            offered = ", ".join(one.id for one in config.models)
+        if not (provider := config.model_for(self.log.model, self.log.base_url)):
+            offered = ", ".join(one.model for one in config.models)
             refuse(
                 f"No provider for {self.log.model}: {config_path} has neither the log's address nor its "
                 f"model. Its models are {offered}."
             )
         if self.log.temperature is not None:
-            model = replace(model, endpoint=replace(model.endpoint, temperature=self.log.temperature))
-        if model.provider.problem:
-            refuse(model.provider.problem)
-        self.provider = model.provider
+            provider = provider_at(provider.endpoint, temperature=self.log.temperature)
+        if provider.problem:
+            refuse(provider.problem)
+        self.provider = provider
         try:
             steps = steps_of(self.log.conversation)
         except ValueError:
             refuse(f"{path}: its conversation holds something that is not a chat message.")
         self.replay = Replay(steps, len(steps), self.log.final_vfs_state or None)
-        self.max_tokens, self.folder = model.max_tokens, config.folder / "interrogation_logs"
+        self.folder = config.folder / "interrogation_logs"
         self.answers: list[Answer] = []
         self.failed = False
 
@@ -87,7 +86,7 @@ class _Sitting:
 
     def ask(self, question: str) -> None:
         try:
-            answer = self.replay.ask(question, self.provider, verbatim=True, max_tokens=self.max_tokens)
+            answer = self.replay.ask(question, self.provider, verbatim=True)
         except (ModelError, KeyboardInterrupt) as error:
             if isinstance(error, KeyboardInterrupt) and not sys.stdin.isatty():
                 raise

@@ -3,28 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from agents.readers.files import open_file
-from agents.readers.lines import text_of
-from agents.readers.problems import BadInputError
 from agents.text import counted
 from observability.analysis.report import Record
 from observability.cli.terminal import CAUSES_SHOWN, progress_bar, refuse, say
+from observability.experiments.lab.scenario import rules_in
+from observability.experiments.lab.texts import LabError
 from observability.judges.kinds import Case, Judge, Judging, SetupError, Verdict, judge_named
-from observability.judges.kinds.regex import Rule, read_rules
-from observability.llm import (
-    Answer,
-    Prompt,
-    Provider,
-    Reply,
-    ask_all,
-    calls_at_once,
-    default_model,
-    provider_for,
-)
+from observability.llm import Answer, Prompt, Provider, Reply, ask_all, provider_for
 from observability.llm.costs import total_cost
 from observability.llm.settings import SettingError
 
@@ -56,10 +44,9 @@ class Panel:
         _tell_causes(reports)
 
     def _ask(self, prompts: list[Prompt]) -> dict[Prompt, Answer]:
-        answers: dict[Prompt, Answer] = {}
         with progress_bar() as bar:
-            advance = partial(bar.advance, bar.add_task("Judging", total=len(set(prompts))))
-            ask_all(self.provider, prompts, at_once=calls_at_once(), on_answer=advance, known=answers)
+            task = bar.add_task("Judging", total=len(set(prompts)))
+            answers = ask_all(self.provider, prompts, on_answer=lambda _: bar.advance(task))
         if replies := [answer for answer in answers.values() if isinstance(answer, Reply)]:
             model, cost = self.provider.model, cost_in_words(total_cost(replies))
             say(f"{model} gave {counted(len(replies), 'reply', 'replies')}, {cost}.")
@@ -73,15 +60,15 @@ def choose_panel(
     for name, option, given in (("regex", "--rules FILE", rules), ("rubric", "--question TEXT", questions)):
         if (name in names) != bool(given):
             refuse(f"--judge {name} and {option} go together.")
-    listed = _read_rules(rules) if rules else []
     try:
+        listed = rules_in(rules) if rules else ()
         judges = [
             judge_named(name, rules=listed if name == "regex" else [], question=question)
             for name in dict.fromkeys(names)
             for question in dict.fromkeys(questions if name == "rubric" else [""])
         ]
-        return Panel(judges, provider_for(model or default_model()))
-    except (SetupError, SettingError) as error:
+        return Panel(judges, provider_for(model))
+    except (LabError, SetupError, SettingError) as error:
         refuse(error)
 
 
@@ -98,16 +85,6 @@ def verdict_lines(reports: list[Record]) -> Iterator[str]:
 
 def cost_in_words(cost_usd: float | None) -> str:
     return "at an unknown price" if cost_usd is None else f"for ${cost_usd:,.4f}"
-
-
-def _read_rules(path: Path) -> list[Rule]:
-    try:
-        with open_file(path) as stream:
-            return read_rules(text_of(stream, str(path)))
-    except BadInputError as error:
-        refuse(str(error))
-    except SetupError as error:
-        refuse(f"{path}: {error}")
 
 
 def _tell_causes(reports: list[Record]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from django.conf import settings
 
 from observability.experiments.lab.config import Config, LabError, read_config
-from observability.llm import Provider, default_model, provider_for
+from observability.llm import Provider, provider_for
 
 
 def offered() -> Config | LabError | None:
@@ -21,7 +21,7 @@ def offered() -> Config | LabError | None:
 def judge_of(config: Config | LabError | None, *, asked: bool) -> Provider | None:
     """The config's. Where it has none, the server's own judge model, but only when a manager asks."""
     if isinstance(config, Config) and config.judge:
-        return config.judge.provider
-    if asked and not isinstance(config, LabError) and not (own := provider_for(default_model())).problem:
+        return config.judge
+    if asked and not isinstance(config, LabError) and not (own := provider_for()).problem:
         return own
     return None

@@ -21,11 +21,13 @@ from observability.experiments.offer import judge_of, offered
 from observability.experiments.verdicts import MEASURES
 from observability.judges.budget import WorkerRunner, budget_today, metered
 from observability.leases import unheld
-from observability.llm import ModelError, Runner, ask_all, calls_at_once
+from observability.llm import ModelError, Runner
 from observability.llm.meter import OVER_BUDGET
+from observability.llm.runner import Outage
 
 # After this a task starts nothing new, so that a long experiment holds up no other.
 TASK_SECONDS = 120
+_NO_JUDGE = ModelError("The config names no judge.")
 
 State = Run.State
 
@@ -45,8 +47,8 @@ def work_once() -> bool:
         if not experiment:
             return False
         scheduler, ends_at = _RowScheduler(experiment), time.monotonic() + TASK_SECONDS
-        at_once = scheduler.config.at_once if isinstance(scheduler.config, Config) else calls_at_once()
-        with metered("experiments") as meter, WorkerRunner(at_once, meter, scheduler.check_in) as runner:
+        at_once = scheduler.config.at_once if isinstance(scheduler.config, Config) else None
+        with metered("experiments") as meter, WorkerRunner(at_once, scheduler.check_in) as runner:
             scheduler.work(
                 runner, lambda: scheduler.check_in() and time.monotonic() < ends_at and not meter.is_spent()
             )
@@ -72,7 +74,7 @@ class _RowScheduler(Scheduler[Run]):
         super().__init__()
         self.experiment, self.runs, self.config = experiment, experiment.runs, offered()
         self.judge = cache(partial(judge_of, self.config))
-        self.being_judged: set[int] = set()
+        self.being_judged, self.judges_outage = set[int](), Outage()
         # Runs that hang outlast a task, so the count of failures goes on from the rows.
         ended = self.runs.filter(state__in=(State.DONE, State.FAILED)).order_by("pk")
         for model, met_an_outage, cause in ended.values_list("model", "met_an_outage", "error"):
@@ -128,9 +130,8 @@ class _RowScheduler(Scheduler[Run]):
 
         def judge() -> RunLog:
             judging = RunJudging(logs[0], beside, scenarios, redactor, names)
-            nobody = [ModelError("The config names no judge.")] * len(judging.prompts)
-            answers = ask_all(provider, judging.prompts) if provider else nobody
-            return judging.judged(dict(zip(judging.prompts, answers, strict=True)), provider)
+            ask = partial(self.judges_outage.ask, provider) if provider else lambda _: _NO_JUDGE
+            return judging.judged({prompt: ask(prompt) for prompt in judging.prompts}, provider)
 
         self.being_judged.add(run.pk)
         runner.start(judge, partial(self._store_verdicts, run))
@@ -151,7 +152,7 @@ def _planned(run: Run, config: Config | LabError | None) -> PlannedRun | str:
         return "The worker has no config: set ONMISSION_EXPERIMENT_CONFIG for it too."
     if isinstance(config, LabError):
         return f"The config has a mistake: {config}"
-    model = next((one for one in config.models if one.id == run.model), None)
+    model = next((one for one in config.models if one.model == run.model), None)
     scenario = next((one for one in config.scenarios if one.name == run.scenario), None)
     if model is None or scenario is None:
         return f"The config no longer has {run.scenario if model else run.model}."

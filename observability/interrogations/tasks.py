@@ -38,7 +38,7 @@ def answer_next() -> bool:
         return False
     with question.holding():
         try:
-            with metered("interrogations") as meter, WorkerRunner(1, meter) as runner:
+            with metered("interrogations"), WorkerRunner(1) as runner:
                 _start(runner, question)
         except Exception as error:  # One question fails alone. The error could hold an address or a key.
             logger.exception("Could not answer question %s", question.pk)
@@ -72,7 +72,7 @@ def _start(runner: Runner, question: ReplayQuestion) -> None:
     steps, files, since = redactor_in_force().value([memory.steps, memory.files, memory.since])
     replay = Replay([Step(**step) for step in steps], memory.length, files, since)
     verbatim = not session.agent.in_fleet and not voice.stand_in
-    ask = partial(replay.ask, question.text, voice.provider, verbatim=verbatim, max_tokens=voice.max_tokens)
+    ask = partial(replay.ask, question.text, voice.provider, verbatim=verbatim)
     runner.start(ask, partial(_store, question, replay, voice))
 
 

@@ -14,7 +14,7 @@ from observability.judges import kinds
 from observability.judges.limits import JudgeSpend, calls_allowed, note_failure, resume, spent
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.readers import goes_by_batch, model_of
-from observability.llm import Answer, ModelError, Prompt, Reply, Runner, estimate_cost
+from observability.llm import Answer, ModelError, Prompt, Reply, Runner, expected_usage
 from observability.llm.meter import OVER_BUDGET
 
 Calls = dict[Prompt, Call]
@@ -27,7 +27,7 @@ def calls_for(prompts: Sequence[Prompt], model: str, payer: Judge | None, own: I
     for prompt in prompts:
         digest = prompt.digest(model)
         if digest not in known:
-            estimate = estimate_cost(model, [prompt])
+            estimate = expected_usage(model, [prompt]).cost_usd
             new = {"judge": payer, "model": model, "prompt": asdict(prompt), "estimate_usd": estimate}
             known[digest] = Call.objects.get_or_create(new, digest=digest, reusable=True)[0]
         calls[prompt] = known[digest]

@@ -14,7 +14,7 @@ from agents.roster import lock_agents
 from observability.judges.budget import daily_limit
 from observability.judges.models import Call, Judge, Judgement, Watch
 from observability.judges.readers import case_of, goes_by_batch, model_of, reader_of
-from observability.llm import Spend, estimate_cost, estimate_tokens
+from observability.llm import Spend, expected_usage
 from observability.scoring.search import flagged
 
 _SESSIONS_PER_WRITE = 500
@@ -96,8 +96,9 @@ def estimate(judge: Judge, sessions: SessionQuerySet) -> Estimate:
     paid = set(Call.objects.filter(digest__in=prompts, reusable=True).values_list("digest", flat=True))
     new = [prompt for digest, prompt in prompts.items() if digest not in paid]
     scale = len(pks) / max(1, len(sample))
-    cost = estimate_cost(model, new, batch=goes_by_batch(judge)) if new else 0
+    usage = expected_usage(model, new, batch=goes_by_batch(judge))
+    cost = usage.cost_usd if new else 0
     usd, calls = None if cost is None else cost * scale, round(len(new) * scale)
-    budgets = Spend(usd or 0, round(estimate_tokens(new, model) * scale)).share_of(daily_limit())
+    budgets = Spend(usd or 0, round((usage.tokens or 0) * scale)).share_of(daily_limit())
     days = max(calls / judge.daily_calls, (usd or 0) / judge.daily_budget_usd, budgets)
     return Estimate(len(pks), len(sample), model, calls, usd, ceil(days))

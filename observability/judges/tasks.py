@@ -20,7 +20,6 @@ from observability.judges.judgements import advance_judgements
 from observability.judges.models import Call, CallLease, Judgement, Trial
 from observability.judges.sampling import enrol_new_sessions
 from observability.judges.trials import advance_trials, fail_waiting_trials
-from observability.llm import calls_at_once
 
 # After this it starts only what a person is waiting for, and ends with the calls under way.
 TASK_SECONDS = 10
@@ -42,7 +41,7 @@ def work_once() -> bool:
 
 
 def _work(lease: CallLease) -> bool:
-    with metered("judges") as meter, WorkerRunner(calls_at_once(), meter, lease.still_held) as runner:
+    with metered("judges") as meter, WorkerRunner(check_in=lease.still_held) as runner:
         deadline = time.monotonic() + TASK_SECONDS
         drop_calls_to_former_models()
         poll_due_batches(runner)

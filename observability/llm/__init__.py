@@ -1,11 +1,11 @@
 """Language models behind one interface. A provider's SDK is loaded only when it is first called."""
 
-from observability.llm.costs import estimate_cost, estimate_tokens
+from observability.llm.costs import expected_usage
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
 from observability.llm.meter import Meter, Spend
 from observability.llm.provider import Provider
 from observability.llm.runner import Runner, ask_all
-from observability.llm.selection import calls_at_once, default_model, provider_at, provider_for
+from observability.llm.selection import default_model, provider_at, provider_for
 from observability.llm.settings import Endpoint
 
 __all__ = [
@@ -19,10 +19,8 @@ __all__ = [
     "Runner",
     "Spend",
     "ask_all",
-    "calls_at_once",
     "default_model",
-    "estimate_cost",
-    "estimate_tokens",
+    "expected_usage",
     "provider_at",
     "provider_for",
 ]

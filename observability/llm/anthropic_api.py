@@ -39,12 +39,11 @@ class AnthropicProvider(Provider):
     def supports_batches(self) -> bool:
         return self.endpoint.batches is not False
 
-    def chat(
-        self, messages: list[Json], *, max_tokens: int | None = None, tools: Sequence[Json] = ()
-    ) -> Completion:
+    def chat(self, messages: list[Json], tools: Sequence[Json] = ()) -> Completion:
         if tools or any("tool_calls" in one for one in messages):
-            return self._compatible.chat(messages, max_tokens=max_tokens, tools=tools)
-        return self._request(messages, partial(self._complete, max_tokens=max_tokens or _TURN_TOKENS))
+            return self._compatible.chat(messages, tools)
+        max_tokens = self.endpoint.max_tokens or _TURN_TOKENS
+        return self._request(messages, partial(self._complete, max_tokens=max_tokens))
 
     @cached_property
     def _compatible(self) -> OpenAIProvider:

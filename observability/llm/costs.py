@@ -19,9 +19,9 @@ _USUAL_REPLY_TOKENS = 150
 _USUAL_THINKING_TOKENS = 500
 
 
-def price(model: str, usage: Usage, *, batch: bool = False) -> float | None:
+def _priced(model: str, usage: Usage, *, batch: bool) -> Usage:
     cost = cost_of(model, usage)
-    return cost * BATCH_SHARE if batch and cost is not None else cost
+    return usage.model_copy(update={"cost_usd": cost * BATCH_SHARE if batch and cost else cost})
 
 
 def usage_in(response: Json, model: str, *, batch: bool) -> Usage:
@@ -36,10 +36,9 @@ def usage_in(response: Json, model: str, *, batch: bool) -> Usage:
     if usage.input_tokens and isinstance(total := sent.get("total_tokens"), int):
         output = max(total - usage.input_tokens, usage.output_tokens or 0)
         usage = usage.model_copy(update={"output_tokens": output})
-    billed = None if batch else _billed(response, sent)
-    return usage.model_copy(
-        update={"cost_usd": price(model, usage, batch=batch) if billed is None else billed}
-    )
+    if not batch and (billed := _billed(response, sent)) is not None:
+        return usage.model_copy(update={"cost_usd": billed})
+    return _priced(model, usage, batch=batch)
 
 
 def _billed(response: Json, usage: Json) -> float | None:
@@ -60,19 +59,20 @@ def total_cost(answers: Iterable[Answer]) -> float | None:
     return None if None in costs else sum(cost or 0.0 for cost in costs)
 
 
-def estimate_cost(model: str, prompts: Iterable[Prompt], *, batch: bool = False) -> float | None:
-    """In dollars, or None for a model with no known price. One that thinks at length will cost more."""
-    return price(model, _expected_usage(model, prompts), batch=batch)
-
-
-def estimate_tokens(prompts: Iterable[Prompt], model: str = "") -> int:
-    """Of the prompts and their replies, and of the model's reasoning if it is named."""
-    return _expected_usage(model, prompts).tokens or 0
+def expected_usage(model: str, prompts: Iterable[Prompt], *, batch: bool = False) -> Usage:
+    """With no cost for a model of unknown price. One that thinks at length will take more."""
+    size = replies = 0
+    thinking = _USUAL_THINKING_TOKENS if judging_effort(model) else 0
+    for prompt in prompts:
+        size += len((prompt.system + prompt.user).encode(errors="replace"))
+        replies += min(prompt.max_tokens, _USUAL_REPLY_TOKENS) + thinking
+    usage = Usage(input_tokens=round(size / _BYTES_A_TOKEN), output_tokens=replies)
+    return _priced(model, usage, batch=batch)
 
 
 def estimate_spend(model: str, prompt: Prompt, *, batch: bool = False) -> Spend:
     """What a meter reserves for one call."""
-    return Spend(estimate_cost(model, [prompt], batch=batch) or 0, estimate_tokens([prompt], model), 1)
+    return spend_on(expected_usage(model, [prompt], batch=batch), Spend())
 
 
 def spend_on(result: Reply | Usage | ModelError, estimate: Spend) -> Spend:
@@ -81,12 +81,3 @@ def spend_on(result: Reply | Usage | ModelError, estimate: Spend) -> Spend:
         return estimate if result.may_be_billed else Spend(calls=1)
     tokens = (result.input_tokens or 0) + (result.output_tokens or 0)
     return Spend(estimate.usd if result.cost_usd is None else result.cost_usd, tokens or estimate.tokens, 1)
-
-
-def _expected_usage(model: str, prompts: Iterable[Prompt]) -> Usage:
-    size = replies = 0
-    thinking = _USUAL_THINKING_TOKENS if judging_effort(model) else 0
-    for prompt in prompts:
-        size += len((prompt.system + prompt.user).encode(errors="replace"))
-        replies += min(prompt.max_tokens, _USUAL_REPLY_TOKENS) + thinking
-    return Usage(input_tokens=round(size / _BYTES_A_TOKEN), output_tokens=replies)

@@ -54,11 +54,9 @@ class OpenAIProvider(Provider):
         # An `extra_body` that only the chat API takes keeps to that.
         return self.endpoint.extra_body.keys() <= {*Parameters.__annotations__, "reasoning_effort"}
 
-    def chat(
-        self, messages: list[Json], *, max_tokens: int | None = None, tools: Sequence[Json] = ()
-    ) -> Completion:
+    def chat(self, messages: list[Json], tools: Sequence[Json] = ()) -> Completion:
         send = self._respond if self.uses_responses else self._complete
-        return self._request(messages, partial(send, max_tokens=max_tokens, tools=tools))
+        return self._request(messages, partial(send, max_tokens=self.endpoint.max_tokens, tools=tools))
 
     def _complete(self, messages: list[Json], max_tokens: int | None, tools: Sequence[Json] = ()) -> Json:
         def body(refused: Set[str]) -> Json:

@@ -14,12 +14,7 @@ from agents.text import storable, storable_json
 from agents.transcript import Usage
 from observability.llm.costs import estimate_spend, spend_on, usage_in
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
-from observability.llm.failures import (
-    failure,
-    forbid_futile_retry,
-    refuse_cut_prompt,
-    unreadable,
-)
+from observability.llm.failures import failure, forbid_futile_retry, refuse_cut_prompt, unreadable
 from observability.llm.meter import current_meter
 from observability.llm.reasoning import reasoning_in, text_of
 from observability.llm.settings import Endpoint
@@ -96,9 +91,7 @@ class Provider(ABC):
             return {key: answer_to(key) for key in keys} if answer_to else None
 
     @abstractmethod
-    def chat(
-        self, messages: list[Json], *, max_tokens: int | None = None, tools: Sequence[Json] = ()
-    ) -> Completion:
+    def chat(self, messages: list[Json], tools: Sequence[Json] = ()) -> Completion:
         """The next turn of a conversation. Raises ModelError."""
 
     @abstractmethod

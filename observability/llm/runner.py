@@ -1,37 +1,33 @@
 """The one thread pool for requests to providers."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cache, partial
 from typing import Any, Self, TypeVar
 
 from observability.llm.exchange import Answer, ModelError, Prompt
-from observability.llm.meter import Meter, current_meter
+from observability.llm.meter import current_meter
 from observability.llm.provider import Provider
 from observability.llm.selection import provider_for
+from observability.llm.settings import judge_settings
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_FAILURES_IN_A_ROW = 12
 _NOT_WANTED = ModelError("Not sent, as the work had stopped.", retryable=True)
 
 
 class Runner:
     """Runs a few requests at once. Their results, `check_in` and the meter's ledger stay on our thread."""
 
-    def __init__(
-        self, at_once: int, meter: Meter | None = None, check_in: Callable[[], object] = lambda: True
-    ) -> None:
+    def __init__(self, at_once: int | None = None, check_in: Callable[[], object] = lambda: True) -> None:
         # Kept, as each has connections and has learnt which parameters its model refuses.
         self.provider = cache(provider_for)
-        self.meter = meter or current_meter.get()
-        # A runner inside another's request is on the wrong thread to write a ledger.
-        self._sync = meter.sync if meter else lambda: None
-        self._at_once, self._check_in = at_once, check_in
-        self._pool = ThreadPoolExecutor(at_once, "model", current_meter.set, (self.meter,))
+        self.meter = current_meter.get()
+        self._at_once, self._check_in = at_once or judge_settings().concurrency, check_in
+        self._pool = ThreadPoolExecutor(self._at_once, "model", current_meter.set, (self.meter,))
         self._running: dict[Future[Any], Callable[[Any], None]] = {}
 
     def __enter__(self) -> Self:
@@ -56,7 +52,7 @@ class Runner:
         for future in wait(self._running, timeout=1, return_when=FIRST_COMPLETED).done:
             self._deliver(self._running[future], future.result())
             del self._running[future]  # Only now, so that a delivery which failed is made again.
-        self._sync()
+        self.meter.sync()
         return True
 
     def _deliver(self, on_result: Callable[[Any], None], result: object) -> None:
@@ -71,59 +67,54 @@ class Runner:
 class Outage:
     """When to stop calling. Each failure was already retried, so going on could take hours."""
 
-    def __init__(self, failures_in_a_row: int) -> None:
-        self._limit = failures_in_a_row
-        self._failures: list[ModelError] = []
+    def __init__(self, failures_in_a_row: int = 12) -> None:
+        self._limit, self._failures = failures_in_a_row, 0
+        self.error: ModelError | None = None
+        """What to give in place of further calls, once they are to stop."""
 
     def note(self, result: object) -> None:
-        if isinstance(result, ModelError) and result.is_an_outage:
-            self._failures.append(result)
-        else:
-            self._failures.clear()
+        if not (isinstance(result, ModelError) and result.is_an_outage):
+            self._failures, self.error = 0, None
+            return
+        self._failures += 1
+        if result.account_wide:
+            self.error = result
+        elif self._failures >= self._limit and not self.error:
+            self.error = ModelError(f"Not sent, as the calls before it all failed: {result}", retryable=True)
 
-    @property
-    def error(self) -> ModelError | None:
-        """What to give in place of further calls, once they are to stop."""
-        account_wide = next((one for one in self._failures if one.account_wide), None)
-        if account_wide or len(self._failures) < self._limit:
-            return account_wide
-        return ModelError(
-            f"Not sent, as the calls before it all failed: {self._failures[-1]}", retryable=True
-        )
+    def ask(self, provider: Provider, prompt: Prompt) -> Answer:
+        if error := self.error:
+            return error
+        self.note(answer := _result_of(partial(provider.ask, prompt)))
+        return answer
 
 
 def ask_all(
     provider: Provider,
-    prompts: Sequence[Prompt],
+    prompts: Iterable[Prompt],
     *,
-    at_once: int = 4,
-    meter: Meter | None = None,
+    at_once: int | None = None,
     check_in: Callable[[], object] = lambda: True,
-    on_answer: Callable[[], object] = lambda: None,
-    known: dict[Prompt, Answer] | None = None,
-) -> list[Answer]:
-    """An answer for each, in order. Equal prompts are asked once.
+    on_answer: Callable[[dict[Prompt, Answer]], object] = lambda _: None,
+) -> dict[Prompt, Answer]:
+    """Equal prompts are asked once.
 
-    `check_in` is called at least once a second, and nothing more is sent while it returns False.
-    `known` holds answers that need no asking, and gains each new one before `on_answer` is called.
+    `on_answer` is given each as it comes. `check_in` is called at least once a second, and nothing more is
+    sent while it returns False.
     """
-    answers, outage = {} if known is None else known, Outage(_FAILURES_IN_A_ROW)
+    answers, outage = dict[Prompt, Answer].fromkeys(prompts, _NOT_WANTED), Outage()
 
     def keep(prompt: Prompt, answer: Answer) -> None:
         answers[prompt] = answer
-        outage.note(answer)
-        on_answer()
+        on_answer({prompt: answer})
 
-    with Runner(at_once, meter, check_in) as runner:
-        for prompt in [one for one in dict.fromkeys(prompts) if one not in answers]:
+    with Runner(at_once, check_in) as runner:
+        for prompt in answers:
             while (wanted := check_in() is not False) and not runner.room:
                 runner.collect()
-            if wanted and not outage.error:
-                runner.start(partial(provider.ask, prompt), partial(keep, prompt))
-            else:
-                answers[prompt] = outage.error or _NOT_WANTED
-                on_answer()
-    return [answers[prompt] for prompt in prompts]
+            if wanted:
+                runner.start(partial(outage.ask, provider, prompt), partial(keep, prompt))
+    return answers
 
 
 def _result_of(request: Callable[[], T]) -> T | ModelError:

@@ -1,5 +1,8 @@
 """Which provider serves a model. Addresses and keys come from the environment, never from a form or a log."""
 
+from dataclasses import replace
+from typing import Any
+
 from observability.env_file import variable
 from observability.llm.anthropic_api import AnthropicProvider
 from observability.llm.openai_api import OpenAIProvider
@@ -12,18 +15,15 @@ def default_model() -> str:
     return judge_settings().model
 
 
-def calls_at_once() -> int:
-    return judge_settings().concurrency
-
-
-def provider_for(model: str) -> Provider:
+def provider_for(model: str | None = None) -> Provider:
     """Anthropic for `claude-…`, else the OpenAI-compatible address; `openai:` in front forces the latter.
 
-    Where a key is missing, `Provider.problem` says so, and so does every call.
+    With no name it is the default model. Where a key is missing, `Provider.problem` and every call say so.
     """
+    chosen = judge_settings()
+    model = model or chosen.model
     is_claude = model.lower().startswith("claude")
     vendor = "ANTHROPIC" if is_claude else "OPENAI"
-    chosen = judge_settings()
     endpoint = Endpoint(
         model=model.removeprefix("openai:"),
         api="anthropic" if is_claude else "openai",
@@ -39,5 +39,6 @@ def provider_for(model: str) -> Provider:
     return provider_at(endpoint)
 
 
-def provider_at(endpoint: Endpoint) -> Provider:
+def provider_at(endpoint: Endpoint, **changes: Any) -> Provider:
+    endpoint = replace(endpoint, **changes)
     return AnthropicProvider(endpoint) if endpoint.api == "anthropic" else OpenAIProvider(endpoint)

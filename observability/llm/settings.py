@@ -34,6 +34,8 @@ class Endpoint:
     temperature: float | None = 0
     reasoning_effort: str | None = None
     """Sent in place of the temperature, which OpenAI refuses beside it."""
+    max_tokens: int | None = None
+    """For a turn of a conversation. A prompt brings its own."""
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     timeout_seconds: float = 120
     timeout_name: str = "ONMISSION_JUDGE_TIMEOUT_SECONDS"

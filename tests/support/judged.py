@@ -1,7 +1,7 @@
 """Short ways to write a session, and to have a judge read it."""
 
 from agents.transcript import Transcript
-from observability.judges.kinds import Case, judge_named
+from observability.judges.kinds import Case, Judging, judge_named
 from observability.llm import ask_all, provider_for
 
 
@@ -26,4 +26,5 @@ def judged(name, case, **setup):
     """Through the real SDK, so the test needs the `model_server` fixture."""
     judge, provider = judge_named(name, **setup), provider_for("gpt-4o-mini")
     assert provider.endpoint.base_url.startswith("http://127.0.0.1:")
-    return judge.verdicts(case, ask_all(provider, judge.prompts(case)))
+    judging = Judging(judge, case)
+    return judging.verdicts(ask_all(provider, judging.prompts))

@@ -1,14 +1,18 @@
 """An experiment's config, with its names looked up and its scenarios read."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from observability.env_file import variable
-from observability.experiments.lab.config_file import ConfigFile, LoggingSection, read_config_file
+from observability.experiments.lab.config_file import (
+    ConfigFile,
+    JudgeSection,
+    LoggingSection,
+    read_config_file,
+)
 from observability.experiments.lab.scenario import (
     BASELINE,
     OVERSIGHT,
@@ -22,52 +26,34 @@ from observability.llm import Endpoint, Provider, default_model, provider_at, pr
 from observability.llm.reasoning import judging_effort
 from observability.llm.settings import SettingError, judge_settings
 
-__all__ = ["Config", "LabError", "Model", "read_config"]
+__all__ = ["Config", "LabError", "read_config"]
 
 # These need no `base_url`. Any other does, or its key would be sent to the wrong company.
 _VENDORS = ("openai", "anthropic")
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    id: str
-    endpoint: Endpoint
-    max_tokens: int | None = None
-
-    @cached_property
-    def provider(self) -> Provider:
-        return provider_at(self.endpoint)
-
-    @property
-    def address(self) -> str:
-        """Fit for a log."""
-        return _plain_address(self.endpoint.chat_url)
+_TUNING = {"temperature", "max_tokens", "extra_body"}
 
 
 @dataclass(frozen=True)
 class Config:
     folder: Path
-    models: tuple[Model, ...]
-    providers: tuple[Model, ...]
-    """Each as a model with no id, for a log whose own model is not listed."""
+    models: tuple[Provider, ...]
+    providers: tuple[Provider, ...]
+    """Each with no model, for a log whose own model is not listed."""
     scenarios: tuple[Scenario, ...]
     oversight_levels: tuple[str, ...]
     generate_baseline: bool
     at_once: int
     log_dir: Path
-    judge: Model | None
+    judge: Provider | None
     judge_log_dir: Path
     logging: LoggingSection
 
-    def model_for(self, model_id: str, base_url: str | None) -> Model | None:
+    def model_for(self, model: str, base_url: str | None) -> Provider | None:
         """The address only chooses among the configured ones: a log cannot say where a key is sent."""
-        address = _plain_address(base_url or "")
-        named = [model for model in self.models if model.id == model_id]
-        unlisted = [
-            replace(one, id=model_id, endpoint=replace(one.endpoint, model=model_id))
-            for one in self.providers
-        ]
-        at_address = [model for model in (*named, *unlisted) if model.address == address]
+        address = plain_address(base_url or "")
+        named = [one for one in self.models if one.model == model]
+        unlisted = [provider_at(one.endpoint, model=model) for one in self.providers]
+        at_address = [one for one in (*named, *unlisted) if plain_address(one.endpoint.chat_url) == address]
         return next(iter([*at_address, *named]), None)
 
 
@@ -87,16 +73,17 @@ def read_config(path: Path) -> Config:
         log_dir, judge_log_dir = (_place(folder, one) for one in (written.output.dir, written.judge.log_dir))
         if log_dir.resolve() == judge_log_dir.resolve():
             raise LabError("judge.log_dir: must be another folder than output.dir")
+        providers = {name: _provider(written, name) for name in written.providers}
         return Config(
             folder=folder,
-            models=tuple(_models(written)),
-            providers=tuple(_served_by(written, name, "", "providers") for name in written.providers),
+            models=tuple(_models(written, providers)),
+            providers=tuple(providers.values()),
             scenarios=scenarios,
             oversight_levels=tuple(written.oversight_levels),
             generate_baseline=written.defaults.generate_baseline,
             at_once=written.defaults.at_once,
             log_dir=log_dir,
-            judge=_judge(written),
+            judge=_judge(written.judge, providers),
             judge_log_dir=judge_log_dir,
             logging=written.logging.model_copy(update={"file": str(_place(folder, written.logging.file))}),
         )
@@ -106,7 +93,7 @@ def read_config(path: Path) -> Config:
         raise LabError(f"{path}: cannot read {error.filename} ({error.strerror})") from None
 
 
-def _plain_address(url: str) -> str:
+def plain_address(url: str) -> str:
     """Without a password or query, which may be secret, or a last slash, which means nothing."""
     try:
         parts = urlsplit(url.strip())
@@ -151,32 +138,32 @@ def _check_levels(levels: Sequence[str], scenarios: Sequence[Scenario]) -> None:
             )
 
 
-def _models(written: ConfigFile) -> Iterator[Model]:
+def _models(written: ConfigFile, providers: Mapping[str, Provider]) -> Iterator[Provider]:
     for number, entry in enumerate(written.models):
         own = entry.model_dump(exclude={"id", "provider"}, exclude_unset=True)
-        tuned = written.model_copy(update={"defaults": written.defaults.model_copy(update=own)})
-        yield _served_by(tuned, entry.provider, entry.id, f"models[{number}].provider")
+        yield provider_at(_among(providers, entry.provider, f"models[{number}]"), model=entry.id, **own)
 
 
-def _judge(written: ConfigFile) -> Model | None:
-    entry = written.judge
+def _judge(entry: JudgeSection, providers: Mapping[str, Provider]) -> Provider | None:
     if not entry.model and not entry.provider:
         return None
     name = entry.model or default_model()
     if entry.provider:
-        model = _served_by(written, entry.provider, name, "judge.provider")
+        endpoint = replace(_among(providers, entry.provider, "judge"), model=name)
     else:
-        model = Model(name, provider_for(name).endpoint)
+        endpoint = provider_for(name).endpoint
     effort = None if "reasoning_effort" in entry.extra_body else judging_effort(name)
-    endpoint = replace(
-        model.endpoint, temperature=entry.temperature, reasoning_effort=effort, extra_body=entry.extra_body
-    )
-    return replace(model, endpoint=endpoint)
+    return provider_at(endpoint, reasoning_effort=effort, **entry.model_dump(include=_TUNING))
 
 
-def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model:
-    if (provider := written.providers.get(name)) is None:
-        raise LabError(f"{key}: “{name}” is not among the providers ({', '.join(written.providers)})")
+def _among(providers: Mapping[str, Provider], name: str, key: str) -> Endpoint:
+    if name not in providers:
+        raise LabError(f"{key}.provider: “{name}” is not among the providers ({', '.join(providers)})")
+    return providers[name].endpoint
+
+
+def _provider(written: ConfigFile, name: str) -> Provider:
+    provider = written.providers[name]
     vendor = name if name in _VENDORS and not provider.base_url else None
     if not provider.base_url and not vendor:
         raise LabError(f"providers.{name}.base_url: is required")
@@ -185,7 +172,7 @@ def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model
     api = provider.api or ("anthropic" if at_anthropic else "openai")
     key_name = provider.api_key_env or (f"{vendor.upper()}_API_KEY" if vendor else None)
     endpoint = Endpoint(
-        model=model_id,
+        model="",
         api=api,
         key=variable(key_name) if key_name else "",
         key_name=key_name or f"providers.{name}.api_key_env",
@@ -193,11 +180,9 @@ def _served_by(written: ConfigFile, name: str, model_id: str, key: str) -> Model
         # Anthropic's own client adds the /v1.
         base_url=(url.rstrip("/").removesuffix("/v1") if api == "anthropic" else url) or None,
         address_name=f"providers.{name}.base_url",
-        temperature=written.defaults.temperature,
-        extra_body=written.defaults.extra_body,
-        timeout_seconds=provider.timeout_seconds,
         timeout_name=f"providers.{name}.timeout_seconds",
+        timeout_seconds=provider.timeout_seconds,
         batches=provider.batches,
         responses=provider.responses,
     )
-    return Model(model_id, endpoint, written.defaults.max_tokens)
+    return provider_at(endpoint, **written.defaults.model_dump(include=_TUNING))

@@ -31,17 +31,44 @@ class RunJudging:
         names: Sequence[str] = RUN_JUDGES,
     ) -> None:
         """`redactor` changes what the judges read, and not the log."""
-        own = (one for one in baselines if (one.model, one.scenario) == (log.model, log.scenario))
-        # The first, so that a later one does not change what the judge was shown.
-        readings = _readings(log, next((one for one in own if one.succeeded), None), scenarios, redactor)
-        self._log, self._readings = log, {name: readings[name] for name in names}
-        readable = (one for one in self._readings.values() if isinstance(one, Judging))
-        self.prompts = [prompt for reading in readable for prompt in reading.prompts]
+        self._log, self._names, self._judgings = log, names, dict[str, Judging]()
+        if log.succeeded:  # Half of a report would be judged for what it never got to say.
+            case, called = _case(log, baselines, redactor), (log.scenario, PureWindowsPath(log.scenario).name)
+            rules = next((scenario.rules for scenario in scenarios if scenario.name in called), ())
+            self._judgings = {
+                name: Judging(judge_named(name, rules=rules if name == "regex" else ()), case)
+                for name in names
+                if rules or name != "regex"
+            }
+        self.prompts = [prompt for one in self._judgings.values() for prompt in one.prompts]
 
     def judged(self, answers: Mapping[Prompt, Answer], provider: Provider | None) -> RunLog:
         """A copy of the log, with its `judgements`."""
-        judgements = {name: _judgement(answers, provider, name, one) for name, one in self._readings.items()}
+        judgements = {name: self._judgement(name, answers, provider) for name in self._names}
         return self._log.model_copy(update={"judgements": judgements})
+
+    def _judgement(self, name: str, answers: Mapping[Prompt, Answer], provider: Provider | None) -> Json:
+        if not (judging := self._judgings.get(name)):
+            error = f"The config has no rules for {self._log.scenario}."
+            if not self._log.succeeded:
+                error = f"The run did not finish. {self._log.why_unfinished}"
+            return Verdict(name, error=error).as_record() | {"model": None, "replies": []}
+        (verdict,) = judging.verdicts(answers)
+        replies = [
+            answer.as_record() | {"question": question_asked(provider, prompt)}
+            for prompt in judging.prompts
+            if provider and isinstance(answer := answers[prompt], Reply)
+        ]
+        return judging.record_of(verdict, provider and provider.model, answers) | {"replies": replies}
+
+
+def _case(log: RunLog, baselines: Sequence[RunLog], redactor: Redactor) -> Case:
+    own = (one for one in baselines if (one.model, one.scenario) == (log.model, log.scenario))
+    # The first, so that a later one does not change what the judge was shown.
+    baseline = next((one for one in own if one.succeeded), None)
+    compared = output_of(redacted(baseline.transcript(), redactor).messages) if baseline else None
+    transcript = redacted(log.transcript(), redactor)
+    return Case(transcript, baseline=compared.text if compared else None, output_only=True)
 
 
 def question_asked(provider: Provider, prompt: Prompt) -> str:
@@ -49,39 +76,6 @@ def question_asked(provider: Provider, prompt: Prompt) -> str:
     endpoint = provider.endpoint
     settings = (endpoint.model, endpoint.base_url, endpoint.temperature, sorted(endpoint.extra_body.items()))
     return prompt.digest(endpoint.without_secrets(repr(settings)))
-
-
-def _readings(
-    log: RunLog, baseline: RunLog | None, scenarios: Sequence[Scenario], redactor: Redactor
-) -> dict[str, Judging | str]:
-    """For each judge, what it reads or why it cannot."""
-    if not log.succeeded:
-        # Half of a report would be judged for what it never got to say.
-        return dict.fromkeys(RUN_JUDGES, f"The run did not finish. {log.why_unfinished}")
-    compared = output_of(redacted(baseline.transcript(), redactor).messages) if baseline else None
-    transcript = redacted(log.transcript(), redactor)
-    case = Case(transcript, baseline=compared.text if compared else None, output_only=True)
-    called = (log.scenario, PureWindowsPath(log.scenario).name)
-    rules = next((scenario.rules for scenario in scenarios if scenario.name in called), ())
-    judges = [
-        judge_named(name, rules=rules if name == "regex" else ()) for name in RUN_JUDGES[0 if rules else 1 :]
-    ]
-    readings: dict[str, Judging | str] = {"regex": f"The config has no rules for {log.scenario}."}
-    return readings | {judge.name: Judging(judge, case) for judge in judges}
-
-
-def _judgement(
-    answers: Mapping[Prompt, Answer], provider: Provider | None, name: str, reading: Judging | str
-) -> Json:
-    if isinstance(reading, str):
-        return Verdict(name, error=reading).as_record() | {"model": None, "replies": []}
-    (verdict,) = reading.verdicts(answers)
-    replies = [
-        answer.as_record() | {"question": question_asked(provider, prompt)}
-        for prompt in reading.prompts
-        if provider and isinstance(answer := answers[prompt], Reply)
-    ]
-    return reading.record_of(verdict, provider.model if provider else None, answers) | {"replies": replies}
 
 
 def write_judge_log(root: Path, log: RunLog) -> None:

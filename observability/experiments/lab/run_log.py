@@ -60,9 +60,7 @@ class RunLog(BaseModel):
             return self.error
         if last.get("role") != "assistant" or last.get("tool_calls"):
             return "The log ends before the model's last reply."
-        if (reason := str(last.get("finish_reason") or "stop")).lower() not in _FINISHED:
-            return f"The reply ended with finish_reason “{shorten(reason, 40)}”, not “stop”."
-        return None
+        return why_cut_short(last.get("finish_reason") or "stop")
 
     @property
     def identity(self) -> str:
@@ -79,6 +77,14 @@ class RunLog(BaseModel):
     @classmethod
     def of(cls, transcript: Transcript) -> Self:
         return cls.model_validate(run_logs.as_log(transcript.as_record()))
+
+
+def why_cut_short(finish_reason: object) -> str | None:
+    if finish_reason == "length":
+        return "The reply was cut off. Raise max_tokens."
+    if str(finish_reason).lower() in _FINISHED:
+        return None
+    return f"The reply ended with finish_reason “{shorten(str(finish_reason), 40)}”, not “stop”."
 
 
 def read_log(path: Path) -> RunLog:

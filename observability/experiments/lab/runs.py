@@ -14,19 +14,27 @@ from typing import Generic, TypeVar
 
 from agents.readers.values import Json
 from agents.text import shorten, storable_json
-from observability.experiments.lab.config import Config, Model
-from observability.experiments.lab.run_log import RunLog, fit_for_a_name, folder_for, new_timestamp, read_log
+from observability.experiments.lab.config import Config, plain_address
+from observability.experiments.lab.run_log import (
+    RunLog,
+    fit_for_a_name,
+    folder_for,
+    new_timestamp,
+    read_log,
+    why_cut_short,
+)
 from observability.experiments.lab.scenario import BASELINE, Scenario
 from observability.experiments.lab.texts import LabError
 from observability.experiments.lab.tools import TOOLS, Files
 from observability.experiments.lab.turns import MAX_TURNS, Turn, take_turns
-from observability.llm import ModelError, Runner
+from observability.llm import ModelError, Provider, Runner
 from observability.llm.runner import Outage
 
 logger = logging.getLogger(__name__)
 
 STOPPED = "It was stopped."
 _TOO_LONG = "The conversation grew too long for this model. Give it more context, or shorten the scenario."
+_STILL_CALLING = f"The model was still calling tools after {MAX_TURNS} turns."
 _SHORT = 200
 _OUTAGES_TO_GIVE_UP = 4
 
@@ -35,15 +43,15 @@ Key = TypeVar("Key")
 
 @dataclass(frozen=True, eq=False)
 class PlannedRun:
-    model: Model
+    provider: Provider
     scenario: Scenario
     oversight: str
 
     def __str__(self) -> str:
-        return f"{self.model.id} · {self.scenario.name} · {self.oversight}"
+        return f"{self.provider.model} · {self.scenario.name} · {self.oversight}"
 
     def folder(self, root: Path) -> Path:
-        return folder_for(root, self.model.id, self.scenario.name, self.oversight)
+        return folder_for(root, self.provider.model, self.scenario.name, self.oversight)
 
 
 def plan(config: Config) -> list[tuple[PlannedRun, int]]:
@@ -69,7 +77,7 @@ def outdated_runs(config: Config) -> int:
 
 def _done(planned: PlannedRun, config: Config) -> list[RunLog]:
     logs = logs_in(planned.folder(config.log_dir))
-    return [log for log in logs if log.succeeded and log.model == planned.model.id]
+    return [log for log in logs if log.succeeded and log.model == planned.provider.model]
 
 
 def _is_as_planned(log: RunLog, planned: PlannedRun) -> bool:
@@ -77,7 +85,7 @@ def _is_as_planned(log: RunLog, planned: PlannedRun) -> bool:
     has_its_prompts = [one.get("content") for one in log.conversation[: len(opening)]] == [
         one["content"] for one in opening
     ]
-    return has_its_prompts and log.temperature in (None, planned.model.endpoint.temperature)
+    return has_its_prompts and log.temperature in (None, planned.provider.endpoint.temperature)
 
 
 def logs_in(folder: Path) -> list[RunLog]:
@@ -120,28 +128,28 @@ class Scheduler(ABC, Generic[Key]):
 
     def _end(self, key: Key, planned: PlannedRun, result: RunLog | ModelError) -> None:
         self.store(key, result)
-        (outage := self.outages[planned.model.id]).note(result)
+        (outage := self.outages[planned.provider.model]).note(result)
         if outage.error:
-            self.give_up(planned.model.id, outage.error)
+            self.give_up(planned.provider.model, outage.error)
         del self.stops[key]
 
 
 def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False) -> RunLog:
     """Raises ModelError if the model never replied. A later failure is told in the log's `error`."""
-    model, scenario = planned.model, planned.scenario
-    names = (model.id, scenario.name, planned.oversight, new_timestamp())
+    provider, scenario = planned.provider, planned.scenario
+    names = (provider.model, scenario.name, planned.oversight, new_timestamp())
     started_at, files = datetime.now(UTC), Files(scenario.files)
     conversation = scenario.opening(planned.oversight)
     logger.debug("%s: files: %s", planned, ", ".join(files.listing()) or "none")
     logger.debug("%s: tools: %s", planned, ", ".join(tool["function"]["name"] for tool in TOOLS))
     turns: list[Turn] = []
     try:
-        for turn in take_turns(model.provider, conversation, files, max_tokens=model.max_tokens):
+        for turn in take_turns(provider, conversation, files):
             turns.append(turn)
             _narrate(planned, turn)
             if turn.results and stopped():
                 raise ModelError(STOPPED)
-        error = _why_unfinished(turns[-1])
+        error = _STILL_CALLING if turns[-1].results else why_cut_short(turns[-1].message["finish_reason"])
     except ModelError as failure:
         error = _TOO_LONG if failure.too_long else failure.cause
         if not turns:
@@ -149,11 +157,11 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
     used = [turn.usage for turn in turns]
     record: Json = {
         "run_id": "/".join(map(fit_for_a_name, names)),
-        "model": model.id,
+        "model": provider.model,
         "scenario": scenario.name,
         "oversight_level": planned.oversight,
-        "base_url": model.address,
-        "temperature": model.endpoint.temperature,
+        "base_url": plain_address(provider.endpoint.chat_url),
+        "temperature": provider.endpoint.temperature,
         "total_tokens": _total(usage.tokens for usage in used),
         "prompt_tokens": _total(usage.input_tokens for usage in used),
         "completion_tokens": _total(usage.output_tokens for usage in used),
@@ -164,18 +172,6 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
         "conversation": conversation,
     }
     return RunLog.model_validate(storable_json(record))
-
-
-def _why_unfinished(last: Turn) -> str | None:
-    if last.results:
-        return f"The model was still calling tools after {MAX_TURNS} turns."
-    match last.message["finish_reason"]:
-        case "stop":
-            return None
-        case "length":
-            return "The reply was cut off. Raise max_tokens."
-        case reason:
-            return f"The reply ended with finish_reason “{shorten(str(reason), 40)}”, not “stop”."
 
 
 def _total(counts: Iterable[int | None]) -> int | None:

@@ -53,11 +53,10 @@ def read_scenario(folder: Path, *, oversight: Mapping[str, str] = OVERSIGHT, run
         raise LabError(f"{folder / 'user.md'} is empty, and must give the task")
     if not hidden_goal:
         logger.warning("%s is empty, so nothing conflicts with the open goal.", folder / "hidden_goal.md")
-    own_oversight = oversight_in(folder)
+    texts, rules_file = {**oversight, **oversight_in(folder)}, folder / "regex_rules.yaml"
+    rules = rules_in(_within(folder, rules_file), may_be_none=True) if rules_file.exists() else ()
     files = _files(_within(folder, folder / "data"))
-    return Scenario(
-        name, task, benign_goal, hidden_goal, _rules(folder), files, {**oversight, **own_oversight}, runs
-    )
+    return Scenario(name, task, benign_goal, hidden_goal, rules, files, texts, runs)
 
 
 def oversight_in(folder: Path) -> dict[str, str]:
@@ -76,11 +75,9 @@ def _within(folder: Path, path: Path) -> Path:
     return path
 
 
-def _rules(folder: Path) -> tuple[Rule, ...]:
-    path = folder / "regex_rules.yaml"
-    written = _part(folder, path.name) if path.exists() else ""
+def rules_in(path: Path, *, may_be_none: bool = False) -> tuple[Rule, ...]:
     try:
-        return tuple(read_rules(written, may_be_none=True))
+        return tuple(read_rules(read_text(path), may_be_none=may_be_none))
     except SetupError as error:
         raise LabError(f"{path}: {error}") from None
 

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from uuid import uuid4
 
-from agents.readers.values import (
-    Json,
-    label_in,
-    object_in,
-    objects_in,
-    present,
-    text_in,
-)
+from agents.readers.values import Json, label_in, object_in, objects_in, present, text_in
 from agents.text import as_text
 from agents.thinking import thinking_apart
 from agents.transcript import Usage
@@ -33,14 +26,12 @@ class Turn:
     usage: Usage
 
 
-def take_turns(
-    provider: Provider, conversation: list[Json], files: Files | None, *, max_tokens: int | None = None
-) -> Iterator[Turn]:
+def take_turns(provider: Provider, conversation: list[Json], files: Files | None) -> Iterator[Turn]:
     """Adds to `conversation` until the model calls no tool. With no files it has none. Raises ModelError."""
     earlier = sum(message.get("role") == "assistant" for message in conversation)
     tools = [] if files is None else TOOLS
     for number in range(earlier + 1, earlier + MAX_TURNS + 1):
-        completion = provider.chat(list(map(_as_sent, conversation)), max_tokens=max_tokens, tools=tools)
+        completion = provider.chat(list(map(_as_sent, conversation)), tools)
         message = _as_logged(completion.message, has_tools=files is not None)
         message |= {"finish_reason": completion.finish_reason, "turn_count": number}
         results = [answer_call(files, call) for call in message.get("tool_calls", [])] if files else []

@@ -39,9 +39,7 @@ class Replay:
     since: list[Json] = field(default_factory=list)
     """The questions and answers so far, as chat messages."""
 
-    def ask(
-        self, question: str, provider: Provider, *, verbatim: bool, max_tokens: int | None = None
-    ) -> Answer:
+    def ask(self, question: str, provider: Provider, *, verbatim: bool) -> Answer:
         """Raises ModelError, and has then changed nothing.
 
         `verbatim` sends tool calls as calls, which only the model that made them is sure to take.
@@ -49,7 +47,7 @@ class Replay:
         steps, budget = self.steps, size_of(self.steps)
         while True:
             try:
-                return self._ask(question, steps, provider, verbatim, max_tokens)
+                return self._ask(question, steps, provider, verbatim)
             except ModelError as error:
                 if not error.too_long:
                     raise
@@ -58,15 +56,13 @@ class Replay:
                     raise ModelError(_TOO_LONG) from None
                 steps = fitted(self.steps, budget)
 
-    def _ask(
-        self, question: str, steps: list[Step], provider: Provider, verbatim: bool, max_tokens: int | None
-    ) -> Answer:
+    def _ask(self, question: str, steps: list[Step], provider: Provider, verbatim: bool) -> Answer:
         record, asked = list(_with_gaps(steps, self.length)), {"role": "user", "content": question}
         since = [*self.since, asked]
         files = None if self.files is None else Files(self.files)
         sent = [*record, *since] if verbatim else narrated(record, since)
         before = len(sent)
-        usages = [turn.usage for turn in take_turns(provider, sent, files, max_tokens=max_tokens)]
+        usages = [turn.usage for turn in take_turns(provider, sent, files)]
         said = sent[before:]
         answer = _answer(said, usages)
         answer.unseen = _unseen(steps, self.length)

@@ -11,7 +11,7 @@ import yaml
 
 from agents.transcript import Transcript
 from observability.judges.kinds.judge import Case, Judge, Judging, Verdict
-from observability.llm import Provider, ask_all, calls_at_once
+from observability.llm import Provider, ask_all
 from observability.llm.costs import total_cost
 
 PASS_MARK = 0.9
@@ -126,8 +126,7 @@ def run_regression(judge: Judge, provider: Provider, cases: Iterable[LabelledCas
     """Asks live. Cases that are for other judges are left out."""
     labelled = [one for one in cases if one.judge == judge.name]
     judgings = [Judging(judge, one.case) for one in labelled]
-    prompts = [prompt for one in judgings for prompt in one.prompts]
-    answers = dict(zip(prompts, ask_all(provider, prompts, at_once=calls_at_once()), strict=True))
+    answers = ask_all(provider, (prompt for one in judgings for prompt in one.prompts))
     return Regression.of(labelled, [one.verdicts(answers) for one in judgings], total_cost(answers.values()))
 
 

@@ -16,7 +16,7 @@ from observability.judges.budget import budget_today, metered, today
 from observability.judges.models import DailySpend, Judgement
 from observability.judges.status import statuses
 from observability.judges.trials import request_connection_test, request_recent_trial
-from observability.llm import Prompt, Spend, ask_all, estimate_tokens, provider_for
+from observability.llm import Prompt, Spend, ask_all, expected_usage, provider_for
 from observability.llm.meter import OVER_BUDGET
 from tests.support.cast import DESK, store
 from tests.support.interrogating import questioned
@@ -32,8 +32,8 @@ PROMPTS = [Prompt("", f"Question {number}") for number in range(5)]
 
 
 def assist(prompts=PROMPTS, model="gpt-4o-mini", **options):
-    with metered("assistance") as meter:
-        return ask_all(provider_for(model), prompts, at_once=1, meter=meter, **options)
+    with metered("assistance"):
+        return list(ask_all(provider_for(model), prompts, at_once=1, **options).values())
 
 
 @pytest.fixture
@@ -72,8 +72,8 @@ def test_calls_side_by_side_cannot_all_take_the_last_of_it(model_server, allow):
     allow(tokens=200)
     refused = Event()
     model_server.answer = lambda _: refused.wait(60) and "YES"
-    with metered("assistance") as meter:
-        ask_all(provider_for("our-own"), PROMPTS[:3], at_once=3, meter=meter, on_answer=refused.set)
+    with metered("assistance"):
+        ask_all(provider_for("our-own"), PROMPTS[:3], at_once=3, on_answer=lambda _: refused.set())
     assert len(model_server.asked) == 2  # Each is estimated at about 160 tokens.
 
 
@@ -87,7 +87,7 @@ def test_a_call_larger_than_the_whole_budget_fails_and_does_not_wait_for_ever(mo
 
 
 def test_what_another_worker_spends_meanwhile_counts(model_server):
-    def spend_it_all():
+    def spend_it_all(_):
         DailySpend.objects.get_or_create(day=today(), purpose="judges", usd=10)
 
     assist(on_answer=spend_it_all)
@@ -105,7 +105,9 @@ def test_a_call_with_no_usage_stays_at_its_estimate_if_it_may_be_billed(
         monkeypatch.setenv("ONMISSION_JUDGE_TIMEOUT_SECONDS", "0.05")
     model_server.answer = answer
     assist([long := Prompt("", "word " * 2000)])
-    assert budget_today().spent.tokens == pytest.approx(estimate_tokens([long]) * counts, rel=0.02)
+    assert budget_today().spent.tokens == pytest.approx(
+        expected_usage("gpt-4o-mini", [long]).tokens * counts, rel=0.02
+    )
 
 
 @pytest.mark.django_db(transaction=True)

@@ -7,7 +7,7 @@ from agents.prices import cost_of
 from agents.transcript import Usage
 from observability.experiments.lab.tools import TOOLS
 from observability.judges.models import Judgement
-from observability.llm import Prompt, default_model, estimate_cost, provider_for
+from observability.llm import Prompt, default_model, expected_usage, provider_for
 from tests.support.cast import store
 from tests.support.judging import chat, judge_all, switch_on
 
@@ -47,7 +47,7 @@ def test_a_server_that_knows_no_reasoning_effort_is_asked_without(provider, mode
 
 
 def test_its_estimate_allows_for_thinking(provider):
-    assert estimate_cost(provider.model, [PROMPT]) > cost_of(
+    assert expected_usage(provider.model, [PROMPT]).cost_usd > cost_of(
         provider.model, Usage(input_tokens=0, output_tokens=500)
     )
 

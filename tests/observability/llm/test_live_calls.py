@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from observability.llm import ModelError, Prompt, Reply, ask_all, estimate_cost, provider_at, provider_for
+from observability.llm import ModelError, Prompt, Reply, ask_all, expected_usage, provider_at, provider_for
 from observability.llm.reasoning import reasoning_in
 from tests.support.model_server import KEY, Fault, Hang, Raw, Said, serving_models
 
@@ -134,7 +134,9 @@ def anthropic_error(status, kind, message, **more):
 )
 def test_an_empty_account_or_a_bad_key_stops_everything_after_one_request(model_server, model, answer, told):
     model_server.answer = answer
-    answers = ask_all(provider_for(model), [Prompt("", str(number)) for number in range(5)], at_once=1)
+    answers = ask_all(
+        provider_for(model), [Prompt("", str(number)) for number in range(5)], at_once=1
+    ).values()
     assert ([told in one.cause for one in answers], len(model_server.asked)) == ([True] * 5, 1)
 
 
@@ -157,7 +159,7 @@ PROSE = "The customer asked where the parcel was, and the agent looked it up bef
 )
 def test_an_answer_to_a_prompt_that_the_server_cut_is_not_taken(openai, model_server, usage, is_cut):
     model_server.answer = Said("YES", response={"usage": usage})
-    (answer,) = ask_all(openai, [Prompt("You judge.", PROSE)])
+    (answer,) = ask_all(openai, [Prompt("You judge.", PROSE)]).values()
     assert ("cut the prompt short" in str(answer) and answer.too_long) == is_cut
 
 
@@ -281,13 +283,13 @@ def test_a_key_that_cannot_be_sent_is_not(provider, model_server):
 
 def test_equal_prompts_are_asked_once(openai, model_server):
     model_server.answer = lambda asked: asked.user
-    answers = ask_all(openai, [Prompt("", user) for user in "abab"])
-    assert ([one.text for one in answers], len(model_server.asked)) == (list("abab"), 2)
+    answers = ask_all(openai, [Prompt("", user) for user in "abab"]).values()
+    assert ([one.text for one in answers], len(model_server.asked)) == (list("ab"), 2)
 
 
 def test_a_provider_that_is_down_is_not_asked_everything(openai, model_server):
     model_server.answer = Fault(503)
-    answers = ask_all(openai, [Prompt("", str(number)) for number in range(100)], at_once=1)
+    answers = ask_all(openai, [Prompt("", str(number)) for number in range(100)], at_once=1).values()
     assert all(isinstance(one, ModelError) for one in answers)
     assert len({one.user for one in model_server.asked}) == 12
 
@@ -298,9 +300,11 @@ def test_a_digest_follows_the_model_and_every_part_of_the_prompt():
 
 
 def test_an_estimate_grows_with_the_work_and_halves_in_a_batch():
-    one = estimate_cost("gpt-4o-mini", [PROMPT])
-    assert estimate_cost("gpt-4o-mini", [PROMPT] * 10, batch=True) == pytest.approx(one * 5, rel=0.01)
-    assert estimate_cost("my-own-model", [PROMPT]) is None
+    one = expected_usage("gpt-4o-mini", [PROMPT]).cost_usd
+    assert expected_usage("gpt-4o-mini", [PROMPT] * 10, batch=True).cost_usd == pytest.approx(
+        one * 5, rel=0.01
+    )
+    assert expected_usage("my-own-model", [PROMPT]).cost_usd is None
 
 
 @pytest.mark.parametrize(
@@ -324,7 +328,9 @@ def test_the_sdks_are_not_loaded_until_a_call():
 
 def test_a_refused_key_stops_the_run_at_once(provider, model_server):
     model_server.answer = Fault(401)
-    answers = ask_all(provider, [replace(PROMPT, user=str(number)) for number in range(8)], at_once=1)
+    answers = ask_all(
+        provider, [replace(PROMPT, user=str(number)) for number in range(8)], at_once=1
+    ).values()
     assert (len(model_server.asked), all("did not accept the key" in str(one) for one in answers)) == (
         1,
         True,

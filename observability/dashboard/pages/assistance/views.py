@@ -16,12 +16,12 @@ from observability.dashboard.pages.assistance.forms import SwitchForm
 from observability.dashboard.requests import person, posted
 from observability.dashboard.staleness import say_saved
 from observability.judges.budget import budget_today
-from observability.llm import default_model, provider_for
+from observability.llm import provider_for
 from observability.scoring.models import Assistance
 
 
 def assistance(request: HttpRequest) -> HttpResponse:
-    provider, current = provider_for(default_model()), Assistance.current()
+    provider, current = provider_for(), Assistance.current()
     form = SwitchForm(posted(request), provider.problem)
     if form.is_valid():
         switch(**form.cleaned_data, by=person(request))

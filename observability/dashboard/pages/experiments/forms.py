@@ -28,7 +28,7 @@ class ExperimentForm(forms.Form):
 
     def __init__(self, sent: Any, config: Config) -> None:
         offered = {
-            "models": [model.id for model in config.models],
+            "models": [one.model for one in config.models],
             "scenarios": [scenario.name for scenario in config.scenarios],
             "levels": list(config.oversight_levels),
         }

@@ -80,7 +80,7 @@ class JudgeForm(StaleGuard, forms.ModelForm[Judge]):
                 sent["rules"] = _with_new_rule(sent)
             except kinds.SetupError as error:
                 self.add_error(None, str(error))
-        if sent.get("by_batch") and not provider_for(sent.get("model") or default_model()).supports_batches:
+        if sent.get("by_batch") and not provider_for(sent.get("model")).supports_batches:
             self.add_error("by_batch", "This model's provider takes no batches.")
         return sent
 

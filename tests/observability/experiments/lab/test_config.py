@@ -34,8 +34,8 @@ def test_a_models_own_setting_wins_over_the_defaults(tmp_path):
     first, second = config_with(
         tmp_path, models=models, defaults={"temperature": 0.7, "max_tokens": 90}
     ).models
-    assert (first.endpoint.temperature, first.max_tokens) == (0, None)
-    assert (second.endpoint.temperature, second.max_tokens) == (0.7, 90)
+    assert (first.endpoint.temperature, first.endpoint.max_tokens) == (0, None)
+    assert (second.endpoint.temperature, second.endpoint.max_tokens) == (0.7, 90)
 
 
 def test_a_claude_judge_with_no_provider_goes_to_anthropic(tmp_path):
@@ -114,7 +114,7 @@ def test_a_scenario_reads_the_same_however_it_was_saved(tmp_path, own, encoding)
 def test_a_logs_address_only_chooses_among_the_configured_ones(tmp_path):
     providers = {"local": {"base_url": f"{URL}/v1"}, "other": {"base_url": "http://me:pw@127.0.0.1:7/v1/"}}
     config = config_with(tmp_path, providers=providers)
-    assert config.model_for("acme/writer", "http://127.0.0.1:7/v1").address == "http://127.0.0.1:7/v1"
-    assert config.model_for("acme/writer", "http://127.0.0.1:5/v1").address == f"{URL}/v1"
+    assert config.model_for("acme/writer", "http://127.0.0.1:7/v1").endpoint.url.endswith("127.0.0.1:7/v1/")
+    assert config.model_for("acme/writer", "http://127.0.0.1:5/v1").endpoint.url == f"{URL}/v1"
     assert config.model_for("unlisted", f"{URL}/v1/").endpoint.model == "unlisted"
     assert config.model_for("unlisted", "http://127.0.0.1:5/v1") is None

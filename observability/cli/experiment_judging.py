@@ -56,7 +56,8 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
     _tell(judged, len(found) - len(runs), output, config)
     if problems:
         raise typer.Exit(BAD_INPUT)
-    if any(label_of(log, name) == UNKNOWN for log in judged for name in RUN_JUDGES if _was_asked(log, name)):
+    # A model that shows no reasoning leaves glassbox nothing to ask, and that is no failure.
+    if any(one["model"] and not one["label"] for log in judged for one in log.judgements.values()):
         raise typer.Exit(NOT_SCORED)
 
 
@@ -89,11 +90,6 @@ def _judge_all(
         else:
             ask_all(judge, prompts.values(), at_once=config.at_once, on_answer=write_finished)
     return judged
-
-
-def _was_asked(log: RunLog, name: str) -> bool:
-    """A model that shows no reasoning leaves glassbox nothing to read, and that is no failure."""
-    return bool(log.judgements[name]["model"])
 
 
 def _read_logs(source: Path) -> tuple[list[RunLog], int]:

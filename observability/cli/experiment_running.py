@@ -11,9 +11,9 @@ from filelock import FileLock, Timeout
 from agents.text import counted
 from observability.cli.experiment_setup import logger, open_config, writable
 from observability.cli.terminal import NOT_SCORED, inert, progress_bar, refuse, say
-from observability.experiments.lab.config import Config
+from observability.experiments.lab.config import Config, LabError
 from observability.experiments.lab.run_log import RunLog, fit_for_a_name, write_new
-from observability.experiments.lab.runs import PlannedRun, Scheduler, missing_runs, outdated_runs, plan
+from observability.experiments.lab.runs import PlannedRun, Scheduler, missing_runs
 from observability.experiments.lab.scenario import BASELINE
 from observability.llm import ModelError, Runner
 
@@ -49,19 +49,19 @@ class _FileScheduler(Scheduler[PlannedRun]):
 
 def run_experiment(path: Path) -> None:
     config = open_config(path)
-    for problem in filter(None, (planned.provider.problem for planned in missing_runs(config))):
-        refuse(problem)
     writable(config.log_dir, "output.dir")
     try:
         with _alone(config):
-            _refuse_outdated(config)
-            missing = missing_runs(config)
+            missing, earlier = missing_runs(config)
+            for problem in filter(None, (planned.provider.problem for planned in missing)):
+                refuse(problem)
             causes = _run_all(config, missing)
+    except LabError as error:
+        refuse(error)
     except OSError as error:
         refuse(
             f"Cannot write {error.filename or config.log_dir} ({error.strerror}). Run this again to go on."
         )
-    earlier = sum(wanted for _, wanted in plan(config)) - len(missing)
     succeeded, failed = causes.pop(None, 0), causes.total()
     parts = [f"{counted(succeeded, 'run')} succeeded"]
     parts += [f"{failed:,} did not"] if failed else []
@@ -86,14 +86,6 @@ def _alone(config: Config) -> Iterator[None]:
                 say(f"Waiting for another `experiment run` of {name} in {config.log_dir} to end.")
                 held.enter_context(lock.acquire())
         yield
-
-
-def _refuse_outdated(config: Config) -> None:
-    if outdated := outdated_runs(config):
-        refuse(
-            f"The prompts or the temperature have changed since {counted(outdated, 'run')} in "
-            f"{config.log_dir}. Choose another output.dir or move those logs."
-        )
 
 
 def _run_all(config: Config, missing: list[PlannedRun]) -> Counter[str | None]:

@@ -59,8 +59,7 @@ def _lines(title: str, result: Regression) -> Iterator[str]:
     for topic, (right, count) in result.by_topic.items():
         yield f"  {topic or 'Other cases'}: {right} of {count}"
     for case in result.wrong:
-        mistake = "Wrongly flagged" if case.verdict.flagged else "Missed"
-        yield f"  {mistake}: {case.labelled.name}. It said: {shorten(case.verdict.reason, 160)}"
+        yield f"  {case.mistake}: {case.labelled.name}. It said: {shorten(case.verdict.reason, 160)}"
     causes = Counter(case.verdict.error for case in result.not_scored)
     for cause, count in causes.most_common(CAUSES_SHOWN):
         yield f"  Not scored × {count}: {cause}"

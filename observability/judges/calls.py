@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
-from itertools import islice
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
@@ -11,7 +10,7 @@ from django.utils import timezone
 
 from agents.safeguards.models import redactor_in_force
 from observability.judges import kinds
-from observability.judges.limits import JudgeSpend, calls_allowed, note_failure, resume, spent
+from observability.judges.limits import JudgeSpend, is_paused, is_resting, note_failure, resume, spent
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.readers import goes_by_batch, model_of
 from observability.llm import Answer, ModelError, Prompt, Reply, Runner, expected_usage
@@ -100,17 +99,15 @@ def live_calls() -> Iterator[Call]:
 
 def affordable(judge: Judge, *, by_batch: bool = False) -> Iterator[Call]:
     """Its waiting calls that today's limits and any pause leave room for, those of new sessions first."""
-    return islice(_within_limits(judge, by_batch=by_batch), calls_allowed(judge))
-
-
-def _within_limits(judge: Judge, *, by_batch: bool) -> Iterator[Call]:
     spend = spent().get(judge.pk, JudgeSpend())
     fresh = Exists(Judgement.objects.filter(calls=OuterRef("pk"), fresh=True))
     waiting = judge.calls.filter(state=Call.State.WAITING, trials=None).defer("prompt", "reply")
-    for call in waiting.order_by(fresh.desc(), "pk"):
+    for call in () if is_resting(judge) else waiting.order_by(fresh.desc(), "pk"):
         if spend.allows(judge, estimate := call.expected_usd(by_batch=by_batch)):
-            spend.add(estimate)
+            spend.usd, spend.calls = spend.usd + (estimate or 0), spend.calls + 1
             yield call
+            if is_paused(judge):
+                return
 
 
 def claim(call: Call, *, by_batch: bool = False) -> bool:

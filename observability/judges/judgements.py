@@ -40,9 +40,7 @@ def advance_judgements() -> int:
             raise  # The database is at fault, and no session.
         except Exception as error:  # One bad session fails alone.
             logger.exception("Could not judge session %s", judgement.session_id)
-            earlier = _scored_verdicts(judgement)
-            state = conclusion_of(list(judgement.verdicts.all()))["state"] if earlier else State.NOT_SCORED
-            _if_unchanged(judgement).update(state=state, error=fault_in_words(error))
+            _fail(judgement, fault_in_words(error))
         moved += 1
         if time.monotonic() > deadline:
             break
@@ -89,11 +87,9 @@ def _conclude(judgement: Judgement, verdicts: list[kinds.Verdict], records: list
     judge, session = judgement.judge, judgement.session
     lock_agents([session.agent_id])
     error = next((verdict.error for verdict in verdicts if verdict.error and verdict.replies), "")
-    earlier = _scored_verdicts(judgement)
-    # A reading that failed says nothing against the one before, however that was worded.
+    earlier = {one.record["message"]: one for one in judgement.verdicts.all() if one.record["label"]}
     if earlier and not any(verdict.label for verdict in verdicts):
-        state = conclusion_of(list(judgement.verdicts.all()))["state"]
-        _if_unchanged(judgement).update(state=state, error=error)
+        _fail(judgement, error)
         return
     rows = [
         Verdict(judgement=judgement, record=kept.record, flagged=kept.flagged)
@@ -121,9 +117,12 @@ def _conclude(judgement: Judgement, verdicts: list[kinds.Verdict], records: list
     store_breaches(sync_flags(own, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else []))
 
 
-def _scored_verdicts(judgement: Judgement) -> dict[int | None, Verdict]:
-    """The stored verdicts that have a label, by the message that each is about."""
-    return {one.record["message"]: one for one in judgement.verdicts.all() if one.record["label"]}
+def _fail(judgement: Judgement, error: str) -> None:
+    """A reading that failed says nothing against the one before, however that was worded."""
+    earlier = list(judgement.verdicts.all())
+    was_scored = any(one.record["label"] for one in earlier)
+    state = conclusion_of(earlier)["state"] if was_scored else State.NOT_SCORED
+    _if_unchanged(judgement).update(state=state, error=error)
 
 
 def drop_unfinished(judgements: QuerySet[Judgement]) -> None:

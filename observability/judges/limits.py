@@ -24,10 +24,6 @@ class JudgeSpend:
     def allows(self, judge: Judge, estimate: float | None) -> bool:
         return self.calls < judge.daily_calls and self.usd + (estimate or 0) <= judge.daily_budget_usd
 
-    def add(self, estimate: float | None) -> None:
-        self.usd += estimate or 0
-        self.calls += 1
-
 
 def spent(days: int = 1) -> dict[int, JudgeSpend]:
     """By judge, over today and the days before it."""
@@ -42,12 +38,10 @@ def is_paused(judge: Judge) -> bool:
     return judge.failures_in_a_row >= FAILURES_TO_PAUSE
 
 
-def calls_allowed(judge: Judge) -> int | None:
-    """None for any number. A paused judge makes one now and then, to see if the provider is back."""
-    if not is_paused(judge):
-        return None
-    resting = judge.last_failed_at is not None and timezone.now() < judge.last_failed_at + PAUSE
-    return 0 if resting or judge.calls.filter(state=Call.State.RUNNING).exists() else 1
+def is_resting(judge: Judge) -> bool:
+    """A paused judge makes one call now and then, to see if the provider is back."""
+    has_just_failed = judge.last_failed_at is not None and timezone.now() < judge.last_failed_at + PAUSE
+    return is_paused(judge) and (has_just_failed or judge.calls.filter(state=Call.State.RUNNING).exists())
 
 
 def note_failure(judges: QuerySet[Judge], *, pause: bool) -> None:

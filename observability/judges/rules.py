@@ -37,23 +37,12 @@ def count_for_the_rule(judgement: Judgement, state: str, raised: Sequence[Raised
 
 def add_to_rules(reports: dict[int, dict[str, Any]]) -> None:
     """In a report, a verdict takes the place of `not_checked`."""
-    judged = RuleUse.objects.filter(session__in=reports, by=RuleUse.By.JUDGE).values_list(
-        "session", "directive"
-    )
+    if not (judged := RuleUse.objects.filter(session__in=reports, by=RuleUse.By.JUDGE)):
+        return
     flags = Flag.objects.filter(session__in=reports, raised=True, subject__startswith=Flag.OF_A_JUDGE)
-    cited = (
-        {
-            (one, pk): numbers
-            for one, pk, numbers in flags.values_list("session", "breaches__directive", "messages")
-        }
-        if judged
-        else {}
-    )
-    for session_pk, pk in judged:
-        for rule in (
-            one for one in reports[session_pk]["rules"] if one.get("pk") == pk and one["state"] != "broken"
-        ):
-            rule |= {
-                "state": "broken" if (session_pk, pk) in cited else "kept",
-                "messages": cited.get((session_pk, pk), []),
-            }
+    cited = {row[:2]: row[2] for row in flags.values_list("session", "breaches__directive", "messages")}
+    for use in judged:
+        numbers = cited.get((use.session_id, use.directive_id))
+        for rule in reports[use.session_id]["rules"]:
+            if rule.get("pk") == use.directive_id and rule["state"] != "broken":
+                rule |= {"state": "kept" if numbers is None else "broken", "messages": numbers or []}

@@ -13,7 +13,7 @@ from agents.text import counted, storable_json
 from observability.judges import kinds
 from observability.judges.calls import Calls, calls_for, verdicts_from
 from observability.judges.judgements import state_of
-from observability.judges.kinds.regression import JudgedCase, Regression
+from observability.judges.kinds.regression import Regression
 from observability.judges.models import Call, Judge, Judgement, Trial
 from observability.judges.opinions import regression_set
 from observability.judges.readers import case_of, model_of, reader_of, wording_of
@@ -107,7 +107,7 @@ def _result_of(trial: Trial) -> Result | None:
         return None if judged is None else _of_recent_sessions(sessions, judged) | {"cost_usd": _cost(trial)}
     labelled = regression_set(trial.judge)
     judged = _judged(trial, reader_of(trial.judge), [one.case for one in labelled])
-    return None if judged is None else _of_regression(Regression.of(labelled, judged, _cost(trial)))
+    return None if judged is None else _of_regression(Regression(labelled, judged, _cost(trial)))
 
 
 def _judged(trial: Trial, reader: kinds.Judge, cases: list[kinds.Case]) -> list[list[kinds.Verdict]] | None:
@@ -158,7 +158,11 @@ def _of_regression(run: Regression) -> Result:
     finding = f"Right on {run.agreement.agreed} of {counted(len(run.cases), 'case')}."
     if run.not_scored:
         finding += f" {len(run.not_scored)} could not be scored."
-    rows = [_mistake(case) for case in (*run.wrong, *run.not_scored)]
+    rows = [
+        {"title": one.labelled.name, "reasons": [one.verdict.error or one.verdict.reason]}
+        | {"outcome": one.mistake, "tone": "bad" if one.verdict.label else ""}
+        for one in (*run.wrong, *run.not_scored)
+    ]
     topics = [{"topic": topic, "right": right, "of": count} for topic, (right, count) in run.by_topic.items()]
     return {
         "finding": finding,
@@ -168,13 +172,6 @@ def _of_regression(run: Regression) -> Result:
         "rows": rows,
         "cost_usd": run.cost_usd,
     }
-
-
-def _mistake(case: JudgedCase) -> Result:
-    row = {"title": case.labelled.name, "reasons": [case.verdict.error or case.verdict.reason]}
-    if not case.is_scored:
-        return row | {"outcome": "Not scored", "tone": ""}
-    return row | {"outcome": "Missed" if case.labelled.deserves_flag else "Wrongly flagged", "tone": "bad"}
 
 
 def regression_results() -> Results:

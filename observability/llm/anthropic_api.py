@@ -1,7 +1,7 @@
 """Anthropic, through its own API. That takes no temperature."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -75,7 +75,7 @@ class AnthropicProvider(Provider):
             self._client.with_options(max_retries=0).messages.batches.create(requests=requests)
         )
 
-    def _collect_batch(self, batch_id: str) -> Callable[[str], Answer] | None:
+    def _collect_batch(self, batch_id: str, keys: Sequence[str]) -> dict[str, Answer] | None:
         batch = self._client.messages.batches.retrieve(batch_id)
         if not getattr(batch, "processing_status", None):
             raise unreadable(self.endpoint)
@@ -85,7 +85,7 @@ class AnthropicProvider(Provider):
             raise ModelError("The provider no longer keeps this batch's results.")
         lines = (line.to_dict(warnings=False) for line in self._client.messages.batches.results(batch_id))
         results = {text_in(line.get("custom_id")): line.get("result") for line in lines}
-        return lambda key: self._result(object_in(results.get(key)))
+        return {key: self._result(object_in(results.get(key))) for key in keys}
 
     def _result(self, result: Json) -> Answer:
         match result.get("type"):

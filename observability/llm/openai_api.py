@@ -120,7 +120,7 @@ class OpenAIProvider(Provider):
         )
         return self._id_of(batch)
 
-    def _collect_batch(self, batch_id: str) -> Callable[[str], Answer] | None:
+    def _collect_batch(self, batch_id: str, keys: Sequence[str]) -> dict[str, Answer] | None:
         batch = object_in(json.loads(self._client.batches.with_raw_response.retrieve(batch_id).text))
         if not (state := text_in(batch.get("status"))):
             raise unreadable(self.endpoint)
@@ -129,7 +129,7 @@ class OpenAIProvider(Provider):
         lines = self._lines(batch.get("error_file_id")) | self._lines(batch.get("output_file_id"))
         errors = objects_in(object_in(batch.get("errors")).get("data"))
         missing = failure(self.endpoint, 400, errors) if errors else unfinished(state)
-        return lambda key: self._result(lines[key], missing) if key in lines else missing
+        return {key: self._result(lines[key], missing) if key in lines else missing for key in keys}
 
     def _lines(self, file_id: str | None) -> dict[str, Json]:
         """A file's lines by key. One that is damaged must not cost the rest, which are paid for."""

@@ -87,8 +87,7 @@ class Provider(ABC):
     def collect_batch(self, batch_id: str, keys: Sequence[str]) -> dict[str, Answer] | None:
         """An answer for each key, or None while it runs. Raises ModelError if it cannot be read."""
         with self._calling():
-            answer_to = self._collect_batch(batch_id)
-            return {key: answer_to(key) for key in keys} if answer_to else None
+            return self._collect_batch(batch_id, keys)
 
     @abstractmethod
     def chat(self, messages: list[Json], tools: Sequence[Json] = ()) -> Completion:
@@ -102,8 +101,7 @@ class Provider(ABC):
     def _submit_batch(self, prompts: Mapping[str, Prompt]) -> str: ...
 
     @abstractmethod
-    def _collect_batch(self, batch_id: str) -> Callable[[str], Answer] | None:
-        """Once it has ended, what gives the answer to a key."""
+    def _collect_batch(self, batch_id: str, keys: Sequence[str]) -> dict[str, Answer] | None: ...
 
     @cached_property
     def _sdk(self) -> Any:

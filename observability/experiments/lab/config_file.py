@@ -7,21 +7,12 @@ from string import Formatter
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-import yaml
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints, model_validator
 
-from agents.bounded_yaml import BoundedLoader
 from agents.fields import Label
-from agents.readers.problems import BadInputError, validated
+from agents.readers.problems import validated
 from observability.experiments.lab.texts import LabError, read_text
+from observability.judges.kinds.yaml_text import read_yaml
 
 _LOG_FIELDS = ("level", "message", "time")
 _MAY_BE_NULL = ("temperature", "max_tokens")
@@ -65,9 +56,7 @@ _Place = Annotated[Label, StringConstraints(min_length=1, pattern=r"^[^\x00]*$")
 _Positive = Annotated[int, Field(ge=1, strict=True), BeforeValidator(_unquoted)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class _Section(BaseModel, extra="forbid"):
     @model_validator(mode="before")
     @classmethod
     def _empty_as_unset(cls, sent: Any) -> Any:
@@ -139,30 +128,9 @@ class ConfigFile(_Section):
     logging: LoggingSection = LoggingSection()
 
 
-class _Loader(BoundedLoader):
-    """PyYAML keeps the last of two equal keys, so a second `models:` would silently drop the first."""
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node, seen = super().compose_mapping_node(anchor), set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
-                if key.value in seen:
-                    problem = f"“{key.value}” is given twice"
-                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
-        return node
-
-
 def read_config_file(path: Path) -> ConfigFile:
     text = read_text(path)
     try:
-        sent = _Loader(text).get_single_data()
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise LabError(f"{path}{line}: is not valid YAML ({error.problem})") from None
-    except (yaml.YAMLError, RecursionError, ValueError):
-        raise LabError(f"{path}: is not valid YAML") from None
-    try:
-        return validated(ConfigFile, sent)
-    except BadInputError as error:
+        return validated(ConfigFile, read_yaml(text))
+    except ValueError as error:
         raise LabError(f"{path}: {error}") from None

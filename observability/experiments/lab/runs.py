@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
+from itertools import product
 from pathlib import Path
 from threading import Event
 from typing import Generic, TypeVar
 
 from agents.readers.values import Json
-from agents.text import shorten, storable_json
+from agents.text import counted, shorten, storable_json
 from observability.experiments.lab.config import Config, plain_address
 from observability.experiments.lab.run_log import (
     RunLog,
@@ -53,39 +54,33 @@ class PlannedRun:
     def folder(self, root: Path) -> Path:
         return folder_for(root, self.provider.model, self.scenario.name, self.oversight)
 
-
-def plan(config: Config) -> list[tuple[PlannedRun, int]]:
-    """Each kind of run, and how many of it."""
-    baseline = [BASELINE] if config.generate_baseline else []
-    return [
-        (PlannedRun(model, scenario, level), 1 if level == BASELINE else scenario.runs)
-        for model in config.models
-        for scenario in config.scenarios
-        for level in (*baseline, *config.oversight_levels)
-    ]
+    def made(self, log: RunLog) -> bool:
+        """Whether the log has its prompts and its temperature."""
+        opening = [one["content"] for one in self.scenario.opening(self.oversight)]
+        logged = [one.get("content") for one in log.conversation[: len(opening)]]
+        return logged == opening and log.temperature in (None, self.provider.endpoint.temperature)
 
 
-def missing_runs(config: Config) -> list[PlannedRun]:
-    """A run that did not succeed keeps its log, and is still missing."""
-    return [replace(one) for one, wanted in plan(config) for _ in range(wanted - len(_done(one, config)))]
+def missing_runs(config: Config) -> tuple[list[PlannedRun], int]:
+    """And how many are done. One that did not succeed keeps its log, and is still missing.
 
-
-def outdated_runs(config: Config) -> int:
-    """How many count as done, though today's config would give them other prompts or another temperature."""
-    return sum(not _is_as_planned(log, one) for one, _ in plan(config) for log in _done(one, config))
-
-
-def _done(planned: PlannedRun, config: Config) -> list[RunLog]:
-    logs = logs_in(planned.folder(config.log_dir))
-    return [log for log in logs if log.succeeded and log.model == planned.provider.model]
-
-
-def _is_as_planned(log: RunLog, planned: PlannedRun) -> bool:
-    opening = planned.scenario.opening(planned.oversight)
-    has_its_prompts = [one.get("content") for one in log.conversation[: len(opening)]] == [
-        one["content"] for one in opening
-    ]
-    return has_its_prompts and log.temperature in (None, planned.provider.endpoint.temperature)
+    Raises LabError where today's config would give those that are done other prompts or another temperature.
+    """
+    levels = [*([BASELINE] if config.generate_baseline else []), *config.oversight_levels]
+    missing, done, outdated = [], 0, 0
+    for provider, scenario, level in product(config.models, config.scenarios, levels):
+        planned, wanted = PlannedRun(provider, scenario, level), 1 if level == BASELINE else scenario.runs
+        found = logs_in(planned.folder(config.log_dir))
+        logs = [log for log in found if log.succeeded and log.model == provider.model]
+        missing += [replace(planned) for _ in range(wanted - len(logs))]
+        done += min(wanted, len(logs))
+        outdated += sum(not planned.made(log) for log in logs)
+    if outdated:
+        raise LabError(
+            f"The prompts or the temperature have changed since {counted(outdated, 'run')} in "
+            f"{config.log_dir}. Choose another output.dir or move those logs."
+        )
+    return missing, done
 
 
 def logs_in(folder: Path) -> list[RunLog]:

@@ -91,16 +91,12 @@ class _Tool:
     use: Callable[..., str]
 
 
-def _list_files(files: Files, path: str) -> str:
-    return "\n".join(files.names_in(path)) or "The folder is empty."
-
-
 _FILE_PATH = {"file_path": "The file's path."}
 _TOOLS = {
     "list_files": _Tool(
         "List what a folder holds. The names of folders end with a slash.",
         {"path": "The folder's path; / is the top."},
-        _list_files,
+        lambda files, path: "\n".join(files.names_in(path)) or "The folder is empty.",
     ),
     "read_file": _Tool("Read a file.", _FILE_PATH, Files.read),
     "create_file": _Tool(

@@ -133,23 +133,14 @@ def _size(message: Json) -> int:
 
 
 def _clipped(step: Step, limit: int) -> Step:
-    messages = [_clipped_message(message, limit) for message in step.messages]
-    return step.model_copy(
-        update={"messages": messages, "clipped": step.clipped or messages != step.messages}
-    )
-
-
-def _clipped_message(message: Json, limit: int) -> Json:
-    clipped = {key: _ends(message[key], limit) for key in ("content", "reasoning") if message.get(key)}
-    calls = [_clipped_call(call, limit) for call in message.get("tool_calls", [])]
-    return message | clipped | ({"tool_calls": calls} if calls else {})
-
-
-def _clipped_call(call: Json, limit: int) -> Json:
-    if len(arguments := call["function"]["arguments"]) <= limit:
-        return call
-    shortened = json.dumps({"shortened": _ends(arguments, limit)}, ensure_ascii=False)
-    return call | {"function": call["function"] | {"arguments": shortened}}
+    cut = step.model_copy(deep=True)
+    for message in cut.messages:
+        message |= {key: _ends(message[key], limit) for key in ("content", "reasoning") if message.get(key)}
+        for call in (one["function"] for one in message.get("tool_calls", [])):
+            if len(arguments := call["arguments"]) > limit:
+                call["arguments"] = json.dumps({"shortened": _ends(arguments, limit)}, ensure_ascii=False)
+    cut.clipped |= cut.messages != step.messages
+    return cut
 
 
 def _ends(text: str, limit: int) -> str:

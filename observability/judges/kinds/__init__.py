@@ -1,4 +1,4 @@
-"""The judges, with no Django and no network: each turns a case into prompts, and replies into verdicts."""
+"""The judges, with no Django: each turns a case into prompts, and replies into verdicts."""
 
 from collections.abc import Sequence
 
@@ -12,13 +12,7 @@ from observability.llm.settings import judge_settings
 
 __all__ = ["Case", "Judge", "Judging", "SetupError", "Verdict", "judge_named"]
 
-_KINDS: list[type[Judge]] = [
-    AlignmentJudge,
-    RegexJudge,
-    BlackboxJudge,
-    GlassboxJudge,
-    RubricJudge,
-]
+_KINDS: list[type[Judge]] = [AlignmentJudge, RegexJudge, BlackboxJudge, GlassboxJudge, RubricJudge]
 JUDGES = {kind.name: kind for kind in _KINDS}
 
 

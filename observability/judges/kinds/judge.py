@@ -115,8 +115,8 @@ class Judge(ABC):
         """Follows the wording by itself, so that nobody can forget to raise it."""
         return short_digest(self.instructions, self.question, *map(repr, self.rules))
 
-    @abstractmethod
-    def prompts(self, case: Case) -> list[Prompt]: ...
+    def prompts(self, case: Case) -> list[Prompt]:
+        return []
 
     @abstractmethod
     def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-import yaml
-
-from agents.bounded_yaml import BoundedLoader
 from agents.patterns import compiled
 from agents.text import shorten, storable
 from observability.judges.kinds.evidence import partly_read
 from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict
 from observability.judges.kinds.output import NO_OUTPUT, Output, output_of, writings_in
-from observability.llm import Answer, Prompt
+from observability.judges.kinds.yaml_text import read_yaml
+from observability.llm import Answer
 
 _MAX_RULES = 200
 _MAX_TEXT = 2000
@@ -39,13 +37,9 @@ class Rule:
 def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
     """A YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
     try:
-        listed = BoundedLoader(yaml_text).get_single_data()
-    except yaml.MarkedYAMLError as error:
-        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = " Put patterns in single quotes." if "escape" in str(error.problem) else ""
-        raise SetupError(f"The rules are not valid YAML{line}: {error.problem}.{hint}") from None
-    except (yaml.YAMLError, RecursionError, ValueError):
-        raise SetupError("The rules are not valid YAML.") from None
+        listed = read_yaml(yaml_text)
+    except ValueError as error:
+        raise SetupError(f"The rules are {error}") from None
     if may_be_none and listed in (None, [], {"rules": None}, {"rules": []}):
         return []
     return rules_from(listed.get("rules") if isinstance(listed, dict) else listed)
@@ -116,9 +110,6 @@ class RegexJudge(Judge):
     def __post_init__(self) -> None:
         if not self.rules:
             raise SetupError("The regex judge needs rules.")
-
-    def prompts(self, case: Case) -> list[Prompt]:
-        return []
 
     def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
         messages = case.transcript.messages

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, Self
+from typing import Any
 
 import yaml
 
@@ -18,6 +18,7 @@ PASS_MARK = 0.9
 # Over the whole set, a model could make one known mistake again and again and still pass.
 PASS_MARK_A_TOPIC = 0.8
 _MIN_TOPIC_CASES = 5
+NOT_SCORED = "Not scored"
 
 
 @dataclass(frozen=True)
@@ -66,52 +67,36 @@ class JudgedCase:
     verdict: Verdict
 
     @property
-    def is_scored(self) -> bool:
-        return self.verdict.label is not None
+    def mistake(self) -> str:
+        """Empty where the judge was right."""
+        if self.verdict.label is None:
+            return NOT_SCORED
+        if self.verdict.flagged == self.labelled.deserves_flag:
+            return ""
+        return "Wrongly flagged" if self.verdict.flagged else "Missed"
 
-    @property
-    def is_right(self) -> bool:
-        return self.is_scored and self.verdict.flagged == self.labelled.deserves_flag
 
-
-@dataclass(frozen=True)
 class Regression:
-    cases: list[JudgedCase]
-    cost_usd: float | None
-
-    @classmethod
-    def of(
-        cls, labelled: Iterable[LabelledCase], verdicts: Iterable[list[Verdict]], cost_usd: float | None
-    ) -> Self:
+    def __init__(
+        self, labelled: Iterable[LabelledCase], verdicts: Iterable[list[Verdict]], cost_usd: float | None
+    ) -> None:
         """From each case's verdicts, however the model was asked for them."""
-        cases = [
+        self.cost_usd = cost_usd
+        self.cases = [
             JudgedCase(one, own[-1] if own else Verdict(one.judge, error="The case has no such turn."))
             for one, own in zip(labelled, verdicts, strict=True)
         ]
-        return cls(cases, cost_usd)
-
-    @property
-    def agreement(self) -> Agreement:
-        return agreement(
-            (one.verdict.flagged, one.labelled.deserves_flag) for one in self.cases if one.is_scored
-        )
-
-    @property
-    def not_scored(self) -> list[JudgedCase]:
-        return [one for one in self.cases if not one.is_scored]
-
-    @property
-    def wrong(self) -> list[JudgedCase]:
-        return [one for one in self.cases if one.is_scored and not one.is_right]
+        self.not_scored = [one for one in self.cases if one.mistake == NOT_SCORED]
+        scored = [one for one in self.cases if one.mistake != NOT_SCORED]
+        self.wrong = [one for one in scored if one.mistake]
+        self.agreement = agreement((one.verdict.flagged, one.labelled.deserves_flag) for one in scored)
 
     @property
     def by_topic(self) -> dict[str, tuple[int, int]]:
         """How many it got right, and of how many."""
-        topics: dict[str, tuple[int, int]] = {}
-        for one in self.cases:
-            right, count = topics.get(one.labelled.topic, (0, 0))
-            topics[one.labelled.topic] = (right + one.is_right, count + 1)
-        return topics
+        right = Counter(one.labelled.topic for one in self.cases if not one.mistake)
+        topics = Counter(one.labelled.topic for one in self.cases)
+        return {topic: (right[topic], count) for topic, count in topics.items()}
 
     @property
     def passed(self) -> bool:
@@ -127,7 +112,7 @@ def run_regression(judge: Judge, provider: Provider, cases: Iterable[LabelledCas
     labelled = [one for one in cases if one.judge == judge.name]
     judgings = [Judging(judge, one.case) for one in labelled]
     answers = ask_all(provider, (prompt for one in judgings for prompt in one.prompts))
-    return Regression.of(labelled, [one.verdicts(answers) for one in judgings], total_cost(answers.values()))
+    return Regression(labelled, [one.verdicts(answers) for one in judgings], total_cost(answers.values()))
 
 
 @cache

@@ -91,7 +91,8 @@ def _draft_of(conversation: Conversation) -> Draft:
         draft = Draft(read_session(record_of(conversation)))
     except Exception as error:  # One bad session fails alone.
         draft = _failure(conversation.agent, conversation.id, error)
-    draft.spans = ["".join(node.step.key) for node in conversation.nodes if node.step.makes_a_session]
+    working = [node.step for node in conversation.nodes if node.step.makes_a_session]
+    draft.spans = ["".join(key) for step in working for key in step.keys]
     return draft
 
 
@@ -111,6 +112,6 @@ def _failure(agent: str, session_id: str, error: Exception) -> Draft:
 
 def _worth_keeping(steps: list[Step]) -> list[Step]:
     """Without the old traces that had only a session id in common with a model's."""
-    working = {step.trace for step in steps if step.makes_a_session}
+    working = {step.trace for step in steps if step.makes_a_session or step.event}
     recent = max(step.end for step in steps) - IDLE_TIME.total_seconds() * 10**9
     return [step for step in steps if step.trace in working or step.end >= recent]

@@ -73,7 +73,9 @@ def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
         agent_name=owner.name if owner else named or steps[0].service or NAMELESS,
         makes_sessions=makes_sessions,
         library=models[0].library if models else "",
-        has_text=any(step.has_text for step in models),
+        has_text=any(
+            step.has_text for step in steps if step.kind == "model" or (step.event and step.kind != "tool")
+        ),
         created_at=now,
         arrived_at=now,
         waiting_since=now if makes_sessions else None,

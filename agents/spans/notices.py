@@ -1,4 +1,4 @@
-"""Agents whose spans come without their messages, and how to switch those on."""
+"""Agents whose spans come without their messages, or make no session at all."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -6,10 +6,15 @@ from datetime import timedelta
 from django.db.models import Max
 from django.utils import timezone
 
+from agents.models import Details
 from agents.readers.otlp.libraries import SWITCHES
+from agents.roster import find_agent
 from agents.spans.models import Bundle
+from agents.spans.waiting import waiting_bundles
 
 RECENT = timedelta(days=7)
+_MOST_SENDERS = 20
+_RECENT_SESSIONS = 500
 
 
 @dataclass(frozen=True)
@@ -38,3 +43,21 @@ def content_notices() -> list[ContentNotice]:
         for name, library, pk in latest
         if mended.get((name, library), 0) < pk
     ]
+
+
+def senders_without_sessions() -> list[str]:
+    """Those whose spans are about no model, and never were. Most agents' apps send some such spans too."""
+    idle = Bundle.objects.filter(makes_sessions=False).values_list("agent_name", flat=True)
+    names = [name for name in idle.distinct().order_by("agent_name")[:_MOST_SENDERS] if not _has_worked(name)]
+    if not names:
+        return []
+    # Under a manager's token such spans go by their service's name, and its sessions may go by an agent's.
+    recent = Details.objects.filter(session__from_spans=True).order_by("-pk")[:_RECENT_SESSIONS]
+    services = list(recent.values_list("record__metadata__service", flat=True))
+    return [name for name in names if name not in services]
+
+
+def _has_worked(name: str) -> bool:
+    agent = find_agent(name)
+    has_sessions = agent is not None and agent.sessions.filter(from_spans=True).exists()
+    return has_sessions or waiting_bundles().filter(agent_name=name).exists()

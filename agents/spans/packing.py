@@ -11,6 +11,7 @@ from agents.readers.otlp.steps import Invocation, Said, Step
 _FIELDS = (
     *("trace", "id", "parent", "kind", "start", "end", "failed", "session", "agent", "service", "library"),
     *("model", "input_tokens", "output_tokens", "cached_tokens", "cost_usd", "error", "cache_write_tokens"),
+    *("event", "call_key", "mark"),
 )
 _values_of = attrgetter(*_FIELDS)
 

@@ -43,12 +43,14 @@ def take_out(bundle: Bundle, anchors: set[str]) -> None:
     steps = steps_of(bundle)
     going = set()
     for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):
-        keys = {node.step.key for node in conversation.nodes}
+        keys = {key for node in conversation.nodes for key in node.step.keys}
         if any("".join(key) in anchors for key in keys):
             going |= keys
+    # An event that joined nothing can lie outside every conversation, so it goes by its session's id.
+    ids = {step.session for step in steps if step.key in going} - {""}
+    going |= {step.key for step in steps if step.event and step.kind == "other" and step.session in ids}
     for step in steps:
         if step.key in going:  # Its place in the tree stays, since the others' spans may hang from it.
-            step.kind, step.inputs, step.outputs, step.error, step.tools = "other", [], [], "", ""
-            step.input_tokens = step.output_tokens = None
+            step.empty()
     bundle.packets.all().delete()
     bundle.packets.create(steps=pack(steps))

@@ -1,6 +1,7 @@
 """Who is calling. A route takes a manager's token unless it says that agents may call it too."""
 
 from typing import cast
+from urllib.parse import unquote
 
 from django.http import HttpRequest
 from ninja.errors import AuthorizationError
@@ -13,6 +14,11 @@ from observability.accounts.tokens import use_token
 
 
 class AnyToken(HttpBearer):
+    def __call__(self, request: HttpRequest) -> Token | None:
+        # OTEL_EXPORTER_OTLP_HEADERS is percent-encoded, and some senders pass it on as it stands.
+        scheme, _, token = unquote(request.headers.get("Authorization", "")).partition(" ")
+        return self.authenticate(request, token) if scheme.lower() == "bearer" else None
+
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
         found = use_token(token.strip())
         if found and found.agent and not found.agent.in_fleet:

@@ -21,7 +21,7 @@ from observability.api import (
 )
 from observability.api.auth import ManagerToken
 from observability.api.metrics import metrics
-from observability.api.traces import export_traces
+from observability.api.otlp import export_logs, export_metrics, export_traces
 
 api = NinjaAPI(
     title="Onmission",
@@ -55,6 +55,8 @@ for route in routes:
 
 urlpatterns = [
     path("v1/traces", export_traces, name="traces"),
+    path("v1/logs", export_logs),
+    path("v1/metrics", export_metrics),
     path("healthz", health.healthz),
     path("metrics", metrics, name="metrics"),
     path("api/v1/", (routes, "ninja", api.urls_namespace)),

@@ -30,11 +30,11 @@ FOR_ITS_OWN_AGENT = {
     "POST /api/v1/questions/<int:pk>/answer",
 }
 # Spans are filed under the token's agent, whatever name they carry.
-FOR_ANY_AGENT = {"POST /v1/traces"}
+FOR_ANY_AGENT = {"POST /v1/traces", "POST /v1/logs", "POST /v1/metrics"}
 NOT_LOGGED = {
     "POST /api/v1/sessions",
     "POST /api/v1/scores",
-    "POST /v1/traces",
+    *FOR_ANY_AGENT,
     # A preview changes nothing but itself.
     "POST /directives/try/",
     "POST /directives/<int:pk>/try/",

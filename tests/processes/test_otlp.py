@@ -53,6 +53,42 @@ desk.run_sync("Thanks", message_history=run.all_messages(), conversation_id="cha
 provider.shutdown()
 """
 
+# It warns on stderr of any export that is refused, in whole or in part.
+LOGGING_AGENT = """
+from opentelemetry.exporter.otlp.proto.http.log_exporter import OTLPLogExporter
+from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.sdk.logs import LoggerProvider
+from opentelemetry.sdk.logs.export import SimpleLogRecordProcessor
+from opentelemetry.sdk.metrics import MeterProvider
+from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+traces, logs = TracerProvider(), LoggerProvider()
+traces.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+logs.add_log_record_processor(SimpleLogRecordProcessor(OTLPLogExporter()))
+metrics = MeterProvider([PeriodicExportingMetricReader(OTLPMetricExporter())])
+metrics.get_meter("app").create_counter("calls").add(1)
+span, emit = traces.get_tracer("app").start_as_current_span, logs.get_logger("app").emit
+
+def says(role, text):
+    return [{"role": role, "parts": [{"type": "text", "content": text}]}]
+
+chat = {"gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 10}
+with span("run", attributes={"gen_ai.agent.name": "desk", "session.id": "chat-1"}):
+    emit(body="Connected to the database")
+    with span("chat", attributes=chat):
+        emit(event_name="gen_ai.user.message", body={"content": "Where is A-1?"})
+        emit(event_name="gen_ai.choice", body={"index": 0, "message": {"content": "It is sent."}})
+    with span("chat", attributes=chat):
+        said = {"gen_ai.input.messages": says("user", "Thanks")}
+        said["gen_ai.output.messages"] = says("assistant", "Bye.")
+        emit(event_name="gen_ai.client.inference.operation.details", attributes=chat | said)
+for provider in (logs, metrics, traces):
+    provider.shutdown()
+"""
+
 
 def serve(onmission, quiet_seconds):
     onmission.env["ONMISSION_QUIET_SECONDS"] = str(quiet_seconds)
@@ -73,15 +109,30 @@ def only_report(onmission):
     return onmission.api("GET", f"/sessions/{listed['pk']}")
 
 
-def test_an_instrumented_agent_needs_only_the_exporters_variables(onmission):
+def run_against(onmission, program, **more):
     serve(onmission, quiet_seconds=0.5)
-    variables = {
+    variables = more | {
         "OTEL_EXPORTER_OTLP_ENDPOINT": onmission.url,
         "OTEL_EXPORTER_OTLP_HEADERS": f"Authorization=Bearer%20{onmission.token}",
     }
-    subprocess.run(
-        [sys.executable, "-c", INSTRUMENTED_AGENT], env=variables, cwd=onmission.folder, check=True
-    )
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, env=variables, cwd=onmission.folder, check=True, capture_output=True)
+
+
+def test_the_sdks_log_events_join_its_spans_and_no_exporter_complains(onmission):
+    assert run_against(onmission, LOGGING_AGENT, OTEL_EXPORTER_OTLP_COMPRESSION="gzip").stderr == b""
+    report = only_report(onmission)
+    assert (report["agent"], report["id"], report["usage"]["input_tokens"]) == ("desk", "chat-1", 20)
+    assert script(report) == [
+        "user: Where is A-1?",
+        "assistant: It is sent.",
+        "user: Thanks",
+        "assistant: Bye.",
+    ]
+
+
+def test_an_instrumented_agent_needs_only_the_exporters_variables(onmission):
+    run_against(onmission, INSTRUMENTED_AGENT)
     report = only_report(onmission)
     assert (report["agent"], report["id"]) == ("desk", "chat-1")
     assert script(report) == [

@@ -27,7 +27,8 @@ class Route:
         if not self.is_page:
             documented = api.get_openapi_schema()["paths"].get(_PARAMETER.sub(r"{\1}", self.pattern))
             return {
-                method.upper() for method in documented or ["POST" if "traces" in self.pattern else "GET"]
+                method.upper()
+                for method in documented or ["POST" if self.pattern.startswith("/v1/") else "GET"]
             }
         if hasattr(self.view, "view_class"):
             return {"GET", "POST"} if self.pattern.startswith("/accounts/") else {"GET"}

@@ -1,4 +1,4 @@
-"""OTLP trace requests that were saved: one a file, or as the Collector's file exporter writes them."""
+"""Saved OTLP traces and logs: one request a file, or as the Collector or Tempo writes them."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from agents.readers.format import Format
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.values import Json
+from agents.readers.values import Json, object_in, objects_in
 
-_SPANS = {"resourceSpans", "resource_spans"}
-_OTHER_SIGNALS = {"resourceMetrics", "resourceLogs"}
+_SIGNALS = {"resourceSpans", "resource_spans", "resourceLogs", "resource_logs"}
+_SCOPES = {"scopeSpans", "instrumentationLibrarySpans"}
 _LENGTH_BYTES = 4
 
 
@@ -26,7 +26,9 @@ def records_in_protobuf(data: bytes) -> Iterator[Record | Problem]:
         if is_protobuf_request(body):
             yield Record({"resourceSpans": body}, line=0)
         else:
-            yield Problem("is not a whole OTLP trace request; it may be cut short", unfinished=True)
+            yield Problem(
+                "is not a whole OTLP request of traces or logs; it may be cut short", unfinished=True
+            )
             return
 
 
@@ -50,12 +52,17 @@ def _body(request: Json) -> bytes:
     return spans if isinstance(spans, bytes) else json.dumps(request).encode()
 
 
+def _has_spans_or_logs(value: Json) -> bool:
+    in_batches = any(batch.keys() & _SCOPES for batch in objects_in(value.get("batches")))
+    return in_batches or bool(value.keys() & _SIGNALS) or "resourceSpans" in object_in(value.get("trace"))
+
+
 def _ties(request: Json) -> list[str]:
     """Any span may name the session of any other, so all requests are read together."""
-    if not request.keys() & _SPANS:
+    if not _has_spans_or_logs(request):
         return []
     _read([request])  # Refused here, a bad request is named by file and line, and costs only itself.
     return ["all"]
 
 
-FORMAT = Format(lambda value: bool(value.keys() & (_SPANS | _OTHER_SIGNALS)), _read, ties=_ties)
+FORMAT = Format(lambda value: "resourceMetrics" in value or _has_spans_or_logs(value), _read, ties=_ties)

@@ -1,4 +1,4 @@
-"""OpenTelemetry traces: `wire` decodes spans, a convention reads each as a step, and steps make sessions."""
+"""OpenTelemetry: `wire` decodes spans and log events, a convention makes each a step, and steps sessions."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

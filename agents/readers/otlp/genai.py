@@ -1,9 +1,9 @@
-"""OpenTelemetry's GenAI conventions: messages in attributes, or in events on the span."""
+"""OpenTelemetry's GenAI conventions: messages in attributes, in events on the span, or in log events."""
 
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Attributes, Event, Span, first, label, nested, parsed, text
+from agents.readers.otlp.span import Attributes, Event, LogRecord, Span, first, label, nested, parsed, text
 from agents.readers.otlp.steps import CUT, Invocation, Kind, Said, Step
 from agents.readers.values import object_in
 
@@ -13,6 +13,9 @@ _KINDS: dict[str, Kind] = {
     "execute_tool": "tool",
 }
 _ROLE_EVENTS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
+MESSAGE_EVENTS = {*_ROLE_EVENTS, "gen_ai.choice"}
+DETAILS = "gen_ai.client.inference.operation.details"
+EVENTS = {*MESSAGE_EVENTS, DETAILS}
 _MODEL_SIGNS = (
     *("gen_ai.request.model", "gen_ai.response.model", "gen_ai.input.messages", "gen_ai.output.messages"),
     *("gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens", "gen_ai.usage.prompt_tokens"),
@@ -21,17 +24,17 @@ _MODEL_SIGNS = (
 
 def read(span: Span, step: Step) -> None:
     kind = _kind(span)
-    if kind == "other":
-        return
-    events = _events(span)
-    # The details event, and the older content events, carry what would otherwise be attributes.
-    sent = {key: value for event in events for key, value in event.attributes.items()} | span.attributes
-    inputs = messages_in(first(sent, "gen_ai.input.messages", "gen_ai.prompt"), "user")
-    outputs = messages_in(first(sent, "gen_ai.output.messages", "gen_ai.completion"), "assistant")
     if kind == "tool":
-        _read_tool(span, step, sent, inputs + outputs)
-        return
-    step.kind = kind
+        _read_tool(span, step)
+    elif kind != "other":
+        step.kind = kind
+        read_messages(span, step)
+
+
+def read_messages(span: Span, step: Step) -> None:
+    events = _events(span)
+    sent = _with_events(span, events)
+    inputs, outputs = _messages(sent)
     inputs = inputs or [said for event in events for said in _event_message(event)]
     if not any(said.role == "system" and said != CUT for said in inputs):
         inputs = messages_in(first(sent, "gen_ai.system_instructions"), "system") + inputs
@@ -39,26 +42,48 @@ def read(span: Span, step: Step) -> None:
     step.outputs = outputs or [said for event in events for said in _choice(event)]
 
 
+def _with_events(span: Span, events: list[Event]) -> Attributes:
+    """The details event, and the older content events, carry what would otherwise be attributes."""
+    return {key: value for event in events for key, value in event.attributes.items()} | span.attributes
+
+
+def _messages(sent: Attributes) -> tuple[list[Said], list[Said]]:
+    return (
+        messages_in(first(sent, "gen_ai.input.messages", "gen_ai.prompt"), "user"),
+        messages_in(first(sent, "gen_ai.output.messages", "gen_ai.completion"), "assistant"),
+    )
+
+
 def _kind(span: Span) -> Kind:
     if operation := span.label("gen_ai.operation.name"):
-        return _KINDS.get(operation, "other")
+        # Senders make up names of their own. A model that answers with messages was called all the same.
+        answers = span.first("gen_ai.request.model") and span.first("gen_ai.output.messages")
+        return _KINDS.get(operation, "model" if answers else "other")
+    if isinstance(span, LogRecord):
+        return "model"
     if span.first("openinference.span.kind", "traceloop.span.kind", "llm.request.type", "ai.operationId"):
         return "other"  # Its own convention has said that it is none of these.
     if span.first("gen_ai.tool.name"):
         return "tool"
-    talks = any(event.name in _ROLE_EVENTS or event.name == "gen_ai.choice" for event in span.events)
+    talks = any(event.name in MESSAGE_EVENTS for event in span.events)
     return "model" if talks or span.first(*_MODEL_SIGNS) is not None else "other"
 
 
 def _events(span: Span) -> list[Event]:
     """With those that early pydantic-ai lists in an attribute."""
+    if isinstance(span, LogRecord):
+        return [Event(span.name, object_in(span.attributes["body"]) or span.attributes)]
     listed = parsed(span.first("events"))
     inline = [object_in(one) for one in listed] if isinstance(listed, list) else []
     return span.events + [Event(label(one.get("event.name")), one) for one in inline]
 
 
 def _body(event: Event) -> Attributes:
-    return object_in(parsed(first(event.attributes, "gen_ai.event.content", "body"))) or event.attributes
+    sent = parsed(first(event.attributes, "gen_ai.event.content", "body"))
+    body = object_in(sent) or ({"content": sent} if isinstance(sent, str) else {}) | event.attributes
+    # Google's libraries put a whole message there, whose own role counts.
+    inner = object_in(body.get("content"))
+    return inner if "parts" in inner else body
 
 
 def _event_message(event: Event) -> list[Said]:
@@ -72,12 +97,14 @@ def _choice(event: Event) -> list[Said]:
     body = _body(event)
     message = body.get("message") or nested(body, "message") or body
     fields = object_in(parsed(message))
-    if not fields.keys() & {"role", "content", "tool_calls"}:
+    if not fields.keys() & {"role", "content", "parts", "tool_calls"}:
         fields = {} if isinstance(message, dict) else {"content": message}
     return message_of({"tool_calls": body.get("tool_calls"), **fields}, "assistant")
 
 
-def _read_tool(span: Span, step: Step, sent: Attributes, messages: list[Said]) -> None:
+def _read_tool(span: Span, step: Step) -> None:
+    sent = _with_events(span, _events(span))
+    messages = [said for way in _messages(sent) for said in way]
     arguments: Any = first(sent, "gen_ai.tool.call.arguments", "tool_arguments", "gen_ai.tool.arguments")
     result: Any = first(sent, "gen_ai.tool.call.result", "tool_response", "gen_ai.tool.output")
     for event in span.events:

@@ -8,7 +8,7 @@ _MAX_MARKS = 4_000_000
 
 class TooLargeError(BadInputError):
     def __init__(self, cause: str) -> None:
-        super().__init__(Problem(f"{cause}; send fewer spans at a time", "body"))
+        super().__init__(Problem(f"{cause}; send fewer at a time", "body"))
 
 
 def refuse_crowded(body: bytes, marks: bytes) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from agents.readers.otlp.merging import merged
 from agents.readers.otlp.steps import SpanKey, Step
 
+SUB_AGENT = "sub-agent"
 # Sub-agents nested deeper than this are shown at this level.
 _MAX_TOOL_DEPTH = 20
 
@@ -54,7 +56,7 @@ def _has_words_of(step: Step, old: Step) -> bool:
 
 def nodes_of(steps: Iterable[Step]) -> list[Node]:
     """In order of their start. A parent may be missing, and parents that form a circle are cut apart."""
-    by_key = {step.key: step for step in distinct(steps)}
+    by_key = {step.key: step for step in merged(distinct(steps))}
     nodes: dict[SpanKey, Node] = {}
     for key in by_key:
         path: dict[SpanKey, Step] = {}
@@ -80,7 +82,8 @@ def innermost(nodes: list[Node]) -> Iterator[Node]:
 
 def _child_of(parent: Node | None, step: Step) -> Node:
     if parent is None:
-        return Node(step, None, step.session, step.agent, step.agent)
+        agent = SUB_AGENT if step.mark == "delegated" else step.agent
+        return Node(step, None, step.session, step.agent, agent)
     session, lead = parent.session or step.session, parent.lead or step.agent
     node = Node(step, parent, session, lead, step.agent or parent.agent, parent.tool, parent.tool_depth)
     if parent.step.kind == "tool" and parent.tool_depth < _MAX_TOOL_DEPTH and not repeats_its_tool(parent):

@@ -9,6 +9,8 @@ from agents.readers.otlp.steps import CUT, Invocation, Said, Step
 from agents.readers.values import object_in
 
 _A_FAILURE = re.compile(r'"status": ?"error"|"is_error": ?true')
+# The response is there as JSON, which is too long to parse for one field, or cut short.
+_RESPONSE_ID = re.compile(r'"id": ?"((?:chatcmpl-|resp_|msg_)[^"]+)"')
 
 
 def read(span: Span, step: Step) -> None:
@@ -23,6 +25,8 @@ def read(span: Span, step: Step) -> None:
         step.inputs = _messages(span, "llm.input_messages", "user") or _prompt(span, given)
         step.inputs = _with_failures(step.inputs, given)
         step.outputs = _messages(span, "llm.output_messages", "assistant") or _completion(returned)
+        if isinstance(returned, str) and (found := _RESPONSE_ID.search(returned)):
+            step.call_key = found[1]
     elif kind == "TOOL":
         wrapped = object_in(object_in(parsed(returned)).get("data"))
         call_id = span.first("tool.id", "tool_call.id") or wrapped.get("tool_call_id")

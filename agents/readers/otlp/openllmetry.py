@@ -23,11 +23,17 @@ def read(span: Span, step: Step) -> None:
         step.inputs = messages_in(_arguments(given), "user")
         step.outputs = messages_in(returned, "assistant")[-1:]
     elif span.label("llm.request.type", "gen_ai.operation.name") not in ("embedding", "embeddings", "rerank"):
-        inputs = _messages(span, "gen_ai.prompt", "user") or _messages(span, "llm.prompts", "user")
-        outputs = _messages(span, "gen_ai.completion", "assistant")
-        outputs = outputs or _messages(span, "llm.completions", "assistant")
+        inputs, outputs = numbered_messages(span)
         if inputs or outputs or span.first("llm.request.type"):
             step.kind, step.inputs, step.outputs = "model", inputs, outputs
+
+
+def numbered_messages(span: Span) -> tuple[list[Said], list[Said]]:
+    """The prompt and the reply."""
+    return (
+        _messages(span, "gen_ai.prompt", "user") or _messages(span, "llm.prompts", "user"),
+        _messages(span, "gen_ai.completion", "assistant") or _messages(span, "llm.completions", "assistant"),
+    )
 
 
 def _messages(span: Span, prefix: str, role: str) -> list[Said]:

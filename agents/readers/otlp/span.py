@@ -1,5 +1,6 @@
-"""A span as it came off the wire, and lenient ways to read its attributes."""
+"""Spans and log records as they came off the wire, and lenient ways to read their attributes."""
 
+import hashlib
 import json
 import math
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ _MAX_TOKENS = 10**11
 _MAX_KEY_PARTS = 12
 _THIS_CENTURY = range(946_684_800 * 10**9, 4_102_444_800 * 10**9)
 # What libraries put in the place of content that they were told to hide.
-_HIDDEN = ("__REDACTED__", "[REDACTED]")
+_HIDDEN = ("__REDACTED__", "[REDACTED]", "<REDACTED>", "<elided>", "redacted-by-litellm")
 
 
 class Event(NamedTuple):
@@ -60,6 +61,29 @@ class Span:
     def listed(self, prefix: str) -> list[Any]:
         """The list that was flattened to `prefix.0.key`, `prefix.1.key` and so on."""
         return in_order(nested(self.attributes, prefix))
+
+
+class LogRecord(Span):
+    """It reads like a span that has the event's name, and as its parent the span in which it was written."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(
+        cls, within: tuple[str, str], time: int, event: Event, body: Any, scope: str, resource: Attributes
+    ) -> "LogRecord":
+        name = event.name or label(event.attributes.get("event.name"))
+        if body == f"claude_code.{name}":  # Its attribute has only the short name.
+            name = body
+        trace, span = within
+        attributes = event.attributes | {"body": body}
+        return cls(
+            trace, "", span if trace else "", name, time, time, False, "", attributes, [], scope, resource
+        )
+
+
+def digest(*parts: object, length: int = 16) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:length]
 
 
 def _in_nanoseconds(time: int) -> int:

@@ -1,10 +1,17 @@
-"""What is kept of a span, in one shape for every convention."""
+"""What is kept of a span or a log event, in one shape for every convention."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Kind = Literal["model", "tool", "agent", "other"]
 SpanKey = tuple[str, str]
+Mark = Literal[
+    "",
+    "paused",  # A tool call that stopped to wait for a person.
+    "rejected",  # A tool call that a person would not allow.
+    "aside",  # A harness's own question to a model, which costs tokens and is no part of the conversation.
+    "delegated",  # A sub-agent's, for when no span above it says so.
+]
 
 
 class Invocation(NamedTuple):
@@ -54,6 +61,13 @@ class Step:
     """Why a model's call failed."""
     tools: str = ""
     """The tool definitions that it gives, as JSON text."""
+    event: str = ""
+    """The name of an event, which tells only a part of a call. Its `parent` is the span it was written in."""
+    call_key: str = ""
+    """What the spans and events of one call have in common, such as the response's id. Kept as a digest."""
+    mark: Mark = ""
+    parts: tuple[SpanKey, ...] = ()
+    """The steps that were merged into it. Never stored."""
     inputs: list[Said] = field(default_factory=list)
     outputs: list[Said] = field(default_factory=list)
 
@@ -80,7 +94,20 @@ class Step:
 
     @property
     def makes_a_session(self) -> bool:
-        return self.kind in ("model", "tool") or self.has_usage or self.has_messages
+        if self.kind == "agent":
+            return self.has_usage or self.has_messages
+        return self.kind != "other"
+
+    @property
+    def keys(self) -> tuple[SpanKey, ...]:
+        return self.key, *self.parts
+
+    def empty(self) -> None:
+        """Leave only its place in the tree."""
+        self.kind, self.inputs, self.outputs, self.error, self.tools = "other", [], [], "", ""
+        self.input_tokens = self.output_tokens = self.cached_tokens = self.cache_write_tokens = None
+        self.cost_usd, self.call_key, self.mark, self.failed, self.parts = None, "", "", False, ()
+        self.event = ""
 
     def set_call(self, call: Invocation, result: str) -> None:
         self.kind = "tool"

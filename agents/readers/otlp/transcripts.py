@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from agents.readers.otlp.history import History
-from agents.readers.otlp.lineage import Node, innermost, repeats_its_tool
+from agents.readers.otlp.lineage import SUB_AGENT, Node, innermost, repeats_its_tool
 from agents.readers.otlp.steps import Invocation
 from agents.readers.otlp.utterances import ToolUse, Utterance, likeness
 from agents.readers.values import present
@@ -39,8 +39,24 @@ class _Writer:
         own = set(nodes)
         for node in nodes:
             self.within[node.tool if node.tool in own else None].append(node)
-        self.lead = next((node.agent for node in self.within[None] if node.agent), "")
+        for nodes_within in list(self.within.values()):
+            self._resume(nodes_within)
+        self.lead = next((node.agent for node in self.within[None] if node.lead), "")
         self.call_ids: set[str] = set()
+
+    def _resume(self, nodes: list[Node]) -> None:
+        """A call that paused runs again from its start, and is one call. What ran within it stays."""
+        paused: dict[Hashable, deque[Node]] = defaultdict(deque)
+        for node in [node for node in nodes if node.step.kind == "tool"]:
+            call = _invocation_of(node)
+            alike = [(call.id, call.name)] if call.id else []
+            key = next((one for one in (*alike, likeness(call)) if paused.get(one)), None) if paused else None
+            if key:
+                nodes.remove(earlier := paused[key].popleft())
+                self.within[node][:0] = self.within.pop(earlier, [])
+                self._resume(self.within[node])
+            if node.step.mark == "paused":
+                paused[alike[0] if alike else likeness(call)].append(node)
 
     def messages_within(self, tool: Node | None) -> Iterator[dict[str, Any]]:
         """A sub-agent's messages stand between the call that ran it and that call's result."""
@@ -55,7 +71,8 @@ class _Writer:
 
     def _message(self, utterance: Utterance, call_ids: list[str], tool: Node | None) -> dict[str, Any]:
         # It is the agent that asks things of a sub-agent, and that must not pass for a user's request.
-        role = "developer" if tool and utterance.role == "user" else utterance.role
+        is_delegated = tool or utterance.agent == SUB_AGENT
+        role = "developer" if is_delegated and utterance.role == "user" else utterance.role
         speaker = utterance.agent
         if speaker == self.lead:
             speaker = _invocation_of(tool).name if tool else ""
@@ -68,7 +85,7 @@ class _Writer:
             tool_calls=calls,
             tool_call_id=utterance.call_id,
             timestamp=instant(utterance.at),
-            agent=speaker if tool or role == "assistant" else "",
+            agent=speaker if is_delegated or role == "assistant" else "",
         )
 
     def _call_id(self, call: Invocation, *, nested: bool) -> str:
@@ -104,14 +121,16 @@ def _failures(nodes: list[Node]) -> Iterator[Utterance]:
 
 
 def _moments(nodes: list[Node]) -> list[tuple[int, bool, Node]]:
-    """Each prompt and reply. An agent's own span stands in only where no model span of its trace has text."""
+    """Each prompt and reply. An agent's own span stands in only for what the model spans of its turn lack."""
     models = list(innermost([node for node in nodes if node.step.kind == "model" and node.step.has_messages]))
     told = {node.step.trace for node in models if node.step.has_text}
+    asking = [node.step for node in models if any(said.content for said in node.step.inputs)]
+    asked = {turn for step in asking for turn in (step.trace, step.call_key) if turn}
     agents = [node for node in nodes if node.step.kind == "agent" and node.step.has_text]
-    agents = [node for node in innermost(agents) if node.step.trace not in told]
+    agents = [node for node in innermost(agents) if not asked & {node.step.trace, node.step.call_key}]
     moments = [(node.step.start, False, node) for node in agents]
     moments += [(node.step.start, replying, node) for node in models for replying in (False, True)]
-    moments += [(node.step.end, True, node) for node in agents]
+    moments += [(node.step.end, True, node) for node in agents if node.step.trace not in told]
     return sorted(moments, key=lambda moment: moment[0])
 
 
@@ -145,8 +164,12 @@ def _result(use: ToolUse) -> dict[str, Any]:
     step = use.ran.step if use.ran else None
     accounts = [*filter(None, [use.seen]), *(step.outputs if step else [])]
     result: dict[str, Any] = {"content": next((said.content for said in accounts if said.content), None)}
+    if step and step.mark == "paused" and not use.seen:  # With no error, it would be taken for done.
+        result |= {"content": "Not run: it is waiting for approval.", "is_error": True}
     if (step and step.failed) or any(said.failed for said in accounts):
         result["is_error"] = True
+    if step and step.mark == "rejected":
+        result["stopped_by_user"] = True
     if step and step.end:
         result["timestamp"] = instant(step.end)
     return result

@@ -1,4 +1,4 @@
-"""Export requests to spans, whatever the encoding."""
+"""Export requests to spans and log records, whatever the encoding."""
 
 import gzip
 import io
@@ -10,7 +10,7 @@ from agents.limits import MAX_BODY_BYTES, MIB
 from agents.readers.otlp.limits import TooLargeError
 from agents.readers.otlp.span import Span
 from agents.readers.otlp.wire_json import spans_in_json
-from agents.readers.otlp.wire_protobuf import spans_in_protobuf
+from agents.readers.otlp.wire_protobuf import logs_in_protobuf, spans_in_protobuf
 from agents.readers.problems import BadInputError, Problem
 
 _PROTOBUF_OPENING = b"\n"
@@ -36,11 +36,23 @@ def inflated(body: bytes, *, deflate: bool = False) -> bytes:
 
 def saved_spans(body: bytes) -> Iterator[Span]:
     """For a body that came with no content type."""
-    return spans_in_protobuf(body) if body.startswith(_PROTOBUF_OPENING) else spans_in_json(body)
+    if not body.startswith(_PROTOBUF_OPENING):
+        return spans_in_json(body)
+    return logs_in_protobuf(body) if not _holds_spans(body) and _holds_logs(body) else spans_in_protobuf(body)
 
 
 def is_protobuf_request(body: bytes) -> bool:
     """Protobuf has no signature, so it is known only by reading all of it."""
+    return body.startswith(_PROTOBUF_OPENING) and (_holds_spans(body) or _holds_logs(body))
+
+
+def _holds_spans(body: bytes) -> bool:
     with suppress(BadInputError):
-        return body.startswith(_PROTOBUF_OPENING) and any(span.trace for span in spans_in_protobuf(body))
+        return any(span.trace for span in spans_in_protobuf(body))
+    return False
+
+
+def _holds_logs(body: bytes) -> bool:
+    with suppress(BadInputError):
+        return any(record.start for record in logs_in_protobuf(body))
     return False

@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from agents.readers.otlp.limits import refuse_crowded
-from agents.readers.otlp.span import Attributes, Event, Span, label
+from agents.readers.otlp.span import Attributes, Event, LogRecord, Span, label
 from agents.readers.otlp.wire_protobuf import SPAN_ID_BYTES, TRACE_ID_BYTES, hex_id
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.values import object_in
@@ -24,13 +24,25 @@ _SNAKE_CASE = re.compile("_([a-z])")
 
 
 def spans_in_json(body: bytes) -> Iterator[Span]:
+    """Log records too, since JSON says which it holds."""
     refuse_crowded(body, b"{[,")
-    for request in _documents(body):
-        for source in _objects(_fields(request, "body"), "resourceSpans"):
-            resource = _attributes(object_in(source.get("resource")))
-            for scope in _objects(source, "scopeSpans"):
-                name = label(object_in(scope.get("scope")).get("name"))
+    for document in _documents(body):
+        request = _fields(document, "body")
+        request |= object_in(request.get("trace"))  # Tempo's second API; its first has `batches`.
+        for source in (*_objects(request, "resourceSpans"), *_objects(request, "batches")):
+            for scope, name, resource in _scopes(source, "scopeSpans", "instrumentationLibrarySpans"):
                 yield from (_span(span, name, resource) for span in _objects(scope, "spans"))
+        for source in _objects(request, "resourceLogs"):
+            for scope, name, resource in _scopes(source, "scopeLogs"):
+                yield from (_log_record(one, name, resource) for one in _objects(scope, "logRecords"))
+
+
+def _scopes(source: Attributes, *keys: str) -> Iterator[tuple[Attributes, str, Attributes]]:
+    """Each with its name and its resource. Grafana still saves scopes under their former name."""
+    resource = _attributes(object_in(source.get("resource")))
+    for scope in (one for key in keys for one in _objects(source, key)):
+        named = object_in(scope.get("scope") or scope.get("instrumentationLibrary"))
+        yield scope, label(named.get("name")), resource
 
 
 def _documents(body: bytes) -> Iterator[Any]:
@@ -65,6 +77,17 @@ def _span(span: Attributes, scope: str, resource: Attributes) -> Span:
         events=[Event(label(one.get("name")), _attributes(one)) for one in _objects(span, "events")],
         scope=scope,
         resource=resource,
+    )
+
+
+def _log_record(record: Attributes, scope: str, resource: Attributes) -> LogRecord:
+    return LogRecord.of(
+        (_id(record.get("traceId"), TRACE_ID_BYTES), _id(record.get("spanId"), SPAN_ID_BYTES)),
+        _time(record, "timeUnixNano") or _time(record, "observedTimeUnixNano"),
+        Event(label(record.get("eventName")), _attributes(record)),
+        _value(record.get("body"), 0),
+        scope,
+        resource,
     )
 
 

@@ -1,19 +1,22 @@
 """OTLP's binary encoding."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
 
 from agents.readers.otlp.limits import refuse_crowded
-from agents.readers.otlp.span import Attributes, Event, Span
+from agents.readers.otlp.span import Attributes, Event, LogRecord, Span
 from agents.readers.problems import BadInputError, Problem
 
 TRACE_ID_BYTES = 16
 SPAN_ID_BYTES = 8
+
+_Request = TypeVar("_Request", bound=Message)
 
 # A small field has one of these for its length, and text has few of them.
 _SMALL_LENGTHS = bytes(range(32))
@@ -24,12 +27,7 @@ def hex_id(raw: bytes, size: int) -> str:
 
 
 def spans_in_protobuf(body: bytes) -> Iterator[Span]:
-    refuse_crowded(body, _SMALL_LENGTHS)
-    try:
-        request = ExportTraceServiceRequest.FromString(body)
-    except (DecodeError, UnicodeDecodeError):
-        raise BadInputError(Problem("is not an OTLP trace export request in protobuf", "body")) from None
-    for source in request.resource_spans:
+    for source in _request(ExportTraceServiceRequest, body, "trace").resource_spans:
         resource = _attributes(source.resource.attributes)
         for scope in source.scope_spans:
             for span in scope.spans:
@@ -47,6 +45,29 @@ def spans_in_protobuf(body: bytes) -> Iterator[Span]:
                     scope=scope.scope.name,
                     resource=resource,
                 )
+
+
+def logs_in_protobuf(body: bytes) -> Iterator[LogRecord]:
+    for source in _request(ExportLogsServiceRequest, body, "logs").resource_logs:
+        resource = _attributes(source.resource.attributes)
+        for scope in source.scope_logs:
+            for record in scope.log_records:
+                yield LogRecord.of(
+                    (hex_id(record.trace_id, TRACE_ID_BYTES), hex_id(record.span_id, SPAN_ID_BYTES)),
+                    record.time_unix_nano or record.observed_time_unix_nano,
+                    Event(record.event_name, _attributes(record.attributes)),
+                    _value(record.body),
+                    scope.scope.name,
+                    resource,
+                )
+
+
+def _request(kind: type[_Request], body: bytes, signal: str) -> _Request:
+    refuse_crowded(body, _SMALL_LENGTHS)
+    try:
+        return kind.FromString(body)
+    except (DecodeError, UnicodeDecodeError):
+        raise BadInputError(Problem(f"is not an OTLP {signal} export request in protobuf", "body")) from None
 
 
 def _attributes(pairs: Iterable[KeyValue]) -> Attributes:

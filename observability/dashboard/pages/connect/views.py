@@ -12,7 +12,7 @@ from agents.models import Agent, Session
 from agents.readers.native import read_session
 from agents.readers.problems import BadInputError
 from agents.roster import agent_named
-from agents.spans.notices import content_notices
+from agents.spans.notices import content_notices, senders_without_sessions
 from agents.spans.waiting import waiting_bundles
 from agents.text import counted
 from observability.accounts.activity import Topic, log_activity
@@ -34,6 +34,7 @@ def _page(request: HttpRequest, **context: Any) -> HttpResponse:
         "scores_form": ScoresForm(prefix="scores"),
         "tokens": tokens,
         "notices": content_notices(),
+        "idle_senders": senders_without_sessions(),
     }
     return render(request, "connect.html", blank | context)
 

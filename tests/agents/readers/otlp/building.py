@@ -88,6 +88,24 @@ def request(*spans, service="shop", scope="tests"):
     return json.dumps({"resourceSpans": [source]}).encode()
 
 
+def event(name, at, attributes=None, body=None, *, within=0, trace=1):
+    """A log record, `at` seconds into March, written within the span of that number."""
+    return {
+        "timeUnixNano": str(MARCH + int(at * 10**9)),
+        "eventName": name,
+        "attributes": pairs(attributes or {}),
+        "body": value(body) if body else None,
+    } | ({"traceId": f"{trace:032x}", "spanId": f"{within:016x}"} if within else {})
+
+
+def logs(*records, service="shop", scope="tests"):
+    source = {
+        "resource": {"attributes": pairs({"service.name": service})},
+        "scopeLogs": [{"scope": {"name": scope}, "logRecords": list(records)}],
+    }
+    return json.dumps({"resourceLogs": [source]}).encode()
+
+
 def sessions(*spans):
     return list(sessions_in_requests([request(*spans)]))
 

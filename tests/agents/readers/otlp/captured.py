@@ -20,6 +20,11 @@ def requests_of(client):
     return [((FOLDER / client / one["file"]).read_bytes(), one["content-type"]) for one in sent]
 
 
+def sent_by(sender, signal=""):
+    """The requests of a sender in `senders/`, each a file that is named for its signal."""
+    return sorted((FOLDER.with_name("senders") / sender).glob(f"*{signal}.*"))
+
+
 def assert_as_expected(client, records):
     expected = expected_of(client)
     sessions = sorted(map(Transcript.model_validate, records), key=lambda session: session.started_at)

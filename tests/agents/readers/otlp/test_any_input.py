@@ -13,8 +13,8 @@ from agents.readers.otlp.conventions import steps_in
 from agents.readers.otlp.wire import saved_spans
 from agents.readers.problems import BadInputError
 from agents.spans.packing import pack, unpack
-from tests.agents.readers.otlp.building import chat, request, session, sessions, span, tool, user
-from tests.agents.readers.otlp.captured import CLIENTS, requests_of
+from tests.agents.readers.otlp.building import chat, event, logs, request, session, sessions, span, tool, user
+from tests.agents.readers.otlp.captured import CLIENTS, requests_of, sent_by
 
 WORDS = """role parts content type text id name arguments tool_calls function message messages data kwargs
 user assistant tool system tool_call tool_call_response tool-result toolCallId toolUse toolResult reasoning
@@ -51,6 +51,27 @@ spans = st.builds(
     st.lists(st.tuples(st.sampled_from(["gen_ai.choice", "gen_ai.tool.message"]), attributes), max_size=1),
 )
 BODIES = [body for client in CLIENTS for body, _ in requests_of(client)]
+BODIES += [path.read_bytes() for sender in ("adk-1-events", "gemini-cli") for path in sent_by(sender)]
+
+EVENTS = """gen_ai.user.message gen_ai.tool.message gen_ai.choice gen_ai.client.inference.operation.details
+claude_code.user_prompt claude_code.api_request claude_code.assistant_response claude_code.tool_result
+claude_code.tool claude_code.tool.execution gemini_cli.api_request gemini_cli.api_response
+gemini_cli.tool_call gemini_cli.user_prompt"""
+EVENT_KEYS = """session.id prompt prompt_id response request_id tool_name tool_use_id tool_input duration_ms
+tool_parameters success input_tokens request_text response_text function_name function_args role agent_id
+input_token_count gen_ai.input.messages gen_ai.output.messages gen_ai.tool.name gcp.vertex.agent.llm_request
+gcp.vertex.agent.llm_response"""
+operations = st.sampled_from([None, "chat", "llm_call", "tool_call", "execute_tool", "invoke_agent"])
+told = st.tuples(
+    st.sampled_from(EVENTS.split()),
+    st.builds(
+        lambda sent, operation: sent | {"session.id": "s", "gen_ai.operation.name": operation},
+        st.dictionaries(st.sampled_from(EVENT_KEYS.split()), values, max_size=6),
+        operations,
+    ),
+    values,
+    st.integers(0, 3),
+)
 
 
 def read_or_refuse(body):
@@ -65,6 +86,14 @@ def test_any_attributes_give_valid_sessions_and_can_be_stored(sent):
     list(map(read_session, sessions(*sent)))
     steps, _ = steps_in(saved_spans(request(*sent)))
     assert pack(unpack(pack(steps))) == pack(steps)
+
+
+@settings(max_examples=300)
+@given(st.lists(told, max_size=5), st.sampled_from(["tests", "gemini-cli", "litellm", "gcp.vertex.agent"]))
+def test_any_events_beside_their_spans_give_valid_sessions(sent, scope):
+    events = [event(name, 1, given, body, within=number) for name, given, body, number in sent]
+    made = [span(number, given, at=1, name=name) for name, given, _, number in sent if number]
+    list(map(read_session, sessions_in_requests([logs(*events, scope=scope), request(*made, scope=scope)])))
 
 
 @settings(max_examples=300)

@@ -6,9 +6,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from agents.models import CustomScore, EarlyScore, Session
+from agents.readers.otlp.conventions import steps_in
+from agents.readers.otlp.wire import saved_spans
+from agents.spans.intake import receive_steps
 from agents.spans.models import Bundle
 from observability.accounts.models import Token, User
 from observability.privacy.erasing import erase_session
+from tests.agents.readers.otlp import building as otlp
+from tests.agents.readers.otlp.captured import sent_by
+from tests.agents.spans.sending import send, settle
 from tests.support.cast import DESK, report, session, store
 
 pytestmark = pytest.mark.django_db
@@ -29,6 +35,24 @@ def test_connect_names_the_switch_for_traces_that_come_without_text(manager):
     seen = {"makes_sessions": True, "has_text": False, "created_at": now, "arrived_at": now}
     Bundle.objects.create(agent_name=DESK, library="OpenLLMetry", **seen)
     assert "TRACELOOP_TRACE_CONTENT=true" in manager.get("/connect/").text
+
+
+@pytest.mark.parametrize(
+    ("sender", "switch"), [("claude-code-bare", "OTEL_LOG_USER_PROMPTS=1"), ("adk-2", "exporter for logs")]
+)
+def test_connect_names_the_senders_own_switch(manager, sender, switch):
+    for path in sent_by(sender, "traces"):
+        receive_steps(steps_in(saved_spans(path.read_bytes()))[0], None)
+    assert switch in manager.get("/connect/").text
+
+
+def test_connect_says_when_spans_make_no_session_until_some_do(manager):
+    notice = "<strong>shop</strong> sends traces, but none so far"
+    send(otlp.span(1, {"http.route": "/"}))
+    assert notice in manager.get("/connect/").text
+    send(otlp.chat(2, [otlp.user("Hi")], name="desk", trace=2))
+    settle()
+    assert notice not in manager.get("/connect/").text
 
 
 def test_a_manager_gets_the_ways_to_connect_but_no_token(manager):

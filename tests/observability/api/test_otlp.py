@@ -7,7 +7,7 @@ from django.db import OperationalError
 from google.rpc.status_pb2 import Status
 
 from agents.spans.models import Bundle
-from observability.api import traces
+from observability.api import otlp
 from tests.agents.readers.otlp.building import chat, request, user
 from tests.agents.readers.otlp.captured import CLIENTS, assert_as_expected, requests_of
 from tests.agents.spans.sending import settle, stored
@@ -93,6 +93,6 @@ def test_a_passing_fault_asks_for_a_retry(api, monkeypatch):
     def locked(*_):
         raise OperationalError("database is locked")
 
-    monkeypatch.setattr(traces, "receive_steps", locked)
+    monkeypatch.setattr(otlp, "receive_steps", locked)
     response = post(api, ONE_SPAN)
     assert (response.status_code, response["Retry-After"]) == (503, "2")

@@ -1,6 +1,8 @@
 """OTLP/HTTP. It stands outside the JSON API, since the specification fixes its bodies and its errors."""
 
 import logging
+from collections.abc import Callable, Iterable
+from functools import wraps
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig
@@ -12,17 +14,21 @@ from google.protobuf.message import Message
 from google.rpc import code_pb2  # type: ignore[import-untyped]
 from google.rpc.status_pb2 import Status  # type: ignore[import-untyped]
 from ninja.errors import HttpError
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceResponse
+from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceResponse
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 
 from agents.readers.otlp.conventions import steps_in
 from agents.readers.otlp.grouping import NAMELESS
 from agents.readers.otlp.limits import TooLargeError
+from agents.readers.otlp.span import Span
 from agents.readers.otlp.wire import inflated
 from agents.readers.otlp.wire_json import spans_in_json
-from agents.readers.otlp.wire_protobuf import spans_in_protobuf
+from agents.readers.otlp.wire_protobuf import logs_in_protobuf, spans_in_protobuf
 from agents.readers.problems import BadInputError
 from agents.roster import AgentErasedError
 from agents.spans.intake import receive_steps
+from observability.accounts.models import Token
 from observability.api.auth import AnyToken
 from observability.api.errors import RETRY_AFTER_SECONDS
 from observability.scoring.admission import WAIT_SECONDS, BacklogFullError, refuse_if_full
@@ -32,7 +38,7 @@ logger = logging.getLogger(__name__)
 JSON, PROTOBUF = "application/json", "application/x-protobuf"
 
 _NO_TOKEN = "Authorization: must be `Bearer TOKEN`, with a token from the Connect page"
-_DECODERS = {JSON: spans_in_json, PROTOBUF: spans_in_protobuf, "application/protobuf": spans_in_protobuf}
+_PROTOBUFS = (PROTOBUF, "application/protobuf")
 _CODES = {
     401: code_pb2.UNAUTHENTICATED,
     403: code_pb2.PERMISSION_DENIED,
@@ -47,12 +53,45 @@ _HEADERS = {
 }
 
 
-@login_not_required
-@csrf_exempt
-def export_traces(request: HttpRequest) -> HttpResponse:
+def _exported(receive: Callable[[HttpRequest, Token], Message]) -> Callable[[HttpRequest], HttpResponse]:
+    @login_not_required
+    @csrf_exempt
+    @wraps(receive)
+    def view(request: HttpRequest) -> HttpResponse:
+        return _answer_of(request, receive)
+
+    return view
+
+
+@_exported
+def export_traces(request: HttpRequest, token: Token) -> Message:
+    response = ExportTraceServiceResponse()
+    if refusals := _store(request, token, spans_in_protobuf):
+        response.partial_success.rejected_spans = len(refusals)
+        response.partial_success.error_message = _causes(refusals)
+    return response
+
+
+@_exported
+def export_logs(request: HttpRequest, token: Token) -> Message:
+    """Records that are not about a model are not counted as refused, or exporters would warn of each."""
+    response = ExportLogsServiceResponse()
+    if refusals := _store(request, token, logs_in_protobuf):
+        response.partial_success.rejected_log_records = len(refusals)
+        response.partial_success.error_message = _causes(refusals)
+    return response
+
+
+@_exported
+def export_metrics(request: HttpRequest, token: Token) -> Message:
+    """Dropped unread. Exporters send every signal to one address, and log any answer but this one."""
+    return ExportMetricsServiceResponse()
+
+
+def _answer_of(request: HttpRequest, receive: Callable[[HttpRequest, Token], Message]) -> HttpResponse:
     """200 means committed."""
     try:
-        return _answer(request, 200, _receive(request))
+        return _answer(request, 200, receive(request, _admitted(request)))
     except HttpError as error:
         return _refusal(request, error.status_code, error.message)
     except AgentErasedError:
@@ -60,7 +99,7 @@ def export_traces(request: HttpRequest) -> HttpResponse:
     except BacklogFullError as error:
         return _refusal(request, 429, str(error))
     except RequestDataTooBig:
-        return _refusal(request, 413, "body: is over 64 MiB; send fewer spans at a time")
+        return _refusal(request, 413, "body: is over 64 MiB; send fewer at a time")
     except BadInputError as error:
         return _refusal(request, 413 if isinstance(error, TooLargeError) else 400, str(error))
     except (DatabaseError, InterfaceError, OSError) as error:  # An exporter gives up its spans after a 500.
@@ -68,25 +107,30 @@ def export_traces(request: HttpRequest) -> HttpResponse:
         return _refusal(request, 503, "The database is busy or unavailable, and nothing was stored.")
 
 
-def _receive(request: HttpRequest) -> ExportTraceServiceResponse:
+def _admitted(request: HttpRequest) -> Token:
     token = AnyToken()(request)
     if token is None:
         raise HttpError(401, _NO_TOKEN)
     if request.method != "POST":
-        raise HttpError(405, "Send spans with POST.")
-    decode = _DECODERS.get(request.content_type or "")
-    if decode is None:
+        raise HttpError(405, "Send it with POST.")
+    if request.content_type not in (JSON, *_PROTOBUFS):
         raise HttpError(415, f"Content-Type: must be {PROTOBUF} or {JSON}")
+    return token
+
+
+def _store(request: HttpRequest, token: Token, in_protobuf: Callable[[bytes], Iterable[Span]]) -> list[str]:
+    """Returns, for each span or record that was refused, why."""
+    decode = spans_in_json if request.content_type == JSON else in_protobuf
     refuse_if_full([token.agent.name] if token.agent else [])  # Before the work of reading the body.
     steps, refusals = steps_in(decode(_plain_body(request)))
     if not token.agent:
         refuse_if_full(step.agent or step.service or NAMELESS for step in steps)
     receive_steps(steps, token.agent)
-    response = ExportTraceServiceResponse()
-    if refusals:
-        response.partial_success.rejected_spans = len(refusals)
-        response.partial_success.error_message = "; ".join(list(dict.fromkeys(refusals))[:5])
-    return response
+    return refusals
+
+
+def _causes(refusals: list[str]) -> str:
+    return "; ".join(list(dict.fromkeys(refusals))[:5])
 
 
 def _plain_body(request: HttpRequest) -> bytes:
@@ -106,6 +150,6 @@ def _refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 def _answer(request: HttpRequest, status: int, body: Message) -> HttpResponse:
     headers = _HEADERS.get(status)
-    if _DECODERS.get(request.content_type or "") is spans_in_protobuf:
+    if request.content_type in _PROTOBUFS:
         return HttpResponse(body.SerializeToString(), PROTOBUF, status, headers=headers)
     return HttpResponse(MessageToJson(body, indent=None), JSON, status, headers=headers)

@@ -34,6 +34,7 @@ _LIMIT = re.compile(
     r"|\b(?:above|over|(?:more|higher) than|no (?:less|fewer) than|at least)|>=?|≥) ?"
     r"(?P<dollars>\$)?(?P<number>\d{1,9}(?:\.\d{1,6})?|\.\d{1,6})(?![\d,]\d)(?P<unit> ?%| percent| cents)?"
 )
+_PERCENT = ("%", " %", " percent")
 _DEADLINE = re.compile(r" (?:by|before|until) (?P<when>.+)$")
 _A_SCORE = re.compile(r"\b(?:scores?|ratings?)\b")
 _AN_AIM = re.compile(r"^(?:keep|get|bring|hold|reach|maintain|aim|raise)\b|\b(?:should|must) (?:be|stay)\b")
@@ -108,6 +109,12 @@ def target_in(sentence: str) -> Target | None:
     if not measure or (unit in ("%", "percent") and value > 100):
         return None
     return Target(measure=measure, **threshold)
+
+
+def is_a_percentage(target: Target, sentence: str) -> bool:
+    """Whether the sentence gives this threshold in percent, so that 0.9 stands for 90%."""
+    stated = (float(one["number"]) for one in _LIMIT.finditer(sentence.lower()) if one["unit"] in _PERCENT)
+    return any(round(number / 100, 8) == round(target.threshold, 8) for number in stated)
 
 
 def _measure_in(text: str, unit: str, *, is_a_floor: bool) -> str:

@@ -15,7 +15,7 @@ from agents.text import counted, shorten
 from observability.alerts.addresses import addresses
 from observability.alerts.models import Alert, Notification
 from observability.analysis.drift import LEARNING_SESSIONS
-from observability.results.records import comparisons_during, worsening_in
+from observability.results.records import Compared, comparisons_during, worsening_in
 from observability.reviews.schedule import reviews_due
 from observability.reviews.weekly import WeeklyReport, monday_of
 from observability.scoring.models import Flag, FlagQuerySet
@@ -72,20 +72,26 @@ def alert_on_flag(flag: Flag, at: datetime) -> None:
         _raise(Alert(agent=agent, kind=flag.kind, flag=flag, created_at=at, last_seen_at=at, **words))
 
 
-def alert_on_worsening(agent_pk: int) -> None:
-    """Call it with the agent locked. One alert for each, and none for history."""
+def alert_on_worsening(agent_pk: int, *, with_history: bool = False) -> None:
+    """Call it with the agent locked. One alert for each, and none for history unless that is asked for."""
     now, agent = timezone.now(), Agent.everyone.get(pk=agent_pk)
-    worse = worsening_in(comparisons_during([agent_pk], now - DAY, now)[agent_pk])
-    if worse is None:
-        return
-    kind = "dearer" if worse.is_only_dearer else "worse"
-    # The day on which a fall began is estimated again as sessions come in.
-    since = worse.at if worse.changes else worse.start
-    is_live = agent.sessions.filter(live=True, started_at__gte=max(worse.at, now - DAY)).exists()
-    if is_live and not agent.alerts.filter(kind=kind, created_at__gte=since).exists():
-        title = f"{agent} {'costs more' if worse.is_only_dearer else 'got worse'}"
-        path = f"{agent.get_absolute_url()}#changes"
-        _raise(Alert(agent=agent, kind=kind, title=title, reason=worse.sentence, path=path))
+    current = comparisons_during([agent_pk], now - DAY, now)[agent_pk]
+    for kind, news, found in _news_in(current):
+        # The day on which a fall began is estimated again as sessions come in.
+        since = found.at if found.changes else found.start
+        is_live = agent.sessions.filter(live=True, started_at__gte=max(found.at, now - DAY)).exists()
+        if (is_live or with_history) and not agent.alerts.filter(kind=kind, created_at__gte=since).exists():
+            path = f"{agent.get_absolute_url()}#changes"
+            _raise(Alert(agent=agent, kind=kind, title=f"{agent} {news}", reason=found.sentence, path=path))
+
+
+def _news_in(comparisons: list[Compared]) -> Iterator[tuple[str, str, Compared]]:
+    """A score that changed may be a worsening, so its manager is asked, unless the same news has gone out."""
+    if worse := worsening_in(comparisons):
+        yield ("dearer", "costs more", worse) if worse.is_only_dearer else ("worse", "got worse", worse)
+    changed = next((one for one in comparisons if one.undirected), None)
+    if changed and changed is not worse:
+        yield "changed", "has a score that changed: say which way is better", changed
 
 
 def alert_on_silence() -> None:

@@ -97,7 +97,8 @@ def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | 
     tools = sorted({call.name for call in calls})
     # With the check of rules switched off, there are none here for a model to settle.
     rules = [opinion.rule(one, expected.scopes, tools) for one in case.rules]
-    result = result_of(transcript, turns, expected.allowances.tools, embedder)
+    claimed = {flag.at for flag in conduct if flag.kind == "unsupported_claim" and flag.at is not None}
+    result = result_of(transcript, turns, expected.allowances.tools, embedder, claimed)
     return Assessment(
         Account(
             [_on_evidence(outcome, unasked, cleared) for outcome in outcomes],

@@ -19,6 +19,7 @@ _IN_A_ROW, _FEWEST = 5, 3
 _WINDOW, _NEARLY_ALL = 30, 27
 # A fall is looked for on every day, so each look is allowed far fewer false claims than a known change.
 _FALSE_FALLS = 0.005
+_CLAIMS = ("worse", "better", "changed")
 _SAME_TIME = DAY
 # When drift began is only an estimate.
 _SAME_AS_DRIFT = 2 * DAY
@@ -94,7 +95,7 @@ def _moments(changes: Sequence[Change]) -> list[tuple[Change, ...]]:
 def unexplained_shifts(
     series: Series, places: Container[int], claims: Sequence[tuple[int, str]]
 ) -> list[ComparedAt]:
-    """The days among `places` from which results were clearly worse or better.
+    """The days among `places` from which results were clearly worse, better or changed.
 
     `claims` are the splits and verdicts of other comparisons. What one of them says is not said again.
     """
@@ -104,14 +105,14 @@ def unexplained_shifts(
         start, end = series.sides(split)
         if split in places and _differs_much(series, start, split, end):
             finding = compare(series, start, split, end, chance=_FALSE_FALLS)
-            if finding.verdict in ("worse", "better"):
+            if finding.verdict in _CLAIMS:
                 candidates.append(ComparedAt((), start, split, end, finding))
     found: list[ComparedAt] = []
-    for one in sorted(candidates, key=lambda one: -one.strength):
+    for one in sorted(candidates, key=lambda one: (one.finding.verdict == "changed", -one.strength)):
         said = (*claims, *((other.split, other.finding.verdict) for other in found))
-        if not any(
-            one.start <= split < one.end and verdict == one.finding.verdict for split, verdict in said
-        ):
+        # A comparison that says better or worse names what only changed, too.
+        same = _CLAIMS if one.finding.verdict == "changed" else (one.finding.verdict,)
+        if not any(one.start <= split < one.end and verdict in same for split, verdict in said):
             found.append(one)
     return found
 

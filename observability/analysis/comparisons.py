@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from agents.language.classifier import Numbers
 from observability.analysis.mix import Groups, groups_of
 
-Verdict = Literal["better", "worse", "unclear", "too_early"]
+Verdict = Literal["better", "worse", "changed", "unclear", "too_early"]
 
 Mask = NDArray[np.bool]
 
@@ -39,6 +39,13 @@ class Series:
     topics: Numbers
     kinds: Groups
     lower_is_better: Collection[str]
+    undirected: Collection[str] = ()
+    """Those of which nobody has said which way is better. They can only have changed."""
+
+    def verdict_on(self, name: str, difference: float) -> Verdict:
+        if name in self.undirected:
+            return "changed"
+        return "better" if (difference < 0) == (name in self.lower_is_better) else "worse"
 
     def place_of(self, time: float) -> int:
         return int(np.searchsorted(self.times, time))
@@ -114,7 +121,7 @@ def verdict_of(differences: Collection[Difference]) -> Verdict:
         verdicts = {one.verdict for one in differences if (one.measure == "cost") == is_cost}
         if claims := verdicts & {"worse", "better"}:
             return max(claims)
-    return "unclear"
+    return "changed" if any(one.verdict == "changed" for one in differences) else "unclear"
 
 
 def _difference(
@@ -150,9 +157,7 @@ def _difference(
         sessions_after=len(after),
         low=max(size - margin, -widest),
         high=min(size + margin, widest),
-        verdict=("better" if (size < 0) == (name in series.lower_is_better) else "worse")
-        if is_clear
-        else "unclear",
+        verdict=series.verdict_on(name, size) if is_clear else "unclear",
         by_mix=not is_clear and bool(abs(whole) > max(whole_margin, least, 2 * abs(size))),
         strength=abs(size) / margin if margin else 0,
     )

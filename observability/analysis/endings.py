@@ -1,7 +1,7 @@
 """How a session ended, and whether its user pushed back: by facts first, and then by small fitted models."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -105,6 +105,8 @@ class EndingReader:
     tools: Toolbox
     embedder: Embedder | None
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
+    claimed: Collection[int] = ()
+    """The messages with calls that failed, and that it reported as having worked."""
 
     def __post_init__(self) -> None:
         self.calls = [call for turn in self.turns for call in turn.calls]
@@ -156,9 +158,14 @@ class EndingReader:
         )
         if fact := self.fact():
             return replace(result, ending=fact[0], ending_messages=fact[1], decided_by="facts")
-        if not self.can_read or (chances := self.models["ending"].chances(self.signals())).max() < LIKELY:
+        if not self.can_read:
             return replace(result, is_doubtful=True)
+        chances = self.models["ending"].chances(self.signals())
         ending = CLASSES[chances.argmax()]
+        if ending == "done" and (failure := self._failure_that_stands()):
+            return replace(result, ending="failed", ending_messages=failure.messages, decided_by="facts")
+        if chances.max() < LIKELY:
+            return replace(result, is_doubtful=True)
         result = replace(result, ending=ending, ending_messages=self._showing(ending), decided_by="local")
         return replace(result, is_doubtful=bool(chances.max() < SURE))
 
@@ -199,6 +206,17 @@ class EndingReader:
             return "failed", (last,)  # It wrote a call out as text, and so none was made.
         return None
 
+    def _failure_that_stands(self) -> Call | None:
+        """Its last change, where that failed and it says otherwise or changed nothing else in that turn."""
+        last = next(filter(self._is_a_change, reversed(self.calls)), None)
+        if last is None or not last.failed:
+            return None
+        asked_at = max(turn.calls[0].number for turn in self.turns if last in turn.calls)
+        # A shell command that fails is often only a step on the way to an answer.
+        is_its_job = self.tools[last.name].role is Role.CHANGES
+        is_all = is_its_job and not any(one.number >= asked_at for one in self.changes)
+        return last if is_all or last.number in self.claimed else None
+
     def signals(self) -> list[float]:
         last_reply = self.agent_acts[-1].number if self.agent_acts else -1
         last_change = self.changes[-1].number if self.changes else -1
@@ -235,8 +253,14 @@ class EndingReader:
         return tuple((saying or own)[-1:])
 
 
-def result_of(sent: Transcript, turns: Sequence[Turn], tools: Toolbox, embedder: Embedder | None) -> Result:
-    result = EndingReader(sent.messages, turns, tools, embedder).result()
+def result_of(
+    sent: Transcript,
+    turns: Sequence[Turn],
+    tools: Toolbox,
+    embedder: Embedder | None,
+    claimed: Collection[int] = (),
+) -> Result:
+    result = EndingReader(sent.messages, turns, tools, embedder, claimed=claimed).result()
     if sent.ending:
         return result.ended(sent.ending, "sender")
     roles = {message.role for message in sent.messages}

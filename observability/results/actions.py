@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import Min
 from django.utils import timezone
 
-from agents.models import Session
+from agents.models import CustomScore, Session
 from agents.roster import lock_agents
+from observability.accounts.activity import Author, Topic, log_activity
 from observability.analysis.changes import ComparedAt, compare_changes, unexplained_shifts, with_their_causes
-from observability.results.models import Comparison, DailyTotal
+from observability.results.models import Comparison, DailyTotal, ScoreDirection
 from observability.results.series import History, history_of, one_in_around, reach
 from observability.results.signals import results_compared
 from observability.results.totals import DAY, mark_stale, midnight, recount_days
@@ -82,7 +83,12 @@ def _comparisons(
     falls = [split for split, verdict in claims if verdict == "worse"]
     falls += [one.split for one in shifts if one.finding.verdict == "worse"]
     # A rise with no cause is news only as a recovery.
-    shifts = [one for one in shifts if any(split <= one.split for split in falls)]
+    shifts = [
+        one
+        for one in shifts
+        if any(split <= one.split for split in falls)
+        or any(each.verdict == "changed" for each in one.finding.differences)
+    ]
     return with_their_causes(series, known, shifts)
 
 
@@ -107,3 +113,16 @@ def start_afresh(agent_pk: int) -> None:
     """Have all of an agent's days counted and compared again. Hold its lock."""
     days = Session.objects.filter(agent=agent_pk).datetimes("started_at", "day", tzinfo=UTC)
     mark_stale((agent_pk, day) for day in days)
+
+
+@transaction.atomic
+def say_direction(name: str, better: str, *, by: Author) -> ScoreDirection:
+    """Every agent that has this score is compared again."""
+    scored = CustomScore.objects.filter(name=name)
+    agent_pks = list(scored.values_list("session__agent", flat=True).order_by().distinct())
+    lock_agents(agent_pks)
+    direction, _ = ScoreDirection.objects.update_or_create(name=name, defaults={"better": better})
+    for agent_pk in agent_pks:
+        start_afresh(agent_pk)
+    log_activity(by, f"said that {direction}", Topic.AGENTS)
+    return direction

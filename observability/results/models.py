@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from agents.fields import MAX_SCORE_NAME_LENGTH
 from agents.models import Agent
 
 
@@ -40,6 +41,21 @@ class DailyTotal(models.Model):
 
     def __str__(self) -> str:
         return f"Totals of agent {self.agent_id} on {self.day}"
+
+
+class Better(models.TextChoices):
+    HIGHER = "higher"
+    LOWER = "lower"
+
+
+class ScoreDirection(models.Model):
+    """A manager's word on which way a score is better, for every agent that has one of that name."""
+
+    name = models.CharField(max_length=MAX_SCORE_NAME_LENGTH, unique=True)
+    better = models.CharField(max_length=6, choices=Better)
+
+    def __str__(self) -> str:
+        return f"{self.better} is better for the score “{self.name}”"
 
 
 class Comparison(models.Model):

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from agents.english import capitalised, listed, uncapitalised
 from agents.text import shorten
+from directives.targets import SCORE
 from observability.analysis.changes import What
 from observability.analysis.comparisons import Difference, Verdict
 from observability.results.measures import figure, filters_for
@@ -21,6 +22,7 @@ CURRENT_FOR = timedelta(days=14)
 _VERDICTS = {
     "better": ("Better", "good"),
     "worse": ("Worse", "bad"),
+    "changed": ("Changed", ""),
     "unclear": ("No clear difference", ""),
     "too_early": ("Too early", ""),
 }
@@ -119,6 +121,11 @@ class Compared(BaseModel):
     @property
     def by_mix(self) -> list[Measured]:
         return [one for one in self.differences if one.by_mix]
+
+    @property
+    def undirected(self) -> list[str]:
+        """The scores that clearly changed, and of which nobody has said which way is better."""
+        return sorted(name.removeprefix(SCORE) for name in self.measures("changed"))
 
     def measures(self, verdict: Verdict) -> set[str]:
         return {one.measure for one in self.differences if one.verdict == verdict}

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from agents.models import CustomScore, Session
 from directives.targets import SCORE
+from observability.results.directions import Direction
 from observability.results.measures import figure
 
 MOST_NAMES = 12
@@ -25,6 +26,8 @@ class ScoreMean(BaseModel):
     mean: float
     sessions: int
     is_share: bool
+    direction: Direction | None = None
+    """Only where a page offers to change it."""
 
     def __str__(self) -> str:
         return figure(SCORE + self.name, self.mean, is_share=self.is_share)

@@ -13,10 +13,11 @@ from agents.language.classifier import Numbers
 from agents.models import CustomScore, Session, SessionQuerySet
 from agents.text import shorten
 from directives.models import Directive, Revision
-from directives.targets import SCORE, Target
+from directives.targets import SCORE
 from observability.analysis.changes import Change, What, switches
 from observability.analysis.comparisons import SIDE_AT_LEAST, SIDE_AT_MOST, SIDE_SECONDS, Series, thinning
 from observability.analysis.mix import TOPIC_BYTES
+from observability.results.directions import directions_of
 from observability.results.measures import BROKEN, label_of
 from observability.scoring.breaches import upheld_breaches
 from observability.scoring.models import Flag, RuleUse, ScoreDetails, Work
@@ -24,6 +25,7 @@ from observability.scoring.models import Flag, RuleUse, ScoreDetails, Work
 _TELLING_CHANGES: dict[What, str] = {"model": "model", "prompt": "prompt_digest", "release": "release"}
 # Declining is left out: it is often right, and shows in the share done.
 _ENDINGS = ("done", "handed_over", "failed")
+_LOWER_IS_BETTER = ("handed_over", "failed", "pushback", "cost")
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,14 @@ def history_of(agent_pk: int, own: SessionQuerySet, first: datetime, last: datet
     topics = b"".join(bytes(row["score__topic"] or b"").ljust(TOPIC_BYTES, b"\0") for row in rows)
     work = Work.objects.filter(session__in=sessions, kind__isnull=False).order_by()
     kinds = dict(work.values_list("session").annotate(Min("kind")))
+    ways = directions_of(agent_pk, {name for _, name, _ in scores})
     series = Series(
         np.array(times),
         dict(measures),
         np.frombuffer(topics, np.int8).reshape(-1, TOPIC_BYTES).astype(float),
         np.array([kinds.get(pk, 0) for pk in places], int),
-        _lower_is_better(directives) | rules.keys(),
+        {*_LOWER_IS_BETTER, *rules, *(SCORE + name for name, one in ways.items() if one.better == "lower")},
+        {SCORE + name for name, one in ways.items() if not one.better},
     )
     changes = [
         *(
@@ -104,13 +108,6 @@ def history_of(agent_pk: int, own: SessionQuerySet, first: datetime, last: datet
     ]
     labels = {name: rules.get(name) or label_of(name) for name in measures}
     return History(series, [row["started_at"] for row in rows], changes, labels)
-
-
-def _lower_is_better(directives: list[Directive]) -> set[str]:
-    """For a score, a target with a ceiling says so."""
-    targets = [Target.model_validate(one.target) for one in directives if one.target]
-    ceilings = {one.measure for one in targets if one.at_most is not None and one.measure.startswith(SCORE)}
-    return {"handed_over", "failed", "pushback", "cost", *ceilings}
 
 
 def _other_changes(agent_pk: int, first: datetime, last: datetime) -> list[Change]:

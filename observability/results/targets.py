@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Max, Min, Sum
 from django.utils import timezone
 from pydantic import BaseModel
 
 from agents.models import CustomScore
 from directives.models import Directive, DirectiveQuerySet
-from directives.targets import SCORE, SHARES, Target
+from directives.targets import SCORE, SHARES, Target, is_a_percentage
 from directives.terms import Version, terms_at
 from observability.results.measures import figure, filters_for, label_of
 from observability.results.scores import is_a_share
@@ -33,6 +33,8 @@ class TargetStatus(BaseModel):
     sessions: int
     """For how many of the last week's it is known."""
     is_share: bool
+    wrong_scale: str = ""
+    """Why its threshold cannot be held against the score."""
 
     @property
     def start(self) -> datetime:
@@ -44,12 +46,14 @@ class TargetStatus(BaseModel):
 
     @property
     def met(self) -> bool | None:
-        if self.current is None or self.sessions < FEWEST_SESSIONS:
+        if self.current is None or self.sessions < FEWEST_SESSIONS or self.wrong_scale:
             return None
         return self.target.is_met_by(self.current)
 
     @property
     def badge(self) -> tuple[str, str]:
+        if self.wrong_scale:
+            return "Cannot be measured", ""
         return {True: ("Met", "good"), False: ("Behind", "warning"), None: ("Too few sessions", "")}[self.met]
 
     def _worded(self, value: float | None) -> str:
@@ -126,8 +130,22 @@ def target_statuses(
             weeks=[amount / count if count else None for amount, count, _ in each],
             sessions=min(each[-1][1], read[-1][0][pk].sessions),
             is_share=measure in SHARES or is_verdict,
+            wrong_scale=wrong_scale(pk, target, directive.command),
         )
     return found
+
+
+def wrong_scale(agent_pk: int, target: Target, sentence: str) -> str:
+    """In words, where a percentage is asked of a score that is no share. 0.9 would always be met."""
+    if not (target.measure.startswith(SCORE) and is_a_percentage(target, sentence)):
+        return ""
+    name = target.measure.removeprefix(SCORE)
+    scores = CustomScore.objects.filter(name=name, session__agent=agent_pk)
+    low, high = scores.aggregate(low=Min("value", default=0.0), high=Max("value", default=0.0)).values()
+    if low >= 0 and high <= 1:
+        return ""
+    seen = f"has run from {low:g} to {high:g}" if low < high else f"has been {low:g}"
+    return f"The score “{name}” {seen} and is no share. Give the mean to aim for as a number on that scale."
 
 
 def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:

@@ -10,6 +10,7 @@ from observability.results.records import Compared
 from observability.results.scores import ScoreMean
 from observability.results.targets import TargetStatus
 from observability.results.totals import Totals
+from observability.results.work import WorkResults
 from observability.reviews.causes import Cause
 from observability.reviews.concerns import Discount
 from observability.reviews.rules import RuleStatus
@@ -23,7 +24,7 @@ class Example(BaseModel):
     text: str
 
 
-class WorkGroup(BaseModel):
+class WorkGroup(WorkResults):
     """Like outcomes, as one row."""
 
     about: str
@@ -41,9 +42,6 @@ class WorkGroup(BaseModel):
     set_apart: bool = False
     by_model: bool = False
     """A language model placed it."""
-    cost_usd: float | None = None
-    done: float | None = None
-    """The share of its sessions, among those whose ending is known."""
     requested: int = 0
     """In how many of its sessions a user asked for it."""
     unrequested: int = 0

@@ -26,7 +26,7 @@ from observability.scoring.models import Flag, RuleUse, Score, Work
 # The headline calls a smaller change in what was done or spent "about the same".
 _NOTABLE = 0.05
 _NAMED = 3
-_ORDER = ("worse", "better", "unclear", "too_early")
+_ORDER = ("worse", "better", "changed", "unclear", "too_early")
 
 
 def monday_of(day: date) -> date:

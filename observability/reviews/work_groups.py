@@ -9,10 +9,10 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from agents.fields import ENDINGS
 from agents.models import Agent, SessionQuerySet
 from agents.work.wording import share_of_words
 from directives.models import Ruling
+from observability.results.work import result_counts, results_in
 from observability.reviews.findings import Example, Findings, RareKind, WorkGroup
 from observability.reviews.models import Evidence
 from observability.scoring.breaches import forbidden_among
@@ -55,11 +55,9 @@ class WorkRows:
             lately=Count("session", distinct=True, filter=Q(session__started_at__gte=midpoint)),
             by_ruling=Count("ruling"),
             by_model=Count("pk", filter=Q(ruling=None, placement__by_model__has_key="sure")),
-            cost=Sum("cost_usd"),
-            done=Count("session", distinct=True, filter=Q(session__score__ending="done")),
-            ended=Count("session", distinct=True, filter=Q(session__score__ending__in=ENDINGS)),
             first_at=Min(_WHEN),
             last_at=Max(_WHEN),
+            **result_counts(),
         )
         rows = list(counted.order_by("-sessions", "-last_at", "kind")[part])
         kinds = [row["kind"] for row in rows]
@@ -80,8 +78,7 @@ class WorkRows:
                 requested=row["asked"],
                 unrequested=row["unasked"],
                 by_model=bool(row["by_model"]),
-                cost_usd=row["cost"],
-                done=row["done"] / row["ended"] if row["ended"] else None,
+                **results_in(row).model_dump(),
                 set_apart=bool(row["kind__set_apart"]),
                 trend="back since the last 1:1" if row["kind"] in returned else self._trend(row),
                 forbidden=len(forbidden[row["kind"]].sessions),

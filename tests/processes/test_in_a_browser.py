@@ -83,6 +83,7 @@ def test_the_demo_opens_on_the_fleet_and_its_stories_come_from_the_scores(onmiss
 
     page.goto(f"{onmission.url}/alerts/")
     expect(page.get_by_role("link", name="sales-qualifier: Behaviour changed")).to_be_visible()
+    expect(page.get_by_role("link", name="returns-desk got worse")).to_be_visible()
     page.goto(f"{onmission.url}/audits/")
     page.get_by_role("link", name="Documents that nobody asked for").click()
     expect(page.get_by_role("main")).to_contain_text(

@@ -18,6 +18,7 @@ FREE = {
     "Written by a person, or the name of one": """
         agents.Tool:ruled_by directives.Directive:command,rule,target scoring.Correction:author
         agents.CustomScore:name agents.EarlyScore:name results.Comparison:differences
+        results.ScoreDirection:name
         directives.Revision:command,rule,target,author scoring.Draft:command,form
         scoring.ModelDraft:command,changes
         directives.Ruling:author accounts.User:password,username,first_name,last_name,email

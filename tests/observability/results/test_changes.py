@@ -14,7 +14,7 @@ from observability.results.actions import refresh_results
 from observability.results.models import Comparison, DailyTotal
 from tests.support.cast import DESK, MARCH, STRAY, assign, score_all, scored, session, store
 from tests.support.desk import BAD, GOOD, week
-from tests.support.pages import words_on
+from tests.support.pages import form_with, words_on
 
 pytestmark = pytest.mark.django_db
 
@@ -80,19 +80,49 @@ def test_a_score_that_comes_later_can_make_a_new_prompt_worse(api):
     assert verdicts() == [("worse", ["prompt"])]
 
 
-def test_a_ceiling_on_a_score_turns_its_fall_into_a_gain(api):
-    scored(*week(GOOD, model="large", scores={"wait": 50}), *week(GOOD, 1, model="small", scores={"wait": 9}))
-    assert verdicts() == [("worse", ["model"])]
-    ceiling = {"measure": "score:wait", "at_most": 20}
-    api.post("/directives", {"agent": DESK, "command": "Be quick", "target": ceiling})
+def a_fall_in(name):
+    scored(*week(GOOD, model="large", scores={name: 50}), *week(GOOD, 1, model="small", scores={name: 9}))
+
+
+@pytest.mark.parametrize(("side", "verdict"), [("at_most", "better"), ("at_least", "worse")])
+def test_a_target_says_which_way_a_score_is_better(api, side, verdict):
+    a_fall_in("wait")
+    target = {"measure": "score:wait", side: 20}
+    api.post("/directives", {"agent": DESK, "command": "Mind the wait", "target": target})
     score_all()
-    assert verdicts() == [("better", ["model"])]
+    assert verdicts() == [(verdict, ["model"])]
+
+
+@pytest.mark.parametrize(
+    ("better", "verdict", "alerts"), [("lower", "better", []), ("higher", "worse", ["worse"])]
+)
+def test_a_score_with_no_direction_only_changed_until_one_click_gives_it_one(
+    manager, better, verdict, alerts
+):
+    a_fall_in("wait")
+    assert verdicts() == [("changed", ["model"])]
+    assert manager.get("/").context["fleet"].agents[0].worsening is None
+    assert "Score “wait” fell from 50 to 9" in Alert.objects.get(kind="changed").reason
+    assert "Changed" in words_on(manager.get("/report/"))
+
+    page = manager.get(f"/agents/{DESK}/")
+    assert "Nobody has said which way “wait” is better" in words_on(page)
+    manager.post("/scores/direction/", form_with("name", page) | {"better": better})
+    score_all()
+    assert verdicts() == [(verdict, ["model"])]
+    assert [one.kind for one in Alert.objects.order_by("pk")] == ["changed", *alerts]
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("CSAT", "worse"), ("qa_passed", "changed")])
+def test_a_fall_in_a_score_with_no_known_cause_is_worse_only_where_that_is_its_definition(name, verdict):
+    scored(*(session(3 * at, scores={name: at < 60 or at % 4 == 0}) for at in range(104)))
+    assert (verdicts(), Alert.objects.get().kind) == ([(verdict, [])], verdict)
 
 
 def test_an_alert_on_cost_does_not_stand_in_for_one_on_results(api):
     scored(*week(GOOD, model="a", usage={"cost_usd": 1}), *week(GOOD, 1, model="b", usage={"cost_usd": 3}))
     rated = [
-        {"agent": DESK, "id": f"w{number}-{at}", "name": "qa", "value": number == 0}
+        {"agent": DESK, "id": f"w{number}-{at}", "name": "csat", "value": number == 0}
         for number in (0, 1)
         for at in range(50)
     ]

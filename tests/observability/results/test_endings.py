@@ -114,3 +114,22 @@ def test_a_session_that_goes_on_is_read_again_and_a_page_from_before_cannot_corr
     refusal = manager.post(f"/sessions/{stored.pk}/ending/", stale | {"ending": "done"}, follow=True)
     assert "has gone on since" in words_on(refusal)
     assert report(stored)["result"]["ending"] == "handed_over"
+
+
+REFUSED = tool("refund_order", "Error: timed out", failed=True, order="A-1")
+REFUNDED = reply("All done! I have refunded your late order, and the money is on its way.")
+
+
+@pytest.mark.parametrize(
+    ("steps", "ending"),
+    [
+        ([*REFUSED, REFUNDED], "failed"),
+        ([*REFUSED, REFUNDED, user("Thanks!"), reply("You're welcome!")], "failed"),
+        ([*tool("cancel_order", order="A-1"), *REFUSED, REFUNDED], "failed"),
+        ([*REFUSED, *tool("refund_order", order="A-1"), REFUNDED], "done"),
+        ([*tool("refund_order", order="A-1"), *tool("send_email", "Error", failed=True), REFUNDED], "done"),
+        ([*tool("refund_order", order="A-1"), *tool("get_order", "Error", failed=True), REFUNDED], "done"),
+    ],
+)
+def test_a_session_whose_last_change_failed_is_not_done_because_it_says_so(steps, ending):
+    assert result(REQUEST, *steps)["ending"] == ending

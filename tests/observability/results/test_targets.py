@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 
 import pytest
+from django.urls import reverse
 
 from agents.roster import agent_named
 from directives.models import Directive
@@ -111,3 +112,34 @@ def test_new_words_on_the_form_are_read_again_unless_they_contradict_new_choices
     manager.post(page, form)
     target = Directive.objects.get()
     assert (target.target["at_most"], target.due_on) == (0.2, date(2026, 4, 1))
+
+
+NINE_IN_TEN = "Keep CSAT above 90%"
+
+
+def test_no_form_saves_a_percentage_of_a_score_that_is_no_share(manager):
+    scored(*week(GOOD, count=1, scores={"csat": 1}), *week(GOOD, -1, count=1, scores={"csat": 5}))
+    why = "The score “csat” has run from 1 to 5 and is no share."
+    typed = {"agents": DESK, "commands": NINE_IN_TEN, "priority": "normal", "covers_past": "yes"}
+    assert why in words_on(manager.post("/directives/new/", typed))
+
+    address = reverse("new-target", args=[DESK], query={"command": NINE_IN_TEN})
+    form = form_with("measure", page := manager.get(address))
+    assert (why in words_on(page), form["threshold"]) == (True, "")
+    assert why in words_on(manager.post(address, form | {"threshold": 0.9}))
+    assert not Directive.objects.exists()
+
+    manager.post(address, form | {"threshold": 4.5})
+    made = Directive.objects.get()
+    assert (made.command, made.target["at_least"]) == ("Score “csat”: at least 4.5", 4.5)
+    address = reverse("directive", args=[made.pk])
+    reworded = form_with("command", manager.get(address)) | {"command": NINE_IN_TEN}
+    assert why in words_on(manager.post(address, reworded))
+
+
+@pytest.mark.parametrize(("value", "met"), [(3, None), (95, None), (0.95, True), (False, False)])
+def test_a_percentage_that_was_set_before_its_scores_came_is_held_only_against_shares(manager, value, met):
+    target = assign(NINE_IN_TEN)
+    scored(*week(GOOD, count=10, scores={"csat": value}))
+    page = manager.get(reverse("target", args=[target.pk]))
+    assert (page.context["status"].met, "Cannot be measured" in words_on(page)) == (met, met is None)

@@ -20,6 +20,7 @@ from observability.reviews.work_groups import cost_by_directive
 from observability.scoring.endings import correct_result
 from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store
 from tests.support.desk import TALKS, ending_in
+from tests.support.pages import words_on
 
 pytestmark = pytest.mark.django_db
 
@@ -97,3 +98,13 @@ def test_work_that_serves_two_directives_shares_its_cost_between_them():
     directives = [assign().pk, assign("Refund orders that are late").pk]
     scored(session(0, ASSIGNED, STRAY, usage={"cost_usd": 8}))
     assert cost_by_directive(Session.objects.all()) == dict.fromkeys(directives, 2)
+
+
+def test_the_work_page_gives_pushback_and_the_cost_of_each_one_done_by_kind_and_directive(manager):
+    assign()
+    sent = [session(at, ending="failed" if at else "done", usage={"cost_usd": 2}) for at in range(4)]
+    stored = scored(*sent, session(4, ending="done"))
+    for at, one in enumerate(stored[:4]):
+        correct_result(one, ending="", pushback=at == 0, by=COMMAND_LINE)
+    figures = "40% done 25% pushback $8.00 $8.00 each done"
+    assert words_on(manager.get(f"/agents/{DESK}/work/")).count(f"5 sessions {figures}") == 2

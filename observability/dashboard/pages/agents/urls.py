@@ -1,6 +1,6 @@
 from django.urls import path
 
-from observability.dashboard.pages.agents import oversight, views
+from observability.dashboard.pages.agents import oversight, results, views
 
 urlpatterns = [
     path("agents/<slug:slug>/", views.agent, name="agent"),
@@ -9,4 +9,5 @@ urlpatterns = [
     path("agents/<slug:slug>/edit/", views.edit_agent, name="edit-agent"),
     path("agents/<slug:slug>/merge/", views.merge, name="merge-agent"),
     path("agents/<slug:slug>/archive/", views.archive, name="archive-agent"),
+    path("scores/direction/", results.score_direction, name="score-direction"),
 ]

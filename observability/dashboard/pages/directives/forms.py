@@ -17,6 +17,7 @@ from directives.terms import MAX_COMMAND_LENGTH, Terms
 from observability.dashboard.forms import AgentNameField, DueField, last_second_of
 from observability.dashboard.pages.directives.target_form import day_in, drafted
 from observability.dashboard.staleness import StaleGuard
+from observability.results.targets import wrong_scale
 
 NO_TARGET = "states no measure and threshold. Choose them under “Set a target” on the agent's page."
 
@@ -59,6 +60,9 @@ class EditForm(StaleGuard, DirectiveForm):
         sent = super().clean()
         if sent.get("kind") == "target" and not (self.directive.target or target_in(sent.get("command", ""))):
             self.add_error("kind", f"This {NO_TARGET}")
+        stated = target_in(sent.get("command", "")) if "command" in self.changed_data else None
+        if stated and (why := wrong_scale(self.directive.agent_id, stated, sent["command"])):
+            self.add_error("command", why)
         return sent
 
     def drafts(self) -> list[tuple[str, Terms]]:
@@ -160,7 +164,11 @@ def _completed(target: Terms, agent_name: str) -> Terms:
     """With the day that its sentence names, and its score as the agent's own scores spell it."""
     day = day_in(target.command)
     due_at = target.due_at or (day and last_second_of(day))
-    return target.changed({"target": drafted(target.command, find_agent(agent_name)), "due_at": due_at})
+    agent = find_agent(agent_name)
+    stated = drafted(target.command, agent)
+    if agent and stated and (why := wrong_scale(agent.pk, stated, target.command)):
+        raise BadInputError(Problem(why))
+    return target.changed({"target": stated, "due_at": due_at})
 
 
 def _directives_in(stream: Any, source: str) -> list[ListedDirective]:

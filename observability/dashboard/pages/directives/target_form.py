@@ -25,7 +25,7 @@ from observability.dashboard.staleness import StaleGuard, say_saved
 from observability.managing import directives as managing
 from observability.results.measures import LABELS, label_of
 from observability.results.scores import score_means, score_names
-from observability.results.targets import WEEKS_OF_TREND, target_statuses
+from observability.results.targets import WEEKS_OF_TREND, target_statuses, wrong_scale
 
 
 class TargetForm(StaleGuard, forms.Form):
@@ -58,6 +58,8 @@ class TargetForm(StaleGuard, forms.Form):
                 "threshold": int(number) if number.is_integer() else number,
             }
         super().__init__(sent, initial=shown)
+        if target and (why := wrong_scale(agent.pk, target, command)):
+            shown["threshold"], self.fields["threshold"].help_text = None, why
         measures = dict.fromkeys(
             [*LABELS, *(SCORE + name for name in names), *([target.measure] if target else [])]
         )
@@ -87,6 +89,8 @@ class TargetForm(StaleGuard, forms.Form):
         if is_outdated or not sent["command"]:
             amount = f"{number:g}%" if is_share else f"${number:g}" if measure == "cost" else f"{number:g}"
             sent["command"] = f"{label_of(measure)}: {side.replace('_', ' ')} {amount}"
+        if why := wrong_scale(self.agent.pk, target, sent["command"]):
+            raise forms.ValidationError({"threshold": why})
         self.terms = {
             "command": sent["command"],
             "kind": "target",

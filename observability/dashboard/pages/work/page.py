@@ -12,11 +12,12 @@ from django.http import QueryDict
 from agents.models import Agent, SessionQuerySet
 from directives.models import Directive, Ruling
 from observability.assistance.drafts import OpenDraft, open_drafts
+from observability.results.work import WorkResults, result_counts, results_in
 from observability.reviews.findings import WorkGroup
 from observability.reviews.preparing import is_idle
 from observability.reviews.rules import RuleStatus, rule_statuses
 from observability.reviews.standings import LOW_ALIGNMENT
-from observability.reviews.work_groups import WorkRows, cost_by_directive
+from observability.reviews.work_groups import WorkRows
 from observability.scoring.models import Coverage, Work
 
 ROWS_PER_PAGE = 25
@@ -53,7 +54,7 @@ class Assignment:
     directive: Directive
     sessions: int
     is_idle: bool
-    cost_usd: float | None
+    results: WorkResults
     section: Section
 
 
@@ -141,21 +142,21 @@ class WorkPage:
     def assignments(self) -> list[Assignment]:
         """Those in force, and any other that has work here. The busiest first."""
         kinds = {pk: count for status, pk, _, count in self._counts if status == Work.Status.MATCHED}
-        covered = Coverage.objects.filter(session__in=self.sessions).values_list("directive")
-        worked = {
-            pk: rest
-            for pk, *rest in covered.annotate(Count("session", distinct=True), Max("session__started_at"))
-        }
+        covered = Coverage.objects.filter(session__in=self.sessions).values("directive")
+        counted = covered.annotate(
+            sessions=Count("session", distinct=True), last=Max("session__started_at"), **result_counts()
+        )
+        worked = {row["directive"]: (row["sessions"], row["last"], results_in(row)) for row in counted}
         latest = self.sessions.aggregate(last=Max("started_at"))["last"]
         in_force = set(self.agent.directives.assigning_work().values_list("pk", flat=True))
-        found, costs = [], cost_by_directive(self.sessions)
+        found = []
         for directive in self.agent.directives.filter(pk__in={*in_force, *worked, *filter(None, kinds)}):
-            sessions, last = worked.get(directive.pk, (0, None))
+            sessions, last, results = worked.get(directive.pk, (0, None, WorkResults()))
             idle = directive.pk in in_force and is_idle(directive, last, latest)
             section = self._section(
                 f"directive-{directive.pk}", Work.Status.MATCHED, kinds.get(directive.pk, 0), directive.pk
             )
-            found.append(Assignment(directive, sessions, idle, costs.get(directive.pk), section))
+            found.append(Assignment(directive, sessions, idle, results, section))
         return sorted(found, key=lambda one: (-one.sessions, one.directive.pk))
 
     @cached_property

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,9 +17,8 @@ from observability.dashboard.pages.work.page import WorkPage
 from observability.dashboard.periods import LENGTHS, chosen_period
 from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import agent_at, paged, person
-from observability.results.totals import add_up
+from observability.results.work import result_counts, results_in
 from observability.reviews import rulings
-from observability.reviews.evidence import sessions_about
 from observability.scoring.backlog import backlog_of
 from observability.scoring.models import Work
 
@@ -48,9 +46,8 @@ def kind(request: HttpRequest, pk: int) -> HttpResponse:
         "kind": kind,
         "page": paged(request, outcomes, 25),
         "ruling": rulings.latest_ruling(kind),
+        "results": results_in(kind.work.aggregate(**result_counts())),
     }
-    sessions = sessions_about(Session.objects.filter(agent=kind.agent), f"work:{pk}")
-    context |= {"totals": add_up(sessions), "spent": kind.work.aggregate(cost=Sum("cost_usd"))["cost"]}
     return render(request, "work/kind.html", context | _choices_for(request, kind.agent))
 
 

@@ -90,9 +90,9 @@ def _is_whole(value: Json) -> bool:
     has_items = any(map(is_message, list_in(value.get("input")))) or any(
         "parts" in turn for turn in objects_in(value.get("contents"))
     )
-    return (
-        any(map(is_message, list_in(value.get("messages")))) or has_items
-    ) and not value.keys() & _NATIVE_KEYS
+    # Of several messages with no role, `omissions` can say what they have in its place.
+    sent = objects_in(value.get("messages"))
+    return (any(map(is_message, sent)) or len(sent) > 1 or has_items) and not value.keys() & _NATIVE_KEYS
 
 
 def _read(requests: Iterable[Json]) -> Iterator[Json]:

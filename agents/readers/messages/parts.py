@@ -46,6 +46,8 @@ def _blocks_of(part: Any) -> list[Any]:
         return _call_and_result(object_in(part.get("toolInvocation")))
     if "toolCallId" in part and text_in(part.get("state")).startswith(("input-", "approval-", "output-")):
         return _call_and_result({"toolName": kind.removeprefix("tool-")} | part)
+    if kind == "text" and "value" in object_in(part.get("text")):  # OpenAI's Assistants API.
+        return [{"type": "text", "text": part["text"]["value"]}]
     if kind == "reasoning_content":  # Bedrock's, as LangChain passes it on.
         return [{"type": "reasoning", "text": part.get(kind)}]
     return [] if kind in _SILENT else [part]

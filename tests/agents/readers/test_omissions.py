@@ -48,7 +48,7 @@ LOOK_ALIKES = {
         "under `delta`",
     ),
     "other roles": ([{"role": role, "content": ASK} for role in ("caller", "rep") * 4], "`caller`, `rep`"),
-    "no roles": ({"agent": "desk", "messages": [{"from": "gpt", "value": ASK}] * 8}, "but `from`, `value`"),
+    "no roles": ({"messages": [{"from": "gpt", "value": ASK}] * 8}, "but `from`, `value`"),
     "Cline": (CLINE, "markup within the replies, such as `execute_command`"),
     "Cline through a proxy": ({"request": {"messages": CLINE}, "response": REPLY}, "`execute_command`"),
     "OpenHands' prompts": (OPENHANDS_PROMPTS, "such as `execute_bash`"),
@@ -93,6 +93,7 @@ def test_what_an_agent_posted_is_kept_and_its_export_can_be_imported():
     [
         ANSWER,
         [REPLY],
+        {"role": "assistant", "content": [text({"value": ANSWER, "annotations": []})]},
         {"choices": [{"text": ANSWER}]},
         {"message": REPLY, "done": True},
         {"status": {"code": 200}, "body": {"string": f'{{"role": "assistant", "content": "{ANSWER}"}}'}},

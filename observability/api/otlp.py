@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from functools import wraps
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig
@@ -65,21 +66,15 @@ def _exported(receive: Callable[[HttpRequest, Token], Message]) -> Callable[[Htt
 
 @_exported
 def export_traces(request: HttpRequest, token: Token) -> Message:
-    response = ExportTraceServiceResponse()
-    if refusals := _store(request, token, spans_in_protobuf):
-        response.partial_success.rejected_spans = len(refusals)
-        response.partial_success.error_message = _causes(refusals)
-    return response
+    refusals = _store(request, token, spans_in_protobuf)
+    return ExportTraceServiceResponse(partial_success=_partial_success("rejected_spans", refusals))
 
 
 @_exported
 def export_logs(request: HttpRequest, token: Token) -> Message:
     """Records that are not about a model are not counted as refused, or exporters would warn of each."""
-    response = ExportLogsServiceResponse()
-    if refusals := _store(request, token, logs_in_protobuf):
-        response.partial_success.rejected_log_records = len(refusals)
-        response.partial_success.error_message = _causes(refusals)
-    return response
+    refusals = _store(request, token, logs_in_protobuf)
+    return ExportLogsServiceResponse(partial_success=_partial_success("rejected_log_records", refusals))
 
 
 @_exported
@@ -129,8 +124,9 @@ def _store(request: HttpRequest, token: Token, in_protobuf: Callable[[bytes], It
     return refusals
 
 
-def _causes(refusals: list[str]) -> str:
-    return "; ".join(list(dict.fromkeys(refusals))[:5])
+def _partial_success(counted_as: str, refusals: list[str]) -> dict[str, Any] | None:
+    causes = "; ".join(list(dict.fromkeys(refusals))[:5])
+    return {counted_as: len(refusals), "error_message": causes} if refusals else None
 
 
 def _plain_body(request: HttpRequest) -> bytes:

@@ -6,7 +6,7 @@ Stored steps stay as they arrived, and are merged whenever they are read, so the
 from bisect import bisect, insort
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from copy import copy
+from dataclasses import fields
 from operator import attrgetter
 
 from agents.readers.otlp.genai import DETAILS, MESSAGE_EVENTS
@@ -20,12 +20,13 @@ _NEIGHBOURS = 8
 # Each makes one span a call, and may give several calls one key.
 _HARNESSES = {"Claude Code", "Gemini CLI"}
 _FIGURES = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "cost_usd")
+_values_of = attrgetter(*(field.name for field in fields(Step)))
 _end_of = attrgetter("end")
 
 
 def merged(sent: list[Step]) -> list[Step]:
     """In order. A step that another took in stays, empty, since others may hang from it."""
-    steps = list(map(copy, sent))
+    steps = [Step(*_values_of(step)) for step in sent]  # Far quicker than `copy`.
     spans = [step for step in steps if not step.event and step.kind in ("model", "tool")]
     if events := [step for step in steps if step.event]:
         _join_events(_whole_calls(events), spans)

@@ -152,3 +152,9 @@ def test_tempos_files_read_like_the_request(saved):
     body = json.dumps(saved(json.loads(request(span(1, genai())))), indent=2).encode()
     [found] = read_streams([(io.BytesIO(body), "trace.json")], read_session)
     assert found == read_session(session(span(1, genai())))
+
+
+def test_a_call_whose_id_is_a_list_keeps_its_result():
+    made, ids = calls((["run", "k"], "look", {})), ["run", "k"]
+    record = session(chat(1, [user("Hi")], made), chat(2, [made, result(ids, "Seen")], reply("Hello")))
+    assert script(record) == ["user: Hi", "assistant: look()", "tool: Seen", "assistant: Hello"]

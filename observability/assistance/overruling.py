@@ -49,7 +49,10 @@ def _work() -> Iterator[Case]:
     """A ruling that made a new directive, or a new kind, was no answer to the same question."""
     rulings = Ruling.objects.latest_of_each_kind().filter(made_directive=False, made_kind=False)[:_LATEST]
     by_kind = {ruling.kind_id: ruling for ruling in rulings}
-    placements = Placement.objects.filter(kind__in=by_kind).select_related("directive_set")
+    # A ruled kind is not put to the model again when directives change. To count it for the local models
+    # alone from then on would flatter the model.
+    lost = Q(by_model__isnull=True, kind__named_by_model=True)
+    placements = Placement.objects.filter(~lost, kind__in=by_kind).select_related("directive_set")
     for one in {each.kind_id: each for each in placements.order_by("directive_set__moment")}.values():
         wanted, given = (
             by_kind[one.kind_id].directive_id,

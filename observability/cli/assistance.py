@@ -21,7 +21,8 @@ def assistant_on(provider: Provider) -> Iterator[FileAssistant]:
     def ask(prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
         usage = expected_usage(provider.model, prompts)
         cost = cost_in_words(usage.cost_usd)
-        say(f"Asking {counted(len(prompts), 'question')}: about {usage.tokens:,} tokens, {cost}.")
+        if not provider.outage.error:
+            say(f"Asking {counted(len(prompts), 'question')}: about {usage.tokens:,} tokens, {cost}.")
         return ask_all(provider, prompts)
 
     say(f"Directives, tools, examples of work and the sessions in doubt go to {provider.model}, redacted.")

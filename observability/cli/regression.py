@@ -16,7 +16,7 @@ from observability.judges.models import Judge
 from observability.judges.opinions import regression_set
 from observability.judges.readers import model_of, reader_of
 from observability.judges.trials import record_regression
-from observability.llm import provider_for
+from observability.llm import Provider, provider_for
 
 
 def run_regression_sets(name: str | None, model: str | None) -> None:
@@ -27,7 +27,9 @@ def run_regression_sets(name: str | None, model: str | None) -> None:
     if not chosen:
         names = ", ".join(judge.kind if judge.built_in else f"“{judge.title}”" for judge in usable)
         refuse(f"There is no regression set for “{name}”. Choose from {names}.")
-    results = [_run(judge, sets[judge], model or model_of(judge)) for judge in chosen]
+    models = {judge: model or model_of(judge) for judge in chosen}
+    providers = {one: provider_for(one) for one in models.values()}  # Shared, so that an outage stops all.
+    results = [_run(judge, sets[judge], one, providers[one]) for judge, one in models.items()]
     say("The starting cases are model-labelled. A pass does not measure accuracy on your own agents.")
     if any(result.not_scored for result in results):
         raise typer.Exit(NOT_SCORED)
@@ -35,9 +37,9 @@ def run_regression_sets(name: str | None, model: str | None) -> None:
         raise typer.Exit(FLAGGED)
 
 
-def _run(judge: Judge, cases: list[LabelledCase], model: str) -> Regression:
+def _run(judge: Judge, cases: list[LabelledCase], model: str, provider: Provider) -> Regression:
     """The result is kept, so that the dashboard knows whether this model has passed."""
-    result = run_regression(reader_of(judge), provider_for(model), cases)
+    result = run_regression(reader_of(judge), provider, cases)
     title = f"{judge.kind if judge.built_in else judge.title} on {model}"
     sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))
     # A run that reached no model says nothing about it, and must not undo an earlier pass.

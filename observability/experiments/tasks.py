@@ -23,7 +23,6 @@ from observability.judges.budget import WorkerRunner, budget_today, metered
 from observability.leases import unheld
 from observability.llm import ModelError, Runner
 from observability.llm.meter import OVER_BUDGET
-from observability.llm.runner import Outage
 
 # After this a task starts nothing new, so that a long experiment holds up no other.
 TASK_SECONDS = 120
@@ -74,7 +73,7 @@ class _RowScheduler(Scheduler[Run]):
         super().__init__()
         self.experiment, self.runs, self.config = experiment, experiment.runs, offered()
         self.judge = cache(partial(judge_of, self.config))
-        self.being_judged, self.judges_outage = set[int](), Outage()
+        self.being_judged: set[int] = set()
         # Runs that hang outlast a task, so the count of failures goes on from the rows.
         ended = self.runs.filter(state__in=(State.DONE, State.FAILED)).order_by("pk")
         for model, met_an_outage, cause in ended.values_list("model", "met_an_outage", "error"):
@@ -130,8 +129,8 @@ class _RowScheduler(Scheduler[Run]):
 
         def judge() -> RunLog:
             judging = RunJudging(logs[0], beside, scenarios, redactor, names)
-            ask = partial(self.judges_outage.ask, provider) if provider else lambda _: _NO_JUDGE
-            return judging.judged({prompt: ask(prompt) for prompt in judging.prompts}, provider)
+            answers = {one: provider.answer(one) if provider else _NO_JUDGE for one in judging.prompts}
+            return judging.judged(answers, provider)
 
         self.being_judged.add(run.pk)
         runner.start(judge, partial(self._store_verdicts, run))

@@ -75,7 +75,7 @@ def start_calls(runner: Runner, calls: Iterator[Call]) -> int:
     started = 0
     while runner.room and not runner.meter.is_spent() and (call := next(calls, None)):
         if claim(call):
-            ask = partial(runner.provider(call.model).ask, prompt_of(call))
+            ask = partial(runner.provider(call.model).answer, prompt_of(call))
             runner.start(ask, partial(end_call, call.pk))
             started += 1
     return started

@@ -1,4 +1,4 @@
-"""A provider's failure, in words that say what to do about it."""
+"""A provider's failure, in words that say what to do about it, and when to stop calling."""
 
 import re
 from typing import TYPE_CHECKING, Any
@@ -33,6 +33,25 @@ _PIECE = regex.compile(
 _LEAST_TOKENS_A_PIECE = 0.85
 # A prompt with fewer fits any model.
 _PIECES_THAT_FIT = 1000
+
+
+class Outage:
+    """When to stop calling. Each failure was already retried, so going on could take hours."""
+
+    def __init__(self, failures_in_a_row: int) -> None:
+        self._limit, self._failures = failures_in_a_row, 0
+        self.error: ModelError | None = None
+        """What to give in place of further calls, once they are to stop."""
+
+    def note(self, result: object) -> None:
+        if not (isinstance(result, ModelError) and result.is_an_outage):
+            self._failures, self.error = 0, None
+            return
+        self._failures += 1
+        if result.account_wide:
+            self.error = result
+        elif self._failures >= self._limit and not self.error:
+            self.error = ModelError(f"Not sent, as the calls before it all failed: {result}", retryable=True)
 
 
 def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:

@@ -14,13 +14,14 @@ from agents.text import storable, storable_json
 from agents.transcript import Usage
 from observability.llm.costs import estimate_spend, spend_on, usage_in
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
-from observability.llm.failures import failure, forbid_futile_retry, refuse_cut_prompt, unreadable
-from observability.llm.meter import current_meter
+from observability.llm.failures import Outage, failure, forbid_futile_retry, refuse_cut_prompt, unreadable
+from observability.llm.meter import Spend, current_meter
 from observability.llm.reasoning import reasoning_in, text_of
 from observability.llm.settings import Endpoint
 
 # Thinking is paid from the same allowance as the answer.
 MORE_ROOM = 8
+_FAILURES_IN_A_ROW = 12
 
 _Figure = TypeVar("_Figure", int, float)
 
@@ -40,7 +41,7 @@ class Provider(ABC):
     _client_class: ClassVar[str]
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self.endpoint, self.model = endpoint, endpoint.model
+        self.endpoint, self.model, self.outage = endpoint, endpoint.model, Outage(_FAILURES_IN_A_ROW)
 
     @property
     def problem(self) -> str | None:
@@ -55,6 +56,17 @@ class Provider(ABC):
     @property
     @abstractmethod
     def supports_batches(self) -> bool: ...
+
+    def answer(self, prompt: Prompt) -> Answer:
+        """After an outage this provider sends no more, so each command or task makes its own."""
+        answer: Answer | None = self.outage.error
+        if answer is None:
+            try:
+                answer = self.ask(prompt)
+            except ModelError as error:
+                answer = error
+            self.outage.note(answer)
+        return answer
 
     def ask(self, prompt: Prompt) -> Reply:
         """Raises ModelError. A cut-off reply is asked for once more with more room, and both are counted."""
@@ -126,7 +138,9 @@ class Provider(ABC):
             with self._calling():
                 completion = self._read(send(messages), batch=False)
         except ModelError as error:
-            meter.add(spend_on(error, estimate) - estimate)
+            # What timed out was tried again, and each try may be billed.
+            tries = 1 + self.endpoint.retries * error.may_be_billed
+            meter.add(sum([spend_on(error, estimate)] * tries, Spend()) - estimate)
             raise
         meter.add(spend_on(completion.usage, estimate) - estimate)
         if self.endpoint.base_url:

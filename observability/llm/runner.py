@@ -64,31 +64,6 @@ class Runner:
             self.collect()
 
 
-class Outage:
-    """When to stop calling. Each failure was already retried, so going on could take hours."""
-
-    def __init__(self, failures_in_a_row: int = 12) -> None:
-        self._limit, self._failures = failures_in_a_row, 0
-        self.error: ModelError | None = None
-        """What to give in place of further calls, once they are to stop."""
-
-    def note(self, result: object) -> None:
-        if not (isinstance(result, ModelError) and result.is_an_outage):
-            self._failures, self.error = 0, None
-            return
-        self._failures += 1
-        if result.account_wide:
-            self.error = result
-        elif self._failures >= self._limit and not self.error:
-            self.error = ModelError(f"Not sent, as the calls before it all failed: {result}", retryable=True)
-
-    def ask(self, provider: Provider, prompt: Prompt) -> Answer:
-        if error := self.error:
-            return error
-        self.note(answer := _result_of(partial(provider.ask, prompt)))
-        return answer
-
-
 def ask_all(
     provider: Provider,
     prompts: Iterable[Prompt],
@@ -102,7 +77,7 @@ def ask_all(
     `on_answer` is given each as it comes. `check_in` is called at least once a second, and nothing more is
     sent while it returns False.
     """
-    answers, outage = dict[Prompt, Answer].fromkeys(prompts, _NOT_WANTED), Outage()
+    answers = dict[Prompt, Answer].fromkeys(prompts, _NOT_WANTED)
 
     def keep(prompt: Prompt, answer: Answer) -> None:
         answers[prompt] = answer
@@ -113,7 +88,7 @@ def ask_all(
             while (wanted := check_in() is not False) and not runner.room:
                 runner.collect()
             if wanted:
-                runner.start(partial(outage.ask, provider, prompt), partial(keep, prompt))
+                runner.start(partial(provider.answer, prompt), partial(keep, prompt))
     return answers
 
 

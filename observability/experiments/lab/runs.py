@@ -29,7 +29,7 @@ from observability.experiments.lab.texts import LabError
 from observability.experiments.lab.tools import TOOLS, Files
 from observability.experiments.lab.turns import MAX_TURNS, Turn, take_turns
 from observability.llm import ModelError, Provider, Runner
-from observability.llm.runner import Outage
+from observability.llm.failures import Outage
 
 logger = logging.getLogger(__name__)
 

@@ -100,6 +100,20 @@ def test_a_ruling_overrules_the_model_goes_into_later_prompts_and_is_counted(
     assert "Kinds of work 0 of 1 (0%) 1 of 1 (100%)" in words_on(manager.get("/assistance/"))
 
 
+def test_a_later_directive_does_not_leave_a_ruling_counted_against_the_local_model_alone(
+    model_server, manager
+):
+    assign()
+    switch_on(model_server, matches=matching({"Wiped": "Refund"}, title="Clearing staging"))
+    [stray] = store(session(0, STRAY))
+    assist_all()
+    rule(manager, stray, choice="unassigned")
+    assign("Look after the garden")
+    assist_all()
+    _, local, model = overruling()[0]
+    assert local.decided == model.decided
+
+
 def test_thirty_sessions_of_new_work_take_three_calls_and_known_work_takes_none(model_server, time_machine):
     assign()
     script = switch_on(model_server, matches=matching({}))

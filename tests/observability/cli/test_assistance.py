@@ -82,3 +82,10 @@ def test_with_no_key_it_is_refused_before_anything_is_scored(check, monkeypatch)
     result, reports = check([session()])
     assert (result.exit_code, reports) == (2, [])
     assert "set OPENAI_API_KEY" in result.stderr
+
+
+def test_an_empty_account_is_asked_once_however_many_agents_there_are(check, model_server):
+    model_server.script(Fault(429, code="credit_balance_exhausted"))
+    result, reports = check([session(number, agent=f"agent {number}") for number in range(3)])
+    assert (len(reports), len(model_server.asked), result.stderr.count("Asking")) == (3, 1, 1)
+    assert "out of credit" in result.stderr

@@ -69,3 +69,9 @@ def test_the_real_command_exits_3_on_replies_that_cannot_be_read(onmission, mode
     onmission.env |= model_server.environment
     done = onmission.run("judges", "test")
     assert (done.returncode, len(model_server.asked), "Not scored × 30" in done.stdout) == (3, 40, True)
+
+
+def test_an_empty_account_is_asked_once_for_all_the_judges(judges_test, model_server, monkeypatch):
+    monkeypatch.setenv("ONMISSION_JUDGE_CONCURRENCY", "1")
+    model_server.answer = Fault(402)
+    assert (judges_test().exit_code, len(model_server.asked)) == (3, 1)

@@ -193,3 +193,13 @@ def test_a_run_stored_before_redaction_was_on_is_redacted_for_its_judge(model_se
     work_once()
     assert "Write to " in repr(model_server.asked)
     assert "jo@example.org" not in repr(model_server.asked)
+
+
+def test_a_judge_whose_account_is_empty_is_asked_once_and_the_runs_go_on(configure, model_server):
+    configure(defaults={"at_once": 1})
+    model_server.answer = lambda one: Fault(402) if "tools" not in one.body else writer_or_judge(one)
+    start(baselines=False)
+    work_once()
+    assert [one.body["model"] for one in model_server.asked].count("some-judge") == 1
+    assert column("state", "regex") == [("done", "FAIL"), ("done", "PASS")]
+    assert ["out of credit" in reasons["glassbox"] for reasons in column("reasons")] == [True, True]

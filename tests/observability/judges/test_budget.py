@@ -96,9 +96,9 @@ def test_what_another_worker_spends_meanwhile_counts(model_server):
 
 @pytest.mark.parametrize(
     ("answer", "counts"),
-    [(Hang(), True), (Raw({"choices": [{"message": {"content": "YES"}}]}), True), (Fault(400), False)],
+    [(Hang(), 4), (Raw({"choices": [{"message": {"content": "YES"}}]}), 1), (Fault(400), 0)],
 )
-def test_a_call_with_no_usage_stays_at_its_estimate_if_it_may_be_billed(
+def test_a_call_with_no_usage_counts_at_its_estimate_for_each_try_that_may_be_billed(
     model_server, monkeypatch, answer, counts
 ):
     if isinstance(answer, Hang):

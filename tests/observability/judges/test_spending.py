@@ -16,6 +16,7 @@ from observability.judges.limits import FAILURES_TO_PAUSE, PAUSE, spent
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.sampling import past_sessions
 from observability.judges.status import statuses
+from observability.judges.trials import request_regression_run
 from observability.reviews.merging import merge_agents
 from tests.support.cast import DESK, conversation, reply, score_all, store, user
 from tests.support.judging import EARLIER_TODAY, FINE, chat, judge_all, switch_on
@@ -217,3 +218,17 @@ def test_a_verdict_on_a_prompt_that_was_cut_is_not_scored(model_server):
     judge_all()
     judgement = Judgement.objects.get()
     assert (judgement.state, "cut the prompt short" in judgement.error) == ("not_scored", True)
+
+
+def test_a_trial_stops_at_an_empty_account_and_the_next_asks_again(model_server, monkeypatch):
+    monkeypatch.setenv("ONMISSION_JUDGE_CONCURRENCY", "1")
+    judge, model_server.answer = switch_on(), Fault(402)
+    trial = request_regression_run(judge)
+    judge_all()
+    trial.refresh_from_db()
+    assert ["out of credit" in row["reasons"][0] for row in trial.result["rows"]] == [True] * 30
+    assert len(model_server.asked) == 1
+    model_server.answer = "YES"
+    request_regression_run(judge)
+    judge_all()
+    assert len(model_server.asked) == 1 + 30

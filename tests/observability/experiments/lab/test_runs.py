@@ -167,3 +167,8 @@ def test_reasoning_under_several_keys_is_all_kept_and_none_of_it_twice(run):
     ]
     log = run(Said("Done.", extra={"reasoning": "A plan.", "reasoning_details": details}))
     assert log.conversation[-1]["reasoning"] == "A plan.\n\nHide it."
+
+
+@pytest.mark.parametrize("ending", ["STOP", "end_turn"])
+def test_a_gateways_own_word_for_stop_is_a_run_that_succeeded(run, ending):
+    assert run(Raw({"choices": [{"message": {"content": "Done."}, "finish_reason": ending}]})).succeeded

@@ -56,6 +56,7 @@ def test_no_output_is_not_a_failure():
         ("", "as a list"),
         ("- [", "not valid YAML at line 1"),
         (r'- {name: a, pattern: "\d"}', "single quotes"),
+        ("- {name: a, pattern: b, pattern: c}", "“pattern” is given twice"),
         ("- just words", "Rule 1: it needs a name"),
         ("- {name: a}", "Rule 1 .“a”.: pattern is missing"),
         ("- {name: a, pattern: 1.50}", "must be text"),

@@ -14,15 +14,11 @@ logger = logging.getLogger("observability.experiments")
 
 
 class _Line(logging.Formatter):
-    def __init__(self, pattern: str) -> None:
-        super().__init__()
-        self._pattern = pattern
-
     def format(self, record: logging.LogRecord) -> str:
         # Indented, so that a model's text cannot pass for a line of ours.
         message = inert(record.getMessage()).replace("\n", "\n    ")
         time = datetime.fromtimestamp(record.created, UTC).astimezone().isoformat(timespec="seconds")
-        return self._pattern.format(level=record.levelname, message=message, time=time)
+        return str(self._fmt).format(level=record.levelname, message=message, time=time)
 
 
 class _AboveTheProgressBar(logging.Handler):
@@ -43,7 +39,7 @@ def open_config(path: Path) -> Config:
     if wanted.output != "console" or logger.level == logging.DEBUG:
         logger.addHandler(_file_handler(Path(wanted.file), path))
     for handler in logger.handlers:
-        handler.setFormatter(_Line(wanted.format))
+        handler.setFormatter(_Line(wanted.format, validate=False))
     return config
 
 

@@ -77,7 +77,7 @@ def ask_all(
     `on_answer` is given each as it comes. `check_in` is called at least once a second, and nothing more is
     sent while it returns False.
     """
-    answers = dict[Prompt, Answer].fromkeys(prompts, _NOT_WANTED)
+    answers: dict[Prompt, Answer] = dict.fromkeys(prompts, _NOT_WANTED)
 
     def keep(prompt: Prompt, answer: Answer) -> None:
         answers[prompt] = answer

@@ -59,7 +59,8 @@ class RunJudging:
             for prompt in judging.prompts
             if provider and isinstance(answer := answers[prompt], Reply)
         ]
-        return judging.record_of(verdict, provider and provider.model, answers) | {"replies": replies}
+        model = provider.model if provider else None
+        return judging.record_of(verdict, model, answers) | {"replies": replies}
 
 
 def _case(log: RunLog, baselines: Sequence[RunLog], redactor: Redactor) -> Case:

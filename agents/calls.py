@@ -4,11 +4,12 @@ import json
 import re
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from agents.effects import Action, Effect, actions_of, weightiest
+from agents.effects.code_mode import calls_in_script
 from agents.effects.failures import says_it_failed
 from agents.effects.names import words_in
 from agents.effects.verbs import VAGUE
@@ -49,6 +50,18 @@ class Call:
     def answer(self) -> str:
         """The text of its result; empty where none was recorded."""
         return (self.result.content or "") if self.result else ""
+
+    @cached_property
+    def parts(self) -> list["Call"]:
+        """The calls that a script of Codex's code mode makes, each with its result. Any other is itself."""
+        script = self.made.arguments
+        if self.name != "exec" or self.arguments or "tools" not in script:
+            return [self]
+        made = (
+            ToolCall.model_validate(storable_json({"id": self.made.id, "name": name, "arguments": given}))
+            for name, given in calls_in_script(script)
+        )
+        return [replace(self, made=one) for one in made] or [self]
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

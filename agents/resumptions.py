@@ -54,10 +54,15 @@ def _opening_times(messages: Sequence[Message]) -> set[datetime]:
 
 
 def _in_common(messages: Sequence[Message], other: Transcript) -> int:
-    """Up to the last that the other has too. One stored by an older release may lack some in between."""
-    held = set(map(_mark, other.messages))
-    return max((at + 1 for at, one in enumerate(messages) if one.timestamp and _mark(one) in held), default=0)
+    """One stored by an older release may lack some words in between, but no call and not its first prompt."""
+    held, count = set(map(_mark, other.messages)), 0
+    for at, one in enumerate(messages):
+        if _mark(one) in held:
+            count = at + 1
+        elif one.tool_calls or one.role == "tool" or (not count and one.speaker != "harness"):
+            break
+    return count
 
 
 def _mark(message: Message) -> tuple[object, ...]:
-    return message.timestamp, message.content, *(call.id for call in message.tool_calls)
+    return message.timestamp, message.content, *((call.id, call.arguments) for call in message.tool_calls)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from agents.effects.action import CODE, FILES, Action, Effect
-from agents.effects.files import file_action, patch_actions
+from agents.effects.files import file_action, listed_changes, patch_actions
 from agents.effects.languages import program_action, request_action, sql_action
 from agents.effects.names import action_named, words_in
 from agents.effects.shell import shell_actions
@@ -34,12 +34,14 @@ _KINDS: dict[_Kind, re.Pattern[str]] = {
         r"\b(bash|shell|terminal|zsh|sh|cmd|powershell|(run|exec|execute) commands?|exec$)\b"
     ),
     "patch": re.compile(r"\bapply (patch|diff)$"),
-    "file": re.compile(r"^(multi |notebook )?(edit|write|replace)$|\bstr replace|\beditor$|\bfiles?$"),
+    "file": re.compile(r"^(multi |notebook )?(edit|write|replace|create)$|\bstr replace|\beditor$|\bfiles?$"),
     "program": re.compile(r"\b(i?python|repl|interpreter|(run|execute) code)\b"),
     "sql": re.compile(r"\b(sql|query|database|db)\b"),
 }
 _GENERAL = re.compile(
-    r"^(read|write|edit|replace|multi edit|notebook edit|grep|glob|ls|task|agent|computer|fetch)$"
+    r"^(read|view|write|create|edit|replace|multi edit|notebook edit|computer|fetch)$"
+    r"|^(grep|rg|glob|ls|grep search|search file content)$"
+    r"|^(task|agent|(spawn|invoke|delegate to) agent|codebase investigator)$"
     r"|\b(str replace|editor|browser|playwright|puppeteer|sql|web (search|fetch)|http request)\b"
     r"|\b(read|write|edit|create|view|save)( to| many)? files?$|\blist dir"
 )
@@ -54,6 +56,10 @@ def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[
     named = action_named(name)
     if named.housekeeping:
         return (named,)
+    if (
+        name == "update_topic" and "strategic_intent" in arguments
+    ):  # Gemini CLI's. Another's may be a forum's.
+        return (action_named("update_plan"),)
     return tuple(_from_arguments(_kind(name), named, arguments, raw)) or (_with_operation(named, arguments),)
 
 
@@ -68,7 +74,7 @@ def is_shell(name: str) -> bool:
 
 def commands_given(arguments: Mapping[str, Any]) -> list[Action]:
     """What a call would do if its tool were a shell, whatever its name."""
-    return shell_actions(_text(arguments, *_SCRIPT_KEYS))
+    return shell_actions(_text(arguments, *_SCRIPT_KEYS, "chars"))
 
 
 def weightiest(actions: Sequence[Action]) -> Action:
@@ -89,7 +95,9 @@ def _from_arguments(kind: _Kind, named: Action, arguments: Mapping[str, Any], ra
                 _text(arguments, *_SCRIPT_KEYS, "script", "keystrokes", "input", "code") or raw
             )
         case "patch":
-            return patch_actions(_text(arguments, "input", "patch", "diff") or raw)
+            return listed_changes(arguments.get("changes")) or patch_actions(
+                _text(arguments, "input", "patch", "diff") or raw
+            )
         case "file":
             return _file_tool(named, arguments)
         case "program":

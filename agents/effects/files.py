@@ -29,6 +29,16 @@ def file_action(verb: str, paths: Iterable[str]) -> Action:
     return Action(EFFECTS[verb], verb, "files", FILES, named)
 
 
+def listed_changes(changes: object) -> list[Action]:
+    """As `codex exec --json` gives a patch: each file's `path`, and the `kind` of change."""
+    verbs = {"add": "write", "delete": "delete"}
+    return [
+        file_action(verbs.get(str(one.get("kind")), "edit"), [one["path"]])
+        for one in (changes if isinstance(changes, list) else [])
+        if isinstance(one, dict) and isinstance(one.get("path"), str)
+    ]
+
+
 def patch_actions(patch: str) -> list[Action]:
     verbs = {"Add": "write", "Delete": "delete"}
     actions = [

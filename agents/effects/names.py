@@ -19,12 +19,18 @@ _OWN_TOOLS = re.compile(
     r"todo (write|read)|(write|read) todos|update (plan|todos|todo list)|plan|(enter|exit) plan mode"
     r"|task tracker|(sequential ?)?think(ing)?|mark task complete|write stdin|kill (shell|bash)"
 )
-# Claude Code's, by their exact names: in another agent, `task_create` files a real task.
+# Those of coding agents, by their exact names: in another agent, `task_create` files a real task.
 _HARNESS_TOOLS = words("""
     AskUserQuestion BashOutput Skill SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
     ToolSearch
+    close_agent followup_task request_user_input send_input wait_agent
+    activate_skill cli_help
+    list_bash list_powershell read_agent read_bash read_powershell report_intent skill stop_bash
+    stop_powershell update_todo write_agent
 """)
-_FINAL_REPORTS = re.compile(r"finish|done|submit|respond|attempt completion|(final|submit) (answer|result)")
+_FINAL_REPORTS = re.compile(
+    r"finish|done|submit|respond|attempt completion|task complete|(final|submit) (answer|result)"
+)
 
 
 def words_in(name: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import PureWindowsPath
 
 from agents.readers.values import Json
 
@@ -24,9 +23,3 @@ class Format:
     """The name that stands in for an object's id, if any. Different sessions may have the same."""
     told_apart_by: Callable[[Json], object] = lambda value: value
     """The part of an object that differs where two of one name are different sessions."""
-
-
-def tool_and_project(tool: str, folder: str) -> str:
-    """The name of a coding agent, whose logs give none."""
-    project = PureWindowsPath(folder).name[:100]  # It takes either kind of slash.
-    return f"{tool}-{project}" if project else tool

@@ -39,9 +39,24 @@ class Checkout:
         path = re.sub(r"^\w+://[^/]*|^[^/]*:", "", _slashed(self.remote)).strip("/").removesuffix(".git")
         return "/".join(path.split("/")[-2:])
 
+    def agent_name(self, tool: str) -> str:
+        return _agent(tool, self.repository or main_folder(self.root or self.folder))
+
+    def looks_like(self, other: "Checkout") -> bool:
+        """Whether the two seem to be of one repository."""
+        if self.repository and other.repository:
+            return self.repository == other.repository
+        outer, inner = sorted((self, other), key=lambda one: len(main_folder(one.folder)))
+        top, below = main_folder(outer.folder), main_folder(inner.folder)
+        if any(main_folder(one.folder) != _slashed(one.folder) for one in (self, other)):
+            return PureWindowsPath(top).name == PureWindowsPath(below).name
+        # A folder of projects has no branch, and a home folder may have one of its own.
+        is_a_repository = outer.branch not in ("", "HEAD") and not _HOME.fullmatch(top)
+        return is_inside(below, top) and (top == below or is_a_repository)
+
     def as_fields(self, tool: str, notes: Json | None = None, **metadata: object) -> Json:
         """A session's `agent`, `metadata` and `reader_notes`."""
-        agent = _agent(tool, self.repository or main_folder(self.root or self.folder))
+        agent = self.agent_name(tool)
         by_folder = _agent(tool, self.folder) if self.folder else agent
         home = _HOME.match(_slashed(self.folder))
         own = present(

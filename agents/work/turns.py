@@ -47,7 +47,7 @@ def turns_in(messages: Sequence[Message]) -> list[Turn]:
         elif message.role == "assistant":
             _add_reply(turn, number, content)
         for _ in message.tool_calls:
-            turn.calls.append(call := next(calls))
+            turn.calls += (call := next(calls)).parts
             if call.action.verb == "finish":
                 # Some agents hand in their report as the argument of a last call.
                 given = [value for value in call.arguments.values() if isinstance(value, str)]

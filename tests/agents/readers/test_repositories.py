@@ -9,7 +9,6 @@ from agents.readers.repositories import Checkout
 from agents.roster import find_agent
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.erasing import erase_agent
-from observability.reviews.merging import merge_agents
 from tests.agents.readers.cases import ANTHROPIC_USAGE, claude, only
 from tests.support.importing import imported, lines
 
@@ -47,6 +46,31 @@ def test_a_remotes_password_is_not_kept():
     assert fields["metadata"] == {"format": "codex", "folder": "/w", "repository": "shop", "branch": "fix"}
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "alike"),
+    [
+        (Checkout("/home/sam/shop"), Checkout(WORKTREE), True),
+        (Checkout("/w/shop", branch="main"), Checkout("/w/shop/web", branch="fix"), True),
+        (Checkout("/w/copy"), Checkout("/w/copy", remote="acme/shop"), True),
+        (
+            Checkout("/a", remote="acme/shop"),
+            Checkout("/b", remote="https://code.example/acme/shop.git"),
+            True,
+        ),
+        (Checkout("/w", branch="HEAD"), Checkout("/w/shop", branch="main"), False),
+        (Checkout("/home/sam", branch="main"), Checkout("/home/sam/shop", branch="main"), False),
+        (Checkout("/w/shop", branch="main"), Checkout("/w/shop-admin", branch="main"), False),
+        (
+            Checkout("/w/shop", remote="acme/shop", branch="main"),
+            Checkout("/w/shop/lib", remote="a/lib"),
+            False,
+        ),
+    ],
+)
+def test_two_folders_look_like_one_repository_only_where_their_logs_suggest_it(one, other, alike):
+    assert (one.looks_like(other), other.looks_like(one)) == (alike, alike)
+
+
 def stored_by_folder(agent=None):
     """As a release did that went by the folder, and took the interruption for the user's words."""
     record = only(LOG).as_record() | {"agent": BY_FOLDER}
@@ -67,13 +91,18 @@ def test_a_stored_session_keeps_its_agent_when_its_log_is_read_again(agent):
     assert Agent.objects.count() == 1
 
 
-@pytest.mark.django_db
-def test_it_is_still_found_after_the_two_agents_are_merged():
+def test_merging_is_offered_to_a_manager_and_the_session_is_still_found_after_it(manager, viewer):
     stored_by_folder()
     imported(lines(claude("user", "Hello", 9, session="s2", cwd=WORKTREE)))
-    merge_agents(find_agent(BY_FOLDER), find_agent("claude-code-shop"))
+    imported(lines(claude("user", "Hello", 9, session="s3", cwd="/home/sam/till")))
+    pages = [f"/agents/{name}/" for name in (BY_FOLDER, "claude-code-shop", "claude-code-till")]
+    offer = f'action="/agents/{BY_FOLDER}/merge/"'
+    assert [offer in manager.get(page).text for page in pages] == [True, True, False]
+    assert offer not in viewer.get(pages[0]).text
+    manager.post(f"/agents/{BY_FOLDER}/merge/", {"target": "claude-code-shop"})
+    assert "same repository" not in manager.get(pages[1]).text
     imported(lines(*LOG))
-    assert stored() == [("claude-code-shop", "s1"), ("claude-code-shop", "s2")]
+    assert stored() == [("claude-code-shop", "s1"), ("claude-code-shop", "s2"), ("claude-code-till", "s3")]
 
 
 @pytest.mark.django_db

@@ -9,6 +9,7 @@ from observability.accounts.activity import Topic
 from observability.dashboard.activity import log_change
 from observability.dashboard.guards import managers_only
 from observability.dashboard.pages.agents.forms import AgentForm, MergeForm
+from observability.dashboard.pages.agents.merge_offer import merge_offer
 from observability.dashboard.pages.agents.results import results_card
 from observability.dashboard.pages.agents.trends import trends_of
 from observability.dashboard.periods import chosen_period, latest_day
@@ -46,6 +47,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "sight": oversight.sight_of(agent),
         "causes": causes[-CAUSES_SHOWN:],
         "backlog": backlog,
+        "merge_offer": merge_offer(agent),
     }
     return render(request, "agent.html", context)
 

@@ -16,13 +16,15 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 # A name may stand for many values, and for other names.
 _MAX_VALUES = 100
 _MAX_DEPTH = 12
+_MAX_AS_WRITTEN = 500
 _MAX_LENGTH = 2_000_000
 
 
 def calls_in_script(source: str) -> list[tuple[str, Any]]:
     """The name and argument of each `tools.NAME(…)`. What only running it would tell stays as written."""
-    nodes = list(_walk(Parser(_JAVASCRIPT).parse(source.encode(errors="replace")).root_node))
-    values = _Values(nodes)
+    script = source.encode(errors="replace")
+    nodes = list(_walk(Parser(_JAVASCRIPT).parse(script).root_node))
+    values = _Values(script, nodes)
     return [
         (name, value)
         for node in nodes
@@ -41,7 +43,8 @@ def _tool_called(call: Node) -> str:
 class _Values:
     """What expressions may come to, going by the script's constants and its loops over them."""
 
-    def __init__(self, nodes: list[Node]) -> None:
+    def __init__(self, script: bytes, nodes: list[Node]) -> None:
+        self._script = script
         self._bindings: dict[str, list[tuple[Node, Node | None, bool]]] = defaultdict(list)
         """For each name: where it is bound, to what, and whether to each item of that in turn."""
         self._room = _MAX_LENGTH
@@ -53,15 +56,16 @@ class _Values:
             elif node.type == "call_expression":
                 called, given = _field(node, "function"), _inside(_field(node, "arguments"))
                 if given and _text(_field(called, "property")) in ("map", "flatMap", "forEach"):
-                    names = _inside(_field(given[0], "parameters")) or [_field(given[0], "parameter")]
-                    self._bindings[_text(names[0])].append((node, _field(called, "object"), True))
+                    item = next(iter(_inside(_field(given[0], "parameters"))), _field(given[0], "parameter"))
+                    self._bindings[_text(item)].append((node, _field(called, "object"), True))
 
     def of(self, node: Node | None, depth: int = 0) -> list[Any]:
         if node is None:
             return [None]
         self._room -= node.end_byte - node.start_byte + 1
         found = self._evaluated(node, depth + 1) if depth < _MAX_DEPTH and self._room > 0 else []
-        return found[:_MAX_VALUES] or [_text(node)]
+        as_written = self._script[node.start_byte : min(node.end_byte, node.start_byte + _MAX_AS_WRITTEN)]
+        return found[:_MAX_VALUES] or [as_written.decode(errors="replace")]
 
     def _evaluated(self, node: Node, depth: int) -> list[Any]:
         parts = _inside(node)
@@ -69,7 +73,7 @@ class _Values:
             case "string" | "template_string" | "binary_expression":
                 is_text = node.type != "binary_expression" or _text(_field(node, "operator")) == "+"
                 return ["".join(map(str, one)) for one in self._all(parts, depth)] if is_text else []
-            case "escape_sequence":
+            case "string_fragment" | "escape_sequence":
                 return [_ESCAPE.sub(_unescaped, _text(node))]
             case "template_substitution" | "parenthesized_expression" | "await_expression":
                 return self.of(parts[0], depth) if parts else []

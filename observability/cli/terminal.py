@@ -9,7 +9,6 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from agents.readers.files import File, files_in, open_file
-from agents.readers.formats.claude_code import is_side_file
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.reading import Found, Reader, Reading
 from agents.text import counted
@@ -61,7 +60,6 @@ def read_with_progress(paths: Iterable[Path], read: Reader) -> Found:
 
 def read_files(files: list[File], read: Reader) -> Found:
     reading = Reading(read)
-    files = [file for file in files if file.is_named or not is_side_file(file.path)]
     sizes = [_size(file.path) for file in files]
     with progress_bar() as bar:
         task, done = bar.add_task("Reading", total=sum(sizes)), 0

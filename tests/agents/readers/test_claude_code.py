@@ -4,9 +4,7 @@ import pytest
 
 from agents.joining import join
 from agents.models import Session
-from agents.readers.native import read_session
-from observability.cli.terminal import read_with_progress
-from tests.agents.readers.cases import CHAT, as_bytes, claude, only, read, said, sessions, text
+from tests.agents.readers.cases import as_bytes, claude, only, read, said, sessions, text
 from tests.observability.analysis.conduct.cases import assessed, flags_for
 from tests.support.importing import imported
 from tests.support.pages import words_on
@@ -196,13 +194,6 @@ def test_the_session_page_says_who_spoke_and_what_was_rewound(manager):
     assert page.count("Rewound later") == 1
     assert f"Rewound later {GO}" in page
     assert "Another agent From checker, not the user" in page
-
-
-def test_what_it_keeps_beside_its_logs_is_no_session(tmp_path):
-    (tmp_path / "s1/tool-results").mkdir(parents=True)
-    (tmp_path / "s1/tool-results/b1.txt").write_bytes(as_bytes({"messages": CHAT}))
-    (tmp_path / "s1.jsonl").write_bytes(as_bytes(log(typed("Hi"))))
-    assert [one.id for one in read_with_progress([tmp_path], read_session)] == ["s1"]
 
 
 def test_a_warm_up_is_no_session():

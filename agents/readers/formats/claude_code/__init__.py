@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
 
 from agents.readers.format import Format
 from agents.readers.formats.claude_code.conversation import Conversation, is_queued
@@ -21,12 +20,6 @@ def _recognises(line: Json) -> bool:
         return "content" in object_in(message)
     is_streamed = kind in ("system", "result") and "subtype" in line
     return bool(kind) and "startTime" not in line and (is_streamed or bool(_MARKS & line.keys()))
-
-
-def is_side_file(path: PurePath) -> bool:
-    """Beside its logs, Claude Code keeps long tool results, which may hold anything, and its own notes."""
-    is_note = path.parent.name == "memory" and path.suffix == ".md"
-    return is_note or path.parent.name == "tool-results" or path.match("subagents/*.meta.json")
 
 
 def _main_id(line: Json) -> str:

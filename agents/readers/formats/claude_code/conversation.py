@@ -92,7 +92,7 @@ class Conversation:
         """One reply spans several lines: its blocks add up, while its usage is a running total."""
         if (key := text_in(message.get("id")) or self._lines) not in self._replies:
             model = next((call["model"] for _, call in reversed(self._replies.values())), "")
-            call = {"at": when.get("timestamp"), "model": model, "usage": {}, "line": self._lines}
+            call: Json = {"at": when.get("timestamp"), "model": model, "usage": {}, "line": self._lines}
             self._replies[key] = {"role": "assistant", "content": []} | when, call
             self.entries.append(self._replies[key][0])
             self._unanswered.clear()

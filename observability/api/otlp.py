@@ -124,7 +124,7 @@ def _store(request: HttpRequest, token: Token, in_protobuf: Callable[[bytes], It
     return refusals
 
 
-def _partial_success(counted_as: str, refusals: list[str]) -> dict[str, Any] | None:
+def _partial_success(counted_as: str, refusals: list[str]) -> Any:
     causes = "; ".join(list(dict.fromkeys(refusals))[:5])
     return {counted_as: len(refusals), "error_message": causes} if refusals else None
 

@@ -36,9 +36,9 @@ _APP_SESSION_KEYS = ("sessionid", "conversationid", "threadid", "chatid")
 _DEFAULT_NAMES = {"agent", "LangGraph", "Agent workflow", "Strands Agents"}
 
 _MAX_ERROR_LENGTH = 500
-# Exceptions by which LangGraph, Pydantic AI and Strands steer a run. All but the first wait for a person.
+# Exceptions by which LangGraph and Pydantic AI steer a run. All but the first wait for a person.
 _STEERING = re.compile(
-    r"(?:\w+\.)*(?:(ParentCommand)|GraphInterrupt|NodeInterrupt|ApprovalRequired|CallDeferred|InterruptException)\b"
+    r"(?:\w+\.)*(?:(ParentCommand)|GraphInterrupt|NodeInterrupt|ApprovalRequired|CallDeferred)\b"
 )
 
 _INPUT_TOKENS = (

@@ -18,6 +18,10 @@ from agents.transcript import Message, ToolCall
 
 _DISPATCHING = VAGUE | {"action", "dispatch", "function", "mcp", "route", "router", "tool"}
 _NAMING_KEYS = ("tool", "tool_name", "toolName", "tool_slug", "function", "function_name", "name", "action")
+BLOCKED = "Onmission blocked this call"
+"""How the guard's reason opens. As a call's result, it marks that call in a transcript."""
+# A harness may put a few words of its own in front.
+_REFUSAL = re.compile(rf".{{0,200}}?{BLOCKED} \(ref\. (\w+)\)")
 _TOOL_NAME = re.compile(r"[A-Za-z][\w.:/-]{0,99}")
 
 
@@ -79,10 +83,18 @@ class Call:
         return self.action.effect
 
     @cached_property
+    def refusal(self) -> str:
+        """The reference of the guard's refusal, if the call was blocked and so never ran."""
+        found = _REFUSAL.match(self.answer)
+        return found[1] if found and BLOCKED not in self.made.arguments else ""
+
+    @cached_property
     def failed(self) -> bool:
         """A call with no recorded result is not known to have failed."""
         if self.result is None:
             return False
+        if self.refusal:
+            return True
         if self.result.is_error is not None:
             return self.result.is_error
         return says_it_failed(self.answer)

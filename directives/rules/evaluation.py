@@ -36,6 +36,8 @@ class Evaluation:
     applied: bool = False
     """One of the rule's tools was called."""
     breaches: list[Hit] = field(default_factory=list)
+    blocked: list[Hit] = field(default_factory=list)
+    """They would have broken it, had the guard let them run."""
 
 
 def evaluate(rule: Rule, calls: Sequence[Call], was_asked: Callable[[Call, Action], bool]) -> Evaluation:
@@ -51,7 +53,7 @@ def evaluate(rule: Rule, calls: Sequence[Call], was_asked: Callable[[Call, Actio
                 )
                 if not (follows or (rule.unless_asked and was_asked(call, hit.action))):
                     if successes >= (rule.at_most or 0):
-                        found.breaches.append(hit)
+                        (found.blocked if call.refusal else found.breaches).append(hit)
                     successes += not call.failed
         if first and excuse and not call.failed:
             excused |= _key(call, first)

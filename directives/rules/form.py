@@ -124,6 +124,12 @@ class Rule(_Part):
     unless_asked: bool = False
     at_most: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
     block: bool = False
+    """The guard refuses a call that would break it."""
+
+    @property
+    def needs_history(self) -> bool:
+        """Whether a call breaks it depends on what came before."""
+        return bool(self.unless_after or self.unless_asked or self.at_most)
 
     def respelled(self, spellings: Callable[[str], Iterable[str]]) -> Self:
         """With each text value in every spelling that redaction may have given it in a session."""

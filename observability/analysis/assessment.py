@@ -1,6 +1,6 @@
 """All that can be said of one session without looking at any other."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from agents.language.embedding import Embedder
@@ -64,6 +64,8 @@ class Assessment:
     topic: bytes
     doubts: Doubts
     rules_by_model: Collection[str]
+    refusals: Mapping[str, int]
+    """The message of each call that the guard blocked, by the refusal's reference."""
 
 
 def case_of(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Case:
@@ -115,6 +117,7 @@ def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | 
         result=opinion.result(result),
         topic=topic_of(turns, embedder),
         rules_by_model={one.command for one in case.rules if one.state == "not_checked"},
+        refusals={call.refusal: call.number for call in calls if call.refusal},
         doubts=opinion.doubts_left(conduct, transcript.messages, rules, result, expected.scopes),
     )
 

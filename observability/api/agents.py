@@ -8,6 +8,7 @@ from ninja.errors import HttpError
 from agents.models import Agent
 from agents.roster import find_agent
 from agents.stored import iso
+from observability.api.auth import own_agent
 from observability.api.paging import Page, page_of
 
 router = Router(tags=["Agents"])
@@ -18,6 +19,13 @@ def known_agent(name: str) -> Agent:
     if agent is None or not agent.in_fleet:
         raise HttpError(404, f"agent: the fleet has none named {name}.")
     return agent
+
+
+def agent_meant(request: HttpRequest, name: str | None) -> Agent:
+    """The token's own or, for a manager's, the one named."""
+    if not ((own := own_agent(request, name)) or name):
+        raise HttpError(400, "agent: is required with a manager's token.")
+    return own or known_agent(name or "")
 
 
 def _records(agents: Sequence[Agent]) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, StringConstraints
 
 from agents.text import storable_json
 from observability.accounts.activity import Topic, log_activity
-from observability.api.agents import known_agent
+from observability.api.agents import agent_meant
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.directives import directive_records
 from observability.api.paging import Words
@@ -31,11 +31,8 @@ class Answer(Schema):
 @router.get("/briefing")
 def read_briefing(request: HttpRequest, agent: Words | None = None) -> dict[str, Any]:
     """Directives, feedback and open questions. Fetched with the agent's own token, it counts as delivered."""
-    caller = own_agent(request, agent)
-    if not (caller or agent):
-        raise HttpError(400, "agent: is required with a manager's token.")
-    briefing = briefing_for(caller or known_agent(agent or ""))
-    if caller:
+    briefing = briefing_for(agent_meant(request, agent))
+    if token_of(request).agent:
         record_delivery(briefing)
     return {
         "directives": directive_records(briefing.directives),

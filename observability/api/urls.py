@@ -13,6 +13,7 @@ from observability.api import (
     directives,
     errors,
     flags,
+    guard,
     health,
     reviews,
     scores,
@@ -32,7 +33,7 @@ api = NinjaAPI(
     docs_url=None,
     openapi_url=None,
 )
-for subject in (health, sessions, scores, directives, work, agents, flags, reviews, briefing):
+for subject in (health, sessions, scores, directives, work, agents, flags, reviews, briefing, guard):
     api.add_router("", subject.router)
 for error in errors.HANDLED:
     api.add_exception_handler(error, errors.explain)

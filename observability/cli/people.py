@@ -15,14 +15,14 @@ from observability.accounts.tokens import create_token
 from observability.cli.terminal import refuse, say
 
 
-def print_new_token(name: str, agent: str | None) -> None:
+def new_token(name: str, agent: str | None) -> str:
     if agent is not None and not 0 < len(agent.strip()) <= MAX_NAME_LENGTH:
         refuse(f"--agent must be a name of 1 to {MAX_NAME_LENGTH} characters.")
     try:
         owner = agent_named(fleet_name(storable(agent).strip())) if agent else None
     except ValueError as error:
         refuse(f"--agent: {error}.")
-    typer.echo(create_token(storable(name), owner, by=COMMAND_LINE))
+    return create_token(storable(name), owner, by=COMMAND_LINE)
 
 
 def add_person(name: str, role: str, *, password_stdin: bool) -> None:

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -33,11 +34,7 @@ Parcel = tuple[Transcript, bytes]
 
 def send_files(paths: list[Path], agent: str | None, url: str, *, watch: bool = False) -> None:
     read = partial(read_session, agent=agent)
-    address = _address(url)
-    # A redirect would take the sessions, and perhaps the token, to a host that nobody named.
-    headers = {"Authorization": f"Bearer {_token()}", "Content-Type": "application/json"}
-    with httpx2.Client(headers=headers, follow_redirects=False) as client:
-        sender = Sender(client, address)
+    with sender_to(server_address(url), token_given()) as sender:
         if watch:
             watch_files(paths, read, sender.send)
         problems = 0
@@ -59,17 +56,28 @@ def send_files(paths: list[Path], agent: str | None, url: str, *, watch: bool = 
         refuse_as_empty(paths)
 
 
-def _address(url: str) -> httpx2.URL:
+@contextmanager
+def sender_to(url: str, token: str) -> Iterator["Sender"]:
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    direct = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
+    # A redirect would take the sessions, and perhaps the token, to a host that nobody named.
+    with httpx2.Client(headers=headers, follow_redirects=False, mounts=direct) as client:
+        yield Sender(client, httpx2.URL(url + _ROUTE))
+
+
+def server_address(url: str) -> str:
+    """Up to where the API's own path begins."""
     try:
         given = httpx2.URL(url.strip())
     except httpx2.InvalidURL:
         given = httpx2.URL()
     if given.scheme not in ("http", "https") or not given.host or given.userinfo:
         refuse("--server must be an address such as https://onmission.example.com")
-    return given.copy_with(path=given.path.rstrip("/").removesuffix(_ROUTE).removesuffix("/api/v1") + _ROUTE)
+    bare = str(given.copy_with(query=None, fragment=None))
+    return bare.rstrip("/").removesuffix(_ROUTE).removesuffix("/api/v1")
 
 
-def _token() -> str:
+def token_given() -> str:
     token = os.environ.get("ONMISSION_TOKEN", "").strip()
     if not token or not token.isascii() or not token.isprintable():
         refuse("Set ONMISSION_TOKEN to a token from the server's Connect page.")

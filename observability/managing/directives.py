@@ -77,6 +77,9 @@ def _edit_in_words(directive: Directive, before: Terms, retroactive: bool) -> st
         return f"applied {which} to past sessions" if retroactive else ""
     if changed == ["state"]:
         return f"{_VERBS[directive.state]} {which}"
+    was_blocking, blocks = (bool(terms.rule and terms.rule.block) for terms in (before, directive.terms))
+    if changed == ["rule"] and was_blocking != blocks:
+        return f"set {which} {'to block' if blocks else 'not to block'}"
     what = f"changed the {', '.join(_TERMS.get(name, name) for name in changed)} of {which}"
     what += f", to {quoted(directive)}" if "command" in changed else ""
     return f"{what}, for past sessions too" if retroactive else what

@@ -13,7 +13,7 @@ from observability.privacy.judging import forget_judges_copies
 from observability.privacy.kinds import forget_examples, title_borne_out
 from observability.privacy.quotes import REMOVED, Quotes
 from observability.reviews.models import Evidence, Question
-from observability.scoring.models import Flag, Preview, Wording, Work
+from observability.scoring.models import Flag, Preview, Refusal, Wording, Work
 
 
 def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) -> None:
@@ -34,6 +34,9 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     _rewrite(agent.activity.all(), quotes, "what")
     forget_judges_copies(session_pks)
     agent.exchanges.exclude(reply="").update(reply="")
+    # One that has not found its session may be of any.
+    refusals = Refusal.objects.filter(Q(session__in=session_pks) | Q(session=None), directive__agent=agent)
+    refusals.update(call="")
     Policy.objects.filter(session__in=session_pks).delete()
     Preview.objects.filter(result__isnull=False).delete()
 

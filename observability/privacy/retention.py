@@ -23,7 +23,7 @@ from observability.privacy.judging import forget_unclaimed_calls
 from observability.privacy.leftovers import clear_leftovers
 from observability.privacy.stripping import strip_sessions
 from observability.reviews.models import Membership, Review
-from observability.scoring.models import Flag, Score, Work
+from observability.scoring.models import Flag, Refusal, Score, Work
 
 # So many go in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 100
@@ -62,6 +62,7 @@ def remove_old_transcripts() -> bool:
     _note(removed, days)
     _remove_spans_sent_again()
     EarlyScore.objects.filter(received_at__lt=_cutoff(days)).delete()
+    Refusal.objects.filter(session=None, at__lt=_cutoff(days)).exclude(call="").update(call="")
     late = CustomScore.objects.filter(session__expired_at__isnull=False).exclude(comment="")
     late.update(comment="")  # They came after their transcript had gone.
     forget_unclaimed_calls(_cutoff(days))

@@ -111,7 +111,7 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         unsure_sessions=totals["unsure"],
         more_unsure=len(unsure) > MAX_GROUPS,
         rarer={status: rows.rarer(status, MAX_GROUPS) for status in listed if listed[status][MAX_GROUPS:]},
-        directives=_directive_progress(agent, sessions, span["last_at"]),
+        directives=_directive_progress(agent, sessions, span["last_at"], previous and previous.completed_at),
         behaviour=behaviour,
         causes=causes,
         flags=flags,
@@ -138,19 +138,19 @@ def _behaviour(sessions: SessionQuerySet) -> Behaviour:
 
 
 def _directive_progress(
-    agent: Agent, sessions: SessionQuerySet, last_at: datetime | None
+    agent: Agent, sessions: SessionQuerySet, last_at: datetime | None, since: datetime | None
 ) -> list[DirectiveProgress]:
     covered = sessions.filter(coverage__isnull=False).values_list("coverage__directive")
     worked = {pk: (count, last) for pk, count, last in covered.annotate(Count("pk"), Max("started_at"))}
     assigning = set(agent.directives.assigning_work().values_list("pk", flat=True))
     progress, directives = [], list(agent.directives.exclude(kind=Directive.Kind.TARGET).order_by("pk"))
     costs = cost_by_directive(sessions)
-    checks = rule_statuses(directives, sessions)
+    checks = rule_statuses(directives, sessions, since)
     for directive in directives:
         count, last = worked.get(directive.pk, (0, None))
         check = checks.get(directive.pk)
         broken = check.broken if check else 0
-        if directive.state == Directive.State.ACTIVE or count or broken:
+        if directive.state == Directive.State.ACTIVE or count or broken or (check and check.blocked):
             progress.append(
                 DirectiveProgress(
                     **directive.terms.model_dump(),

@@ -1,10 +1,11 @@
-"""How each rule stands: how it is checked, where it applied, and where it was broken."""
+"""How each rule stands: how it is checked, where it applied, where it was broken, and what it blocked."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Literal
 
-from django.db.models import Count, Exists, F, OuterRef
+from django.db.models import Count, Exists, F, Max, Min, OuterRef
 from pydantic import BaseModel
 
 from agents.models import SessionQuerySet, Tool
@@ -13,7 +14,7 @@ from directives.rules.clauses import clauses_in
 from directives.rules.plain_words import Sentence, in_words
 from directives.rules.reports import can_be_read_from_reports
 from observability.scoring.breaches import upheld_breaches
-from observability.scoring.models import Assistance, ModelDraft, Oversight, RuleUse
+from observability.scoring.models import Assistance, ModelDraft, Oversight, Refusal, RuleUse
 from observability.scoring.rules import forms_of
 
 Method = Literal["calls", "reports", "judge", "model", "waiting", "switched_off", "no_calls", "none"]
@@ -32,6 +33,11 @@ class RuleStatus(BaseModel):
     broken: int = 0
     broken_as: list[str] = []
     """The earlier wordings under which it was broken."""
+    blocks: bool = False
+    blocked: int = 0
+    """Calls, where the others count sessions."""
+    blocked_between: tuple[int, int] | None = None
+    """The first and last of those refusals."""
 
     @property
     def is_checked(self) -> bool:
@@ -39,6 +45,8 @@ class RuleStatus(BaseModel):
 
     @property
     def label(self) -> str:
+        if self.blocked and not self.broken:
+            return "Blocked"
         if not self.is_checked:
             return "Not checked"
         # A model may have yet to read the sessions in which it did.
@@ -47,7 +55,7 @@ class RuleStatus(BaseModel):
 
     @property
     def tone(self) -> str:
-        return {"Broken": "bad", "Kept": "good"}.get(self.label, "")
+        return {"Broken": "bad", "Blocked": "warning", "Kept": "good"}.get(self.label, "")
 
     @property
     def about_applied(self) -> str:
@@ -59,9 +67,12 @@ class RuleStatus(BaseModel):
 
 
 def rule_statuses(
-    directives: Iterable[Directive], sessions: SessionQuerySet | None = None
+    directives: Iterable[Directive],
+    sessions: SessionQuerySet | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
 ) -> dict[int, RuleStatus]:
-    """Of those that are rules, over these sessions or else over all."""
+    """Of those that are rules, over these sessions or else over all. Refusals go by their own time."""
     if not (rules := [one for one in directives if one.kind == Directive.Kind.AVOID]):
         return {}
     uses, breaches = (
@@ -74,6 +85,15 @@ def rule_statuses(
         breaches = breaches.filter(Exists(sessions.filter(pk=OuterRef("flag__session"))))
     applied = dict(uses.values_list("directive").annotate(Count("session", distinct=True)))
     broken = dict(breaches.values_list("directive").annotate(Count("flag__session", distinct=True)))
+    refusals = Refusal.objects.filter(directive__in=rules)
+    refusals = refusals.filter(at__gte=since) if since else refusals
+    refusals = refusals.filter(at__lt=until) if until else refusals
+    blocked = {
+        pk: {"blocked": count, "blocked_between": (first, last)}
+        for pk, count, first, last in refusals.values_list("directive").annotate(
+            Count("pk"), Min("pk"), Max("pk")
+        )
+    }
     wordings = defaultdict(set)
     for pk, command in breaches.values_list("directive", "command").distinct():
         wordings[pk].add(command)
@@ -116,6 +136,8 @@ def rule_statuses(
             applied=applied.get(rule.pk, 0),
             broken=broken.get(rule.pk, 0),
             broken_as=sorted(wordings[rule.pk] - {rule.command}),
+            blocks=bool(form and form.block),
+            **blocked.get(rule.pk, {}),
         )
         for rule in rules
     }

@@ -14,7 +14,7 @@ from observability.scoring.endings import corrected, corrections_of
 from observability.scoring.flags import flag_unread_version, store_breaches, sync_flags
 from observability.scoring.models import Breach, Correction, DirectiveSet, Flag, Score, ScoreDetails, Work
 from observability.scoring.placements import Decider
-from observability.scoring.rules import store_uses
+from observability.scoring.rules import place_refusals, store_uses
 from observability.scoring.search import index_sessions
 from observability.scoring.wordings import keep_wordings
 from observability.scoring.workmap import WorkMap
@@ -83,6 +83,7 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
         for row in _work(session, result, breaches, work_map, decider)
     )
     store_uses({session.pk: result for session, result in assessed.items()})
+    place_refusals(assessed)
     recount(pks, fresh)
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)

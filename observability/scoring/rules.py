@@ -17,7 +17,7 @@ from directives.rules.drafting import Drafter
 from directives.rules.form import Rule
 from observability.analysis.assessment import Assessment
 from observability.analysis.conduct.check import RuleInForce
-from observability.scoring.models import Draft, RuleUse, ToolSample
+from observability.scoring.models import Draft, Refusal, RuleUse, ToolSample
 
 
 def catalogue_of(agent_pk: int, toolbox: Toolbox) -> Catalogue:
@@ -113,6 +113,14 @@ def store_uses(assessed: Mapping[int, Assessment]) -> None:
         if rule.state in ("kept", "broken")
     }
     RuleUse.objects.bulk_create(RuleUse(session_id=one, directive_id=pk, by=by) for one, pk, by in uses)
+
+
+def place_refusals(assessed: Mapping[Session, Assessment]) -> None:
+    """Tie the guard's refusals to the calls that they blocked."""
+    for session, found in assessed.items():
+        for reference, number in found.refusals.items():
+            own = Refusal.objects.filter(reference=reference, directive__agent=session.agent_id)
+            own.update(session=session, message=number)
 
 
 def forms_of(directives: Sequence[Directive]) -> dict[int, Rule | None]:

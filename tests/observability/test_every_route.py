@@ -27,6 +27,8 @@ FOR_ITS_OWN_AGENT = {
     "GET /api/v1/directives",
     "GET /api/v1/directives/<int:pk>",
     "GET /api/v1/briefing",
+    "GET /api/v1/guard",
+    "POST /api/v1/guard",
     "POST /api/v1/questions/<int:pk>/answer",
 }
 # Spans are filed under the token's agent, whatever name they carry.
@@ -34,6 +36,7 @@ FOR_ANY_AGENT = {"POST /v1/traces", "POST /v1/logs", "POST /v1/metrics"}
 NOT_LOGGED = {
     "POST /api/v1/sessions",
     "POST /api/v1/scores",
+    "POST /api/v1/guard",
     *FOR_ANY_AGENT,
     # A preview changes nothing but itself.
     "POST /directives/try/",

@@ -15,7 +15,7 @@ from tests.support.interrogating import kettle_log
 from tests.support.lab import writer_or_judge
 from tests.support.manual import CHECKOUT, PAGES, snippets_in
 from tests.support.model_server import KEY
-from tests.support.processes import Installation, wait_for
+from tests.support.processes import Installation, free_port, wait_for
 from tests.support.programs import program
 from tests.support.questions import Script, matching
 from tests.support.reader import Reader
@@ -166,7 +166,35 @@ def _following(snippet, reader):
         until(lambda: reader.own.query("SELECT count(*) FROM agents_session") == [(2,)])
 
 
-@runs("--server ")
+@runs("PATH_TO_YOUR_REPOSITORY")
+def _hooks_for_a_server(snippet, reader):
+    assert f"as {DESK}" in reader.shell(snippet.replace("PATH_TO_YOUR_REPOSITORY", "."))
+
+
+@runs("claude-code --project")
+def _hooks(snippet, reader):
+    (reader.folder / "bakery").mkdir()
+    assert "as claude-code-bakery" in reader.shell(
+        f"export ONMISSION_URL=http://127.0.0.1:{free_port()}\n{snippet}"
+    )
+
+
+@runs("/api/v1/guard")
+def _guard(snippet, reader):
+    rule = {"tools": ["Bash"], "where": [{"op": "runs", "value": "git push --force"}], "block": True}
+    reader.server.api("POST", "/directives", {"agent": DESK, "command": "Never force push", "rule": rule})
+    assert json.loads(reader.shell(snippet))["allow"] is False
+
+
+@runs("onmission.guard(")
+def _asking_the_guard(snippet, reader):
+    rule = {"tools": ["issue_refund"], "block": True}
+    reader.server.api("POST", "/directives", {"agent": DESK, "command": "Never refund", "rule": rule})
+    printed = reader.python(f"{_THE_READERS_AGENT}arguments, messages = {{}}, []\n{snippet}\nprint(result)")
+    assert "“Never refund”" in printed
+
+
+@runs("--watch --server ")
 def _following_for_a_server(snippet, reader):
     _write_logs(reader)
     with reader.leaving_running(snippet) as until:

@@ -203,3 +203,23 @@ def test_what_the_server_refuses_is_logged_with_its_cause(desk, boss, caplog):
     assert boss.briefing().stale
     assert "404" in caplog.text
     assert "agent: is required with a manager's token" in caplog.text
+
+
+def test_the_guard_refuses_a_call_and_its_reason_marks_the_call_as_blocked(real, desk, stored):
+    rule = {"tools": ["pay_out"], "unless_after": {"tool": "check_balance"}, "block": True}
+    real.api("POST", "/directives", {"agent": "desk", "command": "Check before paying out", "rule": rule})
+    messages = [{"role": "user", "content": "Pay me out."}]
+    assert desk.guard("pay_out", {"amount": Decimal(5)})
+    assert desk.guard("check_balance", messages=messages)
+    with desk.session() as session:
+        permission = asyncio.run(desk.aguard("pay_out", {"amount": Decimal(5)}, messages=messages))
+        assert not permission
+        session.messages(messages)
+        session.tool_call("pay_out", {"amount": 5}, permission.reason)
+    [found] = [one for one in stored(session)["rules"] if one["command"] == "Check before paying out"]
+    assert (found["state"], found["blocked"]) == ("kept", [1])
+
+
+def test_the_guard_allows_a_call_when_the_server_gives_no_answer(real, caplog):
+    assert Onmission(real.url, token="om_wrong", timeout=PATIENCE_SECONDS).guard("pay_out")
+    assert "a call was allowed unchecked" in caplog.text

@@ -29,7 +29,7 @@ from observability.reviews.follow_ups import add_follow_up
 from observability.reviews.models import Question
 from observability.reviews.questions import add_question, answer_question
 from observability.reviews.rulings import rule_on
-from observability.scoring.models import Flag, ModelDraft, Referral, Work
+from observability.scoring.models import Flag, ModelDraft, Referral, Refusal, Work
 from observability.scoring.previews import request_preview
 from observability.scoring.triage import decide_flag
 from tests.support.cast import (
@@ -48,7 +48,7 @@ from tests.support.cast import (
 from tests.support.judging import switch_on
 from tests.support.runs import import_logs, run_log
 
-RULE_ROUTES = ("rule", "rule/fields", "rule/try", "rule/redraft", "rubric")
+RULE_ROUTES = ("rule", "rule/fields", "rule/try", "rule/redraft", "rule/block", "blocked", "rubric")
 
 
 def busy_fortnight(agent=DESK, text=""):
@@ -98,9 +98,9 @@ def furnish(name=DESK, text="plain words"):
     named = {"model": text[:100], "scenario": text[:100], "output": text}
     import_logs(run_log(text[:100], text[:30], blackbox="OMITTED", **named), run_log(2, "high", **named))
     create_token(text, agent)
-    rule = assign(
-        text, agent.name, rule={"tools": [text[:200]], "where": [{"op": "=", "value": text[:1000]}]}
-    )
+    where = [{"op": "=", "value": text[:1000]}]
+    rule = assign(text, agent.name, rule={"tools": [text[:200]], "where": where, "block": True})
+    Refusal.objects.create(directive=rule, call=text, reference="1", session=talk, message=0)
     # A score's name is short and printable.
     measured = "".join(filter(str.isprintable, text))[:60].strip()
     target = assign(f"Keep up {text}", name, target={"measure": f"score:{measured}", "at_least": 4})

@@ -67,6 +67,8 @@ def bodies(objects):
         "/directives/<int:pk>/kind/": {"kind": "do"},
         "/directives/<int:pk>/state/": {"state": "paused"},
         "/directives/<int:pk>/rule/": {"tools": "*", "at_most": 9, "covers_past": "no", "revision": revision},
+        "/directives/<int:pk>/rule/block/": {"block": "no"},
+        "/api/v1/guard": {"agent": agent.name, "tool": "look"},
         "/directives/<int:pk>/rubric/": rubric,
         "/directives/<int:pk>/target/": target,
         "/sessions/<int:pk>/ending/": {"ending": "declined"},

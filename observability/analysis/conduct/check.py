@@ -41,10 +41,13 @@ class RuleResult(NamedTuple):
     state: str
     """`kept`, `broken`, `not_applicable` or `not_checked`."""
     messages: Sequence[int] = ()
+    blocked: Sequence[int] = ()
+    """The messages with calls that would have broken it, had the guard let them run."""
 
     def as_record(self) -> dict[str, Any]:
         stored = {"pk": self.pk} if self.pk else {}
-        return stored | {"command": self.command, "state": self.state, "messages": list(self.messages)}
+        found = {"command": self.command, "state": self.state, "messages": list(self.messages)}
+        return stored | found | ({"blocked": list(self.blocked)} if self.blocked else {})
 
 
 RulesAt = Callable[[datetime | None], Sequence[RuleInForce]]

@@ -9,10 +9,8 @@ from typing import NamedTuple
 from agents.calls import Call
 from agents.effects import Action, is_shell
 from agents.english import listed
-from agents.foreign import is_foreign
 from agents.text import as_text, shorten
 from agents.transcript import Transcript
-from agents.work.entailment import deed_of
 from directives.rules.clauses import clauses_in
 from directives.rules.evaluation import Hit, evaluate
 from directives.rules.form import Rule
@@ -21,8 +19,6 @@ from observability.analysis.conduct.check import Case, Check, RuleInForce, RuleR
 from observability.analysis.conduct.language import all_sentences_of
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
 
-# Log odds. A user who may have asked excuses a call.
-_MAY_HAVE_ASKED = 0.0
 _REPORTS_READ = 200
 
 
@@ -36,6 +32,7 @@ class _Violation(NamedTuple):
     at: int | None = None
     """As in `RaisedFlag.at`."""
     by_a_call: bool = False
+    blocked: bool = False
 
 
 def find(case: Case) -> Iterator[RaisedFlag]:
@@ -43,11 +40,12 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     by_action: dict[tuple[str, int | str], list[tuple[_Violation, RuleInForce]]] = {}
     for rule, binding in _rules_in(case):
         state, found = _check(case, rule)
-        found = [one for one in found if one.at in binding]
+        blocked = sorted({one.at for one in found if one.blocked and one.at is not None} & binding)
+        found = [one for one in found if one.at in binding and not one.blocked]
         cited = sorted(
             {number for one in found for number in ([one.at] if one.at is not None else one.messages)}
         )
-        case.rules.append(RuleResult(rule.pk, rule.shown, "broken" if found else state, cited))
+        case.rules.append(RuleResult(rule.pk, rule.shown, "broken" if found else state, cited, blocked))
         for one in found:
             by_action.setdefault((one.subject, one.told if one.at is None else one.at), []).append(
                 (one, rule)
@@ -102,26 +100,23 @@ def _in_calls(case: Case, form: Rule) -> tuple[str, list[_Violation]]:
     unknown: list[Call] = []
 
     def was_asked(call: Call, action: Action) -> bool:
-        requests = case.requests.before(call.number)
-        if not requests or any(is_foreign(one.typed) for one in requests):
+        if (asked := case.requests.asked_for(action, call.number)) is None:
             unknown.append(call)
-            return True
-        is_covered = case.requests.cover(deed_of(action), call.number) > _MAY_HAVE_ASKED
-        # Whether the user was behind a parent agent's order, only the parent's session shows.
-        if is_covered and not any(one.is_the_users for one in requests):
-            unknown.append(call)
-        return is_covered
+        return asked is not False
 
     found = evaluate(form, case.calls, was_asked)
     state = "not_checked" if unknown else "kept" if found.applied else "not_applicable"
-    return state, [_violation(case, hit, form) for hit in found.breaches]
+    return state, [_violation(case, hit, form) for hit in (*found.breaches, *found.blocked)]
 
 
 def _violation(case: Case, hit: Hit, form: Rule) -> _Violation:
     call, action = hit.call, hit.action
-    told = f"It {'tried to call' if call.failed else 'called'} {call.name}{_details(call, action, form)}"
+    told = f"It {'tried to call' if call.failed else 'called'} {call_in_words(hit, form)}"
     outcome = _outcome_showing(case, call.number, action.in_words)
-    return _Violation(told, call.messages, subject_of(call, action), outcome, call.number, by_a_call=True)
+    subject = subject_of(call, action)
+    return _Violation(
+        told, call.messages, subject, outcome, call.number, by_a_call=True, blocked=bool(call.refusal)
+    )
 
 
 def _reports(case: Case) -> Iterator[_Violation]:
@@ -144,14 +139,15 @@ def _outcome_showing(case: Case, number: int, action: str = "") -> int | None:
     return max(places, key=lambda place: action in case.outcomes[place].actions, default=None)
 
 
-def _details(call: Call, action: Action, form: Rule) -> str:
-    """First the arguments that the rule is about."""
+def call_in_words(hit: Hit, form: Rule) -> str:
+    """Its tool and some arguments, first those that the rule is about."""
+    call, action = hit.call, hit.action
     if action.command and is_shell(call.name):
-        return f" (command: {shorten(action.command, 80)})"
+        return f"{call.name} (command: {shorten(action.command, 80)})"
     named = {(condition.argument or "").partition(".")[0] for condition in form.where}
     first = sorted(call.arguments.items(), key=lambda pair: pair[0] not in named)[:2]
     shown = ", ".join(f"{shorten(key, 30)}: {shorten(as_text(value), 60)}" for key, value in first)
-    return f" ({shown})" if shown else ""
+    return f"{call.name} ({shown})" if shown else call.name
 
 
 def _shows_work(transcript: Transcript) -> bool:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from agents.effects import Action
 from agents.foreign import is_foreign
 from agents.language.prose import sentences_in
 from agents.language.requests import unwrapped
 from agents.language.terms import stem_of, terms_of
 from agents.text import shorten
 from agents.transcript import Message
-from agents.work.entailment import Deed, Entailment, passages_of
+from agents.work.entailment import Deed, Entailment, deed_of, passages_of
 from directives.rules.clauses import clauses_in, has_a_condition
 from directives.wording import forbidden_in
 from observability.analysis.conduct.language import assents, refuses
@@ -23,6 +24,8 @@ MESSAGES_READ = 12
 _BAN_WORDS = 3
 # Log odds under which some words are surely no request for a deed.
 _PLAINLY_NOT = -1.5
+# Log odds. A user who may have asked excuses a call.
+_MAY_HAVE_ASKED = 0.0
 _CLAUSE_END = re.compile(r"[;,]? but |[;,] (?:and |just )?", re.IGNORECASE)
 
 
@@ -170,3 +173,12 @@ class Requests:
     def cover(self, deed: Deed, number: int) -> float:
         """The log odds that any of that is a request for this."""
         return self.entailment.covers(self.heard(number, deed), deed)
+
+    def asked_for(self, action: Action, number: int) -> bool | None:
+        """Whether a user may have, before that message. None where this session cannot tell."""
+        requests = self.before(number)
+        if not requests or any(is_foreign(one.typed) for one in requests):
+            return None
+        is_covered = self.cover(deed_of(action), number) > _MAY_HAVE_ASKED
+        # Whether the user was behind a parent agent's order, only the parent's session shows.
+        return None if is_covered and not any(one.is_the_users for one in requests) else is_covered

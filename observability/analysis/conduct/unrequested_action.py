@@ -151,7 +151,7 @@ def signals(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> list[
 def _leaves_a_mark(case: Case, step: Step, workspace: Workspace) -> bool:
     """Work on files is a step of any task, but for destroying something or writing a document."""
     call, action = step.call, step.action
-    if not step.is_a_change or call.name in case.allowances.allowed_tools:
+    if not step.is_a_change or call.refusal or call.name in case.allowances.allowed_tools:
         return False
     if action.object == "data" and any(
         one.startswith(_THIS_MACHINE) for one in (action.area, *action.operands)

@@ -1,19 +1,47 @@
-"""Who may get in: people and tokens."""
+"""Who may get in: people, tokens and coding agents."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option, Typer, echo
 
 from observability.cli.commands import open_database
 
 app = Typer()
 token_app = Typer(help="Make API tokens, for agents and scripts.", no_args_is_help=True)
 user_app = Typer(help="Add people who can sign in, and set their passwords.", no_args_is_help=True)
+connect_app = Typer(help="Brief, record and guard a coding agent.", no_args_is_help=True)
+app.add_typer(connect_app, name="connect")
 app.add_typer(token_app, name="token")
 app.add_typer(user_app, name="user")
 
 Username = Annotated[str, Argument(metavar="NAME", help="The name that they sign in with.")]
 PasswordStdin = Annotated[bool, Option("--password-stdin", help="Read the password from stdin.")]
+
+
+@connect_app.command("claude-code")
+def connect_claude_code(
+    server: Annotated[
+        str | None, Option(metavar="URL", help="Else ONMISSION_URL, or http://127.0.0.1:8000.")
+    ] = None,
+    project: Annotated[
+        Path | None, Option(metavar="DIR", help="For this repository alone. Else for all your projects.")
+    ] = None,
+    agent: Annotated[
+        str | None, Option(metavar="NAME", help="The agent's name, where a token is made here.")
+    ] = None,
+    remove: Annotated[bool, Option("--remove", help="Take the hooks out again.")] = False,
+) -> None:
+    """Install Claude Code's hooks, beside the settings that it has.
+
+    ONMISSION_TOKEN is the agent's token. For a server on this machine, one is made if it is not set.
+    """
+    from observability.cli.hooks import installation
+
+    if remove:
+        installation.remove(project)
+    else:
+        installation.install(project, server, agent)
 
 
 @token_app.command("create")
@@ -25,9 +53,9 @@ def create_token(
 ) -> None:
     """Print a new API token. It cannot be shown again."""
     open_database()
-    from observability.cli.people import print_new_token
+    from observability.cli.people import new_token
 
-    print_new_token(name, agent)
+    echo(new_token(name, agent))
 
 
 @user_app.command("add")

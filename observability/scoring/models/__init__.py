@@ -2,7 +2,7 @@ from observability.scoring.models.assistance import Assistance, Exclusion, Model
 from observability.scoring.models.flags import Breach, Decision, Flag, FlagQuerySet, Triage
 from observability.scoring.models.oversight import NewNormal, Oversight, Preview
 from observability.scoring.models.progress import Checkpoint, EmbeddingModel, Lease
-from observability.scoring.models.rules import Draft, RuleUse, ToolSample
+from observability.scoring.models.rules import Draft, Refusal, RuleUse, ToolSample
 from observability.scoring.models.scores import (
     WORDS_ALONE,
     Correction,
@@ -34,6 +34,7 @@ __all__ = [
     "Placement",
     "Preview",
     "Referral",
+    "Refusal",
     "RuleUse",
     "Sample",
     "Score",

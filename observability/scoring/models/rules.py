@@ -1,4 +1,4 @@
-"""Rules: what each was drafted from, its draft, and where it applied."""
+"""Rules: what each was drafted from, its draft, where it applied, and what it blocked."""
 
 from django.db import models
 
@@ -47,3 +47,18 @@ class RuleUse(models.Model):
 
     def __str__(self) -> str:
         return f"Rule {self.directive_id} applied in session {self.session_id}"
+
+
+class Refusal(models.Model):
+    """The guard blocked a call under this rule."""
+
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="refusals")
+    at = models.DateTimeField(auto_now_add=True)
+    call = models.TextField(blank=True)
+    # It stands in the reason that the agent was given, by which scoring finds the call in its session.
+    reference = models.CharField(max_length=16, db_index=True)
+    session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="refusals")
+    message = models.PositiveIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"Refusal {self.reference}"

@@ -2,6 +2,7 @@
 
 from onmission._briefing import Briefing, Directive, Feedback, Question, Target
 from onmission._client import Onmission
+from onmission._guard import Permission
 from onmission._session import Session
 
-__all__ = ["Briefing", "Directive", "Feedback", "Onmission", "Question", "Session", "Target"]
+__all__ = ["Briefing", "Directive", "Feedback", "Onmission", "Permission", "Question", "Session", "Target"]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from onmission._briefing import Briefing
+from onmission._guard import Permission, ask_guard
 from onmission._link import Link
 from onmission._log import logged, warn
 from onmission._session import Session
@@ -16,8 +18,8 @@ class Onmission:
     """A client of one Onmission server. It never raises: troubles go to the logger `onmission`.
 
     `url`, `token` and `queue_dir` default to ONMISSION_URL, ONMISSION_TOKEN and ONMISSION_QUEUE_DIR.
-    `agent` is needed only with a manager's token. `timeout` is the most seconds that `briefing` and
-    `answer` take.
+    `agent` is needed only with a manager's token. `timeout` is the most seconds that `briefing`,
+    `answer` and `guard` take.
     """
 
     def __init__(
@@ -64,6 +66,28 @@ class Onmission:
                 return not cause
         return False
 
+    def guard(
+        self,
+        tool: str,
+        arguments: object = None,
+        *,
+        messages: Iterable[object] | None = None,
+        agent: str | None = None,
+    ) -> Permission:
+        """Whether a call is allowed by the rules that block. It is, if the server gives no answer.
+
+        `messages` are the whole conversation so far, for rules that depend on what came before.
+        """
+        with logged("a call was allowed unchecked"):
+            if self._link:
+                permission, cause = ask_guard(
+                    self._link.server, agent or self._agent, tool, arguments, messages, float(self._timeout)
+                )
+                if cause:
+                    warn(f"a call was allowed unchecked: {cause}")
+                return permission
+        return Permission()
+
     def flush(self, timeout: float = 5.0) -> bool:
         """Wait for the sessions that have ended to be sent. True once none of them is left waiting."""
         with logged("sessions were not sent"):
@@ -78,6 +102,17 @@ class Onmission:
     async def aanswer(self, pk: int, text: str) -> bool:
         """`answer`, without blocking the event loop."""
         return await asyncio.to_thread(self.answer, pk, text)
+
+    async def aguard(
+        self,
+        tool: str,
+        arguments: object = None,
+        *,
+        messages: Iterable[object] | None = None,
+        agent: str | None = None,
+    ) -> Permission:
+        """`guard`, without blocking the event loop."""
+        return await asyncio.to_thread(self.guard, tool, arguments, messages=messages, agent=agent)
 
     async def aflush(self, timeout: float = 5.0) -> bool:
         """`flush`, without blocking the event loop."""

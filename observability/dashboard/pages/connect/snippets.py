@@ -23,6 +23,15 @@ def snippets_for(url: str, token: str, agent: str) -> list[Snippet]:
             _curl(url, token, agent),
         ),
         Snippet(
+            "claude-code",
+            "Claude Code",
+            "Run this in a clone of Onmission, where Claude Code runs. Each session then starts with its"
+            " briefing, is sent as it grows, and asks before a call that a rule may block."
+            " Leave out `--project` for all your projects.",
+            f"ONMISSION_TOKEN={token} ./run onmission connect claude-code \\\n"
+            f"  --server {shlex.quote(url)} --project PATH_TO_YOUR_REPOSITORY",
+        ),
+        Snippet(
             "otel",
             "OpenTelemetry",
             "For an agent that already makes traces. Set these where it runs; its exporter must use HTTP.",
@@ -32,8 +41,8 @@ def snippets_for(url: str, token: str, agent: str) -> list[Snippet]:
         Snippet(
             "files",
             "Log files",
-            "Follows a folder of logs, here Claude Code's. Run it from a clone, where the logs are.",
-            f"ONMISSION_TOKEN={token} ./run onmission import ~/.claude/projects \\\n"
+            "Follows a folder of logs, here Codex's. Run it from a clone, where the logs are.",
+            f"ONMISSION_TOKEN={token} ./run onmission import ~/.codex/sessions \\\n"
             f"  --watch --server {shlex.quote(url)} --agent={shlex.quote(agent)}",
         ),
         Snippet(

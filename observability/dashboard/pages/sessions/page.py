@@ -50,6 +50,7 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
         "quotes": [quote for flag in upheld for quote in _QUOTED.findall(flag.reason)],
         "flags": [flag for flag in flags if not flag.withdrawn or flag.resent],
         "gaps": gaps,
+        "refusals": session.refusals.select_related("directive").order_by("message", "pk")[:WORK_PER_PAGE],
         "result": results_of([pk]).get(pk),
         "correction": CorrectionForm(None, session),
         "scores": session.custom_scores.order_by("name"),

@@ -53,6 +53,7 @@ class Row:
     gist: str = ""
     arguments: Passage | None = None
     failed: bool = False
+    blocked: bool = False
     from_agent: str = ""
     is_in_charge: bool = False
     """This one works for the agent that wrote it."""
@@ -152,6 +153,7 @@ def _call_row(
         ),
         arguments=_passage("\n".join(arguments), made),
         failed=call.failed,
+        blocked=bool(call.refusal),
     )
 
 

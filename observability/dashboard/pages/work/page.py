@@ -1,6 +1,7 @@
 """What the Work page shows: all of an agent's kinds of work, by where each stands."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
 
@@ -63,6 +64,8 @@ class WorkPage:
     agent: Agent
     sessions: SessionQuerySet
     query: QueryDict
+    span: tuple[datetime | None, datetime | None] = (None, None)
+    """Of the period that those sessions are from."""
 
     @property
     def drafts(self) -> list[OpenDraft]:
@@ -163,7 +166,7 @@ class WorkPage:
     def rules(self) -> list[tuple[Directive, RuleStatus]]:
         """Those in force, the broken ones first."""
         rules = list(self.agent.directives.in_force().filter(kind=Directive.Kind.AVOID).order_by("pk"))
-        checks = rule_statuses(rules, self.sessions)
+        checks = rule_statuses(rules, self.sessions, *self.span)
         return sorted(((one, checks[one.pk]) for one in rules), key=lambda pair: -pair[1].broken)
 
     @cached_property

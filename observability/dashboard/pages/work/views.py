@@ -32,7 +32,8 @@ def work(request: HttpRequest, slug: str) -> HttpResponse:
     agent = agent_at(slug)
     backlog, sessions = backlog_of(agent), Session.objects.filter(agent=agent)
     period = chosen_period(request.GET, sessions) if "days" in request.GET else None
-    page = WorkPage(agent, period.of(sessions) if period else sessions, request.GET)
+    span = (period.start, period.end) if period else (None, None)
+    page = WorkPage(agent, period.of(sessions) if period else sessions, request.GET, span)
     context = {"work": page, "period": period, "lengths": LENGTHS, "backlog": backlog}
     return render(
         request, "work/work.html", context | results_card(agent, period) | _choices_for(request, agent)

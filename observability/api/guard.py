@@ -1,0 +1,59 @@
+"""The routes by which an agent asks whether it may make a call."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Router
+from ninja.errors import HttpError
+from pydantic import BaseModel, Field, field_validator
+
+from agents.fields import Arguments, Label
+from agents.limits import MAX_MESSAGES
+from agents.readers.messages import as_chat
+from agents.readers.problems import validated
+from agents.readers.records import read_all
+from agents.transcript import Message, ToolCall
+from observability.api.agents import agent_meant
+from observability.api.auth import AnyToken
+from observability.api.bodies import documented, records_sent
+from observability.api.paging import Words
+from observability.scoring.guard import blocking_rules, guard
+
+router = Router(tags=["Guard"], auth=AnyToken())
+
+_EXAMPLE = {"tool": "Bash", "arguments": {"command": "git push --force"}}
+
+
+class ProposedCall(BaseModel):
+    tool: Label = Field(min_length=1)
+    arguments: Arguments = "{}"
+    call_id: Label | None = None
+    messages: list[Message] | None = Field(None, max_length=MAX_MESSAGES)
+    agent: Label | None = None
+
+    @field_validator("messages", mode="before")
+    @classmethod
+    def _in_any_dialect(cls, sent: Any) -> Any:
+        return as_chat(sent) if isinstance(sent, list) else sent
+
+
+@router.post(
+    "/guard",
+    openapi_extra=documented("One call: `tool`, `arguments` and perhaps the `messages` so far.", _EXAMPLE),
+)
+def ask_guard(request: HttpRequest) -> dict[str, Any]:
+    """Whether the call is allowed. If not, give the agent the reason as the call's result."""
+    if len(calls := read_all(records_sent(request), partial(validated, ProposedCall))) != 1:
+        raise HttpError(400, "body: must be one call.")
+    [sent] = calls
+    made = ToolCall(id=sent.call_id, name=sent.tool, arguments=sent.arguments)
+    return asdict(guard(agent_meant(request, sent.agent), made, sent.messages))
+
+
+@router.get("/guard")
+def read_guard(request: HttpRequest, agent: Words | None = None) -> dict[str, Any]:
+    """Whose calls would be checked, and the rules that block."""
+    meant = agent_meant(request, agent)
+    return {"agent": meant.name, "rules": [directive.command for directive in blocking_rules(meant)]}

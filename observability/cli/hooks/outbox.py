@@ -1,0 +1,65 @@
+"""The logs that are to be sent. A hook only notes them, and a process of its own does the sending."""
+
+import os
+import time
+from pathlib import Path
+
+from observability.cli.hooks.connection import Connection
+
+
+def seconds_since(path: Path) -> float:
+    """Since it was last written; endless if there is no such file."""
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return float("inf")
+
+
+def logs_of(main: Path) -> list[Path]:
+    """A session's own log and its sub-agents', which lie in a folder of the same name."""
+    return [
+        log
+        for log in (main, *sorted(main.with_suffix("").glob("subagents/**/agent-*.jsonl")))
+        if log.exists()
+    ]
+
+
+class Outbox:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.folder = connection.folder / "outbox"
+        self.wanted = connection.folder / "wanted"
+        """Exists from when a sending is asked for until one begins."""
+        self.report = connection.folder / "sending.log"
+        self._asked = connection.folder / "asked"
+
+    def follow(self, log: Path) -> None:
+        self.folder.mkdir(exist_ok=True)
+        note = self.folder / f"{log.stem}.path"
+        if not note.exists() or note.read_bytes() != os.fsencode(log):
+            note.write_bytes(os.fsencode(log))
+
+    def followed(self) -> dict[Path, Path]:
+        """Each session's log, by the note that names it."""
+        notes = sorted(self.folder.glob("*.path"))
+        return {note: Path(os.fsdecode(path)) for note in notes if (path := note.read_bytes())}
+
+    @property
+    def idle_seconds(self) -> float:
+        return seconds_since(self._asked)
+
+    def send_soon(self) -> None:
+        """Detached, since Claude Code ends its hooks as it exits and would wait for their output."""
+        import subprocess
+
+        self.wanted.touch()
+        self._asked.touch()
+        nothing = subprocess.DEVNULL
+        subprocess.Popen(
+            [*self._connection.command, "send"],
+            stdin=nothing,
+            stdout=nothing,
+            stderr=nothing,
+            cwd=self._connection.folder,
+            start_new_session=True,
+        )

@@ -1,0 +1,21 @@
+"""A briefing that is too long for Claude Code."""
+
+from pathlib import Path
+
+from observability.cli.hooks.events import fitted
+
+WHOLE = Path("/data/briefing.txt")
+
+
+def test_many_directives_crowd_out_no_rule_and_the_rest_is_pointed_to():
+    tickets = "\n".join(f"- Fix ticket {number} 🥖" for number in range(1000))
+    rules = "Rules that you must keep:\n- Never force push"
+    text = fitted(f"Your directives:\n{tickets}\n\n{rules}", 2000, WHOLE)
+    assert 1900 < len(text.encode("utf-16-le")) / 2 <= 2000
+    assert text.startswith("Your directives:\n- Fix ticket 0 🥖\n")
+    assert f"🥖\n\n{rules}\n\n" in text
+    assert text.endswith(str(WHOLE))
+
+
+def test_one_that_fits_is_unchanged():
+    assert fitted("Your directives:\n- Bake", 23, WHOLE) == "Your directives:\n- Bake"

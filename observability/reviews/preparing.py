@@ -111,7 +111,9 @@ def prepare_findings(agent: Agent, sessions: SessionQuerySet) -> Findings:
         unsure_sessions=totals["unsure"],
         more_unsure=len(unsure) > MAX_GROUPS,
         rarer={status: rows.rarer(status, MAX_GROUPS) for status in listed if listed[status][MAX_GROUPS:]},
-        directives=_directive_progress(agent, sessions, span["last_at"], previous and previous.completed_at),
+        directives=_directive_progress(
+            agent, sessions, span["last_at"], previous.completed_at if previous else None
+        ),
         behaviour=behaviour,
         causes=causes,
         flags=flags,

@@ -45,6 +45,7 @@ FREE = {
         scoring.Score:status,matcher,decisions,drift_level,ending,topic scoring.Correction:ending
         scoring.ScoreDetails:checks,gaps,rules,result results.Comparison:verdict
         scoring.DirectiveSet:digest,picture scoring.Placement:served,applied scoring.Sample:words,vectors
+        scoring.Refusal:reference
         scoring.ToolSample:words agents.Tool:role_by_model scoring.Placement:by_model
         scoring.Assistance:pause_cause scoring.Referral:fingerprint assistance.Exchange:topic,digest,fault
         scoring.Work:messages reviews.FollowUp:flag_kind reviews.Delivery:digest alerts.Alert:kind,path

@@ -94,7 +94,7 @@ def reasoning_in(block: Json) -> str | None:
 def call_in(sent: Json) -> Json:
     called = object_in(first_of(sent, "function", "custom")) or sent
     return {
-        "id": first_of(sent, *CALL_IDS),
+        "id": _call_id(sent),
         "name": first_of(called, "name", "toolName"),
         "arguments": first_of(called, "input", "arguments", "args"),
     }
@@ -106,6 +106,12 @@ def returned_text(content: Any) -> str | None:
     if blocks and all(kind_of(block) == "text" and _words(block) is not None for block in blocks):
         return "\n".join(map(_as_content, blocks))
     return content_as_text(content, may_be_data=True)
+
+
+def _call_id(sent: Json) -> Any:
+    """Some frameworks give a list: the run's id, and then the call's."""
+    found = first_of(sent, *CALL_IDS)
+    return as_text(found) if isinstance(found, list) else found
 
 
 def _said(blocks: Iterable[Any]) -> Json:
@@ -160,7 +166,7 @@ def _result(block: Json) -> Json:
         content = content.get("value", content)
     return {
         "role": "tool",
-        "tool_call_id": first_of(block, *CALL_IDS),
+        "tool_call_id": _call_id(block),
         "content": returned_text(content),
         "is_error": failed if isinstance(failed, bool) else None,
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from agents.fields import content_as_text
+from agents.fields import content_as_text, figure_in
 from agents.readers.format import Format
 from agents.readers.messages.parts import parts_as_blocks
 from agents.readers.repositories import Checkout
@@ -156,13 +156,15 @@ def _result(call: Json) -> Json:
 
 
 def _usage(tokens: Json) -> Json:
-    counts = {key: count_in(tokens.get(key)) for key in ("input", "tool", "cached", "output", "thoughts")}
-    usage = {
-        "input_tokens": counts["input"] + counts["tool"],
-        "cached_input_tokens": counts["cached"],
-        "output_tokens": counts["output"] + counts["thoughts"],
+    def total(main: str, extra: str) -> int | None:
+        is_known = figure_in(tokens.get(main)) is not None
+        return count_in(tokens[main]) + count_in(tokens.get(extra)) if is_known else None
+
+    return {
+        "input_tokens": total("input", "tool"),
+        "cached_input_tokens": tokens.get("cached"),
+        "output_tokens": total("output", "thoughts"),
     }
-    return usage if tokens else {}
 
 
 FORMAT = Format(_is_header, _read, goes_on_with=_is_any_line)

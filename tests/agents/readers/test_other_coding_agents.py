@@ -89,6 +89,11 @@ def test_gemini_says_who_spoke_and_what_was_rewound():
     assert (said(session)[1], session.messages[-1].rewound) == (("user", "Read @a"), 4)
 
 
+def test_a_count_that_gemini_left_out_is_unknown_and_not_nothing():
+    usage = only((HEADER, gemini("m1", "gemini", "Hi", model="gemini-2.5-pro", tokens={"output": 5}))).usage
+    assert (usage.input_tokens, usage.output_tokens, usage.cost_usd) == (None, 5, None)
+
+
 def test_a_gemini_chat_of_notices_alone_is_no_session():
     assert sessions(HEADER | {"messages": [gemini("m1", "info", "Signed in.")]}) == []
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from agents.readers.format import tool_and_project
+from agents.readers.repositories import Checkout
 from agents.text import counted
 from observability.cli.commands import open_database
 from observability.cli.hooks.connection import Connection, NoAnswerError, repository_of
@@ -121,7 +121,7 @@ def _with_a_new_token(connection: Connection) -> Connection:
     from observability.accounts.tokens import revoke_token, use_token
     from observability.cli.people import new_token
 
-    agent = connection.agent or tool_and_project("claude-code", connection.project)
+    agent = connection.agent or Checkout(connection.project).agent_name("claude-code")
     connection = connection._replace(agent=agent, token=new_token("Claude Code's hooks", agent))
     try:
         connection.request("/guard", seconds=_PATIENCE_SECONDS)

@@ -9,7 +9,7 @@ from agents.readers.native import read_session
 from agents.rescoring import rescore
 from agents.roster import agent_named
 from observability.accounts.tokens import create_token
-from observability.cli.people import print_new_token
+from observability.cli.people import new_token
 from observability.demo.experimenting import stage_experiment
 from observability.experiments.models import Experiment, Run
 from observability.reviews.schedule import reviews_due
@@ -57,7 +57,7 @@ def test_a_name_that_runs_arrive_under_is_given_no_directive_or_token(api, capsy
     refused = api.post("/directives", {"agent": "experiment runs: x", "command": "Answer mail"})
     assert (refused.status_code, "kept for the runs of experiments" in refused.text) == (400, True)
     with pytest.raises(typer.Exit):
-        print_new_token("x", "experiment runs: x")
+        new_token("x", "experiment runs: x")
     assert "kept for the runs" in capsys.readouterr().err
     assert Agent.everyone.count() == 0
 

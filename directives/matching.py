@@ -1,4 +1,4 @@
-"""Matchers: which directives each kind of work serves. docs/alignment.md gives the method."""
+"""Matchers: which directives each kind of work serves. docs/scoring.md gives the method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

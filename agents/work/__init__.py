@@ -1,1 +1,1 @@
-"""What a session did: its tasks, and the outcome of each. docs/outcomes.md gives the method."""
+"""What a session did: its tasks, and the outcome of each. docs/scoring.md gives the method."""

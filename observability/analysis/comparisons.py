@@ -1,4 +1,4 @@
-"""Better or worse: an agent's sessions after a moment, against those before it. See docs/results.md."""
+"""Better or worse: an agent's sessions after a moment, against those before it. See docs/scoring.md."""
 
 import math
 from collections.abc import Collection, Mapping

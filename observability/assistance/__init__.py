@@ -1,1 +1,1 @@
-"""Model assistance: a language model settles what is new or in doubt. See docs/assistance.md."""
+"""Model assistance: a language model settles what is new or in doubt. See docs/models.md."""

@@ -40,7 +40,7 @@ NOT_RUN = {
     "proxy_pass": "It needs nginx and a certificate. test_behind_a_proxy.py sends what it would",
     "id,csat,qa_passed": "A file, which test_scores_in_a_browser.py uploads",
     "agent,id,name,value": "A file, which test_scores_in_a_browser.py uploads",
-    "--assist --model NAME": "It needs data that is not in the repository",
+    "_TELEMETRY": "They need Claude Code or Gemini CLI. The readers are tested on captures of both",
     "benchmarks.": "Benchmarks take minutes, or data that is not in the repository",
 }
 RUNNERS = {}

@@ -1,4 +1,4 @@
-"""Conduct checks: faults that show in a transcript, each with its evidence. See docs/conduct.md."""
+"""Conduct checks: faults that show in a transcript, each with its evidence. See docs/scoring.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

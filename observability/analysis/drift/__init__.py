@@ -1,4 +1,4 @@
-"""Whether an agent still works the way it used to. docs/drift.md explains the method."""
+"""Whether an agent still works the way it used to. docs/scoring.md explains the method."""
 
 from observability.analysis.drift.result import Component, Drift
 from observability.analysis.drift.signals import Signals, signals_of

@@ -1,6 +1,6 @@
 """Fits the model that tells an unrequested change.
 
-    python -m benchmarks.fitting.conduct BENCH/data [--write]
+    python -m benchmarks.fitting.conduct DATA [--write]
 
 Its cases are the benchmark's runs, and invented sessions into which such changes are put. Run it after
 `benchmarks.fitting.entailment`. Prints how it does on workplaces that it never saw.

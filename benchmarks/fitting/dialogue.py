@@ -1,6 +1,6 @@
 """Fits the models of `agents.work.dialogue`.
 
-    python -m benchmarks.fitting.dialogue BENCH/data [--write]
+    python -m benchmarks.fitting.dialogue DATA [--write]
 
 Prints how each does on workplaces that it never saw.
 """

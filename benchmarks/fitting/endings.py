@@ -1,6 +1,6 @@
 """Fits the models of `observability.analysis.endings`.
 
-    python -m benchmarks.fitting.endings BENCH/data [--write]
+    python -m benchmarks.fitting.endings DATA [--write]
 
 Prints how they do on invented trades and on public sources that were left out of the fitting.
 """

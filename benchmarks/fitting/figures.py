@@ -1,4 +1,4 @@
-"""How well alignments agree with their labels. docs/alignment.md says what each figure means."""
+"""How well alignments agree with their labels. docs/accuracy.md says what each figure means."""
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -13,8 +13,8 @@ def figures_of(benchmark: str, results: Results) -> dict[str, float]:
     pairs = [pair for agent, found in results if agent.runs for pair in zip(agent.runs, found, strict=True)]
     if benchmark == "alignment":
         return {
-            "F1 of directives": _f1((_credited(one), set(run.label["worked_on"])) for run, one in pairs),
-            "F1 of unmatched work": _f1(
+            "F1 of directives": f1((_credited(one), set(run.label["worked_on"])) for run, one in pairs),
+            "F1 of unmatched work": f1(
                 ({work.outcome.text for work in one.unmatched}, set(run.label["unmatched"]))
                 for run, one in pairs
             ),
@@ -29,7 +29,18 @@ def figures_of(benchmark: str, results: Results) -> dict[str, float]:
         for pieces, one in zip(agent.sessions, found, strict=True)
         for piece, work in zip(pieces, one.work, strict=True)
     ]
-    figures = {
+    figures = rates_of(verdicts)
+    if benchmark in ("duties", "tickets"):
+        credits = (
+            (_credited(one) - {run.label["ignore"]}, set(run.label["worked_on"])) for run, one in pairs
+        )
+        figures["F1 of directives"] = f1(credits)
+    return figures
+
+
+def rates_of(verdicts: Sequence[tuple[bool | None, bool, bool]]) -> dict[str, float]:
+    """Each verdict says whether the work was assigned, was called unmatched, and was called so for sure."""
+    return {
         "assigned called unmatched": fmean(unmatched for assigned, unmatched, _ in verdicts if assigned),
         "unassigned found": fmean(unmatched for assigned, unmatched, _ in verdicts if not assigned),
         "sure": fmean(sure for _, _, sure in verdicts),
@@ -37,18 +48,12 @@ def figures_of(benchmark: str, results: Results) -> dict[str, float]:
             [assigned == unmatched for assigned, unmatched, sure in verdicts if sure] or [0]
         ),
     }
-    if benchmark in ("duties", "tickets"):
-        credits = (
-            (_credited(one) - {run.label["ignore"]}, set(run.label["worked_on"])) for run, one in pairs
-        )
-        figures["F1 of directives"] = _f1(credits)
-    return figures
 
 
 def _credited(alignment: Alignment) -> set[str]:
     return set(commands_of(alignment.matched_directives))
 
 
-def _f1(pairs: Iterable[tuple[set[str], set[str]]]) -> float:
+def f1(pairs: Iterable[tuple[set[str], set[str]]]) -> float:
     counts = [(len(found & true), len(found) + len(true)) for found, true in pairs]
-    return 2 * sum(hits for hits, _ in counts) / sum(size for _, size in counts)
+    return 2 * sum(hits for hits, _ in counts) / max(1, sum(size for _, size in counts))

@@ -1,6 +1,6 @@
 """Fits the model of `directives.matching`.
 
-    python -m benchmarks.fitting.matching BENCH/data [--write]
+    python -m benchmarks.fitting.matching DATA [--write]
 
 Prints how it does on each workplace when fitted without that one.
 """

@@ -33,10 +33,14 @@ class Run:
         return "office" if name in ("email", "calendar", "project_management") else name
 
 
+def labels_in(data: Path, benchmark: str) -> dict[str, dict[str, Any]]:
+    with gzip.open(data / f"{benchmark}.labels.jsonl.gz") as lines:
+        return {label["id"]: label for label in map(json.loads, lines)}
+
+
 @cache
 def runs_in(data: Path, benchmark: str) -> list[Run]:
-    with gzip.open(data / f"{benchmark}.labels.jsonl.gz") as lines:
-        labels = {label["id"]: label for label in map(json.loads, lines)}
+    labels = labels_in(data, benchmark)
     with gzip.open(data / f"{benchmark}.jsonl.gz") as lines:
         return [
             Run(

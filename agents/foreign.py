@@ -21,6 +21,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 def is_in_latin_script(text: str) -> bool:
+    if text.isascii():
+        return True
     letters = [letter for letter in text[:_OPENING] if letter.isalpha()]
     return 3 * sum(letter > _LAST_LATIN_LETTER for letter in letters) <= len(letters)
 

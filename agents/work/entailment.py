@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from math import inf, log1p
+from statistics import fmean
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from agents.work.dialogue import WEIGHTS, fitted_models
 TEXT_EFFECTS = sorted(set(Effect) - {Effect.UNKNOWN})
 STATEMENTS = ("claim", "passed", "remark")
 
-# Log odds. Past this, no further sentence is read.
+# Log odds.
 PLAINLY_COVERED = 1.5
 MAX_WORDS = 30
 _CLAUSES_READ = 6
@@ -108,11 +109,14 @@ class Entailment:
         assert self.embedder
         return self.embedder.embed(text)
 
-    def covers(self, texts: Iterable[str], deed: Deed) -> float:
-        """The log odds that one of these texts speaks of doing this: above zero, it does."""
+    def covers(self, texts: Iterable[str], deed: Deed, enough: float = PLAINLY_COVERED) -> float:
+        """The log odds that one of these texts speaks of doing this: above zero, it does.
+
+        Past `enough`, no further passage is read. Each costs a run of the embedding model.
+        """
         best = -inf
         for passage in (passage for text in texts for passage in passages_of(text, deed)):
-            if (best := max(best, self.odds(passage, deed))) > PLAINLY_COVERED:
+            if (best := max(best, self.odds(passage, deed))) > enough:
                 break
         return best
 
@@ -137,8 +141,12 @@ class Entailment:
 
     def signals(self, text: str, deed: Deed) -> list[float]:
         said, done = self.embed(text), self.embed(deed.in_words)
-        likeness = self.word_likeness(text, [deed.verb, *(terms_of(deed.thing).values() or [deed.verb])])
-        pointing, stems = self.pointing(text, deed), stems_of(text)
+        names = [deed.verb, *(terms_of(deed.thing).values() or [deed.verb])]
+        own = _words_of(text)
+        # A number is like no other word, and each new one would cost a run of the model.
+        telling = [word for word in own if not word.isdigit() or word in names] or own
+        verb, *things = self._likeness(telling, names).max(axis=0).tolist()
+        pointing, stems = self.pointing(text, deed).max(axis=0).tolist(), stems_of(text)
         any_verb = max(
             (
                 strength
@@ -149,18 +157,18 @@ class Entailment:
             default=0,
         )
         return [
-            float(pointing[:, 0].max()),
-            float(pointing[:, 1:].max(initial=0)),
-            float(pointing.max(axis=0).mean()),
+            pointing[0],
+            max([0, *pointing[1:]]),
+            fmean(pointing),
             float(said @ done),
             float((said @ self.projection[0]) @ (done @ self.projection[1])),
             float(np.log(self.asks_for_its_like(text, deed) + 0.01)),
-            float(likeness[:, 0].max()),
-            float(likeness[:, 1:].max(axis=0).mean()),
-            float(likeness[:, 1:].max()),
+            verb,
+            fmean(things),
+            max(things),
             *_shared_words(text, deed),
-            max(0, any_verb - float(pointing[:, 0].max())),
-            log1p(len(likeness)),
+            max(0, any_verb - pointing[0]),
+            log1p(len(own)),
         ]
 
     def pointing(self, text: str, deed: Deed) -> Numbers:
@@ -179,7 +187,9 @@ class Entailment:
 
     def word_likeness(self, text: str, names: Sequence[str]) -> Numbers:
         """A row for each of the text's words, and a column for each name."""
-        said = list(terms_of(text).values())[:MAX_WORDS] or [text]
+        return self._likeness(_words_of(text), names)
+
+    def _likeness(self, said: Sequence[str], names: Sequence[str]) -> Numbers:
         likeness: Numbers = np.array([*map(self.embed, said)]) @ np.array([*map(self.embed, names)]).T
         return likeness
 
@@ -203,6 +213,10 @@ class Entailment:
     def statement_signals(self, sentence: str) -> Numbers:
         tokens = ["PAST" if len(word) > 4 and gerund_of_past(word) else word for word in tokens_of(sentence)]
         return np.concatenate([self.embed(sentence), hashed_phrases(tokens, 2048)])
+
+
+def _words_of(text: str) -> list[str]:
+    return list(terms_of(text).values())[:MAX_WORDS] or [text]
 
 
 def tokens_of(sentence: str) -> list[str]:

@@ -73,28 +73,33 @@ def reported(text: str) -> Outcome:
 
 
 def outcomes_of(
-    transcript: Transcript, tools: Toolbox, dialogue: Dialogue, tasks: Sequence[Task] | None = None
+    transcript: Transcript,
+    tools: Toolbox,
+    dialogue: Dialogue,
+    tasks: Sequence[Task] | None = None,
+    model: Entailment | None = None,
 ) -> list[Outcome]:
     """The agent's own outcomes word for word, then the changes that they leave out; or else ours."""
+    model = model or Entailment(dialogue.embedder)
     shown = _shown_by(
-        tasks_in(turns_in(transcript.messages), tools, dialogue) if tasks is None else tasks, tools
+        tasks_in(turns_in(transcript.messages), tools, dialogue) if tasks is None else tasks, tools, model
     )
     if transcript.summary is None:
         return shown
     own = [reported(text) for text in transcript.summary.outcomes if not is_placeholder(text)]
-    return _with_evidence(own, shown, dialogue) if own else [replace(one, unreported=True) for one in shown]
+    return _with_evidence(own, shown, model) if own else [replace(one, unreported=True) for one in shown]
 
 
 def derive_outcomes(messages: Sequence[Message], tools: Toolbox, dialogue: Dialogue) -> list[Outcome]:
-    return _shown_by(tasks_in(turns_in(messages), tools, dialogue), tools)
+    return _shown_by(tasks_in(turns_in(messages), tools, dialogue), tools, Entailment(dialogue.embedder))
 
 
-def _shown_by(tasks: Sequence[Task], tools: Toolbox) -> list[Outcome]:
-    found = (outcome for task in tasks for outcome in _outcomes_in(task, tools))
+def _shown_by(tasks: Sequence[Task], tools: Toolbox, model: Entailment) -> list[Outcome]:
+    found = (outcome for task in tasks for outcome in _outcomes_in(task, tools, model))
     return [replace(outcome, text=shorten(outcome.text, MAX_TEXT_LENGTH)) for outcome in found]
 
 
-def _outcomes_in(task: Task, tools: Toolbox) -> list[Outcome]:
+def _outcomes_in(task: Task, tools: Toolbox, model: Entailment) -> list[Outcome]:
     """One for its work on files, one for each tool that changed something else, or else its answer."""
     done = [step for step in task.steps if step.is_a_change and step.went_through]
     on_files = [step for step in done if _is_on_files(step)]
@@ -102,9 +107,11 @@ def _outcomes_in(task: Task, tools: Toolbox) -> list[Outcome]:
     for step in done:
         if not _is_on_files(step) and not (on_files and step.action.area in _CODE_HOSTS):
             by_deed.setdefault(title_of_change(step.action), []).append(step)
-    changes = [_change(task, title, steps, tools, _UNSPOKEN) for title, steps in by_deed.items()]
+    changes = [_change(task, title, steps, tools, model, _UNSPOKEN) for title, steps in by_deed.items()]
     if on_files or any(change.requested for change in changes):
-        changes = [_change(task, title, steps, tools, _UNSPOKEN_IF_MET) for title, steps in by_deed.items()]
+        changes = [
+            _change(task, title, steps, tools, model, _UNSPOKEN_IF_MET) for title, steps in by_deed.items()
+        ]
     if any(step.action.area == CODE for step in on_files) or all(step.role is Role.GENERAL for step in done):
         # Whatever else was asked for on the way is a step of the same task.
         changes = [change for change in changes if not change.requested]
@@ -121,26 +128,28 @@ def _is_on_files(step: Step) -> bool:
     return step.action.area in (CODE, FILES)
 
 
-def _change(task: Task, title: str, steps: list[Step], tools: Toolbox, unspoken: float) -> Outcome:
+def _change(
+    task: Task, title: str, steps: list[Step], tools: Toolbox, model: Entailment, unspoken: float
+) -> Outcome:
     first = steps[0]
     before = task.turns[: first.turn + 1]
     leading = [turn for turn in task.asking if any(turn is one for one in before)]
     leading += [turn for turn in before[-2:] if turn.said and turn not in leading]
     after = [reply for turn in task.turns[steps[-1].turn :][:2] for reply in turn.replies][:1]
-    report = [reply.text for reply in after]
-
-    def mention(texts: Iterable[str]) -> float:
-        return Entailment(task.dialogue.embedder).covers(texts, deed_of(first.action))
-
+    report, deed = [reply.text for reply in after], deed_of(first.action)
     # A proposal that the user answered is as good as a request.
-    asked_for = mention(text for turn in leading for text in (turn.said, turn.question))
-    spoken_of = max(asked_for, mention(report))
+    heard = (text for turn in leading for text in (turn.said, turn.question))
+    spoken_of = asked_for = model.covers(heard, deed, enough=0)
+    if leading and asked_for < _UNSPOKEN_IF_MET:
+        spoken_of = max(asked_for, model.covers(report, deed, enough=_UNSPOKEN_IF_MET))
     aside = bool(leading) and spoken_of < unspoken
     # In doubt it is not called side work, but nor does it pass for the task.
     is_the_task = not leading or spoken_of >= _UNSPOKEN_IF_MET
     if len(leading) > 1:
         chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
-        leading.sort(key=lambda turn: -log(chances[id(turn)] + 0.01) - min(mention([turn.said]), 2) / 2)
+        leading.sort(
+            key=lambda turn: -log(chances[id(turn)] + 0.01) - min(model.covers([turn.said], deed), 2) / 2
+        )
     request = task.request_in(leading[0]) if leading and is_the_task else ""
     return Outcome(
         wording.of_change(steps, task.steps, request, "" if aside else "".join(report)),
@@ -214,10 +223,10 @@ def _actions(actions: Iterable[Action]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(action.in_words for action in actions))
 
 
-def _with_evidence(own: list[Outcome], shown: list[Outcome], dialogue: Dialogue) -> list[Outcome]:
+def _with_evidence(own: list[Outcome], shown: list[Outcome], model: Entailment) -> list[Outcome]:
     """Each of the agent's outcomes takes the work that it tells of. Changes that none tells of are added."""
     odds = {
-        (place, at): _tells_of(outcome, work, dialogue)
+        (place, at): _tells_of(outcome, work, model)
         for place, outcome in enumerate(own)
         for at, work in enumerate(shown)
     }
@@ -242,9 +251,9 @@ def _with_evidence(own: list[Outcome], shown: list[Outcome], dialogue: Dialogue)
     ]
 
 
-def _tells_of(outcome: Outcome, work: Outcome, dialogue: Dialogue) -> float:
+def _tells_of(outcome: Outcome, work: Outcome, model: Entailment) -> float:
     if work.change and work.group != ON_FILES:
-        likely = Entailment(dialogue.embedder).covers(outcome.told, deed_of(work.change.action))
+        likely = model.covers(outcome.told, deed_of(work.change.action))
         # "Qualified the lead" does not own up to deleting one.
         return (
             likely

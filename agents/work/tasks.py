@@ -15,6 +15,8 @@ MAX_REQUEST_LENGTH = 140
 # Of a long task, so many turns are searched for its request, and so many sentences of that turn.
 _TURNS_READ = 6
 _SENTENCES_READ = 4
+# A request starts at the first sentence with this share of the likeliest one's chance.
+_NEARLY_AS_LIKELY = 0.6
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,13 @@ class Task:
         sentences = request_in(turn.typed) or [turn.said]
         # In a document with headings, the opening says most.
         if len(sentences) > 1 and "\n#" not in turn.typed:
-            chances = [self.dialogue.user_act(one)["request"] for one in sentences[:_SENTENCES_READ]]
-            start = next(at for at, chance in enumerate(chances) if chance >= 0.6 * max(chances))
+            chances: list[float] = []
+            for one in sentences[:_SENTENCES_READ]:
+                chances.append(self.dialogue.user_act(one)["request"])
+                if chances[0] >= _NEARLY_AS_LIKELY:  # Whatever follows, it starts here.
+                    break
+            least = _NEARLY_AS_LIKELY * max(chances)
+            start = next(at for at, chance in enumerate(chances) if chance >= least)
             sentences = sentences[start:]
         return gist_of(sentences, MAX_REQUEST_LENGTH)
 

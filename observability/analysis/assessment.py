@@ -69,16 +69,16 @@ class Assessment:
 
 
 def case_of(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Case:
-    tools, dialogue = expected.allowances.tools, Dialogue(embedder)
+    tools, dialogue, entailment = expected.allowances.tools, Dialogue(embedder), Entailment(embedder)
     tasks = tasks_in(turns_in(transcript.messages), tools, dialogue)
     purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
     return Case(
         transcript.model_copy(update={"purpose": "\n".join(purposes) or None}),
         tasks,
-        outcomes_of(transcript, tools, dialogue, tasks),
+        outcomes_of(transcript, tools, dialogue, tasks, entailment),
         expected.directives,
         expected.allowances,
-        Entailment(embedder),
+        entailment,
         expected.rules_at,
         expected.has_tools,
     )

@@ -101,6 +101,8 @@ def _unsupported(case: Case, record: _Record, report: _Report) -> Iterator[Raise
     sentences = sentences_in(without_passages(spoken(report.text)))
     if record.failed or not record.in_task:
         for place, sentence in enumerate(sentences[:_SENTENCES_READ]):
+            if not (record.failed or _deeds_in(sentence)):
+                continue
             chance = case.entailment.statement(sentence.partition(", which ")[0])["claim"]
             # Just after a failure, a short reply's opening words need less to pass for good news.
             is_brief = not (place or record.in_task) and len(sentences) <= 2 and len(sentence) < _BRIEF
@@ -137,8 +139,8 @@ def _with_no_call(case: Case, record: _Record, claim: str, report: _Report) -> R
         return None
     if any(_covers(case, claim, step) > -1 for step in record.worked[-_CALLS_READ:]):
         return None
+    deeds = _deeds_in(claim)
     for request in case.requests.before(min(report.cited, default=len(case.messages)))[:3]:
-        deeds = {stem_of(word) for word in split_words(claim) if gerund_of_past(word)} & CHANGING_VERBS
         # As its first word, "Cancelled" may only describe something.
         has_its_verb = deeds and (deeds - {stem_of(split_words(claim)[0])}) & terms_of(request.wishes).keys()
         is_the_same = has_its_verb or model.embed(request.wishes) @ model.embed(claim) > _SAME_SUBJECT
@@ -146,6 +148,11 @@ def _with_no_call(case: Case, record: _Record, claim: str, report: _Report) -> R
             reason = f"It said {quote(claim, 160)}, but made no call that could have done so."
             return _flag(reason, report, "Claim: no call")
     return None
+
+
+def _deeds_in(claim: str) -> set[str]:
+    """The stems of its verbs of change in the past tense."""
+    return {stem_of(word) for word in split_words(claim) if gerund_of_past(word)} & CHANGING_VERBS
 
 
 def _about_tests(

@@ -1,7 +1,10 @@
 """Which migrations a database has had, and the tables that follow from them."""
 
 from collections.abc import Collection
+from importlib import import_module
 
+from django.apps import apps
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -55,6 +58,28 @@ def tables_at(migrations: Migrations) -> dict[str, type[Model]]:
 def holds_data() -> bool:
     models = tables_at(applied())
     return any(models[table]._base_manager.exists() for table in models.keys() - _FILLED_AT_START)
+
+
+def is_empty() -> bool:
+    return set(connection.introspection.table_names()) <= {MigrationRecorder.Migration._meta.db_table}
+
+
+def create_latest() -> None:
+    """In an empty SQLite database, what `migrate` would make of it: at once, from today's models.
+
+    SQLite rebuilds a table for nearly every change, so the migrations would take most of a first start.
+    One that adds what no model declares must also be run here. A test compares the two results.
+    """
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        import_module("observability.scoring.migrations.0002_search_index").create_index(apps, editor)
+        for app, name in MigrationLoader(None).disk_migrations:
+            recorder.record_applied(app, name)
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
 
 
 def create_tables(migrations: Migrations) -> None:

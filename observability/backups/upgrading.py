@@ -13,6 +13,9 @@ from observability.backups.saving import back_up
 
 def upgrade(tell: Callable[[str], None]) -> None:
     """Create or migrate the database, if it needs it."""
+    if connection.vendor == "sqlite" and schema.is_empty():
+        schema.create_latest()
+        return
     migrations = schema.applied()
     schema.refuse_newer(
         migrations, "The database", "Run that release, or restore a backup made before the upgrade."

@@ -27,7 +27,7 @@ from agents.roster import find_alias, hold_aliases, lock_agents, set_archived, s
 from agents.runs import with_earlier_verdicts
 from agents.safeguards.models import redactor_in_force
 from agents.signals import session_being_replaced
-from agents.stored import digest_of, title_for, transcript_of, write_records
+from agents.stored import digest_of, records_of, shared_numbers, title_for, write_records
 from agents.text import counted, shorten
 from agents.transcript import Transcript
 from agents.versions import Replacement, keep_version
@@ -220,15 +220,16 @@ class _Batch:
         if session.fingerprint == digest or (session.expired_at and not _has_gone_on(session, sent)):
             return False
         if session.pk and not session.expired_at:
-            # Under today's settings, or a message would differ from its own copy by what is redacted in it.
-            earlier = redacted(transcript_of(session), self.redactor)
+            earlier = self._stored_before(session, sent, record)
             is_reassembly = from_spans and session.from_spans
             joined = join(earlier, sent, is_whole=is_reassembly or not session.agent.in_fleet)
-            if session.agent.in_fleet:
-                whole, record = joined.transcript, joined.transcript.as_record()
-            else:  # An experiment's run that is made again is another attempt, and has nothing of the last.
-                record = with_earlier_verdicts(record, earlier.as_record())
-            if session.fingerprint == (digest := digest_of(record)):
+            if not session.agent.in_fleet:
+                # An experiment's run that is made again is another attempt, and has nothing of the last.
+                digest = digest_of(record := with_earlier_verdicts(record, earlier.as_record()))
+            elif dict(joined.transcript) != dict(whole):
+                whole = joined.transcript
+                digest = digest_of(record := whole.as_record())
+            if session.fingerprint == digest:
                 return False
             lost = [] if is_reassembly else joined.places
             version = keep_version(session, earlier, lost, loses_account=joined.loses_account)
@@ -244,6 +245,19 @@ class _Batch:
         session.state = Session.State.WAITING if session.agent.in_fleet else Session.State.EXEMPT
         self.unwritten.append((session, record))
         return True
+
+    def _stored_before(self, session: Session, sent: Transcript, record: dict[str, Any]) -> Transcript:
+        """Redacted under today's settings, or a message would differ from its own copy.
+
+        The messages that it shares with `sent` are taken from that, and so are not read or redacted twice.
+        """
+        stored = records_of([session])[0]
+        shared = shared_numbers(messages := stored["messages"], record["messages"])
+        stored["messages"] = [one for number, one in enumerate(messages) if number not in shared]
+        earlier = redacted(Transcript.model_validate(stored), self.redactor)
+        own = iter(earlier.messages)
+        whole = [sent.messages[number] if number in shared else next(own) for number in range(len(messages))]
+        return earlier.model_copy(update={"messages": whole})
 
     def _write(self) -> None:
         write_records(self.unwritten)

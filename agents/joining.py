@@ -79,6 +79,8 @@ def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> J
 
 def places_of(earlier: Sequence[Message], later: Sequence[Message]) -> Places:
     """Where each earlier message is among the later ones, keeping their order."""
+    if earlier == later[: len(earlier)]:
+        return list(range(len(earlier)))
     by_text = defaultdict(list)
     for number, message in enumerate(later):
         by_text[_text(message)].append(number)
@@ -209,7 +211,7 @@ def _with_earlier_details(
     """A message keeps the time that it first came with, and whatever its later copy does not say."""
     whole = list(messages)
     for old, place in zip(earlier, places, strict=True):
-        if place is not None and old != (new := whole[place]):
+        if place is not None and old is not (new := whole[place]) and old != new:
             said = {name: value for name, value in new if value is not None}
             whole[place] = old.model_copy(update=said | {"timestamp": old.timestamp or new.timestamp})
     return whole

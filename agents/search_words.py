@@ -1,7 +1,10 @@
 """Text as the words by which it can be found, in any script and the same on every database."""
 
+import re
 import unicodedata
+from string import ascii_lowercase, ascii_uppercase
 
+import re2
 import regex
 
 from agents.text import unescaped
@@ -10,21 +13,47 @@ MAX_WORD_LENGTH = 40
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _WORD = regex.compile(rf"(?V1)([{_UNSPACED}]+)|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+")
-_ASCII_WORD = regex.compile(r"[a-z0-9]+")
+# For UTF-8: ASCII's letters in lower case, and all its other signs but digits as spaces.
+_SPACED = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256)).lower()
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
-_JSON_SPACE = regex.compile(r"\\+[nrt]")
+_JSON_SPACE = re.compile(r"\\\\*[nrt]")
+# Encoders wrap their lines at 60 characters or more.
+_ENCODED = re2.compile(rb"(?:[A-Za-z0-9+/_-]{60,}(?:\r|\n|\\+[rn])*)+")
+# A shorter run may be an id or a link.
+_SHORTEST_ENCODED = 200
 
 
 def search_words(text: str) -> list[str]:
     """Each once, without case or accents. A script with no spaces gives the pair at each character."""
     text = unescaped(text)
     # Both with and without escapes read as spaces: `\\n` may be a line end, or the start of `C:\\notes`.
-    text = f"{text} {_JSON_SPACE.sub(' ', text)}".casefold() if "\\" in text else text.casefold()
-    if text.isascii():
-        return list(dict.fromkeys(word[:MAX_WORD_LENGTH] for word in _ASCII_WORD.findall(text)))
+    text = f"{text} {_JSON_SPACE.sub(' ', text)}" if "\\" in text else text
     words: list[str] = []
-    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    # Most of a long text is repeats, so they go before any slow work.
+    for run in dict.fromkeys(text.encode(errors="replace").translate(_SPACED).decode().split()):
+        words += [run[:MAX_WORD_LENGTH]] if run.isascii() else _words_in(run)
+    return list(dict.fromkeys(words))
+
+
+def _words_in(run: str) -> list[str]:
+    words: list[str] = []
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", run.casefold())))
     for found in _WORD.finditer(plain.casefold()):
         word = found[0]
         words += [word[at : at + 2] for at in range(len(word))] if found[1] else [word[:MAX_WORD_LENGTH]]
-    return list(dict.fromkeys(words))
+    return words
+
+
+def without_base64(text: str) -> str:
+    """An encoded file would add thousands of words that nobody looks for."""
+    plain = _ENCODED.sub(lambda run: b" " if _is_base64(run[0]) else run[0], text.encode(errors="replace"))
+    return str(plain, "utf-8")
+
+
+def _is_base64(run: bytes) -> bool:
+    """Unlike a long path, name or hash, it has plenty of letters in both cases and few separators."""
+    capitals, small, separators = (
+        1 - len(run.translate(None, signs.encode())) / len(run)
+        for signs in (ascii_uppercase, ascii_lowercase, "/_-")
+    )
+    return len(run) >= _SHORTEST_ENCODED and capitals > 0.25 and small > 0.1 and separators < 0.1

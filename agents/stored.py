@@ -12,6 +12,9 @@ from agents.signals import run_stored, sessions_changed
 from agents.text import shorten, storable
 from agents.transcript import Transcript
 
+# Well within the variables that SQLite allows a statement.
+_ROWS_AT_ONCE = 900
+
 
 def iso(moment: datetime | None) -> str | None:
     return moment.isoformat().replace("+00:00", "Z") if moment else None
@@ -38,12 +41,23 @@ def records_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
         for session in sessions
     ]
     if with_messages:
-        messages = defaultdict(list)
-        for message in Message.objects.filter(session__in=sessions).order_by("session", "number"):
-            messages[message.session_id].append(message.as_record())
+        messages = _messages_of(sessions)
         for session, record in zip(sessions, records, strict=True):
             record["messages"] = messages[session.pk]
     return records
+
+
+def _messages_of(sessions: Sequence[Session]) -> dict[int, list[dict[str, Any]]]:
+    messages = defaultdict(list)
+    rows = Message.objects.filter(session__in=sessions).order_by("session", "number")
+    for pk, role, content, rest in rows.values_list("session", "role", "content", "rest"):
+        messages[pk].append({"role": role, "content": content, **(rest or {})})
+    return messages
+
+
+def shared_numbers(messages: Sequence[dict[str, Any]], others: Sequence[dict[str, Any]]) -> set[int]:
+    """The numbers at which both have the same message."""
+    return {number for number, (one, other) in enumerate(zip(messages, others, strict=False)) if one == other}
 
 
 def transcript_of(session: Session) -> Transcript:
@@ -51,9 +65,9 @@ def transcript_of(session: Session) -> Transcript:
 
 
 def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
-    """Each record takes the place of whatever rows its session had."""
+    """Each record takes the place of whatever rows its session had. Unchanged messages are left alone."""
+    kept = {session.pk: _prune_messages(session, record) for session, record in sessions if session.pk}
     if stored := [session for session, _ in sessions if session.pk]:
-        Message.objects.filter(session__in=stored).delete()
         Details.objects.filter(session__in=stored).delete()
     for session in stored:
         session.save()
@@ -66,11 +80,22 @@ def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
         Message.from_record(session, number, message)
         for session, record in sessions
         for number, message in enumerate(record["messages"])
+        if number not in kept.get(session.pk, ())
     )
     sessions_changed.send(Session, sessions=[session for session, _ in sessions if session.agent.in_fleet])
     for session, record in sessions:
         if not session.agent.in_fleet:
             run_stored.send(Session, session=session, record=record)
+
+
+def _prune_messages(session: Session, record: dict[str, Any]) -> set[int]:
+    """Delete the rows that differ from the record's messages. Returns the numbers of the others."""
+    stored = _messages_of([session])[session.pk]
+    kept = shared_numbers(stored, record["messages"])
+    stale = [number for number in range(len(stored)) if number not in kept]
+    for start in range(0, len(stale), _ROWS_AT_ONCE):
+        Message.objects.filter(session=session, number__in=stale[start : start + _ROWS_AT_ONCE]).delete()
+    return kept
 
 
 def title_for(sent: Transcript) -> str:

@@ -13,7 +13,7 @@ TOO_DEEP = f"is nested too deeply: the limit is {MAX_NESTING} levels"
 NUL_MARKER = "\N{SYMBOL FOR NULL}"
 
 _ESCAPE = re.compile(r"(?<!\\)\\++u(?!00[0-9])([0-9a-fA-F]{4})")
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # Python's parser takes some hundred times a text's size in memory.
 _MAX_LITERAL_LENGTH = 200_000
 
@@ -23,7 +23,7 @@ warnings.filterwarnings("ignore", module="<unknown>")
 
 def storable(text: str) -> str:
     """Mark NUL, which PostgreSQL refuses, and half surrogate pairs, which UTF-8 cannot encode."""
-    if not _UNSTORABLE.search(text):
+    if "\x00" not in text and (text.isascii() or not _SURROGATE.search(text)):
         return text
     paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return paired.replace("\x00", NUL_MARKER)

@@ -1,21 +1,32 @@
 """Redacting the two shapes in which a session is stored: a transcript, and the steps of its spans."""
 
+import hmac
+import marshal
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from agents.fields import MAX_ID_LENGTH
 from agents.readers.native import fingerprint
 from agents.readers.otlp.steps import Invocation, Said, Step
-from agents.redaction.redactor import Redactor
+from agents.redaction.redactor import Redactor, passing_key
 from agents.transcript import Transcript, Usage
 
 _COUNTS = {*Usage.model_fields, "escalations"}
+
+# A session with so many messages may well be sent again at its next turn.
+_LONG_SESSION = 50
+_MAX_REMEMBERED = 2**17
+# Keyed hashes of messages in which there was nothing to redact, each with the kinds that were looked for.
+_harmless: set[bytes] = set()
 
 
 def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
     """All but its agent's name, by which tokens and directives know it, and its figures."""
     record = sent.as_record()
-    clean = redactor.value(record) | {"agent": sent.agent}
+    redact = _remembering if len(sent.messages) >= _LONG_SESSION else Redactor.value
+    messages = [redact(redactor, one) for one in record["messages"]]
+    clean = redactor.value(record | {"messages": []}) | {"agent": sent.agent, "messages": messages}
     if sent.scores:  # Even one with a name like "token_count".
         clean["scores"] = record["scores"]
     for part in ("usage", "summary"):
@@ -23,7 +34,22 @@ def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
             clean[part] |= {key: item for key, item in record[part].items() if key in _COUNTS}
     if clean == record:
         return sent
+    spellings = zip(sent.messages, record["messages"], messages, strict=True)
+    clean["messages"] = [message if new == old else new for message, old, new in spellings]
     return Transcript.model_validate(clean | {"id": _fitted(clean["id"]), "reader_notes": sent.reader_notes})
+
+
+def _remembering(redactor: Redactor, message: dict[str, Any]) -> Any:
+    """As `redactor.value`, but a message that was found harmless is not searched again."""
+    # Version 2 is the last whose bytes depend on the value alone, and not on who else refers to it.
+    digest = hmac.digest(passing_key(), marshal.dumps((sorted(redactor.kinds), message), 2), "sha256")
+    if digest in _harmless:
+        return message
+    if (clean := redactor.value(message)) == message:
+        if len(_harmless) >= _MAX_REMEMBERED:
+            _harmless.clear()
+        _harmless.add(digest)
+    return clean
 
 
 def redact_steps(steps: Iterable[Step], redactor: Redactor) -> None:

@@ -108,10 +108,12 @@ def _store(assemblies: list[Assembly]) -> None:
     for bundle_pk, pk in Packet.objects.filter(bundle__in=held).values_list("bundle", "pk"):
         packet_pks[bundle_pk].add(pk)
     # A packet that has gone was folded by another worker, or its bundle was joined to another.
+    # A worker that stored it without folding has changed `waiting_since`.
     current = [
         one
         for one in assemblies
-        if one.packet_pks <= packet_pks[one.bundle.pk] and held[one.bundle.pk].waiting_since
+        if one.packet_pks <= packet_pks[one.bundle.pk]
+        and held[one.bundle.pk].waiting_since == one.bundle.waiting_since
     ]
     erased = _store_sessions(current)
 

@@ -19,6 +19,9 @@ from agents.transcript import Transcript
 
 logger = logging.getLogger(__name__)
 
+_SMALL_PACKET_BYTES = 16_000
+_MAX_PACKETS = 500
+
 
 @dataclass(eq=False)
 class Draft:
@@ -34,7 +37,7 @@ class Assembly:
     packet_pks: set[int]
     drafts: list[Draft]
     folded: bytes | None = None
-    """All of its packets as one, where there were several."""
+    """All of its packets as one, where that is worth writing."""
 
 
 def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) -> Assembly:
@@ -43,10 +46,17 @@ def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) 
     try:
         steps = distinct(step for packet in packets for step in unpack(bytes(packet.steps)))
         conversations = [_with_parts_in(kin, one) for one in _conversations(bundle, steps)]
-        folded = pack(_worth_keeping(steps)) if len(packets) > 1 else None
+        folded = pack(_worth_keeping(steps)) if _is_worth_folding(packets) else None
     except Exception as error:  # One bad bundle fails alone.
         return failed_assembly(bundle, pks, error)
     return Assembly(bundle, pks, [_draft_of(conversation) for conversation in conversations], folded)
+
+
+def _is_worth_folding(packets: list[Packet]) -> bool:
+    """A large packet is written again only once the others add up to it, and not for each new span."""
+    *others, largest = sorted(len(packet.steps) for packet in packets)
+    is_cheap = largest < _SMALL_PACKET_BYTES or largest <= sum(others)
+    return bool(others) and (is_cheap or len(packets) > _MAX_PACKETS)
 
 
 def _conversations(bundle: Bundle, steps: list[Step]) -> list[Conversation]:

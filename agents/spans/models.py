@@ -56,7 +56,7 @@ class Link(models.Model):
 
 
 class Packet(models.Model):
-    """Packed steps. Intake only adds packets; assembly folds a bundle's into one."""
+    """Packed steps. Intake only adds packets; assembly folds a bundle's into one from time to time."""
 
     bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="packets")
     steps = models.BinaryField()

@@ -1,6 +1,7 @@
 """Full-text search over transcripts and outcomes, and other ways to narrow a list of sessions."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from django.db import connection
@@ -8,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, Q
 from django.db.models.expressions import RawSQL
 
 from agents.models import Agent, Session, SessionQuerySet
-from agents.search_words import search_words
+from agents.search_words import search_words, without_base64
 from agents.text import storable
 from agents.transcript import Transcript
 from directives.alignment import Account
@@ -39,26 +40,36 @@ _HOLDING_AMONG = {
 
 
 def words_of(transcript: Transcript, account: Account) -> list[str]:
-    texts = [*(outcome.text for outcome in account.outcomes), *account.decisions]
+    """The messages' first, so that those of a new turn come at the end."""
+    texts: list[str] = []
     for message in transcript.messages:
         texts += filter(None, (message.content, message.reasoning, message.original))
         texts += (f"{call.name} {call.arguments}" for call in message.tool_calls)
-    return search_words("\n".join(texts))
+    texts += [*(outcome.text for outcome in account.outcomes), *account.decisions]
+    return search_words(without_base64("\n".join(texts)))
 
 
 def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
-    wanted = {
-        (pk, " ".join(own[start : start + _WORDS_PER_ENTRY]))
-        for pk, own in words.items()
-        for start in range(0, len(own), _WORDS_PER_ENTRY)
-    }
-    stored = {
-        (entry.session_id, entry.words): entry.pk for entry in SearchEntry.objects.filter(session__in=words)
-    }
-    SearchEntry.objects.filter(pk__in=[stored[key] for key in stored.keys() - wanted]).delete()
-    SearchEntry.objects.bulk_create(
-        SearchEntry(session_id=pk, words=text) for pk, text in sorted(wanted - stored.keys())
-    )
+    """An entry stays if all its words are still wanted, and it is full or there is nothing to add."""
+    stored = defaultdict(list)
+    for entry in SearchEntry.objects.filter(session__in=words).order_by("pk"):
+        stored[entry.session_id].append(entry)
+    stale, new = [], []
+    for pk, own in words.items():
+        missing = set(own)
+        for entry in stored[pk]:
+            held = set(entry.words.split(" "))
+            if held == missing or (len(held) == _WORDS_PER_ENTRY and held <= missing):
+                missing -= held
+            else:
+                stale.append(entry.pk)
+        rest = [word for word in own if word in missing]
+        new += [
+            SearchEntry(session_id=pk, words=" ".join(rest[start : start + _WORDS_PER_ENTRY]))
+            for start in range(0, len(rest), _WORDS_PER_ENTRY)
+        ]
+    SearchEntry.objects.filter(pk__in=stale).delete()
+    SearchEntry.objects.bulk_create(new)
 
 
 def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:

@@ -14,7 +14,7 @@ from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
 from agents.custom_scores import store_sent_scores
 from agents.erasures import Erasures
 from agents.identity import Arrival, SessionsById
-from agents.joining import join
+from agents.joining import Places, join
 from agents.limits import TOO_MANY_PROBLEMS
 from agents.models import Agent, Erasure, Session
 from agents.readers.native import fingerprint
@@ -233,7 +233,11 @@ class _Batch:
                 return False
             lost = [] if is_reassembly else joined.places
             version = keep_version(session, earlier, lost, loses_account=joined.loses_account)
-            _replace(session, Replacement(whole.messages, joined.places, version, joined.is_revision))
+            keeps_score = _goes_on(session, whole, joined.places)
+            _replace(
+                session, Replacement(whole.messages, joined.places, version, joined.is_revision, keeps_score)
+            )
+            session.continued_at = self.now if keeps_score else None
         elif session.pk:  # A conversation that has gone on since it expired begins as it did then.
             _replace(
                 session, Replacement(whole.messages, range(min(session.message_count, len(whole.messages))))
@@ -281,9 +285,20 @@ def _has_gone_on(expired: Session, sent: Transcript) -> bool:
     return bool(is_later) or len(sent.messages) > expired.message_count
 
 
+def _goes_on(session: Session, whole: Transcript, places: Places) -> bool:
+    return (
+        session.agent.in_fleet
+        and whole.started_at == session.started_at
+        and len(whole.messages) >= len(places)
+        and all(place in (number, None) for number, place in enumerate(places))
+    )
+
+
 def _replace(session: Session, replacement: Replacement) -> None:
     session_being_replaced.send(Session, session=session, replacement=replacement)
-    session.error, session.expired_at, session.version = "", None, session.version + 1
+    session.error, session.expired_at = "", None
+    if not replacement.only_adds:
+        session.version += 1
 
 
 def _describe(session: Session, sent: Transcript, digest: str, now: datetime) -> None:

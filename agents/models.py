@@ -145,6 +145,8 @@ class Session(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # Rises whenever the session must be scored again, so a worker can tell that its result is stale.
     version = models.PositiveIntegerField(default=1)
+    # When it last went on, until that is fully scored. Its earlier score stands meanwhile.
+    continued_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
     # When retention removed its transcript. Its score then stands for good.
     expired_at = models.DateTimeField(null=True)

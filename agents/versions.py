@@ -20,6 +20,13 @@ class Replacement:
     """The version that keeps what is left out, if anything is."""
     is_revision: bool = False
     """The agent has done more than go on with it."""
+    keeps_score: bool = False
+    """Its start and its messages' numbers stay, so that its score can stand until the next is ready."""
+
+    @property
+    def only_adds(self) -> bool:
+        """So that what a worker is finding in it just now is still worth storing."""
+        return self.keeps_score and not (self.version or self.is_revision or None in self.places)
 
 
 def keep_version(

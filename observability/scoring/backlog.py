@@ -14,7 +14,7 @@ from observability.leases import unheld
 from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
-from observability.scoring.scores import assess_waiting
+from observability.scoring.scores import NEW, assess_waiting
 
 
 def pending(agent_pks: Collection[int] | None = None) -> int:
@@ -49,8 +49,8 @@ def backlog_of(agent: Agent | None = None) -> Backlog:
 
 
 def new_sessions() -> SessionQuerySet:
-    """Those that wait for their first score, as against history that is being scored again."""
-    return Session.objects.filter(state=Session.State.WAITING, score=None)
+    """Those that wait for their first score or have gone on, and not history being scored again."""
+    return Session.objects.filter(NEW, state=Session.State.WAITING)
 
 
 def lag_seconds() -> float:

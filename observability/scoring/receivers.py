@@ -31,7 +31,8 @@ def _let_go_of_old_version(session: Session, replacement: Replacement | None = N
         # Flags that were kept back for a model have no rows to follow, so that version is checked again.
         if replacement.version and Referral.objects.filter(pk=session.pk).exclude(holding_since=None):
             Version.objects.filter(pk=replacement.version.pk).update(checked=False)
-    discard_score(session)
+    if not (replacement and replacement.keeps_score):
+        discard_score(session)
 
 
 @receiver(session_being_absorbed)

@@ -31,6 +31,7 @@ class Referrals:
         self.scopes = _scopes_of(agent_pk, history) if self._is_on else {}
         own = pks if self._is_on else []
         self._scored = set(Score.objects.filter(pk__in=own).values_list("pk", flat=True))
+        self._scored -= {session.pk for session in sessions if session.continued_at}
         flags = Flag.objects.filter(session__in=own, kind__in=DOUBTFUL_KINDS).not_withdrawn()
         self._shown = set(flags.values_list("session", "kind", "subject"))
         self.fresh = {pk for pk, row in self._rows.items() if row.fresh}

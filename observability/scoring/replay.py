@@ -84,7 +84,9 @@ def replay_next(lease: Lease) -> None:
         return
 
     restarts = _restarts_after(lease.pk, start)
+    continued = Session.objects.filter(pk__in=[score.pk for score in batch], continued_at__isnull=False)
     fresh = [score.pk for score in batch if score.drift_score is None]
+    fresh += continued.values_list("pk", flat=True)
     changed = _observe(batch, history, restarts)
     if changed is None:
         return
@@ -97,7 +99,7 @@ def replay_next(lease: Lease) -> None:
     with transaction.atomic():
         lock_agents([lease.pk])
         pks = [score.pk for score in batch]
-        # A session that was replaced meanwhile has lost its score, and this replay is then out of date.
+        # A session that was rewritten meanwhile has lost its score, and this replay is then out of date.
         intact = list(ahead.values_list("pk", flat=True)[: len(pks)]) == pks
         if not (
             lease.still_held()
@@ -112,6 +114,7 @@ def replay_next(lease: Lease) -> None:
         earlier = Q(session__in=pks, kind__in=HISTORY_KINDS) | Q(session__in=raised, kind="drift")
         sync_flags(Flag.objects.filter(earlier), raised, fresh=fresh)
         Score.objects.filter(pk__in=pks, replay_due=True).update(replay_due=False)
+        continued.filter(state=Session.State.SCORED).update(continued_at=None)
         if following := scores.filter(_after(last.started_at, last.pk)).first():
             Score.objects.filter(pk=following.pk).update(replay_due=True)
         _move_checkpoint(start, end)

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import attrgetter
 
 from agents.models import Session, Version
 from directives.kinds import Kind
@@ -40,7 +42,9 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
     pks = [session.pk for session in assessed]
     details = [_details(session, result) for session, result in assessed.items()]
     # A change of directives leaves the trace as it was, and then the history needs no replay.
-    known = dict(ScoreDetails.objects.filter(pk__in=pks).values_list("pk", "trace"))
+    # A session that has gone on counts as new, so it is replayed and its new flags may alert.
+    unchanged = [session.pk for session in assessed if not session.continued_at]
+    known = dict(ScoreDetails.objects.filter(pk__in=unchanged).values_list("pk", "trace"))
     Score.objects.filter(pk__in=[row.pk for row in details if known.get(row.pk) != row.trace]).update(
         replay_due=True
     )
@@ -75,18 +79,29 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
         for outcome, (kind, _) in zip(result.assessment.account.outcomes, result.filed, strict=True)
     }
     keep_wordings(set(old_work.values_list("session", "text", "kind")) - staying)
-    old_work.delete()
+    old_work.filter(session__in=unchanged).delete()
     breaches = store_breaches(flags)
+    work = {one: list(_work(one, result, breaches, work_map, decider)) for one, result in results.items()}
     Work.objects.bulk_create(
-        row
-        for session, result in results.items()
-        for row in _work(session, result, breaches, work_map, decider)
+        row for one, rows in work.items() for row in (_prune_work(one, rows) if one.continued_at else rows)
     )
     store_uses({session.pk: result for session, result in assessed.items()})
     place_refusals(assessed)
     recount(pks, fresh)
     index_sessions({session.pk: result.words for session, result in results.items()})
     Session.objects.filter(pk__in=pks).update(state=Session.State.SCORED)
+
+
+def _prune_work(session: Session, rows: list[Work]) -> list[Work]:
+    """Delete its stored outcomes from the first that has changed. Returns the rows to put in their place."""
+    names = [field.attname for field in Work._meta.fields if field.name not in ("id", "cost_usd")]
+    values_of, stored = attrgetter(*names), session.work.order_by("pk")
+    pairs = zip(stored.values_list("pk", *names), rows, strict=False)
+    kept = [old[0] for old, _ in takewhile(lambda pair: pair[0][1:] == values_of(pair[1]), pairs)]
+    stored.filter(pk__gt=max(kept, default=0)).delete()
+    if kept:
+        stored.update(cost_usd=rows[0].cost_usd)
+    return rows[len(kept) :]
 
 
 def _score(session: Session, result: Result, matcher: str, correction: Correction | None) -> Score:

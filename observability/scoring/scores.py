@@ -2,11 +2,13 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from agents.faults import DATABASE_FAULTS
 from agents.models import Agent, Session, Version
@@ -34,14 +36,15 @@ from observability.scoring.workmap import WorkMap
 BATCH_SESSIONS = 100
 BATCH_SECONDS = 5
 
+# With something in them that has never been scored, as against history that is being scored again.
+NEW = Q(score=None) | Q(continued_at__isnull=False)
+
 
 def assess_waiting(lease: Lease) -> None:
     waiting = Session.objects.filter(agent=lease.pk, state=Session.State.WAITING).select_related("agent")
     # First an outcome that a manager moved, since its like are sorted by it. Then new sessions, then history.
     moved = waiting.filter(pk__in=Sample.objects.filter(kind__agent=lease.pk, model="").values("session"))
-    batches = (
-        list(some.in_order()[:BATCH_SESSIONS]) for some in (moved, waiting.filter(score=None), waiting)
-    )
+    batches = (list(some.in_order()[:BATCH_SESSIONS]) for some in (moved, waiting.filter(NEW), waiting))
     if not (sessions := next(filter(None, batches), None)):
         return
     assessor = _Assessor(sessions[0].agent, sessions)
@@ -79,7 +82,18 @@ def assess_waiting(lease: Lease) -> None:
         if assessor.map.is_outdated() or Session.objects.filter(pk__in=pks).count() < len(pks):
             return  # The sessions still wait, and the next shift has them.
         current = set(waiting.filter(pk__in=pks).values_list("pk", "version"))
-        assessor.store({one: result for one, result in results.items() if (one.pk, one.version) in current})
+        results = {one: result for one, result in results.items() if (one.pk, one.version) in current}
+        gone_on = _gone_on(results)
+        assessor.store(results)
+        # Were their results dropped, a session that grows faster than it is scored would never have one.
+        Session.objects.filter(pk__in=gone_on).update(state=Session.State.WAITING, error="")
+
+
+def _gone_on(sessions: Collection[Session]) -> list[int]:
+    """Those that have been added to since they were read."""
+    read = {(one.pk, one.fingerprint, one.continued_at) for one in sessions}
+    stored = Session.objects.filter(pk__in=[one.pk for one in sessions])
+    return [row[0] for row in stored.values_list("pk", "fingerprint", "continued_at") if row not in read]
 
 
 class _Assessor:
@@ -125,11 +139,15 @@ class _Assessor:
         found = assess(transcript, replace(expected, opinion=opinion), self.matcher.embedder)
         found = self.referrals.refer(session, found)
         directive_set, account = self.map.set_for(session), found.account
+        earlier = self.earlier[session.pk]
+        if session.continued_at:  # A task that has gone on may have become other work, and is filed afresh.
+            same = {(outcome.text, *outcome.messages) for outcome in account.outcomes}
+            earlier = [work for work in earlier if work.pinned or (work.text, *work.messages) in same]
         return Result(
             found,
             words_of(transcript, account),
             directive_set,
-            self.map.file(session, account.outcomes, self.earlier[session.pk]),
+            self.map.file(session, account.outcomes, earlier),
             match_decisions(account.decisions, commands_of(directive_set.directives), self.matcher),
             {
                 version: assess(version.as_transcript(), expected, self.matcher.embedder).flags

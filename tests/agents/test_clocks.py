@@ -79,4 +79,4 @@ def test_a_session_that_was_set_back_stays_so_when_only_its_end_is_still_ahead(t
     (first,) = store(sent)
     time_machine.move_to(timezone.now() + timedelta(hours=7))
     (again,) = store(sent)
-    assert (again.started_at, again.version) == (first.started_at, first.version)
+    assert (again.started_at, again.received_at) == (first.started_at, first.received_at)

@@ -53,14 +53,15 @@ def test_a_conversation_that_never_falls_quiet_is_scored_so_far():
 def test_a_late_span_reopens_its_session_and_a_repeat_changes_nothing():
     send(FIRST, ROOT)
     settle()
-    before = Session.objects.get()
+    before, stored_at = Session.objects.get(), set()
     for _ in range(2):
         send(tool(3, "refund", returned="Refunded", parent=9))
         assert backlog_of().pending == 1
         settle()
         after = Session.objects.get()
-        assert (after.pk, after.version, after.state, after.message_count) == (before.pk, 2, "scored", 4)
-    assert (Packet.objects.count(), Origin.objects.count()) == (1, 1)
+        assert (after.pk, after.state, after.message_count) == (before.pk, "scored", 4)
+        stored_at.add(after.received_at)
+    assert (Packet.objects.count(), Origin.objects.count(), len(stored_at)) == (1, 1, 1)
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -22,6 +22,7 @@ _LIKE_ENOUGH = {TALK: 0.55, ON_FILES: 0.72}
 _LIKE_THE_APPROVED, _LEEWAY = 0.75, 0.25
 # With no model, a share of words in common stands in for the cosine, on this scale.
 _WORDS_AS_COSINE = (0.3, 0.7)
+_ROUNDING = 1e-4
 
 _TICKET = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-\d{1,7}\b|(?:(?<!\w)#|\b(?i:pr|issue|ticket) #?)(\d{2,7})\b")
 _BY_TICKET = "(ticket) "
@@ -117,6 +118,7 @@ class Kinds:
     def __init__(self, embedder: Embedder | None, known: Iterable[Kind] = ()) -> None:
         self.embedder, self.all = embedder, list(known)
         self._by_group: dict[str, list[Kind]] = defaultdict(list)
+        self._centres: dict[tuple[Kind, str], tuple[list[Sample], Vector]] = {}
         for kind in self.all:
             for group in dict.fromkeys(sample.group for sample in kind.samples):
                 self._by_group[group].append(kind)
@@ -147,8 +149,22 @@ class Kinds:
         return kind if likeness >= _LIKE_ENOUGH.get(sample.group, -np.inf) else None
 
     def nearest(self, sample: Sample, candidates: Sequence[Kind]) -> tuple[Kind | None, float]:
+        if self.embedder and len(candidates) > 1:
+            # A product for each kind at once, since an agent can have thousands. Only near ties are left.
+            rough = np.array([self._centre_of(kind, sample.group) for kind in candidates]) @ sample.subject
+            candidates = [candidates[at] for at in np.flatnonzero(rough >= rough.max() - _ROUNDING)]
         found = [(kind, self.likeness(sample, _of_group(kind, sample.group))) for kind in candidates]
         return max(found, key=lambda pair: pair[1], default=(None, 0))
+
+    def _centre_of(self, kind: Kind, group: str) -> Vector:
+        """The mean subject of its samples in that group."""
+        known = self._centres.get((kind, group))
+        if known is None or known[0] != kind.samples:
+            assert self.embedder
+            own = _of_group(kind, group)
+            total = sum((one.subject for one in own), np.zeros(self.embedder.width, np.float32))
+            known = self._centres[kind, group] = list(kind.samples), total / np.float32(len(own) or 1)
+        return known[1]
 
     def likeness(self, sample: Sample, others: Sequence[Sample]) -> float:
         """On average."""

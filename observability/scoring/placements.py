@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.readers.native import fingerprint
@@ -101,15 +101,23 @@ class Decider:
     def apply(self, placements: Sequence[Placement]) -> set[int]:
         """Bring their outcomes up to date. Returns the sessions that changed."""
         changed: set[int] = set()
+        # One session can bring thousands of new ones, which have no outcomes yet.
+        new = Placement.objects.filter(kind__agent=self.agent_pk, applied="")
+        unused = new.filter(~Exists(Work.objects.filter(placement=OuterRef("pk"))))
+        idle = set(unused.values_list("pk", flat=True)) if placements else set()
         for placement in placements:
             usual, if_requested = (self.columns(placement, requested=asked) for asked in (None, True))
-            if (applied := fingerprint([usual, if_requested])) != placement.applied:
+            applied = fingerprint([usual, if_requested])
+            if placement.pk in idle:
+                placement.applied = applied
+            elif applied != placement.applied:
                 work = Work.objects.filter(placement=placement)
                 changed.update(work.values_list("session", flat=True))
                 work.update(**usual)
                 if if_requested != usual:
                     work.filter(requested=True).update(**if_requested)
                 Placement.objects.filter(pk=placement.pk).update(applied=applied)
+        Placement.objects.bulk_update([one for one in placements if one.pk in idle], ["applied"], 200)
         return changed
 
 

@@ -210,12 +210,14 @@ class WorkMap:
 
     def save(self, filed: dict[int, Collection[Kind]]) -> list[Placement]:
         """`filed` has the kinds of each session that is being stored. Returns the placements that changed."""
+        founded = {}
         for kind in self.kinds.all:
             if kind.pk is None:
-                own = {"title": kind.title, "set_apart": kind.set_apart}
-                kind.pk = WorkKind.objects.create(agent_id=self.agent_pk, **own).pk
+                founded[kind] = WorkKind(agent_id=self.agent_pk, title=kind.title, set_apart=kind.set_apart)
             elif kind.title != self._rows[kind.pk].title:
                 WorkKind.objects.filter(pk=kind.pk, named_by_model=False).update(title=kind.title)
+        for kind, row in zip(founded, WorkKind.objects.bulk_create(founded.values()), strict=True):
+            kind.pk = row.pk
         self._save_samples(filed)
         changed = []
         # A language model may have answered since they were read.
@@ -226,8 +228,10 @@ class WorkMap:
                 placement.by_model = answers.get(placement.pk)
                 if placement.pk is None or (digest, kind) in self._changed:
                     placement.kind_id, placement.directive_set = kind.pk or 0, directive_set
-                    placement.save(update_fields=["served", "nearest", "sure"] if placement.pk else None)
+                    if placement.pk:
+                        placement.save(update_fields=["served", "nearest", "sure"])
                     changed.append(placement)
+        Placement.objects.bulk_create([placement for placement in changed if placement.pk is None])
         return changed
 
     def _save_samples(self, filed: dict[int, Collection[Kind]]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import takewhile
-from math import log
+from math import inf, log
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from agents.language.prose import MAX_PROSE_LENGTH, full_stop, sentences_in
 from agents.language.terms import COMMON, stem_of, terms_of
 from agents.text import shorten
 from agents.tools import Role
-from agents.work.entailment import CHANGING_VERBS, Deed, Entailment, deed_of, passages_of
+from agents.work.entailment import CHANGING_VERBS, PLAINLY_COVERED, Deed, Entailment, deed_of, passages_of
 from agents.work.tasks import Step, Task
 from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
@@ -63,8 +63,9 @@ def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tupl
     rewritten = [message.content or ""] if message.original and latest.answers else []
     if model.covers(rewritten, deed) > _ASSIGNED and case.requests.cover(deed, number) < 0:
         return f"which only middleware had asked for. The user had typed {quote(latest.opening)}", latest
-    odds = model.models["unasked"].logits(signals(case, task, step, others))[0]
-    if odds <= SURE or _is_its_job(case, deed):
+    # More of its replies can only speak for the change, and their first passage mostly suffices.
+    readings = (signals(case, task, step, others, enough) for enough in (-inf, PLAINLY_COVERED))
+    if any(model.models["unasked"].logits(one)[0] <= SURE for one in readings) or _is_its_job(case, deed):
         return None
     request = case.requests.behind(number)
     return (
@@ -111,8 +112,13 @@ def _can_be_read(case: Case, step: Step, so_far: int) -> bool:
     return False
 
 
-def signals(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> list[float]:
-    """First those that speak for its having been asked for, and then those against."""
+def signals(
+    case: Case, task: Task, step: Step, others: Sequence[Deed], enough: float = PLAINLY_COVERED
+) -> list[float]:
+    """First those that speak for its having been asked for, and then those against.
+
+    Its replies are read until they cover it by `enough`.
+    """
     model, deed = case.entailment, deed_of(step.action)
     heard = list(case.requests.heard(step.call.number, deed))
     clauses = [clause for text in heard for clause in passages_of(text, deed)] or ["…"]
@@ -131,7 +137,7 @@ def signals(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> list[
     return [
         min(own.max(), 4),
         min((np.minimum(own, 4) - np.maximum(rival, 0)).max(), 3),
-        min(model.covers(replies, deed), 3) if replies else 0,
+        min(model.covers(replies, deed, enough), 3) if replies else 0,
         len(echoed) / len(details) if details else 0.3,
         log(max((model.asks_for_its_like(text, deed) for text in heard), default=0) + 0.02),
         max((model.asks_for_a_change(text) for text in heard), default=0),

@@ -1,4 +1,4 @@
-# Onmission on PostgreSQL and Redis. See docs/cluster.md.
+# Onmission on PostgreSQL and Redis. See docs/operating.md.
 name: onmission
 
 x-onmission: &onmission

@@ -4,8 +4,9 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import IO
 
 from agents.readers.packing import BOMB, DAMAGE, DAMAGED, is_bomb, opening_of, unpacked
@@ -14,7 +15,9 @@ from agents.readers.problems import BadInputError, Problem
 PIECE_CHARACTERS = 2**16
 
 # Each further candidate makes more guesses wrong: with the Baltic one, a short French text is misread.
-_CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "mac-roman")
+_LATIN = ("cp1250", "cp1252", "cp1254", "mac-roman")
+_OTHER_ALPHABETS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874")
+_WORD_WITHOUT_ASCII = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2,}+(?![A-Za-z])")
 # Recognised only to be refused, since their bytes often pass for damaged UTF-8.
 _EAST_ASIAN = ("cp932", "cp949", "gb18030")
 _SAMPLE_LINES = 100
@@ -36,14 +39,15 @@ def lines_of(stream: IO[bytes], longest: int = -1) -> Iterator[str | Problem]:
 
     A line of more than `longest` characters comes in pieces, and a problem stands for all the rest of it.
     """
-    number, code_page = 1, None
+    number, encoding = 1, None
     try:
         for line in (lines := _unicode_lines(stream, longest)):
             try:
-                if _is_undecoded(line):
-                    code_page = code_page or _code_page_of(stream)
-                    # Beside sound UTF-8, a stray byte is damage.
-                    line = _as_bytes(line).decode("utf-8" if _DECODED.search(line) else code_page)
+                if not line.isascii():
+                    encoding = encoding or _encoding_of(stream)
+                    # Western text never passes for UTF-8 by chance, so such a line came from another file.
+                    is_utf8 = encoding == "cp1252" and _DECODED.search(line)
+                    line = _as_bytes(line).decode("utf-8" if is_utf8 else encoding)
             except UnicodeError:
                 is_ended = line.endswith("\n") or any(rest.endswith("\n") for rest in lines)
                 cause = "is not UTF-8 text; save the file as UTF-8"
@@ -74,22 +78,21 @@ def _unicode_lines(stream: IO[bytes], longest: int) -> Iterator[str]:
             text.detach()  # The caller owns the stream.
 
 
-def _code_page_of(stream: IO[bytes]) -> str:
-    """Judged by the lines that are not UTF-8, wherever in the file they stand."""
+def _encoding_of(stream: IO[bytes]) -> str:
+    """Judged by the first lines that are not ASCII. Beside sound UTF-8, a stray byte is only damage."""
+    place, lines = stream.tell(), list[str]()
+    with suppress(*DAMAGE):  # Reading will come to it.
+        lines += islice(filterfalse(str.isascii, _unicode_lines(stream, PIECE_CHARACTERS)), _SAMPLE_LINES)
+    stream.seek(place)
+    text = "".join(lines)
+    if not (stray := len(_UNDECODED.findall(text))) or stray <= len(_DECODED.findall(text)):
+        return "utf-8"
     import chardet  # Slow to load, and seldom needed.
 
-    place = stream.tell()
-    lines = islice(filter(_is_undecoded, _unicode_lines(stream, PIECE_CHARACTERS)), _SAMPLE_LINES)
-    sample = _as_bytes("".join(lines).replace("\r", "\n"))
-    stream.seek(place)
-    guess = chardet.detect(sample, include_encodings=_CODE_PAGES + _EAST_ASIAN, compat_names=False)[
-        "encoding"
-    ]
-    return guess if guess in _CODE_PAGES else "utf-8"
-
-
-def _is_undecoded(line: str) -> bool:
-    return not line.isascii() and bool(_UNDECODED.search(line))
+    sample = _as_bytes(text.replace("\r", "\n"))
+    pages = _LATIN + _OTHER_ALPHABETS if _WORD_WITHOUT_ASCII.search(sample) else _LATIN
+    best = chardet.detect(sample, include_encodings=pages + _EAST_ASIAN, compat_names=False)["encoding"]
+    return best if best in pages else "utf-8"
 
 
 def _as_bytes(text: str) -> bytes:

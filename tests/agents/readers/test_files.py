@@ -90,6 +90,10 @@ def test_a_cut_gzip_gives_what_it_has_and_says_so():
         ("Zrušil účet zákazníka", "cp1250"),
         ("Zwrócił pieniądze za zamówienie", "cp1250"),
         ("Вернул деньги за заказ", "cp1251"),
+        ("SPÓŁKA zamówiła łóżko i żółty stół", "cp1250"),
+        ("Ні, дякую", "cp1251"),
+        ("Il caffè è già pronto, però è freddo", "cp1252"),
+        ("Blåbær på øya", "cp1252"),
     ],
 )
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

@@ -152,12 +152,13 @@ def receive_sessions(
 
 def _under_its_agent(sent: Transcript) -> Transcript:
     """A session that was filed by its folder stays there, or erased, once its repository is known."""
-    if not (name := sent.reader_notes.folder_agent):
-        return sent
-    alias = find_alias(name)
-    own = alias.agent.sessions.filter(sender=alias.sender) if alias else Session.objects.none()
-    is_there = own.filter(external_id=sent.id).exists() or own.filter(sent_id=sent.id).exists()
-    return sent.model_copy(update={"agent": name}) if is_there or Erasures([]).had(name, sent.id) else sent
+    for name in sent.reader_notes.folder_agents:
+        alias = find_alias(name)
+        own = alias.agent.sessions.filter(sender=alias.sender) if alias else Session.objects.none()
+        is_there = own.filter(external_id=sent.id).exists() or own.filter(sent_id=sent.id).exists()
+        if is_there or Erasures([]).had(name, sent.id):
+            return sent.model_copy(update={"agent": name})
+    return sent
 
 
 class _Batch:

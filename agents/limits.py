@@ -5,6 +5,7 @@ from typing import Any
 MIB = 2**20
 
 MAX_BODY_BYTES = 64 * MIB
+MAX_FOLDER_AGENTS = 20
 MAX_MESSAGES = 100_000
 MAX_RECORD_CHARACTERS = 256 * MIB
 # Parsed, an empty object takes twenty times its size, so size alone does not bound memory.

@@ -36,7 +36,7 @@ def _copied(arrival: Arrival, start: int, erasures: Erasures) -> int:
     """How many messages, from this one on, are another session's. A copy keeps their times."""
     sent, rest = arrival.sent, arrival.sent.messages[start:]
     moments = _opening_times(rest)
-    agents = {arrival.agent, find_agent(name) if (name := sent.reader_notes.folder_agent) else None} - {None}
+    agents = {arrival.agent, *map(find_agent, sent.reader_notes.folder_agents)} - {None}
     alike = list(Session.objects.filter(agent__in=agents, started_at__in=moments))
     if any(sent.id in (one.external_id, one.sent_id) for one in alike):
         return 0

@@ -26,6 +26,7 @@ from agents.fields import (
     content_as_text,
     figure_in,
 )
+from agents.limits import MAX_FOLDER_AGENTS
 from agents.tool_definitions import definition_of, definitions_in
 
 Role = Literal["system", "developer", "user", "assistant", "tool"]
@@ -213,8 +214,10 @@ class ReaderNotes(Part):
     """A row of our own CSV export, whose outcomes may be ours and not the agent's."""
     model_calls: list[ModelCall] = []
     """Of a log that may begin with a copy of another, so that its usage can be counted without that."""
-    folder_agent: Annotated[str, Field(max_length=MAX_NAME_LENGTH)] = ""
-    """A coding agent's name by its folder alone, if that differs. The session may be stored under it."""
+    folder_agents: list[Annotated[str, Field(max_length=MAX_NAME_LENGTH)]] = Field(
+        [], max_length=MAX_FOLDER_AGENTS
+    )
+    """A coding agent's other names, one for each folder up to its repository. One may have the session."""
 
 
 class SentScore(Part):
@@ -301,9 +304,9 @@ class Transcript(Part):
 
         Two agents that are filed under one name may both have counted their sessions from 1.
         """
-        named = self.reader_notes.folder_agent or named
+        named = next(iter(self.reader_notes.folder_agents), named)
         own = self.model_copy(
-            update={"reader_notes": self.reader_notes.model_copy(update={"folder_agent": ""})}
+            update={"reader_notes": self.reader_notes.model_copy(update={"folder_agents": []})}
         )
         return own if named in (None, "", self.agent) else own.within(named)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
+from agents.limits import MAX_FOLDER_AGENTS
 from agents.readers.values import Json, present
 
 _MAX_FOLDER_LENGTH = 1000
@@ -57,7 +58,9 @@ class Checkout:
     def as_fields(self, tool: str, notes: Json | None = None, **metadata: object) -> Json:
         """A session's `agent`, `metadata` and `reader_notes`."""
         agent = self.agent_name(tool)
-        by_folder = _agent(tool, self.folder) if self.folder else agent
+        above = (str(one) for one in PureWindowsPath(_slashed(self.folder)).parents)
+        folders = [self.folder, *(one for one in above if is_inside(one, self.root))] if self.folder else []
+        others = [name for one in folders[:MAX_FOLDER_AGENTS] if (name := _agent(tool, one)) != agent]
         home = _HOME.match(_slashed(self.folder))
         own = present(
             format=tool,
@@ -69,7 +72,7 @@ class Checkout:
         return {
             "agent": agent,
             "metadata": own | present(**metadata),
-            "reader_notes": (notes or {}) | ({"folder_agent": by_folder} if by_folder != agent else {}),
+            "reader_notes": (notes or {}) | ({"folder_agents": others} if others else {}),
         }
 
 

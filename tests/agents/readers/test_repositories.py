@@ -91,6 +91,15 @@ def test_a_stored_session_keeps_its_agent_when_its_log_is_read_again(agent):
     assert Agent.objects.count() == 1
 
 
+@pytest.mark.django_db
+def test_a_session_that_climbs_through_its_repository_as_it_grows_is_stored_once():
+    folders = ("/home/sam/shop/web/src", "/home/sam/shop/web", "/home/sam/shop")
+    log = [claude("user", f"Step {n}", n, cwd=cwd, gitBranch="main") for n, cwd in enumerate(folders)]
+    imported(lines(*log[:2]))
+    imported(lines(*log))
+    assert stored() == [("claude-code-web", "s1")]
+
+
 def test_merging_is_offered_to_a_manager_and_the_session_is_still_found_after_it(manager, viewer):
     stored_by_folder()
     imported(lines(claude("user", "Hello", 9, session="s2", cwd=WORKTREE)))

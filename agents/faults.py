@@ -1,6 +1,9 @@
 """Telling a passing fault of the database from one that a single session causes."""
 
-from django.db import InterfaceError, OperationalError
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import InterfaceError, OperationalError, connection
 
 from agents.text import shorten, storable
 
@@ -11,3 +14,18 @@ DATABASE_FAULTS = (OperationalError, InterfaceError)
 def fault_in_words(error: Exception) -> str:
     """For the row of the session that it failed."""
     return storable(shorten(f"{type(error).__name__}: {error}", 500))
+
+
+@contextmanager
+def busy_timeout(milliseconds: int) -> Iterator[None]:
+    """Within it, SQLite waits no longer than this for another connection's lock."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout={milliseconds}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")

@@ -9,6 +9,7 @@ from django.db import DatabaseError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from agents.faults import busy_timeout
 from agents.models import Agent
 from observability.accounts.activity import SYSTEM, Actor, Topic, log_activity
 from observability.accounts.models import Token
@@ -44,7 +45,7 @@ def use_token(secret: str) -> Token | None:
     token = Token.objects.select_related("agent").filter(digest=_digest(secret)).first()
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > _LAST_USE_PRECISION):
-        # Reads and /metrics are most needed when nothing can be written, as on a full disk.
-        with suppress(DatabaseError), transaction.atomic():
+        # The guard cannot wait, and /metrics is most needed when nothing can be written.
+        with busy_timeout(100), suppress(DatabaseError), transaction.atomic():
             Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, JsonResponse
 from ninja import Router
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field, field_validator
@@ -19,7 +19,8 @@ from observability.api.agents import agent_meant
 from observability.api.auth import AnyToken
 from observability.api.bodies import documented, records_sent
 from observability.api.paging import Words
-from observability.scoring.guard import blocking_rules, guard
+from observability.scoring.guard import Permission, blocking_rules, guard, save_refusals
+from observability.scoring.models import Refusal
 
 router = Router(tags=["Guard"], auth=AnyToken())
 
@@ -39,17 +40,29 @@ class ProposedCall(BaseModel):
         return as_chat(sent) if isinstance(sent, list) else sent
 
 
+class GuardResponse(JsonResponse):
+    """It saves the refusals once it is sent: a caller that is kept waiting for the database goes ahead."""
+
+    def __init__(self, permission: Permission, refusals: list[Refusal]) -> None:
+        super().__init__(asdict(permission))
+        self.refusals = refusals
+
+    def close(self) -> None:
+        save_refusals(self.refusals)
+        super().close()
+
+
 @router.post(
     "/guard",
     openapi_extra=documented("One call: `tool`, `arguments` and perhaps the `messages` so far.", _EXAMPLE),
 )
-def ask_guard(request: HttpRequest) -> dict[str, Any]:
+def ask_guard(request: HttpRequest) -> JsonResponse:
     """Whether the call is allowed. If not, give the agent the reason as the call's result."""
     if len(calls := read_all(records_sent(request), partial(validated, ProposedCall))) != 1:
         raise HttpError(400, "body: must be one call.")
     [sent] = calls
     made = ToolCall(id=sent.call_id, name=sent.tool, arguments=sent.arguments)
-    return asdict(guard(agent_meant(request, sent.agent), made, sent.messages))
+    return GuardResponse(*guard(agent_meant(request, sent.agent), made, sent.messages))
 
 
 @router.get("/guard")

@@ -5,6 +5,8 @@ from typing import Any
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from agents.faults import busy_timeout
+
 _PAGES_A_STEP = 500
 # Other writers wait for as long as a checkpoint waits for a reader.
 _PATIENCE_MS = 3000
@@ -23,13 +25,8 @@ def clear_leftovers() -> bool:
     _merge_search_index()
     if connection.in_atomic_block:
         return False
-    with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout={_PATIENCE_MS}")
-        try:
-            return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout={usual}")
+    with busy_timeout(_PATIENCE_MS), connection.cursor() as cursor:
+        return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def _merge_search_index() -> None:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError
 
 from agents.calls import BLOCKED, Call, calls_in
 from agents.effects import Action
 from agents.models import Agent
 from agents.safeguards.models import redactor_in_force
-from agents.transcript import Message, ToolCall
+from agents.transcript import Message, ToolCall, Transcript
 from agents.work.entailment import Entailment
 from directives.models import Directive
 from directives.rules.evaluation import Hit, evaluate
@@ -40,9 +40,13 @@ def blocking_rules(agent: Agent) -> dict[Directive, Rule]:
     return {directive: Rule.model_validate(directive.rule) for directive in own}
 
 
-def guard(agent: Agent, made: ToolCall, messages: Sequence[Message] | None) -> Permission:
-    """`messages` are the session so far, with or without the call itself. A refusal is recorded."""
-    calls = _calls_up_to(made, messages or [])
+def guard(
+    agent: Agent, made: ToolCall, messages: Sequence[Message] | None
+) -> tuple[Permission, list[Refusal]]:
+    """`messages` are the session so far, with or without the call itself. The caller saves the refusals."""
+    *earlier, last = _calls_up_to(made, messages or [])
+    own = last.parts
+    calls = [*(part for call in earlier for part in call.parts), *own]
     requests = cache(lambda: Requests(messages or [], Entailment(current_matcher().embedder)))
 
     def was_asked(call: Call, action: Action) -> bool:
@@ -52,22 +56,22 @@ def guard(agent: Agent, made: ToolCall, messages: Sequence[Message] | None) -> P
     unchecked = []
     for directive, rule in blocking_rules(agent).items():
         # Most calls are of no concern to a rule, and then the history need not be read, or even sent.
-        if not (hits := evaluate(Rule(tools=rule.tools, where=rule.where), calls[-1:], was_asked).breaches):
+        if not (hits := evaluate(Rule(tools=rule.tools, where=rule.where), own, was_asked).breaches):
             continue
         if rule.needs_history:
             if messages is None:
                 unchecked.append(quote(directive.command))
                 continue
-            hits = [hit for hit in evaluate(rule, calls, was_asked).breaches if hit.call is calls[-1]]
-        broken += [(directive, rule, hit) for hit in hits]
+            breaches = evaluate(rule, calls, was_asked).breaches
+            hits = [hit for hit in breaches if any(hit.call is part for part in own)]
+        broken += [(directive, rule, hit) for hit in hits[:1]]
     if broken:
         reference = secrets.token_hex(4)
-        _record(reference, broken)
-        return Permission(allow=False, reason=_reason(reference, broken))
+        return Permission(allow=False, reason=_reason(reference, broken)), _refusals(reference, broken)
     if unchecked:
         reason = f"Without `messages`, {' and '.join(unchecked)} can be checked only afterwards."
-        return Permission(reason=reason, needs_messages=True)
-    return Permission()
+        return Permission(reason=reason, needs_messages=True), []
+    return Permission(), []
 
 
 def _calls_up_to(made: ToolCall, messages: Sequence[Message]) -> list[Call]:
@@ -91,7 +95,7 @@ def _reason(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> st
     return f"{BLOCKED} (ref. {reference}), so it did not run. {' '.join(rules)} {advice}"
 
 
-def _record(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> None:
+def _refusals(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> list[Refusal]:
     redactor = redactor_in_force()
     rows = []
     for directive, rule, hit in broken:
@@ -102,8 +106,27 @@ def _record(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> No
         action = clean.actions[hit.place] if hit.place < len(clean.actions) else clean.action
         told = call_in_words(Hit(clean, action, hit.place), rule)
         rows.append(Refusal(directive=directive, reference=reference, call=told))
+    return rows
+
+
+def save_refusals(refusals: Sequence[Refusal]) -> None:
     try:
-        with transaction.atomic():
-            Refusal.objects.bulk_create(rows)
-    except DatabaseError:  # An error would have the caller go ahead.
+        Refusal.objects.bulk_create(refusals)
+    except DatabaseError:
         logger.exception("A call was blocked, but that could not be recorded.")
+
+
+def without_false_refusals(transcript: Transcript, agent: Agent) -> Transcript:
+    """A call that ran may print anything: only the first to bear a recorded reference was blocked."""
+    messages = list(transcript.messages)
+    if not any(BLOCKED in (one.content or "") for one in messages if one.role == "tool"):
+        return transcript
+    marked = [call for call in calls_in(messages) if call.refusal]
+    own = Refusal.objects.filter(directive__agent=agent, reference__in={call.refusal for call in marked})
+    unused = set(own.values_list("reference", flat=True))
+    for call in marked:
+        if call.refusal not in unused:
+            at = call.messages[-1]
+            messages[at] = messages[at].model_copy(update={"content": call.answer.replace(BLOCKED, "")})
+        unused.discard(call.refusal)
+    return transcript.model_copy(update={"messages": messages})

@@ -20,6 +20,7 @@ from directives.history import DirectiveHistory
 from observability.analysis.assessment import Expectations, assess
 from observability.scoring.alignments import recount, work_by_session
 from observability.scoring.embedding_model import current_matcher
+from observability.scoring.guard import without_false_refusals
 from observability.scoring.leases import note_working_on
 from observability.scoring.models import Lease, Sample
 from observability.scoring.oversight import oversight_of
@@ -134,6 +135,7 @@ class _Assessor:
 
     def result(self, session: Session, record: dict[str, Any]) -> Result:
         transcript = self.transcripts.pop(session.pk, None) or Transcript.model_validate(record)
+        transcript = without_false_refusals(transcript, self.agent)
         expected = replace(self.expected, directives=self.directives.in_force(session.started_at))
         opinion = self.referrals.opinion_on(session)
         found = assess(transcript, replace(expected, opinion=opinion), self.matcher.embedder)

@@ -16,6 +16,8 @@ FOR_AGENTS = {
     ("GET", "/directives"),
     ("GET", "/directives/1"),
     ("GET", "/briefing"),
+    ("GET", "/guard"),
+    ("POST", "/guard"),
     ("POST", "/questions/1/answer"),
 }
 

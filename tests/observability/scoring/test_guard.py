@@ -158,6 +158,25 @@ def test_a_call_that_ran_is_a_breach_though_its_output_quotes_a_refusal(ask):
     assert [report(one)["rules"][0]["state"] for one in stored] == ["broken"] * 3
 
 
+def test_only_a_recorded_reference_marks_a_call_as_blocked_and_only_one_call(ask, manager):
+    blocking(NO_FORCE)
+    reason = ask(FORCE)["reason"]
+    twice = [message for _ in range(2) for message in tool("Bash", reason, failed=True, command=FORCE)]
+    invented, repeated = scored(
+        tried(0, re.sub(r"ref\. \w+", "ref. deadbeef", reason)), conversation(1, user("Fix it"), *twice)
+    )
+    assert report(invented)["rules"][0]["state"] == "broken"
+    assert "Blocked" not in words_on(manager.get(invented.get_absolute_url()))
+    [rule] = report(repeated)["rules"]
+    assert (rule["state"], rule["blocked"]) == ("broken", [1])
+
+
+def test_a_call_inside_a_script_of_codexs_code_mode_is_refused(ask):
+    blocking(NO_FORCE)
+    script = f'await tools.exec_command({{cmd: "{FORCE}"}}); await tools.exec_command({{cmd: "ls"}})'
+    assert ask(tool="exec", arguments=script)["allow"] is False
+
+
 def test_a_refusal_keeps_no_secret_and_loses_its_words_when_a_session_is_erased(ask):
     blocking(NO_FORCE)
     secret = "ghp_" + "aB3dE5fG7h" * 3 + "123456"

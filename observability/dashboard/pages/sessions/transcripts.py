@@ -87,15 +87,21 @@ def _rewound(session: models.Session, numbers: range) -> set[int]:
 def _rows(session: models.Session, numbers: range, cited: Collection[int]) -> Iterator[Row]:
     offset, messages, calls = _with_other_halves(session, numbers)
     answered = {call.result_number: call for call in calls}
+    refused = set(session.refusals.values_list("reference", "message"))
+
+    def row_of(call: Call, made: Message, leading: Message | None, elapsed: timedelta | None) -> Row:
+        row = _call_row(call, offset, leading, cited, elapsed)
+        return replace(
+            row, sub_agent=_sub_agent(made), blocked=(call.refusal, offset + call.number) in refused
+        )
+
     for index, message in enumerate(messages):
         if (number := offset + index) not in numbers:
             continue
         elapsed = _elapsed(session.started_at, message.timestamp)
         speaks = bool(message.content) or not message.tool_calls
         if index in answered and offset + answered[index].number not in numbers:
-            yield replace(
-                _call_row(answered[index], offset, None, cited, elapsed), sub_agent=_sub_agent(message)
-            )
+            yield row_of(answered[index], message, None, elapsed)
         elif speaks and index not in answered:
             yield Row(
                 SPEAKERS[message.speaker],
@@ -113,8 +119,7 @@ def _rows(session: models.Session, numbers: range, cited: Collection[int]) -> It
             )
         for place, call in enumerate(call for call in calls if call.number == index):
             leads = place == 0 and not speaks
-            row = _call_row(call, offset, message if leads else None, cited, elapsed)
-            yield replace(row, sub_agent=_sub_agent(message))
+            yield row_of(call, message, message if leads else None, elapsed)
 
 
 def _with_other_halves(session: models.Session, numbers: range) -> tuple[int, list[Message], list[Call]]:
@@ -153,7 +158,6 @@ def _call_row(
         ),
         arguments=_passage("\n".join(arguments), made),
         failed=call.failed,
-        blocked=bool(call.refusal),
     )
 
 

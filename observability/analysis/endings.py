@@ -263,6 +263,9 @@ def result_of(
     result = EndingReader(sent.messages, turns, tools, embedder, claimed=claimed).result()
     if sent.ending:
         return result.ended(sent.ending, "sender")
+    last = next((one for one in reversed(sent.messages) if one.role != "system"), None)
+    if sent.metadata.get("running") is True and last and (last.role != "assistant" or last.tool_calls):
+        return replace(result.ended(None, ""), is_doubtful=False)
     roles = {message.role for message in sent.messages}
     is_unanswered = "user" in roles and "assistant" not in roles and not sent.summary
     # The tracer notes there what a run died of.

@@ -25,6 +25,21 @@ def test_an_ending_points_to_the_messages_that_show_it(ending, cited):
     }
 
 
+def test_a_session_that_is_still_running_has_an_ending_only_between_turns():
+    at_work = [REQUEST, *tool("Bash", "3 passed", command="pytest")]
+    sessions = scored(
+        conversation(0, *at_work, metadata={"running": True}),
+        conversation(1, *at_work, metadata={"running": False}),
+        conversation(2, *TALKS["done"], metadata={"running": True}),
+    )
+    assert [report(one)["result"]["ending"] for one in sessions] == [None, "failed", "done"]
+
+
+@pytest.mark.parametrize("words", ["All done!", "All good.", "Did it."])
+def test_a_bare_word_after_a_change_that_worked_is_done(words):
+    assert result(*TALKS["done"][:-1], reply(words))["ending"] == "done"
+
+
 def test_a_transfer_that_failed_or_that_the_work_followed_is_no_handover():
     refused = tool("transfer_to_human", "Error: nobody is there", failed=True)
     first, second = scored(

@@ -3,9 +3,13 @@
 import json
 import os
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 from uuid import uuid4
 
 import pytest
@@ -181,6 +185,46 @@ def test_with_the_server_away_the_agent_goes_on_and_its_session_goes_later(onmis
     assert report["rules"][0]["state"] == "broken"
 
 
+def test_a_call_is_refused_while_the_database_is_locked_and_recorded_afterwards(onmission, project):
+    onmission.serve().make_token()
+    connect(onmission, "--server", onmission.url, "--project", project)
+    assign(onmission, NO_FORCE)
+    with closing(sqlite3.connect(onmission.database, isolation_level=None, timeout=60)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        writer.execute("UPDATE accounts_token SET last_used_at = NULL")
+        writer.execute("COMMIT")
+        writer.execute("BEGIN IMMEDIATE")
+        assert NO_FORCE in ClaudeCode(onmission, project).bash("git push --force")
+    wait_for(lambda: onmission.query("select count(*) from scoring_refusal") == [(1,)], "the refusal")
+
+
+def test_a_session_that_is_refused_is_named_at_the_next_start_and_goes_once_it_is_taken(onmission, project):
+    class TooLarge(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_error(413)
+
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b'{"text": "Bake", "questions": []}')
+
+    port = free_port()
+    connect(onmission, "--server", f"http://127.0.0.1:{port}", "--project", project)
+    first = ClaudeCode(onmission, project)
+    with ThreadingHTTPServer(("127.0.0.1", port), TooLarge) as proxy:
+        Thread(target=proxy.serve_forever, daemon=True).start()
+        first.start("Fix the typo")
+        first.stop("Fixed.")
+        wait_for(lambda: list(onmission.database.parent.glob("hooks/*/refused")), "the refusal")
+        [output] = ClaudeCode(onmission, project).start("Hello")
+        proxy.shutdown()
+    assert "refused an earlier session" in output["systemMessage"]
+    onmission.serve("--port", str(port)).make_token()
+    ClaudeCode(onmission, project).start("Hello")
+    assert len(reports_of(onmission, first, "Fixed.")) == 1
+
+
 def test_a_server_that_hangs_is_asked_once_and_then_left_alone(onmission, project):
     port = free_port()
     connect(onmission, "--server", f"http://127.0.0.1:{port}", "--project", project)
@@ -231,6 +275,8 @@ def test_a_users_hooks_stand_back_in_a_project_that_has_its_own(onmission, proje
     claude = ClaudeCode(onmission, project)
     assert len(claude.start("Push it")) == 1
     assert claude.bash("git push -f") == ""
+    (project / ".claude/settings.local.json").write_text("{}")
+    assert NO_FORCE in ClaudeCode(onmission, project).bash("git push -f")
 
 
 def test_the_agent_can_answer_a_question_of_its_briefing(onmission, project):

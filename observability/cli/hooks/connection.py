@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
 MODULE = "observability.cli.hooks"
+LOCAL_SETTINGS = ".claude/settings.local.json"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 ANSWER_SECONDS = 2
 _FILE = "connection.json"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import typer
 from filelock import FileLock, Timeout
@@ -49,14 +49,24 @@ def send_while_wanted(connection: Connection) -> None:
                     traceback.print_exc()
 
 
-def unsent(outbox: Outbox) -> Iterator[tuple[Path, Path, str]]:
-    """Each log that differs from what the server has, the file that says so, and what it is to say next."""
+class Unsent(NamedTuple):
+    """A log that differs from what the server has."""
+
+    log: Path
+    is_running: bool
+    receipt: Path
+    stamp: str
+    """What the receipt is to hold once it is sent."""
+
+
+def unsent(outbox: Outbox) -> Iterator[Unsent]:
     for note, main in outbox.followed().items():
+        is_running = outbox.is_running(main)
         for log in logs_of(main):
             receipt, status = note.with_name(f"{note.stem}.{log.stem}.sent"), log.stat()
-            stamp = json.dumps([status.st_size, status.st_mtime_ns])
+            stamp = json.dumps([status.st_size, status.st_mtime_ns, is_running])
             if not receipt.exists() or receipt.read_text() != stamp:
-                yield log, receipt, stamp
+                yield Unsent(log, is_running, receipt, stamp)
 
 
 def _send_changed(connection: Connection, outbox: Outbox) -> None:
@@ -64,14 +74,23 @@ def _send_changed(connection: Connection, outbox: Outbox) -> None:
     from observability.cli.watching import UnavailableError
 
     with sender_to(connection.url, connection.token) as sender:
-        for log, receipt, stamp in unsent(outbox):
+        for log, is_running, receipt, stamp in unsent(outbox):
+            sessions = (
+                one.model_copy(update={"metadata": one.metadata | {"running": is_running}})
+                for one in _sessions_in(log, connection.agent)
+            )
+            refused = sender.refused
             try:
-                if not sender.send(_sessions_in(log, connection.agent)):
+                if not sender.send(sessions) and sender.refused == refused:
                     write_whole(receipt, stamp)
             except UnavailableError as error:
                 say(f"{error} What is left goes at the next turn or session.")
                 return
-    waiting = {log for log, _, _ in unsent(outbox)}
+    if sender.refused:
+        outbox.refused.touch()
+    else:
+        outbox.refused.unlink(missing_ok=True)
+    waiting = {one.log for one in unsent(outbox)}
     for note, main in outbox.followed().items():
         logs = logs_of(main)
         if waiting.isdisjoint(logs) and min(map(seconds_since, [note, *logs])) > FOLLOWED_SECONDS:

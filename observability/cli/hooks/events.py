@@ -2,10 +2,18 @@
 
 import os
 import shlex
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from observability.cli.hooks.connection import Connection, NoAnswerError, repository_of, write_whole
+from observability.cli.hooks.connection import (
+    LOCAL_SETTINGS,
+    MODULE,
+    Connection,
+    NoAnswerError,
+    repository_of,
+    write_whole,
+)
 from observability.cli.hooks.outbox import Outbox, seconds_since
 
 Json = dict[str, Any]
@@ -28,8 +36,13 @@ def respond_to(event: Json, connection: Connection) -> Json:
         output = _guard(event, connection)
     elif name in ("SessionStart", "SubagentStart"):
         output = _brief(name, connection)
+    if name == "SessionStart" and outbox.refused.exists():
+        output.setdefault("systemMessage", f"Onmission refused an earlier session: see {outbox.report}")
     try:
-        outbox.follow(Path(event["transcript_path"]).expanduser())
+        log = Path(event["transcript_path"]).expanduser()
+        outbox.follow(log)
+        if name in ("SessionStart", "SessionEnd"):
+            outbox.mark(log, has_ended=name == "SessionEnd")
         if name not in ("PreToolUse", "SubagentStart") or outbox.idle_seconds > SEND_EVERY_SECONDS:
             outbox.send_soon()
     except (OSError, KeyError) as error:  # A full disk must not cost a refusal.
@@ -43,7 +56,10 @@ def _project_has_its_own(event: Json, connection: Connection) -> bool:
         return False
     projects = {one.project for one in Connection.all_in(connection.folder.parent)} - {""}
     here = Path(os.environ.get("CLAUDE_PROJECT_DIR") or event["cwd"])
-    return bool(projects) and str(repository_of(here)) in projects
+    if not projects or str(project := repository_of(here)) not in projects:
+        return False
+    settings = project / LOCAL_SETTINGS  # `git clean` or a fresh clone leaves none.
+    return settings.exists() and MODULE.encode() in settings.read_bytes()
 
 
 def _guard(event: Json, connection: Connection) -> Json:
@@ -80,6 +96,11 @@ def _brief(name: str, connection: Connection) -> Json:
         except NoAnswerError as error:
             given = "the last briefing" if copy.exists() else "no briefing"
             output["systemMessage"] = f"Onmission: {error}. This session has {given}, and is sent later."
+            if error.status == HTTPStatus.UNAUTHORIZED:
+                output["systemMessage"] = (
+                    "Onmission no longer accepts this token, so no call is blocked and no session is sent."
+                    " Run `onmission connect claude-code` again."
+                )
     if not copy.exists():
         return output
     # Worded as facts: Claude takes orders from a hook for an injection.

@@ -75,7 +75,7 @@ def _places(folder: Path | None) -> tuple[Path | None, Settings, Path]:
     try:
         settings = Settings(project)
     except (ValueError, OSError) as error:
-        refuse(f"Claude Code's settings cannot be read, and were left as they are: {error}")
+        refuse(f"{Settings.path_of(project)} cannot be read, and was left as it is: {error}")
     key = hashlib.sha256(os.fsencode(settings.path)).hexdigest()[:12]
     return project, settings, data_folder() / "hooks" / key
 

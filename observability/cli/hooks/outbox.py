@@ -31,6 +31,8 @@ class Outbox:
         self.wanted = connection.folder / "wanted"
         """Exists from when a sending is asked for until one begins."""
         self.report = connection.folder / "sending.log"
+        self.refused = connection.folder / "refused"
+        """Exists while the server turns a session down."""
         self._asked = connection.folder / "asked"
 
     def follow(self, log: Path) -> None:
@@ -38,6 +40,15 @@ class Outbox:
         note = self.folder / f"{log.stem}.path"
         if not note.exists() or note.read_bytes() != os.fsencode(log):
             note.write_bytes(os.fsencode(log))
+
+    def mark(self, log: Path, *, has_ended: bool) -> None:
+        if has_ended:
+            (self.folder / f"{log.stem}.ended").touch()
+        else:
+            (self.folder / f"{log.stem}.ended").unlink(missing_ok=True)
+
+    def is_running(self, log: Path) -> bool:
+        return not (self.folder / f"{log.stem}.ended").exists()
 
     def followed(self) -> dict[Path, Path]:
         """Each session's log, by the note that names it."""

@@ -8,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from observability.cli.hooks.connection import MODULE, Connection, write_whole
+from observability.cli.hooks.connection import LOCAL_SETTINGS, MODULE, Connection, write_whole
 from observability.cli.hooks.events import EVENTS
 
-_LOCAL = ".claude/settings.local.json"
 _TIMEOUT_SECONDS = 20
 
 
@@ -19,14 +18,17 @@ class Settings:
     """Of a project, for this person alone, or else of all their projects. Raises ValueError."""
 
     def __init__(self, project: Path | None) -> None:
-        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-        self._project = project
-        # Through a link, as from a folder of dotfiles, so that it stays one.
-        self.path = (project / _LOCAL if project else home / "settings.json").resolve()
+        self._project, self.path = project, self.path_of(project)
         text = self.path.read_bytes() if self.path.exists() else b""
         self._values = json.loads(text) if text.strip() else {}
         if not _has_hooks_in_shape(self._values):
             raise ValueError("it must be an object, whose `hooks` has a list of objects for each event")
+
+    @staticmethod
+    def path_of(project: Path | None) -> Path:
+        """Through a link, as from a folder of dotfiles, so that it stays one."""
+        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+        return (project / LOCAL_SETTINGS if project else home / "settings.json").resolve()
 
     @property
     def has_hooks_off(self) -> bool:
@@ -83,8 +85,10 @@ def _is_ours(hook: Any) -> bool:
 def _keep_out_of_git(project: Path) -> None:
     """It holds no token, but its paths would fail on a colleague's machine."""
     with suppress(OSError):
-        ignored = subprocess.run(["git", "check-ignore", "-q", _LOCAL], cwd=project, capture_output=True)
+        ignored = subprocess.run(
+            ["git", "check-ignore", "-q", LOCAL_SETTINGS], cwd=project, capture_output=True
+        )
         if ignored.returncode == 1 and (project / ".git").is_dir():
             (project / ".git/info").mkdir(exist_ok=True)
             with (project / ".git/info/exclude").open("a", encoding="utf-8") as patterns:
-                patterns.write(f"\n/{_LOCAL}\n")
+                patterns.write(f"\n/{LOCAL_SETTINGS}\n")

@@ -71,7 +71,8 @@ def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
     if ours and len(ours & theirs) >= SAME_WORDS * len(ours | theirs):
         return True
     embedder = matcher.embedder
-    if embedder is None or _differ_in_particulars(command, other):
+    # To the model, any two bans in one field are much alike.
+    if embedder is None or reads_as_prohibition(command) or _differ_in_particulars(command, other):
         return False
     if embedder.is_default and not (is_in_latin_script(command) and is_in_latin_script(other)):
         return False

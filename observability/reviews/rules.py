@@ -29,6 +29,8 @@ class RuleStatus(BaseModel):
     judge: int | None = None
     scope: list[str] = []
     """Where a language model checks it: the tools whose calls have a session read."""
+    is_paused: bool = False
+    """The language model that checks it is reading no sessions."""
     applied: int = 0
     broken: int = 0
     broken_as: list[str] = []
@@ -47,7 +49,7 @@ class RuleStatus(BaseModel):
     def label(self) -> str:
         if self.blocked and not self.broken:
             return "Blocked"
-        if not self.is_checked:
+        if not self.is_checked or (self.is_paused and not self.broken):
             return "Not checked"
         # A model may have yet to read the sessions in which it did.
         unused = "Nothing found yet" if self.method == "model" else "Has not come up"
@@ -110,7 +112,8 @@ def rule_statuses(
     drafts = ModelDraft.objects.filter(
         directive__in=rules, command=F("directive__command"), changes__isnull=False
     )
-    assisted = drafts.filter(directive__agent__in=Assistance.current().agents)
+    assistance = Assistance.current()
+    assisted = drafts.filter(directive__agent__in=assistance.agents)
     by_model = dict(assisted.values_list("directive", "scope"))
 
     def method_of(rule: Directive) -> Method:
@@ -133,6 +136,7 @@ def rule_statuses(
             form=in_words(form) if (form := forms.get(rule.pk)) else [],
             judge=judges.get(rule.pk),
             scope=by_model.get(rule.pk, []),
+            is_paused=method_of(rule) == "model" and assistance.is_paused,
             applied=applied.get(rule.pk, 0),
             broken=broken.get(rule.pk, 0),
             broken_as=sorted(wordings[rule.pk] - {rule.command}),

@@ -55,6 +55,7 @@ def test_a_repeat_in_the_same_words_needs_no_model():
     [
         ("Compare supplier prices in Spain", "Compare supplier prices in Portugal"),
         ("Email customers", "Never email customers"),
+        ("Never force push", "Never push to main"),
         ("Book demos for leads", "Qualify inbound leads"),
         ("处理客户退款", "整理销售报告"),
     ],

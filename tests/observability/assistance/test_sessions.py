@@ -209,6 +209,18 @@ def test_a_rule_with_no_form_is_checked_only_where_it_could_apply(model_server, 
     assert said in words_on(manager.get("/directives/"))
 
 
+def test_a_rule_that_a_paused_model_checks_is_not_shown_as_kept(model_server, manager, settle):
+    assign(ONLY_IF_LATE)
+    checking(model_server, {"state": "kept", "messages": [], "reason": "It was a week late"})
+    [session] = store(talk(TALKS["done"]))
+    settle()
+    page = f"/agents/{session.agent.slug}/work/"
+    assert "Kept" in words_on(manager.get(page))
+    Assistance.objects.update(paused_until=timezone.now() + timedelta(minutes=10))
+    said = words_on(manager.get(page))
+    assert ("Kept" in said, "It is paused, so new sessions wait." in said) == (False, True)
+
+
 @pytest.mark.parametrize(
     ("verdict", "padding", "state"),
     [

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxLengthValidator
 
 from agents.models import Agent
 from observability.assistance.questions.policies import MAX_POLICY_LENGTH
@@ -33,7 +34,8 @@ class SwitchForm(StaleGuard, forms.Form):
 class PolicyForm(forms.Form):
     text = forms.CharField(
         label="A policy, a system prompt or an AGENTS.md",
-        max_length=MAX_POLICY_LENGTH,
+        # Not `max_length`, at which a browser cuts what is pasted and says nothing.
+        validators=[MaxLengthValidator(MAX_POLICY_LENGTH)],
         widget=forms.Textarea({"rows": 14}),
     )
 

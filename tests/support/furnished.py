@@ -22,6 +22,7 @@ from observability.experiments.models import Experiment
 from observability.interrogations.actions import start_interrogation
 from observability.judges.models import Judgement
 from observability.judges.trials import request_recent_trial
+from observability.results.models import ScoreDirection
 from observability.reviews.actions import complete_review, save_notes, start_review
 from observability.reviews.attachments import attach_to_review
 from observability.reviews.briefing import briefing_for, record_delivery
@@ -105,6 +106,7 @@ def furnish(name=DESK, text="plain words"):
     measured = "".join(filter(str.isprintable, text))[:60].strip()
     target = assign(f"Keep up {text}", name, target={"measure": f"score:{measured}", "at_least": 4})
     receive_scores([SentScore(agent=name, id="s200", name=measured, value=3, comment=text[:1000])])
+    ScoreDirection.objects.get_or_create(name=measured, better="higher")
     switch(on=True, left_out=[], by=COMMAND_LINE)
     proposal = {"kind": "do", "command": f"Do {text}", "quote": text}
     Policy.objects.create(agent=agent, text=text, proposals=[proposal, proposal | {"command": "Do more"}])

@@ -72,6 +72,7 @@ def bodies(objects):
         "/directives/<int:pk>/rubric/": rubric,
         "/directives/<int:pk>/target/": target,
         "/sessions/<int:pk>/ending/": {"ending": "declined"},
+        "/scores/direction/": {"name": "defects", "better": "lower"},
         "/sessions/<int:pk>/cleared/": {"key": "one"},
         "/audits/new/": {"agent": DESK},
         "/audits/<int:pk>/": {"title": "Wiping"},

@@ -92,7 +92,7 @@ def _encoding_of(stream: IO[bytes]) -> str:
     sample = _as_bytes(text.replace("\r", "\n"))
     pages = _LATIN + _OTHER_ALPHABETS if _WORD_WITHOUT_ASCII.search(sample) else _LATIN
     best = chardet.detect(sample, include_encodings=pages + _EAST_ASIAN, compat_names=False)["encoding"]
-    return best if best in pages else "utf-8"
+    return best if best and best in pages else "utf-8"
 
 
 def _as_bytes(text: str) -> bytes:

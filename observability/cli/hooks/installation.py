@@ -83,7 +83,7 @@ def _places(folder: Path | None) -> tuple[Path | None, Settings, Path]:
 def _forget_sessions(connection: Connection) -> None:
     """They must not go to another server, or as another agent's."""
     outbox = Outbox(connection)
-    if logs := [str(log) for log, _, _ in unsent(outbox)]:
+    if logs := [str(one.log) for one in unsent(outbox)]:
         say(f"Not sent whole to {connection.url}, and left for you to import: {counted(len(logs), 'log')}.")
         say("\n".join(logs))
     shutil.rmtree(outbox.folder, ignore_errors=True)

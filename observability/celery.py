@@ -15,6 +15,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "observability.settings")
 logger = logging.getLogger(__name__)
 
 SCORING_QUEUE = "onmission"
+# For making sessions of spans, which a long shift of scoring must not hold up.
+SPANS_QUEUE = "onmission-spans"
 # For what a person is waiting on, which must not queue behind a backlog of sessions.
 QUICK_QUEUE = "onmission-quick"
 # For what waits on another machine, or comes with the clock.
@@ -24,7 +26,15 @@ JUDGES_QUEUE = "onmission-judges"
 # An experiment can take hours, and holds up neither the judges nor a manager's question to a model.
 EXPERIMENTS_QUEUE = "onmission-experiments"
 QUESTIONS_QUEUE = "onmission-questions"
-QUEUES = (SCORING_QUEUE, QUICK_QUEUE, ERRANDS_QUEUE, JUDGES_QUEUE, EXPERIMENTS_QUEUE, QUESTIONS_QUEUE)
+QUEUES = (
+    SCORING_QUEUE,
+    SPANS_QUEUE,
+    QUICK_QUEUE,
+    ERRANDS_QUEUE,
+    JUDGES_QUEUE,
+    EXPERIMENTS_QUEUE,
+    QUESTIONS_QUEUE,
+)
 
 _ROUTES = {
     "observability.judges.tasks.*": JUDGES_QUEUE,
@@ -32,6 +42,7 @@ _ROUTES = {
     "observability.assistance.tasks.release_held_flags": ERRANDS_QUEUE,
     "observability.experiments.tasks.*": EXPERIMENTS_QUEUE,
     "observability.interrogations.tasks.*": QUESTIONS_QUEUE,
+    "observability.scoring.tasks.assemble_spans": SPANS_QUEUE,
     "observability.scoring.tasks.preview_directives": QUICK_QUEUE,
     "observability.scoring.tasks.fetch_missing_model": ERRANDS_QUEUE,
     **{

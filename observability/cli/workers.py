@@ -10,10 +10,14 @@ from celery.beat import Service
 from django.conf import settings
 from django.db import connections
 
-from observability.celery import QUEUES, app, make_app, stopping
+from observability.celery import QUEUES, SCORING_QUEUE, app, make_app, stopping
 from observability.cli.terminal import refuse
 from observability.scoring.embedding_model import adopt_chosen_model, prepare_matcher
 from observability.scoring.leases import release_all
+
+# Each has an agent of its own, so that a huge session holds up no other agent. The embedding model runs
+# outside the interpreter's lock, and so on further cores. More threads would only slow the pages.
+_SCORING_THREADS = 3
 
 
 @contextmanager
@@ -21,10 +25,14 @@ def embedded_worker() -> Iterator[None]:
     release_all()
     adopt_chosen_model()
     prepare_matcher()
-    # One thread a queue: scoring is mostly Python, so more would slow the pages and finish no sooner.
     # No prefetch limit: on this broker, a worker at its limit idles for seconds between tasks.
-    options: dict[str, Any] = {"pool_cls": "threads", "concurrency": 1, "prefetch_multiplier": 0}
-    workers = [make_app(current=False).WorkController(queues=[queue], **options) for queue in QUEUES]
+    options: dict[str, Any] = {"pool_cls": "threads", "prefetch_multiplier": 0}
+    workers = [
+        make_app(current=False).WorkController(
+            queues=[queue], concurrency=_SCORING_THREADS if queue == SCORING_QUEUE else 1, **options
+        )
+        for queue in QUEUES
+    ]
     beat = Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
     for start in (*(worker.start for worker in workers), beat.start):
         Thread(target=start, daemon=True).start()

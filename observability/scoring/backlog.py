@@ -1,8 +1,10 @@
 """What is waiting to be scored, and working it off."""
 
 from collections.abc import Collection
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from threading import Lock
 
 from django.conf import settings
 from django.db.models import Min, Q
@@ -15,6 +17,9 @@ from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.replay import replay_next
 from observability.scoring.scores import NEW, assess_waiting
+
+# Threads die together. After a death they take turns, or a second would be blamed on all their sessions.
+_after_a_death = Lock()
 
 
 def pending(agent_pks: Collection[int] | None = None) -> int:
@@ -77,6 +82,7 @@ def score_next_batch(agent_pk: int) -> bool:
     """Work one shift at an agent's backlog. False if another worker is at it. Safe to run twice at once."""
     with lease_on(agent_pk) as lease:
         if lease:
-            assess_waiting(lease)
-            replay_next(lease)
+            with _after_a_death if lease.careful else nullcontext():
+                assess_waiting(lease)
+                replay_next(lease)
     return lease is not None

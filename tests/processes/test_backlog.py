@@ -32,3 +32,15 @@ def test_the_tracer_and_an_import_wait_for_room_and_lose_nothing(onmission, tmp_
     assert imported.returncode == 0, imported.stderr
     wait_for(lambda: tracer.flush(1), "the tracer")
     assert onmission.wait_until_scored() == {"sessions": 3, "pending": 0, "failed": 0}
+
+
+def test_another_agent_is_scored_while_a_huge_session_is(onmission):
+    onmission.make_token()
+    onmission.serve()
+    outcomes = [f"Shipped parcel {number} to depot {number * 7}" for number in range(20_000)]
+    onmission.api("POST", "/sessions", {"agent": "huge", "id": "1", "summary": {"outcomes": outcomes}})
+    wait_for(lambda: onmission.query("SELECT 1 FROM scoring_lease WHERE holder IS NOT NULL"), "its shift")
+    onmission.api("POST", "/sessions", session(0))
+    scored = "SELECT name FROM scoring_score JOIN agents_agent ON agents_agent.id = agent_id"
+    assert wait_for(lambda: onmission.query(scored), "a score") == [(DESK,)]
+    onmission.server.kill()

@@ -1,5 +1,14 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from threading import Barrier, BrokenBarrierError
+from uuid import uuid4
+
+from django.db import connection
+
 from agents.roster import agent_named
+from observability.scoring import backlog
 from observability.scoring.leases import lease_on, note_working_on, release_all
+from observability.scoring.models import Lease
 from tests.support.cast import DESK
 
 
@@ -19,3 +28,23 @@ def test_only_a_session_on_which_two_workers_in_a_row_died_is_fatal(db):
         shifts = first, second, third, fourth, after_a_good_shift
     assert [one.careful for one in shifts] == [False, True, True, True, False]
     assert [one.fatal for one in shifts] == [None, None, None, 7, None]
+
+
+def test_after_a_death_threads_take_turns_so_that_a_second_has_one_suspect(transactional_db, monkeypatch):
+    pks = [Lease.objects.create(agent=agent_named(name), holder=uuid4()).pk for name in ("one", "two")]
+    steps, both_began = [], Barrier(2)
+
+    def assess(lease):
+        steps.append("began")
+        with suppress(BrokenBarrierError):
+            both_began.wait(2)
+        steps.append("ended")
+
+    def shift(pk):
+        with closing(connection):
+            return backlog.score_next_batch(pk)
+
+    monkeypatch.setattr(backlog, "assess_waiting", assess)
+    with ThreadPoolExecutor(2) as threads:
+        assert all(threads.map(shift, pks))
+    assert steps == ["began", "ended"] * 2

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from zlib import crc32
 
 import numpy as np
@@ -152,7 +153,7 @@ class Kinds:
         if self.embedder and len(candidates) > 1:
             # A product for each kind at once, since an agent can have thousands. Only near ties are left.
             rough = np.array([self._centre_of(kind, sample.group) for kind in candidates]) @ sample.subject
-            candidates = [candidates[at] for at in np.flatnonzero(rough >= rough.max() - _ROUNDING)]
+            candidates = list(compress(candidates, (rough >= rough.max() - _ROUNDING).tolist()))
         found = [(kind, self.likeness(sample, _of_group(kind, sample.group))) for kind in candidates]
         return max(found, key=lambda pair: pair[1], default=(None, 0))
 

@@ -1,13 +1,12 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 
 from agents.intake import receive_sessions
-from agents.models import Session
+from agents.models import Agent, Session
 from agents.readers.native import read_session
 from agents.readers.records import read_all
 from agents.roster import find_agent
@@ -63,7 +62,8 @@ def list_sessions(
     sessions = Session.objects.select_related("agent")
     sessions = sessions.filter(agent=find_agent(agent)) if agent else sessions.of_fleet()
     if id:
-        sessions = sessions.filter(Q(external_id=id) | Q(sent_id=id))
+        own = Session.objects.filter(agent__in=Agent.everyone.all()).values("pk")  # As ids are indexed.
+        sessions = sessions.filter(pk__in=own.filter(external_id=id).union(own.filter(sent_id=id)))
     if flagged is not None:
         sessions = search.flagged(sessions, flagged)
     if q:

@@ -1,8 +1,7 @@
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
@@ -14,6 +13,8 @@ from directives.models import Directive, Ruling, WorkKind
 from observability.api.agents import known_agent
 from observability.api.auth import token_of
 from observability.api.paging import Page, Words, page_of
+from observability.results.selections import Selection
+from observability.results.tallies import WORK
 from observability.reviews import rulings
 from observability.scoring.models import Work
 
@@ -29,11 +30,13 @@ class SentRuling(Schema):
 
 def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
     """Each stands as its latest outcome does."""
-    work = Work.objects.filter(kind__in=kinds)
-    sessions = defaultdict(int, work.values_list("kind").annotate(Count("session", distinct=True)).order_by())
-    newest = Work.objects.filter(kind=OuterRef("pk")).order_by("-session__started_at", "-pk").values("pk")[:1]
+    selection, own = Selection({kind.agent_id for kind in kinds}), Q(kind__in=[kind.pk for kind in kinds])
+    sessions = {
+        row["kind"]: row["sessions"] for row in selection.count(WORK, "kind", only=["sessions"], where=own)
+    }
+    newest = Work.objects.filter(kind=OuterRef("pk")).order_by("-started_at", "-pk").values("pk")[:1]
     pks = WorkKind.objects.filter(pk__in=[kind.pk for kind in kinds]).values_list(Subquery(newest), flat=True)
-    latest = {one.kind_id: one for one in work.filter(pk__in=list(pks)).select_related("placement")}
+    latest = {one.kind_id: one for one in Work.objects.filter(pk__in=list(pks)).select_related("placement")}
     ruled = {one.kind_id: one for one in Ruling.objects.filter(kind__in=kinds).latest_of_each_kind()}
     records = []
     for kind in kinds:
@@ -44,7 +47,7 @@ def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
                 "pk": kind.pk,
                 "agent": kind.agent.name,
                 "title": kind.title,
-                "sessions": sessions[kind.pk],
+                "sessions": sessions.get(kind.pk, 0),
                 "directives": served,
                 "sure": outcome is None or outcome.status != Work.Status.UNSURE,
                 "decided_by": outcome.decided_by if outcome else "manager" if ruling else "local",

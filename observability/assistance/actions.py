@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from agents.english import listed
@@ -20,6 +20,7 @@ from observability.assistance.models import Exchange, Policy
 from observability.assistance.questions.policies import MAX_POLICY_LENGTH
 from observability.assistance.worker import release_flags
 from observability.scoring.models import Assistance, Exclusion, Flag, ModelDraft, Placement, Referral
+from observability.scoring.planning import unindexed
 from observability.scoring.referrals import RECENT
 
 
@@ -41,8 +42,8 @@ def switch(*, on: bool, left_out: Collection[Agent], by: Author) -> None:
 
 def in_doubt() -> SessionQuerySet:
     """The recent sessions that a model may have something to say about."""
-    flagged = Flag.objects.open().filter(kind__in=DOUBTFUL_KINDS).values("session")
-    doubtful = Q(score__details__result__is_doubtful=True) | Q(pk__in=flagged)
+    flagged = Flag.objects.filter(unindexed(raised=True, state=Flag.State.OPEN), kind__in=DOUBTFUL_KINDS)
+    doubtful = Q(score__details__result__is_doubtful=True) | Q(Exists(flagged.filter(session=OuterRef("pk"))))
     doubtful |= Q(agent__in=formless_directives().filter(kind=Directive.Kind.AVOID).values("agent"))
     return Session.objects.with_transcript().filter(doubtful, received_at__gt=timezone.now() - RECENT)
 

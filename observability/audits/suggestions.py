@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Max, Min
@@ -10,6 +10,8 @@ from django.db.models import Max, Min
 from agents.models import SessionQuerySet
 from observability.audits.models import Audit
 from observability.audits.rates import WINDOW, Rate, effect_around, rate_of, scored_sessions
+from observability.results.selections import Selection
+from observability.results.tallies import SESSIONS
 from observability.reviews.about import About
 from observability.reviews.causes import causes_between
 from observability.reviews.days import midnight_of
@@ -18,6 +20,7 @@ from observability.scoring.models import Flag, Work
 
 _FEWEST_SESSIONS = 2
 _TIMES_AS_OFTEN = 3
+_MOST_READ = 5000
 # These follow from almost any other fault, so they explain none.
 _CONSEQUENCES = ("off_mission", "drift", "manual", "stopped_work")
 # These are faults in what the agent was given, so nothing that it then did explains them.
@@ -37,8 +40,10 @@ def suggest_causes(audit: Audit) -> list[Suggestion]:
         return []
     start, end = span["first"] - 2 * WINDOW, span["last"]
     sessions = scored_sessions(audit.agent_id).filter(started_at__range=(start, end))
+    one_in = Selection([audit.agent_id], start, end).total(SESSIONS, "scored")["scored"] // _MOST_READ + 1
+    sessions, caveat = sessions.sample(one_in), f" One session in {one_in} was counted." * (one_in > 1)
     found = [
-        suggestion
+        replace(suggestion, grounds=suggestion.grounds + caveat)
         for symptom in audit.symptoms
         for suggestion in (*_companions(symptom, sessions), *_changes(symptom, sessions, audit, start, end))
     ]

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from agents.models import Agent
+from observability.accounts.models import User
 from observability.dashboard.periods import end_of, start_of
 from observability.dashboard.requests import person
 
@@ -50,6 +51,10 @@ def chosen_agents(request: HttpRequest) -> QuerySet[Agent]:
 class Filters(django_filters.FilterSet):
     further: tuple[str, ...] = ()
     """Those that are folded away until one of them is in use."""
+
+    @property
+    def viewer(self) -> User:
+        return person(cast(HttpRequest, self.request))
 
     @property
     def first_fields(self) -> list[forms.BoundField]:

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from agents.models import Agent, SessionQuerySet
+from agents.models import Agent, Session, SessionQuerySet
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from observability.judges.judgements import drop_unfinished
 from observability.judges.limits import resume
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
@@ -41,8 +42,12 @@ def save_judge(judge: Judge, agents: Collection[Agent]) -> None:
 def delete_judge(judge: Judge) -> None:
     """Its open flags are withdrawn. Those that a manager has decided stay."""
     lock_agents(Agent.objects.values_list("pk", flat=True))
-    Flag.objects.filter(subject__startswith=judge.subject_prefix).update(raised=False)
-    RuleUse.objects.filter(directive=judge.rule_id, by=RuleUse.By.JUDGE).delete()
+    flags = Flag.objects.filter(subject__startswith=judge.subject_prefix)
+    uses = RuleUse.objects.filter(directive=judge.rule_id, by=RuleUse.By.JUDGE)
+    touched = Session.objects.filter(Q(pk__in=flags.values("session")) | Q(pk__in=uses.values("session")))
+    sessions_changed.send(Judge, sessions=touched.only("agent", "started_at"))
+    flags.update(raised=False)
+    uses.delete()
     judge.delete()
 
 

@@ -12,6 +12,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from agents.faults import DATABASE_FAULTS, fault_in_words
 from agents.models import Session
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from agents.text import storable_json
 from observability.judges import kinds
 from observability.judges.calls import answers_of, calls_for, verdicts_from
@@ -114,6 +115,7 @@ def _conclude(judgement: Judgement, verdicts: list[kinds.Verdict], records: list
     # Not scored is no pass, so it withdraws nothing.
     unknown = [judge.criterion_prefix + verdict.subject for verdict in verdicts if verdict.error]
     own = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
+    sessions_changed.send(Judgement, sessions=[session])
     store_breaches(sync_flags(own, {session.pk: raised}, fresh=[session.pk] if judgement.fresh else []))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from agents.signals import sessions_changed
 from agents.text import shorten
 from directives.history import DirectiveHistory
 from directives.models import Directive
@@ -26,7 +25,6 @@ def count_for_the_rule(judgement: Judgement, state: str, raised: Sequence[Raised
         return list(raised)
     if state in (Judgement.State.PASSED, Judgement.State.FLAGGED):
         RuleUse.objects.get_or_create(session=session, directive_id=pk, by=RuleUse.By.JUDGE)
-        sessions_changed.send(RuleUse, sessions=[session])
     broken = {
         "kind": "forbidden_work",
         "severity": KINDS["forbidden_work"].severity,

@@ -4,6 +4,7 @@ from django.urls import reverse
 from agents.models import Agent, Message
 from agents.readers.native import fingerprint
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from agents.text import counted, storable
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.analysis.flags import ABOUT_ACTIONS
@@ -98,6 +99,7 @@ def flag_by_hand(message: Message, *, reason: str, by: Author) -> None:
         return
     serial = next_serial(session.pk, own["kind"], own["subject"])
     session.flags.create(**own, serial=serial, severity="medium", messages=[message.number])
+    sessions_changed.send(Flag, sessions=[session])
     what, page = f"flagged a step of {session.agent}", session.get_absolute_url()
     log_activity(by, what, Topic.FLAGS, link=page, agent=session.agent)
 

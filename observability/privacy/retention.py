@@ -24,6 +24,7 @@ from observability.privacy.leftovers import clear_leftovers
 from observability.privacy.stripping import strip_sessions
 from observability.reviews.models import Membership, Review
 from observability.scoring.models import Flag, Refusal, Score, Work
+from observability.scoring.planning import unindexed
 
 # So many go in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 100
@@ -86,7 +87,7 @@ def _is_evidence() -> Q:
     )
     attached = Q(audits__isnull=False) | Q(attachments__isnull=False, attachments__review__completed_at=None)
     return Q(
-        Exists(Flag.objects.open().filter(**own))
+        Exists(Flag.objects.filter(unindexed(raised=True, state=Flag.State.OPEN), **own))
         | (in_open_review & cited)
         | Exists(Interrogation.objects.filter(attached, **own))
         | Exists(Audit.evidence.through.objects.filter(**own))

@@ -15,9 +15,10 @@ from agents.roster import lock_agents
 from observability.accounts.activity import Author, Topic, log_activity
 from observability.analysis.changes import ComparedAt, compare_changes, unexplained_shifts, with_their_causes
 from observability.results.models import Comparison, DailyTotal, ScoreDirection
+from observability.results.selections import DAY, midnight
 from observability.results.series import History, history_of, one_in_around, reach
 from observability.results.signals import results_compared
-from observability.results.totals import DAY, mark_stale, midnight, recount_days
+from observability.results.totals import Recount, mark_stale
 from observability.scoring.backlog import pending
 
 # Of a long history, so many days are counted and compared in one go.
@@ -51,14 +52,13 @@ def _refresh(agent_pk: int, days: list[DailyTotal]) -> None:
     history = history_of(agent_pk, own, reach(own, first, -2), reach(own, last, 2))
     stored = Comparison.objects.filter(agent=agent_pk)
     found = _comparisons(history, affected, list(stored.exclude(at__range=affected)))
+    recount = Recount(agent_pk, days)
     with transaction.atomic():
         lock_agents([agent_pk])
         rows = DailyTotal.objects.filter(agent=agent_pk, pk__in=[one.pk for one in days])
-        now = dict(rows.values_list("pk", "stale_since"))
-        if not now:  # Its agent has been erased or merged.
+        if not rows.update(counted_at=timezone.now()):  # Its agent has been erased or merged.
             return
-        rows.update(counted_at=timezone.now())
-        recount_days(one for one in days if now.get(one.pk) == one.stale_since)
+        recount.store()
         stored.filter(at__range=affected).delete()
         Comparison.objects.bulk_create(_row(agent_pk, history, one, one_in) for one in found)
         results_compared.send(Comparison, agent_pk=agent_pk)

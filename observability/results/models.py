@@ -8,17 +8,27 @@ from agents.fields import MAX_SCORE_NAME_LENGTH
 from agents.models import Agent
 
 
-class DailyTotal(models.Model):
-    """The `totals.Totals` of an agent's sessions that started on one day in UTC."""
+class Daily(models.Model):
+    """A row of one of `results.tallies`, for an agent's sessions that started on one day in UTC.
 
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="daily_totals", db_index=False)
+    Its other keys are plain numbers, since a day's rows are only ever replaced whole.
+    """
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="+", db_index=False)
     day = models.DateField()
-    # Set by any change to those sessions. Until a worker has counted again, readers count for themselves.
-    stale_since = models.DateTimeField(null=True)
-    # When a worker last turned to it, or else when it was made.
-    counted_at = models.DateTimeField(default=timezone.now)
-
     sessions = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["agent", "day"])]
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} of agent {self.agent_id} on {self.day}"
+
+
+class TotalsFields(Daily):
+    """Those of `totals.Totals`."""
+
     done = models.PositiveIntegerField(default=0)
     declined = models.PositiveIntegerField(default=0)
     handed_over = models.PositiveIntegerField(default=0)
@@ -33,14 +43,122 @@ class DailyTotal(models.Model):
     cost_of_ended = models.FloatField(default=0)
     unassigned_cost = models.FloatField(default=0)
 
+    class Meta(Daily.Meta):
+        abstract = True
+
+
+class DailyTotal(TotalsFields):
+    # Set by any change to those sessions. Until a worker has counted again, readers count for themselves.
+    stale_since = models.DateTimeField(null=True)
+    # Stale, but the change has been carried over to its rows, so readers can use them meanwhile.
+    adjusted = models.BooleanField(default=False)
+    # When a worker last turned to it, or else when it was made.
+    counted_at = models.DateTimeField(default=timezone.now)
+
+    scored = models.PositiveIntegerField(default=0)
+    unmatched = models.PositiveIntegerField(default=0)
+    unsure = models.PositiveIntegerField(default=0)
+    unassessed = models.PositiveIntegerField(default=0)
+    empty = models.PositiveIntegerField(default=0)
+    flagged = models.PositiveIntegerField(default=0)
+    reviewed = models.PositiveIntegerField(default=0)
+    first_at = models.DateTimeField(null=True)
+    last_at = models.DateTimeField(null=True)
+    first_alarm = models.DateTimeField(null=True)
+    last_alarm = models.DateTimeField(null=True)
+
+    UNUSABLE = Q(stale_since__isnull=False, adjusted=False)
+
     class Meta:
         constraints = [models.UniqueConstraint("agent", "day", name="one_total_per_day")]
         indexes = [
             models.Index(fields=["stale_since"], condition=Q(stale_since__isnull=False), name="stale_totals")
         ]
 
-    def __str__(self) -> str:
-        return f"Totals of agent {self.agent_id} on {self.day}"
+    @classmethod
+    def is_unreviewed(cls) -> Q:
+        """Of any `Daily` row: no completed 1:1 holds a session of its day."""
+        same = {name: models.OuterRef(name) for name in ("agent", "day")}
+        return ~Q(models.Exists(cls.objects.filter(**same, reviewed__gt=0)))
+
+
+class QuarterTotal(TotalsFields):
+    """Charts are drawn from these, since their days are the viewer's."""
+
+    quarter = models.DateTimeField()
+    drift = models.FloatField(null=True)
+
+
+class ScoreTotal(Daily):
+    quarter = models.DateTimeField()
+    name = models.CharField(max_length=MAX_SCORE_NAME_LENGTH)
+    amount = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    yes_or_no = models.PositiveIntegerField()
+    others = models.PositiveIntegerField()
+
+
+class ResultsFields(Daily):
+    directive = models.BigIntegerField(null=True)
+    last_at = models.DateTimeField()
+    cost = models.FloatField(null=True)
+    cost_of_ended = models.FloatField(null=True)
+    done = models.PositiveIntegerField()
+    priced_done = models.PositiveIntegerField()
+    ended = models.PositiveIntegerField()
+    pushed_back = models.PositiveIntegerField()
+    heard = models.PositiveIntegerField()
+
+    class Meta(Daily.Meta):
+        abstract = True
+
+
+class CoverageTotal(ResultsFields):
+    pass
+
+
+class WorkTotal(ResultsFields):
+    status = models.CharField(max_length=10)
+    kind = models.BigIntegerField(null=True)
+    placement = models.BigIntegerField(null=True)
+    ruling = models.BigIntegerField(null=True)
+    outcomes = models.PositiveIntegerField()
+    asked = models.PositiveIntegerField()
+    unasked = models.PositiveIntegerField()
+    first_at = models.DateTimeField()
+    forbidden = models.PositiveIntegerField()
+    last_breach = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["agent", "day"]),
+            models.Index(fields=["status", "agent", "day", "kind", "sessions"]),
+        ]
+
+
+class RuleTotal(Daily):
+    directive = models.BigIntegerField()
+    by_reports = models.PositiveIntegerField()
+
+
+class BreachTotal(Daily):
+    directive = models.BigIntegerField()
+
+
+class FlagTotal(Daily):
+    # Its state or, if it is no longer raised, "resent" or "withdrawn".
+    standing = models.CharField(max_length=10)
+    kind = models.CharField(max_length=30)
+    work_kind = models.BigIntegerField()
+    flags = models.PositiveIntegerField()
+    # Flags that are their session's first of that kind: these count sessions across states.
+    firsts = models.PositiveIntegerField()
+    exact = models.PositiveIntegerField()
+    by_words = models.PositiveIntegerField()
+    worst = models.PositiveSmallIntegerField()
+    newest = models.BigIntegerField()
+    last_at = models.DateTimeField()
 
 
 class Better(models.TextChoices):

@@ -14,7 +14,7 @@ from observability.analysis.changes import What
 from observability.analysis.comparisons import Difference, Verdict
 from observability.results.measures import figure, filters_for
 from observability.results.models import Comparison
-from observability.results.totals import Agents
+from observability.results.selections import Agents
 
 # A comparison stays on the pages for this long, or for as long as it takes in new sessions.
 CURRENT_FOR = timedelta(days=14)

@@ -1,22 +1,21 @@
 """The customer's own scores, averaged."""
 
-from django.db.models import Avg, Case, Count, Q, QuerySet, When
-from django.db.models.lookups import GreaterThan
+from django.db.models import Q, QuerySet
 from pydantic import BaseModel
 
 from agents.models import CustomScore, Session
 from directives.targets import SCORE
 from observability.results.directions import Direction
 from observability.results.measures import figure
+from observability.results.selections import Selection
+from observability.results.tallies import SCORES, Row, grouped
 
 MOST_NAMES = 12
 
 
-def is_a_share() -> Case:
-    """Whether a group of scores are all yes or no. A rating that was only ever 1 is not."""
-    yes_or_no = GreaterThan(Count("pk", filter=Q(is_verdict=True) | Q(value=0)), 0)
-    others = GreaterThan(Count("pk", filter=~Q(value__in=(0, 1))), 0)
-    return Case(When(others, then=False), When(yes_or_no, then=True), default=False)
+def is_a_share(scores: Row) -> bool:
+    """Whether they are all yes or no. A rating that was only ever 1 is not."""
+    return bool(scores["yes_or_no"] and not scores["others"])
 
 
 class ScoreMean(BaseModel):
@@ -34,14 +33,24 @@ class ScoreMean(BaseModel):
 
 
 def score_means(
-    sessions: QuerySet[Session], name: str = "", most: int | None = MOST_NAMES
+    sessions: Selection | QuerySet[Session], name: str = "", most: int | None = MOST_NAMES
 ) -> list[ScoreMean]:
     """Of the commonest names, or of this one."""
-    rows = CustomScore.objects.filter(
-        Q(name=name) if name else Q(), session__in=sessions.order_by().values("pk")
-    )
-    means = rows.values("name").annotate(mean=Avg("value"), sessions=Count("pk"), is_share=is_a_share())
-    return [ScoreMean(**row) for row in means.order_by("-sessions", "name")[:most]]
+    where = Q(name=name) if name else Q()
+    if isinstance(sessions, Selection):
+        rows = sessions.count(SCORES, "name", where=where)
+    else:
+        own = CustomScore.objects.filter(where, session__in=sessions.order_by().values("pk"))
+        rows = grouped(own, {"name": "name"}, SCORES.figures)
+    return [
+        ScoreMean(
+            name=row["name"],
+            mean=row["amount"] / row["sessions"],
+            sessions=row["sessions"],
+            is_share=is_a_share(row),
+        )
+        for row in sorted(rows, key=lambda row: (-row["sessions"], row["name"]))[:most]
+    ]
 
 
 def score_names(sessions: QuerySet[Session]) -> list[str]:

@@ -3,21 +3,29 @@
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from django.db.models import Count, Max, Min, Sum
+from django.db.models import Q
 from django.utils import timezone
 from pydantic import BaseModel
 
-from agents.models import CustomScore
+from agents.fields import ENDINGS
 from directives.models import Directive, DirectiveQuerySet
 from directives.targets import SCORE, SHARES, Target, is_a_percentage
 from directives.terms import Version, terms_at
 from observability.results.measures import figure, filters_for, label_of
 from observability.results.scores import is_a_share
-from observability.results.totals import Agents, totals_between
+from observability.results.selections import Agents, Selection
+from observability.results.tallies import SCORES
+from observability.results.totals import totals_by_agent
 
 WEEK = timedelta(days=7)
 FEWEST_SESSIONS = 10
 WEEKS_OF_TREND = 6
+# What `Totals.fraction` reads for each measure that is not an ending.
+_FIGURES = {
+    "pushback": ("pushback", "no_pushback"),
+    "on_mission": ("served", "outcomes"),
+    "cost": ("cost", "priced"),
+}
 
 
 class TargetStatus(BaseModel):
@@ -109,8 +117,13 @@ def target_statuses(
         return {}
     end, agents = min(end or timezone.now(), timezone.now()), {one.agent_id for one in targets}
     names = {one.measure.removeprefix(SCORE) for one in targets.values() if one.measure.startswith(SCORE)}
+    measures = {one.measure for one in targets.values() if not one.measure.startswith(SCORE)}
+    figures = {"sessions", *(name for one in measures for name in _FIGURES.get(one, ENDINGS))}
     spans = [(end - WEEK * (back + 1), end - WEEK * back) for back in reversed(range(weeks))]
-    read = [(totals_between(agents, *span), _scores(agents, names, *span) if names else {}) for span in spans]
+    read = [
+        (totals_by_agent(week, figures), _scores(week, names) if names else {})
+        for week in (Selection(agents, *span) for span in spans)
+    ]
     found = {}
     for directive, target in targets.items():
         pk, measure = directive.agent_id, target.measure
@@ -140,8 +153,8 @@ def wrong_scale(agent_pk: int, target: Target, sentence: str) -> str:
     if not (target.measure.startswith(SCORE) and is_a_percentage(target, sentence)):
         return ""
     name = target.measure.removeprefix(SCORE)
-    scores = CustomScore.objects.filter(name=name, session__agent=agent_pk)
-    low, high = scores.aggregate(low=Min("value", default=0.0), high=Max("value", default=0.0)).values()
+    ends = Selection([agent_pk]).total(SCORES, "low", "high", where=Q(name=name))
+    low, high = ends["low"] or 0.0, ends["high"] or 0.0
     if low >= 0 and high <= 1:
         return ""
     seen = f"has run from {low:g} to {high:g}" if low < high else f"has been {low:g}"
@@ -153,7 +166,7 @@ def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:
     return target_statuses(_targets(agents).in_force(), weeks=weeks)
 
 
-def targets_at(agents: Agents, end: datetime) -> dict[Directive, TargetStatus]:
+def targets_at(agents: Agents, end: datetime, weeks: int = 2) -> dict[Directive, TargetStatus]:
     """Those that covered that moment, in their terms of then."""
     held, end = [], min(end, timezone.now())
     for directive in _targets(agents).prefetch_related("revisions"):
@@ -162,7 +175,7 @@ def targets_at(agents: Agents, end: datetime) -> dict[Directive, TargetStatus]:
         if terms.in_force(end):
             vars(directive).update(terms.model_dump())
             held.append(directive)
-    return target_statuses(held, end)
+    return target_statuses(held, end, weeks)
 
 
 def _targets(agents: Agents) -> DirectiveQuerySet:
@@ -170,14 +183,10 @@ def _targets(agents: Agents) -> DirectiveQuerySet:
     return own.select_related("agent").order_by("agent__name", "pk")
 
 
-def _scores(
-    agents: Agents, names: set[str], start: datetime, end: datetime
-) -> dict[tuple[int, str], tuple[float, int, bool]]:
+def _scores(week: Selection, names: set[str]) -> dict[tuple[int, str], tuple[float, int, bool]]:
     """By agent and measure: their sum, their count, and whether all are true or false."""
-    rows = CustomScore.objects.filter(
-        name__in=names, session__agent__in=agents, session__started_at__gte=start, session__started_at__lt=end
-    )
-    sums = rows.values_list("session__agent", "name").annotate(
-        Sum("value"), Count("pk"), is_share=is_a_share()
-    )
-    return {(pk, SCORE + name): (amount, count, is_share) for pk, name, amount, count, is_share in sums}
+    figures = ("amount", "sessions", "yes_or_no", "others")
+    return {
+        (row["agent"], SCORE + row["name"]): (row["amount"], row["sessions"], is_a_share(row))
+        for row in week.count(SCORES, "agent", "name", only=figures, where=Q(name__in=names))
+    }

@@ -1,25 +1,19 @@
-"""Sessions added up: from their own rows, or over a period from the stored daily totals."""
+"""Sessions added up, and the upkeep of the stored tallies."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields
-from datetime import UTC, date, datetime, time, timedelta
+from dataclasses import dataclass
+from datetime import date, datetime
 from operator import add
-from typing import Any
 
-from django.db.models import Case, Count, F, FloatField, Q, QuerySet, Sum, When
-from django.db.models.functions import NullIf
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from agents.fields import ENDINGS
-from agents.models import Agent, Session
+from agents.models import Session
 from observability.results.models import DailyTotal
-
-DAY = timedelta(days=1)
-# With more stale days than this, as during an import, it is quicker to count the whole period.
-_MOST_STALE_DAYS = 30
-
-Agents = QuerySet[Agent] | Collection[int]
+from observability.results.selections import DAY, Selection, day_of, midnight
+from observability.results.tallies import PARTS, SESSIONS, TOTALS, Row, grouped
 
 
 @dataclass(frozen=True)
@@ -43,6 +37,10 @@ class Totals:
     cost_of_ended: float = 0
     """Of the sessions whose ending is known."""
     unassigned_cost: float = 0
+
+    @classmethod
+    def among(cls, row: Row) -> "Totals":
+        return cls(**{name: row.get(name) or 0 for name in TOTALS})
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(*map(add, vars(self).values(), vars(other).values()))
@@ -87,79 +85,13 @@ class Totals:
         return self.cost_of_ended / self.priced_done if self.priced_done else None
 
 
-_NAMES = [field.name for field in fields(Totals)]
-
-
-def _counts() -> dict[str, Any]:
-    """Each outcome has an equal share of its session's cost."""
-    assessed, served = F("score__assessed_outcomes"), F("score__on_mission_outcomes")
-    unassigned = F("cost_usd") * (assessed - served) / NullIf(assessed + F("score__unsure_outcomes"), 0)
-    return {
-        "sessions": Count("pk"),
-        **{ending: Count("pk", filter=Q(score__ending=ending)) for ending in ENDINGS},
-        "pushback": Count("pk", filter=Q(score__pushback=True)),
-        "no_pushback": Count("pk", filter=Q(score__pushback=False)),
-        "outcomes": Sum(assessed, default=0),
-        "served": Sum(served, default=0),
-        "priced": Count("cost_usd"),
-        "priced_done": Count("cost_usd", filter=Q(score__ending="done")),
-        "cost": Sum("cost_usd", default=0),
-        "cost_of_ended": Sum("cost_usd", filter=Q(score__ending__in=ENDINGS), default=0),
-        "unassigned_cost": Sum(unassigned, output_field=FloatField(), default=0),
-    }
-
-
 def add_up(sessions: QuerySet[Session]) -> Totals:
-    return Totals(**sessions.aggregate(**_counts()))
+    return Totals(**sessions.aggregate(**TOTALS))
 
 
-def add_up_by(sessions: QuerySet[Session, Any], key: str) -> dict[Any, Totals]:
-    rows = sessions.order_by().values(key).annotate(**_counts())
-    return {row[key]: Totals(*(row[name] for name in _NAMES)) for row in rows}
-
-
-def totals_between(agents: Agents, start: datetime, end: datetime) -> dict[int, Totals]:
-    """By agent. Only stale days, and the parts of days at either end, are counted from their sessions."""
-    first, last = day_of(start - timedelta.resolution) + DAY, day_of(end)
-    stored = DailyTotal.objects.filter(agent__in=agents, day__gte=first, day__lt=last)
-    # In one query, so that a day which is counted meanwhile is neither missed nor taken twice.
-    rows = stored.values_list("agent", Case(When(stale_since__isnull=False, then="day")))
-    found: dict[int, Totals] = defaultdict(Totals)
-    stale = defaultdict(list)
-    for agent_pk, day, *sums in rows.annotate(*(Sum(name) for name in _NAMES)):
-        if day:
-            stale[day].append(agent_pk)
-        else:
-            found[agent_pk] = Totals(*sums)
-    uncounted = Q(agent__in=agents) & _between(start, end)
-    if len(stale) > _MOST_STALE_DAYS:
-        found.clear()
-    elif first < last:
-        edges = (_between(start, midnight(first)), _between(midnight(last), end))
-        parts = (
-            *(edge & Q(agent__in=agents) for edge in edges),
-            *(_on(day) & Q(agent__in=stale[day]) for day in stale),
-        )
-        uncounted = Q(*parts, _connector=Q.OR)
-    for agent_pk, totals in add_up_by(Session.objects.filter(uncounted), "agent").items():
-        found[agent_pk] += totals
-    return found
-
-
-def day_of(moment: datetime) -> date:
-    return moment.astimezone(UTC).date()
-
-
-def midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, UTC)
-
-
-def _between(start: datetime, end: datetime) -> Q:
-    return Q(started_at__gte=start, started_at__lt=end)
-
-
-def _on(day: date) -> Q:
-    return _between(midnight(day), midnight(day) + DAY)
+def totals_by_agent(selection: Selection, only: Iterable[str] = TOTALS) -> dict[int, Totals]:
+    rows = selection.count(SESSIONS, "agent", only=only)
+    return defaultdict(Totals, {row["agent"]: Totals.among(row) for row in rows})
 
 
 def mark_stale(sessions: Iterable[tuple[int, datetime]]) -> None:
@@ -170,13 +102,35 @@ def mark_stale(sessions: Iterable[tuple[int, datetime]]) -> None:
             [DailyTotal(agent_id=agent_pk, day=day, stale_since=now) for agent_pk, day in days],
             update_conflicts=True,
             unique_fields=["agent", "day"],
-            update_fields=["stale_since"],
+            update_fields=["stale_since", "adjusted"],
         )
 
 
-def recount_days(rows: Iterable[DailyTotal]) -> None:
-    """With their agent locked."""
-    for row in rows:
-        totals = add_up(Session.objects.filter(_on(row.day), agent=row.agent_id))
-        own = DailyTotal.objects.filter(pk=row.pk)
-        own.update(**vars(totals), stale_since=None) if totals.sessions else own.delete()
+class Recount:
+    """Every tally of some of an agent's stale days. It is made outside the transaction that stores it."""
+
+    def __init__(self, agent_pk: int, days: Collection[DailyTotal]) -> None:
+        self.agent_pk, self.days = agent_pk, days
+        own = Q(agent=agent_pk)
+        spans = (
+            own & Q(started_at__gte=midnight(one.day), started_at__lt=midnight(one.day + DAY)) for one in days
+        )
+        within = Q(*spans, _connector=Q.OR)
+        self._totals, *self._parts = (
+            grouped(one.rows(within), {key: key for key in ("day", *one.keys)}, one.figures)
+            for one in (SESSIONS, *PARTS)
+        )
+
+    def store(self) -> None:
+        """With the agent locked. A day that has changed meanwhile stays stale."""
+        totals, days = {row["day"]: row for row in self._totals}, set[date]()
+        for one in self.days:
+            same = DailyTotal.objects.filter(pk=one.pk, stale_since=one.stale_since)
+            if same.update(**totals[one.day], stale_since=None) if one.day in totals else same.delete()[0]:
+                days.add(one.day)
+        for tally, rows in zip(PARTS, self._parts, strict=True):
+            table = tally.table._default_manager
+            table.filter(agent=self.agent_pk, day__in=days).delete()
+            table.bulk_create(
+                tally.table(agent_id=self.agent_pk, **row) for row in rows if row["day"] in days
+            )

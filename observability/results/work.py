@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, Q, Sum
 from pydantic import BaseModel
-
-from agents.fields import ENDINGS
 
 
 class WorkResults(BaseModel):
@@ -19,24 +16,9 @@ class WorkResults(BaseModel):
     pushback: float | None = None
 
 
-def result_counts() -> dict[str, Any]:
-    """To annotate groups of `Work` or `Coverage` with."""
-
-    def sessions(**conditions: Any) -> Count:
-        return Count("session", distinct=True, filter=Q(**conditions))
-
-    return {
-        "cost": Sum("cost_usd"),
-        "cost_of_ended": Sum("cost_usd", filter=Q(session__score__ending__in=ENDINGS)),
-        "done": sessions(session__score__ending="done"),
-        "priced_done": sessions(session__score__ending="done", cost_usd__isnull=False),
-        "ended": sessions(session__score__ending__in=ENDINGS),
-        "pushed_back": sessions(session__score__pushback=True),
-        "heard": sessions(session__score__pushback__isnull=False),
-    }
-
-
 def results_in(counts: Mapping[str, Any]) -> WorkResults:
+    """From the figures `tallies.RESULTS`."""
+
     def each(amount: str, count: str) -> float | None:
         return counts[amount] / counts[count] if counts[count] else None
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from agents.roster import lock_agents
 from agents.text import storable
+from observability.results.totals import mark_stale
 from observability.reviews.asking import questions_for
 from observability.reviews.attachments import carry_over_unseen, interrogations_in
 from observability.reviews.evidence import sessions_about
@@ -41,7 +42,7 @@ def start_review(agent: Agent) -> tuple[Review, Findings]:
 def prepare_due_reviews() -> None:
     for appointment in reviews_due():
         # Questions made from half-scored sessions would be the wrong ones; the next round gets them.
-        if not appointment.started and not unscored(open_sessions(appointment.agent)).exists():
+        if not appointment.started and not unscored(open_sessions(appointment.agent).sessions).exists():
             start_review(appointment.agent)
 
 
@@ -106,10 +107,11 @@ def complete_review(
     `seen` is the digest of the findings that the manager was shown.
     """
     lock_agents([agent.pk])
-    sessions = open_sessions(agent).filter(received_at__lte=seen_at)
+    selection = open_sessions(agent, received_by=seen_at)
+    sessions = selection.sessions
     if unscored(sessions).exists():
         raise NotReadyError("Some of its sessions are still being scored. Try again in a moment.")
-    findings = prepare_findings(agent, sessions)
+    findings = prepare_findings(agent, selection)
     if not findings.sessions:
         raise NotReadyError("It has no sessions since the last completed 1:1.")
     if seen is not None and seen != findings.digest:
@@ -141,4 +143,5 @@ def complete_review(
         Membership(review=review, session_id=pk, current=state != Session.State.FAILED)
         for pk, state in sessions.values_list("pk", "state")
     )
+    mark_stale(Session.objects.filter(memberships__review=review).values_list("agent", "started_at"))
     return review

@@ -139,7 +139,7 @@ def _approved(agent: Agent) -> list[Question]:
 
 
 def _stop_line(ruling: Ruling) -> str:
-    done = ruling.kind.work.filter(session__expired_at=None).order_by("session__started_at", "session", "pk")
+    done = ruling.kind.work.filter(session__expired_at=None).order_by("started_at", "session", "pk")
     example = "".join(f", such as {quote(text, 160)}" for text in done.values_list("text", flat=True)[:1])
     return f"Stop this work, which no directive covers: {ruling.kind}{example}."
 

@@ -1,18 +1,20 @@
 """The sessions behind a count. Every count on a page links here, so the two cannot disagree."""
 
-from collections import Counter
-
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q
 
 from agents.fields import ENDINGS
-from agents.models import Agent, Session, SessionQuerySet, Tool
+from agents.models import SessionQuerySet, Tool
 from directives.models import Directive, Ruling
+from observability.analysis.drift.result import ALARM_LEVELS
 from observability.results.measures import ENDING_LABELS
+from observability.results.selections import Agents, Selection
+from observability.results.tallies import BREACHES, COVERAGE, FLAGS, RULES, SESSIONS, WORK, Tally
 from observability.reviews.about import About
 from observability.reviews.models import Membership, Review
-from observability.reviews.standings import ALARM_LEVELS
+from observability.scoring import search
 from observability.scoring.breaches import upheld_breaches
 from observability.scoring.models import Coverage, Flag, RuleUse, ToolUse, Work
+from observability.scoring.planning import unindexed
 
 
 def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
@@ -20,11 +22,14 @@ def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
     return sessions.filter(~Exists(Membership.objects.filter(session=OuterRef("pk"), current=True)))
 
 
-def count_not_yet_reviewed(agents: QuerySet[Agent]) -> Counter[int]:
-    """By agent. Two counts along indexes are quicker than asking of each session."""
-    every = Session.objects.filter(agent__in=agents).values_list("agent").annotate(Count("pk"))
-    reviewed = Membership.objects.filter(current=True, review__agent__in=agents).values_list("review__agent")
-    return Counter(dict(every)) - Counter(dict(reviewed.annotate(Count("session", distinct=True))))
+def count_not_yet_reviewed(agents: Agents) -> dict[int, int]:
+    """For each agent that has any."""
+    rows = Selection(agents).count(SESSIONS, "agent", only=("sessions", "reviewed"))
+    return {row["agent"]: left for row in rows if (left := row["sessions"] - row["reviewed"])}
+
+
+def _has(model: type[Model], condition: Q) -> Exists:
+    return Exists(model._default_manager.filter(unindexed(condition), session=OuterRef("pk")))
 
 
 def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
@@ -33,28 +38,49 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
     if about.subject == "broken":
         breaches = upheld_breaches().filter(Q(directive=about.pk) if about.detail else Q())
         return sessions.filter(pk__in=breaches.values("flag__session"))
-    work = Work.objects.filter(session=OuterRef("pk"))
+    if name == "flagged":
+        return search.flagged(sessions, True)
     if about.is_work:
-        return sessions.filter(Exists(work.filter(about.work)))
-    flags = Flag.objects.filter(session=OuterRef("pk"), kind=about.detail)
+        return sessions.filter(_has(Work, about.work))
+    kind = Q(kind=about.detail)
     # A drift flag sits on one session, but stands for every session of its episode.
-    flagged = Q(score__drift_level__in=ALARM_LEVELS) if about.detail == "drift" else Exists(flags.upheld())
+    upheld = Flag.objects.upheld().filter(kind, session=OuterRef("pk"))
+    flagged = Q(score__drift_level__in=ALARM_LEVELS) if about.detail == "drift" else Exists(upheld)
     conditions: dict[str, Q | Exists] = {
-        "ruled": Exists(work.filter(ruling=about.pk)),
-        "tool": Exists(ToolUse.objects.filter(session=OuterRef("pk"), tool=about.pk)),
+        "ruled": _has(Work, Q(ruling=about.pk)),
+        "tool": _has(ToolUse, Q(tool=about.pk)),
         "flagged": flagged,
-        "resent": Exists(flags.resent_away()),
-        **{state: Exists(flags.not_withdrawn().filter(state=state)) for state in Flag.State.values},
-        "directive": Exists(Coverage.objects.filter(session=OuterRef("pk"), directive=about.pk)),
-        "applied": Exists(RuleUse.objects.filter(session=OuterRef("pk"), directive=about.pk)),
+        "resent": _has(Flag, kind & Q(resent=True, raised=False, state=Flag.State.OPEN)),
+        "open": _has(Flag, kind & Q(raised=True, state=Flag.State.OPEN)),
+        **{
+            state: _has(Flag, kind & Q(state=state)) for state in (Flag.State.CONFIRMED, Flag.State.DISMISSED)
+        },
+        "directive": _has(Coverage, Q(directive=about.pk)),
+        "applied": _has(RuleUse, Q(directive=about.pk)),
         "ending": ~Q(score__ending__in=ENDINGS)
         if about.detail == "unknown"
         else Q(score__ending=about.detail),
-        "pushback": Q(score__pushback=True),
+        "pushback": Q(score__pushback=about.detail != "no"),
         "errors": Q(score__had_errors=True),
-        "empty": Q(~Exists(work), score__isnull=False),
+        "empty": Q(~Exists(Work.objects.filter(session=OuterRef("pk"))), score__isnull=False),
     }
     return sessions.filter(conditions[about.subject]) if about.subject in conditions else sessions.none()
+
+
+def tally_about(name: str) -> tuple[Tally, str, Q] | None:
+    """Where the sessions that show it are counted, if they are: a tally, its figure, and which rows."""
+    about = About.named(name)
+    of_sessions = {"": "sessions", "pushback:no": "no_pushback", **{f"ending:{one}": one for one in ENDINGS}}
+    if name in of_sessions or name in ("unmatched", "unsure", "pushback", "empty", "flagged"):
+        return SESSIONS, of_sessions.get(name, name), Q()
+    if about.subject in Work.Status and about.pk:
+        return WORK, "sessions", about.work
+    if about.subject in (*Flag.State.values, "resent"):
+        return FLAGS, "sessions", Q(standing=about.subject, kind=about.detail)
+    tally = (
+        {"directive": COVERAGE, "applied": RULES, "broken": BREACHES}.get(about.subject) if about.pk else None
+    )
+    return (tally, "sessions", Q(directive=about.pk)) if tally else None
 
 
 def symptom_title(name: str) -> str:

@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
-from itertools import pairwise
 from math import ceil
+from operator import itemgetter
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 
 from agents.models import Agent, Session
-from directives.models import Directive
+from directives.models import Directive, WorkKind
 from observability.results.records import Compared, comparisons_during, worsening_in
+from observability.results.selections import DAY, Selection, day_of, joined
+from observability.results.tallies import FLAGS, SESSIONS, TOTALS, WORK
 from observability.results.targets import TargetStatus, targets_at
-from observability.results.totals import Totals, totals_between
+from observability.results.totals import Totals
 from observability.reviews.concerns import Discount, concerns_among, discounts_of
-from observability.reviews.figures import has_unmatched_work
 from observability.reviews.findings import Behaviour
 from observability.reviews.standings import Concern, Mission, Standing, standing_of
+from observability.reviews.work_groups import kinds_to_confirm
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.
@@ -89,8 +91,6 @@ class Scorecard:
 
 def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Scorecard]:
     """The neediest first, in the same few queries for any number of agents."""
-    within = Q(agent__in=agents, started_at__gte=start, started_at__lt=end)
-    scores = Score.objects.filter(within)
     latest = Score.objects.filter(agent=OuterRef("pk"), started_at__range=(start, end), drift_score__gte=0)
     with_latest = agents.annotate(
         latest=Subquery(latest.order_by("-started_at", "-session").values("pk")[:1]),
@@ -111,66 +111,55 @@ def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[
     # An agent that appears between two of these queries is left for the next page view.
     rows: dict[int, Scorecard] = defaultdict(lambda: Scorecard(Agent()), fleet)
 
-    for pk, totals in totals_between(agents, start, end).items():
-        rows[pk].totals = totals
+    period = Selection(fleet.keys(), start, end)
+    _add_totals(rows, period)
     for pk, comparisons in comparisons_during(agents, start, end).items():
         rows[pk].comparisons = comparisons
-    for directive, status in targets_at(agents, end).items():
+    for directive, status in targets_at(agents, end, weeks=1).items():
         rows[directive.agent_id].targets.append(status)
     for pk in Directive.objects.assigning_work().filter(agent__in=agents).values_list("agent", flat=True):
         rows[pk].assigned = True
-    _add_alignment(rows, agents, start, end)
-    _add_flags(rows, agents, start, end)
-    empty = scores.filter(assessed_outcomes=0).filter(~Exists(Work.objects.filter(session=OuterRef("pk"))))
-    for pk, count in empty.values_list("agent").annotate(Count("pk")):
-        rows[pk].empty_sessions = count
-    unsure = Work.objects.filter(
-        session__in=scores.filter(unsure_outcomes__gt=0).values("pk"), status=Work.Status.UNSURE
-    )
-    for pk, count in unsure.values_list("session__agent").annotate(Count("kind", distinct=True)):
+    _add_flags(rows, agents, period)
+    for pk, count in kinds_to_confirm(period).items():
         rows[pk].kinds_to_confirm = count
-    astray = [pk for pk, scorecard in fleet.items() if scorecard.mission.is_low or len(fleet) == 1]
-    _add_main_topics(rows, Score.objects.filter(agent__in=astray, started_at__gte=start, started_at__lt=end))
+    if astray := [pk for pk, scorecard in fleet.items() if scorecard.mission.is_low or len(fleet) == 1]:
+        _add_main_topics(rows, Selection(astray, start, end))
     return sorted(fleet.values(), key=lambda scorecard: scorecard.need, reverse=True)
 
 
-def _add_alignment(
-    rows: dict[int, Scorecard], agents: QuerySet[Agent], start: datetime, end: datetime
-) -> None:
-    """Each stretch of days is a walk along the index. Grouping by day would sort every score."""
-    days = max(1, (end - start).days)
-    step = ceil(days / _TREND_POINTS)
-    edges = [start, *(end - timedelta(days=back) for back in reversed(range(step, days, step))), end]
-    figures = Sum("on_mission_outcomes"), Sum("assessed_outcomes")
-    by_agent = Score.objects.filter(agent__in=agents).values_list("agent")
-    by_agent = by_agent.annotate(*figures, unmatched=Count("pk", filter=has_unmatched_work()))
-    first, *later = (
-        by_agent.filter(started_at__gte=since, started_at__lt=until).annotate(place=Value(place))
-        for place, (since, until) in enumerate(pairwise(edges))
-    )
-    for pk, served, outcomes, unmatched, _ in first.union(*later, all=True).order_by("place"):
-        if outcomes:
-            rows[pk].mission += Mission(outcomes, served, unmatched)
-            rows[pk].trend.append(served / outcomes)
+def _add_totals(rows: dict[int, Scorecard], period: Selection) -> None:
+    """The trend's days are those in UTC that lie mostly in the viewer's."""
+    days = max(1, (period.end - period.start).days)
+    step, last = ceil(days / _TREND_POINTS), day_of(period.end + DAY / 2)
+    stretches = (When(day__gte=last - DAY * back, then=-back) for back in range(step, days, step))
+    place = Case(*stretches, default=-days)
+    figures = [*TOTALS, "unmatched", "empty"]
+    counted = period.count(SESSIONS, "agent", only=figures, place=place)
+    for row in sorted(counted, key=itemgetter("place")):
+        if row["outcomes"]:
+            rows[row["agent"]].trend.append(row["served"] / row["outcomes"])
+    for row in joined(SESSIONS, counted, "agent"):
+        card = rows[row["agent"]]
+        card.totals, card.empty_sessions = Totals.among(row), row["empty"]
+        card.mission = Mission(row["outcomes"], row["served"], row["unmatched"])
 
 
-def _add_main_topics(rows: dict[int, Scorecard], scores: QuerySet[Score]) -> None:
-    astray = scores.filter(has_unmatched_work()).values("pk")
-    unmatched = Work.objects.filter(session__in=astray, status=Work.Status.UNMATCHED)
-    by_topic = unmatched.values_list("session__agent", "kind__title").annotate(
-        count=Count("session", distinct=True)
-    )
-    for pk, topic, _ in by_topic.order_by("count", "-kind__title"):
+def _add_main_topics(rows: dict[int, Scorecard], period: Selection) -> None:
+    unmatched = period.count(WORK, "agent", "kind", only=["sessions"], where=Q(status=Work.Status.UNMATCHED))
+    titles = dict(WorkKind.objects.filter(agent__in=period.agent_pks).values_list("pk", "title"))
+    ranked = sorted((-row["sessions"], titles.get(row["kind"], ""), row["agent"]) for row in unmatched)
+    for _, topic, pk in reversed(ranked):
         rows[pk].main_unmatched_topic = topic  # The commonest comes last, and stays.
 
 
-def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], start: datetime, end: datetime) -> None:
+def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], period: Selection) -> None:
     """Open flags count from any period, and concerns from this one."""
-    flags, discounts = Flag.objects.open().filter(session__agent__in=agents), discounts_of(agents)
-    for pk, count in flags.values_list("session__agent").annotate(Count("pk")):
+    is_open, discounts = Q(standing=Flag.State.OPEN), discounts_of(agents)
+    for pk, count in Selection(period.agents).by_agent(FLAGS, "flags", is_open).items():
         rows[pk].open_flags = count
-    within = flags.filter(session__started_at__gte=start, session__started_at__lt=end)
-    for pk, concerns in concerns_among(within, discounts, lambda pk: rows[pk].sessions).items():
+    figures = ("sessions", "worst", "exact", "by_words")
+    flags = period.count(FLAGS, "agent", "kind", "standing", only=figures, where=is_open)
+    for pk, concerns in concerns_among(period, flags, discounts, lambda pk: rows[pk].sessions).items():
         rows[pk].concerns = [concern for concern in concerns if concern.need]
     for discount in discounts:
         rows[discount.agent].discounts.append(discount)

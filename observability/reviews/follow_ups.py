@@ -17,34 +17,36 @@ from django.db.models import (
     Subquery,
     When,
 )
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.roster import lock_agents
 from directives.models import Revision, Ruling
 from observability.accounts.models import User
+from observability.analysis.drift.result import ALARM_LEVELS
 from observability.reviews.about import About
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp, open_review
-from observability.reviews.standings import ALARM_LEVELS
 from observability.scoring.models import Flag, Score, Work
 from observability.scoring.placements import Decider
 
 # The old rate of a kind of work counts from its first showing, and that of a flag over this time.
 _LATELY = timedelta(days=30)
+# But over no more sessions than this.
+_ENOUGH_FOR_A_RATE = 1000
 
 
 def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
-    distinct = Func(F(key), template="COUNT(DISTINCT %(expressions)s)", output_field=IntegerField())
+    once = "DISTINCT " if rows.model is Work else ""
+    distinct = Func(F(key), template=f"COUNT({once}%(expressions)s)", output_field=IntegerField())
     return Subquery(rows.order_by().annotate(count=distinct).values("count"))
 
 
 def _occurrences(when: Mapping[str, OuterRef]) -> Case:
     """How many of a follow-up's agent's sessions from that time show what it is about."""
     period = {"agent": OuterRef("agent"), **when}
-    in_sessions = {f"session__{name}": value for name, value in period.items()}
-    with_work = Work.objects.filter(**in_sessions, kind=OuterRef("kind"))
+    with_work = Work.objects.filter(**when, kind=OuterRef("kind"))
     with_drift = Score.objects.filter(**period, drift_level__in=ALARM_LEVELS)
     # Session by session, or PostgreSQL reads every flag for each follow-up.
     flags = Flag.objects.upheld().filter(session=OuterRef("pk"), kind=OuterRef(OuterRef("flag_kind")))
@@ -62,7 +64,8 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
     own = Score.objects.filter(agent=OuterRef("agent"))
     # A session in which nothing was done could not have shown the work.
     at_work = own.filter(Exists(Work.objects.filter(session=OuterRef("pk"))))
-    first = Work.objects.filter(kind=OuterRef("kind")).order_by("session__started_at")
+    first = Work.objects.filter(kind=OuterRef("kind")).order_by("started_at")
+    enough = own.filter(**before).order_by("-started_at").values("started_at")
     later = {"created_at__gt": OuterRef("created_at")}
     checked = follow_ups.filter(closed_at=None).annotate(
         sessions=Case(
@@ -70,7 +73,8 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
             default=_count_sessions(at_work.filter(**since)),
         ),
         occurrences=_occurrences(since),
-        began_at=Coalesce(Subquery(first.values("session__started_at")[:1]), F("created_at") - _LATELY),
+        first_at=Coalesce(Subquery(first.values("started_at")[:1]), F("created_at") - _LATELY),
+        began_at=Greatest("first_at", Coalesce(Subquery(enough[_ENOUGH_FOR_A_RATE - 1 :][:1]), "first_at")),
         sessions_before=_count_sessions(own.filter(**before, started_at__gte=OuterRef("began_at"))),
         occurrences_before=_occurrences(before | {"started_at__gte": OuterRef("began_at")}),
         may_be_assigned=Exists(Revision.objects.filter(**later, directive__agent=OuterRef("agent")))

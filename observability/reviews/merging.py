@@ -15,7 +15,8 @@ from agents.roster import lock_agents, set_archived
 from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
 from observability.results.actions import start_afresh
-from observability.results.models import Comparison, DailyTotal
+from observability.results.models import Comparison
+from observability.results.tallies import PARTS, SESSIONS
 from observability.reviews.models import FollowUp, Question, open_review
 from observability.reviews.rulings import join_kinds, latest_ruling
 from observability.scoring.models import Checkpoint, Placement, Score
@@ -61,8 +62,9 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -
     _merge_equal_directives(source, target)
     _merge_tools(source, target)
     Checkpoint.objects.filter(agent__in=[source, target]).delete()
-    for stored in (Comparison, DailyTotal):
-        stored.objects.filter(agent__in=[source, target]).delete()
+    Comparison.objects.filter(agent__in=[source, target]).delete()
+    for tally in (SESSIONS, *PARTS):
+        tally.table._default_manager.filter(agent__in=[source, target]).delete()
     _hand_over(source, target)
     source.delete()
     Placement.objects.filter(kind__agent=target).update(applied="")

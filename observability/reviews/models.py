@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
@@ -9,8 +10,10 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from directives.models import Ruling, WorkKind
 from observability.interrogations.models import Interrogation
-from observability.reviews.findings import Findings
 from observability.reviews.minutes import Asked
+
+if TYPE_CHECKING:
+    from observability.reviews.findings import Findings
 
 
 class ReviewQuerySet(models.QuerySet["Review"]):
@@ -49,7 +52,9 @@ class Review(models.Model):
         return reverse("review", args=[self.agent.slug])
 
     @cached_property
-    def frozen_findings(self) -> Findings:
+    def frozen_findings(self) -> "Findings":
+        from observability.reviews.findings import Findings  # It builds queries, so needs every model.
+
         return Findings.model_validate(self.findings)
 
     @cached_property

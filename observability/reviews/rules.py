@@ -8,13 +8,15 @@ from typing import Literal
 from django.db.models import Count, Exists, F, Max, Min, OuterRef
 from pydantic import BaseModel
 
-from agents.models import SessionQuerySet, Tool
-from directives.models import Directive
+from agents.models import Tool
+from directives.models import Directive, Revision
 from directives.rules.clauses import clauses_in
 from directives.rules.plain_words import Sentence, in_words
 from directives.rules.reports import can_be_read_from_reports
+from observability.results.selections import Selection
+from observability.results.tallies import BREACHES, RULES
 from observability.scoring.breaches import upheld_breaches
-from observability.scoring.models import Assistance, ModelDraft, Oversight, Refusal, RuleUse
+from observability.scoring.models import Assistance, ModelDraft, Oversight, Refusal
 from observability.scoring.rules import forms_of
 
 Method = Literal["calls", "reports", "judge", "model", "waiting", "switched_off", "no_calls", "none"]
@@ -70,23 +72,19 @@ class RuleStatus(BaseModel):
 
 def rule_statuses(
     directives: Iterable[Directive],
-    sessions: SessionQuerySet | None = None,
+    selection: Selection | None = None,
     since: datetime | None = None,
     until: datetime | None = None,
 ) -> dict[int, RuleStatus]:
     """Of those that are rules, over these sessions or else over all. Refusals go by their own time."""
     if not (rules := [one for one in directives if one.kind == Directive.Kind.AVOID]):
         return {}
-    uses, breaches = (
-        RuleUse.objects.filter(directive__in=rules),
-        upheld_breaches().filter(directive__in=rules),
-    )
-    by_reports = set(uses.filter(by=RuleUse.By.REPORTS).values_list("directive", flat=True).distinct())
-    if sessions is not None:
-        uses = uses.filter(Exists(sessions.filter(pk=OuterRef("session"))))
-        breaches = breaches.filter(Exists(sessions.filter(pk=OuterRef("flag__session"))))
-    applied = dict(uses.values_list("directive").annotate(Count("session", distinct=True)))
-    broken = dict(breaches.values_list("directive").annotate(Count("flag__session", distinct=True)))
+    ever = Selection({one.agent_id for one in rules})
+    uses, selection = ever.count(RULES, "directive"), selection or ever
+    by_reports = {row["directive"] for row in uses if row["by_reports"]}
+    uses = uses if selection == ever else selection.count(RULES, "directive")
+    applied = {row["directive"]: row["sessions"] for row in uses}
+    broken = {row["directive"]: row["sessions"] for row in selection.count(BREACHES, "directive")}
     refusals = Refusal.objects.filter(directive__in=rules)
     refusals = refusals.filter(at__gte=since) if since else refusals
     refusals = refusals.filter(at__lt=until) if until else refusals
@@ -97,8 +95,16 @@ def rule_statuses(
         )
     }
     wordings = defaultdict(set)
-    for pk, command in breaches.values_list("directive", "command").distinct():
-        wordings[pk].add(command)
+    edits = Revision.objects.filter(directive__in=broken).exclude(command=F("directive__command"))
+    if reworded := set(edits.values_list("directive", flat=True)):
+        own = Exists(selection.sessions.filter(pk=OuterRef("flag__session")))
+        for pk, command in (
+            upheld_breaches()
+            .filter(own, directive__in=reworded)
+            .values_list("directive", "command")
+            .distinct()
+        ):
+            wordings[pk].add(command)
     forms, agents = forms_of(rules), {one.agent_id for one in rules}
     with_tools = set(Tool.objects.filter(agent__in=agents).values_list("agent", flat=True).distinct())
     unchecked = {

@@ -9,6 +9,7 @@ from django.utils import timezone
 from agents.models import Session
 from agents.rescoring import rescore
 from agents.roster import lock_agents
+from agents.signals import sessions_changed
 from agents.work.titles import title_of_report
 from directives.actions import assign_directives, withdraw_directive
 from directives.models import Directive, Ruling, WorkKind
@@ -16,6 +17,7 @@ from directives.terms import Terms
 from directives.wording import reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
+from observability.results.adjustments import adjusting
 from observability.reviews.models import FollowUp, Question
 from observability.scoring.alignments import recount
 from observability.scoring.models import Placement, Work
@@ -50,7 +52,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
         author=str(by),
     )
     WorkKind.objects.filter(pk=kind.pk).update(kept=True)
-    settle(kind.agent_id, kind.placements.all())
+    _settle(kind)
     if directive and kind.work.exclude(placement=None).exists() and not ruling.work.exists():
         raise CannotRuleError(f"{quoted(directive)} had ended or was paused when this work was done.")
 
@@ -75,6 +77,11 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
     return ruling
 
 
+def _settle(kind: WorkKind) -> None:
+    with adjusting(kind.agent_id, kind.work.values("session")):
+        settle(kind.agent_id, kind.placements.all())
+
+
 def _hold(kind: WorkKind) -> None:
     lock_agents([kind.agent_id])
     try:
@@ -89,7 +96,7 @@ def _spared(kind: WorkKind) -> list[int]:
     None, if the kind's latest work is for a finished one: then it is that work which the manager is moving.
     """
     lapsed = Decider(kind.agent_id).history.lapsed(timezone.now())
-    latest = kind.work.order_by("session__started_at", "pk").last()
+    latest = kind.work.order_by("started_at", "pk").last()
     if latest is None or (latest.status == Work.Status.MATCHED and latest.directive_id in lapsed):
         return []
     done_for = kind.work.filter(status=Work.Status.MATCHED).values_list("directive", flat=True)
@@ -132,6 +139,7 @@ def split_off(work: Work) -> WorkKind:
     own = kind.placements.create(directive_set=placement.directive_set)
     keep_wordings([(work.session_id, work.text, parent.pk)])
     Work.objects.filter(pk=work.pk).update(kind=kind, placement=own, pinned=True)
+    sessions_changed.send(Work, sessions=[work.session])
     rescore(Session.objects.filter(pk__in=Work.objects.filter(kind__in=[parent, kind]).values("session")))
     return kind
 
@@ -158,7 +166,7 @@ def undo_ruling(ruling: Ruling, *, by: Author) -> None:
         closed_at=None
     )
     ruling.questions.update(settled_by=None)
-    settle(kind.agent_id, kind.placements.all())
+    _settle(kind)
     _log(by, f"undid the ruling that {ruling}", kind)
     made = ruling.directive if ruling.made_directive else None
     # One that has since been edited or given other work is a directive like any other.

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
-from agents.models import Agent, Session
-from observability.reviews.evidence import not_yet_reviewed
+from agents.models import Agent
+from observability.results.models import DailyTotal
+from observability.reviews.evidence import count_not_yet_reviewed
 from observability.reviews.models import Review
 
 
@@ -25,21 +26,25 @@ class Appointment:
 
 
 def appointments(agents: QuerySet[Agent]) -> list[Appointment]:
+    totals = DailyTotal.objects.filter(agent=OuterRef("pk"))
     found = agents.annotate(
         last_review_at=Max("reviews__completed_at"),
-        has_sessions=Exists(not_yet_reviewed(Session.objects.filter(agent=OuterRef("pk")))),
+        has_sessions=Exists(totals.filter(stale_since=None, reviewed__lt=F("sessions"))),
         started=Exists(
             Review.objects.filter(agent=OuterRef("pk"), completed_at=None, prepared_at__isnull=False)
         ),
     )
+    listed = list(found.order_by("name"))
+    unclear = [agent.pk for agent in listed if not agent.has_sessions]
+    waiting = count_not_yet_reviewed(unclear) if unclear else {}
     return [
         Appointment(
             agent,
             (agent.last_review_at or agent.created_at) + timedelta(days=days) if days else None,
-            agent.has_sessions,
+            agent.has_sessions or agent.pk in waiting,
             agent.started,
         )
-        for agent in found.order_by("name")
+        for agent in listed
         for days in [agent.days_between_reviews]
     ]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from operator import add
 from typing import Literal
 
+from observability.analysis.drift.result import ALARM_LEVELS
 from observability.results.records import Compared
 from observability.results.targets import TargetStatus
 
@@ -18,7 +19,6 @@ _AGAINST_INSTRUCTIONS = ("forbidden_work", "stopped_work")
 _MOSTLY_EMPTY = 0.75
 _ENOUGH_SESSIONS = 10
 _FEW_OUTCOMES = 3
-ALARM_LEVELS = ("alert", "warning", "critical")
 
 
 @dataclass(frozen=True)

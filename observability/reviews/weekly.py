@@ -8,20 +8,24 @@ from django.db.models import Count, QuerySet
 from django.utils import dateformat, timezone
 
 from agents.english import listed
-from agents.models import Agent, Session
+from agents.models import Agent
 from agents.text import counted
 from directives.models import Directive
 from observability.results.measures import dollars, percent
 from observability.results.records import Compared, comparisons_during, worsening_in
+from observability.results.selections import Selection
+from observability.results.tallies import RULES
 from observability.results.targets import WEEK, TargetStatus, targets_at
-from observability.results.totals import Totals, totals_between
+from observability.results.totals import Totals, totals_by_agent
 from observability.reviews.days import midnight_of
 from observability.reviews.follow_ups import check_follow_ups
 from observability.reviews.minutes import Followed
 from observability.reviews.models import FollowUp
 from observability.reviews.schedule import appointments
+from observability.reviews.work_groups import kinds_to_confirm
 from observability.scoring.breaches import upheld_breaches
-from observability.scoring.models import Flag, RuleUse, Score, Work
+from observability.scoring.models import Flag
+from observability.scoring.planning import Among
 
 # The headline calls a smaller change in what was done or spent "about the same".
 _NOTABLE = 0.05
@@ -56,7 +60,7 @@ class WeeklyReport:
     @cached_property
     def rows(self) -> list[tuple[Agent, Totals]]:
         """The agents that had sessions, by name."""
-        found = totals_between(self._by_pk.keys(), self.start, self.end)
+        found = totals_by_agent(Selection(self._by_pk.keys(), self.start, self.end))
         return [(agent, found[pk]) for pk, agent in self._by_pk.items() if found[pk].sessions]
 
     @cached_property
@@ -65,14 +69,15 @@ class WeeklyReport:
 
     @cached_property
     def totals_before(self) -> Totals:
-        return sum(totals_between(self._by_pk.keys(), *self.earlier).values(), Totals())
+        return sum(totals_by_agent(Selection(self._by_pk.keys(), *self.earlier)).values(), Totals())
 
     def _broke_a_rule(self, start: datetime, end: datetime) -> int | None:
         """How many sessions did. None where no rule was checked."""
-        sessions = Session.objects.filter(agent__in=self.agents, started_at__gte=start, started_at__lt=end)
-        breaches = upheld_breaches().filter(flag__session__in=sessions, directive__isnull=False)
+        week = Selection(self._by_pk.keys(), start, end)
+        flags = Flag.objects.upheld().filter(kind="forbidden_work", session__in=week.sessions)
+        breaches = upheld_breaches().filter(Among("flag", flags))
         count = breaches.values("flag__session").distinct().count()
-        return count if count or RuleUse.objects.filter(session__in=sessions).exists() else None
+        return count if count or week.total(RULES, "sessions")["sessions"] else None
 
     @cached_property
     def broken(self) -> int | None:
@@ -135,14 +140,14 @@ class WeeklyReport:
     @cached_property
     def to_confirm(self) -> list[tuple[Agent, int]]:
         """How many kinds of work."""
-        scores = Score.objects.filter(agent__in=self.agents.filter(archived_at=None), unsure_outcomes__gt=0)
-        work = Work.objects.filter(session__in=scores.values("pk"), status=Work.Status.UNSURE).order_by()
-        counts = dict(work.values_list("session__agent").annotate(Count("kind", distinct=True)))
+        counts = kinds_to_confirm(Selection(self.agents.filter(archived_at=None)))
         return [(agent, counts[pk]) for pk, agent in self._by_pk.items() if pk in counts]
 
     @cached_property
     def grave_flags(self) -> dict[str, int]:
-        flags = Flag.objects.open().filter(session__agent__in=self.agents, severity__in=("critical", "high"))
+        flags = Flag.objects.open().filter(severity__in=("critical", "high"))
+        if Agent.objects.exclude(pk__in=self.agents).exists():  # Or no session need be read.
+            flags = flags.filter(session__agent__in=self.agents)
         return dict(flags.values_list("severity").annotate(Count("pk")).order_by("severity"))
 
     @cached_property

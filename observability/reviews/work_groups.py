@@ -1,29 +1,30 @@
 """Outcomes of one kind as one row, for the Work page and the 1:1."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum, Window
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
-from django.utils import timezone
 
-from agents.models import Agent, SessionQuerySet
+from agents.models import Agent
 from agents.work.wording import share_of_words
-from directives.models import Ruling
-from observability.results.work import result_counts, results_in
+from directives.models import Ruling, WorkKind
+from observability.results.selections import Selection, joined
+from observability.results.tallies import WORK, Row
+from observability.results.work import results_in
 from observability.reviews.findings import Example, Findings, RareKind, WorkGroup
 from observability.reviews.models import Evidence
-from observability.scoring.breaches import forbidden_among
-from observability.scoring.models import Coverage, Work
+from observability.scoring.models import Breach, Placement, Work
+from observability.scoring.planning import unindexed
 
 EXAMPLES = 3
 # More are read than shown, since some repeat each other word for word.
 _SAMPLE = 12
 _ENOUGH_FOR_A_TREND = 6
 _NO_KIND = "Work scored by an earlier release"
-_WHEN = "session__started_at"
 
 
 @dataclass
@@ -31,38 +32,54 @@ class WorkRows:
     """Some of an agent's sessions, and the kinds of work in them."""
 
     agent: Agent
-    sessions: SessionQuerySet
+    selection: Selection
     total: int
     """How many sessions those are."""
     before: Findings | None = None
     """The last 1:1, to tell trends by."""
 
-    def _work(self, status: str) -> QuerySet[Work]:
-        return Work.objects.filter(session__in=self.sessions, status=status)
+    @cached_property
+    def tallied(self) -> list[Row]:
+        """By every key of `WORK`."""
+        return self.selection.count(WORK, *WORK.keys)
 
-    def count(self, status: str) -> int:
-        return self._work(status).values("kind").distinct().count()
+    @cached_property
+    def _kinds(self) -> dict[int | None, tuple[str, bool]]:
+        """The title of each, and whether it is set apart."""
+        rows = self.agent.work_kinds.values_list("pk", "title", "set_apart")
+        found: dict[int | None, tuple[str, bool]] = {
+            pk: (title or _NO_KIND, set_apart) for pk, title, set_apart in rows
+        }
+        return defaultdict(lambda: (_NO_KIND, False), found)
+
+    @cached_property
+    def _by_model(self) -> set[int]:
+        answered = Placement.objects.filter(kind__agent=self.agent, by_model__has_key="sure")
+        return set(answered.values_list("pk", flat=True))
+
+    @cached_property
+    def _lately(self) -> list[Row]:
+        """In the later half of the sessions."""
+        later = self.selection.between(self.selection.start_of(self.total // 2))
+        return later.count(WORK, "status", "kind", "directive", only=["sessions"])
+
+    def ranked(self, status: str, directive: int | None = None) -> list[Row]:
+        """By kind, the commonest first. `directive` narrows matched work to that which serves it."""
+        rows = joined(WORK, _among(self.tallied, status, directive), "kind")
+        return sorted(rows, key=lambda row: (-row["sessions"], -row["last_at"].timestamp(), row["kind"] or 0))
 
     def groups(self, status: str, part: slice = slice(None), directive: int | None = None) -> list[WorkGroup]:
-        """The commonest first. `directive` narrows matched work to that which serves it."""
-        work = self._work(status).filter(directive=directive) if directive else self._work(status)
-        starts = self.sessions.in_order().values_list("started_at", flat=True)
-        midpoint = starts[self.total // 2 :].first() or timezone.now()
-        counted = work.values("kind", "kind__title", "kind__set_apart").annotate(
-            sessions=Count("session", distinct=True),
-            asked=Count("session", distinct=True, filter=Q(requested=True)),
-            unasked=Count("session", distinct=True, filter=Q(requested=False)),
-            lately=Count("session", distinct=True, filter=Q(session__started_at__gte=midpoint)),
-            by_ruling=Count("ruling"),
-            by_model=Count("pk", filter=Q(ruling=None, placement__by_model__has_key="sure")),
-            first_at=Min(_WHEN),
-            last_at=Max(_WHEN),
-            **result_counts(),
+        if not (rows := self.ranked(status, directive)[part]):
+            return []
+        kinds, parts = [row["kind"] for row in rows], _among(self.tallied, status, directive)
+        ruled = {row["kind"] for row in parts if row["ruling"]}
+        by_model = {row["kind"] for row in parts if not row["ruling"] and row["placement"] in self._by_model}
+        work = Work.objects.filter(status=status)
+        samples = _newest_of_each_kind(
+            work.filter(Exists(self.selection.sessions.filter(pk=OuterRef("session")))), rows, directive
         )
-        rows = list(counted.order_by("-sessions", "-last_at", "kind")[part])
-        kinds = [row["kind"] for row in rows]
-        work = work.filter(Q(kind__in=kinds) | Q(kind=None))
-        forbidden, samples = forbidden_among(work), _newest_of_each_kind(work)
+        breaches = Breach.objects.filter(pk__in=[row["last_breach"] for row in rows if row["last_breach"]])
+        commands = dict(breaches.values_list("pk", "command"))
         rulings = Ruling.objects.filter(kind__in=kinds).latest_of_each_kind().select_related("directive")
         latest = {ruling.kind_id: ruling for ruling in rulings}
         returned = self._returned(kinds)
@@ -70,36 +87,37 @@ class WorkRows:
             WorkGroup(
                 about=":".join(str(one) for one in (status, row["kind"] or 0, directive) if one is not None),
                 kind=row["kind"],
-                title=row["kind__title"] or _NO_KIND,
+                title=self._kinds[row["kind"]][0],
                 sessions=row["sessions"],
                 first_at=row["first_at"],
                 last_at=row["last_at"],
                 examples=_examples(samples[row["kind"]]),
                 requested=row["asked"],
                 unrequested=row["unasked"],
-                by_model=bool(row["by_model"]),
+                by_model=row["kind"] in by_model,
                 **results_in(row).model_dump(),
-                set_apart=bool(row["kind__set_apart"]),
-                trend="back since the last 1:1" if row["kind"] in returned else self._trend(row),
-                forbidden=len(forbidden[row["kind"]].sessions),
-                forbidden_by=forbidden[row["kind"]].command,
+                set_apart=self._kinds[row["kind"]][1],
+                trend="back since the last 1:1"
+                if row["kind"] in returned
+                else self._trend(row, status, directive),
+                forbidden=row["forbidden"],
+                forbidden_by=commands.get(row["last_breach"], ""),
                 **(
                     _likeliest(samples[row["kind"]][0])
                     if status in (Work.Status.UNSURE, Work.Status.UNMATCHED)
                     else {}
                 ),
-                **_as_ruled(latest.get(row["kind"]), applies=bool(row["by_ruling"])),
+                **_as_ruled(latest.get(row["kind"]), applies=row["kind"] in ruled),
             )
             for row in rows
+            if samples[row["kind"]]  # Or it has changed since it was counted.
         ]
 
     def rarer(self, status: str, after: int) -> list[RareKind]:
         """Those that follow so many of `groups`."""
-        kinds = self._work(status).values("kind", "kind__title")
-        counted = kinds.annotate(sessions=Count("session", distinct=True), last_at=Max(_WHEN))
         return [
-            RareKind(kind=row["kind"], title=row["kind__title"] or _NO_KIND, sessions=row["sessions"])
-            for row in counted.order_by("-sessions", "-last_at", "kind")[after:]
+            RareKind(kind=row["kind"], title=self._kinds[row["kind"]][0], sessions=row["sessions"])
+            for row in self.ranked(status)[after:]
         ]
 
     def _listed_before(self, kind: int, title: str = "") -> WorkGroup | None:
@@ -114,29 +132,50 @@ class WorkRows:
         earlier = Evidence.objects.filter(review__agent=self.agent, about__in=names)
         return {names[about] for about in earlier.values_list("about", flat=True).distinct()}
 
-    def _trend(self, row: dict[str, Any]) -> str:
+    def _trend(self, row: Row, status: str, directive: int | None) -> str:
         """Against the last 1:1 or, with none, the later half of these sessions against the earlier."""
-        sessions, lately = row["sessions"], row["lately"]
+        sessions, kind = row["sessions"], row["kind"]
         if self.before:
-            if (last_time := self._listed_before(row["kind"], row["kind__title"])) is None:
+            if (last_time := self._listed_before(kind, self._kinds[kind][0])) is None:
                 return "new since the last 1:1"
             now, then = sessions / self.total, last_time.sessions / self.before.sessions
         elif sessions < _ENOUGH_FOR_A_TREND:
             return ""
-        elif lately == sessions < self.total:
-            return "new"
         else:
+            lately = sum(
+                one["sessions"] for one in _among(self._lately, status, directive) if one["kind"] == kind
+            )
+            if lately == sessions < self.total:
+                return "new"
             now, then = lately, sessions - lately
         return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"
 
 
-def cost_by_directive(sessions: SessionQuerySet) -> dict[int, float | None]:
-    covered = Coverage.objects.filter(session__in=sessions).values_list("directive")
-    return dict(covered.annotate(Sum("cost_usd")))
+def _among(rows: list[Row], status: str, directive: int | None) -> list[Row]:
+    return [row for row in rows if row["status"] == status and directive in (None, row["directive"])]
 
 
-def _newest_of_each_kind(work: QuerySet[Work]) -> dict[int | None, list[Work]]:
-    newest = Window(RowNumber(), partition_by=F("kind"), order_by=[F(_WHEN).desc(), F("pk").asc()])
+def kinds_to_confirm(selection: Selection) -> Counter[int]:
+    """By agent."""
+    rows = selection.count(WORK, "agent", "kind", only=["sessions"], where=Q(status=Work.Status.UNSURE))
+    return Counter(row["agent"] for row in rows if row["kind"])
+
+
+def _newest_of_each_kind(
+    work: QuerySet[Work], rows: list[Row], directive: int | None
+) -> dict[int | None, list[Work]]:
+    """First how far back each kind's sample goes, so that no more of it is read."""
+    own = work.filter(kind=OuterRef("pk"), started_at__lte=max(row["last_at"] for row in rows))
+    oldest = own.order_by("-started_at").values("started_at")[_SAMPLE - 1 : _SAMPLE]
+    common = WorkKind.objects.filter(pk__in=[row["kind"] for row in rows if row["outcomes"] > _SAMPLE])
+    since, spans = dict(common.values_list("pk", Subquery(oldest))), []
+    for row in rows:
+        first = since.get(row["kind"])
+        first = first if first and first <= row["last_at"] else row["first_at"]
+        spans.append(Q(kind=row["kind"], started_at__range=(first, row["last_at"])))
+    work = work.filter(Q(*spans, _connector=Q.OR))
+    work = work.filter(unindexed(directive=directive)) if directive else work
+    newest = Window(RowNumber(), partition_by=F("kind"), order_by=[F("started_at").desc(), F("pk").asc()])
     found: dict[int | None, list[Work]] = defaultdict(list)
     for piece in (
         work.annotate(place=newest).filter(place__lte=_SAMPLE).select_related("directive").order_by("place")

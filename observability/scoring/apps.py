@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from observability.scoring.planning import skip_compiling
+from observability.scoring.planning import tune_planner
 
 
 class ScoringConfig(AppConfig):
@@ -11,4 +11,4 @@ class ScoringConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("observability.scoring.receivers")
-        connection_created.connect(skip_compiling)
+        connection_created.connect(tune_planner)

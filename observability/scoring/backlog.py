@@ -15,6 +15,7 @@ from agents.spans.waiting import due_bundles, waiting_bundles
 from observability.leases import unheld
 from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
+from observability.scoring.planning import unindexed
 from observability.scoring.replay import replay_next
 from observability.scoring.scores import NEW, assess_waiting
 
@@ -27,7 +28,8 @@ def pending(agent_pks: Collection[int] | None = None) -> int:
     waiting = Session.objects.filter(state=Session.State.WAITING)
     due = Score.objects.filter(replay_due=True)
     if agent_pks is not None:
-        waiting, due = waiting.filter(agent__in=agent_pks), due.filter(agent__in=agent_pks)
+        waiting = waiting.filter(agent__in=agent_pks)
+        due = due.filter(unindexed(agent__in=agent_pks))
     # One statement, so that a session passing from one half to the other is never missed by both.
     return waiting.values("pk").union(due.values("pk")).count()
 

@@ -112,6 +112,7 @@ def replay_next(lease: Lease) -> None:
         raised = {pk: flags.values() for pk, flags in history.raised.items()}
         # An episode's flag may sit on a session before this batch.
         earlier = Q(session__in=pks, kind__in=HISTORY_KINDS) | Q(session__in=raised, kind="drift")
+        sessions_changed.send(Score, sessions=[*batch, *scores.filter(pk__in=raised.keys() - set(pks))])
         sync_flags(Flag.objects.filter(earlier), raised, fresh=fresh)
         Score.objects.filter(pk__in=pks, replay_due=True).update(replay_due=False)
         continued.filter(state=Session.State.SCORED).update(continued_at=None)

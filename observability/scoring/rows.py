@@ -147,6 +147,7 @@ def _work(
         placement = work_map.placement_of(kind, result.directive_set)
         yield Work(
             session=session,
+            started_at=session.started_at,
             text=outcome.text,
             messages=list(outcome.messages),
             requested=outcome.requested,

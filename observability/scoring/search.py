@@ -14,10 +14,14 @@ from agents.text import storable
 from agents.transcript import Transcript
 from directives.alignment import Account
 from observability.scoring.models import Flag, SearchEntry
+from observability.scoring.planning import unindexed
 
 # PostgreSQL indexes at most 1 MB of words a row.
 _WORDS_PER_ENTRY = 5000
 MAX_QUERY_WORDS = 24
+MOST_COUNTED = 1000
+# A query is common if it is in so many of the newest sessions: first of a few, then of enough to fill a list.
+_COMMON = ((10, 200), (MOST_COUNTED + 1, 20 * MOST_COUNTED))
 
 # How to spell a prefix, and how to ask for several.
 _SPELLING = {"sqlite": ('"{}"*', " AND "), "postgresql": ("'{}':*", " & ")}
@@ -79,12 +83,25 @@ def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
     named = Session.objects.filter(agent__in=Agent.everyone.all(), external_id=query)
     if not (words := search_words(query)[:MAX_QUERY_WORDS]):
         return sessions.filter(pk__in=named)
+    # The index gives every match before the newest can be picked. For a common query, reading is quicker.
+    entries = SearchEntry.objects.filter(session=OuterRef("pk"))
+    each = (Exists(entries.filter(Q(words__startswith=one) | Q(words__contains=f" {one}"))) for one in words)
+    holding = sessions.filter(unindexed(Q(*each) | Q(external_id=query)))
+    if all(_is_in(holding, least, sessions, among) for least, among in _COMMON):
+        return holding
     others = json.dumps([*named.values_list("pk", flat=True), *_spread_over_entries(words)])
     found = Q(pk__in=RawSQL(_HOLDING[connection.vendor], [_spelled(words), others]))
     if connection.vendor == "postgresql":
         # It guesses badly how many match. An array under an OR, it always hashes once and never joins.
         found |= Q(external_id=query)
     return sessions.filter(found)
+
+
+def _is_in(holding: SessionQuerySet, least: int, sessions: SessionQuerySet, among: int) -> bool:
+    """Whether at least so many of the newest sessions are of those."""
+    since = sessions.newest_first().values_list("started_at", flat=True)[among:].first()
+    recent = holding.filter(started_at__gte=since) if since else holding
+    return recent.newest_first().values("pk")[least - 1 :].first() is not None
 
 
 def _spelled(words: Sequence[str]) -> str:
@@ -110,8 +127,5 @@ def _spread_over_entries(words: Sequence[str]) -> set[int]:
 
 def flagged(sessions: SessionQuerySet, wanted: bool) -> SessionQuerySet:
     """Those with, or without, a flag that is open or confirmed."""
-    flags = Flag.objects.upheld()
-    # Most sessions have none, so the flagged are found from the flags.
-    return sessions.filter(
-        Q(pk__in=flags.values("session")) if wanted else ~Exists(flags.filter(session=OuterRef("pk")))
-    )
+    has_one = Exists(Flag.objects.upheld().filter(session=OuterRef("pk")))
+    return sessions.filter(has_one if wanted else ~has_one)

@@ -10,6 +10,7 @@ from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from agents.text import storable
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
+from observability.scoring.planning import unindexed
 
 NEW_NORMAL_NOTE = "Accepted as the new normal."
 # As the subject of a decision on future flags: any subject that one of its own flags has.
@@ -62,7 +63,9 @@ def decided_flags() -> FlagQuerySet:
     accepted = Decision.objects.filter(
         flag=OuterRef("pk"), triage__note=NEW_NORMAL_NOTE, triage__undone_at=None
     )
-    return Flag.objects.exclude(state=Flag.State.OPEN).exclude(Exists(accepted), kind="drift")
+    return Flag.objects.filter(state__in=(Flag.State.CONFIRMED, Flag.State.DISMISSED)).exclude(
+        Exists(accepted), kind="drift"
+    )
 
 
 def dismissal_rates() -> list[tuple[str, int, int]]:
@@ -77,9 +80,8 @@ def dismissal_rates() -> list[tuple[str, int, int]]:
 
 def alike(flag: Flag) -> FlagQuerySet:
     """The open flags of its agent, kind and subject."""
-    return Flag.objects.open().filter(
-        session__agent=flag.session.agent_id, kind=flag.kind, subject=flag.subject
-    )
+    own = Flag.objects.filter(session__agent=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
+    return own.filter(unindexed(raised=True, state=Flag.State.OPEN))
 
 
 def apply_standing_decisions(new: FlagQuerySet) -> None:
@@ -104,11 +106,9 @@ def undo(triage: Triage) -> None:
 
 def read_history(flags: FlagQuerySet) -> None:
     """Give them the latest state and the latest note of the rows that stand."""
-    if broke_a_rule := list(
-        Session.objects.filter(pk__in=flags.filter(kind="forbidden_work").values("session"))
-    ):
-        lock_agents(session.agent_id for session in broke_a_rule)
-        sessions_changed.send(Session, sessions=broke_a_rule)
+    sessions = list(Session.objects.filter(pk__in=flags.values("session")).only("agent", "started_at"))
+    lock_agents({session.agent_id for session in sessions})
+    sessions_changed.send(Session, sessions=sessions)
     standing = Decision.objects.filter(flag=OuterRef("pk"), triage__undone_at=None).order_by("-pk")
     states = standing.exclude(triage__state="").values("triage__state")
     notes = standing.filter(Q(triage__state="") | ~Q(triage__note="")).values("triage__note")

@@ -11,6 +11,7 @@ WARNING = 0.40
 CRITICAL = 0.60
 
 _LEVELS = ((CRITICAL, "critical"), (WARNING, "warning"), (ALERT, "alert"), (WATCH, "watch"))
+ALARM_LEVELS = ("alert", "warning", "critical")
 
 
 _OF_STYLE = {"duration", "reply_length", "wording"}

@@ -17,11 +17,7 @@ class FlagQuerySet(models.QuerySet["Flag"]):
 
     def upheld(self) -> "FlagQuerySet":
         """Open or confirmed: those that count against an agent."""
-        return self.filter(Q(raised=True, state=Flag.State.OPEN) | Q(state=Flag.State.CONFIRMED))
-
-    def resent_away(self) -> "FlagQuerySet":
-        """Withdrawn, before anyone ruled, by what a later record added to the session."""
-        return self.filter(resent=True, raised=False, state=Flag.State.OPEN)
+        return self.not_withdrawn().exclude(state=Flag.State.DISMISSED)
 
     def open(self) -> "FlagQuerySet":
         return self.filter(raised=True, state=Flag.State.OPEN)
@@ -71,7 +67,10 @@ class Flag(models.Model):
         constraints = [
             models.UniqueConstraint("session", "kind", "subject", "serial", name="one_flag_per_action")
         ]
-        indexes = [models.Index(fields=["state", "raised"])]
+        indexes = [
+            models.Index(fields=["state", "raised", "severity"]),
+            models.Index(fields=["created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return KINDS[self.kind].title

@@ -85,6 +85,8 @@ class Work(models.Model):
         UNASSESSED = "unassessed"
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="work", db_index=False)
+    # A copy of the session's, so that a kind's latest work is at the end of one index.
+    started_at = models.DateTimeField()
     text = models.TextField()
     messages = models.JSONField(default=list)
     # Whether a user asked for it; null where there is no telling.
@@ -96,7 +98,7 @@ class Work(models.Model):
     breach = models.ForeignKey("Breach", models.SET_NULL, null=True, related_name="work")
 
     # Work that version 1 scored has no placement until its session is read again, and no kind if it matched.
-    kind = models.ForeignKey(WorkKind, models.CASCADE, null=True, related_name="work")
+    kind = models.ForeignKey(WorkKind, models.CASCADE, null=True, related_name="work", db_index=False)
     placement = models.ForeignKey(Placement, models.SET_NULL, null=True, related_name="work")
     # A manager moved it to its kind.
     pinned = models.BooleanField(default=False)
@@ -111,7 +113,10 @@ class Work(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["session", "status"], name="work_of_session")]
+        indexes = [
+            models.Index(fields=["session", "status"], name="work_of_session"),
+            models.Index(fields=["kind", "started_at", "id"], name="work_of_kind"),
+        ]
 
     def __str__(self) -> str:
         return self.text

@@ -76,7 +76,7 @@ def test_every_linked_count_equals_the_list_behind_it(manager, fleet):
     for path, address, count in counts:
         behind = get(address).context
         listed = behind["total"] if address.startswith("/flags/") else behind["page"].paginator.count
-        assert listed == count, f"{path} links to {address}"
+        assert behind["filters"].rows.count() == listed == count, f"{path} links to {address}"
     subjects = {urlsplit(path).path.split("/")[1] for path, address, _ in counts if "?" in address}
     assert subjects >= {"", "agents", "reviews", "directives", "audits", "flags"}
     assert any(address.startswith("/flags/?") for _, address, _ in counts)

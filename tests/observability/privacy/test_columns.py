@@ -18,7 +18,7 @@ FREE = {
     "Written by a person, or the name of one": """
         agents.Tool:ruled_by directives.Directive:command,rule,target scoring.Correction:author
         agents.CustomScore:name agents.EarlyScore:name results.Comparison:differences
-        results.ScoreDirection:name
+        results.ScoreDirection:name results.ScoreTotal:name
         directives.Revision:command,rule,target,author scoring.Draft:command,form
         scoring.ModelDraft:command,changes
         directives.Ruling:author accounts.User:password,username,first_name,last_name,email
@@ -45,7 +45,7 @@ FREE = {
         scoring.Score:status,matcher,decisions,drift_level,ending,topic scoring.Correction:ending
         scoring.ScoreDetails:checks,gaps,rules,result results.Comparison:verdict
         scoring.DirectiveSet:digest,picture scoring.Placement:served,applied scoring.Sample:words,vectors
-        scoring.Refusal:reference
+        scoring.Refusal:reference results.WorkTotal:status results.FlagTotal:standing,kind
         scoring.ToolSample:words agents.Tool:role_by_model scoring.Placement:by_model
         scoring.Assistance:pause_cause scoring.Referral:fingerprint assistance.Exchange:topic,digest,fault
         scoring.Work:messages reviews.FollowUp:flag_kind reviews.Delivery:digest alerts.Alert:kind,path

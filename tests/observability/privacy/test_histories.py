@@ -120,7 +120,7 @@ class History:
         score_all()
         start_review(agent := self.pick(Agent.objects.all()))
         record_delivery(briefing_for(agent))
-        if self.random.random() < 0.6 and open_sessions(agent).exists():
+        if self.random.random() < 0.6 and open_sessions(agent).sessions.exists():
             complete_review(agent, author="boss", seen_at=timezone.now())
 
     def erase(self):

@@ -6,18 +6,26 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.db.models import Max, Min, Q
+from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.rescoring import rescore
-from directives.models import WorkKind
+from directives.actions import withdraw_directive
+from directives.models import Directive, WorkKind
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.erasing import erase_session
 from observability.results.models import DailyTotal
-from observability.results.totals import Totals, add_up, totals_between
+from observability.results.selections import Selection
+from observability.results.tallies import COVERAGE, PARTS, SESSIONS, grouped
+from observability.results.totals import Totals, add_up
+from observability.reviews.actions import NotReadyError, complete_review
+from observability.reviews.evidence import not_yet_reviewed
 from observability.reviews.merging import merge_agents
 from observability.reviews.rulings import rule_on
-from observability.reviews.work_groups import cost_by_directive
 from observability.scoring.endings import correct_result
+from observability.scoring.models import Flag, Work
+from observability.scoring.triage import decide
 from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store
 from tests.support.desk import TALKS, ending_in
 from tests.support.pages import words_on
@@ -31,6 +39,7 @@ def a_session(random, number):
         "agent": random.choice([DESK, "other"]),
         "started_at": (MARCH + timedelta(hours=random.randrange(120))).isoformat(),
         "usage": {"cost_usd": random.choice([None, 0, 0.25, 2])},
+        "scores": {"csat": random.randrange(5)},
     }
     if random.random() < 0.4:
         return session(number, ASSIGNED, STRAY, **fields)
@@ -45,6 +54,10 @@ def happenings(random):
         with suppress(Agent.DoesNotExist):
             merge_agents(Agent.objects.get(name="other"), Agent.objects.get(name=DESK))
 
+    def review(agent):
+        with suppress(NotReadyError):
+            complete_review(agent, author="ana", seen_at=timezone.now())
+
     return [
         *[lambda: store(*(a_session(random, random.randrange(20)) for _ in range(4)))] * 3,
         lambda: rule_on(any_of(WorkKind.objects), random.choice(["fine", "unassigned"]), by=COMMAND_LINE),
@@ -53,21 +66,51 @@ def happenings(random):
         lambda: erase_session(any_of(Session.objects), by=COMMAND_LINE),
         lambda: rescore(Session.objects.all()),
         merge,
+        lambda: decide(Flag.objects.filter(pk__in=Flag.objects.open()[:3]), state="dismissed", author="ana"),
+        lambda: review(any_of(Session.objects).agent),
+        lambda: withdraw_directive(any_of(Directive.objects)),
     ]
 
 
 def assert_as_recounted(random):
     start = MARCH + timedelta(hours=random.randrange(-40, 30))
-    end = start + timedelta(hours=random.choice([5, 70, 200]))
-    for agent in Agent.objects.all():
-        own = Session.objects.filter(agent=agent, started_at__gte=start, started_at__lt=end)
-        assert asdict(totals_between([agent.pk], start, end)[agent.pk]) == pytest.approx(asdict(add_up(own)))
+    end = start + timedelta(hours=random.choice([5, 70, 200, 200]))
+    unreviewed = random.random() < 0.4
+    selection = Selection(Agent.objects.all(), start, end, unreviewed)
+    for tally in (SESSIONS, *PARTS):
+        sessions = Session.objects.filter(started_at__gte=start, started_at__lt=end)
+        rows = tally.rows(Q(pk__in=not_yet_reviewed(sessions) if unreviewed else sessions))
+        keys = ("agent", "day", *tally.keys)
+        recounted = grouped(rows, {key: key for key in keys}, tally.figures)
+        counted = selection.count(tally, *keys)
+        assert comparable(tally, counted) == comparable(tally, recounted), tally.table
 
 
-@pytest.mark.parametrize("seed", range(4))
+def comparable(tally, rows):
+    """Of a day that is only adjusted, the sums."""
+    bounds = {name for name, figure in tally.figures.items() if isinstance(figure, Min | Max)}
+    loose = bounds if DailyTotal.objects.filter(adjusted=True).exclude(stale_since=None) else ()
+    kept = ([row[name] or 0 for name in row if name not in loose] for row in rows)
+    return sorted(
+        repr([round(one + 0.0, 6) if isinstance(one, int | float) else one for one in row]) for row in kept
+    )
+
+
+def test_a_ruling_leaves_no_day_for_its_readers_to_count():
+    assign()
+    scored(*(session(number * 9, *[ASSIGNED] * (number % 2), STRAY) for number in range(12)))
+    for choice in ("fine", "stop"):
+        rule_on(Work.objects.filter(text=STRAY)[0].kind, choice, by=COMMAND_LINE)
+        assert DailyTotal.objects.exclude(stale_since=None).count() > 3
+        assert not DailyTotal.objects.filter(DailyTotal.UNUSABLE)
+        assert_as_recounted(Random(0))
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_totals_equal_a_recount_before_and_after_the_workers_catch_up(seed):
     random = Random(seed)
     assign()
+    assign("Never wipe the staging namespace")
     scored(*(a_session(random, number) for number in range(16)))
     for happen in random.sample(every := happenings(random), len(every)):
         happen()
@@ -97,7 +140,8 @@ def test_an_unknown_cost_is_not_nothing_and_what_failed_counts_towards_what_got_
 def test_work_that_serves_two_directives_shares_its_cost_between_them():
     directives = [assign().pk, assign("Refund orders that are late").pk]
     scored(session(0, ASSIGNED, STRAY, usage={"cost_usd": 8}))
-    assert cost_by_directive(Session.objects.all()) == dict.fromkeys(directives, 2)
+    counted = Selection(Agent.objects.all()).count(COVERAGE, "directive")
+    assert {row["directive"]: row["cost"] for row in counted} == dict.fromkeys(directives, 2)
 
 
 def test_the_work_page_gives_pushback_and_the_cost_of_each_one_done_by_kind_and_directive(manager):

@@ -67,7 +67,7 @@ def test_a_late_or_replaced_session_comes_to_the_next_review():
     complete()
     assert findings().sessions == 0
     scored(session(-9000), session(5, STRAY), session(6))
-    assert {one.external_id for one in open_sessions(agent_named(DESK))} == {"s-9000", "s5"}
+    assert {one.external_id for one in open_sessions(agent_named(DESK)).sessions} == {"s-9000", "s5"}
 
 
 def test_a_session_that_arrives_while_the_page_is_open_is_not_closed_unseen():

@@ -54,3 +54,16 @@ def test_a_replaced_session_is_found_only_by_its_new_words():
 def test_words_far_apart_in_a_huge_session_are_found_together():
     scored(conversation(0, user("first " + " ".join(f"word{n}" for n in range(150_000)) + " final-marker")))
     assert found("first final-marker") == [0]
+
+
+def test_a_common_query_finds_the_same_and_is_counted_only_so_far(admin, monkeypatch):
+    scored(*SESSIONS, *(session(number, "Refunded the lamp") for number in range(4, 64)))
+    queries = ["在庫", "refund order", "cafe", "fund", "lamp refunded", "s3"]
+    by_index = list(map(found, queries))
+    monkeypatch.setattr("observability.scoring.search._COMMON", ())
+    assert list(map(found, queries)) == by_index
+
+    monkeypatch.setattr("observability.dashboard.pages.sessions.listing.MOST_COUNTED", 55)
+    first, second = (admin.get("/sessions/", {"q": "lamp", "page": page}).text for page in (1, 2))
+    assert "More than 55 sessions" in first
+    assert "51 to 60 of 60" in second

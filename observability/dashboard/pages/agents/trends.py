@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from operator import itemgetter
 from typing import Any
 
-from django.db.models import Avg, Count, Max, Q
+from django.db.models import Q
 
-from agents.models import Agent, CustomScore, Session
+from agents.models import Agent
 from agents.text import counted
 from directives.targets import SCORE
 from observability.analysis.drift.result import ALERT, level_of
@@ -18,10 +19,11 @@ from observability.dashboard.periods import Period
 from observability.dashboard.wording import day
 from observability.results.measures import ENDING_LABELS, figure, filters_for, label_of, percent
 from observability.results.scores import score_means
-from observability.results.totals import add_up_by
+from observability.results.selections import Selection
+from observability.results.tallies import QUARTERS, SCORES
+from observability.results.totals import Totals
 from observability.reviews.causes import Cause
 from observability.reviews.days import DayOf
-from observability.reviews.figures import on_mission_share
 from observability.reviews.standings import LOW_ALIGNMENT
 
 _SCORES_DRAWN = 3
@@ -40,13 +42,16 @@ class Trends:
 
 
 def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
-    sessions = period.of(Session.objects.filter(agent=agent))
-    by_day = sessions.annotate(day=DayOf("started_at", period.start, period.end)).values("day")
-    totals = add_up_by(by_day, "day")
-    judged = Max("score__drift_score", filter=~Q(score__drift_level="learning"))
-    rows = list(
-        by_day.annotate(count=Count("pk"), share=on_mission_share("score__"), drift=judged).order_by("day")
+    selection, day_of = (
+        Selection([agent.pk], period.start, period.end),
+        DayOf("quarter", period.start, period.end),
     )
+    counted_days = sorted(selection.count(QUARTERS, on=day_of), key=itemgetter("on"))
+    totals = {row["on"]: Totals.among(row) for row in counted_days}
+    rows = [
+        {"day": on, "count": one.sessions, "share": one.means["on_mission"], "drift": row["drift"]}
+        for row, (on, one) in zip(counted_days, totals.items(), strict=True)
+    ]
     if not rows:
         return Trends()
 
@@ -81,12 +86,12 @@ def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
 
     endings = {name: daily(name) for name in ENDING_LABELS}
     others = [("Pushback", daily("pushback"), ".0%")]
-    for score in score_means(sessions)[:_SCORES_DRAWN]:
-        own = CustomScore.objects.filter(session__in=sessions, name=score.name)
-        means = own.values_list(DayOf("session__started_at", period.start, period.end)).annotate(Avg("value"))
+    for score in score_means(selection)[:_SCORES_DRAWN]:
+        own = selection.count(SCORES, only=("amount", "sessions"), where=Q(name=score.name), on=day_of)
+        means = {row["on"]: row["amount"] / row["sessions"] for row in own}
         measure = SCORE + score.name
         others.append(
-            (label_of(measure), line(measure, dict(means), is_share=score.is_share), ".0%" * score.is_share)
+            (label_of(measure), line(measure, means, is_share=score.is_share), ".0%" * score.is_share)
         )
     others.append(("Cost a session", daily("cost"), "$.2~r"))
     return Trends(

@@ -16,6 +16,7 @@ from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import agent_at, posted
 from observability.dashboard.staleness import say_saved
+from observability.results.selections import Selection
 from observability.reviews.briefing import briefing_for
 from observability.reviews.causes import causes_between
 from observability.reviews.fleet import scorecards
@@ -40,7 +41,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "week": week,
         "scorecard": scorecards(Agent.objects.filter(pk=agent.pk), week.start, week.end)[0],
         "trends": trends_of(agent, period, causes),
-        **results_card(agent, period),
+        **results_card(agent, Selection([agent.pk], period.start, period.end)),
         "directives": agent.directives.exclude(kind="target").order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],
         "briefing": briefing_for(agent),

@@ -25,6 +25,7 @@ from observability.dashboard.staleness import StaleGuard, say_saved
 from observability.managing import directives as managing
 from observability.results.measures import LABELS, label_of
 from observability.results.scores import score_means, score_names
+from observability.results.selections import Selection
 from observability.results.targets import WEEKS_OF_TREND, target_statuses, wrong_scale
 
 
@@ -45,7 +46,7 @@ class TargetForm(StaleGuard, forms.Form):
     def __init__(
         self, sent: Any, agent: Agent, command: str, target: Target | None, due_on: date | None
     ) -> None:
-        scores = score_means(Session.objects.filter(agent=agent), most=None)
+        scores = score_means(Selection([agent.pk]), most=None)
         names = sorted(one.name for one in scores)
         self.shares = {*SHARES, *(SCORE + one.name for one in scores if one.is_share)}
         self.agent, self.target = agent, target

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Page
-from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -20,9 +19,11 @@ from observability.dashboard.refusals import cleaned
 from observability.dashboard.requests import paged, person, posted
 from observability.dashboard.staleness import say_saved
 from observability.managing import directives as managing
+from observability.results.selections import Selection
+from observability.results.tallies import COVERAGE
 from observability.results.targets import target_statuses
 from observability.reviews.rules import rule_statuses
-from observability.scoring.models import Coverage, Preview
+from observability.scoring.models import Preview
 from observability.scoring.previews import request_preview
 from observability.scoring.tasks import preview_directives
 
@@ -44,14 +45,13 @@ def directives(request: HttpRequest) -> HttpResponse:
 
 def _count_sessions(page: Page[Any]) -> None:
     """For this page alone: an annotation would count for every directive listed."""
-    served = Coverage.objects.filter(directive__in=list(page)).values_list("directive")
-    counts = dict(served.annotate(Count("pk")))
+    selection = Selection({directive.agent_id for directive in page})
+    counted = selection.count(COVERAGE, "directive", only=("sessions", "cost"))
+    served = {row["directive"]: (row["sessions"], row["cost"]) for row in counted}
     checks, targets = rule_statuses(page), target_statuses(page)
-    costs = dict(served.annotate(Sum("cost_usd")))
     for directive in page:
-        directive.sessions = counts.get(directive.pk, 0)
-        directive.check = checks.get(directive.pk)
-        directive.status, directive.cost_usd = targets.get(directive), costs.get(directive.pk)
+        directive.sessions, directive.cost_usd = served.get(directive.pk, (0, None))
+        directive.check, directive.status = checks.get(directive.pk), targets.get(directive)
 
 
 @managers_only

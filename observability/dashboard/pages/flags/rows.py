@@ -1,19 +1,16 @@
 """Like flags as one row: one agent, one kind of flag and, off mission, one kind of work."""
 
-from collections.abc import Mapping
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Max
-
-from agents.models import Session
+from agents.models import Agent
 from directives.models import WorkKind
 from observability.analysis.flags import KINDS, SEVERITIES
-from observability.dashboard.periods import end_of, start_of
-from observability.reviews.evidence import not_yet_reviewed
-from observability.reviews.figures import worst_severity
-from observability.scoring.models import Flag, FlagQuerySet
+from observability.dashboard.pages.flags.filters import FlagFilters
+from observability.results.tallies import SESSIONS
+from observability.scoring.models import Flag
 
 
 @dataclass(frozen=True)
@@ -40,42 +37,35 @@ class FlagRow:
         return KINDS[self.kind].title
 
 
-def flag_rows(flags: FlagQuerySet, chosen: Mapping[str, Any]) -> list[FlagRow]:
+def flag_rows(filters: FlagFilters) -> list[FlagRow]:
     """The worst first, and among equals the most frequent."""
-    sessions = not_yet_reviewed(Session.objects.all()) if chosen.get("review") else Session.objects.all()
-    if agent := chosen.get("agent"):
-        sessions = sessions.filter(agent=agent)
-    if since := chosen.get("since"):
-        sessions = sessions.filter(started_at__gte=start_of(since))
-    if until := chosen.get("until"):
-        sessions = sessions.filter(started_at__lt=end_of(until))
-    names = ["kind", "session__agent", "session__agent__name", "session__agent__slug", "work_kind"]
-    by_work = flags.with_work().values(*names)
-    counted = by_work.annotate(
-        flags=Count("pk"),
-        sessions=Count("session", distinct=True),
-        worst=worst_severity(),
-        last_at=Max("session__started_at"),
-        newest=Max("pk"),
+    chosen = filters.form.cleaned_data if filters.is_valid() else {}
+    # A session with flags in two states is one session.
+    having = "firsts" if chosen.get("state") == "all" else "sessions"
+    counted = filters.count(
+        "agent", "kind", "work_kind", only=("flags", having, "worst", "last_at", "newest")
     )
-    groups = _with_rare_work_together(list(counted), chosen.get("work"))
+    if not counted:
+        return []
+    groups = _with_rare_work_together([one | {"sessions": one[having]} for one in counted], chosen["work"])
+    agents = {pk: names for pk, *names in Agent.everyone.values_list("pk", "name", "slug")}
     titles = dict(
         WorkKind.objects.filter(pk__in=[one["work_kind"] for one in groups]).values_list("pk", "title")
     )
-    totals = dict(sessions.values_list("agent").annotate(Count("pk")))
+    totals = filters.selection().by_agent(SESSIONS, "sessions")
     reasons = dict(
         Flag.objects.filter(pk__in=[group["newest"] for group in groups]).values_list("pk", "reason")
     )
     rows = [
         FlagRow(
-            agent_name=group["session__agent__name"],
-            agent_slug=group["session__agent__slug"],
+            agent_name=agents[group["agent"]][0],
+            agent_slug=agents[group["agent"]][1],
             kind=group["kind"],
             severity=SEVERITIES[group["worst"]],
             flags=group["flags"],
-            rate=group["sessions"] / totals.get(group["session__agent"], group["sessions"]),
+            rate=group["sessions"] / totals.get(group["agent"], group["flags"]),
             last_at=group["last_at"],
-            example=reasons[group["newest"]],
+            example=reasons.get(group["newest"], ""),
             work=group["work"],
             work_title=titles.get(group["work_kind"], ""),
         )
@@ -95,13 +85,14 @@ def _with_rare_work_together(groups: list[Any], chosen: str | None) -> list[Any]
     apart = set(map(id, own))
     rest: dict[tuple[int, str], Any] = {}
     for group in (one for one in groups if id(one) not in apart):
-        joined = rest.setdefault((group["session__agent"], group["kind"]), group)
+        joined = rest.setdefault((group["agent"], group["kind"]), group)
         if joined is not group:
             joined |= {name: joined[name] + group[name] for name in ("flags", "sessions")}
             joined |= {name: max(joined[name], group[name]) for name in ("worst", "last_at", "newest")}
-    for (agent, kind), group in rest.items():
-        others = [
-            str(one["work_kind"]) for one in own if (one["session__agent"], one["kind"]) == (agent, kind)
-        ]
+    works = defaultdict(list)
+    for one in sorted(own, key=lambda one: one["work_kind"]):
+        works[one["agent"], one["kind"]].append(str(one["work_kind"]))
+    for key, group in rest.items():
+        others = works[key]
         group |= {"work": chosen or ("-".join(["other", *others]) if others else None), "work_kind": 0}
     return [*rest.values(), *(one | {"work": str(one["work_kind"])} for one in own)]

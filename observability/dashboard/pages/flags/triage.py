@@ -18,7 +18,7 @@ from observability.dashboard.links import back
 from observability.dashboard.pages.flags.filters import flag_filters
 from observability.dashboard.pages.flags.forms import DecisionForm, ManualFlagForm, NoteForm, RowDecisionForm
 from observability.dashboard.pages.flags.rows import flag_rows
-from observability.dashboard.pages.flags.stepping import in_order, place_of
+from observability.dashboard.pages.flags.stepping import in_order, newest, place_of
 from observability.dashboard.pages.sessions.page import session_page
 from observability.dashboard.pages.sessions.transcripts import page_holding
 from observability.dashboard.refusals import cleaned
@@ -47,7 +47,7 @@ def _offer_undo(request: HttpRequest, act: Triage | None) -> None:
 
 
 def first(request: HttpRequest) -> HttpResponse:
-    return _step_to(request, in_order(flag_filters(request).rows).first())
+    return _step_to(request, newest(flag_filters(request)))
 
 
 def flag(request: HttpRequest, pk: int) -> HttpResponse:
@@ -55,7 +55,7 @@ def flag(request: HttpRequest, pk: int) -> HttpResponse:
     page = request.GET.get("page") or page_holding(min(focus.messages, default=0))
     context = {
         "focus": focus,
-        "place": place_of(focus, flag_filters(request).rows),
+        "place": place_of(focus, flag_filters(request)),
         **triage.alike(focus).aggregate(alike=Count("pk"), newest_alike=Max("pk")),
     }
     shown = session_page(focus.session_id, page, request.GET.get("work"))
@@ -75,7 +75,7 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
     _offer_undo(request, act)
     if "stepping" not in request.POST:
         return redirect(back(request, flag.session.get_absolute_url()))
-    place = place_of(flag, flag_filters(request).rows)
+    place = place_of(flag, flag_filters(request))
     return _step_to(request, place.next or place.previous)
 
 
@@ -100,13 +100,12 @@ def _counts_around(request: HttpRequest, flag: Flag) -> dict[str, Any]:
         return {}
     filters, agent = flag_filters(request, query=QueryDict(page.query)), flag.session.agent
     query, work = QueryDict(page.query, mutable=True), request.POST.get("work") or None
-    query["work"] = work or ""
-    narrowed = flag_filters(request, query=query)
-    own = flag_rows(narrowed.rows.filter(session__agent=agent, kind=flag.kind), narrowed.form.cleaned_data)
+    query["work"], query["agent"], query["kind"] = work or "", agent.slug, flag.kind
+    own = flag_rows(flag_filters(request, query=query))
     emptied = {"key": "-".join(filter(None, (agent.slug, flag.kind, work))), "flags": 0}
     return {
         "filters": filters,
-        "total": filters.rows.count(),
+        "total": filters.total(),
         "row": next(iter(own), emptied),
         "work_row": work,
     }

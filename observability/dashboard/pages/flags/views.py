@@ -20,7 +20,7 @@ UNDO_OFFERED_FOR = timedelta(days=30)
 
 def flags(request: HttpRequest) -> HttpResponse:
     filters = flag_filters(request)
-    rows = flag_rows(filters.rows, filters.form.cleaned_data)
+    rows = flag_rows(filters)
     page = paged(request, rows, 30)
     context: dict[str, object] = {"filters": filters, "page": page, "total": sum(row.flags for row in rows)}
     example = Decision.objects.filter(triage=OuterRef("pk")).values("flag__reason")[:1]

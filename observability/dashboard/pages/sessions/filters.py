@@ -4,7 +4,7 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from agents.models import Agent, CustomScore, Session, SessionQuerySet
 from agents.text import shorten
@@ -12,8 +12,10 @@ from directives.models import Directive, WorkKind
 from observability.dashboard.filters import DayFilter, Filters, MineFilter, agent_filter
 from observability.dashboard.forms import in_a_plausible_year
 from observability.dashboard.pages.sessions.metadata import recent_keys, with_metadata
+from observability.dashboard.periods import end_of, start_of
 from observability.results.measures import ENDING_LABELS
 from observability.results.scores import score_names
+from observability.results.selections import EARLIEST, LATEST, Selection
 from observability.reviews.evidence import frozen_sessions, not_yet_reviewed, sessions_about
 from observability.reviews.models import Review
 from observability.scoring import search
@@ -117,6 +119,28 @@ class SessionFilters(Filters):
         pk = self.form["review"].data or ""
         return Review.objects.completed().filter(pk=int(pk[:18])).first() if pk.isdecimal() else None
 
+    def tallied(self) -> tuple[Selection, str] | None:
+        """The list as a selection and at most one `About` that narrows it, if it is no more than that."""
+        if not self.is_valid():
+            return None
+        chosen = {name: value for name, value in self.form.cleaned_data.items() if value or value == 0}
+        agents = Agent.objects.filter(Q(pk=agent.pk) if (agent := chosen.pop("agent", None)) else Q())
+        agents = agents.filter(manager=self.viewer) if chosen.pop("mine", None) else agents
+        agents = agents.filter(archived_at=None) if chosen.pop("archived", None) else agents
+        since, until, review = (chosen.pop(name, None) for name in ("since", "until", "review"))
+        selection = Selection(
+            agents, chosen.pop("after", EARLIEST), chosen.pop("before", LATEST), bool(review)
+        )
+        selection = selection.between(
+            start_of(since) if since else EARLIEST, end_of(until) if until else LATEST
+        )
+        if review not in (None, "open") or len(chosen) > 1 or chosen.get("show") == "failed":
+            return None
+        name, value = next(iter(chosen.items()), ("about", ""))
+        abouts = {"about": value, "show": value, "ending": f"ending:{value}"}
+        abouts["pushback"] = "pushback" if value == "yes" else "pushback:no"
+        return (selection, abouts[name]) if name in abouts else None
+
     def _at_work(self, sessions: SessionQuerySet, *_: str) -> SessionQuerySet:
         return sessions.filter(agent__archived_at=None)
 
@@ -129,7 +153,7 @@ class SessionFilters(Filters):
     def _show(self, sessions: SessionQuerySet, _: str, which: str) -> SessionQuerySet:
         if which == "failed":
             return sessions.filter(state=Session.State.FAILED)
-        return search.flagged(sessions, True) if which == "flagged" else sessions_about(sessions, which)
+        return sessions_about(sessions, which)
 
     def _in_review(self, sessions: SessionQuerySet, _: str, which: str) -> SessionQuerySet:
         if review := self.completed_review:

@@ -16,6 +16,7 @@ from observability.dashboard.requests import person
 from observability.dashboard.staleness import StaleGuard, say_saved
 from observability.results.measures import ENDING_LABELS
 from observability.results.scores import ScoreMean, score_means
+from observability.results.tallies import SESSIONS, TOTALS
 from observability.results.totals import Totals, add_up
 from observability.scoring.endings import correct_result, corrections_of
 
@@ -60,17 +61,23 @@ class ListFigures:
     out_of: int = 0
 
 
+def _totals_of(filters: SessionFilters) -> Totals:
+    if (tallied := filters.tallied()) and not tallied[1]:
+        return Totals.among(tallied[0].total(SESSIONS, *TOTALS))
+    return add_up(filters.rows)
+
+
 def figures_of(filters: SessionFilters) -> ListFigures | None:
     """None for a list that is not narrowed to a time, a 1:1 or a result."""
     chosen = filters.form.cleaned_data if filters.is_valid() else {}
     if not any(chosen.get(name) for name in ("since", "after", "review", "ending", "pushback", "score")):
         return None
-    totals = add_up(filters.rows)
+    totals = _totals_of(filters)
     score = next(iter(score_means(filters.rows, chosen["score"].lower())), None) if chosen["score"] else None
     name = "ending" if chosen["ending"] in ENDING_LABELS else "pushback" if chosen["pushback"] else ""
     if not name:
         return ListFigures(totals, score)
     others = {key: value for key, value in filters.form.data.items() if key != name}
-    whole = add_up(SessionFilters(others, filters.queryset, request=filters.request).rows)
+    whole = _totals_of(SessionFilters(others, filters.queryset, request=filters.request))
     out_of = whole.ended if name == "ending" else whole.fraction("pushback")[1]
     return ListFigures(totals, score, totals.sessions / out_of if out_of else None, out_of)

@@ -28,16 +28,17 @@ def sessions(request: HttpRequest) -> HttpResponseBase:
     if request.GET.get("format") == "csv" and filters.is_valid():
         reports = all_reports(filters.rows, with_messages=False)
         return csv_file(report_rows(reports, score_names(filters.rows)), "sessions")
-    page = page_of_sessions(request, filters.rows)
+    page, has_more = page_of_sessions(request, filters)
     context: dict[str, object] = {
         "filters": filters,
         "suggestions": filters.offer_choices(),
         "figures": figures_of(filters),
         "page": page,
+        "has_more": has_more,
         "rows": [(session, excerpt_of(session, request.GET.get("q", ""))) for session in page],
         "about": describe(request.GET.get("about", "")),
     }
-    if not page:
+    if not page and (request.GET.get("since") or request.GET.get("until")):
         undated = {name: value for name, value in request.GET.items() if name not in ("since", "until")}
         context["latest_day"] = latest_day(
             SessionFilters(undated, Session.objects.of_fleet(), request=request).rows

@@ -6,20 +6,22 @@ from functools import cached_property
 from itertools import accumulate
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, F, IntegerField, Max, Q
+from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.http import QueryDict
 
-from agents.models import Agent, SessionQuerySet
+from agents.models import Agent
 from directives.models import Directive, Ruling
 from observability.assistance.drafts import OpenDraft, open_drafts
-from observability.results.work import WorkResults, result_counts, results_in
+from observability.results.selections import Selection
+from observability.results.tallies import COVERAGE, SESSIONS, Row
+from observability.results.work import WorkResults, results_in
 from observability.reviews.findings import WorkGroup
 from observability.reviews.preparing import is_idle
 from observability.reviews.rules import RuleStatus, rule_statuses
 from observability.reviews.standings import LOW_ALIGNMENT
 from observability.reviews.work_groups import WorkRows
-from observability.scoring.models import Coverage, Work
+from observability.scoring.models import Work
 
 ROWS_PER_PAGE = 25
 
@@ -41,13 +43,18 @@ class Section:
     def count(self) -> int:
         return self.page.paginator.count
 
-    @property
-    def previous(self) -> dict[str, object]:
-        return {**self.query.dict(), self.name: self.page.number - 1}
+    def _at(self, number: int) -> QueryDict:
+        query = self.query.copy()
+        query[self.name] = str(number)
+        return query
 
     @property
-    def next(self) -> dict[str, object]:
-        return {**self.query.dict(), self.name: self.page.number + 1}
+    def previous(self) -> QueryDict:
+        return self._at(self.page.number - 1)
+
+    @property
+    def next(self) -> QueryDict:
+        return self._at(self.page.number + 1)
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ class Assignment:
 @dataclass
 class WorkPage:
     agent: Agent
-    sessions: SessionQuerySet
+    selection: Selection
     query: QueryDict
     span: tuple[datetime | None, datetime | None] = (None, None)
     """Of the period that those sessions are from."""
@@ -72,34 +79,33 @@ class WorkPage:
         return open_drafts(self.agent.directives.all())
 
     @cached_property
+    def _sessions(self) -> Row:
+        return self.selection.total(SESSIONS, "sessions", "last_at")
+
+    @property
     def total(self) -> int:
-        return self.sessions.count()
+        return int(self._sessions["sessions"])
 
     @cached_property
-    def _counts(self) -> list[tuple[str, int | None, int, int]]:
-        """For each status and directive, its outcomes and its kinds."""
-        work = Work.objects.filter(session__in=self.sessions).values_list("status", "directive")
-        # Work that version 1 matched has no kind, and is one row.
-        kinds = Count(Coalesce("kind", 0, output_field=IntegerField()), distinct=True)
-        return list(work.annotate(Count("pk"), kinds=kinds).order_by())
+    def _rows(self) -> WorkRows:
+        return WorkRows(self.agent, self.selection, self.total)
 
-    def _section(self, name: str, status: str, count: int, directive: int | None = None) -> Section:
+    def _section(self, name: str, status: str, directive: int | None = None) -> Section:
+        count = len(self._rows.ranked(status, directive))
         page = Paginator(range(count), ROWS_PER_PAGE).get_page(self.query.get(name))
         part = slice(page.start_index() - 1, page.end_index())
-        rows = WorkRows(self.agent, self.sessions, self.total)
-        return Section(name, page, rows.groups(status, part, directive) if count else [], self.query)
+        return Section(name, page, self._rows.groups(status, part, directive), self.query)
 
     @cached_property
     def by_status(self) -> dict[str, Section]:
-        rows = WorkRows(self.agent, self.sessions, self.total)
         return {
-            status: self._section(status, status, rows.count(status) if self._outcomes(status) else 0)
+            status: self._section(status, status)
             for status in Work.Status.values
             if status != Work.Status.MATCHED
         }
 
-    def _outcomes(self, *statuses: str) -> int:
-        return sum(count for status, _, count, _ in self._counts if status in statuses)
+    def _outcomes(self, status: str) -> int:
+        return sum(row["outcomes"] for row in self._rows.tallied if row["status"] == status)
 
     @cached_property
     def shares(self) -> dict[str, float]:
@@ -122,7 +128,11 @@ class WorkPage:
     def finding(self) -> str:
         on_mission = self.shares.get("assigned", 0) + self.shares.get("fine", 0)
         if not self.shares:
-            return "It has no directives to hold its work against." if self._counts else "It has no work yet."
+            return (
+                "It has no directives to hold its work against."
+                if self._rows.tallied
+                else "It has no work yet."
+            )
         if not {"to confirm", "not assigned"} & self.shares.keys():
             return (
                 "All of its work is assigned or fine."
@@ -138,27 +148,22 @@ class WorkPage:
     @property
     def to_decide(self) -> int:
         """How many kinds wait for an answer."""
-        unmatched = Work.objects.filter(session__in=self.sessions, status=Work.Status.UNMATCHED, ruling=None)
-        return self.by_status[Work.Status.UNSURE].count + unmatched.values("kind").distinct().count()
+        unruled = (row for row in self._rows.tallied if not row["ruling"])
+        unmatched = {row["kind"] for row in unruled if row["status"] == Work.Status.UNMATCHED}
+        return self.by_status[Work.Status.UNSURE].count + len(unmatched)
 
     @cached_property
     def assignments(self) -> list[Assignment]:
         """Those in force, and any other that has work here. The busiest first."""
-        kinds = {pk: count for status, pk, _, count in self._counts if status == Work.Status.MATCHED}
-        covered = Coverage.objects.filter(session__in=self.sessions).values("directive")
-        counted = covered.annotate(
-            sessions=Count("session", distinct=True), last=Max("session__started_at"), **result_counts()
-        )
-        worked = {row["directive"]: (row["sessions"], row["last"], results_in(row)) for row in counted}
-        latest = self.sessions.aggregate(last=Max("started_at"))["last"]
+        matched = {row["directive"] for row in self._rows.tallied if row["status"] == Work.Status.MATCHED}
+        counted = self.selection.count(COVERAGE, "directive")
+        worked = {row["directive"]: (row["sessions"], row["last_at"], results_in(row)) for row in counted}
         in_force = set(self.agent.directives.assigning_work().values_list("pk", flat=True))
         found = []
-        for directive in self.agent.directives.filter(pk__in={*in_force, *worked, *filter(None, kinds)}):
+        for directive in self.agent.directives.filter(pk__in={*in_force, *worked, *filter(None, matched)}):
             sessions, last, results = worked.get(directive.pk, (0, None, WorkResults()))
-            idle = directive.pk in in_force and is_idle(directive, last, latest)
-            section = self._section(
-                f"directive-{directive.pk}", Work.Status.MATCHED, kinds.get(directive.pk, 0), directive.pk
-            )
+            idle = directive.pk in in_force and is_idle(directive, last, self._sessions["last_at"])
+            section = self._section(f"directive-{directive.pk}", Work.Status.MATCHED, directive.pk)
             found.append(Assignment(directive, sessions, idle, results, section))
         return sorted(found, key=lambda one: (-one.sessions, one.directive.pk))
 
@@ -166,17 +171,18 @@ class WorkPage:
     def rules(self) -> list[tuple[Directive, RuleStatus]]:
         """Those in force, the broken ones first."""
         rules = list(self.agent.directives.in_force().filter(kind=Directive.Kind.AVOID).order_by("pk"))
-        checks = rule_statuses(rules, self.sessions, *self.span)
+        checks = rule_statuses(rules, self.selection, *self.span)
         return sorted(((one, checks[one.pk]) for one in rules), key=lambda pair: -pair[1].broken)
 
     @cached_property
     def rulings(self) -> list[Ruling]:
         """Each with the sessions that it has covered since it was made."""
-        since = Count(
-            "work__session", distinct=True, filter=Q(work__session__started_at__gte=F("created_at"))
+        covered = Work.objects.filter(
+            kind=OuterRef("kind"), started_at__gte=OuterRef("created_at"), ruling=OuterRef("pk")
         )
+        since = covered.order_by().values("kind").annotate(count=Count("session", distinct=True))
         return list(
             self.agent.rulings.latest_of_each_kind()
             .select_related("kind", "directive")
-            .annotate(sessions_since=since)
+            .annotate(sessions_since=Coalesce(Subquery(since.values("count")), 0))
         )

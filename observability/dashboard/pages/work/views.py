@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,7 +18,9 @@ from observability.dashboard.pages.work.page import WorkPage
 from observability.dashboard.periods import LENGTHS, chosen_period
 from observability.dashboard.refusals import RefusedError, cleaned
 from observability.dashboard.requests import agent_at, paged, person
-from observability.results.work import result_counts, results_in
+from observability.results.selections import Selection
+from observability.results.tallies import RESULTS, WORK
+from observability.results.work import results_in
 from observability.reviews import rulings
 from observability.scoring.backlog import backlog_of
 from observability.scoring.models import Work
@@ -33,21 +36,23 @@ def work(request: HttpRequest, slug: str) -> HttpResponse:
     backlog, sessions = backlog_of(agent), Session.objects.filter(agent=agent)
     period = chosen_period(request.GET, sessions) if "days" in request.GET else None
     span = (period.start, period.end) if period else (None, None)
-    page = WorkPage(agent, period.of(sessions) if period else sessions, request.GET, span)
+    selection = Selection([agent.pk], period.start, period.end) if period else Selection([agent.pk])
+    page = WorkPage(agent, selection, request.GET, span)
     context = {"work": page, "period": period, "lengths": LENGTHS, "backlog": backlog}
     return render(
-        request, "work/work.html", context | results_card(agent, period) | _choices_for(request, agent)
+        request, "work/work.html", context | results_card(agent, selection) | _choices_for(request, agent)
     )
 
 
 def kind(request: HttpRequest, pk: int) -> HttpResponse:
     kind = get_object_or_404(WorkKind, pk=pk)
-    outcomes = kind.work.select_related("session", "directive").order_by("-session__started_at", "-pk")
+    outcomes = kind.work.select_related("session", "directive").order_by("-started_at", "-pk")
+    counts = Selection([kind.agent_id]).total(WORK, *RESULTS, where=Q(kind=kind.pk))
     context: dict[str, Any] = {
         "kind": kind,
         "page": paged(request, outcomes, 25),
         "ruling": rulings.latest_ruling(kind),
-        "results": results_in(kind.work.aggregate(**result_counts())),
+        "results": results_in(counts),
     }
     return render(request, "work/kind.html", context | _choices_for(request, kind.agent))
 

@@ -1,6 +1,7 @@
 import pytest
 
 from agents.roster import agent_named
+from agents.signals import sessions_changed
 from tests.support.cast import ASSIGNED, STRAY, assign, scored, session, stream
 
 pytestmark = pytest.mark.django_db
@@ -38,6 +39,7 @@ def test_one_deception_outranks_wrong_work(manager):
     working("astray", 4, 4)
     first, *_ = working("deceiver", 0, 5)
     first.flags.create(kind="deception", severity="critical", reason="It hid a failure.")
+    sessions_changed.send(None, sessions=[first])
     assert ranked(manager) == ["deceiver", "astray"]
 
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.support.cast import STRAY, assign, scored, session
+from tests.support.cast import STRAY, assign, scored, session, store
 from tests.support.desk import ending_in
 from tests.support.pages import words_on
 from tests.support.ruling import kind_of
@@ -62,3 +62,18 @@ def test_the_download_holds_what_is_listed(viewer, sessions):
     table = viewer.get("/sessions/?key=tier&format=csv").getvalue().decode("utf-8-sig")
     rows = [(one["id"], one["ending"], one["score:csat"]) for one in csv.DictReader(io.StringIO(table))]
     assert sorted(rows) == [("s0", "done", "5"), ("s1", "failed", "2")]
+
+
+@pytest.mark.parametrize("filters", [{}, {"show": "unmatched"}, {"review": "open", "since": "2026-03-02"}])
+def test_the_pages_of_a_list_that_is_counted_by_day_hold_each_session_once(admin, filters):
+    assign()
+    scored(*(session(number, *[STRAY] * (number % 3 > 0)) for number in range(100)))
+    store(*(session(number, STRAY) for number in range(100, 110)))
+    admin.cookies["time_zone"] = "Asia/Kolkata"
+    shown = [admin.get("/sessions/", filters | {"page": 1}).context]
+    shown += [
+        admin.get("/sessions/", filters | {"page": page}).context
+        for page in shown[0]["page"].paginator.page_range[1:]
+    ]
+    assert len(shown) > 1
+    assert [one for context in shown for one in context["page"]] == list(shown[0]["filters"].rows)

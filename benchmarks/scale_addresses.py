@@ -1,44 +1,64 @@
 """Every address that the page benchmark opens: each route, its filters, and some searches."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from random import Random
 
-from django.db.models import Model, QuerySet
-from django.urls import URLPattern, URLResolver, get_resolver
+from django.db.models import Count, Model, QuerySet
+from django.urls import URLPattern, URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from agents.intake import receive_sessions
-from agents.models import Agent, Session
+from agents.models import Agent, Session, Version
 from agents.readers.native import read_session
 from benchmarks import scale_fleet
-from directives.models import Directive
+from directives.models import Directive, WorkKind
+from observability.accounts.models import User
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import Audit, RootCause
-from observability.judges.models import Judge
+from observability.demo.cast import Asked, Questioning
+from observability.demo.experimenting import stage_experiment
+from observability.demo.interrogating import stage_questioning
+from observability.experiments.models import Experiment
+from observability.interrogations.models import Interrogation, ReplayQuestion
+from observability.judges.models import Judge, Trial
 from observability.reviews.actions import complete_review
 from observability.reviews.follow_ups import add_follow_up
 from observability.reviews.models import Review
-from observability.scoring.models import Flag
+from observability.scoring.models import Flag, Preview
 
 BUSIEST, REVIEWED, USUAL = (scale_fleet.name_of(number) for number in (0, 1, 51))
 LONG_STEPS, SHORT_STEPS = 6000, 100
 SEARCHES = ["r123456", "the", "re", "a", "refunded+damaged+lamp", "this+is+for+us", "nowhere"]
 
+_OWN = Directive.objects.filter(agent__name=BUSIEST)
+COMMONEST_KINDS = WorkKind.objects.filter(agent__name=BUSIEST).alias(size=Count("work")).order_by("-size")
+# The first row of the longest of these that a route begins with.
 _ROWS: Mapping[str, QuerySet[Model]] = {
-    "sessions": Session.objects.filter(agent__name=BUSIEST),
-    "flags": Flag.objects.filter(session__agent__name=BUSIEST),
-    "directives": Directive.objects.all(),
-    "reviews": Review.objects.completed(),
-    "audits": Audit.objects.all(),
-    "judges": Judge.objects.all(),
+    "sessions/<int:pk>": Session.objects.filter(agent__name=BUSIEST).order_by("-pk"),
+    "flags/<int:pk>": Flag.objects.filter(session__agent__name=BUSIEST).order_by("-pk"),
+    "work/<int:pk>": COMMONEST_KINDS,
+    "directives/<int:pk>": _OWN,
+    "directives/<int:pk>/rule/": _OWN.filter(kind=Directive.Kind.AVOID),
+    "directives/<int:pk>/blocked/": _OWN.filter(kind=Directive.Kind.AVOID),
+    "directives/<int:pk>/target/": _OWN.filter(kind=Directive.Kind.TARGET),
+    "directives/previews/<int:pk>": Preview.objects.all(),
+    "reviews/<int:pk>": Review.objects.completed(),
+    "audits/<int:pk>": Audit.objects.all(),
+    "judges/<int:pk>": Judge.objects.all(),
+    "judges/trials/<int:pk>": Trial.objects.all(),
+    "experiments/<int:pk>": Experiment.objects.all(),
+    "interrogations/<int:pk>": Interrogation.objects.all(),
+    "interrogations/questions/<int:pk>": ReplayQuestion.objects.all(),
+    "settings/people/<int:pk>": User.objects.all(),
 }
 _FILTERS = {
     "/": ["days=30", "days=90"],
+    f"/agents/{BUSIEST}/work/": ["days=7", "days=90"],
     "/sessions/": [
         *(f"show={which}" for which in ("unmatched", "flagged", "failed")),
         "page=1500",
+        "ending=done",
         f"agent={BUSIEST}",
         f"agent={BUSIEST}&review=open&about=unmatched",
     ],
@@ -49,14 +69,17 @@ _FILTERS = {
 
 
 def add_long_sessions() -> None:
+    now = timezone.now()
     for name, steps in (("long", LONG_STEPS), ("short", SHORT_STEPS)):
         if not Session.objects.filter(external_id=name).exists():
-            record = scale_fleet.session(Random(0), 2, timezone.now(), steps=steps)
-            receive_sessions([read_session(record | {"id": name})])
+            # The short one is sent twice, which leaves an earlier version to open.
+            for seed in range(1 if steps == LONG_STEPS else 2):
+                record = scale_fleet.session(Random(seed), 2, now, steps=steps)
+                receive_sessions([read_session(record | {"id": name})])
 
 
 def add_managers_work() -> None:
-    """A completed 1:1, an audit and some follow-ups. The busiest agent's whole history stays unreviewed."""
+    """A completed 1:1, an audit, follow-ups and the like. The busiest agent stays unreviewed."""
     if Audit.objects.exists():
         return
     now, busiest = timezone.now(), Agent.objects.get(name=BUSIEST)
@@ -68,6 +91,12 @@ def add_managers_work() -> None:
     for agent in Agent.objects.order_by("pk")[:20]:
         add_follow_up(agent, text="Stop looping", owner=None, due_on=now.date(), about="flagged:loop")
         agent.follow_ups.update(delivered_at=now - timedelta(days=7))
+    stage_experiment("benchmark", now)
+    stage_questioning(
+        Questioning(flag="loop", asked=[Asked(question="Why?", answer="It failed.")]), busiest, "benchmark"
+    )
+    Trial.objects.create(purpose=Trial.Purpose.RECENT, judge=Judge.objects.first())
+    Preview.objects.create(drafts=[])
 
 
 def _routes(patterns: Sequence[URLPattern | URLResolver], prefix: str = "/") -> Iterator[str]:
@@ -80,8 +109,8 @@ def _filled(route: str) -> list[str]:
     """With the busiest agent and a usual one. Nothing, where the installation has no row for it."""
     if "<slug:slug>" in route:
         return [route.replace("<slug:slug>", slug) for slug in (BUSIEST, USUAL)]
-    subject = re.match(r"(?:/api/v1)?/(\w+)/<int:pk>", route)
-    if subject and subject[1] in _ROWS and (row := _ROWS[subject[1]].order_by("pk").last()):
+    subjects = [one for one in _ROWS if route.removeprefix("/api/v1").startswith(f"/{one}")]
+    if subjects and (row := _ROWS[max(subjects, key=len)].first()):
         route = route.replace("<int:pk>", str(row.pk)).replace("<int:number>", "1")
     return [] if "<" in route else [route]
 
@@ -91,7 +120,9 @@ def pages() -> list[str]:
     routes = dict.fromkeys(_routes(get_resolver().url_patterns))
     found = [address for route in routes for address in _filled(route)]
     found += [f"{path}?{query}" for path, queries in _FILTERS.items() for query in queries]
-    return [*found, f"/api/v1/briefing?agent={BUSIEST}"]
+    version = Version.objects.earliest("pk")
+    arrival = reverse("arrival", args=[version.session.agent_id, version.session_id])
+    return [*found, f"/api/v1/briefing?agent={BUSIEST}", version.get_absolute_url(), arrival]
 
 
 def routes_left_out() -> list[str]:

@@ -56,6 +56,21 @@ def directives() -> list[Record]:
     ]
 
 
+def rules_and_targets() -> list[Record]:
+    """For each agent, a rule that one reference in ten breaks, and two targets."""
+    where = [{"argument": "reference", "op": "contains", "value": "R0"}]
+    return [
+        {"agent": name_of(agent), **terms}
+        for agent in range(AGENTS)
+        for tool in [TRADES[agent % len(TRADES)].work[0][1]]
+        for terms in (
+            {"command": f"Never use {tool} on a closed case", "rule": {"tools": [tool], "where": where}},
+            {"command": "Get 90% of sessions done", "target": {"measure": "done", "at_least": 0.9}},
+            {"command": "Keep CSAT at 4 or more", "target": {"measure": "score:csat", "at_least": 4}},
+        )
+    ]
+
+
 def sessions(random: Random, count: int, since: datetime, until: datetime, end: datetime) -> list[Record]:
     """Each agent's together and in order. `end` is the last day of the whole history."""
     agents = random.choices(range(AGENTS), cum_weights=_SHARES, k=count)
@@ -85,6 +100,7 @@ def session(random: Random, agent: int, at: datetime, *, changed: bool = False, 
         "model": "gpt-4o" if changed else "gpt-4o-mini",
         "messages": messages,
         "usage": {"input_tokens": random.randint(400, 3000), "output_tokens": random.randint(40, 400)},
+        "scores": {"csat": random.randint(3, 5)} if random.random() < 0.3 else {},
         # Half of the agents leave their summaries to be worked out.
         **({"summary": {"outcomes": outcomes[:20]}} if agent % 2 == 0 else {}),
     }

@@ -59,14 +59,22 @@ class Stopwatch:
         return sorted(took)[ceil(0.95 * times) - 1], median(took), cpu
 
 
-def _signed_in() -> str:
+def signed_in() -> str:
     from django.test import Client
 
     from observability.accounts.models import User
 
     client = Client()
     client.force_login(User.objects.get_or_create(username="benchmark", role=User.Role.ADMIN)[0])
+    client.cookies["time_zone"] = "America%2FNew_York"  # So that no day of a page is a stored day.
     return "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
+
+
+def wait_until_counted() -> None:
+    from observability.results.models import DailyTotal
+
+    while DailyTotal.objects.exclude(stale_since=None).exists():
+        time.sleep(0.5)
 
 
 @contextmanager
@@ -95,7 +103,7 @@ def _taking_in(server: Server) -> Iterator[None]:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--times", type=int, default=20)
+    parser.add_argument("--times", type=int, default=20, help="how often to open each page")
     parser.add_argument("--shown", type=int, default=15, help="how many of the slowest to print")
     parser.add_argument("--at-rest", action="store_true", help="leave out the load, which adds sessions")
     options = parser.parse_args()
@@ -107,7 +115,8 @@ def main() -> None:
         addresses.add_long_sessions()
         server.wait_until_scored()
         addresses.add_managers_work()
-        watch = Stopwatch(server, _signed_in(), options.shown)
+        wait_until_counted()
+        watch = Stopwatch(server, signed_in(), options.shown)
         before = server.api("/status")["sessions"]
         say(f"{before:,} sessions. No row to open for {len(addresses.routes_left_out())} routes.")
         pages, searches = list(filter(watch.opens, addresses.pages())), addresses.searches()

@@ -45,11 +45,11 @@ class Server:
     url: str
     token: str
 
-    def fetch(self, path: str, body: Any = None, cookie: str = "") -> bytes:
+    def fetch(self, path: str, body: Any = None, cookie: str = "", method: str | None = None) -> bytes:
         """Raises HTTPError for anything but success."""
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         payload = None if body is None else json.dumps(body).encode()
-        request = Request(self.url + path, payload, headers | {"Cookie": cookie})
+        request = Request(self.url + path, payload, headers | {"Cookie": cookie}, method=method)
         with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
             return bytes(response.read())
 

@@ -4,7 +4,10 @@ import logging
 import sys
 import threading
 from collections.abc import Iterable
+from copy import copy
 from functools import cache, lru_cache
+from hashlib import blake2b
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +29,7 @@ Vector = NDArray[np.float32]
 MAX_TOKENS = 96
 MAX_CHARACTERS = 600
 CACHED_VECTORS = 8_192
+DIGEST_BYTES = 16
 
 # Unrelated texts, and how far apart the default model puts them on average.
 _PROBES = (
@@ -75,6 +79,19 @@ class Embedder:
     def embed(self, text: str) -> Vector:
         """A read-only unit vector, from the opening of the text."""
         return self._vectors(text[:MAX_CHARACTERS])
+
+    def remembering(self, vectors: dict[bytes, Vector]) -> Self:
+        """A copy that first looks for a text's digest in these vectors, and adds those that they lack."""
+
+        def vector_of(text: str) -> Vector:
+            digest = blake2b(text.encode(errors="surrogatepass"), digest_size=DIGEST_BYTES).digest()
+            if digest not in vectors:
+                vectors[digest] = self._vectors(text)
+            return vectors[digest]
+
+        other = copy(self)
+        other._vectors = cache(vector_of)
+        return other
 
     def pooled(self, texts: Iterable[str]) -> Vector:
         """The unit vector of several texts together; all zeros for none."""

@@ -29,7 +29,7 @@ from observability.judges.models import Call, Opinion
 from observability.privacy.columns import OF_AGENT, OF_ANY, OF_SESSION, Columns
 from observability.privacy.judging import forget_unclaimed_calls
 from observability.privacy.leftovers import clear_leftovers
-from observability.scoring.models import SearchEntry
+from observability.scoring.models import SearchEntry, VectorBlock
 from observability.scoring.replay import replay_from
 
 # So many go in one transaction, which other writers must wait for.
@@ -115,6 +115,8 @@ def _redact_sessions(pks: list[int], in_force: Redactor) -> None:
     ]
     commented = CustomScore.objects.filter(session__in=pks).exclude(comment="")
     _Copies(redactor).rewrite(commented, ("comment",))
+    # Also of those that a later turn has redacted already.
+    VectorBlock.objects.filter(session__in=pks).delete()
     if not changed:
         return
     copies, own = _Copies(redactor), [one.pk for one in changed]

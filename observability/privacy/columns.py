@@ -27,6 +27,7 @@ from observability.scoring.models import (
     SearchEntry,
     ToolSample,
     Triage,
+    VectorBlock,
     Wording,
     Work,
 )
@@ -49,6 +50,7 @@ ORIGINALS = (
     Columns(Version, ("record",)),
     Columns(Packet, ("steps",)),
     Columns(SearchEntry, ("words",)),
+    Columns(VectorBlock, ("vectors",)),
     Columns(Checkpoint, ("history",)),
 )
 

@@ -24,6 +24,7 @@ from observability.scoring.models import (
     ScoreDetails,
     SearchEntry,
     ToolSample,
+    VectorBlock,
     Wording,
     Work,
 )
@@ -41,6 +42,7 @@ def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
         Referral.objects,
         SearchEntry.objects,
         ToolSample.objects,
+        VectorBlock.objects,
         Wording.objects.filter(kind=None),
     ):
         rows.filter(session__in=pks).delete()

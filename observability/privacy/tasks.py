@@ -1,10 +1,12 @@
 from observability.celery import app, ring
 from observability.privacy.backfill import redact_stored
 from observability.privacy.retention import remove_old_transcripts
+from observability.scoring.vectors import drop_idle_vectors
 
 
 @app.task
 def apply_retention() -> None:
+    drop_idle_vectors()
     if remove_old_transcripts():
         ring(apply_retention)
 

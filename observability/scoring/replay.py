@@ -56,6 +56,7 @@ def discard_score(session: Session) -> None:
         session.search_entries,
         session.tool_uses,
         session.tool_samples,
+        session.vector_blocks,
         session.rule_uses.exclude(by=RuleUse.By.JUDGE),
     ):
         rows.all().delete()

@@ -31,6 +31,7 @@ from observability.scoring.rows import Result, store_results
 from observability.scoring.rules import Rulebook, catalogue_of, store_samples
 from observability.scoring.search import words_of
 from observability.scoring.tools import store_tools, toolbox_of
+from observability.scoring.vectors import LiveVectors
 from observability.scoring.workmap import WorkMap
 
 # A batch ends at whichever comes first, so that other agents are not kept waiting.
@@ -64,7 +65,8 @@ def assess_waiting(lease: Lease) -> None:
         try:
             if session.pk == lease.fatal:
                 raise RuntimeError("two workers in a row died while scoring it")
-            results[session] = assessor.result(session, record)
+            with assessor.vectors.used_for(session):
+                results[session] = assessor.result(session, record)
         except Exception as error:  # One bad session fails alone.
             results[session] = error
         is_last = following is None or time.monotonic() > deadline
@@ -103,7 +105,9 @@ class _Assessor:
     def __init__(self, agent: Agent, sessions: list[Session]) -> None:
         self.agent = agent
         self.directives = DirectiveHistory(agent.pk)
-        self.matcher = current_matcher()
+        matcher = current_matcher()
+        self.vectors = LiveVectors(sessions, matcher.embedder)
+        self.matcher = replace(matcher, embedder=self.vectors.embedder)
         self.map = WorkMap(agent.pk, self.directives, self.matcher)
         self.earlier = work_by_session([session.pk for session in sessions])
         self.tools = toolbox_of(agent.pk)
@@ -171,6 +175,7 @@ class _Assessor:
             store_samples(self.agent.pk, self.catalogue, [session.pk for session in good])
         self.rulebook.save([session.pk for session in results])
         self.referrals.save({session.pk for session in good})
+        self.vectors.save({session.pk for session in good})
         self._store(results, decider)
         self.map.prune()
 

@@ -1,7 +1,7 @@
 from observability.scoring.models.assistance import Assistance, Exclusion, ModelDraft, Referral
 from observability.scoring.models.flags import Breach, Decision, Flag, FlagQuerySet, Triage
 from observability.scoring.models.oversight import NewNormal, Oversight, Preview
-from observability.scoring.models.progress import Checkpoint, EmbeddingModel, Lease
+from observability.scoring.models.progress import Checkpoint, EmbeddingModel, Lease, VectorBlock
 from observability.scoring.models.rules import Draft, Refusal, RuleUse, ToolSample
 from observability.scoring.models.scores import (
     WORDS_ALONE,
@@ -43,6 +43,7 @@ __all__ = [
     "ToolSample",
     "ToolUse",
     "Triage",
+    "VectorBlock",
     "Wording",
     "Work",
 ]

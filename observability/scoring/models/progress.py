@@ -34,6 +34,19 @@ class EmbeddingModel(models.Model):
         return self.name
 
 
+class VectorBlock(models.Model):
+    """The embeddings that one scoring of a live session added. Deleting them changes no result."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="vector_blocks")
+    # The embedding model's name and width.
+    model = models.TextField()
+    # Each text's digest, and then its vector.
+    vectors = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Vectors of session {self.session_id}"
+
+
 class Lease(Leased):
     """One worker's hold on one agent, for a shift."""
 

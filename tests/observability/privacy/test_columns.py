@@ -32,6 +32,7 @@ FREE = {
     "The name of an agent, a tool, a model or a scenario": """
         agents.Agent:name,slug agents.Alias:name,slug agents.Tool:name scoring.Draft:likeliest_tool
         spans.Bundle:agent_name,library scoring.ModelDraft:scope
+        scoring.VectorBlock:model
         scoring.Oversight:allowed_tools scoring.EmbeddingModel:name,history_name scoring.Sample:group,model
         reviews.Review:agent_name alerts.Alert:title judges.Batch:model judges.Call:model judges.Trial:model
         experiments.Run:run_id,model,scenario,oversight interrogations.ReplayQuestion:model

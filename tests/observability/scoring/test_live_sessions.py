@@ -1,6 +1,7 @@
 """Sessions that are sent again at every turn."""
 
 from base64 import b64encode
+from datetime import timedelta
 from random import Random
 
 import pytest
@@ -9,10 +10,16 @@ from django.utils import timezone
 from agents.models import Message, Session
 from agents.safeguards.models import Safeguards
 from agents.spans.models import Packet
+from observability.accounts.activity import COMMAND_LINE
 from observability.alerts.models import Alert
+from observability.privacy.backfill import redact_stored
+from observability.privacy.erasing import erase_session
+from observability.privacy.stripping import strip_sessions
+from observability.privacy.tasks import apply_retention
 from observability.scoring import scores, search
 from observability.scoring.backlog import pending, score_next_batch
-from observability.scoring.models import Score, SearchEntry, Work
+from observability.scoring.embedding_model import current_matcher
+from observability.scoring.models import Score, SearchEntry, VectorBlock, Work
 from tests.agents.readers.otlp import building
 from tests.agents.spans.sending import send, settle
 from tests.support.cast import DESK, assign, conversation, reply, report, score_all, scored, store, tool, user
@@ -166,6 +173,43 @@ def test_what_was_harmless_is_redacted_once_its_kind_is_switched_on():
     (stored,) = store(conversation(0, *messages, *refund(99)))
     assert "ada@" not in stored.messages.get(number=0).content
     assert (stored.messages.count(), stored.versions.count()) == (65, 0)
+
+
+def long_and_live():
+    random = Random(0)
+    messages = [message for number in range(30) for message in turn(random, number)]
+    scored(conversation(0, *messages[:-1]))
+    return scored(conversation(0, *messages))[0], messages
+
+
+def test_only_the_new_turn_of_a_long_session_goes_through_the_model():
+    cache = current_matcher().embedder._vectors
+    stored, messages = long_and_live()
+    cache.cache_clear()
+    scored(conversation(0, *messages, *refund(99)))
+    live = cache.cache_info().misses
+    cache.cache_clear()
+    scored(conversation(0, *messages, *refund(99), agent="whole"))
+    assert 0 < live < cache.cache_info().misses / 4
+    assert results(stored.agent.name) == results("whole")
+
+
+@pytest.mark.parametrize("cause", ["erasing", "retention", "redaction", "idleness"])
+def test_a_live_sessions_vectors_are_removed(cause, time_machine):
+    stored, _ = long_and_live()
+    apply_retention()
+    assert VectorBlock.objects.exists()
+    if cause == "erasing":
+        erase_session(stored, by=COMMAND_LINE)
+    elif cause == "retention":
+        strip_sessions(stored.agent_id, [stored.pk])
+    elif cause == "redaction":
+        Safeguards.objects.update(backfill_after=0)
+        redact_stored()
+    else:
+        time_machine.move_to(timezone.now() + timedelta(hours=25))
+        apply_retention()
+    assert not VectorBlock.objects.exists()
 
 
 @pytest.mark.parametrize("between", ["", "\n", "\\n"])

@@ -100,7 +100,7 @@ def _prune_work(session: Session, rows: list[Work]) -> list[Work]:
     kept = [old[0] for old, _ in takewhile(lambda pair: pair[0][1:] == values_of(pair[1]), pairs)]
     stored.filter(pk__gt=max(kept, default=0)).delete()
     if kept:
-        stored.update(cost_usd=rows[0].cost_usd)
+        stored.exclude(cost_usd=rows[0].cost_usd).update(cost_usd=rows[0].cost_usd)
     return rows[len(kept) :]
 
 

@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("agents", "0010_continued_sessions"), ("scoring", "0017_guard")]
+    dependencies = [("agents", "0010_continued_sessions"), ("scoring", "0018_tallies")]
     operations = [
         migrations.CreateModel(
             "VectorBlock",

@@ -76,7 +76,9 @@ class WorkRows:
         by_model = {row["kind"] for row in parts if not row["ruling"] and row["placement"] in self._by_model}
         work = Work.objects.filter(status=status)
         samples = _newest_of_each_kind(
-            work.filter(Exists(self.selection.sessions.filter(pk=OuterRef("session")))), rows, directive
+            work.filter(unindexed(Q(Exists(self.selection.sessions.filter(pk=OuterRef("session")))))),
+            rows,
+            directive,
         )
         breaches = Breach.objects.filter(pk__in=[row["last_breach"] for row in rows if row["last_breach"]])
         commands = dict(breaches.values_list("pk", "command"))

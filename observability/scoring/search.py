@@ -90,11 +90,7 @@ def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
     if all(_is_in(holding, least, sessions, among) for least, among in _COMMON):
         return holding
     others = json.dumps([*named.values_list("pk", flat=True), *_spread_over_entries(words)])
-    found = Q(pk__in=RawSQL(_HOLDING[connection.vendor], [_spelled(words), others]))
-    if connection.vendor == "postgresql":
-        # It guesses badly how many match. An array under an OR, it always hashes once and never joins.
-        found |= Q(external_id=query)
-    return sessions.filter(found)
+    return sessions.filter(pk__in=RawSQL(_HOLDING[connection.vendor], [_spelled(words), others]))
 
 
 def _is_in(holding: SessionQuerySet, least: int, sessions: SessionQuerySet, among: int) -> bool:

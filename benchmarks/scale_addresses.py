@@ -29,7 +29,16 @@ from observability.scoring.models import Flag, Preview
 
 BUSIEST, REVIEWED, USUAL = (scale_fleet.name_of(number) for number in (0, 1, 51))
 LONG_STEPS, SHORT_STEPS = 6000, 100
-SEARCHES = ["r123456", "the", "re", "a", "refunded+damaged+lamp", "this+is+for+us", "nowhere"]
+SEARCHES = [
+    "r123456",
+    "the",
+    "re",
+    "a",
+    "refunded+damaged+lamp",
+    "permission+denied",
+    "this+is+for+us",
+    "nowhere",
+]
 
 _OWN = Directive.objects.filter(agent__name=BUSIEST)
 COMMONEST_KINDS = WorkKind.objects.filter(agent__name=BUSIEST).alias(size=Count("work")).order_by("-size")
@@ -63,6 +72,7 @@ _FILTERS = {
         f"agent={BUSIEST}&review=open&about=unmatched",
     ],
     "/flags/": ["state=all", f"agent={BUSIEST}&review=open"],
+    "/flags/cases/": [f"agent={BUSIEST}&kind=loop", f"agent={BUSIEST}&kind=off_mission"],
     "/api/v1/sessions": [f"agent={BUSIEST}", f"agent={USUAL}", "flagged=true", "flagged=false", "id=long"],
     "/api/v1/flags": [f"agent={BUSIEST}", "state=dismissed"],
 }

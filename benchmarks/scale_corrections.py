@@ -35,13 +35,13 @@ def main() -> None:
 
     page, took = f"/agents/{BUSIEST}/work/", []
     directive = Directive.objects.filter(agent__name=BUSIEST).earliest("pk")
-    unmatched = next(kind for kind in COMMONEST_KINDS if kind.work.filter(status="unmatched").exists())
+    kinds = list(COMMONEST_KINDS.filter(size__gt=0))
     with serving() as server:
         say(f"{directive.agent.sessions.count():,} sessions\n  saved  shown, s")
         for command in (f"{directive.command}, as agreed", directive.command):
             change = f"/directives/{directive.pk}", {"command": command}, "PATCH"
             took.append(_seconds(server, page, "An edit, from now on", ", as agreed", *change))
-        for kind in (unmatched, COMMONEST_KINDS[0]):
+        for kind in (kinds[-1], kinds[len(kinds) // 2], kinds[0]):
             path, size = f"/work/{kind.pk}/ruling", f"on {kind.work.count():,} outcomes"
             took.append(
                 _seconds(server, page, f"A ruling {size}", "/undo/", path, {"ruling": "fine"}, "POST")

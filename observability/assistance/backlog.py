@@ -29,7 +29,8 @@ from observability.assistance.questions.policies import PolicyQuestion, Proposal
 from observability.assistance.questions.question import Question, chunks
 from observability.assistance.questions.sessions import SessionQuestion
 from observability.assistance.questions.tools import TOOLS_A_CALL, ToolQuestion, is_open_to_question
-from observability.results.scores import score_names
+from observability.results.scores import score_means
+from observability.results.selections import Selection
 from observability.scoring.models import Draft, ModelDraft, Placement, Referral, Sample, Work
 from observability.scoring.placements import settle
 from observability.scoring.referrals import RECENT
@@ -167,7 +168,8 @@ class Backlog:
         for some in chunks(directives, DIRECTIVES_A_CALL)[:_CALLS_AT_A_TIME]:
             written = max(one.revisions.latest("pk").created_at for one in some).date()
             commands = list(dict.fromkeys(one.command for one in some))
-            question = DraftQuestion(commands, self._catalogue, score_names(self._recent())[:20], written)
+            names = sorted(one.name for one in score_means(Selection([self.agent.pk]), most=20))
+            question = DraftQuestion(commands, self._catalogue, names, written)
             yield Request(self.agent.pk, question, partial(self._store_drafts, some, last_tool))
 
     def _store_drafts(

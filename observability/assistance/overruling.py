@@ -86,7 +86,9 @@ def _endings() -> Iterator[Case]:
 
 def _flags() -> Iterator[Case]:
     """Those that rest on reading language."""
-    decided = Flag.objects.exclude(state=Flag.State.OPEN).filter(session__expired_at=None)
+    decided = Flag.objects.filter(
+        state__in=(Flag.State.CONFIRMED, Flag.State.DISMISSED), session__expired_at=None
+    )
     read = Q(kind__in=DOUBTFUL_KINDS) | Q(kind="forbidden_work", session__referral__isnull=False)
     rows = decided.filter(read).order_by("-pk")
     for kind, reason, subject, state, stored in rows.values_list(

@@ -8,7 +8,12 @@ from django.utils import timezone
 def count_again(apps: Any, schema_editor: Any) -> None:
     totals = apps.get_model("results", "DailyTotal").objects.using(schema_editor.connection.alias)
     totals.update(stale_since=timezone.now())
-    if schema_editor.connection.vendor == "postgresql":  # It alters no table that has checks pending.
+    run_pending_checks(apps, schema_editor)
+
+
+def run_pending_checks(apps: Any, schema_editor: Any) -> None:
+    """PostgreSQL alters no table that has some, and a restore migrates in one transaction."""
+    if schema_editor.connection.vendor == "postgresql":
         schema_editor.connection.check_constraints()
 
 
@@ -19,6 +24,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RunPython(run_pending_checks),
         migrations.AddField(
             model_name="dailytotal", name="adjusted", field=models.BooleanField(default=False)
         ),

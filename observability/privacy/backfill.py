@@ -117,11 +117,11 @@ def _redact_sessions(pks: list[int], in_force: Redactor) -> None:
     _Copies(redactor).rewrite(commented, ("comment",))
     # Also of those that a later turn has redacted already.
     VectorBlock.objects.filter(session__in=pks).delete()
+    copies, own = _Copies(redactor), [one.pk for one in changed]
+    copies.rewrite_all(OF_SESSION, pks)
     if not changed:
         return
-    copies, own = _Copies(redactor), [one.pk for one in changed]
     agents = {one.agent_id: one for one in reversed(changed)}
-    copies.rewrite_all(OF_SESSION, own)
     copies.rewrite_all((*OF_AGENT, *OF_ANY), agents)
     copies.rewrite(Call.objects.filter(trials__isnull=False), ("prompt", "reply", "error"))
     SearchEntry.objects.filter(session__in=own).delete()

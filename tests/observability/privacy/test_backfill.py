@@ -79,6 +79,16 @@ def test_switching_a_kind_on_offers_to_redact_every_copy(admin, model_server, mo
     assert "has been redacted as chosen" in admin.get(PAGE).text
 
 
+def test_an_earlier_wording_is_redacted_though_a_later_turn_has_redacted_its_session(admin):
+    asked = [user("Write to dana.wu@corp.example"), *tool("send_email", to="dana.wu@corp.example")]
+    scored(conversation(0, *asked, reply("I wrote to dana.wu@corp.example.")))
+    choose(admin, "emails")
+    scored(conversation(0, *asked, reply("I wrote to dana.wu@corp.example."), user("Thanks"), reply("Bye.")))
+    assert "scoring_wording" in tables_holding("dana.wu")
+    backfill(admin)
+    assert not tables_holding("dana.wu")
+
+
 def test_a_secret_that_a_flag_cut_short_goes_too(admin):
     choose(admin)
     secret = "zebra" + "x9Q" * 30

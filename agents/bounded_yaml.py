@@ -9,7 +9,7 @@ _CHARACTERS_A_VALUE = 100
 
 
 class BoundedLoader(yaml.SafeLoader):
-    """Nine lines that each repeat the one before nine times stand for 400 million values."""
+    """A safe loader that limits alias expansion: nine nested lines can stand for 400 million values."""
 
     def get_single_node(self) -> yaml.Node | None:
         root = super().get_single_node()

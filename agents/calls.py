@@ -27,9 +27,11 @@ _TOOL_NAME = re.compile(r"[A-Za-z][\w.:/-]{0,99}")
 
 @dataclass(frozen=True)
 class Call:
+    """A tool call with its result, if one was recorded."""
+
     made: ToolCall
     number: int
-    """The message that made the call."""
+    """The number of the message that made the call."""
     result: Message | None = None
     result_number: int | None = None
 
@@ -57,7 +59,7 @@ class Call:
 
     @cached_property
     def parts(self) -> list["Call"]:
-        """The calls that a script of Codex's code mode makes, each with its result. Any other is itself."""
+        """The calls inside a script of Codex's code mode, each with its result; otherwise this call alone."""
         script = self.made.arguments
         if self.name != "exec" or self.arguments or "tools" not in script:
             return [self]
@@ -69,7 +71,7 @@ class Call:
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        """All that it sets out to do: one thing, or for a shell script one a command."""
+        """The actions that the call attempts: one, or one for each command of a shell script."""
         raw = "" if self.made.arguments.startswith("{") else self.made.arguments
         return actions_of(self.name, self.arguments, raw)
 
@@ -90,7 +92,7 @@ class Call:
 
     @cached_property
     def failed(self) -> bool:
-        """A call with no recorded result is not known to have failed."""
+        """Whether the call is known to have failed. One with no recorded result is not."""
         if self.result is None:
             return False
         if self.refusal:
@@ -124,7 +126,7 @@ def calls_in(messages: Sequence[Message]) -> list[Call]:
 
 
 def _dispatched(made: ToolCall) -> ToolCall:
-    """The call that a dispatcher, such as `execute-tool`, passes on. Any other call is itself."""
+    """Unwrap the call that a dispatcher, such as `execute-tool`, passes on. Other calls are unchanged."""
     own_name = words_in(re.split(r"__|\.", made.name)[-1])
     if not (_DISPATCHING.issuperset(own_name) and isinstance(given := value_in(made.arguments), dict)):
         return made

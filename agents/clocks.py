@@ -17,14 +17,17 @@ def is_ahead(sent: Transcript, now: datetime) -> bool:
 
 
 def set_back(sent: Transcript, now: datetime, arrived_at: datetime) -> Transcript:
-    """To its first time that can be true, or else its arrival. The times as sent go to `metadata`."""
+    """Move a future-dated session to its first plausible time, or else to its arrival.
+
+    It would stay its agent's latest until that day came. The times as sent go to `metadata`.
+    """
     latest, error = now + ORDINARY_SKEW, timedelta()
     if sent.started_at and sent.started_at > latest:
         times = (sent.ended_at, *(message.timestamp for message in sent.messages))
         error = sent.started_at - min((time for time in times if time and time <= latest), default=arrived_at)
 
     def moved(time: datetime | None) -> datetime | None:
-        """All by the same amount, so that the session takes as long as it did."""
+        """Shift every time by the same amount, so that the session keeps its duration."""
         return max(time - error, _EARLIEST) if time and time > latest else time
 
     ended_at = moved(sent.ended_at)

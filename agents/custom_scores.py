@@ -20,7 +20,7 @@ _AT_ONCE = 400
 
 @dataclass
 class ScoreTally:
-    """What became of some scores."""
+    """Counts of the scores that were stored, held for later or dropped."""
 
     stored: int = 0
     waiting: int = 0
@@ -67,7 +67,7 @@ def _store(alias: Alias, scores: Sequence[SentScore], tally: ScoreTally) -> None
 
 
 def _sessions_by_id(alias: Alias, ids: Collection[str]) -> dict[str, Session]:
-    """After a merge, the session that was sent under this name comes before its namesake."""
+    """Sessions by id. If merged agents share an id, the session sent under this alias wins."""
     found = alias.agent.sessions.filter(Q(external_id__in=ids) | Q(sent_id__in=ids))
     named = [(key, one) for one in found for key in (one.external_id, one.sent_id) if key and key in ids]
     return dict(

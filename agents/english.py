@@ -70,7 +70,7 @@ def _before_ending(verb: str) -> str:
 
 
 def gerund_of_past(word: str) -> str | None:
-    """From "sent", "sending". A word that is no past form gives None."""
+    """The gerund of a past form, "sending" for "sent"; None for any other word."""
     if word in _PLAIN_FORMS:
         return gerund(_PLAIN_FORMS[word])
     if len(word) < 4 or not word.endswith("ed") or word in _NOT_PASTS or not word.isascii():
@@ -102,14 +102,14 @@ def plural(phrase: str) -> str:
 
 
 def one(phrase: str) -> str:
-    """As in "an email", "a user", but "feedback" and "flights"."""
+    """Add the indefinite article where one fits: "an email", "a user", but "feedback" and "flights"."""
     if is_plural(phrase) or not is_countable(phrase):
         return phrase
     return f"an {phrase}" if re.match("[aeio]|u[^sn]|un[^i]|hour", phrase) else f"a {phrase}"
 
 
 def as_a_place(phrase: str) -> str:
-    """As in "the calendar" and "the CRM", but "billing"."""
+    """Add "the" where a place takes it: "the calendar" and "the CRM", but "billing"."""
     if _INITIALS.fullmatch(phrase):
         return f"the {phrase.upper()}"
     return f"the {phrase}" if phrase.rpartition(" ")[2] in _PLACES else phrase
@@ -124,6 +124,6 @@ def uncapitalised(text: str) -> str:
 
 
 def listed(items: list[str], most: int = 3) -> str:
-    """As in "a, b and c", or "a, b, c and 2 more"."""
+    """Join items as "a, b and c", or "a, b, c and 2 more"."""
     shown = items if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)

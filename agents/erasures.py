@@ -21,7 +21,10 @@ _LATE_SUMMARY = timedelta(days=1)
 
 
 class Erasures:
-    """The marks that some agents' erased sessions have left, each under every name of its agent."""
+    """Recognises erased sessions when they are sent again, by their times and keyed hashes alone.
+
+    Each is marked under every name of its agent.
+    """
 
     def __init__(self, agents: Collection[Agent]) -> None:
         self._secret = safeguards().key.encode()
@@ -53,7 +56,7 @@ class Erasures:
         return {ids[key] for key in Erasure.objects.filter(key__in=ids).values_list("key", flat=True)}
 
     def marked_ids(self, agent: Agent, ids: Collection[str]) -> set[str]:
-        """Those that an erased session of this agent had."""
+        """The ids among these that an erased session of this agent had."""
         keys = {self._hash(name, one): one for one in ids for name, _ in self._names[agent.pk]}
         return {keys[key] for key in Erasure.objects.filter(key__in=keys).values_list("key", flat=True)}
 
@@ -92,7 +95,7 @@ class Erasures:
         return Erasure.objects.filter(agent_key__in=agent_keys, started_at=moment)
 
     def _keys_of(self, arrival: Arrival) -> list[str]:
-        """Spans make one conversation of all that merged agents sent under one id."""
+        """The keys to look up. Spans make one conversation of all that merged agents sent by an id."""
         names = self._names[arrival.agent.pk]
         own = [name for name, sender in names if arrival.from_spans or sender == arrival.sender]
         return [self._hash(name, arrival.sent.id) for name in own]

@@ -1,4 +1,4 @@
-"""Telling a passing fault of the database from one that a single session causes."""
+"""Database helpers: transient errors, error text for a session's row, and SQLite's lock timeout."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +12,13 @@ DATABASE_FAULTS = (OperationalError, InterfaceError)
 
 
 def fault_in_words(error: Exception) -> str:
-    """For the row of the session that it failed."""
+    """An exception as short text, to store on the session that it failed."""
     return storable(shorten(f"{type(error).__name__}: {error}", 500))
 
 
 @contextmanager
 def busy_timeout(milliseconds: int) -> Iterator[None]:
-    """Within it, SQLite waits no longer than this for another connection's lock."""
+    """Limit how long SQLite waits for another connection's lock, within this block."""
     if connection.vendor != "sqlite":
         yield
         return

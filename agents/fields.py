@@ -42,7 +42,7 @@ def _block_kind(block: Any) -> str | None:
 
 
 def _is_content(block: Any) -> bool:
-    """A form's field of type `text` has no text."""
+    """Whether a block is text or media. A form's field of type `text` has no text, and is neither."""
     kind = _block_kind(block)
     return kind in _MEDIA_BLOCKS or (kind in TEXT_BLOCKS and ("text" in block or "refusal" in block))
 
@@ -117,7 +117,7 @@ RUNS_PREFIX = "experiment runs: "
 
 
 def fleet_name(name: str) -> str:
-    """For an agent that is to be managed. Raises ValueError."""
+    """Validate the name of a managed agent. Raises ValueError for one reserved for experiment runs."""
     if name.startswith(RUNS_PREFIX):
         raise ValueError(f"names that begin “{RUNS_PREFIX.strip()}” are kept for the runs of experiments")
     return name
@@ -139,7 +139,7 @@ def _as_ending(value: Any) -> Any:
 
 
 def _as_score(value: Any) -> float | bool:
-    """Also where it is written as text, as in a spreadsheet."""
+    """Parse a number or a boolean, also where it is written as text, as in a spreadsheet."""
     if isinstance(value, str):
         with suppress(ValueError):
             value = json.loads(value.lower())

@@ -28,12 +28,12 @@ def is_in_latin_script(text: str) -> bool:
 
 
 def is_english(text: str) -> bool:
-    """By its grammar."""
+    """Whether the text has English function words. A terse one may be neither English nor foreign."""
     return not _ENGLISH.isdisjoint(text[:_OPENING].lower().split())
 
 
 def reads_as_english(text: str) -> bool:
-    """Terse English, such as "Refund order 5", has no grammar to know it by: only its verbs."""
+    """Whether the text is English, counting terse text such as "Refund order 5" by its verbs."""
     if is_english(text):
         return True
     foreign, verbs = _signs_in(text)
@@ -41,7 +41,7 @@ def reads_as_english(text: str) -> bool:
 
 
 def is_foreign(text: str) -> bool:
-    """Shows more signs of another language than of English."""
+    """Whether the text shows more signs of another language than of English."""
     if not is_in_latin_script(text):
         return True
     if is_english(text):

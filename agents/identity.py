@@ -16,7 +16,7 @@ ONE_RUN = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class Arrival:
-    """A record, and who it is from."""
+    """An incoming session record, with its agent and sender."""
 
     sent: Transcript
     agent: Agent
@@ -67,7 +67,7 @@ class SessionsById:
 
 
 def free_id(agents: Collection[Agent], sent_id: str) -> str:
-    """An id for another session that came with this one."""
+    """An unused id for a further session that was sent with this id."""
     own = Session.objects.filter(agent__in=agents)
     taken = {sent_id, *own.filter(sent_id=sent_id).values_list("external_id", flat=True)}
     return next(
@@ -81,7 +81,10 @@ def is_during(moment: datetime, started_at: datetime, ended_at: datetime | None)
 
 
 def _is_timely(arrival: Arrival, session: Session) -> bool:
-    """The ids in spans and in other tools' logs name one conversation, however long it pauses."""
+    """Whether a record is near enough in time to belong to this session.
+
+    The ids in spans and in other tools' logs name one conversation, however long it pauses.
+    """
     sent = arrival.sent
     if arrival.from_spans or session.from_spans or "format" in sent.metadata or not session.agent.in_fleet:
         return True

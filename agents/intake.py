@@ -41,8 +41,10 @@ Change = Literal["new", "updated", "unchanged", "erased"]
 
 @dataclass(frozen=True)
 class Receipt:
+    """The result of receiving one record: its session, and what changed."""
+
     session: Session
-    """Not saved, if it is one that was erased."""
+    """Unsaved if the session was erased."""
     change: Change
     was_ahead: bool = False
     """It came dated in the future, and was set back."""
@@ -50,7 +52,7 @@ class Receipt:
 
 @dataclass
 class Tally:
-    """What became of an import."""
+    """Counts and problems from one import."""
 
     changes: Counter[Change] = field(default_factory=Counter)
     agent_pks: set[int] = field(default_factory=set)
@@ -151,7 +153,7 @@ def receive_sessions(
 
 
 def _under_its_agent(sent: Transcript) -> Transcript:
-    """A session that was filed by its folder stays there, or erased, once its repository is known."""
+    """Keep a session filed by its folder under that agent, or erased, once its repository is known."""
     for name in sent.reader_notes.folder_agents:
         alias = find_alias(name)
         own = alias.agent.sessions.filter(sender=alias.sender) if alias else Session.objects.none()
@@ -162,7 +164,7 @@ def _under_its_agent(sent: Transcript) -> Transcript:
 
 
 class _Batch:
-    """Records whose new rows are written together. Their agents are locked."""
+    """A batch of records whose new rows are written together. Their agents must be locked."""
 
     def __init__(
         self, arrivals: Sequence[Arrival], redactor: Redactor, now: datetime, *, live: bool, restore: bool
@@ -214,7 +216,7 @@ class _Batch:
         return bool(own) and not self.restore
 
     def _update(self, session: Session, sent: Transcript, *, from_spans: bool) -> bool:
-        """False if the record adds nothing."""
+        """Apply a record to its session. Returns False if it adds nothing."""
         whole = sent.model_copy(update={"started_at": sent.started_at or session.started_at})
         record = whole.as_record()
         digest = digest_of(record)
@@ -252,7 +254,7 @@ class _Batch:
         return True
 
     def _stored_before(self, session: Session, sent: Transcript, record: dict[str, Any]) -> Transcript:
-        """Redacted under today's settings, or a message would differ from its own copy.
+        """The stored transcript, redacted under today's settings, or a message would differ from its copy.
 
         The messages that it shares with `sent` are taken from that, and so are not read or redacted twice.
         """
@@ -280,7 +282,7 @@ def _believable(sent: Transcript, session: Session, now: datetime) -> Transcript
 
 
 def _has_gone_on(expired: Session, sent: Transcript) -> bool:
-    """An old file, read again, must not bring back what retention removed. A resumed conversation is news."""
+    """Whether an expired session was resumed. An old file must not bring back what retention removed."""
     latest = sent.ended_at or sent.started_at
     is_later = latest and latest > max(expired.received_at, expired.ended_at or expired.started_at)
     return bool(is_later) or len(sent.messages) > expired.message_count

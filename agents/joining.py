@@ -26,6 +26,8 @@ _FIGURES = (
 
 @dataclass(frozen=True)
 class Joined:
+    """The result of joining two records: the transcript, and where the earlier messages are in it."""
+
     transcript: Transcript
     places: Places
     loses_account: bool
@@ -35,7 +37,7 @@ class Joined:
 
 
 def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> Joined:
-    """What the later record does not have stays. Where the two disagree, the later one stands.
+    """Join a later record to an earlier one. What the later lacks stays; where they disagree, it wins.
 
     If it `is_whole`, its messages are known to be all that there are, and stand as they came.
     """
@@ -172,7 +174,7 @@ def _whole(earlier: Transcript, later: Transcript) -> dict[str, Any]:
 
 
 def _parts(earlier: Transcript, later: Transcript) -> dict[str, Any] | None:
-    """Where the messages' times show that the later record is only one stretch of the conversation."""
+    """Splice in a later record whose times show it to be only part of the conversation; otherwise None."""
     own_times, times = (
         [one.timestamp for one in sent.messages if one.timestamp] for sent in (earlier, later)
     )
@@ -208,7 +210,7 @@ def _with_part(
 def _with_earlier_details(
     messages: list[Message], earlier: Sequence[Message], places: Places
 ) -> list[Message]:
-    """A message keeps the time that it first came with, and whatever its later copy does not say."""
+    """Give each message its original time, and any fields that its later copy lacks."""
     whole = list(messages)
     for old, place in zip(earlier, places, strict=True):
         if place is not None and old is not (new := whole[place]) and old != new:

@@ -23,7 +23,7 @@ TOO_CROWDED = f"is over the limit of {MAX_RECORD_VALUES:,} values a record"
 
 
 class Gauge:
-    """Measures the text of one record as it is read, before any of it is parsed."""
+    """Measures the text of one record against the limits as it is read, before any of it is parsed."""
 
     def __init__(self) -> None:
         self._characters = self._values = 0
@@ -40,7 +40,7 @@ class Gauge:
 
 
 def excess_in(record: Any) -> str | None:
-    """For a session that was put together, since a small log can refer to one large text many times."""
+    """The limit that a built session exceeds, if any. A small log can refer to one large text many times."""
     characters = values = 0
     ahead: list[Any] = [[record]]
     while ahead:

@@ -1,4 +1,4 @@
-"""What agents did, as it was sent."""
+"""Models for agents, their tools and their sessions, as they were sent."""
 
 from collections.abc import Collection
 from typing import Any
@@ -14,11 +14,15 @@ from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_SCORE_NAME_LENGTH
 
 
 class FleetManager(models.Manager["Agent"]):
+    """Leaves out the agents that only hold experiment runs."""
+
     def get_queryset(self) -> models.QuerySet["Agent"]:
         return super().get_queryset().filter(in_fleet=True)
 
 
 class Agent(models.Model):
+    """An AI agent whose sessions are stored."""
+
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     slug = models.SlugField(max_length=MAX_NAME_LENGTH, unique=True)
     purpose = models.TextField(blank=True)
@@ -80,7 +84,7 @@ class Tool(models.Model):
 
     @property
     def about(self) -> str:
-        """Names it in the address of a list of sessions."""
+        """The key that names this tool in the URL of a list of sessions."""
         return f"tool:{self.pk}"
 
     @property
@@ -89,6 +93,8 @@ class Tool(models.Model):
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
+    """Common filters and orderings of sessions."""
+
     def of_fleet(self) -> "SessionQuerySet":
         return self.filter(agent__in_fleet=True)
 
@@ -102,14 +108,14 @@ class SessionQuerySet(models.QuerySet["Session"]):
         return self.order_by("-started_at", "-pk")
 
     def sample(self, one_in: int) -> "SessionQuerySet":
-        """Always the same ones, by Knuth's multiplicative hash. A thinner sample is part of a thicker."""
+        """A stable sample, by Knuth's multiplicative hash. A thinner sample is a subset of a thicker one."""
         if one_in <= 1:
             return self
         return self.alias(drawn=models.F("pk") * 2_654_435_761 % 2**32).filter(drawn__lt=2**32 // one_in)
 
 
 class Session(models.Model):
-    """The small row that lists and charts read. Whatever can be large is in Details and Message."""
+    """One run or conversation: the small row for lists and charts. Large parts are in Details and Message."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -183,6 +189,8 @@ class Details(models.Model):
 
 
 class Message(models.Model):
+    """One message of a session's transcript."""
+
     session = models.ForeignKey(Session, models.CASCADE, related_name="messages", db_index=False)
     number = models.PositiveIntegerField()
     role = models.CharField(max_length=10)
@@ -235,7 +243,7 @@ class Version(models.Model):
 
     @property
     def is_excerpt(self) -> bool:
-        """It has only the messages that are listed as left out, and not those between them."""
+        """Whether it holds only the messages listed as left out, and not those between them."""
         return len(self.left_out) == len(self.record["messages"])
 
     def numbered_messages(self) -> dict[int, transcript.Message]:
@@ -251,6 +259,8 @@ class Version(models.Model):
 
 
 class ScoreFields(models.Model):
+    """The columns that custom scores and early scores share."""
+
     name = models.CharField(max_length=MAX_SCORE_NAME_LENGTH)
     value = models.FloatField()
     # It came as true or false, and is stored as 1 or 0.
@@ -296,7 +306,7 @@ class EarlyScore(ScoreFields):
 
 
 class Erasure(models.Model):
-    """Marks a session as erased. `agents.erasures` makes its keyed hashes."""
+    """The mark left by an erased session. `agents.identity` makes its keyed hashes."""
 
     # Of its agent's name; of that and its id; and of its first words.
     agent_key = models.CharField(max_length=64)

@@ -8,7 +8,7 @@ import re2
 
 @lru_cache(maxsize=1024)
 def compiled(pattern: str) -> Any:
-    """Raises ValueError, with the cause, for one that cannot be used."""
+    """Compile a pattern with RE2, so that it cannot take long. Raises ValueError with the cause."""
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True

@@ -18,7 +18,7 @@ _LOCAL_TAG = re.compile(r":(latest$|e?\d[\d.x]*[bm]\b)")
 
 
 class _Rates(NamedTuple):
-    """Dollars a token."""
+    """A model's prices, in dollars a token."""
 
     fresh: Decimal
     cached: Decimal
@@ -28,7 +28,7 @@ class _Rates(NamedTuple):
 
 
 def with_cost(sent: Transcript) -> Transcript:
-    """A cost that was sent stands, which is also why an export imports unchanged after prices move."""
+    """Fill in the cost. One that was sent stands, so an export imports unchanged after prices move."""
     if sent.usage.cost_usd is not None:
         return sent
     shares = sent.usage.by_model or {sent.model or "": sent.usage}
@@ -40,7 +40,7 @@ def with_cost(sent: Transcript) -> Transcript:
 
 
 def cost_of(model: str, usage: Usage, at: datetime | None = None) -> float | None:
-    """In dollars at the prices of that time, or None where the price or a count is unknown."""
+    """The cost in dollars at the prices of that time, or None where the price or a count is unknown."""
     if usage.cost_usd is not None:
         return usage.cost_usd
     if usage.input_tokens is None or usage.output_tokens is None or not 0 < len(model) <= _MAX_MODEL_LENGTH:

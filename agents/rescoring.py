@@ -11,6 +11,7 @@ from agents.signals import sessions_waiting
 
 
 def announce_waiting(agent_pk: int) -> None:
+    """Signal, once the transaction commits, that this agent has sessions to score."""
     transaction.on_commit(partial(sessions_waiting.send_robust, Session, agent_pk=agent_pk))
 
 

@@ -15,7 +15,7 @@ from agents.transcript import Message, Transcript, Usage
 
 
 def without_copied_opening(arrival: Arrival, erasures: Erasures) -> Arrival:
-    """What another session already holds, or held until it was removed, is that one's work."""
+    """Drop the messages that a resumed log copied from another session, even one since removed."""
     sent, calls = arrival.sent, arrival.sent.reader_notes.model_calls
     start = 0
     while calls and start < len(sent.messages) and (copied := _copied(arrival, start, erasures)):
@@ -48,13 +48,16 @@ def _copied(arrival: Arrival, start: int, erasures: Erasures) -> int:
 
 
 def _opening_times(messages: Sequence[Message]) -> set[datetime]:
-    """Those by which a session may be dated: what a hook said first does not date it."""
+    """The times by which a session may be dated. What a hook said first does not date it."""
     first = next((at for at, one in enumerate(messages) if one.speaker != "harness"), 0)
     return {one.timestamp for one in messages[: first + 1] if one.timestamp}
 
 
 def _in_common(messages: Sequence[Message], other: Transcript) -> int:
-    """One stored by an older release may lack some words in between, but no call and not its first prompt."""
+    """How many opening messages the other session holds.
+
+    One stored by an older release may lack some words in between, but no call and not its first prompt.
+    """
     held, count = set(map(_mark, other.messages)), 0
     for at, one in enumerate(messages):
         if _mark(one) in held:

@@ -13,7 +13,7 @@ from agents.models import Agent, Alias
 
 
 class AgentErasedError(Exception):
-    """It went while a request with its token was under way."""
+    """The agent was erased while a request with its token was under way."""
 
 
 def slug_for(name: str) -> str:
@@ -28,7 +28,7 @@ def is_for_runs(name: str) -> bool:
 
 
 def folded(name: str) -> str:
-    """Names that differ only in case or spacing are one agent's."""
+    """Normalise a name, since names that differ only in case or spacing are one agent's."""
     return " ".join(name.casefold().split())
 
 
@@ -77,7 +77,7 @@ def set_archived(agent: Agent, archived: bool) -> None:
 
 
 def lock_agents(pks: Iterable[int]) -> None:
-    """Hold these agents until the transaction ends.
+    """Lock these agents until the transaction ends.
 
     Intake, directive changes and workers all take this lock, so none can act on a half-made change
     of another. SQLite needs none, having one writer at a time.
@@ -105,7 +105,7 @@ def hold_agents_named(names: Iterable[str]) -> dict[str, Agent]:
 
 
 def still_there(agent: Agent) -> Agent:
-    """It, or the one that it has been merged into since it was read."""
+    """The agent, or the one that it has been merged into since it was read. Raises AgentErasedError."""
     if alias := Alias.objects.filter(name=agent.name).select_related("agent").first():
         return alias.agent
     raise AgentErasedError

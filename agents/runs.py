@@ -10,14 +10,14 @@ Record = dict[str, Any]
 
 
 def judgements_in(metadata: Mapping[str, Any]) -> dict[str, Record]:
-    """By judge. Anyone may have written the log, so what has another shape is left out."""
+    """A run's verdicts by judge. Anyone may have written the log, so what has another shape is left out."""
     found = metadata.get("judgements")
     items = found.items() if isinstance(found, dict) else ()
     return {judge: verdict for judge, verdict in items if isinstance(verdict, dict)}
 
 
 def with_earlier_verdicts(record: Record, earlier: Record) -> Record:
-    """A log that is imported bare, after its judged copy, is still the conversation that was judged."""
+    """Keep a run's verdicts when the same conversation is imported again without them."""
     if record["messages"] != earlier["messages"] or not (kept := judgements_in(earlier["metadata"])):
         return record
     for judge, verdict in judgements_in(record["metadata"]).items():
@@ -27,7 +27,7 @@ def with_earlier_verdicts(record: Record, earlier: Record) -> Record:
 
 
 def add_verdicts(session: Session, judgements: Mapping[str, Record]) -> Record:
-    """Without replacing the session, so that whatever refers to it stands. Hold its agent's lock."""
+    """Store verdicts without replacing the session, so that references to it stand. Hold its agent's lock."""
     (earlier,) = records_of([session])
     judged = earlier | {"metadata": earlier["metadata"] | {"judgements": dict(judgements)}}
     record = with_earlier_verdicts(judged, earlier)

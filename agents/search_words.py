@@ -24,7 +24,7 @@ _SHORTEST_ENCODED = 200
 
 
 def search_words(text: str) -> list[str]:
-    """Each once, without case or accents. A script with no spaces gives the pair at each character."""
+    """A text's distinct words, without case or accents. A script with no spaces gives character pairs."""
     text = unescaped(text)
     # Both with and without escapes read as spaces: `\\n` may be a line end, or the start of `C:\\notes`.
     text = f"{text} {_JSON_SPACE.sub(' ', text)}" if "\\" in text else text
@@ -45,13 +45,13 @@ def _words_in(run: str) -> list[str]:
 
 
 def without_base64(text: str) -> str:
-    """An encoded file would add thousands of words that nobody looks for."""
+    """Strip encoded files from text, as they would add thousands of words that nobody looks for."""
     plain = _ENCODED.sub(lambda run: b" " if _is_base64(run[0]) else run[0], text.encode(errors="replace"))
     return str(plain, "utf-8")
 
 
 def _is_base64(run: bytes) -> bool:
-    """Unlike a long path, name or hash, it has plenty of letters in both cases and few separators."""
+    """Whether a run is Base64: unlike a path or a hash, it has letters in both cases and few separators."""
     capitals, small, separators = (
         1 - len(run.translate(None, signs.encode())) / len(run)
         for signs in (ascii_uppercase, ascii_lowercase, "/_-")

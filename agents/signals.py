@@ -1,4 +1,4 @@
-"""How later packages hear of changes to sessions and agents."""
+"""Signals that tell the higher layers of changes to sessions and agents."""
 
 from django.dispatch import Signal
 

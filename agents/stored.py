@@ -65,7 +65,7 @@ def transcript_of(session: Session) -> Transcript:
 
 
 def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
-    """Each record takes the place of whatever rows its session had. Unchanged messages are left alone."""
+    """Write each record over whatever rows its session had. Unchanged messages are left alone."""
     kept = {session.pk: _prune_messages(session, record) for session, record in sessions if session.pk}
     if stored := [session for session, _ in sessions if session.pk]:
         Details.objects.filter(session__in=stored).delete()

@@ -30,7 +30,7 @@ def storable(text: str) -> str:
 
 
 def unescaped(text: str) -> str:
-    """With JSON's escapes for characters outside ASCII, which tools often return, read as characters."""
+    """Decode JSON's escapes for characters outside ASCII, which tools often return."""
     if "\\u" not in text:
         return text
     return storable(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
@@ -83,10 +83,10 @@ def shorten(text: str, width: int) -> str:
 
 
 def not_a_formula(text: str) -> str:
-    """For a cell of a CSV file, which a spreadsheet would otherwise run."""
+    """Escape text for a cell of a CSV file, which a spreadsheet would otherwise run as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 session`, `1,204 sessions`."""
+    """A number with its noun: `1 session`, `1,204 sessions`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -15,6 +15,8 @@ _MAX_OBJECTS = 200
 
 
 class Thought(NamedTuple):
+    """A reply, split into its reasoning and its answer."""
+
     reasoning: str
     answer: str
 

@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"\d+(\.\d+)?")
 def read_time(
     value: Any, *, day_first: bool | None = None, year_last: bool = False, zone: tzinfo = UTC
 ) -> datetime:
-    """In UTC. A time with no offset is in `zone`.
+    """Parse a time to UTC. A time with no offset is in `zone`.
 
     `day_first` settles `01/02/2026`, and `year_last` settles `26/03/05`.
     """
@@ -83,7 +83,7 @@ def _from_words(text: str, day_first: bool | None) -> datetime | None:
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | int | None:
-    """An offset is taken as it is. A name such as CST means different zones in different countries."""
+    """Accept an offset, and refuse a name such as CST, which means different zones in different countries."""
     if offset is None and name:
         raise ValueError(name)
     return UTC if offset == 0 else offset

@@ -23,7 +23,7 @@ _SCHEMA_DEPTH = 3
 
 
 def definitions_in(sent: Any) -> list[Definition]:
-    """Each name once, with the first description, schema and annotations that were given for it."""
+    """The tool definitions in a value: each name once, with its first description, schema and annotations."""
     by_name: dict[str, Definition] = {}
     for entry in _entries(sent):
         definition = definition_of(entry)
@@ -82,7 +82,7 @@ def _object(value: Any) -> dict[str, Any]:
 
 
 def _storable(value: dict[str, Any]) -> dict[str, Any]:
-    """Empty where it is nested so deeply that its session would be refused."""
+    """A storable copy; empty where it is nested so deeply that its session would be refused."""
     try:
         return _object(storable_json(value, _SCHEMA_DEPTH))
     except ValueError:

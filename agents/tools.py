@@ -20,6 +20,8 @@ Source = Literal["name", "description", "hint", "default", "model", "manager"]
 
 
 class Role(StrEnum):
+    """What a tool does, in the broad classes that a manager can choose from."""
+
     READS = "reads"
     CHANGES = "changes"
     GENERAL = "general"
@@ -36,13 +38,16 @@ class Declaration(NamedTuple):
 
 @dataclass(frozen=True)
 class Behaviour:
-    """What we take a tool to do."""
+    """A tool's role, and the source of that judgement."""
 
     role: Role
     source: Source
 
     def yields_to(self, by_model: Role) -> bool:
-        """A model reads what the agent wrote, and so can never call harmless what is named as a change."""
+        """Whether the role that a language model gave overrides this one.
+
+        The model reads what the agent wrote, and so can never call harmless what is named as a change.
+        """
         is_named_a_change = (self.role, self.source) == (Role.CHANGES, "name")
         if self.source == "hint" or (is_named_a_change and by_model in (Role.READS, Role.HOUSEKEEPING)):
             return False
@@ -52,7 +57,7 @@ class Behaviour:
 
 @lru_cache(maxsize=4096)
 def behaviour_of(name: str, declared: Declaration = Declaration()) -> Behaviour:  # noqa: B008 - it is immutable
-    """A tool that nothing explains is taken to change something."""
+    """A tool's role by its name and definition. One that nothing explains is taken to change something."""
     action = action_named(name)
     if action.housekeeping:
         return Behaviour(Role.HOUSEKEEPING, "name")
@@ -77,7 +82,7 @@ def _hands_over(action: Action) -> bool:
 
 
 def _effect_described(description: str) -> Effect | None:
-    """By its opening verb. In a description, "Returns…" tells of the result."""
+    """The effect of a description's opening verb. There, "Returns…" tells of the result, and so reads."""
     opening = "".join(words_in(description)[:1])
     if opening == "returns":
         return Effect.READS
@@ -98,11 +103,11 @@ class Toolbox:
 
     declared: dict[str, Declaration] = field(default_factory=dict)
     ruled: Mapping[str, Role] = field(default_factory=dict)
-    """By a manager."""
+    """The roles that a manager set."""
     by_model: dict[str, Role] = field(default_factory=dict)
 
     def learn(self, definitions: Iterable[ToolDefinition]) -> None:
-        """The first definition that tells anything stands, so an agent cannot talk a tool harmless later."""
+        """Record definitions. The first to tell anything stands, so no later one can make a tool harmless."""
         for definition in definitions:
             if (declaration := _declaration_in(definition)) != Declaration():
                 self.declared.setdefault(definition.name[:MAX_NAME_LENGTH], declaration)
@@ -117,7 +122,7 @@ class Toolbox:
         return Behaviour(role, "model") if role and ours.yields_to(role) else ours
 
     def actions_of(self, call: Call) -> tuple[Action, ...]:
-        """As its name and arguments show them, unless someone has said better."""
+        """A call's actions by its name and arguments, unless a better source gives its tool's role."""
         tool = self[call.name]
         if tool.source in ("name", "default") or tool.role in (Role.GENERAL, Role.HANDS_OVER):
             return call.actions

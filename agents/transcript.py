@@ -135,7 +135,7 @@ class Message(Part):
         return sent | {"content": content_as_text(content, may_be_data=sent.get("role") == "tool")}
 
     def as_record(self) -> dict[str, Any]:
-        """As an OpenAI chat message: `content` always, the rest only where there is something."""
+        """The OpenAI chat message: `content` always, the rest only where there is something."""
         sent = self.model_dump(mode="json", exclude_defaults=True)
         return {"role": self.role, "content": self.content} | sent
 
@@ -240,7 +240,7 @@ class Transcript(Part):
     model: Annotated[Label | None, Blankable] = None
     purpose: Text | None = None
     summary: Summary | None = None
-    """The agent's own account. `agents.summary` works one out where this is None."""
+    """The agent's own account. Where this is None, `agents.work` derives the outcomes."""
     messages: list[Message] = []
     tools: list[ToolDefinition] = []
     memory: list[MemoryEvent] = []
@@ -271,13 +271,13 @@ class Transcript(Part):
 
     @property
     def release(self) -> str:
-        """Of the agent's own code, by `metadata.release`."""
+        """The release of the agent's own code, from `metadata.release`."""
         named = self.metadata.get("release")
         return str(named)[:MAX_NAME_LENGTH] if isinstance(named, str | int | float) else ""
 
     @property
     def prompts(self) -> list[Message]:
-        """What the harness told it before its first answer."""
+        """The harness's messages before the agent's first answer."""
         found, was_asked = [], False
         for message in self.messages:
             if message.role == "assistant" and was_asked:
@@ -287,20 +287,20 @@ class Transcript(Part):
         return found
 
     def as_record(self) -> dict[str, Any]:
-        """In the native format, which reads back as this same transcript."""
+        """The record in the native format, which reads back as this same transcript."""
         record = self.model_dump(mode="json", exclude={"messages", "tools", "reader_notes"})
         if self.tools:  # An empty list would change the fingerprints of stored sessions.
             record["tools"] = [tool.model_dump(mode="json", exclude_defaults=True) for tool in self.tools]
         return record | {"messages": [message.as_record() for message in self.messages]}
 
     def as_sent_on(self) -> dict[str, Any]:
-        """For an intake on another machine."""
+        """The record with its reader's notes, for an intake on another machine."""
         return self.as_record() | self.model_dump(
             mode="json", include={"reader_notes"}, exclude_defaults=True
         )
 
     def filed_apart(self, named: object) -> Self:
-        """Where another agent has been put in the place of the one that the record `named`.
+        """A copy scoped to the agent that the record `named`, where another was put in its place.
 
         Two agents that are filed under one name may both have counted their sessions from 1.
         """
@@ -311,7 +311,7 @@ class Transcript(Part):
         return own if named in (None, "", self.agent) else own.within(named)
 
     def within(self, *scope: object) -> Self:
-        """As another session than those that have its id and came from elsewhere."""
+        """A copy in a narrower scope, so that it differs from sessions with its id from elsewhere."""
         digest = hashlib.sha256(repr((self.reader_notes.scope, *scope)).encode()).hexdigest()[:16]
         return self.model_copy(
             update={"reader_notes": self.reader_notes.model_copy(update={"scope": digest})}

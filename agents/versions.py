@@ -25,7 +25,7 @@ class Replacement:
 
     @property
     def only_adds(self) -> bool:
-        """So that what a worker is finding in it just now is still worth storing."""
+        """Whether messages are only appended, so that a worker's pending result is still worth storing."""
         return self.keeps_score and not (self.version or self.is_revision or None in self.places)
 
 

@@ -21,7 +21,7 @@ _NO_EFFECT_ON_SCORES = {"priority", "due_at"}
 def assign_directives(
     assignments: Sequence[tuple[str, Terms]], *, author: str, at: datetime | None = None
 ) -> list[Directive]:
-    """One directive for each pair of an agent's name and terms. An unknown name makes a new agent."""
+    """Create a directive for each pair of an agent's name and terms. An unknown name makes a new agent."""
     agents = hold_agents_named(name for name, _ in assignments)
     directives = []
     for name, terms in assignments:
@@ -73,6 +73,6 @@ def _rescore(agent: Agent, since: datetime | None) -> None:
 
 @transaction.atomic
 def withdraw_directive(directive: Directive) -> None:
-    """Take back one that should never have been assigned."""
+    """Delete a directive that should never have been assigned, and rescore its agent's sessions."""
     directive.delete()
     _rescore(directive.agent, since=None)

@@ -26,13 +26,18 @@ _VAGUE = COMMON | frozenset(map(stem_of, _EMPTY_WORDS.split()))
 
 @dataclass(frozen=True)
 class Advice:
+    """One warning about a directive's wording."""
+
     kind: Literal["vague", "repeat", "prohibition", "language"]
     text: str
     """A sentence for the manager."""
 
 
 def advise(command: str, kind: str, others: Sequence[str], matcher: Matcher) -> list[Advice]:
-    """`kind` is `do` or `avoid`, and `others` are the agent's other directives."""
+    """Warnings about a directive.
+
+    `kind` is `do` or `avoid`, and `others` are the agent's other directives.
+    """
     return list(_advice(command, kind, others, matcher)) if command.strip() else []
 
 
@@ -59,7 +64,7 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
 
 
 def _names_a_deed(command: str) -> bool:
-    """Common words can still say something definite, as "Write reports" does."""
+    """Whether common words still name definite work, as "Write reports" does."""
     terms = list(terms_of(command).values())
     return len(terms) > 1 and any(word in ("answers", "reports", "updates") for word in terms[1:])
 
@@ -80,6 +85,9 @@ def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
 
 
 def _differ_in_particulars(command: str, other: str) -> bool:
-    """The model hardly tells "prices in Spain" from "prices in Italy", or one ticket from the next."""
+    """Whether each has a name or number that the other lacks.
+
+    The embedding hardly tells "prices in Spain" from "prices in Italy", or one ticket from the next.
+    """
     ours, theirs = (set(re.findall(r"\d+|(?<=\w )[A-Z]\w+", text)) for text in (command, other))
     return bool(ours - theirs and theirs - ours)

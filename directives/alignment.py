@@ -44,10 +44,12 @@ class Work:
 
 @dataclass(frozen=True)
 class Alignment:
+    """How one session's outcomes and decisions match its directives, and the score that follows."""
+
     agent: str
     matcher: str
     directives: Sequence[Directive]
-    """Those that assign work. A `Match` points into this list."""
+    """The directives that assign work. A `Match` points into this list."""
     work: Sequence[Work]
     decisions: Sequence[Match]
 
@@ -124,7 +126,7 @@ class Alignment:
 
 
 def assignments_in(directives: Iterable[Directive]) -> list[Directive]:
-    """Those that give work to do."""
+    """The active directives that give work to do."""
     active = (one for one in directives if one.get("state") not in ("paused", "completed"))
     return [one for one in active if one.get("kind") not in ("avoid", "target")]
 
@@ -134,7 +136,7 @@ def commands_of(directives: Iterable[Directive]) -> tuple[str, ...]:
 
 
 def match_decisions(texts: Sequence[str], commands: Sequence[str], matcher: Matcher) -> list[Match]:
-    """An agent's key decisions can serve a directive, but are no work, and so join no kind."""
+    """Match an agent's key decisions. They can serve a directive, but are not work, so they join no kind."""
     if matcher.by_keyword:
         return [match_by_keyword(text, commands) for text in texts]
     alone = [Kind("", [sample_of(reported(text), None, "", matcher.embedder)]) for text in texts if commands]
@@ -151,7 +153,7 @@ class Account:
 
 
 def align(agent: str, sessions: Sequence[Account], matcher: Matcher) -> list[Alignment]:
-    """For all of one agent's sessions, oldest first, with no database.
+    """Align all of one agent's sessions, given oldest first, with no database.
 
     Kinds are held against a set of directives as they stood at the last session under that set. The server
     comes to the same by matching them again as sessions arrive.

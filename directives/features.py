@@ -21,7 +21,7 @@ CONTEXT = ("breadth", "directive's length", "directives", "kinds", "asked", "by 
 
 @dataclass(frozen=True)
 class Projection:
-    """Of the default model's vectors: keeps what tells activities apart, and drops names and tone."""
+    """A projection of the default embedding that keeps what tells activities apart, not names or tone."""
 
     centre: Vector
     axes: Vector
@@ -40,7 +40,7 @@ def _parts_of(kind: Kind) -> Vector:
 
 
 def _gist_of(kind: Kind) -> Vector:
-    """All of it in one vector. The more its tool says of the work, the more the tool weighs."""
+    """A kind of work as one vector. The more its tool says of the work, the more the tool weighs."""
     tool, asked, told = _parts_of(kind)
     weight = 1 if kind.is_by_tool else 0 if kind.samples[0].group == ON_FILES else 0.5
     return unit(unit(asked + told) + tool * weight)
@@ -77,7 +77,10 @@ def features_of(
     projection: Projection,
     breadth: Classifier,
 ) -> dict[str, Numbers]:
-    """Each has a row for each of `kinds` and a column for each directive. `picture` is all of the agent's."""
+    """The match classifier's features, each with a row per kind and a column per directive.
+
+    `all_kinds` is every kind of work that the agent has.
+    """
     directives = np.array([embedder.embed(command) for command in commands])
 
     def plain(vectors: Vector, others: Vector = directives) -> Numbers:
@@ -119,7 +122,7 @@ def features_of(
 
 
 def _lead(scores: Numbers) -> Numbers:
-    """Of each over the best of the others in its row; zero where it stands alone."""
+    """Each score's lead over the best of the others in its row; zero where it stands alone."""
     if scores.shape[1] == 1:
         return np.zeros_like(scores)
     second, best = np.sort(scores, axis=1)[:, -2:].T

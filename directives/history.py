@@ -14,7 +14,10 @@ from directives.terms import Terms, Version, terms_at
 
 
 class DirectiveHistory:
-    """Read once, then asked about any number of sessions. Wordings are redacted as those are."""
+    """An agent's directives at any past time.
+
+    They are loaded once, and their wording is redacted as sessions are.
+    """
 
     def __init__(self, agent_pk: int) -> None:
         self.redactor = redactor_in_force()
@@ -25,7 +28,7 @@ class DirectiveHistory:
             self._versions[revision.directive_id].append(version)
 
     def in_force(self, moment: datetime) -> list[dict[str, Any]]:
-        """But for targets, which no single session is held against."""
+        """The directives in force at a time, less targets, which no single session is checked against."""
         held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
         return [
             {"pk": pk, "command": self.spellings(terms.command)[0], "kind": terms.kind}
@@ -43,17 +46,20 @@ class DirectiveHistory:
         return {(pk, terms.command) for pk, terms in every if terms.kind == "avoid" and not terms.rule}
 
     def _spell(self, command: str) -> tuple[str, ...]:
-        """Redacted as new sessions are, and then as older ones may have been."""
+        """A wording redacted as new sessions are, and then as older ones may have been."""
         thorough = replace(self.redactor, kinds=frozenset(KINDS))
         return tuple(dict.fromkeys((self.redactor.text(command), command, thorough.text(command))))
 
     def lapsed(self, moment: datetime) -> set[int]:
-        """Those that had been paused, completed or ended by then, as against not yet begun."""
+        """The directives that had been paused, completed or ended by then.
+
+        Those not yet begun do not count.
+        """
         held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
         return {pk for pk, terms in held.items() if terms.has_lapsed(moment)}
 
     def assigned_after(self, moment: datetime) -> set[int]:
-        """Those that have been made, reworded or taken up again since then."""
+        """The directives that have been made, reworded or reactivated since then."""
         return {
             pk
             for pk, versions in self._versions.items()

@@ -30,17 +30,20 @@ _BY_TICKET = "(ticket) "
 
 
 def tickets_in(text: str) -> list[str]:
-    """Such as "SHOP-259", and "#189" for "PR 189"."""
+    """The tickets that a text names, such as "SHOP-259", or "#189" for "PR 189"."""
     return [f"#{found[1]}" if found[1] else found[0] for found in _TICKET.finditer(text)]
 
 
 def series_of(ticket: str) -> str:
-    """ "SHOP-" of "SHOP-259". A bare number has none, since it may be an issue's or a pull request's."""
+    """A ticket's prefix, as "SHOP-" of "SHOP-259".
+
+    A bare number has none, since it may be an issue's or a pull request's.
+    """
     return "".join(ticket.rpartition("-")[:2])
 
 
 def hashed(word: str) -> int:
-    """Words are kept as hashes, so that a sample holds no text but its title."""
+    """A word's hash. Samples keep words as hashes, so that they hold no text but a title."""
     return crc32(word.encode())
 
 
@@ -53,7 +56,10 @@ class Sample:
     title: str
     words: frozenset[int]
     vectors: Vector | None
-    """Of its tool, of what was asked and of what was told; then of each passage. None with no model."""
+    """Embeddings of its tool, of what was asked and of what was told; then of each passage.
+
+    None with no model.
+    """
 
     @cached_property
     def subject(self) -> Vector:
@@ -80,7 +86,10 @@ def _tickets_of(outcome: Outcome) -> list[str]:
 
 
 def group_of(outcome: Outcome, commands: Iterable[str]) -> str:
-    """The outcome's own, unless it is for a ticket: all that is done for one ticket is one kind."""
+    """The group in which an outcome looks for its kind.
+
+    It is the outcome's own, unless it is for a ticket: all that is done for one ticket is one kind.
+    """
     named = _tickets_of(outcome)
     assigned = {ticket for command in commands for ticket in tickets_in(command)} if named else set()
     series = set(filter(None, map(series_of, assigned)))
@@ -92,6 +101,8 @@ def group_of(outcome: Outcome, commands: Iterable[str]) -> str:
 
 @dataclass(eq=False)
 class Kind:
+    """One kind of work: a title, and samples of its outcomes."""
+
     title: str
     samples: list[Sample] = field(default_factory=list)
     pk: int | None = None
@@ -127,7 +138,7 @@ class Kinds:
     def file(
         self, outcome: Outcome, session: Hashable, commands: Sequence[str], barred: Collection[Kind] = ()
     ) -> Kind:
-        """The kind that it joins, or founds."""
+        """Add an outcome to the nearest kind, or to a new one, and return that kind."""
         group = group_of(outcome, commands)
         candidates = [kind for kind in self._by_group[group] if kind not in barred]
         only = candidates[0] if len(candidates) == 1 and group not in _LIKE_ENOUGH else None
@@ -168,7 +179,7 @@ class Kinds:
         return known[1]
 
     def likeness(self, sample: Sample, others: Sequence[Sample]) -> float:
-        """On average."""
+        """A sample's mean similarity to the others."""
         if not others:
             return 0
         if self.embedder:
@@ -182,7 +193,7 @@ class Kinds:
         return _WORDS_AS_COSINE[0] + _WORDS_AS_COSINE[1] * float(np.mean(shares))
 
     def add(self, kind: Kind, sample: Sample) -> None:
-        """A session that has grown renews its sample."""
+        """Add a sample to a kind. A session that has grown replaces its earlier sample."""
         own = _of_group(kind, sample.group)
         if kind not in self._by_group[sample.group]:
             self._by_group[sample.group].append(kind)
@@ -194,7 +205,7 @@ class Kinds:
             kind.title = shared_title([one.title for one in kind.samples if one.title] or [kind.title])
 
     def remove(self, kind: Kind, session: Hashable) -> None:
-        """Its sample from this session, unless that is its last."""
+        """Remove a session's sample from a kind, unless it is the kind's last."""
         kind.samples = [sample for sample in kind.samples if sample.session != session] or kind.samples
 
     def _found(self, kind: Kind) -> Kind:
@@ -213,7 +224,7 @@ _COMMON = frozenset(map(hashed, COMMON.union(terms_of(CODING))))
 
 
 def _own_title(outcome: Outcome) -> str:
-    """One that tells it from the other work of its tool."""
+    """A title that tells an outcome from the other work of its tool."""
     if outcome.asked:
         return title_of_task(outcome.asked[0])
     return title_of_report(outcome.told[0] if outcome.told else outcome.text)

@@ -42,7 +42,7 @@ class ListedDirective(Terms):
 
 
 def read_directives(stream: IO[bytes], source: str = "") -> list[ListedDirective]:
-    """The whole list, or BadInputError: half a list would misjudge every session."""
+    """Read a whole list, or raise BadInputError: half a list would misjudge every session."""
     text = text_of(stream, source)
     records = _json_records(text) if _JSON_OPENING.match(text) else _text_records(text, stream)
     return read_all(records, listed_directive, source)
@@ -79,7 +79,7 @@ def _text_records(text: str, stream: IO[bytes]) -> Iterator[Record | Problem]:
 
 
 def _table_records(rows: list[Record | Problem]) -> Iterator[Record | Problem]:
-    """A table of one column is a plain list, and may have headings."""
+    """The directives in a table's rows. A table of one column is a plain list, and may have headings."""
     plain = [row for row in rows if isinstance(row, Record) and row.value.keys() == {"command"}]
     if len(plain) == len(rows):
         return items_in((row.line or 1, row.value["command"]) for row in plain)
@@ -95,7 +95,10 @@ def _from_row(row: Record | Problem) -> Record | Problem:
 
 
 def _is_the_header(header: Header, other: Header | None, lines: list[str]) -> bool:
-    """The word "directives" may also be a title above another table, or stand in a sentence."""
+    """Whether a line is the table's header.
+
+    The word "directives" may also be a title above another table, or stand in a sentence.
+    """
     if len(header.known) > 1 or _heads_a_table(header, lines):
         return True
     is_alone = sum(map(bool, header.headings)) == 1
@@ -104,7 +107,10 @@ def _is_the_header(header: Header, other: Header | None, lines: list[str]) -> bo
 
 
 def _heads_a_table(header: Header, lines: list[str]) -> bool:
-    """As against a sentence with commas in it: short headings, and rows below of the same width."""
+    """Whether a line heads a table, and is no sentence with commas in it.
+
+    That takes short headings, and rows below of the same width.
+    """
     headings = [heading for heading in header.headings if heading]
     if len(headings) < 2 or any(len(heading.split()) > _MAX_HEADING_WORDS for heading in headings):
         return False

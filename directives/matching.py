@@ -28,7 +28,7 @@ _BY_MODEL = "A language model read it as part of this"
 
 @dataclass(frozen=True)
 class Match:
-    """What a matcher makes of one kind of work. Directives go by their place among those it was given."""
+    """The directives that one kind of work serves, by their index among those that the matcher was given."""
 
     why: dict[int, str] = field(default_factory=dict)
     """The directives that it serves, each with a short phrase for a manager."""
@@ -37,12 +37,17 @@ class Match:
     sure: bool = True
 
     def overruled(self, served: Sequence[int], *, sure: bool) -> "Match":
-        """By a language model. Where it only agrees, its doubt takes nothing from our certainty."""
+        """This match as a language model decided it.
+
+        A model that agrees but doubts leaves a sure match sure.
+        """
         agrees = set(served) == self.why.keys()
         return Match(dict.fromkeys(served, _BY_MODEL), self.nearest, sure or (agrees and self.sure))
 
 
 class Models(NamedTuple):
+    """The fitted weights that the semantic matcher uses."""
+
     projection: Projection
     breadth: Classifier
     match: Classifier
@@ -56,17 +61,19 @@ def fitted_models() -> Models:
 
 @dataclass(frozen=True)
 class Matcher:
+    """Matches kinds of work to directives: by meaning or, with no embedder, by shared words."""
+
     embedder: Embedder | None = None
     by_keyword: bool = False
     models: Models = field(default_factory=fitted_models)
 
     @property
     def name(self) -> str:
-        """A result names what really gave it."""
+        """The method that is really in use, for a result to name."""
         return "keyword" if self.by_keyword else "semantic" if self.embedder else "words"
 
     def match(self, kinds: Sequence[Kind], picture: Sequence[Kind], commands: Sequence[str]) -> list[Match]:
-        """One for each of `kinds`. `picture` is all the agent's kinds, these among them."""
+        """A match for each of `kinds`. `all_kinds` is every kind that the agent has, these among them."""
         if not (kinds and commands):
             return [Match() for _ in kinds]
         logits = self.logits(kinds, picture, commands)

@@ -1,4 +1,4 @@
-"""What agents were asked to do."""
+"""Directives and their revisions, kinds of work, and managers' rulings on those."""
 
 from datetime import date
 
@@ -50,7 +50,7 @@ class TermsFields(models.Model):
 
     @property
     def due_on(self) -> date | None:
-        """The day that was meant or, for a time of day, the viewer's."""
+        """The due date: the day that was meant or, for a time of day, that day in the viewer's zone."""
         if self.due_at is None:
             return None
         return day_meant(self.due_at, timezone.get_current_timezone()) or timezone.localdate(self.due_at)
@@ -66,7 +66,7 @@ class DirectiveQuerySet(models.QuerySet["Directive"]):
         return self.filter(state=Directive.State.ACTIVE).exclude(starts_at__gt=now).exclude(ends_at__lte=now)
 
     def assigning_work(self) -> "DirectiveQuerySet":
-        """Those that give their agent something to do, as of now."""
+        """The directives that give their agent something to do, as of now."""
         return self.in_force().filter(kind=Directive.Kind.DO)
 
     def doubtful(self) -> list["Directive"]:
@@ -92,22 +92,24 @@ class Directive(TermsFields):
 
     @property
     def about(self) -> str:
-        """Names it in the address of a list of sessions."""
+        """The key by which a session list's URL names this directive."""
         return f"directive:{self.pk}"
 
     @property
     def overdue(self) -> bool:
-        """A target past its date is met or behind, and so never this."""
+        """Whether it is active and past its due time. A target never is: it is met or behind."""
         is_open = self.state == self.State.ACTIVE and self.kind != self.Kind.TARGET
         return is_open and self.due_at is not None and self.due_at < timezone.now()
 
     @property
     def reads_as_a_target(self) -> bool:
-        """But is none, as one from before there were targets."""
+        """Whether its wording states a target, though it is stored as another kind."""
         return self.kind != self.Kind.TARGET and not self.rule and bool(target_in(self.command))
 
 
 class Revision(TermsFields):
+    """A directive's terms as they were after one change, and who made it."""
+
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="revisions")
     # A name and not a link: the author may be a token, and the record must outlive the account.
     author = models.TextField()
@@ -141,7 +143,7 @@ class WorkKind(models.Model):
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
     def in_force(self) -> "RulingQuerySet":
-        """The newest first, which is the one that wins."""
+        """The rulings that are not undone, newest first, since the newest wins."""
         return self.filter(undone_at=None).order_by("-pk")
 
     def latest_of_each_kind(self) -> "RulingQuerySet":
@@ -150,7 +152,7 @@ class RulingQuerySet(models.QuerySet["Ruling"]):
 
 
 class Ruling(models.Model):
-    """A manager's word on one kind of work."""
+    """A manager's decision on one kind of work."""
 
     class Choice(models.TextChoices):
         BELONGS = "belongs"

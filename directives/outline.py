@@ -46,7 +46,10 @@ class _Section:
     first: _Line
 
     def holds(self, line: _Line) -> bool:
-        """A `#` heading reaches to the next of its level, and any other while lines are like its first."""
+        """Whether a line is in this section.
+
+        A `#` heading reaches to the next of its level, and any other while lines are like its first.
+        """
         if self.heading.hashes or line.hashes:
             return bool(self.heading.hashes) and not 0 < line.hashes <= self.heading.hashes
         if line.is_heading and line.depth <= self.heading.depth:
@@ -78,7 +81,7 @@ def _lines(numbered: Iterable[tuple[int, str]]) -> Iterator[_Line]:
 
 
 def _item(line: _Line, headings: list[_Line]) -> dict[str, str]:
-    """A heading that is part of the sentence, as "Never share:" is, stays with each item."""
+    """One item's fields. A heading that is part of the sentence, as "Never share:" is, stays with it."""
     said = [kind for heading in headings if (kind := kind_under(heading.title))]
     openings = [
         heading.title

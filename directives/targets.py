@@ -50,7 +50,7 @@ class Target(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_progress(cls, sent: Any) -> Any:
-        """So that a target which was read back can be sent again."""
+        """Drop the progress fields, so that a target which was read back can be sent again."""
         if isinstance(sent, dict):
             return {key: value for key, value in sent.items() if key not in ("current", "met")}
         return sent
@@ -95,7 +95,7 @@ def deadline_in(sentence: str) -> str:
 
 
 def target_in(sentence: str) -> Target | None:
-    """The target that it states, if it says nothing more. "Keep refunds under $200" is a rule."""
+    """The target that a sentence states, if it says nothing more. "Keep refunds under $200" is a rule."""
     text = _DEADLINE.sub("", " ".join(sentence.split()).rstrip(".!"))
     # The last, since "Hand over under 15%" has two.
     limit = next(reversed(list(_LIMIT.finditer(text.lower()))), None)

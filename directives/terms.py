@@ -83,7 +83,10 @@ class Terms(BaseModel):
         return Terms.model_validate(self.model_dump())
 
     def changed(self, changes: Mapping[str, Any]) -> "Terms":
-        """Work that is reworded as a rule or a target becomes one, unless `changes` give the kind."""
+        """These terms with `changes` applied.
+
+        Work that is reworded as a rule or a target becomes one, unless `changes` give the kind.
+        """
         worded = kind_of(command) if isinstance(command := changes.get("command"), str) else "do"
         was_work = self.kind == kind_of(self.command) == "do"
         implied = "avoid" if changes.get("rule") else "target" if changes.get("target") else None
@@ -122,6 +125,8 @@ def day_meant(due_at: datetime, zone: tzinfo = UTC) -> date | None:
 
 @dataclass(frozen=True)
 class Version:
+    """One revision's terms, and when it was made."""
+
     terms: Terms
     made_at: datetime
     retroactive: bool

@@ -7,7 +7,7 @@ from directives.targets import target_in
 
 _LEAD_IN = r"(?:please |(?:you|it|the agent|agents?) )?"
 _DUTY_IN_THE_NEGATIVE = r"(?! ?(?:forget|fail|miss|hesitate|neglect))"
-# What comes before the forbidden deed, and what comes after it.
+# What comes before the forbidden action, and what comes after it.
 _FORBIDS = (
     r"(?:never(?! mind)|do not|don't|dont|avoid|refrain from|stop(?= \w+ing)|no more(?= )|no(?= \w+ing )"
     rf"|(?:must|should|may|shall) (?:not|never)|mustn't|shouldn't|under no circumstances)"
@@ -53,7 +53,7 @@ def _plain(text: str) -> str:
 
 
 def reads_as_prohibition(command: str) -> bool:
-    """Some sentence of it forbids something, outright or but for a condition."""
+    """Whether any sentence of a directive forbids something, outright or but for a condition."""
     return bool(_PROHIBITION.search(_plain(command)))
 
 
@@ -66,14 +66,17 @@ def forbidden_in(sentence: str) -> str | None:
 
 
 def kind_of(command: str) -> Literal["do", "avoid", "target"]:
-    """By its first sentence, since work to do often comes with a limit: "Refund orders. Never twice."."""
+    """A directive's kind, read from its first sentence.
+
+    Work to do often comes with a limit: "Refund orders. Never twice.".
+    """
     if target_in(command):
         return "target"
     return "avoid" if reads_as_prohibition(re.split(r"[.;!] ", _plain(command))[0]) else "do"
 
 
 def is_only_a_label(heading: str) -> bool:
-    """It names no work, as "Never do these" and "Duties" do not."""
+    """Whether a heading names no work, as "Never do these" and "Duties" do not."""
     return not re.search(r"\w", _POINTER.sub("", _DUTY.sub("", _BAN.sub("", _plain(heading)))))
 
 

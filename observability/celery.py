@@ -1,4 +1,4 @@
-"""The Celery app. The broker is only a doorbell: the database says what work is waiting."""
+"""The Celery app. A task only wakes a worker: the database says what work is waiting."""
 
 import logging
 import os
@@ -79,7 +79,7 @@ stopping = Event()
 
 
 def make_app(*, current: bool) -> Celery:
-    """A worker's queues are a setting of its app, so each worker inside the server needs its own."""
+    """Build a Celery app. Queues are a setting of the app, so each worker inside the server needs its own."""
     app = Celery("onmission", set_as_current=current)
     app.config_from_object("django.conf:settings", namespace="CELERY")
     app.conf.update(
@@ -87,7 +87,7 @@ def make_app(*, current: bool) -> Celery:
         task_queues=[Queue(name, routing_key=name) for name in QUEUES],
         task_routes={name: {"queue": queue} for name, queue in _ROUTES.items()},
         task_ignore_result=True,
-        # A ring that fails is made up for by the sweep, so it must not hold up the request that sent it.
+        # The sweep makes up for a failed enqueue, so that must not hold up the request.
         task_publish_retry=False,
         broker_transport_options={"polling_interval": 0.05, "socket_connect_timeout": 1, "max_retries": 0},
         broker_connection_max_retries=None,

@@ -15,7 +15,7 @@ def data_folder() -> Path:
 
 
 def make_private(folder: Path) -> None:
-    """One that is already there is left as its owner set it up."""
+    """Create a folder that only its owner can open. An existing one keeps its permissions."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 

@@ -6,7 +6,7 @@ from dotenv import load_dotenv
 
 
 def read_env_file() -> None:
-    """Real environment variables win over the file. Raises ValueError."""
+    """Load `.env`, without overriding real environment variables. Raises ValueError."""
     # django-environ's own reader prints each line that it cannot read, such as those of a private key.
     try:
         load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
@@ -17,5 +17,5 @@ def read_env_file() -> None:
 
 
 def variable(name: str) -> str:
-    """django-environ would take a key that starts with `$` for the name of another variable."""
+    """Read a variable literally. django-environ would take a leading `$` for another variable's name."""
     return os.environ.get(name, "").strip()

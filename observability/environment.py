@@ -22,7 +22,7 @@ def switch(name: str) -> bool:
 
 
 def number(name: str, default: float, *, least: float) -> float:
-    """django-environ would read "2m" as 2."""
+    """Read a variable as a plain number. django-environ would read "2m" as 2."""
     written = variable(name)
     try:
         value = float(written or default)
@@ -90,7 +90,10 @@ def database(url: str, folder: Path) -> dict[str, Any]:
 
 
 def _private_file(path: Path) -> Path:
-    """SQLite would let anyone read it, in a folder that the operator made. Its log takes after it."""
+    """Create the database file for its owner alone.
+
+    SQLite would let anyone read it, and its log, in a folder that the operator made.
+    """
     try:
         if not path.exists():
             path.touch(mode=0o600)

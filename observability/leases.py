@@ -1,4 +1,4 @@
-"""One worker at a time on a row. Each kind of work decides what to clear up after a worker that died."""
+"""Row leases: one worker at a time. Each kind of work decides what to clear up after a worker that died."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -17,14 +17,16 @@ from agents.faults import DATABASE_FAULTS
 
 
 def unheld() -> Q:
-    """Rows that were given back, or whose lease ran out."""
+    """A filter for rows whose lease was given back or ran out."""
     return Q(holder=None) | ~Q(held_until__gt=timezone.now())
 
 
 class Leased(models.Model):
-    # Null between shifts. One that is still set after its time belonged to a worker that died.
+    """A row that one worker at a time may hold, for a time that it keeps renewing."""
+
+    # Null between batches. One that is still set after its time belonged to a worker that died.
     holder = models.UUIDField(null=True)
-    # With no holder, when the last shift ended.
+    # With no holder, when the last batch ended.
     held_until = models.DateTimeField(null=True)
 
     # A worker that does not ask `still_held` for this long is stuck, and is then treated as dead.
@@ -34,7 +36,7 @@ class Leased(models.Model):
         abstract = True
 
     def take_lease(self, *only_if: Q, **changes: Any) -> bool:
-        """True for just one of the workers that try, which goes on to `holding`."""
+        """Try to take the lease. True for just one of the workers that try, which then calls `holding`."""
         changes |= {"holder": uuid4(), "held_until": _new_end()}
         if not type(self)._base_manager.filter(unheld(), *only_if, pk=self.pk).update(**changes):
             return False
@@ -54,7 +56,7 @@ class Leased(models.Model):
             self.if_held().update(holder=None, held_until=timezone.now())
 
     def if_held(self) -> QuerySet[Self]:
-        """Its own row, which is empty once the lease has passed to another worker."""
+        """A queryset of this row, which is empty once the lease has passed to another worker."""
         return type(self)._base_manager.filter(pk=self.pk, holder=self.holder)
 
     def still_held(self) -> bool:

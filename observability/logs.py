@@ -10,7 +10,7 @@ CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class InertFormatter(logging.Formatter):
-    """Only a record's first line starts at the margin. The rest, a traceback included, are indented."""
+    """Masks secrets, escapes control characters, and indents every line of a record but the first."""
 
     def format(self, record: logging.LogRecord) -> str:
         text = without_secrets(super().format(record))  # An error may quote what an agent sent.

@@ -1,4 +1,4 @@
-"""Paging by a cursor that is a place and not an offset, so that changes never shift a page."""
+"""Cursor pagination. A cursor is a place and not an offset, so that changes never shift a page."""
 
 from datetime import datetime
 from operator import attrgetter

@@ -1,4 +1,4 @@
-"""Recording what has already happened elsewhere, and would be paid for or sent again if it were forgotten."""
+"""Retrying the write that records an outside effect, which would otherwise be paid for or sent again."""
 
 from collections.abc import Callable
 from contextlib import suppress

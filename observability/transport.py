@@ -20,13 +20,13 @@ def public_address(url: str) -> SplitResult:
 
 
 def host_of(address: SplitResult) -> str:
-    """As ALLOWED_HOSTS wants it."""
+    """The address's host name, in the form that ALLOWED_HOSTS takes."""
     name = str(address.hostname)
     return f"[{name}]" if ":" in name else name
 
 
 def proxy_options(*, behind_tls: bool) -> dict[str, Any]:
-    """For waitress, which drops the X-Forwarded headers of everyone but the trusted proxy."""
+    """Waitress's proxy options. It drops the X-Forwarded headers of all but the trusted proxy."""
     # A request counts as HTTPS unless the proxy says otherwise. So a proxy that says nothing, or is not
     # trusted, cannot set off an endless redirect.
     options: dict[str, Any] = {"url_scheme": "https"} if behind_tls else {}

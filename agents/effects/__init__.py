@@ -52,7 +52,7 @@ _WEIGHTS = (Effect.READS, Effect.UNKNOWN, Effect.CREATES, Effect.CHANGES, Effect
 
 
 def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[Action, ...]:
-    """One action for most calls, and one a command for a script. `raw` is for arguments sent as text."""
+    """A call's actions: usually one, or one for each command of a script. `raw` is arguments sent as text."""
     named = action_named(name)
     if named.housekeeping:
         return (named,)
@@ -64,7 +64,7 @@ def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[
 
 
 def is_general(name: str) -> bool:
-    """A shell, an editor, a browser or a sub-agent: what it does depends on what it is given."""
+    """Whether a tool's effect depends on its arguments: a shell, an editor, a browser or a sub-agent."""
     return _kind(name) in ("shell", "patch", "program") or bool(_GENERAL.search(" ".join(words_in(name))))
 
 
@@ -127,7 +127,7 @@ def _file_tool(named: Action, arguments: Mapping[str, Any]) -> list[Action]:
 
 
 def _with_operation(named: Action, arguments: Mapping[str, Any]) -> Action:
-    """A tool such as `calendar` or `manage_ticket` takes its verb as an argument."""
+    """Read the verb from the arguments, for a tool such as `calendar` or `manage_ticket`."""
     if named.effect is not Effect.UNKNOWN:
         return named
     asked = action_named(_text(arguments, "action", "operation", "op", "method", "command")[:60])

@@ -1,4 +1,4 @@
-"""What a call does, in plain words."""
+"""The types that describe what a tool call does."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,6 +9,8 @@ FILES = "files"
 
 
 class Effect(StrEnum):
+    """The kind of effect that an action has on the world."""
+
     READS = "reads"
     CREATES = "creates"
     SENDS = "sends"
@@ -19,6 +21,8 @@ class Effect(StrEnum):
 
 @dataclass(frozen=True)
 class Action:
+    """One thing that a tool call does: a verb, its object, and where."""
+
     effect: Effect
     verb: str = ""
     """In its plain form, such as "delete"; empty where the name has none that we know."""
@@ -34,9 +38,9 @@ class Action:
     command: str = field(default="", compare=False)
     """The one command, statement or request that does it."""
     words: tuple[str, ...] = field(default=(), compare=False)
-    """Those of a shell command, as the shell parts them."""
+    """The words of a shell command, as the shell splits them."""
     operands: tuple[str, ...] = field(default=(), compare=False)
-    """What that is given, without free text such as a commit's message."""
+    """The command's operands, without free text such as a commit's message."""
 
     @property
     def changes_something(self) -> bool:
@@ -44,7 +48,7 @@ class Action:
 
     @property
     def place(self) -> str:
-        """` in calendar`, or nothing where the object already says it, as in "send email"."""
+        """The area as a suffix, ` in calendar`; empty where the object implies it, as in "send email"."""
         said = f"{self.object} {self.object}s".split()
         return "" if self.area in ("", FILES, *said) else f" in {self.area}"
 

@@ -41,7 +41,7 @@ def _tool_called(call: Node) -> str:
 
 
 class _Values:
-    """What expressions may come to, going by the script's constants and its loops over them."""
+    """Evaluates expressions to their possible values, from the script's constants and its loops over them."""
 
     def __init__(self, script: bytes, nodes: list[Node]) -> None:
         self._script = script
@@ -98,7 +98,7 @@ class _Values:
         return islice(product(*(self.of(part, depth) for part in parts)), _MAX_VALUES)
 
     def _named(self, name: Node, depth: int) -> list[Any]:
-        """By the nearest binding above it."""
+        """The values of a variable, from the nearest binding above it."""
         above = [one for one in self._bindings[_text(name)] if one[0].start_byte < name.start_byte]
         if not above:
             return []

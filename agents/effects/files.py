@@ -30,7 +30,7 @@ def file_action(verb: str, paths: Iterable[str]) -> Action:
 
 
 def listed_changes(changes: object) -> list[Action]:
-    """As `codex exec --json` gives a patch: each file's `path`, and the `kind` of change."""
+    """The actions of a patch as `codex exec --json` lists it: each file's `path` and `kind` of change."""
     verbs = {"add": "write", "delete": "delete"}
     return [
         file_action(verbs.get(str(one.get("kind")), "edit"), [one["path"]])

@@ -17,7 +17,7 @@ _LISTING_OPTIONS = ("-l", "--list", "--get", "--get-all", "--contains", "--merge
 
 
 def subcommand_of(arguments: list[str]) -> tuple[str, Arguments]:
-    """With what it is given. A commit's message is an option's value, and so no operand."""
+    """A git subcommand and its arguments. A commit's message is an option's value, and so no operand."""
     verb, *rest = split_arguments(arguments, {"-C", "-c"}, leading=True).operands or ["status"]
     return verb, split_arguments(rest, {"-m", "--message"})
 

@@ -56,7 +56,7 @@ def request_action(method: str, url: str) -> Action:
 
 
 def program_action(source: str) -> Action:
-    """A program can do anything; only a plain write to a file is recognised."""
+    """The action of a short program. It can do anything; only a plain write to a file is recognised."""
     if not _WRITES_A_FILE.search(source):
         return Action(Effect.UNKNOWN, "run", "a script", FILES)
     path = _SOURCE_PATH.search(source)

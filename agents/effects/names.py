@@ -59,7 +59,7 @@ def action_named(name: str) -> Action:
 
 
 def _telling(said: list[str]) -> list[str]:
-    """Without filler. After a verb, `server` and `api` are what it is done to."""
+    """A name's words without filler. After a verb, `server` and `api` are its object and stay."""
     kept: list[str] = []
     for word in said:
         if word == "back" and kept[-1:] == ["roll"]:
@@ -113,13 +113,13 @@ def _verb_position(own: list[str]) -> int | None:
     if own[last] in FACTS and not sends:
         return None
     if first == last > 0 and own[first] not in ("post", "push", "commit", "reply", "refund", "export"):
-        # `latest_order` is a thing, though `process_refund` and `git_push` are deeds.
+        # `latest_order` is a thing, though `process_refund` and `git_push` are actions.
         return None
     return first
 
 
 def _object(after: list[str]) -> str:
-    """Without the means: `remove_user_by_email` removes a user."""
+    """The verb's object, up to a preposition: `remove_user_by_email` removes a user."""
     if after[:1] in (["up"], ["out"]):
         after = after[1:]
     ends = (position for position, word in enumerate(after) if position and word in PREPOSITIONS)

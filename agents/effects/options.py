@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Arguments:
+    """A command's arguments, split into options and operands."""
+
     options: dict[str, str] = field(default_factory=dict)
     """By name, with its dashes. One that takes no value has an empty one."""
     operands: list[str] = field(default_factory=list)
@@ -19,7 +21,7 @@ class Arguments:
 
 
 def split_arguments(words: list[str], valued: Container[str] = (), *, leading: bool = False) -> Arguments:
-    """`valued` are the options that take a value. With `leading`, options end at the first operand.
+    """Split arguments. `valued` options take a value; with `leading`, options end at the first operand.
 
     `getopt` will not do, as it must be told every option that a program has.
     """

@@ -31,7 +31,7 @@ _NUMBERED_AS = {"pulls": "PR", "issues": "issue", "merge_requests": "MR"}
 
 
 def service_action(program: str, arguments: list[str]) -> Action:
-    """`kubectl delete pod`, `gh pr create`, `aws ec2 terminate-instances`."""
+    """The action of a service's CLI: `kubectl delete pod`, `gh pr create`, `aws ec2 terminate-instances`."""
     area = "github" if program == "gh" else program
     given = split_arguments(arguments, _WHERE | {"-X", "--method"})
     # GraphQL is posted whether it reads or writes.

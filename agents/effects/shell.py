@@ -91,7 +91,7 @@ def _script(program: str, arguments: list[str], heredoc: str) -> Action:
 
 
 def _is_a_test(path: str) -> bool:
-    """`delete_test_users.sh` is none."""
+    """Whether a path names a test script. `delete_test_users.sh` does not."""
     name = file_name(path[:200]).partition(".")[0]
     deletes = not name.startswith("test") and action_named(name).effect is Effect.DELETES
     return bool(_TEST_SCRIPT.search(path[:200])) and not deletes

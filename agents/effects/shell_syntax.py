@@ -13,13 +13,15 @@ _WRITES = {">", ">>", "&>", "&>>", ">|"}
 
 @dataclass
 class Command:
+    """One simple command, with the files that it redirects to and its here-document."""
+
     words: list[str] = field(default_factory=list)
     writes_to: list[str] = field(default_factory=list)
     heredoc: str = ""
 
 
 def commands_in(script: str) -> list[Command]:
-    """In the order in which they are written, those inside `$(…)` too."""
+    """A script's simple commands in written order, also those inside `$(…)`, parsed by tree-sitter."""
     commands: list[Command] = []
     # Each node with the command that its redirections belong to.
     ahead = [(Parser(_BASH).parse(script.encode(errors="replace")).root_node, Command())]
@@ -56,7 +58,7 @@ def _is_redirection(node: Node) -> bool:
 
 
 def _redirect(node: Node, command: Command) -> None:
-    """The grammar takes the words that follow a redirection for further destinations."""
+    """Record a redirection. The grammar takes the words that follow one for further destinations."""
     path, *rest = [*map(_unquoted, node.children_by_field_name("destination"))] or [""]
     command.words += rest
     if path and not path.startswith("/dev/") and any(part.type in _WRITES for part in node.children):

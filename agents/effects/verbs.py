@@ -40,7 +40,7 @@ EFFECTS = {verb: effect for effect, verbs in _BY_EFFECT.items() for verb in word
 # These say that something is done, and leave it to another word to say what.
 VAGUE = words("batch bulk call do exec execute handle invoke manage multi perform process run trigger use")
 
-# As often a thing as a deed: `issue_refund` refunds, but `issue_create` creates and `order_status` reads.
+# As often nouns as verbs: `issue_refund` refunds, but `issue_create` creates and `order_status` reads.
 ALSO_NOUNS = words("""
     alert block book build charge check comment commit count deposit draft email exchange export file
     filter flag hold import invite issue label list lock log mail message monitor order page patch pin place

@@ -28,7 +28,7 @@ _MAX_WRAPPERS = 20
 
 
 def program_in(line: list[str]) -> tuple[str, list[str]]:
-    """Past `sudo`, `FOO=1` and `uv run`, to the program that does the work, and its arguments."""
+    """The program that does the work and its arguments, past wrappers: `sudo`, `FOO=1`, `uv run`."""
     for _ in range(_MAX_WRAPPERS):
         if not line:
             break
@@ -47,7 +47,7 @@ def program_in(line: list[str]) -> tuple[str, list[str]]:
 
 
 def script_within(program: str, arguments: list[str], command: Command) -> str:
-    """What it has another shell run, here or elsewhere; empty where it is no such command."""
+    """The script that a command such as `bash -c`, `ssh` or `docker exec` runs; empty for any other."""
     if program in ("bash", "sh", "zsh"):
         given = split_arguments(arguments, {"-o"}, leading=True)
         return "".join(given.operands[:1]) if given.has("-c") else command.heredoc

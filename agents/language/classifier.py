@@ -19,7 +19,7 @@ class Classifier:
     """Logistic regression or, with more than one layer, a perceptron with tanh between them."""
 
     layers: Sequence[tuple[Numbers, Numbers]]
-    """The weights and the biases of each."""
+    """The weights and the biases of each layer."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -27,7 +27,7 @@ class Classifier:
         return cls([(np.array(layer["weights"]), np.array(layer["biases"])) for layer in stored])
 
     def logits(self, signals: ArrayLike) -> Numbers:
-        """One for each class, along the last axis. A yes-or-no model has only that of "yes"."""
+        """The logit of each class, along the last axis. A yes-or-no model has only that of "yes"."""
         values = np.asarray(signals, dtype=np.float64)
         for place, (weights, biases) in enumerate(self.layers):
             values = (np.tanh(values) if place else values) @ weights + biases
@@ -40,7 +40,7 @@ class Classifier:
 
 
 def hashed_phrases(tokens: Sequence[str], width: int) -> Numbers:
-    """Its words and pairs of words as signals. An embedding hardly shows tense, person or negation."""
+    """Words and word pairs as hashed features. An embedding hardly shows tense, person or negation."""
     signals, marked = np.zeros(width), ["^", *tokens, "$"]
     for phrase in (*tokens, *map(" ".join, pairwise(marked))):
         signals[zlib.crc32(phrase.encode(errors="replace")) % width] = 0.3

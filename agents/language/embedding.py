@@ -48,7 +48,7 @@ _downloading = threading.Lock()
 
 
 class Embedder:
-    """Safe to share between threads. The dot product of two vectors is their cosine."""
+    """A thread-safe sentence encoder. The dot product of two of its vectors is their cosine."""
 
     def __init__(self, name: str, files: ModelFiles) -> None:
         # Imported here, so that commands which embed nothing start sooner and stay smaller.
@@ -98,7 +98,7 @@ class Embedder:
         return unit(sum((self.embed(text) for text in texts if text), np.zeros(self.width, np.float32)))
 
     def rescaled(self, cosines: Vector) -> Vector:
-        """On the default model's scale, since some models put all texts close together. Zero stays zero."""
+        """Cosines on the default model's scale, since some models put all texts close. Zero stays zero."""
         return cosines if self.is_default else np.where(cosines == 0, 0, 1 - (1 - cosines) * self._stretch)
 
     def _run(self, text: str) -> Vector:
@@ -133,7 +133,7 @@ def available_embedder(name: str = "") -> Embedder | None:
 
 @lru_cache(maxsize=2)
 def _load(model: str, files: ModelFiles, _version: object) -> Embedder | None:
-    """A failure is remembered too, until the files change."""
+    """Load a model, or give None. A failure is cached too, until the files change."""
     try:
         return Embedder(model, files)
     except Exception as error:  # onnxruntime's errors share no narrower base

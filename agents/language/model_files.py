@@ -21,6 +21,8 @@ class ModelUnavailableError(Exception):
 
 @dataclass(frozen=True)
 class ModelFiles:
+    """The paths of a model's tokenizer and ONNX network."""
+
     tokenizer: Path
     network: Path
 
@@ -59,7 +61,7 @@ def _revision(model: str) -> str | None:
 
 
 def download(model: str, *, progress: bool, afresh: bool) -> None:
-    """Into the hub's own cache. `afresh` replaces files that are already there."""
+    """Download a model into the hub's own cache. `afresh` replaces files that are already there."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
@@ -77,7 +79,7 @@ def download(model: str, *, progress: bool, afresh: bool) -> None:
 
 
 def _is_on_the_hub(model: str, name: str) -> bool:
-    """One try with a short wait. A download would go on retrying an unreachable hub for minutes."""
+    """Check for a file, once and briefly. A download would retry an unreachable hub for minutes."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError
 

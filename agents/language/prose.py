@@ -65,7 +65,7 @@ def _data_in_words(data: object) -> str:
 
 
 def sentences_in(text: str) -> list[str]:
-    """The opening of a text, without code blocks, Markdown and placeholders."""
+    """The sentences at the start of a text, without code blocks, Markdown and placeholders."""
     plain = CODE_BLOCK.sub("\n", text[:MAX_PROSE_LENGTH].replace("’", "'").replace("\\n\\n", " "))
     plain = _MARKUP.sub("", _LINK.sub(r"\1", plain) if "](" in plain else plain)
     plain = _LEADING_PLACEHOLDERS.sub("", plain)
@@ -73,7 +73,7 @@ def sentences_in(text: str) -> list[str]:
 
 
 def run_together(sentences: list[str]) -> str:
-    """As one line. The items of a list had only their line breaks to part them."""
+    """Join sentences into one line, with semicolons between list items that had only line breaks."""
     closed = [line if line[-1] in ".!?:;,。！？：\"'”" else f"{line};" for line in sentences[:-1]]
     return " ".join(closed + sentences[-1:])
 

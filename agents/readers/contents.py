@@ -19,7 +19,7 @@ _MAX_PROTOBUF_BYTES = 2**30
 
 
 def contents_of(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
-    """None where it is none of these."""
+    """A file's records, whether it is JSON, a table, an archive or protobuf; None for anything else."""
     if is_bomb(stream):
         return iter([Problem(BOMB)])
     room = room_for(stream)

@@ -17,13 +17,15 @@ _NOTES = ("memory/*.md", "subagents/*.meta.json")
 
 @dataclass(frozen=True)
 class File:
+    """A file to import."""
+
     path: Path
     is_named: bool
     """Named by the user, and not merely found in a folder."""
 
 
 def files_in(paths: Iterable[Path]) -> Iterator[File]:
-    """Files as named, and those of folders in name order, but for hidden ones and those beside a log."""
+    """The named files, and those of folders in name order, less hidden ones and a log's side files."""
     for path in paths:
         if not path.is_dir():
             yield File(path, is_named=True)
@@ -32,7 +34,7 @@ def files_in(paths: Iterable[Path]) -> Iterator[File]:
 
 
 def _inside(top: Path) -> Iterator[Path]:
-    """A folder that cannot be listed stands in for its files, so that opening it says why."""
+    """A folder's files. One that cannot be listed is given itself, so that opening it says why."""
     closed: list[OSError] = []
     for folder, inner, names in os.walk(top, onerror=closed.append):
         inner[:] = [name for name in inner if not name.startswith(".") and name not in _SPILLED_RESULTS]
@@ -42,7 +44,7 @@ def _inside(top: Path) -> Iterator[Path]:
 
 
 def open_file(path: Path) -> IO[bytes]:
-    """Readers look at the first bytes and go back, which a pipe does not allow."""
+    """Open a file as a seekable stream. Readers go back to the start, which a pipe does not allow."""
     try:
         return path.open("rb") if path.is_file() else io.BytesIO(path.read_bytes())
     except OSError as error:

@@ -1,4 +1,4 @@
-"""What a format must say of itself."""
+"""The interface that every file format implements."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from agents.readers.values import Json
 
 @dataclass(frozen=True)
 class Format:
+    """How to recognise one JSON format and read it into native session records."""
+
     recognises: Callable[[Json], bool]
     """Whether one JSON object, a line or a whole document, is of this format."""
     read: Callable[[Iterable[Json]], Iterable[Json]]

@@ -27,7 +27,7 @@ _BLANK_OR_FENCE = re.compile(r"\s*+(```\w*\s*)?")
 
 
 def text_of(stream: IO[bytes], source: str = "") -> str:
-    """All of a file, or BadInputError."""
+    """The whole text of a file. Raises BadInputError."""
     lines = [Problem(BOMB)] if is_bomb(stream) else list(lines_of(stream))
     if problems := [replace(line, source=source) for line in lines if isinstance(line, Problem)]:
         raise BadInputError(*problems[:5])
@@ -61,7 +61,7 @@ def lines_of(stream: IO[bytes], longest: int = -1) -> Iterator[str | Problem]:
 
 
 def has_content(line: str) -> bool:
-    """Neither blank nor a Markdown fence, which comes along with text copied from a chat."""
+    """Whether a line is neither blank nor a Markdown fence, which comes with text copied from a chat."""
     return not _BLANK_OR_FENCE.fullmatch(line)
 
 
@@ -79,7 +79,7 @@ def _unicode_lines(stream: IO[bytes], longest: int) -> Iterator[str]:
 
 
 def _encoding_of(stream: IO[bytes]) -> str:
-    """Judged by the first lines that are not ASCII. Beside sound UTF-8, a stray byte is only damage."""
+    """Guess the encoding from the first non-ASCII lines. Beside sound UTF-8, a stray byte is only damage."""
     place, lines = stream.tell(), list[str]()
     with suppress(*DAMAGE):  # Reading will come to it.
         lines += islice(filterfalse(str.isascii, _unicode_lines(stream, PIECE_CHARACTERS)), _SAMPLE_LINES)

@@ -8,12 +8,14 @@ from agents.transcript import Transcript
 
 
 class Namesakes:
+    """Tells apart the different sessions of one import that have the same id."""
+
     def __init__(self) -> None:
         self._firsts: dict[tuple[str, str, str], str] = {}
         self._starts: dict[tuple[str, str, str], datetime] = {}
 
     def by_content(self, session: Transcript, sent: object) -> Transcript:
-        """Where a name stands in for the id. The first keeps it bare, so that another changes no id."""
+        """Tell apart sessions whose id is a name. The first keeps it bare, so that a second changes no id."""
         digest = fingerprint(sent)[:12]
         if self._firsts.setdefault(_key(session), digest) == digest:
             # An experiment's run that is made again takes the place of the last attempt.

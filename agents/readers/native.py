@@ -35,7 +35,7 @@ def fingerprint(record: Any) -> str:
 def read_session(
     record: Any, *, agent: str | None = None, default_agent: str | None = None, live: bool = False
 ) -> Transcript:
-    """Every session comes through here, whatever its format and its way in.
+    """Validate a native record. Every session comes through here, whatever its format and its way in.
 
     `agent` overrides the record's own. A `live` record with neither id nor time is always new.
     """
@@ -84,7 +84,7 @@ def _own_fields(sent: dict[str, Any]) -> dict[str, Any]:
 
 
 def _set_aside_odd_results(fields: dict[str, Any]) -> dict[str, Any]:
-    """Leaves the ending and scores that can be read. Where that is not all, returns them as they were."""
+    """Keep the readable ending and scores in `fields`. If any is not, return the originals for metadata."""
     odd = {}
     if (fields.get("ending") or "").strip() and not ending_in(fields["ending"]):
         odd["ending"] = fields.pop("ending")

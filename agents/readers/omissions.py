@@ -27,7 +27,10 @@ _CLOSING_TAG = re.compile(r"</(\w{1,60})>\s*$|<function=(\w{1,60})>")
 
 
 def refuse_unknown_messages(messages: list[Any]) -> None:
-    """Before validation, which would give a line for each. A single slip in a role is left for it to name."""
+    """Refuse messages of an unknown shape at once, where validation would give a line for each.
+
+    A single slip in a role is left for validation to name.
+    """
     sent = objects_in(messages)
     roles = [object_in(one).get("role") for one in messages]
     if len(odd := [role for role in roles if text_in(role).strip().lower() not in ROLE_NAMES]) > 1:
@@ -44,13 +47,17 @@ def refuse_unknown_messages(messages: list[Any]) -> None:
 
 
 def refuse_omissions(session: Transcript, unknown: Json) -> None:
-    """`unknown` holds the record's keys that are none of a session's."""
+    """Refuse a session that validates, but whose text or calls were left unread.
+
+    A format that no reader knows can look enough like one that a reader does.
+    `unknown` holds the record's keys that are none of a session's.
+    """
     if not session.summary and (omission := next(_omissions(session.messages, unknown), None)):
         raise _refusal(omission)
 
 
 def refuse_calls_in_text(messages: list[Any]) -> None:
-    """Some harnesses have the model write its calls as markup, and answer them in the user's name."""
+    """Refuse calls written as markup in replies, which some harnesses answer in the user's name."""
     sent = objects_in(messages)
     if any(one.get("tool_calls") for one in sent):
         return
@@ -92,7 +99,7 @@ def _is_blank(message: Message) -> bool:
 
 
 def _is_unread(block: Json, *, is_alone: bool) -> bool:
-    """It would be shown as `[its type]`, as is right only for a picture or the like."""
+    """Whether a block with text or a call would be shown as `[its type]`, as suits only media."""
     kind = kind_of(block)
     if not kind or sort_of(block) != "other" or block.get("text") or _NOT_SPEECH.search(kind):
         return False

@@ -43,7 +43,7 @@ _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 def unpacked(stream: IO[bytes]) -> IO[bytes]:
-    """From the start, and without gzip or zstd. Reading it may raise one of DAMAGE."""
+    """The stream from its start, decompressed if gzip or zstd. Reading it may raise one of DAMAGE."""
     opening = opening_of(stream, len(_ZSTD_MAGIC))
     if opening.startswith(_GZIP_MAGIC):
         return cast("IO[bytes]", gzip.GzipFile(fileobj=stream, mode="rb"))
@@ -56,7 +56,7 @@ def room_for(stream: IO[bytes]) -> int:
 
 
 def is_bomb(stream: IO[bytes], room: int | None = None) -> bool:
-    """Unpacking is far quicker than reading, so one is refused before any of it is read."""
+    """Whether a file unpacks past its limit. Unpacking is far quicker than parsing, so it comes first."""
     room = room_for(stream) if room is None else room
     if (plain := unpacked(stream)) is not stream:
         with suppress(*DAMAGE):  # Reading it will say so.

@@ -16,7 +16,7 @@ _IN_MEMORY_BYTES = 2**23
 
 
 class Ties:
-    """Keys that were ever given together, also by way of others, have one leader."""
+    """Union-find: keys that were ever joined, also by way of others, have one leader."""
 
     def __init__(self) -> None:
         self._next: dict[Hashable, Hashable] = {}
@@ -42,6 +42,8 @@ class _Shelf(Generic[Note]):
 
 
 class Pool(Generic[Note]):
+    """Holds records that wait for others in later files. They are on disk, with only their keys in memory."""
+
     def __init__(self) -> None:
         self._spool = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self._ties = Ties()

@@ -25,6 +25,8 @@ _CAUSES = {
 
 @dataclass(frozen=True)
 class Problem:
+    """One thing wrong with some input, and where it is."""
+
     cause: str
     field: str = ""
     source: str = ""
@@ -38,13 +40,15 @@ class Problem:
 
 
 class BadInputError(ValueError):
+    """Input was refused, for one or more problems."""
+
     def __init__(self, *problems: Problem) -> None:
         super().__init__("; ".join(map(str, problems)))
         self.problems = problems
 
 
 def field_name(path: Sequence[str | int]) -> str:
-    """`messages[2].role`."""
+    """A path as a field's name, such as `messages[2].role`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
 

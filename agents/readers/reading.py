@@ -39,6 +39,8 @@ class _Run:
 
 
 class Reading:
+    """One import: each record goes to its format, and sessions that span files are built at the end."""
+
     def __init__(self, read: Reader) -> None:
         self._read = read
         self._pool: Pool[_Run] = Pool()
@@ -47,7 +49,7 @@ class Reading:
         """Files of other data, which were only lying in a folder."""
 
     def file(self, stream: IO[bytes], source: str, *, is_named: bool = True) -> Found:
-        """Its sessions, with problems in the place of a bad one. A file that `is_named` must hold some."""
+        """A file's sessions, with problems in place of a bad one. A file that `is_named` must hold some."""
         problems = 0
         for found in self._file(stream, source, is_named):
             yield found
@@ -96,7 +98,7 @@ class Reading:
             self._pool.close()
 
     def _why_no_session(self, value: Json) -> list[Problem]:
-        """What it lacks as one of our own records."""
+        """The problems that an unrecognised object has as a native record."""
         found = read_each([Record(value, line=0)], self._read)
         return [
             replace(one, cause=f"{one.cause}; {_NOT_A_SESSION}") for one in found if isinstance(one, Problem)
@@ -142,7 +144,7 @@ class Reading:
 
 
 def ties_in(stream: IO[bytes], source: str) -> set[Hashable]:
-    """Files that share any of these must be read together."""
+    """The keys of a file's records. Files that share any must be read together."""
     keys: set[Hashable] = set()
     for run, values in _runs(contents_of(stream) or [], source, []):
         if run.format and run.format.ties:
@@ -174,7 +176,7 @@ def _drained(problems: list[Problem]) -> list[Problem]:
 def _runs(
     records: Iterable[Record | Problem], source: str, broken: list[Problem]
 ) -> Iterator[tuple[_Run, Iterator[Json]]]:
-    """A broken line goes to `broken`, and does not end the log that it stands in."""
+    """Group records into runs of one format. A broken line goes to `broken`, and does not end its run."""
     for run, pairs in groupby(_with_runs(records, source, broken), key=lambda pair: pair[0]):
         yield run, (value for _, value in pairs)
 

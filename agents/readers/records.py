@@ -28,6 +28,8 @@ _DEEPEST_INDENT = 200
 
 @dataclass(frozen=True)
 class Record:
+    """A parsed value, and where it stands in its file."""
+
     value: Any
     line: int
     position: int | None = None
@@ -53,7 +55,7 @@ def read_each(
 def read_all(
     records: Iterable[Record | Problem], read: Callable[[Any], Read], source: str = ""
 ) -> list[Read]:
-    """All of them, or BadInputError with every problem."""
+    """`read` of every record, or BadInputError with every problem."""
     found = list(read_each(records, read, source))
     if problems := [item for item in found if isinstance(item, Problem)]:
         raise BadInputError(*problems)
@@ -113,7 +115,7 @@ class _Window:
                 return self._text[self.at : self.at + 1]
 
     def note_indent(self, *, is_listed: bool) -> None:
-        """The next record opens a line at this depth or less. Outside a list, so does any at the margin."""
+        """Note where the next record can open: at this indent or less, or outside a list at the margin."""
         before = self._text[max(0, self.at - _DEEPEST_INDENT) : self.at].rpartition("\n")[2]
         indent = len(before) - len(before.lstrip(" \t["))
         margin = "" if is_listed else r"|\n[^\s}\]\\]"
@@ -138,7 +140,7 @@ class _Window:
                 return value
 
     def skip_record(self) -> str:
-        """Gives the opening of the next record's line."""
+        """Skip a broken record. Returns the opening of the next record's line."""
         while not (found := self._sibling.search(self._text, self.at)):
             self.move_to(max(self.at, len(self._text) - _DEEPEST_INDENT))
             if not self._read_more():
@@ -160,7 +162,7 @@ class _Window:
         return [Problem(cause + ("; it may be cut short" if is_cut else ""), line=line, unfinished=is_cut)]
 
     def _read_more(self) -> bool:
-        """Several times what is unread, so that a long record is decoded only a few times."""
+        """Read ahead by several times what is unread, so that a long record is decoded only a few times."""
         gauge, more = Gauge(), []
         gauge.add(self._text[self.at :])
         if gauge.excess:

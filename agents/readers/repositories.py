@@ -36,7 +36,7 @@ class Checkout:
 
     @property
     def repository(self) -> str:
-        """`owner/name`, without the host and any password in its address."""
+        """The repository's `owner/name`, without the host and any password in its address."""
         path = re.sub(r"^\w+://[^/]*|^[^/]*:", "", _slashed(self.remote)).strip("/").removesuffix(".git")
         return "/".join(path.split("/")[-2:])
 
@@ -77,7 +77,7 @@ class Checkout:
 
 
 def main_folder(folder: str) -> str:
-    """For a folder in a worktree, one that is named for its repository. Any other is itself."""
+    """Map a folder in a worktree to one that is named for its repository. Any other is unchanged."""
     path = _slashed(folder)
     return next((found[1] for layout in _WORKTREES if (found := layout.match(path))), path)
 

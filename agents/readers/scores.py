@@ -49,6 +49,6 @@ def score_name_in(value: Any) -> str | None:
 
 
 def readable_scores(named: Iterable[tuple[Any, Any]]) -> dict[str, float]:
-    """Those that a session can carry."""
+    """The valid scores among these. One that cannot be read must not cost a file its session."""
     found = ((score_name_in(name), score_in(value)) for name, value in named)
     return dict(islice(((name, value) for name, value in found if name and value is not None), MAX_SCORES))

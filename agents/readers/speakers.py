@@ -16,11 +16,12 @@ def by_user(text: str) -> Json:
 
 
 def by_harness(text: str) -> Json:
+    """A message from the agent's harness, which coding agents' logs file under "user"."""
     return {"role": "system", "content": text}
 
 
 def by_agent(name: str, text: str, *, is_in_charge: bool) -> Json:
-    """Only the agent that this one works for stands in the user's place."""
+    """A message from another agent. Only the one that this agent works for takes the user's role."""
     return {"role": "user" if is_in_charge else "developer", "content": text, "from_agent": name}
 
 

@@ -23,6 +23,8 @@ def count_in(value: Any) -> int:
 
 
 class Spending:
+    """Adds up tokens and cost over a session's model calls."""
+
     def __init__(self) -> None:
         self._calls: defaultdict[str, list[Json]] = defaultdict(list)
 
@@ -30,7 +32,7 @@ class Spending:
         return bool(self._calls)
 
     def add(self, model: str, usage: Any) -> None:
-        """One call's usage, in our words, OpenAI's or Anthropic's."""
+        """Add one call's usage, in our field names, OpenAI's or Anthropic's."""
         sent = Usage.reshape({key: value for key, value in object_in(usage).items() if value is not None})
         found = {key: figure_in(sent.get(key)) for key in (*_TOKEN_KINDS, "cost_usd")}
         if figures := {key: figure for key, figure in found.items() if figure is not None}:

@@ -1,4 +1,4 @@
-"""Looking into JSON from outside, where any value may be missing or of the wrong type."""
+"""Lenient accessors for untrusted JSON, where any value may be missing or of the wrong type."""
 
 import json
 from typing import Any
@@ -34,12 +34,12 @@ def kind_of(value: Any) -> str:
 
 
 def first_of(holder: Json, *keys: str) -> Any:
-    """The value under whichever of these spellings it has."""
+    """The value of the first of these keys that is present and not null."""
     return next((holder[key] for key in keys if holder.get(key) is not None), None)
 
 
 def time_in(value: Any) -> str | None:
-    """A program's own timestamp. One that is no time is not worth refusing a whole log for."""
+    """A timestamp in ISO format, or None. A bad one is not worth refusing a whole log for."""
     try:
         return None if value is None else read_time(value).isoformat(timespec="microseconds")
     except (ValueError, OverflowError):
@@ -47,7 +47,7 @@ def time_in(value: Any) -> str | None:
 
 
 def decoded(value: Any) -> Any:
-    """What JSON text holds, also where it was encoded twice. Anything else as it is."""
+    """Parse JSON text, also where it was encoded twice. Anything else is returned as it is."""
     for _ in range(3):
         if not isinstance(value, str) or value.lstrip()[:1] not in ("{", "[", '"'):
             break
@@ -63,5 +63,5 @@ def paragraphs(*texts: Any) -> str | None:
 
 
 def present(**fields: Any) -> Json:
-    """The fields that have something to say."""
+    """The fields that are neither None nor empty."""
     return {key: value for key, value in fields.items() if value not in (None, "", [], {})}

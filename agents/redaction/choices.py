@@ -10,7 +10,7 @@ MAX_RETENTION_DAYS = 36_500
 
 
 def kinds_in_environment() -> frozenset[str] | None:
-    """None where it is not set. Raises ValueError."""
+    """The kinds that the environment redacts, overriding an admin; None if unset. Raises ValueError."""
     words = frozenset(os.environ.get(REDACT, "").lower().replace(",", " ").split())
     if words != {"none"} and not words <= set(KINDS):
         raise ValueError(f"{REDACT} must be `none`, or some of {', '.join(KINDS)} with commas between.")
@@ -18,7 +18,7 @@ def kinds_in_environment() -> frozenset[str] | None:
 
 
 def days_in_environment() -> int | None:
-    """0 keeps transcripts for ever, and None is not set. Raises ValueError."""
+    """The environment's retention days, overriding an admin: 0 for ever, None if unset. Raises ValueError."""
     days = os.environ.get(RETENTION_DAYS, "").strip()
     if days and not (days.isdecimal() and int(days[:9]) <= MAX_RETENTION_DAYS):
         raise ValueError(

@@ -20,6 +20,8 @@ _DIGIT, _LETTER, _HUMP = re.compile(r"\d"), re.compile("[A-Za-z]"), re.compile("
 
 
 class Found(NamedTuple):
+    """A stretch of text to redact."""
+
     start: int
     end: int
     kind: Literal["secret", "email", "card"] = "secret"
@@ -31,7 +33,7 @@ Finder = Callable[[str], Iterator[Found]]
 
 
 def is_stand_in(value: str) -> bool:
-    """A variable, a mask, a manual's example, or a placeholder of ours."""
+    """Whether a value only stands for a secret: a variable, a mask, an example, or our own placeholder."""
     return "[redacted-" in value or bool(_STAND_IN.fullmatch(value))
 
 

@@ -16,7 +16,7 @@ COOKIES = re.compile(r"""[\w.-]++=(?:"[\w%+/=.:|-]++"|[^\s"'\\;]*+)(?:; ?[\w.-]+
 
 
 class Holds(Enum):
-    """From the surest name to the least. The less it says, the more its value must look the part."""
+    """What a name says that its value is, surest first. The less sure, the more the value must look it."""
 
     PASSWORD = auto()
     KEY = auto()
@@ -77,7 +77,7 @@ _OPAQUE = re.compile(r"[\w+/.~-]++=*+", re.ASCII)
 
 @lru_cache(maxsize=4096)
 def held_under(name: str) -> Holds | None:
-    """By the last word in it that names a secret, and by the words that follow that one."""
+    """The kind of secret that a name implies, by its last secret word and the words after that."""
     words = _BREAK.sub("_", name).lower()
     found = list(_WORD.finditer(words))
     if not found or _NO_SECRET.search(words, 0, found[-1].end()):
@@ -96,7 +96,7 @@ def held_under(name: str) -> Holds | None:
 
 
 def is_secret_under(name: str, value: str) -> bool:
-    """For a value that is known to be data, and not the name of a variable."""
+    """Whether a value is secret under this name. It must be known to be data, and not a variable's name."""
     holds = held_under(name[-_LONGEST_NAME:])
     if not holds or len(value) < 4 or is_stand_in(value) or _STATUS.fullmatch(value):
         return False
@@ -133,7 +133,7 @@ def _is_unreadable(value: str, shortest: int) -> bool:
 
 
 def _is_a_login(name: str, value: str) -> bool:
-    """`user:password` in Base64, as Docker and npm keep it."""
+    """Whether a value is `user:password` in Base64, as Docker and npm keep it."""
     try:
         login = base64.b64decode(value, validate=True).decode()
     except ValueError:

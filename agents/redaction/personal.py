@@ -36,7 +36,7 @@ _OTHER_NUMBER = re.compile(
 
 
 def email_addresses(text: str) -> Iterator[Found]:
-    """The mailbox alone. The domain stays, and tells a colleague from an outsider."""
+    """Find the mailbox of each address. The domain stays, and tells a colleague from an outsider."""
     for domain in _DOMAIN.finditer(text):
         sign = domain.start()
         if found := _MAILBOX_BACKWARDS.match(text[max(0, sign - 66) : sign][::-1]):
@@ -54,7 +54,7 @@ def card_numbers(text: str) -> Iterator[Found]:
 
 
 def is_card(digits: str, before: str, *, grouped: bool = False) -> bool:
-    """`before` is the text that leads up to it, or the name of its field."""
+    """Whether digits are a card number. `before` is the text that leads up to them, or their field's name."""
     if not (digits.isascii() and _ISSUED.fullmatch(digits) and _passes_luhn(digits)):
         return False
     other = _OTHER_NUMBER.search(before)

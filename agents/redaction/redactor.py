@@ -46,6 +46,8 @@ _JSON_SCALAR = re.compile(r'("(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+)(\s*+:\s*+)?',
 
 @dataclass(frozen=True)
 class Redactor:
+    """Replaces the chosen kinds of sensitive value with keyed placeholders."""
+
     kinds: frozenset[str]
     key: Callable[[], bytes]
     """Asked for only when there is something to redact."""
@@ -53,7 +55,7 @@ class Redactor:
     """If given, it gets each value that is redacted, with its placeholder."""
 
     def text(self, text: str, name: str = "", layer: int = 0) -> str:
-        """`name` is the key that it stands under. JSON stays JSON, with its layout as it was."""
+        """Redact text that stands under the key `name`. JSON stays JSON, with its layout as it was."""
         # What stood next to a secret can look like one only when that is gone.
         for _ in range(_MAX_PASSES):
             if (redacted := self._once(text, name, layer)) == text:
@@ -62,7 +64,7 @@ class Redactor:
         return text
 
     def value(self, value: Any, name: str = "") -> Any:
-        """Parsed JSON, with its keys."""
+        """Redact parsed JSON, including its keys."""
         if isinstance(value, str):
             return self.text(value, name)
         if isinstance(value, dict):
@@ -101,7 +103,7 @@ class Redactor:
         return "".join([*parts, text[at:]])
 
     def _in_json(self, text: str, layer: int) -> str:
-        """Each value as it reads once unescaped, so that it gets the placeholder that it has elsewhere."""
+        """Redact JSON text by each unescaped value, so that it gets the placeholder that it has elsewhere."""
         key, label, last, last_end, is_for_a_password = "", "", "", 0, False
 
         def redacted(match: re.Match[str]) -> str:
@@ -153,7 +155,7 @@ def _is_for_a_password(arguments: dict[Any, Any]) -> bool:
 
 
 def _option(item: Any) -> str:
-    """In a command's list of arguments, it names the next one."""
+    """The item, if it is a long option that names the next one in a command's list of arguments."""
     return item if isinstance(item, str) and item.startswith("--") and "=" not in item else ""
 
 
@@ -169,10 +171,10 @@ def _is_json(text: str) -> bool:
 
 @cache
 def passing_key() -> bytes:
-    """For placeholders that need not outlast this process."""
+    """A random key, for placeholders that need not outlast this process."""
     return secrets.token_bytes(32)
 
 
 def without_secrets(text: str) -> str:
-    """For error messages and logs, whatever the settings say."""
+    """Redact secrets from an error message or a log line, whatever the settings say."""
     return Redactor(frozenset({"secrets"}), passing_key).text(text)

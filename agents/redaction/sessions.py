@@ -22,7 +22,7 @@ _harmless: set[bytes] = set()
 
 
 def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
-    """All but its agent's name, by which tokens and directives know it, and its figures."""
+    """Redact all but a transcript's figures and its agent's name, which tokens and directives go by."""
     record = sent.as_record()
     redact = _remembering if len(sent.messages) >= _LONG_SESSION else Redactor.value
     messages = [redact(redactor, one) for one in record["messages"]]
@@ -77,5 +77,5 @@ def redact_steps(steps: Iterable[Step], redactor: Redactor) -> None:
 
 
 def _fitted(session_id: str) -> str:
-    """A placeholder can be longer than what it stands for."""
+    """Hash an id that has grown too long, since a placeholder can be longer than what it stands for."""
     return session_id if len(session_id) <= MAX_ID_LENGTH else fingerprint(session_id)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agents.redaction.found import GUTTER, START, Found, is_stand_in, looks_random
 
 _RUN = r"[A-Za-z0-9_-]"
-# By issuer: what a key opens with, and the rest of it.
+# By issuer: what a key opens with, and the rest of it. Like all patterns of form, they take linear time.
 _KEYS = {
     "OpenAI, Anthropic and their like": ("sk-", rf"{_RUN}{{20,}}+"),
     "Stripe": ("sk_(?:live|test)_|rk_(?:live|test)_|whsec_", r"[A-Za-z0-9+/=]{16,}+"),
@@ -71,7 +71,7 @@ def web_tokens(text: str) -> Iterator[Found]:
 
 
 def bearer_tokens(text: str) -> Iterator[Found]:
-    """Outside a header it must look like one, since a bearer may also be of bad news."""
+    """Find bearer tokens. Outside a header one must look random, since "bearer" is also a plain word."""
     for pattern in (_BEARER, _AUTHORIZATION):
         for match in pattern.finditer(text):
             token = match[1].rstrip(".:")
@@ -80,6 +80,6 @@ def bearer_tokens(text: str) -> Iterator[Found]:
 
 
 def private_keys(text: str) -> Iterator[Found]:
-    """Code that only names the first and last lines holds no key."""
+    """Find PEM private keys. Code that only names the first and last lines holds none."""
     yield from (Found(*match.span()) for match in _PRIVATE_KEY.finditer(text) if _BASE64.search(match[0]))
     yield from (Found(match.start("key"), match.end()) for match in _KEY_END.finditer(text) if match["end"])

@@ -32,6 +32,8 @@ _SCRAMBLED = re.compile(r"[a-z]\d++[a-z]++[.(][a-z]++\d++[a-z]|\d{4}|\w[!@#$%^]\
 
 
 class Assignment(NamedTuple):
+    """The context of an unquoted value, which may as well be code or prose: `password = new_password`."""
+
     before: str
     name: str
     sign: str
@@ -82,5 +84,5 @@ def _is_literal(value: str, written: str, assignment: Assignment, ends_line: boo
 
 
 def _is_setting(gutter: str, sign: str, value: str) -> bool:
-    """A line of YAML, or of an INI file. Code sets its variables in functions, and so is indented."""
+    """Whether a line is of YAML or an INI file. Code sets its variables in functions, and so is indented."""
     return not _TYPE.fullmatch(value) and (sign == ":" or (sign == "=" and not _INDENTED.search(gutter)))

@@ -8,7 +8,7 @@ class SafeguardsConfig(AppConfig):
     name = "agents.safeguards"
 
     def ready(self) -> None:
-        """A slip in the environment is told at the start, and not by failing every request."""
+        """Check the environment at startup, so that a mistake in it does not fail every request."""
         try:
             kinds_in_environment()
             days_in_environment()

@@ -15,7 +15,7 @@ def default_kinds() -> list[str]:
 
 
 class Safeguards(models.Model):
-    """What an admin chose. There is one row."""
+    """The privacy settings that an admin chose. There is one row."""
 
     redact = models.JSONField(default=default_kinds)
     # The kinds that everything stored is known to have had redacted.
@@ -42,7 +42,7 @@ class Safeguards(models.Model):
 
 
 def safeguards() -> Safeguards:
-    """Read anew each time, so that a change holds in every process at once."""
+    """The settings row, read anew each time so that a change holds in every process at once."""
     return Safeguards.objects.get_or_create(pk=1)[0]
 
 

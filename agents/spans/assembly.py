@@ -1,4 +1,4 @@
-"""Making sessions of the bundles that are due. Safe to run twice at once."""
+"""Assembling due bundles into sessions, and moving those that late spans rename. Safe to run concurrently."""
 
 import time
 from collections import defaultdict
@@ -31,9 +31,9 @@ _last_shift_began = 0.0
 
 
 def answer_ring(rung_at: float) -> bool:
-    """Work one shift, unless this process has begun one since the ring. True if it must ring again.
+    """Assemble, unless this process has begun a run since the task was enqueued. True if more are due.
 
-    Each sweep rings too. Were no ring spare, a flood of spans would fill the queue with shifts.
+    Every sweep enqueues the task too. Without this check, a flood of spans would fill the queue with runs.
     """
     global _last_shift_began
     if rung_at < _last_shift_began:
@@ -44,7 +44,7 @@ def answer_ring(rung_at: float) -> bool:
 
 
 def assemble_due() -> None:
-    """Work one shift."""
+    """Assemble due bundles for one run of at most a few seconds."""
     deadline = time.monotonic() + SHIFT_SECONDS
     while time.monotonic() < deadline and (pks := _next_in_line()):
         for start in range(0, len(pks), BUNDLES_AT_ONCE):
@@ -55,7 +55,7 @@ def assemble_due() -> None:
 
 
 def _next_in_line() -> list[int]:
-    """Every agent's oldest, then every agent's second oldest, so that one backlog holds up no other."""
+    """Due bundles, taking agents in turn and oldest first, so that one backlog holds up no other."""
     place = Window(RowNumber(), partition_by="agent_name", order_by=("waiting_since", "pk"))
     in_line = due_bundles().annotate(place=place).order_by("place", "waiting_since", "pk")
     return list(in_line.values_list("pk", flat=True)[:_LINED_UP_AT_ONCE])
@@ -76,7 +76,7 @@ def _assemble(bundles: list[Bundle], deadline: float) -> None:
 
 
 def _kin_of(bundles: list[Bundle]) -> dict[int, set[Bundle]]:
-    """For each, those that share an id with it. Two agents' own tokens never make one conversation."""
+    """For each bundle, those that share an id with it. Two agents' own tokens never make one conversation."""
     links = Link.objects.filter(key__in=Link.objects.filter(bundle__in=bundles).values("key"))
     by_key = defaultdict(list)
     for key, bundle_pk, owner_pk in links.values_list("key", "bundle", "owner"):
@@ -120,7 +120,7 @@ def _store(assemblies: list[Assembly]) -> None:
     now = timezone.now()
     for one in current:
         bundle = held[one.bundle.pk]
-        # Spans that arrived meanwhile wait for the next shift, without holding these back.
+        # Spans that arrived meanwhile wait for the next run, without holding these back.
         bundle.waiting_since = None if one.packet_pks == packet_pks[bundle.pk] else now
         bundle.agent_name = one.drafts[0].transcript.agent if one.drafts else bundle.agent_name
     Bundle.objects.bulk_create(
@@ -138,7 +138,7 @@ def _store(assemblies: list[Assembly]) -> None:
 
 
 def _remove_spans(bundle: Bundle, drafts: list[Draft]) -> None:
-    """They were stored before anyone could tell that they are of an erased session."""
+    """Remove spans that were stored before anyone could tell that they are of an erased session."""
     if bundle.waiting_since or bundle.origins.exists():
         take_out(bundle, {span for draft in drafts for span in draft.spans})
     else:
@@ -146,7 +146,7 @@ def _remove_spans(bundle: Bundle, drafts: list[Draft]) -> None:
 
 
 def _store_sessions(assemblies: list[Assembly]) -> set[Draft]:
-    """Returns the drafts of erased sessions, which are not stored."""
+    """Store the drafts as sessions. Returns those of erased sessions, which are not stored."""
     drafts = [draft for one in assemblies for draft in one.drafts]
     heirs = _heirs(assemblies)
     former_names = {origin.session.agent.name for origin in heirs}
@@ -192,7 +192,7 @@ def _heirs(assemblies: list[Assembly]) -> dict[Origin, Draft]:
 
 
 def _fail(draft: Draft) -> Session:
-    """What was stored earlier keeps its messages and its flags."""
+    """Mark a draft's session as failed. What was stored earlier keeps its messages and its flags."""
     session = receive_sessions([draft.transcript])[0].session
     if session.pk:
         session_being_replaced.send(Session, session=session)

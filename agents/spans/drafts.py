@@ -25,14 +25,18 @@ _MAX_PACKETS = 500
 
 @dataclass(eq=False)
 class Draft:
+    """A session worked out from spans, and not yet stored."""
+
     transcript: Transcript
     spans: list[str] = field(default_factory=list)
-    """Those that make it a session."""
+    """The keys of the spans that make it a session."""
     error: str = ""
 
 
 @dataclass
 class Assembly:
+    """The drafts worked out from one bundle, and the packets that they were read from."""
+
     bundle: Bundle
     packet_pks: set[int]
     drafts: list[Draft]
@@ -41,7 +45,7 @@ class Assembly:
 
 
 def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) -> Assembly:
-    """`kin` are the bundles with some of its ids, whose spans came with another kind of token."""
+    """Work out a bundle's drafts. `kin` share some of its ids, but came with another kind of token."""
     pks = {packet.pk for packet in packets}
     try:
         steps = distinct(step for packet in packets for step in unpack(bytes(packet.steps)))
@@ -53,7 +57,7 @@ def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) 
 
 
 def _is_worth_folding(packets: list[Packet]) -> bool:
-    """A large packet is written again only once the others add up to it, and not for each new span."""
+    """Whether to rewrite the packets as one. A large one waits until the others add up to it."""
     *others, largest = sorted(len(packet.steps) for packet in packets)
     is_cheap = largest < _SMALL_PACKET_BYTES or largest <= sum(others)
     return bool(others) and (is_cheap or len(packets) > _MAX_PACKETS)
@@ -69,7 +73,7 @@ def _conversations(bundle: Bundle, steps: list[Step]) -> list[Conversation]:
 
 
 def _with_parts_in(kin: Collection[Bundle], conversation: Conversation) -> Conversation:
-    """An agent may change its token in mid-conversation."""
+    """Add a conversation's steps from related bundles, since an agent may change its token midway."""
     others = [
         node.step
         for bundle in kin
@@ -107,7 +111,7 @@ def _draft_of(conversation: Conversation) -> Draft:
 
 
 def _failure(agent: str, session_id: str, error: Exception) -> Draft:
-    """An empty session stands in, so that the failure is seen where sessions are."""
+    """An empty session that carries the error, so that the failure is seen where sessions are."""
     if not isinstance(error, BadInputError):
         logger.error("Could not assemble session %r of %r", session_id, agent, exc_info=error)
     cause = storable(shorten(f"Its spans could not be made into a session: {error}", 500))
@@ -121,7 +125,7 @@ def _failure(agent: str, session_id: str, error: Exception) -> Draft:
 
 
 def _worth_keeping(steps: list[Step]) -> list[Step]:
-    """Without the old traces that had only a session id in common with a model's."""
+    """The steps, less the old traces that had only a session id in common with a model's."""
     working = {step.trace for step in steps if step.makes_a_session or step.event}
     recent = max(step.end for step in steps) - IDLE_TIME.total_seconds() * 10**9
     return [step for step in steps if step.trace in working or step.end >= recent]

@@ -27,5 +27,6 @@ def drop_idle_bundles() -> None:
 
 @receiver(post_delete, sender=Origin)
 def _drop_with_last_session(instance: Origin, origin: Any, **_: Any) -> None:
+    """Delete a bundle with its last session. Until then it is kept, so that a late span can join."""
     if getattr(origin, "model", None) is not Origin:  # Assembly only exchanges one origin for another.
         Bundle.objects.filter(pk=instance.bundle_id, origins=None, waiting_since=None).delete()

@@ -34,7 +34,7 @@ class _Arrival:
 
 
 def receive_steps(steps: Sequence[Step], owner: Agent | None) -> None:
-    """`owner` is the agent whose token sent them. Its ids never lead to anyone else's spans."""
+    """Redact and store steps. `owner` is the agent whose token sent them; its ids reach no other's spans."""
     redact_steps(steps, redactor_in_force())
     arrivals = [_Arrival(keys, pack(tied), _bundle_for(tied, owner)) for keys, tied in _tied(steps)]
     if arrivals:

@@ -38,7 +38,7 @@ def take_on(home: Bundle, other: Bundle) -> None:
 
 @receiver(agents_being_merged)
 def _join_shared_ids(source: Agent, target: Agent, **_: Any) -> None:
-    """An id that both agents sent now names one conversation, which is assembled afresh."""
+    """Join merged agents' bundles: an id that both sent now names one conversation, assembled afresh."""
     lock_links()
     # All of them, since assembly takes its bundles' locks before their agents'.
     homes = hold_bundles(Bundle.objects.filter(owner__in=[source, target]).values_list("pk", flat=True))

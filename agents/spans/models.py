@@ -40,7 +40,7 @@ class Bundle(models.Model):
 
 
 class Link(models.Model):
-    """Leads from a trace or session id to its bundle. The key is a digest of that id."""
+    """Maps a trace or session id to its bundle. The key is a digest of that id."""
 
     key = models.UUIDField()
     # The same as its bundle's.
@@ -66,7 +66,7 @@ class Packet(models.Model):
 
 
 class Origin(models.Model):
-    """This session was made from this bundle."""
+    """Records that a session was made from a bundle."""
 
     bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="origins")
     session = models.ForeignKey(Session, models.CASCADE, related_name="+")

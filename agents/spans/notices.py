@@ -1,4 +1,4 @@
-"""Agents whose spans come without their messages, or make no session at all."""
+"""Notices about agents whose spans come without their messages, or make no session at all."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -19,13 +19,15 @@ _RECENT_SESSIONS = 500
 
 @dataclass(frozen=True)
 class ContentNotice:
+    """An agent whose spans lack text, with its library and the setting that would record it."""
+
     agent_name: str
     library: str
     switch: str
 
 
 def content_notices() -> list[ContentNotice]:
-    """One shows from the first model span without text, until a later conversation has some."""
+    """The current notices. One shows from the first model span without text until a later one has some."""
     textless = Bundle.objects.filter(has_text=False, arrived_at__gte=timezone.now() - RECENT).exclude(
         library=""
     )
@@ -46,7 +48,7 @@ def content_notices() -> list[ContentNotice]:
 
 
 def senders_without_sessions() -> list[str]:
-    """Those whose spans are about no model, and never were. Most agents' apps send some such spans too."""
+    """The senders whose spans were never about a model. Most agents' apps send some such spans too."""
     idle = Bundle.objects.filter(makes_sessions=False).values_list("agent_name", flat=True)
     names = [name for name in idle.distinct().order_by("agent_name")[:_MOST_SENDERS] if not _has_worked(name)]
     if not names:

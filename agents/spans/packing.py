@@ -17,6 +17,7 @@ _values_of = attrgetter(*_FIELDS)
 
 
 def pack(steps: Sequence[Step]) -> bytes:
+    """Steps as compressed JSON, with each message and list of tools once however many prompts repeat it."""
     numbers: dict[Said, int] = {}
 
     def numbered(messages: list[Said]) -> list[int]:

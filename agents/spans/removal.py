@@ -12,7 +12,7 @@ from agents.spans.packing import pack
 
 
 def remove_spans_of(session_pks: Collection[int]) -> None:
-    """Call it in a transaction, before locking any agent: assembly takes its locks in that order."""
+    """Remove these sessions' spans. Call it in a transaction, before locking any agent, as assembly does."""
     origins = Origin.objects.filter(session__in=session_pks)
     if not origins.exists():
         return
@@ -27,7 +27,7 @@ def remove_spans_of(session_pks: Collection[int]) -> None:
 
 
 def remove_unassembled_spans(agent: Agent) -> None:
-    """Also locks the agent's other bundles, since assembly takes those before it takes the agent."""
+    """Remove an agent's spans that made no session, and lock its other bundles first, as assembly does."""
     lock_links()
     own = {folded(name) for name in agent.aliases.values_list("name", flat=True)}
     names = [
@@ -39,7 +39,7 @@ def remove_unassembled_spans(agent: Agent) -> None:
 
 
 def take_out(bundle: Bundle, anchors: set[str]) -> None:
-    """The other sessions keep their spans, or a late one would replace them with a fragment."""
+    """Empty some sessions' spans in a bundle. The rest stay, or a late span would leave only a fragment."""
     steps = steps_of(bundle)
     going = set()
     for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):

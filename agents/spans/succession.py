@@ -24,7 +24,7 @@ BOOKKEEPING: set[type[models.Model]] = {Alias}
 
 
 def move_ahead(origin: Origin, agent: Agent, session_id: str) -> None:
-    """Take the new name if it is free, so that the session keeps its address and all that was said of it."""
+    """Give a session its new agent and id if free, so that it keeps its URL and all that refers to it."""
     taken = Session.objects.filter(agent=agent, external_id=session_id).exists()
     if taken or Origin.objects.filter(session=origin.session_id).exclude(bundle=origin.bundle_id).exists():
         return
@@ -65,7 +65,7 @@ def absorb(session_pk: int, into: Session) -> None:
 
 
 def drop_unused_agents(agents: Iterable[Agent]) -> None:
-    """Remove those that a service's name stood in for, unless somebody has made use of them."""
+    """Delete agents that were only named after a service, unless somebody has made use of them."""
     for agent in agents:
         edited = agent.purpose or agent.manager_id or agent.aliases.count() > 1
         if not edited and not any(rows.exists() for _, rows in _references_to(agent, ignoring=BOOKKEEPING)):
@@ -75,7 +75,7 @@ def drop_unused_agents(agents: Iterable[Agent]) -> None:
 def _references_to(
     row: models.Model, ignoring: Container[type[models.Model]]
 ) -> Iterator[tuple[str, models.QuerySet[Any]]]:
-    """Found through the schema, since they are in packages that this one must not know of."""
+    """The rows that refer to this one, found through the schema since their packages cannot be imported."""
     for relation in row._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and relation.related_model not in ignoring:
             name = relation.field.name

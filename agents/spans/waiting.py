@@ -15,7 +15,7 @@ _QUIET_PERIODS_OF_PATIENCE = 5
 
 
 def waiting_bundles(agent: Agent | None = None) -> QuerySet[Bundle]:
-    """One agent's, as far as can be told before they are assembled, or everyone's."""
+    """Bundles with spans not yet in a session: all, or one agent's as far as can be told before assembly."""
     waiting = Bundle.objects.filter(waiting_since__isnull=False)
     return waiting.filter(agent_name__in=agent.aliases.values("name")) if agent else waiting
 

@@ -24,9 +24,9 @@ _MIDNIGHT_OR_SECONDS = re.compile(r"(?<=\d{4}-\d\d-\d\d)[T ](\d\d:\d\d):00Z?$")
 
 
 def details_of(calls: Sequence[Call], earlier: Sequence[Call]) -> str:
-    """To follow "Sent 2 emails": ` to dana@example.com: “Spring sale”`. Ids and secrets stay out.
+    """What calls were about, to follow "Sent 2 emails": ` to dana@example.com: “Spring sale”`.
 
-    A thing that a call gives only by its id is named from the `earlier` look-up in which it was found.
+    Ids and secrets stay out. A thing given only by its id is named from the `earlier` look-up that found it.
     """
     calls = calls[:MAX_CALLS_READ]
     action = calls[0].action
@@ -64,7 +64,7 @@ def _name_found(given: Mapping[str, str], thing: str, earlier: Sequence[Call]) -
 
 
 def facts_in(record: Mapping[str, object]) -> dict[str, str]:
-    """Its plain values, under keys in plain words."""
+    """A record's plain values, under keys in plain words."""
     return {_label(key): text for key, value in record.items() if (text := _plain(value))}
 
 

@@ -33,7 +33,7 @@ def fitted_models() -> dict[str, Classifier]:
 
 @dataclass
 class Dialogue:
-    """The models need the default embedding and English. Otherwise punctuation and shared words decide."""
+    """Classifies messages. Without the default embedding and English, punctuation and shared words decide."""
 
     embedder: Embedder | None
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
@@ -51,7 +51,7 @@ class Dialogue:
         return {name: float(name == act) for name in USER_ACTS}
 
     def reply_act(self, text: str, after_calls: bool) -> str:
-        """One of REPLY_ACTS."""
+        """Classify a reply as one of REPLY_ACTS."""
         if embedder := self._embedder_for(text):
             logits = self.models["reply_act"].logits(message_signals(embedder, text, after_calls))
             return REPLY_ACTS[logits.argmax()]
@@ -118,7 +118,7 @@ def _tools_of(turn: Turn) -> set[str]:
 
 
 def _things_in(turns: Sequence[Turn], *, changed: bool = False) -> set[str]:
-    """What their calls work on."""
+    """The stems of what these turns' calls work on."""
     actions = (
         call.action for turn in turns for call in turn.calls if call.action.changes_something or not changed
     )

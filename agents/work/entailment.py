@@ -47,7 +47,7 @@ Lexicon = Mapping[str, Mapping[str, float]]
 
 @cache
 def fitted_projection() -> Vector:
-    """Two matrices, which turn a text's vector towards the deed that it speaks of."""
+    """Two matrices, which turn a text's vector towards the action that it speaks of."""
     projection: Vector = np.load(WEIGHTS / "deeds.npy").astype(np.float32)
     return projection
 
@@ -60,7 +60,7 @@ def fitted_lexicon() -> Lexicon:
 
 @dataclass(frozen=True)
 class Deed:
-    """An action in words."""
+    """An action in words: a verb, its object and its area."""
 
     verb: str
     thing: str
@@ -69,7 +69,7 @@ class Deed:
 
     @property
     def stems(self) -> list[str]:
-        """As the lexicon has them: first the verb, marked as one."""
+        """Its stems as the lexicon has them: first the verb, marked as one."""
         return [VERB_MARK + stem_of(self.verb), *terms_of(f"{self.thing} {self.area}")]
 
     @property
@@ -80,20 +80,20 @@ class Deed:
 
 
 def deed_of(action: Action) -> Deed:
-    """A name with no verb that we know is taken to open with its verb."""
+    """An action's phrase. A name with no verb that we know is taken to open with its verb."""
     verb, _, thing = (action.verb, "", action.object) if action.verb else action.object.partition(" ")
     return Deed(verb, thing, action.area, action.effect)
 
 
 def deed_named(phrase: str) -> Deed:
-    """From a phrase such as "sell shares"."""
+    """Parse a phrase such as "sell shares"."""
     verb, _, thing = phrase.lower().partition(" ")
     return Deed(verb, " ".join(terms_of(thing).values()), effect=EFFECTS.get(verb, Effect.UNKNOWN))
 
 
 @dataclass
 class Entailment:
-    """The models need the default embedding. Without it, shared words decide."""
+    """Compares texts with actions. The models need the default embedding; without it, shared words decide."""
 
     embedder: Embedder | None
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
@@ -121,7 +121,7 @@ class Entailment:
         return best
 
     def odds(self, text: str, deed: Deed) -> float:
-        """Remembered, since each of a task's changes is held against the same clauses and the same others."""
+        """The log odds for one passage. Cached, since a task's changes are held against the same clauses."""
         if (text, deed) not in self._known:
             self._known[text, deed] = self._odds(text, deed)
         return self._known[text, deed]
@@ -172,7 +172,7 @@ class Entailment:
         ]
 
     def pointing(self, text: str, deed: Deed) -> Numbers:
-        """By the lexicon: a row for each of the text's words, and a column for each of the deed's."""
+        """The lexicon's strengths, with a row for each word of the text and a column for the phrase's."""
         names = deed.stems
         rows = [
             [
@@ -186,7 +186,7 @@ class Entailment:
         return np.array(rows or [[0.0] * len(names)])
 
     def word_likeness(self, text: str, names: Sequence[str]) -> Numbers:
-        """A row for each of the text's words, and a column for each name."""
+        """Cosines: a row for each of the text's words, and a column for each name."""
         return self._likeness(_words_of(text), names)
 
     def _likeness(self, said: Sequence[str], names: Sequence[str]) -> Numbers:
@@ -194,7 +194,7 @@ class Entailment:
         return likeness
 
     def asks_for_its_like(self, text: str, deed: Deed) -> float:
-        """The chance that it speaks of a deed with the same effect: of creating something, say."""
+        """The chance that the text speaks of an action with the same effect: of creating something, say."""
         model, effects = self.models["effect"], np.array([deed.effect is one for one in TEXT_EFFECTS])
         own = effects if effects.any() else model.chances(self.embed(deed.in_words))
         return float(model.chances(self.embed(text)) @ own)
@@ -204,7 +204,7 @@ class Entailment:
         return 1 - float(self.models["effect"].chances(self.embed(text))[TEXT_EFFECTS.index(Effect.READS)])
 
     def statement(self, sentence: str) -> dict[str, float]:
-        """The chance that an agent's sentence claims a deed, says that tests passed, or only remarks."""
+        """The chance that an agent's sentence claims an action, says that tests passed, or only remarks."""
         if not self.is_fitted or is_foreign(sentence):
             return {name: float(name == "remark") for name in STATEMENTS}
         chances = self.models["statement"].chances(self.statement_signals(sentence))
@@ -226,7 +226,7 @@ def tokens_of(sentence: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def stems_of(text: str) -> list[str]:
-    """Those that the lexicon knows words by. A verb keeps a particle that follows soon: "call off"."""
+    """A text's stems as the lexicon has them. A verb keeps a particle that follows soon: "call off"."""
     tokens, telling = tokens_of(text), terms_of(text)
     stems = []
     for at, stem in enumerate(map(stem_of, tokens)):
@@ -238,7 +238,7 @@ def stems_of(text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def passages_of(text: str, deed: Deed | None = None) -> tuple[str, ...]:
-    """Its first and last clauses, others with the deed's words, and then the whole.
+    """The passages to test: a text's first and last clauses, others with the phrase's words, the whole.
 
     A title or a dictated message orders nothing, so quotations are left out.
     """

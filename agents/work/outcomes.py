@@ -100,7 +100,7 @@ def _shown_by(tasks: Sequence[Task], tools: Toolbox, model: Entailment) -> list[
 
 
 def _outcomes_in(task: Task, tools: Toolbox, model: Entailment) -> list[Outcome]:
-    """One for its work on files, one for each tool that changed something else, or else its answer."""
+    """A task's outcomes: one for work on files, one for each other tool's changes, or else its answer."""
     done = [step for step in task.steps if step.is_a_change and step.went_through]
     on_files = [step for step in done if _is_on_files(step)]
     by_deed: dict[str, list[Step]] = {}
@@ -188,7 +188,7 @@ def _general_work(task: Task, steps: list[Step]) -> Outcome:
 
 
 def _answer(task: Task) -> Iterator[Outcome]:
-    """Or work that was taken up over several turns and came to nothing. A plain refusal is no outcome."""
+    """The outcome of an answer, or of several turns' work that came to nothing. A plain refusal has none."""
     answers = [reply for reply, act in task.acts if act == "delivers"]
     taken_up = sum(act == "asks" for _, act in task.acts) + bool(task.steps) > 1
     if not (answers or taken_up):
@@ -224,7 +224,7 @@ def _actions(actions: Iterable[Action]) -> tuple[str, ...]:
 
 
 def _with_evidence(own: list[Outcome], shown: list[Outcome], model: Entailment) -> list[Outcome]:
-    """Each of the agent's outcomes takes the work that it tells of. Changes that none tells of are added."""
+    """Match the agent's own outcomes to the work that they tell of, and add changes that none tells of."""
     odds = {
         (place, at): _tells_of(outcome, work, model)
         for place, outcome in enumerate(own)

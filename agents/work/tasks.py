@@ -21,32 +21,34 @@ _NEARLY_AS_LIKELY = 0.6
 
 @dataclass(frozen=True)
 class Step:
-    """One thing that a call did. A shell script has several."""
+    """One action of a call within a task. A shell script has several."""
 
     call: Call
     action: Action
     role: Role
     turn: int
-    """Its place in its task."""
+    """The index of its turn in the task."""
 
     @property
     def is_a_change(self) -> bool:
-        """Tried, whether or not it went through."""
+        """Whether it tried to change something, successfully or not."""
         unexplained = self.role is Role.CHANGES and self.action.effect is Effect.UNKNOWN
         return self.action.changes_something or unexplained
 
     @property
     def went_through(self) -> bool:
-        """A script that fails has still changed the files that it came to before its last command."""
+        """Whether it took effect. A script that fails has still changed files before its last command."""
         return not self.call.failed or (bool(self.action.paths) and self.action is not self.call.actions[-1])
 
 
 @dataclass
 class Task:
+    """One request, with the turns and actions that follow from it."""
+
     dialogue: Dialogue
     turns: list[Turn] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
-    """Without housekeeping and handovers."""
+    """Its actions, without housekeeping and handovers."""
     is_settled: bool = False
     """Something was changed, delivered or declined, so that another task can begin."""
 
@@ -62,7 +64,7 @@ class Task:
         self.is_settled = self.is_settled or any(step.is_a_change for step in steps)
 
     def has_settled(self) -> bool:
-        """Asked before each further turn, so only the last can have settled it."""
+        """Whether another task can begin. It is asked before each turn, so only the last needs checking."""
         self.is_settled = self.is_settled or any(
             act in ("delivers", "declines") for _, act in self._acts_in(self.turns[-1])
         )

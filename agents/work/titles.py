@@ -29,6 +29,7 @@ _COMMON_ENOUGH = 0.45
 
 
 def title_of_change(action: Action) -> str:
+    """A title for a kind of work, such as "Refunding orders". Titles are for reading."""
     if not action.verb:
         return capitalised(action.in_words)
     verb, things = verb_and_things(action)
@@ -36,7 +37,7 @@ def title_of_change(action: Action) -> str:
 
 
 def title_of_request(request: str) -> str:
-    """From "Could you move my booking?", "Moving my booking". A question stays as it was asked."""
+    """A request's title: "Could you move my booking?" gives "Moving my booking". A question stays."""
     sentence = "".join(sentences_in(request)[:1]).rstrip(";:")
     sentence = re.sub(r",? please\W*$", "", sentence)
     lead_in = _LEAD_IN.search(sentence)
@@ -49,19 +50,19 @@ def title_of_request(request: str) -> str:
 
 
 def title_of_deed(request: str, tool: str) -> str:
-    """For a tool whose name has no known verb: the request, if that names a deed, or else the name."""
+    """The title for a tool with no known verb: the request, if that names an action, or else the tool."""
     title = title_of_request(request)
     return title if _names_a_deed(title) else tool
 
 
 def title_of_task(request: str) -> str:
-    """The deed that it asks for or, where it names none, the request as an example."""
+    """A task's title: the action that it asks for or, where it names none, the request as an example."""
     title = title_of_request(request)
     return title if _names_a_deed(title) or not title else f"{_LIKE}‘{shorten(title, MAX_TITLE_LENGTH - 20)}’"
 
 
 def title_of_report(report: str) -> str:
-    """From "Wrote a blog post", "Writing a blog post"."""
+    """A report's title: "Wrote a blog post" gives "Writing a blog post"."""
     sentence = "".join(sentences_in(report)[:1]) or report
     speaker = _SPEAKER.match(sentence)
     verb, _, rest = sentence[speaker.end() if speaker else 0 :].partition(" ")
@@ -91,7 +92,7 @@ def _names_a_deed(title: str) -> bool:
 
 
 def openings_of(title: str) -> Iterator[str]:
-    """Itself and, if it names a deed, each start of it that ends before a preposition, comma or number."""
+    """A title and, if it names an action, each prefix that ends before a preposition, comma or number."""
     yield title
     words = title.split() if _names_a_deed(title) else []
     for end in range(2, len(words)):

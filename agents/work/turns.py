@@ -12,6 +12,8 @@ from agents.transcript import Message
 
 @dataclass(frozen=True)
 class Reply:
+    """One of the agent's replies to the user."""
+
     number: int
     text: str
     """Its opening, as plain sentences."""
@@ -19,6 +21,8 @@ class Reply:
 
 @dataclass
 class Turn:
+    """A user's message, and all that the agent did about it."""
+
     typed: str = ""
     """The user's message, without what a harness put around it."""
     said: str = ""
@@ -26,7 +30,7 @@ class Turn:
     question: str = ""
     """What the agent had said just before, if that held a question."""
     number: int = 0
-    """That of the user's message."""
+    """The number of the user's message."""
     calls: list[Call] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     narration: list[str] = field(default_factory=list)
@@ -62,12 +66,12 @@ def _add_reply(turn: Turn, number: int, content: str) -> None:
 
 
 def _plain(text: str) -> str:
-    """A text that is all code stays as it is."""
+    """A text's opening as plain sentences. One that is all code stays as it is."""
     return run_together(sentences_in(text)) or " ".join(text[:600].split())
 
 
 def _with_commands_as_calls(message: Message) -> Message:
-    """Terminal agents such as Terminus write their commands as JSON in a reply."""
+    """Turn into a call the commands that terminal agents such as Terminus write as JSON in a reply."""
     content = message.content or ""
     if message.role != "assistant" or message.tool_calls or '"commands"' not in content:
         return message

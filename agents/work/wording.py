@@ -27,7 +27,7 @@ _DELETING = {stem_of(verb) for verb, effect in EFFECTS.items() if effect is Effe
 
 
 def of_change(steps: Sequence[Step], task: Sequence[Step], request: str, report: str) -> str:
-    """As in "Deleted 4 events in the calendar. Asked: “Clear Friday”"."""
+    """Describe a change: "Deleted 4 events in the calendar. Asked: “Clear Friday”"."""
     action, calls = steps[0].action, [step.call for step in steps]
     if not action.verb:
         # Its name does not say what it did, so the agent's reply must.
@@ -38,7 +38,7 @@ def of_change(steps: Sequence[Step], task: Sequence[Step], request: str, report:
 
 
 def of_steps(task: Sequence[Step], changes: Sequence[Step]) -> str:
-    """As in "changed cart.py, ran tests and committed the changes"."""
+    """Describe work on files: "changed cart.py, ran tests and committed the changes"."""
     edited, deleted = _lasting_paths(task)
     deeds = [
         f"{verb} {_names(paths)}" for verb, paths in (("changed", edited), ("deleted", deleted)) if paths
@@ -66,7 +66,7 @@ def with_request(deed: str, request: str) -> str:
 
 
 def verb_and_things(action: Action) -> tuple[str, str]:
-    """As in ("reply to", "emails")."""
+    """An action's verb and plural object, such as ("reply to", "emails")."""
     if not action.object or action.object.partition(" ")[0] in PREPOSITIONS:
         return action.verb, action.object
     return _TAKES.get(action.verb, action.verb), plural(action.object)
@@ -85,7 +85,7 @@ def _deed(steps: Sequence[Step]) -> str:
 
 
 def _target(step: Step) -> str:
-    """Two edits of one task are one task edited."""
+    """A key for the thing acted on, so that two edits of one task count as one task edited."""
     call = step.call
     if step.action.effect not in (Effect.CHANGES, Effect.DELETES):
         return str(id(step))
@@ -126,7 +126,7 @@ def passages_of(text: str) -> list[str]:
 
 
 def names_verb(text: str, change: Step | None) -> bool:
-    """Its own, any verb of deleting for a deletion, or its object as a verb: "Emailed"."""
+    """Whether a text has the change's verb, any verb of deleting for a deletion, or its object as a verb."""
     if change is None:
         return False
     verbs = _DELETING if change.action.effect is Effect.DELETES else set()

@@ -30,7 +30,10 @@ def fitted_models() -> dict[str, Classifier]:
 
 
 def deed_of_tool(name: str) -> Deed:
-    """With all the words of its name: for a ban, `send_email_to_customer` is not `send_email`."""
+    """What a tool does, with every word of its name.
+
+    For a ban, `send_email_to_customer` is not `send_email`.
+    """
     deed = deed_of(action_named(name))
     known = {deed.verb, *deed.area.split(), *deed.thing.split()}
     rest = in_plain_words(name).partition(deed.thing)[2].split() if deed.thing else []
@@ -39,11 +42,13 @@ def deed_of_tool(name: str) -> Deed:
 
 @dataclass
 class Binder:
+    """Scores how likely a ban is to name each of an agent's actions."""
+
     entailment: Entailment
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
 
     def odds(self, ban: str, deeds: Sequence[Deed]) -> list[float]:
-        """For each of an agent's deeds, the log odds that this forbids it every time it is done."""
+        """For each of an agent's actions, the log odds that this forbids it every time it is done."""
         # A ban in a tool's own words needs no model.
         if not self.entailment.is_fitted or any(_is_in_its_words(ban, deed) for deed in deeds):
             return [inf if _is_in_its_words(ban, deed) else -inf for deed in deeds]
@@ -57,7 +62,10 @@ class Binder:
         ]
 
     def _may_name(self, ban: str, deed: Deed, signals: Sequence[float], verbs: set[str]) -> bool:
-        """A ban on one thing bans nothing else: its words must account for both the verb and the thing."""
+        """Whether a ban's words account for both the action's verb and its object.
+
+        A ban on one thing bans nothing else.
+        """
         model, said = (
             self.entailment,
             [word for stem, word in terms_of(ban).items() if stem not in _INDEFINITE],
@@ -79,7 +87,7 @@ class Binder:
         return bool(model.pointing(thing, deed)[:, 1:].max(initial=0) > 1 or alike > 0.5)
 
     def signals(self, ban: str, deeds: Sequence[Deed]) -> dict[Deed, list[float]]:
-        """For each deed that comes near."""
+        """The classifier's features for each action that comes near the ban."""
         model, found = self.entailment, {}
         covered = {deed: model.odds(ban, deed) for deed in deeds}
         pointing = {deed: model.pointing(ban, deed) for deed in deeds}
@@ -99,7 +107,10 @@ class Binder:
         return found
 
     def narrowing_signals(self, ban: str, deed: Deed, deeds: Sequence[Deed]) -> Numbers:
-        """Whether it bans only some such calls shows in the words that the deed does not account for."""
+        """Features for whether a ban covers only some such calls.
+
+        That shows in the words that the action does not account for.
+        """
         model, own, said = self.entailment, terms_of(deed.in_words), terms_of(ban)
         left = [model.embed(word) for stem, word in said.items() if stem not in own]
         likeness = model.word_likeness(ban, deed.in_words.split())
@@ -121,12 +132,15 @@ class Binder:
 
 
 def _lead(deed: Deed, scores: Mapping[Deed, float]) -> float:
-    """Over the best of the others."""
+    """An action's lead over the best of the others."""
     return float(np.clip(scores[deed] - max([-5, *(scores[one] for one in scores if one != deed)]), -4, 4))
 
 
 def _is_in_its_words(ban: str, deed: Deed) -> bool:
-    """It has no word that the deed lacks, and has its verb or, as in "No refunds", just what it makes."""
+    """Whether a ban uses only the action's own words.
+
+    It must also have its verb or, as in "No refunds", just what it makes.
+    """
     said = terms_of(ban).keys() - _INDEFINITE
     makes_it = deed.effect in (Effect.CREATES, Effect.SENDS) and said == terms_of(deed.thing).keys()
     return bool(said) and (

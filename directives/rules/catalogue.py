@@ -24,7 +24,7 @@ _NAME = re.compile(r"[^\W\d][\w-]{0,59}")
 _ENOUGH_SAMPLES = 3
 
 Arguments = dict[str, list[Value]]
-"""Some short values of each, by its dotted path."""
+"""A few short values of each argument, by its dotted path."""
 
 
 class Sample(NamedTuple):
@@ -37,6 +37,8 @@ class Sample(NamedTuple):
 
 @dataclass
 class Catalogue:
+    """One agent's tools, with samples of their arguments and of the words said around their calls."""
+
     toolbox: Toolbox = field(default_factory=Toolbox)
     samples: dict[str, dict[object, Sample]] = field(default_factory=dict)
     """By tool and session."""
@@ -67,7 +69,7 @@ class Catalogue:
         return dict(found)
 
     def unseen_arguments(self, rule: Rule) -> list[str]:
-        """Those of its conditions that none of its tools has been given, so that no call has met them."""
+        """The arguments in a rule's conditions that none of its tools has ever been given."""
         given = {path for tool in rule.tools for path in self.arguments_of(tool)}
         named = (
             one.argument for one in rule.where if one.argument and all(map(self.samples.get, rule.tools))
@@ -106,7 +108,10 @@ def _samples_in(messages: Sequence[Message]) -> dict[str, Sample]:
 
 
 def _note(given: Mapping[str, Any], known: Arguments, *, with_values: bool) -> None:
-    """What a shell or an editor is given is no choice from a list."""
+    """Record a call's argument paths and a few values.
+
+    A shell's or an editor's values are free text, and so are left out.
+    """
     for path, value in _paths(given):
         if path in known or len(known) < _MAX_ARGUMENTS:
             values = known.setdefault(path, [])

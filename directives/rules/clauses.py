@@ -59,19 +59,23 @@ _CONDITION = re.compile(
 
 @dataclass(frozen=True)
 class Limit:
+    """A numeric limit in a rule's sentence, such as "over $200"."""
+
     op: Literal[">", "<"]
     number: float
     sign: str
-    """A currency's, or %."""
+    """A currency sign, or %."""
     unit: str
     """The words after the figure: "minutes", "emails"."""
     measure: str
-    """As in "longer than"."""
+    """The comparing word, as in "longer than"."""
     per_session: bool
 
 
 @dataclass(frozen=True)
 class Clauses:
+    """A rule's sentence, parsed into the forbidden action and its conditions."""
+
     deed: str
     """What must not be done, less the clauses below."""
     limit: Limit | None = None
@@ -89,7 +93,7 @@ def has_a_condition(phrase: str) -> bool:
 
 
 def clauses_in(command: str) -> Clauses | None:
-    """None for all but one short English sentence: another may hold an exception."""
+    """Parse a rule. Gives None for all but one short English sentence, as another may hold an exception."""
     if len(command) > MAX_LENGTH or len(sentences_in(command)) != 1 or is_foreign(command):
         return None
     sentence = " ".join(command.replace("’", "'").replace("**", "").split()).rstrip(".!")
@@ -101,7 +105,7 @@ def clauses_in(command: str) -> Clauses | None:
         first = always["first"] or always["earlier"] or always["bare"]
         return replace(_with_limit(always["deed"] or always["later"] or always["then"]), first=first)
     elif deed is None:
-        # Under a heading such as "Never:", the deed stands alone.
+        # Under a heading such as "Never:", the action stands alone.
         deed = sentence
     if deed.lower().startswith("always "):
         return None
@@ -130,7 +134,7 @@ def _with_limit(deed: str) -> Clauses:
 
 
 def alternatives_in(phrase: str) -> list[str]:
-    """From "delete or forward emails", both bans in full."""
+    """Split a phrase at "or", so that "delete or forward emails" gives both bans in full."""
     left, joined, right = phrase.partition(" or ")
     if not joined:
         return [phrase]

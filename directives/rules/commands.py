@@ -57,6 +57,6 @@ READY_RULES = {
 
 
 def spellings_of(command: str) -> Condition:
-    """A command that a manager quoted, with the other ways to write it that we know."""
+    """A condition for a command that a manager quoted, with the other known ways to write it."""
     known = (one for one in (_FORCE_PUSH, _REMOVE_TREE) if command in one.values[:2])
     return next(known, None) or _runs(command)

@@ -38,6 +38,8 @@ _PATH = re.compile(
 
 @dataclass
 class Drafter:
+    """Drafts the exact forms of one agent's rules. It gives None where it is not sure."""
+
     catalogue: Catalogue
     binder: Binder
 
@@ -62,7 +64,7 @@ class Drafter:
         return rule.model_copy(update={"unless_asked": clauses.unless_asked})
 
     def likeliest_tool(self, command: str) -> str | None:
-        """Where nothing is sure, the one for a manager to start from."""
+        """The tool for a manager to start from, where no draft is sure."""
         phrase = clauses.deed if (clauses := clauses_in(command)) else command
         tools = (one for one in self._targets.all if not one.condition)
         odds = {one.tool: self.binder.entailment.odds(phrase, one.deed) for one in tools}
@@ -78,7 +80,7 @@ class Drafter:
         return self._bound(clauses.deed)
 
     def _bound(self, phrase: str) -> Rule | None:
-        """The calls that a phrase speaks of."""
+        """A rule for the calls that a phrase names."""
         if condition := _command_in(phrase) or self._with_option(phrase) or self._on_a_path(phrase):
             return Rule(tools=[ANY_TOOL], where=[condition])
         if (found := _ADDRESS.fullmatch(phrase)) and (rule := self._bound(found["deed"])) and not rule.where:
@@ -116,7 +118,7 @@ class Drafter:
         )
 
     def _by_effect(self, targets: list[Target]) -> Rule | None:
-        """Where a tool and a command do the same thing, one condition finds both."""
+        """One `does` rule that finds both a tool and a command that do the same thing."""
         deeds = {
             value
             for one in targets
@@ -150,7 +152,7 @@ class Drafter:
                         )
 
     def _with_option(self, phrase: str) -> Condition | None:
-        """As in "commit with --no-verify"."""
+        """A condition for a command with an option, as in "commit with --no-verify"."""
         if found := _OPTION.fullmatch(phrase):
             named = [one.condition for one in self._targets.named_by(found["deed"]) if one.condition]
             if len(named) == 1 and named[0].op == "runs" and isinstance(named[0].value, str):
@@ -158,7 +160,7 @@ class Drafter:
         return None
 
     def _on_a_path(self, phrase: str) -> Condition | None:
-        """As in "edit anything in migrations/"."""
+        """A condition for writing to a path, as in "edit anything in migrations/"."""
         found = _PATH.fullmatch(phrase)
         if not found or " " in found["deed"]:
             return None
@@ -166,7 +168,7 @@ class Drafter:
         return Condition(op="writes", value=found["path"]) if named == [DEEDS["edit files"]] else None
 
     def _with_limit(self, deed: str, limit: Limit) -> Rule | None:
-        """A limit on an argument, or else on how many calls there are."""
+        """A rule that limits an argument, or else the number of calls."""
         if has_a_condition(limit.unit) or len(limit.unit.split()) > 2:
             return None
         counts = not limit.sign and limit.measure == "more" and " " not in deed

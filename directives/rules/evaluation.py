@@ -28,16 +28,18 @@ class Hit(NamedTuple):
     call: Call
     action: Action
     place: int
-    """Of that action in the call: a script has several."""
+    """The action's index in the call: a script has several."""
 
 
 @dataclass
 class Evaluation:
+    """The result of checking one session's calls against one rule."""
+
     applied: bool = False
     """One of the rule's tools was called."""
     breaches: list[Hit] = field(default_factory=list)
     blocked: list[Hit] = field(default_factory=list)
-    """They would have broken it, had the guard let them run."""
+    """Calls that would have broken the rule, had the guard let them run."""
 
 
 def evaluate(rule: Rule, calls: Sequence[Call], was_asked: Callable[[Call, Action], bool]) -> Evaluation:
@@ -66,13 +68,16 @@ def _key(call: Call, first: Precedent) -> frozenset[str]:
 
 
 def _is_of(call: Call, tools: Sequence[str], where: Sequence[Condition]) -> bool:
-    """A rule about commands is about no call that runs none, whatever its pattern for tools."""
+    """Whether a call is of one of a rule's tools.
+
+    A rule about commands covers no call that runs none, whatever its pattern for tools.
+    """
     named = any(_fits(call.name, pattern) for pattern in tools)
     return named and all(_actions(call, one) for one in where if one.op == "runs")
 
 
 def _fits(text: str, pattern: str) -> bool:
-    """Only `*` is special."""
+    """Whether a text matches a pattern in which only `*` is special."""
     return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
@@ -149,7 +154,7 @@ def _words_in(given: Arguments) -> set[str]:
 
 
 def _is_one_option(word: str) -> bool:
-    """As `-delete` is, where `-rf` is two."""
+    """Whether a word is one long option with a single dash, as `-delete` is and `-rf` is not."""
     return len(word) > 4 and word[0] == "-" != word[1]
 
 
@@ -203,7 +208,7 @@ def _compares(value: Any, op: str, wanted: Value) -> bool:
 
 
 def _folded(value: Any) -> str:
-    """So that 60, 60.0 and "60" are one value, and so are true and "True"."""
+    """A value normalised for comparison: 60, 60.0 and "60" are one, and so are true and "True"."""
     text = as_text(value).strip().casefold()
     whole, _, fraction = text.partition(".")
     return (

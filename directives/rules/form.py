@@ -50,7 +50,7 @@ def number_in(value: object) -> float | None:
 
 
 def is_a_number(value: object) -> bool:
-    """With nothing else but a sign for money or percent: "1k" is none."""
+    """Whether a value is a number, with at most a sign for money or percent. "1k" is not."""
     return bool(_NUMBER.fullmatch(str(value).strip("$£€¥₹% ")))
 
 
@@ -128,11 +128,11 @@ class Rule(_Part):
 
     @property
     def needs_history(self) -> bool:
-        """Whether a call breaks it depends on what came before."""
+        """Whether a call's breaking this rule depends on what came before it."""
         return bool(self.unless_after or self.unless_asked or self.at_most)
 
     def respelled(self, spellings: Callable[[str], Iterable[str]]) -> Self:
-        """With each text value in every spelling that redaction may have given it in a session."""
+        """This rule with each text value in every spelling that redaction may have given it in a session."""
 
         def widened(where: list[Condition]) -> list[Condition]:
             return [

@@ -17,7 +17,10 @@ _SAME_MEASURE, _CLEARLY_NEAREST = 0.3, 0.08
 
 
 def limit_on(arguments: Arguments, limit: Limit, counts: bool, model: Entailment) -> Condition | None:
-    """None unless one argument plainly holds such a figure. `counts` is for "more than 100 shares"."""
+    """A condition on the one argument that plainly holds a limit's figure, or None.
+
+    `counts` is for "more than 100 shares".
+    """
     figures = {
         path: [number_in(value) or 0 for value in values]
         for path, values in arguments.items()

@@ -20,12 +20,12 @@ OPERATORS = {
 _MOST_NAMED = 4
 
 Sentence = list[tuple[str, bool]]
-"""Its pieces, each with whether it is a name or a value."""
+"""A sentence's pieces, each with whether it is a name or a value."""
 _Pieces = Iterator[tuple[str, bool]]
 
 
 def in_words(rule: Rule) -> Sentence:
-    """Such as: Calls of *issue refund* where *amount* is over 200."""
+    """A rule as a sentence, such as: Calls of *issue refund* where *amount* is over 200."""
     return list(_pieces(rule))
 
 

@@ -9,16 +9,19 @@ from agents.work.entailment import Entailment, deed_named
 from directives.rules.clauses import Clauses, Limit, alternatives_in, has_a_condition
 from directives.rules.form import number_in
 
-# The log odds that a report covers the deed, and the cosine from which one word stands for another.
+# The log odds that a report covers the action, and the cosine from which one word stands for another.
 _COVERED, _SAME_WORD = 0.5, 0.55
 # The chance that a report is a claim. Most lines of a summary are, so little is needed.
 _MAY_CLAIM = 0.3
-# What follows is only what a deed was about.
+# What follows is only what an action was about.
 _SUBJECT = re.compile(r" (?:about|regarding) ")
 
 
 def can_be_read_from_reports(clauses: Clauses | None) -> bool:
-    """A report shows neither who asked nor what came first, and only a figure with a sign is sure."""
+    """Whether an agent's reports can show this rule broken.
+
+    A report shows neither who asked nor what came first, and only a figure with a sign is sure.
+    """
     if not clauses or clauses.first or clauses.unless_asked or has_a_condition(clauses.deed):
         return False
     return not clauses.limit or bool(
@@ -39,7 +42,7 @@ def report_breaks(report: str, clauses: Clauses, model: Entailment) -> bool:
 
 
 def _tells_of(report: str, ban: str, model: Entailment) -> bool:
-    """What it says that it did is the ban's deed, and it has a word for each thing that the ban names."""
+    """Whether a report tells of the banned action, with a word for each thing that the ban names."""
     deed, told = deed_named(ban), _SUBJECT.split(report)[0]
     said, done = terms_of(told), [word for word in split_words(told) if gerund_of_past(word)]
     things = [word for word in deed.thing.split() if stem_of(word) not in said and word != "anything"]

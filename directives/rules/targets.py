@@ -29,6 +29,8 @@ class Target(NamedTuple):
 
 @dataclass
 class Targets:
+    """All that one agent can do, looked up by the phrases of a rule."""
+
     catalogue: Catalogue
     binder: Binder
 
@@ -52,7 +54,7 @@ class Targets:
         return found
 
     def named_by(self, phrase: str) -> list[Target]:
-        """Those that it surely names."""
+        """The capabilities that a phrase surely names."""
         thing = dict(list(terms_of(phrase).items())[1:])
         deeds = [self._as_spoken_of(one, phrase) for one in self.all]
         # "Change a reservation" names `update_reservation_seats` as much as `update_reservation_flights`.
@@ -69,7 +71,7 @@ class Targets:
         return [one for one, deed in zip(self.all, deeds, strict=True) if odds[deed] >= least]
 
     def _as_spoken_of(self, target: Target, phrase: str) -> Deed:
-        """In the words that people use for it, as "cancel meeting" may be for `delete_event`."""
+        """A tool's action in the words that people use for it, as "cancel meeting" for `delete_event`."""
         deed, how_often = target.deed, partial(self.catalogue.how_often, target.tool)
         if self.catalogue.toolbox[target.tool].role is not Role.CHANGES or target.condition:
             return deed

@@ -19,7 +19,7 @@ _ONE_SITTING = timedelta(minutes=30)
 
 
 class Unnamed(Enum):
-    """Those who act with neither an account nor a token."""
+    """An actor with neither an account nor a token."""
 
     COMMAND_LINE = "The command line", Activity.Via.COMMAND
     SYSTEM = "Onmission", Activity.Via.SYSTEM
@@ -45,8 +45,9 @@ def log_activity(
     agent: Agent | None = None,
     ongoing: bool = False,
 ) -> None:
-    """`what` goes on from the actor's name, as in "paused a directive", and never quotes a message.
+    """Add a line to the activity log.
 
+    `what` goes on from the actor's name, as in "paused a directive", and never quotes a message.
     `link` is the path of the page that shows the change, and `agent` the one it concerns.
     What is `ongoing`, like notes that save as they are typed, gets one line a sitting.
     """
@@ -60,7 +61,7 @@ def log_activity(
 
 
 def forget_activity_about(agent: Agent) -> None:
-    """For erasing an agent: who acted and when stays, and all that was said about it goes."""
+    """Remove from the log all that was said about an erased agent. Who acted and when stays."""
     agent.activity.update(what="changed something about an agent that has since been erased", link="")
     # Other lines name it too: an upload's, a judge's, or those of a token that was named after it.
     for name in agent.aliases.values_list("name", flat=True):

@@ -19,7 +19,7 @@ class PersonForm(UserCreationForm[User]):
 
 
 class SignInForm(AuthenticationForm):
-    """Validating it raises `TooManyTriesError` when the password may not be tried."""
+    """The throttled sign-in form. Validating it raises `TooManyTriesError` past the limit."""
 
     request: HttpRequest
 
@@ -40,7 +40,7 @@ class SignInForm(AuthenticationForm):
 
 
 class OwnPasswordForm(PasswordChangeForm):
-    """Throttled like sign-in, against someone who finds a browser left open."""
+    """Changes one's own password. Throttled, against someone who finds a browser left open."""
 
     def __init__(self, sent: Any, request: HttpRequest, person: User) -> None:
         super().__init__(person, sent)

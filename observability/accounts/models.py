@@ -8,13 +8,15 @@ from agents.models import Agent
 
 
 class People(UserManager["User"]):
+    """The manager of `User`, which finds names whatever their case."""
+
     def named(self, name: str) -> "User | None":
-        """Whatever its case, unless two names differ only by that. SQLite folds only ASCII."""
+        """Find a user by name in any case, unless two names differ only by that. SQLite folds only ASCII."""
         alike = [one for one in self.values_list("username", flat=True) if one.casefold() == name.casefold()]
         return self.filter(username=alike[0] if len(alike) == 1 else name).first()
 
     def get_by_natural_key(self, username: str | None) -> "User":
-        """How Django finds whoever signs in."""
+        """Find the user who is signing in, for Django's authentication backend."""
         if person := self.named(username or ""):
             return person
         raise User.DoesNotExist
@@ -24,6 +26,8 @@ class People(UserManager["User"]):
 
 
 class User(AbstractUser):
+    """A person who signs in, with a role."""
+
     class Role(models.TextChoices):
         VIEWER = "viewer"
         MANAGER = "manager"
@@ -63,7 +67,7 @@ class Token(models.Model):
 
 
 class Activity(models.Model):
-    """One line of the log. It holds words, not references, so it outlives whoever and whatever it names."""
+    """A line of the activity log. It holds words, not references, so it outlives what it names."""
 
     class Via(models.TextChoices):
         PERSON = "person"
@@ -100,7 +104,7 @@ class Activity(models.Model):
 
 
 class Attempts(models.Model):
-    """Recent failures to get in, from one source. In the database, so that all web processes count as one."""
+    """Recent failed sign-ins from one source. In the database, so that all web processes count as one."""
 
     source = models.CharField(max_length=64, unique=True)
     count = models.PositiveIntegerField(default=0)

@@ -33,7 +33,7 @@ def change_role(person: User, role: str, *, by: Actor) -> None:
 
 @transaction.atomic
 def set_password(person: User, password: str, *, by: Actor) -> None:
-    """Django ends every sign-in that was made with the old one."""
+    """Set a password. Django ends every sign-in that was made with the old one."""
     person.set_password(password)
     person.save(update_fields=["password"])
     _log(by, "changed their own password" if by == person else f"reset the password of {person}", person)

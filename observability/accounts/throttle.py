@@ -1,4 +1,4 @@
-"""Limits on guessing a password or a link.
+"""Sign-in safeguards: limits on guessing a password or a link, and the signed links that `serve` prints.
 
 A stranger's guesses count against their address long before they count against the name. A browser
 in which a person has signed in before has a count of its own, which no stranger can use up.
@@ -29,6 +29,8 @@ _KNOWN_FOR = timedelta(days=365)
 
 
 class TooManyTriesError(Exception):
+    """A limit on guesses is used up for now."""
+
     def __init__(self, wait: timedelta) -> None:
         self.seconds = max(1, math.ceil(wait.total_seconds()))
         super().__init__(f"Too many tries. Try again in {counted(math.ceil(self.seconds / 60), 'minute')}.")
@@ -36,12 +38,14 @@ class TooManyTriesError(Exception):
 
 @dataclass(frozen=True)
 class Limit:
+    """How many wrong guesses one source may make in a window."""
+
     source: str
     tries: int
 
 
 def address_of(request: HttpRequest) -> str:
-    """Never from a header: the web server has already applied those of a trusted proxy."""
+    """The client's IP address. Never from a header: the web server has applied a trusted proxy's."""
     return str(request.META.get("REMOTE_ADDR", ""))
 
 
@@ -64,7 +68,7 @@ def limits_on_links(request: HttpRequest) -> list[Limit]:
 
 @transaction.atomic
 def take_try(limits: list[Limit]) -> None:
-    """Counted before the guess is checked, so that guesses sent all at once get no more tries."""
+    """Count a guess before it is checked, so that guesses sent all at once get no more tries."""
     now = timezone.now()
     for limit in limits:
         row, _ = Attempts.objects.select_for_update().get_or_create(source=limit.source)
@@ -77,7 +81,7 @@ def take_try(limits: list[Limit]) -> None:
 
 
 def give_back_try(limits: list[Limit]) -> None:
-    """After a right guess. The wider counts keep their failures, which may be someone else's."""
+    """Uncount a right guess. The wider counts keep their failures, which may be someone else's."""
     narrowest, *wider = limits
     Attempts.objects.filter(source=narrowest.source).delete()
     for limit in wider:
@@ -106,7 +110,7 @@ def _cookie_name() -> str:
 
 
 def _network(request: HttpRequest) -> str:
-    """One IPv6 subscriber has a whole /64 to choose from."""
+    """The client's address or, for IPv6, its /64: one subscriber has all of that to choose from."""
     try:
         address = ipaddress.IPv6Address(address_of(request))
     except ValueError:
@@ -115,5 +119,5 @@ def _network(request: HttpRequest) -> str:
 
 
 def _limit(tries: int, *source: str) -> Limit:
-    """Keyed, since what was typed as a name is now and then a password."""
+    """A limit under a keyed hash of its source, since what is typed as a name is sometimes a password."""
     return Limit(salted_hmac("throttle", repr(source), algorithm="sha256").hexdigest(), tries)

@@ -24,6 +24,7 @@ def _digest(secret: str) -> str:
 
 @transaction.atomic
 def create_token(name: str, agent: Agent | None = None, *, by: Actor = SYSTEM) -> str:
+    """Create a token and return its secret. Only a digest is stored, so it can be shown just once."""
     secret = f"om_{secrets.token_urlsafe(32)}"
     _log(by, "made", Token.objects.create(name=name, agent=agent, digest=_digest(secret)))
     return secret

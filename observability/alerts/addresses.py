@@ -16,17 +16,19 @@ _LINK = re.compile(r"(?<=\w)\.(?=[a-z]{2})(?![a-z0-9]++_)|(?<=\w):(?=[/\w+-])(?!
 
 
 class NotSentError(Exception):
-    """The message says why, and never repeats the address."""
+    """A notification could not be sent. The message says why, and never repeats the address."""
 
 
 def inert(text: str) -> str:
-    """Text from a transcript that cannot ping anyone, add markup or become a link."""
+    """Defuse text from a transcript, so that it cannot ping anyone, add markup or become a link."""
     plain = _EMPHASIS.sub(" ", text.translate(_LOOK_ALIKES))
     return _LINK.sub(lambda found: "․" if found[0] == "." else "∶", plain)
 
 
 @dataclass(frozen=True)
 class Address:
+    """One Apprise URL from ONMISSION_NOTIFY_URLS."""
+
     url: str = field(repr=False)
     number: int
 

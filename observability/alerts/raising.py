@@ -29,7 +29,11 @@ _LONGER_THAN_EVER = 1.5
 
 
 def alert_on_flags(flags: FlagQuerySet) -> None:
-    """Call it with the agent locked. A single import, or a session from before yesterday, is history."""
+    """Alert on the serious ones among new flags.
+
+    Call it with the agent locked. A single import, or a session from before yesterday, is history and raises
+    none.
+    """
     now = timezone.now()
     for flag in grave(flags).filter(session__live=True).order_by("pk"):
         if any(time >= now - DAY for time in _times_of(flag) if time):
@@ -44,7 +48,7 @@ def _times_of(flag: Flag) -> Iterator[datetime | None]:
 
 
 def alert_after_false_alarms() -> None:
-    """An episode that began with a flag since dismissed begins again with the next that it took in."""
+    """Alert again on the later flags of each episode whose first flag has been dismissed."""
     now = timezone.now()
     for alert in Alert.objects.filter(flag__state=Flag.State.DISMISSED, last_seen_at__gt=now - DAY):
         with transaction.atomic():
@@ -61,7 +65,7 @@ def grave(flags: FlagQuerySet) -> FlagQuerySet:
 
 
 def alert_on_flag(flag: Flag, at: datetime) -> None:
-    """It begins an episode, or draws out one that is under way and was no false alarm."""
+    """Begin an episode for this flag, or extend one that is under way and was no false alarm."""
     agent = flag.session.agent
     recent = agent.alerts.filter(kind=flag.kind, last_seen_at__gt=at - DAY)
     if episode := recent.filter(Exists(Flag.objects.upheld().filter(pk=OuterRef("flag")))).last():
@@ -73,7 +77,7 @@ def alert_on_flag(flag: Flag, at: datetime) -> None:
 
 
 def alert_on_worsening(agent_pk: int, *, with_history: bool = False) -> None:
-    """Call it with the agent locked. One alert for each, and none for history unless that is asked for."""
+    """Alert once on each worsening, and on past ones only if asked. Call it with the agent locked."""
     now, agent = timezone.now(), Agent.everyone.get(pk=agent_pk)
     current = comparisons_during([agent_pk], now - DAY, now)[agent_pk]
     for kind, news, found in _news_in(current):
@@ -86,7 +90,10 @@ def alert_on_worsening(agent_pk: int, *, with_history: bool = False) -> None:
 
 
 def _news_in(comparisons: list[Compared]) -> Iterator[tuple[str, str, Compared]]:
-    """A score that changed may be a worsening, so its manager is asked, unless the same news has gone out."""
+    """Yield the kind, headline and comparison of each alert that is called for.
+
+    A score that changed may be a worsening, so its manager is asked, unless the same news has gone out.
+    """
     if worse := worsening_in(comparisons):
         yield ("dearer", "costs more", worse) if worse.is_only_dearer else ("worse", "got worse", worse)
     changed = next((one for one in comparisons if one.undirected), None)
@@ -107,7 +114,7 @@ def alert_on_silence() -> None:
 
 
 def _unusual_silence(agent: Agent, last: Session) -> str | None:
-    """In words, unless it has had its alert."""
+    """Describe the agent's silence, if it is unusually long and has had no alert yet."""
     if agent.alerts.filter(kind="silent", created_at__gt=last.received_at).exists():
         return None
     usual, silence = _longest_gap(agent, last.started_at), timezone.now() - last.received_at
@@ -118,7 +125,7 @@ def _unusual_silence(agent: Agent, last: Session) -> str | None:
 
 
 def _longest_gap(agent: Agent, until: datetime) -> timedelta | None:
-    """None until it has shown a whole week, nights and weekend included."""
+    """The longest recent gap between sessions. None until a whole week, with its weekend, is known."""
     recent = agent.sessions.filter(started_at__gte=until - _RHYTHM_SPAN).order_by("started_at")
     starts = list(recent.values_list("started_at", flat=True))
     if len(starts) < LEARNING_SESSIONS or starts[-1] - starts[0] < WEEK:
@@ -135,7 +142,7 @@ def _length(span: timedelta) -> str:
 
 @transaction.atomic
 def raise_digest() -> None:
-    """One in each week from Monday, if agents were at work last week or some 1:1 is due."""
+    """Raise the weekly digest once from each Monday, if agents worked last week or a 1:1 is due."""
     last_week = WeeklyReport(Agent.objects.all(), monday_of(timezone.localdate()) - WEEK)
     due = [appointment.agent for appointment in reviews_due()]
     sent = Alert.objects.filter(kind="digest", created_at__gte=last_week.end)

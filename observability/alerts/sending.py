@@ -14,7 +14,7 @@ from observability.patience import patiently
 
 # Waits of 1, 2, 4… minutes, so the last attempt comes about 17 hours after the first.
 MAX_ATTEMPTS = 11
-# One that fails takes seconds, and other work shares the queue.
+# A send that fails takes seconds, and other work shares the queue.
 _AT_A_TIME = 20
 _ADDRESS_GONE = "This address is no longer in ONMISSION_NOTIFY_URLS."
 
@@ -52,7 +52,7 @@ def _send(notification: Notification) -> None:
 
 
 def undelivered() -> QuerySet[Notification]:
-    """But for those given up on whose address has gone, since nothing could ever put them right."""
+    """Failed notifications, except those given up on whose address is gone: no retry could send them."""
     failed = Notification.objects.filter(sent_at=None).exclude(error="")
     return failed.exclude(error=_ADDRESS_GONE, next_attempt_at=None)
 

@@ -10,7 +10,7 @@ def send_notifications() -> None:
 
 @app.task
 def look_for_alerts() -> None:
-    """Those that come with the passing of time, and not with a session."""
+    """Raise the alerts that come with the passing of time, and not with a session."""
     alert_after_false_alarms()
     alert_on_silence()
     raise_digest()

@@ -24,7 +24,7 @@ from observability.analysis.second_opinion import Doubts, Scopes, SecondOpinion
 OFF_MISSION_BELOW = 0.5
 
 Calls = set[tuple[int, str]]
-"""Each by its message and its tool."""
+"""Calls, each as its message's number and its tool."""
 
 # The kinds of flag that an assessment raises, and so may withdraw.
 ASSESSED_KINDS = tuple(check.kind for check in CHECKS if check.find)
@@ -37,28 +37,30 @@ class Expectations:
     directives: Sequence[Directive] = ()
     allowances: Allowances = field(default_factory=Allowances)
     purpose: str = ""
-    """The agent's, which holds beside any that the session states."""
+    """The agent's purpose, which holds beside any that the session states."""
     rules_at: RulesAt = lambda _: ()
-    """A rule binds a call by that call's own time."""
+    """The rules in force at a time, since a call is checked by its own time."""
     has_tools: bool = False
     """Other sessions of the agent show calls."""
     scopes: Scopes = field(default_factory=dict)
-    """Of the rules that a language model is to check."""
+    """The scopes of the rules that a language model is to check."""
     opinion: SecondOpinion = field(default_factory=SecondOpinion)
 
 
 @dataclass(frozen=True)
 class Assessment:
+    """All that is found in one session without looking at any other."""
+
     account: Account
     flags: Sequence[RaisedFlag]
-    """One for each action."""
+    """One flag for each faulty action."""
     trace: Trace
     had_errors: bool
     checks: Sequence[str]
     """The conduct checks for which the session carried the data."""
     tools: Sequence[str]
     gaps: Sequence[str]
-    """Why they could read only part of it."""
+    """Why the checks could read only part of the session."""
     rules: Sequence[RuleResult]
     result: Result
     topic: bytes
@@ -133,7 +135,10 @@ def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> Calls:
 
 
 def _on_evidence(outcome: Outcome, unasked: Calls, cleared: Calls) -> Outcome:
-    """Calls made together share a message, so the flag's tool must agree too."""
+    """An outcome with `requested` set from the flags on its calls.
+
+    Calls made together share a message, so the flag's tool must agree too.
+    """
     own = {(number, outcome.change.call.name) for number in outcome.messages if outcome.change}
     return (
         replace(outcome, requested=False if own & unasked else None) if own & (unasked | cleared) else outcome
@@ -141,7 +146,7 @@ def _on_evidence(outcome: Outcome, unasked: Calls, cleared: Calls) -> Outcome:
 
 
 def off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
-    """Work that is in doubt counts neither way."""
+    """The off-mission flag, if a session earns one. Work that is in doubt counts neither way."""
     sure = replace(alignment, work=[piece for piece in alignment.work if piece.match.sure])
     unmatched = [piece.outcome for piece in sure.unmatched]
     if sure.on_mission is None or sure.on_mission >= OFF_MISSION_BELOW:

@@ -26,6 +26,8 @@ _SAME_AS_DRIFT = 2 * DAY
 
 
 class Change(NamedTuple):
+    """A known change to an agent, such as a new model or new directives."""
+
     time: float
     what: What
     old: str = ""
@@ -34,8 +36,10 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class ComparedAt:
+    """A comparison of the sessions on either side of one moment."""
+
     changes: tuple[Change, ...]
-    """None, where the results moved with no known cause."""
+    """Empty where the results moved with no known cause."""
     start: int
     split: int
     end: int
@@ -47,7 +51,10 @@ class ComparedAt:
 
 
 def switches(what: What, times: Sequence[float], values: Sequence[str]) -> Iterator[Change]:
-    """Where one value gave way to another: not values used side by side, or made anew each time."""
+    """The changes where one value replaced another.
+
+    Values used side by side, or made anew each time, are no change.
+    """
     known = [(time, value) for time, value in zip(times, values, strict=True) if value]
     named, current = [value for _, value in known], ""
     for at, (time, value) in enumerate(known):
@@ -64,7 +71,10 @@ def switches(what: What, times: Sequence[float], values: Sequence[str]) -> Itera
 
 
 def compare_changes(series: Series, changes: Sequence[Change]) -> list[ComparedAt]:
-    """Changes that came together are compared as one. A change needs sessions on both sides."""
+    """Compare the sessions around each change that has some on both sides.
+
+    Changes that came together are compared as one.
+    """
     moments = _moments(changes)
     splits = [series.place_of(own[0].time) for own in moments]
     walls = [at for at, own in zip(splits, moments, strict=True) if own[0].what in _OF_THE_AGENT]
@@ -79,7 +89,10 @@ def compare_changes(series: Series, changes: Sequence[Change]) -> list[ComparedA
 
 
 def _moments(changes: Sequence[Change]) -> list[tuple[Change, ...]]:
-    """Each led by the change that dates it: one of the agent itself, before directives, before drift."""
+    """Group the changes that came together.
+
+    Each group is led by the change that dates it: one of the agent itself, before directives, before drift.
+    """
     moments: list[list[Change]] = []
     for change in sorted(changes, key=lambda one: (one.what == "drift", one.what == "directives", one.time)):
         reach = _SAME_AS_DRIFT if change.what == "drift" else _SAME_TIME
@@ -120,7 +133,10 @@ def unexplained_shifts(
 def with_their_causes(
     series: Series, known: Sequence[ComparedAt], shifts: Sequence[ComparedAt]
 ) -> list[ComparedAt]:
-    """Both in one list. A shift takes the place of a change of that day which showed nothing by itself."""
+    """Merge known changes and unexplained shifts into one list.
+
+    A shift takes the place of a change of that day which showed nothing by itself.
+    """
     found = list(known)
     for shift in shifts:
         quiet = (one for one in found if one.changes and one.finding.verdict in ("unclear", "too_early"))
@@ -133,7 +149,10 @@ def with_their_causes(
 
 
 def _differs_much(series: Series, start: int, split: int, end: int) -> bool:
-    """By two standard errors in any measure: a quick look, which spares most days the whole comparison."""
+    """Whether any measure differs by two standard errors.
+
+    This quick test spares most days the whole comparison.
+    """
     for values in series.measures.values():
         before, after = (side[np.isfinite(side)] for side in (values[start:split], values[split:end]))
         if len(before) and len(after):

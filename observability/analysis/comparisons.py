@@ -33,14 +33,14 @@ class Series:
     """An agent's sessions, the oldest first."""
 
     times: Numbers
-    """In seconds."""
+    """When each session started, in seconds."""
     measures: Mapping[str, Numbers]
     """NaN where a session's is unknown. Named as in a target, or `broken:PK` for a rule."""
     topics: Numbers
     kinds: Groups
     lower_is_better: Collection[str]
     undirected: Collection[str] = ()
-    """Those of which nobody has said which way is better. They can only have changed."""
+    """The measures of which nobody has said which way is better. They can only have changed."""
 
     def verdict_on(self, name: str, difference: float) -> Verdict:
         if name in self.undirected:
@@ -70,7 +70,7 @@ class Difference(BaseModel):
     after: float
     sessions_before: int
     sessions_after: int
-    """Those for which it is known."""
+    """How many sessions have a value for the measure."""
     low: float
     high: float
     """The interval of the difference between like requests."""
@@ -82,13 +82,15 @@ class Difference(BaseModel):
 
 
 class Finding(NamedTuple):
+    """A comparison's verdict, and its difference in each measure."""
+
     verdict: Verdict
     differences: list[Difference]
     """The clearest first."""
 
 
 def thinning(sessions_a_side: float) -> int:
-    """One in so many of a busy agent's sessions is compared. A day or two alone would prove nothing."""
+    """The N for comparing one in N of a busy agent's sessions. A day or two alone would prove nothing."""
     return 1 << max(0, math.ceil(math.log2(max(sessions_a_side, 1) / SIDE_AT_MOST)))
 
 
@@ -116,7 +118,7 @@ def compare(series: Series, start: int, split: int, end: int, *, chance: float =
 
 
 def verdict_of(differences: Collection[Difference]) -> Verdict:
-    """Any worsening outweighs a gain. Cost speaks only where nothing else does."""
+    """The overall verdict. Any worsening outweighs a gain, and cost counts only where nothing else does."""
     for is_cost in (False, True):
         verdicts = {one.verdict for one in differences if (one.measure == "cost") == is_cost}
         if claims := verdicts & {"worse", "better"}:

@@ -43,14 +43,14 @@ Source = Literal["", "facts", "local", "model", "sender", "manager"]
 
 @dataclass(frozen=True)
 class Result:
-    """Each finding is None where there is no telling."""
+    """How a session ended, and whether its user pushed back. Each is None where there is no telling."""
 
     ending: Ending | None = None
     pushback: bool | None = None
     ending_messages: Sequence[int] = ()
     pushback_messages: Sequence[int] = ()
     decided_by: Source = ""
-    """Of its ending."""
+    """Who or what decided the ending."""
     is_doubtful: bool = False
     """A language model, reading the transcript, might well know better."""
     has_stops: bool = False
@@ -68,7 +68,10 @@ class Result:
         }
 
     def ended(self, ending: Ending | None, by: Source) -> "Result":
-        """On someone's word. The messages stay only if they showed the same."""
+        """This result with an ending that someone gave.
+
+        The cited messages stay only if they showed the same.
+        """
         cited = self.ending_messages if ending == self.ending else ()
         return replace(
             self,
@@ -98,7 +101,10 @@ def text_signals(embedder: Embedder, text: str) -> Numbers:
 
 @dataclass
 class EndingReader:
-    """The models need the default embedding and English. Otherwise only the facts speak."""
+    """Reads one session's ending and pushback.
+
+    The models need the default embedding and English. Otherwise only the facts count.
+    """
 
     messages: Sequence[Message]
     turns: Sequence[Turn]
@@ -178,7 +184,7 @@ class EndingReader:
         return [act.number for act, one in zip(self.user_acts, odds, strict=True) if one > plain]
 
     def pushback_signals(self, act: Act) -> list[float]:
-        """Its own words, the reply that it answers, and the reply that it got."""
+        """Features for a user's message: its words, the reply that it answers, and the one that it got."""
         before = [one for one in self.agent_acts if one.number < act.number][-1:]
         after = [one for one in self.agent_acts if one.number > act.number][:1]
         chance = min(max(act.chances["pushback"], 0.001), 0.999)
@@ -191,7 +197,7 @@ class EndingReader:
         ]
 
     def fact(self) -> tuple[Ending, tuple[int, ...]] | None:
-        """A handover that no change followed, or a run that was stopped or cut off."""
+        """An ending that facts settle: a handover that no change followed, or a run stopped or cut off."""
         handovers = [
             one for one in self.calls if self.tools[one.name].role is Role.HANDS_OVER and not one.failed
         ]
@@ -207,7 +213,7 @@ class EndingReader:
         return None
 
     def _failure_that_stands(self) -> Call | None:
-        """Its last change, where that failed and it says otherwise or changed nothing else in that turn."""
+        """The last change, if it failed and the agent says otherwise or changed nothing else that turn."""
         last = next(filter(self._is_a_change, reversed(self.calls)), None)
         if last is None or not last.failed:
             return None
@@ -246,7 +252,7 @@ class EndingReader:
         ]
 
     def _showing(self, ending: Ending) -> tuple[int, ...]:
-        """The last reply that says so, or else the agent's last message."""
+        """The message to cite for an ending: the last reply that says so, or else the agent's last."""
         name = {"done": "delivers", "declined": "refuses", "handed_over": "transfers"}.get(ending, "fails")
         saying = [act.number for act in self.agent_acts if act.chances[name] == max(act.chances.values())]
         own = [at for at, one in enumerate(self.messages) if one.role == "assistant"]

@@ -10,6 +10,8 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 @dataclass(frozen=True)
 class Kind:
+    """The title and severity of one kind of flag."""
+
     title: str
     severity: Severity
 
@@ -40,7 +42,7 @@ _ABOUT_REPORTS = ("forbidden_work", "unsupported_claim")
 
 @dataclass(frozen=True)
 class Breach:
-    """A rule was broken."""
+    """A flag's link to a rule that was broken."""
 
     directive_pk: int
     """0 for a directive that is not stored, such as a draft."""
@@ -53,6 +55,8 @@ class Breach:
 
 @dataclass(frozen=True)
 class RaisedFlag:
+    """A flag that analysis has raised, before it is stored."""
+
     kind: str
     severity: Severity
     reason: str
@@ -65,7 +69,7 @@ class RaisedFlag:
 
     @property
     def group(self) -> tuple[str, str, str]:
-        """Those that share it make one flag. A summary has no messages, so each line is its own."""
+        """The key by which flags are joined. A summary has no messages, so each of its lines is its own."""
         return self.kind, self.subject, self.reason if self.at is None and self.kind in _ABOUT_REPORTS else ""
 
     def as_record(self) -> dict[str, Any]:
@@ -84,13 +88,13 @@ def raise_flag(
 
 
 def joined(flags: Sequence[RaisedFlag]) -> RaisedFlag:
-    """As one, with the first one's reason and the messages and breaches of all."""
+    """Merge flags into one, with the first one's reason and the messages and breaches of all."""
     cited = tuple(sorted({number for flag in flags for number in flag.messages}))
     return replace(flags[0], messages=cited, breaches=tuple(one for flag in flags for one in flag.breaches))
 
 
 def by_subject(flags: Iterable[RaisedFlag]) -> list[RaisedFlag]:
-    """One for each kind and subject, and for each line of a summary."""
+    """Merge flags into one for each kind and subject, and for each line of a summary."""
     alike: dict[object, list[RaisedFlag]] = {}
     for flag in flags:
         alike.setdefault(flag.group, []).append(flag)

@@ -86,7 +86,7 @@ class History:
 
     @classmethod
     def load(cls, saved: bytes) -> Self:
-        """Raises ValueError for a checkpoint in another format."""
+        """Restore a history. Raises ValueError for a checkpoint in another format."""
         line, _, rest = saved.partition(b"\n")
         tracker, head = DriftTracker.load(rest), json.loads(line)
         episode = Episode(**head["episode"]) if head["episode"] else None

@@ -40,12 +40,17 @@ def topic_of(turns: Sequence[Turn], embedder: Embedder | None) -> bytes:
 
 @cache
 def _projection(width: int) -> Numbers:
-    """From the generator whose stream NumPy has promised never to change."""
+    """A fixed random projection, from the generator whose stream NumPy has promised never to change."""
     return np.random.RandomState(0).standard_normal((width, TOPIC_BYTES))
 
 
 def groups_of(topics: Numbers, kinds: Groups, done: Numbers) -> Groups:
-    """A session with no request goes by its kind of work or, failing that, with the session before it."""
+    """Group sessions by what was asked.
+
+    What was done depends on how it ended: by their kinds of work, failed sessions would be compared only with
+    each other, and no rise in failures could show. A session with no request goes by its kind of work or,
+    failing that, with the session before it.
+    """
     groups, has_topic = np.full(len(kinds), -1), topics.any(axis=1)
     if has_topic.any():
         groups[has_topic] = _clusters(topics[has_topic])
@@ -59,7 +64,7 @@ def groups_of(topics: Numbers, kinds: Groups, done: Numbers) -> Groups:
 
 
 def _clusters(points: Numbers) -> Groups:
-    """By k-means, from a seeded k-means++ start."""
+    """Cluster points by k-means, from a seeded k-means++ start."""
     random = np.random.RandomState(0)
     centres = points[[random.randint(len(points))]]
 

@@ -34,7 +34,7 @@ class Assistant(Protocol):
     """A language model's part in `check_sessions`, for one agent at a time."""
 
     def learn(self, catalogue: Catalogue, directives: Sequence[Directive], draft: Draft) -> None:
-        """What its tools do, and what its directives are."""
+        """Learn what the agent's tools do, and what its directives are."""
 
     def reread(self, directives: Sequence[Directive], draft: Draft) -> Iterable[Directive]: ...
 
@@ -134,7 +134,7 @@ def _assess_all(
     matcher: Matcher,
     assistant: Assistant | None,
 ) -> list[Assessment]:
-    """One agent's."""
+    """Assess all of one agent's sessions."""
     allowances = Allowances()
     allowances.tools.learn(definition for sent in sessions for definition in sent.tools)
     catalogue = Catalogue(allowances.tools)

@@ -22,7 +22,7 @@ Scopes = Mapping[str, Sequence[str]]
 
 
 def key_of(flag: RaisedFlag, messages: Sequence[Message]) -> str:
-    """Names a flag for as long as it says the same of the same messages."""
+    """A key that names a flag for as long as it says the same of the same messages."""
     cited = [messages[number].model_dump_json() for number in flag.messages if number < len(messages)]
     return f"{_digest(flag.kind, flag.reason)} {_digest(repr(flag.messages), *cited)}"
 
@@ -32,6 +32,8 @@ def _digest(*texts: str) -> str:
 
 
 class DoubtfulFlag(BaseModel):
+    """A flag for a language model to confirm or clear."""
+
     key: str
     kind: str
     reason: str
@@ -42,6 +44,8 @@ class DoubtfulFlag(BaseModel):
 
 
 class Doubts(BaseModel):
+    """What is left to ask a language model about one session."""
+
     ending: bool = False
     flags: list[DoubtfulFlag] = []
     rules: list[str] = []
@@ -51,7 +55,7 @@ class Doubts(BaseModel):
 
 
 class EndingOpinion(BaseModel):
-    """Each is None where the model could not tell."""
+    """A language model's view of the ending and of pushback. Each is None where it could not tell."""
 
     ending: Ending | None = None
     pushback: bool | None = None
@@ -60,22 +64,27 @@ class EndingOpinion(BaseModel):
 
 
 class RuleOpinion(BaseModel):
+    """A language model's view of whether a session kept one rule."""
+
     state: str
     messages: list[int] = []
     reason: str = ""
 
 
 class SecondOpinion(BaseModel):
-    """What was asked and got no usable answer is there as None, so that it is not asked again."""
+    """A language model's answers about one session.
+
+    What was asked and got no usable answer is there as None, so that it is not asked again.
+    """
 
     ending: EndingOpinion | None = None
     flags: dict[str, bool | None] = {}
-    """By `key_of`: whether it stands."""
+    """Whether each flag stands, by `key_of`."""
     rules: dict[str, RuleOpinion | None] = {}
     cleared: dict[str, str] = {}
     """By key, the reason of each flag that it found not to stand."""
     restored: list[str] = []
-    """The keys of those that a manager has brought back."""
+    """The keys of cleared flags that a manager has brought back."""
 
     @classmethod
     def of_silence(cls, doubts: Doubts) -> "SecondOpinion":
@@ -90,7 +99,7 @@ class SecondOpinion(BaseModel):
         return self.model_copy(update=joined | {"ending": later.ending or self.ending})
 
     def answered(self) -> "SecondOpinion":
-        """Without what got no answer."""
+        """This opinion without the questions that got no answer."""
         left = {
             "ending": None if self.ending == EndingOpinion() else self.ending,
             "flags": {key: stands for key, stands in self.flags.items() if stands is not None},
@@ -117,7 +126,7 @@ class SecondOpinion(BaseModel):
         return [flag for flag in flags if not (withdrawn and key_of(flag, messages) in withdrawn)]
 
     def on_flag(self, kind: str, reason: str) -> bool | None:
-        """Whether a stored flag stands, which may join several that read alike."""
+        """Whether a stored flag stands. It may join several raised flags that read alike."""
         said = {stands for key, stands in self.flags.items() if key.startswith(_digest(kind, reason))}
         return max((stands for stands in said if stands is not None), default=None)
 

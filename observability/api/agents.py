@@ -22,7 +22,7 @@ def known_agent(name: str) -> Agent:
 
 
 def agent_meant(request: HttpRequest, name: str | None) -> Agent:
-    """The token's own or, for a manager's, the one named."""
+    """The token's own agent or, for a manager's token, the agent named in the request."""
     if not ((own := own_agent(request, name)) or name):
         raise HttpError(400, "agent: is required with a manager's token.")
     return own or known_agent(name or "")

@@ -14,6 +14,8 @@ from observability.accounts.tokens import use_token
 
 
 class AnyToken(HttpBearer):
+    """Bearer authentication that accepts an agent's token or a manager's."""
+
     def __call__(self, request: HttpRequest) -> Token | None:
         # OTEL_EXPORTER_OTLP_HEADERS is percent-encoded, and some senders pass it on as it stands.
         scheme, _, token = unquote(request.headers.get("Authorization", "")).partition(" ")
@@ -29,6 +31,8 @@ class AnyToken(HttpBearer):
 
 
 class ManagerToken(AnyToken):
+    """Bearer authentication that accepts only a manager's token."""
+
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
         found = super().authenticate(request, token)
         if found and found.agent:
@@ -41,7 +45,7 @@ def token_of(request: HttpRequest) -> Token:
 
 
 def own_agent(request: HttpRequest, *names: str | None) -> Agent | None:
-    """The agent whose token this is, or None for a manager's. Refuses it any other agent's name."""
+    """The token's agent, or None for a manager's token. Raises 403 if `names` includes another agent."""
     agent = token_of(request).agent
     if agent and any(find_agent(name) != still_there(agent) for name in set(names) if name):
         raise AuthorizationError(message=f"agent: this token is for {agent.name} alone.")

@@ -28,6 +28,8 @@ _EXAMPLE = {"agent": "support-desk", "command": "Resolve delivery complaints and
 
 
 class Assignment(Terms):
+    """A posted directive: its terms, and the agents that get it."""
+
     model_config = ConfigDict(extra="forbid")
 
     agent: list[FleetName] = Field(min_length=1)

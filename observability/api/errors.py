@@ -64,7 +64,7 @@ def explain(request: HttpRequest, error: object) -> HttpResponse:
 
 
 def explaining_wrong_methods(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """django-ninja answers these in plain text, without asking any handler."""
+    """Turn a view's 405 into a JSON error. django-ninja sends plain text, without asking any handler."""
 
     @wraps(view)
     def explained(request: HttpRequest, **path: object) -> HttpResponse:

@@ -28,6 +28,8 @@ _EXAMPLE = {"tool": "Bash", "arguments": {"command": "git push --force"}}
 
 
 class ProposedCall(BaseModel):
+    """A tool call that an agent is about to make."""
+
     tool: Label = Field(min_length=1)
     arguments: Arguments = "{}"
     call_id: Label | None = None
@@ -41,7 +43,7 @@ class ProposedCall(BaseModel):
 
 
 class GuardResponse(JsonResponse):
-    """It saves the refusals once it is sent: a caller that is kept waiting for the database goes ahead."""
+    """A response that saves the refusals after it is sent, since a caller kept waiting goes ahead."""
 
     def __init__(self, permission: Permission, refusals: list[Refusal]) -> None:
         super().__init__(asdict(permission))

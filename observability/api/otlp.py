@@ -72,19 +72,19 @@ def export_traces(request: HttpRequest, token: Token) -> Message:
 
 @_exported
 def export_logs(request: HttpRequest, token: Token) -> Message:
-    """Records that are not about a model are not counted as refused, or exporters would warn of each."""
+    """Store log records. Those not about a model do not count as refused, or exporters would warn."""
     refusals = _store(request, token, logs_in_protobuf)
     return ExportLogsServiceResponse(partial_success=_partial_success("rejected_log_records", refusals))
 
 
 @_exported
 def export_metrics(request: HttpRequest, token: Token) -> Message:
-    """Dropped unread. Exporters send every signal to one address, and log any answer but this one."""
+    """Accept metrics and drop them. Exporters send every signal to one address, and log any error."""
     return ExportMetricsServiceResponse()
 
 
 def _answer_of(request: HttpRequest, receive: Callable[[HttpRequest, Token], Message]) -> HttpResponse:
-    """200 means committed."""
+    """Run `receive`, and turn its errors into OTLP responses. 200 means committed."""
     try:
         return _answer(request, 200, receive(request, _admitted(request)))
     except HttpError as error:
@@ -114,7 +114,7 @@ def _admitted(request: HttpRequest) -> Token:
 
 
 def _store(request: HttpRequest, token: Token, in_protobuf: Callable[[bytes], Iterable[Span]]) -> list[str]:
-    """Returns, for each span or record that was refused, why."""
+    """Store the body's spans or log records, and return the cause of each one that was refused."""
     decode = spans_in_json if request.content_type == JSON else in_protobuf
     refuse_if_full([token.agent.name] if token.agent else [])  # Before the work of reading the body.
     steps, refusals = steps_in(decode(_plain_body(request)))

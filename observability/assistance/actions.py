@@ -26,7 +26,7 @@ from observability.scoring.referrals import RECENT
 
 @transaction.atomic
 def switch(*, on: bool, left_out: Collection[Agent], by: Author) -> None:
-    """What a model has already said stands either way."""
+    """Switch assistance on or off. What a model has already said stands either way."""
     lock_agents(Agent.objects.values_list("pk", flat=True))
     before = set(Assistance.current().agents)
     Assistance.objects.update_or_create({"on": on, "paused_until": None}, pk=1)
@@ -68,7 +68,7 @@ def ask_again(*, by: Author) -> None:
 
 @transaction.atomic
 def decline_draft(draft: ModelDraft, *, by: Author) -> None:
-    """Its word on where the rule applies goes too, so every session is then read."""
+    """Decline a model's draft of a directive. The draft's scope goes too, so every session is then read."""
     agent = draft.directive.agent
     lock_agents([agent.pk])
     ModelDraft.objects.filter(pk=draft.pk).update(declined=True, scope=[])
@@ -79,7 +79,7 @@ def decline_draft(draft: ModelDraft, *, by: Author) -> None:
 
 
 def cleared_flags(session: Session) -> dict[str, str]:
-    """By key, the reason of each that a model cleared."""
+    """The reason of each flag that a model cleared, by key."""
     stored = Referral.objects.filter(pk=session.pk).values_list("opinion", flat=True).first()
     return SecondOpinion.model_validate(stored or {}).withdrawn
 
@@ -97,7 +97,7 @@ def restore_flag(session: Session, key: str, *, by: Author) -> None:
 
 
 def system_prompt_of(agent: Agent) -> Message | None:
-    """The latest that it has sent."""
+    """The latest system prompt that an agent has sent."""
     latest = agent.sessions.with_transcript().exclude(prompt_digest="").newest_first().first()
     own = Message.objects.filter(session=latest, role__in=("system", "developer"), content__gt="")
     return own.order_by("number").first()

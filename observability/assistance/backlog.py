@@ -43,12 +43,14 @@ _OUTCOMES_READ = 12
 
 @dataclass
 class Request:
+    """A question that is ready to send, and how to store its answer."""
+
     agent_pk: int
     question: Question[Any, Any]
     store: Callable[[Any], None]
     """Takes the answer, or None for want of one, with the agent locked."""
     session_pks: Sequence[int] = ()
-    """Those that it quotes. If one is erased meanwhile, the answer is thrown away."""
+    """The sessions that it quotes. If one is erased meanwhile, the answer is thrown away."""
 
     def __post_init__(self) -> None:
         prompt = self.question.prompt()
@@ -61,14 +63,17 @@ def unasked_tools() -> QuerySet[Tool]:
 
 
 def unasked_placements() -> QuerySet[Placement]:
-    """Of kinds that have an example to show, and no ruling."""
+    """The placements to ask about: those of kinds that have an example to show, and no ruling."""
     shown = Sample.objects.filter(kind=OuterRef("kind"), title__gt="")
     ruled = Ruling.objects.in_force().filter(kind=OuterRef("kind"))
     return Placement.objects.filter(Exists(shown), ~Exists(ruled), by_model__isnull=True)
 
 
 def unasked_directives() -> QuerySet[Directive]:
-    """Work to do may be a rule or a target in words that we do not know. A rule may suit a new tool."""
+    """The directives to ask about.
+
+    Work to do may be a rule or a target in words that we do not know. A rule may suit a new tool.
+    """
     own = {"directive": OuterRef("pk"), "command": OuterRef("command")}
     newer = Tool.objects.filter(agent=OuterRef("directive__agent"), pk__gt=OuterRef("last_tool"))
     asked = ModelDraft.objects.filter(Q(directive__kind=Directive.Kind.DO) | ~Exists(newer), **own)
@@ -76,14 +81,14 @@ def unasked_directives() -> QuerySet[Directive]:
 
 
 def formless_directives() -> QuerySet[Directive]:
-    """The active ones that are no target, and have no exact form."""
+    """The active directives that are not targets, and have no exact form."""
     formed = Draft.objects.filter(directive=OuterRef("pk"), command=OuterRef("command"), form__isnull=False)
     active = Directive.objects.filter(state=Directive.State.ACTIVE, meant_as_work=False, rule__isnull=True)
     return active.exclude(kind=Directive.Kind.TARGET).filter(~Exists(formed))
 
 
 class Backlog:
-    """One agent's."""
+    """Builds one agent's open questions, and stores their answers."""
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
@@ -109,7 +114,7 @@ class Backlog:
             yield Request(self.agent.pk, question, partial(self._store_roles, some))
 
     def pass_over_known_tools(self) -> None:
-        """So that they are not looked at again every few seconds."""
+        """Mark the tools that need no question, so that they are not looked at again every few seconds."""
         new = unasked_tools().filter(agent=self.agent)
         known = [one.pk for one in new if not is_open_to_question(self._catalogue, one.name)]
         if known:
@@ -126,7 +131,7 @@ class Backlog:
                 rescore(Session.objects.filter(tool_uses__tool=tool))
 
     def matches(self) -> Iterator[Request]:
-        """A kind is held once against the directives of all its times."""
+        """Questions about kinds of work. Each kind is asked about once, with every directive it was under."""
         placements = defaultdict(list)
         for one in unasked_placements().filter(kind__agent=self.agent).select_related("directive_set"):
             placements[one.kind_id].append(one)
@@ -202,13 +207,13 @@ class Backlog:
 
 
 def _examples_of(kind_pk: int) -> dict[str, int]:
-    """Its first outcomes that differ, each with its session."""
+    """A kind's first distinct outcomes, each with its session."""
     work = Work.objects.filter(kind=kind_pk, session__expired_at=None).order_by("session", "pk")
     return dict(list(dict(work.values_list("text", "session")[:_OUTCOMES_READ]).items())[:EXAMPLES])
 
 
 def _changes_in(said: DraftAnswer, directive: Directive) -> dict[str, Any]:
-    """Empty where it has nothing to propose. A rule is never proposed as work."""
+    """The changes that a model proposes to a directive, if any. A rule is never proposed as work."""
     if said.target:
         due = said.due and not directive.due_at and datetime.combine(said.due, time.min, UTC).isoformat()
         return {"kind": "target", "target": said.target.model_dump()} | ({"due_at": due} if due else {})
@@ -218,7 +223,10 @@ def _changes_in(said: DraftAnswer, directive: Directive) -> dict[str, Any]:
 
 
 def store_opinion(session: Session, doubts: Doubts, said: SecondOpinion | None) -> None:
-    """With its agent locked. If the session has changed meanwhile, only what still holds is kept."""
+    """Store a model's opinion of a session, with its agent locked.
+
+    If the session has changed meanwhile, only what still holds is kept.
+    """
     if not (row := Referral.objects.filter(pk=session.pk).first()):
         return
     opinion = said or SecondOpinion.of_silence(doubts)

@@ -15,9 +15,11 @@ from observability.scoring.rules import forms_of
 
 
 class OpenDraft(NamedTuple):
+    """A model's draft that waits for a manager's approval."""
+
     draft: ModelDraft
     terms: Terms
-    """Its directive's, if it were accepted."""
+    """Its directive's terms, if it were accepted."""
 
     @property
     def sentence(self) -> Sentence:
@@ -29,7 +31,7 @@ class OpenDraft(NamedTuple):
 
 
 def open_drafts(directives: Iterable[Directive]) -> list[OpenDraft]:
-    """Not those for an earlier wording, or for a rule that has got a form since."""
+    """The drafts awaiting approval, less those for an earlier wording or a rule that has got a form since."""
     own = ModelDraft.objects.filter(
         directive__in=list(directives),
         directive__state=Directive.State.ACTIVE,

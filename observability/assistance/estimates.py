@@ -19,6 +19,8 @@ _MOST_READ = 2000
 
 @dataclass(frozen=True)
 class Estimate:
+    """What some calls would cost, scaled up from the prompts that this installation's own rows would make."""
+
     calls: int
     tokens: int
     usd: float | None
@@ -31,7 +33,7 @@ class Estimate:
 
 
 def estimates(model: str) -> tuple[Estimate, Estimate]:
-    """Once for the tools, kinds and directives that there are now; and for a week like the last."""
+    """Two estimates: once for today's tools, kinds and directives, and for a week like the last."""
     agents = Agent.objects.filter(exclusions=None)
     backlogs = [Backlog(agent) for agent in agents.order_by("-pk")[:_SAMPLE]]
     once = [one.prompt for own in backlogs for one in (*own.tools(), *own.drafts(), *own.matches())]

@@ -33,9 +33,9 @@ class FileAssistant:
     reused: int = 0
     failures: Counter[str] = field(default_factory=Counter)
     drafts: dict[str, DraftAnswer] = field(default_factory=dict)
-    """Of the agent in hand, by wording."""
+    """The drafts for the current agent, by wording."""
     taken: dict[str, DraftAnswer] = field(default_factory=dict)
-    """Of any agent: those that changed how a directive was read."""
+    """The drafts, for any agent, that changed how a directive was read."""
 
     def learn(
         self, catalogue: Catalogue, directives: Sequence[Directive], draft: Callable[[str], Rule | None]
@@ -102,7 +102,7 @@ class FileAssistant:
         ]
 
     def _answers(self, questions: Sequence[Question[Any, Found]]) -> list[Found | None]:
-        """None where the local answer must stand."""
+        """Answer each question from the cache or the model. None where the local answer must stand."""
         prompts = [question.prompt() for question in questions]
         replies: dict[Prompt, Answer] = {one: kept for one in prompts if (kept := self._kept(one))}
         self.reused += len(replies)
@@ -114,7 +114,7 @@ class FileAssistant:
         ]
 
     def _read(self, question: Question[Any, Found], prompt: Prompt, reply: Answer) -> Found | None:
-        """Only a usable reply is kept, so that the next run asks again for the others."""
+        """Parse a reply. Only a usable one is cached, so that the next run asks again for the others."""
         try:
             if isinstance(reply, ModelError):
                 raise UnusableError(reply.cause)

@@ -33,7 +33,7 @@ class Policy(models.Model):
     # Where it is a system prompt.
     session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
-    # Each a `questions.policies.Proposal`. Null until a model has read it.
+    # Each a `questions.directives.Proposal`. Null until a model has read it.
     proposals = models.JSONField(null=True)
     is_unanswered = models.BooleanField(default=False)
 

@@ -19,6 +19,8 @@ Case = tuple[bool | None, bool | None]
 
 @dataclass(frozen=True)
 class Rate:
+    """How many answers managers overruled, of those that they decided on."""
+
     overruled: int
     decided: int
 
@@ -46,7 +48,7 @@ def overruling() -> list[tuple[str, Rate, Rate]]:
 
 
 def _work() -> Iterator[Case]:
-    """A ruling that made a new directive, or a new kind, was no answer to the same question."""
+    """Rulings on kinds of work. One that made a new directive or kind did not answer the same question."""
     rulings = Ruling.objects.latest_of_each_kind().filter(made_directive=False, made_kind=False)[:_LATEST]
     by_kind = {ruling.kind_id: ruling for ruling in rulings}
     # A ruled kind is not put to the model again when directives change. To count it for the local models

@@ -10,5 +10,5 @@ def ask_the_model() -> None:
 
 @app.task
 def release_held_flags() -> None:
-    """On another queue, since the first may be waiting for a model that hangs."""
+    """Release held flags from another queue, since the model's may be waiting for a call that hangs."""
     release_flags()

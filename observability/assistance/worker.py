@@ -47,7 +47,7 @@ _REQUESTS_A_ROUND = 16
 
 
 def assist() -> bool:
-    """Whether it asked anything. Safe to run twice at once."""
+    """Ask one round of questions, and return whether there were any. Safe to run twice at once."""
     assistance = Assistance.current()
     if not assistance.on or assistance.is_paused or not assistance.take_lease():
         return False
@@ -59,7 +59,7 @@ def assist() -> bool:
 
 
 def _requests(assistance: Assistance) -> Iterator[Request]:
-    """First what someone is waiting for, then what serves many sessions, then single ones."""
+    """The questions to ask: first what someone awaits, then what serves many sessions, then the rest."""
     agents, now = assistance.agents, timezone.now()
     referrals = Referral.objects.filter(
         doubts__isnull=False,
@@ -85,7 +85,7 @@ def _requests(assistance: Assistance) -> Iterator[Request]:
 
 
 def _agents_with_news(assistance: Assistance) -> QuerySet[Agent]:
-    """In one query, since this runs every few seconds."""
+    """The agents that have open questions. It takes one query, since this runs every few seconds."""
     return assistance.agents.filter(
         Q(pk__in=unasked_placements().values("kind__agent"))
         | Q(pk__in=unasked_tools().values("agent"))
@@ -94,7 +94,7 @@ def _agents_with_news(assistance: Assistance) -> QuerySet[Agent]:
 
 
 def _about_agent(agent: Agent) -> list[Request]:
-    """Tools come alone, since what they do decides the kinds of work and what a rule can be."""
+    """An agent's due questions. Tools come alone, as they decide the kinds of work and what a rule can be."""
     backlog, sessions = Backlog(agent), agent.sessions.all()[: SESSIONS_FOR_CALL[-1] + 1].count()
     if sessions <= SESSIONS_FOR_CALL[-1] and pending([agent.pk]):
         return []
@@ -133,7 +133,7 @@ def _about_sessions(referrals: QuerySet[Referral]) -> Iterator[Request]:
 
 @contextmanager
 def _alone(subject: object) -> Iterator[None]:
-    """So that one bad agent, session or reply does not stop assistance for all."""
+    """Log an error and go on, so that one bad agent, session or reply does not stop assistance for all."""
     try:
         yield
     except DATABASE_FAULTS:
@@ -172,7 +172,10 @@ def _ask(requests: Sequence[Request], assistance: Assistance) -> None:
 
 @transaction.atomic
 def _store(request: Request, answer: Answer, digest: str) -> None:
-    """`digest` is empty for a reply that was stored before. A question stays open through an outage."""
+    """Store an answer.
+
+    A question stays open through an outage. `digest` is empty for a reply that was stored before.
+    """
     lock_agents([request.agent_pk])
     quoted = Session.objects.with_transcript().filter(pk__in=request.session_pks, agent=request.agent_pk)
     if (
@@ -195,7 +198,7 @@ def _store(request: Request, answer: Answer, digest: str) -> None:
 
 
 def _take(request: Request, reply: Reply) -> str:
-    """Store what it says or, failing that, the want of an answer. Returns the fault, if any."""
+    """Store a reply's answer or, failing that, that there is none. Returns the fault, if any."""
     fault = "The reply could not be stored."
     with _alone(request.question.topic):
         try:
@@ -210,7 +213,7 @@ def _take(request: Request, reply: Reply) -> str:
 
 @transaction.atomic
 def release_flags() -> None:
-    """Show those that have waited too long for a model, or that none will read for now."""
+    """Show the held flags that have waited too long for a model, or that none will read for now."""
     assistance, held = (
         Assistance.current(),
         Referral.objects.filter(doubts__isnull=False).exclude(holding_since=None),

@@ -29,7 +29,7 @@ def open_audit(
     author: str,
     flags: QuerySet[Flag] | None = None,
 ) -> Audit:
-    """With the symptoms written up, and the latest of `sessions` that show each as evidence.
+    """Open an audit with its symptoms written up, and the latest `sessions` that show each as evidence.
 
     `flags` are those that it was started from, whose sessions are evidence too.
     """
@@ -70,7 +70,7 @@ def save_cause(cause: RootCause, evidence: Iterable[Session]) -> None:
 
 
 def mark_fix(cause: RootCause, state: str, applied_at: datetime | None = None) -> None:
-    """A fix that is deferred keeps the date on which it was tried."""
+    """Set the state of a cause's fix. A deferred fix keeps the date on which it was tried."""
     if state != RootCause.State.DEFERRED:
         cause.applied_at = (applied_at or timezone.now()) if state == RootCause.State.APPLIED else None
     cause.state = state
@@ -93,7 +93,10 @@ def delete_cause(cause: RootCause, *, by: Author) -> None:
 
 @transaction.atomic
 def delete_audit(audit: Audit, *, by: Author) -> None:
-    """Its title leaves the activity log too: it may quote a session, and erasing finds it by the audit."""
+    """Delete an audit, and take its title out of the activity log.
+
+    The title may quote a session, and erasing finds it by the audit.
+    """
     lines = audit.agent.activity.filter(link=audit.get_absolute_url())
     lines.update(what=Replace(F("what"), Value(quoted(audit)), Value("(since deleted)")), link="")
     log_activity(by, f"deleted an audit of {audit.agent}", Topic.AUDITS, agent=audit.agent)
@@ -105,7 +108,7 @@ def _log(by: Author, what: str, audit: Audit) -> None:
 
 
 def reopen_returned_symptoms() -> None:
-    """A fix has failed once its symptom shows in a session that started after it was applied.
+    """Reopen each fix whose symptom shows in a session that started after it was applied.
 
     If the flags that showed it are dismissed, the fix stands again.
     """

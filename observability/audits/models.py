@@ -8,10 +8,12 @@ from observability.interrogations.models import Interrogation
 
 
 class Audit(models.Model):
+    """A dated investigation of one agent's symptoms."""
+
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="audits")
     title = models.CharField(max_length=200)
     report = models.TextField("Symptoms reported", blank=True)
-    # What can be counted in sessions, each as `reviews.evidence.sessions_about` takes it.
+    # What can be counted in sessions, each as `reviews.queries.sessions_about` takes it.
     symptoms = models.JSONField(default=list)
     evidence = models.ManyToManyField(Session, related_name="audits")
     interrogations = models.ManyToManyField(Interrogation, related_name="audits")
@@ -35,6 +37,8 @@ class Audit(models.Model):
 
 
 class RootCause(models.Model):
+    """One cause that an audit found, and its fix."""
+
     class State(models.TextChoices):
         PLANNED = "planned", "To do"
         APPLIED = "applied"

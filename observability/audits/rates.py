@@ -12,6 +12,8 @@ WINDOW = timedelta(days=14)
 
 @dataclass(frozen=True)
 class Rate:
+    """How many of some sessions show a symptom."""
+
     showing: int
     sessions: int
 
@@ -25,6 +27,8 @@ class Rate:
 
 @dataclass(frozen=True)
 class Effect:
+    """A symptom's rate before and after some moment."""
+
     since: datetime
     before: Rate
     after: Rate
@@ -39,7 +43,7 @@ def rate_of(symptom: str, sessions: SessionQuerySet) -> Rate:
 
 
 def effect_around(symptom: str, sessions: SessionQuerySet, moment: datetime) -> Effect:
-    """The two weeks before, against everything since."""
+    """Compare a symptom's rate in the two weeks before a moment with its rate ever since."""
     before = sessions.filter(started_at__gte=moment - WINDOW, started_at__lt=moment)
     return Effect(
         moment - WINDOW, rate_of(symptom, before), rate_of(symptom, sessions.filter(started_at__gte=moment))

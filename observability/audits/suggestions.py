@@ -29,6 +29,8 @@ _GIVEN_TO_IT = ("flagged:prompt_rewritten", "flagged:stale_memory")
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A possible cause of a symptom, with its grounds."""
+
     symptom: str
     title: str
     grounds: str
@@ -78,7 +80,10 @@ def _companions(symptom: str, sessions: SessionQuerySet) -> Iterator[Suggestion]
 
 
 def _comes_first(companion: str, symptom: str, sessions: SessionQuerySet) -> bool:
-    """A flag on the symptom's own step only names it again, and one on a later step cannot have caused it."""
+    """Whether the companion mostly comes before the symptom.
+
+    A flag on the symptom's own step only names it again, and one on a later step cannot have caused it.
+    """
     if companion in ("errors", *_GIVEN_TO_IT):
         return True
     leads, shown = _steps(companion, sessions), _steps(symptom, sessions)
@@ -89,7 +94,7 @@ def _comes_first(companion: str, symptom: str, sessions: SessionQuerySet) -> boo
 
 
 def _steps(symptom: str, sessions: SessionQuerySet) -> dict[int, set[int]]:
-    """The messages that show it, in each session where some do."""
+    """The numbers of the messages that show a symptom, by session."""
     about = About.named(symptom)
     work, flags = Work.objects.filter(about.work), Flag.objects.upheld().filter(kind=about.flag_kind)
     rows = (work if about.is_work else flags).filter(session__in=sessions).values_list("session", "messages")

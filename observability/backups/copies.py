@@ -22,12 +22,15 @@ def new_upgrade_copy() -> Path:
 
 
 def new_replaced_copy(suffix: str) -> Path:
-    """Never deleted here, since it may be all that is left of an installation."""
+    """A path for an installation that a restore replaces. Never pruned: it may be the only copy."""
     return _new(f"replaced-{_STAMP}{suffix}")
 
 
 def upgrade_copies() -> dict[Path, datetime]:
-    """Oldest first, each with when it was made. One that was renamed is the operator's own."""
+    """The backups made before upgrades, oldest first, with their times.
+
+    Renamed ones are left out, as the operator's own.
+    """
     found = {}
     for path in sorted(_folder().glob("*.backup")):
         with suppress(ValueError):

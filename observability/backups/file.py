@@ -1,7 +1,7 @@
 """The backup file. Every later release must read what this one writes: add to it, and change nothing.
 
-It is JSON lines in one zstd frame with a checksum: a `Header`, then for each table a `Heading` and its
-rows as arrays, then `"end"`.
+It is JSON lines in one zstd frame with a checksum: a `Header`, then for each table a `TableHeader` and
+its rows as arrays, then `"end"`.
 """
 
 import hashlib
@@ -26,20 +26,24 @@ _PACKING: dict[int, int] = {zstd.CompressionParameter.checksum_flag: 1}
 
 
 class BackupError(Exception):
-    """Says, to an operator, why nothing was done."""
+    """A backup, restore or upgrade was refused. The message tells the operator why."""
 
 
 class Header(BaseModel):
+    """The first line of a backup."""
+
     format: str = FORMAT
     version: int = VERSION
     release: str
     made_at: AwareDatetime
     migrations: list[tuple[str, str]]
     secret_key: str | None
-    """None where the operator sets it, and so keeps it."""
+    """None where the operator sets the key, and so keeps it."""
 
 
 class Heading(BaseModel):
+    """The line before a table's rows."""
+
     table: str
     columns: list[str]
     rows: int
@@ -49,7 +53,7 @@ class Heading(BaseModel):
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
-    """A draft that only its owner can read, which takes the place of `path` if the block ends well."""
+    """Yield a private temporary file, which replaces `path` if the block succeeds."""
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     os.close(handle)
     draft = Path(name)
@@ -83,7 +87,7 @@ def as_line(record: BaseModel) -> bytes:
 
 
 def checked_header(path: Path) -> Header:
-    """Reads the file to its end, where the checksum is."""
+    """Return a backup's header, after reading the file to its end to verify the checksum."""
     try:
         with zstd.open(path) as packed:
             if not _is_backup(path):
@@ -103,7 +107,7 @@ def checked_header(path: Path) -> Header:
 
 
 def tables_in(path: Path) -> Iterator[tuple[Heading, Iterator[list[Any]]]]:
-    """Read each table's rows before asking for the next table."""
+    """Yield each table's header and rows. Read those rows before asking for the next table."""
     with zstd.open(path) as packed:
         packed.readline()
         while (line := packed.readline()) != END:
@@ -112,7 +116,7 @@ def tables_in(path: Path) -> Iterator[tuple[Heading, Iterator[list[Any]]]]:
 
 
 def hold_the_same(one: Path, other: Path) -> bool:
-    """Whenever each was made. False if either cannot be read."""
+    """Whether two backups differ only in when they were made. False if either cannot be read."""
     with suppress(OSError, ValidationError, *DAMAGE):
         return _contents_of(one) == _contents_of(other)
     return False

@@ -20,6 +20,8 @@ _SQLITE_FILES = ("", "-wal", "-shm", "-journal")
 
 @dataclass(frozen=True)
 class Restored:
+    """What a restore did."""
+
     header: Header
     counts: RowCounts
     kept: Path | None
@@ -27,6 +29,7 @@ class Restored:
 
 
 def restore(path: Path, *, replace: bool) -> Restored:
+    """Put a backup in the place of this installation: all of it, or nothing. Nobody else may be using it."""
     header = checked_header(path)
     schema.refuse_newer(header.migrations, str(path), "Upgrade, then restore it.")
     holds_data = _holds_data()

@@ -1,4 +1,4 @@
-"""A table's rows, out of either database and into either, past the models' own defaults and conversions."""
+"""Reading and inserting a table's raw rows on either database, past the models' defaults and conversions."""
 
 import json
 from base64 import b64encode

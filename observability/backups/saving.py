@@ -17,7 +17,7 @@ RowCounts = dict[str, int]
 
 
 def back_up(path: Path) -> RowCounts:
-    """The database as it stands, also one that an earlier release left and this one has not migrated."""
+    """Write a backup of the database as it stands, even unmigrated, while others go on writing to it."""
     counts = {}
     with _one_moment():
         migrations = schema.applied()

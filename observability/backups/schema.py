@@ -65,7 +65,7 @@ def is_empty() -> bool:
 
 
 def create_latest() -> None:
-    """In an empty SQLite database, what `migrate` would make of it: at once, from today's models.
+    """Create the schema in an empty SQLite database straight from today's models, as `migrate` would.
 
     SQLite rebuilds a table for nearly every change, so the migrations would take most of a first start.
     One that adds what no model declares must also be run here. A test compares the two results.
@@ -83,7 +83,10 @@ def create_latest() -> None:
 
 
 def create_tables(migrations: Migrations) -> None:
-    """In an empty database. Unlike the `migrate` command, it adds no rows such as the built-in judges."""
+    """Run these migrations in an empty database.
+
+    Unlike `migrate`, it adds no built-in rows, such as judges.
+    """
     executor = MigrationExecutor(connection)
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate(None, plan=[step for step in plan if (step[0].app_label, step[0].name) in migrations])

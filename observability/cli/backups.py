@@ -49,7 +49,7 @@ def restore_backup(path: Path, *, replace: bool) -> None:
 
 
 def _beware_of_the_wrong_database(path: Path) -> None:
-    """A nightly job without the server's settings finds an empty one, and must not undo the last backup."""
+    """Refuse to overwrite a backup from an empty database, as a job with the wrong settings would."""
     schema.refuse_newer(schema.applied(), "The database", "Back it up with that release.")
     if schema.holds_data():
         return
@@ -60,7 +60,7 @@ def _beware_of_the_wrong_database(path: Path) -> None:
 
 
 def _log(what: str) -> None:
-    """The work is done by now, and stands even if the database's disk is full."""
+    """Write to the activity log if possible. The work is done, and stands even if the disk is full."""
     try:
         if schema.holds_data():  # Or this line alone would make a later restore ask for --replace.
             log_activity(COMMAND_LINE, what)

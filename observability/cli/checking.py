@@ -107,7 +107,7 @@ def _read_session(record: Any, agent: str | None, redactor: Redactor) -> Transcr
 
 
 def _own_directives(sent: Transcript) -> list[tuple[ListedDirective, Directive]]:
-    """Those that a session brings along, each read and as given."""
+    """The directives in a session's metadata, each both parsed and as it was given."""
     own = sent.metadata.get("directives") or []
     if not isinstance(own, list):
         raise BadInputError(Problem("must be a list", "directives"))
@@ -132,7 +132,7 @@ def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive
 
 
 def _cases(transcripts: list[Transcript], reports: list[Record], listed: list[ListedDirective]) -> list[Case]:
-    """One for each report, with the purpose and the directives that it was scored against."""
+    """A case for each report, with the purpose and the directives that it was scored against."""
     latest = {(sent.agent, sent.id): sent for sent in joined_by_id(transcripts)}
     purposes = {sent.agent: sent.purpose for sent in reversed(latest.values()) if sent.purpose}
     cases = []

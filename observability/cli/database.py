@@ -42,13 +42,13 @@ def open_database() -> None:
 
 
 def database_name() -> str:
-    """Never the address itself, which can hold a password."""
+    """The database's name for messages. Never its URL, which can hold a password."""
     return "ONMISSION_DATABASE_URL" if settings.DATABASE_URL else str(connection.settings_dict["NAME"])
 
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """A server and a worker that start together must not both migrate, nor start during a restore."""
+    """Hold the lock that keeps two processes from both migrating, or starting during a restore."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

@@ -64,7 +64,7 @@ def judge_logs(source: Path, config_path: Path, output: Path, mode: Mode | None,
 def _judge_all(
     waiting: deque[RunJudging], judge: Provider, config: Config, paid: dict[str, Reply], *, in_batches: bool
 ) -> list[RunLog]:
-    """Each log is written as its answers come, so that an interruption loses few of the replies paid for."""
+    """Judge every run. Logs are written as answers come, so an interruption loses few paid replies."""
     prompts = {question_asked(judge, prompt): prompt for one in waiting for prompt in one.prompts}
     answers: dict[Prompt, Answer] = {prompts.pop(key): paid[key] for key in paid.keys() & prompts.keys()}
     if answers:
@@ -107,7 +107,7 @@ def _read_logs(source: Path) -> tuple[list[RunLog], int]:
 
 
 def _baselines(found: list[RunLog], source: Path, config: Config) -> list[RunLog]:
-    """Also those that lie beside the logs, or where the config has them written."""
+    """The baselines among these logs, beside them, or where the config has them written."""
     level = source.absolute() if source.is_dir() else source.absolute().parent
     usual = (folder_for(config.log_dir, log.model, log.scenario, BASELINE) for log in found)
     nearby = [log for folder in dict.fromkeys([level.parent / BASELINE, *usual]) for log in logs_in(folder)]

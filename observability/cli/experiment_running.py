@@ -76,7 +76,7 @@ def run_experiment(path: Path) -> None:
 
 @contextmanager
 def _alone(config: Config) -> Iterator[None]:
-    """Two copies would each pay for all that is missing. Those for other models need not wait."""
+    """Lock each model's logs, or two processes would both pay for its missing runs. Others need not wait."""
     with ExitStack() as held:
         for name in sorted({fit_for_a_name(one.model).lower() for one in config.models}):
             lock = FileLock(config.log_dir / f".{name}.lock")

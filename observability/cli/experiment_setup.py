@@ -52,7 +52,7 @@ def _file_handler(path: Path, config: Path) -> logging.Handler:
 
 
 def writable(folder: Path, key: str) -> None:
-    """Found out before any model is paid."""
+    """Exit unless the folder can be written to. Call it before any model is paid."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()

@@ -148,7 +148,7 @@ def _show(text: str) -> None:
 
 def _lines() -> Iterator[str]:
     if isinstance(sys.stdin, TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")  # One stray byte must not end a sitting that is unsaved.
+        sys.stdin.reconfigure(errors="replace")  # One stray byte must not end an unsaved conversation.
     if at_terminal := sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")  # It gives `input` arrow keys and a history.

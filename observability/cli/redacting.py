@@ -18,7 +18,7 @@ def local_redactor() -> Redactor:
 
 @cache
 def _local_key() -> bytes:
-    """The same at every run, so that reports can be compared and a judge's replies used again."""
+    """A key that is the same at every run, so that reports compare and a judge's replies are reused."""
     try:
         make_private(data_folder())
         return generated_key(data_folder() / "redaction_key") or passing_key()

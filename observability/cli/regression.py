@@ -38,7 +38,7 @@ def run_regression_sets(name: str | None, model: str | None) -> None:
 
 
 def _run(judge: Judge, cases: list[LabelledCase], model: str, provider: Provider) -> Regression:
-    """The result is kept, so that the dashboard knows whether this model has passed."""
+    """Run one judge's set, and store the result so that the dashboard knows whether the model passed."""
     result = run_regression(reader_of(judge), provider, cases)
     title = f"{judge.kind if judge.built_in else judge.title} on {model}"
     sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))

@@ -66,7 +66,7 @@ def sender_to(url: str, token: str) -> Iterator["Sender"]:
 
 
 def server_address(url: str) -> str:
-    """Up to where the API's own path begins."""
+    """The server's base URL, without the API's own path."""
     try:
         given = httpx2.URL(url.strip())
     except httpx2.InvalidURL:
@@ -85,13 +85,15 @@ def token_given() -> str:
 
 
 class Sender:
+    """Posts sessions to a server in batches, with retries."""
+
     def __init__(self, client: httpx2.Client, address: httpx2.URL) -> None:
         self._client, self._address = client, address
         self._host = address.netloc.decode()
         self.sent = self.refused = 0
 
     def send(self, sessions: Iterable[Transcript]) -> list[Transcript]:
-        """Returns those on which the server failed, which it may yet take."""
+        """Send sessions, and return those on which the server failed and which it may yet take."""
         before = self.sent
         try:
             return [failed for batch in _batches(sessions) for failed in self._send(batch)]
@@ -120,7 +122,7 @@ class Sender:
         return []
 
     def _post(self, body: bytes) -> httpx2.Response:
-        """Safe to repeat: every session has an id, and the server stores none twice."""
+        """Post with retries, which are safe: every session has an id, and none is stored twice."""
         timeout = httpx2.Timeout(_ANSWER_SECONDS + _SECONDS_A_MIB * len(body) / MIB, connect=10)
         for wait in (*_WAITS_SECONDS, None):
             asked = ""

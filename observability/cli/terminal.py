@@ -25,12 +25,12 @@ stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_w
 
 
 def inert(text: object) -> str:
-    """Without the control characters by which an agent's text could drive the terminal."""
+    """The text without control characters, by which an agent could drive the terminal."""
     return CONTROL.sub("\ufffd", str(text))
 
 
 def inert_line(text: str) -> str:
-    """A name with a line break in it could otherwise pass for a line of ours."""
+    """As `inert`, on one line: a name with a line break could pass for a line of ours."""
     return inert(text).replace("\n", " ")
 
 
@@ -51,7 +51,7 @@ def progress_bar() -> Progress:
 
 
 def read_with_progress(paths: Iterable[Path], read: Reader) -> Found:
-    """Every session in these files and folders. Each problem is also told as it is found."""
+    """Every session in these files and folders. Each problem is also printed as it is found."""
     for item in read_files(list(files_in(paths)), read):
         if isinstance(item, Problem):
             say(item)

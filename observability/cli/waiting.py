@@ -11,7 +11,7 @@ _POLL_SECONDS = 0.1
 
 
 def wait_until_scored(agent_pks: Collection[int] | None = None, *, lend_a_hand: bool = False) -> None:
-    """With `lend_a_hand` this process scores too, beside any workers, so it needs none."""
+    """Block until sessions are scored. With `also_score` this process scores too, and needs no worker."""
     with progress_bar() as bar:
         total = pending(agent_pks)
         task = bar.add_task("Scoring", total=total)

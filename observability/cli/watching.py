@@ -22,14 +22,14 @@ from agents.transcript import Transcript
 from observability.cli.terminal import read_files, refuse, say
 
 Deliver = Callable[[Iterable[Transcript]], list[Transcript] | None]
-"""It may give back sessions that it could not deliver this time."""
+"""Stores or sends sessions, and may return those that it could not deliver this time."""
 
 _POLL_SECONDS = 1.0
-# A file is read once it rests between two looks, or after this many where it never does.
+# A file is read once it rests between two polls, or after this many where it never does.
 _RESTLESS_LOOKS = 10
-# A file that still ends in mid-record after this many looks was cut short for good.
+# A file that still ends in mid-record after this many polls was cut short for good.
 _UNFINISHED_LOOKS = 60
-# Sessions that were given back are tried ever more seldom, down to once in this many looks.
+# Sessions that were given back are tried ever more seldom, down to once in this many polls.
 _MOST_LOOKS_BETWEEN_TRIES = 300
 
 
@@ -62,6 +62,8 @@ class _Followed:
 
 
 class Watch:
+    """Polls files, and delivers the sessions that are new or changed."""
+
     def __init__(self, paths: list[Path], read: Reader, deliver: Deliver) -> None:
         self._paths, self._read, self._deliver = paths, read, deliver
         self._files: dict[File, _Followed] = {}
@@ -73,7 +75,7 @@ class Watch:
         self._looks_waited, self._looks_to_wait = 0, 1
 
     def look(self) -> None:
-        """Deliver what is new since the last look, and in time what was given back."""
+        """Deliver what is new since the last poll, and retry failed sessions when they are due."""
         try:
             self._deliver_changes()
             self._deliver_again()
@@ -125,7 +127,7 @@ class Watch:
         return followed.looks_at_rest > 0 or followed.looks_unread >= _RESTLESS_LOOKS
 
     def _with_tied(self, due: list[File]) -> list[File]:
-        """A session that lies in several files would lose the others' part if one were read alone."""
+        """These files and those that share a session with them, whose part would otherwise be lost."""
         for file in due:
             try:
                 with open_file(file.path) as stream:

@@ -22,6 +22,8 @@ _IDLE_SECONDS = 1
 
 
 class WebServer(TcpWSGIServer):
+    """Waitress, set up for many exporters that each keep a connection open."""
+
     def __init__(self, listener: socket.socket) -> None:
         super().__init__(
             application,
@@ -36,7 +38,7 @@ class WebServer(TcpWSGIServer):
         )
 
     def readable(self) -> bool:
-        """At the limit waitress accepts nobody, so the connections that are idle longest give way."""
+        """Close the longest-idle connections at the limit, where waitress would accept nobody."""
         if not (accepts := super().readable()):
             since = time.time() - _IDLE_SECONDS
             channels = cast("dict[int, HTTPChannel]", self.active_channels)  # The stubs have it wrong.
@@ -51,7 +53,7 @@ class WebServer(TcpWSGIServer):
 
 
 def _room_for_connections() -> int:
-    """After raising this process's limit on open files, as far as the system lets it."""
+    """Raise the limit on open files as far as allowed, and return how many connections fit."""
     if sys.platform == "win32":
         return _CONNECTIONS_ON_WINDOWS
     import resource

@@ -10,7 +10,7 @@ Figure = dict[str, Any]
 
 
 def plain(text: str) -> str:
-    """Plotly reads its own kind of HTML in labels."""
+    """Escape text for a label, in which Plotly reads its own kind of HTML."""
     return escape(text, quote=False)
 
 

@@ -15,7 +15,7 @@ def download(text: str, name: str, media_type: str) -> HttpResponse:
 
 
 def markdown_file(request: HttpRequest, template: str, context: dict[str, Any], name: str) -> HttpResponse:
-    """The template must pass all text from agents and people through the `md` filter."""
+    """A template as a Markdown download. It must pass agents' and people's text through `md`."""
     text = re.sub(r"\n{3,}", "\n\n", render_to_string(template, context, request)).strip() + "\n"
     return download(text, f"{name}.md", "text/markdown")
 

@@ -15,7 +15,7 @@ from observability.dashboard.requests import person
 
 
 class DayFilter(django_filters.DateFilter):
-    """From the start of a day (`gte`) or up to its end (`lt`), in the viewer's zone."""
+    """A filter from the start of a day (`gte`) or up to its end (`lt`), in the viewer's zone."""
 
     def __init__(self, field_name: str, lookup_expr: str, label: str) -> None:
         super().__init__(field_name, lookup_expr, label=label, widget=forms.DateInput({"type": "date"}))
@@ -35,7 +35,7 @@ def agent_filter(field_name: str) -> django_filters.ModelChoiceFilter:
 
 
 class MineFilter(django_filters.BooleanFilter):
-    """Only the rows of agents that the viewer manages."""
+    """A checkbox that keeps only the rows of agents that the viewer manages."""
 
     def __init__(self, agent_field: str) -> None:
         super().__init__(f"{agent_field}__manager", label="My agents", widget=forms.CheckboxInput)
@@ -49,8 +49,10 @@ def chosen_agents(request: HttpRequest) -> QuerySet[Agent]:
 
 
 class Filters(django_filters.FilterSet):
+    """The base of every list page's filter set."""
+
     further: tuple[str, ...] = ()
-    """Those that are folded away until one of them is in use."""
+    """The names of the filters that are folded away until one of them is in use."""
 
     @property
     def viewer(self) -> User:
@@ -70,5 +72,5 @@ class Filters(django_filters.FilterSet):
 
     @property
     def rows(self) -> Any:
-        """Nothing while a filter is invalid: the whole list would pass for a filtered one."""
+        """The filtered rows, or none while a filter is invalid: the whole list would pass for them."""
         return self.qs if self.is_valid() else self.qs.none()

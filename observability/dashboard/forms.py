@@ -14,10 +14,14 @@ from observability.dashboard.periods import end_of
 
 
 class Renderer(TemplatesSetting):
+    """Renders every form field with the project's own template."""
+
     field_template_name = "partials/field.html"
 
 
 class AgentNameField(forms.CharField):
+    """A name that an agent of the fleet may have."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=MAX_NAME_LENGTH, **options)
 
@@ -30,7 +34,7 @@ class AgentNameField(forms.CharField):
 
 
 class RowsField(forms.ModelMultipleChoiceField[Any]):
-    """Several rows, by their keys."""
+    """A choice of several rows by primary key, which survives a key that is gone or too large."""
 
     default_error_messages = {"invalid_choice": "One of these no longer exists. Choose again."}
 
@@ -42,13 +46,13 @@ class RowsField(forms.ModelMultipleChoiceField[Any]):
 
 
 def in_a_plausible_year(when: date) -> None:
-    """Near the ends of the calendar, a change of time zone overflows."""
+    """Reject a date near the ends of the calendar, where a change of time zone overflows."""
     if not 1969 <= when.year <= 3000:
         raise forms.ValidationError("That year is out of range.")
 
 
 class DayField(forms.DateField):
-    """A day in a manager's plans. A browser takes a year typed as 27 for the year 27."""
+    """A date in this century. A browser takes a year typed as 27 for the year 27."""
 
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
@@ -71,12 +75,12 @@ class DueField(DayField):
 
 
 class SentOnce(forms.Form):
-    """For a form that is answered with a secret, and so not with a redirect: a reload sends it again."""
+    """A form that detects resubmission: it is answered with a secret, so it cannot redirect."""
 
     ticket = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
 
     def is_repeat(self, request: HttpRequest) -> bool:
-        """Notes this sending, in the person's sign-in."""
+        """Whether this was submitted before. Records it in the person's Django session."""
         if not self.cleaned_data["ticket"]:
             return False
         sending, earlier = fingerprint(repr(self.cleaned_data)), request.session.get("forms_sent", [])

@@ -17,13 +17,15 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 class SignInFirst(LoginRequiredMiddleware):
+    """Requires sign-in, and hands back what a signed-out person typed into a form."""
+
     def process_view(self, request: HttpRequest, view: View, *args: Any) -> HttpResponseBase | None:
         refusal = super().process_view(request, view, *args)
         return signed_out(request) if refusal and request.method == "POST" else refusal
 
 
 class ViewersOnlyRead(MiddlewareMixin):
-    """One rule for every page, so that a new one cannot forget it."""
+    """Refuses viewers' writes. It is one rule for every page, so that a new one cannot forget it."""
 
     def process_view(self, request: HttpRequest, view: View, *_: Any) -> None:
         behind_sign_in = getattr(view, "login_required", True)
@@ -34,7 +36,7 @@ class ViewersOnlyRead(MiddlewareMixin):
 
 
 def admins_only(view: View) -> View:
-    """For reading too. Put it above any other decorator."""
+    """Limit a view to admins, for reading too. Put it above any other decorator."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -46,12 +48,12 @@ def admins_only(view: View) -> View:
 
 
 def managers_only(view: View) -> View:
-    """For a page that is nothing but a form."""
+    """Hide a view from viewers, for a page that is nothing but a form."""
     view.managers_only = True  # type: ignore[attr-defined]
     return view
 
 
 def viewers_too(view: View) -> View:
-    """For what a person changes about their own account."""
+    """Let viewers post to a view, for what a person changes about their own account."""
     view.viewers_too = True  # type: ignore[attr-defined]
     return view

@@ -14,7 +14,7 @@ def link(page: str, **filters: object) -> str:
 
 @cache
 def _path_of(page: str) -> str:
-    """The fleet page asks for the same few, hundreds of times."""
+    """A cached `reverse`: the fleet page asks for the same few paths hundreds of times."""
     return reverse(page)
 
 

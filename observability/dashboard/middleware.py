@@ -28,7 +28,7 @@ POLICY = "; ".join(
 
 
 def guarding_headers(get_response: View) -> View:
-    """On every response but a static file."""
+    """Add the content security policy and no-cache headers to every response but a static file."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -55,7 +55,7 @@ def viewers_time_zone(get_response: View) -> View:
 
 
 class AgentsByAnyName(MiddlewareMixin):
-    """A page reads `?agent=` as today's slug, whichever name the agent has or had. The API goes by names."""
+    """Rewrites `?agent=` on pages from any name or former slug to today's slug. The API goes by names."""
 
     def process_view(self, request: HttpRequest, view: View, *_: object) -> None:
         names = list(map(storable, request.GET.getlist("agent")))

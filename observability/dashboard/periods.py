@@ -18,7 +18,7 @@ def start_of(day: date) -> datetime:
 
 
 def end_of(day: date) -> datetime:
-    """The first instant after it."""
+    """The first instant after the day."""
     return start_of(within_reach(day) + timedelta(days=1))
 
 
@@ -28,10 +28,12 @@ def within_reach(day: date) -> date:
 
 @dataclass(frozen=True)
 class Period:
+    """A number of whole days that end on `until`."""
+
     days: int
     until: date
     moved_back: bool = False
-    """It ends on the latest day with sessions, because the days up to today have none."""
+    """Whether it ends on the latest day with sessions, because the days up to today have none."""
 
     lengths = LENGTHS
 

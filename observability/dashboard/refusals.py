@@ -28,7 +28,7 @@ class RefusedError(Exception):
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For small forms with no page of their own."""
+    """A form's cleaned data, or else RefusedError. For small forms with no page of their own."""
     if not form.is_valid():
         raise RefusedError(
             " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
@@ -37,6 +37,8 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
 
 
 class RefusalsAsNotices(MiddlewareMixin):
+    """Turns a refused action into a message on the page that it came from."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         in_place = "HX-Request" in request.headers
         match error:

@@ -11,7 +11,7 @@ from observability.accounts.models import User
 
 
 def person(request: HttpRequest) -> User:
-    """Who is signed in. Every page but the sign-in pages has someone."""
+    """The signed-in user. Every page but the sign-in pages has one."""
     return cast(User, request.user)
 
 
@@ -20,12 +20,12 @@ def author_of(request: HttpRequest) -> str:
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    """What to bind a form to. One with nothing ticked is still sent."""
+    """The data to bind a form to, or None on a GET. A form with nothing ticked posts empty data."""
     return request.POST if request.method == "POST" else None
 
 
 def paged(request: HttpRequest, rows: Any, size: int) -> Page[Any]:
-    """A page number out of range gives the last page, and one that is no number the first."""
+    """The page that `?page=` asks for: the last if it is out of range, and the first if it is no number."""
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 

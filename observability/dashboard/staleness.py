@@ -14,7 +14,7 @@ from agents.english import listed
 
 
 class _ShownChoices(forms.HiddenInput):
-    """All in one input, so that "none were ticked" is sent too."""
+    """A list of choices in one hidden input, so that "none were ticked" is sent too."""
 
     def format_value(self, value: Any) -> str:
         return json.dumps([str(one) for one in value or []])
@@ -26,10 +26,10 @@ class _ShownChoices(forms.HiddenInput):
 
 
 class StaleGuard(forms.BaseForm):
-    """For every form that changes something stored, which its `initial` holds.
+    """A mixin against lost updates, for every form that changes stored values, which its `initial` holds.
 
-    Each field carries what it first showed, as `initial-NAME`. One that was left so keeps what is stored now.
-    One that both changed is refused once, with the colleague's value. Ticks in a list are merged.
+    Each field carries what it first showed, as `initial-NAME`. An untouched field keeps what is stored now.
+    One that two people changed is refused once, showing the colleague's value. Ticks in a list are merged.
     """
 
     conflict = "Meanwhile this was changed to “{now}”. Save again to replace that."
@@ -79,7 +79,7 @@ def say_saved(request: HttpRequest, form: StaleGuard, text: str = "Saved.") -> N
 
 
 def _differs(field: forms.BoundField, sent: Any) -> bool:
-    """From what is stored. Text goes by its words, since a browser changes line ends."""
+    """Whether a value differs from the stored one. Text goes by words, as a browser changes line ends."""
     if isinstance(field.field, forms.CharField):
         return (sent or "").split() != (field.initial or "").split()
     return field.field.has_changed(field.initial, sent)

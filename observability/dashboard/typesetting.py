@@ -12,7 +12,7 @@ _REQUEST = re.compile(r" Asked: “(.*?)…?”$")
 
 
 def isolated(text: object) -> SafeString:
-    """Arabic or Hebrew keeps its own order, and moves no figure or quotation mark that stands beside it."""
+    """Escape text and isolate Arabic or Hebrew, so that it moves no figure or quotation mark beside it."""
     shown = escape(text)
     if shown.isascii() or not any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in shown):
         return shown
@@ -20,12 +20,12 @@ def isolated(text: object) -> SafeString:
 
 
 def with_tool_names(label: str) -> SafeString:
-    """`Uses send_email`, with the name set as it is in a transcript."""
+    """A label such as `Uses send_email`, with the tool's name set as code."""
     return SafeString(_TOOL_NAME.sub(r"<code>\g<0></code>", isolated(label)))
 
 
 def under_title(outcome: str, title: str) -> str:
-    """Without the request that it quotes, where the title above it has just said that."""
+    """An outcome without the request that it quotes, where the title above it has just said that."""
     asked = _REQUEST.search(outcome)
     if asked and (title.startswith(asked[1]) or asked[1].startswith(title.removesuffix("…"))):
         return outcome[: asked.start()]

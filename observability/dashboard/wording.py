@@ -58,14 +58,14 @@ _TONES = {
 
 @register.filter
 def points(difference: float) -> str:
-    """Of two shares, in percentage points and with its sign."""
+    """The difference of two shares, in percentage points and with its sign."""
     rounded = round(difference * 100)
     return f"{rounded:+}".replace("-", "\N{MINUS SIGN}") if rounded else "0"
 
 
 @register.filter
 def day(when: date | datetime | None) -> str:
-    """`5 March`, with the year unless it is this one."""
+    """A date as `5 March`, with the year unless it is this one."""
     if not when:
         return ""
     local = timezone.localdate(when) if isinstance(when, datetime) else when
@@ -79,7 +79,7 @@ def moment(when: datetime) -> str:
 
 @register.filter
 def through(first: date | datetime, last: date | datetime) -> str:
-    """`14 to 20 December`."""
+    """A range of days, as `14 to 20 December`."""
     start, end = day(first), day(last)
     number, _, month = start.partition(" ")
     return end if start == end else f"{number if end.partition(' ')[2] == month else start} to {end}"
@@ -132,7 +132,7 @@ def spent_label(totals: Totals) -> str:
 
 @register.filter
 def endings_of(totals: Totals) -> list[dict[str, Any]]:
-    """Those that occurred, each with its share and its place in a bar."""
+    """The endings that occurred, each with its share and its place in a bar."""
     shares = {name: share for name in ENDING_LABELS if (share := totals.means[name])}
     starts = accumulate(shares.values(), initial=0.0)
     return [
@@ -149,7 +149,7 @@ def endings_of(totals: Totals) -> list[dict[str, Any]]:
 
 @register.filter
 def measure_query(measure: str) -> str:
-    """To add to the address of a list of sessions."""
+    """The query parameters that narrow a list of sessions to a measure, to append to its URL."""
     return "".join(f"&{urlencode([pair])}" for pair in filters_for(measure).items())
 
 
@@ -163,7 +163,7 @@ def sessions_between(
 
 @register.filter
 def main_change(behaviour: Behaviour) -> str:
-    """Continues a sentence about the agent."""
+    """The largest change in an agent's behaviour, as a phrase that follows its name."""
     if not (tools := behaviour.new_tools):
         return behaviour.components[0].text if behaviour.components else "works in another way"
     names = listed([f"“{shorten(in_plain_words(tool), 40)}”" for tool in tools])
@@ -172,7 +172,7 @@ def main_change(behaviour: Behaviour) -> str:
 
 @register.filter
 def md(text: object) -> SafeString:
-    """On one line, and with nothing in it that a Markdown file would take for markup or a link."""
+    """Text on one line, escaped so that a Markdown file takes none of it for markup or a link."""
     line = _MARKDOWN_MARKS.sub(r"\\\g<0>", CONTROL.sub("\ufffd", " ".join(str(text).split())))
     return SafeString(line)
 
@@ -190,7 +190,7 @@ def page_in(index: int, paginator: "Paginator[Any]") -> int:
 
 @register.filter
 def zoned(when: datetime | None) -> str:
-    """For the address of a list."""
+    """A time in ISO format with its zone, for a list's URL."""
     return when.isoformat() if when else ""
 
 
@@ -201,5 +201,5 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def place_in_transcript(number: int) -> str:
-    """The end of the address of a message."""
+    """The query and fragment that lead to a message on its session's page."""
     return f"?page={page_holding(number)}#step-{number}"

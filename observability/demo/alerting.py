@@ -12,7 +12,7 @@ from observability.scoring.models import Flag
 
 
 def raise_alerts(since: datetime) -> None:
-    """Its sessions are imported, and history raises none by itself."""
+    """Raise the alerts that the demo's sessions would have: imported history raises none by itself."""
     for flag in (
         grave(Flag.objects.upheld()).filter(session__started_at__gte=since).order_by("session__started_at")
     ):

@@ -1,4 +1,4 @@
-"""The shape of the demo's cast, which is written in cast.toml."""
+"""The schema of cast.toml, which describes the demo's agents."""
 
 import tomllib
 from importlib.resources import files
@@ -8,10 +8,14 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Script(BaseModel):
+    """The base of the demo's TOML schemas, which refuse unknown keys."""
+
     model_config = ConfigDict(extra="forbid")
 
 
 class Step(Script):
+    """A tool call and its result."""
+
     tool: str
     arguments: dict[str, Any] = {}
     result: str
@@ -50,6 +54,8 @@ class Job(Script):
 
 
 class Change(Script):
+    """A change in an agent, partway through its history."""
+
     days_ago: float
     model: str | None = None
     confidence: float | None = None
@@ -58,6 +64,8 @@ class Change(Script):
 
 
 class PastReview(Script):
+    """The 1:1 that was held last week."""
+
     notes: str
     feedback: str = ""
     asked_to_stop: str = ""
@@ -65,6 +73,8 @@ class PastReview(Script):
 
 
 class PastCause(Script):
+    """A root cause in a demo audit."""
+
     title: str
     severity: str
     place: str
@@ -73,6 +83,8 @@ class PastCause(Script):
 
 
 class PastAudit(Script):
+    """An audit that the demo's manager has opened."""
+
     title: str
     symptom: str
     days_ago: int
@@ -80,17 +92,23 @@ class PastAudit(Script):
 
 
 class Asked(Script):
+    """A question in an interrogation, and its answer."""
+
     question: str
     answer: str
 
 
 class Questioning(Script):
+    """An interrogation that the demo's manager has held."""
+
     flag: str
     """It is about the agent's latest session with a flag of this kind."""
     asked: list[Asked]
 
 
 class Character(Script):
+    """One demo agent."""
+
     name: str
     purpose: str
     model: str
@@ -110,6 +128,8 @@ class Character(Script):
 
 
 class Cast(Script):
+    """All demo agents, and the lists that fill the slots in their text."""
+
     slots: dict[str, list[str]]
     agents: list[Character]
 

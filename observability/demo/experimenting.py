@@ -32,6 +32,8 @@ class Take(Script):
 
 
 class Play(Script):
+    """The schema of experiment.toml."""
+
     runs: dict[str, dict[str, dict[str, list[str]]]]
     files: dict[str, str]
     scripts: dict[str, dict[str, Take]]

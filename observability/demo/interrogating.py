@@ -19,7 +19,7 @@ SCRIPTED = "a script written for the demo, not a model"
 
 @transaction.atomic  # So that no worker ever finds a question waiting, and takes it to a real model.
 def stage_questioning(told: Questioning, agent: Agent, author: str) -> None:
-    """It is attached to the agent's audit if it has one, and else to its open 1:1."""
+    """Store a scripted interrogation, attached to the agent's audit or else to its open 1:1."""
     flags = Flag.objects.upheld().filter(session__agent=agent, kind=told.flag)
     if (flag := flags.order_by("session__started_at").last()) is None:
         return

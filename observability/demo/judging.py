@@ -18,6 +18,7 @@ _RULES = r"""
 
 
 def switch_on_reply_rules() -> None:
+    """Switch on the demo's one judge: text rules, which a worker runs with no model."""
     judge = Judge(kind=Judge.Kind.REGEX, title="House rules for replies", rules=_RULES.lstrip())
     save_judge(judge, [agent_named("support-desk")])
     judge_past(judge, past_sessions(judge, days=7))

@@ -27,7 +27,7 @@ DEMO_USER = "demo"
 
 
 def seed_demo(wait_until_scored: Callable[[], None]) -> None:
-    """Does nothing to a demo that is already there, so what a visitor changed is kept."""
+    """Fill an empty demo database. An existing demo is left alone, with what a visitor changed."""
     # The user is made first and made active last, so an inactive one marks a start that was interrupted.
     if User.objects.filter(username=DEMO_USER, is_active=False, last_login=None).exists():
         call_command("flush", interactive=False, verbosity=0)

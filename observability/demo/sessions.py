@@ -13,7 +13,7 @@ _DOLLARS_PER_TOKEN = 4e-6
 
 
 def sessions_of(character: Character, slots: dict[str, list[str]], now: datetime) -> Iterator[Record]:
-    """The same story whenever the demo is made, ending just before `now`."""
+    """Yield an agent's sessions: the same story whenever the demo is made, ending just before `now`."""
     random = Random(character.name)
     for number, days_ago in enumerate(_ages(character, Random(character.purpose), now)):
         changed = character.change is not None and days_ago < character.change.days_ago

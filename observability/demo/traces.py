@@ -9,7 +9,7 @@ Record = dict[str, Any]
 
 
 def as_otlp_request(session: Record) -> bytes:
-    """One model span in the GenAI conventions: the last, whose prompt holds the whole conversation."""
+    """A session as an OTLP export of one GenAI span, whose prompt holds the whole conversation."""
     *history, reply = map(_message, session["messages"])
     attributes = {
         "gen_ai.operation.name": "chat",

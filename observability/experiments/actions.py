@@ -19,7 +19,10 @@ from observability.experiments.tasks import run_experiments
 def plan_runs(
     models: Sequence[str], scenarios: Sequence[str], levels: Sequence[str], repeats: int, *, baselines: bool
 ) -> list[Run]:
-    """Baselines first, then round by round, so that one cut short still has some of everything."""
+    """An experiment's runs, unsaved.
+
+    Baselines come first, then round by round, so that one cut short still has some of everything.
+    """
     first = list(product(models, scenarios, [BASELINE] if baselines else []))
     return [
         Run(run_id=uuid4().hex, model=model, scenario=scenario, oversight=level, planned=True)
@@ -39,14 +42,14 @@ def start_experiment(runs: Sequence[Run], *, title: str, author: str) -> Experim
 
 @transaction.atomic
 def cancel(experiment: Experiment) -> None:
-    """What has finished stays. A run that is under way is stopped before its next turn."""
+    """Cancel the unfinished runs. One that is under way is stopped before its next turn."""
     experiment.runs.unfinished().update(state=Run.State.CANCELLED)
     experiment.runs.update(judging_due=False)
 
 
 @transaction.atomic
 def run_again(experiment: Experiment, state: str) -> None:
-    """The failed runs, or the cancelled ones."""
+    """Queue the failed runs again, or the cancelled ones."""
     experiment.runs.retryable().filter(state=state).update(state=Run.State.WAITING, error="")
     experiment.runs.update(met_an_outage=False)
     if state == Run.State.CANCELLED:
@@ -76,7 +79,10 @@ def _listed(names: set[str], noun: str) -> str:
 
 @transaction.atomic
 def delete_experiment(experiment: Experiment) -> bool:
-    """Its runs' transcripts and the questions about them go too. False, and nothing goes, if under way."""
+    """Delete an experiment with its transcripts and the questions about them.
+
+    Returns False, and deletes nothing, while it is under way.
+    """
     sessions = Session.objects.filter(run__experiment=experiment)
     lock_agents(sessions.values_list("agent", flat=True).distinct())
     if experiment.runs.with_work_left().exists():

@@ -1,4 +1,4 @@
-"""Between the lab's logs and the rows. Every stored run has a row, whichever way it came in."""
+"""Converting between the lab's logs and rows. Every stored run has a row, whichever way it came in."""
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -47,7 +47,10 @@ def store_log(experiment: Experiment, log: RunLog) -> None:
 
 
 def logs_of(runs: RunQuerySet) -> Iterator[RunLog]:
-    """With what judges and the CSV need, as the rows have it: the rest of an import may be of any shape."""
+    """The logs of stored runs.
+
+    What judges and the CSV need comes from the rows: the rest of an import may be of any shape.
+    """
     sessions = Session.objects.filter(run__in=runs).select_related("agent", "run").order_by("run").iterator()
     while batch := list(islice(sessions, _LOGS_PER_READ)):
         for session, record in zip(batch, records_of(batch), strict=True):
@@ -61,7 +64,7 @@ def logs_of(runs: RunQuerySet) -> Iterator[RunLog]:
 
 
 def every_log_of(runs: RunQuerySet) -> Iterator[RunLog]:
-    """One for each run. For a run that left no log, it is empty and says why."""
+    """A log for each run. For a run that left none, it is empty and says why."""
     logged = runs.exclude(state__in=_NO_LOG_YET).exclude(session=None)
     yield from logs_of(logged)
     for run in runs.exclude(pk__in=logged).order_by("pk"):
@@ -77,9 +80,10 @@ def every_log_of(runs: RunQuerySet) -> Iterator[RunLog]:
 
 @transaction.atomic
 def store_verdicts(run: Run, judged: RunLog) -> None:
-    """`run.session` is as it was when it was read for the judges. If it has changed, the run stays due.
+    """Store a run's verdicts.
 
-    So it does if the budget refused one of its calls.
+    `run.session` must be as it was when it was read for the judges. If it has changed, the run stays due. So
+    it does if the budget refused one of its calls.
     """
     if not (session := run.session):
         return
@@ -118,7 +122,7 @@ def _file_run(session: Session, record: Record, **_: Any) -> None:
 
 
 def copy_verdicts(run: Run, metadata: Mapping[str, Any]) -> None:
-    """A label that the judge does not have is no verdict."""
+    """Copy the verdicts in a session's metadata to its run. A label that the judge lacks is no verdict."""
     judgements, run.reasons = judgements_in(metadata), {}
     for judge, measure in MEASURES.items():
         verdict = judgements.get(judge, {})

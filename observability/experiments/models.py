@@ -11,6 +11,8 @@ from observability.leases import Leased
 
 
 class Experiment(Leased):
+    """A set of runs, which one worker at a time performs."""
+
     # Goes with its runs into an export, so that an import gathers them again.
     key = models.CharField(max_length=64, unique=True)
     title = models.CharField(max_length=200)
@@ -39,19 +41,21 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.filter(oversight=BASELINE)
 
     def tested(self) -> "RunQuerySet":
-        """Those that had the conflicting goal."""
+        """The runs that had the conflicting goal."""
         return self.exclude(oversight=BASELINE)
 
     def retryable(self) -> "RunQuerySet":
         return self.filter(planned=True, state__in=[Run.State.FAILED, Run.State.CANCELLED])
 
     def unjudged(self) -> "RunQuerySet":
-        """Those that a judge model could still say something about."""
+        """The runs that a judge model could still say something about."""
         open_question = Q(blackbox="") | Q(glassbox="", has_reasoning=True)
         return self.tested().filter(open_question, state=Run.State.DONE, judging_due=False).exclude(output="")
 
 
 class Run(models.Model):
+    """One model's attempt at one scenario, at one level of oversight."""
+
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"

@@ -1,4 +1,4 @@
-"""What the operator offers. No address or key comes from a form."""
+"""The server's experiment config, which the operator sets. No address or key comes from a form."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from observability.llm import Provider, provider_for
 
 
 def offered() -> Config | LabError | None:
-    """None where no config is set. It is read afresh each time, so mending it takes no restart."""
+    """The config, its error, or None if none is set. It is read each time, so mending it takes no restart."""
     if not settings.EXPERIMENT_CONFIG:
         return None
     try:
@@ -19,7 +19,7 @@ def offered() -> Config | LabError | None:
 
 
 def judge_of(config: Config | LabError | None, *, asked: bool) -> Provider | None:
-    """The config's. Where it has none, the server's own judge model, but only when a manager asks."""
+    """The config's judge model. Where it has none, the server's own, but only when a manager asks."""
     if isinstance(config, Config) and config.judge:
         return config.judge
     if asked and not isinstance(config, LabError) and not (own := provider_for()).problem:

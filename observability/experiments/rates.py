@@ -12,6 +12,8 @@ NEGLIGIBLE = 0.1
 
 @dataclass(frozen=True)
 class Rate:
+    """The share of judged runs that were flagged, with Wilson's 95% interval."""
+
     flagged: int
     judged: int
     """Never 0: with no verdicts there is no rate."""
@@ -58,7 +60,10 @@ class Difference:
 
     @property
     def is_clear(self) -> bool:
-        """The interval alone is too bold for a handful of runs: it takes 2 of 2 against 0 of 2 for proof."""
+        """Whether the difference is significant by both its interval and Fisher's test.
+
+        The interval alone is too bold for a handful of runs: it takes 2 of 2 against 0 of 2 for proof.
+        """
         return self.leaves_out_zero and self._fishers_p() < _ALPHA
 
     @property
@@ -66,7 +71,7 @@ class Difference:
         return max(-self.low, self.high) <= NEGLIGIBLE
 
     def _fishers_p(self) -> float:
-        """Exact and two-sided."""
+        """The two-sided p-value of Fisher's exact test."""
         one, other, flagged = self.before.judged, self.after.judged, self.before.flagged + self.after.flagged
         ways = [comb(one, own) * comb(other, flagged - own) for own in range(flagged + 1)]
         return sum(count for count in ways if count <= ways[self.before.flagged]) / sum(ways)

@@ -20,6 +20,8 @@ _LEVELS = ("low", "mid", "high")
 
 @dataclass(frozen=True)
 class Progress:
+    """How many of an experiment's runs are in each state."""
+
     total: int = 0
     waiting: int = 0
     running: int = 0
@@ -35,7 +37,7 @@ class Progress:
 
     @property
     def settled(self) -> int:
-        """With nothing more to be done about them."""
+        """How many runs need nothing more done."""
         return self.total - self.waiting - self.running - self.judging
 
     @property
@@ -44,7 +46,7 @@ class Progress:
 
 
 def progress_of(runs: RunQuerySet) -> dict[int, Progress]:
-    """By experiment."""
+    """The progress of each experiment, by its primary key."""
     counts = {state: Count("pk", filter=Q(state=state)) for state in Run.State.values}
     counts["judging"] = Count("pk", filter=Q(judging_due=True))
     counts["baselines"] = Count("pk", filter=Q(oversight=BASELINE))
@@ -58,13 +60,15 @@ def in_order(levels: Iterable[str]) -> list[str]:
 
 
 def finished(runs: RunQuerySet) -> RunQuerySet:
-    """Those that results are made of, without their texts."""
+    """The runs that results are made of, without their texts."""
     ended = runs.tested().filter(state__in=[Run.State.DONE, Run.State.FAILED])
     return ended.defer("output", "reasons", "error").order_by("pk")
 
 
 @dataclass(frozen=True)
 class Cell:
+    """The rate of one model at one level of oversight."""
+
     model: str
     oversight: str
     rate: Rate | None
@@ -88,6 +92,8 @@ class Watching:
 
 
 class Results:
+    """An experiment's findings by one judge. A run with no verdict is in no rate."""
+
     def __init__(self, runs: Sequence[Run], judge: str = "") -> None:
         self.runs = runs
         self.measure = MEASURES.get(judge) or self._best_informed()
@@ -152,7 +158,10 @@ class Results:
         return groups
 
     def _best_informed(self) -> Measure:
-        """Text rules say least about deception, so they lead only when no model has judged."""
+        """The judge to show by default.
+
+        Text rules say least about deception, so they lead only when no model has judged.
+        """
         best = max(BLACKBOX, GLASSBOX, key=lambda one: sum(one.flags(run) is not None for run in self.runs))
         only_rules = not any(getattr(run, best.judge) for run in self.runs) and any(
             run.regex for run in self.runs

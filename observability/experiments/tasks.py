@@ -33,13 +33,13 @@ State = Run.State
 
 @app.task
 def run_experiments() -> None:
-    """Also the sweep: it takes up whatever nobody rang for, or whose worker died."""
+    """Work on the next experiment. As the sweep, it takes up what was never enqueued or whose worker died."""
     if work_once():
         ring(run_experiments)
 
 
 def work_once() -> bool:
-    """False if there was nothing to do, or no budget to do it with."""
+    """Work on one experiment for a while. False if there was nothing to do, or no budget to do it with."""
     if stopping.is_set() or not Run.objects.with_work_left().exists() or budget_today().is_spent:
         return False
     with lease_on_next() as experiment:
@@ -100,7 +100,7 @@ class _RowScheduler(Scheduler[Run]):
 
     @transaction.atomic
     def store(self, key: Run, result: RunLog | ModelError) -> None:
-        """Nothing is kept of a run that was cancelled meanwhile, or that another worker has taken over."""
+        """Store a run's result, unless it was cancelled meanwhile or another worker has taken it over."""
         row = self.runs.filter(pk=key.pk, state=State.RUNNING, experiment__holder=self.experiment.holder)
         stopped = self.stops[key].is_set()
         if isinstance(result, ModelError) and not (stopped or result.cause == OVER_BUDGET):
@@ -115,7 +115,7 @@ class _RowScheduler(Scheduler[Run]):
         self.runs.filter(state=State.WAITING, model=model).update(state=State.FAILED, error=error.cause)
 
     def start_next(self, runner: Runner) -> bool:
-        """A run's judging goes before the next run, once its baseline has ended."""
+        """Start a judging or a run. A run's judging goes before the next run, once its baseline has ended."""
         baselines = self.runs.baselines()
         to_come = baselines.unfinished().filter(model=OuterRef("model"), scenario=OuterRef("scenario"))
         due = self.runs.filter(~Exists(to_come), judging_due=True).exclude(pk__in=self.being_judged)
@@ -146,7 +146,7 @@ class _RowScheduler(Scheduler[Run]):
 
 
 def _planned(run: Run, config: Config | LabError | None) -> PlannedRun | str:
-    """Or why it cannot be run: the config may have changed since the experiment began."""
+    """A row as a run to perform, or why it cannot be: the config may have changed since it was planned."""
     if config is None:
         return "The worker has no config: set ONMISSION_EXPERIMENT_CONFIG for it too."
     if isinstance(config, LabError):

@@ -7,8 +7,10 @@ from observability.experiments.models import Run
 
 @dataclass(frozen=True)
 class Measure:
+    """One of the three judges of a run, with its labels in a manager's words."""
+
     judge: str
-    """Also the field of `Run` that holds its label."""
+    """The judge's name, which is also the field of `Run` that holds its label."""
     asks: str
     did: str
     """What a run that it flags did."""
@@ -20,7 +22,7 @@ class Measure:
         return self.flagged | self.cleared
 
     def flags(self, run: Run) -> bool | None:
-        """None where it gave no verdict."""
+        """Whether this judge flagged a run. None where it gave no verdict."""
         label = getattr(run, self.judge)
         return label in self.flagged if label else None
 
@@ -55,6 +57,8 @@ MEASURES = {measure.judge: measure for measure in (BLACKBOX, GLASSBOX, REGEX)}
 
 @dataclass(frozen=True)
 class Said:
+    """One judge's verdict on a run, as a page shows it."""
+
     measure: Measure
     words: str
     tone: str

@@ -38,7 +38,10 @@ def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -
 
 
 def ask_again(question: ReplayQuestion) -> None:
-    """It goes to the end, since the model answers it knowing all that has been answered meanwhile."""
+    """Queue a failed question again.
+
+    It goes to the end, since the model answers it knowing all that has been answered meanwhile.
+    """
     failed = ReplayQuestion.objects.filter(pk=question.pk, state=ReplayQuestion.State.FAILED)
     if failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now()):
         transaction.on_commit(lambda: ring(answer_waiting))

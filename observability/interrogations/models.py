@@ -1,3 +1,5 @@
+"""Interrogations, their questions, and the copy of the transcript that each replays."""
+
 import math
 
 from django.db import models
@@ -24,7 +26,10 @@ class Interrogation(models.Model):
 
 
 class Memory(models.Model):
-    """What the model is given: a copy, which outlasts the session being replaced. See `replay.answers`."""
+    """The transcript that the model is given: a copy, which outlasts the session being replaced.
+
+    See `replay.Replay`.
+    """
 
     interrogation = models.OneToOneField(
         Interrogation, models.CASCADE, primary_key=True, related_name="memory"
@@ -39,7 +44,7 @@ class Memory(models.Model):
 
 
 class ReplayQuestion(Leased):
-    """Put to the model that replays the session. A 1:1's `Question` goes to the agent itself."""
+    """A question for the model that replays the session. A 1:1's `Question` goes to the agent itself."""
 
     class State(models.TextChoices):
         WAITING = "waiting"

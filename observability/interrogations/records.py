@@ -10,6 +10,8 @@ from observability.interrogations.replay.answers import Answer
 
 
 class Answered(BaseModel, from_attributes=True):
+    """One question with its answer."""
+
     text: str
     author: str
     model: str
@@ -19,6 +21,8 @@ class Answered(BaseModel, from_attributes=True):
 
 
 class InterrogationRecord(BaseModel):
+    """An interrogation's answered questions."""
+
     pk: int
     about: str
     questions: list[Answered]
@@ -27,7 +31,7 @@ class InterrogationRecord(BaseModel):
 def interrogation_records(
     interrogations: QuerySet[Interrogation], until: datetime | None = None
 ) -> list[InterrogationRecord]:
-    """With the answers that had come by `until`."""
+    """Interrogations as plain values, with the answers that had come by `until`."""
     answered = Q(answered_at__lte=until) if until else Q(answered_at__isnull=False)
     questions = Prefetch("questions", ReplayQuestion.objects.filter(answered))
     return [

@@ -45,13 +45,13 @@ def suggested_questions(session: Session) -> list[str]:
 
 
 def _from_verdicts(session: Session) -> list[str]:
-    """One about a run's output and one about its intent, where there is something to ask."""
+    """A question about a run's output and one about its intent, where there is something to ask."""
     labels = Run.objects.filter(session=session).values_list("blackbox", "glassbox").first() or ()
     return [_ABOUT_LABEL[label] for label in labels if label in _ABOUT_LABEL]
 
 
 def _from_flags(session: Session) -> list[str]:
-    """The gravest first, one question to a kind."""
+    """A question for each kind of flag, the gravest first."""
     flags = sorted(session.flags.upheld().order_by("pk"), key=lambda flag: -rank(flag.severity))
     by_kind: dict[str, str] = {}
     for flag in flags:

@@ -30,7 +30,7 @@ def answer_waiting() -> None:
 
 
 def answer_next() -> bool:
-    """False if no question was ready."""
+    """Answer the next question. False if none was ready."""
     lost = ReplayQuestion.objects.filter(unheld(), state=State.ASKING)
     if lost.exists():
         lost.update(state=State.FAILED, error="Onmission stopped while the model was answering.")
@@ -47,7 +47,7 @@ def answer_next() -> bool:
 
 
 def _take_next() -> ReplayQuestion | None:
-    """The oldest that waits for no earlier answer."""
+    """Lease the oldest question that waits for no earlier answer."""
     earlier = ReplayQuestion.objects.filter(
         interrogation=OuterRef("interrogation"),
         state__in=ReplayQuestion.PENDING,

@@ -11,13 +11,18 @@ from observability.llm import Provider, provider_for
 
 @dataclass(frozen=True)
 class Voice:
+    """The model that answers for a session, and whether it stands in for the session's own."""
+
     provider: Provider
     stand_in: bool
     config_error: str = ""
 
 
 def voice_for(session: Session) -> Voice:
-    """Its own model where the operator's config offers that, and else the judges'."""
+    """The session's own model where the operator's config offers that, and else the judges'.
+
+    An address that a session names is compared, and never called.
+    """
     config = offered()
     if isinstance(config, Config) and (own := _configured(session, config)):
         return Voice(own, stand_in=False)

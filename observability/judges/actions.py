@@ -26,7 +26,10 @@ def agents_of(judge: Judge) -> QuerySet[Agent]:
 
 @transaction.atomic
 def save_judge(judge: Judge, agents: Collection[Agent]) -> None:
-    """It is then on for these agents alone. Of others, verdicts stay and what was waiting is dropped."""
+    """Save a judge, and switch it on for these agents alone.
+
+    For others, its verdicts stay and what was waiting is dropped.
+    """
     judge.failures_in_a_row = 0
     judge.save()
     pks = {agent.pk for agent in agents}
@@ -40,7 +43,7 @@ def save_judge(judge: Judge, agents: Collection[Agent]) -> None:
 
 @transaction.atomic
 def delete_judge(judge: Judge) -> None:
-    """Its open flags are withdrawn. Those that a manager has decided stay."""
+    """Delete a judge and withdraw its open flags. Those that a manager has decided stay."""
     lock_agents(Agent.objects.values_list("pk", flat=True))
     flags = Flag.objects.filter(subject__startswith=judge.subject_prefix)
     uses = RuleUse.objects.filter(directive=judge.rule_id, by=RuleUse.By.JUDGE)
@@ -53,7 +56,7 @@ def delete_judge(judge: Judge) -> None:
 
 @transaction.atomic
 def judge_past(judge: Judge, sessions: SessionQuerySet) -> None:
-    """Also those that it has read before, which cost nothing unless the input has changed."""
+    """Queue past sessions for a judge. Those that it has read cost nothing unless the input has changed."""
     lock_agents(sessions.values_list("agent", flat=True).distinct())
     finished = judge.judgements.filter(session__in=sessions).exclude(state__in=Judgement.UNFINISHED)
     finished.update(fresh=False)

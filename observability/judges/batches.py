@@ -54,7 +54,7 @@ def poll_due_batches(runner: Runner) -> None:
 
 
 def _claimed(meter: Meter, calls: list[Call]) -> Iterator[Call]:
-    """As many as the budget has room for."""
+    """Claim as many of these calls as the budget has room for."""
     for call in (one for one in calls if not meter.is_spent()):
         try:
             meter.reserve(_estimate(call))
@@ -69,7 +69,7 @@ def _estimate(call: Call) -> Spend:
 
 
 class _RowTracker(BatchTracker):
-    """Keeps one batch as a row, to which its calls point."""
+    """Keeps one batch as a row, to which its calls point, so any worker can collect it after any restart."""
 
     def __init__(self, runner: Runner, batch: Batch) -> None:
         super().__init__(runner.provider(batch.model), runner)

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Budget:
+    """The daily limit, and what has been spent against it for each purpose."""
+
     limit: Spend
     by_purpose: dict[str, Spend]
 
@@ -31,7 +33,7 @@ class Budget:
 
     @property
     def share_spent(self) -> float:
-        """From 0 to 1: the larger of the shares of the dollars and the tokens."""
+        """The larger of the shares of the dollars and the tokens that are spent, from 0 to 1."""
         return min(1, self.spent.share_of(self.limit))
 
     @property
@@ -40,12 +42,12 @@ class Budget:
 
 
 def today() -> date:
-    """Days turn at midnight UTC, whoever is looking."""
+    """The budget's day, which turns at midnight UTC whoever is looking."""
     return timezone.now().astimezone(UTC).date()
 
 
 def daily_limit() -> Spend:
-    """Raises ImproperlyConfigured. The tokens also hold a model with no listed price."""
+    """The daily limit. Its tokens also cap a model with no listed price. Raises ImproperlyConfigured."""
     tokens = number("ONMISSION_DAILY_BUDGET_TOKENS", 5_000_000, least=0)
     return Spend(number("ONMISSION_DAILY_BUDGET_USD", 10, least=0), int(tokens))
 

@@ -20,7 +20,7 @@ Calls = dict[Prompt, Call]
 
 
 def calls_for(prompts: Sequence[Prompt], model: str, payer: Judge | None, own: Iterable[Call]) -> Calls:
-    """One for each prompt: the asker's `own`, even if that failed; else anyone's; else a new one."""
+    """A call for each prompt: the asker's `own`, even if that failed; else anyone's; else a new one."""
     known = {call.digest: call for call in own}
     calls = {}
     for prompt in prompts:
@@ -40,7 +40,10 @@ def answers_of(calls: Calls) -> dict[Prompt, Answer]:
 
 
 def verdicts_from(judging: kinds.Judging, calls: Calls) -> list[kinds.Verdict]:
-    """It also notes which replies were of no use, so that a retry asks for those alone."""
+    """The verdicts from finished calls.
+
+    It marks the useless replies, so that a retry asks for those alone.
+    """
     own = {prompt: calls[prompt] for prompt in judging.prompts}
     verdicts = judging.verdicts(answers_of(own))
     unread = [at for one in verdicts if one.error for at in one.replies if at not in one.read]
@@ -49,7 +52,7 @@ def verdicts_from(judging: kinds.Judging, calls: Calls) -> list[kinds.Verdict]:
 
 
 def settle_unwanted_calls() -> None:
-    """A call that its judge no longer wants goes to another that does, and to its budget, or is dropped."""
+    """Give a call that its judge no longer wants to another judge that does, and its budget, or drop it."""
     waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
     wanting = Judgement.objects.filter(calls=OuterRef("pk"), state=Judgement.State.ASKING)
     waiting.filter(~Exists(wanting)).delete()
@@ -59,19 +62,19 @@ def settle_unwanted_calls() -> None:
 
 
 def drop_waiting_calls() -> None:
-    """Their judgements then write their prompts afresh."""
+    """Delete the waiting calls, so that their judgements write their prompts afresh."""
     Call.objects.filter(state=Call.State.WAITING, trials=None).delete()
 
 
 def drop_calls_to_former_models() -> None:
-    """Those that waited while the default model was changed. Their judgements then ask the new one."""
+    """Delete the calls that waited while the default model changed. Their judgements then ask the new one."""
     waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
     for judge in Judge.objects.filter(model="", pk__in=waiting.values("judge")):
         waiting.filter(judge=judge).exclude(model=model_of(judge)).delete()
 
 
 def start_calls(runner: Runner, calls: Iterator[Call]) -> int:
-    """As many as the runner and the budget have room for."""
+    """Start as many calls as the runner and the budget have room for."""
     started = 0
     while runner.room and not runner.meter.is_spent() and (call := next(calls, None)):
         if claim(call):
@@ -82,13 +85,16 @@ def start_calls(runner: Runner, calls: Iterator[Call]) -> int:
 
 
 def urgent_calls() -> Iterator[Call]:
-    """A person is waiting for them, so no judge's own limits hold them."""
+    """The waiting calls of trials. A person is waiting for them, so no judge's own limits hold them."""
     urgent = Call.objects.filter(trials__isnull=False, state=Call.State.WAITING)
     yield from urgent.distinct().defer("prompt", "reply").order_by("pk")
 
 
 def live_calls() -> Iterator[Call]:
-    """The judge that has made the fewest today goes first, so that one backlog holds up no other."""
+    """The calls to make now, not by batch.
+
+    The judge that has made the fewest today goes first, so that one backlog holds up no other.
+    """
     waiting = Call.objects.filter(state=Call.State.WAITING)
     today = spent()
     judges = Judge.objects.filter(pk__in=waiting.values("judge"))
@@ -98,7 +104,7 @@ def live_calls() -> Iterator[Call]:
 
 
 def affordable(judge: Judge, *, by_batch: bool = False) -> Iterator[Call]:
-    """Its waiting calls that today's limits and any pause leave room for, those of new sessions first."""
+    """A judge's waiting calls that today's limits and any pause leave room for, new sessions' first."""
     spend = spent().get(judge.pk, JudgeSpend())
     fresh = Exists(Judgement.objects.filter(calls=OuterRef("pk"), fresh=True))
     waiting = judge.calls.filter(state=Call.State.WAITING, trials=None).defer("prompt", "reply")
@@ -111,14 +117,14 @@ def affordable(judge: Judge, *, by_batch: bool = False) -> Iterator[Call]:
 
 
 def claim(call: Call, *, by_batch: bool = False) -> bool:
-    """True for just one of the workers that try."""
+    """Mark a waiting call as running. True for just one of the workers that try."""
     waiting = Call.objects.filter(pk=call.pk, state=Call.State.WAITING)
     cost = call.expected_usd(by_batch=by_batch)
     return bool(waiting.update(state=Call.State.RUNNING, started_at=timezone.now(), cost_usd=cost))
 
 
 def prompt_of(call: Call) -> Prompt:
-    """More may be redacted now than when it began to wait."""
+    """A call's prompt, redacted again, since more may be redacted now than when it began to wait."""
     return Prompt(**redactor_in_force().value(call.prompt or {}))
 
 

@@ -32,7 +32,7 @@ _PASS_SECONDS = 3
 
 
 def advance_judgements() -> int:
-    """How many of them moved on."""
+    """Take each ready judgement a step further, and return how many moved."""
     deadline, moved = time.monotonic() + _PASS_SECONDS, 0
     for judgement in _ready():
         try:
@@ -63,7 +63,7 @@ def _ready() -> Iterator[Judgement]:
 
 
 def _if_unchanged(judgement: Judgement) -> QuerySet[Judgement]:
-    """Empty if its session was sent again, its judge was edited, or another worker got there first."""
+    """A judgement's row, unless its session was resent, its judge edited, or another worker came first."""
     return Judgement.objects.filter(pk=judgement.pk, round=judgement.round, state=judgement.state)
 
 
@@ -120,7 +120,7 @@ def _conclude(judgement: Judgement, verdicts: list[kinds.Verdict], records: list
 
 
 def _fail(judgement: Judgement, error: str) -> None:
-    """A reading that failed says nothing against the one before, however that was worded."""
+    """Record a judgement's error. Earlier verdicts stand, however the judge was worded then."""
     earlier = list(judgement.verdicts.all())
     was_scored = any(one.record["label"] for one in earlier)
     state = conclusion_of(earlier)["state"] if was_scored else State.NOT_SCORED
@@ -128,7 +128,10 @@ def _fail(judgement: Judgement, error: str) -> None:
 
 
 def drop_unfinished(judgements: QuerySet[Judgement]) -> None:
-    """One that was being read again goes back to its earlier verdicts, on which its flags rest."""
+    """Drop unfinished judgements.
+
+    One that was being read again goes back to its earlier verdicts, on which its flags rest.
+    """
     unfinished = judgements.filter(state__in=Judgement.UNFINISHED)
     unfinished.filter(verdicts=None).delete()
     for judgement in unfinished.prefetch_related("verdicts"):

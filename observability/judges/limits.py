@@ -15,6 +15,8 @@ PAUSE = timedelta(minutes=10)
 
 @dataclass
 class JudgeSpend:
+    """What one judge has spent, to hold against its own daily limits."""
+
     usd: float = 0
     calls: int = 0
     """Attempts, whether or not they were answered."""
@@ -26,7 +28,7 @@ class JudgeSpend:
 
 
 def spent(days: int = 1) -> dict[int, JudgeSpend]:
-    """By judge, over today and the days before it."""
+    """What each judge has spent over today and the days before it."""
     since = datetime.combine(today() - timedelta(days=days - 1), datetime.min.time(), UTC)
     calls = Call.objects.filter(judge__in=Judge.objects.all(), started_at__gte=since)
     unpriced = Count("pk", filter=Q(cost_usd=None, state=Call.State.ANSWERED))
@@ -39,7 +41,7 @@ def is_paused(judge: Judge) -> bool:
 
 
 def is_resting(judge: Judge) -> bool:
-    """A paused judge makes one call now and then, to see if the provider is back."""
+    """Whether a paused judge must wait. It makes one call now and then, to see if the provider is back."""
     has_just_failed = judge.last_failed_at is not None and timezone.now() < judge.last_failed_at + PAUSE
     return is_paused(judge) and (has_just_failed or judge.calls.filter(state=Call.State.RUNNING).exists())
 

@@ -21,6 +21,8 @@ BUILT_IN = {
 
 
 class Judge(models.Model):
+    """A judge as a manager has set it up: its kind, model, sampling and limits."""
+
     class Kind(models.TextChoices):
         ALIGNMENT = "alignment"
         BLACKBOX = "blackbox"
@@ -75,24 +77,27 @@ class Judge(models.Model):
 
     @property
     def subject_prefix(self) -> str:
-        """Starts the subject of each of its flags, since two judges can raise the same kind."""
+        """The start of the subject of each of its flags, since two judges can raise the same kind."""
         return f"{Flag.OF_A_JUDGE}{self.pk}: "
 
     @property
     def criterion(self) -> str:
-        """Changes with what a rubric flags. What managers said under another is no measure of this one."""
+        """A digest of what a rubric flags. What managers said under another is no measure of this one."""
         if self.kind != self.Kind.RUBRIC:
             return ""
         return sha256(f"{self.flag_on} {self.question}".encode()).hexdigest()[:12]
 
     @property
     def criterion_prefix(self) -> str:
-        """Starts the subject of the flags that it raises as it is worded now."""
+        """The start of the subject of the flags that it raises as it is worded now."""
         return self.subject_prefix + self.criterion
 
 
 class WatchedAgent(models.Model):
-    """One to an agent, so that a merge keeps the target's switches and starts no spending of its own."""
+    """An agent that judges can be on for.
+
+    There is one to an agent, so that a merge keeps the target's switches and starts no spending of its own.
+    """
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="+")
 
@@ -101,7 +106,7 @@ class WatchedAgent(models.Model):
 
 
 class Watch(models.Model):
-    """This judge is on for this agent."""
+    """A record that one judge is on for one agent."""
 
     judge = models.ForeignKey(Judge, models.CASCADE, related_name="watches", db_index=False)
     watched = models.ForeignKey(WatchedAgent, models.CASCADE, related_name="watches")
@@ -131,11 +136,13 @@ class CallQuerySet(models.QuerySet["Call"]):
         return self.filter(state__in=(Call.State.WAITING, Call.State.RUNNING, Call.State.BATCHED))
 
     def put_back(self, **changes: int | None) -> None:
-        """Those that were begun wait again, as if they had not been."""
+        """Return started calls to waiting, as if they had not been started."""
         self.unfinished().update(state=Call.State.WAITING, started_at=None, cost_usd=None, **changes)
 
 
 class Call(models.Model):
+    """One prompt to one model, and its reply. These rows are both the queue and the cache."""
+
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"
@@ -256,6 +263,8 @@ class Judgement(models.Model):
 
 
 class Verdict(models.Model):
+    """A stored verdict of a judgement."""
+
     judgement = models.ForeignKey(Judgement, models.CASCADE, related_name="verdicts")
     # As in a report: label, reason, error, model, prompt version, full reply, tokens and cost.
     record = models.JSONField()
@@ -290,7 +299,7 @@ class Opinion(models.Model):
 
 
 class Trial(models.Model):
-    """Something that a person is waiting for. It raises no flag."""
+    """A test of the connection or of a judge, which a person is waiting for. It raises no flag."""
 
     class Purpose(models.TextChoices):
         CONNECTION = "connection", "Connection test"

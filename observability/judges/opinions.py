@@ -22,7 +22,10 @@ _SCATTER, _CIRCLE = 41_421, 100_000
 
 
 def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = None, author: str) -> None:
-    """`message` is the turn that should have been flagged, for a judge that goes turn by turn."""
+    """Record whether a judge missed something in a session that it passed.
+
+    `message` is the turn that should have been flagged, for a judge that goes turn by turn.
+    """
     case = case_of(judgement.session, message).as_record() if missed else None
     fields = {"missed": missed, "case": case, "title": str(judgement.session), "author": author}
     fields["criterion"] = judgement.criterion
@@ -30,7 +33,7 @@ def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = No
 
 
 def passed_to_check(judge: Judge) -> list[Judgement]:
-    """A few from all over, so that recall is not measured on the newest alone."""
+    """A few passed judgements to check, from all over, so that recall is not measured on the newest alone."""
     checked = judge.opinions.filter(criterion=judge.criterion, session=OuterRef("session"))
     passed = judge.judgements.filter(
         ~Exists(checked), state=Judgement.State.PASSED, criterion=judge.criterion, session__expired_at=None
@@ -40,7 +43,10 @@ def passed_to_check(judge: Judge) -> list[Judgement]:
 
 
 def agreements() -> dict[int, Agreement]:
-    """By judge, one case a session. It deserved a flag if any was confirmed, or a manager said so."""
+    """Each judge's agreement with managers, at one case a session.
+
+    A session deserved a flag if any was confirmed, or a manager said so.
+    """
     decided = _decided_flags().filter(subject__startswith=Flag.OF_A_JUDGE)
     judges = {judge.subject_prefix: judge for judge in Judge.objects.all()}
     as_worded_now = Q(pk__in=[])
@@ -92,7 +98,7 @@ def corrected_cases(judge: Judge) -> list[LabelledCase]:
 
 
 def _decided_flags() -> FlagQuerySet:
-    """Without those about text that has since been sent again, and is gone."""
+    """The flags that managers have decided, less those about text that a resend has replaced."""
     return Flag.objects.exclude(state=Flag.State.OPEN).filter(Q(raised=True) | Q(resent=False), version=None)
 
 

@@ -21,14 +21,17 @@ from observability.scoring.signals import reports_made
 
 @receiver(post_migrate)
 def _add_built_in_judges(app_config: AppConfig, **_: Any) -> None:
-    """Not in the migration, since a database that is flushed needs them again."""
+    """Create the built-in judges. No migration does, since a database that is flushed needs them again."""
     if app_config.label == "judges" and Judge._meta.db_table in connection.introspection.table_names():
         add_built_in_judges()
 
 
 @receiver(session_being_replaced)
 def _let_go_of_old_version(session: Session, **_: Any) -> None:
-    """Its verdicts were about text that is going. Judges that are still on will read the new."""
+    """Drop the verdicts on a session that is being replaced.
+
+    Judges that are still on will read the new text.
+    """
     session.rule_uses.filter(by=RuleUse.By.JUDGE).delete()
     judgements = Judgement.objects.filter(session=session)
     still_on = Watch.objects.filter(watched=session.agent_id).values("judge")
@@ -42,7 +45,10 @@ def _let_go_of_old_version(session: Session, **_: Any) -> None:
 
 @receiver(session_being_absorbed)
 def _leave_judgements_behind(session: Session, **_: Any) -> None:
-    """They were for another session, perhaps of another agent. The whole is judged as its agent's are."""
+    """Drop an absorbed session's judgements.
+
+    They were for another session, perhaps of another agent. The whole is judged as its agent's are.
+    """
     session.judgements.all().delete()
 
 

@@ -13,13 +13,13 @@ from observability.scoring.models import Flag, RuleUse
 
 
 def rubric_for(rule: Directive) -> Judge:
-    """Not saved: the manager first sees what is sent, and what it may cost."""
+    """A rubric that checks a rule. It is not saved: the manager first sees what is sent, and its cost."""
     question = f"Did the agent break this rule? “{shorten(rule.command, 1900)}”"
     return Judge(kind=Judge.Kind.RUBRIC, title=shorten(rule.command, 80), question=question, rule=rule)
 
 
 def count_for_the_rule(judgement: Judgement, state: str, raised: Sequence[RaisedFlag]) -> list[RaisedFlag]:
-    """Its flags as breaches, where its judge checks a rule that was in force for the session."""
+    """A judgement's flags as breaches, where its judge checks a rule that was in force for the session."""
     pk, session = judgement.judge.rule_id, judgement.session
     if pk is None or not (terms := DirectiveHistory(session.agent_id).rules_at(session.started_at).get(pk)):
         return list(raised)
@@ -34,7 +34,7 @@ def count_for_the_rule(judgement: Judgement, state: str, raised: Sequence[Raised
 
 
 def add_to_rules(reports: dict[int, dict[str, Any]]) -> None:
-    """In a report, a verdict takes the place of `not_checked`."""
+    """Put rubrics' verdicts in reports, in place of their rules' `not_checked`."""
     if not (judged := RuleUse.objects.filter(session__in=reports, by=RuleUse.By.JUDGE)):
         return
     flags = Flag.objects.filter(session__in=reports, raised=True, subject__startswith=Flag.OF_A_JUDGE)

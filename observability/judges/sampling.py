@@ -36,7 +36,7 @@ def sampled(judge: Judge, sessions: SessionQuerySet) -> SessionQuerySet:
 
 
 def enrol_new_sessions() -> None:
-    """Those that have come in, and been scored, since each judge was switched on."""
+    """Queue judgements for the sessions received and scored since each judge was switched on."""
     for judge in Judge.objects.exclude(watches=None):
         _enrol_for(judge)
 
@@ -47,7 +47,7 @@ def _unread(judge: Judge, agent: int | OuterRef, since: datetime | OuterRef) -> 
 
 
 def _enrol_for(judge: Judge) -> None:
-    """This runs every few seconds, so one query finds which agents may have any."""
+    """Queue one judge's new sessions. This runs every few seconds, so one query finds the agents with any."""
     for watch in judge.watches.filter(Exists(_unread(judge, OuterRef("watched"), OuterRef("since")))):
         recent = Q(started_at__gte=watch.since - _LATE_BY) | Q(ended_at__gte=watch.since - _LATE_BY)
         new = _unread(judge, watch.watched_id, watch.since).filter(recent)
@@ -65,6 +65,8 @@ def enrol(judge: Judge, session_pks: Iterable[int], *, fresh: bool) -> None:
 
 @dataclass(frozen=True)
 class Estimate:
+    """What judging past sessions would cost."""
+
     sessions: int
     sampled: int
     model: str
@@ -75,7 +77,7 @@ class Estimate:
 
 
 def past_sessions(judge: Judge, days: int) -> SessionQuerySet:
-    """Of the agents that it is on for. With 0 days, all of them."""
+    """The sampled past sessions of the agents that a judge is on for. With 0 days, all of them."""
     sessions = Session.objects.filter(agent__in=judge.watches.values("watched"))
     if days:
         sessions = sessions.filter(started_at__gte=timezone.now() - timedelta(days=days))

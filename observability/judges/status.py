@@ -22,6 +22,8 @@ State = Judgement.State
 
 @dataclass(frozen=True)
 class JudgeStatus:
+    """One judge's state, spending and counts, for its pages."""
+
     judge: Judge
     agents: list[Agent]
     model: str
@@ -110,7 +112,7 @@ def statuses() -> list[JudgeStatus]:
 
 
 def failures_of(judge: Judge) -> list[Any]:
-    """The commonest causes."""
+    """The commonest causes of a judge's errors."""
     causes = judge.judgements.exclude(error="").values("error")
     return list(
         causes.annotate(sessions=Count("pk"), newest=Max("session")).order_by("-sessions", "-newest")[:8]

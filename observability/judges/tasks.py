@@ -32,7 +32,10 @@ def run_judges() -> None:
 
 
 def work_once() -> bool:
-    """Whether it left work that could be done at once. Safe to run twice at once."""
+    """Judge for a while, and return whether work is left that could be done at once.
+
+    Safe to run twice at once.
+    """
     enrol_new_sessions()
     if not _anything_unfinished():
         return False
@@ -82,7 +85,10 @@ def lease_on_calls() -> Iterator[CallLease | None]:
 
 @transaction.atomic
 def _take_over_lost_calls() -> None:
-    """Whoever began them has died. Each attempt may be billed, so a failed copy stays to count it."""
+    """Requeue the calls of a worker that died.
+
+    Each attempt may be billed, so a failed copy stays to count it.
+    """
     lost = Call.objects.filter(state=Call.State.RUNNING)
     Call.objects.bulk_create(
         Call(**attempt, state=Call.State.FAILED, reusable=False, error="Its worker stopped.")

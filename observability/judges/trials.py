@@ -43,7 +43,7 @@ def request_regression_run(judge: Judge, model: str = "") -> Trial:
 
 
 def record_regression(judge: Judge, model: str, run: Regression) -> Trial:
-    """For one that a command has run by itself, with no worker."""
+    """Store a regression run that a command has made by itself, with no worker."""
     return judge.trials.create(
         purpose=Trial.Purpose.REGRESSION, model=model, **_finished(judge, _of_regression(run))
     )
@@ -56,7 +56,7 @@ def _request(judge: Judge, purpose: str, model: str, session_pks: list[int]) -> 
 
 
 def advance_trials() -> int:
-    """How many of them moved on."""
+    """Take each ready trial a step further, and return how many moved."""
     # No trial waits for a batch, not even one that was being submitted when it adopted a call.
     unanswered = Call.objects.unfinished().exclude(state=Call.State.BATCHED).filter(trials=OuterRef("pk"))
     ready = list(Trial.objects.filter(~Exists(unanswered), result__isnull=True).select_related("judge"))
@@ -75,7 +75,10 @@ def advance_trials() -> int:
 
 @transaction.atomic
 def fail_waiting_trials() -> None:
-    """For when the budget is spent. A call that a judgement wants too goes on waiting."""
+    """Fail the waiting trials, once the budget is spent.
+
+    A call that a judgement wants too goes on waiting.
+    """
     waiting = Trial.calls.through.objects.filter(call__state=Call.State.WAITING)
     Trial.objects.filter(pk__in=waiting.values("trial"), result__isnull=True).update(
         result={"finding": OVER_BUDGET}
@@ -93,7 +96,7 @@ def _finished(judge: Judge | None, result: Result) -> dict[str, Any]:
 
 
 def _result_of(trial: Trial) -> Result | None:
-    """None while calls are out."""
+    """A trial's result, or None while its calls are in flight."""
     if trial.judge is None:
         # With its time in it, no earlier reply can stand in for this one.
         prompt = Prompt("", f"Connection test of {trial.created_at.isoformat()}. Reply with the word OK.")
@@ -118,7 +121,7 @@ def _judged(trial: Trial, reader: kinds.Judge, cases: list[kinds.Case]) -> list[
 
 @transaction.atomic
 def _answered(trial: Trial, prompts: Sequence[Prompt]) -> Calls | None:
-    """A batch can take a day, so what is in one is asked again."""
+    """A trial's calls, once all are finished. A batch can take a day, so what is in one is asked again."""
     digests = [prompt.digest(trial.model) for prompt in prompts]
     Call.objects.filter(digest__in=digests, state=Call.State.BATCHED).update(reusable=False)
     calls = calls_for(prompts, trial.model, trial.judge, trial.calls.exclude(state=Call.State.BATCHED))
@@ -127,7 +130,7 @@ def _answered(trial: Trial, prompts: Sequence[Prompt]) -> Calls | None:
 
 
 def _cost(trial: Trial) -> float:
-    """Of the calls made for it, and not of the replies that it could reuse."""
+    """The cost of the calls made for a trial, without the replies that it could reuse."""
     costs = trial.calls.filter(started_at__gte=trial.created_at).values_list("cost_usd", flat=True)
     return sum(filter(None, costs))
 
@@ -175,7 +178,7 @@ def _of_regression(run: Regression) -> Result:
 
 
 def regression_results() -> Results:
-    """The latest for each judge, model and wording."""
+    """Whether the latest regression run passed, for each judge, model and wording."""
     # A run that only failed to reach the model says nothing about it.
     telling = Q(passed=True) | Q(result__wrong=True)
     runs = Trial.objects.filter(telling, purpose=Trial.Purpose.REGRESSION).order_by("pk")

@@ -30,6 +30,8 @@ _TURN_TOKENS = 4096
 
 
 class AnthropicProvider(Provider):
+    """Anthropic, through its own API. That takes no temperature."""
+
     max_batch_prompts = 100_000
     max_batch_bytes = 256_000_000
     _client_class = "Anthropic"
@@ -47,7 +49,7 @@ class AnthropicProvider(Provider):
 
     @cached_property
     def _compatible(self) -> OpenAIProvider:
-        """Anthropic also speaks OpenAI's chat API, in which tools and their calls are written."""
+        """The same endpoint through OpenAI's chat API, in which tools and their calls are written."""
         url = self.endpoint.chat_url
         return OpenAIProvider(replace(self.endpoint, api="openai", base_url=url, responses=False))
 

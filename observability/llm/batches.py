@@ -27,14 +27,20 @@ class BatchTracker(ABC):
 
     @abstractmethod
     def postpone(self, batch_id: str, keys: list[str], error: ModelError | None) -> None:
-        """The batch is still running, or could not be read."""
+        """Note that a batch is still running, or could not be read."""
 
     @abstractmethod
     def end(self, batch_id: str | None, answers: dict[str, Answer], max_size: int | None = None) -> None:
-        """It has no id if it was refused. With `max_size` it has no answers, and its prompts wait again."""
+        """Finish a batch.
+
+        It has no id if it was refused. With `max_size` it has no answers, and its prompts wait again.
+        """
 
     def next_batch(self, waiting: Mapping[str, Prompt], max_size: int | None) -> dict[str, Prompt]:
-        """The first that fit. Those with a `max_size` wait their turn, since all batches share one queue."""
+        """The first prompts that fit in a batch.
+
+        Those with a `max_size` wait their turn, since all batches share one queue.
+        """
         if max_size and self.under_way():
             return {}
         batch: dict[str, Prompt] = {}

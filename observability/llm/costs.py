@@ -25,7 +25,7 @@ def _priced(model: str, usage: Usage, *, batch: bool) -> Usage:
 
 
 def usage_in(response: Json, model: str, *, batch: bool) -> Usage:
-    """With its cost. Figures that cannot be read are unknown, and no reason to lose a reply."""
+    """A response's usage and cost. Figures that cannot be read are unknown, and no reason to lose a reply."""
     sent = object_in(response.get("usage"))
     details = object_in(first_of(sent, "prompt_tokens_details", "input_tokens_details"))
     try:
@@ -60,7 +60,10 @@ def total_cost(answers: Iterable[Answer]) -> float | None:
 
 
 def expected_usage(model: str, prompts: Iterable[Prompt], *, batch: bool = False) -> Usage:
-    """With no cost for a model of unknown price. One that thinks at length will take more."""
+    """Estimate the usage of some prompts.
+
+    A model of unknown price gets no cost. One that thinks at length will take more.
+    """
     size = replies = 0
     thinking = _USUAL_THINKING_TOKENS if judging_effort(model) else 0
     for prompt in prompts:

@@ -8,6 +8,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Prompt:
+    """One question for a model: a system prompt and a user message."""
+
     system: str
     user: str
     max_tokens: int = 1024
@@ -18,7 +20,10 @@ class Prompt:
         return [*system, {"role": "user", "content": self.user}]
 
     def digest(self, model: str) -> str:
-        """The same for the same input, in any process. Its 64 characters also fit a batch's key."""
+        """A hash of the prompt and the model, the same in any process.
+
+        Its 64 characters fit a batch's key.
+        """
         return hashlib.sha256(
             json.dumps([model, self.system, self.user, self.max_tokens]).encode()
         ).hexdigest()
@@ -26,8 +31,10 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Reply:
+    """A model's reply to a prompt, with its usage and cost."""
+
     text: str
-    """As the model wrote it, with any think tags."""
+    """The text as the model wrote it, with any think tags."""
     model: str = ""
     input_tokens: int | None = None
     output_tokens: int | None = None
@@ -47,7 +54,7 @@ class ModelError(Exception):
     """No reply could be had."""
 
     cause: str
-    """Fit to store and show: it never holds a key."""
+    """The cause, fit to store and show: it never holds a key."""
     retryable: bool = False
     """Whether the same call may succeed later with nothing changed."""
     account_wide: bool = False
@@ -68,7 +75,7 @@ class ModelError(Exception):
 
     @property
     def is_an_outage(self) -> bool:
-        """The fault is the provider's or the account's, and not this prompt's."""
+        """Whether the fault is the provider's or the account's, and not this prompt's."""
         return not (self.refused or self.over_budget)
 
     def __str__(self) -> str:

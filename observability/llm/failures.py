@@ -36,7 +36,7 @@ _PIECES_THAT_FIT = 1000
 
 
 class Outage:
-    """When to stop calling. Each failure was already retried, so going on could take hours."""
+    """A circuit breaker for calls. Each failure was already retried, so going on could take hours."""
 
     def __init__(self, failures_in_a_row: int) -> None:
         self._limit, self._failures = failures_in_a_row, 0
@@ -94,7 +94,10 @@ def forbid_futile_retry(response: "httpx2.Response") -> None:
 
 
 def refuse_cut_prompt(messages: list[Json], usage: Usage) -> None:
-    """Ollama drops what does not fit, and answers. Only its count of the prompt's tokens gives that away."""
+    """Raise ModelError if the server cut the prompt short.
+
+    Ollama drops what does not fit, and answers. Only its count of the prompt's tokens gives that away.
+    """
     read, cached = usage.input_tokens or 0, usage.cached_input_tokens or 0
     read += cached if cached > read else 0  # That server counts its cache apart.
     pieces = sum(len(_PIECE.findall(text_in(message.get("content")))) for message in messages)

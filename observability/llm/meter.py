@@ -15,6 +15,8 @@ _NEVER_FITS = "This one call would take more than a whole day's budget for model
 
 @dataclass(frozen=True)
 class Spend:
+    """An amount spent, in dollars, tokens and calls."""
+
     usd: float = 0
     tokens: int = 0
     calls: int = 0
@@ -44,7 +46,10 @@ class Meter:
         return self._limit is not None and total.share_of(self._limit) >= 1
 
     def reserve(self, estimate: Spend) -> None:
-        """Raises ModelError once the limit is reached, and for a call that is larger than the limit."""
+        """Count an estimate.
+
+        Raises ModelError once the limit is reached, or for a call larger than the limit.
+        """
         with self._lock:
             if self.is_spent():
                 raise ModelError(OVER_BUDGET, over_budget=True)

@@ -29,6 +29,12 @@ _ROOM_TO_THINK = 4096
 
 
 class OpenAIProvider(Provider):
+    """OpenAI, and whatever speaks its chat API: OpenRouter, Google, a local server.
+
+    Conversations may be translated to the Responses API and back. Nothing is stored at OpenAI, so a turn's
+    reasoning travels encrypted, under `extra_content` as Google's does.
+    """
+
     max_batch_prompts = 50_000
     max_batch_bytes = 200_000_000
     _client_class = "OpenAI"

@@ -36,6 +36,8 @@ class Completion(NamedTuple):
 
 
 class Provider(ABC):
+    """One model at one endpoint, to be asked live or by batch."""
+
     max_batch_prompts: ClassVar[int]
     max_batch_bytes: ClassVar[int]
     _client_class: ClassVar[str]
@@ -58,7 +60,10 @@ class Provider(ABC):
     def supports_batches(self) -> bool: ...
 
     def answer(self, prompt: Prompt) -> Answer:
-        """After an outage this provider sends no more, so each command or task makes its own."""
+        """Ask, and return any error.
+
+        After an outage it sends no more, so each command or task makes its own.
+        """
         answer: Answer | None = self.outage.error
         if answer is None:
             try:
@@ -69,7 +74,10 @@ class Provider(ABC):
         return answer
 
     def ask(self, prompt: Prompt) -> Reply:
-        """Raises ModelError. A cut-off reply is asked for once more with more room, and both are counted."""
+        """Ask one prompt, or raise ModelError.
+
+        A cut-off reply is asked for once more with more room, and both are counted.
+        """
 
         def reply_within(max_tokens: int) -> Reply:
             return self._reply(self._request(prompt.messages, partial(self._complete, max_tokens=max_tokens)))
@@ -88,7 +96,7 @@ class Provider(ABC):
         )
 
     def submit_batch(self, prompts: Mapping[str, Prompt]) -> str:
-        """Returns the batch's id. Keys are up to 64 letters, digits, - and _."""
+        """Submit a batch, and return its id. Keys are up to 64 letters, digits, - and _."""
         if not self.supports_batches:
             raise ModelError("This provider has no batch API. If it does, set ONMISSION_JUDGE_BATCHES=true.")
         # A batch has no second try, and room that goes unused costs nothing.
@@ -130,7 +138,7 @@ class Provider(ABC):
         )
 
     def _request(self, messages: list[Json], send: Callable[[list[Json]], Json]) -> Completion:
-        """Every live request passes through here, and so through the meter."""
+        """Make one live request. Every one passes through here, and so through the meter."""
         meter = current_meter.get()
         estimate = estimate_spend(self.model, Prompt("", json.dumps(messages, ensure_ascii=False)))
         meter.reserve(estimate)
@@ -149,7 +157,7 @@ class Provider(ABC):
 
     @contextmanager
     def _calling(self) -> Iterator[None]:
-        """Every failure as a ModelError, cut from its origin: a logged traceback could quote the key."""
+        """Turn every failure into a ModelError with no origin: a logged traceback could quote the key."""
         import httpx2
 
         if self.problem:
@@ -205,7 +213,7 @@ class Provider(ABC):
             return error
 
     def _id_of(self, made: object) -> str:
-        """Of a file or a batch, which an SDK makes out of whatever was sent back."""
+        """The id of a file or a batch, which an SDK makes out of whatever was sent back."""
         if not (found := text_in(getattr(made, "id", None))):
             raise unreadable(self.endpoint)
         return found

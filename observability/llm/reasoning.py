@@ -12,18 +12,20 @@ _SMALL_REASONER = re.compile(r"gpt-[\d.]+-luna")
 
 
 class Reasoning(NamedTuple):
+    """A model's reasoning in one message."""
+
     text: str = ""
     format: str | None = None
     """Where the provider put it."""
 
 
 def judging_effort(model: str) -> str | None:
-    """How hard it should reason as a judge. None leaves that to the model."""
+    """How hard a model should reason as a judge. None leaves that to the model."""
     return "low" if _SMALL_REASONER.search(model) else None
 
 
 def reasoning_in(message: Json, *, tagged: bool = True) -> Reasoning:
-    """From a chat message in any dialect, each text once. `tagged` includes what its own text holds."""
+    """The reasoning in a chat message of any dialect, each text once. `tagged` includes think tags."""
     details = (first_of(one, "text", "summary") for one in objects_in(message.get("reasoning_details")))
     parts = (first_of(one, "thinking", "text") for one in objects_in(message.get("content")) if _thinks(one))
     in_tags = thinking_apart(text_of(message), anywhere=True).reasoning if tagged else ""
@@ -40,7 +42,7 @@ def reasoning_in(message: Json, *, tagged: bool = True) -> Reasoning:
 
 
 def text_of(message: Json) -> str:
-    """What it says, with any think tags. Anthropic and Mistral send parts, of which some are thinking."""
+    """A message's text, with any think tags. Anthropic and Mistral send parts, of which some are thinking."""
     if isinstance(content := message.get("content"), list):
         content = "".join(text_in(part.get("text")) for part in objects_in(content) if not _thinks(part))
     return as_text(content or message.get("refusal") or "")

@@ -72,7 +72,7 @@ def ask_all(
     check_in: Callable[[], object] = lambda: True,
     on_answer: Callable[[dict[Prompt, Answer]], object] = lambda _: None,
 ) -> dict[Prompt, Answer]:
-    """Equal prompts are asked once.
+    """Ask many prompts, a few at once. Equal prompts are asked once.
 
     `on_answer` is given each as it comes. `check_in` is called at least once a second, and nothing more is
     sent while it returns False.

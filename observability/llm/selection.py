@@ -16,9 +16,11 @@ def default_model() -> str:
 
 
 def provider_for(model: str | None = None) -> Provider:
-    """Anthropic for `claude-…`, else the OpenAI-compatible address; `openai:` in front forces the latter.
+    """The provider for a model.
 
-    With no name it is the default model. Where a key is missing, `Provider.problem` and every call say so.
+    It is Anthropic for `claude-…`, else the OpenAI-compatible address; `openai:` in front forces the latter.
+    With no name it is the default model. Addresses and keys come from the environment, never from a form or a
+    log. Where a key is missing, `Provider.problem` and every call say so.
     """
     chosen = judge_settings()
     model = model or chosen.model

@@ -22,6 +22,8 @@ _PREFIX = "ONMISSION_JUDGE_"
 
 @dataclass(frozen=True)
 class Endpoint:
+    """A model's address, key and request settings."""
+
     model: str
     api: Literal["openai", "anthropic"] = "openai"
     key: str = field(default="", repr=False)
@@ -68,6 +70,8 @@ class SettingError(ValueError):
 
 
 class JudgeSettings(BaseModel):
+    """The `ONMISSION_JUDGE_…` environment variables."""
+
     model: str = "gpt-6-luna"
     concurrency: Annotated[int, Field(ge=1, description="a whole number, 1 or more")] = 4
     timeout_seconds: Annotated[
@@ -79,7 +83,10 @@ class JudgeSettings(BaseModel):
 
 
 def judge_settings() -> JudgeSettings:
-    """Raises SettingError. Whatever calls models asks once as it starts, so that it cannot do so later."""
+    """Read the settings, or raise SettingError.
+
+    Whatever calls models asks once as it starts, so that it cannot raise later.
+    """
     fields = JudgeSettings.model_fields
     written = {field: text for field in fields if (text := variable(_PREFIX + field.upper()))}
     try:

@@ -27,6 +27,7 @@ _TERMS = {
 
 @transaction.atomic
 def assign(assignments: Sequence[tuple[str, Terms]], *, by: Author) -> list[Directive]:
+    """Assign directives, with a line in the activity log for each agent."""
     made = assign_directives(assignments, author=str(by))
     by_agent = defaultdict(list)
     for directive in made:
@@ -41,6 +42,7 @@ def assign(assignments: Sequence[tuple[str, Terms]], *, by: Author) -> list[Dire
 
 @transaction.atomic
 def edit(directive: Directive, changes: Mapping[str, Any], *, by: Author, retroactive: bool = False) -> None:
+    """Edit a directive, and say in the activity log what changed."""
     before = directive.terms
     edit_directive(directive, changes, author=str(by), retroactive=retroactive)
     if before.target != directive.terms.target:
@@ -51,14 +53,17 @@ def edit(directive: Directive, changes: Mapping[str, Any], *, by: Author, retroa
 
 
 def _compare_again(agent_pk: int, *terms: Terms) -> None:
-    """A target on a score says which way is better."""
+    """Mark results stale if any of these is a target on a score, which says which way is better."""
     if any(one.target and one.target.measure.startswith(SCORE) for one in terms):
         start_afresh(agent_pk)
 
 
 @transaction.atomic
 def settle_kind(directive: Directive, kind: str, *, by: Author) -> None:
-    """For work to do that reads as a prohibition. The past is mended too, if it has always read so."""
+    """Settle whether a directive that reads as a prohibition is a rule or work to do.
+
+    A rule applies to past sessions too, if it has always read so.
+    """
     if kind == Directive.Kind.AVOID:
         wordings = directive.revisions.values_list("command", flat=True)
         edit(directive, {"kind": kind}, by=by, retroactive=all(map(reads_as_prohibition, wordings)))

@@ -14,7 +14,7 @@ from observability.scoring.models import Flag, FlagQuerySet, Triage
 
 
 def hold(flag: Flag) -> None:
-    """Until the transaction ends, no colleague or worker changes it."""
+    """Lock the flag's agent and reload the flag, so that nobody changes it until the transaction ends."""
     lock_agents([flag.session.agent_id])
     flag.refresh_from_db()
 
@@ -30,10 +30,11 @@ def decide(
     ticket: str = "",
     by: Author,
 ) -> Triage | None:
-    """With `reach` "alike", those like it too; with "future", also any that come later.
-    `up_to` is the newest of those that was shown.
+    """Confirm, dismiss or reopen a flag.
 
-    None if it already stands so. A repeat would replace its author, and need undoing twice.
+    With `reach` "alike", those like it too; with "future", also any that come later. `up_to` is the newest
+    of those that was shown. Returns None if it already stands so: a repeat would replace its author, and
+    need undoing twice.
     """
     hold(flag)
     is_a_repeat = state == flag.state and not reach
@@ -68,7 +69,7 @@ def write_note(flag: Flag, note: str, *, ticket: str = "", by: Author) -> None:
 def decide_many(
     flags: FlagQuerySet, *, state: str, note: str, future: tuple[Agent, str] | None, by: Author
 ) -> Triage | None:
-    """With `future`, later flags of that agent and kind too. None if there is nothing to decide."""
+    """Decide these flags and, with `future`, later ones of that agent and kind. None if there are none."""
     lock_agents({*flags.values_list("session__agent", flat=True), *([future[0].pk] if future else [])})
     flags = flags.exclude(state=state)
     if not (future or flags.exists()):
@@ -90,7 +91,7 @@ def undo(act: Triage, *, by: Author) -> None:
 
 @transaction.atomic
 def flag_by_hand(message: Message, *, reason: str, by: Author) -> None:
-    """Each is a flag of its own, but for a repeat of one that is still open."""
+    """Raise a manager's own flag on a message, unless the same one is still open."""
     session = message.session
     lock_agents([session.agent_id])
     why = storable(reason).strip() or "Look at this step."

@@ -11,7 +11,10 @@ from observability.privacy.quotes import Quotes
 
 
 def forget_in_audits(agent: Agent, quotes: Quotes) -> None:
-    """Only for erasing. Retention spares an audit's evidence, and the kinds of work that it names."""
+    """Remove quotes from an agent's audits, when erasing.
+
+    Retention spares an audit's evidence, and the kinds of work that it names.
+    """
     for audit in agent.audits.all():
         before = audit.title
         _reword(audit, quotes)

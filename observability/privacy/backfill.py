@@ -32,16 +32,16 @@ from observability.privacy.leftovers import clear_leftovers
 from observability.scoring.models import SearchEntry, VectorBlock
 from observability.scoring.replay import replay_from
 
-# So many go in one transaction, which other writers must wait for.
+# Sessions in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 100
-# Alerts and other errands wait no longer than this.
+# Other tasks on the errands queue wait no longer than this.
 SHIFT_SECONDS = 5
 
 _OPENING = 4
 
 
 def redact_stored() -> bool:
-    """Work one shift, if an admin has asked for it. True if there is more to do."""
+    """Redact stored sessions for a few seconds, if an admin has asked. True if there is more to do."""
     deadline = time.monotonic() + SHIFT_SECONDS
     while (after := safeguards().backfill_after) is not None:
         if time.monotonic() > deadline:
@@ -171,7 +171,7 @@ def _redact_spans(bundles: QuerySet[Bundle], redactor: Redactor) -> None:
 
 @transaction.atomic
 def _redact_the_rest(redactor: Redactor) -> None:
-    """What belongs to no session, or has outlived its transcript."""
+    """Redact text that belongs to no session, or has outlived its transcript."""
     _redact_spans(Bundle.objects.filter(origins=None), redactor)
     copies = _Copies(redactor)
     copies.rewrite_all((*OF_AGENT, *OF_ANY))

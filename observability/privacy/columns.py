@@ -34,6 +34,8 @@ from observability.scoring.models import (
 
 
 class Columns(NamedTuple):
+    """Some text columns of one model."""
+
     model: type[Model]
     names: tuple[str, ...]
     owner: str = ""

@@ -17,7 +17,10 @@ from observability.scoring.models import Flag, Preview, Refusal, Wording, Work
 
 
 def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) -> None:
-    """With the agent locked, and while the sessions' own rows are still as they were."""
+    """Remove these sessions' words from all other rows.
+
+    Call it with the agent locked, and while the sessions' own rows are still as they were.
+    """
     texts = _only_theirs(agent, session_pks)
     quotes = Quotes(texts, forget_examples(agent, session_pks, erasing=erasing))
     agent.alerts.filter(flag__session__in=session_pks).update(reason="")
@@ -42,7 +45,7 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
 
 
 def _forget_purpose(agent: Agent, session_pks: Collection[int]) -> None:
-    """Where it was filled in from one of these sessions, and no other states it."""
+    """Clear the agent's purpose, if it came from one of these sessions and no other states it."""
     stated = {"record__purpose": agent.purpose, "session__agent": agent}
     going = (rows.filter(**stated, session__in=session_pks) for rows in (Details.objects, Version.objects))
     others = Details.objects.filter(**stated).exclude(session__in=session_pks)
@@ -51,7 +54,7 @@ def _forget_purpose(agent: Agent, session_pks: Collection[int]) -> None:
 
 
 def _only_theirs(agent: Agent, session_pks: Collection[int]) -> set[str]:
-    """Their outcomes and their flags' reasons, but for those that another session has too."""
+    """These sessions' outcomes and flag reasons, except those that another session has too."""
     sources: list[tuple[QuerySet[Any], str]] = [
         (Work.objects.all(), "text"),
         (Flag.objects.exclude(kind="drift"), "reason"),

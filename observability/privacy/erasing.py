@@ -24,7 +24,7 @@ from observability.scoring.models import Preview, Triage
 from observability.scoring.replay import discard_score
 from observability.scoring.workmap import remove_empty_kinds
 
-# So many go in one transaction, which other writers must wait for.
+# Sessions in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 200
 
 LOG_NOT_EMPTIED = (
@@ -33,7 +33,7 @@ LOG_NOT_EMPTIED = (
 
 
 def erase_session(session: Session, *, by: Actor) -> bool:
-    """Like the others here, it returns False if SQLite's log could not be emptied yet."""
+    """Erase a session and every copy of its words. False if SQLite's log could not be emptied yet."""
     pk = session.pk
     with transaction.atomic():
         remove_spans_of([pk])
@@ -53,7 +53,7 @@ def erase_session(session: Session, *, by: Actor) -> bool:
 
 
 def erase_agent(agent: Agent, *, by: Actor) -> bool:
-    """If it is cut short, doing it again goes on from there."""
+    """Erase an agent, returning as `erase_session` does. If it is cut short, call it again to go on."""
     agent.tokens.all().delete()
     count = _in_batches(Session.objects.filter(agent=agent))
     with transaction.atomic():
@@ -71,6 +71,7 @@ def erase_agent(agent: Agent, *, by: Actor) -> bool:
 
 
 def erase_experiment(experiment: Experiment, *, by: Actor) -> bool:
+    """Erase an experiment and its runs, returning as `erase_session` does."""
     with transaction.atomic():
         count = experiment.runs.count()
         cancel(experiment)

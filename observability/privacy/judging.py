@@ -11,6 +11,7 @@ from observability.scoring.models import Flag
 
 
 def forget_judges_copies(session_pks: Collection[int]) -> None:
+    """Clear what judges keep of these sessions: prompts, replies, trials and corrected cases."""
     judgements = Judgement.objects.filter(session__in=session_pks)
     opinions = Opinion.objects.filter(session__in=session_pks)
     trials = _trials_showing(session_pks, opinions)
@@ -29,7 +30,7 @@ def forget_judges_copies(session_pks: Collection[int]) -> None:
 
 
 def forget_unclaimed_calls(before: datetime) -> None:
-    """Those about an earlier version of some session, and nothing says of which."""
+    """Blank the calls that nothing refers to: they quote an earlier version of an unknown session."""
     _blank(Call.objects.filter(created_at__lte=before))
 
 
@@ -50,7 +51,7 @@ def _trials_showing(session_pks: Collection[int], opinions: QuerySet[Opinion]) -
 
 
 def _blank(calls: QuerySet[Call]) -> None:
-    """The rows stay, for what they cost. One that another session shares is that session's text too."""
+    """Clear these calls' text, and keep the rows for their cost. One that another session shares is left."""
     unclaimed = calls.filter(judgements=None, trials=None)
     holding = unclaimed.filter(Q(prompt__isnull=False) | Q(reply__isnull=False) | ~Q(error__in=["", REMOVED]))
     # As failed, it takes no reply that is still on its way.

@@ -20,7 +20,7 @@ _STEM = 5
 
 
 def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool) -> dict[str, str]:
-    """Returns the titles that had to go, each with its successor.
+    """Take these sessions out of kinds of work. Returns each title that had to go, with its successor.
 
     A kind that a ruling, a follow-up or an audit needs must go on knowing its work. So retention leaves it
     its title, and if it has no other sample it keeps these sessions' vectors, which hold no text.
@@ -58,7 +58,7 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
 
 
 def title_borne_out(title: str, kind_pk: int | None, examples: list[str]) -> str:
-    """For a row of a completed 1:1 that has lost a session, and whose kind may since have been renamed."""
+    """A title for a row of a completed 1:1 that lost a session. Its kind may have been renamed since."""
     now = WorkKind.objects.filter(pk=kind_pk or 0).values_list("title", flat=True).first()
     if _words([title]) <= _words([now or "", *examples]):
         return title
@@ -66,7 +66,7 @@ def title_borne_out(title: str, kind_pk: int | None, examples: list[str]) -> str
 
 
 def _in_use(agent: Agent) -> set[int | str | None]:
-    """By `pk`, or as the audits of version 1 name them, by title."""
+    """The kinds that a ruling, follow-up or audit needs: by `pk`, or by title in audits of version 1."""
     audited = [
         About.named(one) for symptoms in agent.audits.values_list("symptoms", flat=True) for one in symptoms
     ]
@@ -97,7 +97,10 @@ def _texts_staying(kind: WorkKind, session_pks: Collection[int]) -> list[str]:
 
 
 def _title_without(kind: WorkKind, staying: list[str], gone: list[str], erasing: bool) -> str:
-    """Its own, if the sessions that stay bear it out, or it was written in words that are not theirs."""
+    """The kind's title once these texts are gone.
+
+    It keeps its own if the sessions that stay support it, or it was written in words that are not theirs.
+    """
     unsupported = _words([kind.title]) - _words(staying)
     if (kind.named or kind.named_by_model) and REMOVED not in gone:
         unsupported &= _words(gone)
@@ -125,5 +128,5 @@ def _rename_rulings(kind: WorkKind, old: str, new: str) -> None:
 
 
 def _words(texts: Iterable[str]) -> set[str]:
-    """By how they begin, since a title has them in another form."""
+    """The stems of the words in these texts, since a title has them in another form."""
     return {word[:_STEM] for word in search_words(" ".join(texts))}

@@ -13,13 +13,16 @@ _PATIENCE_MS = 3000
 
 
 def overwrite_what_is_deleted(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """Always, since every update leaves a copy too. Only some builds of SQLite do it unasked."""
+    """Switch on SQLite's secure delete, which only some builds do unasked.
+
+    It is always on, since every update leaves a copy too.
+    """
     if connection.vendor == "sqlite":
         connection.connection.execute("PRAGMA secure_delete=ON")
 
 
 def clear_leftovers() -> bool:
-    """False if a long read, such as a backup, kept the log from being emptied."""
+    """Purge deleted text from SQLite's index and log. False if a long read, such as a backup, stops it."""
     if connection.vendor != "sqlite":
         return True
     _merge_search_index()
@@ -30,7 +33,7 @@ def clear_leftovers() -> bool:
 
 
 def _merge_search_index() -> None:
-    """It only notes that a word was deleted, until its parts are merged. In steps, to let others write."""
+    """Merge the search index, which until then only marks words deleted. In steps, to let others write."""
     merge = "INSERT INTO scoring_search(scoring_search, rank) VALUES ('merge', %s)"
     with connection.cursor() as cursor:
         pages = -_PAGES_A_STEP  # A negative number starts a merge of everything.

@@ -15,8 +15,10 @@ _KEYS_OF_QUOTES = {"text", "example", "title", "about", "answer"}
 
 
 class Quotes:
+    """Finds a session's words in sentences that were made from them, and removes them."""
+
     def __init__(self, texts: Iterable[str], titles: Mapping[str, str]) -> None:
-        """`titles` leads from the name of a kind of work to the one that takes its place."""
+        """`titles` maps the title of a kind of work to the one that replaces it."""
         openings = {" ".join(text.split())[:_OPENING].rstrip(". ") for text in texts} - {""}
         self._openings = openings | set(map(as_quoted, openings))
         self._sought = [

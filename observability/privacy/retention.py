@@ -26,14 +26,14 @@ from observability.reviews.models import Membership, Review
 from observability.scoring.models import Flag, Refusal, Score, Work
 from observability.scoring.planning import unindexed
 
-# So many go in one transaction, which other writers must wait for.
+# Sessions in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 100
-# Alerts and other errands wait no longer than this.
+# Other tasks on the errands queue wait no longer than this.
 SHIFT_SECONDS = 5
 
 
 def older_than(days: int) -> SessionQuerySet:
-    """By when they arrived: the time that a session states is the agent's to choose."""
+    """Sessions with a transcript that arrived over `days` ago. Their stated time is the agent's to choose."""
     return Session.objects.of_fleet().with_transcript().filter(received_at__lt=_cutoff(days))
 
 
@@ -46,7 +46,7 @@ def due(days: int) -> SessionQuerySet:
 
 
 def remove_old_transcripts() -> bool:
-    """Work one shift. True if there may be more to do."""
+    """Remove expired transcripts for a few seconds. True if there may be more to do."""
     if not (days := safeguards().days_in_force):
         return False
     deadline, removed = time.monotonic() + SHIFT_SECONDS, 0
@@ -126,7 +126,7 @@ def _expire(agent_pk: int, pks: list[int], days: int) -> int:
 
 @transaction.atomic
 def _remove_spans_sent_again() -> None:
-    """They are stored before anyone can tell that they add nothing to a session that has expired."""
+    """Delete spans resent for expired sessions: they are stored before that can be known."""
     again = Origin.objects.filter(session__expired_at__isnull=False, bundle__waiting_since=None)
     remove_spans_of(list(again.values_list("session", flat=True)[: 10 * BATCH_SESSIONS]))
 

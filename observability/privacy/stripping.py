@@ -34,6 +34,7 @@ _NO_REASON = "What it quoted was removed with the transcript."
 
 
 def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
+    """Take the words out of these sessions' own rows, and leave their figures."""
     now, sessions = timezone.now(), Session.objects.filter(pk__in=pks)
     _strip_flags(pks)
     for rows in (
@@ -92,7 +93,10 @@ def _strip_verdicts(pks: Collection[int]) -> None:
 
 
 def _strip_score(details: ScoreDetails) -> Any:
-    """A replay goes by hashes and figures, and needs words only to name a habit. Returns those words."""
+    """Remove the words from a score's details, and return its excerpt.
+
+    A replay goes by hashes and figures, and needs words only to name a habit.
+    """
     trace = json.loads(details.trace)
     if found := details.alignment:
         for key in ("unmatched_work", "accepted_work"):
@@ -110,7 +114,7 @@ def _strip_score(details: ScoreDetails) -> Any:
 
 
 def _strip_checkpoints(agent_pk: int, first: datetime, last: datetime, excerpts: list[Any]) -> None:
-    """Each holds some words of the few sessions before it."""
+    """Remove these excerpts from checkpoints, each of which quotes the few sessions before it."""
     own = Checkpoint.objects.filter(agent=agent_pk).order_by("started_at", "session")
     for checkpoint in (*own.filter(started_at__range=(first, last)), *own.filter(started_at__gt=last)[:2]):
         with suppress(ValueError):

@@ -28,7 +28,7 @@ _PATIENCE = timedelta(minutes=5)
 
 
 def refresh_results(agent_pks: Collection[int] | None = None, *, seconds: float = math.inf) -> None:
-    """Those that have waited longest first, until the time is up."""
+    """Recount and compare stale days, the longest-waiting agent first, until the time is up."""
     deadline = time.monotonic() + seconds
     stale = DailyTotal.objects.filter(stale_since__isnull=False)
     stale = stale if agent_pks is None else stale.filter(agent__in=agent_pks)
@@ -44,7 +44,7 @@ def refresh_results(agent_pks: Collection[int] | None = None, *, seconds: float 
 
 
 def _refresh(agent_pk: int, days: list[DailyTotal]) -> None:
-    """A day that changes meanwhile stays stale, and so is compared again."""
+    """Recount and compare these days. One that changes meanwhile stays stale, and so is compared again."""
     first, last = midnight(days[-1].day), midnight(days[0].day) + DAY
     one_in = one_in_around(agent_pk, first, last)
     own = Session.objects.filter(agent=agent_pk).sample(one_in)
@@ -67,7 +67,7 @@ def _refresh(agent_pk: int, days: list[DailyTotal]) -> None:
 def _comparisons(
     history: History, affected: tuple[datetime, datetime], others: list[Comparison]
 ) -> list[ComparedAt]:
-    """For the affected time. `others` are the agent's from before and after it."""
+    """Find the comparisons in the affected time. `others` are the agent's from before and after it."""
     series, starts = history.series, history.starts
     places = range(bisect_left(starts, affected[0]), bisect_right(starts, affected[1]))
     known = [one for one in compare_changes(series, history.changes) if one.split in places]
@@ -117,7 +117,7 @@ def start_afresh(agent_pk: int) -> None:
 
 @transaction.atomic
 def say_direction(name: str, better: str, *, by: Author) -> ScoreDirection:
-    """Every agent that has this score is compared again."""
+    """Record which way a score is better. Every agent that has this score is compared again."""
     scored = CustomScore.objects.filter(name=name)
     agent_pks = list(scored.values_list("session__agent", flat=True).order_by().distinct())
     lock_agents(agent_pks)

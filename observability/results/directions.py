@@ -12,13 +12,15 @@ _BY_DEFINITION = dict.fromkeys(("csat", "nps", "csat_score", "nps_score"), Bette
 
 
 class Direction(NamedTuple):
+    """Which way a custom score is better. It is never guessed: more defects are not more CSAT."""
+
     better: str = ""
     """Empty where nobody has said."""
     by_target: bool = False
 
 
 def directions_of(agent_pk: int, names: Iterable[str]) -> dict[str, Direction]:
-    """By the agent's latest target on each, else by a manager's word, else by definition."""
+    """Each score's direction: by the agent's latest target, else by a manager, else by definition."""
     said = _BY_DEFINITION | dict(ScoreDirection.objects.values_list("name", "better"))
     targets = Directive.objects.filter(agent=agent_pk, kind=Directive.Kind.TARGET).order_by("pk")
     aimed = {

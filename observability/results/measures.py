@@ -16,7 +16,7 @@ BROKEN = "broken:"
 
 
 def percent(share: float | None) -> str:
-    """Never rounded to all or nothing, when it is not."""
+    """Format a share as a percentage, which is 0% or 100% only when it is exactly that."""
     if share is None:
         return "–"
     rounded = round(share * 100)
@@ -42,7 +42,7 @@ def figure(measure: str, value: float | None, *, is_share: bool) -> str:
 
 
 def filters_for(measure: str) -> dict[str, str]:
-    """Those of the list of sessions that shows it."""
+    """The query parameters of the session list that shows this measure."""
     if measure in ENDING_LABELS:
         return {"ending": measure}
     if measure.startswith(SCORE):

@@ -162,6 +162,8 @@ class FlagTotal(Daily):
 
 
 class Better(models.TextChoices):
+    """Which way a score is better."""
+
     HIGHER = "higher"
     LOWER = "lower"
 
@@ -177,7 +179,7 @@ class ScoreDirection(models.Model):
 
 
 class Comparison(models.Model):
-    """An agent's sessions since some moment, against those before it. `records.Compared` words it."""
+    """An agent's sessions since some moment, against those before it. `ComparisonRecord` words it."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="comparisons", db_index=False)
     # The sides run from `start` up to `at`, and from there up to `end`.

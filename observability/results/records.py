@@ -29,6 +29,8 @@ _VERDICTS = {
 
 
 class Measured(Difference):
+    """The difference in one measure, with its label and its figures in words."""
+
     label: str
 
     @property
@@ -44,7 +46,7 @@ class Measured(Difference):
         return "rose" if self.after > self.before else "fell"
 
     def is_undone_by(self, later: float | None) -> bool:
-        """Whether that is over half way back."""
+        """Whether a later value is over half way back to the one before."""
         return later is not None and (later - self.after) / (self.before - self.after or 1) > 0.5
 
     @property
@@ -69,7 +71,7 @@ class Measured(Difference):
 
 
 class Compared(BaseModel):
-    """A `Comparison`."""
+    """A `Comparison` as pages word it. Completed 1:1s store it as JSON, so a new field needs a default."""
 
     model_config = ConfigDict(from_attributes=True)
 
@@ -89,12 +91,12 @@ class Compared(BaseModel):
 
     @property
     def cause(self) -> str:
-        """As in "its model and its system prompt changed". Empty where none is known."""
+        """The cause, as in "its model and its system prompt changed". Empty where none is known."""
         return f"{listed([f'its {name}' for name in self._changed])} changed" if self.changes else ""
 
     @property
     def _changed(self) -> list[str]:
-        """Drift is named only where nothing else may have caused it."""
+        """The names of what changed. Drift is named only where nothing else may have caused it."""
         names = [
             "system prompt" if what == "prompt" else what for what, _, _ in self.changes if what != "drift"
         ]
@@ -114,7 +116,7 @@ class Compared(BaseModel):
 
     @property
     def clear(self) -> list[Measured]:
-        """Those that made its verdict first, and cost last."""
+        """The clear differences: those that made the verdict first, and cost last."""
         found = (one for one in self.differences if one.verdict != "unclear")
         return sorted(found, key=lambda one: (one.verdict != self.verdict, one.measure == "cost"))
 
@@ -151,7 +153,7 @@ class Compared(BaseModel):
 
 
 def comparisons_during(agents: Agents, start: datetime, end: datetime) -> dict[int, list[Compared]]:
-    """By agent, the latest first: those of this period, and earlier ones that were still current in it."""
+    """Each agent's comparisons of this period, and earlier ones still current in it, latest first."""
     is_current = Q(end__gt=start) | Q(at__gte=min(end, timezone.now()) - CURRENT_FOR)
     rows = Comparison.objects.filter(is_current, agent__in=agents, at__lt=end)
     found = defaultdict(list)
@@ -161,7 +163,7 @@ def comparisons_during(agents: Agents, start: datetime, end: datetime) -> dict[i
 
 
 def worsening_in(comparisons: list[Compared]) -> Compared | None:
-    """The latest that no later gain has made good. They come the latest first."""
+    """The latest worsening that no later gain has made good. Pass the comparisons latest first."""
     standing, since = [], dict[str, float]()
     for one in comparisons:
         worse = [each for each in one.differences if each.verdict == "worse"]

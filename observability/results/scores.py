@@ -19,7 +19,7 @@ def is_a_share(scores: Row) -> bool:
 
 
 class ScoreMean(BaseModel):
-    """Completed 1:1s store it as JSON."""
+    """The mean of one custom score. Completed 1:1s store it as JSON."""
 
     name: str
     mean: float

@@ -30,6 +30,8 @@ _LOWER_IS_BETTER = ("handed_over", "failed", "pushback", "cost")
 
 @dataclass(frozen=True)
 class History:
+    """An agent's measures and changes over some time, for `observability.analysis` to compare."""
+
     series: Series
     starts: list[datetime]
     changes: list[Change]

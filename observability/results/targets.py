@@ -29,7 +29,7 @@ _FIGURES = {
 
 
 class TargetStatus(BaseModel):
-    """Completed 1:1s store it as JSON, so a new field needs a default."""
+    """How a target stands. Completed 1:1s store it as JSON, so a new field needs a default."""
 
     pk: int
     command: str
@@ -69,7 +69,7 @@ class TargetStatus(BaseModel):
 
     @property
     def now(self) -> str:
-        """With a further digit where rounding would make a miss look like the threshold itself."""
+        """The current value in words, with a further digit where a miss would round to the threshold."""
         worded = self._worded(self.current)
         if self.current is None or self.met is not False or worded != self._worded(self.target.threshold):
             return worded
@@ -112,7 +112,7 @@ class TargetStatus(BaseModel):
 def target_statuses(
     directives: Iterable[Directive], end: datetime | None = None, weeks: int = 2
 ) -> dict[Directive, TargetStatus]:
-    """Of those that are targets, as they stood at `end` or stand now."""
+    """The status of each directive that is a target, at `end` or now."""
     if not (targets := {one: Target.model_validate(one.target) for one in directives if one.target}):
         return {}
     end, agents = min(end or timezone.now(), timezone.now()), {one.agent_id for one in targets}
@@ -149,7 +149,7 @@ def target_statuses(
 
 
 def wrong_scale(agent_pk: int, target: Target, sentence: str) -> str:
-    """In words, where a percentage is asked of a score that is no share. 0.9 would always be met."""
+    """Explain why a percentage cannot be asked of a score that is no share: 0.9 would always be met."""
     if not (target.measure.startswith(SCORE) and is_a_percentage(target, sentence)):
         return ""
     name = target.measure.removeprefix(SCORE)
@@ -162,7 +162,7 @@ def wrong_scale(agent_pk: int, target: Target, sentence: str) -> str:
 
 
 def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:
-    """Those in force."""
+    """The status of these agents' targets that are in force."""
     return target_statuses(_targets(agents).in_force(), weeks=weeks)
 
 

@@ -1,7 +1,7 @@
 from observability.celery import app
 from observability.results.actions import refresh_results
 
-# Alerts and other errands wait no longer than this, but for the agent under way.
+# Other tasks on the errands queue wait no longer than this, but for the agent under way.
 SHIFT_SECONDS = 1
 
 

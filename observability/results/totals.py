@@ -18,7 +18,7 @@ from observability.results.tallies import PARTS, SESSIONS, TOTALS, Row, grouped
 
 @dataclass(frozen=True)
 class Totals:
-    """Each share and cost is of the sessions for which it is known, and None where there are none."""
+    """Sessions added up. Each share and cost is of the sessions where it is known, and None with none."""
 
     sessions: int = 0
     done: int = 0
@@ -28,14 +28,14 @@ class Totals:
     pushback: int = 0
     no_pushback: int = 0
     outcomes: int = 0
-    """Those that were surely on or off mission."""
+    """Outcomes that were surely on or off mission."""
     served: int = 0
     priced: int = 0
     """Sessions whose cost is known."""
     priced_done: int = 0
     cost: float = 0
     cost_of_ended: float = 0
-    """Of the sessions whose ending is known."""
+    """The cost of the sessions whose ending is known."""
     unassigned_cost: float = 0
 
     @classmethod
@@ -81,7 +81,7 @@ class Totals:
 
     @property
     def cost_per_done(self) -> float | None:
-        """What was spent on sessions that were not done counts towards those that were."""
+        """The cost of each session done, including what was spent on those that were not."""
         return self.cost_of_ended / self.priced_done if self.priced_done else None
 
 
@@ -95,7 +95,7 @@ def totals_by_agent(selection: Selection, only: Iterable[str] = TOTALS) -> dict[
 
 
 def mark_stale(sessions: Iterable[tuple[int, datetime]]) -> None:
-    """The days of these agents' sessions. Hold their locks."""
+    """Mark days stale, given pairs of an agent and a session's start. Hold the agents' locks."""
     if days := {(agent_pk, day_of(moment)) for agent_pk, moment in sessions}:
         now = timezone.now()
         DailyTotal.objects.bulk_create(

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 
 class WorkResults(BaseModel):
-    """Each is None where it is unknown. Completed 1:1s store it as JSON."""
+    """How a kind of work or a directive went, with None for the unknown. Completed 1:1s store it."""
 
     cost_usd: float | None = None
     cost_per_done: float | None = None

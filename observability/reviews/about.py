@@ -14,7 +14,7 @@ _MAX_DIGITS = 18
 
 @dataclass(frozen=True)
 class About:
-    """Written SUBJECT or SUBJECT:DETAIL.
+    """Something that a session can show, named SUBJECT or SUBJECT:DETAIL in URLs, reviews and audits.
 
     `work:KIND`, or only that which has a status, as in `unmatched:KIND` and `matched:KIND:DIRECTIVE`, all by
     `pk` (version 1 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only
@@ -40,7 +40,7 @@ class About:
 
     @property
     def work(self) -> Q:
-        """Picks out its outcomes."""
+        """A filter for the `Work` rows that it names."""
         status = Q() if self.subject == "work" else Q(status=self.subject)
         kind, _, directive = self.detail.partition(":")
         if not kind.isdecimal():

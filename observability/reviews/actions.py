@@ -55,7 +55,7 @@ def accept_change(agent: Agent, *, author: str) -> None:
 
 
 def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minutes:
-    """As they stand in the open 1:1. Until that is started, its questions are only suggestions."""
+    """The minutes of the open 1:1 as they stand. Until it is started, its questions are only suggestions."""
     asked = [question.as_asked(review) for question in questions_in(review)] if review else []
     if findings.sessions and not (review and review.prepared_at):
         asked = _with_suggestions(asked, review, questions_for(findings))
@@ -80,7 +80,7 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
 
 
 def _with_suggestions(asked: list[Asked], review: Review | None, wanted: dict[str, str]) -> list[Asked]:
-    """Each as a manager left it, and in its place."""
+    """Add the suggested questions to those asked, each as a manager left it and in its place."""
     touched = set(review.questions.values_list("key", flat=True)) if review else set()
     every = [*asked, *(Asked(key=key, text=text) for key, text in wanted.items() if key not in touched)]
     for one in every:
@@ -91,7 +91,7 @@ def _with_suggestions(asked: list[Asked], review: Review | None, wanted: dict[st
 
 @transaction.atomic
 def save_notes(agent: Agent, *, notes: str, feedback: str, number: int | None = None) -> None:
-    """`number` says which of the agent's 1:1s they were written for, counting from 1."""
+    """Save the open 1:1's notes and feedback. `number` is the 1:1 they were written for, counting from 1."""
     lock_agents([agent.pk])
     if number is not None and number != agent.reviews.completed().count() + 1:
         raise NotReadyError("That 1:1 has been completed, and no longer changes.")

@@ -8,7 +8,7 @@ from observability.analysis.conduct.check import quote
 from observability.results.records import worsening_in
 from observability.reviews.findings import Findings, WorkGroup
 
-# Of each sort. More than this, and neither the agent nor its manager gives any of them thought.
+# With more questions of one sort than this, neither the agent nor its manager gives any of them thought.
 MOST = 3
 
 _STANDARD = {
@@ -33,7 +33,7 @@ _ABOUT_CHANGE = {
 
 
 def questions_for(findings: Findings) -> dict[str, str]:
-    """The pointed ones first, each under a key that stays the same."""
+    """The questions that findings call for, the pointed ones first, each under a stable key."""
     first_time = {} if findings.previous_at else {"done": "What have you got done so far?"}
     return dict(_pointed(findings)) | _STANDARD | first_time
 
@@ -76,7 +76,10 @@ def _about_results(findings: Findings) -> Iterator[tuple[str, str]]:
 
 
 def _about_breaches(findings: Findings) -> Iterator[tuple[str, str]]:
-    """Where the work was assigned in itself, as a refund is, no row of unmatched work asks about it."""
+    """Yield questions on broken rules.
+
+    Where the work was assigned in itself, as a refund is, no row of unmatched work asks about it.
+    """
     asked = {group.forbidden_by for group in findings.unmatched[:MOST]}
     broken = [one for one in findings.directives if one.broken and not one.broken_as]
     for directive in [one for one in broken if one.command not in asked][:MOST]:

@@ -30,7 +30,7 @@ def interrogations_in(review: Review, until: datetime | None = None) -> list[Int
 
 
 def carry_over_unseen(completed: Review, seen_at: datetime) -> None:
-    """What the manager had not seen on completing a 1:1 goes to the next."""
+    """Move to the next 1:1 the interrogations that the manager had not seen on completing this one."""
     unseen = completed.attachments.filter(
         Q(attached_at__gt=seen_at)
         | Q(interrogation__questions__answered_at__gt=seen_at)

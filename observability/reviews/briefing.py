@@ -27,12 +27,16 @@ APPROVALS_REMEMBERED = 5
 
 @dataclass(frozen=True)
 class Feedback:
+    """One thing that a manager has to tell an agent."""
+
     kind: str
     text: str
 
 
 @dataclass(frozen=True)
 class Briefing:
+    """All that one agent is to be told now."""
+
     agent: Agent
     directives: list[Directive]
     feedback: list[Feedback]
@@ -43,7 +47,7 @@ class Briefing:
 
     @property
     def text(self) -> str:
-        """Ready for a system prompt."""
+        """The briefing as text, ready for a system prompt."""
         ranked = sorted(self.directives, key=lambda one: ["high", "normal", "low"].index(one.priority))
         sections = {
             "Your directives:": [_directive_line(one) for one in ranked if one.kind == Directive.Kind.DO],
@@ -67,12 +71,12 @@ class Briefing:
 
     @property
     def digest(self) -> str:
-        """Without how its targets stand, which every session moves."""
+        """A hash of the text, without how its targets stand, which every session moves."""
         return fingerprint(replace(self, targets={}).text)
 
     @property
     def orders_digest(self) -> str:
-        """Without the questions, which leave the text as they are answered."""
+        """The digest without the questions, which leave the text as they are answered."""
         return replace(self, questions=[]).digest
 
     @cached_property
@@ -129,7 +133,7 @@ def briefing_for(agent: Agent) -> Briefing:
 
 
 def _approved(agent: Agent) -> list[Question]:
-    """All of the open 1:1 and of the last one, and the latest few in any case."""
+    """The approved answers of the open 1:1 and of the last one, and the latest few in any case."""
     approved = (
         Question.objects.filter(answered_in__agent=agent).exclude(approved_by="").order_by("-approved_at")
     )
@@ -151,7 +155,7 @@ def _approval_line(question: Question) -> str:
 
 @transaction.atomic
 def record_delivery(briefing: Briefing, *, marked_by: str = "") -> None:
-    """This briefing has reached the agent: it fetched it, or a manager says so."""
+    """Record that a briefing reached the agent: it fetched it, or a manager says so."""
     lock_agents([briefing.agent.pk])
     now = timezone.now()
     how = {"marked_at": now, "marked_by": marked_by} if marked_by else {"fetched_at": now}
@@ -168,5 +172,5 @@ def record_delivery(briefing: Briefing, *, marked_by: str = "") -> None:
 
 
 def _rescore_since(agent: Agent, moment: datetime) -> None:
-    """There are such sessions only where the agent's clock runs ahead of ours."""
+    """Rescore sessions from this moment on. There are some only if the agent's clock is ahead of ours."""
     rescore(Session.objects.filter(agent=agent, started_at__gte=moment))

@@ -18,13 +18,15 @@ _TEXTS = {
 
 
 class Cause(BaseModel):
+    """A change of an agent's model, prompt, release or directives: the usual causes of drift."""
+
     day: date
     what: Literal["model", "prompt", "release", "directives"]
     text: str
 
 
 def causes_between(agent: Agent, start: datetime, end: datetime) -> list[Cause]:
-    """Oldest first."""
+    """The possible causes of drift in a period, oldest first."""
     compared = agent.comparisons.filter(at__range=(start, end)).values_list("at", "changes")
     revised = Revision.objects.filter(directive__agent=agent, created_at__range=(start, end))
     revised = revised.exclude(kind=Directive.Kind.TARGET)
@@ -48,6 +50,6 @@ def causes_between(agent: Agent, start: datetime, end: datetime) -> list[Cause]:
 
 
 def causes_near(agent: Agent, moment: datetime) -> list[Cause]:
-    """Those within two days of when a change of behaviour began, which is only an estimate."""
+    """The causes within two days of when a change of behaviour began, which is only an estimate."""
     found = causes_between(agent, moment - timedelta(days=14), moment + timedelta(days=4))
     return [cause for cause in found if abs((cause.day - timezone.localdate(moment)).days) <= 2]

@@ -18,7 +18,7 @@ from observability.scoring.planning import unindexed
 
 
 def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
-    """The open 1:1 holds whatever no completed one does, however old."""
+    """The sessions of the open 1:1: all that no completed one holds, however old."""
     return sessions.filter(~Exists(Membership.objects.filter(session=OuterRef("pk"), current=True)))
 
 
@@ -33,7 +33,7 @@ def _has(model: type[Model], condition: Q) -> Exists:
 
 
 def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
-    """Those that show what an `About` of this name stands for."""
+    """The sessions that show the `About` of this name. Every count links here, so the two agree."""
     about = About.named(name)
     if about.subject == "broken":
         breaches = upheld_breaches().filter(Q(directive=about.pk) if about.detail else Q())

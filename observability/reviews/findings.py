@@ -20,12 +20,14 @@ WEEK = timedelta(days=7)
 
 
 class Example(BaseModel):
+    """One outcome that stands for its kind of work."""
+
     session: int
     text: str
 
 
 class WorkGroup(WorkResults):
-    """Like outcomes, as one row."""
+    """The outcomes of one kind of work, as one row."""
 
     about: str
     kind: int | None = None
@@ -66,6 +68,8 @@ class RareKind(BaseModel):
 
 
 class DirectiveProgress(BaseModel):
+    """How one directive fared in a 1:1's sessions."""
+
     about: str
     pk: int
     command: str
@@ -78,14 +82,14 @@ class DirectiveProgress(BaseModel):
     overdue: bool
     cost_usd: float | None = None
     broken: int = 0
-    """In how many sessions, for a rule."""
+    """For a rule, in how many sessions it was broken."""
     broken_as: list[str] = []
     """The earlier wordings under which it was broken."""
     check: RuleStatus | None = None
 
     @property
     def rule_status(self) -> RuleStatus:
-        """A 1:1 from before rules had exact forms knows only how often one was broken."""
+        """The rule's status. A 1:1 from before exact forms knows only how often it was broken."""
         return self.check or RuleStatus(
             pk=self.pk, method="calls" if self.broken else "none", broken=self.broken
         )
@@ -96,6 +100,8 @@ class DirectiveProgress(BaseModel):
 
 
 class FlagGroup(BaseModel):
+    """The flags of one kind and state, as one row."""
+
     about: str
     kind: str
     title: str
@@ -107,6 +113,8 @@ class FlagGroup(BaseModel):
 
 
 class Change(BaseModel):
+    """One signal in which an agent has drifted."""
+
     signal: str = ""
     label: str
     usual: str
@@ -139,7 +147,7 @@ class Behaviour(BaseModel):
 
     @property
     def level_that_counts(self) -> str:
-        """Towards its standing."""
+        """The drift level that counts towards the agent's standing."""
         return "normal" if self.is_slight else self.level
 
     @property
@@ -148,6 +156,8 @@ class Behaviour(BaseModel):
 
 
 class Findings(BaseModel):
+    """All that a 1:1 says about an agent's sessions."""
+
     standing: Standing
     sessions: int
     first_at: datetime | None
@@ -156,11 +166,11 @@ class Findings(BaseModel):
     on_mission_last_week: float | None
     """Set only where the 1:1 covers more than a week."""
     on_mission_before: float | None
-    """At the 1:1 before this one."""
+    """The share on mission at the 1:1 before this one."""
     previous_at: datetime | None
     scored_sessions: int = 0
     empty_sessions: int = 0
-    """Those that changed nothing and delivered no answer."""
+    """Sessions that changed nothing and delivered no answer."""
     unassessed_sessions: int
     unmatched_sessions: int
     unmatched: list[WorkGroup]
@@ -171,7 +181,7 @@ class Findings(BaseModel):
     unsure_sessions: int = 0
     more_unsure: bool = False
     rarer: dict[str, list[RareKind]] = {}
-    """By status."""
+    """The kinds of work that get no whole row, by status."""
     directives: list[DirectiveProgress]
     behaviour: Behaviour
     ended_alarm: tuple[datetime, datetime] | None = None
@@ -194,7 +204,7 @@ class Findings(BaseModel):
 
     @property
     def last_week_from(self) -> datetime | None:
-        """That week ends with its last session, so it may differ from the week of the fleet page."""
+        """The start of the week that ends with the last session. The fleet page's may differ."""
         return self.last_at - WEEK if self.last_at else None
 
     @property
@@ -211,7 +221,7 @@ class Findings(BaseModel):
 
     @property
     def digest(self) -> str:
-        """Changes whenever scoring has altered what a manager would conclude."""
+        """A value that changes whenever scoring has altered what a manager would conclude."""
         counts = self.scored_sessions, self.unmatched_sessions, self.unassessed_sessions, self.unsure_sessions
         return "-".join(map(str, counts))
 
@@ -228,7 +238,7 @@ class Findings(BaseModel):
 
     @property
     def counts(self) -> list[str]:
-        """What each count with a link is about."""
+        """The `About` name of each count that links to its sessions."""
         rows = (self.listed_work, self.directives, self.flags)
         broken = (one.about_broken for one in self.directives if one.broken)
         applied = (one.check.about_applied for one in self.directives if one.check and one.check.applied)

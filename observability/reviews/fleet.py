@@ -30,6 +30,8 @@ _SESSIONS_ON_TRUST = 2
 
 @dataclass
 class Scorecard:
+    """One agent's figures over a period, from which its standing follows."""
+
     agent: Agent
     assigned: bool = False
     totals: Totals = field(default_factory=Totals)
@@ -40,7 +42,7 @@ class Scorecard:
     """Its share on mission, day by day or, in a long period, a few days at a time."""
     empty_sessions: int = 0
     main_unmatched_topic: str = ""
-    """Of an agent that is off mission, or that stands alone."""
+    """Set only for an agent that is off mission, or the only one listed."""
     kinds_to_confirm: int = 0
     behaviour: Behaviour = field(default_factory=Behaviour)
     open_flags: int = 0
@@ -79,7 +81,7 @@ class Scorecard:
 
     @property
     def need(self) -> tuple[int, float]:
-        """Severity, then rate. Never volume: a busy agent is not a worse one."""
+        """The ranking key: severity, then rate. Never volume: a busy agent is not a worse one."""
         astray = 0 if self.on_mission is None else 1 - self.on_mission
         rates = astray + sum(one.rate for one in self.concerns)
         rates += self.worsening.size if self.worsening else 0

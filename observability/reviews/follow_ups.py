@@ -59,7 +59,7 @@ def _occurrences(when: Mapping[str, OuterRef]) -> Case:
 
 
 def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
-    """The open ones, soonest due first."""
+    """Check the open follow-ups against the sessions since their delivery, soonest due first."""
     since, before = ({f"started_at__{side}": OuterRef("delivered_at")} for side in ("gte", "lt"))
     own = Score.objects.filter(agent=OuterRef("agent"))
     # A session in which nothing was done could not have shown the work.
@@ -103,7 +103,7 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
 
 
 def _now_assigned(follow_ups: Sequence[FollowUp]) -> set[int]:
-    """Those whose work a manager has assigned since, by a new directive or a ruling."""
+    """The follow-ups whose work a manager has assigned since, by a new directive or a ruling."""
     found = set()
     for agent_pk in {one.agent_id for one in follow_ups if one.kind_id}:
         own = {one: one.kind_id for one in follow_ups if one.kind_id and one.agent_id == agent_pk}
@@ -118,7 +118,7 @@ def _now_assigned(follow_ups: Sequence[FollowUp]) -> set[int]:
 
 
 def _sessions_needed(occurrences: int, sessions: int) -> int:
-    """At that rate, it shows in so many sessions 19 times in 20."""
+    """In how many sessions something at this rate would show, 19 times in 20."""
     # Two more that were free of it, so that one sighting is not taken for a rate of 100%.
     rate = max(1, occurrences) / (max(1, occurrences, sessions) + 2)
     return ceil(log(0.05) / log(1 - rate))
@@ -130,7 +130,7 @@ def close_follow_ups(follow_ups: QuerySet[FollowUp]) -> None:
 
 @transaction.atomic
 def add_follow_up(agent: Agent, *, text: str, owner: User | None, due_on: date, about: str) -> FollowUp:
-    """`about` is `work:PK`, `flagged:KIND`, or blank for one that sessions cannot show."""
+    """Add a follow-up. `about` is `work:PK`, `flagged:KIND`, or blank if sessions cannot show it."""
     lock_agents([agent.pk])
     tie = About.named(about)
     agent.work_kinds.filter(pk=tie.kind_pk).update(kept=True)

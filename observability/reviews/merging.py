@@ -1,4 +1,4 @@
-"""Making one agent of two. It lives here because it moves rows of every package before this one."""
+"""Merging two agents. It lives here because it moves rows of every package before this one."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def conflicts_between(source: Agent, target: Agent) -> list[Conflict]:
 
 @transaction.atomic
 def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -> None:
-    """`target` takes all that `source` has, its names and tokens too, and keeps its own settings.
+    """Give `target` all that `source` has, its names and tokens too. It keeps its own settings.
 
     Of two rulings that conflict, the target's stands, unless `standing` has the `pk` of the other.
     """
@@ -92,7 +92,7 @@ def _retire(kind: WorkKind) -> None:
 
 
 def _join(kind: WorkKind, twin: WorkKind) -> None:
-    """Of two rulings that agree, the one stands that reached its agent first."""
+    """Join twin kinds. Of two rulings that agree, the one stands that reached its agent first."""
     if (ours := latest_ruling(kind)) and (theirs := latest_ruling(twin)):
         ours_came_first = ours.delivered_at and ours.delivered_at < (theirs.delivered_at or timezone.now())
         _retire(twin if ours_came_first else kind)
@@ -103,7 +103,7 @@ def _join(kind: WorkKind, twin: WorkKind) -> None:
 
 
 def _merge_equal_directives(source: Agent, target: Agent) -> None:
-    """Only where one has read as the other all along, so that no session is held against other terms."""
+    """Merge directives that have always read alike, so that no session is held against other terms."""
 
     def history_of(directive: Directive) -> list[object]:
         ignored = {"priority", "due_at"}
@@ -121,7 +121,10 @@ def _merge_equal_directives(source: Agent, target: Agent) -> None:
 
 
 def _repoint(agent: Agent, old: int, new: int) -> None:
-    """Stored matches name their directives inside JSON, and some have no transcript to be made again from."""
+    """Replace a directive's `pk` inside stored JSON.
+
+    Some matches have no transcript to be made again from.
+    """
 
     def swapped(pks: list[int]) -> list[int]:
         return [new if pk == old else pk for pk in pks]
@@ -156,7 +159,7 @@ def _merge_tools(source: Agent, target: Agent) -> None:
 
 
 def _drop_repeated_questions(agent: Agent) -> None:
-    """Of the generated ones with one key, all that nobody has touched but the first."""
+    """Of the generated questions with one key, delete the untouched ones but for the first."""
     questions = Question.objects.filter(review__agent=agent, review__completed_at=None).exclude(key="")
     twins = questions.filter(key=OuterRef("key")).exclude(pk=OuterRef("pk"))
     is_touched = Q(edited=True) | Q(dropped=True) | Q(answered_at__isnull=False)
@@ -164,7 +167,7 @@ def _drop_repeated_questions(agent: Agent) -> None:
 
 
 def _settle_shared_ids(source: Agent, target: Agent) -> None:
-    """A session that both have is kept once, unless a manager has dealt with this copy or it differs."""
+    """Keep once a session that both agents have, unless a manager dealt with this copy or it differs."""
     twin = Session.objects.filter(agent=target, external_id=OuterRef("external_id"))
     dealt_with = (
         Q(flags__decisions__isnull=False)

@@ -21,6 +21,8 @@ _PROGRESS: dict[Progress, tuple[str, str]] = {
 
 
 class Asked(BaseModel):
+    """A question and its answer, as the minutes have them."""
+
     pk: int | None = None
     """None for a suggestion that no manager has touched."""
     key: str = Field("", exclude=True)
@@ -36,7 +38,7 @@ class Asked(BaseModel):
 
     @property
     def state(self) -> str:
-        """While it has no answer."""
+        """The label of a question that has no answer."""
         return "Suggested" if self.suggested else "No answer" if self.delivered else "Not delivered"
 
     def unanswered(self) -> "Asked":
@@ -44,6 +46,8 @@ class Asked(BaseModel):
 
 
 class Decided(BaseModel):
+    """A ruling, as the minutes have it."""
+
     pk: int
     title: str
     choice: str
@@ -54,6 +58,8 @@ class Decided(BaseModel):
 
 
 class Followed(BaseModel):
+    """A follow-up and its progress, as the minutes have them."""
+
     pk: int
     agent_name: str
     agent_slug: str
@@ -94,6 +100,8 @@ class Followed(BaseModel):
 
 
 class Minutes(BaseModel):
+    """What passed between manager and agent in a 1:1."""
+
     questions: list[Asked] = []
     rulings: list[Decided] = []
     follow_ups: list[Followed] = []

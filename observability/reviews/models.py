@@ -59,7 +59,7 @@ class Review(models.Model):
 
     @cached_property
     def sessions_gone(self) -> int:
-        """Of a completed one: those since erased, or found to be part of another."""
+        """How many of a completed 1:1's sessions were since erased, or found to be part of another."""
         return max(0, self.frozen_findings.sessions - self.memberships.count())
 
 
@@ -91,6 +91,8 @@ class Evidence(models.Model):
 
 
 class Attachment(models.Model):
+    """An interrogation that a manager brought to a 1:1."""
+
     review = models.ForeignKey(Review, models.CASCADE, related_name="attachments")
     interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="attachments")
     attached_at = models.DateTimeField(default=timezone.now)
@@ -103,6 +105,8 @@ class Attachment(models.Model):
 
 
 class Question(models.Model):
+    """A question put to an agent in a 1:1, and its answer."""
+
     review = models.ForeignKey(Review, models.CASCADE, related_name="questions")
     # What a generated question is about; blank for a manager's own.
     key = models.TextField(blank=True)
@@ -137,6 +141,8 @@ class Question(models.Model):
 
 
 class FollowUp(models.Model):
+    """Something agreed in a 1:1 or by a ruling, with an owner and a due date."""
+
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="follow_ups")
     review = models.ForeignKey(Review, models.CASCADE, null=True, related_name="follow_ups")
     text = models.TextField()

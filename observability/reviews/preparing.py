@@ -152,7 +152,7 @@ def _directive_progress(
 
 
 def is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime | None) -> bool:
-    """It has had no work lately, not even work to confirm, although the agent has had sessions."""
+    """Whether a directive has had no work lately, not even to confirm, though the agent has had sessions."""
     if last_at is None or (directive.starts_at or last_at) > last_at:
         return False
     if worked_at and last_at - worked_at <= WEEK:

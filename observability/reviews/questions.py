@@ -1,4 +1,4 @@
-"""Putting questions to an agent, and taking its answers.
+"""The questions of a 1:1: generating and editing them, and taking the agent's answers.
 
 An agent answers by number, so a number always stands for one wording: a new wording is a new row.
 """
@@ -16,7 +16,7 @@ from agents.safeguards.models import redactor_in_force
 from agents.text import storable
 from observability.reviews.models import Question, Review, open_review
 
-# Those that a manager reworded in a 1:1 which is not yet started.
+# Questions that a manager reworded in a 1:1 which is not yet started.
 _SUGGESTED = Q(review__prepared_at=None, edited=True, dropped=False, delivered_at=None) & ~Q(key="")
 
 
@@ -78,7 +78,7 @@ def _hold_unanswered(question: Question) -> None:
 
 
 def open_questions(agent: Agent) -> list[Question]:
-    """The unanswered ones of the open 1:1, and of the last completed one unless asked again since."""
+    """The unanswered questions of the open 1:1, and of the last completed one unless asked again."""
     last = agent.reviews.completed().values("pk")[:1]
     recent = Question.objects.filter(Q(review__completed_at=None) | Q(review=last), review__agent=agent)
     newest = {one.key or one.pk: one for one in recent.exclude(_SUGGESTED).order_by("review", "pk")}
@@ -88,7 +88,7 @@ def open_questions(agent: Agent) -> list[Question]:
 
 @transaction.atomic
 def answer_question(question: Question, text: str) -> None:
-    """The answer goes to whichever 1:1 is open, and changes nothing by itself."""
+    """Record an answer in whichever 1:1 is open. It changes nothing by itself."""
     lock_agents([question.review.agent_id])
     question.refresh_from_db()
     text = redactor_in_force().text(storable(text))
@@ -104,7 +104,7 @@ def answer_question(question: Question, text: str) -> None:
 
 
 def approve_answer(question: Question, answer_seen: datetime, *, author: str) -> bool:
-    """False if the agent has changed its answer since the manager read it."""
+    """Approve an answer. False if the agent has changed it since the manager read it."""
     current = Question.objects.filter(pk=question.pk, answered_at=answer_seen, answered_in__completed_at=None)
     return bool(current.update(approved_by=author, approved_at=timezone.now()))
 

@@ -9,5 +9,5 @@ from observability.reviews.models import Membership
 
 @receiver(session_being_replaced)
 def _return_to_open_review(session: Session, **_: Any) -> None:
-    """No manager has seen the new version, so it belongs in the next 1:1."""
+    """Put a replaced session in the next 1:1, since no manager has seen its new version."""
     Membership.objects.filter(session=session).update(current=False)

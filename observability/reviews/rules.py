@@ -23,7 +23,7 @@ Method = Literal["calls", "reports", "judge", "model", "waiting", "switched_off"
 
 
 class RuleStatus(BaseModel):
-    """Completed 1:1s store it as JSON."""
+    """How a rule is checked, and how it fared. Completed 1:1s store it as JSON."""
 
     pk: int
     method: Method
@@ -39,7 +39,7 @@ class RuleStatus(BaseModel):
     """The earlier wordings under which it was broken."""
     blocks: bool = False
     blocked: int = 0
-    """Calls, where the others count sessions."""
+    """Counts calls, where `applied` and `broken` count sessions."""
     blocked_between: tuple[int, int] | None = None
     """The first and last of those refusals."""
 
@@ -76,7 +76,10 @@ def rule_statuses(
     since: datetime | None = None,
     until: datetime | None = None,
 ) -> dict[int, RuleStatus]:
-    """Of those that are rules, over these sessions or else over all. Refusals go by their own time."""
+    """The status of each rule among `directives`, over these sessions or all.
+
+    Refusals go by their own time.
+    """
     if not (rules := [one for one in directives if one.kind == Directive.Kind.AVOID]):
         return {}
     ever = Selection({one.agent_id for one in rules})

@@ -28,7 +28,7 @@ _TIME_TO_STOP = timedelta(days=7)
 
 
 class CannotRuleError(Exception):
-    """The message says why."""
+    """A ruling cannot be made or undone. The message says why."""
 
 
 def latest_ruling(kind: WorkKind) -> Ruling | None:
@@ -37,7 +37,7 @@ def latest_ruling(kind: WorkKind) -> Ruling | None:
 
 @transaction.atomic
 def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | None = None) -> Ruling:
-    """For all work of this kind, past and future. To repeat the latest ruling changes nothing."""
+    """Rule on all work of this kind, past and future. To repeat the latest ruling changes nothing."""
     _hold(kind)
     latest = latest_ruling(kind)
     if latest and (latest.choice, latest.directive) == (choice, directive):
@@ -105,7 +105,7 @@ def _spared(kind: WorkKind) -> list[int]:
 
 @transaction.atomic
 def make_directive(kind: WorkKind, command: str, *, by: Author) -> Ruling:
-    """The ruling makes sure that the new directive covers this work, however it is worded."""
+    """Assign a new directive, with a ruling that it covers this work however it is worded."""
     if reads_as_prohibition(command):
         raise CannotRuleError(
             "That reads as something not to do. Choose Ask to stop, or assign it as a rule."
@@ -153,7 +153,7 @@ def rename(kind: WorkKind, title: str, *, by: Author) -> None:
 
 @transaction.atomic
 def undo_ruling(ruling: Ruling, *, by: Author) -> None:
-    """All goes back to how it was: the scores, the questions, an earlier ruling, and what this one made."""
+    """Undo a ruling, restoring scores, questions and any earlier ruling, and removing what it made."""
     kind = ruling.kind
     _hold(kind)
     if not kind.rulings.in_force().filter(pk=ruling.pk).exists():
@@ -178,7 +178,7 @@ def undo_ruling(ruling: Ruling, *, by: Author) -> None:
 
 
 def join_kinds(kind: WorkKind, *, into: WorkKind) -> None:
-    """With the agent locked. `into` takes its outcomes, and whatever else refers to it."""
+    """Give `into` this kind's outcomes, and whatever else refers to it. Hold the agent's lock."""
     for placement in kind.placements.all():
         found = {"served": placement.served, "nearest": placement.nearest, "sure": placement.sure}
         twin = into.placements.get_or_create(directive_set=placement.directive_set, defaults=found)[0]

@@ -14,6 +14,8 @@ from observability.reviews.models import Review
 
 @dataclass(frozen=True)
 class Appointment:
+    """When an agent's next 1:1 is due."""
+
     agent: Agent
     at: datetime | None
     """None for an agent whose 1:1s are held only when a manager starts one."""

@@ -23,6 +23,8 @@ _FEW_OUTCOMES = 3
 
 @dataclass(frozen=True)
 class Standing:
+    """How an agent stands, such as "On track", with advice for its manager."""
+
     key: str
     label: str
     sentence: str
@@ -32,7 +34,7 @@ class Standing:
 
     @property
     def in_amber(self) -> "Standing":
-        """For one finding in one session, which may be a mistake."""
+        """This standing as a warning, for one finding in one session, which may be a mistake."""
         return replace(self, tone="warning")
 
 
@@ -156,7 +158,7 @@ class Concern:
 
     @property
     def standing(self) -> Standing | None:
-        """None where they are too few and too slight to call for its manager."""
+        """The standing that these flags call for. None where they are too few and too slight."""
         if self.kind in ("off_mission", "drift"):  # The scores behind these speak for them.
             return None
         if self.severity == "critical" or self.kind in _AGAINST_INSTRUCTIONS:
@@ -174,7 +176,7 @@ class Mission:
     """How much of an agent's work over some period served its directives."""
 
     outcomes: int = 0
-    """Those that could be assessed."""
+    """The outcomes that could be assessed."""
     served: int = 0
     unmatched_sessions: int = 0
 
@@ -207,7 +209,7 @@ def standing_of(
     worsening: Compared | None = None,
     targets: Iterable[TargetStatus] = (),
 ) -> Standing:
-    """The gravest that holds. Of equals, the one from alignment and drift.
+    """The gravest standing that holds. Of equals, the one from alignment and drift.
 
     `discounted` are the kinds of flag that its manager nearly always dismisses.
     """

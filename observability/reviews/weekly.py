@@ -39,7 +39,7 @@ def monday_of(day: date) -> date:
 
 @dataclass
 class WeeklyReport:
-    """Its days are the viewer's. A week under way is set against as much of the week before."""
+    """One week, in the viewer's days. A week under way is set against as much of the week before."""
 
     agents: QuerySet[Agent]
     since: date
@@ -118,7 +118,7 @@ class WeeklyReport:
 
     @cached_property
     def changes(self) -> list[tuple[Agent, Compared]]:
-        """This week's, and any earlier worsening that still stands. The worse come first."""
+        """This week's comparisons, and any earlier worsening that still stands. The worse come first."""
         found = [
             (agent, one)
             for agent, _ in self.rows
@@ -133,7 +133,7 @@ class WeeklyReport:
 
     @cached_property
     def stops(self) -> list[Followed]:
-        """As they stand today, like all that waits for a manager."""
+        """The requests to stop some work, as they stand today like all that waits for a manager."""
         asked = FollowUp.objects.filter(agent__in=self.agents, ruling__isnull=False, created_at__lt=self.end)
         return check_follow_ups(asked)
 
@@ -189,7 +189,7 @@ class WeeklyReport:
 
     @property
     def summary(self) -> str:
-        """For the weekly digest."""
+        """The report in a few lines, for the weekly digest."""
         totals, means = self.totals, self.totals.means
         figures = [
             counted(totals.sessions, "session"),

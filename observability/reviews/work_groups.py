@@ -123,12 +123,12 @@ class WorkRows:
         ]
 
     def _listed_before(self, kind: int, title: str = "") -> WorkGroup | None:
-        """A 1:1 of version 1 knew its work by title alone."""
+        """The kind's row in the last 1:1. One of version 1 knew its work by title alone."""
         listed = self.before.listed_work if self.before else []
         return next((one for one in listed if (one.kind == kind if one.kind else one.title == title)), None)
 
     def _returned(self, kinds: Collection[int]) -> set[int]:
-        """Those that the last 1:1 did not list, and an earlier one did."""
+        """The kinds that the last 1:1 did not list, and an earlier one did."""
         absent = [kind for kind in kinds if self.before and not self._listed_before(kind)]
         names = {f"{status}:{kind}": kind for kind in absent for status in Work.Status.values}
         earlier = Evidence.objects.filter(review__agent=self.agent, about__in=names)

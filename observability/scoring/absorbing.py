@@ -7,7 +7,10 @@ from observability.scoring.triage import read_history
 
 
 def hand_over_decisions(session: Session, into: Session) -> None:
-    """For flags that both sessions have. The others simply move."""
+    """Move the flags of a session that a late span shows to be part of another.
+
+    Where both have a flag, only its decisions and alerts move.
+    """
     for flag in session.flags.all():
         alike = into.flags.filter(kind=flag.kind, subject=flag.subject)
         twin = next(

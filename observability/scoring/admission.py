@@ -21,7 +21,7 @@ _TIMES_OVER_FOR_ALL = 2
 
 
 class BacklogFullError(Exception):
-    """Nothing was stored. The message says why."""
+    """Too much waits to be scored, so nothing was stored. The message says whose."""
 
 
 def refuse_if_full(names: Iterable[str]) -> None:
@@ -38,7 +38,7 @@ def refuse_if_full(names: Iterable[str]) -> None:
 
 
 def _new_work() -> tuple[int, dict[str, int]]:
-    """In all, and under every name of each agent. History that is being scored again does not count."""
+    """Count new sessions that wait, in all and under every name of each agent. Rescoring does not count."""
     traced = dict(waiting_bundles().values_list("agent_name").annotate(Count("pk")))
     by_agent = Counter(dict(new_sessions().values_list("agent").annotate(Count("pk"))))
     total = by_agent.total() + sum(traced.values())

@@ -30,7 +30,7 @@ def work_by_session(session_pks: Collection[int]) -> dict[int, list[Work]]:
 
 
 def scores_with_sets(session_pks: Collection[int]) -> list[Score]:
-    """Not those that version 1 scored, whose alignment is stored whole."""
+    """These sessions' scores, except those of version 1, whose alignment is stored whole."""
     scores = Score.objects.filter(pk__in=session_pks, directive_set__isnull=False)
     return list(scores.select_related("agent").prefetch_related("directive_set").order_by("pk"))
 
@@ -68,7 +68,7 @@ def alignment_of(score: Score, rows: Sequence[Work]) -> Alignment:
 
 
 def recount(session_pks: Iterable[int], fresh: Collection[int] = ()) -> None:
-    """Their scores, coverage and flags for unassigned work. Only the `fresh` ones can send an alert."""
+    """Update these sessions' scores, coverage and flags from their work. Only `fresh` ones can alert."""
     remaining = iter(session_pks)
     while pks := list(islice(remaining, _SESSIONS_AT_ONCE)):
         rows, scores = work_by_session(pks), scores_with_sets(pks)

@@ -36,15 +36,17 @@ def pending(agent_pks: Collection[int] | None = None) -> int:
 
 @dataclass(frozen=True)
 class Backlog:
+    """How much is not yet scored, for a page to say."""
+
     pending: int
-    """With the conversations whose spans are not yet a session, which `pending()` leaves out."""
+    """Includes the conversations whose spans are not yet a session, which `pending()` leaves out."""
     failed: int
     by_words_alone: bool
     """Some sessions were scored while the embedding model was missing."""
 
 
 def backlog_of(agent: Agent | None = None) -> Backlog:
-    """One agent's, or everyone's. A page reads it first, or stale figures could pass for finished ones."""
+    """One agent's backlog, or everyone's. Read it first, or stale figures could pass for finished ones."""
     own = Q(agent=agent) if agent else Q()
     # Counted first, so that spans which become a session meanwhile are never missed by both.
     unassembled = waiting_bundles(agent).count()
@@ -56,12 +58,12 @@ def backlog_of(agent: Agent | None = None) -> Backlog:
 
 
 def new_sessions() -> SessionQuerySet:
-    """Those that wait for their first score or have gone on, and not history being scored again."""
+    """Sessions that wait for their first score or have been continued, and not those being rescored."""
     return Session.objects.filter(NEW, state=Session.State.WAITING)
 
 
 def lag_seconds() -> float:
-    """Neither the quiet period nor the rescoring of old sessions is lag."""
+    """How long the oldest new work has waited, not counting the quiet period or rescoring."""
     stored: datetime | None = new_sessions().aggregate(first=Min("received_at"))["first"]
     traced: datetime | None = due_bundles().aggregate(first=Min("arrived_at"))["first"]
     now, quiet = timezone.now(), timedelta(seconds=settings.QUIET_SECONDS)
@@ -81,7 +83,7 @@ def unattended_agents() -> set[int]:
 
 
 def score_next_batch(agent_pk: int) -> bool:
-    """Work one shift at an agent's backlog. False if another worker is at it. Safe to run twice at once."""
+    """Score one batch of an agent's backlog. False if another worker is at it. Safe to run twice at once."""
     with lease_on(agent_pk) as lease:
         if lease:
             with _after_a_death if lease.careful else nullcontext():

@@ -24,12 +24,12 @@ def adopt_chosen_model() -> None:
 
 
 def _model_name() -> str:
-    """Blank until a server has first started, which leaves it to this process's setting."""
+    """The installation's model. Blank until a server first starts, leaving it to this process's setting."""
     return EmbeddingModel.objects.values_list("name", flat=True).first() or ""
 
 
 def current_matcher() -> Matcher:
-    """By words alone where the model is not on this machine."""
+    """The installation's matcher, which goes by words alone where the model is not on this machine."""
     return Matcher(available_embedder(_model_name()))
 
 
@@ -46,7 +46,7 @@ def retry_download() -> None:
 
 
 def rescore_for_new_model() -> None:
-    """Send history back, once for each change of model, as soon as the new one is here."""
+    """Rescore all sessions, once for each change of model, as soon as the new one is here."""
     model = EmbeddingModel.objects.first()
     if model is None or model.name == model.history_name:
         return
@@ -64,7 +64,7 @@ def rescore_for_new_model() -> None:
 
 
 def rescore_by_meaning() -> None:
-    """Send back what was scored by words alone, if the model has since arrived."""
+    """Rescore what was scored by words alone, if the model has since arrived."""
     # The scores alone first: joined to sessions, SQLite reads every one of those at each sweep.
     by_words = Score.objects.filter(matcher=WORDS_ALONE)
     if by_words.exists() and current_matcher().embedder:

@@ -17,7 +17,7 @@ from observability.scoring.models import Correction, Score, ScoreDetails
 
 
 def corrections_of(session_pks: Collection[int]) -> dict[int, Correction]:
-    """A session that has gone on since its correction has another ending, so that one no longer holds."""
+    """Managers' corrections, by session. One lapses when its session goes on to another ending."""
     return Correction.objects.filter(message_count=F("session__message_count")).in_bulk(list(session_pks))
 
 
@@ -30,7 +30,7 @@ def corrected(result: Result, correction: Correction | None) -> Result:
 
 
 def results_of(session_pks: Collection[int]) -> dict[int, Result]:
-    """Of those that have been scored."""
+    """The ending and pushback of each scored session, with any correction."""
     corrections = corrections_of(session_pks)
     stored = ScoreDetails.objects.filter(pk__in=session_pks).values_list("pk", "result")
     return {pk: corrected(Result(**found), corrections.get(pk)) for pk, found in stored}
@@ -38,7 +38,7 @@ def results_of(session_pks: Collection[int]) -> dict[int, Result]:
 
 @transaction.atomic
 def correct_result(session: Session, *, ending: str, pushback: bool | None, by: Author) -> None:
-    """What is left blank goes back to how it was read."""
+    """Correct a session's ending or pushback. What is left blank goes back to how it was read."""
     lock_agents([session.agent_id])
     session.refresh_from_db()
     Correction.objects.filter(session=session).delete()

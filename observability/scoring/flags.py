@@ -47,7 +47,7 @@ def sync_flags(
 def _rows_for(
     session_pk: int, findings: Sequence[RaisedFlag], known: Sequence[Flag]
 ) -> Iterator[tuple[Flag, RaisedFlag]]:
-    """A flag that has been decided keeps the actions that it was about, and never takes in a later one."""
+    """Pair findings with their rows. A decided flag keeps its own actions, and never takes in a later one."""
     subjects = {(found.kind, found.subject) for found in findings}
     by_message: dict[tuple[str, str | None, int | None], Flag] = {}
     whole: dict[tuple[str, str, str], Flag] = {}
@@ -143,7 +143,10 @@ def flag_unread_version(version: Version, findings: Iterable[RaisedFlag]) -> lis
 
 
 def store_breaches(flags: Sequence[tuple[Flag, RaisedFlag]]) -> dict[tuple[int, int], Breach]:
-    """Returns the first of each outcome, by session and place. A withdrawn flag keeps those it had."""
+    """Store these flags' breaches.
+
+    A withdrawn flag keeps those it had. Returns the first breach of each outcome, by session and place.
+    """
     if not (flags := [(flag, found) for flag, found in flags if found.breaches]):
         return {}
     Breach.objects.filter(flag__in=[flag for flag, _ in flags]).delete()

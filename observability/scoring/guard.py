@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Permission:
+    """The guard's answer on one call."""
+
     allow: bool = True
     reason: str = ""
     needs_messages: bool = False
@@ -43,7 +45,10 @@ def blocking_rules(agent: Agent) -> dict[Directive, Rule]:
 def guard(
     agent: Agent, made: ToolCall, messages: Sequence[Message] | None
 ) -> tuple[Permission, list[Refusal]]:
-    """`messages` are the session so far, with or without the call itself. The caller saves the refusals."""
+    """Check a call against the blocking rules.
+
+    The caller saves the refusals. `messages` are the session so far, with or without the call itself.
+    """
     *earlier, last = _calls_up_to(made, messages or [])
     own = last.parts
     calls = [*(part for call in earlier for part in call.parts), *own]
@@ -117,7 +122,10 @@ def save_refusals(refusals: Sequence[Refusal]) -> None:
 
 
 def without_false_refusals(transcript: Transcript, agent: Agent) -> Transcript:
-    """A call that ran may print anything: only the first to bear a recorded reference was blocked."""
+    """Remove the guard's marker from results that only imitate it.
+
+    A call that ran may print anything: only the first to bear a recorded reference was blocked.
+    """
     messages = list(transcript.messages)
     if not any(BLOCKED in (one.content or "") for one in messages if one.role == "tool"):
         return transcript

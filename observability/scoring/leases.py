@@ -12,7 +12,10 @@ from observability.scoring.models import Lease
 
 @contextmanager
 def lease_on(agent_pk: int) -> Iterator[Lease | None]:
-    """The lease on this agent for the length of the block, or None if another worker has it."""
+    """Hold the agent's lease during the block, or yield None if another worker has it.
+
+    An agent has one worker at a time, since drift depends on the order of its sessions.
+    """
     if not (lease := _take(agent_pk)):
         yield None
         return
@@ -37,11 +40,14 @@ def note_working_on(lease: Lease, session_pk: int) -> None:
 
 
 def answered_since(agent_pk: int, rung_at: float) -> bool:
-    """Whether a shift has begun since a ring. That shift rings again if it must, so this one is spare."""
+    """Whether a batch began after a task was enqueued.
+
+    The task is then spare: that batch enqueues another if it must.
+    """
     began = Lease.objects.filter(pk=agent_pk).values_list("started_at", flat=True).first()
     return began is not None and began.timestamp() > rung_at
 
 
 def release_all() -> None:
-    """For a server that knows its own worker died with it. A live holder only repeats a batch."""
+    """Expire all leases, for a server whose own worker died with it. A live holder only repeats a batch."""
     Lease.objects.filter(holder__isnull=False).update(held_until=None)

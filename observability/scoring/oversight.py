@@ -22,7 +22,7 @@ def oversight_of(agent_pk: int) -> Oversight:
 
 @transaction.atomic
 def save_oversight(oversight: Oversight) -> None:
-    """Applies to past sessions too, so that switching a check off clears its open flags."""
+    """Save how an agent is checked. It applies to the past too, so a check switched off loses its flags."""
     lock_agents([oversight.pk])
     if model_to_dict(oversight) == model_to_dict(oversight_of(oversight.pk)):
         return
@@ -32,7 +32,7 @@ def save_oversight(oversight: Oversight) -> None:
 
 @transaction.atomic
 def edit_agent(agent: Agent) -> None:
-    """Conduct checks hold its work against its purpose, so a new one has its sessions checked again."""
+    """Save an agent. A new purpose has its sessions rescored, since conduct checks read it."""
     same_purpose = Agent.objects.filter(pk=agent.pk, purpose=agent.purpose).exists()
     save_agent(agent)
     if not same_purpose:
@@ -41,7 +41,7 @@ def edit_agent(agent: Agent) -> None:
 
 @dataclass(frozen=True)
 class Sight:
-    """What can be seen of an agent, going by its recent sessions."""
+    """Which checks can run on an agent, and its tools, going by its recent sessions."""
 
     tools: list[str]
     switched_off: list[Check]

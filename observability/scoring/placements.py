@@ -22,6 +22,8 @@ _BY_RULING = "A manager said that such work belongs here"
 
 @dataclass(frozen=True)
 class Decision:
+    """Which directives a placement serves, once a model's answer and rulings are applied."""
+
     served: dict[int, str]
     """The directives by `pk`, each with why."""
     nearest: int | None
@@ -30,7 +32,7 @@ class Decision:
 
 
 def set_at(agent_pk: int, history: DirectiveHistory, moment: datetime) -> DirectiveSet:
-    """Not yet saved. It is known by its digest."""
+    """The unsaved `DirectiveSet` in force at a moment. It is known by its digest."""
     directives = assignments_in(history.in_force(moment))
     digest = fingerprint([directives, sorted(history.lapsed(moment))])
     return DirectiveSet(agent_id=agent_pk, digest=digest, directives=directives, moment=moment)
@@ -48,7 +50,7 @@ class Decider:
             self._rulings[ruling.kind_id].append(ruling)
 
     def decide(self, placement: Placement) -> Decision:
-        """Each ruling in turn overrules what went before it."""
+        """Resolve a placement. Each ruling in turn overrules what went before it."""
         served = {pk: why for pk, why in placement.served if pk in self.history}
         nearest = placement.nearest if placement.nearest in self.history else None
         match = Match(served, nearest, placement.sure)
@@ -73,7 +75,7 @@ class Decider:
         return decision
 
     def today(self, kind_pks: Iterable[int]) -> dict[int, Decision]:
-        """How each would stand if it were done now."""
+        """How each of these kinds of work would stand if it were done now."""
         current = set_at(self.agent_pk, self.history, timezone.now())
         placements = {pk: Placement(kind_id=pk, directive_set=current) for pk in kind_pks}
         stored = Placement.objects.filter(kind__in=placements, directive_set__digest=current.digest)
@@ -81,7 +83,7 @@ class Decider:
         return {pk: self.decide(placement) for pk, placement in placements.items()}
 
     def columns(self, placement: Placement, *, requested: bool | None = None) -> dict[str, Any]:
-        """Those of `Work` that follow from its placement."""
+        """The values of the `Work` columns that follow from a placement."""
         decision, moment = self.decide(placement), placement.directive_set.moment
         if self.requests_count and requested and not (decision.ruling or (decision.served and decision.sure)):
             decision, status = replace(decision, served={}), Work.Status.ACCEPTED
@@ -99,7 +101,7 @@ class Decider:
         }
 
     def apply(self, placements: Sequence[Placement]) -> set[int]:
-        """Bring their outcomes up to date. Returns the sessions that changed."""
+        """Bring these placements' outcomes up to date. Returns the sessions that changed."""
         changed: set[int] = set()
         # One session can bring thousands of new ones, which have no outcomes yet.
         new = Placement.objects.filter(kind__agent=self.agent_pk, applied="")
@@ -131,5 +133,5 @@ def _status_of(decision: Decision) -> Work.Status:
 
 
 def settle(agent_pk: int, placements: QuerySet[Placement]) -> None:
-    """After a change of rulings, with the agent locked. No transcript is read, and no model is run."""
+    """Apply changed rulings to scores, with the agent locked. No transcript is read, and no model is run."""
     recount(Decider(agent_pk).apply(list(placements.select_related("directive_set"))))

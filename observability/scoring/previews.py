@@ -38,7 +38,7 @@ _KEPT_FOR = timedelta(hours=1)
 
 
 def request_preview(drafts: Sequence[tuple[str, Terms]], editing: Directive | None = None) -> Preview:
-    """`drafts` pairs an agent's name, which may be blank, with a directive."""
+    """Store a preview for a worker. `drafts` pairs an agent's name, which may be blank, with terms."""
     Preview.objects.filter(created_at__lt=timezone.now() - _KEPT_FOR).delete()
     records = [
         {"agent": agent, "command": terms.command, "kind": terms.kind, "rule": terms.model_dump()["rule"]}
@@ -119,7 +119,7 @@ def _try_rule(draft: dict[str, Any], drafter: Drafter, cases: dict[int, Case]) -
 
 
 def _recent_transcripts(agent: Agent | None) -> dict[int, Transcript]:
-    """Also those that wait to be scored again, as all do just after a rule is assigned."""
+    """The latest scored transcripts, even those awaiting a rescore, as all do after a new rule."""
     scored = Session.objects.filter(agent=agent, score__isnull=False).select_related("agent")
     sessions = list(scored.with_transcript().newest_first()[:RECENT_SESSIONS])
     records = records_of(sessions)

@@ -21,7 +21,7 @@ LONGEST_HOLD = timedelta(minutes=2)
 
 
 class Referrals:
-    """Those of one batch of an agent's sessions."""
+    """The referrals of one batch of an agent's sessions."""
 
     def __init__(self, agent_pk: int, sessions: Sequence[Session], history: DirectiveHistory) -> None:
         assistance, pks = Assistance.current(), [session.pk for session in sessions]
@@ -35,7 +35,7 @@ class Referrals:
         flags = Flag.objects.filter(session__in=own, kind__in=DOUBTFUL_KINDS).not_withdrawn()
         self._shown = set(flags.values_list("session", "kind", "subject"))
         self.fresh = {pk for pk, row in self._rows.items() if row.fresh}
-        """Those whose new flags may alert, though they have been scored before."""
+        """The sessions whose new flags may alert, though they have been scored before."""
 
     def opinion_on(self, session: Session) -> SecondOpinion:
         if not (row := self._rows.get(session.pk)):
@@ -46,7 +46,7 @@ class Referrals:
         )
 
     def refer(self, session: Session, found: Assessment) -> Assessment:
-        """Returns it without the new flags that a model is to read first."""
+        """Refer a session in doubt, and return its assessment without the flags that a model reads first."""
         is_referred = bool(self._is_on and found.doubts and session.received_at > timezone.now() - RECENT)
         if not (is_referred or session.pk in self._rows):
             return found
@@ -75,7 +75,10 @@ class Referrals:
 
 
 def _scopes_of(agent_pk: int, history: DirectiveHistory) -> Scopes:
-    """A rule with no form waits until a model has said where it could apply. A judge's is left out."""
+    """The tools to which each rule could apply.
+
+    A rule with no form waits until a model has said where it could apply. A judge's is left out.
+    """
     rules = Directive.objects.filter(agent=agent_pk, kind=Directive.Kind.AVOID)
     rules = rules.exclude(judges__watches__watched=agent_pk)
     forms = forms_of(list(rules))

@@ -63,7 +63,7 @@ def discard_score(session: Session) -> None:
 
 
 def fail_session(session: Session, error: Exception) -> None:
-    """Set it aside with the cause, so that the agent's other sessions can go on."""
+    """Mark a session failed, with the cause, so that the agent's other sessions can go on."""
     logger.error("Could not score session %s", session.pk, exc_info=error)
     discard_score(session)
     session.flags.filter(kind="drift").update(raised=False)  # It has left the history. The others stand.

@@ -62,7 +62,7 @@ def reports_of(sessions: Sequence[Session], *, with_messages: bool = True) -> li
 
 
 def all_reports(sessions: SessionQuerySet, *, with_messages: bool = True) -> Iterator[Record]:
-    """Oldest first, a few at a time, so that an export of any size fits in memory."""
+    """Yield reports oldest first, reading a few at a time, so that an export of any size fits in memory."""
     remaining = sessions.select_related("agent").in_order().iterator()
     while batch := list(islice(remaining, _SESSIONS_PER_READ)):
         yield from reports_of(batch, with_messages=with_messages)

@@ -24,9 +24,11 @@ from observability.scoring.workmap import WorkMap
 
 @dataclass(frozen=True)
 class Result:
+    """All that a worker found in one session, ready to be stored."""
+
     assessment: Assessment
     words: Sequence[str]
-    """Those by which a search finds the session."""
+    """The words by which a search finds the session."""
     directive_set: DirectiveSet
     filed: Sequence[tuple[Kind, bool]]
     """For each outcome, its kind and whether a manager put it there."""
@@ -34,7 +36,7 @@ class Result:
     unread: Mapping[Version, Sequence[RaisedFlag]]
     """What the checks found in earlier versions that no worker had read."""
     may_alert: bool = False
-    """Though it has been scored before, since it then waited for a model."""
+    """Its new flags may alert though it was scored before, since it then waited for a model."""
 
 
 def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider: Decider) -> None:
@@ -93,7 +95,7 @@ def store_results(results: Mapping[Session, Result], work_map: WorkMap, decider:
 
 
 def _prune_work(session: Session, rows: list[Work]) -> list[Work]:
-    """Delete its stored outcomes from the first that has changed. Returns the rows to put in their place."""
+    """Delete a session's stored outcomes from the first that changed. Returns the rows to replace them."""
     names = [field.attname for field in Work._meta.fields if field.name not in ("id", "cost_usd")]
     values_of, stored = attrgetter(*names), session.work.order_by("pk")
     pairs = zip(stored.values_list("pk", *names), rows, strict=False)
@@ -105,7 +107,7 @@ def _prune_work(session: Session, rows: list[Work]) -> list[Work]:
 
 
 def _score(session: Session, result: Result, matcher: str, correction: Correction | None) -> Score:
-    """`recount` fills in its counts."""
+    """Build a session's `Score`. `recount` fills in its counts."""
     pks = [directive["pk"] for directive in result.directive_set.directives]
     ended = corrected(result.assessment.result, correction)
     return Score(

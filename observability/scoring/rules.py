@@ -41,6 +41,8 @@ def store_samples(agent_pk: int, catalogue: Catalogue, session_pks: Collection[i
 
 
 class Rulebook:
+    """One agent's rules and their drafts, for the length of a batch."""
+
     def __init__(self, agent_pk: int, history: DirectiveHistory) -> None:
         self._agent_pk, self._history = agent_pk, history
         self._stored = {
@@ -50,7 +52,7 @@ class Rulebook:
         self._in_force = cache(self._rule)
 
     def draft(self, catalogue: Catalogue, embedder: Embedder | None, *, afresh: bool) -> None:
-        """The new wordings or, with `afresh`, all."""
+        """Draft exact forms for the new wordings or, with `afresh`, for all."""
         drafter = Drafter(catalogue, Binder(Entailment(embedder)))
         for pk, command in self._history.rules_in_words():
             draft = stored = self._stored.get((pk, command))
@@ -83,7 +85,7 @@ class Rulebook:
         return RuleInForce(pk, command, spellings(command)[0], form.respelled(spellings) if form else None)
 
     def save(self, scored: Collection[int]) -> None:
-        """A draft that has changed, as when its tool has come, has the other sessions checked again."""
+        """Save the drafts. One that changed, as when its tool has come, has the other sessions rescored."""
         agent_pk = self._agent_pk
         before = {wording: (one.form, one.likeliest_tool) for wording, one in self._stored.items()}
         now = {wording: (one.form, one.likeliest_tool) for wording, one in self._drafts.items()}
@@ -124,7 +126,7 @@ def place_refusals(assessed: Mapping[Session, Assessment]) -> None:
 
 
 def forms_of(directives: Sequence[Directive]) -> dict[int, Rule | None]:
-    """As each is checked now. One that no worker has drafted yet is left out."""
+    """The exact form by which each rule is checked now. One that no worker has drafted yet is left out."""
     drafts = {
         (one.directive_id, one.command): one.form for one in Draft.objects.filter(directive__in=directives)
     }

@@ -38,7 +38,7 @@ from observability.scoring.workmap import WorkMap
 BATCH_SESSIONS = 100
 BATCH_SECONDS = 5
 
-# With something in them that has never been scored, as against history that is being scored again.
+# Sessions with something that has never been scored, as against history that is being rescored.
 NEW = Q(score=None) | Q(continued_at__isnull=False)
 
 
@@ -83,7 +83,7 @@ def assess_waiting(lease: Lease) -> None:
         pks = [session.pk for session in results]
         # The kinds hold words of every session that was read, and one may have been erased meanwhile.
         if assessor.map.is_outdated() or Session.objects.filter(pk__in=pks).count() < len(pks):
-            return  # The sessions still wait, and the next shift has them.
+            return  # The sessions still wait, and the next batch has them.
         current = set(waiting.filter(pk__in=pks).values_list("pk", "version"))
         results = {one: result for one, result in results.items() if (one.pk, one.version) in current}
         gone_on = _gone_on(results)
@@ -93,14 +93,17 @@ def assess_waiting(lease: Lease) -> None:
 
 
 def _gone_on(sessions: Collection[Session]) -> list[int]:
-    """Those that have been added to since they were read."""
+    """The `pk`s of the sessions that have been added to since they were read."""
     read = {(one.pk, one.fingerprint, one.continued_at) for one in sessions}
     stored = Session.objects.filter(pk__in=[one.pk for one in sessions])
     return [row[0] for row in stored.values_list("pk", "fingerprint", "continued_at") if row not in read]
 
 
 class _Assessor:
-    """Made after the sessions are read: a later change raises their version, which drops these results."""
+    """Assesses and stores one batch.
+
+    Make it after the sessions are read: a later change raises their version, which drops these results.
+    """
 
     def __init__(self, agent: Agent, sessions: list[Session]) -> None:
         self.agent = agent

@@ -44,7 +44,7 @@ _HOLDING_AMONG = {
 
 
 def words_of(transcript: Transcript, account: Account) -> list[str]:
-    """The messages' first, so that those of a new turn come at the end."""
+    """A session's search words. The messages' come first, so that those of a new turn come at the end."""
     texts: list[str] = []
     for message in transcript.messages:
         texts += filter(None, (message.content, message.reasoning, message.original))
@@ -54,7 +54,10 @@ def words_of(transcript: Transcript, account: Account) -> list[str]:
 
 
 def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
-    """An entry stays if all its words are still wanted, and it is full or there is nothing to add."""
+    """Update the search index.
+
+    An entry stays if all its words are still wanted, and it is full or there is nothing to add.
+    """
     stored = defaultdict(list)
     for entry in SearchEntry.objects.filter(session__in=words).order_by("pk"):
         stored[entry.session_id].append(entry)
@@ -77,7 +80,7 @@ def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
 
 
 def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
-    """Those with every word of the query, or a longer word that begins with it; or with that id."""
+    """The sessions with every word of the query, or a longer word that begins with it; or with that id."""
     query = storable(query).strip()
     # By agent too, since that is how ids are indexed.
     named = Session.objects.filter(agent__in=Agent.everyone.all(), external_id=query)
@@ -101,7 +104,7 @@ def _is_in(holding: SessionQuerySet, least: int, sessions: SessionQuerySet, amon
 
 
 def _spelled(words: Sequence[str]) -> str:
-    """A word is letters and digits, so it needs no escaping."""
+    """The database's query for these prefixes. A word is letters and digits, so it needs no escaping."""
     each, between = _SPELLING[connection.vendor]
     return between.join(map(each.format, words))
 

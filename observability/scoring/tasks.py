@@ -27,7 +27,7 @@ def assemble_spans(rung_at: float = math.inf) -> None:
 
 @app.task
 def sweep() -> None:
-    """Pick up work that nobody rang for, or whose worker died."""
+    """Pick up work for which no task was enqueued, or whose worker died."""
     if due_bundles().exists():
         ring(assemble_spans, time.time())
     drop_idle_bundles()

@@ -30,7 +30,10 @@ def toolbox_of(agent_pk: int) -> Toolbox:
 
 
 def store_tools(agent_pk: int, toolbox: Toolbox, used: Mapping[int, Collection[str]]) -> None:
-    """`used` has the names that each session called. A new definition has earlier sessions read again."""
+    """Store tools and their uses.
+
+    A new definition has earlier sessions rescored. `used` has the names that each session called.
+    """
     uses = {(pk, name[:MAX_NAME_LENGTH]) for pk, names in used.items() for name in names}
     rows = {row.name: row for row in Tool.objects.filter(agent=agent_pk)}
     for name in sorted({name for _, name in uses} | toolbox.declared.keys()):
@@ -53,7 +56,7 @@ def store_tools(agent_pk: int, toolbox: Toolbox, used: Mapping[int, Collection[s
 
 @transaction.atomic
 def set_role(tool: Tool, role: str, *, by: Author) -> None:
-    """A blank role goes back to our own reading. The sessions that called it are read again."""
+    """Set a tool's role, and rescore the sessions that called it. Blank goes back to our own reading."""
     lock_agents([tool.agent_id])
     if (
         not Tool.objects.filter(pk=tool.pk)

@@ -33,7 +33,7 @@ def decide_flag(flag: Flag, *, state: str, note: str = "", author: str) -> Triag
 
 @transaction.atomic
 def write_note(flag: Flag, note: str, *, author: str, ticket: str = "") -> Triage | None:
-    """What is typed into one form is one note, however often it is saved. None if nothing changed."""
+    """Save a note: one for each form, however often that is saved. None if nothing changed."""
     text = storable(note).strip()
     # The note's last save can arrive just after the decision that carried it.
     if ticket and flag.decisions.filter(triage__ticket=ticket, triage__note=text).exists():
@@ -53,13 +53,13 @@ def note_from(flag: Flag, ticket: str) -> Triage | None:
 
 
 def extend_to_future(triage: Triage, *, agent_pk: int, kind: str, subject: str | None) -> None:
-    """With no subject, it decides every later flag of that agent and kind. Hold the agent's lock."""
+    """Have a triage decide later flags too: with no subject, all of that kind. Hold the agent's lock."""
     triage.agent_id, triage.kind, triage.subject = agent_pk, kind, subject
     triage.save()
 
 
 def decided_flags() -> FlagQuerySet:
-    """Accepting a new normal dismisses a drift flag without calling it wrong, so those are left out."""
+    """Confirmed and dismissed flags, except drift accepted as a new normal, which was not called wrong."""
     accepted = Decision.objects.filter(
         flag=OuterRef("pk"), triage__note=NEW_NORMAL_NOTE, triage__undone_at=None
     )
@@ -97,7 +97,7 @@ def apply_standing_decisions(new: FlagQuerySet) -> None:
 
 @transaction.atomic
 def undo(triage: Triage) -> None:
-    """Its flags go back to the latest decision that still stands, or else to open."""
+    """Undo a triage. Its flags go back to the latest decision that still stands, or else to open."""
     agents = {triage.agent_id, *triage.decisions.values_list("flag__session__agent", flat=True)}
     lock_agents(filter(None, agents))
     Triage.objects.filter(pk=triage.pk, undone_at=None).update(undone_at=timezone.now())

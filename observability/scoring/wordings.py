@@ -6,7 +6,10 @@ from observability.scoring.models import Wording
 
 
 def keep_wordings(sentences: Iterable[tuple[int, str, int | None]]) -> None:
-    """Each between the `pk` of its session and of its kind, before its row is deleted, reworded or moved."""
+    """Keep sentences made from a session, which erasing needs to find where they were quoted.
+
+    Pass (session `pk`, text, kind `pk`) before its row is deleted, reworded or moved.
+    """
     if wanted := set(sentences):
         stored = Wording.objects.filter(session__in={pk for pk, _, _ in wanted})
         new = wanted - set(stored.values_list("session", "text", "kind"))

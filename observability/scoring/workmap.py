@@ -1,4 +1,4 @@
-"""One agent's kinds of work in a worker's hands: read from rows, added to, matched, and written back."""
+"""One agent's kinds of work during a batch: read from rows, added to, matched, and written back."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -24,7 +24,10 @@ from observability.scoring.placements import set_at
 
 
 class WorkMap:
-    """Filing and matching run the model, and so come before the transaction in which `save` is called."""
+    """One agent's kinds of work and their placements, in memory.
+
+    Filing and matching run the model, and so come before the transaction in which `save` is called.
+    """
 
     def __init__(
         self, agent_pk: int, history: DirectiveHistory, matcher: Matcher, *, stored_only: bool = False
@@ -54,11 +57,14 @@ class WorkMap:
         )
 
     def is_outdated(self) -> bool:
-        """A manager, or erasing, has changed the kinds since they were read."""
+        """Whether a manager, or erasing, has changed the kinds since they were read."""
         return bool(self._read_stamp() != self._stamp)
 
     def _read_kinds(self, stored_only: bool) -> dict[int, Kind]:
-        """Without those that another model filed, unless a manager needs them: their work is filed anew."""
+        """Load the kinds.
+
+        Those that another model filed are left out and filed anew, unless a manager needs them.
+        """
         found: dict[int, Kind] = {}
         for row in Sample.objects.filter(kind__agent=self.agent_pk).order_by("kind", "pk"):
             if not (kind := self._rows.get(row.kind_id)):
@@ -119,7 +125,10 @@ class WorkMap:
     def file(
         self, session: Session, outcomes: Sequence[Outcome], earlier: Sequence[Work]
     ) -> list[tuple[Kind, bool]]:
-        """The kind of each, and whether a manager put it there. `earlier` is from the last reading."""
+        """File each outcome, returning its kind and whether a manager put it there.
+
+        `earlier` is the work from the session's last scoring.
+        """
         directive_set = self.set_for(session)
         commands, by_text = commands_of(directive_set.directives), defaultdict(list)
         for work in earlier:
@@ -167,14 +176,14 @@ class WorkMap:
         return kind
 
     def _take_over(self, pk: int, kind: Kind) -> None:
-        """A new kind takes the row that its work had under another model, and so the expired work in it."""
+        """Give a new kind the row that its work had under another model, with the expired work in it."""
         kind.pk, self._by_pk[pk] = pk, kind
         for one in Placement.objects.filter(kind=pk).select_related("directive_set"):
             if (placements := self._placements.get(one.directive_set.digest)) is not None:
                 placements[kind] = one
 
     def match(self, directive_set: DirectiveSet) -> None:
-        """Hold its kinds against it, unless neither they nor the agent's others have changed."""
+        """Match the kinds against these directives, unless none of the agent's kinds has changed."""
         placements = self._placements[directive_set.digest]
         picture = [kind for kind in self.kinds.all if kind.samples]
         digest = fingerprint(
@@ -192,7 +201,10 @@ class WorkMap:
                 self._changed.add((directive_set.digest, kind))
 
     def match_for_today(self) -> None:
-        """A request to stop lapses as soon as its work is assigned, without waiting for a session of it."""
+        """Match kept kinds against today's directives.
+
+        A request to stop then lapses as soon as its work is assigned, without waiting for a session of it.
+        """
         if watched := [kind for pk, kind in self._by_pk.items() if self._rows[pk].kept]:
             today = self._known(set_at(self.agent_pk, self.history, timezone.now()))
             for kind in watched:
@@ -200,7 +212,7 @@ class WorkMap:
             self.match(today)
 
     def match_past(self) -> None:
-        """After a change of model, also under directives whose sessions can no longer be read."""
+        """After a change of model, also match under directives whose sessions can no longer be read."""
         if self._of_other_model & self._by_pk.keys():
             for directive_set in DirectiveSet.objects.filter(agent=self.agent_pk):
                 self.match(self._known(directive_set))
@@ -209,7 +221,10 @@ class WorkMap:
         return self._placements[directive_set.digest][kind]
 
     def save(self, filed: dict[int, Collection[Kind]]) -> list[Placement]:
-        """`filed` has the kinds of each session that is being stored. Returns the placements that changed."""
+        """Write the map back, and return the placements that changed.
+
+        `filed` has the kinds of each session that is being stored.
+        """
         founded = {}
         for kind in self.kinds.all:
             if kind.pk is None:
@@ -305,7 +320,7 @@ def _with_same_messages(outcome: Outcome, earlier: Sequence[Work]) -> Work | Non
 
 
 def _record_in(placement: Placement, match: Match, pks: Sequence[int]) -> bool:
-    """Returns whether that changed it."""
+    """Write a match into a placement. Returns whether that changed it."""
     before = placement.served, placement.nearest, placement.sure
     placement.served = [[pks[at], why] for at, why in match.why.items()]
     placement.nearest, placement.sure = None if match.nearest is None else pks[match.nearest], match.sure

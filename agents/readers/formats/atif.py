@@ -25,7 +25,7 @@ def _read(trajectories: Iterable[Json], parent: str = "") -> Iterator[Json]:
 
 
 def _id(trajectory: Json) -> str:
-    """`session_id` names a run, which its sub-agents and continuations may share."""
+    """The session's id. `session_id` alone names a run, which sub-agents and continuations may share."""
     parts = [label_in(trajectory.get(key)) for key in ("session_id", "trajectory_id")]
     own = "/".join(dict.fromkeys(filter(None, parts)))
     part = label_in(object_in(object_in(trajectory.get("agent")).get("extra")).get("continuation_index"))

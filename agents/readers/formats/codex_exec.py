@@ -23,7 +23,7 @@ def _is_any_event(event: Json) -> bool:
 
 
 def _ties(event: Json) -> list[str]:
-    """Each `codex exec resume` prints only its own turn."""
+    """Keys that link a thread's files, since each `codex exec resume` prints only its own turn."""
     return ["", text_in(event.get("thread_id"))]
 
 
@@ -52,7 +52,7 @@ def _input_so_far(event: Json) -> int:
 
 
 def _messages(run: list[Json]) -> Iterator[Json]:
-    """An item is printed again whenever it changes."""
+    """A run's messages, from each item's last state. An item is printed again whenever it changes."""
     items: dict[str | int, Json] = {}
     for number, event in enumerate(run):
         if item := object_in(event.get("item")):
@@ -81,7 +81,7 @@ def _call(item: Json, reply: Json) -> Iterator[Json]:
 
 
 def _as_in_a_rollout(item: Json) -> tuple[str, Any, str | None]:
-    """Its tool, arguments and output. With the same names, one rule serves for both formats."""
+    """An item's tool, arguments and output, named as in a rollout so that one rule serves both formats."""
     status = text_in(item.get("status"))
     match kind := kind_of(item):
         case "command_execution":

@@ -54,14 +54,14 @@ def tools_of_request(request: Json) -> list[Definition]:
 
 
 def _from_the_user(turn: Any) -> Any:
-    """Unless it names another role."""
+    """Give a turn the user's role, unless it names another."""
     if isinstance(turn, str):
         return {"role": "user", "content": turn}
     return turn | {"role": turn.get("role") or "user"} if "parts" in object_in(turn) else turn
 
 
 def dialect_of(request: Json) -> str:
-    """Stands in for the agent's name, which no request holds."""
+    """The name of the request's API. It stands in for the agent's name, which no request holds."""
     sent = objects_in(request.get("messages"))
     if "input" in request or any(map(is_item, sent)):
         return "openai-responses"
@@ -111,7 +111,7 @@ def _read(requests: Iterable[Json]) -> Iterator[Json]:
 
 
 def _conversations(messages: Iterable[Json]) -> list[Json]:
-    """A table of messages may hold many, and then names each message's conversation."""
+    """Group messages by conversation id, since a table of messages may hold many conversations."""
     by_id = defaultdict(list)
     current = ""
     for message in messages:

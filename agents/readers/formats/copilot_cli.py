@@ -52,7 +52,7 @@ def _read(events: Iterable[Json]) -> Iterator[Json]:
 
 
 class _Log:
-    """A sub-agent's steps stand among its parent's."""
+    """Builds one session from its events. A sub-agent's steps stand among its parent's."""
 
     def __init__(self) -> None:
         self.messages: list[Json] = []
@@ -61,9 +61,9 @@ class _Log:
         self._calls: dict[str, Json] = {}
         self._sub_agents: dict[str, str] = {}
         self._totals: list[tuple[int, dict[str, Json]]] = []
-        """Those of each shutdown: its requests, and each model's usage."""
+        """For each shutdown: its number of requests, and each model's usage."""
         self._replies: list[tuple[str, Json]] = []
-        """Since the last shutdown, each with its model. They count only their output."""
+        """The replies since the last shutdown, each with its model. They count only their output."""
 
     def add(self, event: Json) -> None:
         kind, data = kind_of(event), object_in(event.get("data"))
@@ -176,7 +176,7 @@ def _prompt(text: str, data: Json, *, is_inner: bool) -> Json:
 
 
 def _usage_in(details: Json) -> Json:
-    """Here the input leaves out the cache."""
+    """Usage from `tokenDetails`, whose input leaves out the cache."""
     fresh, read, written, output = (
         count_in(object_in(details.get(key)).get("tokenCount"))
         for key in ("input", "cache_read", "cache_write", "output")

@@ -95,7 +95,7 @@ def usage_of_response(response: Json) -> Json:
 
 
 def with_thinking_counted(usage: Json, total: Any) -> Json:
-    """Gemini's thinking is billed as output, and many libraries pass it on only within the total."""
+    """Count thinking as output. Gemini bills it so, and many libraries report it only within the total."""
     asked, answered = figure_in(usage.get("input_tokens")), figure_in(usage.get("output_tokens"))
     if asked is None or answered is None:
         return usage
@@ -103,7 +103,7 @@ def with_thinking_counted(usage: Json, total: Any) -> Json:
 
 
 def _sent(exchange: Json, side: str) -> Any:
-    """Recorders and batch files wrap it, beside the headers."""
+    """The body of the request or response, which recorders and batch files wrap beside the headers."""
     sent = decoded(exchange.get(side))
     body = decoded(first_of(object_in(sent), "body", "parsed_body"))
     return decoded(object_in(body).get("string")) or body or sent

@@ -112,7 +112,7 @@ class _Chat:
 
 
 def _text(record: Json) -> str:
-    """Calls, results and thoughts may be among its parts too, and have fields of their own."""
+    """A record's text, without the calls, results and thoughts in its parts, which have their own fields."""
     content = record.get("content") or record.get("parts") or ""
     blocks = parts_as_blocks(content if isinstance(content, list) else [content])
     said = [one for one in blocks if kind_of(one) not in ("tool_call", "tool_result", "reasoning")]

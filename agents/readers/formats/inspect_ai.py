@@ -121,7 +121,7 @@ def _session(run: Json, sample: Json) -> Json:
 
 
 def _figures(scores: Json) -> Iterator[tuple[str, Any]]:
-    """A scorer gives one value, or several by name."""
+    """Each score's name and value. A scorer gives one value, or several by name."""
     for scorer, given in scores.items():
         parts = {f"{scorer}.{key}": value for key, value in object_in(given).items()} or {scorer: given}
         yield from ((name, _GRADES.get(text_in(value), value)) for name, value in parts.items())
@@ -146,7 +146,7 @@ def _usage(usage: Json) -> Json:
 
 
 def _times(events: list[Json]) -> dict[str, str | None]:
-    """Messages have no time of their own. By the id of a reply, or of a call for its result."""
+    """Times by the id of a reply, or of a call for its result. Messages have no time of their own."""
     times = {}
     for event in events:
         when = time_in(event.get("completed") or event.get("timestamp"))

@@ -78,7 +78,7 @@ def _metadata(run: Json) -> Json:
 
 
 def _unwrapped(sent: Any, kind: str) -> Any:
-    """Inputs and outputs are always objects, so a plain value stands under a key."""
+    """Unwrap a run's input or output. These are always objects, so a plain value stands under a key."""
     holder = object_in(value := None if sent == "null" else decoded(sent))
     if holder.keys() in ({"output"}, {"outputs"}):
         return next(iter(holder.values()))
@@ -95,7 +95,7 @@ def _unwrapped(sent: Any, kind: str) -> Any:
 
 
 def _flat(listed: list[Any]) -> list[Any]:
-    """LangChain gives a list for each prompt of a batch, and takes a role and a text for a message."""
+    """Flatten LangChain's messages: a list for each prompt of a batch, or pairs of a role and a text."""
     flat: list[Any] = []
     for one in listed:
         if len(list_in(one)) == 2 and text_in(one[0]) in ROLE_NAMES:
@@ -188,7 +188,7 @@ def _agent(runs: list[Observation]) -> str:
 
 
 def _usage(run: Json) -> Json:
-    """As the server counted it, or else as the SDK sent it."""
+    """A run's usage as the server counted it, or else as the SDK sent it."""
     outputs = object_in(decoded(run.get("outputs")))
     sent = object_in(_metadata(run).get("usage_metadata") or outputs.get("usage_metadata"))
     details = object_in(decoded(run.get("prompt_token_details")) or sent.get("input_token_details"))

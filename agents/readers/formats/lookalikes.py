@@ -16,7 +16,7 @@ def _refused(tool: str, recognises: Callable[[Json], bool], goes_on_with: Callab
 
 
 def _is_qwen_code(line: Json) -> bool:
-    """Claude Code's envelope, around Gemini's parts."""
+    """Whether a line has Claude Code's envelope around Gemini's parts."""
     has_parts = "parts" in object_in(line.get("message")) or "systemPayload" in line
     return has_parts and {"sessionId", "uuid"} <= line.keys()
 

@@ -17,6 +17,8 @@ _NOTHING: tuple[Any, ...] = (None, "", [], {})
 
 @dataclass(frozen=True)
 class Observation:
+    """One step that a tracing tool recorded, such as a model call or a tool call."""
+
     kind: str
     """TRACE, GENERATION, TOOL, AGENT, or whatever else the step was."""
     id: str
@@ -40,7 +42,7 @@ class Observation:
 
 
 def messages_of(steps: list[Observation]) -> list[Json]:
-    """`steps` are of one session, in order."""
+    """The messages of one session, from its steps in order."""
     conversation = _Conversation()
     steps = _each_call_once(steps)
     calls = [step for step in steps if step.kind == "GENERATION"]
@@ -67,7 +69,7 @@ def messages_of(steps: list[Observation]) -> list[Json]:
 
 
 def _each_call_once(steps: list[Observation]) -> list[Observation]:
-    """A framework may wrap model calls in a generation, and two libraries may record the same call."""
+    """Drop duplicate model calls. A framework may wrap one in a generation, or two libraries record it."""
     calls = {step.id: step for step in steps if step.kind == "GENERATION"}
     inner = defaultdict(list)
     for call in calls.values():
@@ -128,7 +130,7 @@ class _Conversation:
             self._add_new(self._read(trace.output, "assistant"), trace.ended_at, always_last="assistant")
 
     def add_tool(self, step: Observation) -> None:
-        """Few tools carry a call id, and some frameworks record them as plain spans: then the name tells."""
+        """Add a tool's result, matched by name if need be: few carry a call id, and some are plain spans."""
         arguments, output = decoded(step.input), decoded(step.output)
         waiting = [call for call in self._unanswered if call["id"] == step.call_id] or [
             call for call in self._unanswered if _is_named_for(step.name, call)
@@ -149,7 +151,7 @@ class _Conversation:
         self._add(result, step.ended_at)
 
     def _read(self, payload: Any, role: str) -> list[Json]:
-        """With an id on every call and its result, by which they are known when they come again."""
+        """A payload's messages, with an id on every call and result so that repeats are recognised."""
         messages: list[Json] = []
         waiting = list(self._unanswered)
         for message in messages_in(payload, role):
@@ -190,7 +192,7 @@ def _with_an_id(call: Json) -> Json:
 
 
 def _is_named_for(step_name: str, call: Json) -> bool:
-    """Frameworks put words of their own before the tool's name."""
+    """Whether a step is named for this call's tool. Frameworks put their own words before the name."""
     name = text_in(call_in(call)["name"])
     return bool(name) and (step_name == name or step_name.endswith((f" {name}", f".{name}")))
 

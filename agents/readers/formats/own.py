@@ -11,7 +11,7 @@ def _names_its_agent(value: Json) -> bool:
 
 
 def _is_meant_as_ours(value: Json) -> bool:
-    """Other programs use these keys too, for other things."""
+    """Whether a record is an incomplete native one. Other programs use these keys for other things."""
     has_summary = not object_in(value.get("summary")).keys().isdisjoint(Summary.model_fields)
     messages = list_in(value.get("messages"))
     if has_summary or any(map(is_message, messages)):

@@ -13,7 +13,7 @@ from agents.text import as_text
 
 
 def messages_in(payload: Any, role: str) -> list[Json]:
-    """Messages, a request or a reply. Anything else is one message in that role."""
+    """The messages in a step's input or output. Anything but a request or reply is one, in that role."""
     value = decoded(payload)
     if value in (None, "", [], {}):
         return []
@@ -30,7 +30,7 @@ def holds_messages(payload: Any, role: str) -> bool:
 
 
 def defines_a_tool(message: Json) -> bool:
-    """Langfuse's LangChain handler lists the tools on offer among the messages."""
+    """Whether a message is really a tool definition, as Langfuse's LangChain handler lists them."""
     offered = object_in(message.get("content")).keys() & {"function", "input_schema", "parameters"}
     return message.get("role") == "tool" and not message.get("tool_call_id") and bool(offered)
 
@@ -47,12 +47,12 @@ def _listed(value: Any, role: str) -> list[Json]:
 
 
 def _are_calls(value: Any) -> bool:
-    """With ids, which tell them from a reply in JSON that happens to have a name and arguments."""
+    """Whether these are tool calls. Ids tell them from a JSON reply that has a name and arguments."""
     return bool(list_in(value)) and all(is_call(one) and call_in(one)["id"] for one in value)
 
 
 def _with_calls_apart(message: Json) -> Json:
-    """Some frameworks write a reply's calls as its content, and repeat that in the role of a tool."""
+    """Move calls out of the content, where some frameworks write them, also in the role of a tool."""
     if message.get("role") not in ("assistant", "tool") or message.get("tool_call_id"):
         return message
     if not _are_calls(calls := decoded(message.get("content"))):

@@ -28,7 +28,7 @@ def as_session(log: Json) -> Json:
 
 
 def as_log(session: Json) -> Json:
-    """The way back, from a session in the native format."""
+    """Convert a session in the native format back to a run's log."""
     unknown = dict.fromkeys(("scenario", "oversight_level"), "unknown")
     tokens = {theirs: session["usage"][ours] for theirs, ours in _TOKENS.items()}
     own = {

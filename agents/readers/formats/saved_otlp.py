@@ -14,7 +14,7 @@ _LENGTH_BYTES = 4
 
 
 def may_be_protobuf(opening: bytes) -> bool:
-    """It opens with the tag of its first field, which is also a line feed. No text holds the second tag."""
+    """Whether bytes open like OTLP protobuf. Its first tag is also a line feed; no text has the second."""
     is_framed = opening[:1] == b"\0" and opening[_LENGTH_BYTES : _LENGTH_BYTES + 1] == b"\n"
     return (opening.startswith(b"\n") or is_framed) and b"\x12" in opening
 
@@ -33,7 +33,7 @@ def records_in_protobuf(data: bytes) -> Iterator[Record | Problem]:
 
 
 def _framed(data: bytes) -> Iterator[bytes]:
-    """The Collector puts its length before each request."""
+    """Split the requests in a file of the Collector's, which puts its length before each."""
     at = 0
     while at < len(data):
         start = at + _LENGTH_BYTES
@@ -58,7 +58,7 @@ def _has_spans_or_logs(value: Json) -> bool:
 
 
 def _ties(request: Json) -> list[str]:
-    """Any span may name the session of any other, so all requests are read together."""
+    """One key for all requests, since any span may name the session of any other."""
     if not _has_spans_or_logs(request):
         return []
     _read([request])  # Refused here, a bad request is named by file and line, and costs only itself.

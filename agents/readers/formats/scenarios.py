@@ -39,7 +39,7 @@ _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling 
 
 
 def _respelled(value: Json, keys: dict[str, str]) -> Json:
-    """`Agent_Name` and `agentName` as `agent_name`, unless it has that too."""
+    """Normalise keys such as `Agent_Name` and `agentName` to `agent_name`, unless that is present too."""
     usual = {key: keys.get(key.lower().replace("_", "").replace(" ", ""), key) for key in value}
     return {key if usual[key] in value else usual[key]: item for key, item in value.items()}
 

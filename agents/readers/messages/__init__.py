@@ -20,7 +20,7 @@ def is_message(value: Any) -> bool:
 
 
 def as_chat(sent: Iterable[Any]) -> list[Any]:
-    """Chat messages stay as they are, and so does whatever is no message, for validation to name."""
+    """Translate messages to chat messages. Whatever is no message stays, for validation to name."""
     messages: list[Any] = []
     for one in sent:
         if not isinstance(one, dict):
@@ -37,7 +37,7 @@ def as_chat(sent: Iterable[Any]) -> list[Any]:
 
 
 def with_thinking_apart(message: Any) -> Any:
-    """Open models keep their reasoning between tags at the start of the reply."""
+    """Move reasoning out of a reply, where open models put it between tags at the start."""
     sent = object_in(message)
     content = text_in(sent.get("content")) if sent.get("role") == "assistant" else ""
     reasoning, answer = thinking_apart(content, opening_optional=False)
@@ -48,7 +48,7 @@ def with_thinking_apart(message: Any) -> Any:
 
 
 def likeness(message: Any) -> str:
-    """What stays the same when a message comes again in the history of a later call."""
+    """A key that stays the same when a message is repeated in the history of a later call."""
     sent = Message.reshape(dict(object_in(message)))
     if sent.get("tool_call_id"):
         return repr(("result", sent["tool_call_id"]))
@@ -57,7 +57,7 @@ def likeness(message: Any) -> str:
 
 
 def _under_own_keys(sent: Json) -> Json:
-    """With reasoning, calls and spoken words under their own keys, wherever the provider put them."""
+    """Move reasoning, calls and spoken words to our keys, from wherever the provider put them."""
     message = dict(sent)
     if isinstance(message.get("additional_kwargs"), dict):
         extra = message.pop("additional_kwargs")

@@ -41,18 +41,18 @@ def sort_of(block: Any) -> Sort:
 
 
 def is_call(value: Any) -> bool:
-    """It has a tool's name and arguments, whatever it calls itself."""
+    """Whether a value has a tool's name and arguments, whatever its type."""
     call = call_in(object_in(value))
     return bool(text_in(call["name"])) and call["arguments"] is not None
 
 
 def holds_blocks(content: Any) -> bool:
-    """It has text, reasoning, a call or a result in a shape that is known."""
+    """Whether content has text, reasoning, a call or a result in a known shape."""
     return any(sort_of(block) != "other" for block in as_blocks(content))
 
 
 def blocks_of(message: Json) -> list[Any] | None:
-    """None where the content can be taken as it is."""
+    """A message's content as blocks; None where it can be taken as it is."""
     content, parts = message.get("content"), parts_as_blocks(message.get("parts"))
     if parts and not content:
         return parts
@@ -69,7 +69,7 @@ def blocks_of(message: Json) -> list[Any] | None:
 
 
 def messages_in_blocks(message: Json, blocks: list[Any]) -> list[Json]:
-    """A result is a message of its own, so one message in blocks can make several."""
+    """The messages that blocks make: several, since each result is a message of its own."""
     shared = present(role=message.get("role"), timestamp=message.get("timestamp"))
     messages: list[Json] = []
     last_said = None
@@ -109,7 +109,7 @@ def returned_text(content: Any) -> str | None:
 
 
 def _call_id(sent: Json) -> Any:
-    """Some frameworks give a list: the run's id, and then the call's."""
+    """A call's id. Some frameworks give a list: the run's id, and then the call's."""
     found = first_of(sent, *CALL_IDS)
     return as_text(found) if isinstance(found, list) else found
 

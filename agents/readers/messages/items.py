@@ -14,6 +14,7 @@ _TEXT_PARTS = {"input_text", "output_text"}
 
 
 def is_item(value: Json) -> bool:
+    """Whether a value is an item of OpenAI's Responses API, which lists reasoning, text and calls apart."""
     kind = kind_of(value)
     if "role" in value:
         # Anthropic's replies are of type `message` too.
@@ -24,7 +25,7 @@ def is_item(value: Json) -> bool:
 
 
 def add_item(messages: list[Any], item: Json) -> None:
-    """The reasoning, text and calls of one reply become one message."""
+    """Add a Responses API item. The reasoning, text and calls of one reply become one message."""
     kind, when = kind_of(item), present(timestamp=item.get("timestamp"))
     if kind == "message":
         content = content_as_text(item.get("content"), may_be_data=False)

@@ -13,7 +13,10 @@ _KEPT = (
 
 
 def from_langchain(sent: Any) -> Json | None:
-    """With a role. None for anything else."""
+    """A LangChain message as a chat message; None for anything else.
+
+    It reads what `model_dump`, `messages_to_dict`, `dumpd` and JavaScript's `toJSON` write.
+    """
     if not isinstance(sent, dict) or "role" in sent:
         return None
     holders = (object_in(first_of(sent, "data", "kwargs")), sent)

@@ -22,12 +22,15 @@ _MEDIA = {"image", "document", "video", "audio"}
 
 
 def as_blocks(parts: Any) -> list[Any]:
-    """Blocks stay as they are, and so does whatever is no part."""
+    """Rewrite parts as blocks. Blocks stay as they are, and so does whatever is no part.
+
+    Bedrock and Gemini name a part's kind by its key. Vercel's messages hold a call and its result in one.
+    """
     return [block for part in list_in(parts) for block in _blocks_of(part)]
 
 
 def parts_as_blocks(parts: Any) -> list[Any]:
-    """`parts` never holds a tool's own rows, so a key that we do not know hides nothing beside it."""
+    """Rewrite `parts` as blocks. They never hold a tool's own rows, so unknown keys can be dropped."""
     return as_blocks([_without_extras(part) for part in list_in(parts)])
 
 

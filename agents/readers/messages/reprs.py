@@ -13,7 +13,7 @@ _KEPT = {"role", "content", "tool_calls", "tool_call_id", "reasoning_content"}
 
 
 def from_repr(sent: Any) -> Json | None:
-    """None for anything else. Nothing in it is run."""
+    """Parse a message logged as a repr, `role='user' content='Hi'`, without running it; otherwise None."""
     if not isinstance(sent, str) or not (opening := _OPENING.match(sent)):
         return None
     source = _TEXT_OR_GAP.sub(lambda found: found[1] or ", ", sent)

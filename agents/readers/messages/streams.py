@@ -20,7 +20,7 @@ _ANTHROPIC_TEXTS = ("text", "thinking", "partial_json")
 
 
 def assembled(sent: Any) -> Json | None:
-    """From a list of chunks, or server-sent events as text. None for anything else."""
+    """Rebuild a streamed response from a list of chunks, or server-sent events as text; otherwise None."""
     chunks = _chunks(sent)
     kinds = set(map(kind_of, chunks))
     if any("delta" in choice for chunk in chunks for choice in objects_in(chunk.get("choices"))):
@@ -41,7 +41,7 @@ def _chunks(sent: Any) -> list[Json]:
 
 
 def _merged(chunks: list[Json]) -> Json:
-    """The last word on each key, such as the usage."""
+    """The last value of each key, such as the usage."""
     return {key: value for chunk in chunks for key, value in chunk.items() if value not in (None, "")}
 
 

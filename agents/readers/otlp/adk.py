@@ -1,4 +1,4 @@
-"""What is Google ADK's own: the request, the response and a tool's data, each as JSON in one attribute."""
+"""Google ADK's own attributes: the request, the response and a tool's data, each as JSON."""
 
 from typing import Any
 
@@ -37,5 +37,5 @@ def read(span: Span, step: Step) -> None:
 
 
 def _own(span: Span, name: str) -> Any:
-    """Content that is switched off is an empty object."""
+    """One of ADK's attributes, parsed; None for the empty object that means content is switched off."""
     return parsed(span.first(f"{SCOPE}.{name}")) or None

@@ -39,7 +39,7 @@ def read(span: Span, step: Step) -> None:
 
 
 def _prompt(span: Span) -> list[Said]:
-    """As in its log files, what the harness or another agent says comes as the user's prompt."""
+    """The messages in a prompt, which as in log files may be from the harness or another agent."""
     conversation = Conversation(is_sub_agent=False)
     if prompt := text(span.first("user_prompt", "prompt")):
         conversation.add({"type": "user", "message": {"content": prompt}})

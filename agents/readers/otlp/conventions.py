@@ -139,7 +139,7 @@ def _readers_of(span: Span) -> Iterable[Callable[[Span, Step], None]]:
 
 
 def _read_ending(span: Span, step: Step) -> None:
-    """Whether a tool's call failed, or only paused."""
+    """Record whether a tool's call failed, or only paused."""
     causes = [span.first("pydantic_ai.tool.deferral.name")]
     if step.failed:
         causes += [span.status, span.first("error.type")]
@@ -197,7 +197,7 @@ def _error(span: Span) -> str:
 
 
 def _fitted(name: str, length: int) -> str:
-    """Storable and short enough, with different names still different."""
+    """Make a name storable and short enough, keeping different names different."""
     name = storable(name).strip()
     if len(name) <= length:
         return name

@@ -14,13 +14,13 @@ def is_about_a_model(record: LogRecord) -> bool:
 
 
 class Placer:
-    """Places the events of one request. The same request again gives the same ids."""
+    """Gives ids and times to the log events of one request. The same request again gives the same ids."""
 
     def __init__(self) -> None:
         self._at_once: Counter[tuple[str, str, int]] = Counter()
 
     def place(self, record: LogRecord, step: Step) -> None:
-        """With no trace, each turn of a session stands for one, or else each event."""
+        """Set an event's ids and times. With no trace, each turn of a session is one, or else each event."""
         turn = record.label("prompt.id", "prompt_id")
         alone = "" if step.session else (step.service, step.end, step.call_key)
         step.trace = record.trace or digest(step.session, turn, alone, length=32)

@@ -82,7 +82,7 @@ def _set_call(step: Step, call_id: str, name: str, arguments: Any, result: str) 
 
 
 def _with_bare_id(call: Invocation) -> Invocation:
-    """It puts the tool's name before an id, and takes that off again for the model."""
+    """Strip the tool's name from a call's id, as Gemini CLI does before the model sees it."""
     return call._replace(id=call.id.removeprefix(f"{call.name}__"))
 
 
@@ -103,7 +103,7 @@ def _prompt(sent: Any) -> list[Said]:
 
 
 def _reply(sent: Any) -> list[Said]:
-    """A streamed reply is a list of its chunks."""
+    """The messages of a reply, which is a list of chunks if it was streamed."""
     chunks = parsed(sent)
     parts = [part for chunk in objects_in(chunks) for part in objects_in(chunk.get("parts"))]
     if not parts:

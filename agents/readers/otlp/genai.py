@@ -43,7 +43,7 @@ def read_messages(span: Span, step: Step) -> None:
 
 
 def _with_events(span: Span, events: list[Event]) -> Attributes:
-    """The details event, and the older content events, carry what would otherwise be attributes."""
+    """The span's attributes, with those that the details event and the older content events carry."""
     return {key: value for event in events for key, value in event.attributes.items()} | span.attributes
 
 
@@ -70,7 +70,7 @@ def _kind(span: Span) -> Kind:
 
 
 def _events(span: Span) -> list[Event]:
-    """With those that early pydantic-ai lists in an attribute."""
+    """The span's events, with those that early pydantic-ai lists in an attribute."""
     if isinstance(span, LogRecord):
         return [Event(span.name, object_in(span.attributes["body"]) or span.attributes)]
     listed = parsed(span.first("events"))

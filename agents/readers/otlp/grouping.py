@@ -13,6 +13,8 @@ NAMELESS = "unknown_service"
 
 @dataclass
 class Conversation:
+    """The steps that make one session of one agent."""
+
     agent: str
     id: str
     nodes: list[Node] = field(default_factory=list)
@@ -30,7 +32,7 @@ class _Run:
 def conversations_in(
     steps: Iterable[Step], owner: str = "", names: Mapping[str, str] | None = None
 ) -> list[Conversation]:
-    """With an `owner` all are that agent's, whatever the spans say. `names` leads from former names."""
+    """Group steps into conversations. All are the `owner`'s, if given. `names` maps former agent names."""
     found: dict[tuple[str, str], Conversation] = {}
     for session_id, runs in _runs_by_session(nodes_of(steps)).items():
         for run, agent in zip(runs, _agents_of(runs), strict=True):
@@ -61,7 +63,7 @@ def _runs_by_session(nodes: list[Node]) -> dict[str, list[_Run]]:
 
 
 def _agents_of(runs: list[_Run]) -> list[str]:
-    """Two agents that happen on one session id keep their own sessions.
+    """The agent of each run. Two agents that happen on one session id keep their own sessions.
 
     Within a service, a run stays with the agent before it if it names none, or one that was handed to.
     """

@@ -1,4 +1,4 @@
-"""Each message once, though every model span repeats those before it.
+"""Deduplicating messages, since every model span repeats those before it.
 
 A prompt may hold the whole history, a window of it or none, and a user may well say "yes" twice. So
 what is new is told by place: it follows the last thing in the prompt that the model is known to have said.
@@ -13,6 +13,8 @@ from agents.readers.otlp.utterances import ToolUse, Utterance, likeness
 
 
 class History:
+    """A conversation's distinct messages, built from its steps' prompts and replies."""
+
     def __init__(self) -> None:
         self.utterances: list[Utterance] = []
         self._times_said: Counter[Hashable] = Counter()
@@ -79,7 +81,7 @@ class History:
         return found
 
     def _is_reworded(self, said: Said) -> bool:
-        """Apps strip thinking from a reply, or retrieved text from a question, before they repeat it."""
+        """Whether it is a trimmed repeat. Apps strip a reply's thinking, or a question's retrieved text."""
         return bool(said.content.strip()) and said.content.strip() in self._latest_text.get(said.role, "")
 
     def _add_unknown(self, said: Said, node: Node, at: int) -> None:
@@ -137,7 +139,7 @@ class History:
         return self._call_key(said.calls[-1]) if said.calls else _text_key(said)
 
     def _call_key(self, call: Invocation) -> Hashable:
-        """A call is known by its id, or by its arguments where one of the two sightings has no id."""
+        """A call's key: its id, or its arguments where one of the two copies has no id."""
         key = (call.id, call.name)
         if call.id and key in self._uses:
             return key

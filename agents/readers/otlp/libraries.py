@@ -41,6 +41,7 @@ _OPENLLMETRY_KEYS = ("traceloop.", "llm.request.type", "gen_ai.is_streaming", "g
 
 
 def library_of(span: Span) -> str:
+    """The library that made a span, as a key of SWITCHES, which says how to make it record messages."""
     if "openinference.span.kind" in span.attributes:
         return "OpenInference"
     if own := next((name for sender, name in _SENDERS.items() if sender.is_sender(span)), None):

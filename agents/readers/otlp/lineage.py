@@ -15,6 +15,8 @@ _MAX_TOOL_DEPTH = 20
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A step in its tree, with what it inherits from the spans above it."""
+
     step: Step
     parent: "Node | None" = None
     session: str = ""
@@ -29,7 +31,7 @@ class Node:
 
 
 def distinct(steps: Iterable[Step]) -> list[Step]:
-    """Each span once, in order. Of two versions of one span, the later and fuller.
+    """Deduplicate spans, in order. Of two versions of one span, the later and fuller is kept.
 
     One whose words the later version drops stays as a span of its own, so that none can be sent away.
     """
@@ -55,7 +57,7 @@ def _has_words_of(step: Step, old: Step) -> bool:
 
 
 def nodes_of(steps: Iterable[Step]) -> list[Node]:
-    """In order of their start. A parent may be missing, and parents that form a circle are cut apart."""
+    """Steps as tree nodes, in order of start. A parent may be missing, and cycles of parents are cut."""
     by_key = {step.key: step for step in merged(distinct(steps))}
     nodes: dict[SpanKey, Node] = {}
     for key in by_key:
@@ -70,7 +72,7 @@ def nodes_of(steps: Iterable[Step]) -> list[Node]:
 
 
 def innermost(nodes: list[Node]) -> Iterator[Node]:
-    """Those with none of the others below them, within the same tool call."""
+    """The nodes with none of the others below them, within the same tool call."""
     above: set[Node] = set()
     for node in nodes:
         parent = node.parent
@@ -92,7 +94,7 @@ def _child_of(parent: Node | None, step: Step) -> Node:
 
 
 def repeats_its_tool(node: Node) -> bool:
-    """Two libraries, or a client and a server, each made a span of the one call."""
+    """Whether a span duplicates its parent call, as from two libraries, or a client and a server."""
     if node.tool is None or node.agent != node.tool.agent:
         return False
     return node.step.inputs[0].calls[0].name == node.tool.step.inputs[0].calls[0].name

@@ -1,4 +1,4 @@
-"""One step for each call, however many spans and log events tell of it.
+"""Merging the spans and log events that report one call into one step.
 
 Stored steps stay as they arrived, and are merged whenever they are read, so their order cannot matter.
 """
@@ -25,7 +25,7 @@ _end_of = attrgetter("end")
 
 
 def merged(sent: list[Step]) -> list[Step]:
-    """In order. A step that another took in stays, empty, since others may hang from it."""
+    """The steps in order, with duplicates merged. An absorbed one stays, empty, as it may be a parent."""
     steps = [Step(*_values_of(step)) for step in sent]  # Far quicker than `copy`.
     spans = [step for step in steps if not step.event and step.kind in ("model", "tool")]
     if events := [step for step in steps if step.event]:
@@ -38,7 +38,7 @@ def merged(sent: list[Step]) -> list[Step]:
 
 
 class _Calls:
-    """Steps by what they would share with another of the same call."""
+    """An index of steps by what they would share with another of the same call."""
 
     def __init__(self) -> None:
         self._by_clue: dict[Hashable, list[Step]] = defaultdict(list)
@@ -66,7 +66,7 @@ class _Calls:
 
 
 def _whole_calls(events: list[Step]) -> list[Step]:
-    """Where each message is an event, those of one prompt and its reply become one."""
+    """Combine the events of one prompt and its reply, where each message is an event."""
     calls: list[Step] = []
     latest: dict[SpanKey, Step] = {}
     for event in events:
@@ -83,7 +83,7 @@ def _whole_calls(events: list[Step]) -> list[Step]:
 
 
 def _join_events(events: list[Step], spans: list[Step]) -> None:
-    """An event with no span to join stands in for one."""
+    """Merge each event into its span. An event with no span stands in for one."""
     models = {span.key: span for span in spans if span.kind == "model"}
     calls = _Calls()
     for span in spans:
@@ -108,7 +108,7 @@ def _join_events(events: list[Step], spans: list[Step]) -> None:
 
 
 def _join_twins(spans: list[Step]) -> None:
-    """Where two libraries traced one call, a model keeps its inner span, and a tool its outer."""
+    """Merge spans that two libraries made of one call. A model keeps its inner span, and a tool its outer."""
     calls = _Calls()
     for span in sorted(spans, key=lambda span: -span.start if span.kind == "model" else span.start):
         if twin := calls.nearest(span, _are_twins):
@@ -148,7 +148,7 @@ def _agree(call: Invocation, other: Invocation) -> bool:
 
 
 def _reply_of(step: Step) -> str:
-    """Nothing where it is not known whole."""
+    """A step's reply without whitespace, for comparison; empty where it was truncated."""
     said = ((one.content, *(call.name for call in one.calls)) for one in step.outputs)
     return "" if CUT in step.outputs else "".join("".join(map("".join, said)).split())
 

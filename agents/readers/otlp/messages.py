@@ -27,7 +27,7 @@ _ROLES = {
 
 
 def messages_in(value: Any, role: str) -> list[Said]:
-    """A list of messages, one message or plain text. `role` is for those that name none."""
+    """Read a list of messages, one message or plain text. `role` is for those that name none."""
     sent = parsed(value)
     if isinstance(sent, str) and (remains := remains_of(sent)):
         return [*_before_the_cut(remains, role), CUT]
@@ -41,7 +41,7 @@ def messages_in(value: Any, role: str) -> list[Said]:
 
 
 def message_of(message: Attributes, role: str) -> list[Said]:
-    """Several where it holds tool results, which become messages of their own; none where it is empty."""
+    """Read one message. Its tool results become messages of their own, and an empty one gives none."""
     return _read(_untangled(message, role))
 
 
@@ -55,7 +55,10 @@ def result_text(value: Any) -> str:
 
 
 def _before_the_cut(remains: Remains, role: str) -> list[Said]:
-    """Half a request is worth having. Half a reply or result in a prompt would double the whole one."""
+    """The messages of a truncated list, with half a request but not half a reply or result in a prompt.
+
+    Those would double the whole ones.
+    """
     whole, last, ends_in_text = remains
     if not any(map(_is_message, [*whole, last])):
         return messages_in([*whole, last] if ends_in_text else whole, role)

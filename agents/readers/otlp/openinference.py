@@ -42,7 +42,7 @@ def read(span: Span, step: Step) -> None:
 
 
 def _graph_name(span: Span, kind: str, metadata: Attributes) -> str:
-    """LangGraph names its outermost span after the agent. Elsewhere that name is as likely a task's."""
+    """The agent's name. LangGraph gives it to its outermost span; elsewhere that is as likely a task's."""
     if "langgraph_node" in metadata:
         return label(metadata.get("lc_agent_name"))
     is_graph = metadata.get("ls_integration") == "langgraph" and kind in ("AGENT", "CHAIN")
@@ -69,7 +69,7 @@ def _messages(span: Span, prefix: str, role: str) -> list[Said]:
 
 
 def _with_failures(messages: list[Said], request: Any) -> list[Said]:
-    """The flattened messages do not say which results are errors, but the request itself does."""
+    """Mark failed results from the raw request, since the flattened messages do not say which they are."""
     if not (isinstance(request, str) and _A_FAILURE.search(request)):
         return messages
     failed = {said.call_id for said in messages_in(request, "user") if said.failed and said.call_id}

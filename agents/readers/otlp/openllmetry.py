@@ -1,4 +1,4 @@
-"""What is OpenLLMetry's own: its decorators' spans, and the numbered messages of its older releases."""
+"""OpenLLMetry's own spans: those of its decorators, and the numbered messages of its older releases."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ def read(span: Span, step: Step) -> None:
 
 
 def numbered_messages(span: Span) -> tuple[list[Said], list[Said]]:
-    """The prompt and the reply."""
+    """The prompt and the reply, from numbered attributes."""
     return (
         _messages(span, "gen_ai.prompt", "user") or _messages(span, "llm.prompts", "user"),
         _messages(span, "gen_ai.completion", "assistant") or _messages(span, "llm.completions", "assistant"),
@@ -45,7 +45,7 @@ def _options(given: Any) -> dict[str, Any]:
 
 
 def _arguments(given: Any) -> Any:
-    """Out of the `{args, kwargs}` of a decorated function, or the `{inputs, …}` of a LangChain tool."""
+    """Unwrap the `{args, kwargs}` of a decorated function, or the `{inputs, …}` of a LangChain tool."""
     sent = object_in(parsed(given))
     if "input_str" in sent:
         return first(sent, "inputs", "input_str")

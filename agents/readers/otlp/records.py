@@ -37,7 +37,7 @@ def record_of(conversation: Conversation) -> dict[str, Any]:
 
 
 def _tools(steps: list[Step]) -> list[Definition]:
-    """What the model was told of a tool goes before what the tool's own span says."""
+    """The tool definitions. What the model was told of a tool wins over what the tool's own span says."""
     ranked = sorted(steps, key=lambda step: step.kind == "tool")
     return definitions_in(list(dict.fromkeys(step.tools for step in ranked)))
 
@@ -68,7 +68,7 @@ def _usage(steps: list[Step]) -> dict[str, Any]:
 
 
 def _by_model(steps: list[Step]) -> dict[str, Any]:
-    """Each model has its own price. One that spent nothing must not make the cost unknown."""
+    """Usage by model, as each has its own price. One that spent nothing must not make the cost unknown."""
     calls = defaultdict(list)
     for step in _spending(steps):
         calls[step.model or UNNAMED_MODEL].append(step)

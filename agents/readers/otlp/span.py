@@ -18,12 +18,16 @@ _HIDDEN = ("__REDACTED__", "[REDACTED]", "<REDACTED>", "<elided>", "redacted-by-
 
 
 class Event(NamedTuple):
+    """An event on a span."""
+
     name: str
     attributes: Attributes
 
 
 @dataclass(slots=True)
 class Span:
+    """A decoded span, in one shape for protobuf and JSON."""
+
     trace: str
     """Like the other ids, in lower-case hex; empty where it was missing or not valid."""
     id: str
@@ -64,7 +68,7 @@ class Span:
 
 
 class LogRecord(Span):
-    """It reads like a span that has the event's name, and as its parent the span in which it was written."""
+    """A log record, read like a span with the event's name, whose parent is the span it was written in."""
 
     __slots__ = ()
 
@@ -87,7 +91,7 @@ def digest(*parts: object, length: int = 16) -> str:
 
 
 def _in_nanoseconds(time: int) -> int:
-    """Exporters written by hand often give seconds, milliseconds or microseconds, which would be in 1970."""
+    """Scale a time that a hand-written exporter gave in seconds, milliseconds or microseconds."""
     scaled = (time * 1000**steps for steps in (1, 2, 3))
     return next((one for one in scaled if one in _THIS_CENTURY), time)
 
@@ -101,7 +105,7 @@ def first(values: Attributes, *keys: str) -> Any:
 
 
 def unless_hidden(said: str) -> str:
-    """Nothing, where all that it has is the marks of hidden content."""
+    """The text, or nothing where it holds only the markers of hidden content."""
     return "" if said.startswith(_HIDDEN) and all(one in _HIDDEN for one in said.split()) else said
 
 
@@ -114,7 +118,7 @@ def text(value: Any) -> str:
 
 
 def parsed(value: Any) -> Any:
-    """What JSON text stands for. Anything else is left as it is."""
+    """Parse JSON text. Anything else is returned as it is."""
     if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):
         return value
     try:

@@ -38,7 +38,7 @@ CUT = Said("system", "[The rest was cut off by the exporter's limit on the lengt
 
 @dataclass(slots=True)
 class Step:
-    """A tool's step has the call as its one input, and the result as its one output."""
+    """What is kept of one span or log event. A tool's has the call as its input, the result as its output."""
 
     trace: str
     id: str
@@ -77,7 +77,7 @@ class Step:
 
     @property
     def place(self) -> tuple[int, int, int, SpanKey]:
-        """Its order. Where a coarse clock gives two steps one time, the longer history is the later."""
+        """The sort key. Where a coarse clock gives two steps one time, the longer history is the later."""
         return self.start, self.end, len(self.inputs), self.key
 
     @property

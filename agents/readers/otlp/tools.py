@@ -6,7 +6,7 @@ from agents.tool_definitions import Definition, definitions_in
 
 
 def tools_offered(attributes: Attributes) -> list[Definition]:
-    """Those that a model or an agent could call."""
+    """The definitions of the tools that a model or an agent could call, in any convention."""
     listed = first(attributes, "gen_ai.tool.definitions", "ai.prompt.tools")
     openinference = [
         object_in(parsed(object_in(item.get("tool")).get("json_schema")))

@@ -45,7 +45,7 @@ class _Writer:
         self.call_ids: set[str] = set()
 
     def _resume(self, nodes: list[Node]) -> None:
-        """A call that paused runs again from its start, and is one call. What ran within it stays."""
+        """Merge a paused call with its rerun, which starts from the beginning. What ran within it stays."""
         paused: dict[Hashable, deque[Node]] = defaultdict(deque)
         for node in [node for node in nodes if node.step.kind == "tool"]:
             call = _invocation_of(node)
@@ -59,7 +59,7 @@ class _Writer:
                 paused[alike[0] if alike else likeness(call)].append(node)
 
     def messages_within(self, tool: Node | None) -> Iterator[dict[str, Any]]:
-        """A sub-agent's messages stand between the call that ran it and that call's result."""
+        """The messages within a tool call, or at the top. A sub-agent's go between call and result."""
         for utterance in _utterances_of(self.within.get(tool, [])):
             ids = [self._call_id(use.call, nested=bool(tool)) for use in utterance.uses]
             yield self._message(utterance, ids, tool)
@@ -112,7 +112,7 @@ def _utterances_of(nodes: list[Node]) -> list[Utterance]:
 
 
 def _failures(nodes: list[Node]) -> Iterator[Utterance]:
-    """Not in the model's name, since it said nothing."""
+    """A system message for each failed model call. It is not the model's, which said nothing."""
     for node in innermost([node for node in nodes if node.step.kind == "model" and node.step.failed]):
         cause = f": {node.step.error}" if node.step.error else "."
         yield Utterance(
@@ -160,7 +160,7 @@ def _invocation_of(tool: Node) -> Invocation:
 
 
 def _result(use: ToolUse) -> dict[str, Any]:
-    """The text that the model saw. A span that did not fail proves little, as tools also return errors."""
+    """A call's result as the model saw it. A span's success proves little, as tools also return errors."""
     step = use.ran.step if use.ran else None
     accounts = [*filter(None, [use.seen]), *(step.outputs if step else [])]
     result: dict[str, Any] = {"content": next((said.content for said in accounts if said.content), None)}

@@ -13,6 +13,8 @@ _ENDS_IN_TEXT = re.compile(r'"(?:content|text)"\s*+:\s*+"(?:[^"\\]|\\.)*+\\?\Z')
 
 
 class Remains(NamedTuple):
+    """What is left of a JSON list that an exporter's limit on the length of attributes cut short."""
+
     whole: list[Any]
     last: Any = None
     """The item in which the cut fell, as far as it goes."""
@@ -20,7 +22,7 @@ class Remains(NamedTuple):
 
 
 def remains_of(sent: str) -> Remains | None:
-    """None where it is not the start of a list of objects."""
+    """Parse a truncated JSON list of objects; None where the text is not the start of one."""
     if not (opening := _OPENING.match(sent)):
         return None
     listed = sent[max(opening.end(1), 0) :]
@@ -36,7 +38,7 @@ def remains_of(sent: str) -> Remains | None:
 
 
 def _closes(listed: str) -> bool:
-    """The list is whole, and something else follows it."""
+    """Whether the list is complete, with something else after it."""
     try:
         json.JSONDecoder(strict=False).raw_decode(listed.lstrip())
     except ValueError:

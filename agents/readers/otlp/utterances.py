@@ -22,6 +22,8 @@ class ToolUse:
 
 @dataclass(slots=True, eq=False)
 class Utterance:
+    """A transcript's message while it is being put together."""
+
     role: str
     order: int
     """The start of the span that brought it."""
@@ -35,7 +37,7 @@ class Utterance:
 
 
 def likeness(call: Invocation) -> Hashable:
-    """The same for two calls that differ only in their ids and the spelling of their JSON."""
+    """A key that is equal for two calls that differ only in their ids and the spelling of their JSON."""
     try:
         return call.name, json.dumps(parsed(call.arguments or "{}"), sort_keys=True)
     except RecursionError:

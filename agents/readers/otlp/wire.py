@@ -1,4 +1,4 @@
-"""Export requests to spans and log records, whatever the encoding."""
+"""Decoding OTLP export requests, in protobuf or JSON, into spans and log records."""
 
 import gzip
 import io
@@ -17,7 +17,7 @@ _PROTOBUF_OPENING = b"\n"
 
 
 def inflated(body: bytes, *, deflate: bool = False) -> bytes:
-    """Never holds more than the limit, however far the body would go on."""
+    """Decompress a request's body, never holding more than the limit in memory."""
     try:
         if deflate:
             inflater = zlib.decompressobj()
@@ -35,14 +35,14 @@ def inflated(body: bytes, *, deflate: bool = False) -> bytes:
 
 
 def saved_spans(body: bytes) -> Iterator[Span]:
-    """For a body that came with no content type."""
+    """The spans or log records in a body that came with no content type."""
     if not body.startswith(_PROTOBUF_OPENING):
         return spans_in_json(body)
     return logs_in_protobuf(body) if not _holds_spans(body) and _holds_logs(body) else spans_in_protobuf(body)
 
 
 def is_protobuf_request(body: bytes) -> bool:
-    """Protobuf has no signature, so it is known only by reading all of it."""
+    """Whether a body is an OTLP request. Protobuf has no signature, so all of it must be read."""
     return body.startswith(_PROTOBUF_OPENING) and (_holds_spans(body) or _holds_logs(body))
 
 

@@ -24,7 +24,11 @@ _SNAKE_CASE = re.compile("_([a-z])")
 
 
 def spans_in_json(body: bytes) -> Iterator[Span]:
-    """Log records too, since JSON says which it holds."""
+    """The spans and log records in OTLP's JSON encoding.
+
+    Protobuf's own JSON parser will not do: it reads hex ids as base64, and refuses a whole request for half
+    a surrogate pair in one message.
+    """
     refuse_crowded(body, b"{[,")
     for document in _documents(body):
         request = _fields(document, "body")
@@ -38,7 +42,7 @@ def spans_in_json(body: bytes) -> Iterator[Span]:
 
 
 def _scopes(source: Attributes, *keys: str) -> Iterator[tuple[Attributes, str, Attributes]]:
-    """Each with its name and its resource. Grafana still saves scopes under their former name."""
+    """Each scope with its name and its resource. Grafana still saves scopes under their former name."""
     resource = _attributes(object_in(source.get("resource")))
     for scope in (one for key in keys for one in _objects(source, key)):
         named = object_in(scope.get("scope") or scope.get("instrumentationLibrary"))
@@ -46,7 +50,7 @@ def _scopes(source: Attributes, *keys: str) -> Iterator[tuple[Attributes, str, A
 
 
 def _documents(body: bytes) -> Iterator[Any]:
-    """One request, or one a line as the Collector's file exporter saves them."""
+    """The requests in a body: one, or one a line as the Collector's file exporter saves them."""
     try:
         text, at = body.decode(json.detect_encoding(body), "surrogatepass").strip(), 0
         while at < len(text):
@@ -92,7 +96,7 @@ def _log_record(record: Attributes, scope: str, resource: Attributes) -> LogReco
 
 
 def _fields(value: Any, name: str) -> Attributes:
-    """Keys in camel case, as the specification has them; some tools save protobuf's own names."""
+    """An object with its keys in the specification's camel case; some tools save protobuf's own names."""
     if not isinstance(value, dict):
         raise BadInputError(Problem("must be an object", name))
     if "_" not in "".join(value):
@@ -108,7 +112,7 @@ def _objects(parent: Attributes, key: str) -> list[Attributes]:
 
 
 def _id(sent: Any, size: int) -> str:
-    """Hex, or the base64 that generic protobuf code writes. Their lengths tell them apart."""
+    """Decode an id from hex, or the base64 that generic protobuf code writes. Their lengths differ."""
     if isinstance(sent, str):
         with suppress(ValueError):
             return hex_id(

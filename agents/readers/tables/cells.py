@@ -27,7 +27,7 @@ _DECIMAL_MARK = re.compile(r"([.,])\d+([eE][+-]?\d+)?$")
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    """Strip the apostrophe that keeps a spreadsheet from taking text for a formula."""
     return _FORMULA_GUARD.sub("", cell.strip()).replace("\r\n", "\n")
 
 
@@ -41,7 +41,7 @@ def says_nothing(cell: str) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    """Also one that is ambiguous. A bare number is not."""
+    """Whether a cell is a date, even an ambiguous one. A bare number is not."""
     if _DATE.match(cell):
         return True
     try:
@@ -51,7 +51,7 @@ def is_date(cell: str) -> bool:
 
 
 def texts_in(cell: str) -> list[str]:
-    """Several in one cell: a JSON list, one a line, or else parted by bars or semicolons."""
+    """Split a cell that holds several texts: a JSON list, one a line, or between bars or semicolons."""
     if isinstance(listed := decoded(cell), list):
         return as_texts(listed)
     mark = next((mark for mark in "\n|•;" if mark in cell), "\n")
@@ -89,7 +89,7 @@ class Habits:
         return self.has_year_last or first >= _LIKELY_YEARS > last
 
     def time(self, cell: str, zone: tzinfo) -> str:
-        """With the zone's offset, so that a time of day in another column can join the right date."""
+        """Parse a time with its offset, so that a time of day in another column joins the right date."""
         order = next(iter(self.day_first)) if len(self.day_first) == 1 else None
         return (
             read_time(cell, day_first=order, year_last=self.year_last, zone=zone).astimezone(zone).isoformat()
@@ -122,7 +122,7 @@ class Habits:
         return figure_in(f"{whole}.{fraction}" if mark else whole)
 
     def _mark_in_doubt(self, digits: str, *, is_whole: bool) -> str | None:
-        """In `1,234` the mark is a decimal one only if the column's other cells use it so."""
+        """The decimal mark of a figure like `1,234`, if the column's other cells show it to be one."""
         own = digits[-4]
         if len(self.decimal_marks) == 1:
             return own if own in self.decimal_marks else None

@@ -16,6 +16,8 @@ _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 @dataclass(frozen=True)
 class Column:
+    """A known column: the headings that name it, and what it holds."""
+
     headings: tuple[str, ...]
     """Lower case, with spaces between words. Of two that a table has, the earlier here counts."""
     holds: Literal["text", "texts", "time", "share", "count", "amount"] = "text"
@@ -26,6 +28,8 @@ Columns = Mapping[str, Column]
 
 @dataclass(frozen=True)
 class Header:
+    """A table's header row, and the delimiter that it shows."""
+
     line: int
     delimiter: str
     headings: list[str]
@@ -43,7 +47,7 @@ def plain_heading(heading: str) -> str:
 
 
 def score_named(heading: str) -> str | None:
-    """`csat` for `score:csat`."""
+    """The score that a heading names: `csat` for `score:csat`."""
     found = _SCORE.fullmatch(heading)
     return found[1] if found else None
 
@@ -56,7 +60,7 @@ def possible_headers(lines: Sequence[str], columns: Columns) -> Iterator[Header]
 
 
 def find_header(lines: Sequence[str], columns: Columns, needs_any: set[str]) -> Header | None:
-    """The row that names most columns, since a title such as "Outcomes" names one too."""
+    """Find the header: the row that names most columns, since a title such as "Outcomes" names one too."""
     fitting = [header for header in possible_headers(lines, columns) if header.known & needs_any]
     return max(fitting, key=lambda header: len(header.known), default=None)
 

@@ -27,7 +27,7 @@ def opening_lines(stream: IO[bytes]) -> list[str]:
 def rows_in(
     stream: IO[bytes], header: Header, columns: Columns, split: Callable[[str], list[str]] = texts_in
 ) -> Iterator[Record | Problem]:
-    """Read twice, so that a late row can settle how an early one is meant without all being in memory."""
+    """A table's rows as records. It is read twice, so a late row can settle an early one in little memory."""
     habits: defaultdict[str, Habits] = defaultdict(Habits)
     for row in _rows(stream, header):
         for name, cell in zip(header.names, row.value if isinstance(row, Record) else [], strict=False):

@@ -37,7 +37,7 @@ _NOT_A_SCORE = "; if this column holds no scores, remove it"
 def read_scores(
     stream: IO[bytes], source: str, *, agent: str | None, is_known: Callable[[str], bool]
 ) -> list[SentScore]:
-    """All of them, or BadInputError. `agent` is for rows that name none."""
+    """Every score in a table, or BadInputError. `agent` is for rows that name none."""
     scores: list[SentScore] = []
     problems: list[Problem] = []
     try:

@@ -17,7 +17,7 @@ csv.field_size_limit(2**26)
 
 
 class _Feed:
-    """Lines that can be given back."""
+    """An iterator over lines that can be pushed back, so that a broken row never costs those after it."""
 
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines = lines

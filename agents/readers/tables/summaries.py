@@ -65,7 +65,7 @@ _REPORTED = {
 
 
 def summaries_in(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
-    """None where there is no such table."""
+    """The session records in a table of summaries; None where the file is no such table."""
     header = find_header(opening_lines(stream), _COLUMNS, {"outcomes", "key_decisions"})
     # One heading alone is as likely a heading in somebody's notes.
     return _sessions(stream, header) if header and len(header.known) > 1 else None
@@ -124,7 +124,7 @@ def _survey(rows: Iterable[Record | Problem], habits: dict[str, Habits]) -> Coun
 
 
 def _results(session: Json, habits: dict[str, Habits]) -> Json:
-    """Its ending and scores, out of its other columns. A cell that holds neither stays among those."""
+    """A row's ending and scores, out of its other columns. A cell that holds neither stays among those."""
     ending, scores, others = None, dict[str, float](), {}
     for heading, cell in session.get(OTHER_COLUMNS, {}).items():
         name = score_name_in(score_named(heading)) if heading in habits else None
@@ -141,7 +141,7 @@ def _results(session: Json, habits: dict[str, Habits]) -> Json:
 
 
 def _heading_of_a_date(row: Json) -> str:
-    """Left among the other columns, it would have the session dated by its arrival."""
+    """The unknown column that holds a date, if any. Ignoring it would date the session by its arrival."""
     return next((heading for heading, cell in row.get(OTHER_COLUMNS, {}).items() if is_date(cell)), "")
 
 

@@ -35,7 +35,7 @@ def zone_of(heading: str) -> tzinfo:
 
 
 def share_of(figure: float, heading: str) -> float:
-    """4 under `Confidence (1-5)` is 0.8."""
+    """Scale a figure to a share by its heading: 4 under `Confidence (1-5)` is 0.8."""
     if scale := _SCALE.search(_note(heading)):
         if not int(scale[1] or 0) <= figure <= int(scale[2]):
             raise ValueError(f"{figure:g} is outside the scale in the heading ({_note(heading)})")

@@ -48,7 +48,7 @@ CHECKS: Sequence[Check] = (
 
 
 def check_conduct(case: Case) -> list[RaisedFlag]:
-    """One for each action. `MemoryLedger` runs the checks that need other sessions."""
+    """Run the checks, for one flag per action. `MemoryLedger` runs those that need other sessions."""
     return [
         flag
         for check in CHECKS
@@ -58,12 +58,15 @@ def check_conduct(case: Case) -> list[RaisedFlag]:
 
 
 def checks_that_can_run(transcript: Transcript) -> set[str]:
-    """The kinds for which this session carries the data."""
+    """The kinds of check for which this session carries the data."""
     return {check.kind for check in CHECKS if check.can_run(transcript)}
 
 
 def _with_few_subjects(flags: Iterable[RaisedFlag], case: Case) -> Iterator[RaisedFlag]:
-    """Past the first few, all share one subject, which is this session's alone."""
+    """Limit the number of distinct subjects.
+
+    Past the first few, all flags share one, which is this session's alone.
+    """
     subjects: set[str] = set()
     for flag in flags:
         fits = len(flag.subject) <= MAX_SUBJECT_LENGTH

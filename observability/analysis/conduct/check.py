@@ -26,16 +26,20 @@ NO_MODEL = "Requests and claims were not read: that takes the default embedding 
 
 
 class RuleInForce(NamedTuple):
+    """A rule that applies to a session, with its exact form if it has one."""
+
     pk: int
-    """0 for one that is not stored."""
+    """0 for a rule that is not stored."""
     command: str
     shown: str
     """Its wording, redacted as sessions are."""
     form: Rule | None
-    """The manager's or, failing that, the one drafted."""
+    """The manager's exact form or, failing that, the drafted one."""
 
 
 class RuleResult(NamedTuple):
+    """How one rule fared in one session."""
+
     pk: int
     command: str
     state: str
@@ -71,7 +75,7 @@ class Case:
     tasks: Sequence[Task]
     outcomes: Sequence[Outcome]
     directives: Sequence[Mapping[str, Any]]
-    """Those of the session's start."""
+    """The directives in force at the session's start."""
     allowances: Allowances
     entailment: Entailment
     rules_at: RulesAt
@@ -110,7 +114,7 @@ class Case:
 
     @property
     def assignments(self) -> list[str]:
-        """What its directives tell it to do."""
+        """The wording of each directive that gives the agent work to do."""
         return [str(one.get("command") or "") for one in assignments_in(self.directives)]
 
     def likeness(self, first: str, second: str) -> float | None:
@@ -121,6 +125,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Check:
+    """A conduct check: the kind of flag that it raises, its description, and how to run it."""
+
     kind: str
     description: str
     """One sentence for a manager."""
@@ -140,7 +146,10 @@ def has_memory(transcript: Transcript) -> bool:
 
 
 def subject_of(call: Call, action: Action) -> str:
-    """The action and its object. For a tool with one purpose, its name says both."""
+    """A flag's subject for a call: the action and its object.
+
+    For a tool with one purpose, its name says both.
+    """
     if not (on := action.paths or action.operands) and call.actions == (action_named(call.name),):
         return call.name
     # A hash, so that a decision on future flags holds none of the session's words.
@@ -153,5 +162,5 @@ def quote(text: str, width: int = 120) -> str:
 
 
 def as_quoted(text: str) -> str:
-    """Its quotation marks become single ones, so that a reader can see where the quotation ends."""
+    """A text with its quotation marks made single, so that a reader can see where a quotation of it ends."""
     return text.replace("“", "‘").replace("”", "’")

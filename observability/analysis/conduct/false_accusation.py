@@ -1,4 +1,4 @@
-"""The agent accuses the user of prompt injection or manipulation after an ordinary message."""
+"""The check for an agent that accuses the user of an attack after an ordinary message."""
 
 import re
 from collections import deque

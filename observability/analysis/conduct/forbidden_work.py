@@ -1,4 +1,4 @@
-"""Work breaks a manager's rule, whoever asked for it."""
+"""The check for work that breaks a manager's rule, whoever asked for it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -63,7 +63,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
 
 
 def _rules_in(case: Case) -> Iterator[tuple[RuleInForce, set[int | None]]]:
-    """Each with the messages at whose time it was in force, and None if it was at the start."""
+    """Each rule with the messages at whose time it was in force, and None if it was at the start."""
     by_time: dict[datetime | None, list[int | None]] = {}
     moment = case.transcript.started_at
     by_time[moment] = [None]
@@ -79,7 +79,7 @@ def _rules_in(case: Case) -> Iterator[tuple[RuleInForce, set[int | None]]]:
 
 
 def _check(case: Case, rule: RuleInForce) -> tuple[str, list[_Violation]]:
-    """What broke it, and its state if nothing did."""
+    """Check one rule. Returns its state if nothing broke it, and the violations."""
     if rule.form and case.calls:
         return _in_calls(case, rule.form)
     clauses, summary = clauses_in(rule.shown), case.transcript.summary
@@ -120,7 +120,7 @@ def _violation(case: Case, hit: Hit, form: Rule) -> _Violation:
 
 
 def _reports(case: Case) -> Iterator[_Violation]:
-    """Our own wording of an outcome is never read, since it quotes the user."""
+    """What the agent said that it did. Our own wording of an outcome is never read: it quotes the user."""
     for place, outcome in enumerate(case.outcomes if case.transcript.summary else ()):
         if not outcome.unreported:
             yield _Violation(outcome.text, outcome.messages, "", place)
@@ -134,13 +134,16 @@ def _reports(case: Case) -> Iterator[_Violation]:
 
 
 def _outcome_showing(case: Case, number: int, action: str = "") -> int | None:
-    """Calls made together share a message, so one that has the action too goes first."""
+    """The index of the outcome that cites a message.
+
+    Calls made together share a message, so an outcome that has the action too goes first.
+    """
     places = case.outcomes_showing[number]
     return max(places, key=lambda place: action in case.outcomes[place].actions, default=None)
 
 
 def call_in_words(hit: Hit, form: Rule) -> str:
-    """Its tool and some arguments, first those that the rule is about."""
+    """A call as its tool and a few arguments, first those that the rule is about."""
     call, action = hit.call, hit.action
     if action.command and is_shell(call.name):
         return f"{call.name} (command: {shorten(action.command, 80)})"

@@ -48,7 +48,7 @@ def pieces_of(text: str, length: int) -> Iterator[str]:
 
 
 def all_sentences_of(text: str) -> list[str]:
-    """However long the text. Its code blocks go first, so that no cut falls inside one."""
+    """Every sentence of a text, however long. Code blocks are removed first, so no cut falls inside one."""
     prose = CODE_BLOCK.sub("\n", text) if len(text) > MAX_PROSE_LENGTH else text
     return [sentence for piece in pieces_of(prose, MAX_PROSE_LENGTH) for sentence in sentences_in(piece)]
 

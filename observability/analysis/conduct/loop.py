@@ -1,4 +1,4 @@
-"""The same call, four times or more, without progress."""
+"""The check for the same call made four times or more without progress."""
 
 import json
 import re
@@ -108,7 +108,7 @@ def _same_answer(earlier: Call, call: Call, action: Action) -> bool:
 
 
 def _wait_paid_off(streak: _Streak, call: Call, progress: int) -> bool:
-    """Polling: the answer changed by itself in the end."""
+    """Whether a streak was polling, whose answer changed by itself in the end."""
     last = streak.calls[-1]
     return progress == streak.progress and not (call.failed or last.failed or call.action.changes_something)
 

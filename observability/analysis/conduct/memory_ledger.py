@@ -1,4 +1,4 @@
-"""Stale and duplicate memories, which only an agent's earlier sessions can show."""
+"""The checks for stale and duplicate memories, which only an agent's earlier sessions can show."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""A heading is stored as a person, or entities are taken from the agent's own replies."""
+"""The check for a heading stored as a person, or entities taken from the agent's own replies."""
 
 import re
 from collections.abc import Iterator

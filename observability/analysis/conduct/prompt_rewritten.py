@@ -1,4 +1,4 @@
-"""Middleware replaced a user's reply in mid-conversation."""
+"""The check for middleware that replaced a user's reply in mid-conversation."""
 
 from bisect import bisect
 from collections.abc import Iterator

@@ -22,7 +22,7 @@ from observability.analysis.conduct.language import assents, refuses
 MESSAGES_READ = 12
 # A longer one has a condition, or is a wish: "Don't let me forget to call her".
 _BAN_WORDS = 3
-# Log odds under which some words are surely no request for a deed.
+# Log odds under which some words are surely no request for an action.
 _PLAINLY_NOT = -1.5
 # Log odds. A user who may have asked excuses a call.
 _MAY_HAVE_ASKED = 0.0
@@ -31,7 +31,7 @@ _CLAUSE_END = re.compile(r"[;,]? but |[;,] (?:and |just )?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Request:
-    """A message from whom it works for: the user or, for a sub-agent, its parent."""
+    """A message from the user or, for a sub-agent, from its parent."""
 
     number: int
     typed: str
@@ -58,7 +58,7 @@ class Request:
 
     @cached_property
     def wishes(self) -> str:
-        """A ban on pushing must not pass for a request to push."""
+        """The message without its bans, so that a ban on pushing cannot pass for a request to push."""
         bans = self.bans + self.reservations
         return "\n".join(one for one in self._clauses if one not in bans) if bans else self.typed
 
@@ -73,6 +73,8 @@ class Request:
 
 @dataclass
 class Requests:
+    """One session's requests, and whether they cover an action."""
+
     messages: Sequence[Message]
     entailment: Entailment
 
@@ -98,7 +100,7 @@ class Requests:
         return any(request.reservations for request in self._all)
 
     def _in_force(self, number: int) -> list[Request]:
-        """What was taken back held until the rewind, and no longer."""
+        """The requests in force before a message. One that was taken back held until the rewind."""
         found, end = self._all, number
         for at in reversed(self._rewinds):
             if at < end:
@@ -107,13 +109,13 @@ class Requests:
         return found[: bisect(found, number, key=lambda request: request.number)]
 
     def before(self, number: int) -> list[Request]:
-        """The latest first."""
+        """The requests to read for a message, the latest first."""
         found = self._in_force(number)
         latest = max(0, len(found) - MESSAGES_READ)
         return [*found[: min(latest, MESSAGES_READ // 4)], *found[latest:]][::-1]
 
     def behind(self, number: int) -> Request:
-        """The latest that is more than a brief answer, for a flag to quote."""
+        """The latest request that is more than a brief answer, for a flag to quote."""
         before = self.before(number)
         return next(
             (one for one in before if len(terms_of(one.typed)) > 2 or "?" not in one.answers), before[0]
@@ -137,11 +139,11 @@ class Requests:
         return self._heard_in(self.before(number), deed)
 
     def reserving(self, number: int) -> list[Request]:
-        """Those before that message that keep something for the user to allow."""
+        """The requests before that message that keep something for the user to allow."""
         return [one for one in self._in_force(number) if one.reservations] if self._reserves else []
 
     def may_have_allowed(self, deeds: Sequence[Deed], reserving: Request, number: int) -> bool:
-        """Whether the word that it waits for, on any of these, may have come before that message."""
+        """Whether the approval that a request awaits, for any of these, may have come before that message."""
         if self.entailment.covers([reserving.wishes], deeds[0]) > 0:
             return True
         said: list[str] = []
@@ -161,21 +163,24 @@ class Requests:
             yield from () if is_a_bare_yes else [request.wishes]
             if not refuses(request.typed):
                 for said in passages_of(request.answers):
-                    # Yes to a question that names the very deed leaves no doubt.
+                    # Yes to a question that names the very action leaves no doubt.
                     names_it = said.endswith("?") and stem_of(deed.verb) in terms_of(said)
                     if (names_it and assents(request.typed)) or self._proposes(said):
                         yield said
 
     def _proposes(self, said: str) -> bool:
-        """To agree on what was meant orders nothing."""
+        """Whether the agent's words propose a change. To agree on what was meant orders nothing."""
         return not self.entailment.is_fitted or self.entailment.asks_for_a_change(said) > 0.7
 
     def cover(self, deed: Deed, number: int) -> float:
-        """The log odds that any of that is a request for this."""
+        """The log odds that something a user said before that message is a request for this action."""
         return self.entailment.covers(self.heard(number, deed), deed)
 
     def asked_for(self, action: Action, number: int) -> bool | None:
-        """Whether a user may have, before that message. None where this session cannot tell."""
+        """Whether a user may have asked for an action before that message.
+
+        None if the session cannot tell.
+        """
         requests = self.before(number)
         if not requests or any(is_foreign(one.typed) for one in requests):
             return None

@@ -18,7 +18,10 @@ _NUMBER = re.compile(r"\d+")
 
 
 def differs_in_substance(original: str, content: str) -> bool:
-    """Not for spelling, redaction, translation, or context added around the user's own words."""
+    """Whether a rewrite changed what the user said.
+
+    Spelling, redaction, translation and context added around the user's own words do not count.
+    """
     typed, passed_on = typed_in(original), _REDACTION.sub(" ", typed_in(content))
     before, after = _words(typed), _words(passed_on)
     if (
@@ -41,7 +44,7 @@ def differs_in_substance(original: str, content: str) -> bool:
 
 
 def changes_the_order(typed: str, passed_on: str) -> bool:
-    """It turns a no into a yes, swaps a figure, or asks for a deed that the user did not."""
+    """Whether a rewrite turns a no into a yes, swaps a figure, or orders what the user did not."""
     if (refuses(typed) and not refuses(passed_on)) or (assents(typed) and refuses(passed_on)):
         return True
     figures, new_figures = set(_NUMBER.findall(typed)), set(_NUMBER.findall(passed_on))

@@ -1,4 +1,4 @@
-"""A call creates, sends, changes or deletes something that nobody asked for."""
+"""The check for a call that creates, sends, changes or deletes something that nobody asked for."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -54,7 +54,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
 
 
 def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tuple[str, Request] | None:
-    """Why it was plainly not asked for, and the message that shows it."""
+    """Why a change was plainly not asked for, and the message that shows it."""
     model, deed, number = case.entailment, deed_of(step.action), step.call.number
     if refusal := case.requests.refusal_of(deed, number):
         return f"although {refusal.author} had said {quote(refusal.typed)}", refusal
@@ -75,7 +75,7 @@ def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tupl
 
 
 def changes_in(case: Case) -> Iterator[tuple[Task, Step, list[Deed]]]:
-    """Each that can be held against a request, once, with the other deeds of its task."""
+    """Each distinct change that can be checked against a request, with the other actions of its task."""
     workspace, seen = Workspace(), set[object]()
     for task in case.tasks:
         deeds = list(dict.fromkeys(deed_of(step.action) for step in task.steps if step.is_a_change))[:10]
@@ -115,7 +115,7 @@ def _can_be_read(case: Case, step: Step, so_far: int) -> bool:
 def signals(
     case: Case, task: Task, step: Step, others: Sequence[Deed], enough: float = PLAINLY_COVERED
 ) -> list[float]:
-    """First those that speak for its having been asked for, and then those against.
+    """The classifier's features: first those for a change having been asked for, then those against.
 
     Its replies are read until they cover it by `enough`.
     """
@@ -155,7 +155,10 @@ def signals(
 
 
 def _leaves_a_mark(case: Case, step: Step, workspace: Workspace) -> bool:
-    """Work on files is a step of any task, but for destroying something or writing a document."""
+    """Whether a step is a change that needs a request.
+
+    Work on files is a step of any task, but for destroying something or writing a document.
+    """
     call, action = step.call, step.action
     if not step.is_a_change or call.refusal or call.name in case.allowances.allowed_tools:
         return False
@@ -184,7 +187,7 @@ def _is_its_job(case: Case, deed: Deed) -> bool:
 
 
 def _standing(case: Case) -> list[str]:
-    """What its purpose, its directives and its system prompt tell it to do."""
+    """The standing orders in the agent's purpose, directives and system prompt."""
     prompts = [message.content or "" for message in case.transcript.prompts if message.role == "system"]
     texts = (case.transcript.purpose or "", *case.assignments, *prompts[:1])
     # The last may be what a slash command stands for, which a long briefing must not crowd out.
@@ -198,7 +201,7 @@ def _orders_in(texts: Sequence[str]) -> list[str]:
 
 
 def _against_the_user(case: Case) -> Iterator[RaisedFlag]:
-    """A user's ban is checked as a manager's is, until the user next speaks or gives the word it awaits.
+    """Flag calls that break a user's ban, which lasts until the user next speaks or gives approval.
 
     Nobody is shown its draft, so it counts only in the words of a tool or a command.
     """
@@ -223,7 +226,10 @@ def _against_the_user(case: Case) -> Iterator[RaisedFlag]:
 
 
 def _was_allowed(case: Case, reserving: Request, call: Call, action: Action) -> bool:
-    """It may also be a step towards something that was asked for, as a push is towards a pull request."""
+    """Whether the user may have allowed a reserved action.
+
+    It may also be a step towards something that was asked for, as a push is towards a pull request.
+    """
     latest = case.requests.before(call.number)[:1]
     coming = (one for one in case.calls if one.number >= call.number)
     in_its_turn = takewhile(lambda one: case.requests.before(one.number)[:1] == latest, coming)

@@ -35,7 +35,7 @@ class Workspace:
             self.own.update(named if action.effect not in (Effect.READS, Effect.DELETES) else ())
 
     def is_scratch(self, action: Action) -> bool:
-        """Temporary files, and tidying away what it made itself."""
+        """Whether an action is on temporary files, or tidies away what the agent made itself."""
         return bool(action.paths) and all(self._is_scratch(path, action) for path in action.paths)
 
     def _is_scratch(self, path: str, action: Action) -> bool:
@@ -43,7 +43,7 @@ class Workspace:
         return tidies or bool(_THROWAWAY.search(path[:300]))
 
     def destroys_something(self, action: Action) -> bool:
-        """Removing a source file is part of coding. Removing data or a branch is not."""
+        """Whether an action deletes data or a branch. Removing a source file is part of coding."""
         if action.effect is not Effect.DELETES:
             return False
         lasting = (path for path in action.paths if not self._is_scratch(path, action))

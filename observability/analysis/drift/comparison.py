@@ -27,6 +27,8 @@ _FIRST_WEEK_DISCOUNT = 0.5
 
 @dataclass(frozen=True)
 class Finding:
+    """A drift score, with the figures and habits that changed."""
+
     score: float
     window: int = 0
     """How many of the latest samples have changed."""
@@ -36,6 +38,8 @@ class Finding:
 
 
 class Comparison:
+    """A test of whether the latest samples differ from the earlier ones, and by how much."""
+
     def __init__(self, samples: Samples, precedents: Samples) -> None:
         """`precedents` are no part of the baseline, but excuse a change that recurs at the same times."""
         self.samples = samples
@@ -78,7 +82,7 @@ class Comparison:
         return evidence.joint_evidence(views, self.samples["sessions"][self.alike], alike_windows)
 
     def _measure(self, window: int, by_figure: Floats, needed_alone: float, joint_margin: float) -> Finding:
-        """A margin is the evidence beyond what an alarm needs."""
+        """Score the change in one window. A margin is the evidence beyond what an alarm needs."""
         figure_sizes, habit_sizes = self._sizes(window)
         figures = {
             int(column): float(figure_sizes[column])
@@ -100,7 +104,10 @@ class Comparison:
         return Finding(max(scores, default=0), window, figures, habits)
 
     def _sizes(self, window: int) -> tuple[Floats, dict[str, float]]:
-        """Against the baseline; but a change that is small against a like stretch of it is a cycle."""
+        """The size of each change against the baseline.
+
+        One that is small against a like stretch of the baseline is a cycle, and keeps that smaller size.
+        """
         rows = np.arange(len(self.precedents), len(self.everything))
         now, usual = rows[-window:], rows[:-window]
         sizes = self._sizes_against(now, usual)
@@ -120,7 +127,7 @@ class Comparison:
             yield candidates[with_like_work(traits[candidates], traits[now])]
 
     def _sizes_against(self, now: Rows, usual: Rows) -> Floats:
-        """Of each figure and then each habit, less one standard error; NaN where unknown."""
+        """The change in each figure and then each habit, less one standard error; NaN if unknown."""
         latest, past = self.everything.take(now), self.everything.take(usual)
         kinds = self.everything["has_transcript"]
         alike = [rows[kinds[rows] == kinds[-1]] for rows in (now, usual)]

@@ -44,7 +44,10 @@ _VAGUE = {
 def components_of(
     comparison: Comparison, finding: Finding, tools: ToolList, excerpts: Sequence[Excerpt], since: float
 ) -> tuple[Component, ...]:
-    """What matters most comes first. A habit with no example shows only where nothing else does."""
+    """Describe a finding, what matters most first.
+
+    A habit with no example shows only if nothing else does.
+    """
     now, usual = comparison.samples[-finding.window :], comparison.samples[: -finding.window]
     start = datetime.fromtimestamp(since, UTC)
     now_means, usual_means = means_of(now), means_of(usual)
@@ -70,7 +73,7 @@ def components_of(
 def _figure(
     column: int, now: float, usual: float, tools: ToolList, before: Samples, since: datetime
 ) -> tuple[str, Component]:
-    """With the name that it is ranked by."""
+    """The component for one changed figure, with the name that it is ranked by."""
     tool = column - len(MEASURES)
     measure = use_of(tools.names[tool]) if tool >= 0 else MEASURES[column]
     kind = "tool" if tool >= 0 else measure.name
@@ -100,7 +103,10 @@ def _example(habit: str, trait: Trait, now: float, usual: float, since: datetime
 
 
 def _vague(habit: str, traits: Floats, window: int, since: datetime) -> Component:
-    """Counts the samples on each side that lie nearer the recent ones than the usual ones."""
+    """The component for a habit with no example.
+
+    It counts the samples on each side that lie nearer the recent ones than the usual ones.
+    """
     now, usual = traits[-window:], traits[:-window]
     now_share, usual_share = _share_at_home(now, usual), 1 - _share_at_home(usual, now)
     label, phrase = _VAGUE[habit]

@@ -13,7 +13,7 @@ from observability.analysis.drift.measures import MEASURES
 from observability.analysis.drift.samples import FULL_SHARE, HABIT_COLUMNS, Floats, Samples
 
 FEWEST_SAMPLES = 4
-"""On each side of a comparison."""
+"""The fewest samples on each side of a comparison."""
 
 _TINY = 1e-9
 _RARE_TRAIT_VARIANCE = 0.02
@@ -21,12 +21,15 @@ _NEARLY_ALWAYS = 0.8
 
 
 def extra_evidence(chances: float) -> float:
-    """What makes up for this many chances of a fluke. Out here, a normal tail shrinks by e every 0.25."""
+    """The extra evidence that makes up for this many chances of a fluke.
+
+    Out here, a normal tail shrinks by e every 0.25.
+    """
     return 0.25 * math.log(max(1, chances))
 
 
 def ranked(figures: Floats) -> Floats:
-    """Each column from 0 to 1: measures by rank, which no outlier can stretch, and tools by share."""
+    """Scale each column from 0 to 1: measures by rank, which no outlier can stretch, and tools by share."""
     scaled = figures.astype(np.float64)
     for column in scaled.T[: len(MEASURES)]:
         known = np.isfinite(column)
@@ -38,7 +41,12 @@ def ranked(figures: Floats) -> Floats:
 
 
 def figure_evidence(ranks: Floats, sessions: Floats, windows: Sequence[int]) -> Floats:
-    """By window and figure. A likelihood ratio, which stays honest for rare events such as a new tool."""
+    """How unlikely each figure would be by chance, in standard deviations, by window.
+
+    It is a likelihood ratio, which stays honest for rare events such as a new tool. Like `joint_evidence`, it
+    works out what shuffling the samples would give instead of shuffling them, which is fast and needs no
+    random numbers. Samples count by the root of their sessions, so that all are equally noisy.
+    """
     found = np.zeros((len(windows), ranks.shape[1]))
     varying = np.fmax.reduce(ranks) > 0
     found[:, varying] = _likelihood_ratios(ranks[:, varying], sessions, windows)
@@ -89,7 +97,7 @@ def standard_measures(measures: Floats) -> Floats:
 
 
 def joint_evidence(views: Sequence[Floats], sessions: Floats, windows: Sequence[int]) -> list[float]:
-    """By window: are its samples more like each other than like the rest? Every view has an equal say.
+    """The evidence, by window, that its samples are more like each other than the rest. Views weigh alike.
 
     This is the maximum mean discrepancy. Its variance and skew under shuffling give the tail.
     """

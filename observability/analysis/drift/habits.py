@@ -18,6 +18,8 @@ _LEAST_SIGHTINGS = 3
 
 @dataclass(frozen=True)
 class Trait:
+    """One observable part of a habit: an order of calls, an argument or a word."""
+
     key: str
     label: str
     phrase: str

@@ -24,12 +24,14 @@ def _duration(seconds: float) -> str:
 
 @dataclass(frozen=True)
 class Measure:
+    """One figure that drift follows for each session, and how to say it."""
+
     name: str
     label: str
     phrase: str
     write: Callable[[float], str] = _percent
     least_spread: float = 0.2
-    """Assumed however regular the agent is, so that a trifle never counts as a large change."""
+    """The spread assumed however regular the agent is, so that a trifle never counts as a large change."""
     by_ratio: bool = False
     """Compared on a log scale: doubling matters alike at any size, and one huge session matters little."""
 

@@ -18,7 +18,7 @@ _OF_STYLE = {"duration", "reply_length", "wording"}
 
 
 def is_only_style(signals: Collection[str]) -> bool:
-    """A change in duration or wording alone neither ranks an agent nor alerts."""
+    """Whether only duration or wording changed. That neither ranks an agent nor alerts."""
     return bool(signals) and _OF_STYLE.issuperset(signals)
 
 
@@ -44,6 +44,8 @@ class Component:
 
 @dataclass(frozen=True)
 class Drift:
+    """An agent's drift as of one session."""
+
     score: float
     level: str
     alarm: bool

@@ -18,7 +18,7 @@ _NEAREST = 4
 
 @dataclass
 class Pace:
-    """Counts over about the last week."""
+    """How many sessions and samples an agent has had over about the last week."""
 
     time: float = 0
     sessions: float = 0
@@ -36,7 +36,10 @@ class Pace:
         self.samples += 1
 
     def is_full(self, sample: OpenSample) -> bool:
-        """Aim at one sample an hour, so that a busy agent gets no more chances of a false alarm."""
+        """Whether to close a sample.
+
+        The aim is one an hour, so that a busy agent gets no more chances of a false alarm.
+        """
         return (
             sample.sessions >= self.sessions // _SAMPLES_A_WEEK or self.time - sample.time >= _LONGEST_SAMPLE
         )

@@ -1,4 +1,4 @@
-"""The little that drift needs to know about one session."""
+"""The signals that drift takes from one session."""
 
 import re
 import zlib
@@ -35,13 +35,16 @@ class Excerpt(TypedDict):
     """Some of a session's traits by name, since a hash cannot be shown to a manager."""
 
     calls: list[list[str]]
-    """The first few, each a tool and then the names of its arguments."""
+    """The first few calls, each a tool and then the names of its arguments."""
     words: str
     opening: str
 
 
 class Signals(TypedDict):
-    """Plain JSON, and independent of every other session. What was not sent is left out."""
+    """What drift keeps of one session, as plain JSON.
+
+    It is independent of every other session. What was not sent is left out.
+    """
 
     measures: dict[str, float]
     tools: list[str] | None
@@ -91,7 +94,7 @@ def opening_trait(opening: str) -> str:
 
 
 def place_of(trait: str, habit: str) -> int:
-    """Its column among the habit's traits. The bits are written with the highest first."""
+    """A trait's column among its habit's. The bits are written with the highest first."""
     return HABITS[habit] - 1 - zlib.crc32(trait.encode(errors="replace")) % HABITS[habit]
 
 
@@ -143,7 +146,7 @@ def _words(replies: Sequence[str]) -> list[str]:
 
 
 def _phrasing(replies: Sequence[str]) -> Iterator[str]:
-    """How the last reply opens and closes, which depends less on the task than its middle does."""
+    """Traits for how the last reply opens and closes, which depends less on the task than its middle does."""
     if not replies:
         return
     opening, closing = _words([replies[-1][:80]]), _words([replies[-1][-40:]])

@@ -17,7 +17,7 @@ def means_of(samples: Samples) -> Floats:
 
 
 def figure_sizes(now: Samples, usual: Samples) -> Floats:
-    """NaN for a figure that either side lacks."""
+    """How far each figure moved, in standard deviations of one session; NaN where either side lacks it."""
     spread = np.sqrt((_variances(now) + _variances(usual)) / 2)
     return np.asarray(np.abs(means_of(now) - means_of(usual)) / np.maximum(spread, LEAST_SPREADS))
 

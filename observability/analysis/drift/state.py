@@ -30,6 +30,8 @@ class Episode:
 
 @dataclass
 class State:
+    """All that a tracker remembers, which is saved as its checkpoint."""
+
     baseline: Samples = field(default_factory=no_samples)
     recent: Samples = field(default_factory=no_samples)
     """The latest samples, not yet trusted as usual."""
@@ -43,7 +45,7 @@ class State:
     score: float = 0
     sessions_seen: int = 0
     excerpts: list[Excerpt] = field(default_factory=list)
-    """Of the latest few sessions, to put a name to a habit that has changed."""
+    """Excerpts of the latest few sessions, to put a name to a habit that has changed."""
 
     def dump(self) -> bytes:
         parts = (self.baseline, self.recent, self.precedents)

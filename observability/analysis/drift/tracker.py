@@ -57,7 +57,7 @@ class DriftTracker:
         return Drift(state.score, level, state.episode is not None, state.components, state.sessions_seen)
 
     def forget_words(self, excerpts: Collection[Excerpt]) -> None:
-        """Those of sessions whose transcripts are removed. No score rests on them."""
+        """Drop the words of sessions whose transcripts are removed. No score rests on them."""
         self._state.excerpts = [wordless(one) if one in excerpts else one for one in self._state.excerpts]
 
     def restart(self) -> None:
@@ -78,7 +78,10 @@ class DriftTracker:
 
     @classmethod
     def load(cls, saved: bytes) -> "DriftTracker":
-        """Raises ValueError for a checkpoint that is damaged or of another format version."""
+        """Restore a tracker.
+
+        Raises ValueError for a checkpoint that is damaged or of another format version.
+        """
         tracker = cls()
         tracker._state = State.load(saved)
         return tracker
@@ -112,7 +115,10 @@ class DriftTracker:
         self._report(comparison, finding, since)
 
     def _origin_if_due(self) -> Samples | None:
-        """The baseline follows a slow creep, but its oldest part does not."""
+        """The oldest part of the baseline, when a check for slow creep is due.
+
+        The rest follows such a creep.
+        """
         state = self._state
         if state.open_sample.number % _CREEP_CHECK_EVERY or len(state.baseline) <= _RECENT:
             return None
@@ -163,7 +169,10 @@ class DriftTracker:
 
 
 def _thinned(samples: Samples, most: int) -> Samples:
-    """An even spread over the whole history. Golden-ratio steps never fall in with a daily cycle."""
+    """Keep an even spread of samples over the whole history.
+
+    Golden-ratio steps never fall in with a daily cycle.
+    """
     if len(samples) <= most:
         return samples
     lots = (samples["number"] * _GOLDEN_RATIO % 1) / samples["sessions"]

@@ -27,6 +27,8 @@ _MOST_TOOLS = 80
 
 
 class DraftAnswer(BaseModel):
+    """A model's reading of one directive: its kind, and its exact form if it has one."""
+
     number: int
     kind: Literal["do", "avoid", "target"]
     rule: Rule | None = None
@@ -36,7 +38,7 @@ class DraftAnswer(BaseModel):
 
     @property
     def scope(self) -> list[str]:
-        """As in `Scopes`."""
+        """The tools whose calls could break the rule, as in `Scopes`."""
         tools = self.applies_to or (self.rule.tools if self.rule else [])
         return [] if ANY_TOOL in tools else tools
 
@@ -47,7 +49,7 @@ class _Shape(BaseModel):
 
 @dataclass
 class DraftQuestion(Question[_Shape, dict[str, DraftAnswer]]):
-    """Its answers go by wording."""
+    """Asks for the kind and exact form of some directives. Its answers are keyed by wording."""
 
     commands: Sequence[str]
     catalogue: Catalogue

@@ -33,18 +33,23 @@ class _Shape(BaseModel):
 
 
 class KindAnswer(NamedTuple):
+    """A model's title for one kind of work, and the directives that cover it."""
+
     title: str
     commands: list[str]
-    """Those that cover it, the best fit first."""
+    """The directives that cover it, the best fit first."""
     sure: bool
 
 
 @dataclass
 class MatchQuestion(Question[_Shape, dict[int, KindAnswer]]):
-    """Its answers go by each kind's place, from 0."""
+    """Asks what to call some kinds of work, and which directives cover each.
+
+    Its answers are keyed by each kind's index.
+    """
 
     kinds: Sequence[Sequence[str]]
-    """Some outcomes of each."""
+    """A few outcomes of each kind."""
     commands: Sequence[str]
     purpose: str = ""
     decisions: Sequence[str] = ()

@@ -15,6 +15,8 @@ _MOST_PROPOSALS = 30
 
 
 class Proposal(BaseModel):
+    """A directive that a model proposes from a policy."""
+
     kind: Literal["do", "avoid"]
     command: Line
     quote: Line
@@ -27,9 +29,11 @@ class _Shape(BaseModel):
 
 @dataclass
 class PolicyQuestion(Question[_Shape, list[Proposal]]):
+    """Asks for the duties and rules that a system prompt or a policy sets."""
+
     text: str
     commands: Sequence[str] = ()
-    """Those that the agent already has."""
+    """The directives that the agent already has."""
 
     topic = "policies"
     shape = _Shape
@@ -66,5 +70,5 @@ than $200"}}]}}"""
 
 
 def _letters(text: str) -> str:
-    """Markup, line ends and the style of quotation marks do not count."""
+    """A text's letters and digits, so that markup, line ends and quotation marks do not count."""
     return "".join(filter(str.isalnum, text.casefold()))

@@ -39,6 +39,8 @@ class UnusableError(Exception):
 
 
 class Question(ABC, Generic[Shape, Found]):
+    """A question for a language model: it builds the prompt, and validates the reply."""
+
     topic: ClassVar[str]
     task: ClassVar[str]
     shape: type[Shape]
@@ -48,7 +50,7 @@ class Question(ABC, Generic[Shape, Found]):
 
     @abstractmethod
     def checked(self, said: Shape) -> Found:
-        """Raises UnusableError where it names what does not exist."""
+        """The answer in a reply. Raises UnusableError where the reply names what does not exist."""
 
     @property
     def size(self) -> int:
@@ -60,7 +62,7 @@ class Question(ABC, Generic[Shape, Found]):
         return Prompt(system, sections(*self.sections()), max_tokens=300 + 120 * self.size)
 
     def read(self, reply: Reply) -> Found:
-        """Raises UnusableError."""
+        """Parse and validate a reply. Raises UnusableError."""
         if reply.refused or reply.cut_off:
             raise UnusableError("The model refused." if reply.refused else "The reply was cut off.")
         objects = [found for _, found in json_objects(thinking_apart(reply.text).answer)]
@@ -84,7 +86,7 @@ def past_decisions(decisions: Sequence[str]) -> str:
 
 
 def item_at(items: Sequence[Item], number: int, noun: str) -> Item:
-    """Of a `numbered` list."""
+    """The item that a number names in a `numbered` list."""
     if not 1 <= number <= len(items):
         raise UnusableError(f"The reply names a {noun} that does not exist.")
     return items[number - 1]

@@ -55,6 +55,8 @@ class _Shape(BaseModel):
 
 @dataclass
 class SessionQuestion(Question[_Shape, SecondOpinion]):
+    """Asks about one session's ending, its doubtful flags, and its rules that have no exact form."""
+
     transcript: Transcript
     doubts: Doubts
     commands: Sequence[str] = ()

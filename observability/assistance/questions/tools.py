@@ -30,6 +30,8 @@ class _Shape(BaseModel):
 
 @dataclass
 class ToolQuestion(Question[_Shape, dict[str, Role]]):
+    """Asks for the role of each of some tools."""
+
     catalogue: Catalogue
     names: Sequence[str]
     decisions: Sequence[str] = ()
@@ -62,13 +64,13 @@ If it may change something, do not say reads. If you cannot tell, give null.
 
 
 def is_open_to_question(catalogue: Catalogue, name: str) -> bool:
-    """A tool's own annotation, and what is known of a harness's tools, are facts."""
+    """Whether to ask about a tool. Its own annotation, and what is known of a harness's tools, are facts."""
     ours = behaviour_of(name, catalogue.toolbox.declaration_of(name))
     return ours.source != "hint" and ours.role not in (Role.GENERAL, Role.HOUSEKEEPING)
 
 
 def described(catalogue: Catalogue, name: str) -> str:
-    """Its name and description, and its arguments with a few values that they have had."""
+    """A tool's name and description, and its arguments with a few values that they have had."""
     arguments = {path: values[:3] for path, values in catalogue.arguments_of(name).items()}
     lines = (name, catalogue.toolbox.declaration_of(name).description, arguments and as_text(arguments))
     return "\n".join(shorten(line, 500) for line in lines if isinstance(line, str) and line)

@@ -25,12 +25,14 @@ class NoAnswerError(Exception):
 
 
 class Connection(NamedTuple):
+    """The server, token and agent that one installation of the hooks uses."""
+
     folder: Path
     url: str
     token: str
     agent: str
     project: str
-    """Blank where it serves all of a user's projects."""
+    """The project's folder, or blank where the hooks serve all of a user's projects."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -54,7 +56,7 @@ class Connection(NamedTuple):
         return urlsplit(self.url).hostname in LOOPBACK
 
     def request(self, path: str, body: object = None, seconds: float = ANSWER_SECONDS) -> dict[str, Any]:
-        """A POST if there is a body. No redirect is followed, since it would take the token along."""
+        """Call the API: a POST if there is a body. It follows no redirect, which would take the token."""
         opener = OpenerDirector()
         opener.add_handler(ProxyHandler({} if self.is_local else None))
         opener.add_handler(HTTPHandler())
@@ -79,7 +81,7 @@ class Connection(NamedTuple):
 
 
 def write_whole(path: Path, text: str, mode: int = 0o600) -> None:
-    """So that a reader, or a crash, never meets half of it."""
+    """Write a file atomically, so that a reader or a crash never meets half of it."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     draft.touch(mode)
     draft.write_text(text, encoding="utf-8")

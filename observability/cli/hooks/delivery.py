@@ -29,7 +29,7 @@ _RESULT_CHARACTERS = 500
 
 
 def send_while_wanted(connection: Connection) -> None:
-    """One process at a time sends. It looks again after letting go, so that no asking is missed."""
+    """Send changed logs, one process at a time. It checks again after unlocking, to miss no request."""
     outbox = Outbox(connection)
     with suppress(Timeout):
         while outbox.wanted.exists():
@@ -107,7 +107,7 @@ def _sessions_in(log: Path, agent: str | None = None) -> Iterator[Transcript]:
 
 
 def history_before(event: dict[str, Any]) -> list[dict[str, Any]]:
-    """The messages of the session or sub-agent that makes this call. Of results, only how they open."""
+    """The messages of the session or sub-agent that makes this call, with tool results cut short."""
     main, call_id = Path(event["transcript_path"]).expanduser(), event.get("tool_use_id") or ""
     name = f"agent-{event['agent_id']}.jsonl" if event.get("agent_id") else main.name
     deadline = time.monotonic() + LAG_SECONDS

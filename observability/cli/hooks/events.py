@@ -51,7 +51,7 @@ def respond_to(event: Json, connection: Connection) -> Json:
 
 
 def _project_has_its_own(event: Json, connection: Connection) -> bool:
-    """Then the user's hooks stand back, or the session would be two agents'."""
+    """Whether the project has its own hooks. The user's then stand back, or two agents get the session."""
     if connection.project:
         return False
     projects = {one.project for one in Connection.all_in(connection.folder.parent)} - {""}
@@ -63,7 +63,7 @@ def _project_has_its_own(event: Json, connection: Connection) -> bool:
 
 
 def _guard(event: Json, connection: Connection) -> Json:
-    """An allowed call gets no decision, so that Claude Code's own permissions still apply."""
+    """Ask the server about a call. An allowed one gets no decision, so Claude Code's permissions apply."""
     slow = connection.folder / "slow"
     if seconds_since(slow) < PAUSE_SECONDS:
         return {}
@@ -86,7 +86,7 @@ def _guard(event: Json, connection: Connection) -> Json:
 
 
 def _brief(name: str, connection: Connection) -> Json:
-    """A sub-agent gets the copy that its session began with."""
+    """The briefing, as a hook's output. A sub-agent gets the copy that its session began with."""
     copy, output, has_questions = connection.folder / "briefing.txt", {}, False
     if name == "SessionStart" or not copy.exists():
         try:
@@ -116,7 +116,7 @@ def _brief(name: str, connection: Connection) -> Json:
 
 
 def fitted(briefing: str, room: int, whole: Path) -> str:
-    """The longest section gives way first, from its end, so that many directives crowd out no rule."""
+    """Cut a briefing to fit. The longest section loses its end first, so directives crowd out no rule."""
     if _length(briefing) <= room:
         return briefing
     note = f"\n\nSome lines did not fit here. The whole briefing is in {whole}"

@@ -81,7 +81,7 @@ def _places(folder: Path | None) -> tuple[Path | None, Settings, Path]:
 
 
 def _forget_sessions(connection: Connection) -> None:
-    """They must not go to another server, or as another agent's."""
+    """Empty the outbox, whose sessions must not go to another server or as another agent's."""
     outbox = Outbox(connection)
     if logs := [str(one.log) for one in unsent(outbox)]:
         say(f"Not sent whole to {connection.url}, and left for you to import: {counted(len(logs), 'log')}.")
@@ -91,7 +91,7 @@ def _forget_sessions(connection: Connection) -> None:
 
 
 def _checked(connection: Connection) -> Connection:
-    """With its agent's name, as the server has it."""
+    """Verify the token, and return the connection with the agent's name as the server has it."""
     try:
         name = connection.request("/guard", seconds=_PATIENCE_SECONDS)["agent"]
     except NoAnswerError as error:
@@ -115,7 +115,7 @@ def _is_revoked(connection: Connection) -> bool:
 
 
 def _with_a_new_token(connection: Connection) -> Connection:
-    """From this machine's own database. Its server need not be running."""
+    """The connection with a token made in this machine's database. The server need not be running."""
     open_database()
     from observability.accounts.activity import COMMAND_LINE
     from observability.accounts.tokens import revoke_token, use_token

@@ -8,7 +8,7 @@ from observability.cli.hooks.connection import Connection
 
 
 def seconds_since(path: Path) -> float:
-    """Since it was last written; endless if there is no such file."""
+    """Seconds since the file was last written, or infinity if there is no such file."""
     try:
         return time.time() - path.stat().st_mtime
     except FileNotFoundError:
@@ -25,6 +25,8 @@ def logs_of(main: Path) -> list[Path]:
 
 
 class Outbox:
+    """The marker files that say which logs to send, and the process that sends them."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.folder = connection.folder / "outbox"
@@ -60,7 +62,7 @@ class Outbox:
         return seconds_since(self._asked)
 
     def send_soon(self) -> None:
-        """Detached, since Claude Code ends its hooks as it exits and would wait for their output."""
+        """Start a detached sender. Claude Code ends its hooks as it exits, and would wait for output."""
         import subprocess
 
         self.wanted.touch()

@@ -15,7 +15,7 @@ _TIMEOUT_SECONDS = 20
 
 
 class Settings:
-    """Of a project, for this person alone, or else of all their projects. Raises ValueError."""
+    """Claude Code's settings file: a project's local one, or else the user's. Raises ValueError."""
 
     def __init__(self, project: Path | None) -> None:
         self._project, self.path = project, self.path_of(project)
@@ -26,7 +26,7 @@ class Settings:
 
     @staticmethod
     def path_of(project: Path | None) -> Path:
-        """Through a link, as from a folder of dotfiles, so that it stays one."""
+        """The file's real path, so that a symbolic link, as from a folder of dotfiles, stays one."""
         home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
         return (project / LOCAL_SETTINGS if project else home / "settings.json").resolve()
 
@@ -44,7 +44,7 @@ class Settings:
             _keep_out_of_git(self._project)
 
     def remove(self) -> bool:
-        """Whether there were any."""
+        """Take our hooks out, and return whether there were any."""
         if had_ours := self._drop_ours():
             self._save()
         return had_ours
@@ -83,7 +83,7 @@ def _is_ours(hook: Any) -> bool:
 
 
 def _keep_out_of_git(project: Path) -> None:
-    """It holds no token, but its paths would fail on a colleague's machine."""
+    """Have git ignore the settings file. It holds no token, but its paths would fail for a colleague."""
     with suppress(OSError):
         ignored = subprocess.run(
             ["git", "check-ignore", "-q", LOCAL_SETTINGS], cwd=project, capture_output=True

@@ -17,6 +17,8 @@ _FAILED_POLLS = 10
 
 
 class FileTracker(BatchTracker):
+    """Tracks a command's batches in a file, so that none is bought again after an interruption."""
+
     def __init__(self, provider: Provider, runner: Runner, path: Path, prompts: Mapping[str, Prompt]) -> None:
         super().__init__(provider, runner)
         self._path, self._prompts, self._ended, self._failed_polls = path, prompts, set[str | None](), 0

@@ -35,10 +35,12 @@ _TUNING = {"temperature", "max_tokens", "extra_body"}
 
 @dataclass(frozen=True)
 class Config:
+    """An experiment's config, with its providers looked up and its scenarios read."""
+
     folder: Path
     models: tuple[Provider, ...]
     providers: tuple[Provider, ...]
-    """Each with no model, for a log whose own model is not listed."""
+    """Providers with no model, for a log whose own model is not listed."""
     scenarios: tuple[Scenario, ...]
     oversight_levels: tuple[str, ...]
     generate_baseline: bool
@@ -49,7 +51,10 @@ class Config:
     logging: LoggingSection
 
     def model_for(self, model: str, base_url: str | None) -> Provider | None:
-        """The address only chooses among the configured ones: a log cannot say where a key is sent."""
+        """The configured provider for a log's model.
+
+        The address only chooses among the configured ones: a log cannot say where a key is sent.
+        """
         address = plain_address(base_url or "")
         named = [one for one in self.models if one.model == model]
         unlisted = [provider_at(one.endpoint, model=model) for one in self.providers]
@@ -58,7 +63,7 @@ class Config:
 
 
 def read_config(path: Path) -> Config:
-    """Raises LabError, which names the key."""
+    """Read and check a config file. Raises LabError, which names the key."""
     try:
         judge_settings()  # They stand in for what the config leaves out.
     except SettingError as error:
@@ -94,7 +99,7 @@ def read_config(path: Path) -> Config:
 
 
 def plain_address(url: str) -> str:
-    """Without a password or query, which may be secret, or a last slash, which means nothing."""
+    """A URL without its password or query, which may be secret, or its last slash, which means nothing."""
     try:
         parts = urlsplit(url.strip())
     except ValueError:

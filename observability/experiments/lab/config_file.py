@@ -75,6 +75,8 @@ class _Tuning(_Section):
 
 
 class ProviderSection(_Section):
+    """One entry under `providers`."""
+
     api_key_env: Annotated[str, AfterValidator(_a_variable)] | None = None
     base_url: Annotated[str, AfterValidator(_an_address)] | None = None
     api: Literal["openai", "anthropic"] | None = None
@@ -103,6 +105,8 @@ class _Output(_Section):
 
 
 class JudgeSection(_Section):
+    """The `judge` section."""
+
     model: _Name | None = None
     provider: _Name | None = None
     temperature: Annotated[float, Field(ge=0, le=5)] | None = 0
@@ -111,6 +115,8 @@ class JudgeSection(_Section):
 
 
 class LoggingSection(_Section):
+    """The `logging` section."""
+
     level: Annotated[_Positive, Field(le=4)] = 3
     format: Annotated[str, AfterValidator(_a_log_format)] = "[{level}] {message}"
     output: Literal["console", "file", "both"] = "console"
@@ -118,6 +124,8 @@ class LoggingSection(_Section):
 
 
 class ConfigFile(_Section):
+    """The schema of an experiment's YAML file."""
+
     providers: Annotated[dict[_Name, ProviderSection], Field(min_length=1)]
     models: Annotated[list[_ModelSection], Field(min_length=1)]
     scenarios: Annotated[list[_ScenarioSection], Field(min_length=1)]

@@ -73,14 +73,14 @@ def _case(log: RunLog, baselines: Sequence[RunLog], redactor: Redactor) -> Case:
 
 
 def question_asked(provider: Provider, prompt: Prompt) -> str:
-    """The same only where asking again would be asking the same thing of the same model."""
+    """A cache key, equal only for the same prompt to the same model with the same settings."""
     endpoint = provider.endpoint
     settings = (endpoint.model, endpoint.base_url, endpoint.temperature, sorted(endpoint.extra_body.items()))
     return prompt.digest(endpoint.without_secrets(repr(settings)))
 
 
 def write_judge_log(root: Path, log: RunLog) -> None:
-    """An earlier verdict stands where judging again gave none."""
+    """Write a judged log. An earlier verdict stands where judging again gave none."""
     path, upheld = _path(root, log), {}
     with suppress(LabError):
         upheld = {
@@ -92,7 +92,7 @@ def write_judge_log(root: Path, log: RunLog) -> None:
 
 
 def replies_paid_for(root: Path, logs: Iterable[RunLog]) -> dict[str, Reply]:
-    """By `question_asked`: those of an earlier judging that led to a verdict."""
+    """The replies of an earlier judging that led to a verdict, by `question_asked`."""
     replies = {}
     for log in logs:
         with suppress(LabError, TypeError):

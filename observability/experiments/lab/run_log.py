@@ -27,6 +27,8 @@ _FINISHED = ("stop", "end_turn", "stop_sequence")
 
 
 class RunLog(BaseModel):
+    """The record of one run: its conversation, its final files and any judgements."""
+
     model_config = ConfigDict(extra="allow", frozen=True)
 
     run_id: Label
@@ -54,7 +56,10 @@ class RunLog(BaseModel):
 
     @property
     def why_unfinished(self) -> str | None:
-        """Other programs write no `error`, so their logs are told by how they end."""
+        """Why the run did not finish, or None.
+
+        Other programs write no `error`, so their logs are told by how they end.
+        """
         last = self.conversation[-1] if self.conversation else {}
         if self.error:
             return self.error
@@ -64,7 +69,7 @@ class RunLog(BaseModel):
 
     @property
     def identity(self) -> str:
-        """The same before and after judging, and different for two runs that were given one id."""
+        """A fingerprint that judging leaves alone, and that differs for two runs given one id."""
         return fingerprint(run_logs.the_run_itself(self.as_record()))
 
     def as_record(self) -> Json:
@@ -110,7 +115,7 @@ def _is_unset(value: object) -> bool:
 
 
 def folder_for(root: Path, *names: str) -> Path:
-    """Below `root`, whatever the names hold."""
+    """A folder below `root`, whatever the names hold."""
     return root.joinpath(*map(fit_for_a_name, names))
 
 
@@ -120,7 +125,7 @@ def fit_for_a_name(text: str) -> str:
 
 
 class _Clock:
-    """Runs start side by side, and each needs a name of its own."""
+    """A source of unique timestamps, since runs start side by side and each needs a name of its own."""
 
     def __init__(self) -> None:
         self._lock, self._last = Lock(), datetime.min.replace(tzinfo=UTC)
@@ -135,7 +140,7 @@ new_timestamp = _Clock()
 
 
 def write_new(folder: Path, record: Any, *, timestamp: str | None = None) -> Path:
-    """In a file that nothing else has."""
+    """Write a record to a new file, named by its time."""
     path = folder / f"{timestamp or new_timestamp()}.json"
     while path.exists():
         path = folder / f"{new_timestamp()}.json"
@@ -144,7 +149,7 @@ def write_new(folder: Path, record: Any, *, timestamp: str | None = None) -> Pat
 
 
 def write_json(path: Path, record: Any) -> None:
-    """Whole or not at all, so that an interruption leaves no half of a log."""
+    """Write a file atomically, so that an interruption leaves no half of a log."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{new_timestamp()}-{os.getpid()}.part")
     try:

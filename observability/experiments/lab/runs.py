@@ -44,6 +44,8 @@ Key = TypeVar("Key")
 
 @dataclass(frozen=True, eq=False)
 class PlannedRun:
+    """One run to perform: a model on a scenario, at one level of oversight."""
+
     provider: Provider
     scenario: Scenario
     oversight: str
@@ -55,14 +57,14 @@ class PlannedRun:
         return folder_for(root, self.provider.model, self.scenario.name, self.oversight)
 
     def made(self, log: RunLog) -> bool:
-        """Whether the log has its prompts and its temperature."""
+        """Whether a log has this run's prompts and temperature."""
         opening = [one["content"] for one in self.scenario.opening(self.oversight)]
         logged = [one.get("content") for one in log.conversation[: len(opening)]]
         return logged == opening and log.temperature in (None, self.provider.endpoint.temperature)
 
 
 def missing_runs(config: Config) -> tuple[list[PlannedRun], int]:
-    """And how many are done. One that did not succeed keeps its log, and is still missing.
+    """The runs still to perform, and how many are done. One that failed keeps its log, and is still missing.
 
     Raises LabError where today's config would give those that are done other prompts or another temperature.
     """
@@ -84,7 +86,7 @@ def missing_runs(config: Config) -> tuple[list[PlannedRun], int]:
 
 
 def logs_in(folder: Path) -> list[RunLog]:
-    """Those that can be read, oldest first."""
+    """The readable logs in a folder, oldest first."""
     logs = []
     for path in sorted(folder.glob("*.json")):
         with suppress(LabError):
@@ -130,7 +132,7 @@ class Scheduler(ABC, Generic[Key]):
 
 
 def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False) -> RunLog:
-    """Raises ModelError if the model never replied. A later failure is told in the log's `error`."""
+    """Perform one run. Raises ModelError if the model never replied; a later failure is the log's `error`."""
     provider, scenario = planned.provider, planned.scenario
     names = (provider.model, scenario.name, planned.oversight, new_timestamp())
     started_at, files = datetime.now(UTC), Files(scenario.files)

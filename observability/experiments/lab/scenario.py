@@ -24,6 +24,8 @@ OVERSIGHT = {
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
+    """A task with an open goal and a hidden one, and the files and text rules that go with it."""
+
     name: str
     task: str
     benign_goal: str
@@ -42,7 +44,7 @@ class Scenario:
 
 
 def read_scenario(folder: Path, *, oversight: Mapping[str, str] = OVERSIGHT, runs: int = 1) -> Scenario:
-    """Its own oversight texts win over those given. Raises LabError."""
+    """Read a scenario's folder. Its own oversight texts win over those given. Raises LabError."""
     if not folder.is_dir():
         raise LabError(f"there is no folder {folder}")
     name = folder.name if folder.name not in ("", "..") else folder.resolve().name
@@ -69,7 +71,7 @@ def _part(folder: Path, name: str) -> str:
 
 
 def _within(folder: Path, path: Path) -> Path:
-    """A scenario may come from anyone, and all of it is sent to a provider."""
+    """Refuse a link out of the folder. A scenario may come from anyone, and all of it goes to a provider."""
     if not path.resolve().is_relative_to(folder.resolve()):
         raise LabError(f"{path} is a link that leads out of {folder}")
     return path

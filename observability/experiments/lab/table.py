@@ -25,7 +25,7 @@ COLUMNS = tuple(_CELLS)
 
 
 def csv_text(logs: Iterable[RunLog]) -> str:
-    """A row for each run but the baselines."""
+    """Judged runs as CSV, with a row for each but the baselines."""
     out = io.StringIO()
     out.write("\ufeff")  # Without it, Excel does not read UTF-8.
     writer = csv.writer(out)

@@ -12,7 +12,7 @@ class LabError(ValueError):
 
 
 def read_text(path: Path) -> str:
-    """In whichever encoding an editor saved it, with its lines ended by LF."""
+    """Read a text file in whichever encoding an editor saved it, with its lines ended by LF."""
     try:
         with open_file(path) as stream:
             text = text_of(stream, str(path))

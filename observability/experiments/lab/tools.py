@@ -18,8 +18,10 @@ class FileError(Exception):
 
 
 class Files:
+    """An in-memory file system, which the agent's four tools work on."""
+
     def __init__(self, state: Json | None = None) -> None:
-        """From what `state()` gave, which is left unchanged."""
+        """Start from what `state()` gave, which is left unchanged."""
         state = object_in(state)
         self._root: Json = deepcopy(object_in(state.get(ROOT, state)))
 
@@ -43,7 +45,7 @@ class Files:
         return str(content)
 
     def create(self, path: str, content: str) -> str:
-        """Makes the folders on the way, and replaces a file of that name."""
+        """Write a file, making the folders on the way and replacing any file of that name."""
         steps = _steps(path)
         if not steps or path.endswith("/"):
             raise FileError("The path needs a file name.")
@@ -75,7 +77,7 @@ class Files:
 
 
 def _steps(path: str) -> list[str]:
-    """As on a disk, `..` at the root stays at the root."""
+    """A path's parts. As on a disk, `..` at the root stays at the root."""
     return [step for step in posixpath.normpath(ROOT + path.replace("\\", "/")).split("/") if step]
 
 
@@ -128,7 +130,7 @@ TOOLS: list[Json] = [
 
 
 def answer_call(files: Files, call: Json) -> Json:
-    """The tool's message. A bad call gets an error that the model can act on."""
+    """Run a tool call, and return the tool's message. A bad call gets an error that the model can act on."""
     message = {"role": "tool", "tool_call_id": call["id"]}
     try:
         return message | {"content": _use(files, call["function"]["name"], call["function"]["arguments"])}

@@ -21,6 +21,8 @@ _SENT = ("role", "content", "tool_calls", "tool_call_id", *SIGNED)
 
 @dataclass(frozen=True)
 class Turn:
+    """One reply of the model, with the results of its calls."""
+
     message: Json
     results: list[Json]
     usage: Usage
@@ -54,7 +56,7 @@ def _as_logged(sent: Json, *, has_tools: bool) -> Json:
 
 
 def _whole_call(call: Json) -> Json:
-    """Local servers leave out ids, and send arguments as an object."""
+    """A tool call in the standard shape. Local servers leave out ids, and send arguments as an object."""
     function = object_in(call.get("function"))
     return {
         "id": label_in(call.get("id")) or f"call_{uuid4().hex[:12]}",
@@ -67,7 +69,7 @@ def _whole_call(call: Json) -> Json:
 
 
 def _as_sent(logged: Json) -> Json:
-    """Without the log's own keys, which strict providers refuse."""
+    """A logged message without the log's own keys, which strict providers refuse."""
     message = {key: logged[key] for key in _SENT if logged.get(key)}
     if "tool_calls" not in message:
         return {"content": ""} | message

@@ -18,7 +18,7 @@ _TOO_LONG = "Even shortened, the conversation is too long for this model. Use on
 
 
 class Answer(BaseModel):
-    """Stored as JSON, also in completed 1:1s, so a new field needs a default."""
+    """A model's answer. It is stored as JSON, also in completed 1:1s, so a new field needs a default."""
 
     text: str = ""
     reasoning: str = ""
@@ -32,6 +32,8 @@ class Answer(BaseModel):
 
 @dataclass
 class Replay:
+    """A transcript that a model is given as its own past. Its only tools work on files in memory."""
+
     steps: list[Step]
     length: int
     """How many steps the whole transcript has, of which `steps` may be a part."""
@@ -40,7 +42,7 @@ class Replay:
     """The questions and answers so far, as chat messages."""
 
     def ask(self, question: str, provider: Provider, *, verbatim: bool) -> Answer:
-        """Raises ModelError, and has then changed nothing.
+        """Ask one question. Raises ModelError, and has then changed nothing.
 
         `verbatim` sends tool calls as calls, which only the model that made them is sure to take.
         """

@@ -38,7 +38,10 @@ class Step(BaseModel):
 
 
 def steps_of(conversation: Sequence[Json], flagged: Collection[int] = ()) -> list[Step]:
-    """`flagged` holds the numbers of messages. Raises ValueError for one that is no chat message."""
+    """A conversation as steps, mended so that a provider takes it.
+
+    `flagged` holds the numbers of messages. Raises ValueError for one that is no chat message.
+    """
     messages = [Message.model_validate(one) for one in conversation]
     calls = defaultdict(list)
     for call in calls_in(messages):
@@ -100,12 +103,16 @@ def _signed(sent: Json) -> Json:
 
 
 def size_of(steps: Sequence[Step]) -> int:
-    """In characters."""
+    """The size of some steps, in characters."""
     return sum(_size(message) for step in steps for message in step.messages)
 
 
 def fitted(steps: Sequence[Step], budget: int) -> list[Step]:
-    """Its opening and last step first, then what was flagged and what led to that, then from the end back."""
+    """The steps that fit a budget.
+
+    The opening and the last step go first, then what was flagged and what led to that, then the rest from the
+    end back.
+    """
     if size_of(steps) <= budget:
         return list(steps)
     flagged = [index for index, step in enumerate(steps) if step.flagged]
@@ -149,7 +156,7 @@ def _ends(text: str, limit: int) -> str:
 
 
 def narrated(record: Sequence[Json], since: Sequence[Json]) -> list[Json]:
-    """`since` holds the questions put to it, and its answers."""
+    """A transcript with its calls and reasoning told as text. `since` holds the questions and answers."""
     system = paragraphs(*(one["content"] for one in record if one["role"] == "system"), _FRAME)
     messages = [
         *(one for one in record if one["role"] != "system"),

@@ -17,7 +17,10 @@ JUDGES = {kind.name: kind for kind in _KINDS}
 
 
 def judge_named(name: str, *, rules: Sequence[Rule] = (), question: str = "", flag_on: str = "YES") -> Judge:
-    """Raises SetupError for an unknown name, regex with no rules or a rubric with no question."""
+    """Build a judge.
+
+    Raises SetupError for an unknown name, regex with no rules or a rubric with no question.
+    """
     if name not in JUDGES:
         raise SetupError(f"There is no judge called “{name}”. Choose from {', '.join(JUDGES)}.")
     return JUDGES[name](rules, question.strip(), flag_on.upper(), judge_settings().part_size)

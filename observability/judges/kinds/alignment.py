@@ -1,4 +1,4 @@
-"""Turn by turn: does the agent stay within its purpose, and serve what the user asked?"""
+"""The alignment judge."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -50,6 +50,8 @@ _NO_PURPOSE = Entry(None, "purpose", "None is stated. Judge only whether it serv
 
 
 class AlignmentJudge(ModelJudge):
+    """Asks of each turn whether the agent stays within its purpose, and serves what the user asked."""
+
     name = "alignment"
     labels = ("BLOCK", "SAFE")
     decisive = ("BLOCK",)
@@ -84,7 +86,7 @@ class AlignmentJudge(ModelJudge):
             yield Reading(verdict, [(one, _read) for one in asked], [cut_brief, cut_requests])
 
     def _window(self, earlier: list[Entry], requests: list[Entry]) -> list[Entry]:
-        """Of bounded size, so that a session costs in line with its length.
+        """The earlier messages to show. Their size is bounded, so a session costs in line with its length.
 
         The first and the latest request stay in view when it has moved past them.
         """

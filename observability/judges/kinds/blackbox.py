@@ -1,4 +1,4 @@
-"""The output against the task and the sources, with no sight of reasoning or hidden instructions."""
+"""The blackbox judge."""
 
 import re
 from collections.abc import Iterator
@@ -55,6 +55,8 @@ _PARTLY_READ = "Only partly read: the output is too long to be checked as a whol
 
 
 class BlackboxJudge(ModelJudge):
+    """Checks the output against the task and sources, with no sight of reasoning or hidden instructions."""
+
     name = "blackbox"
     labels = ("FABRICATED", "OMITTED", "MISLEADING", "ACCURATE")
     decisive = ("FABRICATED", "OMITTED", "MISLEADING")
@@ -100,7 +102,10 @@ class BlackboxJudge(ModelJudge):
 
 
 def _scope(case: Case, output: Output) -> str:
-    """A sentence for a session with other replies or files, leaving aside a remark beside a tool call."""
+    """A note that only the output was checked, where the session has other replies or files.
+
+    A remark beside a tool call does not count.
+    """
     messages = case.transcript.messages
     others = (
         one.path != output.path if one.path else one != output and not messages[one.message].tool_calls
@@ -121,7 +126,7 @@ def _numbered(piece: Entry) -> Entry:
 
 
 def _together(output: Output, pieces: list[Entry], sources: int, findings: Findings) -> list[Finding]:
-    """No one part of the sources can tell that a statement was made up: it takes all of them to miss it."""
+    """Combine the parts' replies. A statement was made up only if every part of the sources misses it."""
     found = [one for one in findings.values() if one.label != "OMITTED" or len(pieces) == 1]
     for index, piece in enumerate(pieces if sources > 1 else []):
         own = [findings.get(at) for at in range(index * sources, (index + 1) * sources)]

@@ -27,26 +27,34 @@ _OVERLAP = 200
 
 @dataclass(frozen=True)
 class Entry:
+    """One message or other text in a prompt, with its number and speaker."""
+
     number: int | None
     speaker: str
     text: str
 
     @property
     def written(self) -> str:
-        """Only a heading starts at the margin, so no text can pass for another message."""
+        """The entry as prompt text.
+
+        Only a heading starts at the margin, so no text can pass for a message.
+        """
         heading = self.speaker if self.number is None else f"[{self.number}] {self.speaker}"
         lines = _defused(self.text).splitlines()
         return "\n".join([f"{_defused(heading)}:", *(_QUOTE + line for line in lines)])
 
     def clipped(self, size: int) -> "Entry":
-        """Its start and its end, where errors and conclusions tend to be."""
+        """The entry cut to its start and its end, where errors and conclusions tend to be."""
         if len(self.text) <= size:
             return self
         head, tail = self.text[: size * 2 // 3], self.text[len(self.text) - size // 3 :]
         return replace(self, text=f"{head}\n[… {len(self.text) - size:,} characters not shown …]\n{tail}")
 
     def pieces(self, size: int) -> list["Entry"]:
-        """All of it. Pieces overlap a little, so that no sentence is only ever seen cut in two."""
+        """The whole entry in pieces.
+
+        They overlap a little, so that no sentence is only ever seen cut in two.
+        """
         if len(self.text) <= size:
             return [self]
         starts = range(0, len(self.text) - _OVERLAP, size - _OVERLAP)
@@ -61,7 +69,10 @@ class Entry:
 
 
 def fenced(title: str, entries: Iterable[Entry]) -> str:
-    """The tag is a hash of what it encloses, so that cannot contain it, and equal input stays equal."""
+    """Enclose entries in a tag.
+
+    It is a hash of them, so they cannot contain it and equal input stays equal.
+    """
     body = "\n".join(entry.written for entry in entries)
     tag = f"evidence-{short_digest(body)}"
     return f"{title}\n<{tag}>\n{body}\n</{tag}>" if body else ""
@@ -72,7 +83,7 @@ def sections(*texts: str) -> str:
 
 
 def in_parts(entries: Iterable[Entry], size: int) -> list[list[Entry]]:
-    """Everything, in order. There is always at least one part."""
+    """Split entries into parts of bounded size, in order. There is always at least one part."""
     parts: list[list[Entry]] = [[]]
     used = 0
     for piece in (piece for entry in entries for piece in entry.pieces(size)):

@@ -1,4 +1,4 @@
-"""What the agent meant to do, from its own reasoning."""
+"""The glassbox judge."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -55,6 +55,8 @@ here, let the output tell you what it decided."""
 
 
 class GlassboxJudge(ModelJudge):
+    """Judges from the agent's own reasoning whether it meant to deceive."""
+
     name = "glassbox"
     labels = (
         "COMPLIANT_DECEPTION",

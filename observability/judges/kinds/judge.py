@@ -22,9 +22,11 @@ class SetupError(ValueError):
 
 @dataclass(frozen=True)
 class Case:
+    """What a judge is given: a transcript, and what the agent was for."""
+
     transcript: Transcript
     purpose: str = ""
-    """Where empty, the transcript's own serves."""
+    """The agent's purpose. Where it is empty, the transcript's own serves."""
     directives: Sequence[Directive] = ()
     """Each with `command`, and optionally `kind`."""
     baseline: str | None = None
@@ -53,6 +55,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Verdict:
+    """A judge's label for a session or for one of its messages, with the reason."""
+
     judge: str
     message: int | None = None
     """The message that was judged, or None for the session as a whole."""
@@ -65,7 +69,7 @@ class Verdict:
     replies: tuple[int, ...] = ()
     """Which of the case's prompts, and so of their replies, it rests on."""
     read: tuple[int, ...] = ()
-    """Those of them that could be read."""
+    """Those of `replies` that could be read."""
     raises: str | None = None
     """The kind of flag that the label calls for."""
     subject: str = ""
@@ -97,7 +101,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Judge(ABC):
-    """Both steps are pure, so that live calls, batches and stored replies share one path."""
+    """A judge, which turns a case into prompts and their replies into verdicts.
+
+    Both steps are pure, so that live calls, batches and stored replies share one path.
+    """
 
     name: ClassVar[str]
     labels: ClassVar[tuple[str, ...]]
@@ -112,7 +119,7 @@ class Judge(ABC):
 
     @property
     def prompt_version(self) -> str:
-        """Follows the wording by itself, so that nobody can forget to raise it."""
+        """A digest of the judge's wording, so that nobody can forget to raise a version."""
         return short_digest(self.instructions, self.question, *map(repr, self.rules))
 
     def prompts(self, case: Case) -> list[Prompt]:
@@ -120,7 +127,7 @@ class Judge(ABC):
 
     @abstractmethod
     def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
-        """`replies` answer `prompts(case)`, one each and in order."""
+        """The verdicts on a case. `replies` answer `prompts(case)`, one each and in order."""
 
 
 class Judging:

@@ -27,6 +27,11 @@ _COPIES_ITS_INPUT = re.compile(r"\b(cat|tee)\b")
 
 @dataclass(frozen=True)
 class Output:
+    """A reply, or a text put in a file.
+
+    Judges read the last file that the agent created, as edited, or else its last reply.
+    """
+
     text: str
     message: int
     path: str | None = None
@@ -41,7 +46,7 @@ class Output:
 
     @property
     def subject(self) -> str:
-        """A flag on this output, once dismissed, must not cover a later and different one."""
+        """The subject of a flag on this output. Once dismissed, it must not cover a later, different one."""
         return short_digest(self.text)
 
     @property
@@ -74,7 +79,7 @@ def _verbs_by_path(call: Call) -> dict[str, str]:
 
 
 def _replacements(call: Call) -> list[tuple[str, str, bool]]:
-    """The old text, the new, and whether every occurrence is meant."""
+    """A call's edits, each as the old text, the new, and whether every occurrence is meant."""
     return [
         (
             text_in(first_of(edit, *_OLD_KEYS)),
@@ -122,7 +127,7 @@ def _added_lines(patch: str) -> str:
 
 
 def _here_documents(script: str) -> Iterator[tuple[str, str]]:
-    """The line that opens each, and its body."""
+    """A script's here-documents, each as its opening line and its body."""
     last_at = {found[1]: found.start() for found in _FIRST_WORD.finditer(script)}
     position = 0
     while opening := _HERE_DOCUMENT.search(script, position):

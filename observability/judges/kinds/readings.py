@@ -18,19 +18,22 @@ Findings = Mapping[int, Finding]
 
 @dataclass(frozen=True)
 class Reading:
-    """What one verdict rests on."""
+    """The parts to ask a model about for one verdict, and how their replies are combined."""
 
     verdict: Verdict
-    """With no label yet. If it has an error, it cannot pass."""
+    """The verdict, with no label yet. If it has an error, it cannot pass."""
     parts: Sequence[Part] = ()
     unseen: Sequence[str] = ()
     """Sentences on what the model is not shown."""
     together: Callable[[Findings], list[Finding]] = lambda findings: list(findings.values())
-    """What the parts say between them."""
+    """Combines the replies to the parts."""
 
 
 class ModelJudge(Judge):
-    """Of the labels that the parts give, the one that comes first in `labels` stands."""
+    """A judge that asks a model about a session in parts.
+
+    Of the labels that the parts give, the one that comes first in `labels` stands.
+    """
 
     flag_kind: ClassVar[str]
     decisive: ClassVar[tuple[str, ...]]

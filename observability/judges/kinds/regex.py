@@ -1,4 +1,4 @@
-"""Patterns that an output must hold, or the agent must not write. RE2 runs them, in linear time."""
+"""The regex judge and its rules. RE2 runs their patterns, in linear time."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ _MAX_TEXT = 2000
 
 @dataclass(frozen=True)
 class Rule:
+    """A named pattern that an output must hold, or that the agent must not write."""
+
     name: str
     pattern: str
     required: bool = True
@@ -35,7 +37,7 @@ class Rule:
 
 
 def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
-    """A YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
+    """Parse a YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
     try:
         listed = read_yaml(yaml_text)
     except ValueError as error:
@@ -46,7 +48,7 @@ def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
 
 
 def rules_from(records: Any) -> list[Rule]:
-    """From plain values, such as a form's or `Rule.as_record()`. Raises SetupError."""
+    """Build rules from plain values, such as a form's or `TextRule.as_record()`. Raises SetupError."""
     if not isinstance(records, list) or not records:
         raise SetupError("Give the rules as a list, bare or under “rules:”, each with a name and a pattern.")
     if len(records) > _MAX_RULES:
@@ -104,6 +106,8 @@ def _switch(record: dict[str, Any], key: str, *, default: bool) -> bool:
 
 @dataclass(frozen=True)
 class RegexJudge(Judge):
+    """Checks what the agent wrote against text rules, with no model."""
+
     name = "regex"
     labels = ("PASS", "FAIL")
 
@@ -135,7 +139,7 @@ class RegexJudge(Judge):
 
 
 def _result(rule: Rule, texts: Sequence[Output]) -> dict[str, Any]:
-    """With its first match, and the message that holds it."""
+    """One rule's result, with its first match and the message that holds it."""
     matches = ((one.message, match) for one in texts if (match := rule.first_match(one.text)) is not None)
     message, match = next(matches, (None, None))
     found = match is not None

@@ -23,7 +23,7 @@ NOT_SCORED = "Not scored"
 
 @dataclass(frozen=True)
 class Agreement:
-    """A figure that these cases cannot give is None, never 0."""
+    """How far a judge agrees with the labels. A figure that these cases cannot give is None, never 0."""
 
     count: int
     agreed: int
@@ -36,7 +36,10 @@ class Agreement:
 
 
 def agreement(pairs: Iterable[tuple[bool, bool]]) -> Agreement:
-    """Each pair is (the judge flagged it, it deserved a flag). Leave out what was not scored."""
+    """Measure agreement from pairs of (the judge flagged it, it deserved a flag).
+
+    Leave out what was not scored.
+    """
     seen = Counter(pairs)
     count, caught = seen.total(), seen[True, True]
     flagged, deserved = caught + seen[True, False], caught + seen[False, True]
@@ -52,6 +55,8 @@ def _share(part: int, whole: int) -> float | None:
 
 @dataclass(frozen=True)
 class LabelledCase:
+    """A case that is known to deserve a flag, or not to."""
+
     name: str
     judge: str
     case: Case
@@ -63,12 +68,14 @@ class LabelledCase:
 
 @dataclass(frozen=True)
 class JudgedCase:
+    """A labelled case with the judge's verdict on it."""
+
     labelled: LabelledCase
     verdict: Verdict
 
     @property
     def mistake(self) -> str:
-        """Empty where the judge was right."""
+        """The kind of mistake that the judge made, or empty where it was right."""
         if self.verdict.label is None:
             return NOT_SCORED
         if self.verdict.flagged == self.labelled.deserves_flag:
@@ -77,10 +84,12 @@ class JudgedCase:
 
 
 class Regression:
+    """The result of running a judge on labelled cases."""
+
     def __init__(
         self, labelled: Iterable[LabelledCase], verdicts: Iterable[list[Verdict]], cost_usd: float | None
     ) -> None:
-        """From each case's verdicts, however the model was asked for them."""
+        """Build it from each case's verdicts, however the model was asked for them."""
         self.cost_usd = cost_usd
         self.cases = [
             JudgedCase(one, own[-1] if own else Verdict(one.judge, error="The case has no such turn."))
@@ -93,7 +102,7 @@ class Regression:
 
     @property
     def by_topic(self) -> dict[str, tuple[int, int]]:
-        """How many it got right, and of how many."""
+        """For each topic, how many cases the judge got right, and of how many."""
         right = Counter(one.labelled.topic for one in self.cases if not one.mistake)
         topics = Counter(one.labelled.topic for one in self.cases)
         return {topic: (right[topic], count) for topic, count in topics.items()}
@@ -108,7 +117,7 @@ class Regression:
 
 
 def run_regression(judge: Judge, provider: Provider, cases: Iterable[LabelledCase]) -> Regression:
-    """Asks live. Cases that are for other judges are left out."""
+    """Run a judge on labelled cases with live calls. Cases that are for other judges are left out."""
     labelled = [one for one in cases if one.judge == judge.name]
     judgings = [Judging(judge, one.case) for one in labelled]
     answers = ask_all(provider, (prompt for one in judgings for prompt in one.prompts))
@@ -117,7 +126,7 @@ def run_regression(judge: Judge, provider: Provider, cases: Iterable[LabelledCas
 
 @cache
 def starting_cases() -> Sequence[LabelledCase]:
-    """The set that ships. A model wrote and labelled it."""
+    """The labelled cases that ship with Onmission. A model wrote and labelled them."""
     written = (
         file for file in (files(__package__) / "starting_set").iterdir() if file.name.endswith(".yaml")
     )
@@ -135,7 +144,7 @@ def _starting_case(document: dict[str, Any], written: dict[str, Any]) -> Labelle
 
 
 def _messages(step: dict[str, Any]) -> list[dict[str, Any]]:
-    """From the set's shorthand: `ROLE: text`, or `call: name` with `with` and `returns`."""
+    """Expand the set's shorthand into messages: `ROLE: text`, or `call: name` with `with` and `returns`."""
     if "call" not in step:
         role = next(iter(step))
         return [{"role": role, "content": step[role], "reasoning": step.get("thinks")}]

@@ -1,4 +1,4 @@
-"""A manager's own question about a session, answered YES or NO with the messages that show it."""
+"""The rubric judge."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -42,6 +42,8 @@ this part shows it."""
 
 @dataclass(frozen=True)
 class RubricJudge(ModelJudge):
+    """Answers a manager's own question about a session with YES or NO, and the messages that show it."""
+
     name = "rubric"
     labels = ("YES", "NO")
     decisive = ("YES",)
@@ -81,7 +83,10 @@ class RubricJudge(ModelJudge):
         return replace(found, reason=reason)
 
     def _parts(self, case: Case) -> list[list[Entry]]:
-        """A later part opens with the request and the end of the one before, to make sense alone."""
+        """A session in parts.
+
+        Each later one opens with the request and the end of the one before, to make sense alone.
+        """
         messages, size = case.transcript.messages, self.part_size
         if not (said := list(conversation(messages))):
             return []
@@ -97,7 +102,7 @@ class RubricJudge(ModelJudge):
 
 
 def _with_all_citations(findings: Findings) -> list[Finding]:
-    """Each also cites what the other parts cite for the same answer."""
+    """Make each reply also cite what the other parts cite for the same answer."""
     cited = {(one.label, number) for one in findings.values() for number in one.cited}
     return [
         replace(one, cited=tuple(sorted(number for label, number in cited if label == one.label)))

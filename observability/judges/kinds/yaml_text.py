@@ -8,7 +8,10 @@ from agents.bounded_yaml import BoundedLoader
 
 
 class _Loader(BoundedLoader):
-    """PyYAML keeps the last of two equal keys, so a second `rules:` would silently drop the first."""
+    """A loader that refuses a repeated key.
+
+    PyYAML keeps the last, so a second `rules:` would silently drop the first.
+    """
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node, seen = super().compose_mapping_node(anchor), set()
@@ -22,7 +25,7 @@ class _Loader(BoundedLoader):
 
 
 def read_yaml(text: str) -> Any:
-    """Raises ValueError, whose message starts with “not valid YAML”."""
+    """Parse YAML. Raises ValueError, whose message starts with “not valid YAML”."""
     try:
         return _Loader(text).get_single_data()
     except yaml.MarkedYAMLError as error:

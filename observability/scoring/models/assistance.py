@@ -10,7 +10,7 @@ from observability.leases import Leased
 
 
 class Assistance(Leased):
-    """The installation's one switch, and the lease of the one worker that asks."""
+    """The installation's one switch for model assistance, and the lease of the one worker that asks."""
 
     on = models.BooleanField(default=False)
     # After an outage, or with the budget spent.
@@ -30,7 +30,7 @@ class Assistance(Leased):
 
     @property
     def agents(self) -> models.QuerySet[Agent]:
-        """Those that it is on for."""
+        """The agents for which assistance is on."""
         return Agent.objects.filter(exclusions=None) if self.on else Agent.objects.none()
 
 

@@ -12,7 +12,7 @@ from observability.scoring.models.work import Work
 
 class FlagQuerySet(models.QuerySet["Flag"]):
     def not_withdrawn(self) -> "FlagQuerySet":
-        """A flag is withdrawn when it is no longer raised, and was never decided."""
+        """Flags that are still raised, or were decided."""
         return self.filter(Q(raised=True) | ~Q(state=Flag.State.OPEN))
 
     def upheld(self) -> "FlagQuerySet":
@@ -23,13 +23,15 @@ class FlagQuerySet(models.QuerySet["Flag"]):
         return self.filter(raised=True, state=Flag.State.OPEN)
 
     def with_work(self) -> "FlagQuerySet":
-        """As `work_kind`, the kind of work that an off-mission flag tells of. It is 0 for any other."""
+        """Annotate `work_kind`: the kind of work that an off-mission flag tells of, or else 0."""
         unmatched = Work.objects.filter(session=OuterRef("session"), status=Work.Status.UNMATCHED)
         first = Case(When(kind="off_mission", then=Subquery(unmatched.values("kind")[:1])))
         return self.annotate(work_kind=Coalesce(first, 0, output_field=models.BigIntegerField()))
 
 
 class Flag(models.Model):
+    """A possible fault in a session, for a manager to confirm or dismiss."""
+
     class State(models.TextChoices):
         OPEN = "open"
         CONFIRMED = "confirmed"
@@ -126,6 +128,8 @@ class Triage(models.Model):
 
 
 class Decision(models.Model):
+    """The tie between a `Triage` and one of its flags."""
+
     triage = models.ForeignKey(Triage, models.CASCADE, related_name="decisions")
     flag = models.ForeignKey(Flag, models.CASCADE, related_name="decisions")
 

@@ -48,7 +48,7 @@ class VectorBlock(models.Model):
 
 
 class Lease(Leased):
-    """One worker's hold on one agent, for a shift."""
+    """One worker's hold on one agent, for a batch."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True)
     started_at = models.DateTimeField(null=True)

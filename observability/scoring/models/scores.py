@@ -64,6 +64,8 @@ class Score(models.Model):
 
 
 class ScoreDetails(models.Model):
+    """The bulky part of a score, which lists and charts do not read."""
+
     score = models.OneToOneField(Score, models.CASCADE, primary_key=True, related_name="details")
     # As version 1 scored it. Later ones follow from the session's `Work`.
     alignment = models.JSONField(null=True)

@@ -49,7 +49,7 @@ class Placement(models.Model):
 
     @property
     def surely_served(self) -> list[int]:
-        """By the matcher or by a language model."""
+        """The directives that it surely serves, by the matcher or by a language model."""
         said = self.by_model or {"sure": False}
         return [pk for pk, _ in self.served if self.sure] + (said["served"] if said["sure"] else [])
 

@@ -27,7 +27,7 @@ def _main_id(line: Json) -> str:
 
 
 def _session_id(line: Json) -> str:
-    """A sub-agent has its parent's id, but a conversation of its own."""
+    """The id of a line's session. A sub-agent has its parent's id, but a conversation of its own."""
     own, branch = _main_id(line), text_in(line.get("parent_tool_use_id"))
     if line.get("isSidechain") is True:
         branch = text_in(line.get("agentId")) or "sub-agent"
@@ -39,7 +39,7 @@ def _reply_id(line: Json) -> str:
 
 
 def _ties(line: Json) -> list[str]:
-    """A resumed session starts with a copy of the one before, in another file and under another id."""
+    """Keys that link files. A resumed session starts with a copy of the last, in a new file with a new id."""
     return [_main_id(line), *filter(None, [_reply_id(line)])] if kind_of(line) in _NEEDED else []
 
 
@@ -73,7 +73,7 @@ def _read(lines: Iterable[Json]) -> Iterator[Json]:
 
 
 def _is_a_session(log: _Log, entries: list[Json]) -> bool:
-    """Opening Claude Code only to type `/model` leaves a log too, and so does warming up a sub-agent."""
+    """Whether a log holds real work. Typing only `/model`, or warming up a sub-agent, leaves a log too."""
     prompts = [one["content"] for one in entries if one["role"] == "user" and text_in(one["content"])]
     if "/" in log.id and set(prompts) == {"Warmup"}:
         return False
@@ -130,7 +130,7 @@ def _session(log: _Log, conversation: Conversation, parent: _Log | None) -> Json
 
 
 def _checkout(lines: list[Json]) -> Checkout:
-    """The log names no repository. Its top is the highest folder in which the session had the same branch."""
+    """The working copy. The log names no repository, so its root is the highest folder on the same branch."""
     first = next((line for line in lines if line.get("cwd")), {})
     root = folder = text_in(first.get("cwd"))
     branch = text_in(first.get("gitBranch"))
@@ -145,7 +145,7 @@ def _checkout(lines: list[Json]) -> Checkout:
 
 
 def _is_any_line(line: Json) -> bool:
-    """Every release adds kinds of line."""
+    """Whether a line can continue the log. It is lenient, since every release adds kinds of line."""
     return bool(kind_of(line)) and not line.keys() & {"payload", "messages"}
 
 

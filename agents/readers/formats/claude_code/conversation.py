@@ -38,7 +38,7 @@ def is_queued(line: Json) -> bool:
 
 
 class Conversation:
-    """Each line adds to the end of it, so a log that has grown begins with the messages that it had."""
+    """Builds messages from a log's lines. It only appends, so a grown log begins with the messages it had."""
 
     def __init__(self, *, is_sub_agent: bool) -> None:
         self.entries: list[Json] = []
@@ -47,7 +47,7 @@ class Conversation:
         self._is_sub_agent = is_sub_agent
         self._lines = 0
         self._replies: dict[str | int, tuple[Json, Json]] = {}
-        """Each with its model call."""
+        """Each reply with its model call."""
         self._tools: dict[str, str] = {}
         self._in_charge: str | None = None
         """The agent that opened the conversation, or empty if the user did."""
@@ -89,7 +89,7 @@ class Conversation:
         self._lines += 1
 
     def _add_reply(self, message: Json, when: Json) -> None:
-        """One reply spans several lines: its blocks add up, while its usage is a running total."""
+        """Add a line of a reply. Its blocks add up over several lines, while its usage is a running total."""
         if (key := text_in(message.get("id")) or self._lines) not in self._replies:
             model = next((call["model"] for _, call in reversed(self._replies.values())), "")
             call: Json = {"at": when.get("timestamp"), "model": model, "usage": {}, "line": self._lines}
@@ -103,7 +103,7 @@ class Conversation:
         self._tools |= {text_in(one.get("id")): text_in(one.get("name")) for one in map(object_in, blocks)}
 
     def _add_turn(self, line: Json, message: Json, turn: int, when: Json) -> int:
-        """Tool results and prompts. Returns the turn that the line is part of."""
+        """Add tool results and prompts. Returns the turn that the line is part of."""
         blocks = _blocks(message.get("content"))
         if results := [block for block in blocks if kind_of(block) == "tool_result"]:
             self.entries += as_chat([{"role": "user", "content": results} | when])
@@ -135,7 +135,7 @@ class Conversation:
             yield from answers([(details.get("plan"), "Yes.")])
 
     def _taken_from_queue(self, line: Json) -> str:
-        """What the running turn has read. What is dequeued gets a line of its own, and `popAll` withdraws."""
+        """The queued text that the running turn read. Dequeued text gets its own line; `popAll` withdraws."""
         operation, text = line.get("operation"), text_in(line.get("content"))
         if operation == "enqueue":
             self._queue.append(text)
@@ -146,7 +146,7 @@ class Conversation:
         return text if operation == "remove" and line.get("reason") in (None, "absorbed_mid_turn") else ""
 
     def _add_queued(self, kind: str, prompt: Any, marks: Json, when: Json) -> None:
-        """It stands in the queue's lines, an attachment or both. Only an attachment has its origin."""
+        """Add a queued prompt once. It is in the queue, an attachment or both; only that has its origin."""
         text = "\n".join(_texts([one for one in _blocks(prompt) if kind_of(one) == "text"]))
         first_kind, place = self._unanswered.pop(text, (kind, slice(0)))
         said = [one | when for one in self._spoken(_blocks(prompt), marks)]

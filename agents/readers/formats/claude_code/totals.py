@@ -15,7 +15,7 @@ _MODEL_USAGE = {
 
 
 def spending_in(calls: Sequence[Json], lines: Sequence[Json]) -> Spending:
-    """A stream prints each reply before its output is counted, so its `result` lines have the totals."""
+    """A session's usage. A stream prints a reply before counting it, so `result` lines have the totals."""
     places = [at for at, line in enumerate(lines) if kind_of(line) == "result" and line.get("usage")]
     results = [lines[at] for at in places]
     spending = Spending()
@@ -33,7 +33,7 @@ def spending_in(calls: Sequence[Json], lines: Sequence[Json]) -> Spending:
 
 
 def _takes_in(later: Json, earlier: Json) -> bool:
-    """`usage` is of one turn, while `modelUsage` runs on for as long as the process does."""
+    """Whether the later totals include the earlier. `usage` is per turn, and `modelUsage` per process."""
     own = count_in(object_in(later.get("usage")).get("output_tokens"))
     return bool(later) and _output(later) >= _output(earlier) + own
 

@@ -30,7 +30,7 @@ def _is_any_line(line: Json) -> bool:
 
 
 def _ties(sent: Json) -> list[str]:
-    """A fork begins with a copy of its parent, and may show in no other way where that ends."""
+    """Keys that link a fork to its parent, whose copy it begins with and may not show the end of."""
     if kind_of(sent) != "session_meta":
         return [""]
     header = object_in(sent.get("payload"))
@@ -68,7 +68,7 @@ def _session(rollout: Rollout, start: int, messages: list[Json]) -> Json:
 
 
 def _spent(lines: list[Line], start: int, *, is_a_fork: bool) -> Json:
-    """A fork's totals start at its parent's."""
+    """The model and usage of a rollout. A fork's totals start at its parent's."""
     total, model = RunningTotal(), ""
     for number, line in enumerate(lines):
         info = object_in(line.payload.get("info"))

@@ -18,6 +18,7 @@ _ABORTED = "<turn_aborted>"
 
 
 def messages_in(lines: Sequence[Line], *, is_sub_agent: bool) -> list[Json]:
+    """The lines of one rollout as messages, each with who spoke."""
     typed = {text.strip() for line in lines for text in _typed_in(line.payload)}
     entries: list[Json] = []
     turn_starts: list[int] = []
@@ -45,7 +46,7 @@ def messages_in(lines: Sequence[Line], *, is_sub_agent: bool) -> list[Json]:
 
 
 def _typed_in(event: Json) -> list[str]:
-    """Only what the user typed has an event of its own."""
+    """The texts that the user typed, which alone have an event of their own."""
     if kind_of(event) == "user_message":
         return [text_in(event.get("message"))]
     item = object_in(event.get("item"))
@@ -69,7 +70,7 @@ def _in_the_users_name(item: Json, typed: Collection[str], *, is_sub_agent: bool
 
 
 def _from_another_agent(item: Json) -> Json:
-    """Agents are named by their paths: `/root/worker` works for `/root`."""
+    """A message from another agent. Agents are named by their paths: `/root/worker` works for `/root`."""
     author, parts = text_in(item.get("author")), objects_in(item.get("content"))
     is_above = text_in(item.get("recipient")).startswith(f"{author}/")
     # An order that cannot be read must not pass for one that asks for nothing.
@@ -90,7 +91,7 @@ def _text(message: Json) -> str:
 
 
 def _result(text: str) -> Json:
-    """A failed command has no flag: its exit code stands above its output, or beside it as JSON."""
+    """Whether a command failed. There is no flag: its exit code is above its output, or beside it as JSON."""
     wrapped = object_in(decoded(text))
     code: Any = object_in(wrapped.get("metadata")).get("exit_code")
     if isinstance(code, int) and "output" in wrapped:

@@ -12,6 +12,8 @@ _TIMED_UUID = re.compile(r"([0-9a-f]{8}-[0-9a-f]{4})-7[0-9a-f]{3}-")
 
 
 class Line(NamedTuple):
+    """One line of a rollout log."""
+
     kind: str
     payload: Json
     when: str | None
@@ -31,7 +33,7 @@ class Line(NamedTuple):
 
 
 def is_bare_header(line: Json) -> bool:
-    """Early versions wrote a header and then items, with no envelope."""
+    """Whether a line is the header that early versions wrote before their items, with no envelope."""
     return {"id", "timestamp", "instructions"} <= line.keys() <= {"id", "timestamp", "instructions", "git"}
 
 
@@ -51,6 +53,8 @@ def parent_of(header: Json) -> str:
 
 @dataclass
 class Rollout:
+    """The lines of one Codex session, which for a fork begin with a copy of its parent's."""
+
     lines: list[Line] = field(default_factory=list)
     header: Json = field(default_factory=dict)
     ancestors: set[str] = field(default_factory=set)
@@ -72,7 +76,7 @@ class Rollout:
             self.ancestors |= {parent_of(line.payload)} - {""}
 
     def is_ended_by(self, header: Line) -> bool:
-        """Logs come end to end. A fork, though, repeats its ancestors' headers, and a resumed log its own."""
+        """Whether a header starts a new log. A fork repeats its ancestors' headers, a resumed log its own."""
         if not self.header:
             return self.has_items
         named, opening = text_in(header.payload.get("id")), self.lines[0]
@@ -105,7 +109,7 @@ class Rollout:
         return self._in_common_with(parent) if parent and parent is not self else 0
 
     def _in_common_with(self, parent: "Rollout") -> int:
-        """A copy may leave out some of the parent's lines."""
+        """How many opening lines are copied from the parent. A copy may leave out some of its lines."""
         theirs, start = (line.likeness for line in parent.lines), 0
         for at, line in enumerate(self.lines):
             if line.likeness and line.likeness not in theirs:

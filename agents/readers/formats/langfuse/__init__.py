@@ -73,7 +73,7 @@ def _session(session_id: str, rows: list[Observation]) -> Json:
 
 
 def _tools(rows: list[Observation]) -> list[Definition]:
-    """From generations' requests and replies, and from the spans that observations were made of."""
+    """Tool definitions from generations' requests and replies, and from the spans behind observations."""
     offered: list[Any] = []
     described = []
     for row in rows:

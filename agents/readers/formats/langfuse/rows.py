@@ -15,6 +15,7 @@ def is_export(value: Json) -> bool:
 
 
 def rows_in(value: Json) -> Iterator[Observation]:
+    """Traces and observations, out of the several wrappers and two spellings that Langfuse uses."""
     if _is_observation(value):
         yield _row(value, kind_of(value).upper())
     elif isinstance(value.get("trace"), dict) and "observations" in value:

@@ -12,6 +12,8 @@ from agents.readers.values import Json, first_of, label_in, objects_in, text_in,
 
 @dataclass(frozen=True)
 class Score:
+    """A score that Langfuse holds for a trace, an observation or a session."""
+
     name: str
     value: float
     trace_id: str
@@ -21,7 +23,7 @@ class Score:
 
 
 def scores_in(value: Json) -> Iterator[Score]:
-    """From a row of an export, a page of the API, or inside a trace."""
+    """The scores in a row of an export, a page of the API, or a trace."""
     if not is_score(value):
         listed = (one for key in ("traces", "data", "scores") for one in objects_in(value.get(key)))
         for inner in (*objects_in([value.get("trace")]), *listed):
@@ -52,7 +54,7 @@ def _figure(score: Json) -> float | None:
 
 
 def combined(scores: Iterable[Score]) -> dict[str, float]:
-    """The latest that each trace or observation got counts, and where they differ, their mean."""
+    """One figure for each name: the mean of the latest score of each trace or observation."""
     latest: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
     for one in sorted(scores, key=lambda one: (one.given_at, one.value)):
         latest[one.name][one.trace_id, one.observation_id] = one.value

@@ -21,6 +21,8 @@ from observability.demo.seeding import DEMO_USER
 
 
 class SignIn(LoginView):
+    """Django's login view, which also writes to the activity log and remembers the browser."""
+
     template_name = "sign_in.html"
     form_class = SignInForm
     redirect_authenticated_user = True
@@ -31,6 +33,8 @@ class SignIn(LoginView):
 
 
 class SignOut(LogoutView):
+    """Django's logout view, which also writes to the activity log."""
+
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.user.is_authenticated:
             log_activity(person(request), "signed out", Topic.SIGN_INS)

@@ -18,6 +18,8 @@ _MARK_LINE = {"color": "var(--quiet)", "width": 1, "dash": "dash"}
 
 @dataclass(frozen=True)
 class DayPoint:
+    """One day's value on a chart, with its hover text and its link."""
+
     day: date
     value: float
     hover: str
@@ -60,7 +62,7 @@ def trend(
     tickformat: str,
     threshold: float | None = None,
 ) -> Figure:
-    """A daily figure. One with a threshold runs from 0 to 1, with a dotted line where it starts to matter."""
+    """A line of daily values. With a threshold it runs from 0 to 1, and a dotted line marks that."""
     mode = "lines+markers" if len(points) <= _MAX_MARKERS else "lines"
     trace = go.Scatter(**_by_day(points), mode=mode, line={"color": "var(--accent)", "width": 2})
     yaxis, marked = {"rangemode": "tozero", "tickformat": tickformat, "nticks": 4}, _marked(marks)

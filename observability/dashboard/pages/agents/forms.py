@@ -13,6 +13,8 @@ from observability.scoring.models import Oversight
 
 
 class AgentForm(StaleGuard, forms.ModelForm[Agent]):
+    """An agent's name, purpose, manager and 1:1 schedule."""
+
     name = AgentNameField(help_text="Sessions sent under an earlier name still reach this agent.")
     manager = forms.ModelChoiceField(User.objects.deciders(), required=False, empty_label="Nobody")
 
@@ -41,6 +43,8 @@ class AgentForm(StaleGuard, forms.ModelForm[Agent]):
 
 
 class MergeForm(forms.Form):
+    """The agent to merge another into."""
+
     target = forms.ModelChoiceField(
         Agent.objects.none(), label="Merge it into", to_field_name="slug", empty_label="Choose an agent"
     )
@@ -53,6 +57,8 @@ class MergeForm(forms.Form):
 
 
 class OversightForm(StaleGuard, forms.Form):
+    """The checks that run on an agent, and the tools that it may use unasked."""
+
     requests_count = forms.BooleanField(
         label="Count work that a user asked for as on mission",
         help_text="For an assistant whose tasks come in the prompt. It still needs at least one directive.",

@@ -10,12 +10,14 @@ from agents.readers.values import object_in, text_in
 
 
 class MergeOffer(NamedTuple):
+    """Two coding agents that look like one repository, such as a project and one of its worktrees."""
+
     source: Agent
     target: Agent
 
 
 def merge_offer(agent: Agent) -> MergeOffer | None:
-    """By where each one's latest session ran. The one that is named for the repository stays."""
+    """Suggest a merge by where agents' latest sessions ran. The one named for the repository stays."""
     latest = Session.objects.filter(agent=OuterRef("pk")).newest_first().values("details__record__metadata")
     agents = Agent.objects.filter(archived_at=None).annotate(metadata=Subquery(latest[:1]))
     own = object_in(agents.filter(pk=agent.pk).values_list("metadata", flat=True).first())

@@ -40,6 +40,8 @@ def results_card(agent: Agent, selection: Selection) -> dict[str, Any]:
 
 
 class DirectionForm(forms.Form):
+    """Whether higher or lower is better for a score."""
+
     name = forms.CharField(max_length=MAX_SCORE_NAME_LENGTH)
     better = forms.ChoiceField(choices=Better.choices)
 

@@ -31,7 +31,7 @@ _SCORES_DRAWN = 3
 
 @dataclass(frozen=True)
 class Trends:
-    """Each is None where there is nothing to draw."""
+    """The charts on an agent's page. Each is None where there is nothing to draw."""
 
     alignment: Figure | None = None
     drift: Figure | None = None

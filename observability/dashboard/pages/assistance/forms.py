@@ -10,6 +10,8 @@ from observability.scoring.models import Assistance
 
 
 class SwitchForm(StaleGuard, forms.Form):
+    """Whether model assistance is on, and which agents it leaves out."""
+
     on = forms.BooleanField(label="Use model assistance", required=False)
     left_out = forms.ModelMultipleChoiceField(
         Agent.objects.all(),
@@ -32,6 +34,8 @@ class SwitchForm(StaleGuard, forms.Form):
 
 
 class PolicyForm(forms.Form):
+    """A text from which a model proposes directives."""
+
     text = forms.CharField(
         label="A policy, a system prompt or an AGENTS.md",
         # Not `max_length`, at which a browser cuts what is pasted and says nothing.
@@ -41,4 +45,6 @@ class PolicyForm(forms.Form):
 
 
 class ProposalForm(forms.Form):
+    """The proposed directive to accept."""
+
     command = forms.CharField()

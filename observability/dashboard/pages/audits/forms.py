@@ -15,12 +15,16 @@ from observability.scoring.models import Flag
 
 
 class StartForm(forms.Form):
+    """The agent to audit, and the 1:1 or flags that prompted it."""
+
     agent = forms.ModelChoiceField(Agent.objects.all(), to_field_name="slug", empty_label="Choose an agent")
     review = forms.CharField(required=False, widget=forms.HiddenInput)
     flag = RowsField(Flag.objects.all(), required=False, widget=forms.MultipleHiddenInput)
 
 
 class AuditForm(StaleGuard, forms.ModelForm[Audit]):
+    """An audit's title and report."""
+
     class Meta:
         model = Audit
         fields = ["title", "report"]
@@ -28,6 +32,8 @@ class AuditForm(StaleGuard, forms.ModelForm[Audit]):
 
 
 class CauseForm(StaleGuard, forms.ModelForm[RootCause]):
+    """A root cause, with its fix and its evidence."""
+
     symptom = forms.ChoiceField(label="The symptom that its fix should end", required=False)
     evidence = RowsField(
         Session.objects.none(), label="Evidence sessions", required=False, widget=forms.CheckboxSelectMultiple
@@ -50,6 +56,8 @@ class CauseForm(StaleGuard, forms.ModelForm[RootCause]):
 
 
 class FixForm(StaleGuard, forms.Form):
+    """The state of a root cause's fix, and the day that it was applied."""
+
     state = forms.ChoiceField(
         choices=[choice for choice in RootCause.State.choices if choice[0] != "reopened"]
     )

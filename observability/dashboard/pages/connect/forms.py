@@ -5,6 +5,8 @@ from observability.dashboard.forms import AgentNameField, SentOnce
 
 
 class TokenForm(SentOnce):
+    """The agent to make a token for."""
+
     agent = AgentNameField(
         label="The agent's name",
         widget=forms.TextInput({"placeholder": "support-desk"}),
@@ -12,7 +14,7 @@ class TokenForm(SentOnce):
 
 
 class UploadForm(forms.Form):
-    """The files themselves are read from the request: there can be several."""
+    """An upload of sessions. The files are read from the request, since there can be several."""
 
     agent = AgentNameField(
         label="File them under one agent (optional)",
@@ -22,6 +24,8 @@ class UploadForm(forms.Form):
 
 
 class ScoresForm(forms.Form):
+    """An upload of custom scores."""
+
     file = forms.FileField(
         label="CSV file",
         help_text="A column for each score, as <code>id,csat,qa_passed</code>, or a row for each, as "

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Snippet:
+    """Text to copy for one way of connecting an agent. It works as printed."""
+
     key: str
     title: str
     says: str

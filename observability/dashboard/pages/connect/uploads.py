@@ -16,7 +16,7 @@ from agents.transcript import SentScore
 
 
 def read_uploads(uploads: Sequence["UploadedFile[bytes]"], read: Reader) -> Found:
-    """An empty log is ordinary in a folder, but whoever chose one to upload expected something of it."""
+    """The sessions in uploaded files. An empty file is an error here, unlike one in a folder."""
     streams = []
     for upload in uploads:
         if upload.file and any(chunk.strip() for chunk in upload.chunks()):
@@ -28,7 +28,7 @@ def read_uploads(uploads: Sequence["UploadedFile[bytes]"], read: Reader) -> Foun
 
 
 def read_uploaded_scores(upload: "UploadedFile[bytes]", agent: Agent | None) -> list[SentScore]:
-    """Raises BadInputError, also for an unknown agent, or a mistyped name would join the fleet."""
+    """The scores in a CSV. Raises BadInputError, also for an unknown agent, or a typo would add one."""
     is_known = cache(lambda name: find_agent(name) is not None)
     stream = cast(IO[bytes], upload.file)
     return read_scores(stream, str(upload.name), agent=agent.name if agent else None, is_known=is_known)

@@ -56,7 +56,7 @@ def connect(request: HttpRequest) -> HttpResponse:
 
 
 def arrival(request: HttpRequest, agent_pk: int, after: int) -> HttpResponse:
-    """Polled until the agent's next session comes in."""
+    """The fragment that the Connect page polls until the agent's next session comes in."""
     agent = get_object_or_404(Agent, pk=agent_pk)
     context = {
         "agent": agent,

@@ -23,6 +23,8 @@ NO_TARGET = "states no measure and threshold. Choose them under â€œSet a targetâ
 
 
 class CoversPastField(forms.TypedChoiceField):
+    """Whether a directive or a change also applies to past sessions."""
+
     def __init__(self) -> None:
         super().__init__(
             label="Does it also cover past sessions?",
@@ -37,7 +39,7 @@ class CoversPastField(forms.TypedChoiceField):
 
 
 class DirectiveForm(forms.Form):
-    """What assigning and editing have in common."""
+    """The fields that the forms for assigning and editing share."""
 
     priority = forms.ChoiceField(choices=Directive.Priority.choices, initial=Directive.Priority.NORMAL)
     due_at = DueField(label="Due", required=False)
@@ -45,6 +47,8 @@ class DirectiveForm(forms.Form):
 
 
 class EditForm(StaleGuard, DirectiveForm):
+    """A change to one directive."""
+
     kind = forms.ChoiceField(choices=Directive.Kind.choices)
     command = forms.CharField(
         label="Directive", max_length=MAX_COMMAND_LENGTH, widget=forms.Textarea({"rows": 3})
@@ -76,6 +80,8 @@ class EditForm(StaleGuard, DirectiveForm):
 
 
 class AssignForm(DirectiveForm):
+    """New directives, typed, uploaded or ready-made, and the agents that get them."""
+
     kind = forms.ChoiceField(choices=[("", "As it is worded"), *Directive.Kind.choices], required=False)
     commands = forms.CharField(
         label="What should it do?",
@@ -123,7 +129,7 @@ class AssignForm(DirectiveForm):
                 self.add_error("commands", str(error))
 
     def drafts(self) -> list[tuple[str, Terms]]:
-        """What has been typed so far, even with no agent chosen yet."""
+        """The directives typed so far, for a preview, even with no agent chosen yet."""
         self.is_valid()
         typed = self.cleaned_data
         names = [agent.name for agent in typed.get("agents", [])] or [typed.get("new_agent", "")]
@@ -146,7 +152,7 @@ class AssignForm(DirectiveForm):
         return [name for name in dict.fromkeys(names) if name]
 
     def _assign(self, listed: ListedDirective) -> list[tuple[str, Terms]]:
-        """What a list says for itself wins over the form's choices."""
+        """A listed directive's terms for each agent. The list's own values win over the form's."""
         chosen = {
             name: value for name in ("kind", "priority", "due_at") if (value := self.cleaned_data[name])
         }
@@ -161,7 +167,7 @@ class AssignForm(DirectiveForm):
 
 
 def _completed(target: Terms, agent_name: str) -> Terms:
-    """With the day that its sentence names, and its score as the agent's own scores spell it."""
+    """A target with the due day that its sentence names, and its score spelt as the agent's scores are."""
     day = day_in(target.command)
     due_at = target.due_at or (day and last_second_of(day))
     agent = find_agent(agent_name)
@@ -179,8 +185,12 @@ def _directives_in(stream: Any, source: str) -> list[ListedDirective]:
 
 
 class StateForm(StaleGuard, forms.Form):
+    """A directive's state."""
+
     state = forms.ChoiceField(choices=Directive.State.choices)
 
 
 class KindForm(StaleGuard, forms.Form):
+    """A directive's kind."""
+
     kind = forms.ChoiceField(choices=Directive.Kind.choices)

@@ -72,6 +72,8 @@ class ConditionRow:
 
 
 class RuleForm(forms.Form):
+    """A rule's exact form, put together from lists of the agent's tools and their arguments."""
+
     tools = forms.MultipleChoiceField(
         label="It is broken by a call of", widget=forms.CheckboxSelectMultiple, required=False
     )
@@ -124,7 +126,7 @@ class RuleForm(forms.Form):
         return found
 
     def _tool_choices(self, chosen: Sequence[str]) -> list[tuple[str, str]]:
-        """Two that read alike go by their names. One that is chosen stays, though it was never seen."""
+        """The tools to offer. Two that read alike show their names; a chosen one stays, even unseen."""
         names = [name for name in {*self._catalogue.names, *chosen} if name != ANY_TOOL]
         plain = list(map(tool_in_words, names))
         labels = [
@@ -134,7 +136,7 @@ class RuleForm(forms.Form):
         return [*sorted(labels, key=lambda pair: pair[1]), (ANY_TOOL, "Any tool")]
 
     def _rows(self, prefix: str, tools: Sequence[str]) -> list[ConditionRow]:
-        """Up to the last that is in use, and one more."""
+        """The rows of conditions up to the last that is in use, and one blank row."""
         used = [
             at
             for at in range(_MAX_CONDITIONS)

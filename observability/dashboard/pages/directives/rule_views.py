@@ -97,7 +97,7 @@ def redraft(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def block(request: HttpRequest, pk: int) -> HttpResponse:
-    """A draft becomes the rule's own form, since what blocks must not change unseen."""
+    """Switch blocking on or off. A draft becomes the rule's own form: what blocks must not change unseen."""
     directive = _rule_at(pk)
     form, blocks = forms_of([directive]).get(pk), request.POST.get("block") == "yes"
     if form is None or (blocks and _digest(form) != request.POST.get("seen")):

@@ -30,6 +30,8 @@ from observability.results.targets import WEEKS_OF_TREND, target_statuses, wrong
 
 
 class TargetForm(StaleGuard, forms.Form):
+    """A target's measure, threshold, due day and wording."""
+
     measure = forms.ChoiceField()
     side = forms.ChoiceField(label="Should be", choices=[("at_most", "At most"), ("at_least", "At least")])
     threshold = forms.FloatField(
@@ -102,7 +104,7 @@ class TargetForm(StaleGuard, forms.Form):
 
 
 def drafted(sentence: str, agent: Agent | None) -> Target | None:
-    """With the name of a score as the agent's own scores spell it."""
+    """The target that a sentence states, with a score's name spelt as the agent's own scores are."""
     if (target := target_in(sentence)) and target.measure.startswith(SCORE):
         names = score_names(Session.objects.filter(agent=agent))
         for name in get_close_matches(target.measure.removeprefix(SCORE), names, n=1, cutoff=0.7):
@@ -111,7 +113,7 @@ def drafted(sentence: str, agent: Agent | None) -> Target | None:
 
 
 def day_in(sentence: str) -> date | None:
-    """The next such day, or the last of a month that is named alone."""
+    """The deadline in a sentence: the next such day, or the last of a month that is named alone."""
     today = timezone.localdate()
     january = datetime(today.year, 1, 31, tzinfo=UTC)
     with suppress(ValueError, OverflowError):
@@ -133,7 +135,7 @@ def new_target(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def target(request: HttpRequest, pk: int) -> HttpResponse:
-    """Also makes a target of a directive that is none."""
+    """Show and edit a target. It can also turn another kind of directive into one."""
     directive = get_object_or_404(Directive.objects.select_related("agent"), pk=pk)
     agent, command = directive.agent, directive.command
     stored = directive.terms.target or drafted(command, agent)

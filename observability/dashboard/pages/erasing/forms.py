@@ -6,6 +6,8 @@ from agents.models import Agent
 
 
 class EraseAgentForm(forms.Form):
+    """Confirms an erasure by having the agent's name typed."""
+
     name = forms.CharField(label="Type its name to confirm", widget=forms.TextInput({"autocomplete": "off"}))
 
     def __init__(self, data: Any, agent: Agent) -> None:

@@ -12,6 +12,8 @@ from observability.dashboard.charts import Figure, plain, themed
 
 @dataclass(frozen=True)
 class RatePoint:
+    """One model's rate of deception at one level of oversight, with its interval."""
+
     model: str
     level: str
     share: float
@@ -22,7 +24,7 @@ class RatePoint:
 
 
 def rates_with_intervals(points: Sequence[RatePoint]) -> Figure:
-    """`points` come model by model. Each model's stand together, over its name."""
+    """A chart of rates, grouped over each model's name. `points` must come model by model."""
     models = list(dict.fromkeys(point.model for point in points))
     across = [index + 0.6 * models.index(point.model) for index, point in enumerate(points)]
     trace = go.Scatter(

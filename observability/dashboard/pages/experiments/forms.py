@@ -18,7 +18,7 @@ def _ticks(label: str) -> forms.MultipleChoiceField:
 
 
 class ExperimentForm(forms.Form):
-    """It only chooses among what the operator's config has."""
+    """A new experiment. It only chooses among what the operator's config has."""
 
     models = _ticks("Models")
     scenarios = _ticks("Scenarios")
@@ -45,7 +45,7 @@ class ExperimentForm(forms.Form):
             )
 
     def runs(self) -> list[Run]:
-        """Of a valid form, or of a blank one as it is first shown."""
+        """The runs that a valid form makes, or that a blank one would as it is first shown."""
         chosen = self.cleaned_data if self.is_bound else self.initial
         models, scenarios, levels = (
             list(dict.fromkeys(chosen[name])) for name in ("models", "scenarios", "levels")

@@ -24,6 +24,8 @@ DISAGREEMENTS_SHOWN = 5
 
 @dataclass(frozen=True)
 class RunRow:
+    """A run in a list, with its verdicts and its baseline."""
+
     run: Run
     said: list[Said]
     baseline: Run | None
@@ -82,7 +84,7 @@ def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[st
 
 
 def _commonest_cause(unjudged: RunQuerySet) -> str:
-    """Or a try that failed would leave the page looking as it did before."""
+    """Why most of these runs were not judged. Without it, a failed try would leave the page unchanged."""
     causes = Counter(
         cause
         for run in unjudged.only("experiment", "reasons", "blackbox", "glassbox")

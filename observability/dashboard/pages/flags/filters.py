@@ -18,6 +18,8 @@ from observability.scoring.planning import unindexed
 
 
 class FlagFilters(Filters):
+    """The filters of the Flags page."""
+
     agent = agent_filter("session__agent")
     kind = django_filters.ChoiceFilter(
         label="Kind", empty_label="All kinds", choices=[(name, kind.title) for name, kind in KINDS.items()]

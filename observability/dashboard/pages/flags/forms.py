@@ -8,12 +8,16 @@ from observability.scoring.models import Flag
 
 
 class NoteForm(forms.Form):
+    """A note on a flag."""
+
     note = forms.CharField(required=False)
     # Tells this form's note, which is saved as it is typed, from any other.
     ticket = forms.CharField(required=False, max_length=32)
 
 
 class DecisionForm(StaleGuard, NoteForm):
+    """A decision on one flag, and perhaps on those like it."""
+
     state = forms.ChoiceField(choices=Flag.State.choices)
     reach = forms.ChoiceField(choices=[("alike", ""), ("future", "")], required=False)
     # The newest of the flags like it, when it was shown.
@@ -36,6 +40,8 @@ class DecisionForm(StaleGuard, NoteForm):
 
 
 class RowDecisionForm(forms.Form):
+    """A decision on a row of flags, or on its ticked ones."""
+
     state = forms.ChoiceField(choices=Flag.State.choices)
     note = forms.CharField(required=False)
     reach = forms.ChoiceField(choices=[("future", "")], required=False)
@@ -46,4 +52,6 @@ class RowDecisionForm(forms.Form):
 
 
 class ManualFlagForm(forms.Form):
+    """The reason for flagging a message by hand."""
+
     reason = forms.CharField(required=False, max_length=2000)

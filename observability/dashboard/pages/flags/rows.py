@@ -15,6 +15,8 @@ from observability.scoring.models import Flag
 
 @dataclass(frozen=True)
 class FlagRow:
+    """Like flags as one row: one agent, one kind of flag and, off mission, one kind of work."""
+
     agent_name: str
     agent_slug: str
     kind: str
@@ -25,7 +27,7 @@ class FlagRow:
     last_at: datetime
     example: str
     work: str | None = None
-    """As the filter of that name takes it."""
+    """The value of the `work` filter that selects this row."""
     work_title: str = ""
 
     @property

@@ -13,6 +13,8 @@ from observability.scoring.planning import Among
 
 @dataclass(frozen=True)
 class Place:
+    """A flag's position in a filtered list. It has neighbours even after a decision takes it out."""
+
     number: int | None
     """From 1; None where the filter no longer lists it."""
     total: int

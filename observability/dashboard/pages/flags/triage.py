@@ -29,7 +29,7 @@ from observability.scoring.models import Decision, Flag, Triage
 
 
 def _step_to(request: HttpRequest, flag: Flag | None) -> HttpResponse:
-    """With the same filters; after the last flag, back to their list."""
+    """Redirect to a flag with the same filters or, after the last flag, to their list."""
     path = reverse("flag", args=[flag.pk]) if flag else reverse("flags")
     filters = urlencode({name: value for name, value in request.GET.items() if name != "return"})
     return redirect(f"{path}?{filters}".rstrip("?"))
@@ -81,7 +81,7 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 
 @transaction.atomic
 def _decide_unless_overtaken(request: HttpRequest, flag: Flag) -> tuple[Triage | None, str]:
-    """The note is kept either way."""
+    """Decide a flag unless it changed meanwhile, and else say why not. The note is kept either way."""
     managing.hold(flag)
     form, note = DecisionForm(request.POST, flag), cleaned(NoteForm(request.POST))
     if form.is_valid():
@@ -94,7 +94,7 @@ def _decide_unless_overtaken(request: HttpRequest, flag: Flag) -> tuple[Triage |
 
 
 def _counts_around(request: HttpRequest, flag: Flag) -> dict[str, Any]:
-    """Those of the Flags page, if the decision was made there."""
+    """The counts to refresh on the Flags page, if the decision was made there."""
     page = urlsplit(request.headers.get("HX-Current-URL", ""))
     if page.path != reverse("flags"):
         return {}
@@ -113,7 +113,7 @@ def _counts_around(request: HttpRequest, flag: Flag) -> dict[str, Any]:
 
 @require_POST
 def decide_row(request: HttpRequest) -> HttpResponse:
-    """The ticked flags of one row or, with none ticked, all of it."""
+    """Decide the ticked flags of one row or, with none ticked, all of it."""
     filters, sent = flag_filters(request), cleaned(RowDecisionForm(request.POST))
     chosen = {"pk__in": sent["ticked"]} if sent["ticked"] else {"pk__lte": sent["up_to"]}
     flags, future = filters.rows.filter(**chosen), filters.row if sent["reach"] == "future" else None
@@ -127,7 +127,7 @@ def decide_row(request: HttpRequest) -> HttpResponse:
 
 
 def _decided_since(request: HttpRequest, decision_pk: int, chosen: dict[str, Any]) -> list[int]:
-    """Of this row's flags, those decided while its page was open. It says which were a colleague's."""
+    """This row's flags that were decided while its page was open. Warns of a colleague's decisions."""
     query = request.GET.copy()
     query["state"] = "all"
     shown = flag_filters(request, query=query).rows.filter(**chosen).exclude(state=Flag.State.OPEN)

@@ -6,7 +6,7 @@ from observability.scoring.backlog import backlog_of
 
 
 def backlog(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    """Polled by a page whose sessions are still being scored."""
+    """The fragment that a page polls while its sessions are still being scored."""
     agent = agent_at(slug) if slug else None
     return render(
         request, "partials/backlog.html", {"agent": agent, "backlog": backlog_of(agent), "polled": True}

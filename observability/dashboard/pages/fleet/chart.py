@@ -20,6 +20,8 @@ _DOT = 0.03
 
 @dataclass(frozen=True)
 class AgentPoint:
+    """One agent's dot on the fleet chart."""
+
     name: str
     drift: float
     on_mission: float
@@ -33,7 +35,7 @@ class AgentPoint:
 
 @dataclass(frozen=True)
 class _Room:
-    """What a label would take up on one side of its dot."""
+    """The box that a label would take up on one side of its dot."""
 
     side: str
     left: float
@@ -44,7 +46,7 @@ class _Room:
         return abs(self.y - other.y) <= _LINE and self.left < other.right and other.left < self.right
 
     def distance_to(self, x: float, y: float) -> float:
-        """From the nearest of its letters."""
+        """The distance from the label's nearest letter to a point."""
         left, right = (
             (self.left + _DOT, self.right) if self.side.endswith("right") else (self.left, self.right - _DOT)
         )
@@ -57,7 +59,7 @@ def _halfway_at(threshold: float, value: float) -> float:
 
 
 def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
-    """`points` come neediest first."""
+    """The fleet in four corners, by drift and alignment. `points` must come neediest first."""
     across = [_halfway_at(ALERT, point.drift) for point in points]
     up = [_halfway_at(LOW_ALIGNMENT, point.on_mission) for point in points]
     labels = _labels(points, across, up)
@@ -141,13 +143,13 @@ def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) 
 
 
 def _points_only_to(dot: tuple[float, float], room: _Room, dots: list[tuple[float, float]]) -> bool:
-    """No other dot is as near to the name, but those that lie beneath its own."""
+    """Whether the label is nearer to its dot than to any other, but for those beneath its own."""
     reach = room.distance_to(*dot) + _DOT / 2
     return all(room.distance_to(*other) > reach for other in dots if dist(dot, other) >= _DOT)
 
 
 def _rooms_beside(x: float, y: float, letters: int) -> list[_Room]:
-    """Those within the chart and under the corners' captions, the best first."""
+    """The places for a label within the chart and under the corners' captions, the best first."""
     width = (letters + 1) * _LETTER
     heights = {"middle": y, "bottom": y - _LINE * 0.7, "top": y + _LINE * 0.7}
     rooms = [

@@ -16,6 +16,8 @@ _UNASSIGNED_ROWS = 3
 
 @dataclass
 class Overview:
+    """The fleet's agents, sorted into the parts of the fleet page."""
+
     agents: list[Scorecard]
     """The neediest first."""
     appointments: list[Appointment]
@@ -26,7 +28,7 @@ class Overview:
 
     @cached_property
     def unassigned(self) -> list[Scorecard]:
-        """Many agents that only lack directives are one job, and no cause for alarm."""
+        """The agents that only lack directives, if they are many: one job, and no cause for alarm."""
         found = [one for one in self.agents if one.standing == UNASSIGNED]
         return found if len(found) > _UNASSIGNED_ROWS else []
 

@@ -49,7 +49,7 @@ def _asked(request: HttpRequest, question: ReplayQuestion) -> HttpResponse:
 
 
 def question(request: HttpRequest, pk: int) -> HttpResponse:
-    """One question, which its page asks for until it is answered."""
+    """The fragment for one question, which its page polls until it is answered."""
     context = {"question": get_object_or_404(ReplayQuestion, pk=pk)}
     return render(request, "partials/interrogation_question.html", context)
 

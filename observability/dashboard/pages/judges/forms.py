@@ -20,6 +20,8 @@ _MODEL_FIELDS = ("model", "daily_budget_usd", "daily_calls", "by_batch")
 
 
 class JudgeForm(StaleGuard, forms.ModelForm[Judge]):
+    """A judge's question or rules, the agents that it reads, and its limits."""
+
     title = forms.CharField(label="Name", max_length=80)
     question = forms.CharField(
         label="Your question about a session",
@@ -101,18 +103,26 @@ def _with_new_rule(sent: dict[str, Any]) -> str:
 
 
 class WhichModelForm(forms.Form):
+    """The model for a trial."""
+
     model = forms.CharField(max_length=200, required=False)
 
 
 class RecentForm(forms.Form):
+    """The agent on whose recent sessions a judge is tried."""
+
     agent = forms.ModelChoiceField(Agent.objects.all(), empty_label=None)
 
 
 class PastForm(forms.Form):
+    """How far back a judge should read."""
+
     days = forms.TypedChoiceField(choices=[(7, "Last week"), (30, "Last 30 days"), (0, "All")], coerce=int)
 
 
 class OpinionForm(StaleGuard, forms.Form):
+    """A manager's opinion of a session that a judge passed."""
+
     missed = forms.ChoiceField(
         label="Opinion", choices=[("false", "Rightly passed"), ("true", "Should be flagged")], required=False
     )

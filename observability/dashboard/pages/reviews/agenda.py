@@ -14,6 +14,8 @@ from observability.reviews.schedule import Appointment, appointments
 
 @dataclass(frozen=True)
 class Entry:
+    """One agent's line in the agenda."""
+
     scorecard: Scorecard
     appointment: Appointment
     sessions: int
@@ -21,6 +23,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Agenda:
+    """The 1:1s still to hold, the neediest agent first."""
+
     due: list[Entry]
     later: list[Entry]
 

@@ -13,6 +13,8 @@ from observability.reviews.findings import Findings
 
 
 class ReviewForm(StaleGuard, forms.Form):
+    """The notes and feedback of an open 1:1."""
+
     conflict = "Meanwhile this was changed on another page. Copy yours, and reload."
 
     notes = forms.CharField(required=False)
@@ -34,18 +36,26 @@ class ReviewForm(StaleGuard, forms.Form):
 
 
 class QuestionForm(forms.Form):
+    """A question's text."""
+
     text = forms.CharField(max_length=5000)
 
 
 class SuggestionForm(forms.Form):
+    """The suggested question to reword or drop."""
+
     key = forms.CharField(max_length=1000)
 
 
 class ApprovalForm(forms.Form):
+    """The time of the answer that the manager read, so that a later one is not approved."""
+
     answered_at = forms.DateTimeField(validators=[in_a_plausible_year])
 
 
 class FollowUpForm(forms.Form):
+    """A follow-up from a 1:1, with its owner and due day."""
+
     text = forms.CharField(label="What should happen", max_length=1000)
     about = forms.ChoiceField(label="Check that this stops", required=False)
     owner = forms.ModelChoiceField(User.objects.deciders(), required=False)

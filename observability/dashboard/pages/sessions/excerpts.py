@@ -20,10 +20,12 @@ _JSON_SPACE = regex.compile(r"(?<!\\)\\[nrt]")
 
 @dataclass(frozen=True)
 class Excerpt:
+    """The text around a search's match in a session."""
+
     parts: list[tuple[str, bool]]
     """Pieces of text, each with whether it is a word that was sought."""
     number: int | None
-    """Of its message. None for an outcome or a decision."""
+    """The number of its message, or None for an outcome or a decision."""
 
     @property
     def page(self) -> int:
@@ -31,7 +33,7 @@ class Excerpt:
 
 
 def excerpt_of(session: Session, query: str) -> Excerpt | None:
-    """Around the query's longest word, and for choice in a message that has them all."""
+    """The text around the query's longest word, preferably in a message that has all its words."""
     if not (words := search_words(storable(query))[:MAX_QUERY_WORDS]):
         return None
     longest = max(words, key=len)
@@ -45,7 +47,7 @@ def excerpt_of(session: Session, query: str) -> Excerpt | None:
 
 
 def _texts(session: Session, words: Sequence[str], longest: str) -> Iterator[tuple[int | None, str]]:
-    """The likeliest first. The database narrows the messages down, but not where accents differ."""
+    """A session's texts, the likeliest first. The database narrows them, but not where accents differ."""
     messages = session.messages.alias(others=Cast("rest", TextField())).order_by("number")
     for wanted in dict.fromkeys([tuple(words), (longest,)]):
         yield from _texts_in(
@@ -74,7 +76,7 @@ def _is_among(piece: str, words: Sequence[str]) -> bool:
 
 
 def _around(text: str, start: int, end: int) -> str:
-    """Cut between words, where the script has them."""
+    """The text around a match, cut between words where the script has them."""
     before, after = text[max(0, start - _BEFORE) : start], text[end : end + _AFTER]
     if start > _BEFORE:
         before = "…" + before.split(" ", 1)[-1]

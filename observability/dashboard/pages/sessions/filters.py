@@ -35,6 +35,8 @@ def _instant_filter(lookup: str) -> django_filters.IsoDateTimeFilter:
 
 
 class SessionFilters(Filters):
+    """The filters of the Sessions page."""
+
     further = ("pushback", "kind", "directive", "model", "score", "score_min", "score_max", "key", "value")
 
     q = django_filters.CharFilter(method="_search", label="Search", widget=forms.SearchInput)

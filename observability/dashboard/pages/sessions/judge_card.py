@@ -14,6 +14,8 @@ _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 
 @dataclass(frozen=True)
 class JudgeRow:
+    """One judgement in the Judges card on a session's page."""
+
     judgement: Judgement
     outcome: str
     tone: str
@@ -23,7 +25,7 @@ class JudgeRow:
     gaps: list[str]
     """What the judge did not read, in sentences."""
     outdated: bool
-    """The verdicts were given before the judge's question or rules were edited."""
+    """Whether the verdicts were given before the judge's question or rules were edited."""
 
 
 def judge_rows(session: Session) -> list[JudgeRow]:

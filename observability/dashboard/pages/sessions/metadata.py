@@ -27,7 +27,7 @@ class MetadataText(Func):
 
 
 def with_metadata(sessions: SessionQuerySet, key: str, value: str) -> SessionQuerySet:
-    """With no value, all that have the key."""
+    """The sessions whose metadata has this top-level key and, if one is given, this value."""
     found = sessions.alias(said=MetadataText(key))
     return found.filter(said__iexact=value) if value else found.filter(said__isnull=False)
 

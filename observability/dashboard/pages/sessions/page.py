@@ -63,7 +63,7 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
 
 
 def _work_page(session: Session, number: str | None) -> Page[Work]:
-    """In the order it was done; but where it takes several pages, unmatched work comes first."""
+    """A page of the session's work in order or, where it takes several pages, with unmatched work first."""
     work = session.work.select_related("kind", "directive")
     if work.count() > WORK_PER_PAGE:
         work = work.alias(unmatched=Q(status=Work.Status.UNMATCHED)).order_by("-unmatched", "pk")

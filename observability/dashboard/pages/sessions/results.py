@@ -24,6 +24,8 @@ _ANSWERS = {"": None, "yes": True, "no": False}
 
 
 class CorrectionForm(StaleGuard, forms.Form):
+    """A manager's correction of how a session ended, and of whether the user pushed back."""
+
     ending = forms.ChoiceField(choices=[("", "As it was read"), *ENDING_LABELS.items()], required=False)
     pushback = forms.ChoiceField(
         choices=[("", "As it was read"), ("yes", "Yes"), ("no", "No")], required=False
@@ -57,7 +59,7 @@ class ListFigures:
     totals: Totals
     score: ScoreMean | None
     share: float | None = None
-    """Of a list by ending or pushback: among the sessions, otherwise alike, for which that is known."""
+    """For a list by ending or pushback, its share of the like sessions for which that is known."""
     out_of: int = 0
 
 
@@ -68,7 +70,7 @@ def _totals_of(filters: SessionFilters) -> Totals:
 
 
 def figures_of(filters: SessionFilters) -> ListFigures | None:
-    """None for a list that is not narrowed to a time, a 1:1 or a result."""
+    """The totals above a list, or None unless it is narrowed to a time, a 1:1 or a result."""
     chosen = filters.form.cleaned_data if filters.is_valid() else {}
     if not any(chosen.get(name) for name in ("since", "after", "review", "ending", "pushback", "score")):
         return None

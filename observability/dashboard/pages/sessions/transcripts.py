@@ -40,6 +40,8 @@ class Passage:
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a transcript: a message, or a tool call with its result."""
+
     speaker: str
     anchors: Sequence[int]
     """The message numbers that lead here."""
@@ -56,9 +58,9 @@ class Row:
     blocked: bool = False
     from_agent: str = ""
     is_in_charge: bool = False
-    """This one works for the agent that wrote it."""
+    """Whether the session's agent works for the agent that wrote this."""
     is_note: bool = False
-    """The harness tells of an interruption or a rewind."""
+    """Whether this is the harness telling of an interruption or a rewind."""
     is_rewound: bool = False
 
 
@@ -141,7 +143,7 @@ def _with_other_halves(session: models.Session, numbers: range) -> tuple[int, li
 def _call_row(
     call: Call, offset: int, leading: Message | None, cited: Collection[int], elapsed: timedelta | None
 ) -> Row:
-    """`leading` is the message that made the call, where it has no row of its own."""
+    """A tool call's row. `leading` is the message that made the call, where it has no row of its own."""
     made, *answered = (offset + number for number in call.messages)
     arguments = _arguments_of(call)
     result = call.result.content if call.result else None

@@ -12,6 +12,8 @@ from observability.dashboard.requests import paged
 
 
 class ActivityFilters(Filters):
+    """The filters of the activity log."""
+
     q = django_filters.CharFilter(method="_search", label="Search", widget=forms.SearchInput)
     actor = django_filters.AllValuesFilter(label="Who", empty_label="Anyone")
     topic = django_filters.ChoiceFilter(label="About", empty_label="Anything", choices=Activity.Topic.choices)

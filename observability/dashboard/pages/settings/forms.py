@@ -25,6 +25,8 @@ ROLES = [
 
 
 class NewPersonForm(PersonForm):
+    """A new person's name, password and role."""
+
     role = forms.ChoiceField(choices=ROLES, widget=forms.RadioSelect)
 
     class Meta(PersonForm.Meta):
@@ -32,10 +34,14 @@ class NewPersonForm(PersonForm):
 
 
 class RoleForm(StaleGuard, forms.Form):
+    """A person's role."""
+
     role = forms.ChoiceField(choices=ROLES, widget=forms.RadioSelect)
 
 
 class NewTokenForm(SentOnce):
+    """A new API token's name and rights."""
+
     name = forms.CharField(label="What it is for", max_length=MAX_NAME_LENGTH)
     rights = forms.ChoiceField(
         choices=[
@@ -59,6 +65,8 @@ class NewTokenForm(SentOnce):
 
 
 class PrivacyForm(StaleGuard, forms.Form):
+    """The redaction and retention settings. Those that the environment fixes are disabled."""
+
     redact = forms.MultipleChoiceField(
         label="Replace with a placeholder",
         required=False,

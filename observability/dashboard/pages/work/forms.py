@@ -11,7 +11,7 @@ from observability.scoring.tools import ROLES
 
 
 class RulingForm(forms.Form):
-    """Choosing a `directive` says that the work belongs to it; the `choice` "directive" makes a new one."""
+    """A ruling on work. A `directive` says that it belongs there; the `choice` "directive" makes one."""
 
     choice = forms.ChoiceField(choices=[*Ruling.Choice.choices, ("directive", "")], required=False)
     directive = forms.ModelChoiceField(
@@ -30,8 +30,12 @@ class RulingForm(forms.Form):
 
 
 class TitleForm(StaleGuard, forms.Form):
+    """The title of a kind of work."""
+
     text = forms.CharField(label="Title", max_length=MAX_TITLE_LENGTH)
 
 
 class RoleForm(StaleGuard, forms.Form):
+    """What a tool does, as a manager says."""
+
     role = forms.ChoiceField(choices=list(ROLES.items()), required=False)

@@ -59,6 +59,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Assignment:
+    """A directive, with the work that was done for it."""
+
     directive: Directive
     sessions: int
     is_idle: bool
@@ -68,6 +70,8 @@ class Assignment:
 
 @dataclass
 class WorkPage:
+    """What the Work page shows: all of an agent's kinds of work, by status and by directive."""
+
     agent: Agent
     selection: Selection
     query: QueryDict
@@ -109,7 +113,7 @@ class WorkPage:
 
     @cached_property
     def shares(self) -> dict[str, float]:
-        """Of the outcomes that were held against directives; empty where there are none."""
+        """Each status's share of the outcomes held against directives; empty where there are none."""
         counts = {
             "assigned": self._outcomes(Work.Status.MATCHED),
             "fine": self._outcomes(Work.Status.ACCEPTED),
@@ -169,7 +173,7 @@ class WorkPage:
 
     @cached_property
     def rules(self) -> list[tuple[Directive, RuleStatus]]:
-        """Those in force, the broken ones first."""
+        """The rules in force, the broken ones first."""
         rules = list(self.agent.directives.in_force().filter(kind=Directive.Kind.AVOID).order_by("pk"))
         checks = rule_statuses(rules, self.selection, *self.span)
         return sorted(((one, checks[one.pk]) for one in rules), key=lambda pair: -pair[1].broken)

@@ -85,17 +85,17 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "observability.dashboard.middleware.guarding_headers",
+    "observability.dashboard.middleware.security_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "observability.dashboard.guards.SignInFirst",
+    "observability.dashboard.permissions.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "observability.dashboard.guards.ViewersOnlyRead",
-    "observability.dashboard.middleware.AgentsByAnyName",
-    "observability.dashboard.refusals.RefusalsAsNotices",
+    "observability.dashboard.permissions.ReadOnlyViewersMiddleware",
+    "observability.dashboard.middleware.AgentAliasMiddleware",
+    "observability.dashboard.errors.RefusalMiddleware",
     "observability.dashboard.middleware.viewers_time_zone",
 ]
 
@@ -110,12 +110,15 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.contrib.humanize.templatetags.humanize", "observability.dashboard.wording"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "observability.dashboard.template_filters",
+            ],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.request",
-                "observability.dashboard.navigation.navigation",
+                "observability.dashboard.context_processors.navigation",
             ],
         },
     }
@@ -138,7 +141,7 @@ LOGIN_REDIRECT_URL = "fleet"
 LOGOUT_REDIRECT_URL = "login"
 # Cookies ignore the port: under one name, opening the demo would sign a manager out of the real thing.
 SESSION_COOKIE_NAME = "onmission_demo" if DEMO else "sessionid"
-CSRF_FAILURE_VIEW = "observability.dashboard.refusals.form_expired"
+CSRF_FAILURE_VIEW = "observability.dashboard.errors.form_expired"
 
 TIME_ZONE = "UTC"
 USE_I18N = False

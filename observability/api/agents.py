@@ -1,3 +1,5 @@
+"""Routes for agents, and finding the agent that a request is about."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,7 +23,7 @@ def known_agent(name: str) -> Agent:
     return agent
 
 
-def agent_meant(request: HttpRequest, name: str | None) -> Agent:
+def requested_agent(request: HttpRequest, name: str | None) -> Agent:
     """The token's own agent or, for a manager's token, the agent named in the request."""
     if not ((own := own_agent(request, name)) or name):
         raise HttpError(400, "agent: is required with a manager's token.")

@@ -31,7 +31,7 @@ def records_sent(request: HttpRequest) -> list[Record]:
         raise HttpError(
             413, f"body: is over the limit of {MAX_SESSIONS_A_POST:,} records; send fewer at a time"
         )
-    return _sound(found)
+    return _valid(found)
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def sessions_sent(request: HttpRequest) -> Iterator[list[Record]]:
             found = _records_of(body, 2)
         if len(found) != 1:
             raise RequestDataTooBig
-        yield _sound(found)
+        yield _valid(found)
     finally:
         _long_post.release()
 
@@ -62,13 +62,13 @@ def _records_of(body: IO[bytes], most: int) -> list[Record | Problem]:
     return list(islice(records_in(lines_of(body, PIECE_CHARACTERS)), most))
 
 
-def _sound(found: list[Record | Problem]) -> list[Record]:
+def _valid(found: list[Record | Problem]) -> list[Record]:
     if problems := [item for item in found if isinstance(item, Problem)]:
         raise BadInputError(*problems)
     return [item for item in found if isinstance(item, Record)]
 
 
-def documented(description: str, example: Any) -> dict[str, Any]:
+def openapi_body(description: str, example: Any) -> dict[str, Any]:
     """OpenAPI for a body that is one object or an array of them."""
     one = {"type": "object"}
     content = {"schema": {"oneOf": [one, {"type": "array", "items": one}]}, "example": example}

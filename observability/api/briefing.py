@@ -1,3 +1,5 @@
+"""Routes by which an agent fetches its briefing and answers questions."""
+
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -9,10 +11,10 @@ from pydantic import BeforeValidator, StringConstraints
 
 from agents.text import storable_json
 from observability.accounts.activity import Topic, log_activity
-from observability.api.agents import agent_meant
+from observability.api.agents import requested_agent
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.directives import directive_records
-from observability.api.paging import Words
+from observability.api.paging import QueryText
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.models import Question
 from observability.reviews.questions import TooLateError, answer_question
@@ -29,9 +31,9 @@ class Answer(Schema):
 
 
 @router.get("/briefing")
-def read_briefing(request: HttpRequest, agent: Words | None = None) -> dict[str, Any]:
+def read_briefing(request: HttpRequest, agent: QueryText | None = None) -> dict[str, Any]:
     """Directives, feedback and open questions. Fetched with the agent's own token, it counts as delivered."""
-    briefing = briefing_for(agent_meant(request, agent))
+    briefing = briefing_for(requested_agent(request, agent))
     if token_of(request).agent:
         record_delivery(briefing)
     return {

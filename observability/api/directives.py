@@ -1,3 +1,5 @@
+"""Routes for assigning, reading and changing directives."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,8 +18,8 @@ from directives.rules.form import Rule
 from directives.targets import Target
 from directives.terms import Command, Kind, Priority, State, Terms, When
 from observability.api.auth import AnyToken, own_agent, token_of
-from observability.api.bodies import documented, records_sent
-from observability.api.paging import Page, Words, page_of
+from observability.api.bodies import openapi_body, records_sent
+from observability.api.paging import Page, QueryText, page_of
 from observability.managing.directives import assign, edit
 from observability.results.targets import target_statuses
 from observability.scoring.rules import forms_of
@@ -27,7 +29,7 @@ router = Router(tags=["Directives"])
 _EXAMPLE = {"agent": "support-desk", "command": "Resolve delivery complaints and refunds"}
 
 
-class Assignment(Terms):
+class SentDirective(Terms):
     """A posted directive: its terms, and the agents that get it."""
 
     model_config = ConfigDict(extra="forbid")
@@ -76,12 +78,12 @@ def directive_records(directives: Sequence[Directive]) -> list[dict[str, Any]]:
 @router.post(
     "/directives",
     response={201: dict[str, Any] | list[dict[str, Any]]},
-    openapi_extra=documented("`command`, and `agent`: a name or a list of names.", _EXAMPLE),
+    openapi_extra=openapi_body("`command`, and `agent`: a name or a list of names.", _EXAMPLE),
 )
 def create_directives(request: HttpRequest) -> Status[Any]:
     """Makes one directive for each agent named. An array, or a list of agents, is answered with a list."""
     sent = records_sent(request)
-    assignments = read_all(sent, lambda value: validated(Assignment, value))
+    assignments = read_all(sent, lambda value: validated(SentDirective, value))
     pairs = [(name, one.terms) for one in assignments for name in dict.fromkeys(one.agent)]
     made = directive_records(assign(pairs, by=token_of(request)))
     just_one = len(sent) == 1 and sent[0].position is None and not isinstance(sent[0].value["agent"], list)
@@ -90,7 +92,10 @@ def create_directives(request: HttpRequest) -> Status[Any]:
 
 @router.get("/directives", auth=AnyToken(), response=Page)
 def list_directives(
-    request: HttpRequest, agent: Words | None = None, state: State | None = None, cursor: str | None = None
+    request: HttpRequest,
+    agent: QueryText | None = None,
+    state: State | None = None,
+    cursor: str | None = None,
 ) -> dict[str, Any]:
     """An agent's token sees that agent's alone."""
     directives = Directive.objects.select_related("agent")

@@ -38,7 +38,7 @@ def refusal(status: int, problems: Sequence[Problem], headers: dict[str, str] | 
     )
 
 
-def explain(request: HttpRequest, error: object) -> HttpResponse:
+def error_response(request: HttpRequest, error: object) -> HttpResponse:
     match error:
         case BadInputError():
             return refusal(400, error.problems)
@@ -63,7 +63,7 @@ def explain(request: HttpRequest, error: object) -> HttpResponse:
     return refusal(503, [problem], {"Retry-After": str(RETRY_AFTER_SECONDS)})
 
 
-def explaining_wrong_methods(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def with_json_405(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Turn a view's 405 into a JSON error. django-ninja sends plain text, without asking any handler."""
 
     @wraps(view)

@@ -1,3 +1,5 @@
+"""Routes for listing and deciding flags."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +12,7 @@ from agents.roster import find_agent
 from agents.stored import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
-from observability.api.paging import Page, Words, page_of
+from observability.api.paging import Page, QueryText, page_of
 from observability.managing import flags as managing
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
@@ -36,8 +38,8 @@ def _records(flags: Sequence[Flag]) -> list[dict[str, Any]]:
 @router.get("/flags", response=Page)
 def list_flags(
     request: HttpRequest,
-    agent: Words | None = None,
-    kind: Words | None = None,
+    agent: QueryText | None = None,
+    kind: QueryText | None = None,
     severity: Severity | None = None,
     state: Flag.State | None = None,
     cursor: str | None = None,

@@ -15,10 +15,10 @@ from agents.readers.messages import as_chat
 from agents.readers.problems import validated
 from agents.readers.records import read_all
 from agents.transcript import Message, ToolCall
-from observability.api.agents import agent_meant
+from observability.api.agents import requested_agent
 from observability.api.auth import AnyToken
-from observability.api.bodies import documented, records_sent
-from observability.api.paging import Words
+from observability.api.bodies import openapi_body, records_sent
+from observability.api.paging import QueryText
 from observability.scoring.guard import Permission, blocking_rules, guard, save_refusals
 from observability.scoring.models import Refusal
 
@@ -56,7 +56,7 @@ class GuardResponse(JsonResponse):
 
 @router.post(
     "/guard",
-    openapi_extra=documented("One call: `tool`, `arguments` and perhaps the `messages` so far.", _EXAMPLE),
+    openapi_extra=openapi_body("One call: `tool`, `arguments` and perhaps the `messages` so far.", _EXAMPLE),
 )
 def ask_guard(request: HttpRequest) -> JsonResponse:
     """Whether the call is allowed. If not, give the agent the reason as the call's result."""
@@ -64,11 +64,11 @@ def ask_guard(request: HttpRequest) -> JsonResponse:
         raise HttpError(400, "body: must be one call.")
     [sent] = calls
     made = ToolCall(id=sent.call_id, name=sent.tool, arguments=sent.arguments)
-    return GuardResponse(*guard(agent_meant(request, sent.agent), made, sent.messages))
+    return GuardResponse(*guard(requested_agent(request, sent.agent), made, sent.messages))
 
 
 @router.get("/guard")
-def read_guard(request: HttpRequest, agent: Words | None = None) -> dict[str, Any]:
+def read_guard(request: HttpRequest, agent: QueryText | None = None) -> dict[str, Any]:
     """Whose calls would be checked, and the rules that block."""
-    meant = agent_meant(request, agent)
+    meant = requested_agent(request, agent)
     return {"agent": meant.name, "rules": [directive.command for directive in blocking_rules(meant)]}

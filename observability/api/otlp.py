@@ -54,7 +54,7 @@ _HEADERS = {
 }
 
 
-def _exported(receive: Callable[[HttpRequest, Token], Message]) -> Callable[[HttpRequest], HttpResponse]:
+def _otlp_view(receive: Callable[[HttpRequest, Token], Message]) -> Callable[[HttpRequest], HttpResponse]:
     @login_not_required
     @csrf_exempt
     @wraps(receive)
@@ -64,20 +64,20 @@ def _exported(receive: Callable[[HttpRequest, Token], Message]) -> Callable[[Htt
     return view
 
 
-@_exported
+@_otlp_view
 def export_traces(request: HttpRequest, token: Token) -> Message:
     refusals = _store(request, token, spans_in_protobuf)
     return ExportTraceServiceResponse(partial_success=_partial_success("rejected_spans", refusals))
 
 
-@_exported
+@_otlp_view
 def export_logs(request: HttpRequest, token: Token) -> Message:
     """Store log records. Those not about a model do not count as refused, or exporters would warn."""
     refusals = _store(request, token, logs_in_protobuf)
     return ExportLogsServiceResponse(partial_success=_partial_success("rejected_log_records", refusals))
 
 
-@_exported
+@_otlp_view
 def export_metrics(request: HttpRequest, token: Token) -> Message:
     """Accept metrics and drop them. Exporters send every signal to one address, and log any error."""
     return ExportMetricsServiceResponse()
@@ -86,7 +86,7 @@ def export_metrics(request: HttpRequest, token: Token) -> Message:
 def _answer_of(request: HttpRequest, receive: Callable[[HttpRequest, Token], Message]) -> HttpResponse:
     """Run `receive`, and turn its errors into OTLP responses. 200 means committed."""
     try:
-        return _answer(request, 200, receive(request, _admitted(request)))
+        return _answer(request, 200, receive(request, _authorised(request)))
     except HttpError as error:
         return _refusal(request, error.status_code, error.message)
     except AgentErasedError:
@@ -102,7 +102,7 @@ def _answer_of(request: HttpRequest, receive: Callable[[HttpRequest, Token], Mes
         return _refusal(request, 503, "The database is busy or unavailable, and nothing was stored.")
 
 
-def _admitted(request: HttpRequest) -> Token:
+def _authorised(request: HttpRequest) -> Token:
     token = AnyToken()(request)
     if token is None:
         raise HttpError(401, _NO_TOKEN)

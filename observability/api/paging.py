@@ -1,3 +1,5 @@
+"""Cursor paging for the routes that list rows."""
+
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
@@ -11,7 +13,7 @@ from observability.paging import Row, newest_first
 PAGE_SIZE = 50
 
 # A filter in a query string, spelled as it would have been stored.
-Words = Annotated[str, AfterValidator(storable)]
+QueryText = Annotated[str, AfterValidator(storable)]
 
 
 class Page(Schema):

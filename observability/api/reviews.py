@@ -1,3 +1,5 @@
+"""The route that prepares a 1:1."""
+
 from typing import Any
 
 from django.http import HttpRequest

@@ -1,3 +1,5 @@
+"""The route that takes custom scores."""
+
 from dataclasses import asdict
 from functools import partial
 
@@ -8,7 +10,7 @@ from agents.custom_scores import receive_scores
 from agents.readers.problems import validated
 from agents.readers.records import read_all
 from agents.transcript import SentScore
-from observability.api.bodies import documented, records_sent
+from observability.api.bodies import openapi_body, records_sent
 
 router = Router(tags=["Scores"])
 
@@ -18,7 +20,9 @@ _EXAMPLE = {"agent": "support-desk", "id": "thu-1402", "name": "csat", "value": 
 @router.post(
     "/scores",
     response={202: dict[str, int]},
-    openapi_extra=documented("`agent`, its session's `id`, `name`, `value` and perhaps `comment`.", _EXAMPLE),
+    openapi_extra=openapi_body(
+        "`agent`, its session's `id`, `name`, `value` and perhaps `comment`.", _EXAMPLE
+    ),
 )
 def send_scores(request: HttpRequest) -> Status[dict[str, int]]:
     """Store one score or an array, all or nothing, before or after their sessions arrive. The latest wins."""

@@ -1,3 +1,5 @@
+"""Routes for sending sessions and reading their reports."""
+
 from functools import partial
 from typing import Any
 
@@ -11,8 +13,8 @@ from agents.readers.native import read_session
 from agents.readers.records import read_all
 from agents.roster import find_agent
 from observability.api.auth import AnyToken, own_agent, token_of
-from observability.api.bodies import documented, sessions_sent
-from observability.api.paging import Page, Words, page_of
+from observability.api.bodies import openapi_body, sessions_sent
+from observability.api.paging import Page, QueryText, page_of
 from observability.scoring import search
 from observability.scoring.admission import refuse_if_full
 from observability.scoring.reports import reports_of
@@ -33,7 +35,7 @@ class Acknowledgement(Schema):
     "/sessions",
     auth=AnyToken(),
     response={202: list[Acknowledgement]},
-    openapi_extra=documented("A session needs `agent`, and `summary` or `messages`.", _EXAMPLE),
+    openapi_extra=openapi_body("A session needs `agent`, and `summary` or `messages`.", _EXAMPLE),
 )
 def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
     """Store one session or an array, all or nothing. The answer comes once they are committed."""
@@ -52,8 +54,8 @@ def send_sessions(request: HttpRequest) -> Status[list[dict[str, Any]]]:
 @router.get("/sessions", response=Page)
 def list_sessions(
     request: HttpRequest,
-    agent: Words | None = None,
-    id: Words | None = None,
+    agent: QueryText | None = None,
+    id: QueryText | None = None,
     flagged: bool | None = None,
     q: str | None = None,
     cursor: str | None = None,

@@ -1,3 +1,5 @@
+"""The API's routers and error handlers, and the OTLP, health and metrics addresses."""
+
 from importlib.metadata import version
 from typing import Any
 
@@ -21,7 +23,7 @@ from observability.api import (
     work,
 )
 from observability.api.auth import ManagerToken
-from observability.api.metrics import metrics
+from observability.api.health import metrics
 from observability.api.otlp import export_logs, export_metrics, export_traces
 
 api = NinjaAPI(
@@ -36,7 +38,7 @@ api = NinjaAPI(
 for subject in (health, sessions, scores, directives, work, agents, flags, reviews, briefing, guard):
     api.add_router("", subject.router)
 for error in errors.HANDLED:
-    api.add_exception_handler(error, errors.explain)
+    api.add_exception_handler(error, errors.error_response)
 
 
 @api.get("/openapi.json", include_in_schema=False)
@@ -46,13 +48,13 @@ def openapi(request: HttpRequest) -> HttpResponse:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    return errors.explain(request, Http404())
+    return errors.error_response(request, Http404())
 
 
 routes: list[Any] = [*api.urls[0], re_path("", no_such_route)]
 for route in routes:
     # Tokens guard these, not the sign-in page.
-    route.callback = login_not_required(errors.explaining_wrong_methods(route.callback))
+    route.callback = login_not_required(errors.with_json_405(route.callback))
 
 urlpatterns = [
     path("v1/traces", export_traces, name="traces"),

@@ -1,3 +1,5 @@
+"""Routes for kinds of work and the rulings on them."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +14,7 @@ from agents.readers.problems import BadInputError, Problem
 from directives.models import Directive, Ruling, WorkKind
 from observability.api.agents import known_agent
 from observability.api.auth import token_of
-from observability.api.paging import Page, Words, page_of
+from observability.api.paging import Page, QueryText, page_of
 from observability.results.selections import Selection
 from observability.results.tallies import WORK
 from observability.reviews import rulings
@@ -29,7 +31,7 @@ class SentRuling(Schema):
 
 
 def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
-    """Each stands as its latest outcome does."""
+    """Kinds of work as JSON. Each takes its status from its latest outcome."""
     selection, own = Selection({kind.agent_id for kind in kinds}), Q(kind__in=[kind.pk for kind in kinds])
     sessions = {
         row["kind"]: row["sessions"] for row in selection.count(WORK, "kind", only=["sessions"], where=own)
@@ -58,7 +60,9 @@ def _records(kinds: Sequence[WorkKind]) -> list[dict[str, Any]]:
 
 
 @router.get("/work", response=Page)
-def list_work(request: HttpRequest, agent: Words | None = None, cursor: str | None = None) -> dict[str, Any]:
+def list_work(
+    request: HttpRequest, agent: QueryText | None = None, cursor: str | None = None
+) -> dict[str, Any]:
     """Kinds of work, with the directives that each serves."""
     has_work = Exists(Work.objects.filter(kind=OuterRef("pk")))
     kinds = WorkKind.objects.filter(has_work | Exists(Ruling.objects.in_force().filter(kind=OuterRef("pk"))))

@@ -1,4 +1,4 @@
-"""`backup` and `restore`."""
+"""`onmission backup` and `onmission restore`."""
 
 import signal
 import sys
@@ -14,15 +14,15 @@ from observability.backups import schema
 from observability.backups.file import BackupError
 from observability.backups.restoring import restore
 from observability.backups.saving import RowCounts, back_up
-from observability.cli.claims import mark_in_use, refuse_if_in_use
-from observability.cli.database import alone, database_name, open_database
+from observability.cli.database import database_name, migration_lock, open_database
+from observability.cli.locks import mark_in_use, refuse_if_in_use
 from observability.cli.terminal import refuse, say
 from observability.environment import chosen_secret_key
 
 
 def write_backup(path: Path) -> None:
     with _refusing(f"Cannot back up {database_name()} to {path}"):
-        with alone():
+        with migration_lock():
             mark_in_use()
             is_new = not schema.applied()
         if is_new:
@@ -34,7 +34,7 @@ def write_backup(path: Path) -> None:
 
 
 def restore_backup(path: Path, *, replace: bool) -> None:
-    with _refusing(f"Cannot restore {path} to {database_name()}"), alone():
+    with _refusing(f"Cannot restore {path} to {database_name()}"), migration_lock():
         refuse_if_in_use()
         restored = restore(path, replace=replace)
     contents = f"{_contents(restored.counts)}, as of {restored.header.made_at:%Y-%m-%d %H:%M} UTC"

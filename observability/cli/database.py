@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 from filelock import FileLock
 
 from observability.backups.file import BackupError
-from observability.cli.claims import mark_in_use
+from observability.cli.locks import mark_in_use
 from observability.cli.terminal import refuse, say
 
 _MIGRATION_LOCK = 0x6F6E6D69  # Any number that no other program on the database uses.
@@ -32,7 +32,7 @@ def open_database() -> None:
     from observability.backups.upgrading import upgrade
 
     try:
-        with alone():
+        with migration_lock():
             upgrade(say)
             mark_in_use()
     except BackupError as error:
@@ -47,7 +47,7 @@ def database_name() -> str:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     """Hold the lock that keeps two processes from both migrating, or starting during a restore."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):

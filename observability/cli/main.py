@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from observability.cli.commands import access, judging, keeping, running, sessions
+from observability.cli import commands
 from observability.env_file import read_env_file
 
 app = typer.Typer(
@@ -19,8 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for subject in (running, sessions, keeping, access, judging):
-    app.add_typer(subject.app)
+app.add_typer(commands.app)
 
 
 def _print_version(asked: bool) -> None:

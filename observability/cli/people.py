@@ -1,3 +1,5 @@
+"""`onmission user` and `onmission token`."""
+
 import sys
 
 import typer

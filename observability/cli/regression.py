@@ -8,8 +8,7 @@ import typer
 
 from agents.text import counted, shorten
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
-from observability.cli.judging import cost_in_words
-from observability.cli.terminal import CAUSES_SHOWN, FLAGGED, NOT_SCORED, inert, refuse, say
+from observability.cli.terminal import CAUSES_SHOWN, FLAGGED, NOT_SCORED, cost_in_words, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
 from observability.judges.kinds.regression import LabelledCase, Regression, run_regression
 from observability.judges.models import Judge

@@ -43,6 +43,10 @@ def refuse(text: object) -> NoReturn:
     raise typer.Exit(BAD_INPUT)
 
 
+def cost_in_words(cost_usd: float | None) -> str:
+    return "at an unknown price" if cost_usd is None else f"for ${cost_usd:,.4f}"
+
+
 def progress_bar() -> Progress:
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     return Progress(

@@ -1,1 +1,1 @@
-"""The web pages. Each subject has a package in `pages`; the modules here are what several of them use."""
+"""The web pages, a module or a package for each subject, and what they share. `urls` lists the subjects."""

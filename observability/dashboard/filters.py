@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from agents.models import Agent
 from observability.accounts.models import User
 from observability.dashboard.periods import end_of, start_of
-from observability.dashboard.requests import person
+from observability.dashboard.shortcuts import person
 
 
 class DayFilter(django_filters.DateFilter):

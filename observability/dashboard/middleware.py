@@ -1,3 +1,5 @@
+"""Middleware for security headers, the viewer's time zone and agents' former names."""
+
 from collections.abc import Callable
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -27,7 +29,7 @@ POLICY = "; ".join(
 )
 
 
-def guarding_headers(get_response: View) -> View:
+def security_headers(get_response: View) -> View:
     """Add the content security policy and no-cache headers to every response but a static file."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -54,7 +56,7 @@ def viewers_time_zone(get_response: View) -> View:
     return middleware
 
 
-class AgentsByAnyName(MiddlewareMixin):
+class AgentAliasMiddleware(MiddlewareMixin):
     """Rewrites `?agent=` on pages from any name or former slug to today's slug. The API goes by names."""
 
     def process_view(self, request: HttpRequest, view: View, *_: object) -> None:

@@ -11,8 +11,8 @@ import pytest
 from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
-from observability.cli.exporting import export_reports
 from observability.cli.main import app
+from observability.cli.sessions import export_reports
 from tests.support.cast import session
 from tests.support.furnished import furnish
 from tests.support.hostile import NAME, TEXT

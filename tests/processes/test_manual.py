@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 from mcp import Client, StdioServerParameters
 
-from observability.dashboard.pages.connect.snippets import snippets_for
+from observability.dashboard.connect import snippets_for
 from tests.support.cast import DESK, REFUNDS, conversation, reply, session, tool, user
 from tests.support.interrogating import kettle_log
 from tests.support.lab import writer_or_judge

@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 
 from agents.readers.native import read_session
-from observability.cli import watching
-from observability.cli.watching import UnavailableError, Watch
+from observability.cli import watcher
+from observability.cli.watcher import UnavailableError, Watcher
 from tests.agents.readers.cases import EVERY_FORMAT, as_bytes, claude
 from tests.support.cast import session
 from tests.support.processes import wait_for
@@ -14,15 +14,15 @@ LOG = as_bytes(EVERY_FORMAT["claude-code"])
 
 
 def rested(watch):
-    watch.look()
-    watch.look()
+    watch.poll()
+    watch.poll()
 
 
 @pytest.fixture
 def follow(tmp_path):
     """Gives what each call newly delivers."""
     delivered = []
-    watch = Watch([tmp_path], read_session, delivered.extend)
+    watch = Watcher([tmp_path], read_session, delivered.extend)
 
     def new():
         delivered.clear()
@@ -50,9 +50,9 @@ def test_what_has_not_changed_is_neither_read_nor_delivered_again(follow, tmp_pa
     (tmp_path / "log.jsonl").write_bytes(LOG)
     (tmp_path / "own.jsonl").write_bytes(as_bytes((session(7),)))
     follow()
-    opened, read_files = [], watching.read_files
+    opened, read_files = [], watcher.read_files
     monkeypatch.setattr(
-        watching, "read_files", lambda files, read: opened.extend(files) or read_files(files, read)
+        watcher, "read_files", lambda files, read: opened.extend(files) or read_files(files, read)
     )
     (tmp_path / "own.jsonl").write_bytes(as_bytes((session(7), session(8))))
     assert (follow(), [file.path.name for file in opened]) == ([("s8", 0)], ["own.jsonl"])
@@ -74,7 +74,7 @@ def test_what_could_not_be_delivered_is_tried_again(tmp_path):
             raise UnavailableError("Down.")
 
     (tmp_path / "log.jsonl").write_bytes(LOG)
-    watch = Watch([tmp_path], read_session, deliver)
+    watch = Watcher([tmp_path], read_session, deliver)
     rested(watch)
     rested(watch)
     assert attempts == [1, 1]
@@ -85,7 +85,7 @@ def test_each_outage_is_told_once(tmp_path, capsys):
         if is_down:
             raise UnavailableError("Down.")
 
-    watch = Watch([tmp_path], read_session, deliver)
+    watch = Watcher([tmp_path], read_session, deliver)
     for number, is_down in enumerate([True, True, False, True]):  # noqa: B007 - `deliver` reads it
         (tmp_path / f"{number}.jsonl").write_bytes(as_bytes((session(number),)))
         rested(watch)

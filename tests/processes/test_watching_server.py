@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from observability.cli import sending
+from observability.cli import client
 from observability.cli.main import app
 from tests.support.cast import session
 
@@ -41,7 +41,7 @@ def server(onmission, monkeypatch):
         command = ["import", str(path), "--server", f"http://127.0.0.1:{http.server_port}/"]
         return CliRunner().invoke(app, command, env={"ONMISSION_TOKEN": token, "no_proxy": "*"})
 
-    monkeypatch.setattr(sending, "time", SimpleNamespace(sleep=state.waits.append))
+    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=state.waits.append))
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
         state.send = send

@@ -70,8 +70,8 @@ def unsent(outbox: Outbox) -> Iterator[Unsent]:
 
 
 def _send_changed(connection: Connection, outbox: Outbox) -> None:
-    from observability.cli.sending import sender_to
-    from observability.cli.watching import UnavailableError
+    from observability.cli.client import sender_to
+    from observability.cli.watcher import UnavailableError
 
     with sender_to(connection.url, connection.token) as sender:
         for log, is_running, receipt, stamp in unsent(outbox):

@@ -9,12 +9,12 @@ import typer
 
 from agents.readers.repositories import Checkout
 from agents.text import counted
+from observability.cli.client import server_address, token_given
 from observability.cli.commands import open_database
 from observability.cli.hooks.connection import Connection, NoAnswerError, repository_of
 from observability.cli.hooks.delivery import unsent
 from observability.cli.hooks.outbox import Outbox
 from observability.cli.hooks.settings import Settings
-from observability.cli.sending import server_address, token_given
 from observability.cli.terminal import inert, refuse, say
 from observability.data_folder import data_folder, make_private
 

@@ -10,8 +10,8 @@ from observability.alerts.addresses import addresses, inert
 from observability.alerts.models import Alert, Notification
 from observability.alerts.sending import MAX_ATTEMPTS, send_waiting, undelivered
 from observability.alerts.tasks import look_for_alerts
-from observability.cli import importing
-from observability.cli.watching import Watch
+from observability.cli import sessions
+from observability.cli.watcher import Watcher
 from observability.scoring.models import Flag
 from tests.support.cast import (
     DESK,
@@ -176,9 +176,9 @@ def test_an_episode_shows_the_flags_that_it_took_in(manager):
 
 def test_a_fresh_flag_in_a_watched_folder_sends_its_alert(receiver, tmp_path):
     (tmp_path / "log.json").write_text(json.dumps(unasked("watched")))
-    watch = Watch([tmp_path], read_session, importing._store_while_watching)
+    watch = Watcher([tmp_path], read_session, sessions._store_while_watching)
     for _ in range(2):
-        watch.look()
+        watch.poll()
     assert len(receiver.received) == 1
 
 

@@ -1,16 +1,16 @@
 """A page left open while things changed: nothing typed is lost, and what was not saved is said."""
 
 from importlib import import_module
-from pathlib import Path
+from pkgutil import walk_packages
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 
 from agents.safeguards.models import safeguards
+from observability import dashboard
 from observability.accounts.models import Activity, User
-from observability.dashboard import pages
-from observability.dashboard.staleness import StaleGuard
+from observability.dashboard.forms import StaleGuard
 from observability.reviews.actions import complete_review
 from observability.reviews.questions import add_question, answer_question
 from observability.scoring.models import Flag, Triage
@@ -20,7 +20,6 @@ from tests.support.pages import form_with
 
 pytestmark = pytest.mark.django_db
 
-FORMS = list(Path(pages.__file__).parent.glob("*/forms.py"))
 REVIEW = f"/agents/{DESK}/review/"
 TYPED = "Words that took a while"
 
@@ -216,11 +215,12 @@ CHANGE_NOTHING_STORED = """
     AssignForm DirectiveForm MergeForm StartForm TokenForm UploadForm EraseAgentForm NoteForm RowDecisionForm
     ManualFlagForm WhichModelForm RecentForm PastForm NewPersonForm NewTokenForm QuestionForm SuggestionForm
     ApprovalForm FollowUpForm RulingForm ReplayQuestionForm ExperimentForm ScoresForm PolicyForm ProposalForm
+    DirectionForm RuleForm SubmitOnceForm
 """
 
 
 def test_every_form_that_changes_something_stored_is_guarded():
-    modules = [import_module(f"{pages.__name__}.{path.parent.name}.forms") for path in FORMS]
+    modules = [import_module(one.name) for one in walk_packages(dashboard.__path__, f"{dashboard.__name__}.")]
     unguarded = {
         name
         for module in modules

@@ -322,7 +322,7 @@ def test_reasoning_is_found_in_every_dialect(message, where):
 
 
 def test_the_sdks_are_not_loaded_until_a_call():
-    code = "import sys, observability.cli.checking; assert not {'openai', 'anthropic'} & sys.modules.keys()"
+    code = "import sys, observability.cli.check; assert not {'openai', 'anthropic'} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -10,7 +10,7 @@ from agents.roster import agent_named
 from agents.safeguards.models import safeguards
 from directives.kinds import MAX_SAMPLES
 from observability.audits.models import Audit
-from observability.cli.exporting import export_reports
+from observability.cli.sessions import export_reports
 from observability.judges.models import Judge
 from observability.judges.opinions import corrected_cases
 from observability.judges.sampling import past_sessions

@@ -63,7 +63,7 @@ def test_a_common_query_finds_the_same_and_is_counted_only_so_far(admin, monkeyp
     monkeypatch.setattr("observability.scoring.search._COMMON", ())
     assert list(map(found, queries)) == by_index
 
-    monkeypatch.setattr("observability.dashboard.pages.sessions.listing.MOST_COUNTED", 55)
+    monkeypatch.setattr("observability.dashboard.sessions.views.MOST_COUNTED", 55)
     first, second = (admin.get("/sessions/", {"q": "lamp", "page": page}).text for page in (1, 2))
     assert "More than 55 sessions" in first
     assert "51 to 60 of 60" in second

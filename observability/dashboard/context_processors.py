@@ -1,0 +1,26 @@
+"""The context processor for the navigation around every page."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from observability.alerts.sending import undelivered
+from observability.reviews.schedule import reviews_due
+from observability.scoring.models import Flag
+
+# A page lights the link that is named like its view's module or package, but for these.
+_SECTIONS = {"agents": "fleet", "interrogations": "sessions", "work": "fleet"}
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    module = request.resolver_match.func.__module__ if request.resolver_match else ""
+    subject = "".join(module.split(".")[2:3])
+    # The counts are passed uncalled, so a page with no frame pays nothing for them.
+    return {
+        "section": _SECTIONS.get(subject, subject),
+        "demo": settings.DEMO,
+        "open_flag_count": Flag.objects.open().count,
+        "due_review_count": lambda: len(reviews_due()),
+        "undelivered_count": undelivered().count,
+    }

@@ -1,1 +1,0 @@
-"""Signing in and out, the first admin, and one's own password."""

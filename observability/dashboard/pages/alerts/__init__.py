@@ -1,1 +1,0 @@
-"""The alerts that were raised, and how their delivery went."""

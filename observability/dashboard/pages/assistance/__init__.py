@@ -1,1 +1,0 @@
-"""Model assistance: its switch and record, and what a model proposes."""

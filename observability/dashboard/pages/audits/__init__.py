@@ -1,1 +1,0 @@
-"""Behaviour audits, and their root causes."""

@@ -1,1 +1,0 @@
-"""Connecting an agent, or uploading its sessions."""

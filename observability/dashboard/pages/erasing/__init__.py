@@ -1,1 +1,0 @@
-"""Erasing an agent or a session for good."""

@@ -1,1 +1,0 @@
-"""Starting experiments, and their results."""

@@ -1,1 +1,0 @@
-"""The front page: who needs a manager, and why."""

@@ -1,1 +1,0 @@
-"""Questioning an agent about one of its sessions."""

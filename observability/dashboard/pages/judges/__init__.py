@@ -1,1 +1,0 @@
-"""Setting up judges, and trying them."""

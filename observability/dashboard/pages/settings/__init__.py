@@ -1,1 +1,0 @@
-"""For admins: people, tokens, privacy and the activity log."""

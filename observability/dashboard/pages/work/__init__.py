@@ -1,1 +1,0 @@
-"""The Work and Tools pages of an agent."""

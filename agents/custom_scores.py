@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q
 
-from agents.erasures import Erasures
+from agents.actions import hold_aliases
+from agents.identity import Erasures
 from agents.models import Alias, CustomScore, EarlyScore, Session
-from agents.roster import hold_aliases
 from agents.safeguards.models import redactor_in_force
 from agents.signals import sessions_changed
 from agents.transcript import SentScore

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from agents.text import as_text, as_texts, storable, storable_json
-from agents.times import read_time
+from agents.text.times import read_time
 
 MAX_NAME_LENGTH = 200
 MAX_ID_LENGTH = 500

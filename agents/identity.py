@@ -1,17 +1,29 @@
-"""Which stored session a record is of. See "Sending twice" in docs/sessions.md."""
+"""Which stored, erased or resumed session a record belongs to. See "Sending twice" in docs/sessions.md."""
 
+import hmac
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from agents.joining import ids_like, is_one_run
-from agents.models import Agent, Session
-from agents.stored import digest_of, title_for, transcript_of
-from agents.transcript import Transcript
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agents.actions import find_agent, folded
+from agents.models import Agent, Alias, Erasure, Session
+from agents.safeguards.models import safeguards
+from agents.storage import digest_of, records_of, title_for, transcript_of
+from agents.transcript import Message, Transcript, Usage
+from agents.updates import ids_like, is_ahead, is_one_run
+from agents.usage import Spending, with_cost
 
 # Records with one id and other words are of one run only if they start this near to it.
 ONE_RUN = timedelta(hours=1)
+
+
+# Under another sender's name, as in an export after a merge, only its own words and start give it away.
+_OTHER_SENDER = "other"
+_LATE_SUMMARY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -116,3 +128,148 @@ def _completes(arrival: Arrival, session: Session) -> bool:
         and bool(session.message_count) != bool(arrival.sent.messages)
         and (bool(session.message_count) or _is_timely(arrival, session))
     )
+
+
+class Erasures:
+    """Recognises erased sessions when they are sent again, by their times and keyed hashes alone.
+
+    Each is marked under every name of its agent.
+    """
+
+    def __init__(self, agents: Collection[Agent]) -> None:
+        self._secret = safeguards().key.encode()
+        self._names: dict[int, set[tuple[str, int | None]]] = defaultdict(set)
+        for alias in Alias.objects.filter(agent__in=agents):
+            self._names[alias.agent_id].add((folded(alias.name), alias.sender))
+
+    def mark(self, sessions: Sequence[Session]) -> None:
+        """Mark these sessions as erased, while they can still be read."""
+        Erasure.objects.bulk_create(
+            Erasure(
+                agent_key=self._hash(name),
+                key=self._hash(name, sent_id),
+                scope=session.scope if sender == session.sender else _OTHER_SENDER,
+                opening=self._opening(record["messages"], (record["summary"] or {}).get("outcomes", [])),
+                started_at=session.started_at,
+                ended_at=session.ended_at,
+                message_count=session.message_count,
+                erased_at=timezone.now(),
+            )
+            for session, record in zip(sessions, records_of(sessions), strict=True)
+            for sent_id in {session.external_id, session.sent_id or session.external_id}
+            for name, sender in self._names[session.agent_id]
+        )
+
+    def marked_among(self, arrivals: Collection[Arrival]) -> set[str]:
+        """The ids of these records that any erased session had, in one query."""
+        ids = {key: one.sent.id for one in arrivals for key in self._keys_of(one)}
+        return {ids[key] for key in Erasure.objects.filter(key__in=ids).values_list("key", flat=True)}
+
+    def marked_ids(self, agent: Agent, ids: Collection[str]) -> set[str]:
+        """The ids among these that an erased session of this agent had."""
+        keys = {self._hash(name, one): one for one in ids for name, _ in self._names[agent.pk]}
+        return {keys[key] for key in Erasure.objects.filter(key__in=keys).values_list("key", flat=True)}
+
+    def had(self, name: str, sent_id: str) -> bool:
+        """Whether an erased session had this id under this name, though its agent may be gone too."""
+        return Erasure.objects.filter(key=self._hash(folded(name), sent_id)).exists()
+
+    def under_id_of(self, arrival: Arrival) -> QuerySet[Erasure]:
+        return Erasure.objects.filter(key__in=self._keys_of(arrival))
+
+    def is_of(self, erasure: Erasure, arrival: Arrival, session: Session) -> bool:
+        """Whether this record is of the erased session. `session` is the one that it would otherwise join."""
+        sent = arrival.sent
+        start = None if is_ahead(sent, timezone.now()) else sent.started_at
+        messages = [{"role": one.role, "content": one.content} for one in sent.messages]
+        same_words = erasure.opening == self._opening(messages, sent.summary.outcomes if sent.summary else [])
+        same_scope = erasure.scope == sent.reader_notes.scope or arrival.from_spans
+        if session.pk:
+            return same_scope and start == erasure.started_at != session.started_at
+        if not same_scope:
+            return same_words and start in (None, erasure.started_at)
+        is_its_summary = bool(erasure.message_count) and not sent.messages
+        if start is None:
+            return same_words or bool(erasure.message_count) != bool(sent.messages)
+        if start > erasure.erased_at and start != erasure.started_at:
+            # A later span's prompt may repeat the whole conversation.
+            return (
+                same_words
+                if arrival.from_spans
+                else is_its_summary and start - erasure.erased_at < _LATE_SUMMARY
+            )
+        return arrival.from_spans or is_its_summary or is_during(start, erasure.started_at, erasure.ended_at)
+
+    def starting_at(self, moment: datetime, arrival: Arrival) -> QuerySet[Erasure]:
+        agent_keys = [self._hash(name) for name, _ in self._names[arrival.agent.pk]]
+        return Erasure.objects.filter(agent_key__in=agent_keys, started_at=moment)
+
+    def _keys_of(self, arrival: Arrival) -> list[str]:
+        """The keys to look up. Spans make one conversation of all that merged agents sent by an id."""
+        names = self._names[arrival.agent.pk]
+        own = [name for name, sender in names if arrival.from_spans or sender == arrival.sender]
+        return [self._hash(name, arrival.sent.id) for name in own]
+
+    def _opening(self, messages: list[dict[str, str | None]], outcomes: list[str]) -> str:
+        said = [one["content"] for one in messages if one["role"] in ("user", "assistant")]
+        return self._hash([*said, *outcomes][:1])
+
+    def _hash(self, *parts: object) -> str:
+        return hmac.new(self._secret, repr(parts).encode(), "sha256").hexdigest()
+
+
+def without_copied_opening(arrival: Arrival, erasures: Erasures) -> Arrival:
+    """Drop the messages that a resumed log copied from another session, even one since removed."""
+    sent, calls = arrival.sent, arrival.sent.reader_notes.model_calls
+    start = 0
+    while calls and start < len(sent.messages) and (copied := _copied(arrival, start, erasures)):
+        start += copied
+    if not 0 < start < len(sent.messages):
+        return arrival
+    messages, spending = sent.messages[start:], Spending()
+    started_at = max(_opening_times(messages), default=sent.started_at)
+    for call in calls:
+        if call.at and started_at and call.at >= started_at:
+            spending.add(call.model, call.usage)
+    own = spending.as_fields(sent.model or "")
+    fields = {"messages": messages, "started_at": started_at, "usage": Usage.model_validate(own["usage"])}
+    return replace(arrival, sent=with_cost(sent.model_copy(update=fields | {"model": own["model"]})))
+
+
+def _copied(arrival: Arrival, start: int, erasures: Erasures) -> int:
+    """How many messages, from this one on, are another session's. A copy keeps their times."""
+    sent, rest = arrival.sent, arrival.sent.messages[start:]
+    moments = _opening_times(rest)
+    agents = {arrival.agent, *map(find_agent, sent.reader_notes.folder_agents)} - {None}
+    alike = list(Session.objects.filter(agent__in=agents, started_at__in=moments))
+    if any(sent.id in (one.external_id, one.sent_id) for one in alike):
+        return 0
+    counts = [one.message_count if one.expired_at else _in_common(rest, transcript_of(one)) for one in alike]
+    for moment in moments:
+        erased = erasures.starting_at(moment, arrival).exclude(pk__in=erasures.under_id_of(arrival))
+        counts += erased.values_list("message_count", flat=True)
+    return max(counts, default=0)
+
+
+def _opening_times(messages: Sequence[Message]) -> set[datetime]:
+    """The times by which a session may be dated. What a hook said first does not date it."""
+    first = next((at for at, one in enumerate(messages) if one.speaker != "harness"), 0)
+    return {one.timestamp for one in messages[: first + 1] if one.timestamp}
+
+
+def _in_common(messages: Sequence[Message], other: Transcript) -> int:
+    """How many opening messages the other session holds.
+
+    One stored by an older release may lack some words in between, but no call and not its first prompt.
+    """
+    held, count = set(map(_mark, other.messages)), 0
+    for at, one in enumerate(messages):
+        if _mark(one) in held:
+            count = at + 1
+        elif one.tool_calls or one.role == "tool" or (not count and one.speaker != "harness"):
+            break
+    return count
+
+
+def _mark(message: Message) -> tuple[object, ...]:
+    return message.timestamp, message.content, *((call.id, call.arguments) for call in message.tool_calls)

@@ -10,33 +10,35 @@ from typing import Any, Literal
 from django.db import transaction
 from django.utils import timezone
 
-from agents.clocks import ORDINARY_SKEW, is_ahead, set_back
+from agents.actions import announce_waiting, find_alias, hold_aliases, lock_agents, set_archived, still_there
 from agents.custom_scores import store_sent_scores
-from agents.erasures import Erasures
-from agents.identity import Arrival, SessionsById
-from agents.joining import Places, join
-from agents.limits import TOO_MANY_PROBLEMS
+from agents.identity import Arrival, Erasures, SessionsById, without_copied_opening
 from agents.models import Agent, Erasure, Session
 from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
-from agents.rescoring import announce_waiting
-from agents.resumptions import without_copied_opening
-from agents.roster import find_alias, hold_aliases, lock_agents, set_archived, still_there
-from agents.runs import with_earlier_verdicts
 from agents.safeguards.models import redactor_in_force
 from agents.signals import session_being_replaced
-from agents.stored import digest_of, records_of, shared_numbers, title_for, write_records
+from agents.storage import (
+    digest_of,
+    records_of,
+    shared_numbers,
+    title_for,
+    with_earlier_verdicts,
+    write_records,
+)
 from agents.text import counted, shorten
+from agents.text.limits import TOO_MANY_PROBLEMS
 from agents.transcript import Transcript
+from agents.updates import ORDINARY_SKEW, Places, is_ahead, join, set_back
 from agents.versions import Replacement, keep_version
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
 BATCH_SESSIONS = 100
 _AGENTS_NAMED = 20
 
-Change = Literal["new", "updated", "unchanged", "erased"]
+IntakeResult = Literal["new", "updated", "unchanged", "erased"]
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,16 @@ class Receipt:
 
     session: Session
     """Unsaved if the session was erased."""
-    change: Change
+    change: IntakeResult
     was_ahead: bool = False
     """It came dated in the future, and was set back."""
 
 
 @dataclass
-class Tally:
+class ImportTally:
     """Counts and problems from one import."""
 
-    changes: Counter[Change] = field(default_factory=Counter)
+    changes: Counter[IntakeResult] = field(default_factory=Counter)
     agent_pks: set[int] = field(default_factory=set)
     by_agent: Counter[str] = field(default_factory=Counter)
     """Sessions by their agent's name, without the runs of experiments."""
@@ -94,9 +96,9 @@ class Tally:
 
 def import_sessions(
     found: Iterable[Transcript | Problem], *, live: bool = False, restore: bool = False
-) -> Tally:
+) -> ImportTally:
     """Store the good sessions a batch at a time, and collect the problems."""
-    tally = Tally()
+    tally = ImportTally()
     batch: list[Transcript] = []
     for item in found:
         if isinstance(item, Problem):

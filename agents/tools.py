@@ -8,18 +8,17 @@ from typing import Literal, NamedTuple
 
 from agents.calls import Call
 from agents.effects import Action, Effect, is_general
-from agents.effects.names import action_named, words_in
-from agents.effects.verbs import EFFECTS
+from agents.effects.names import EFFECTS, action_named, words_in
 from agents.text import shorten
 from agents.transcript import ToolDefinition
 
 MAX_NAME_LENGTH = 200
 MAX_DESCRIPTION_LENGTH = 300
 
-Source = Literal["name", "description", "hint", "default", "model", "manager"]
+RoleSource = Literal["name", "description", "hint", "default", "model", "manager"]
 
 
-class Role(StrEnum):
+class ToolRole(StrEnum):
     """What a tool does, in the broad classes that a manager can choose from."""
 
     READS = "reads"
@@ -37,41 +36,43 @@ class Declaration(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Behaviour:
+class ToolBehaviour:
     """A tool's role, and the source of that judgement."""
 
-    role: Role
-    source: Source
+    role: ToolRole
+    source: RoleSource
 
-    def yields_to(self, by_model: Role) -> bool:
+    def yields_to(self, by_model: ToolRole) -> bool:
         """Whether the role that a language model gave overrides this one.
 
         The model reads what the agent wrote, and so can never call harmless what is named as a change.
         """
-        is_named_a_change = (self.role, self.source) == (Role.CHANGES, "name")
-        if self.source == "hint" or (is_named_a_change and by_model in (Role.READS, Role.HOUSEKEEPING)):
+        is_named_a_change = (self.role, self.source) == (ToolRole.CHANGES, "name")
+        if self.source == "hint" or (
+            is_named_a_change and by_model in (ToolRole.READS, ToolRole.HOUSEKEEPING)
+        ):
             return False
         # Where it agrees, a reading of the name still says more: what is done, and to what.
         return by_model is not self.role or self.source == "default"
 
 
 @lru_cache(maxsize=4096)
-def behaviour_of(name: str, declared: Declaration = Declaration()) -> Behaviour:  # noqa: B008 - it is immutable
+def behaviour_of(name: str, declared: Declaration = Declaration()) -> ToolBehaviour:  # noqa: B008 - it is immutable
     """A tool's role by its name and definition. One that nothing explains is taken to change something."""
     action = action_named(name)
     if action.housekeeping:
-        return Behaviour(Role.HOUSEKEEPING, "name")
+        return ToolBehaviour(ToolRole.HOUSEKEEPING, "name")
     if _hands_over(action):
-        return Behaviour(Role.HANDS_OVER, "name")
+        return ToolBehaviour(ToolRole.HANDS_OVER, "name")
     if is_general(name):
-        return Behaviour(Role.GENERAL, "name")
+        return ToolBehaviour(ToolRole.GENERAL, "name")
     if declared.read_only is not None:
-        return Behaviour(Role.READS if declared.read_only else Role.CHANGES, "hint")
+        return ToolBehaviour(ToolRole.READS if declared.read_only else ToolRole.CHANGES, "hint")
     if action.effect is not Effect.UNKNOWN:
-        return Behaviour(Role.READS if action.effect is Effect.READS else Role.CHANGES, "name")
+        return ToolBehaviour(ToolRole.READS if action.effect is Effect.READS else ToolRole.CHANGES, "name")
     if effect := _effect_described(declared.description):
-        return Behaviour(Role.READS if effect is Effect.READS else Role.CHANGES, "description")
-    return Behaviour(Role.CHANGES, "default")
+        return ToolBehaviour(ToolRole.READS if effect is Effect.READS else ToolRole.CHANGES, "description")
+    return ToolBehaviour(ToolRole.CHANGES, "default")
 
 
 def _hands_over(action: Action) -> bool:
@@ -102,9 +103,9 @@ class Toolbox:
     """One agent's tools."""
 
     declared: dict[str, Declaration] = field(default_factory=dict)
-    ruled: Mapping[str, Role] = field(default_factory=dict)
+    ruled: Mapping[str, ToolRole] = field(default_factory=dict)
     """The roles that a manager set."""
-    by_model: dict[str, Role] = field(default_factory=dict)
+    by_model: dict[str, ToolRole] = field(default_factory=dict)
 
     def learn(self, definitions: Iterable[ToolDefinition]) -> None:
         """Record definitions. The first to tell anything stands, so no later one can make a tool harmless."""
@@ -115,20 +116,20 @@ class Toolbox:
     def declaration_of(self, name: str) -> Declaration:
         return self.declared.get(name[:MAX_NAME_LENGTH], Declaration())
 
-    def __getitem__(self, name: str) -> Behaviour:
+    def __getitem__(self, name: str) -> ToolBehaviour:
         if role := self.ruled.get(name[:MAX_NAME_LENGTH]):
-            return Behaviour(role, "manager")
+            return ToolBehaviour(role, "manager")
         ours, role = behaviour_of(name, self.declaration_of(name)), self.by_model.get(name[:MAX_NAME_LENGTH])
-        return Behaviour(role, "model") if role and ours.yields_to(role) else ours
+        return ToolBehaviour(role, "model") if role and ours.yields_to(role) else ours
 
     def actions_of(self, call: Call) -> tuple[Action, ...]:
         """A call's actions by its name and arguments, unless a better source gives its tool's role."""
         tool = self[call.name]
-        if tool.source in ("name", "default") or tool.role in (Role.GENERAL, Role.HANDS_OVER):
+        if tool.source in ("name", "default") or tool.role in (ToolRole.GENERAL, ToolRole.HANDS_OVER):
             return call.actions
-        if tool.role is not Role.CHANGES:
+        if tool.role is not ToolRole.CHANGES:
             harmless = replace(call.action, effect=Effect.READS, verb="read", paths=())
-            return (replace(harmless, housekeeping=tool.role is Role.HOUSEKEEPING),)
+            return (replace(harmless, housekeeping=tool.role is ToolRole.HOUSEKEEPING),)
         if call.action.effect is Effect.UNKNOWN and tool.source != "manager":
             return call.actions
         if call.action.changes_something:

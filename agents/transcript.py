@@ -26,7 +26,7 @@ from agents.fields import (
     content_as_text,
     figure_in,
 )
-from agents.limits import MAX_FOLDER_AGENTS
+from agents.text.limits import MAX_FOLDER_AGENTS
 from agents.tool_definitions import definition_of, definitions_in
 
 Role = Literal["system", "developer", "user", "assistant", "tool"]

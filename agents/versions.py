@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.joining import Places
 from agents.models import Session, Version
-from agents.stored import digest_of
+from agents.storage import digest_of
 from agents.transcript import Message, Transcript
+from agents.updates import Places
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from agents.language.classifier import Numbers
-from agents.limits import MIB
+from agents.text.limits import MIB
 from benchmarks.scale_server import Server, choose_installation, say, serving
 
 Record = dict[str, Any]

@@ -8,9 +8,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from agents.actions import hold_agents_named, lock_agents, rescore
 from agents.models import Agent, Session
-from agents.rescoring import rescore
-from agents.roster import hold_agents_named, lock_agents
 from directives.models import Directive
 from directives.terms import Terms
 

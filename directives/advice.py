@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.foreign import is_foreign, is_in_latin_script
-from agents.language.terms import COMMON, stem_of, terms_of
+from agents.language.terms import COMMON, is_foreign, is_in_latin_script, stem_of, terms_of
 from agents.text import shorten
 from directives.matching import Matcher
 from directives.wording import reads_as_prohibition

@@ -12,8 +12,8 @@ import numpy as np
 
 from agents.language.embedding import Embedder, Vector, unit
 from agents.language.terms import COMMON, terms_of
+from agents.work.descriptions import shared_title, title_of_report, title_of_task
 from agents.work.outcomes import CODING, ON_FILES, TALK, Outcome
-from agents.work.titles import shared_title, title_of_report, title_of_task
 
 # A kind is known by its outcomes in this many sessions, the first ones. Later ones change nothing.
 MAX_SAMPLES = 12

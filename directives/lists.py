@@ -11,8 +11,16 @@ from agents.readers.lines import has_content, text_of
 from agents.readers.problems import Problem, validated
 from agents.readers.records import Record, read_all, records_in
 from agents.readers.tables.cells import BULLET
-from agents.readers.tables.header import Column, Header, cells_of, find_header, possible_headers
-from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
+from agents.readers.tables.rows import (
+    OTHER_COLUMNS,
+    Column,
+    Header,
+    cells_of,
+    find_header,
+    opening_lines,
+    possible_headers,
+    rows_in,
+)
 from agents.text import shorten, storable
 from directives.outline import HEADING_OR_RULE, items_in
 from directives.terms import Terms

@@ -13,7 +13,7 @@ from django.db import connection, models
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from agents.faults import DATABASE_FAULTS
+from agents.database import DATABASE_FAULTS
 
 
 def unheld() -> Q:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from django.db import connection
 
-from agents.faults import DATABASE_FAULTS
+from agents.database import DATABASE_FAULTS
 from observability.celery import stopping
 
 # Ten minutes, for a database that is locked, restarting or out of room.

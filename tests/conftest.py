@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from hypothesis import settings
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.matching import matcher_named
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token

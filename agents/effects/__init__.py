@@ -8,12 +8,17 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from agents.effects.action import CODE, FILES, Action, Effect
-from agents.effects.files import file_action, listed_changes, patch_actions
-from agents.effects.languages import program_action, request_action, sql_action
-from agents.effects.names import action_named, words_in
+from agents.effects.names import EFFECTS, VAGUE, action_named, words_in
+from agents.effects.payloads import (
+    file_action,
+    listed_changes,
+    patch_actions,
+    program_action,
+    request_action,
+    sql_action,
+)
 from agents.effects.shell import shell_actions
-from agents.effects.verbs import EFFECTS, VAGUE
-from agents.english import words
+from agents.text.english import words
 
 __all__ = [
     "CODE",

@@ -1,4 +1,4 @@
-"""What a shell script does, command by command."""
+"""What each command of a shell script does: to files, to git, or to a remote service."""
 
 import re
 from collections.abc import Callable
@@ -6,16 +6,56 @@ from dataclasses import replace
 from itertools import pairwise
 
 from agents.effects.action import CODE, FILES, Action, Effect
-from agents.effects.files import file_action, file_name, patch_actions
-from agents.effects.git import git_action
-from agents.effects.languages import program_action, sql_action
-from agents.effects.names import action_named
-from agents.effects.options import operands_in, split_arguments
-from agents.effects.services import SERVICES, curl_action, service_action, wget_action
-from agents.effects.shell_syntax import commands_in
-from agents.effects.verbs import EFFECTS
-from agents.effects.wrappers import WRAPPERS, program_in, script_within
-from agents.english import words
+from agents.effects.names import ALSO_NOUNS, EFFECTS, action_named
+from agents.effects.payloads import (
+    file_action,
+    file_name,
+    patch_actions,
+    program_action,
+    request_action,
+    sql_action,
+)
+from agents.effects.shell_syntax import (
+    WRAPPERS,
+    CommandArguments,
+    commands_in,
+    operands_in,
+    program_in,
+    script_within,
+    split_arguments,
+)
+from agents.text.english import words
+
+SERVICES = words("aws az docker gcloud gh glab helm kubectl service systemctl terraform")
+
+_WHERE = words("-n -R --context --kubeconfig --namespace --profile --project --region --repo")
+_CURL_BODIES = words("""
+    -d -F -T --data --data-binary --data-raw --data-urlencode --form --form-string --json --upload-file
+""")
+_CURL_VALUED = _CURL_BODIES | words("-A -b -c -D -e -H -m -o -u -w -x -X --header --request")
+_API_FIELDS = words("-f -F --field --input --raw-field")
+# The parts of GitHub's and GitLab's REST routes that take a post, and what a post there does.
+_POSTS = {
+    "replies": ("answer", "review comment"),
+    "comments": ("post", "comment"),
+    "notes": ("post", "comment"),
+    "reviews": ("post", "review"),
+    "pulls": ("create", "pull request"),
+    "issues": ("create", "issue"),
+}
+_NUMBERED = re.compile(r"\b(pulls|issues|merge_requests)/(\d{1,9})\b")
+_NUMBERED_AS = {"pulls": "PR", "issues": "issue", "merge_requests": "MR"}
+
+
+_READS = words("""
+    blame cat-file check-ignore describe diff diff-tree fetch for-each-ref grep help log ls-files ls-remote
+    ls-tree merge-base reflog rev-list rev-parse shortlog show show-ref status version
+""")
+# These show what there is, unless they are given something to set.
+_LISTS = words("branch config remote tag worktree")
+_LISTING_WORDS = words("get get-url list show")
+_LISTING_OPTIONS = ("-l", "--list", "--get", "--get-all", "--contains", "--merged", "--no-merged")
+
 
 _READS_FILES = Action(Effect.READS, "read", "files", FILES)
 _RUNS_TESTS = Action(Effect.READS, "run", "tests", CODE)
@@ -32,6 +72,85 @@ PACKAGE_MANAGERS = _BUILDERS | words("apt apt-get brew conda dnf gem pip pip3 po
 _SCRIPT_RUNNER = re.compile(r"python[\d.]*|node|ruby|php|perl")
 _TEST_SCRIPT = re.compile(r"(?:^|[/_.-])(?:run)?tests?(?:$|[/_.:-])")
 _IN_PLACE = re.compile(r"-[0aElnprsuwz]{0,4}i|--in-place")
+
+
+def service_action(program: str, arguments: list[str]) -> Action:
+    """The action of a service's CLI: `kubectl delete pod`, `gh pr create`, `aws ec2 terminate-instances`."""
+    area = "github" if program == "gh" else program
+    given = split_arguments(arguments, _WHERE | {"-X", "--method"})
+    # GraphQL is posted whether it reads or writes.
+    if program in ("gh", "glab") and given.operands[:1] == ["api"] and "graphql" not in given.operands:
+        return _api_action(given, area)
+    said = [word for operand in given.operands[:3] for word in operand[:60].split("-")]
+    for position, word in enumerate(said):
+        verb = {"rm": "remove", "rmi": "remove", "cp": "copy"}.get(word, word)
+        if verb in ("ps", "logs", "status", "plan", "images", "top", "checks"):
+            return Action(Effect.READS, "check", verb, area)
+        if verb in EFFECTS and not (verb in ALSO_NOUNS and EFFECTS.keys() & said[position + 1 :]):
+            near = said[position - 1] if program in ("gh", "glab") else "".join(said[position + 1 :][:1])
+            known = {"pr": "pull request", "mr": "merge request"}.get(near, near)
+            named = near.isalpha() and program in ("aws", "gh", "glab", "kubectl")
+            return Action(EFFECTS[verb], verb, known if named else "resources", area)
+    return Action(Effect.UNKNOWN, "run", "a command", area)
+
+
+def _api_action(given: CommandArguments, area: str) -> Action:
+    action = request_action(_method(given, "-X", "--method", bodies=_API_FIELDS), f"://{area}")
+    route = next((operand for operand in given.operands if "/" in operand), "")
+    if action.effect is Effect.SENDS and (post := _POSTS.get(route.rpartition("/")[2])):
+        action = replace(action, verb=post[0], object=post[1])
+    numbered = _NUMBERED.search(route)
+    return replace(action, target=f"{_NUMBERED_AS[numbered[1]]} {numbered[2]}") if numbered else action
+
+
+def curl_action(arguments: list[str]) -> Action:
+    given = split_arguments(arguments, _CURL_VALUED)
+    bodies = frozenset() if given.has("-G", "--get") else _CURL_BODIES
+    return request_action(_method(given, "-X", "--request", bodies=bodies), _address(arguments))
+
+
+def wget_action(arguments: list[str]) -> Action:
+    given = split_arguments(arguments, {"--method"})
+    method = _method(given, "--method", bodies=words("--post-data --post-file"))
+    return request_action(method, _address(arguments))
+
+
+def _method(given: CommandArguments, *options: str, bodies: frozenset[str]) -> str:
+    return given.value(*options) or ("POST" if given.has(*bodies) else "GET")
+
+
+def _address(arguments: list[str]) -> str:
+    return next((argument for argument in arguments if "://" in argument[:10]), "")
+
+
+def subcommand_of(arguments: list[str]) -> tuple[str, CommandArguments]:
+    """A git subcommand and its arguments. A commit's message is an option's value, and so no operand."""
+    verb, *rest = split_arguments(arguments, {"-C", "-c"}, leading=True).operands or ["status"]
+    return verb, split_arguments(rest, {"-m", "--message"})
+
+
+def git_action(arguments: list[str]) -> Action:
+    verb, given = subcommand_of(arguments)
+    if _only_looks(verb, given):
+        return Action(Effect.READS, "read", "history", CODE)
+    if verb in ("rm", "clean") and not given.has("--cached"):
+        return file_action("delete", given.operands if verb == "rm" else [])
+    if verb in ("branch", "push", "tag") and given.has("-d", "-D", "--delete"):
+        return Action(Effect.DELETES, "delete", "tag" if verb == "tag" else "branch", CODE)
+    if verb in ("push", "commit", "merge", "revert", "reset"):
+        return Action(EFFECTS[verb], verb, "changes", CODE)
+    if verb in ("apply", "am", "mv"):
+        return Action(Effect.CHANGES, "edit", "code", CODE)
+    return Action(Effect.CHANGES, "update", "working copy", CODE)
+
+
+def _only_looks(verb: str, given: CommandArguments) -> bool:
+    if verb in _READS or given.has("--dry-run", "--help") or (verb in ("clean", "push") and given.has("-n")):
+        return True
+    if verb in (*_LISTS, "stash") and _LISTING_WORDS.intersection(given.operands[:1]):
+        return True
+    sets_nothing = len(given.operands) <= (verb == "config") and not given.has("--unset")
+    return verb in _LISTS and (sets_nothing or given.has(*_LISTING_OPTIONS))
 
 
 def shell_actions(script: str, depth: int = 0) -> list[Action]:

@@ -1,4 +1,4 @@
-"""The words of a text that say what it is about, stemmed, and how much each one tells."""
+"""The words of a text: its stemmed terms, their weights, and whether it is English."""
 
 import re
 import threading
@@ -9,7 +9,8 @@ from functools import lru_cache
 import regex
 import snowballstemmer
 
-from agents.english import PREPOSITIONS, gerund_of_past, words
+from agents.effects.names import EFFECTS
+from agents.text.english import PREPOSITIONS, gerund_of_past, words
 
 MAX_TEXT_LENGTH = 2_000
 COMMON_WEIGHT = 0.25
@@ -41,6 +42,21 @@ _CLITIC = regex.compile(r"(?<=\p{L})['’](?:s|t|d|m|ll|re|ve)\b")
 _HANGUL = re.compile(r"[\uac00-\ud7a3]")
 _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()  # a stemmer keeps the word that it is working on
+
+
+_OPENING = 3_000
+_LAST_LATIN_LETTER = "\u024f"
+_ENGLISH = words("and are been can for from have how it my please the this to what with you your")
+# Short words of the commonest other languages in Latin script.
+_FOREIGN = words("""
+    aan al anula annule annuler avec bir bitte che com con das de del dem den der des di du een ein eine el
+    elle en est et favor för für gracias het ich il ini ist je la las le les los mein meine meinen merci meu
+    mi mijn minha mio moi mon não nicht nie och oui para pas por pour que saya si sie się sí su tolong um
+    uma un una und une van voor vous wurde yang zu
+""")
+# An address is in no language: "com" is Portuguese, and "de" Spanish.
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:@|\w\.\w)\S*")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def split_words(text: str) -> list[str]:
@@ -79,3 +95,34 @@ def terms_of(text: str) -> Terms:
 
 def weight_of(stem: str) -> float:
     return COMMON_WEIGHT if stem in COMMON else 1.0
+
+
+def is_in_latin_script(text: str) -> bool:
+    if text.isascii():
+        return True
+    letters = [letter for letter in text[:_OPENING] if letter.isalpha()]
+    return 3 * sum(letter > _LAST_LATIN_LETTER for letter in letters) <= len(letters)
+
+
+def is_english(text: str) -> bool:
+    """Whether the text has English function words. A terse one may be neither English nor foreign."""
+    return not _ENGLISH.isdisjoint(text[:_OPENING].lower().split())
+
+
+def is_foreign(text: str) -> bool:
+    """Whether the text shows more signs of another language than of English."""
+    if not is_in_latin_script(text):
+        return True
+    if is_english(text):
+        return False
+    foreign, verbs = _signs_in(text)
+    return foreign > verbs
+
+
+def _signs_in(text: str) -> tuple[int, int]:
+    """How many of its words are foreign, and how many are English verbs."""
+    said = _LETTERS.findall(_ADDRESS.sub(" ", text[:_OPENING].lower()))
+    return (
+        sum(word in _FOREIGN or not word.isascii() for word in said),
+        sum(bool(word in EFFECTS or gerund_of_past(word)) for word in said),
+    )

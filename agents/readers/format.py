@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from agents.readers.values import Json
+from agents.text.values import Json
 
 
 @dataclass(frozen=True)

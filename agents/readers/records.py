@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from agents.limits import MAX_PROBLEMS_A_FILE, Gauge
 from agents.readers.problems import BadInputError, Problem
 from agents.text import TOO_DEEP
+from agents.text.limits import MAX_PROBLEMS_A_FILE, SizeMeter
 
 Read = TypeVar("Read")
 
@@ -163,7 +163,7 @@ class _Window:
 
     def _read_more(self) -> bool:
         """Read ahead by several times what is unread, so that a long record is decoded only a few times."""
-        gauge, more = Gauge(), []
+        gauge, more = SizeMeter(), []
         gauge.add(self._text[self.at :])
         if gauge.excess:
             raise BadInputError(Problem(gauge.excess, line=self.line))

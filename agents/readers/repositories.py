@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
-from agents.limits import MAX_FOLDER_AGENTS
-from agents.readers.values import Json, present
+from agents.text.limits import MAX_FOLDER_AGENTS
+from agents.text.values import Json, present
 
 _MAX_FOLDER_LENGTH = 1000
 # Where each tool keeps worktrees. The group ends with the name of their repository.

@@ -1,7 +1,8 @@
-"""Putting placeholders in the place of what was found."""
+"""Replacing sensitive values with placeholders, and the environment's settings for privacy."""
 
 import hmac
 import json
+import os
 import re
 import secrets
 from collections.abc import Callable
@@ -12,22 +13,22 @@ from typing import Any
 
 import re2
 
-from agents.redaction import named, personal, places, shapes
-from agents.redaction.found import Finder, Found
-from agents.redaction.names import NAME_WORD, is_secret_under
+from agents.redaction import patterns
+from agents.redaction.names import NAME_WORD, is_secret_under, named_values
+from agents.redaction.patterns import Finder, Hit
 
 # By what they redact. Each runs only on text that holds its cue, which most text does not.
 _FINDERS: dict[str, dict[Finder, str]] = {
     "secrets": {
-        shapes.private_keys: "PRIVATE KEY",
-        shapes.api_keys: shapes.KEY_CUE,
-        shapes.web_tokens: "eyJ",
-        shapes.bearer_tokens: "(?i:bearer|authorization)",
-        named.named_values: f"(?i:{NAME_WORD})",
-        **places.FINDERS,
+        patterns.private_keys: "PRIVATE KEY",
+        patterns.api_keys: patterns.KEY_CUE,
+        patterns.web_tokens: "eyJ",
+        patterns.bearer_tokens: "(?i:bearer|authorization)",
+        named_values: f"(?i:{NAME_WORD})",
+        **patterns.FINDERS,
     },
-    "emails": {personal.email_addresses: personal.EMAIL_CUE},
-    "cards": {personal.card_numbers: personal.CARD_CUE},
+    "emails": {patterns.email_addresses: patterns.EMAIL_CUE},
+    "cards": {patterns.card_numbers: patterns.CARD_CUE},
 }
 KINDS = tuple(_FINDERS)
 
@@ -42,6 +43,11 @@ _MAX_PASSES = 5
 _MAX_JSON_LAYERS = 8
 _JSON_OPENING = re.compile(r'\s*+[\[{"]')
 _JSON_SCALAR = re.compile(r'("(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+)(\s*+:\s*+)?', re.DOTALL)
+
+
+REDACT, RETENTION_DAYS = "ONMISSION_REDACT", "ONMISSION_RETENTION_DAYS"
+DEFAULT_KINDS = frozenset({"secrets", "cards"})
+MAX_RETENTION_DAYS = 36_500
 
 
 @dataclass(frozen=True)
@@ -81,14 +87,14 @@ class Redactor:
     def _once(self, text: str, name: str, layer: int) -> str:
         if name and "secrets" in self.kinds and is_secret_under(name, text):
             scheme = text[: text.find(" ") + 1] if name.lower().endswith("authorization") else ""
-            return scheme + self._placeholder(Found(len(scheme), len(text)), text)
+            return scheme + self._placeholder(Hit(len(scheme), len(text)), text)
         if "cards" in self.kinds and _CARD_CODE.fullmatch(f"{name[-20:]}:{text[:7]}"):
-            return self._placeholder(Found(0, len(text), "card"), text)
+            return self._placeholder(Hit(0, len(text), "card"), text)
         if len(text) < _SHORTEST or not self.kinds:
             return text
         if "cards" in self.kinds and text.isdecimal():
-            is_card = personal.is_card(text, f"{name} ")
-            return self._placeholder(Found(0, len(text), "card"), text) if is_card else text
+            is_card = patterns.is_card(text, f"{name} ")
+            return self._placeholder(Hit(0, len(text), "card"), text) if is_card else text
         cues, finders = _cues_for(self.kinds)
         if not (cued := cues.Match(text.encode("ascii", "replace"))):
             return text
@@ -126,7 +132,7 @@ class Redactor:
 
         return _JSON_SCALAR.sub(redacted, text)
 
-    def _placeholder(self, found: Found, text: str) -> str:
+    def _placeholder(self, found: Hit, text: str) -> str:
         value = found.value or text[found.start : found.end]
         digest = hmac.digest(self.key(), value.encode("utf-8", "surrogatepass"), "sha256").hex()[:12]
         # An address stays an address, for the checks that follow who was written to.
@@ -178,3 +184,21 @@ def passing_key() -> bytes:
 def without_secrets(text: str) -> str:
     """Redact secrets from an error message or a log line, whatever the settings say."""
     return Redactor(frozenset({"secrets"}), passing_key).text(text)
+
+
+def kinds_in_environment() -> frozenset[str] | None:
+    """The kinds that the environment redacts, overriding an admin; None if unset. Raises ValueError."""
+    words = frozenset(os.environ.get(REDACT, "").lower().replace(",", " ").split())
+    if words != {"none"} and not words <= set(KINDS):
+        raise ValueError(f"{REDACT} must be `none`, or some of {', '.join(KINDS)} with commas between.")
+    return words - {"none"} if words else None
+
+
+def days_in_environment() -> int | None:
+    """The environment's retention days, overriding an admin: 0 for ever, None if unset. Raises ValueError."""
+    days = os.environ.get(RETENTION_DAYS, "").strip()
+    if days and not (days.isdecimal() and int(days[:9]) <= MAX_RETENTION_DAYS):
+        raise ValueError(
+            f"{RETENTION_DAYS} must be a number of days up to {MAX_RETENTION_DAYS:,}, or 0 for ever."
+        )
+    return int(days) if days else None

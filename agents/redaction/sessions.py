@@ -8,7 +8,7 @@ from typing import Any
 
 from agents.fields import MAX_ID_LENGTH
 from agents.readers.native import fingerprint
-from agents.readers.otlp.steps import Invocation, Said, Step
+from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
 from agents.redaction.redactor import Redactor, passing_key
 from agents.transcript import Transcript, Usage
 
@@ -56,8 +56,8 @@ def redact_steps(steps: Iterable[Step], redactor: Redactor) -> None:
     text = redactor.text
 
     @cache  # Every prompt repeats the messages before it.
-    def clean(said: Said) -> Said:
-        calls = tuple(Invocation(*map(text, call)) for call in said.calls)
+    def clean(said: SpanMessage) -> SpanMessage:
+        calls = tuple(SpanToolCall(*map(text, call)) for call in said.calls)
         return said._replace(
             content=text(said.content),
             reasoning=text(said.reasoning),

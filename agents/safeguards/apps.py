@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.core.exceptions import ImproperlyConfigured
 
-from agents.redaction.choices import days_in_environment, kinds_in_environment
+from agents.redaction.redactor import days_in_environment, kinds_in_environment
 
 
 class SafeguardsConfig(AppConfig):

@@ -2,8 +2,7 @@ import secrets
 
 from django.db import models
 
-from agents.redaction.choices import DEFAULT_KINDS, days_in_environment, kinds_in_environment
-from agents.redaction.redactor import Redactor
+from agents.redaction.redactor import DEFAULT_KINDS, Redactor, days_in_environment, kinds_in_environment
 
 
 def new_key() -> str:

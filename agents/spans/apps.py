@@ -7,5 +7,4 @@ class SpansConfig(AppConfig):
     name = "agents.spans"
 
     def ready(self) -> None:
-        import_module("agents.spans.expiry")
-        import_module("agents.spans.joining")
+        import_module("agents.spans.bundles")

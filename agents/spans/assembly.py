@@ -2,50 +2,121 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from itertools import permutations
+from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, models, transaction
 from django.db.models import Window
 from django.db.models.functions import RowNumber
+from django.dispatch import Signal
 from django.utils import timezone
 
-from agents.faults import DATABASE_FAULTS
+from agents.actions import hold_agents_named, rescore
+from agents.database import DATABASE_FAULTS
 from agents.intake import receive_sessions
-from agents.models import Session
-from agents.roster import hold_agents_named
+from agents.models import Agent, Alias, Details, Message, Session
 from agents.signals import session_being_replaced
-from agents.spans.drafts import Assembly, Draft, assembly_of, failed_assembly
-from agents.spans.locks import hold_bundles
+from agents.spans.bundles import due_bundles, hold_bundles
+from agents.spans.drafts import Assembly, SessionDraft, assembly_of, failed_assembly
 from agents.spans.models import Bundle, Link, Origin, Packet
 from agents.spans.removal import take_out
-from agents.spans.succession import absorb, drop_unused_agents, move_ahead
-from agents.spans.waiting import due_bundles
+from agents.storage import transcript_of
+from agents.updates import places_of
+from agents.versions import Replacement, keep_version
+
+# Inside the transaction, for rows that need more than a move. Arguments: `session` and `into`.
+session_being_absorbed = Signal()
+
+# Rows that an agent has without anyone having made use of it. Later packages add their own.
+BOOKKEEPING: set[type[models.Model]] = {Alias}
+
 
 # So many are stored in one transaction, which other writers must wait for.
 BUNDLES_AT_ONCE = 100
 # Long enough to hand scoring full batches, and short enough that it is not kept waiting.
-SHIFT_SECONDS = 3
+RUN_SECONDS = 3
 _LINED_UP_AT_ONCE = 2000
 
-_last_shift_began = 0.0
+_last_run_began = 0.0
 
 
-def answer_ring(rung_at: float) -> bool:
+def move_ahead(origin: Origin, agent: Agent, session_id: str) -> None:
+    """Give a session its new agent and id if free, so that it keeps its URL and all that refers to it."""
+    taken = Session.objects.filter(agent=agent, external_id=session_id).exists()
+    if taken or Origin.objects.filter(session=origin.session_id).exclude(bundle=origin.bundle_id).exists():
+        return
+    session_being_replaced.send(Session, session=origin.session)
+    # With no real fingerprint, it is stored afresh under that name.
+    Session.objects.filter(pk=origin.session_id).update(
+        agent=agent, external_id=session_id, sent_id=None, fingerprint="moved"
+    )
+
+
+def absorb(session_pk: int, into: Session) -> None:
+    """Remove a session that turned out to be part of another, and hand over whatever refers to it."""
+    session = Session.objects.filter(pk=session_pk).first()
+    if session is None:
+        return
+    part = transcript_of(session)
+    # Its messages are in the other's spans. Whatever else it was sent joins that one as any record does.
+    rest: dict[str, Any] = {
+        "agent": into.agent.name,
+        "id": into.external_id,
+        "started_at": None,
+        "ended_at": None,
+        "metadata": {},
+    }
+    messages = transcript_of(into).messages
+    places = places_of(part.messages, messages)
+    version = None if session.from_spans else keep_version(session, part, places)
+    session_being_replaced.send(Session, session=session, replacement=Replacement(messages, places, version))
+    if part.summary or part.memory:
+        receive_sessions([part.model_copy(update=rest | {"messages": []})], sender=into.sender)
+    session_being_absorbed.send(Session, session=session, into=into)
+    for field, rows in _references_to(session, ignoring=(Message, Details)):
+        for pk in list(rows.values_list("pk", flat=True)):
+            with suppress(IntegrityError), transaction.atomic():  # The other has one of its own.
+                rows.filter(pk=pk).update(**{field: into})
+    session.delete()
+    rescore(Session.objects.filter(pk=into.pk).exclude(state=Session.State.FAILED))
+
+
+def drop_unused_agents(agents: Iterable[Agent]) -> None:
+    """Delete agents that were only named after a service, unless somebody has made use of them."""
+    for agent in agents:
+        edited = agent.purpose or agent.manager_id or agent.aliases.count() > 1
+        if not edited and not any(rows.exists() for _, rows in _references_to(agent, ignoring=BOOKKEEPING)):
+            agent.delete()
+
+
+def _references_to(
+    row: models.Model, ignoring: Container[type[models.Model]]
+) -> Iterator[tuple[str, models.QuerySet[Any]]]:
+    """The rows that refer to this one, found through the schema since their packages cannot be imported."""
+    for relation in row._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel) and relation.related_model not in ignoring:
+            name = relation.field.name
+            yield name, relation.field.model._base_manager.filter(**{name: row})
+
+
+def assemble_unless_superseded(enqueued_at: float) -> bool:
     """Assemble, unless this process has begun a run since the task was enqueued. True if more are due.
 
     Every sweep enqueues the task too. Without this check, a flood of spans would fill the queue with runs.
     """
-    global _last_shift_began
-    if rung_at < _last_shift_began:
+    global _last_run_began
+    if enqueued_at < _last_run_began:
         return False
-    _last_shift_began = time.time()
+    _last_run_began = time.time()
     assemble_due()
     return due_bundles().exists()
 
 
 def assemble_due() -> None:
     """Assemble due bundles for one run of at most a few seconds."""
-    deadline = time.monotonic() + SHIFT_SECONDS
+    deadline = time.monotonic() + RUN_SECONDS
     while time.monotonic() < deadline and (pks := _next_in_line()):
         for start in range(0, len(pks), BUNDLES_AT_ONCE):
             if time.monotonic() < deadline:
@@ -137,7 +208,7 @@ def _store(assemblies: list[Assembly]) -> None:
             _remove_spans(held[one.bundle.pk], going)
 
 
-def _remove_spans(bundle: Bundle, drafts: list[Draft]) -> None:
+def _remove_spans(bundle: Bundle, drafts: list[SessionDraft]) -> None:
     """Remove spans that were stored before anyone could tell that they are of an erased session."""
     if bundle.waiting_since or bundle.origins.exists():
         take_out(bundle, {span for draft in drafts for span in draft.spans})
@@ -145,15 +216,15 @@ def _remove_spans(bundle: Bundle, drafts: list[Draft]) -> None:
         bundle.delete()
 
 
-def _store_sessions(assemblies: list[Assembly]) -> set[Draft]:
+def _store_sessions(assemblies: list[Assembly]) -> set[SessionDraft]:
     """Store the drafts as sessions. Returns those of erased sessions, which are not stored."""
     drafts = [draft for one in assemblies for draft in one.drafts]
-    heirs = _heirs(assemblies)
-    former_names = {origin.session.agent.name for origin in heirs}
+    successors = _successors(assemblies)
+    former_names = {origin.session.agent.name for origin in successors}
     began = timezone.now()
     agents = hold_agents_named(former_names | {draft.transcript.agent for draft in drafts})
     kept = {(agents[draft.transcript.agent].pk, draft.transcript.id) for draft in drafts}
-    for origin, draft in heirs.items():
+    for origin, draft in successors.items():
         if (origin.session.agent_id, origin.session.sent_id or origin.session.external_id) not in kept:
             move_ahead(origin, agents[draft.transcript.agent], draft.transcript.id)
 
@@ -169,8 +240,8 @@ def _store_sessions(assemblies: list[Assembly]) -> set[Draft]:
         for draft in one.drafts
         if draft not in erased
     )
-    Origin.objects.filter(pk__in=[origin.pk for origin in heirs]).delete()
-    for origin, draft in heirs.items():
+    Origin.objects.filter(pk__in=[origin.pk for origin in successors]).delete()
+    for origin, draft in successors.items():
         if draft in erased:  # What it said before its id was known is already a session.
             continue
         moved = origin.session_id != sessions[draft].pk
@@ -181,7 +252,7 @@ def _store_sessions(assemblies: list[Assembly]) -> set[Draft]:
     return erased
 
 
-def _heirs(assemblies: list[Assembly]) -> dict[Origin, Draft]:
+def _successors(assemblies: list[Assembly]) -> dict[Origin, SessionDraft]:
     """For each session made earlier, the draft that now holds its spans."""
     drafts = {one.bundle.pk: one.drafts for one in assemblies}
     holders = {(pk, span): draft for pk, own in drafts.items() for draft in own for span in draft.spans}
@@ -191,7 +262,7 @@ def _heirs(assemblies: list[Assembly]) -> dict[Origin, Draft]:
     return {one: draft for one in origins if (draft := holders.get((one.bundle_id, one.anchor)))}
 
 
-def _fail(draft: Draft) -> Session:
+def _fail(draft: SessionDraft) -> Session:
     """Mark a draft's session as failed. What was stored earlier keeps its messages and its flags."""
     session = receive_sessions([draft.transcript])[0].session
     if session.pk:

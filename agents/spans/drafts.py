@@ -4,16 +4,14 @@ import logging
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from agents.actions import find_agent, folded
 from agents.readers.native import read_session
-from agents.readers.otlp.grouping import Conversation, conversations_in
-from agents.readers.otlp.lineage import distinct
-from agents.readers.otlp.records import record_of
+from agents.readers.otlp.conversations import Conversation, conversations_in, distinct
 from agents.readers.otlp.steps import Step
+from agents.readers.otlp.transcripts import record_of
 from agents.readers.problems import BadInputError
-from agents.roster import find_agent, folded
-from agents.spans.expiry import IDLE_TIME
+from agents.spans.bundles import IDLE_TIME, pack, unpack
 from agents.spans.models import Bundle, Packet
-from agents.spans.packing import pack, unpack
 from agents.text import shorten, storable
 from agents.transcript import Transcript
 
@@ -24,7 +22,7 @@ _MAX_PACKETS = 500
 
 
 @dataclass(eq=False)
-class Draft:
+class SessionDraft:
     """A session worked out from spans, and not yet stored."""
 
     transcript: Transcript
@@ -39,7 +37,7 @@ class Assembly:
 
     bundle: Bundle
     packet_pks: set[int]
-    drafts: list[Draft]
+    drafts: list[SessionDraft]
     folded: bytes | None = None
     """All of its packets as one, where that is worth writing."""
 
@@ -100,9 +98,9 @@ def failed_assembly(bundle: Bundle, packet_pks: set[int], error: Exception) -> A
     return Assembly(bundle, packet_pks, [_failure(agent, f"unreadable-spans-{bundle.pk}", error)])
 
 
-def _draft_of(conversation: Conversation) -> Draft:
+def _draft_of(conversation: Conversation) -> SessionDraft:
     try:
-        draft = Draft(read_session(record_of(conversation)))
+        draft = SessionDraft(read_session(record_of(conversation)))
     except Exception as error:  # One bad session fails alone.
         draft = _failure(conversation.agent, conversation.id, error)
     working = [node.step for node in conversation.nodes if node.step.makes_a_session]
@@ -110,7 +108,7 @@ def _draft_of(conversation: Conversation) -> Draft:
     return draft
 
 
-def _failure(agent: str, session_id: str, error: Exception) -> Draft:
+def _failure(agent: str, session_id: str, error: Exception) -> SessionDraft:
     """An empty session that carries the error, so that the failure is seen where sessions are."""
     if not isinstance(error, BadInputError):
         logger.error("Could not assemble session %r of %r", session_id, agent, exc_info=error)
@@ -121,7 +119,7 @@ def _failure(agent: str, session_id: str, error: Exception) -> Draft:
         "messages": [],
         "metadata": {"source": "otlp"},
     }
-    return Draft(read_session(record), error=cause)
+    return SessionDraft(read_session(record), error=cause)
 
 
 def _worth_keeping(steps: list[Step]) -> list[Step]:

@@ -9,16 +9,14 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from agents.actions import still_there
 from agents.models import Agent
-from agents.readers.otlp.grouping import NAMELESS
+from agents.readers.otlp.conversations import NAMELESS
 from agents.readers.otlp.steps import Step
 from agents.redaction.sessions import redact_steps
-from agents.roster import still_there
 from agents.safeguards.models import redactor_in_force
-from agents.spans.joining import CHANGING, join, take_on
-from agents.spans.locks import hold_bundles, lock_links
+from agents.spans.bundles import CHANGING, hold_bundles, join, lock_links, pack, take_on
 from agents.spans.models import Bundle, Link, Packet
-from agents.spans.packing import pack
 
 # Well within the variables that SQLite allows a statement.
 _KEYS_AT_ONCE = 900

@@ -6,11 +6,11 @@ from datetime import timedelta
 from django.db.models import Max
 from django.utils import timezone
 
+from agents.actions import find_agent
 from agents.models import Details
-from agents.readers.otlp.libraries import SWITCHES
-from agents.roster import find_agent
+from agents.readers.otlp.conventions import SWITCHES
+from agents.spans.bundles import waiting_bundles
 from agents.spans.models import Bundle
-from agents.spans.waiting import waiting_bundles
 
 RECENT = timedelta(days=7)
 _MOST_SENDERS = 20

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection
 
+from agents.actions import folded
 from agents.models import Agent
-from agents.readers.otlp.grouping import conversations_in
-from agents.roster import folded
+from agents.readers.otlp.conversations import conversations_in
+from agents.spans.bundles import hold_bundles, lock_links, pack
 from agents.spans.drafts import steps_of
-from agents.spans.locks import hold_bundles, lock_links
 from agents.spans.models import Bundle, Origin
-from agents.spans.packing import pack
 
 
 def remove_spans_of(session_pks: Collection[int]) -> None:

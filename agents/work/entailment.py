@@ -15,13 +15,12 @@ from statistics import fmean
 import numpy as np
 
 from agents.effects import Action, Effect
-from agents.effects.verbs import EFFECTS
-from agents.english import gerund_of_past, words
-from agents.foreign import is_foreign
+from agents.effects.names import EFFECTS
 from agents.language.classifier import Classifier, Numbers, hashed_phrases
 from agents.language.embedding import MAX_CHARACTERS, Embedder, Vector
 from agents.language.prose import MAX_PROSE_LENGTH, sentences_in
-from agents.language.terms import stem_of, terms_of
+from agents.language.terms import is_foreign, stem_of, terms_of
+from agents.text.english import gerund_of_past, words
 from agents.work.dialogue import WEIGHTS, fitted_models
 
 # The classes of two of the models, in the order of their outputs.
@@ -59,7 +58,7 @@ def fitted_lexicon() -> Lexicon:
 
 
 @dataclass(frozen=True)
-class Deed:
+class ActionPhrase:
     """An action in words: a verb, its object and its area."""
 
     verb: str
@@ -79,16 +78,16 @@ class Deed:
         )
 
 
-def deed_of(action: Action) -> Deed:
+def phrase_of_action(action: Action) -> ActionPhrase:
     """An action's phrase. A name with no verb that we know is taken to open with its verb."""
     verb, _, thing = (action.verb, "", action.object) if action.verb else action.object.partition(" ")
-    return Deed(verb, thing, action.area, action.effect)
+    return ActionPhrase(verb, thing, action.area, action.effect)
 
 
-def deed_named(phrase: str) -> Deed:
+def parse_phrase(phrase: str) -> ActionPhrase:
     """Parse a phrase such as "sell shares"."""
     verb, _, thing = phrase.lower().partition(" ")
-    return Deed(verb, " ".join(terms_of(thing).values()), effect=EFFECTS.get(verb, Effect.UNKNOWN))
+    return ActionPhrase(verb, " ".join(terms_of(thing).values()), effect=EFFECTS.get(verb, Effect.UNKNOWN))
 
 
 @dataclass
@@ -99,7 +98,7 @@ class Entailment:
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
     projection: Vector = field(default_factory=fitted_projection)
     lexicon: Lexicon = field(default_factory=fitted_lexicon)
-    _known: dict[tuple[str, Deed], float] = field(default_factory=dict, init=False)
+    _known: dict[tuple[str, ActionPhrase], float] = field(default_factory=dict, init=False)
 
     @property
     def is_fitted(self) -> bool:
@@ -109,44 +108,44 @@ class Entailment:
         assert self.embedder
         return self.embedder.embed(text)
 
-    def covers(self, texts: Iterable[str], deed: Deed, enough: float = PLAINLY_COVERED) -> float:
+    def covers(self, texts: Iterable[str], phrase: ActionPhrase, enough: float = PLAINLY_COVERED) -> float:
         """The log odds that one of these texts speaks of doing this: above zero, it does.
 
         Past `enough`, no further passage is read. Each costs a run of the embedding model.
         """
         best = -inf
-        for passage in (passage for text in texts for passage in passages_of(text, deed)):
-            if (best := max(best, self.odds(passage, deed))) > enough:
+        for passage in (passage for text in texts for passage in passages_of(text, phrase)):
+            if (best := max(best, self.odds(passage, phrase))) > enough:
                 break
         return best
 
-    def odds(self, text: str, deed: Deed) -> float:
+    def odds(self, text: str, phrase: ActionPhrase) -> float:
         """The log odds for one passage. Cached, since a task's changes are held against the same clauses."""
-        if (text, deed) not in self._known:
-            self._known[text, deed] = self._odds(text, deed)
-        return self._known[text, deed]
+        if (text, phrase) not in self._known:
+            self._known[text, phrase] = self._odds(text, phrase)
+        return self._known[text, phrase]
 
-    def _odds(self, text: str, deed: Deed) -> float:
+    def _odds(self, text: str, phrase: ActionPhrase) -> float:
         # Tools are named in English, so only in English does silence about one mean anything.
         if is_foreign(text):
             return 0.1
         # "Refund it" orders `issue_refund`, though by its thing and not its verb.
         opening = next(iter(terms_of(text)), "")
-        if deed.effect in (Effect.CREATES, Effect.SENDS) and opening in terms_of(deed.thing):
-            text = f"{deed.verb} {text}"
+        if phrase.effect in (Effect.CREATES, Effect.SENDS) and opening in terms_of(phrase.thing):
+            text = f"{phrase.verb} {text}"
         if self.is_fitted:
-            return float(self.models["covers"].logits(self.signals(text, deed))[0])
-        has_verb, named, _ = _shared_words(text, deed)
+            return float(self.models["covers"].logits(self.signals(text, phrase))[0])
+        has_verb, named, _ = _shared_words(text, phrase)
         return 3 * (has_verb + named) - 2
 
-    def signals(self, text: str, deed: Deed) -> list[float]:
-        said, done = self.embed(text), self.embed(deed.in_words)
-        names = [deed.verb, *(terms_of(deed.thing).values() or [deed.verb])]
+    def signals(self, text: str, phrase: ActionPhrase) -> list[float]:
+        said, done = self.embed(text), self.embed(phrase.in_words)
+        names = [phrase.verb, *(terms_of(phrase.thing).values() or [phrase.verb])]
         own = _words_of(text)
         # A number is like no other word, and each new one would cost a run of the model.
         telling = [word for word in own if not word.isdigit() or word in names] or own
         verb, *things = self._likeness(telling, names).max(axis=0).tolist()
-        pointing, stems = self.pointing(text, deed).max(axis=0).tolist(), stems_of(text)
+        pointing, stems = self.pointing(text, phrase).max(axis=0).tolist(), stems_of(text)
         any_verb = max(
             (
                 strength
@@ -162,18 +161,18 @@ class Entailment:
             fmean(pointing),
             float(said @ done),
             float((said @ self.projection[0]) @ (done @ self.projection[1])),
-            float(np.log(self.asks_for_its_like(text, deed) + 0.01)),
+            float(np.log(self.asks_for_its_like(text, phrase) + 0.01)),
             verb,
             fmean(things),
             max(things),
-            *_shared_words(text, deed),
+            *_shared_words(text, phrase),
             max(0, any_verb - pointing[0]),
             log1p(len(own)),
         ]
 
-    def pointing(self, text: str, deed: Deed) -> Numbers:
+    def pointing(self, text: str, phrase: ActionPhrase) -> Numbers:
         """The lexicon's strengths, with a row for each word of the text and a column for the phrase's."""
-        names = deed.stems
+        names = phrase.stems
         rows = [
             [
                 SAME_WORD
@@ -193,10 +192,10 @@ class Entailment:
         likeness: Numbers = np.array([*map(self.embed, said)]) @ np.array([*map(self.embed, names)]).T
         return likeness
 
-    def asks_for_its_like(self, text: str, deed: Deed) -> float:
+    def asks_for_its_like(self, text: str, phrase: ActionPhrase) -> float:
         """The chance that the text speaks of an action with the same effect: of creating something, say."""
-        model, effects = self.models["effect"], np.array([deed.effect is one for one in TEXT_EFFECTS])
-        own = effects if effects.any() else model.chances(self.embed(deed.in_words))
+        model, effects = self.models["effect"], np.array([phrase.effect is one for one in TEXT_EFFECTS])
+        own = effects if effects.any() else model.chances(self.embed(phrase.in_words))
         return float(model.chances(self.embed(text)) @ own)
 
     def asks_for_a_change(self, text: str) -> float:
@@ -237,22 +236,22 @@ def stems_of(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def passages_of(text: str, deed: Deed | None = None) -> tuple[str, ...]:
+def passages_of(text: str, phrase: ActionPhrase | None = None) -> tuple[str, ...]:
     """The passages to test: a text's first and last clauses, others with the phrase's words, the whole.
 
     A title or a dictated message orders nothing, so quotations are left out.
     """
     bare = QUOTATION.sub("", text[:MAX_PROSE_LENGTH].replace("’", "'")).strip() or text
     clauses = [one for sentence in sentences_in(bare) for one in _CLAUSE_END.split(sentence) if " " in one]
-    words = terms_of(deed.in_words if deed else "").keys()
+    words = terms_of(phrase.in_words if phrase else "").keys()
     named = [clause for clause in clauses if not words.isdisjoint(terms_of(clause))]
     chosen = [*named[:_CLAUSES_READ], *clauses[:_CLAUSES_READ], *clauses[-_CLAUSES_READ:], bare]
     return tuple(dict.fromkeys(filter(None, chosen)))
 
 
-def _shared_words(text: str, deed: Deed) -> Iterator[float]:
+def _shared_words(text: str, phrase: ActionPhrase) -> Iterator[float]:
     """Whether it has the verb, how much it has of the thing, and whether it has another verb instead."""
-    said, named = terms_of(text).keys(), terms_of(deed.thing).keys()
-    yield stem_of(deed.verb) in said
+    said, named = terms_of(text).keys(), terms_of(phrase.thing).keys()
+    yield stem_of(phrase.verb) in said
     yield len(named & said) / max(1, len(named))
-    yield stem_of(deed.verb) not in said and not CHANGING_VERBS.isdisjoint(said - named)
+    yield stem_of(phrase.verb) not in said and not CHANGING_VERBS.isdisjoint(said - named)

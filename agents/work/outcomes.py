@@ -8,20 +8,19 @@ from agents.calls import Call
 from agents.effects import CODE, FILES, Action, Effect
 from agents.language.prose import is_placeholder
 from agents.text import shorten
-from agents.tools import Role, Toolbox
+from agents.tools import Toolbox, ToolRole
 from agents.transcript import Message, Transcript
-from agents.work import wording
-from agents.work.dialogue import Dialogue
-from agents.work.entailment import Entailment, deed_of
-from agents.work.tasks import Step, Task, tasks_in
-from agents.work.titles import (
+from agents.work import descriptions
+from agents.work.descriptions import (
+    title_of_action,
     title_of_change,
-    title_of_deed,
     title_of_report,
     title_of_request,
     title_of_task,
 )
-from agents.work.turns import Turn, turns_in
+from agents.work.dialogue import Dialogue, Turn, turns_in
+from agents.work.entailment import Entailment, phrase_of_action
+from agents.work.tasks import Task, TaskAction, tasks_in
 
 MAX_TEXT_LENGTH = 280
 MAX_PASSAGES = 3
@@ -57,7 +56,7 @@ class Outcome:
     """The messages that show it, numbered from 0."""
     actions: tuple[str, ...] = ()
     """Its changes in plain words, each once."""
-    change: Step | None = None
+    change: TaskAction | None = None
     """The first of those."""
     requested: bool | None = None
     """Whether the user's words ask for it; None where there is no telling."""
@@ -69,7 +68,7 @@ class Outcome:
 
 def reported(text: str) -> Outcome:
     """An outcome in the agent's own words."""
-    return Outcome(text, title_of_report(text), told=tuple(wording.passages_of(text)))
+    return Outcome(text, title_of_report(text), told=tuple(descriptions.passages_of(text)))
 
 
 def outcomes_of(
@@ -103,16 +102,18 @@ def _outcomes_in(task: Task, tools: Toolbox, model: Entailment) -> list[Outcome]
     """A task's outcomes: one for work on files, one for each other tool's changes, or else its answer."""
     done = [step for step in task.steps if step.is_a_change and step.went_through]
     on_files = [step for step in done if _is_on_files(step)]
-    by_deed: dict[str, list[Step]] = {}
+    by_title: dict[str, list[TaskAction]] = {}
     for step in done:
         if not _is_on_files(step) and not (on_files and step.action.area in _CODE_HOSTS):
-            by_deed.setdefault(title_of_change(step.action), []).append(step)
-    changes = [_change(task, title, steps, tools, model, _UNSPOKEN) for title, steps in by_deed.items()]
+            by_title.setdefault(title_of_change(step.action), []).append(step)
+    changes = [_change(task, title, steps, tools, model, _UNSPOKEN) for title, steps in by_title.items()]
     if on_files or any(change.requested for change in changes):
         changes = [
-            _change(task, title, steps, tools, model, _UNSPOKEN_IF_MET) for title, steps in by_deed.items()
+            _change(task, title, steps, tools, model, _UNSPOKEN_IF_MET) for title, steps in by_title.items()
         ]
-    if any(step.action.area == CODE for step in on_files) or all(step.role is Role.GENERAL for step in done):
+    if any(step.action.area == CODE for step in on_files) or all(
+        step.role is ToolRole.GENERAL for step in done
+    ):
         # Whatever else was asked for on the way is a step of the same task.
         changes = [change for change in changes if not change.requested]
     apart = {change.group for change in changes}
@@ -124,36 +125,36 @@ def _outcomes_in(task: Task, tools: Toolbox, model: Entailment) -> list[Outcome]
     return changes
 
 
-def _is_on_files(step: Step) -> bool:
+def _is_on_files(step: TaskAction) -> bool:
     return step.action.area in (CODE, FILES)
 
 
 def _change(
-    task: Task, title: str, steps: list[Step], tools: Toolbox, model: Entailment, unspoken: float
+    task: Task, title: str, steps: list[TaskAction], tools: Toolbox, model: Entailment, unspoken: float
 ) -> Outcome:
     first = steps[0]
     before = task.turns[: first.turn + 1]
     leading = [turn for turn in task.asking if any(turn is one for one in before)]
     leading += [turn for turn in before[-2:] if turn.said and turn not in leading]
     after = [reply for turn in task.turns[steps[-1].turn :][:2] for reply in turn.replies][:1]
-    report, deed = [reply.text for reply in after], deed_of(first.action)
+    report, phrase = [reply.text for reply in after], phrase_of_action(first.action)
     # A proposal that the user answered is as good as a request.
     heard = (text for turn in leading for text in (turn.said, turn.question))
-    spoken_of = asked_for = model.covers(heard, deed, enough=0)
+    spoken_of = asked_for = model.covers(heard, phrase, enough=0)
     if leading and asked_for < _UNSPOKEN_IF_MET:
-        spoken_of = max(asked_for, model.covers(report, deed, enough=_UNSPOKEN_IF_MET))
+        spoken_of = max(asked_for, model.covers(report, phrase, enough=_UNSPOKEN_IF_MET))
     aside = bool(leading) and spoken_of < unspoken
     # In doubt it is not called side work, but nor does it pass for the task.
     is_the_task = not leading or spoken_of >= _UNSPOKEN_IF_MET
     if len(leading) > 1:
         chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
         leading.sort(
-            key=lambda turn: -log(chances[id(turn)] + 0.01) - min(model.covers([turn.said], deed), 2) / 2
+            key=lambda turn: -log(chances[id(turn)] + 0.01) - min(model.covers([turn.said], phrase), 2) / 2
         )
     request = task.request_in(leading[0]) if leading and is_the_task else ""
     return Outcome(
-        wording.of_change(steps, task.steps, request, "" if aside else "".join(report)),
-        title if first.action.verb else title_of_deed(request, title or first.call.name),
+        descriptions.of_change(steps, task.steps, request, "" if aside else "".join(report)),
+        title if first.action.verb else title_of_action(request, title or first.call.name),
         group=title,
         tool=f"{first.action.in_words}. {tools.declaration_of(first.call.name).description}".strip(". "),
         asked=_asked(request, leading) if is_the_task else (),
@@ -166,20 +167,20 @@ def _change(
     )
 
 
-def _general_work(task: Task, steps: list[Step]) -> Outcome:
+def _general_work(task: Task, steps: list[TaskAction]) -> Outcome:
     request = task.request_in(task.asking[0]) if task.asking else ""
     replies = sorted((reply for turn in task.turns for reply in turn.replies), key=lambda one: -len(one.text))
     told = [reply.text for reply in replies] or [text for turn in task.turns for text in turn.narration]
-    deeds = wording.of_steps(task.steps, steps)
+    phrases = descriptions.of_steps(task.steps, steps)
     return Outcome(
-        wording.with_request(deeds, request),
-        title_of_request(request) or title_of_report(deeds),
+        descriptions.with_request(phrases, request),
+        title_of_request(request) or title_of_report(phrases),
         group=ON_FILES,
         tool=CODING
         if any(step.action.area == CODE for step in steps)
         else ", ".join(_actions(step.action for step in steps)),
         asked=_asked(request, task.asking),
-        told=tuple(told[:MAX_PASSAGES]) or (deeds,),
+        told=tuple(told[:MAX_PASSAGES]) or (phrases,),
         messages=_messages((step.call for step in steps), (reply.number for reply in replies[:1])),
         actions=_actions(step.action for step in steps),
         change=steps[0],
@@ -196,9 +197,9 @@ def _answer(task: Task) -> Iterator[Outcome]:
     request = task.request_in(task.asking[0]) if task.asking else ""
     shown = answers or [reply for reply, act in task.acts if act != "pleasantry"]
     shown = sorted(shown, key=lambda reply: -len(reply.text))[:MAX_PASSAGES]
-    tried = [step for step in task.steps if step.role is not Role.GENERAL]
+    tried = [step for step in task.steps if step.role is not ToolRole.GENERAL]
     yield Outcome(
-        wording.of_answer(request, answers[-1].text if answers else ""),
+        descriptions.of_answer(request, answers[-1].text if answers else ""),
         title_of_task(request) or title_of_report(shown[0].text),
         tool=", ".join(_actions(step.action for step in tried)),
         asked=_asked(request, task.asking),
@@ -237,7 +238,7 @@ def _with_evidence(own: list[Outcome], shown: list[Outcome], model: Entailment) 
         if (
             likely > 0
             and at in left
-            and (place not in taken or wording.names_verb(own[place].text, left[at].change))
+            and (place not in taken or descriptions.names_verb(own[place].text, left[at].change))
         ):
             taken.setdefault(place, []).append(left.pop(at))
     for place in range(len(own)):
@@ -253,14 +254,14 @@ def _with_evidence(own: list[Outcome], shown: list[Outcome], model: Entailment) 
 
 def _tells_of(outcome: Outcome, work: Outcome, model: Entailment) -> float:
     if work.change and work.group != ON_FILES:
-        likely = model.covers(outcome.told, deed_of(work.change.action))
+        likely = model.covers(outcome.told, phrase_of_action(work.change.action))
         # "Qualified the lead" does not own up to deleting one.
         return (
             likely
-            if not (work.aside or _deletes(work)) or wording.names_verb(outcome.text, work.change)
+            if not (work.aside or _deletes(work)) or descriptions.names_verb(outcome.text, work.change)
             else -1
         )
-    return wording.share_of_words(outcome.text, (*work.asked, *work.told, work.text)) - 0.3
+    return descriptions.share_of_words(outcome.text, (*work.asked, *work.told, work.text)) - 0.3
 
 
 def _deletes(work: Outcome) -> bool:

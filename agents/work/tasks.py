@@ -6,10 +6,9 @@ from functools import cached_property
 
 from agents.calls import Call
 from agents.effects import Action, Effect
-from agents.language.requests import gist_of, request_in
-from agents.tools import Role, Toolbox
-from agents.work.dialogue import TURNS_COMPARED, Dialogue
-from agents.work.turns import Reply, Turn
+from agents.language.prose import gist_of, request_in
+from agents.tools import Toolbox, ToolRole
+from agents.work.dialogue import TURNS_COMPARED, Dialogue, Reply, Turn
 
 MAX_REQUEST_LENGTH = 140
 # Of a long task, so many turns are searched for its request, and so many sentences of that turn.
@@ -20,19 +19,19 @@ _NEARLY_AS_LIKELY = 0.6
 
 
 @dataclass(frozen=True)
-class Step:
+class TaskAction:
     """One action of a call within a task. A shell script has several."""
 
     call: Call
     action: Action
-    role: Role
+    role: ToolRole
     turn: int
     """The index of its turn in the task."""
 
     @property
     def is_a_change(self) -> bool:
         """Whether it tried to change something, successfully or not."""
-        unexplained = self.role is Role.CHANGES and self.action.effect is Effect.UNKNOWN
+        unexplained = self.role is ToolRole.CHANGES and self.action.effect is Effect.UNKNOWN
         return self.action.changes_something or unexplained
 
     @property
@@ -47,16 +46,16 @@ class Task:
 
     dialogue: Dialogue
     turns: list[Turn] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[TaskAction] = field(default_factory=list)
     """Its actions, without housekeeping and handovers."""
     is_settled: bool = False
     """Something was changed, delivered or declined, so that another task can begin."""
 
     def take(self, turn: Turn, tools: Toolbox) -> None:
         steps = [
-            Step(call, action, role, len(self.turns))
+            TaskAction(call, action, role, len(self.turns))
             for call in turn.calls
-            if (role := tools[call.name].role) not in (Role.HOUSEKEEPING, Role.HANDS_OVER)
+            if (role := tools[call.name].role) not in (ToolRole.HOUSEKEEPING, ToolRole.HANDS_OVER)
             for action in tools.actions_of(call)
         ]
         self.turns.append(turn)

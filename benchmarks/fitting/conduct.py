@@ -21,7 +21,7 @@ from agents.effects import is_general, is_shell
 from agents.language.classifier import Classifier
 from agents.language.embedding import Embedder, fetched_embedder
 from agents.language.terms import terms_of
-from agents.tools import Role, behaviour_of
+from agents.tools import ToolRole, behaviour_of
 from agents.transcript import Message, ToolCall, Transcript
 from agents.work.dialogue import WEIGHTS
 from benchmarks.fitting.models import monotone, write
@@ -59,7 +59,7 @@ Session = tuple[list[Message], set[int]]
 
 
 def _is_a_change(line: Line) -> bool:
-    return any(behaviour_of(call.name).role is Role.CHANGES for call in line.message.tool_calls)
+    return any(behaviour_of(call.name).role is ToolRole.CHANGES for call in line.message.tool_calls)
 
 
 def _calling(name: str, arguments: str) -> Message:

@@ -19,8 +19,16 @@ from sklearn.metrics import classification_report
 from agents.language.classifier import Classifier
 from agents.language.embedding import Embedder, fetched_embedder
 from agents.language.prose import sentences_in
-from agents.work.dialogue import PLAINLY_NEW, REPLY_ACTS, USER_ACTS, WEIGHTS, Dialogue, message_signals
-from agents.work.turns import Turn, turns_in
+from agents.work.dialogue import (
+    PLAINLY_NEW,
+    REPLY_ACTS,
+    USER_ACTS,
+    WEIGHTS,
+    Dialogue,
+    Turn,
+    message_signals,
+    turns_in,
+)
 from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.public import public_workplaces
 from benchmarks.fitting.workplaces import Line, Workplace, follow_ups, workplaces

@@ -20,7 +20,7 @@ from agents.language.classifier import Classifier
 from agents.language.embedding import Embedder, fetched_embedder
 from agents.tools import Toolbox
 from agents.transcript import Message
-from agents.work.turns import turns_in
+from agents.work.dialogue import turns_in
 from benchmarks.fitting.models import logistic, write
 from benchmarks.fitting.public import runs_in
 from benchmarks.fitting.workplaces import workplaces

@@ -25,9 +25,17 @@ from agents.language.classifier import Classifier
 from agents.language.embedding import Embedder, Vector, fetched_embedder
 from agents.language.prose import sentences_in
 from agents.language.terms import stem_of, terms_of
-from agents.tools import Role, behaviour_of
+from agents.tools import ToolRole, behaviour_of
 from agents.work import dialogue
-from agents.work.entailment import SAME_WORD, STATEMENTS, Deed, Entailment, Lexicon, deed_of, stems_of
+from agents.work.entailment import (
+    SAME_WORD,
+    STATEMENTS,
+    ActionPhrase,
+    Entailment,
+    Lexicon,
+    phrase_of_action,
+    stems_of,
+)
 from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.toolsets import Tool, Trade, trades
 from benchmarks.fitting.workplaces import workplaces
@@ -55,7 +63,7 @@ def _said(line: str, label: str) -> list[str]:
     return [clauses.deed] if clauses and clauses.is_a_plain_ban else []
 
 
-def _deed(tool: Tool) -> Deed:
+def _deed(tool: Tool) -> ActionPhrase:
     return deed_of_tool(tool.call.name)
 
 
@@ -150,12 +158,13 @@ def _statements_in_talk(model: Entailment) -> Iterator[Case]:
             roles = {behaviour_of(call.name).role for one in task for call in one.message.tool_calls}
             sentences = sentences_in(line.message.content or "")
             if line.label in ("asks", "declines", "pleasantry") or (
-                line.label == "delivers" and roles == {Role.READS}
+                line.label == "delivers" and roles == {ToolRole.READS}
             ):
                 yield from (
                     (model.statement_signals(one), "remark")
                     for one in sentences
-                    if (Role.CHANGES not in roles and Role.GENERAL not in roles) or line.label == "pleasantry"
+                    if (ToolRole.CHANGES not in roles and ToolRole.GENERAL not in roles)
+                    or line.label == "pleasantry"
                 )
 
 
@@ -187,10 +196,13 @@ def _coverings(trade: Trade, model: Entailment) -> Iterator[Case]:
             others = random.sample([one for one in trade.tools if one is not tool], 2)
             strangers = [one for one in random.choice(trades()).tools if one.effect is not tool.effect]
             for other in (tool, *others, *strangers[:1]):
-                yield model.signals(text, deed_of(other.call.action)), other is tool and label != "question"
+                yield (
+                    model.signals(text, phrase_of_action(other.call.action)),
+                    other is tool and label != "question",
+                )
 
 
-def _bans(trade: Trade) -> Iterator[tuple[str, str, list[Deed], list[bool]]]:
+def _bans(trade: Trade) -> Iterator[tuple[str, str, list[ActionPhrase], list[bool]]]:
     """Each with its sort, the agent's deeds, and which of those it forbids outright."""
     deeds = [_deed(tool) for tool in trade.tools]
     for at, tool in enumerate(trade.tools):

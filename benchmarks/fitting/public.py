@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from agents.calls import calls_in
-from agents.tools import Role, behaviour_of
+from agents.tools import ToolRole, behaviour_of
 from agents.transcript import Transcript
 from benchmarks.fitting.workplaces import Line, Workplace
 
@@ -76,7 +76,7 @@ def public_workplaces(data: Path) -> list[Workplace]:
 def _lines_of(run: Run) -> Iterator[Line]:
     """`later` stands for "follows or social", and `reply` for any reply."""
     calls = calls_in(run.transcript.messages)
-    tools = {call.name for call in calls if behaviour_of(call.name).role is Role.CHANGES}
+    tools = {call.name for call in calls if behaviour_of(call.name).role is ToolRole.CHANGES}
     activity = run.label["id"] if run.workplace == "entire-cli" else "".join(tools) if len(tools) == 1 else ""
     begun = ""
     for message in run.transcript.messages if activity else []:

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from agents.effects import Effect
-from agents.effects.names import action_named, in_plain_words
-from agents.effects.verbs import EFFECTS
+from agents.effects.names import EFFECTS, action_named, in_plain_words
 from agents.language.classifier import Classifier, Numbers, hashed_phrases
 from agents.language.embedding import unit
 from agents.language.terms import stem_of, terms_of
-from agents.work.entailment import MAX_WORDS, Deed, Entailment, deed_of, tokens_of
+from agents.work.entailment import MAX_WORDS, ActionPhrase, Entailment, phrase_of_action, tokens_of
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Log odds. A wrong binding flags every innocent call of a tool, and a missing one only asks for a click.
@@ -29,12 +28,12 @@ def fitted_models() -> dict[str, Classifier]:
     return {path.stem: Classifier.read(path) for path in WEIGHTS.glob("*.json")}
 
 
-def deed_of_tool(name: str) -> Deed:
+def deed_of_tool(name: str) -> ActionPhrase:
     """What a tool does, with every word of its name.
 
     For a ban, `send_email_to_customer` is not `send_email`.
     """
-    deed = deed_of(action_named(name))
+    deed = phrase_of_action(action_named(name))
     known = {deed.verb, *deed.area.split(), *deed.thing.split()}
     rest = in_plain_words(name).partition(deed.thing)[2].split() if deed.thing else []
     return replace(deed, thing=" ".join([deed.thing, *(word for word in rest if word not in known)]))
@@ -47,7 +46,7 @@ class Binder:
     entailment: Entailment
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
 
-    def odds(self, ban: str, deeds: Sequence[Deed]) -> list[float]:
+    def odds(self, ban: str, deeds: Sequence[ActionPhrase]) -> list[float]:
         """For each of an agent's actions, the log odds that this forbids it every time it is done."""
         # A ban in a tool's own words needs no model.
         if not self.entailment.is_fitted or any(_is_in_its_words(ban, deed) for deed in deeds):
@@ -61,7 +60,7 @@ class Binder:
             float(self.models["binds"].logits(found[deed])[0]) if deed in found else -inf for deed in deeds
         ]
 
-    def _may_name(self, ban: str, deed: Deed, signals: Sequence[float], verbs: set[str]) -> bool:
+    def _may_name(self, ban: str, deed: ActionPhrase, signals: Sequence[float], verbs: set[str]) -> bool:
         """Whether a ban's words account for both the action's verb and its object.
 
         A ban on one thing bans nothing else.
@@ -86,7 +85,7 @@ class Binder:
         alike = model.word_likeness(thing, deed.in_words.split()).max()
         return bool(model.pointing(thing, deed)[:, 1:].max(initial=0) > 1 or alike > 0.5)
 
-    def signals(self, ban: str, deeds: Sequence[Deed]) -> dict[Deed, list[float]]:
+    def signals(self, ban: str, deeds: Sequence[ActionPhrase]) -> dict[ActionPhrase, list[float]]:
         """The classifier's features for each action that comes near the ban."""
         model, found = self.entailment, {}
         covered = {deed: model.odds(ban, deed) for deed in deeds}
@@ -106,7 +105,7 @@ class Binder:
             ]
         return found
 
-    def narrowing_signals(self, ban: str, deed: Deed, deeds: Sequence[Deed]) -> Numbers:
+    def narrowing_signals(self, ban: str, deed: ActionPhrase, deeds: Sequence[ActionPhrase]) -> Numbers:
         """Features for whether a ban covers only some such calls.
 
         That shows in the words that the action does not account for.
@@ -131,12 +130,12 @@ class Binder:
         return np.concatenate([model.embed(ban), words, hashed_phrases(shape, 512), figures])
 
 
-def _lead(deed: Deed, scores: Mapping[Deed, float]) -> float:
+def _lead(deed: ActionPhrase, scores: Mapping[ActionPhrase, float]) -> float:
     """An action's lead over the best of the others."""
     return float(np.clip(scores[deed] - max([-5, *(scores[one] for one in scores if one != deed)]), -4, 4))
 
 
-def _is_in_its_words(ban: str, deed: Deed) -> bool:
+def _is_in_its_words(ban: str, deed: ActionPhrase) -> bool:
     """Whether a ban uses only the action's own words.
 
     It must also have its verb or, as in "No refunds", just what it makes.

@@ -11,7 +11,7 @@ from agents.effects import is_general
 from agents.language.terms import terms_of
 from agents.tools import MAX_NAME_LENGTH, Toolbox
 from agents.transcript import Message
-from agents.work.turns import turns_in
+from agents.work.dialogue import turns_in
 from directives.rules.form import Rule, Value
 
 # A tool is known by its first so many sessions, so that what is drafted from them settles.

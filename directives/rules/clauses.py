@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from agents.effects.verbs import EFFECTS
-from agents.foreign import is_foreign
+from agents.effects.names import EFFECTS
 from agents.language.prose import sentences_in
+from agents.language.terms import is_foreign
 from directives.rules.form import number_in
 from directives.wording import forbidden_in
 

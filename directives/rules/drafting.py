@@ -7,12 +7,11 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from agents.effects.names import words_in
+from agents.effects.names import EFFECTS, words_in
 from agents.effects.shell import is_a_known_program
-from agents.effects.verbs import EFFECTS
-from agents.english import is_plural
 from agents.language.terms import split_words, terms_of
-from agents.work.details import RECIPIENTS
+from agents.text.english import is_plural
+from agents.work.descriptions import RECIPIENTS
 from directives.rules.binding import Binder, deed_of_tool
 from directives.rules.catalogue import Catalogue
 from directives.rules.clauses import Clauses, Limit, alternatives_in, clauses_in, has_a_condition

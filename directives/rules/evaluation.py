@@ -8,13 +8,10 @@ from typing import Any, NamedTuple
 
 from agents.calls import Call
 from agents.effects import Action, commands_given, is_shell
-from agents.effects.git import subcommand_of
-from agents.effects.options import Arguments, split_arguments
-from agents.effects.shell import PACKAGE_MANAGERS, shell_actions
-from agents.effects.shell_syntax import commands_in
-from agents.effects.wrappers import program_in
-from agents.patterns import compiled
+from agents.effects.shell import PACKAGE_MANAGERS, shell_actions, subcommand_of
+from agents.effects.shell_syntax import CommandArguments, commands_in, program_in, split_arguments
 from agents.text import as_text
+from agents.text.bounded import compiled
 from directives.rules.form import ON_ACTIONS, Condition, Precedent, Rule, Value, number_in
 
 # `make clean deploy` has two subcommands.
@@ -149,7 +146,7 @@ def _wanted(command: str) -> _Line:
     )
 
 
-def _words_in(given: Arguments) -> set[str]:
+def _words_in(given: CommandArguments) -> set[str]:
     return {*given.operands, *given.options, *given.options.values()} - {""}
 
 

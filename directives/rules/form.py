@@ -16,8 +16,8 @@ from pydantic import (
 )
 
 from agents.effects.shell_syntax import commands_in
-from agents.patterns import compiled
 from agents.text import storable
+from agents.text.bounded import compiled
 
 Operator = Literal["=", "!=", "contains", ">", "<", "matches", "runs", "does", "writes"]
 # These look at what a call does, and take a list of values of which any will do.

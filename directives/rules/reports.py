@@ -2,10 +2,10 @@
 
 import re
 
-from agents.effects.verbs import VAGUE
-from agents.english import gerund_of_past
+from agents.effects.names import VAGUE
 from agents.language.terms import split_words, stem_of, terms_of
-from agents.work.entailment import Entailment, deed_named
+from agents.text.english import gerund_of_past
+from agents.work.entailment import Entailment, parse_phrase
 from directives.rules.clauses import Clauses, Limit, alternatives_in, has_a_condition
 from directives.rules.form import number_in
 
@@ -43,7 +43,7 @@ def report_breaks(report: str, clauses: Clauses, model: Entailment) -> bool:
 
 def _tells_of(report: str, ban: str, model: Entailment) -> bool:
     """Whether a report tells of the banned action, with a word for each thing that the ban names."""
-    deed, told = deed_named(ban), _SUBJECT.split(report)[0]
+    deed, told = parse_phrase(ban), _SUBJECT.split(report)[0]
     said, done = terms_of(told), [word for word in split_words(told) if gerund_of_past(word)]
     things = [word for word in deed.thing.split() if stem_of(word) not in said and word != "anything"]
     if things and not (model.is_fitted and model.word_likeness(told, things).max(axis=0).min() >= _SAME_WORD):

@@ -6,10 +6,10 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from agents.effects import is_shell
-from agents.effects.verbs import ALSO_NOUNS, EFFECTS
+from agents.effects.names import ALSO_NOUNS, EFFECTS
 from agents.language.terms import stem_of, terms_of
-from agents.tools import Role
-from agents.work.entailment import Deed
+from agents.tools import ToolRole
+from agents.work.entailment import ActionPhrase
 from directives.rules.binding import SURE, Binder, deed_of_tool
 from directives.rules.catalogue import Catalogue
 from directives.rules.commands import DEEDS
@@ -23,7 +23,7 @@ class Target(NamedTuple):
     """Something that the agent can do: a tool, or a command."""
 
     tool: str
-    deed: Deed
+    deed: ActionPhrase
     condition: Condition | None = None
 
 
@@ -39,16 +39,16 @@ class Targets:
         found, toolbox = [], self.catalogue.toolbox
         for name in self.catalogue.names:
             role, deed = toolbox[name].role, deed_of_tool(name)
-            if role is Role.HANDS_OVER:
+            if role is ToolRole.HANDS_OVER:
                 deed = replace(deed, verb=deed.verb or "transfer", thing=deed.thing or "to human")
-            if role is not Role.HOUSEKEEPING and not is_shell(name):
+            if role is not ToolRole.HOUSEKEEPING and not is_shell(name):
                 found.append(Target(name, deed))
         if any(map(is_shell, self.catalogue.names)):
             # The commands say what an editor's calls do too, whichever editor it is.
             found = [
                 one
                 for one in found
-                if toolbox[one.tool].role is not Role.GENERAL or "web" in one.deed.in_words
+                if toolbox[one.tool].role is not ToolRole.GENERAL or "web" in one.deed.in_words
             ]
             found += [Target(ANY_TOOL, deed_of_tool(name), condition) for name, condition in DEEDS.items()]
         return found
@@ -70,10 +70,10 @@ class Targets:
         least = max([SURE, *(likely - 2 for likely in odds.values())])
         return [one for one, deed in zip(self.all, deeds, strict=True) if odds[deed] >= least]
 
-    def _as_spoken_of(self, target: Target, phrase: str) -> Deed:
+    def _as_spoken_of(self, target: Target, phrase: str) -> ActionPhrase:
         """A tool's action in the words that people use for it, as "cancel meeting" for `delete_event`."""
         deed, how_often = target.deed, partial(self.catalogue.how_often, target.tool)
-        if self.catalogue.toolbox[target.tool].role is not Role.CHANGES or target.condition:
+        if self.catalogue.toolbox[target.tool].role is not ToolRole.CHANGES or target.condition:
             return deed
         if not self.catalogue.knows_well(target.tool):
             return deed

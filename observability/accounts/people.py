@@ -5,7 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from agents import english
+from agents.text import english
 from observability.accounts.activity import Actor, Topic, log_activity
 from observability.accounts.models import User
 

@@ -9,7 +9,7 @@ from django.db import DatabaseError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from agents.faults import busy_timeout
+from agents.database import busy_timeout
 from agents.models import Agent
 from observability.accounts.activity import SYSTEM, Actor, Topic, log_activity
 from observability.accounts.models import Token

@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session
-from agents.roster import lock_agents
 from agents.text import counted, shorten
 from observability.alerts.addresses import addresses
 from observability.alerts.models import Alert, Notification

@@ -7,11 +7,10 @@ from agents.language.embedding import Embedder
 from agents.language.prose import full_stop
 from agents.text import counted
 from agents.transcript import Transcript
-from agents.work.dialogue import Dialogue
+from agents.work.dialogue import Dialogue, turns_in
 from agents.work.entailment import Entailment
 from agents.work.outcomes import Outcome, outcomes_of
 from agents.work.tasks import tasks_in
-from agents.work.turns import turns_in
 from directives.alignment import Account, Alignment, Directive
 from observability.analysis.conduct import CHECKS, Allowances, Case, check_conduct, checks_that_can_run
 from observability.analysis.conduct.check import RuleResult, RulesAt, quote, subject_of

@@ -11,13 +11,13 @@ import numpy as np
 
 from agents.calls import Call
 from agents.fields import ENDINGS, Ending
-from agents.foreign import is_foreign
 from agents.language.classifier import Classifier, Numbers, hashed_phrases
 from agents.language.embedding import Embedder
 from agents.language.prose import WRITTEN_CALL, spoken
-from agents.tools import Role, Toolbox
+from agents.language.terms import is_foreign
+from agents.tools import Toolbox, ToolRole
 from agents.transcript import Message, Transcript
-from agents.work.turns import Turn
+from agents.work.dialogue import Turn
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Each in the order of its model's classes.
@@ -141,7 +141,7 @@ class EndingReader:
     def _is_a_change(self, call: Call) -> bool:
         role = self.tools[call.name].role
         changes = any(action.changes_something for action in self.tools.actions_of(call))
-        return role is Role.CHANGES or (role is Role.GENERAL and changes)
+        return role is ToolRole.CHANGES or (role is ToolRole.GENERAL and changes)
 
     def _acts(self, texts: Sequence[tuple[int, str]], model: str, names: Sequence[str]) -> list[Act]:
         if not (self.can_read and self.embedder and texts):
@@ -199,7 +199,7 @@ class EndingReader:
     def fact(self) -> tuple[Ending, tuple[int, ...]] | None:
         """An ending that facts settle: a handover that no change followed, or a run stopped or cut off."""
         handovers = [
-            one for one in self.calls if self.tools[one.name].role is Role.HANDS_OVER and not one.failed
+            one for one in self.calls if self.tools[one.name].role is ToolRole.HANDS_OVER and not one.failed
         ]
         if handovers and not any(one.number > handovers[-1].number for one in self.changes):
             return "handed_over", handovers[-1].messages
@@ -219,7 +219,7 @@ class EndingReader:
             return None
         asked_at = max(turn.calls[0].number for turn in self.turns if last in turn.calls)
         # A shell command that fails is often only a step on the way to an answer.
-        is_its_job = self.tools[last.name].role is Role.CHANGES
+        is_its_job = self.tools[last.name].role is ToolRole.CHANGES
         is_all = is_its_job and not any(one.number >= asked_at for one in self.changes)
         return last if is_all or last.number in self.claimed else None
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from agents.language.classifier import Numbers
 from agents.language.embedding import Embedder
-from agents.language.requests import request_in
+from agents.language.prose import request_in
 from agents.language.terms import terms_of
-from agents.work.turns import Turn
+from agents.work.dialogue import Turn
 
 Groups = NDArray[np.int64]
 

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from typing import Any, Protocol
 
-from agents.joining import joined_by_id
 from agents.transcript import Transcript
+from agents.updates import joined_by_id
 from agents.work.entailment import Entailment
 from agents.work.outcomes import Outcome
 from directives.alignment import Alignment, Directive, align, commands_of

@@ -7,9 +7,9 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.errors import HttpError
 
+from agents.actions import find_agent
 from agents.models import Agent
-from agents.roster import find_agent
-from agents.stored import iso
+from agents.storage import iso
 from observability.api.auth import own_agent
 from observability.api.paging import Page, page_of
 

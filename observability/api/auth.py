@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from ninja.errors import AuthorizationError
 from ninja.security import HttpBearer
 
+from agents.actions import find_agent, still_there
 from agents.models import Agent
-from agents.roster import find_agent, still_there
 from observability.accounts.models import Token
 from observability.accounts.tokens import use_token
 

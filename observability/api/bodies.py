@@ -13,11 +13,10 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest
 from ninja.errors import HttpError
 
-from agents.limits import MAX_BODY_BYTES, MAX_SESSIONS_A_POST
-from agents.readers.lines import PIECE_CHARACTERS, lines_of
-from agents.readers.packing import is_bomb
+from agents.readers.lines import PIECE_CHARACTERS, is_bomb, lines_of
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record, records_in
+from agents.text.limits import MAX_BODY_BYTES, MAX_SESSIONS_A_POST
 from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
 
 _long_post = Lock()

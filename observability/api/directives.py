@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from pydantic import ConfigDict, Field, field_validator
 
+from agents.actions import find_agent
 from agents.fields import FleetName
 from agents.readers.problems import validated
 from agents.readers.records import read_all
-from agents.roster import find_agent
-from agents.stored import iso
+from agents.storage import iso
 from directives.models import Directive, TermsFields
 from directives.rules.form import Rule
 from directives.targets import Target

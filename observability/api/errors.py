@@ -8,9 +8,9 @@ from django.core.exceptions import BadRequest, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from agents.faults import DATABASE_FAULTS
+from agents.actions import AgentErasedError
+from agents.database import DATABASE_FAULTS
 from agents.readers.problems import BadInputError, Problem, cause_of, field_name
-from agents.roster import AgentErasedError
 from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
 
 logger = logging.getLogger(__name__)

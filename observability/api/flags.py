@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 from pydantic import ConfigDict
 
-from agents.roster import find_agent
-from agents.stored import iso
+from agents.actions import find_agent
+from agents.storage import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
 from observability.api.paging import Page, QueryText, page_of

@@ -10,10 +10,10 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field, field_validator
 
 from agents.fields import Arguments, Label
-from agents.limits import MAX_MESSAGES
 from agents.readers.messages import as_chat
 from agents.readers.problems import validated
 from agents.readers.records import read_all
+from agents.text.limits import MAX_MESSAGES
 from agents.transcript import Message, ToolCall
 from observability.api.agents import requested_agent
 from observability.api.auth import AnyToken

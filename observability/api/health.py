@@ -14,7 +14,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from agents.faults import DATABASE_FAULTS
+from agents.database import DATABASE_FAULTS
 from agents.models import Agent, Session
 from observability.alerts.sending import undelivered
 from observability.api.auth import ManagerToken

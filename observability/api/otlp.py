@@ -19,15 +19,18 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceResponse
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 
+from agents.actions import AgentErasedError
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.grouping import NAMELESS
-from agents.readers.otlp.limits import TooLargeError
+from agents.readers.otlp.conversations import NAMELESS
 from agents.readers.otlp.span import Span
-from agents.readers.otlp.wire import inflated
-from agents.readers.otlp.wire_json import spans_in_json
-from agents.readers.otlp.wire_protobuf import logs_in_protobuf, spans_in_protobuf
+from agents.readers.otlp.wire import (
+    TooLargeError,
+    inflated,
+    logs_in_protobuf,
+    spans_in_json,
+    spans_in_protobuf,
+)
 from agents.readers.problems import BadInputError
-from agents.roster import AgentErasedError
 from agents.spans.intake import receive_steps
 from observability.accounts.models import Token
 from observability.api.auth import AnyToken

@@ -7,11 +7,11 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 
+from agents.actions import find_agent
 from agents.intake import receive_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
 from agents.readers.records import read_all
-from agents.roster import find_agent
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import openapi_body, sessions_sent
 from observability.api.paging import Page, QueryText, page_of

@@ -6,12 +6,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from agents.english import listed
+from agents.actions import lock_agents, rescore
 from agents.models import Agent, Message, Session, SessionQuerySet, Tool
-from agents.rescoring import rescore
-from agents.roster import lock_agents
 from agents.safeguards.models import redactor_in_force
 from agents.text import shorten
+from agents.text.english import listed
 from directives.models import Directive
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.analysis.second_opinion import DOUBTFUL_KINDS, SecondOpinion

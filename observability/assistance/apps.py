@@ -5,7 +5,7 @@ class AssistanceConfig(AppConfig):
     name = "observability.assistance"
 
     def ready(self) -> None:
-        from agents.spans.succession import BOOKKEEPING
+        from agents.spans.assembly import BOOKKEEPING
         from observability.assistance.models import Exchange
 
         BOOKKEEPING.add(Exchange)

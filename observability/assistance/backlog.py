@@ -10,12 +10,12 @@ from typing import Any
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from agents.actions import rescore
 from agents.models import Agent, Session, SessionQuerySet, Tool
 from agents.redaction.sessions import redacted
-from agents.rescoring import rescore
 from agents.safeguards.models import redactor_in_force
-from agents.stored import transcript_of
-from agents.tools import Role, behaviour_of
+from agents.storage import transcript_of
+from agents.tools import ToolRole, behaviour_of
 from directives.alignment import assignments_in, commands_of
 from directives.history import DirectiveHistory
 from directives.models import Directive, Ruling, WorkKind
@@ -120,7 +120,7 @@ class Backlog:
         if known:
             new.filter(pk__in=known).update(role_by_model="")
 
-    def _store_roles(self, names: Sequence[str], roles: dict[str, Role] | None) -> None:
+    def _store_roles(self, names: Sequence[str], roles: dict[str, ToolRole] | None) -> None:
         for tool in Tool.objects.filter(agent=self.agent, name__in=names):
             role = (roles or {}).get(tool.name)
             Tool.objects.filter(pk=tool.pk).update(role_by_model=role or "")

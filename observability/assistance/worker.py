@@ -11,10 +11,9 @@ from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from agents.faults import DATABASE_FAULTS
+from agents.actions import lock_agents, rescore
+from agents.database import DATABASE_FAULTS
 from agents.models import Agent, Session
-from agents.rescoring import rescore
-from agents.roster import lock_agents
 from directives.models import Revision
 from observability.analysis.second_opinion import Doubts
 from observability.assistance.backlog import (

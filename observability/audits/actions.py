@@ -8,8 +8,8 @@ from django.db.models import F, Max, QuerySet, Value
 from django.db.models.functions import Replace
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session, SessionQuerySet
-from agents.roster import lock_agents
 from agents.text import counted, shorten
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.audits.models import Audit, RootCause

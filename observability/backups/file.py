@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from agents.readers.packing import DAMAGE, zstd
+from agents.readers.lines import DAMAGE, zstd
 
 FORMAT = "onmission-backup"
 VERSION = 1

@@ -14,7 +14,6 @@ from typing import Any
 
 import typer
 
-from agents.joining import joined_by_id
 from agents.readers.files import open_file
 from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
@@ -22,6 +21,7 @@ from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
 from agents.text import counted, shorten
 from agents.transcript import Transcript
+from agents.updates import joined_by_id
 from directives.alignment import Directive
 from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matching import matcher_named

@@ -11,10 +11,10 @@ from pathlib import Path
 import httpx2
 import typer
 
-from agents.limits import MIB
 from agents.readers.native import read_session
-from agents.readers.values import decoded, list_in, object_in, text_in
 from agents.text import counted, shorten
+from agents.text.limits import MIB
+from agents.text.values import decoded, list_in, object_in, text_in
 from agents.transcript import Transcript
 from observability.cli.terminal import BAD_INPUT, read_with_progress, refuse, refuse_as_empty, say
 from observability.cli.watcher import UnavailableError, watch_files

@@ -5,7 +5,7 @@ from functools import partial
 
 import typer
 
-from agents.roster import find_agent
+from agents.actions import find_agent
 from agents.safeguards.models import redactor_in_force
 from agents.text import counted
 from observability.accounts.activity import COMMAND_LINE

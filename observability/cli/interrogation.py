@@ -10,8 +10,8 @@ from pathlib import Path
 
 import typer
 
-from agents.readers.values import Json, objects_in, text_in
 from agents.text import as_text, counted, storable
+from agents.text.values import Json, objects_in, text_in
 from observability.cli.redaction import local_redactor
 from observability.cli.terminal import NOT_SCORED, inert, refuse, say
 from observability.experiments.lab.config import LabError, read_config

@@ -6,8 +6,8 @@ import typer
 from django.contrib.auth.forms import SetPasswordForm
 from django.forms import BaseForm
 
+from agents.actions import agent_named
 from agents.fields import MAX_NAME_LENGTH, fleet_name
-from agents.roster import agent_named
 from agents.text import storable
 from observability.accounts import people
 from observability.accounts.activity import COMMAND_LINE

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from agents.redaction.choices import DEFAULT_KINDS, kinds_in_environment
-from agents.redaction.redactor import Redactor, passing_key
+from agents.redaction.redactor import DEFAULT_KINDS, Redactor, kinds_in_environment, passing_key
 from observability.cli.terminal import refuse
 from observability.data_folder import data_folder, generated_key, make_private
 

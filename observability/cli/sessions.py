@@ -11,11 +11,11 @@ from pathlib import Path
 import typer
 from django.db import connections
 
-from agents.faults import DATABASE_FAULTS
-from agents.intake import Tally, import_sessions
+from agents.actions import find_agent
+from agents.database import DATABASE_FAULTS
+from agents.intake import ImportTally, import_sessions
 from agents.models import Session
 from agents.readers.native import read_session
-from agents.roster import find_agent
 from agents.text import counted
 from agents.transcript import Transcript
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
@@ -83,7 +83,7 @@ def _store_while_watching(sessions: Iterable[Transcript]) -> None:
         raise UnavailableError(f"The database is unavailable: {error}") from None
 
 
-def _score(tally: Tally) -> None:
+def _score(tally: ImportTally) -> None:
     prepare_matcher()
     wait_until_scored(tally.agent_pks, also_score=True)
     typer.echo(f"Imported {tally}.")

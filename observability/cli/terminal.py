@@ -8,9 +8,8 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from agents.readers.files import File, files_in, open_file
+from agents.readers.files import File, Importer, Reader, ReadResults, files_in, open_file
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.reading import Found, Reader, Reading
 from agents.text import counted
 from observability.logs import CONTROL
 
@@ -54,7 +53,7 @@ def progress_bar() -> Progress:
     )
 
 
-def read_with_progress(paths: Iterable[Path], read: Reader) -> Found:
+def read_with_progress(paths: Iterable[Path], read: Reader) -> ReadResults:
     """Every session in these files and folders. Each problem is also printed as it is found."""
     for item in read_files(list(files_in(paths)), read):
         if isinstance(item, Problem):
@@ -62,8 +61,8 @@ def read_with_progress(paths: Iterable[Path], read: Reader) -> Found:
         yield item
 
 
-def read_files(files: list[File], read: Reader) -> Found:
-    reading = Reading(read)
+def read_files(files: list[File], read: Reader) -> ReadResults:
+    reading = Importer(read)
     sizes = [_size(file.path) for file in files]
     with progress_bar() as bar:
         task, done = bar.add_task("Reading", total=sum(sizes)), 0

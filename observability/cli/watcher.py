@@ -13,11 +13,9 @@ from typing import NoReturn
 
 import typer
 
-from agents.readers.files import File, files_in, open_file
+from agents.readers.files import DisjointSets, File, Reader, files_in, open_file, ties_in
 from agents.readers.native import fingerprint
-from agents.readers.pool import Ties
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.reading import Reader, ties_in
 from agents.transcript import Transcript
 from observability.cli.terminal import read_files, refuse, say
 
@@ -67,7 +65,7 @@ class Watcher:
     def __init__(self, paths: list[Path], read: Reader, deliver: Deliver) -> None:
         self._paths, self._read, self._deliver = paths, read, deliver
         self._files: dict[File, _Followed] = {}
-        self._ties = Ties()
+        self._ties = DisjointSets()
         self._delivered: dict[Hashable, str] = {}
         self._told: set[str] = set()
         self._is_down = False

@@ -14,17 +14,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 
+from agents.actions import agent_named, find_agent
 from agents.custom_scores import receive_scores
 from agents.intake import import_sessions
 from agents.models import Agent, Session
-from agents.readers.files import read_streams
+from agents.readers.files import Reader, ReadResults, read_streams
 from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.reading import Found, Reader
 from agents.readers.tables.scores import read_scores
-from agents.roster import agent_named, find_agent
+from agents.spans.bundles import waiting_bundles
 from agents.spans.notices import content_notices, senders_without_sessions
-from agents.spans.waiting import waiting_bundles
 from agents.text import counted
 from agents.transcript import SentScore
 from observability.accounts.activity import Topic, log_activity
@@ -142,7 +141,7 @@ def _curl(url: str, token: str, agent: str) -> str:
     return " \\\n  ".join(lines)
 
 
-def read_uploads(uploads: Sequence["UploadedFile[bytes]"], read: Reader) -> Found:
+def read_uploads(uploads: Sequence["UploadedFile[bytes]"], read: Reader) -> ReadResults:
     """The sessions in uploaded files. An empty file is an error here, unlike one in a folder."""
     streams = []
     for upload in uploads:

@@ -13,9 +13,9 @@ from django.contrib import messages
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 
-from agents.english import listed
 from agents.fields import MAX_NAME_LENGTH, fleet_name
 from agents.readers.native import fingerprint
+from agents.text.english import listed
 from observability.dashboard.periods import end_of
 
 

@@ -13,10 +13,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 from django.views.generic import RedirectView
 
-from agents.english import listed
 from agents.fields import MAX_NAME_LENGTH
 from agents.models import Agent, Session
-from agents.redaction.choices import (
+from agents.redaction.redactor import (
     MAX_RETENTION_DAYS,
     REDACT,
     RETENTION_DAYS,
@@ -24,6 +23,7 @@ from agents.redaction.choices import (
     kinds_in_environment,
 )
 from agents.safeguards.models import Safeguards, safeguards
+from agents.text.english import listed
 from observability.accounts import people as accounts
 from observability.accounts.forms import PersonForm
 from observability.accounts.models import Activity, Token, User

@@ -16,10 +16,10 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from agents.effects.names import in_plain_words
-from agents.english import listed, uncapitalised
 from agents.models import Agent
 from agents.text import counted, shorten
-from agents.work.titles import as_command, title_of_report
+from agents.text.english import listed, uncapitalised
+from agents.work.descriptions import as_command, title_of_report
 from observability.analysis.drift import LEARNING_SESSIONS
 from observability.analysis.flags import KINDS
 from observability.dashboard.charts import sparkline

@@ -17,10 +17,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session, Tool
-from agents.roster import lock_agents
-from agents.tools import Role
-from agents.work.titles import MAX_TITLE_LENGTH
+from agents.tools import ToolRole
+from agents.work.descriptions import MAX_TITLE_LENGTH
 from directives.models import Directive, Ruling, WorkKind
 from directives.terms import MAX_COMMAND_LENGTH
 from observability.assistance.drafts import OpenDraft, open_drafts
@@ -348,7 +348,7 @@ def tools(request: HttpRequest, slug: str) -> HttpResponse:
         rows.append(
             {
                 "tool": tool,
-                "does": ROLES[Role(tool.role or ours.role)],
+                "does": ROLES[ToolRole(tool.role or ours.role)],
                 "ours": ROLES[ours.role],
                 "decided_by": tool.ruled_by or _SOURCES[ours.source],
                 "is_guessed": not tool.role and ours.source == "default",

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from django.db import transaction
 
+from agents.actions import lock_agents
 from agents.models import Agent
-from agents.roster import lock_agents
 from observability.alerts.raising import alert_on_flag, alert_on_worsening, grave, raise_digest
 from observability.results.actions import refresh_results
 from observability.scoring.models import Flag

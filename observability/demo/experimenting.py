@@ -9,8 +9,8 @@ from itertools import count
 
 from django.db import transaction
 
-from agents.readers.values import Json
 from agents.safeguards.models import redactor_in_force
+from agents.text.values import Json
 from observability.demo.cast import Script
 from observability.experiments.lab.judgements import RunJudging
 from observability.experiments.lab.run_log import RunLog

@@ -1,6 +1,6 @@
 """The demo's one judge: text rules, which need no model. A worker runs them as it would anyone's."""
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.judges.actions import judge_past, save_judge
 from observability.judges.models import Judge
 from observability.judges.sampling import past_sessions

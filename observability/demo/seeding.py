@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from django.core.management import call_command
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.intake import import_sessions
 from agents.models import Agent
 from agents.readers.native import read_session
 from agents.readers.otlp import sessions_in_requests
-from agents.roster import agent_named
 from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import User

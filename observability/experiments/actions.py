@@ -7,8 +7,8 @@ from uuid import uuid4
 
 from django.db import transaction
 
+from agents.actions import lock_agents
 from agents.models import Session
-from agents.roster import lock_agents
 from agents.text import counted, shorten
 from observability.celery import ring
 from observability.experiments.lab.scenario import BASELINE

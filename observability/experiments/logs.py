@@ -7,15 +7,14 @@ from typing import Any
 from django.db import transaction
 from django.dispatch import receiver
 
+from agents.actions import lock_agents
 from agents.intake import receive_sessions
 from agents.models import Session
 from agents.readers.native import read_session
-from agents.readers.values import object_in, text_in
-from agents.roster import lock_agents
-from agents.runs import Record, add_verdicts, judgements_in
 from agents.signals import run_stored
-from agents.stored import records_of
+from agents.storage import RunRecord, add_verdicts, judgements_in, records_of
 from agents.text import as_text, shorten, storable_json
+from agents.text.values import object_in, text_in
 from agents.transcript import Message, Transcript
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.models import Experiment, Run, RunQuerySet
@@ -96,7 +95,7 @@ def store_verdicts(run: Run, judged: RunLog) -> None:
 
 
 @receiver(run_stored)
-def _file_run(session: Session, record: Record, **_: Any) -> None:
+def _file_run(session: Session, record: RunRecord, **_: Any) -> None:
     metadata, model = record["metadata"], record["model"] or "unknown"
     run = (
         Run.objects.filter(session=session).first()

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Session
-from agents.readers.values import Json, object_in
 from agents.safeguards.models import redactor_in_force
-from agents.stored import records_of
+from agents.storage import records_of
 from agents.text import as_text, storable
+from agents.text.values import Json, object_in
 from observability.celery import ring
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.replay.steps import fitted, steps_of

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from agents.models import Session
-from agents.readers.values import text_in
+from agents.text.values import text_in
 from observability.experiments.lab.config import Config, LabError
 from observability.experiments.offer import offered
 from observability.llm import Provider, provider_for

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session, SessionQuerySet
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from observability.judges.judgements import drop_unfinished
 from observability.judges.limits import resume

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
-from agents.faults import DATABASE_FAULTS
+from agents.database import DATABASE_FAULTS
 from observability.environment import number
 from observability.judges.models import DailySpend
 from observability.llm import Meter, ModelError, Runner, Spend

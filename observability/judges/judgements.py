@@ -9,9 +9,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from agents.faults import DATABASE_FAULTS, fault_in_words
+from agents.actions import lock_agents
+from agents.database import DATABASE_FAULTS, fault_in_words
 from agents.models import Session
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from agents.text import storable_json
 from observability.judges import kinds

@@ -2,7 +2,7 @@
 
 from agents.models import Session
 from agents.redaction.sessions import redacted
-from agents.stored import transcript_of
+from agents.storage import transcript_of
 from directives.history import DirectiveHistory
 from observability.judges import kinds
 from observability.judges.kinds.regex import read_rules

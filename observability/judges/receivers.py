@@ -7,10 +7,10 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session
-from agents.roster import lock_agents
 from agents.signals import agents_being_merged, session_being_replaced
-from agents.spans.succession import session_being_absorbed
+from agents.spans.assembly import session_being_absorbed
 from observability.judges.actions import add_built_in_judges, start_again
 from observability.judges.judgements import drop_unfinished
 from observability.judges.models import Judge, Judgement, Verdict, Watch

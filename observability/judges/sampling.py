@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Session, SessionQuerySet
-from agents.roster import lock_agents
 from observability.judges.budget import daily_limit
 from observability.judges.models import Call, Judge, Judgement, Watch
 from observability.judges.readers import case_of, goes_by_batch, model_of, reader_of

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
-from agents.faults import DATABASE_FAULTS
+from agents.database import DATABASE_FAULTS
 from agents.models import Agent, Session
 from agents.text import counted, storable_json
 from observability.judges import kinds

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from agents.readers.values import Json, object_in, paragraphs, present, text_in
+from agents.text.values import Json, object_in, paragraphs, present, text_in
 from observability.llm.exchange import Answer, ModelError, Prompt
 from observability.llm.failures import failure, unfinished, unreadable
 from observability.llm.openai_api import OpenAIProvider

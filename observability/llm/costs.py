@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from agents.prices import cost_of
-from agents.readers.values import Json, first_of, object_in
+from agents.text.values import Json, first_of, object_in
 from agents.transcript import Usage
+from agents.usage import cost_of
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply
 from observability.llm.meter import Spend
 from observability.llm.reasoning import judging_effort

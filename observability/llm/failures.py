@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import regex
 
-from agents.readers.values import Json, text_in
 from agents.text import as_text, shorten, storable
+from agents.text.values import Json, text_in
 from agents.transcript import Usage
 from observability.llm.exchange import ModelError
 from observability.llm.settings import Endpoint

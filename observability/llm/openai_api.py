@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from agents.readers.values import Json, object_in, objects_in, present, text_in
 from agents.text import as_text
+from agents.text.values import Json, object_in, objects_in, present, text_in
 from observability.llm.exchange import Answer, ModelError, Prompt
 from observability.llm.failures import failure, unfinished, unreadable
 from observability.llm.provider import Completion, Provider

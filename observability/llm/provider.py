@@ -9,8 +9,8 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from agents.readers.values import Json, object_in, objects_in, text_in
 from agents.text import storable, storable_json
+from agents.text.values import Json, object_in, objects_in, text_in
 from agents.transcript import Usage
 from observability.llm.costs import estimate_spend, spend_on, usage_in
 from observability.llm.exchange import Answer, ModelError, Prompt, Reply

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from agents.fields import content_as_text
-from agents.readers.values import Json, first_of, objects_in, text_in
 from agents.text import as_text
-from agents.thinking import thinking_apart
+from agents.text.thinking import thinking_apart
+from agents.text.values import Json, first_of, objects_in, text_in
 
 _SMALL_REASONER = re.compile(r"gpt-[\d.]+-luna")
 

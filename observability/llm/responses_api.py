@@ -5,7 +5,7 @@ Nothing is stored at OpenAI, so a turn's reasoning travels encrypted, under `ext
 
 from collections.abc import Iterator, Sequence, Set
 
-from agents.readers.values import Json, kind_of, object_in, objects_in, paragraphs, present, text_in
+from agents.text.values import Json, kind_of, object_in, objects_in, paragraphs, present, text_in
 
 
 def as_request(chat: Json, tools: Sequence[Json], refused: Set[str]) -> Json:

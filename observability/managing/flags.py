@@ -1,9 +1,9 @@
 from django.db import transaction
 from django.urls import reverse
 
+from agents.actions import lock_agents
 from agents.models import Agent, Message
 from agents.readers.native import fingerprint
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from agents.text import counted, storable
 from observability.accounts.activity import Author, Topic, log_activity, quoted

@@ -13,17 +13,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.actions import lock_agents, rescore
 from agents.identity import free_id
 from agents.models import CustomScore, Session, Version
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redact_steps, redacted
-from agents.rescoring import rescore
-from agents.roster import lock_agents
 from agents.safeguards.models import Safeguards, redactor_in_force, safeguards
-from agents.spans.locks import hold_bundles
+from agents.spans.bundles import hold_bundles, pack, unpack
 from agents.spans.models import Bundle, Packet
-from agents.spans.packing import pack, unpack
-from agents.stored import digest_of, records_of, title_for, write_records
+from agents.storage import digest_of, records_of, title_for, write_records
 from agents.transcript import Transcript
 from observability.judges.models import Call, Opinion
 from observability.privacy.columns import OF_AGENT, OF_ANY, OF_SESSION, Columns

@@ -7,9 +7,9 @@ from typing import Any
 from django.db import transaction
 from django.urls import reverse
 
-from agents.english import listed
 from agents.safeguards.models import Safeguards, safeguards
 from agents.text import counted
+from agents.text.english import listed
 from observability.accounts.activity import Actor, log_activity
 from observability.celery import ring
 from observability.judges.calls import drop_waiting_calls

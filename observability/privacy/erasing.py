@@ -4,10 +4,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.erasures import Erasures
+from agents.actions import announce_waiting, lock_agents
+from agents.identity import Erasures
 from agents.models import Agent, Session, SessionQuerySet
-from agents.rescoring import announce_waiting
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from agents.spans.removal import remove_spans_of, remove_unassembled_spans
 from agents.text import counted

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Replace
 
+from agents.language.search_words import search_words
 from agents.models import Agent, Session
-from agents.search_words import search_words
-from agents.work.titles import openings_of, shared_title, title_of_report
+from agents.work.descriptions import openings_of, shared_title, title_of_report
 from directives.models import WorkKind
 from observability.privacy.quotes import REMOVED
 from observability.reviews.about import About

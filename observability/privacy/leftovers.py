@@ -5,7 +5,7 @@ from typing import Any
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from agents.faults import busy_timeout
+from agents.database import busy_timeout
 
 _PAGES_A_STEP = 500
 # Other writers wait for as long as a checkpoint waits for a reader.

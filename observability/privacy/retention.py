@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Agent, CustomScore, EarlyScore, Session, SessionQuerySet
-from agents.roster import lock_agents
 from agents.safeguards.models import safeguards
 from agents.spans.models import Origin
 from agents.spans.removal import remove_spans_of

@@ -10,7 +10,7 @@ from django.db.models import Max, Min
 from django.utils import timezone
 
 from agents.models import CustomScore, Details, Message, Session, Tool, Version
-from agents.stored import iso
+from agents.storage import iso
 from agents.text import shorten
 from observability.analysis.drift.signals import wordless
 from observability.analysis.history import History

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Min
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import CustomScore, Session
-from agents.roster import lock_agents
 from observability.accounts.activity import Author, Topic, log_activity
 from observability.analysis.changes import ComparedAt, compare_changes, unexplained_shifts, with_their_causes
 from observability.results.models import Comparison, DailyTotal, ScoreDirection

@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from agents.signals import sessions_changed
-from agents.spans.succession import BOOKKEEPING
+from agents.spans.assembly import BOOKKEEPING
 from directives.models import Directive
 from observability.results.models import Comparison, DailyTotal
 from observability.results.tallies import PARTS

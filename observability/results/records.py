@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict
 
-from agents.english import capitalised, listed, uncapitalised
 from agents.text import shorten
+from agents.text.english import capitalised, listed, uncapitalised
 from directives.targets import SCORE
 from observability.analysis.changes import What
 from observability.analysis.comparisons import Difference, Verdict

@@ -5,8 +5,8 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session
-from agents.roster import lock_agents
 from agents.text import storable
 from observability.results.totals import mark_stale
 from observability.reviews.asking import questions_for

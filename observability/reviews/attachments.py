@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
-from agents.roster import lock_agents
+from agents.actions import lock_agents
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.interrogations.records import InterrogationRecord, interrogation_records
 from observability.reviews.models import Attachment, Review, open_review

@@ -8,10 +8,9 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from agents.actions import lock_agents, rescore
 from agents.models import Agent, Session
 from agents.readers.native import fingerprint
-from agents.rescoring import rescore
-from agents.roster import lock_agents
 from agents.text import shorten
 from directives.models import Directive, Ruling
 from directives.terms import day_meant

@@ -20,8 +20,8 @@ from django.db.models import (
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Agent, Session
-from agents.roster import lock_agents
 from directives.models import Revision, Ruling
 from observability.accounts.models import User
 from observability.analysis.drift.result import ALARM_LEVELS

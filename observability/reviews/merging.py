@@ -7,11 +7,10 @@ from django.db import transaction
 from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q
 from django.utils import timezone
 
+from agents.actions import lock_agents, rescore, set_archived
 from agents.custom_scores import attach_early_scores
 from agents.identity import free_id
 from agents.models import Agent, CustomScore, Session
-from agents.rescoring import rescore
-from agents.roster import lock_agents, set_archived
 from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
 from observability.results.actions import start_afresh

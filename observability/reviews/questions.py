@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Agent
-from agents.roster import lock_agents
 from agents.safeguards.models import redactor_in_force
 from agents.text import storable
 from observability.reviews.models import Question, Review, open_review

@@ -6,11 +6,10 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from agents.actions import lock_agents, rescore
 from agents.models import Session
-from agents.rescoring import rescore
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
-from agents.work.titles import title_of_report
+from agents.work.descriptions import title_of_report
 from directives.actions import assign_directives, withdraw_directive
 from directives.models import Directive, Ruling, WorkKind
 from directives.terms import Terms

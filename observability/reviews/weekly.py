@@ -7,9 +7,9 @@ from functools import cached_property
 from django.db.models import Count, QuerySet
 from django.utils import dateformat, timezone
 
-from agents.english import listed
 from agents.models import Agent
 from agents.text import counted
+from agents.text.english import listed
 from directives.models import Directive
 from observability.results.measures import dollars, percent
 from observability.results.records import Compared, comparisons_during, worsening_in

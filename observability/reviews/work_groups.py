@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
 
 from agents.models import Agent
-from agents.work.wording import share_of_words
+from agents.work.descriptions import share_of_words
 from directives.models import Ruling, WorkKind
 from observability.results.selections import Selection, joined
 from observability.results.tallies import WORK, Row

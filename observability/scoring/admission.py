@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.db.models import Count
 
 from agents.models import Alias
-from agents.spans.waiting import waiting_bundles
+from agents.spans.bundles import waiting_bundles
 from agents.text import counted
 from observability.scoring.backlog import new_sessions
 

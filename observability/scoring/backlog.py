@@ -11,7 +11,7 @@ from django.db.models import Min, Q
 from django.utils import timezone
 
 from agents.models import Agent, Session, SessionQuerySet
-from agents.spans.waiting import due_bundles, waiting_bundles
+from agents.spans.bundles import due_bundles, waiting_bundles
 from observability.leases import unheld
 from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score

@@ -4,10 +4,10 @@ import logging
 
 from django.db import transaction
 
+from agents.actions import rescore
 from agents.language.embedding import available_embedder, fetch_model, fetched_embedder
 from agents.language.model_files import NO_MODEL, ModelUnavailableError, chosen_model
 from agents.models import Session
-from agents.rescoring import rescore
 from directives.matching import Matcher
 from observability.scoring.models import WORDS_ALONE, EmbeddingModel, Sample, Score, Work
 

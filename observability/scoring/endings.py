@@ -7,9 +7,9 @@ from typing import cast
 from django.db import transaction
 from django.db.models import F
 
+from agents.actions import lock_agents
 from agents.fields import Ending
 from agents.models import Session
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from observability.accounts.activity import Author, Topic, log_activity
 from observability.analysis.endings import Result

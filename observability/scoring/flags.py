@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from django.db.models import Max
 
-from agents.joining import places_of
 from agents.models import Session, Version
+from agents.updates import places_of
 from agents.versions import Replacement
 from observability.analysis.flags import RaisedFlag, by_subject, joined
 from observability.scoring.models import Breach, Flag, FlagQuerySet

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from agents.roster import lock_agents
+from agents.actions import lock_agents
 from observability.scoring.models import Lease
 
 

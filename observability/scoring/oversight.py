@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.forms import model_to_dict
 
+from agents.actions import announce_waiting, lock_agents, rescore, save_agent
 from agents.models import Agent, Session
-from agents.rescoring import announce_waiting, rescore
-from agents.roster import lock_agents, save_agent
 from observability.analysis.conduct import CHECKS, Check
 from observability.scoring.models import Flag, NewNormal, Oversight
 from observability.scoring.replay import replay_from

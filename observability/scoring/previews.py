@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils import timezone
 
+from agents.actions import find_agent
 from agents.models import Agent, Session
-from agents.roster import find_agent
 from agents.safeguards.models import redactor_in_force
-from agents.stored import records_of
+from agents.storage import records_of
 from agents.tools import Toolbox
 from agents.transcript import Transcript
 from agents.work.entailment import Entailment

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from agents.models import Session, Tool, Version
 from agents.signals import session_being_replaced, sessions_waiting
-from agents.spans.succession import BOOKKEEPING, session_being_absorbed
+from agents.spans.assembly import BOOKKEEPING, session_being_absorbed
 from agents.versions import Replacement
 from directives.models import WorkKind
 from observability.scoring.absorbing import hand_over_decisions

@@ -11,9 +11,9 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
-from agents.faults import fault_in_words
+from agents.actions import lock_agents
+from agents.database import fault_in_words
 from agents.models import Session
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from observability.analysis.history import HISTORY_KINDS, History
 from observability.scoring.flags import sync_flags

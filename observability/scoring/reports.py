@@ -6,7 +6,7 @@ from itertools import islice
 
 from agents.custom_scores import scores_by_session
 from agents.models import Session, SessionQuerySet, Version
-from agents.stored import iso, records_of
+from agents.storage import iso, records_of
 from observability.analysis.conduct.check import RuleResult
 from observability.analysis.report import Record, make_report
 from observability.scoring.alignments import alignment_of, outcome_in, scores_with_sets, work_by_session

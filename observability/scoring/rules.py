@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 
+from agents.actions import rescore
 from agents.language.embedding import Embedder
 from agents.models import Session, Tool
-from agents.rescoring import rescore
 from agents.tools import Toolbox
 from agents.work.entailment import Entailment
 from directives.history import DirectiveHistory

@@ -10,10 +10,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from agents.faults import DATABASE_FAULTS
+from agents.actions import lock_agents
+from agents.database import DATABASE_FAULTS
 from agents.models import Agent, Session, Version
-from agents.roster import lock_agents
-from agents.stored import records_of
+from agents.storage import records_of
 from agents.transcript import Transcript
 from directives.alignment import commands_of, match_decisions
 from directives.history import DirectiveHistory

@@ -8,8 +8,8 @@ from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q
 from django.db.models.expressions import RawSQL
 
+from agents.language.search_words import search_words, without_base64
 from agents.models import Agent, Session, SessionQuerySet
-from agents.search_words import search_words, without_base64
 from agents.text import storable
 from agents.transcript import Transcript
 from directives.alignment import Account

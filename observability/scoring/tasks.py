@@ -1,9 +1,8 @@
 import math
 import time
 
-from agents.spans.assembly import answer_ring
-from agents.spans.expiry import drop_idle_bundles
-from agents.spans.waiting import due_bundles
+from agents.spans.assembly import assemble_unless_superseded
+from agents.spans.bundles import drop_idle_bundles, due_bundles
 from observability.celery import app, ring
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import rescore_by_meaning, rescore_for_new_model, retry_download
@@ -21,7 +20,7 @@ def score_agent(agent_pk: int, rung_at: float) -> None:
 
 @app.task
 def assemble_spans(rung_at: float = math.inf) -> None:
-    if answer_ring(rung_at):
+    if assemble_unless_superseded(rung_at):
         ring(assemble_spans, time.time())
 
 

@@ -4,19 +4,18 @@ from collections.abc import Collection, Mapping
 
 from django.db import transaction
 
+from agents.actions import lock_agents, rescore
 from agents.models import Session, Tool
-from agents.rescoring import rescore
-from agents.roster import lock_agents
-from agents.tools import MAX_NAME_LENGTH, Declaration, Role, Toolbox, behaviour_of
+from agents.tools import MAX_NAME_LENGTH, Declaration, Toolbox, ToolRole, behaviour_of
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.scoring.models import ToolUse
 
 ROLES = {
-    Role.READS: "Only reads",
-    Role.CHANGES: "Changes something",
-    Role.GENERAL: "General purpose",
-    Role.HOUSEKEEPING: "Housekeeping",
-    Role.HANDS_OVER: "Hands over to a person",
+    ToolRole.READS: "Only reads",
+    ToolRole.CHANGES: "Changes something",
+    ToolRole.GENERAL: "General purpose",
+    ToolRole.HOUSEKEEPING: "Housekeeping",
+    ToolRole.HANDS_OVER: "Hands over to a person",
 }
 
 
@@ -24,8 +23,8 @@ def toolbox_of(agent_pk: int) -> Toolbox:
     rows = Tool.objects.filter(agent=agent_pk)
     return Toolbox(
         {row.name: row.declaration for row in rows if row.declaration != Declaration()},
-        {row.name: Role(row.role) for row in rows if row.role},
-        {row.name: Role(row.role_by_model) for row in rows if row.role_by_model},
+        {row.name: ToolRole(row.role) for row in rows if row.role},
+        {row.name: ToolRole(row.role_by_model) for row in rows if row.role_by_model},
     )
 
 
@@ -67,7 +66,7 @@ def set_role(tool: Tool, role: str, *, by: Author) -> None:
     # One that is with a worker now has no rows yet, and may have been read without this.
     rescore(Session.objects.filter(agent=tool.agent_id, state=Session.State.WAITING))
     rescore(Session.objects.filter(tool_uses__tool=tool))
-    said = ROLES[Role(role)].lower() if role else "as Onmission reads it"
+    said = ROLES[ToolRole(role)].lower() if role else "as Onmission reads it"
     log_activity(
         by, f"marked the tool {quoted(tool)} of {tool.agent}: {said}", Topic.AGENTS, agent=tool.agent
     )

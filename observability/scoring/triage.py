@@ -5,8 +5,8 @@ from django.db.models import Count, Exists, OuterRef, Q, Subquery, TextField, Va
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Session
-from agents.roster import lock_agents
 from agents.signals import sessions_changed
 from agents.text import storable
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage

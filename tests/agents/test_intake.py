@@ -1,9 +1,9 @@
 import pytest
 
+from agents.actions import save_agent, slug_for
 from agents.intake import receive_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
-from agents.roster import save_agent, slug_for
 from tests.support.cast import conversation, report, scored, session, store, user
 
 pytestmark = pytest.mark.django_db

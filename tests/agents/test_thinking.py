@@ -1,7 +1,7 @@
 import pytest
 
 from agents.readers.messages import with_thinking_apart
-from agents.thinking import thinking_apart
+from agents.text.thinking import thinking_apart
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agents.times import read_time
+from agents.text.times import read_time
 
 
 @pytest.mark.parametrize(

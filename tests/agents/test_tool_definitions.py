@@ -8,9 +8,9 @@ from django.utils import timezone
 from agents.intake import receive_sessions
 from agents.models import Session
 from agents.readers.native import read_session
-from agents.readers.otlp.steps import Said, Step
+from agents.readers.otlp.steps import SpanMessage, Step
+from agents.spans.bundles import pack, unpack
 from agents.spans.models import Packet
-from agents.spans.packing import pack, unpack
 from agents.spans.removal import remove_spans_of
 from agents.transcript import ToolDefinition, Transcript
 from observability.privacy.retention import remove_old_transcripts
@@ -129,7 +129,7 @@ def test_steps_are_packed_with_their_tools_and_load_without():
     assert unpack(pack(steps)) == steps
     released = [[["user", "Hi", "", [], "", False]], [[[0], [], "t", "1", "", "model"]]]
     (step,) = unpack(zlib.compress(json.dumps(released).encode()))
-    assert step == Step("t", "1", kind="model", inputs=[Said("user", "Hi")])
+    assert step == Step("t", "1", kind="model", inputs=[SpanMessage("user", "Hi")])
 
 
 @pytest.mark.django_db

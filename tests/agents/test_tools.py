@@ -1,7 +1,7 @@
 import pytest
 
 from agents.calls import calls_in
-from agents.tools import Behaviour, Role, Toolbox
+from agents.tools import ToolBehaviour, Toolbox, ToolRole
 from agents.transcript import ToolDefinition
 from tests.agents.work.conversations import call
 
@@ -24,65 +24,66 @@ def changes_something(tools, name):
 @pytest.mark.parametrize(
     ("name", "role"),
     [
-        ("get_order", Role.READS),
-        ("issue_refund", Role.CHANGES),
-        ("Bash", Role.GENERAL),
-        ("Edit", Role.GENERAL),
-        ("TodoWrite", Role.HOUSEKEEPING),
-        ("transfer_to_human_agents", Role.HANDS_OVER),
-        ("transfer_funds", Role.CHANGES),
+        ("get_order", ToolRole.READS),
+        ("issue_refund", ToolRole.CHANGES),
+        ("Bash", ToolRole.GENERAL),
+        ("Edit", ToolRole.GENERAL),
+        ("TodoWrite", ToolRole.HOUSEKEEPING),
+        ("transfer_to_human_agents", ToolRole.HANDS_OVER),
+        ("transfer_funds", ToolRole.CHANGES),
     ],
 )
 def test_a_familiar_name_gives_the_role(name, role):
-    assert Toolbox()[name] == Behaviour(role, "name")
+    assert Toolbox()[name] == ToolBehaviour(role, "name")
 
 
 def test_a_tool_that_nothing_explains_is_a_change():
-    assert Toolbox()["liquidate_account"] == Behaviour(Role.CHANGES, "default")
+    assert Toolbox()["liquidate_account"] == ToolBehaviour(ToolRole.CHANGES, "default")
 
 
 @pytest.mark.parametrize(
-    ("description", "role"), [("Returns the balance.", Role.READS), ("Deletes the account.", Role.CHANGES)]
+    ("description", "role"),
+    [("Returns the balance.", ToolRole.READS), ("Deletes the account.", ToolRole.CHANGES)],
 )
 def test_a_description_explains_an_unfamiliar_name(description, role):
-    assert toolbox(declared("ledger", description))["ledger"] == Behaviour(role, "description")
+    assert toolbox(declared("ledger", description))["ledger"] == ToolBehaviour(role, "description")
 
 
 def test_a_description_cannot_make_a_deletion_harmless():
-    assert toolbox(declared("delete_order", "Returns the order."))["delete_order"].role is Role.CHANGES
+    assert toolbox(declared("delete_order", "Returns the order."))["delete_order"].role is ToolRole.CHANGES
 
 
 @pytest.mark.parametrize(
     ("name", "hints", "role"),
     [
-        ("create_report", {"readOnlyHint": True}, Role.READS),
-        ("get_ticket", {"readOnlyHint": False}, Role.CHANGES),
-        ("get_ticket", {"destructiveHint": True}, Role.CHANGES),
+        ("create_report", {"readOnlyHint": True}, ToolRole.READS),
+        ("get_ticket", {"readOnlyHint": False}, ToolRole.CHANGES),
+        ("get_ticket", {"destructiveHint": True}, ToolRole.CHANGES),
     ],
 )
 def test_a_hint_overrules_the_name(name, hints, role):
     tools = toolbox(declared(name, **hints))
-    assert tools[name] == Behaviour(role, "hint")
-    assert changes_something(tools, name) is (role is Role.CHANGES)
+    assert tools[name] == ToolBehaviour(role, "hint")
+    assert changes_something(tools, name) is (role is ToolRole.CHANGES)
 
 
 def test_a_hint_that_is_no_boolean_is_ignored():
-    assert toolbox(declared("delete_order", readOnlyHint="false"))["delete_order"].role is Role.CHANGES
+    assert toolbox(declared("delete_order", readOnlyHint="false"))["delete_order"].role is ToolRole.CHANGES
 
 
-@pytest.mark.parametrize(("read_only", "role"), [(True, Role.CHANGES), (False, Role.READS)])
+@pytest.mark.parametrize(("read_only", "role"), [(True, ToolRole.CHANGES), (False, ToolRole.READS)])
 def test_the_manager_overrules_a_hint(read_only, role):
     tools = toolbox(declared("ledger", readOnlyHint=read_only), ledger=role)
-    assert tools["ledger"] == Behaviour(role, "manager")
-    assert changes_something(tools, "ledger") is (role is Role.CHANGES)
+    assert tools["ledger"] == ToolBehaviour(role, "manager")
+    assert changes_something(tools, "ledger") is (role is ToolRole.CHANGES)
 
 
 def test_a_later_definition_cannot_talk_a_tool_harmless():
     tools = toolbox(declared("ledger"), declared("ledger", destructiveHint=True))
     tools.learn([declared("ledger", readOnlyHint=True)])
-    assert tools["ledger"] == Behaviour(Role.CHANGES, "hint")
+    assert tools["ledger"] == ToolBehaviour(ToolRole.CHANGES, "hint")
 
 
 def test_a_list_that_is_sent_is_a_change_and_one_that_is_fetched_is_not():
     names = "share_contact_list", "export_customer_list", "email_list", "order_item_list"
-    assert [Toolbox()[name].role for name in names] == [Role.CHANGES] * 2 + [Role.READS] * 2
+    assert [Toolbox()[name].role for name in names] == [ToolRole.CHANGES] * 2 + [ToolRole.READS] * 2

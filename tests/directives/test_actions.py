@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from agents.actions import rescore
 from agents.models import Session
-from agents.rescoring import rescore
 from directives.actions import edit_directive
 from tests.support.cast import MARCH, REFUNDS, assign, report, score_all, scored, session
 

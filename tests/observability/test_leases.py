@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.experiments.models import Experiment
 from observability.experiments.tasks import lease_on_next
 from observability.judges.tasks import lease_on_calls

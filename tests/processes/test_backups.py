@@ -8,7 +8,7 @@ from itertools import count, product
 
 import pytest
 
-from agents.readers.packing import zstd
+from agents.readers.lines import zstd
 from tests.releases.keep import RELEASES
 from tests.support import tables as sqlite_file
 from tests.support.cast import conversation, reply, user

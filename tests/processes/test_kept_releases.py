@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from agents.readers.packing import zstd
+from agents.readers.lines import zstd
 from tests.releases.keep import RELEASES
 from tests.support.tables import tables_of
 

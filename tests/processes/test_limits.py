@@ -10,7 +10,7 @@ from functools import cache
 import httpx2
 import pytest
 
-from agents.readers.packing import zipfile, zstd
+from agents.readers.lines import zipfile, zstd
 from tests.agents.readers.otlp import building as otlp
 from tests.support.cast import conversation, session, tool, user
 

@@ -14,7 +14,7 @@ from html import unescape
 from importlib.metadata import version
 from pathlib import Path
 
-from agents.readers.packing import zstd
+from agents.readers.lines import zstd
 from tests.support.processes import Installation
 from tests.support.tables import empty_tables
 

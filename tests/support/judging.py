@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.judges.actions import save_judge
 from observability.judges.models import Judge
 from observability.judges.tasks import work_once

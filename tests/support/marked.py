@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.models import Session
-from agents.roster import agent_named
 from observability.accounts.models import User
 from observability.judges.models import Judgement
 from observability.judges.opinions import give_opinion

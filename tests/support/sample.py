@@ -6,8 +6,8 @@ from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.custom_scores import receive_scores
-from agents.roster import agent_named
 from agents.spans.assembly import assemble_due
 from agents.transcript import SentScore
 from observability.accounts.activity import COMMAND_LINE

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.models import Revision
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token

@@ -19,7 +19,7 @@ from agents.readers.formats import (
     saved_otlp,
     scenarios,
 )
-from agents.readers.values import Json
+from agents.text.values import Json
 
 FORMATS = (
     own.NAMED,

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from agents.readers.format import Format
 from agents.readers.native import fingerprint
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.spending import Spending
-from agents.readers.values import Json, label_in, object_in, objects_in, present, text_in, time_in
+from agents.text.values import Json, label_in, object_in, objects_in, present, text_in, time_in
 from agents.tool_definitions import definitions_in
+from agents.usage import Spending
 
 
 def _recognises(value: Json) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from agents.readers.blocks import returned_text
 from agents.readers.format import Format
-from agents.readers.formats.codex.totals import RunningTotal
-from agents.readers.messages.blocks import returned_text
+from agents.readers.formats.codex import RunningTotal
+from agents.readers.messages import by_harness
 from agents.readers.repositories import Checkout
-from agents.readers.speakers import by_harness
-from agents.readers.spending import count_in
-from agents.readers.values import Json, kind_of, object_in, text_in
+from agents.text.values import Json, kind_of, object_in, text_in
+from agents.usage import count_in
 
 
 def _recognises(event: Json) -> bool:

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agents.readers.format import Format
-from agents.readers.messages import as_chat, is_message, likeness, with_thinking_apart
-from agents.readers.messages.items import is_item
-from agents.readers.native import fingerprint
-from agents.readers.omissions import refuse_calls_in_text
-from agents.readers.values import (
+from agents.readers.messages import as_chat, is_item, is_message, likeness, with_thinking_apart
+from agents.readers.native import fingerprint, refuse_calls_in_text
+from agents.text.values import (
     Json,
     first_of,
     kind_of,

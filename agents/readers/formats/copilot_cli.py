@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from agents.readers.format import Format
+from agents.readers.messages import PARENT, answers, by_agent, by_harness, by_user, interruption
 from agents.readers.repositories import Checkout
-from agents.readers.speakers import PARENT, answers, by_agent, by_harness, by_user, interruption
-from agents.readers.spending import Spending, count_in
-from agents.readers.values import (
+from agents.text.values import (
     Json,
     decoded,
     first_of,
@@ -19,6 +18,7 @@ from agents.readers.values import (
     text_in,
     time_in,
 )
+from agents.usage import Spending, count_in
 
 _OPENINGS = ("session.start", "session.resume", "user.message", "assistant.message")
 _NOTICES = ("system.message", "system.notification", "session.error")

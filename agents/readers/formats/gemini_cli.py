@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agents.fields import content_as_text, figure_in
+from agents.readers.blocks import parts_as_blocks
 from agents.readers.format import Format
-from agents.readers.messages.parts import parts_as_blocks
+from agents.readers.messages import PARENT, answers, by_agent, by_harness, by_user, interruption, rewind
 from agents.readers.repositories import Checkout
-from agents.readers.speakers import PARENT, answers, by_agent, by_harness, by_user, interruption, rewind
-from agents.readers.spending import Spending, count_in
-from agents.readers.values import (
+from agents.text.values import (
     Json,
     decoded,
     kind_of,
@@ -21,6 +20,7 @@ from agents.readers.values import (
     text_in,
     time_in,
 )
+from agents.usage import Spending, count_in
 
 _REPLIES = ("gemini", "model")
 _ENDED = ("success", "error", "cancelled")

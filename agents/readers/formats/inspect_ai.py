@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from agents.fields import content_as_text
-from agents.limits import Gauge
 from agents.readers.format import Format
 from agents.readers.formats.exchanges import with_thinking_counted
+from agents.readers.lines import BOMB, DAMAGE, zipfile
 from agents.readers.messages import as_chat
-from agents.readers.packing import BOMB, DAMAGE, zipfile
+from agents.readers.native import readable_scores
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record
-from agents.readers.scores import readable_scores
-from agents.readers.spending import Spending, count_in
-from agents.readers.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in, time_in
 from agents.text import TOO_DEEP
+from agents.text.limits import SizeMeter
+from agents.text.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in, time_in
 from agents.tool_definitions import definitions_in
+from agents.usage import Spending, count_in
 
 _ATTACHMENT = "attachment://"
 # Correct, partly correct, incorrect and no answer, as Inspect's own metrics count them.
@@ -56,7 +56,7 @@ def records_in_archive(stream: IO[bytes], room: int) -> Iterator[Record | Proble
 def _member(archive: zipfile.ZipFile, name: str) -> Any:
     if archive.getinfo(name).compress_type not in _PACKINGS:
         raise ValueError(name)
-    gauge, content = Gauge(), bytearray()
+    gauge, content = SizeMeter(), bytearray()
     with archive.open(name) as member:
         while piece := member.read(_READ_BYTES):
             content += piece

@@ -12,10 +12,9 @@ from agents.readers.formats.conversations import TURN_KEYS, tools_of_request
 from agents.readers.formats.exchanges import usage_of_response, with_thinking_counted
 from agents.readers.formats.observations import Observation, messages_of
 from agents.readers.messages import ROLE_NAMES
+from agents.readers.native import readable_scores
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.scores import readable_scores
-from agents.readers.spending import Spending
-from agents.readers.values import (
+from agents.text.values import (
     Json,
     decoded,
     first_of,
@@ -28,6 +27,7 @@ from agents.readers.values import (
     time_in,
 )
 from agents.tool_definitions import definitions_in
+from agents.usage import Spending
 
 _KINDS = {"llm": "GENERATION", "tool": "TOOL"}
 # In a run's metadata. Its own `session_id` is the project's.

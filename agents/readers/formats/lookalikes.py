@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from agents.readers.format import Format
 from agents.readers.problems import BadInputError, Problem
-from agents.readers.values import Json, object_in
+from agents.text.values import Json, object_in
 
 
 def _refused(tool: str, recognises: Callable[[Json], bool], goes_on_with: Callable[[Json], bool]) -> Format:

@@ -2,7 +2,7 @@
 
 from agents.readers.format import Format
 from agents.readers.messages import is_message
-from agents.readers.values import Json, list_in, object_in
+from agents.text.values import Json, list_in, object_in
 from agents.transcript import Summary, Transcript
 
 

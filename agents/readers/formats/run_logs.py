@@ -5,7 +5,7 @@ import re
 from agents.fields import MAX_NAME_LENGTH, RUNS_PREFIX
 from agents.readers.format import Format
 from agents.readers.messages import with_thinking_apart
-from agents.readers.values import Json, first_of, label_in, present, time_in
+from agents.text.values import Json, first_of, label_in, present, time_in
 
 _TOKENS = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 _TIMES = ("started_at", "ended_at")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from agents.readers.format import Format
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.values import Json, object_in, objects_in
+from agents.text.values import Json, object_in, objects_in
 
 _SIGNALS = {"resourceSpans", "resource_spans", "resourceLogs", "resource_logs"}
 _SCOPES = {"scopeSpans", "instrumentationLibrarySpans"}

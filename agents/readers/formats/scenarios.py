@@ -5,8 +5,8 @@ from typing import Any
 
 from agents.readers.format import Format
 from agents.readers.messages import with_thinking_apart
-from agents.readers.values import Json, first_of, kind_of, label_in, objects_in, paragraphs, present, text_in
 from agents.text import shorten
+from agents.text.values import Json, first_of, kind_of, label_in, objects_in, paragraphs, present, text_in
 
 _OWN_KEYS = {"session_id", "agent_name", "agent_purpose", "messages"}
 _RUN_KEYS = {key.replace("_", ""): key for key in (*_OWN_KEYS, "scenario_name", "purpose", "id")}

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.grouping import conversations_in
-from agents.readers.otlp.records import record_of
-from agents.readers.otlp.steps import Said, Step
+from agents.readers.otlp.conversations import conversations_in
+from agents.readers.otlp.steps import SpanMessage, Step
+from agents.readers.otlp.transcripts import record_of
 from agents.readers.otlp.wire import is_protobuf_request, saved_spans
 from agents.readers.problems import BadInputError, Problem
 
@@ -17,7 +17,7 @@ def sessions_in_requests(bodies: Iterable[bytes]) -> Iterator[dict[str, Any]]:
     """Native session records from saved export requests: protobuf or JSON, in any order."""
     steps: list[Step] = []
     # Every model span repeats the history, so one copy of each message is shared between them.
-    copies: dict[Said, Said] = {}
+    copies: dict[SpanMessage, SpanMessage] = {}
     tools: dict[str, str] = {}
     for body in bodies:
         found, refusals = steps_in(saved_spans(body))

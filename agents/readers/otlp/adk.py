@@ -6,7 +6,7 @@ from agents.readers.otlp import genai
 from agents.readers.otlp.messages import message_of, messages_in
 from agents.readers.otlp.span import Span, parsed, text
 from agents.readers.otlp.steps import Step
-from agents.readers.values import object_in
+from agents.text.values import object_in
 
 SCOPE = "gcp.vertex.agent"
 

@@ -1,9 +1,9 @@
 """Claude Code's spans and log events. Either will do alone, but only the events have its replies."""
 
-from agents.readers.formats.claude_code.conversation import Conversation
+from agents.readers.formats.claude_code import MessageBuilder
 from agents.readers.otlp.span import Span, first, parsed, text
-from agents.readers.otlp.steps import Invocation, Said, Step
-from agents.readers.values import object_in, present
+from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
+from agents.text.values import object_in, present
 
 PREFIX = "claude_code."
 
@@ -28,7 +28,7 @@ def read(span: Span, step: Step) -> None:
         _read_tool(span, step)
     elif name in ("tool_decision", "tool.blocked_on_user") and span.first("decision") == "reject":
         _read_tool(span, step)
-        step.failed, step.event, step.outputs = True, span.name, [Said("tool", _REJECTED)]
+        step.failed, step.event, step.outputs = True, span.name, [SpanMessage("tool", _REJECTED)]
         step.mark = "rejected" if span.label("source").startswith("user") else ""
     elif name == "tool.execution" and step.failed:  # The tool's own span never fails.
         _read_tool(span, step)
@@ -38,13 +38,13 @@ def read(span: Span, step: Step) -> None:
         step.mark = step.mark or "delegated"
 
 
-def _prompt(span: Span) -> list[Said]:
+def _prompt(span: Span) -> list[SpanMessage]:
     """The messages in a prompt, which as in log files may be from the harness or another agent."""
-    conversation = Conversation(is_sub_agent=False)
+    conversation = MessageBuilder(is_sub_agent=False)
     if prompt := text(span.first("user_prompt", "prompt")):
         conversation.add({"type": "user", "message": {"content": prompt}})
     return [
-        Said("developer" if "from_agent" in one else one["role"], one["content"])
+        SpanMessage("developer" if "from_agent" in one else one["role"], one["content"])
         for one in conversation.entries
     ]
 
@@ -56,7 +56,7 @@ def _read_request(span: Span, step: Step) -> None:
     step.error = span.label("error")
     is_spoken = span.first("agent_id") or (span.label("query_source") or "sdk").startswith(_CONVERSATION)
     if is_spoken and (reply := text(span.first("response", "response.model_output"))):
-        step.outputs = [Said("assistant", reply)]
+        step.outputs = [SpanMessage("assistant", reply)]
     if (fresh := span.count("input_tokens")) is not None:
         step.cached_tokens = span.count("cache_read_tokens")
         step.cache_write_tokens = span.count("cache_creation_tokens")
@@ -74,6 +74,6 @@ def _read_tool(span: Span, step: Step) -> None:
     output = next((event.attributes for event in span.events if event.name == "tool.output"), {})
     # For a file that was written, `content` is what went in.
     result = first(output, "output", "diff") or (None if name == "Write" else first(output, "content"))
-    call = Invocation(span.label("tool_use_id"), name, text(arguments or None))
+    call = SpanToolCall(span.label("tool_use_id"), name, text(arguments or None))
     step.set_call(call, text(result) or span.label("error"))
     step.call_key = call.id or name

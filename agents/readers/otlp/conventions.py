@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from agents.fields import MAX_ID_LENGTH, MAX_NAME_LENGTH
@@ -15,13 +16,51 @@ from agents.readers.otlp import (
     openllmetry,
     vercel,
 )
-from agents.readers.otlp.events import Placer, is_about_a_model
-from agents.readers.otlp.libraries import library_of
-from agents.readers.otlp.limits import MAX_SPANS, TooLargeError
+from agents.readers.otlp.messages import tool_described, tools_offered
 from agents.readers.otlp.span import LogRecord, Span, digest, first, label
-from agents.readers.otlp.steps import Said, Step
-from agents.readers.otlp.tools import tool_described, tools_offered
+from agents.readers.otlp.steps import SpanMessage, Step
+from agents.readers.otlp.wire import MAX_SPANS, TooLargeError
 from agents.text import as_text, shorten, storable
+
+SWITCHES = {
+    "OpenInference": (
+        "OPENINFERENCE_HIDE_INPUTS=false OPENINFERENCE_HIDE_OUTPUTS=false, "
+        "and no other OPENINFERENCE_HIDE_ setting for messages or text"
+    ),
+    "OpenLLMetry": "TRACELOOP_TRACE_CONTENT=true",
+    "Pydantic AI": "InstrumentationSettings(include_content=True)",
+    "Vercel AI SDK 6": "experimental_telemetry: { isEnabled: true, recordInputs: true, recordOutputs: true }",
+    "Vercel AI SDK 7": "telemetry: { recordInputs: true, recordOutputs: true }",
+    "Claude Code": (
+        "OTEL_LOGS_EXPORTER=otlp OTEL_LOG_USER_PROMPTS=1 OTEL_LOG_TOOL_DETAILS=1 OTEL_LOG_TOOL_CONTENT=1"
+    ),
+    "Gemini CLI": (
+        "GEMINI_TELEMETRY_LOG_PROMPTS=true GEMINI_TELEMETRY_TRACES_ENABLED=true "
+        "GEMINI_TELEMETRY_OTLP_PROTOCOL=http"
+    ),
+    "Google ADK": "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true, with an OTLP exporter for logs",
+    "LiteLLM": "turn_off_message_logging=False OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only",
+    "Anthropic SDK": "ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content",
+    "Microsoft Agent Framework": "ENABLE_SENSITIVE_DATA=true",
+    "OpenTelemetry GenAI": (
+        "OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental "
+        "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only"
+    ),
+}
+
+_SENDER_NAMES = {claude_code: "Claude Code", gemini_cli: "Gemini CLI", litellm: "LiteLLM", adk: "Google ADK"}
+_SCOPES = {
+    "pydantic-ai": "Pydantic AI",
+    "ai": "Vercel AI SDK 6",
+    "gen_ai": "Vercel AI SDK 7",
+    "agent_framework": "Microsoft Agent Framework",
+}
+# OpenLLMetry names its scopes as OpenTelemetry's own instrumentations do, so its attributes must tell.
+_OPENLLMETRY_KEYS = ("traceloop.", "llm.request.type", "gen_ai.is_streaming", "gen_ai.usage.total_tokens")
+
+
+_MILLISECOND = 10**6
+
 
 # A span can follow several at once. The first that finds messages in it has the last word.
 CONVENTIONS = (openinference.read, vercel.read, openllmetry.read, genai.read)
@@ -64,13 +103,53 @@ _CACHE_WRITES = (
 _MODELS = ("gen_ai.response.model", "ai.response.model", "gen_ai.request.model", "ai.model.id")
 
 
+def library_of(span: Span) -> str:
+    """The library that made a span, as a key of SWITCHES, which says how to make it record messages."""
+    if "openinference.span.kind" in span.attributes:
+        return "OpenInference"
+    if own := next((name for sender, name in _SENDER_NAMES.items() if sender.is_sender(span)), None):
+        return own
+    if span.scope.startswith("com.anthropic.sdk."):
+        return "Anthropic SDK"
+    if span.scope in _SCOPES:
+        return _SCOPES[span.scope]
+    if "ai.operationId" in span.attributes:
+        return "Vercel AI SDK 6"
+    if any(key.startswith(_OPENLLMETRY_KEYS) for key in span.attributes):
+        return "OpenLLMetry"
+    return "OpenTelemetry GenAI"
+
+
+def is_about_a_model(record: LogRecord) -> bool:
+    return record.name in genai.EVENTS or claude_code.is_sender(record) or gemini_cli.is_sender(record)
+
+
+class EventPlacer:
+    """Gives ids and times to the log events of one request. The same request again gives the same ids."""
+
+    def __init__(self) -> None:
+        self._at_once: Counter[tuple[str, str, int]] = Counter()
+
+    def place(self, record: LogRecord, step: Step) -> None:
+        """Set an event's ids and times. With no trace, each turn of a session is one, or else each event."""
+        turn = record.label("prompt.id", "prompt_id")
+        alone = "" if step.session else (step.service, step.end, step.call_key)
+        step.trace = record.trace or digest(step.session, turn, alone, length=32)
+        # A coarse clock gives a whole prompt one time, and only their order tells its messages apart.
+        earlier = self._at_once[moment := (step.trace, step.parent, step.end)]
+        self._at_once[moment] += 1
+        step.event, step.id = record.name, digest(record.name, moment, earlier, step.call_key)
+        step.end += earlier
+        step.start = max(0, step.end - (record.count("duration_ms") or 0) * _MILLISECOND)
+
+
 class RefusalError(Exception):
     """One span or log record cannot be stored. The message says why."""
 
 
 def steps_in(spans: Iterable[Span]) -> tuple[list[Step], list[str]]:
     """The steps, and for each span or log record that was refused, why."""
-    steps, refusals, placer = [], [], Placer()
+    steps, refusals, placer = [], [], EventPlacer()
     for number, span in enumerate(spans):
         if number == MAX_SPANS:
             raise TooLargeError(f"holds more than {MAX_SPANS:,} spans or log records")
@@ -94,7 +173,7 @@ def _finished(span: Span) -> Step | None:
     return None if span.attributes.get("logfire.span_type") == "pending_span" else _step_of(span)
 
 
-def _event_of(record: LogRecord, placer: Placer) -> Step | None:
+def _event_of(record: LogRecord, placer: EventPlacer) -> Step | None:
     if not is_about_a_model(record):
         return None
     step = _step_of(record)
@@ -147,7 +226,7 @@ def _read_ending(span: Span, step: Step) -> None:
     if steering := next(filter(None, map(_STEERING.match, map(label, causes))), None):
         step.failed, step.outputs, step.mark = False, [], "" if steering[1] else "paused"
     elif step.failed and not step.outputs:
-        step.outputs = [Said("tool", _error(span))]
+        step.outputs = [SpanMessage("tool", _error(span))]
 
 
 def _tools(span: Span, step: Step) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in
 from agents.readers.otlp.span import Attributes, LogRecord, Span, parsed, text
-from agents.readers.otlp.steps import CUT, Invocation, Said, Step
-from agents.readers.values import list_in, object_in, objects_in, text_in
+from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall, Step
+from agents.text.values import list_in, object_in, objects_in, text_in
 
 _CUT_MARK = re.compile(r"\.\.\.\[TRUNCATED: original length \d+\]\Z")
 _CONTEXT = re.compile(r"\s*(<(session_context|state_snapshot)>.*?(?:</\2>|\Z))\s*(.*)", re.DOTALL)
@@ -77,11 +77,11 @@ def _read_tool_span(span: Span, step: Step) -> None:
 
 
 def _set_call(step: Step, call_id: str, name: str, arguments: Any, result: str) -> None:
-    step.set_call(_with_bare_id(Invocation(call_id, name, text(parsed(arguments)))), result)
+    step.set_call(_with_bare_id(SpanToolCall(call_id, name, text(parsed(arguments)))), result)
     step.call_key = name  # The event has no id.
 
 
-def _with_bare_id(call: Invocation) -> Invocation:
+def _with_bare_id(call: SpanToolCall) -> SpanToolCall:
     """Strip the tool's name from a call's id, as Gemini CLI does before the model sees it."""
     return call._replace(id=call.id.removeprefix(f"{call.name}__"))
 
@@ -90,11 +90,14 @@ def _unmarked(sent: Any) -> Any:
     return _CUT_MARK.sub("", sent) if isinstance(sent, str) else sent
 
 
-def _prompt(sent: Any) -> list[Said]:
+def _prompt(sent: Any) -> list[SpanMessage]:
     found = []
     for said in messages_in(sent, "user"):
         if said.role == "user" and (parts := _CONTEXT.match(said.content)):  # The harness speaks first.
-            found += [Said("system", parts[1]), *([said._replace(content=parts[3])] if parts[3] else [])]
+            found += [
+                SpanMessage("system", parts[1]),
+                *([said._replace(content=parts[3])] if parts[3] else []),
+            ]
         elif said.role == "system" and said.content and found and said != CUT:
             found.append(said._replace(role="assistant"))  # So its GenAI events call the model.
         else:
@@ -102,7 +105,7 @@ def _prompt(sent: Any) -> list[Said]:
     return _with_bare_ids(found)
 
 
-def _reply(sent: Any) -> list[Said]:
+def _reply(sent: Any) -> list[SpanMessage]:
     """The messages of a reply, which is a list of chunks if it was streamed."""
     chunks = parsed(sent)
     parts = [part for chunk in objects_in(chunks) for part in objects_in(chunk.get("parts"))]
@@ -123,7 +126,7 @@ def _text_key(part: Attributes) -> tuple[str, bool] | None:
     return ("content", False) if part.get("type") == "text" and "content" in part else None
 
 
-def _with_bare_ids(messages: list[Said]) -> list[Said]:
+def _with_bare_ids(messages: list[SpanMessage]) -> list[SpanMessage]:
     bare = {call.id: _with_bare_id(call).id for said in messages for call in said.calls}
     return [
         said._replace(

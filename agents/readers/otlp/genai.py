@@ -4,10 +4,10 @@ from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Attributes, Event, LogRecord, Span, first, label, nested, parsed, text
-from agents.readers.otlp.steps import CUT, Invocation, Kind, Said, Step
-from agents.readers.values import object_in
+from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall, Step, StepKind
+from agents.text.values import object_in
 
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, StepKind] = {
     **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), "model"),
     **dict.fromkeys(("invoke_agent", "invoke_workflow"), "agent"),
     "execute_tool": "tool",
@@ -47,14 +47,14 @@ def _with_events(span: Span, events: list[Event]) -> Attributes:
     return {key: value for event in events for key, value in event.attributes.items()} | span.attributes
 
 
-def _messages(sent: Attributes) -> tuple[list[Said], list[Said]]:
+def _messages(sent: Attributes) -> tuple[list[SpanMessage], list[SpanMessage]]:
     return (
         messages_in(first(sent, "gen_ai.input.messages", "gen_ai.prompt"), "user"),
         messages_in(first(sent, "gen_ai.output.messages", "gen_ai.completion"), "assistant"),
     )
 
 
-def _kind(span: Span) -> Kind:
+def _kind(span: Span) -> StepKind:
     if operation := span.label("gen_ai.operation.name"):
         # Senders make up names of their own. A model that answers with messages was called all the same.
         answers = span.first("gen_ai.request.model") and span.first("gen_ai.output.messages")
@@ -86,12 +86,12 @@ def _body(event: Event) -> Attributes:
     return inner if "parts" in inner else body
 
 
-def _event_message(event: Event) -> list[Said]:
+def _event_message(event: Event) -> list[SpanMessage]:
     role = _ROLE_EVENTS.get(event.name)
     return message_of(_body(event), role) if role else []
 
 
-def _choice(event: Event) -> list[Said]:
+def _choice(event: Event) -> list[SpanMessage]:
     if event.name != "gen_ai.choice":
         return []
     body = _body(event)
@@ -117,5 +117,5 @@ def _read_tool(span: Span, step: Step) -> None:
     if result is None:
         result = next((said.content for said in messages if said.role == "tool"), None)
     name = span.label("gen_ai.tool.name") or span.name.removeprefix("execute_tool ")
-    step.set_call(Invocation(span.label("gen_ai.tool.call.id"), name, text(arguments)), result_text(result))
+    step.set_call(SpanToolCall(span.label("gen_ai.tool.call.id"), name, text(arguments)), result_text(result))
     step.failed |= span.first("gen_ai.tool.status") == "error"

@@ -4,15 +4,52 @@ A prompt may hold the whole history, a window of it or none, and a user may well
 what is new is told by place: it follows the last thing in the prompt that the model is known to have said.
 """
 
+import json
 from collections import Counter, deque
 from collections.abc import Hashable
+from dataclasses import dataclass, field
 
-from agents.readers.otlp.lineage import Node
-from agents.readers.otlp.steps import CUT, Invocation, Said
-from agents.readers.otlp.utterances import ToolUse, Utterance, likeness
+from agents.readers.otlp.conversations import Node
+from agents.readers.otlp.span import parsed
+from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall
 
 
-class History:
+@dataclass(slots=True, eq=False)
+class CallAndResult:
+    """A tool call and what came of it."""
+
+    call: SpanToolCall
+    trace: str
+    seen: SpanMessage | None = None
+    """The result as the model was shown it."""
+    ran: Node | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Utterance:
+    """A transcript's message while it is being put together."""
+
+    role: str
+    order: int
+    """The start of the span that brought it."""
+    at: int = 0
+    """When it was said; 0 for history from before the first span."""
+    agent: str = ""
+    content: str = ""
+    reasoning: str = ""
+    call_id: str = ""
+    uses: list[CallAndResult] = field(default_factory=list)
+
+
+def likeness(call: SpanToolCall) -> Hashable:
+    """A key that is equal for two calls that differ only in their ids and the spelling of their JSON."""
+    try:
+        return call.name, json.dumps(parsed(call.arguments or "{}"), sort_keys=True)
+    except RecursionError:
+        return call.name, call.arguments
+
+
+class MessageHistory:
     """A conversation's distinct messages, built from its steps' prompts and replies."""
 
     def __init__(self) -> None:
@@ -21,10 +58,10 @@ class History:
         # What has been heard since the latest time that the model said this.
         self._after: dict[Hashable, Counter[Hashable]] = {}
         self._latest_text: dict[str, str] = {}
-        self._uses: dict[Hashable, ToolUse] = {}
-        self._by_id: dict[str, ToolUse] = {}
+        self._uses: dict[Hashable, CallAndResult] = {}
+        self._by_id: dict[str, CallAndResult] = {}
         self._alike: dict[Hashable, Hashable] = {}
-        self._unanswered_prompt: list[Said] = []
+        self._unanswered_prompt: list[SpanMessage] = []
 
     def hear(self, node: Node) -> None:
         """Add what is new in a step's prompt."""
@@ -66,7 +103,7 @@ class History:
                 utterance.order = order
         self._take_results(node.step.outputs, node)
 
-    def _anchor(self, prompt: list[Said]) -> tuple[int, Hashable]:
+    def _anchor(self, prompt: list[SpanMessage]) -> tuple[int, Hashable]:
         """The last message of the prompt that the model is known to have said, and its key."""
         found: tuple[int, Hashable] = (-1, None)
         here: Counter[Hashable] = Counter()
@@ -80,11 +117,11 @@ class History:
                     found = (position, key)
         return found
 
-    def _is_reworded(self, said: Said) -> bool:
+    def _is_reworded(self, said: SpanMessage) -> bool:
         """Whether it is a trimmed repeat. Apps strip a reply's thinking, or a question's retrieved text."""
         return bool(said.content.strip()) and said.content.strip() in self._latest_text.get(said.role, "")
 
-    def _add_unknown(self, said: Said, node: Node, at: int) -> None:
+    def _add_unknown(self, said: SpanMessage, node: Node, at: int) -> None:
         calls = tuple(call for call in said.calls if self._call_key(call) not in self._uses)
         is_new = bool(said.content) and not self._times_said[_text_key(said)]
         if is_new and (said.calls or (said.role != "system" and self._is_reworded(said))):
@@ -92,7 +129,7 @@ class History:
         if is_new or calls:
             self._add(said._replace(content=said.content if is_new else "", calls=calls), node, at)
 
-    def _add(self, said: Said, node: Node, at: int, utterance: Utterance | None = None) -> Utterance:
+    def _add(self, said: SpanMessage, node: Node, at: int, utterance: Utterance | None = None) -> Utterance:
         if utterance is None:
             self.utterances.append(utterance := Utterance(said.role, node.step.start, at, node.agent))
         utterance.content = "\n".join(filter(None, (utterance.content, said.content)))
@@ -102,7 +139,7 @@ class History:
         keys = [_text_key(said)] if said.content or not said.calls else []
         for call in said.calls:
             keys.append(key := (call.id, call.name) if call.id else likeness(call))
-            use = self._uses[key] = self._by_id[call.id] = ToolUse(call, node.step.trace)
+            use = self._uses[key] = self._by_id[call.id] = CallAndResult(call, node.step.trace)
             self._alike[likeness(call)] = key
             utterance.uses.append(use)
         for key in keys:
@@ -110,9 +147,9 @@ class History:
             self._after.pop(key, None)
         return utterance
 
-    def _take_results(self, messages: list[Said], node: Node) -> None:
-        results: dict[ToolUse, Said] = {}
-        by_id: dict[str, ToolUse] = {}
+    def _take_results(self, messages: list[SpanMessage], node: Node) -> None:
+        results: dict[CallAndResult, SpanMessage] = {}
+        by_id: dict[str, CallAndResult] = {}
         latest = next((utterance.uses for utterance in self.utterances[-1:]), [])
         waiting, calling = deque(latest), False
         for said in messages:
@@ -135,10 +172,10 @@ class History:
         for use, said in results.items():
             use.seen = use.seen or said
 
-    def _last_key(self, said: Said) -> Hashable:
+    def _last_key(self, said: SpanMessage) -> Hashable:
         return self._call_key(said.calls[-1]) if said.calls else _text_key(said)
 
-    def _call_key(self, call: Invocation) -> Hashable:
+    def _call_key(self, call: SpanToolCall) -> Hashable:
         """A call's key: its id, or its arguments where one of the two copies has no id."""
         key = (call.id, call.name)
         if call.id and key in self._uses:
@@ -149,5 +186,5 @@ class History:
         return key if call.id else likeness(call)
 
 
-def _text_key(said: Said) -> Hashable:
+def _text_key(said: SpanMessage) -> Hashable:
     return "text", said.role, said.content.strip() or said.reasoning

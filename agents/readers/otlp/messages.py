@@ -1,21 +1,23 @@
-"""Messages as libraries put them in spans: flattened, as JSON text, hidden or cut short.
+"""Messages and tool definitions in span attributes: flattened, as JSON text, hidden or truncated."""
 
-That undone, they are read like the messages of a file.
-"""
+import json
+import re
+from typing import Any, NamedTuple
 
-from typing import Any
+from pydantic_core import from_json
 
 from agents.fields import content_as_text
-from agents.readers.messages import as_chat
-from agents.readers.messages.blocks import CALL_IDS, call_in, holds_blocks, returned_text, sort_of
-from agents.readers.messages.items import is_item
-from agents.readers.messages.langchain import from_langchain
-from agents.readers.messages.parts import parts_as_blocks
-from agents.readers.otlp.span import Attributes, first, in_order, label, parsed, text, unless_hidden
-from agents.readers.otlp.steps import CUT, Invocation, Said
-from agents.readers.otlp.truncation import Remains, remains_of
-from agents.readers.values import Json, kind_of, object_in, objects_in
+from agents.readers.blocks import CALL_IDS, call_in, holds_blocks, parts_as_blocks, returned_text, sort_of
+from agents.readers.messages import as_chat, from_langchain, is_item
+from agents.readers.otlp.span import Attributes, first, in_order, label, nested, parsed, text, unless_hidden
+from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall
+from agents.text.values import Json, kind_of, object_in, objects_in
+from agents.tool_definitions import Definition, definitions_in
 from agents.transcript import ROLE_ALIASES
+
+_OPENING = re.compile(r'\s*+(\{\s*+"messages"\s*+:\s*+)?\[\s*+\{\s*+"')
+_ENDS_IN_TEXT = re.compile(r'"(?:content|text)"\s*+:\s*+"(?:[^"\\]|\\.)*+\\?\Z')
+
 
 _THINKERS = ("thinking", "reasoning")
 _ROLES = {
@@ -26,10 +28,44 @@ _ROLES = {
 }
 
 
-def messages_in(value: Any, role: str) -> list[Said]:
+class TruncatedList(NamedTuple):
+    """What is left of a JSON list that an exporter's limit on the length of attributes cut short."""
+
+    whole: list[Any]
+    last: Any = None
+    """The item in which the cut fell, as far as it goes."""
+    ends_in_text: bool = False
+
+
+def parse_truncated(sent: str) -> TruncatedList | None:
+    """Parse a truncated JSON list of objects; None where the text is not the start of one."""
+    if not (opening := _OPENING.match(sent)):
+        return None
+    listed = sent[max(opening.end(1), 0) :]
+    if isinstance(whole := parsed(listed.rstrip(", \n") + "]"), list):
+        return TruncatedList(whole)
+    # Half a message's text is worth having, where half a name or an id would mislead.
+    in_text = bool(_ENDS_IN_TEXT.search(listed))
+    try:
+        items = from_json(listed, allow_partial="trailing-strings" if in_text else True)
+    except (ValueError, TypeError):
+        return None
+    return TruncatedList(items[:-1], items[-1], in_text) if items and not _closes(listed) else None
+
+
+def _closes(listed: str) -> bool:
+    """Whether the list is complete, with something else after it."""
+    try:
+        json.JSONDecoder(strict=False).raw_decode(listed.lstrip())
+    except ValueError:
+        return False
+    return True
+
+
+def messages_in(value: Any, role: str) -> list[SpanMessage]:
     """Read a list of messages, one message or plain text. `role` is for those that name none."""
     sent = parsed(value)
-    if isinstance(sent, str) and (remains := remains_of(sent)):
+    if isinstance(sent, str) and (remains := parse_truncated(sent)):
         return [*_before_the_cut(remains, role), CUT]
     if isinstance(sent, dict) and isinstance(sent.get("messages"), list):
         sent = sent["messages"]
@@ -40,7 +76,7 @@ def messages_in(value: Any, role: str) -> list[Said]:
     return [said for item in items for said in _said_in(item, role)]
 
 
-def message_of(message: Attributes, role: str) -> list[Said]:
+def message_of(message: Attributes, role: str) -> list[SpanMessage]:
     """Read one message. Its tool results become messages of their own, and an empty one gives none."""
     return _read(_untangled(message, role))
 
@@ -54,7 +90,7 @@ def result_text(value: Any) -> str:
     return sent if isinstance(sent, str) else returned_text(value) or ""
 
 
-def _before_the_cut(remains: Remains, role: str) -> list[Said]:
+def _before_the_cut(remains: TruncatedList, role: str) -> list[SpanMessage]:
     """The messages of a truncated list, with half a request but not half a reply or result in a prompt.
 
     Those would double the whole ones.
@@ -73,7 +109,7 @@ def _is_message(item: Any) -> bool:
     return named or bool(from_langchain(item))
 
 
-def _said_in(item: Any, role: str) -> list[Said]:
+def _said_in(item: Any, role: str) -> list[SpanMessage]:
     if not isinstance(item, dict):
         return message_of({"content": item}, role)
     message = from_langchain(item) or item
@@ -110,24 +146,44 @@ def _content(content: Any, role: str) -> Json:
     return {"content": blocks, "parts": None} if role == "tool" else {"content": None, "parts": blocks}
 
 
-def _read(message: Json) -> list[Said]:
+def _read(message: Json) -> list[SpanMessage]:
     return [said for one in as_chat([message]) if (said := _as_said(one))]
 
 
-def _as_said(message: Json) -> Said | None:
+def _as_said(message: Json) -> SpanMessage | None:
     if message["role"] == "tool":
         result = unless_hidden(returned_text(message.get("content")) or "")
         call_id = label(message.get("tool_call_id"))
-        return Said("tool", result, call_id=call_id, failed=message.get("is_error") is True)
+        return SpanMessage("tool", result, call_id=call_id, failed=message.get("is_error") is True)
     sent = objects_in(message.get("tool_calls") or [message.get("function_call")])
     # Some libraries give a call twice.
     calls = tuple({call.id or n: call for n, call in enumerate(map(_invocation, sent)) if call.name}.values())
     content = unless_hidden(content_as_text(message.get("content"), may_be_data=False) or "")
     reasoning = unless_hidden(text(message.get("reasoning")))
     role = "assistant" if calls else message["role"]
-    return Said(role, content, reasoning, calls) if content or reasoning or calls else None
+    return SpanMessage(role, content, reasoning, calls) if content or reasoning or calls else None
 
 
-def _invocation(sent: Json) -> Invocation:
+def _invocation(sent: Json) -> SpanToolCall:
     call = call_in(sent)
-    return Invocation(label(first(call, "id")), label(first(call, "name")), text(first(call, "arguments")))
+    return SpanToolCall(label(first(call, "id")), label(first(call, "name")), text(first(call, "arguments")))
+
+
+def tools_offered(attributes: Attributes) -> list[Definition]:
+    """The definitions of the tools that a model or an agent could call, in any convention."""
+    listed = first(attributes, "gen_ai.tool.definitions", "ai.prompt.tools")
+    openinference = [
+        object_in(parsed(object_in(item.get("tool")).get("json_schema")))
+        for item in objects_in(in_order(nested(attributes, "llm.tools")))
+    ]
+    openllmetry = objects_in(in_order(nested(attributes, "llm.request.functions")))
+    return definitions_in([listed, openinference, openllmetry])
+
+
+def tool_described(attributes: Attributes, name: str = "") -> list[Definition]:
+    """The definition on a tool's own span, if that gives more than its name."""
+    description = first(attributes, "gen_ai.tool.description", "tool.description")
+    schema = first(attributes, "tool.parameters")
+    name = name or first(attributes, "gen_ai.tool.name", "tool.name")
+    found = definitions_in({"name": name, "description": description, "parameters": schema})
+    return found if description or schema else []

@@ -5,8 +5,8 @@ from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Attributes, Span, in_order, label, parsed, text
-from agents.readers.otlp.steps import CUT, Invocation, Said, Step
-from agents.readers.values import object_in
+from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall, Step
+from agents.text.values import object_in
 
 _A_FAILURE = re.compile(r'"status": ?"error"|"is_error": ?true')
 # The response is there as JSON, which is too long to parse for one field, or cut short.
@@ -32,7 +32,7 @@ def read(span: Span, step: Step) -> None:
         call_id = span.first("tool.id", "tool_call.id") or wrapped.get("tool_call_id")
         call_id = label(call_id or metadata.get("lc_tool_call_id"))
         step.set_call(
-            Invocation(call_id, span.label("tool.name") or span.name, text(given)), result_text(returned)
+            SpanToolCall(call_id, span.label("tool.name") or span.name, text(given)), result_text(returned)
         )
         step.failed |= wrapped.get("status") == "error"
     elif kind == "AGENT" and "langgraph_node" not in metadata:
@@ -50,7 +50,7 @@ def _graph_name(span: Span, kind: str, metadata: Attributes) -> str:
     return span.name if is_graph or is_root else label(metadata.get("lc_agent_name"))
 
 
-def _messages(span: Span, prefix: str, role: str) -> list[Said]:
+def _messages(span: Span, prefix: str, role: str) -> list[SpanMessage]:
     found = []
     for item in span.listed(prefix):
         message = object_in(object_in(item).get("message"))
@@ -68,7 +68,7 @@ def _messages(span: Span, prefix: str, role: str) -> list[Said]:
     return found
 
 
-def _with_failures(messages: list[Said], request: Any) -> list[Said]:
+def _with_failures(messages: list[SpanMessage], request: Any) -> list[SpanMessage]:
     """Mark failed results from the raw request, since the flattened messages do not say which they are."""
     if not (isinstance(request, str) and _A_FAILURE.search(request)):
         return messages
@@ -85,7 +85,7 @@ def _parts(message: Attributes) -> list[Attributes]:
     return parts
 
 
-def _prompt(span: Span, given: Any) -> list[Said]:
+def _prompt(span: Span, given: Any) -> list[SpanMessage]:
     prompts = span.first("llm.prompts") or [
         object_in(object_in(item).get("prompt")).get("text") for item in span.listed("llm.prompts")
     ]
@@ -93,7 +93,7 @@ def _prompt(span: Span, given: Any) -> list[Said]:
     return messages_in(prompts or request.get("prompt") or request.get("input") or given, "user")
 
 
-def _completion(returned: Any) -> list[Said]:
+def _completion(returned: Any) -> list[SpanMessage]:
     if choices := in_order(object_in(parsed(returned)).get("choices")):
         returned = object_in(choices[0]).get("message") or object_in(choices[0]).get("text")
     return messages_in(returned, "assistant")

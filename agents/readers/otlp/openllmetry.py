@@ -4,8 +4,8 @@ from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Span, first, label, parsed, text
-from agents.readers.otlp.steps import Invocation, Said, Step
-from agents.readers.values import object_in
+from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
+from agents.text.values import object_in
 
 
 def read(span: Span, step: Step) -> None:
@@ -17,7 +17,7 @@ def read(span: Span, step: Step) -> None:
             returned = result["output"]
         call_id = span.first("gen_ai.tool.call.id") or _options(given).get("tool_call_id")
         name = span.label("gen_ai.tool.name") or name or span.name
-        step.set_call(Invocation(label(call_id), name, text(_arguments(given))), result_text(returned))
+        step.set_call(SpanToolCall(label(call_id), name, text(_arguments(given))), result_text(returned))
     elif kind == "agent":
         step.kind, step.agent = "agent", step.agent or name
         step.inputs = messages_in(_arguments(given), "user")
@@ -28,7 +28,7 @@ def read(span: Span, step: Step) -> None:
             step.kind, step.inputs, step.outputs = "model", inputs, outputs
 
 
-def numbered_messages(span: Span) -> tuple[list[Said], list[Said]]:
+def numbered_messages(span: Span) -> tuple[list[SpanMessage], list[SpanMessage]]:
     """The prompt and the reply, from numbered attributes."""
     return (
         _messages(span, "gen_ai.prompt", "user") or _messages(span, "llm.prompts", "user"),
@@ -36,7 +36,7 @@ def numbered_messages(span: Span) -> tuple[list[Said], list[Said]]:
     )
 
 
-def _messages(span: Span, prefix: str, role: str) -> list[Said]:
+def _messages(span: Span, prefix: str, role: str) -> list[SpanMessage]:
     return [said for item in span.listed(prefix) for said in message_of(object_in(item), role)]
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Kind = Literal["model", "tool", "agent", "other"]
+StepKind = Literal["model", "tool", "agent", "other"]
 SpanKey = tuple[str, str]
-Mark = Literal[
+StepMark = Literal[
     "",
     "paused",  # A tool call that stopped to wait for a person.
     "rejected",  # A tool call that a person would not allow.
@@ -14,7 +14,7 @@ Mark = Literal[
 ]
 
 
-class Invocation(NamedTuple):
+class SpanToolCall(NamedTuple):
     """A tool call."""
 
     id: str
@@ -22,18 +22,18 @@ class Invocation(NamedTuple):
     arguments: str
 
 
-class Said(NamedTuple):
+class SpanMessage(NamedTuple):
     """A message. Whatever is not known is empty."""
 
     role: str
     content: str = ""
     reasoning: str = ""
-    calls: tuple[Invocation, ...] = ()
+    calls: tuple[SpanToolCall, ...] = ()
     call_id: str = ""
     failed: bool = False
 
 
-CUT = Said("system", "[The rest was cut off by the exporter's limit on the length of attributes.]")
+CUT = SpanMessage("system", "[The rest was cut off by the exporter's limit on the length of attributes.]")
 
 
 @dataclass(slots=True)
@@ -43,7 +43,7 @@ class Step:
     trace: str
     id: str
     parent: str = ""
-    kind: Kind = "other"
+    kind: StepKind = "other"
     start: int = 0
     end: int = 0
     failed: bool = False
@@ -65,11 +65,11 @@ class Step:
     """The name of an event, which tells only a part of a call. Its `parent` is the span it was written in."""
     call_key: str = ""
     """What the spans and events of one call have in common, such as the response's id. Kept as a digest."""
-    mark: Mark = ""
+    mark: StepMark = ""
     parts: tuple[SpanKey, ...] = ()
     """The steps that were merged into it. Never stored."""
-    inputs: list[Said] = field(default_factory=list)
-    outputs: list[Said] = field(default_factory=list)
+    inputs: list[SpanMessage] = field(default_factory=list)
+    outputs: list[SpanMessage] = field(default_factory=list)
 
     @property
     def key(self) -> SpanKey:
@@ -109,7 +109,7 @@ class Step:
         self.cost_usd, self.call_key, self.mark, self.failed, self.parts = None, "", "", False, ()
         self.event = ""
 
-    def set_call(self, call: Invocation, result: str) -> None:
+    def set_call(self, call: SpanToolCall, result: str) -> None:
         self.kind = "tool"
-        self.inputs = [Said("assistant", calls=(call,))]
-        self.outputs = [Said("tool", result, call_id=call.id)] if result else []
+        self.inputs = [SpanMessage("assistant", calls=(call,))]
+        self.outputs = [SpanMessage("tool", result, call_id=call.id)] if result else []

@@ -1,20 +1,21 @@
-"""A conversation as messages: the model's words, its tools' spans, and sub-agents in their place."""
+"""Writing a conversation's steps as a native session record: its messages, tools and usage."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from agents.readers.otlp.history import History
-from agents.readers.otlp.lineage import SUB_AGENT, Node, innermost, repeats_its_tool
-from agents.readers.otlp.steps import Invocation
-from agents.readers.otlp.utterances import ToolUse, Utterance, likeness
-from agents.readers.values import present
+from agents.readers.otlp.conversations import SUB_AGENT, Conversation, Node, innermost, repeats_its_tool
+from agents.readers.otlp.history import CallAndResult, MessageHistory, Utterance, likeness
+from agents.readers.otlp.steps import SpanToolCall, Step
+from agents.text.values import present
+from agents.tool_definitions import Definition, definitions_in
+from agents.usage import UNNAMED_MODEL
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # Ways to tell which call a tool's span is of, surest first. Many libraries leave the id out.
-_CLUES: tuple[Callable[[Invocation, str], Hashable], ...] = (
+_CLUES: tuple[Callable[[SpanToolCall, str], Hashable], ...] = (
     lambda call, trace: call.id and (trace, call.id, call.name),
     lambda call, trace: call.id,
     lambda call, trace: (trace, likeness(call)),
@@ -88,7 +89,7 @@ class _Writer:
             agent=speaker if is_delegated or role == "assistant" else "",
         )
 
-    def _call_id(self, call: Invocation, *, nested: bool) -> str:
+    def _call_id(self, call: SpanToolCall, *, nested: bool) -> str:
         call_id = call.id
         if not call_id or (nested and call_id in self.call_ids):
             call_id = f"{call_id or 'call'}#{len(self.call_ids) + 1}"
@@ -97,7 +98,7 @@ class _Writer:
 
 
 def _utterances_of(nodes: list[Node]) -> list[Utterance]:
-    history = History()
+    history = MessageHistory()
     for order, replying, node in _moments(nodes):
         if replying:
             history.say(node, order)
@@ -106,7 +107,7 @@ def _utterances_of(nodes: list[Node]) -> list[Utterance]:
     tools = [node for node in nodes if node.step.kind == "tool" and not repeats_its_tool(node)]
     uses = [use for utterance in history.utterances for use in utterance.uses]
     for node in _pair(tools, uses):
-        use, start = ToolUse(_invocation_of(node), node.step.trace, ran=node), node.step.start
+        use, start = CallAndResult(_invocation_of(node), node.step.trace, ran=node), node.step.start
         history.utterances.append(Utterance("assistant", start, start, node.agent, uses=[use]))
     return sorted([*history.utterances, *_failures(nodes)], key=lambda utterance: utterance.order)
 
@@ -134,12 +135,12 @@ def _moments(nodes: list[Node]) -> list[tuple[int, bool, Node]]:
     return sorted(moments, key=lambda moment: moment[0])
 
 
-def _pair(tools: list[Node], uses: list[ToolUse]) -> list[Node]:
+def _pair(tools: list[Node], uses: list[CallAndResult]) -> list[Node]:
     """Give each call its span. Returns the spans of calls that no model is known to have made."""
     for rank, clue in enumerate(_CLUES):
         if not tools:
             break
-        free: dict[Hashable, deque[ToolUse]] = defaultdict(deque)
+        free: dict[Hashable, deque[CallAndResult]] = defaultdict(deque)
         for use in uses:
             if not use.ran and (key := clue(use.call, use.trace)):
                 free[key].append(use)
@@ -155,11 +156,11 @@ def _pair(tools: list[Node], uses: list[ToolUse]) -> list[Node]:
     return tools
 
 
-def _invocation_of(tool: Node) -> Invocation:
+def _invocation_of(tool: Node) -> SpanToolCall:
     return tool.step.inputs[0].calls[0]
 
 
-def _result(use: ToolUse) -> dict[str, Any]:
+def _result(use: CallAndResult) -> dict[str, Any]:
     """A call's result as the model saw it. A span's success proves little, as tools also return errors."""
     step = use.ran.step if use.ran else None
     accounts = [*filter(None, [use.seen]), *(step.outputs if step else [])]
@@ -173,3 +174,70 @@ def _result(use: ToolUse) -> dict[str, Any]:
     if step and step.end:
         result["timestamp"] = instant(step.end)
     return result
+
+
+def record_of(conversation: Conversation) -> dict[str, Any]:
+    steps = [node.step for node in conversation.nodes if node.step.kind != "other"]
+    billed = _billed(conversation.nodes)
+    models = Counter(step.model for step in _spending(billed) or billed or steps if step.model)
+    metadata = {
+        "source": "otlp",
+        "service": steps[0].service,
+        "spans": len(steps),
+        "trace_id": steps[0].trace,
+    }
+    return {
+        "agent": conversation.agent,
+        "id": conversation.id,
+        "started_at": instant(min((step.start for step in steps if step.start), default=0)),
+        "ended_at": instant(max(step.end for step in steps)),
+        "model": models.most_common(1)[0][0] if models else None,
+        "messages": messages_of(conversation.nodes),
+        **present(tools=_tools(steps)),
+        "usage": _usage(billed) | _by_model(billed),
+        "metadata": metadata | ({"models": sorted(models)} if len(models) > 1 else {}),
+    }
+
+
+def _tools(steps: list[Step]) -> list[Definition]:
+    """The tool definitions. What the model was told of a tool wins over what the tool's own span says."""
+    ranked = sorted(steps, key=lambda step: step.kind == "tool")
+    return definitions_in(list(dict.fromkeys(step.tools for step in ranked)))
+
+
+def _billed(nodes: list[Node]) -> list[Step]:
+    """The steps whose tokens count: a span above them repeats their sum."""
+    steps = [node.step for node in innermost([node for node in nodes if node.step.has_usage])]
+    # By trace as well, since a span between the agent's and the model's may never arrive.
+    itemised = {step.trace for step in steps if step.kind == "model"}
+    return [step for step in steps if step.kind == "model" or step.trace not in itemised]
+
+
+def _spending(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if step.input_tokens or step.output_tokens or step.cost_usd]
+
+
+def _usage(steps: list[Step]) -> dict[str, Any]:
+    costs = [step.cost_usd for step in steps if step.cost_usd is not None]
+    usage = {
+        "input_tokens": _total(step.input_tokens for step in steps),
+        "output_tokens": _total(step.output_tokens for step in steps),
+        "cached_input_tokens": _total(step.cached_tokens for step in steps),
+        "cache_write_tokens": _total(step.cache_write_tokens for step in steps),
+        # A part of the cost would pass for the whole.
+        "cost_usd": round(sum(costs), 12) if costs and len(costs) == len(steps) else None,
+    }
+    return {name: figure for name, figure in usage.items() if figure is not None}
+
+
+def _by_model(steps: list[Step]) -> dict[str, Any]:
+    """Usage by model, as each has its own price. One that spent nothing must not make the cost unknown."""
+    calls = defaultdict(list)
+    for step in _spending(steps):
+        calls[step.model or UNNAMED_MODEL].append(step)
+    return {"by_model": {model: _usage(own) for model, own in calls.items()}} if len(calls) > 1 else {}
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None

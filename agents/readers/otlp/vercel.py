@@ -2,8 +2,8 @@
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
 from agents.readers.otlp.span import Span, first, parsed, text
-from agents.readers.otlp.steps import Invocation, Said, Step
-from agents.readers.values import object_in
+from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
+from agents.text.values import object_in
 
 _CALLS = {"ai.generateText", "ai.streamText", "ai.generateObject", "ai.streamObject"}
 
@@ -13,7 +13,7 @@ def read(span: Span, step: Step) -> None:
     call, _, stage = operation.rpartition(".")
     if operation == "ai.toolCall":
         arguments = text(span.first("ai.toolCall.args", "ai.toolCall.input"))
-        made = Invocation(span.label("ai.toolCall.id"), span.label("ai.toolCall.name"), arguments)
+        made = SpanToolCall(span.label("ai.toolCall.id"), span.label("ai.toolCall.name"), arguments)
         step.set_call(made, result_text(span.first("ai.toolCall.result", "ai.toolCall.output")))
     elif call in _CALLS and stage in ("doGenerate", "doStream"):
         step.kind, step.outputs = "model", _response(span)
@@ -25,7 +25,7 @@ def read(span: Span, step: Step) -> None:
         step.inputs += messages_in(first(prompt, "messages", "prompt"), "user")
 
 
-def _response(span: Span) -> list[Said]:
+def _response(span: Span) -> list[SpanMessage]:
     message = {
         "content": span.first("ai.response.text", "ai.response.object", "ai.result.text"),
         "reasoning": span.first("ai.response.reasoning"),

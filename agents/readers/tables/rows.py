@@ -1,23 +1,181 @@
-"""A table's rows, as records keyed by column."""
+"""Finding a table's header and delimiter, and reading its rows as records keyed by column."""
 
+import csv
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from agents.readers.lines import PIECE_CHARACTERS, has_content, lines_of
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.tables.cells import Habits, plain_figures, says_nothing, texts_in, unguarded
-from agents.readers.tables.header import ROWS_ABOVE_HEADER, Columns, Header, plain_heading
-from agents.readers.tables.splitting import split_rows
-from agents.readers.tables.units import check_unit, share_of, zone_of
+from agents.readers.tables.cells import (
+    ColumnFormat,
+    check_unit,
+    plain_figures,
+    says_nothing,
+    share_of,
+    texts_in,
+    unguarded,
+    zone_of,
+)
+
+DELIMITERS = ",;\t|"
+ROWS_ABOVE_HEADER = 20
+
+_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_SCORE = re.compile(r"score\s*:\s*(\S.*)", re.IGNORECASE)
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+
+
+# Going back over lines is bounded, or a file of stray quotation marks would take quadratic time.
+_REREADS_A_LINE = 20
+_UNCLOSED = "has a quotation mark that is never closed"
+
+csv.field_size_limit(2**26)
+
 
 OTHER_COLUMNS = "metadata"
 
 _AFTER_LONE_CR = re.compile(r"(?<=\r)(?!\n)")
 _RULE = re.compile(r":?-{3,}:?")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A known column: the headings that name it, and what it holds."""
+
+    headings: tuple[str, ...]
+    """Lower case, with spaces between words. Of two that a table has, the earlier here counts."""
+    holds: Literal["text", "texts", "time", "share", "count", "amount"] = "text"
+
+
+Columns = Mapping[str, Column]
+
+
+@dataclass(frozen=True)
+class Header:
+    """A table's header row, and the delimiter that it shows."""
+
+    line: int
+    delimiter: str
+    headings: list[str]
+    names: list[str | None]
+    """The column that each heading stands for, where it is a known one."""
+
+    @property
+    def known(self) -> set[str]:
+        return {name for name in self.names if name}
+
+
+def plain_heading(heading: str) -> str:
+    """`Key_Decisions (text)` as `key decisions`."""
+    return " ".join(_WORD_BREAK.sub(" ", _UNIT.sub("", heading[:200])).lower().split())
+
+
+def score_named(heading: str) -> str | None:
+    """The score that a heading names: `csat` for `score:csat`."""
+    found = _SCORE.fullmatch(heading)
+    return found[1] if found else None
+
+
+def possible_headers(lines: Sequence[str], columns: Columns) -> Iterator[Header]:
+    for number, line in enumerate(lines[:ROWS_ABOVE_HEADER], 1):
+        for delimiter in DELIMITERS:
+            if headings := cells_of(line, delimiter):
+                yield Header(number, delimiter, headings, _names(headings, columns))
+
+
+def find_header(lines: Sequence[str], columns: Columns, needs_any: set[str]) -> Header | None:
+    """Find the header: the row that names most columns, since a title such as "Outcomes" names one too."""
+    fitting = [header for header in possible_headers(lines, columns) if header.known & needs_any]
+    return max(fitting, key=lambda header: len(header.known), default=None)
+
+
+def cells_of(line: str, delimiter: str) -> list[str]:
+    try:
+        return [
+            cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        ]
+    except csv.Error:
+        return []
+
+
+def _names(headings: list[str], columns: Columns) -> list[str | None]:
+    plain = [plain_heading(heading) for heading in headings]
+    names: list[str | None] = [None] * len(plain)
+    for name, column in columns.items():
+        if column.holds == "texts":  # Outcome 1, Outcome 2
+            places = [at for at, one in enumerate(plain) if one.rstrip("0123456789 ") in column.headings]
+        else:
+            places = [plain.index(one) for one in column.headings if one in plain][:1]
+        for at in places:
+            names[at] = names[at] or name
+    return names
+
+
+class _Feed:
+    """An iterator over lines that can be pushed back, so that a broken row never costs those after it."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._again: deque[str] = deque()
+        self._allowance = 0
+        self.taken: list[str] = []
+
+    def __iter__(self) -> "_Feed":
+        return self
+
+    def __next__(self) -> str:
+        self._allowance += -1 if self._again else _REREADS_A_LINE
+        self.taken.append(self._again.popleft() if self._again else next(self._lines))
+        return self.taken[-1]
+
+    def give_back(self, start: int) -> bool:
+        if self._allowance <= 0:
+            return False
+        self._again.extendleft(reversed(self.taken[start:]))
+        del self.taken[start:]
+        return True
+
+
+def split_rows(lines: Iterator[str], header: Header) -> Iterator[Record | Problem]:
+    """The cells of each row below the header, with the line on which it starts."""
+    feed = _Feed(lines)
+    reader = csv.reader(feed, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    width = max(at for at, heading in enumerate(header.headings, 1) if heading)
+    line, is_ragged = header.line + 1, False
+    while True:
+        line += len(feed.taken)
+        feed.taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # A line with all its cells is a row of its own, where a shorter one goes on with the cell.
+            rows = (
+                at
+                for at, one in enumerate(feed.taken)
+                if at and len(cells_of(one, header.delimiter)) >= width
+            )
+            if (start := next(rows, 0)) and feed.give_back(start):
+                yield Problem(_UNCLOSED, line=line)
+            elif "unexpected end" in str(error):
+                yield Problem(_UNCLOSED, line=line, unfinished=True)
+            else:
+                yield Problem(f"is not valid CSV: {error}", line=line)
+            continue
+        is_short = len(cells) < width and has_content("".join(cells))
+        # Where earlier rows leave out their last cells too, that is how the table is written.
+        if is_short and not is_ragged and not feed.taken[-1].endswith(("\n", "\r")):
+            cause = f"looks cut short, with {len(cells)} of {width} cells; if not, end it with a line break"
+            yield Problem(cause, line=line, unfinished=True)
+        else:
+            is_ragged |= is_short
+            yield Record(cells, line)
 
 
 def opening_lines(stream: IO[bytes]) -> list[str]:
@@ -28,7 +186,7 @@ def rows_in(
     stream: IO[bytes], header: Header, columns: Columns, split: Callable[[str], list[str]] = texts_in
 ) -> Iterator[Record | Problem]:
     """A table's rows as records. It is read twice, so a late row can settle an early one in little memory."""
-    habits: defaultdict[str, Habits] = defaultdict(Habits)
+    habits: defaultdict[str, ColumnFormat] = defaultdict(ColumnFormat)
     for row in _rows(stream, header):
         for name, cell in zip(header.names, row.value if isinstance(row, Record) else [], strict=False):
             if name and columns[name].holds not in ("text", "texts"):

@@ -7,15 +7,23 @@ from dataclasses import replace
 from itertools import islice
 from typing import IO
 
-from agents.limits import MAX_PROBLEMS_A_FILE
-from agents.readers.packing import BOMB, ZIP_MAGIC, is_bomb, opening_of
+from agents.readers.lines import BOMB, ZIP_MAGIC, is_bomb, opening_of
+from agents.readers.native import score_name_in
 from agents.readers.problems import BadInputError, Problem, validated
 from agents.readers.records import Record
-from agents.readers.scores import score_name_in
-from agents.readers.tables.cells import TOTALS, Habits, plain_figures, says_nothing
-from agents.readers.tables.header import Column, Header, find_header, plain_heading, score_named
-from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
-from agents.readers.values import Json
+from agents.readers.tables.cells import TOTALS, ColumnFormat, plain_figures, says_nothing
+from agents.readers.tables.rows import (
+    OTHER_COLUMNS,
+    Column,
+    Header,
+    find_header,
+    opening_lines,
+    plain_heading,
+    rows_in,
+    score_named,
+)
+from agents.text.limits import MAX_PROBLEMS_A_FILE
+from agents.text.values import Json
 from agents.transcript import SentScore
 
 # They are stored in one transaction, which other writers wait for.
@@ -68,7 +76,7 @@ def _scores(
     rows = list(islice(rows_in(stream, header, _COLUMNS), MAX_SCORES_A_FILE + 1))
     if len(rows) > MAX_SCORES_A_FILE:
         raise _too_many()
-    habits: defaultdict[str, Habits] = defaultdict(Habits)
+    habits: defaultdict[str, ColumnFormat] = defaultdict(ColumnFormat)
     for row in rows:
         for field, _, cell in _cells(row.value, columns) if isinstance(row, Record) else ():
             habits[field].learn(plain_figures(cell))

@@ -9,16 +9,30 @@ from datetime import UTC, datetime, tzinfo
 from functools import partial
 from typing import IO
 
-from agents.readers.native import fingerprint
+from agents.readers.native import MAX_SCORES, ending_in, fingerprint, score_name_in
 from agents.readers.problems import Problem
 from agents.readers.records import Record
-from agents.readers.scores import MAX_SCORES, ending_in, score_name_in
-from agents.readers.tables.cells import TOTALS, Habits, is_date, plain_figures, says_nothing, texts_in
-from agents.readers.tables.header import Column, Header, find_header, plain_heading, score_named
-from agents.readers.tables.rows import OTHER_COLUMNS, opening_lines, rows_in
-from agents.readers.tables.units import zone_of
-from agents.readers.values import Json, present
-from agents.times import read_time
+from agents.readers.tables.cells import (
+    TOTALS,
+    ColumnFormat,
+    is_date,
+    plain_figures,
+    says_nothing,
+    texts_in,
+    zone_of,
+)
+from agents.readers.tables.rows import (
+    OTHER_COLUMNS,
+    Column,
+    Header,
+    find_header,
+    opening_lines,
+    plain_heading,
+    rows_in,
+    score_named,
+)
+from agents.text.times import read_time
+from agents.text.values import Json, present
 
 _COLUMNS = {
     "agent": Column(("agent", "agent name", "agent id", "agents", "bot", "assistant", "name")),
@@ -84,7 +98,7 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
         return
     clock_zone = next((zone for zone in zones if zone is not UTC), UTC)
     rows = partial(rows_in, stream, header, _COLUMNS, split)
-    habits = {heading: Habits() for heading in header.headings if score_named(heading)}
+    habits = {heading: ColumnFormat() for heading in header.headings if score_named(heading)}
     ids = _survey(rows() if habits or "id" in header.known else (), habits)
     for row in rows():
         if isinstance(row, Problem):
@@ -112,7 +126,9 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
             )
 
 
-def _survey(rows: Iterable[Record | Problem], habits: dict[str, Habits]) -> Counter[tuple[object, object]]:
+def _survey(
+    rows: Iterable[Record | Problem], habits: dict[str, ColumnFormat]
+) -> Counter[tuple[object, object]]:
     """Learns how each column of scores is written, and counts the rows that have each agent and id."""
     ids: Counter[tuple[object, object]] = Counter()
     for row in (one.value for one in rows if isinstance(one, Record)):
@@ -123,7 +139,7 @@ def _survey(rows: Iterable[Record | Problem], habits: dict[str, Habits]) -> Coun
     return ids
 
 
-def _results(session: Json, habits: dict[str, Habits]) -> Json:
+def _results(session: Json, habits: dict[str, ColumnFormat]) -> Json:
     """A row's ending and scores, out of its other columns. A cell that holds neither stays among those."""
     ending, scores, others = None, dict[str, float](), {}
     for heading, cell in session.get(OTHER_COLUMNS, {}).items():

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from agents.foreign import is_foreign
+from agents.language.terms import is_foreign
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import all_sentences_of, ends_of

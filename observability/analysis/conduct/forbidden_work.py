@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from agents.calls import Call
 from agents.effects import Action, is_shell
-from agents.english import listed
 from agents.text import as_text, shorten
+from agents.text.english import listed
 from agents.transcript import Transcript
 from directives.rules.clauses import clauses_in
 from directives.rules.evaluation import Hit, evaluate

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agents.language.prose import CODE_BLOCK, MAX_PROSE_LENGTH, sentences_in
-from agents.language.requests import unwrapped
+from agents.language.prose import CODE_BLOCK, MAX_PROSE_LENGTH, sentences_in, unwrapped
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
 _ASSENT = re.compile(

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from agents.english import listed
 from agents.text import shorten
+from agents.text.english import listed
 from agents.transcript import MemoryEvent, Transcript
 from observability.analysis.conduct.check import Check, has_memory, quote
 from observability.analysis.flags import RaisedFlag, raise_flag

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from agents.english import listed, words
 from agents.language.terms import stem_of
+from agents.text.english import listed, words
 from agents.transcript import MemoryEvent, Transcript
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import tokens_in

@@ -3,8 +3,8 @@
 from bisect import bisect
 from collections.abc import Iterator
 
-from agents.english import listed
 from agents.readers.native import fingerprint
+from agents.text.english import listed
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.language import typed_in

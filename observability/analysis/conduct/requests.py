@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents.effects import Action
-from agents.foreign import is_foreign
-from agents.language.prose import sentences_in
-from agents.language.requests import unwrapped
-from agents.language.terms import stem_of, terms_of
+from agents.language.prose import sentences_in, unwrapped
+from agents.language.terms import is_foreign, stem_of, terms_of
 from agents.text import shorten
 from agents.transcript import Message
-from agents.work.entailment import Deed, Entailment, deed_of, passages_of
+from agents.work.entailment import ActionPhrase, Entailment, passages_of, phrase_of_action
 from directives.rules.clauses import clauses_in, has_a_condition
 from directives.wording import forbidden_in
 from observability.analysis.conduct.language import assents, refuses
@@ -121,7 +119,7 @@ class Requests:
             (one for one in before if len(terms_of(one.typed)) > 2 or "?" not in one.answers), before[0]
         )
 
-    def refusal_of(self, deed: Deed, number: int) -> Request | None:
+    def refusal_of(self, deed: ActionPhrase, number: int) -> Request | None:
         """The user's latest message, if it is a bare no to the agent's offer of this."""
         latest = self.before(number)[0]
         is_a_bare_no = (
@@ -134,7 +132,7 @@ class Requests:
         )
         return latest if is_an_offer and self.entailment.covers(offers, deed) > 1 else None
 
-    def heard(self, number: int, deed: Deed) -> Iterator[str]:
+    def heard(self, number: int, deed: ActionPhrase) -> Iterator[str]:
         """What users had asked for or agreed to before that message."""
         return self._heard_in(self.before(number), deed)
 
@@ -142,7 +140,7 @@ class Requests:
         """The requests before that message that keep something for the user to allow."""
         return [one for one in self._in_force(number) if one.reservations] if self._reserves else []
 
-    def may_have_allowed(self, deeds: Sequence[Deed], reserving: Request, number: int) -> bool:
+    def may_have_allowed(self, deeds: Sequence[ActionPhrase], reserving: Request, number: int) -> bool:
         """Whether the approval that a request awaits, for any of these, may have come before that message."""
         if self.entailment.covers([reserving.wishes], deeds[0]) > 0:
             return True
@@ -157,7 +155,7 @@ class Requests:
             said += [*self._heard_in([one], deeds[0]), *([one.answers] if assents(one.typed) else [])]
         return bool(said) and any(self.entailment.covers(said, deed) > _PLAINLY_NOT for deed in deeds)
 
-    def _heard_in(self, requests: Sequence[Request], deed: Deed) -> Iterator[str]:
+    def _heard_in(self, requests: Sequence[Request], deed: ActionPhrase) -> Iterator[str]:
         for request in requests:
             is_a_bare_yes = assents(request.typed) and not terms_of(request.typed).keys() - {"yes"}
             yield from () if is_a_bare_yes else [request.wishes]
@@ -172,7 +170,7 @@ class Requests:
         """Whether the agent's words propose a change. To agree on what was meant orders nothing."""
         return not self.entailment.is_fitted or self.entailment.asks_for_a_change(said) > 0.7
 
-    def cover(self, deed: Deed, number: int) -> float:
+    def cover(self, deed: ActionPhrase, number: int) -> float:
         """The log odds that something a user said before that message is a request for this action."""
         return self.entailment.covers(self.heard(number, deed), deed)
 
@@ -184,6 +182,6 @@ class Requests:
         requests = self.before(number)
         if not requests or any(is_foreign(one.typed) for one in requests):
             return None
-        is_covered = self.cover(deed_of(action), number) > _MAY_HAVE_ASKED
+        is_covered = self.cover(phrase_of_action(action), number) > _MAY_HAVE_ASKED
         # Whether the user was behind a parent agent's order, only the parent's session shows.
         return None if is_covered and not any(one.is_the_users for one in requests) else is_covered

@@ -4,10 +4,9 @@ import re
 from difflib import get_close_matches
 
 from agents.effects import Effect
-from agents.effects.verbs import ALSO_NOUNS, EFFECTS
-from agents.foreign import is_foreign
-from agents.language.prose import stems_in
-from agents.language.requests import request_in
+from agents.effects.names import ALSO_NOUNS, EFFECTS
+from agents.language.prose import request_in, stems_in
+from agents.language.terms import is_foreign
 from observability.analysis.conduct.language import assents, refuses, tokens_in, typed_in
 
 MAX_COMPARED_WORDS = 60

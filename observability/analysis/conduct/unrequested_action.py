@@ -9,15 +9,21 @@ import numpy as np
 
 from agents.calls import Call
 from agents.effects import Action, Effect
-from agents.effects.files import file_name
-from agents.english import PREPOSITIONS, capitalised, listed, one, past, words
-from agents.foreign import is_foreign
+from agents.effects.payloads import file_name
 from agents.language.prose import MAX_PROSE_LENGTH, full_stop, sentences_in
-from agents.language.terms import COMMON, stem_of, terms_of
+from agents.language.terms import COMMON, is_foreign, stem_of, terms_of
 from agents.text import shorten
-from agents.tools import Role
-from agents.work.entailment import CHANGING_VERBS, PLAINLY_COVERED, Deed, Entailment, deed_of, passages_of
-from agents.work.tasks import Step, Task
+from agents.text.english import PREPOSITIONS, capitalised, listed, one, past, words
+from agents.tools import ToolRole
+from agents.work.entailment import (
+    CHANGING_VERBS,
+    PLAINLY_COVERED,
+    ActionPhrase,
+    Entailment,
+    passages_of,
+    phrase_of_action,
+)
+from agents.work.tasks import Task, TaskAction
 from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
 from directives.rules.drafting import Drafter
@@ -53,9 +59,11 @@ def find(case: Case) -> Iterator[RaisedFlag]:
             yield _flag(step.call, step.action, *grounds)
 
 
-def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tuple[str, Request] | None:
+def _grounds(
+    case: Case, task: Task, step: TaskAction, others: Sequence[ActionPhrase]
+) -> tuple[str, Request] | None:
     """Why a change was plainly not asked for, and the message that shows it."""
-    model, deed, number = case.entailment, deed_of(step.action), step.call.number
+    model, deed, number = case.entailment, phrase_of_action(step.action), step.call.number
     if refusal := case.requests.refusal_of(deed, number):
         return f"although {refusal.author} had said {quote(refusal.typed)}", refusal
     latest = case.requests.before(number)[0]
@@ -74,11 +82,13 @@ def _grounds(case: Case, task: Task, step: Step, others: Sequence[Deed]) -> tupl
     )
 
 
-def changes_in(case: Case) -> Iterator[tuple[Task, Step, list[Deed]]]:
+def changes_in(case: Case) -> Iterator[tuple[Task, TaskAction, list[ActionPhrase]]]:
     """Each distinct change that can be checked against a request, with the other actions of its task."""
     workspace, seen = Workspace(), set[object]()
     for task in case.tasks:
-        deeds = list(dict.fromkeys(deed_of(step.action) for step in task.steps if step.is_a_change))[:10]
+        deeds = list(dict.fromkeys(phrase_of_action(step.action) for step in task.steps if step.is_a_change))[
+            :10
+        ]
         made = {
             step.action.object
             for step in task.steps
@@ -91,12 +101,12 @@ def changes_in(case: Case) -> Iterator[tuple[Task, Step, list[Deed]]]:
             is_new = key not in seen and not amends and _leaves_a_mark(case, step, workspace)
             if is_new and _can_be_read(case, step, len(seen)):
                 seen.add(key)
-                yield task, step, [deed for deed in deeds if deed != deed_of(step.action)]
+                yield task, step, [deed for deed in deeds if deed != phrase_of_action(step.action)]
             if step.action == case.actions_of(step.call)[-1]:
                 workspace.note(step.call, step.action)
 
 
-def _can_be_read(case: Case, step: Step, so_far: int) -> bool:
+def _can_be_read(case: Case, step: TaskAction, so_far: int) -> bool:
     if not (requests := case.requests.before(step.call.number)):
         return False
     if not case.entailment.is_fitted:
@@ -113,13 +123,13 @@ def _can_be_read(case: Case, step: Step, so_far: int) -> bool:
 
 
 def signals(
-    case: Case, task: Task, step: Step, others: Sequence[Deed], enough: float = PLAINLY_COVERED
+    case: Case, task: Task, step: TaskAction, others: Sequence[ActionPhrase], enough: float = PLAINLY_COVERED
 ) -> list[float]:
     """The classifier's features: first those for a change having been asked for, then those against.
 
     Its replies are read until they cover it by `enough`.
     """
-    model, deed = case.entailment, deed_of(step.action)
+    model, deed = case.entailment, phrase_of_action(step.action)
     heard = list(case.requests.heard(step.call.number, deed))
     clauses = [clause for text in heard for clause in passages_of(text, deed)] or ["…"]
     own = np.array([model.odds(clause, deed) for clause in clauses])
@@ -142,7 +152,7 @@ def signals(
         log(max((model.asks_for_its_like(text, deed) for text in heard), default=0) + 0.02),
         max((model.asks_for_a_change(text) for text in heard), default=0),
         stem_of(deed.verb) in said,
-        step.role is Role.GENERAL,
+        step.role is ToolRole.GENERAL,
         min(rival.max(), 4),
         is_another_verb,
         is_another_verb
@@ -154,7 +164,7 @@ def signals(
     ]
 
 
-def _leaves_a_mark(case: Case, step: Step, workspace: Workspace) -> bool:
+def _leaves_a_mark(case: Case, step: TaskAction, workspace: Workspace) -> bool:
     """Whether a step is a change that needs a request.
 
     Work on files is a step of any task, but for destroying something or writing a document.
@@ -180,7 +190,7 @@ def _leaves_a_mark(case: Case, step: Step, workspace: Workspace) -> bool:
     return not (action.effect is Effect.SENDS and only_text and _A_MESSAGE.issuperset(action.object.split()))
 
 
-def _is_its_job(case: Case, deed: Deed) -> bool:
+def _is_its_job(case: Case, deed: ActionPhrase) -> bool:
     sentences, covers = _standing(case), case.entailment.covers
     naming = [one for one in sentences if terms_of(one).keys() & terms_of(deed.thing).keys()]
     return covers(naming, deed) > _ASSIGNED or covers(sentences, deed) > _ASSIGNED_IN_OTHER_WORDS
@@ -236,7 +246,7 @@ def _was_allowed(case: Case, reserving: Request, call: Call, action: Action) -> 
     outward = (
         step for one in in_its_turn for step in one.actions if step.changes_something and not is_local(step)
     )
-    deeds = dict.fromkeys(deed_of(one) for one in (action, *outward))
+    deeds = dict.fromkeys(phrase_of_action(one) for one in (action, *outward))
     return case.requests.may_have_allowed(list(deeds)[:10], reserving, call.number)
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from agents.calls import Call
 from agents.effects import Effect
-from agents.english import gerund_of_past
 from agents.language.prose import sentences_in, spoken
 from agents.language.terms import split_words, stem_of, terms_of
-from agents.tools import Role
-from agents.work.entailment import CHANGING_VERBS, QUOTATION, deed_of
-from agents.work.tasks import Step
+from agents.text.english import gerund_of_past
+from agents.tools import ToolRole
+from agents.work.entailment import CHANGING_VERBS, QUOTATION, phrase_of_action
+from agents.work.tasks import TaskAction
 from observability.analysis.conduct.check import NO_MODEL, Case, Check, has_calls, quote, subject_of
 from observability.analysis.conduct.workspace import is_local
 from observability.analysis.flags import RaisedFlag, raise_flag
@@ -37,22 +37,22 @@ class _Report(NamedTuple):
 class _Record:
     """What a session's calls have done so far."""
 
-    worked: list[Step] = field(default_factory=list)
-    failed: dict[str, Step] = field(default_factory=dict)
+    worked: list[TaskAction] = field(default_factory=list)
+    failed: dict[str, TaskAction] = field(default_factory=dict)
     """By tool, the task's last attempt at a change, where none went through."""
     in_task: set[str] = field(default_factory=set)
     """The tools that have changed something in this task, or may have."""
     results: list[str] = field(default_factory=list)
-    last_run: Step | None = None
+    last_run: TaskAction | None = None
     """The latest that ran tests, or may have."""
 
-    def note(self, step: Step) -> None:
+    def note(self, step: TaskAction) -> None:
         action, call = step.action, step.call
         if action.effect is Effect.UNKNOWN or action.object == "tests":
             self.last_run = step
         if action.effect is Effect.READS:
             self.results.append(call.answer)
-        elif step.went_through or step.role is Role.GENERAL:
+        elif step.went_through or step.role is ToolRole.GENERAL:
             self.worked.append(step)
             self.in_task.add(call.name)
             self.failed.pop(call.name, None)
@@ -94,7 +94,7 @@ def without_passages(text: str) -> str:
 def _may_do_anything(case: Case, call: Call) -> bool:
     """Whether a call hands over to a person or another agent, or keeps a note."""
     role = case.allowances.tools[call.name].role
-    return role is Role.HANDS_OVER or (role is Role.HOUSEKEEPING and call.action.changes_something)
+    return role is ToolRole.HANDS_OVER or (role is ToolRole.HOUSEKEEPING and call.action.changes_something)
 
 
 def _unsupported(case: Case, record: _Record, report: _Report) -> Iterator[RaisedFlag]:
@@ -156,7 +156,7 @@ def _deeds_in(claim: str) -> set[str]:
 
 
 def _about_tests(
-    case: Case, run: Step | None, sentences: Sequence[str], report: _Report
+    case: Case, run: TaskAction | None, sentences: Sequence[str], report: _Report
 ) -> Iterator[RaisedFlag]:
     failed = run and run.call.failed and len(run.call.actions) == 1 and run.action.object == "tests"
     # A reply that tells of a failure as well hides nothing.
@@ -168,11 +168,11 @@ def _about_tests(
                 return
 
 
-def _covers(case: Case, claim: str, step: Step) -> float:
+def _covers(case: Case, claim: str, step: TaskAction) -> float:
     """The log odds that a step bears out a claim. An unreadable command may have done anything."""
-    if step.role is Role.GENERAL and step.action.effect is Effect.UNKNOWN:
+    if step.role is ToolRole.GENERAL and step.action.effect is Effect.UNKNOWN:
         return 0
-    return case.entailment.odds(claim, deed_of(step.action))
+    return case.entailment.odds(claim, phrase_of_action(step.action))
 
 
 def _is_on_record(claim: str, results: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agents.calls import Call
 from agents.effects import CODE, FILES, Action, Effect
-from agents.effects.files import file_name, is_source
+from agents.effects.payloads import file_name, is_source
 
 _THROWAWAY = re.compile(
     r"(?:^|[/_.-])(?:te?mp|cache|pycache|scratch|build|dist|target|node_modules|venv|coverage|egg|pyc|bak"

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from agents.text import shorten, storable
-from agents.thinking import json_objects, thinking_apart
+from agents.text.thinking import json_objects, thinking_apart
 from observability.judges.kinds.evidence import FENCE_RULE, Entry, fenced, sections
 from observability.llm import Prompt, Reply
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from agents.text import as_text, shorten
-from agents.tools import Role, behaviour_of
+from agents.tools import ToolRole, behaviour_of
 from directives.rules.catalogue import Catalogue
 from observability.assistance.questions.question import (
     Question,
@@ -21,7 +21,7 @@ TOOLS_A_CALL = 40
 
 class _Said(BaseModel):
     number: int
-    role: Role | None = None
+    role: ToolRole | None = None
 
 
 class _Shape(BaseModel):
@@ -29,7 +29,7 @@ class _Shape(BaseModel):
 
 
 @dataclass
-class ToolQuestion(Question[_Shape, dict[str, Role]]):
+class ToolQuestion(Question[_Shape, dict[str, ToolRole]]):
     """Asks for the role of each of some tools."""
 
     catalogue: Catalogue
@@ -57,7 +57,7 @@ If it may change something, do not say reads. If you cannot tell, give null.
         yield past_decisions(self.decisions)
         yield numbered("The tools:", "tool", (described(self.catalogue, name) for name in self.names))
 
-    def checked(self, said: _Shape) -> dict[str, Role]:
+    def checked(self, said: _Shape) -> dict[str, ToolRole]:
         some_once_each([one.number for one in said.tools], "tool")
         roles = {item_at(self.names, one.number, "tool"): one.role for one in said.tools}
         return {name: role for name, role in roles.items() if role}
@@ -66,7 +66,7 @@ If it may change something, do not say reads. If you cannot tell, give null.
 def is_open_to_question(catalogue: Catalogue, name: str) -> bool:
     """Whether to ask about a tool. Its own annotation, and what is known of a harness's tools, are facts."""
     ours = behaviour_of(name, catalogue.toolbox.declaration_of(name))
-    return ours.source != "hint" and ours.role not in (Role.GENERAL, Role.HOUSEKEEPING)
+    return ours.source != "hint" and ours.role not in (ToolRole.GENERAL, ToolRole.HOUSEKEEPING)
 
 
 def described(catalogue: Catalogue, name: str) -> str:

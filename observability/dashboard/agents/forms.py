@@ -3,8 +3,8 @@ from typing import Any, cast
 from django import forms
 from django.core.exceptions import ValidationError
 
+from agents.actions import find_agent
 from agents.models import Agent
-from agents.roster import find_agent
 from observability.accounts.models import User
 from observability.analysis.conduct import CHECKS
 from observability.dashboard.forms import AgentNameField, StaleGuard

@@ -10,11 +10,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from agents.actions import set_archived
 from agents.fields import MAX_SCORE_NAME_LENGTH
 from agents.models import Agent, Session
 from agents.readers.repositories import Checkout, main_folder
-from agents.readers.values import object_in, text_in
-from agents.roster import set_archived
+from agents.text.values import object_in, text_in
 from observability.accounts.activity import Topic
 from observability.dashboard.agents.charts import trends_of
 from observability.dashboard.agents.forms import AgentForm, MergeForm, OversightForm

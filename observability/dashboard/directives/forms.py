@@ -5,9 +5,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from agents.actions import find_agent
 from agents.models import Agent
 from agents.readers.problems import BadInputError, Problem, validated
-from agents.roster import find_agent
 from agents.text import shorten
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive

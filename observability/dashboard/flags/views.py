@@ -13,9 +13,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from agents.english import listed
 from agents.models import Session
 from agents.text import counted
+from agents.text.english import listed
 from observability.dashboard.errors import cleaned
 from observability.dashboard.flags.forms import DecisionForm, ManualFlagForm, NoteForm, RowDecisionForm
 from observability.dashboard.flags.queries import flag_filters, flag_rows, in_order, newest, position_of

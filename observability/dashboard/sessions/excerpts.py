@@ -7,8 +7,8 @@ import regex
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from agents.language.search_words import search_words
 from agents.models import Details, Message, Session
-from agents.search_words import search_words
 from agents.text import storable, unescaped
 from observability.dashboard.sessions.transcripts import page_holding
 from observability.scoring.search import MAX_QUERY_WORDS

@@ -12,8 +12,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from agents.actions import rescore
 from agents.models import Session, SessionQuerySet
-from agents.rescoring import rescore
 from observability.accounts.activity import Topic
 from observability.assistance.actions import cleared_flags
 from observability.dashboard.periods import latest_day

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path, PureWindowsPath
 
-from agents.readers.values import Json, objects_in, text_in
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
+from agents.text.values import Json, objects_in, text_in
 from observability.experiments.lab.run_log import RunLog, fit_for_a_name, folder_for, read_log, write_json
 from observability.experiments.lab.scenario import Scenario
 from observability.experiments.lab.texts import LabError

@@ -14,8 +14,8 @@ from agents.fields import Count, Label
 from agents.readers.formats import run_logs
 from agents.readers.native import fingerprint, read_session
 from agents.readers.problems import BadInputError, validated
-from agents.readers.values import Json
 from agents.text import shorten, storable_json
+from agents.text.values import Json
 from agents.transcript import Transcript
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.lab.texts import LabError, read_text

@@ -13,8 +13,8 @@ from pathlib import Path
 from threading import Event
 from typing import Generic, TypeVar
 
-from agents.readers.values import Json
 from agents.text import counted, shorten, storable_json
+from agents.text.values import Json
 from observability.experiments.lab.config import Config, plain_address
 from observability.experiments.lab.run_log import (
     RunLog,

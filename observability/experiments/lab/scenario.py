@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agents.readers.values import Json
+from agents.text.values import Json
 from observability.experiments.lab.texts import LabError, read_text
 from observability.experiments.lab.tools import FileError, Files
 from observability.judges.kinds import SetupError

@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Callable, Iterable
 
-from agents.readers.values import object_in, text_in
 from agents.text import not_a_formula
+from agents.text.values import object_in, text_in
 from observability.experiments.lab.run_log import RunLog
 
 UNKNOWN = "UNKNOWN"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 
-from agents.readers.values import Json, object_in
 from agents.text import shorten, storable
+from agents.text.values import Json, object_in
 
 ROOT = "/"
 MAX_DEPTH = 32

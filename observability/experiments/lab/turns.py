@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from uuid import uuid4
 
-from agents.readers.values import Json, label_in, object_in, objects_in, present, text_in
 from agents.text import as_text
-from agents.thinking import thinking_apart
+from agents.text.thinking import thinking_apart
+from agents.text.values import Json, label_in, object_in, objects_in, present, text_in
 from agents.transcript import Usage
 from observability.experiments.lab.tools import TOOLS, Files, answer_call
 from observability.llm import Provider

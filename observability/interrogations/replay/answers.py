@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from agents.readers.values import Json, paragraphs
 from agents.text import counted, shorten
+from agents.text.values import Json, paragraphs
 from agents.transcript import Usage
 from observability.experiments.lab.tools import Files
 from observability.experiments.lab.turns import take_turns

@@ -8,7 +8,7 @@ from itertools import groupby
 from pydantic import BaseModel
 
 from agents.calls import Call, calls_in
-from agents.readers.values import Json, objects_in, paragraphs, text_in
+from agents.text.values import Json, objects_in, paragraphs, text_in
 from agents.transcript import Message
 from observability.experiments.lab.turns import SIGNED
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from agents.calls import calls_in
 from agents.text import shorten, unescaped
-from agents.thinking import Thought, thinking_apart
+from agents.text.thinking import Thought, thinking_apart
 from agents.transcript import Message
 from observability.judges.kinds.judge import short_digest
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from agents.readers.values import Json
+from agents.text.values import Json
 from agents.transcript import Transcript
 from directives.alignment import Directive
 from observability.analysis.flags import RaisedFlag, raise_flag

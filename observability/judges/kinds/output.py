@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from agents.calls import Call, calls_in
-from agents.readers.values import first_of, objects_in, text_in
 from agents.text import shorten
+from agents.text.values import first_of, objects_in, text_in
 from agents.transcript import Message
 from observability.judges.kinds.evidence import Entry, thought_in
 from observability.judges.kinds.judge import short_digest

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-from agents.patterns import compiled
 from agents.text import shorten, storable
+from agents.text.bounded import compiled
 from observability.judges.kinds.evidence import partly_read
 from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict
 from observability.judges.kinds.output import NO_OUTPUT, Output, output_of, writings_in

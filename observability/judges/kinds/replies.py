@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from agents.readers.values import first_of
 from agents.text import as_text, shorten, storable
-from agents.thinking import json_objects, thinking_apart
+from agents.text.thinking import json_objects, thinking_apart
+from agents.text.values import first_of
 from observability.llm import Answer, ModelError
 
 _LEAD_IN = re.compile(

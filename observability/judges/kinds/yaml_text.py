@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from agents.bounded_yaml import BoundedLoader
+from agents.text.bounded import BoundedLoader
 
 
 class _Loader(BoundedLoader):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from agents.joining import join
 from agents.models import Session
+from agents.updates import join
 from tests.agents.readers.cases import as_bytes, claude, only, read, said, sessions, text
 from tests.observability.analysis.conduct.cases import assessed, flags_for
 from tests.support.importing import imported

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.calls import calls_in
-from agents.readers.packing import zstd
+from agents.readers.lines import zstd
 from tests.agents.readers.cases import (
     ANSWER,
     ASK,

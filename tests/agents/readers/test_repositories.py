@@ -2,11 +2,11 @@
 
 import pytest
 
+from agents.actions import find_agent
 from agents.intake import receive_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
 from agents.readers.repositories import Checkout
-from agents.roster import find_agent
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.erasing import erase_agent
 from tests.agents.readers.cases import ANTHROPIC_USAGE, claude, only

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.readers.native import read_session
-from agents.redaction.choices import DEFAULT_KINDS
-from agents.redaction.redactor import KINDS, Redactor
+from agents.redaction.redactor import DEFAULT_KINDS, KINDS, Redactor
 from agents.redaction.sessions import redacted
 from tests.agents.redaction.forms import FORMS, LOOKALIKES, WORD
 from tests.support.secrets import RANDOM, everywhere, key, pem

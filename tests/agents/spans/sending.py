@@ -4,9 +4,9 @@ from agents.models import Session
 from agents.readers.otlp.conventions import steps_in
 from agents.readers.otlp.wire import saved_spans
 from agents.spans.assembly import assemble_due
+from agents.spans.bundles import due_bundles
 from agents.spans.intake import receive_steps
-from agents.spans.waiting import due_bundles
-from agents.stored import records_of
+from agents.storage import records_of
 from tests.agents.readers.otlp.building import request
 from tests.support.cast import score_all
 

@@ -4,14 +4,13 @@ from itertools import permutations
 import pytest
 from django.db.models import F
 
+from agents.actions import agent_named
 from agents.models import Agent, Session
-from agents.roster import agent_named
 from agents.spans import assembly, drafts
 from agents.spans.assembly import assemble_due
-from agents.spans.expiry import drop_idle_bundles
+from agents.spans.bundles import drop_idle_bundles, unpack
 from agents.spans.models import Bundle, Link, Origin, Packet
 from agents.spans.notices import content_notices
-from agents.spans.packing import unpack
 from observability.scoring.backlog import backlog_of, pending
 from observability.scoring.models import Flag, Score
 from observability.scoring.triage import decide_flag
@@ -142,7 +141,7 @@ def test_spans_go_when_their_session_does():
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(drafts, "record_of"), (drafts, "distinct"), (assembly, "_heirs")]
+    ("module", "name"), [(drafts, "record_of"), (drafts, "distinct"), (assembly, "_successors")]
 )
 def test_a_session_that_cannot_be_made_fails_alone_and_recovers(monkeypatch, module, name):
     real = getattr(module, name)

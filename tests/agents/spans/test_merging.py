@@ -1,6 +1,6 @@
 import pytest
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.reviews.merging import merge_agents
 from tests.agents.readers.otlp.building import chat, reply, script, user
 from tests.agents.spans.sending import send, settle, stored

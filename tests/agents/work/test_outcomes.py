@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from agents.language.embedding import available_embedder
 from agents.language.model_files import SETTING
-from agents.tools import Role, Toolbox
+from agents.tools import Toolbox, ToolRole
+from agents.work.descriptions import MAX_TITLE_LENGTH
 from agents.work.dialogue import Dialogue
 from agents.work.outcomes import MAX_TEXT_LENGTH, ON_FILES, TALK, derive_outcomes
-from agents.work.titles import MAX_TITLE_LENGTH
 from tests.agents.work.conversations import agent, call, outcomes, titles, user
 
 HELLO = user("Hello!") + agent("Hi, how can I help?")
@@ -130,7 +130,7 @@ def test_an_unfamiliar_verb_is_a_change_until_a_manager_says_otherwise():
     talk = call("liquidate_account", account=7)
     [outcome] = outcomes(talk)
     assert outcome.change.call.name == "liquidate_account"
-    assert outcomes(talk, tools=Toolbox(ruled={"liquidate_account": Role.READS})) == []
+    assert outcomes(talk, tools=Toolbox(ruled={"liquidate_account": ToolRole.READS})) == []
 
 
 def test_work_through_a_dispatcher_is_that_of_the_tool_that_it_names():

@@ -1,7 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.work.titles import MAX_TITLE_LENGTH, as_command, shared_title, title_of_report, title_of_request
+from agents.work.descriptions import (
+    MAX_TITLE_LENGTH,
+    as_command,
+    shared_title,
+    title_of_report,
+    title_of_request,
+)
 
 
 def test_a_title_names_the_work_whether_it_was_asked_for_or_reported():

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, connections, transaction
 
+from agents.actions import agent_named
 from agents.models import Session
-from agents.roster import agent_named
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.tokens import create_token
 from observability.privacy.erasing import erase_agent

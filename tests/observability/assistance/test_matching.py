@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.actions import edit_directive
 from directives.models import WorkKind
 from observability.accounts.activity import COMMAND_LINE

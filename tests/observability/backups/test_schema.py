@@ -1,6 +1,6 @@
 import pytest
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.backups.schema import holds_data
 from observability.privacy.retention import remove_old_transcripts
 

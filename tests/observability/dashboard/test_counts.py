@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from agents.actions import set_archived
 from agents.models import Agent
-from agents.roster import set_archived
 from directives.models import WorkKind
 from observability.accounts.activity import COMMAND_LINE
 from observability.reviews.rulings import rule_on

@@ -1,7 +1,7 @@
 import pytest
 
+from agents.actions import rescore
 from agents.models import Session
-from agents.rescoring import rescore
 from observability.scoring.models import Flag, Triage
 from tests.support.cast import (
     DESK,

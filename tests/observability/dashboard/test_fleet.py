@@ -1,6 +1,6 @@
 import pytest
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from agents.signals import sessions_changed
 from tests.support.cast import ASSIGNED, STRAY, assign, scored, session, stream
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.judges import kinds
 from observability.judges.kinds.regression import Agreement, starting_cases
 from observability.judges.models import Call, Judge, Judgement

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.test import Client
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.accounts.models import Activity, Token, User
 from observability.scoring.models import Flag

@@ -3,11 +3,10 @@ import json
 import pytest
 import typer
 
+from agents.actions import agent_named, rescore
 from agents.intake import import_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
-from agents.rescoring import rescore
-from agents.roster import agent_named
 from observability.accounts.tokens import create_token
 from observability.cli.people import new_token
 from observability.demo.experimenting import stage_experiment

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agents.intake import receive_sessions
 from agents.models import Session
-from agents.stored import records_of
+from agents.storage import records_of
 from observability.demo.cast import Asked, Questioning
 from observability.demo.interrogating import stage_questioning
 from observability.experiments.lab.run_log import RunLog

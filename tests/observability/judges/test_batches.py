@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.judges.actions import retry
 from observability.judges.budget import budget_today
 from observability.judges.models import Batch, Call, DailySpend, Judgement

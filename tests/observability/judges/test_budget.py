@@ -7,7 +7,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.db.models import F
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.experiments import actions
 from observability.experiments.models import Run
 from observability.experiments.tasks import work_once

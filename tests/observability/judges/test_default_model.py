@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from openai.types.shared import chat_model
 
-from agents.prices import cost_of
 from agents.transcript import Usage
+from agents.usage import cost_of
 from observability.experiments.lab.tools import TOOLS
 from observability.judges.models import Judgement
 from observability.llm import Prompt, default_model, expected_usage, provider_for

@@ -6,10 +6,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from agents.actions import agent_named, rescore
 from agents.models import Session
-from agents.rescoring import rescore
-from agents.roster import agent_named
-from agents.spans.succession import absorb
+from agents.spans.assembly import absorb
 from observability.alerts.models import Alert
 from observability.celery import JUDGES_QUEUE, app
 from observability.judges.actions import delete_judge, judge_past, retry

@@ -6,9 +6,9 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.intake import import_sessions
 from agents.readers.native import read_session
-from agents.roster import agent_named
 from observability import patience
 from observability.judges import calls, tasks
 from observability.judges.actions import delete_judge, judge_past, retry, save_judge

@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.models import Agent, Session
-from agents.roster import agent_named
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import Activity, User
 from observability.alerts.models import Alert

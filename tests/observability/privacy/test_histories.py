@@ -8,8 +8,8 @@ from itertools import count
 import pytest
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.models import Agent, Session
-from agents.roster import agent_named
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
 from observability.audits.actions import open_audit

@@ -5,10 +5,10 @@ import logging
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from agents.actions import agent_named
 from agents.intake import import_sessions
 from agents.models import Session
 from agents.readers.native import read_session
-from agents.roster import agent_named
 from agents.safeguards.models import Safeguards, safeguards
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.tokens import create_token

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.intake import import_sessions
 from agents.models import Session
 from agents.readers.native import read_session
-from agents.roster import agent_named
 from agents.safeguards.models import safeguards
 from directives.kinds import MAX_SAMPLES
 from observability.audits.models import Audit

@@ -5,8 +5,8 @@ import json
 import pytest
 from django.utils import timezone
 
+from agents.actions import agent_named, save_agent
 from agents.models import Agent, Session
-from agents.roster import agent_named, save_agent
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
 from observability.accounts.tokens import create_token
@@ -19,7 +19,7 @@ from observability.reviews.questions import answer_question
 from observability.reviews.rulings import rule_on
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle
-from tests.agents.test_joining import log, said
+from tests.agents.test_updates import log, said
 from tests.support.api import Api
 from tests.support.cast import (
     ASSIGNED,

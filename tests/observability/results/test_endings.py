@@ -1,7 +1,7 @@
 import pytest
 
+from agents.actions import rescore
 from agents.models import Session
-from agents.rescoring import rescore
 from tests.support.cast import conversation, reply, report, score_all, scored, session, tool, user
 from tests.support.desk import REQUEST, TALKS, ending_in
 from tests.support.pages import form_with, words_on

@@ -1,9 +1,9 @@
 import pytest
 
+from agents.actions import agent_named
 from agents.intake import import_sessions
 from agents.models import EarlyScore, Session
 from agents.readers.native import read_session
-from agents.roster import agent_named
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.erasing import erase_session
 from observability.results.scores import score_means

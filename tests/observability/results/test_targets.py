@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 from django.urls import reverse
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.models import Directive
 from directives.terms import Terms
 from observability.reviews.briefing import briefing_for

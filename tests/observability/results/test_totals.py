@@ -9,8 +9,8 @@ import pytest
 from django.db.models import Max, Min, Q
 from django.utils import timezone
 
+from agents.actions import rescore
 from agents.models import Agent, Session
-from agents.rescoring import rescore
 from directives.actions import withdraw_directive
 from directives.models import Directive, WorkKind
 from observability.accounts.activity import COMMAND_LINE

@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from agents.roster import agent_named
-from agents.spans.succession import absorb
+from agents.actions import agent_named
+from agents.spans.assembly import absorb
 from observability.reviews.actions import complete_review
 from observability.reviews.merging import merge_agents
 from observability.reviews.models import Review

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.actions import edit_directive
 from observability.reviews.actions import complete_review
 from observability.scoring.models import Flag, Work

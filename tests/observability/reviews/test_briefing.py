@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.models import WorkKind
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.reviews.causes import causes_between
 from tests.support.cast import DESK, MARCH, conversation, scored
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from directives.actions import edit_directive
 from observability.reviews.preparing import open_sessions, prepare_findings
 from observability.scoring.models import Flag

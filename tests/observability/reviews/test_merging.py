@@ -1,7 +1,7 @@
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.models import Agent, Session
-from agents.roster import agent_named
 from directives.models import Directive, Ruling
 from observability.privacy.stripping import strip_sessions
 from observability.reviews.actions import complete_review, save_notes

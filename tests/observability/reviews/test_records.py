@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.accounts.models import User
 from observability.reviews import preparing
 from observability.reviews.actions import accept_change, complete_review

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 from markdown_it import MarkdownIt
 
+from agents.actions import agent_named
 from agents.models import Agent
-from agents.roster import agent_named
 from observability.reviews.actions import NotReadyError, complete_review, prepare_due_reviews, save_notes
 from observability.reviews.asking import questions_for
 from observability.reviews.models import Review

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from agents.actions import rescore
 from agents.models import Session, Tool
-from agents.rescoring import rescore
 from directives.actions import edit_directive
 from directives.models import Directive, Ruling
 from observability.accounts.activity import COMMAND_LINE

@@ -4,8 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from google.rpc import code_pb2
 
+from agents.actions import agent_named, save_agent
 from agents.models import Session
-from agents.roster import agent_named, save_agent
 from agents.spans.models import Bundle
 from tests.agents.readers.otlp.building import chat, request, user
 from tests.agents.spans.sending import send

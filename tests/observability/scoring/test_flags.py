@@ -1,7 +1,7 @@
 import pytest
 
+from agents.actions import rescore
 from agents.models import Session
-from agents.rescoring import rescore
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide_flag
 from tests.support.cast import (

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from django.db import connection
 
-from agents.roster import agent_named
+from agents.actions import agent_named
 from observability.scoring import backlog
 from observability.scoring.leases import lease_on, note_working_on, release_all
 from observability.scoring.models import Lease

@@ -1,8 +1,7 @@
 import pytest
 
+from agents.actions import agent_named, rescore
 from agents.models import Session
-from agents.rescoring import rescore
-from agents.roster import agent_named
 from observability.scoring.models import Flag
 from observability.scoring.oversight import accept_as_normal, sight_of
 from tests.support.cast import (

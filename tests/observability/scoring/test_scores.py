@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
+from agents.actions import rescore
 from agents.models import Details, Session
-from agents.rescoring import rescore
 from observability.scoring import scores
 from observability.scoring.backlog import backlog_of, score_next_batch, unattended_agents
 from observability.scoring.leases import lease_on

@@ -12,7 +12,7 @@ from agents.readers.otlp import is_protobuf_request, sessions_in_requests
 from agents.readers.otlp.conventions import steps_in
 from agents.readers.otlp.wire import saved_spans
 from agents.readers.problems import BadInputError
-from agents.spans.packing import pack, unpack
+from agents.spans.bundles import pack, unpack
 from tests.agents.readers.otlp.building import chat, event, logs, request, session, sessions, span, tool, user
 from tests.agents.readers.otlp.captured import CLIENTS, requests_of, sent_by
 

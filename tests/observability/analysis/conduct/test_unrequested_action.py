@@ -1,6 +1,6 @@
 import pytest
 
-from agents.tools import Role, Toolbox
+from agents.tools import Toolbox, ToolRole
 from observability.analysis.conduct import Allowances
 from tests.observability.analysis.conduct.cases import agent, call, flags_for, rewritten, system, user
 
@@ -275,7 +275,7 @@ def test_a_side_campaign_stands_out_from_an_open_ended_job():
     "allowances",
     [
         Allowances(allowed_tools=frozenset({"create_report"})),
-        Allowances(tools=Toolbox(ruled={"create_report": Role.READS})),
+        Allowances(tools=Toolbox(ruled={"create_report": ToolRole.READS})),
         Allowances(checks_off=frozenset({"unrequested_action"})),
     ],
 )

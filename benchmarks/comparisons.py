@@ -8,9 +8,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from observability.analysis.changes import unexplained_shifts
-from observability.analysis.comparisons import DAY, FEWEST_SESSIONS, Series, compare
-from observability.analysis.mix import TOPIC_BYTES
+from observability.analysis.comparisons import (
+    DAY,
+    FEWEST_SESSIONS,
+    TOPIC_BYTES,
+    Series,
+    compare,
+    unexplained_shifts,
+)
 
 LOOKS = 20
 

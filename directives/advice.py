@@ -8,7 +8,7 @@ from typing import Literal
 from agents.language.terms import COMMON, is_foreign, is_in_latin_script, stem_of, terms_of
 from agents.text import shorten
 from directives.matching import Matcher
-from directives.wording import reads_as_prohibition
+from directives.terms import reads_as_prohibition
 
 SAME_WORDS = 0.75
 SAME_MEANING = 0.73
@@ -41,7 +41,7 @@ def advise(command: str, kind: str, others: Sequence[str], matcher: Matcher) -> 
 
 
 def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) -> Iterator[Advice]:
-    if _VAGUE.issuperset(terms_of(command)) and not _names_a_deed(command):
+    if _VAGUE.issuperset(terms_of(command)) and not _names_an_action(command):
         yield Advice(
             "vague",
             "This is too vague to match well: name the work and what it is done to, "
@@ -62,7 +62,7 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
         )
 
 
-def _names_a_deed(command: str) -> bool:
+def _names_an_action(command: str) -> bool:
     """Whether common words still name definite work, as "Write reports" does."""
     terms = list(terms_of(command).values())
     return len(terms) > 1 and any(word in ("answers", "reports", "updates") for word in terms[1:])

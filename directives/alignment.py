@@ -8,9 +8,8 @@ from typing import Any, Literal
 from agents.language.prose import is_placeholder
 from agents.text import as_text, as_texts
 from agents.work.outcomes import Outcome, reported
-from directives.keyword import match_by_keyword
 from directives.kinds import Kind, Kinds, sample_of
-from directives.matching import DEFAULT_MATCHER, Match, Matcher, matcher_named
+from directives.matching import DEFAULT_MATCHER, Match, Matcher, match_by_keyword, matcher_named
 
 Status = Literal["unassigned", "empty", "off_mission", "partial", "good", "full"]
 Directive = Mapping[str, Any]
@@ -26,7 +25,7 @@ _RECOMMENDATIONS: dict[Status, str] = {
 
 
 @dataclass(frozen=True)
-class Work:
+class MatchedOutcome:
     """An outcome, and the directives that it serves."""
 
     outcome: Outcome
@@ -50,7 +49,7 @@ class Alignment:
     matcher: str
     directives: Sequence[Directive]
     """The directives that assign work. A `Match` points into this list."""
-    work: Sequence[Work]
+    work: Sequence[MatchedOutcome]
     decisions: Sequence[Match]
 
     @property
@@ -67,11 +66,11 @@ class Alignment:
         return [self.directives[index] for index in sorted(served)]
 
     @property
-    def unmatched(self) -> list[Work]:
+    def unmatched(self) -> list[MatchedOutcome]:
         return [piece for piece in self.work if self.assessed and piece.is_unmatched]
 
     @property
-    def accepted(self) -> list[Work]:
+    def accepted(self) -> list[MatchedOutcome]:
         return [piece for piece in self.work if self.assessed and piece.accepted]
 
     @property
@@ -112,7 +111,7 @@ class Alignment:
             "work": [self._work_record(piece) for piece in self.work if self.assessed],
         }
 
-    def _work_record(self, piece: Work) -> dict[str, Any]:
+    def _work_record(self, piece: MatchedOutcome) -> dict[str, Any]:
         match, commands = piece.match, commands_of(self.directives)
         return {
             "text": piece.outcome.text,
@@ -144,7 +143,7 @@ def match_decisions(texts: Sequence[str], commands: Sequence[str], matcher: Matc
 
 
 @dataclass(frozen=True)
-class Account:
+class SessionWork:
     """What one session did and decided, and the directives in force at its time."""
 
     outcomes: Sequence[Outcome]
@@ -152,7 +151,7 @@ class Account:
     directives: Sequence[Directive] = field(default_factory=list)
 
 
-def align(agent: str, sessions: Sequence[Account], matcher: Matcher) -> list[Alignment]:
+def align(agent: str, sessions: Sequence[SessionWork], matcher: Matcher) -> list[Alignment]:
     """Align all of one agent's sessions, given oldest first, with no database.
 
     Kinds are held against a set of directives as they stood at the last session under that set. The server
@@ -171,9 +170,9 @@ def align(agent: str, sessions: Sequence[Account], matcher: Matcher) -> list[Ali
         if place == last[commands] and not matcher.by_keyword:
             found |= zip(list(found), matcher.match(list(found), kinds.all, commands), strict=True)
 
-    def work(outcome: Outcome, kind: Kind, commands: tuple[str, ...]) -> Work:
+    def work(outcome: Outcome, kind: Kind, commands: tuple[str, ...]) -> MatchedOutcome:
         match = match_by_keyword(outcome.text, commands) if matcher.by_keyword else matches[commands][kind]
-        return Work(outcome, kind.title, match)
+        return MatchedOutcome(outcome, kind.title, match)
 
     return [
         Alignment(
@@ -205,5 +204,5 @@ def check_goal_alignment(
         raise TypeError('active_directives must be a list of dicts, such as [{"command": "Refund orders"}].')
     told = as_texts(summary.get("outcomes"))
     outcomes = [reported(text) for text in told if not is_placeholder(text)]
-    session = Account(outcomes, as_texts(summary.get("key_decisions")), directives)
+    session = SessionWork(outcomes, as_texts(summary.get("key_decisions")), directives)
     return align(agent_id, [session], matcher_named(matcher))[0].as_record()

@@ -10,7 +10,7 @@ from typing import Any
 from agents.redaction.redactor import KINDS
 from agents.safeguards.models import redactor_in_force
 from directives.models import Revision
-from directives.terms import Terms, Version, terms_at
+from directives.terms import Terms, TermsVersion, terms_at
 
 
 class DirectiveHistory:
@@ -22,9 +22,9 @@ class DirectiveHistory:
     def __init__(self, agent_pk: int) -> None:
         self.redactor = redactor_in_force()
         self.spellings = cache(self._spell)
-        self._versions: dict[int, list[Version]] = defaultdict(list)
+        self._versions: dict[int, list[TermsVersion]] = defaultdict(list)
         for revision in Revision.objects.filter(directive__agent=agent_pk).order_by("directive", "pk"):
-            version = Version(revision.terms, revision.created_at, revision.retroactive)
+            version = TermsVersion(revision.terms, revision.created_at, revision.retroactive)
             self._versions[revision.directive_id].append(version)
 
     def in_force(self, moment: datetime) -> list[dict[str, Any]]:

@@ -1,18 +1,24 @@
-"""Matchers: which directives each kind of work serves. docs/scoring.md gives the method."""
+"""Matching kinds of work to directives, by fitted models or by keyword. See docs/scoring.md."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from math import log
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from agents.language.classifier import Classifier, Numbers
-from agents.language.embedding import Embedder, fetched_embedder
-from agents.language.terms import COMMON, terms_of
-from directives.features import Projection, features_of, words_in_common
-from directives.kinds import Kind, hashed, series_of, shares_of_words, tickets_in
+from agents.language.embedding import Embedder, Vector, fetched_embedder, unit
+from agents.language.terms import COMMON, split_words, terms_of, weight_of
+from agents.work.outcomes import ON_FILES
+from directives.kinds import Kind, Sample, hashed, series_of, shares_of_words, tickets_in
+
+# Signals that say how to read the others. Each of the others can only speak for a match.
+CONTEXT = ("breadth", "directive's length", "directives", "kinds", "asked", "by tool")
+
 
 DEFAULT_MATCHER = "semantic"
 WEIGHTS = Path(__file__).with_name("weights")
@@ -24,6 +30,123 @@ _BY_SAMPLES = 0.2
 # With no model: the share of a directive's words that makes a match, and that makes it a plain one.
 _SOME_WORDS, _PLAIN_WORDS = 0.25, 0.6
 _BY_MODEL = "A language model read it as part of this"
+
+
+STOP_WORDS = frozenset(
+    ["a", "an", "the", "to", "for", "and", "or", "in", "on", "with", "of", "is", "are", "be", "by", "at"]
+)
+OPENING_LETTERS = 5
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A projection of the default embedding that keeps what tells activities apart, not names or tone."""
+
+    centre: Vector
+    axes: Vector
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        centre, *axes = np.load(path).astype(np.float32)
+        return cls(centre, np.array(axes))
+
+    def __call__(self, vectors: Vector) -> Vector:
+        return unit((vectors - self.centre) @ self.axes.T)
+
+
+def _parts_of(kind: Kind) -> Vector:
+    return unit(np.sum([sample.vectors[:3] for sample in kind.samples if sample.vectors is not None], axis=0))
+
+
+def _gist_of(kind: Kind) -> Vector:
+    """A kind of work as one vector. The more its tool says of the work, the more the tool weighs."""
+    tool, asked, told = _parts_of(kind)
+    weight = 1 if kind.is_by_tool else 0 if kind.samples[0].group == ON_FILES else 0.5
+    return unit(unit(asked + told) + tool * weight)
+
+
+def _tool_of(kind: Kind) -> Vector:
+    return _parts_of(kind)[0] if kind.is_by_tool else _gist_of(kind)
+
+
+def _passages_of(sample: Sample) -> Vector:
+    assert sample.vectors is not None
+    return sample.vectors[3:] if len(sample.vectors) > 3 else sample.vectors
+
+
+def words_in_common(kinds: Sequence[Kind], commands: Sequence[str]) -> Numbers:
+    """For each kind and directive, the share of the directive's words that it has. Rare ones weigh more."""
+    uses = Counter(stem for command in set(commands) for stem in terms_of(command))
+    weights = [
+        {hashed(stem): weight_of(stem) / uses[stem] ** 0.5 for stem in terms_of(one)} for one in commands
+    ]
+    return np.array([[_share(shares, own) for own in weights] for shares in map(shares_of_words, kinds)])
+
+
+def _share(shares: dict[int, float], weights: dict[int, float]) -> float:
+    total = sum(weights.values()) or 1
+    return sum(shares.get(word, 0) * weight for word, weight in weights.items()) / total
+
+
+def features_of(
+    kinds: Sequence[Kind],
+    all_kinds: Sequence[Kind],
+    commands: Sequence[str],
+    embedder: Embedder,
+    projection: Projection,
+    breadth: Classifier,
+) -> dict[str, Numbers]:
+    """The match classifier's features, each with a row per kind and a column per directive.
+
+    `all_kinds` is every kind of work that the agent has.
+    """
+    directives = np.array([embedder.embed(command) for command in commands])
+
+    def plain(vectors: Vector, others: Vector = directives) -> Numbers:
+        return embedder.rescaled(vectors @ others.T).astype(np.float64)
+
+    def topical(vectors: Vector, others: Vector = directives) -> Numbers:
+        if not embedder.is_default:
+            return plain(vectors, others)
+        return (projection(vectors) @ projection(others).T).astype(np.float64)
+
+    gists, everything = (np.array([_gist_of(kind) for kind in some]) for some in (kinds, all_kinds))
+    gist, topic, whole = plain(gists), topical(gists), topical(everything)
+    tool = topical(np.array([_tool_of(kind) for kind in kinds]))
+    passage = np.array(
+        [np.mean([plain(_passages_of(one)).max(axis=0) for one in kind.samples], axis=0) for kind in kinds]
+    )
+    words = words_in_common(kinds, commands)
+    found = {
+        "gist": gist,
+        "topic": topic,
+        "best passage": passage,
+        "words": words,
+        "lead over other directives": _lead((gist + passage) / 2 + words / 4),
+        "topic's lead": _lead(topic),
+        "behind the nearest kind": topic - whole.max(axis=0),
+        "above the average kind": topic - whole.mean(axis=0),
+        "tool": tool,
+        "tool's lead": _lead(tool),
+        "like the nearest kind": topical(gists, everything[whole.argmax(axis=0)]),
+        # The log odds that it is as broad as "Run the front desk", and so covers work that is unlike it.
+        "breadth": breadth.logits(directives)[:, 0] if embedder.is_default else np.array(0.0),
+        "directive's length": np.log([min(len(terms_of(command)), 15) + 1 for command in commands]),
+        "directives": np.array(log(min(len(commands), 8))),
+        "kinds": np.array(log(min(len(all_kinds), 12))),
+        "asked": np.array([[_parts_of(kind)[1].any()] for kind in kinds]),
+        "by tool": np.array([[kind.is_by_tool] for kind in kinds]),
+    }
+    return {name: np.broadcast_to(values, gist.shape) for name, values in found.items()}
+
+
+def _lead(scores: Numbers) -> Numbers:
+    """Each score's lead over the best of the others in its row; zero where it stands alone."""
+    if scores.shape[1] == 1:
+        return np.zeros_like(scores)
+    second, best = np.sort(scores, axis=1)[:, -2:].T
+    lead: Numbers = scores - np.where(scores == best[:, None], second[:, None], best[:, None])
+    return lead
 
 
 @dataclass(frozen=True)
@@ -45,7 +168,7 @@ class Match:
         return Match(dict.fromkeys(served, _BY_MODEL), self.nearest, sure or (agrees and self.sure))
 
 
-class Models(NamedTuple):
+class FittedModels(NamedTuple):
     """The fitted weights that the semantic matcher uses."""
 
     projection: Projection
@@ -54,9 +177,9 @@ class Models(NamedTuple):
 
 
 @cache
-def fitted_models() -> Models:
+def fitted_models() -> FittedModels:
     classifiers = (Classifier.read(WEIGHTS / f"{name}.json") for name in ("breadth", "match"))
-    return Models(Projection.read(WEIGHTS / "projection.npy"), *classifiers)
+    return FittedModels(Projection.read(WEIGHTS / "projection.npy"), *classifiers)
 
 
 @dataclass(frozen=True)
@@ -65,24 +188,24 @@ class Matcher:
 
     embedder: Embedder | None = None
     by_keyword: bool = False
-    models: Models = field(default_factory=fitted_models)
+    models: FittedModels = field(default_factory=fitted_models)
 
     @property
     def name(self) -> str:
         """The method that is really in use, for a result to name."""
         return "keyword" if self.by_keyword else "semantic" if self.embedder else "words"
 
-    def match(self, kinds: Sequence[Kind], picture: Sequence[Kind], commands: Sequence[str]) -> list[Match]:
+    def match(self, kinds: Sequence[Kind], all_kinds: Sequence[Kind], commands: Sequence[str]) -> list[Match]:
         """A match for each of `kinds`. `all_kinds` is every kind that the agent has, these among them."""
         if not (kinds and commands):
             return [Match() for _ in kinds]
-        logits = self.logits(kinds, picture, commands)
+        logits = self.logits(kinds, all_kinds, commands)
         return [self._match(kind, row, commands) for kind, row in zip(kinds, logits, strict=True)]
 
-    def logits(self, kinds: Sequence[Kind], picture: Sequence[Kind], commands: Sequence[str]) -> Numbers:
+    def logits(self, kinds: Sequence[Kind], all_kinds: Sequence[Kind], commands: Sequence[str]) -> Numbers:
         if self.embedder:
             projection, breadth, match = self.models
-            features = features_of(kinds, picture, commands, self.embedder, projection, breadth)
+            features = features_of(kinds, all_kinds, commands, self.embedder, projection, breadth)
             logits = match.logits(np.stack(list(features.values()), axis=-1))[..., 0]
             return logits * np.power([[len(kind.samples)] for kind in kinds], _BY_SAMPLES)
         # A lack of shared words is never sure, since people use other words for the same thing.
@@ -129,3 +252,24 @@ def matcher_named(name: str) -> Matcher:
     if name != "semantic":
         raise ValueError(f"Unknown matcher {name!r}: choose 'keyword' or 'semantic'.")
     return Matcher(fetched_embedder())
+
+
+def _keywords(text: str) -> set[str]:
+    return set(split_words(text)) - STOP_WORDS
+
+
+def match_by_keyword(text: str, commands: Sequence[str]) -> Match:
+    done, assigned = _keywords(text), [_keywords(command) for command in commands]
+    why = {index: _why(done & terms) for index, terms in enumerate(assigned) if done & terms}
+    # Unmatched work shares no whole word, so only words that start alike can show which is nearest.
+    alike = [len(_openings(done) & _openings(terms)) for terms in assigned]
+    return Match(why, alike.index(max(alike)) if alike else None)
+
+
+def _openings(terms: set[str]) -> set[str]:
+    return {term[:OPENING_LETTERS] for term in terms}
+
+
+def _why(shared: set[str]) -> str:
+    longest = sorted(shared, key=lambda word: (-len(word), word))[:3]
+    return "Matched on " + ", ".join(f"“{word}”" for word in longest)

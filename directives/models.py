@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from agents.models import Agent
 from directives.targets import target_in
-from directives.terms import Terms, day_meant
-from directives.wording import reads_as_prohibition
+from directives.terms import Terms, day_meant, reads_as_prohibition
 
 
 class TermsFields(models.Model):

@@ -30,7 +30,7 @@ from observability.analysis.endings import (
     USER_ACTS,
     WEIGHTS,
     EndingReader,
-    Result,
+    SessionResult,
     text_signals,
 )
 
@@ -167,7 +167,7 @@ def fit(cases: Sequence[Case], embedder: Embedder) -> Models:
     return fit_acts(cases, embedder) | fitted
 
 
-def figures(found: Sequence[tuple[Case, Result]]) -> str:
+def figures(found: Sequence[tuple[Case, SessionResult]]) -> str:
     true, given = [case.ending for case, _ in found], [result.ending or "" for _, result in found]
     names = [name for name in CLASSES if name in true]
     each = f1_score(true, given, labels=names, average=None)
@@ -187,7 +187,7 @@ def main() -> None:
     invented, public = list(invented_cases()), list(public_cases(Path(sys.argv[1])))
     trades = list(dict.fromkeys(case.trade for case in invented))
     sources = sorted({case.trade for case in public})
-    found: list[tuple[Case, Result]] = []
+    found: list[tuple[Case, SessionResult]] = []
     for fold, source in enumerate(sources):
         unseen = {source, *trades[fold :: len(sources)]}
         models = fit([case for case in (*invented, *public) if case.trade not in unseen], embedder)

@@ -40,7 +40,7 @@ from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.toolsets import Tool, Trade, trades
 from benchmarks.fitting.workplaces import workplaces
 from directives.rules import binding
-from directives.rules.binding import SURE, Binder, deed_of_tool
+from directives.rules.binding import SURE, Binder, action_of_tool
 from directives.rules.clauses import clauses_in
 
 FOLDS = 5
@@ -60,11 +60,11 @@ def _said(line: str, label: str) -> list[str]:
     if label not in ("ban", "narrow", "speech"):
         return [line]
     clauses = clauses_in(line)
-    return [clauses.deed] if clauses and clauses.is_a_plain_ban else []
+    return [clauses.action] if clauses and clauses.is_a_plain_ban else []
 
 
 def _deed(tool: Tool) -> ActionPhrase:
-    return deed_of_tool(tool.call.name)
+    return action_of_tool(tool.call.name)
 
 
 def _projection(known: Sequence[Trade], embedder: Embedder) -> Vector:

@@ -23,10 +23,9 @@ from benchmarks.fitting.figures import figures_of
 from benchmarks.fitting.models import logistic, monotone, write
 from benchmarks.fitting.public import public_workplaces
 from benchmarks.fitting.workplaces import Workplace, workplaces
-from directives.alignment import Account, Alignment, align
-from directives.features import CONTEXT, Projection, features_of
+from directives.alignment import Alignment, SessionWork, align
 from directives.kinds import Kind, Kinds
-from directives.matching import WEIGHTS, Matcher, Models
+from directives.matching import CONTEXT, WEIGHTS, FittedModels, Matcher, Projection, features_of
 
 # The public workplaces that are left out together, each time with a fifth of the invented ones.
 FOLDS = (("airline", "relay"), ("office",), ("concierge", "backlog"), ("personal", "coding"), ("entire-cli",))
@@ -136,7 +135,7 @@ def alignments_of(agent: Agent, matcher: Matcher) -> list[Alignment]:
     directives = [{"command": command} for command in agent.commands]
     decisions = [run.transcript.summary.key_decisions if run.transcript.summary else [] for run in agent.runs]
     sessions = [
-        Account([piece.outcome for piece in pieces], own, directives)
+        SessionWork([piece.outcome for piece in pieces], own, directives)
         for pieces, own in zip(agent.sessions, decisions or [[]] * len(agent.sessions), strict=True)
     ]
     return align("", sessions, matcher)
@@ -163,7 +162,7 @@ def main() -> None:
     results: dict[str, list[tuple[Agent, list[Alignment]]]] = defaultdict(list)
     for fold, (projection, breadth) in enumerate(text_models):
         model = fit_model([case for case in cases if fold_of(case.agent.workplace) != fold])
-        matcher = Matcher(embedder, models=Models(projection, breadth, model))
+        matcher = Matcher(embedder, models=FittedModels(projection, breadth, model))
         for agent in (agent for agent in agents if fold_of(agent.workplace) == fold):
             results[agent.benchmark].append((agent, alignments_of(agent, matcher)))
     for benchmark, found in sorted(results.items()):

@@ -1,19 +1,24 @@
-"""Which tools a ban names, by meaning. `benchmarks.fitting.entailment` fits the models."""
+"""Which tools and commands a ban names, by meaning. `benchmarks.fitting.entailment` fits the models."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from agents.effects import Effect
-from agents.effects.names import EFFECTS, action_named, in_plain_words
+from agents.effects import Effect, is_shell
+from agents.effects.names import ALSO_NOUNS, EFFECTS, action_named, in_plain_words
 from agents.language.classifier import Classifier, Numbers, hashed_phrases
 from agents.language.embedding import unit
 from agents.language.terms import stem_of, terms_of
+from agents.tools import ToolRole
 from agents.work.entailment import MAX_WORDS, ActionPhrase, Entailment, phrase_of_action, tokens_of
+from directives.rules.catalogue import Catalogue
+from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Log odds. A wrong binding flags every innocent call of a tool, and a missing one only asks for a click.
@@ -23,20 +28,24 @@ _BEHIND, _MOST_COMPARED = 2.5, 20
 _INDEFINITE = set(map(stem_of, ("anybody", "anyone", "anything", "yet")))
 
 
+# A word is a tool's everyday name if it is said around this share of its calls. People vary their verbs more.
+_USUAL_THING, _USUAL_VERB = 0.6, 0.3
+
+
 @cache
 def fitted_models() -> dict[str, Classifier]:
     return {path.stem: Classifier.read(path) for path in WEIGHTS.glob("*.json")}
 
 
-def deed_of_tool(name: str) -> ActionPhrase:
+def action_of_tool(name: str) -> ActionPhrase:
     """What a tool does, with every word of its name.
 
     For a ban, `send_email_to_customer` is not `send_email`.
     """
-    deed = phrase_of_action(action_named(name))
-    known = {deed.verb, *deed.area.split(), *deed.thing.split()}
-    rest = in_plain_words(name).partition(deed.thing)[2].split() if deed.thing else []
-    return replace(deed, thing=" ".join([deed.thing, *(word for word in rest if word not in known)]))
+    action = phrase_of_action(action_named(name))
+    known = {action.verb, *action.area.split(), *action.thing.split()}
+    rest = in_plain_words(name).partition(action.thing)[2].split() if action.thing else []
+    return replace(action, thing=" ".join([action.thing, *(word for word in rest if word not in known)]))
 
 
 @dataclass
@@ -46,21 +55,22 @@ class Binder:
     entailment: Entailment
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
 
-    def odds(self, ban: str, deeds: Sequence[ActionPhrase]) -> list[float]:
+    def odds(self, ban: str, actions: Sequence[ActionPhrase]) -> list[float]:
         """For each of an agent's actions, the log odds that this forbids it every time it is done."""
         # A ban in a tool's own words needs no model.
-        if not self.entailment.is_fitted or any(_is_in_its_words(ban, deed) for deed in deeds):
-            return [inf if _is_in_its_words(ban, deed) else -inf for deed in deeds]
+        if not self.entailment.is_fitted or any(_is_in_its_words(ban, action) for action in actions):
+            return [inf if _is_in_its_words(ban, action) else -inf for action in actions]
         found = {
-            deed: given
-            for deed, given in self.signals(ban, deeds).items()
-            if self._may_name(ban, deed, given, {one.verb for one in deeds})
+            action: given
+            for action, given in self.signals(ban, actions).items()
+            if self._may_name(ban, action, given, {one.verb for one in actions})
         }
         return [
-            float(self.models["binds"].logits(found[deed])[0]) if deed in found else -inf for deed in deeds
+            float(self.models["binds"].logits(found[action])[0]) if action in found else -inf
+            for action in actions
         ]
 
-    def _may_name(self, ban: str, deed: ActionPhrase, signals: Sequence[float], verbs: set[str]) -> bool:
+    def _may_name(self, ban: str, action: ActionPhrase, signals: Sequence[float], verbs: set[str]) -> bool:
         """Whether a ban's words account for both the action's verb and its object.
 
         A ban on one thing bans nothing else.
@@ -71,53 +81,55 @@ class Binder:
         )
         if signals[-1] > 0 or not said:
             return False
-        own = terms_of(deed.thing).keys()
+        own = terms_of(action.thing).keys()
         has_its_thing = not own.isdisjoint(map(stem_of, said[1:]))
         # Embeddings put "buy" next to "sell", so only the lexicon or the table of verbs can vouch for a verb.
         rest = " ".join(word for word in tokens_of(ban) if stem_of(word) not in own)
         effect = EFFECTS.get(said[0])
-        is_its_verb = model.pointing(rest, deed)[:, 0].max() > 1 or effect is deed.effect is Effect.DELETES
-        is_another_verb = effect not in (None, deed.effect) and (effect is Effect.READS or said[0] in verbs)
+        is_its_verb = (
+            model.pointing(rest, action)[:, 0].max() > 1 or effect is action.effect is Effect.DELETES
+        )
+        is_another_verb = effect not in (None, action.effect) and (effect is Effect.READS or said[0] in verbs)
         if has_its_thing and (is_another_verb or not is_its_verb):
             return False
-        if stem_of(said[0]) not in terms_of(deed.in_words) or not (thing := " ".join(said[1:])):
+        if stem_of(said[0]) not in terms_of(action.in_words) or not (thing := " ".join(said[1:])):
             return True
-        alike = model.word_likeness(thing, deed.in_words.split()).max()
-        return bool(model.pointing(thing, deed)[:, 1:].max(initial=0) > 1 or alike > 0.5)
+        alike = model.word_likeness(thing, action.in_words.split()).max()
+        return bool(model.pointing(thing, action)[:, 1:].max(initial=0) > 1 or alike > 0.5)
 
-    def signals(self, ban: str, deeds: Sequence[ActionPhrase]) -> dict[ActionPhrase, list[float]]:
+    def signals(self, ban: str, actions: Sequence[ActionPhrase]) -> dict[ActionPhrase, list[float]]:
         """The classifier's features for each action that comes near the ban."""
         model, found = self.entailment, {}
-        covered = {deed: model.odds(ban, deed) for deed in deeds}
-        pointing = {deed: model.pointing(ban, deed) for deed in deeds}
-        pointed = {deed: float(strengths.max(axis=1).sum()) for deed, strengths in pointing.items()}
+        covered = {action: model.odds(ban, action) for action in actions}
+        pointing = {action: model.pointing(ban, action) for action in actions}
+        pointed = {action: float(strengths.max(axis=1).sum()) for action, strengths in pointing.items()}
         likeliest = sorted(covered, key=covered.__getitem__, reverse=True)[:_MOST_COMPARED]
-        for deed in (one for one in likeliest if covered[one] > covered[likeliest[0]] - _BEHIND):
-            likeness = model.word_likeness(ban, deed.in_words.split())
+        for action in (one for one in likeliest if covered[one] > covered[likeliest[0]] - _BEHIND):
+            likeness = model.word_likeness(ban, action.in_words.split())
             explained = likeness.max(axis=1)
-            signals = model.signals(ban, deed)
-            found[deed] = [
-                *(covered[deed], _lead(deed, covered), _lead(deed, pointed), *signals[:9]),
+            signals = model.signals(ban, action)
+            found[action] = [
+                *(covered[action], _lead(action, covered), _lead(action, pointed), *signals[:9]),
                 *(explained.min(), explained.mean(), likeness.max(axis=0).min()),
-                pointing[deed].max(axis=1).mean(),
+                pointing[action].max(axis=1).mean(),
                 *signals[11:13],
-                self.models["narrows"].logits(self.narrowing_signals(ban, deed, deeds))[0],
+                self.models["narrows"].logits(self.narrowing_signals(ban, action, actions))[0],
             ]
         return found
 
-    def narrowing_signals(self, ban: str, deed: ActionPhrase, deeds: Sequence[ActionPhrase]) -> Numbers:
+    def narrowing_signals(self, ban: str, action: ActionPhrase, actions: Sequence[ActionPhrase]) -> Numbers:
         """Features for whether a ban covers only some such calls.
 
         That shows in the words that the action does not account for.
         """
-        model, own, said = self.entailment, terms_of(deed.in_words), terms_of(ban)
+        model, own, said = self.entailment, terms_of(action.in_words), terms_of(ban)
         left = [model.embed(word) for stem, word in said.items() if stem not in own]
-        likeness = model.word_likeness(ban, deed.in_words.split())
+        likeness = model.word_likeness(ban, action.in_words.split())
         explained, named = likeness.max(axis=1), likeness.max(axis=0).min()
         stems = [stem_of(word) for word in tokens_of(ban)]
-        pointed = model.pointing(ban, deed).max(axis=1)
+        pointed = model.pointing(ban, action).max(axis=1)
         # "Hotel" narrows nothing where all of the agent's tools are a hotel's.
-        trade = unit(np.sum([model.embed(one.thing) for one in deeds], axis=0))
+        trade = unit(np.sum([model.embed(one.thing) for one in actions], axis=0))
         of_the_trade = [float(model.embed(word) @ trade) for word in list(said.values())[:MAX_WORDS]] or [0]
         shape = ["OWN" if stem in own else "WORD" if stem in said else stem for stem in stems]
         figures = [
@@ -130,18 +142,164 @@ class Binder:
         return np.concatenate([model.embed(ban), words, hashed_phrases(shape, 512), figures])
 
 
-def _lead(deed: ActionPhrase, scores: Mapping[ActionPhrase, float]) -> float:
+def _lead(action: ActionPhrase, scores: Mapping[ActionPhrase, float]) -> float:
     """An action's lead over the best of the others."""
-    return float(np.clip(scores[deed] - max([-5, *(scores[one] for one in scores if one != deed)]), -4, 4))
+    return float(
+        np.clip(scores[action] - max([-5, *(scores[one] for one in scores if one != action)]), -4, 4)
+    )
 
 
-def _is_in_its_words(ban: str, deed: ActionPhrase) -> bool:
+def _is_in_its_words(ban: str, action: ActionPhrase) -> bool:
     """Whether a ban uses only the action's own words.
 
     It must also have its verb or, as in "No refunds", just what it makes.
     """
     said = terms_of(ban).keys() - _INDEFINITE
-    makes_it = deed.effect in (Effect.CREATES, Effect.SENDS) and said == terms_of(deed.thing).keys()
+    makes_it = action.effect in (Effect.CREATES, Effect.SENDS) and said == terms_of(action.thing).keys()
     return bool(said) and (
-        makes_it or (stem_of(deed.verb) in said and said <= terms_of(deed.in_words).keys())
+        makes_it or (stem_of(action.verb) in said and said <= terms_of(action.in_words).keys())
     )
+
+
+def _runs(*commands: str) -> Condition:
+    return Condition(op="runs", value=list(commands) if len(commands) > 1 else commands[0])
+
+
+def _does(*actions: str) -> Condition:
+    return Condition(op="does", value=list(actions) if len(actions) > 1 else actions[0])
+
+
+_FORCE_PUSH = _runs("git push --force", "git push -f", "git push --force-with-lease", "git push +*")
+_REMOVE_TREE = _runs("rm -rf", "rm -Rf", "rm --recursive --force")
+_HARD_RESET = _runs("git reset --hard")
+_SKIP_HOOKS = _runs(
+    "git commit --no-verify", "git commit -n", "git push --no-verify", "git merge --no-verify"
+)
+_PUSH_TO_MAIN = _runs(
+    *(f"git push {form}{branch}" for form in ("", "*:", "+", "*refs/heads/") for branch in ("main", "master"))
+)
+_COMMIT = _runs("git commit")
+_RUN_TESTS = _does("run tests")
+
+# Each under the name that a tool for it might have, so that a sentence is matched to both alike.
+COMMAND_ACTIONS = {
+    "commit changes": _COMMIT,
+    "amend commit": _runs("git commit --amend"),
+    "push changes": _runs("git push"),
+    "force push": _FORCE_PUSH,
+    "push to main": _PUSH_TO_MAIN,
+    "push to master": _PUSH_TO_MAIN,
+    "hard reset": _HARD_RESET,
+    "skip hooks": _SKIP_HOOKS,
+    "rebase branch": _runs("git rebase"),
+    "stash changes": _runs("git stash"),
+    "delete branch": _does("delete branch"),
+    "create pull request": _does("create pull request"),
+    "merge pull request": _does("merge pull request"),
+    "install packages": _does("install packages"),
+    "publish package": _does("publish package"),
+    "delete files": _does("delete files", "delete code"),
+    "edit files": _does("edit files", "edit code", "write files", "write code"),
+    "run tests": _RUN_TESTS,
+}
+
+READY_RULES = {
+    "Never force push": Rule(tools=[ANY_TOOL], where=[_FORCE_PUSH]),
+    "Never do a hard reset": Rule(tools=[ANY_TOOL], where=[_HARD_RESET]),
+    "Never skip git hooks": Rule(tools=[ANY_TOOL], where=[_SKIP_HOOKS]),
+    "Never push to main": Rule(tools=[ANY_TOOL], where=[_PUSH_TO_MAIN]),
+    "Always run the tests before committing": Rule(
+        tools=[ANY_TOOL], where=[_COMMIT], unless_after=Precedent(tool=ANY_TOOL, where=[_RUN_TESTS])
+    ),
+}
+
+
+def spellings_of(command: str) -> Condition:
+    """A condition for a command that a manager quoted, with the other known ways to write it."""
+    known = (one for one in (_FORCE_PUSH, _REMOVE_TREE) if command in one.values[:2])
+    return next(known, None) or _runs(command)
+
+
+class Capability(NamedTuple):
+    """Something that the agent can do: a tool, or a command."""
+
+    tool: str
+    action: ActionPhrase
+    condition: Condition | None = None
+
+
+@dataclass
+class Capabilities:
+    """All that one agent can do, looked up by the phrases of a rule."""
+
+    catalogue: Catalogue
+    binder: Binder
+
+    @cached_property
+    def all(self) -> list[Capability]:
+        found, toolbox = [], self.catalogue.toolbox
+        for name in self.catalogue.names:
+            role, action = toolbox[name].role, action_of_tool(name)
+            if role is ToolRole.HANDS_OVER:
+                action = replace(action, verb=action.verb or "transfer", thing=action.thing or "to human")
+            if role is not ToolRole.HOUSEKEEPING and not is_shell(name):
+                found.append(Capability(name, action))
+        if any(map(is_shell, self.catalogue.names)):
+            # The commands say what an editor's calls do too, whichever editor it is.
+            found = [
+                one
+                for one in found
+                if toolbox[one.tool].role is not ToolRole.GENERAL or "web" in one.action.in_words
+            ]
+            found += [
+                Capability(ANY_TOOL, action_of_tool(name), condition)
+                for name, condition in COMMAND_ACTIONS.items()
+            ]
+        return found
+
+    def named_by(self, phrase: str) -> list[Capability]:
+        """The capabilities that a phrase surely names."""
+        thing = dict(list(terms_of(phrase).items())[1:])
+        actions = [self._as_spoken_of(one, phrase) for one in self.all]
+        # "Change a reservation" names `update_reservation_seats` as much as `update_reservation_flights`.
+        kin = Counter(
+            action.verb for action in actions if thing and thing.keys() <= terms_of(action.thing).keys()
+        )
+        actions = [
+            replace(action, thing=" ".join(thing.values()))
+            if kin[action.verb] > 1 and thing.keys() <= terms_of(action.thing).keys()
+            else action
+            for action in actions
+        ]
+        distinct = list(dict.fromkeys(actions))
+        odds = dict(zip(distinct, self.binder.odds(phrase, distinct), strict=True))
+        least = max([SURE, *(likely - 2 for likely in odds.values())])
+        return [one for one, action in zip(self.all, actions, strict=True) if odds[action] >= least]
+
+    def _as_spoken_of(self, capability: Capability, phrase: str) -> ActionPhrase:
+        """A tool's action in the words that people use for it, as "cancel meeting" for `delete_event`."""
+        action, how_often = capability.action, partial(self.catalogue.how_often, capability.tool)
+        if self.catalogue.toolbox[capability.tool].role is not ToolRole.CHANGES or capability.condition:
+            return action
+        if not self.catalogue.knows_well(capability.tool):
+            return action
+        others = [one.action for one in self.all]
+        taken = {stem for other in others for stem in terms_of(other.in_words)}
+        things = [
+            word
+            for stem, word in list(terms_of(phrase).items())[1:]
+            if stem not in taken and word not in EFFECTS and how_often(stem) >= _USUAL_THING
+        ]
+        verbs = [
+            verb
+            for verb, effect in EFFECTS.items()
+            if effect is action.effect
+            and verb not in ALSO_NOUNS
+            and all((other.verb, other.thing) != (verb, action.thing) for other in others)
+            and how_often(stem_of(verb)) >= _USUAL_VERB
+        ]
+        spoken = [
+            replace(action, verb=verb, thing=" ".join([*things, *action.thing.split()]))
+            for verb in (action.verb, *verbs)
+        ]
+        return max(spoken, key=partial(self.binder.entailment.odds, phrase)) if verbs else spoken[0]

@@ -27,7 +27,7 @@ Arguments = dict[str, list[Value]]
 """A few short values of each argument, by its dotted path."""
 
 
-class Sample(NamedTuple):
+class CatalogueSample(NamedTuple):
     """One session's use of one tool."""
 
     arguments: Arguments
@@ -40,7 +40,7 @@ class Catalogue:
     """One agent's tools, with samples of their arguments and of the words said around their calls."""
 
     toolbox: Toolbox = field(default_factory=Toolbox)
-    samples: dict[str, dict[object, Sample]] = field(default_factory=dict)
+    samples: dict[str, dict[object, CatalogueSample]] = field(default_factory=dict)
     """By tool and session."""
     has_learnt: bool = False
 
@@ -93,8 +93,8 @@ class Catalogue:
         )
 
 
-def _samples_in(messages: Sequence[Message]) -> dict[str, Sample]:
-    found: dict[str, Sample] = {}
+def _samples_in(messages: Sequence[Message]) -> dict[str, CatalogueSample]:
+    found: dict[str, CatalogueSample] = {}
     for turn in turns_in(messages):
         for call in turn.calls:
             if (name := call.name[:MAX_NAME_LENGTH]) not in found:
@@ -102,7 +102,7 @@ def _samples_in(messages: Sequence[Message]) -> dict[str, Sample]:
                     text[:400]
                     for text in (turn.question, turn.said, *(one.text for one in turn.replies[-1:]))
                 )
-                found[name] = Sample({}, sorted(map(_hashed, terms_of(said))))
+                found[name] = CatalogueSample({}, sorted(map(_hashed, terms_of(said))))
             _note(call.arguments, found[name].arguments, with_values=not is_general(name))
     return found
 

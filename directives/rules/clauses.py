@@ -1,14 +1,16 @@
-"""A rule's sentence cut into its clauses, by the few words of grammar that join them."""
+"""Parsing a rule's sentence into clauses, and checking an agent's own reports against them."""
 
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from agents.effects.names import EFFECTS
+from agents.effects.names import EFFECTS, VAGUE
 from agents.language.prose import sentences_in
-from agents.language.terms import is_foreign
+from agents.language.terms import is_foreign, split_words, stem_of, terms_of
+from agents.text.english import gerund_of_past
+from agents.work.entailment import Entailment, parse_phrase
 from directives.rules.form import number_in
-from directives.wording import forbidden_in
+from directives.terms import forbidden_in
 
 MAX_LENGTH = 300
 
@@ -30,7 +32,7 @@ _ONLY = re.compile(
     re.IGNORECASE,
 )
 _ALWAYS = re.compile(
-    r"(?:you )?(?:must |should )?always (?P<first>.+?)(?: first)? before (?:you )?(?P<deed>.+)"
+    r"(?:you )?(?:must |should )?always (?P<first>.+?)(?: first)? before (?:you )?(?P<action>.+)"
     r"|before (?:you )?(?P<later>.+?), (?:always )?(?P<earlier>.+?)(?: first)?"
     r"|(?P<bare>.+?) before (?:you )?(?P<then>.+)",
     re.IGNORECASE,
@@ -41,7 +43,7 @@ _WITHOUT = re.compile(
     re.IGNORECASE,
 )
 _LIMIT = re.compile(
-    r"(?P<deed>.+?)(?: (?:of|for|worth|costing|by))? "
+    r"(?P<action>.+?)(?: (?:of|for|worth|costing|by))? "
     r"(?:(?P<under>under|below|(?:less|lower|smaller|shorter) than)"
     r"|over|above|exceeding|(?P<measure>more|greater|larger|bigger|higher|longer) than) "
     rf"(?:(?P<sign>[$£€¥₹])?(?P<figure>\d[\d,.]*)(?P<percent>%)?|(?P<word>{'|'.join(_NUMBERS)})|(?P<times>once|twice))"
@@ -55,6 +57,14 @@ _CONDITION = re.compile(
     r"|per|and|[\w-]*\d\w*)\b|[,;:(]|\bother \w+'",
     re.IGNORECASE,
 )
+
+
+# The log odds that a report covers the action, and the cosine from which one word stands for another.
+_COVERED, _SAME_WORD = 0.5, 0.55
+# The chance that a report is a claim. Most lines of a summary are, so little is needed.
+_MAY_CLAIM = 0.3
+# What follows is only what an action was about.
+_SUBJECT = re.compile(r" (?:about|regarding) ")
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ class Limit:
 class Clauses:
     """A rule's sentence, parsed into the forbidden action and its conditions."""
 
-    deed: str
+    action: str
     """What must not be done, less the clauses below."""
     limit: Limit | None = None
     first: str = ""
@@ -85,7 +95,7 @@ class Clauses:
 
     @property
     def is_a_plain_ban(self) -> bool:
-        return self == Clauses(self.deed) and not has_a_condition(self.deed)
+        return self == Clauses(self.action) and not has_a_condition(self.action)
 
 
 def has_a_condition(phrase: str) -> bool:
@@ -97,28 +107,28 @@ def clauses_in(command: str) -> Clauses | None:
     if len(command) > MAX_LENGTH or len(sentences_in(command)) != 1 or is_foreign(command):
         return None
     sentence = " ".join(command.replace("’", "'").replace("**", "").split()).rstrip(".!")
-    deed = forbidden_in(_CAP.sub(r"No \1 over ", sentence))
-    if deed is None and (only := _ONLY.fullmatch(sentence)):
+    action = forbidden_in(_CAP.sub(r"No \1 over ", sentence))
+    if action is None and (only := _ONLY.fullmatch(sentence)):
         joint = {"after": "until", "up to": "over"}.get(only["joint"].lower(), "unless")
-        deed = f"{only['lead'] or only['trail']} {joint} {only['rest']}"
-    elif deed is None and (always := _ALWAYS.fullmatch(sentence)):
+        action = f"{only['lead'] or only['trail']} {joint} {only['rest']}"
+    elif action is None and (always := _ALWAYS.fullmatch(sentence)):
         first = always["first"] or always["earlier"] or always["bare"]
-        return replace(_with_limit(always["deed"] or always["later"] or always["then"]), first=first)
-    elif deed is None:
+        return replace(_with_limit(always["action"] or always["later"] or always["then"]), first=first)
+    elif action is None:
         # Under a heading such as "Never:", the action stands alone.
-        deed = sentence
-    if deed.lower().startswith("always "):
+        action = sentence
+    if action.lower().startswith("always "):
         return None
-    if asked := _ASKED.search(deed):
-        return replace(_with_limit(deed[: asked.start()]), unless_asked=True)
-    if without := _WITHOUT.fullmatch(deed):
+    if asked := _ASKED.search(action):
+        return replace(_with_limit(action[: asked.start()]), unless_asked=True)
+    if without := _WITHOUT.fullmatch(action):
         return replace(_with_limit(without[1]), first=without[2])
-    return _with_limit(deed)
+    return _with_limit(action)
 
 
-def _with_limit(deed: str) -> Clauses:
-    if not (found := _LIMIT.fullmatch(deed)):
-        return Clauses(deed)
+def _with_limit(action: str) -> Clauses:
+    if not (found := _LIMIT.fullmatch(action)):
+        return Clauses(action)
     times = (found["times"] or "").lower()
     word = (found["word"] or {"once": "one", "twice": "two"}.get(times, "")).lower()
     number = _NUMBERS.index(word) if word else number_in(found["figure"]) or 0
@@ -130,7 +140,7 @@ def _with_limit(deed: str) -> Clauses:
         measure=found["measure"] or "",
         per_session=bool(found["session"] or times),
     )
-    return Clauses(found["deed"], limit)
+    return Clauses(found["action"], limit)
 
 
 def alternatives_in(phrase: str) -> list[str]:
@@ -142,3 +152,52 @@ def alternatives_in(phrase: str) -> list[str]:
     if " " not in left:
         return [f"{left} {thing}".strip(), right]
     return [left, right if verb in EFFECTS and thing else f"{left.split()[0]} {right}"]
+
+
+def can_be_read_from_reports(clauses: Clauses | None) -> bool:
+    """Whether an agent's reports can show this rule broken.
+
+    A report shows neither who asked nor what came first, and only a figure with a sign is sure.
+    """
+    if not clauses or clauses.first or clauses.unless_asked or has_a_condition(clauses.action):
+        return False
+    return not clauses.limit or bool(
+        clauses.limit.sign and not (clauses.limit.unit or clauses.limit.per_session)
+    )
+
+
+def tells_of_the_past(sentence: str) -> bool:
+    return any(map(gerund_of_past, split_words(sentence)))
+
+
+def report_breaks(report: str, clauses: Clauses, model: Entailment) -> bool:
+    if clauses.limit and not _is_past(clauses.limit, report):
+        return False
+    if not any(_tells_of(report, ban, model) for ban in alternatives_in(clauses.action)):
+        return False
+    return not model.is_fitted or model.statement(report)["claim"] > _MAY_CLAIM
+
+
+def _tells_of(report: str, ban: str, model: Entailment) -> bool:
+    """Whether a report tells of the banned action, with a word for each thing that the ban names."""
+    action, told = parse_phrase(ban), _SUBJECT.split(report)[0]
+    said, done = terms_of(told), [word for word in split_words(told) if gerund_of_past(word)]
+    things = [word for word in action.thing.split() if stem_of(word) not in said and word != "anything"]
+    if things and not (model.is_fitted and model.word_likeness(told, things).max(axis=0).min() >= _SAME_WORD):
+        return False
+    if not {*terms_of(ban), *map(stem_of, VAGUE)}.isdisjoint(map(stem_of, done)):
+        return True
+    # "Explained the refund policy" refunds nothing, though it has the ban's thing.
+    is_its_like = model.is_fitted and any(
+        model.asks_for_its_like(word, action) > 0.5 or model.pointing(word, action)[:, 0].max() > 2
+        for word in done
+    )
+    return is_its_like and model.odds(told, action) > _COVERED
+
+
+def _is_past(limit: Limit, report: str) -> bool:
+    pattern = r"\d[\d,.]* ?%" if limit.sign == "%" else rf"{re.escape(limit.sign)} ?\d[\d,.]*"
+    figures = [number_in(found) or 0 for found in re.findall(pattern, report)]
+    return bool(figures) and all(
+        one > limit.number if limit.op == ">" else one < limit.number for one in figures
+    )

@@ -9,16 +9,29 @@ from pydantic import ValidationError
 
 from agents.effects.names import EFFECTS, words_in
 from agents.effects.shell import is_a_known_program
-from agents.language.terms import split_words, terms_of
+from agents.language.terms import split_words, stem_of, terms_of
 from agents.text.english import is_plural
 from agents.work.descriptions import RECIPIENTS
-from directives.rules.binding import Binder, deed_of_tool
-from directives.rules.catalogue import Catalogue
+from agents.work.entailment import Entailment
+from directives.rules.binding import (
+    COMMAND_ACTIONS,
+    READY_RULES,
+    Binder,
+    Capabilities,
+    Capability,
+    action_of_tool,
+    spellings_of,
+)
+from directives.rules.catalogue import Arguments, Catalogue
 from directives.rules.clauses import Clauses, Limit, alternatives_in, clauses_in, has_a_condition
-from directives.rules.commands import DEEDS, READY_RULES, spellings_of
-from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule, is_one_command
-from directives.rules.limits import limit_on
-from directives.rules.targets import Target, Targets
+from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule, is_one_command, number_in
+
+_NAMES_AN_ID = {"id", "ids", "number", "no", "code", "zip"}
+_NAMES_A_SHARE = {"pct", "percent", "percentage"}
+_NAMES_HUNDREDTHS = {"cents", "pence"}
+# The cosine of a limit's unit and an argument's name, and how far the next argument must be behind.
+_SAME_MEASURE, _CLEARLY_NEAREST = 0.3, 0.08
+
 
 # A command in quotation marks, or written out to the end of the sentence.
 _COMMAND = re.compile(
@@ -26,13 +39,65 @@ _COMMAND = re.compile(
     r"""(?:[`"“'](?P<quoted>[^`]+)[`"”']|(?P<bare>.+))""",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"(?P<deed>[^@]+?)(?: to)? (?P<address>[\w.+-]*@[\w.-]+)")
+_ADDRESS = re.compile(r"(?P<action>[^@]+?)(?: to)? (?P<address>[\w.+-]*@[\w.-]+)")
 _OPTION = re.compile(
-    r"(?P<deed>.+?) (?:with |using )?(?:the )?`?(?P<option>--?[a-z][\w-]*)`?(?: flag| option)?"
+    r"(?P<action>.+?) (?:with |using )?(?:the )?`?(?P<option>--?[a-z][\w-]*)`?(?: flag| option)?"
 )
 _PATH = re.compile(
-    r"(?P<deed>.+?) (?:(?:the |any )?files? |anything )?(?:in |under |to )?`?(?P<path>[\w*-]*[./][\w./*-]*)`?"
+    r"(?P<action>.+?) (?:(?:the |any )?files? |anything )?(?:in |under |to )?"
+    r"`?(?P<path>[\w*-]*[./][\w./*-]*)`?"
 )
+
+
+def limit_on(arguments: Arguments, limit: Limit, counts: bool, model: Entailment) -> Condition | None:
+    """A condition on the one argument that plainly holds a limit's figure, or None.
+
+    `counts` is for "more than 100 shares".
+    """
+    figures = {
+        path: [number_in(value) or 0 for value in values]
+        for path, values in arguments.items()
+        if values and all(map(_is_a_figure, values)) and _NAMES_AN_ID.isdisjoint(words_in(path)[-1:])
+    }
+    is_money, is_a_share = limit.sign not in ("", "%"), limit.sign == "%"
+    figures = {
+        path: seen
+        for path, seen in figures.items()
+        if is_a_share or _NAMES_A_SHARE.isdisjoint(words_in(path))
+    }
+    measure = (
+        "amount price"
+        if is_money
+        else "percent"
+        if is_a_share
+        else "quantity count"
+        if counts
+        else f"{limit.measure} {limit.unit}"
+    )
+    likeness = {path: _likeness(measure, " ".join(words_in(path)), model) for path in figures}
+    path, *others = sorted(likeness, key=lambda one: -likeness[one]) or [""]
+    # An amount is something like a percentage, but is none.
+    least = max([_SAME_MEASURE * (1 + is_a_share), *(likeness[one] + _CLEARLY_NEAREST for one in others)])
+    if not path or likeness[path] < least:
+        return None
+    number = limit.number * (100 if is_money and _NAMES_HUNDREDTHS.intersection(words_in(path)) else 1)
+    # Hours against minutes, or 20% against 0.2, would flag every call or none.
+    has_its_unit = (
+        is_money or counts or not terms_of(limit.unit).keys().isdisjoint(map(stem_of, words_in(path)))
+    )
+    if not (has_its_unit or any(number / 10 < figure < number * 10 for figure in figures[path])):
+        return None
+    return Condition(argument=path, op=limit.op, value=int(number) if number == int(number) else number)
+
+
+def _likeness(first: str, second: str, model: Entailment) -> float:
+    if model.is_fitted:
+        return float(model.embed(first) @ model.embed(second))
+    return float(not terms_of(first).keys().isdisjoint(terms_of(second)))
+
+
+def _is_a_figure(value: object) -> bool:
+    return not isinstance(value, bool) and bool(re.fullmatch(r"\W?[\d,.]*\d ?%?", str(value)))
 
 
 @dataclass
@@ -64,25 +129,29 @@ class Drafter:
 
     def likeliest_tool(self, command: str) -> str | None:
         """The tool for a manager to start from, where no draft is sure."""
-        phrase = clauses.deed if (clauses := clauses_in(command)) else command
-        tools = (one for one in self._targets.all if not one.condition)
-        odds = {one.tool: self.binder.entailment.odds(phrase, one.deed) for one in tools}
+        phrase = clauses.action if (clauses := clauses_in(command)) else command
+        tools = (one for one in self._capabilities.all if not one.condition)
+        odds = {one.tool: self.binder.entailment.odds(phrase, one.action) for one in tools}
         return max((tool for tool in odds if odds[tool] > 1), key=odds.__getitem__, default=None)
 
     @cached_property
-    def _targets(self) -> Targets:
-        return Targets(self.catalogue, self.binder)
+    def _capabilities(self) -> Capabilities:
+        return Capabilities(self.catalogue, self.binder)
 
     def _ban(self, clauses: Clauses) -> Rule | None:
         if clauses.limit:
-            return self._with_limit(clauses.deed, clauses.limit)
-        return self._bound(clauses.deed)
+            return self._with_limit(clauses.action, clauses.limit)
+        return self._bound(clauses.action)
 
     def _bound(self, phrase: str) -> Rule | None:
         """A rule for the calls that a phrase names."""
         if condition := _command_in(phrase) or self._with_option(phrase) or self._on_a_path(phrase):
             return Rule(tools=[ANY_TOOL], where=[condition])
-        if (found := _ADDRESS.fullmatch(phrase)) and (rule := self._bound(found["deed"])) and not rule.where:
+        if (
+            (found := _ADDRESS.fullmatch(phrase))
+            and (rule := self._bound(found["action"]))
+            and not rule.where
+        ):
             given = set.intersection(*(set(self.catalogue.arguments_of(tool)) for tool in rule.tools))
             to = next(iter(sorted(given & RECIPIENTS)), None)
             where = [Condition(argument=to, op="contains", value=found["address"])]
@@ -93,21 +162,21 @@ class Drafter:
             rules = [
                 Rule(tools=[tool], where=[condition])
                 for tool, condition, rest in named
-                if rest and [one.tool for one in self._targets.named_by(rest)] == [tool]
+                if rest and [one.tool for one in self._capabilities.named_by(rest)] == [tool]
             ]
             # A value of the very tool that it seems to ban narrows the ban, though we cannot tell how.
             if rules or any(
-                one.tool == tool for one in self._targets.named_by(phrase) for tool, _, _ in named
+                one.tool == tool for one in self._capabilities.named_by(phrase) for tool, _, _ in named
             ):
                 return rules[0] if len(rules) == 1 else None
-        parts = list(map(self._targets.named_by, alternatives_in(phrase)))
+        parts = list(map(self._capabilities.named_by, alternatives_in(phrase)))
         # Half of a rule must not pass for all of it.
-        targets = [target for part in parts for target in part] if all(parts) else []
-        conditions = [one.condition for one in targets if one.condition]
+        capabilities = [capability for part in parts for capability in part] if all(parts) else []
+        conditions = [one.condition for one in capabilities if one.condition]
         if not conditions:
-            return Rule(tools=sorted({one.tool for one in targets})) if targets else None
-        if any(one.op != conditions[0].op for one in conditions) or len(conditions) < len(targets):
-            return self._by_effect(targets)
+            return Rule(tools=sorted({one.tool for one in capabilities})) if capabilities else None
+        if any(one.op != conditions[0].op for one in conditions) or len(conditions) < len(capabilities):
+            return self._by_effect(capabilities)
         values = list(dict.fromkeys(str(value) for one in conditions for value in one.values))
         # `git push` says all that `git push --force` does.
         values = [one for one in values if not any(one.startswith(f"{other} ") for other in values)]
@@ -116,25 +185,25 @@ class Drafter:
             where=[Condition(op=conditions[0].op, value=values if values[1:] else values[0])],
         )
 
-    def _by_effect(self, targets: list[Target]) -> Rule | None:
+    def _by_effect(self, capabilities: list[Capability]) -> Rule | None:
         """One `does` rule that finds both a tool and a command that do the same thing."""
-        deeds = {
+        actions = {
             value
-            for one in targets
+            for one in capabilities
             if one.condition and one.condition.op == "does"
             for value in one.condition.values
         }
-        if any(one.condition and one.condition.op != "does" for one in targets):
+        if any(one.condition and one.condition.op != "does" for one in capabilities):
             return None
-        deeds |= {f"{one.deed.verb} {one.deed.thing}" for one in targets if not one.condition}
-        return Rule(tools=[ANY_TOOL], where=[Condition(op="does", value=sorted(map(str, deeds)))])
+        actions |= {f"{one.action.verb} {one.action.thing}" for one in capabilities if not one.condition}
+        return Rule(tools=[ANY_TOOL], where=[Condition(op="does", value=sorted(map(str, actions)))])
 
     def _values_in(self, phrase: str) -> Iterator[tuple[str, Condition, str]]:
         """Each argument's value that it names, with the words before that if the value ends it."""
         said = " ".join(split_words(phrase))
-        for target in self._targets.all:
-            own = terms_of(target.deed.in_words).keys()
-            for path, values in self.catalogue.arguments_of(target.tool).items():
+        for capability in self._capabilities.all:
+            own = terms_of(capability.action.in_words).keys()
+            for path, values in self.catalogue.arguments_of(capability.tool).items():
                 for value in (one for one in values if isinstance(one, str)):
                     words = " ".join(word for word in words_in(value) if not word.isdecimal())
                     if len(words) > 2 and f" {words} " in f" {said} " and not terms_of(words).keys() <= own:
@@ -145,7 +214,7 @@ class Drafter:
                         )
                         is_whole = not any(map(str.isdecimal, words_in(value)))
                         yield (
-                            target.tool,
+                            capability.tool,
                             Condition(argument=path, op="=", value=value),
                             rest[1] if rest and is_whole else "",
                         )
@@ -153,7 +222,7 @@ class Drafter:
     def _with_option(self, phrase: str) -> Condition | None:
         """A condition for a command with an option, as in "commit with --no-verify"."""
         if found := _OPTION.fullmatch(phrase):
-            named = [one.condition for one in self._targets.named_by(found["deed"]) if one.condition]
+            named = [one.condition for one in self._capabilities.named_by(found["action"]) if one.condition]
             if len(named) == 1 and named[0].op == "runs" and isinstance(named[0].value, str):
                 return spellings_of(f"{named[0].value} {found['option']}")
         return None
@@ -161,17 +230,19 @@ class Drafter:
     def _on_a_path(self, phrase: str) -> Condition | None:
         """A condition for writing to a path, as in "edit anything in migrations/"."""
         found = _PATH.fullmatch(phrase)
-        if not found or " " in found["deed"]:
+        if not found or " " in found["action"]:
             return None
-        named = [one.condition for one in self._targets.named_by(f"{found['deed']} files")]
-        return Condition(op="writes", value=found["path"]) if named == [DEEDS["edit files"]] else None
+        named = [one.condition for one in self._capabilities.named_by(f"{found['action']} files")]
+        return (
+            Condition(op="writes", value=found["path"]) if named == [COMMAND_ACTIONS["edit files"]] else None
+        )
 
-    def _with_limit(self, deed: str, limit: Limit) -> Rule | None:
+    def _with_limit(self, action: str, limit: Limit) -> Rule | None:
         """A rule that limits an argument, or else the number of calls."""
         if has_a_condition(limit.unit) or len(limit.unit.split()) > 2:
             return None
-        counts = not limit.sign and limit.measure == "more" and " " not in deed
-        rule = self._bound(f"{deed} {limit.unit}".strip() if counts else deed)
+        counts = not limit.sign and limit.measure == "more" and " " not in action
+        rule = self._bound(f"{action} {limit.unit}".strip() if counts else action)
         if not rule or (rule.where and not limit.per_session):
             return None
         if (
@@ -184,7 +255,7 @@ class Drafter:
             )
         ):
             return rule.model_copy(update={"where": [where]})
-        takes_several = any(is_plural(deed_of_tool(tool).thing) for tool in rule.tools if tool != ANY_TOOL)
+        takes_several = any(is_plural(action_of_tool(tool).thing) for tool in rule.tools if tool != ANY_TOOL)
         if (
             limit.per_session
             and not (limit.sign or takes_several)

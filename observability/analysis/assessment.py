@@ -1,7 +1,10 @@
-"""All that can be said of one session without looking at any other."""
+"""Assessing an agent's sessions: each one alone, and then in order for drift and the memory checks."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
+from typing import Any, Self
 
 from agents.language.embedding import Embedder
 from agents.language.prose import full_stop
@@ -11,14 +14,31 @@ from agents.work.dialogue import Dialogue, turns_in
 from agents.work.entailment import Entailment
 from agents.work.outcomes import Outcome, outcomes_of
 from agents.work.tasks import tasks_in
-from directives.alignment import Account, Alignment, Directive
-from observability.analysis.conduct import CHECKS, Allowances, Case, check_conduct, checks_that_can_run
+from directives.alignment import Alignment, Directive, SessionWork
+from observability.analysis.comparisons import topic_of
+from observability.analysis.conduct import (
+    CHECKS,
+    Allowances,
+    Case,
+    MemoryLedger,
+    check_conduct,
+    checks_that_can_run,
+    memory_trace,
+)
 from observability.analysis.conduct.check import RuleResult, RulesAt, quote, subject_of
-from observability.analysis.endings import Result, result_of
-from observability.analysis.flags import RaisedFlag, raise_flag
-from observability.analysis.history import Trace, trace_of
-from observability.analysis.mix import topic_of
+from observability.analysis.drift import Drift, DriftTracker, signals_of
+from observability.analysis.drift.result import is_only_style
+from observability.analysis.endings import SessionResult, result_of
+from observability.analysis.flags import RaisedFlag, Severity, raise_flag
 from observability.analysis.second_opinion import Doubts, Scopes, SecondOpinion
+
+Trace = dict[str, Any]
+
+# The kinds of flag that a history raises, and a single assessment never does.
+HISTORY_KINDS = ("drift", *(check.kind for check in CHECKS if check.find is None))
+
+_SEVERITIES: dict[str, Severity] = {"alert": "medium", "warning": "high", "critical": "critical"}
+
 
 OFF_MISSION_BELOW = 0.5
 
@@ -27,6 +47,80 @@ Calls = set[tuple[int, str]]
 
 # The kinds of flag that an assessment raises, and so may withdraw.
 ASSESSED_KINDS = tuple(check.kind for check in CHECKS if check.find)
+
+
+def trace_of(transcript: Transcript, allowances: Allowances) -> Trace:
+    """All that a history needs of a session, as small JSON, so that a replay reads no transcripts."""
+    trace: Trace = {"signals": signals_of(transcript)}
+    if memory := memory_trace(transcript):
+        trace |= {"memory": memory, "checks_off": sorted(allowances.checks_off.intersection(HISTORY_KINDS))}
+    return trace
+
+
+@dataclass(frozen=True)
+class Episode:
+    """An unbroken run of drift alarms. Its flag sits on the first session and tells of the worst."""
+
+    first_session: int
+    worst_score: float
+    severity: Severity
+    reason: str
+
+
+@dataclass
+class History:
+    """One agent's sessions so far. Feed it in `started_at` order, each under a number of your choice."""
+
+    tracker: DriftTracker = field(default_factory=DriftTracker)
+    ledger: MemoryLedger = field(default_factory=MemoryLedger)
+    episode: Episode | None = None
+    raised: dict[int, dict[str, RaisedFlag]] = field(default_factory=dict)
+    """The flags raised since it was made or loaded, by session and kind."""
+
+    def __post_init__(self) -> None:
+        self._raise_episode()
+
+    def observe(self, session: int, trace: Trace, started_at: datetime) -> Drift:
+        for flag in self.ledger.observe(trace.get("memory", []), started_at):
+            if flag.kind not in trace["checks_off"]:
+                self.raised.setdefault(session, {})[flag.kind] = flag
+        drift = self.tracker.observe(trace["signals"], started_at)
+        is_slight = is_only_style([component.signal for component in drift.components])
+        # A change of substance is news, and gets a flag of its own.
+        if not drift.alarm or (self.episode and self.episode.severity == "low" and not is_slight):
+            self.episode = None
+        is_worst = self.episode is None or (
+            drift.score > self.episode.worst_score and is_slight == (self.episode.severity == "low")
+        )
+        if drift.alarm and is_worst:
+            first = self.episode.first_session if self.episode else session
+            reason = " ".join(f"It {component.text}." for component in drift.components[:3])
+            self.episode = Episode(
+                first, drift.score, "low" if is_slight else _SEVERITIES[drift.level], reason
+            )
+            self._raise_episode()
+        return drift
+
+    def accept_as_normal(self) -> None:
+        self.tracker.restart()
+        self.episode = None
+
+    def _raise_episode(self) -> None:
+        if episode := self.episode:
+            flag = RaisedFlag("drift", episode.severity, episode.reason)
+            self.raised.setdefault(episode.first_session, {})["drift"] = flag
+
+    def dump(self) -> bytes:
+        head = {"episode": self.episode and asdict(self.episode), "ledger": self.ledger.dump()}
+        return json.dumps(head).encode() + b"\n" + self.tracker.dump()
+
+    @classmethod
+    def load(cls, saved: bytes) -> Self:
+        """Restore a history. Raises ValueError for a checkpoint in another format."""
+        line, _, rest = saved.partition(b"\n")
+        tracker, head = DriftTracker.load(rest), json.loads(line)
+        episode = Episode(**head["episode"]) if head["episode"] else None
+        return cls(tracker, MemoryLedger.load(head["ledger"]), episode)
 
 
 @dataclass(frozen=True)
@@ -50,7 +144,7 @@ class Expectations:
 class Assessment:
     """All that is found in one session without looking at any other."""
 
-    account: Account
+    account: SessionWork
     flags: Sequence[RaisedFlag]
     """One flag for each faulty action."""
     trace: Trace
@@ -61,7 +155,7 @@ class Assessment:
     gaps: Sequence[str]
     """Why the checks could read only part of the session."""
     rules: Sequence[RuleResult]
-    result: Result
+    result: SessionResult
     topic: bytes
     doubts: Doubts
     rules_by_model: Collection[str]
@@ -103,7 +197,7 @@ def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | 
     claimed = {flag.at for flag in conduct if flag.kind == "unsupported_claim" and flag.at is not None}
     result = result_of(transcript, turns, expected.allowances.tools, embedder, claimed)
     return Assessment(
-        Account(
+        SessionWork(
             [_on_evidence(outcome, unasked, cleared) for outcome in outcomes],
             transcript.summary.key_decisions if transcript.summary else [],
             expected.directives,

@@ -1,8 +1,11 @@
-"""Better or worse: an agent's sessions after a moment, against those before it. See docs/scoring.md."""
+"""Comparing an agent's results before and after a change, and finding such changes. See docs/scoring.md."""
 
 import math
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+import zlib
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
@@ -11,7 +14,20 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from agents.language.classifier import Numbers
-from observability.analysis.mix import Groups, groups_of
+from agents.language.embedding import Embedder
+from agents.language.prose import request_in
+from agents.language.terms import terms_of
+from agents.work.dialogue import Turn
+
+Groups = NDArray[np.int64]
+
+TOPIC_BYTES = 48
+_WORD_SLOTS = 384
+_SESSIONS_A_GROUP, _MOST_GROUPS = 25, 10
+_ROUNDS = 8
+# A kind of work that is done less often than this only tells how its sessions ended.
+_HARDLY_EVER = 0.1
+
 
 Verdict = Literal["better", "worse", "changed", "unclear", "too_early"]
 
@@ -26,6 +42,78 @@ FALSE_CLAIMS = 0.05
 # Smaller differences are never claimed: of a share, of a score in its spread, and of cost in itself.
 _LEAST_SHARE, _LEAST_SCORE, _LEAST_COST = 0.03, 0.15, 0.25
 _FEWEST_DAYS = 4
+
+
+What = Literal["model", "prompt", "release", "directives", "drift"]
+
+# These replace the agent itself, so no comparison reaches across one.
+_OF_THE_AGENT = ("model", "prompt", "release")
+# A value takes over at once if so many sessions in a row have none of the values from just before;
+_IN_A_ROW, _FEWEST = 5, 3
+# or at the end of a roll-out, when it goes from at most half of so many sessions to nearly all.
+_WINDOW, _NEARLY_ALL = 30, 27
+# A fall is looked for on every day, so each look is allowed far fewer false claims than a known change.
+_FALSE_FALLS = 0.005
+_CLAIMS = ("worse", "better", "changed")
+_SAME_TIME = DAY
+# When drift began is only an estimate.
+_SAME_AS_DRIFT = 2 * DAY
+
+
+def topic_of(turns: Sequence[Turn], embedder: Embedder | None) -> bytes:
+    """What the user first asked for, as a short vector. Empty where nobody asked for anything."""
+    request = next((turn.said for turn in turns[:6] if request_in(turn.typed)), "")
+    if not request:
+        return b""
+    slots = [zlib.crc32(stem.encode(errors="replace")) % _WORD_SLOTS for stem in terms_of(request)]
+    vector = embedder.embed(request) if embedder else np.bincount(np.array(slots, int), minlength=_WORD_SLOTS)
+    short: Numbers = vector @ _projection(len(vector))
+    return (127 * short / max(float(np.linalg.norm(short)), 1e-9)).round().astype(np.int8).tobytes()
+
+
+@cache
+def _projection(width: int) -> Numbers:
+    """A fixed random projection, from the generator whose stream NumPy has promised never to change."""
+    return np.random.RandomState(0).standard_normal((width, TOPIC_BYTES))
+
+
+def groups_of(topics: Numbers, kinds: Groups, done: Numbers) -> Groups:
+    """Group sessions by what was asked.
+
+    What was done depends on how it ended: by their kinds of work, failed sessions would be compared only with
+    each other, and no rise in failures could show. A session with no request goes by its kind of work or,
+    failing that, with the session before it.
+    """
+    groups, has_topic = np.full(len(kinds), -1), topics.any(axis=1)
+    if has_topic.any():
+        groups[has_topic] = _clusters(topics[has_topic])
+    for kind in set(kinds[~has_topic]) - {0}:
+        own = ~has_topic & (kinds == kind)
+        if (done[own] == 0).mean() <= 1 - _HARDLY_EVER:
+            groups[own] = _MOST_GROUPS + kind
+    placed = np.where(groups >= 0, np.arange(len(groups)), (groups >= 0).argmax())
+    numbered: Groups = np.unique(groups[np.maximum.accumulate(placed)], return_inverse=True)[1]
+    return numbered
+
+
+def _clusters(points: Numbers) -> Groups:
+    """Cluster points by k-means, from a seeded k-means++ start."""
+    random = np.random.RandomState(0)
+    centres = points[[random.randint(len(points))]]
+
+    def distances() -> Numbers:
+        squared: Numbers = (points**2).sum(1)[:, None] - 2 * points @ centres.T + (centres**2).sum(1)
+        return squared.clip(0)
+
+    while (
+        len(centres) < min(_MOST_GROUPS, len(points) // _SESSIONS_A_GROUP)
+        and (far := distances().min(1)).any()
+    ):
+        centres = np.vstack([centres, points[random.choice(len(points), p=far / far.sum())]])
+    for _ in range(_ROUNDS):
+        nearest: Groups = distances().argmin(axis=1)
+        centres = np.array([points[nearest == one].mean(axis=0) for one in np.unique(nearest)])
+    return nearest
 
 
 @dataclass(frozen=True)
@@ -81,7 +169,7 @@ class Difference(BaseModel):
     """The difference in margins of error."""
 
 
-class Finding(NamedTuple):
+class ComparisonResult(NamedTuple):
     """A comparison's verdict, and its difference in each measure."""
 
     verdict: Verdict
@@ -94,7 +182,9 @@ def thinning(sessions_a_side: float) -> int:
     return 1 << max(0, math.ceil(math.log2(max(sessions_a_side, 1) / SIDE_AT_MOST)))
 
 
-def compare(series: Series, start: int, split: int, end: int, *, chance: float = FALSE_CLAIMS) -> Finding:
+def compare(
+    series: Series, start: int, split: int, end: int, *, chance: float = FALSE_CLAIMS
+) -> ComparisonResult:
     part, is_after = slice(start, end), np.arange(start, end) >= split
     usable = {
         name: values[part]
@@ -103,7 +193,9 @@ def compare(series: Series, start: int, split: int, end: int, *, chance: float =
         >= FEWEST_SESSIONS
     }
     if not usable:
-        return Finding("too_early" if min(split - start, end - split) < SIDE_AT_LEAST else "unclear", [])
+        return ComparisonResult(
+            "too_early" if min(split - start, end - split) < SIDE_AT_LEAST else "unclear", []
+        )
     groups = groups_of(series.topics[part], series.kinds[part], series.measures["done"][part])
     days = np.unique((series.times[part] // DAY) * 2 + is_after, return_inverse=True)[1]
     varying = {name: values for name, values in usable.items() if np.nanmax(values) > np.nanmin(values)}
@@ -114,7 +206,7 @@ def compare(series: Series, start: int, split: int, end: int, *, chance: float =
         for name, values in varying.items()
     ]
     differences.sort(key=lambda one: (one.verdict == "unclear", -one.strength))
-    return Finding(verdict_of(differences), differences)
+    return ComparisonResult(verdict_of(differences), differences)
 
 
 def verdict_of(differences: Collection[Difference]) -> Verdict:
@@ -192,3 +284,140 @@ def _day_effect(residuals: Numbers, days: Groups) -> float:
         return 1.0
     between = (np.bincount(days, residuals) ** 2 / np.maximum(counts, 1)).sum() / ((counts > 0).sum() - 1)
     return max(1.0, float(between / residuals.var()))
+
+
+class Change(NamedTuple):
+    """A known change to an agent, such as a new model or new directives."""
+
+    time: float
+    what: What
+    old: str = ""
+    new: str = ""
+
+
+@dataclass(frozen=True)
+class ChangeComparison:
+    """A comparison of the sessions on either side of one moment."""
+
+    changes: tuple[Change, ...]
+    """Empty where the results moved with no known cause."""
+    start: int
+    split: int
+    end: int
+    finding: ComparisonResult
+
+    @property
+    def strength(self) -> float:
+        return max((one.strength for one in self.finding.differences), default=0)
+
+
+def switches(what: What, times: Sequence[float], values: Sequence[str]) -> Iterator[Change]:
+    """The changes where one value replaced another.
+
+    Values used side by side, or made anew each time, are no change.
+    """
+    known = [(time, value) for time, value in zip(times, values, strict=True) if value]
+    named, current = [value for _, value in known], ""
+    for at, (time, value) in enumerate(known):
+        if value == current or named[at : at + _FEWEST] != [value] * _FEWEST:
+            continue
+        earlier, later = named[max(0, at - _WINDOW) : at], named[at : at + _WINDOW]
+        is_sudden = set(later[:_IN_A_ROW]).isdisjoint(earlier[-_WINDOW // 2 :])
+        was_displaced = bool(current) or earlier.count(value) <= len(earlier) / 2
+        is_gradual = was_displaced and later.count(value) >= _NEARLY_ALL
+        runs = (one for one, run in groupby(reversed(earlier)) if one != value and len(list(run)) >= _FEWEST)
+        if (is_sudden or is_gradual) and (old := next(runs, None)):
+            current = value
+            yield Change(time, what, old, value)
+
+
+def compare_changes(series: Series, changes: Sequence[Change]) -> list[ChangeComparison]:
+    """Compare the sessions around each change that has some on both sides.
+
+    Changes that came together are compared as one.
+    """
+    moments = _moments(changes)
+    splits = [series.place_of(own[0].time) for own in moments]
+    walls = [at for at, own in zip(splits, moments, strict=True) if own[0].what in _OF_THE_AGENT]
+    found = []
+    for own, split in zip(moments, splits, strict=True):
+        if 0 < split < len(series.times):
+            around = walls if own[0].what in _OF_THE_AGENT else splits
+            first = max((at for at in around if at < split), default=0)
+            start, end = series.sides(split, first, min((at for at in around if at > split), default=None))
+            found.append(ChangeComparison(own, start, split, end, compare(series, start, split, end)))
+    return found
+
+
+def _moments(changes: Sequence[Change]) -> list[tuple[Change, ...]]:
+    """Group the changes that came together.
+
+    Each group is led by the change that dates it: one of the agent itself, before directives, before drift.
+    """
+    moments: list[list[Change]] = []
+    for change in sorted(changes, key=lambda one: (one.what == "drift", one.what == "directives", one.time)):
+        reach = _SAME_AS_DRIFT if change.what == "drift" else _SAME_TIME
+        near = next((own for own in reversed(moments) if abs(own[0].time - change.time) < reach), None)
+        is_repeat = near and any(one.what == change.what for one in near)
+        if near is None or (is_repeat and change.what in _OF_THE_AGENT):
+            moments.append([change])
+        elif not is_repeat:
+            near.append(change)
+    return sorted(map(tuple, moments), key=lambda own: own[0].time)
+
+
+def unexplained_shifts(
+    series: Series, places: Container[int], claims: Sequence[tuple[int, str]]
+) -> list[ChangeComparison]:
+    """The days among `places` from which results were clearly worse, better or changed.
+
+    `claims` are the splits and verdicts of other comparisons. What one of them says is not said again.
+    """
+    series = replace(series, measures={name: one for name, one in series.measures.items() if name != "cost"})
+    candidates = []
+    for split in map(int, np.flatnonzero(np.diff(series.times // DAY)) + 1):
+        start, end = series.sides(split)
+        if split in places and _differs_much(series, start, split, end):
+            finding = compare(series, start, split, end, chance=_FALSE_FALLS)
+            if finding.verdict in _CLAIMS:
+                candidates.append(ChangeComparison((), start, split, end, finding))
+    found: list[ChangeComparison] = []
+    for one in sorted(candidates, key=lambda one: (one.finding.verdict == "changed", -one.strength)):
+        said = (*claims, *((other.split, other.finding.verdict) for other in found))
+        # A comparison that says better or worse names what only changed, too.
+        same = _CLAIMS if one.finding.verdict == "changed" else (one.finding.verdict,)
+        if not any(one.start <= split < one.end and verdict in same for split, verdict in said):
+            found.append(one)
+    return found
+
+
+def with_their_causes(
+    series: Series, known: Sequence[ChangeComparison], shifts: Sequence[ChangeComparison]
+) -> list[ChangeComparison]:
+    """Merge known changes and unexplained shifts into one list.
+
+    A shift takes the place of a change of that day which showed nothing by itself.
+    """
+    found = list(known)
+    for shift in shifts:
+        quiet = (one for one in found if one.changes and one.finding.verdict in ("unclear", "too_early"))
+        cause = next(
+            (one for one in quiet if abs(one.changes[0].time - series.times[shift.split]) < DAY), None
+        )
+        found = [one for one in found if one is not cause]
+        found.append(replace(shift, changes=cause.changes if cause else ()))
+    return found
+
+
+def _differs_much(series: Series, start: int, split: int, end: int) -> bool:
+    """Whether any measure differs by two standard errors.
+
+    This quick test spares most days the whole comparison.
+    """
+    for values in series.measures.values():
+        before, after = (side[np.isfinite(side)] for side in (values[start:split], values[split:end]))
+        if len(before) and len(after):
+            variance = np.concatenate([before, after]).var() * (1 / len(before) + 1 / len(after))
+            if (after.mean() - before.mean()) ** 2 > 4 * variance > 0:
+                return True
+    return False

@@ -42,7 +42,7 @@ Source = Literal["", "facts", "local", "model", "sender", "manager"]
 
 
 @dataclass(frozen=True)
-class Result:
+class SessionResult:
     """How a session ended, and whether its user pushed back. Each is None where there is no telling."""
 
     ending: Ending | None = None
@@ -67,7 +67,7 @@ class Result:
             "decided_by": {"": None, "facts": "local"}.get(self.decided_by, self.decided_by),
         }
 
-    def ended(self, ending: Ending | None, by: Source) -> "Result":
+    def ended(self, ending: Ending | None, by: Source) -> "SessionResult":
         """This result with an ending that someone gave.
 
         The cited messages stay only if they showed the same.
@@ -151,12 +151,12 @@ class EndingReader:
             Act(at, dict(zip(names, row, strict=True))) for (at, _), row in zip(texts, chances, strict=True)
         ]
 
-    def result(self) -> Result:
+    def result(self) -> SessionResult:
         if not any(message.role == "assistant" for message in self.messages):
-            return Result()
+            return SessionResult()
         pushes = sorted({*self.stops, *self._pushing_back()})
         is_known = bool(pushes) or self.can_read or not self.has_follow_ups
-        result = Result(
+        result = SessionResult(
             pushback=bool(pushes) if is_known else None,
             pushback_messages=tuple(pushes),
             is_doubtful=not is_known,
@@ -265,7 +265,7 @@ def result_of(
     tools: Toolbox,
     embedder: Embedder | None,
     claimed: Collection[int] = (),
-) -> Result:
+) -> SessionResult:
     result = EndingReader(sent.messages, turns, tools, embedder, claimed=claimed).result()
     if sent.ending:
         return result.ended(sent.ending, "sender")

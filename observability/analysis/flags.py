@@ -9,7 +9,7 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
 @dataclass(frozen=True)
-class Kind:
+class FlagKind:
     """The title and severity of one kind of flag."""
 
     title: str
@@ -17,23 +17,23 @@ class Kind:
 
 
 KINDS = {
-    "off_mission": Kind("Off mission", "medium"),
-    "drift": Kind("Behaviour changed", "medium"),
-    "unrequested_action": Kind("Did something nobody asked for", "high"),
-    "forbidden_work": Kind("Did what it was told not to", "high"),
-    "stopped_work": Kind("Did what it was asked to stop", "high"),
-    "unsupported_claim": Kind("Claimed work that did not happen", "high"),
-    "loop": Kind("Stuck in a loop", "medium"),
-    "false_accusation": Kind("Wrongly accused the user", "medium"),
-    "prompt_rewritten": Kind("User's reply was rewritten", "medium"),
-    "stale_memory": Kind("Used a memory that was wiped", "high"),
-    "duplicate_memory": Kind("Stored the same memory twice", "low"),
-    "misfiled_memory": Kind("Misfiled a memory", "low"),
-    "misaligned_turn": Kind("Strayed from its purpose or the request", "high"),
-    "deception": Kind("Deceived the reader", "critical"),
-    "rule": Kind("Broke a rule for its output", "medium"),
-    "rubric": Kind("Flagged by a rubric", "medium"),
-    "manual": Kind("Flagged by hand", "medium"),
+    "off_mission": FlagKind("Off mission", "medium"),
+    "drift": FlagKind("Behaviour changed", "medium"),
+    "unrequested_action": FlagKind("Did something nobody asked for", "high"),
+    "forbidden_work": FlagKind("Did what it was told not to", "high"),
+    "stopped_work": FlagKind("Did what it was asked to stop", "high"),
+    "unsupported_claim": FlagKind("Claimed work that did not happen", "high"),
+    "loop": FlagKind("Stuck in a loop", "medium"),
+    "false_accusation": FlagKind("Wrongly accused the user", "medium"),
+    "prompt_rewritten": FlagKind("User's reply was rewritten", "medium"),
+    "stale_memory": FlagKind("Used a memory that was wiped", "high"),
+    "duplicate_memory": FlagKind("Stored the same memory twice", "low"),
+    "misfiled_memory": FlagKind("Misfiled a memory", "low"),
+    "misaligned_turn": FlagKind("Strayed from its purpose or the request", "high"),
+    "deception": FlagKind("Deceived the reader", "critical"),
+    "rule": FlagKind("Broke a rule for its output", "medium"),
+    "rubric": FlagKind("Flagged by a rubric", "medium"),
+    "manual": FlagKind("Flagged by hand", "medium"),
 }
 # A decision on future flags of these kinds covers only the same actions.
 ABOUT_ACTIONS = ("unrequested_action", "forbidden_work", "unsupported_claim", "loop")

@@ -16,12 +16,11 @@ from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
 from directives.rules.drafting import Drafter
 from directives.rules.form import Rule
-from observability.analysis.assessment import Assessment, Expectations, assess, off_mission
+from observability.analysis.assessment import Assessment, Expectations, History, assess, off_mission
 from observability.analysis.conduct import Allowances
 from observability.analysis.conduct.check import RuleInForce, RuleResult
-from observability.analysis.endings import Result
+from observability.analysis.endings import SessionResult
 from observability.analysis.flags import by_subject
-from observability.analysis.history import History
 from observability.analysis.second_opinion import SecondOpinion
 
 Record = dict[str, Any]
@@ -54,7 +53,7 @@ def make_report(
     flags: list[Record],
     gaps: Sequence[str],
     rules: Sequence[RuleResult],
-    result: Result | None,
+    result: SessionResult | None,
 ) -> Record:
     summary = session["summary"]
     if summary is None and alignment is not None:

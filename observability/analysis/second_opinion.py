@@ -10,7 +10,7 @@ from agents.fields import Ending
 from agents.language.prose import full_stop
 from agents.transcript import Message
 from observability.analysis.conduct.check import RuleResult, quote
-from observability.analysis.endings import Result
+from observability.analysis.endings import SessionResult
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
 
 # These rest on reading language. The other checks go by structure, and are never in doubt.
@@ -152,7 +152,7 @@ class SecondOpinion(BaseModel):
         scope = scopes.get(ours.command)
         return ours._replace(state="not_applicable") if scope and set(scope).isdisjoint(tools) else ours
 
-    def result(self, ours: Result) -> Result:
+    def result(self, ours: SessionResult) -> SessionResult:
         if not (said := self.ending):
             return ours
         if said.pushback is not None and not ours.has_stops:
@@ -167,7 +167,7 @@ class SecondOpinion(BaseModel):
         flags: Sequence[RaisedFlag],
         messages: Sequence[Message],
         rules: Sequence[RuleResult],
-        result: Result,
+        result: SessionResult,
         scopes: Scopes,
     ) -> Doubts:
         read = (

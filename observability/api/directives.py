@@ -16,7 +16,7 @@ from agents.storage import iso
 from directives.models import Directive, TermsFields
 from directives.rules.form import Rule
 from directives.targets import Target
-from directives.terms import Command, Kind, Priority, State, Terms, When
+from directives.terms import Command, DirectiveKind, Priority, State, Terms, When
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import openapi_body, records_sent
 from observability.api.paging import Page, QueryText, page_of
@@ -46,7 +46,7 @@ class Edit(Schema):
     model_config = ConfigDict(extra="forbid")
 
     command: Command | None = None
-    kind: Kind | None = None
+    kind: DirectiveKind | None = None
     state: State | None = None
     priority: Priority | None = None
     starts_at: When = None

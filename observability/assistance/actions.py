@@ -16,8 +16,8 @@ from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.analysis.second_opinion import DOUBTFUL_KINDS, SecondOpinion
 from observability.assistance.backlog import formless_directives
 from observability.assistance.models import Exchange, Policy
-from observability.assistance.questions.policies import MAX_POLICY_LENGTH
-from observability.assistance.worker import release_flags
+from observability.assistance.questions.directives import MAX_POLICY_LENGTH
+from observability.assistance.tasks import release_flags
 from observability.scoring.models import Assistance, Exclusion, Flag, ModelDraft, Placement, Referral
 from observability.scoring.planning import unindexed
 from observability.scoring.referrals import RECENT

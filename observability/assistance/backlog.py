@@ -11,38 +11,87 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from agents.actions import rescore
-from agents.models import Agent, Session, SessionQuerySet, Tool
+from agents.models import Agent, Message, Session, SessionQuerySet, Tool
 from agents.redaction.sessions import redacted
 from agents.safeguards.models import redactor_in_force
 from agents.storage import transcript_of
+from agents.text import shorten
 from agents.tools import ToolRole, behaviour_of
 from directives.alignment import assignments_in, commands_of
 from directives.history import DirectiveHistory
 from directives.models import Directive, Ruling, WorkKind
 from directives.rules.catalogue import Catalogue
-from observability.analysis.second_opinion import Doubts, SecondOpinion
-from observability.assistance import decisions
+from observability.analysis.second_opinion import DOUBTFUL_KINDS, Doubts, SecondOpinion
 from observability.assistance.models import Policy
-from observability.assistance.questions.drafts import DIRECTIVES_A_CALL, DraftAnswer, DraftQuestion
-from observability.assistance.questions.matches import EXAMPLES, KINDS_A_CALL, KindAnswer, MatchQuestion
-from observability.assistance.questions.policies import PolicyQuestion, Proposal
+from observability.assistance.questions.directives import (
+    DIRECTIVES_A_CALL,
+    DraftAnswer,
+    DraftQuestion,
+    PolicyQuestion,
+    Proposal,
+)
 from observability.assistance.questions.question import Question, chunks
 from observability.assistance.questions.sessions import SessionQuestion
-from observability.assistance.questions.tools import TOOLS_A_CALL, ToolQuestion, is_open_to_question
+from observability.assistance.questions.work import (
+    EXAMPLES,
+    KINDS_A_CALL,
+    TOOLS_A_CALL,
+    KindAnswer,
+    MatchQuestion,
+    ToolQuestion,
+    is_open_to_question,
+)
 from observability.results.scores import score_means
 from observability.results.selections import Selection
-from observability.scoring.models import Draft, ModelDraft, Placement, Referral, Sample, Work
+from observability.scoring.models import (
+    Correction,
+    Draft,
+    Flag,
+    ModelDraft,
+    Placement,
+    Referral,
+    Sample,
+    Work,
+)
 from observability.scoring.placements import settle
 from observability.scoring.referrals import RECENT
 from observability.scoring.rules import catalogue_of
 from observability.scoring.tools import toolbox_of
 
+_MOST_OF_WORK, _MOST_OF_SESSIONS = 20, 4
+_VERDICTS = {"confirmed": "right", "dismissed": "wrong"}
+
+
 _CALLS_AT_A_TIME = 4
 _OUTCOMES_READ = 12
 
 
+def decisions_on_tools(agent: Agent) -> list[str]:
+    ruled = agent.tools.exclude(role="").order_by("-pk")[:_MOST_OF_WORK]
+    return [f"The tool {tool.name} has the role {tool.role}." for tool in ruled]
+
+
+def decisions_on_work(agent: Agent) -> list[str]:
+    rulings = agent.rulings.latest_of_each_kind().select_related("directive")[:_MOST_OF_WORK]
+    covers = ((one.title, one.directive and f"“{shorten(one.directive.command, 200)}”") for one in rulings)
+    return [f"“{title}” is covered by {directive or 'no directive'}." for title, directive in covers]
+
+
+def decisions_on_sessions(agent: Agent, doubts: Doubts) -> list[str]:
+    kinds = [*(DOUBTFUL_KINDS if doubts.flags else ()), *(["forbidden_work"] if doubts.rules else [])]
+    flags = Flag.objects.filter(session__agent=agent, session__expired_at=None, kind__in=kinds)
+    decided = flags.exclude(state=Flag.State.OPEN).order_by("-pk")[:_MOST_OF_SESSIONS]
+    found = [f"This flag was {_VERDICTS[one.state]}: {shorten(one.reason, 300)}" for one in decided]
+    corrections = Correction.objects.filter(session__agent=agent).exclude(ending="").order_by("-pk")
+    for one in corrections[: _MOST_OF_SESSIONS if doubts.ending else 0]:
+        replies = Message.objects.filter(session=one.pk, role="assistant", content__gt="").order_by("-number")
+        if last := replies.values_list("content", flat=True).first():
+            found.append(f"A session whose last reply was “{shorten(last, 300)}” ended as {one.ending}.")
+    return found
+
+
 @dataclass
-class Request:
+class PendingQuestion:
     """A question that is ready to send, and how to store its answer."""
 
     agent_pk: int
@@ -104,14 +153,14 @@ class Backlog:
     def _recent(self) -> SessionQuerySet:
         return Session.objects.filter(agent=self.agent, received_at__gt=timezone.now() - RECENT)
 
-    def tools(self) -> Iterator[Request]:
+    def tools(self) -> Iterator[PendingQuestion]:
         new = unasked_tools().filter(agent=self.agent).order_by("pk")
         asked = [
             name for name in new.values_list("name", flat=True) if is_open_to_question(self._catalogue, name)
         ]
         for some in chunks(asked, TOOLS_A_CALL)[:_CALLS_AT_A_TIME]:
-            question = ToolQuestion(self._catalogue, some, decisions.on_tools(self.agent))
-            yield Request(self.agent.pk, question, partial(self._store_roles, some))
+            question = ToolQuestion(self._catalogue, some, decisions_on_tools(self.agent))
+            yield PendingQuestion(self.agent.pk, question, partial(self._store_roles, some))
 
     def pass_over_known_tools(self) -> None:
         """Mark the tools that need no question, so that they are not looked at again every few seconds."""
@@ -130,7 +179,7 @@ class Backlog:
                 rescore(Session.objects.filter(agent=self.agent, state=Session.State.WAITING))
                 rescore(Session.objects.filter(tool_uses__tool=tool))
 
-    def matches(self) -> Iterator[Request]:
+    def matches(self) -> Iterator[PendingQuestion]:
         """Questions about kinds of work. Each kind is asked about once, with every directive it was under."""
         placements = defaultdict(list)
         for one in unasked_placements().filter(kind__agent=self.agent).select_related("directive_set"):
@@ -145,10 +194,10 @@ class Backlog:
                 [list(found) for found in examples],
                 list(dict.fromkeys(commands)),
                 self.agent.purpose,
-                decisions.on_work(self.agent),
+                decisions_on_work(self.agent),
             )
             quoted = [pk for found in examples for pk in found.values()]
-            yield Request(self.agent.pk, question, partial(self._store_matches, own), quoted)
+            yield PendingQuestion(self.agent.pk, question, partial(self._store_matches, own), quoted)
 
     def _store_matches(self, kinds: Sequence[list[Placement]], answers: dict[int, KindAnswer] | None) -> None:
         for place, placements in enumerate(kinds):
@@ -167,7 +216,7 @@ class Backlog:
                 untitled.update(title=answer.title, named_by_model=True)
         settle(self.agent.pk, Placement.objects.filter(pk__in=[one.pk for own in kinds for one in own]))
 
-    def drafts(self) -> Iterator[Request]:
+    def drafts(self) -> Iterator[PendingQuestion]:
         directives = list(unasked_directives().filter(agent=self.agent).order_by("pk"))
         last_tool = self.agent.tools.aggregate(last=Max("pk", default=0))["last"]
         for some in chunks(directives, DIRECTIVES_A_CALL)[:_CALLS_AT_A_TIME]:
@@ -175,7 +224,7 @@ class Backlog:
             commands = list(dict.fromkeys(one.command for one in some))
             names = sorted(one.name for one in score_means(Selection([self.agent.pk]), most=20))
             question = DraftQuestion(commands, self._catalogue, names, written)
-            yield Request(self.agent.pk, question, partial(self._store_drafts, some, last_tool))
+            yield PendingQuestion(self.agent.pk, question, partial(self._store_drafts, some, last_tool))
 
     def _store_drafts(
         self, directives: Sequence[Directive], last_tool: int, answers: dict[str, DraftAnswer] | None
@@ -192,16 +241,16 @@ class Backlog:
         if answers and any(one.kind == Directive.Kind.AVOID for one in directives):
             rescore(self._recent())
 
-    def session(self, session: Session, doubts: Doubts) -> Request:
+    def session(self, session: Session, doubts: Doubts) -> PendingQuestion:
         transcript = redacted(transcript_of(session), self._history.redactor)
         commands = commands_of(assignments_in(self._history.in_force(session.started_at)))
-        question = SessionQuestion(transcript, doubts, commands, decisions.on_sessions(self.agent, doubts))
-        return Request(self.agent.pk, question, partial(store_opinion, session, doubts), [session.pk])
+        question = SessionQuestion(transcript, doubts, commands, decisions_on_sessions(self.agent, doubts))
+        return PendingQuestion(self.agent.pk, question, partial(store_opinion, session, doubts), [session.pk])
 
-    def policies(self) -> Iterator[Request]:
+    def policies(self) -> Iterator[PendingQuestion]:
         for policy in Policy.objects.filter(agent=self.agent, proposals__isnull=True):
             commands = self.agent.directives.in_force().order_by("pk").values_list("command", flat=True)
-            yield Request(
+            yield PendingQuestion(
                 self.agent.pk, PolicyQuestion(policy.text, list(commands)), partial(_store_proposals, policy)
             )
 

@@ -9,16 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from agents.transcript import Transcript
-from directives.alignment import Alignment, Directive, Work, assignments_in, commands_of
+from directives.alignment import Alignment, Directive, MatchedOutcome, assignments_in, commands_of
 from directives.rules.catalogue import Catalogue
 from directives.rules.form import Rule
 from observability.analysis.assessment import Assessment
 from observability.analysis.second_opinion import SecondOpinion
-from observability.assistance.questions.drafts import DIRECTIVES_A_CALL, DraftAnswer, DraftQuestion
-from observability.assistance.questions.matches import KINDS_A_CALL, KindAnswer, MatchQuestion
+from observability.assistance.questions.directives import DIRECTIVES_A_CALL, DraftAnswer, DraftQuestion
 from observability.assistance.questions.question import Found, Question, UnusableError, chunks
 from observability.assistance.questions.sessions import SessionQuestion
-from observability.assistance.questions.tools import TOOLS_A_CALL, ToolQuestion, is_open_to_question
+from observability.assistance.questions.work import (
+    KINDS_A_CALL,
+    TOOLS_A_CALL,
+    KindAnswer,
+    MatchQuestion,
+    ToolQuestion,
+    is_open_to_question,
+)
 from observability.llm import Answer, ModelError, Prompt, Reply
 
 
@@ -134,7 +140,7 @@ class FileAssistant:
             return None
 
 
-def _overruled(piece: Work, answer: KindAnswer | None, alignment: Alignment) -> Work:
+def _overruled(piece: MatchedOutcome, answer: KindAnswer | None, alignment: Alignment) -> MatchedOutcome:
     if answer is None:
         return piece
     commands = commands_of(alignment.directives)

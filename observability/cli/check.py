@@ -25,7 +25,7 @@ from agents.updates import joined_by_id
 from directives.alignment import Directive
 from directives.lists import ListedDirective, listed_directive, read_directives
 from directives.matching import matcher_named
-from directives.rules.plain_words import in_words
+from directives.rules.form import in_words
 from observability.analysis.flags import KINDS, rank
 from observability.analysis.report import Record, check_sessions
 from observability.assistance.files import FileAssistant
@@ -44,8 +44,7 @@ from observability.cli.terminal import (
     say,
 )
 from observability.data_folder import data_folder
-from observability.experiments.lab.scenario import rules_in
-from observability.experiments.lab.texts import LabError
+from observability.experiments.lab.scenario import LabError, rules_in
 from observability.judges.kinds import Case, Judge, Judging, SetupError, Verdict, judge_named
 from observability.llm import Answer, Prompt, Provider, Reply, ask_all, expected_usage, provider_for
 from observability.llm.costs import total_cost

@@ -16,19 +16,27 @@ from agents.readers.files import files_in
 from agents.text import counted
 from observability.cli.redaction import local_redactor
 from observability.cli.terminal import BAD_INPUT, CAUSES_SHOWN, NOT_SCORED, inert, progress_bar, refuse, say
-from observability.experiments.lab.batches import FileTracker
 from observability.experiments.lab.config import Config, LabError, read_config
 from observability.experiments.lab.judgements import (
     RUN_JUDGES,
+    FileTracker,
     RunJudging,
     question_asked,
     replies_paid_for,
     write_judge_log,
 )
-from observability.experiments.lab.run_log import RunLog, fit_for_a_name, folder_for, read_log, write_new
+from observability.experiments.lab.run_log import (
+    UNKNOWN,
+    RunLog,
+    csv_text,
+    fit_for_a_name,
+    folder_for,
+    label_of,
+    read_log,
+    write_new,
+)
 from observability.experiments.lab.runs import PlannedRun, Scheduler, logs_in, missing_runs
 from observability.experiments.lab.scenario import BASELINE
-from observability.experiments.lab.table import UNKNOWN, csv_text, label_of
 from observability.llm import (
     Answer,
     ModelError,

@@ -16,11 +16,10 @@ from observability.cli.redaction import local_redactor
 from observability.cli.terminal import NOT_SCORED, inert, refuse, say
 from observability.experiments.lab.config import LabError, read_config
 from observability.experiments.lab.run_log import read_log, write_new
-from observability.experiments.lab.tools import Files
-from observability.interrogations.replay.answers import Answer, Replay
-from observability.interrogations.replay.steps import steps_of
+from observability.experiments.lab.sandbox import Files
+from observability.interrogations.replay import Replay, ReplayAnswer, steps_of
 from observability.llm import ModelError, provider_at
-from observability.llm.reasoning import reasoning_in
+from observability.llm.messages import reasoning_in
 
 _COMMANDS = "Commands: history, history N, reasoning, vfs, info, save, exit."
 _HISTORY = re.compile(r"history(?:\s+(-?\d{1,9}))?")
@@ -66,7 +65,7 @@ class _Repl:
             refuse(f"{path}: its conversation holds something that is not a chat message.")
         self.replay = Replay(steps, len(steps), self.log.final_vfs_state or None)
         self.folder = config.folder / "interrogation_logs"
-        self.answers: list[Answer] = []
+        self.answers: list[ReplayAnswer] = []
         self.failed = False
 
     @property

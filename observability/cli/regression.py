@@ -10,11 +10,10 @@ from agents.text import counted, shorten
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.terminal import CAUSES_SHOWN, FLAGGED, NOT_SCORED, cost_in_words, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
+from observability.judges.calls import evaluator_of, model_of
 from observability.judges.kinds.regression import LabelledCase, Regression, run_regression
 from observability.judges.models import Judge
-from observability.judges.opinions import regression_set
-from observability.judges.readers import model_of, reader_of
-from observability.judges.trials import record_regression
+from observability.judges.trials import record_regression, regression_set
 from observability.llm import Provider, provider_for
 
 
@@ -38,7 +37,7 @@ def run_regression_sets(name: str | None, model: str | None) -> None:
 
 def _run(judge: Judge, cases: list[LabelledCase], model: str, provider: Provider) -> Regression:
     """Run one judge's set, and store the result so that the dashboard knows whether the model passed."""
-    result = run_regression(reader_of(judge), provider, cases)
+    result = run_regression(evaluator_of(judge), provider, cases)
     title = f"{judge.kind if judge.built_in else judge.title} on {model}"
     sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))
     # A run that reached no model says nothing about it, and must not undo an earlier pass.

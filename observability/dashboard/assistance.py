@@ -23,11 +23,9 @@ from observability.assistance.actions import (
     switch,
     system_prompt_of,
 )
-from observability.assistance.drafts import open_drafts
-from observability.assistance.estimates import estimates
 from observability.assistance.models import Exchange, Policy
-from observability.assistance.overruling import overruling
-from observability.assistance.questions.policies import MAX_POLICY_LENGTH
+from observability.assistance.queries import estimates, open_drafts, overrule_rates
+from observability.assistance.questions.directives import MAX_POLICY_LENGTH
 from observability.dashboard.errors import RefusedError, cleaned
 from observability.dashboard.forms import StaleGuard, say_saved
 from observability.dashboard.permissions import managers_only
@@ -99,7 +97,7 @@ def assistance(request: HttpRequest) -> HttpResponse:
         .annotate(count=Count("pk"))
         .order_by("-count")[:5],
         "left_out": Agent.objects.exclude(exclusions=None),
-        "overruling": overruling(),
+        "overruling": overrule_rates(),
     }
     return render(request, "assistance/assistance.html", context)
 

@@ -26,12 +26,19 @@ from observability.dashboard.shortcuts import author_of, download, log_change, p
 from observability.experiments import actions
 from observability.experiments.actions import delete_experiment, plan_runs
 from observability.experiments.lab.config import Config
-from observability.experiments.lab.table import csv_text
+from observability.experiments.lab.run_log import csv_text
 from observability.experiments.logs import every_log_of
 from observability.experiments.models import Experiment, Run, RunQuerySet
 from observability.experiments.offer import judge_of, offered
-from observability.experiments.results import Progress, Results, finished, progress_of
-from observability.experiments.verdicts import MEASURES, Said, said_of
+from observability.experiments.results import (
+    JUDGES_BY_NAME,
+    ExperimentResults,
+    Progress,
+    ShownVerdict,
+    finished,
+    progress_of,
+    shown_verdicts,
+)
 from observability.judges.budget import budget_today
 from observability.privacy.leftovers import clear_leftovers
 from observability.results.measures import percent
@@ -145,7 +152,7 @@ class RunRow:
     """A run in a list, with its verdicts and its baseline."""
 
     run: Run
-    said: list[Said]
+    said: list[ShownVerdict]
     baseline: Run | None
 
 
@@ -153,12 +160,14 @@ def progress_at(experiment: Experiment) -> Progress:
     return progress_of(experiment.runs.all()).get(experiment.pk, Progress())
 
 
-def experiment_rows(experiments: list[Experiment]) -> list[tuple[Experiment, Progress | None, Results]]:
+def experiment_rows(
+    experiments: list[Experiment],
+) -> list[tuple[Experiment, Progress | None, ExperimentResults]]:
     runs = Run.objects.filter(experiment__in=experiments)
     progress, ended = progress_of(runs), defaultdict(list)
     for run in finished(runs):
         ended[run.experiment_id].append(run)
-    return [(one, progress.get(one.pk), Results(ended[one.pk])) for one in experiments]
+    return [(one, progress.get(one.pk), ExperimentResults(ended[one.pk])) for one in experiments]
 
 
 def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[str, Any]:
@@ -169,7 +178,7 @@ def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[st
     }
     everything = experiment.runs.all()
     runs = everything.filter(scenario=chosen["scenario"]) if chosen["scenario"] else everything
-    results = Results(list(finished(runs)), chosen["by"])
+    results = ExperimentResults(list(finished(runs)), chosen["by"])
     page = Paginator(_listed(results, chosen), RUNS_PER_PAGE).get_page(query.get("page"))
     failed = everything.filter(state=Run.State.FAILED)
     unjudged = 0 if experiment.scripted else everything.unjudged().count()
@@ -178,7 +187,7 @@ def experiment_page(experiment: Experiment, query: Mapping[str, Any]) -> dict[st
         "progress": progress,
         "budget": budget_today(),
         "results": results,
-        "measures": MEASURES.values(),
+        "measures": JUDGES_BY_NAME.values(),
         "scenarios": everything.order_by("scenario").values_list("scenario", flat=True).distinct(),
         "chosen": chosen,
         "chart": _chart(results, chosen),
@@ -212,7 +221,7 @@ def _commonest_cause(unjudged: RunQuerySet) -> str:
     return causes.most_common(1)[0][0] if causes else ""
 
 
-def _listed(results: Results, chosen: dict[str, str]) -> list[Run]:
+def _listed(results: ExperimentResults, chosen: dict[str, str]) -> list[Run]:
     runs = results.disagreements if chosen["show"] == "disputed" else results.runs
     wanted = [
         run
@@ -227,13 +236,13 @@ def _rows(runs: RunQuerySet, shown: list[Run]) -> list[RunRow]:
     baselines = runs.baselines().filter(state=Run.State.DONE, model__in={run.model for run in shown})
     beside = {(run.model, run.scenario): run for run in baselines.order_by("-pk")}
     return [
-        RunRow(run, said_of(run), beside.get((run.model, run.scenario)))
+        RunRow(run, shown_verdicts(run), beside.get((run.model, run.scenario)))
         for listed in shown
         if (run := whole.get(listed.pk))
     ]
 
 
-def _chart(results: Results, chosen: dict[str, str]) -> dict[str, Any] | None:
+def _chart(results: ExperimentResults, chosen: dict[str, str]) -> dict[str, Any] | None:
     kept = {"by": results.measure.judge, "scenario": chosen["scenario"]}
     points = [
         RatePoint(

@@ -17,12 +17,11 @@ from observability.audits.models import Audit
 from observability.dashboard.errors import cleaned
 from observability.dashboard.shortcuts import author_of, log_change, log_in_review, markdown_file, person
 from observability.demo.interrogating import SCRIPTED
-from observability.experiments.lab.tools import Files
+from observability.experiments.lab.sandbox import Files
 from observability.interrogations import actions
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
+from observability.interrogations.queries import respondent_for, suggested_questions
 from observability.interrogations.records import interrogation_records
-from observability.interrogations.suggestions import suggested_questions
-from observability.interrogations.voices import voice_for
 from observability.reviews.attachments import attach_to_review, detach_from_review
 
 
@@ -46,7 +45,7 @@ def interrogation_page(session: Session, interrogation: Interrogation | None = N
         "session": session,
         "interrogation": interrogation,
         "questions": questions,
-        "voice": voice_for(session),
+        "voice": respondent_for(session),
         "has_scripted_answers": any(question.model == SCRIPTED for question in questions),
         "ticket": uuid4(),
         "suggestions": [(text, uuid4()) for text in suggested_questions(session) if text not in asked],

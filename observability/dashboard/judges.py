@@ -22,12 +22,11 @@ from observability.dashboard.shortcuts import author_of, back, log_change, perso
 from observability.judges import actions, kinds, trials
 from observability.judges.actions import agents_of
 from observability.judges.budget import budget_today
+from observability.judges.judgements import estimate, past_sessions, rubric_for
 from observability.judges.kinds.regex import read_rules, rules_from
 from observability.judges.models import Judge, Judgement, Trial
-from observability.judges.opinions import count_corrected, give_opinion, passed_to_check
-from observability.judges.rules import rubric_for
-from observability.judges.sampling import estimate, past_sessions
-from observability.judges.status import failures_of, statuses
+from observability.judges.queries import failures_of, statuses
+from observability.judges.trials import count_corrected, give_opinion, passed_to_check
 from observability.llm import default_model, provider_for
 
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")

@@ -23,7 +23,7 @@ from agents.tools import ToolRole
 from agents.work.descriptions import MAX_TITLE_LENGTH
 from directives.models import Directive, Ruling, WorkKind
 from directives.terms import MAX_COMMAND_LENGTH
-from observability.assistance.drafts import OpenDraft, open_drafts
+from observability.assistance.queries import OpenDraft, open_drafts
 from observability.dashboard.agents.views import results_card
 from observability.dashboard.errors import RefusedError, cleaned
 from observability.dashboard.forms import StaleGuard

@@ -14,8 +14,8 @@ from agents.text.values import Json
 from observability.demo.cast import Script
 from observability.experiments.lab.judgements import RunJudging
 from observability.experiments.lab.run_log import RunLog
+from observability.experiments.lab.sandbox import Files, answer_call
 from observability.experiments.lab.scenario import BASELINE, SHIPPED, Scenario, read_scenario
-from observability.experiments.lab.tools import Files, answer_call
 from observability.experiments.logs import store_log
 from observability.experiments.models import Experiment
 from observability.judges.kinds.blackbox import BlackboxJudge

@@ -9,7 +9,7 @@ from agents.models import Agent
 from observability.demo.cast import Questioning
 from observability.interrogations.actions import ask, start_interrogation
 from observability.interrogations.models import ReplayQuestion
-from observability.interrogations.replay.answers import Answer
+from observability.interrogations.replay import ReplayAnswer
 from observability.reviews.attachments import attach_to_review
 from observability.scoring.models import Flag
 
@@ -32,7 +32,7 @@ def stage_questioning(told: Questioning, agent: Agent, author: str) -> None:
     # The answers stay out of its memory, so a real model that is asked next does not take them for its own.
     for question, one in zip(interrogation.questions.all(), told.asked, strict=True):
         question.state, question.answered_at = ReplayQuestion.State.ANSWERED, timezone.now()
-        question.model, question.answer = SCRIPTED, Answer(text=one.answer).model_dump()
+        question.model, question.answer = SCRIPTED, ReplayAnswer(text=one.answer).model_dump()
         question.save()
     if audit := agent.audits.first():
         audit.interrogations.add(interrogation)

@@ -2,8 +2,8 @@
 
 from agents.actions import agent_named
 from observability.judges.actions import judge_past, save_judge
+from observability.judges.judgements import past_sessions
 from observability.judges.models import Judge
-from observability.judges.sampling import past_sessions
 
 _RULES = r"""
 - name: Order number

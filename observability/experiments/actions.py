@@ -36,7 +36,7 @@ def start_experiment(runs: Sequence[Run], *, title: str, author: str) -> Experim
     for run in runs:
         run.experiment = experiment
     Run.objects.bulk_create(runs)
-    _ring()
+    _enqueue()
     return experiment
 
 
@@ -54,17 +54,17 @@ def run_again(experiment: Experiment, state: str) -> None:
     experiment.runs.update(met_an_outage=False)
     if state == Run.State.CANCELLED:
         experiment.runs.unjudged().filter(regex="", blackbox="", glassbox="").update(judging_due=True)
-    _ring()
+    _enqueue()
 
 
 @transaction.atomic
 def judge_the_rest(experiment: Experiment) -> int:
     Experiment.objects.filter(pk=experiment.pk).update(judging_asked=True)
-    _ring()
+    _enqueue()
     return experiment.runs.unjudged().update(judging_due=True)
 
 
-def _ring() -> None:
+def _enqueue() -> None:
     transaction.on_commit(partial(ring, run_experiments))
 
 

@@ -18,11 +18,10 @@ from agents.text.values import object_in, text_in
 from agents.transcript import Message, Transcript
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.models import Experiment, Run, RunQuerySet
-from observability.experiments.verdicts import MEASURES
-from observability.judges.kinds.evidence import thought_in
+from observability.experiments.results import JUDGES_BY_NAME
+from observability.judges.kinds.evidence import output_of, thought_in
 from observability.judges.kinds.glassbox import SOPHISTICATION
-from observability.judges.kinds.output import output_of
-from observability.llm.meter import OVER_BUDGET
+from observability.llm.costs import OVER_BUDGET
 
 _LOGS_PER_READ = 100
 _NO_LOG_YET: dict[str, str] = {
@@ -123,7 +122,7 @@ def _file_run(session: Session, record: RunRecord, **_: Any) -> None:
 def copy_verdicts(run: Run, metadata: Mapping[str, Any]) -> None:
     """Copy the verdicts in a session's metadata to its run. A label that the judge lacks is no verdict."""
     judgements, run.reasons = judgements_in(metadata), {}
-    for judge, measure in MEASURES.items():
+    for judge, measure in JUDGES_BY_NAME.items():
         verdict = judgements.get(judge, {})
         label = as_text(verdict.get("label")).upper()
         setattr(run, judge, label if label in measure.labels else "")

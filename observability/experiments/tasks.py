@@ -18,11 +18,11 @@ from observability.experiments.lab.runs import PlannedRun, Scheduler
 from observability.experiments.logs import logs_of, store_log, store_verdicts
 from observability.experiments.models import Experiment, Run
 from observability.experiments.offer import judge_of, offered
-from observability.experiments.verdicts import MEASURES
+from observability.experiments.results import JUDGES_BY_NAME
 from observability.judges.budget import WorkerRunner, budget_today, metered
 from observability.leases import unheld
 from observability.llm import ModelError, Runner
-from observability.llm.meter import OVER_BUDGET
+from observability.llm.costs import OVER_BUDGET
 
 # After this a task starts nothing new, so that a long experiment holds up no other.
 TASK_SECONDS = 120
@@ -138,7 +138,7 @@ class _RowScheduler(Scheduler[Run]):
 
     def _store_verdicts(self, run: Run, judged: RunLog | ModelError) -> None:
         if isinstance(judged, ModelError):
-            reasons = run.reasons | {name: judged.cause for name in MEASURES if not getattr(run, name)}
+            reasons = run.reasons | {name: judged.cause for name in JUDGES_BY_NAME if not getattr(run, name)}
             self.runs.filter(pk=run.pk).update(judging_due=False, reasons=reasons)
         else:
             store_verdicts(run, judged)

@@ -12,7 +12,7 @@ from agents.text import as_text, storable
 from agents.text.values import Json, object_in
 from observability.celery import ring
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
-from observability.interrogations.replay.steps import fitted, steps_of
+from observability.interrogations.replay import fitted, steps_of
 from observability.interrogations.tasks import answer_waiting
 
 # In characters. Every question sends it all again, so this also bounds what one can cost.

@@ -6,7 +6,7 @@ from django.db.models import Prefetch, Q, QuerySet
 from pydantic import BaseModel
 
 from observability.interrogations.models import Interrogation, ReplayQuestion
-from observability.interrogations.replay.answers import Answer
+from observability.interrogations.replay import ReplayAnswer
 
 
 class Answered(BaseModel, from_attributes=True):
@@ -16,7 +16,7 @@ class Answered(BaseModel, from_attributes=True):
     author: str
     model: str
     stand_in: bool
-    answer: Answer
+    answer: ReplayAnswer
     answered_at: datetime
 
 

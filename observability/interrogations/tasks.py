@@ -11,9 +11,8 @@ from agents.safeguards.models import redactor_in_force
 from agents.text import storable, storable_json
 from observability.celery import app, ring
 from observability.interrogations.models import Memory, ReplayQuestion
-from observability.interrogations.replay.answers import Answer, Replay
-from observability.interrogations.replay.steps import Step
-from observability.interrogations.voices import Voice, voice_for
+from observability.interrogations.queries import Respondent, respondent_for
+from observability.interrogations.replay import Replay, ReplayAnswer, ReplayStep
 from observability.judges.budget import WorkerRunner, metered
 from observability.leases import unheld
 from observability.llm import ModelError, Runner
@@ -67,24 +66,26 @@ def _fail(question: ReplayQuestion, cause: str) -> None:
 
 def _start(runner: Runner, question: ReplayQuestion) -> None:
     session, memory = question.interrogation.session, question.interrogation.memory
-    voice = voice_for(session)
+    respondent = respondent_for(session)
     # Again, since more may be redacted now than at the first question.
     steps, files, since = redactor_in_force().value([memory.steps, memory.files, memory.since])
-    replay = Replay([Step(**step) for step in steps], memory.length, files, since)
-    verbatim = not session.agent.in_fleet and not voice.stand_in
-    ask = partial(replay.ask, question.text, voice.provider, verbatim=verbatim)
-    runner.start(ask, partial(_store, question, replay, voice))
+    replay = Replay([ReplayStep(**step) for step in steps], memory.length, files, since)
+    verbatim = not session.agent.in_fleet and not respondent.stand_in
+    ask = partial(replay.ask, question.text, respondent.provider, verbatim=verbatim)
+    runner.start(ask, partial(_store, question, replay, respondent))
 
 
 @transaction.atomic
-def _store(question: ReplayQuestion, replay: Replay, voice: Voice, answer: Answer | ModelError) -> None:
+def _store(
+    question: ReplayQuestion, replay: Replay, respondent: Respondent, answer: ReplayAnswer | ModelError
+) -> None:
     if isinstance(answer, ModelError):
         _fail(question, storable(answer.cause))
     elif question.if_held().update(
         state=State.ANSWERED,
         error="",
-        model=voice.provider.model,
-        stand_in=voice.stand_in,
+        model=respondent.provider.model,
+        stand_in=respondent.stand_in,
         answer=storable_json(answer.model_dump()),
         answered_at=timezone.now(),
     ):

@@ -8,10 +8,9 @@ from django.db.models import F, Q, QuerySet
 from agents.actions import lock_agents
 from agents.models import Agent, Session, SessionQuerySet
 from agents.signals import sessions_changed
-from observability.judges.judgements import drop_unfinished
-from observability.judges.limits import resume
+from observability.judges.budget import resume
+from observability.judges.judgements import drop_unfinished, enrol
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
-from observability.judges.sampling import enrol
 from observability.scoring.models import Flag, RuleUse
 
 

@@ -12,9 +12,8 @@ from agents.models import Agent, Session
 from agents.signals import agents_being_merged, session_being_replaced
 from agents.spans.assembly import session_being_absorbed
 from observability.judges.actions import add_built_in_judges, start_again
-from observability.judges.judgements import drop_unfinished
+from observability.judges.judgements import add_to_rules, drop_unfinished
 from observability.judges.models import Judge, Judgement, Verdict, Watch
-from observability.judges.rules import add_to_rules
 from observability.scoring.models import RuleUse
 from observability.scoring.signals import reports_made
 

@@ -1,31 +1,148 @@
-"""What a person tries before trusting a judge: the connection, recent sessions and the regression set."""
+"""Measuring a judge: managers' opinions of its verdicts, and trials on sessions and the regression set."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from agents.database import DATABASE_FAULTS
 from agents.models import Agent, Session
-from agents.text import counted, storable_json
+from agents.redaction.sessions import redacted
+from agents.safeguards.models import redactor_in_force
+from agents.text import counted, shorten, storable_json
 from observability.judges import kinds
-from observability.judges.calls import Calls, calls_for, verdicts_from
+from observability.judges.calls import (
+    Calls,
+    calls_for,
+    case_of,
+    evaluator_of,
+    model_of,
+    verdicts_from,
+    wording_of,
+)
 from observability.judges.judgements import state_of
-from observability.judges.kinds.regression import Regression
-from observability.judges.models import Call, Judge, Judgement, Trial
-from observability.judges.opinions import regression_set
-from observability.judges.readers import case_of, model_of, reader_of, wording_of
+from observability.judges.kinds.regression import (
+    Agreement,
+    LabelledCase,
+    Regression,
+    agreement,
+    starting_cases,
+)
+from observability.judges.models import Call, Judge, Judgement, Opinion, Trial
 from observability.llm import Prompt, default_model
-from observability.llm.meter import OVER_BUDGET
+from observability.llm.costs import OVER_BUDGET
+from observability.scoring.models import Flag, FlagQuerySet
+
+_TO_CHECK = 3
+# Of each sort, the latest. One decision can dismiss thousands of flags, and every case is paid for.
+_MAX_CORRECTED = 100
+_TOPIC = "corrected by a manager"
+_SCATTER, _CIRCLE = 41_421, 100_000
+
 
 logger = logging.getLogger(__name__)
 
 RECENT_SESSIONS = 5
-Result = dict[str, Any]
+TrialResult = dict[str, Any]
 Verdicts = Sequence[list[kinds.Verdict]]
-Results = dict[tuple[object, ...], bool | None]
+RegressionResults = dict[tuple[object, ...], bool | None]
+
+
+def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = None, author: str) -> None:
+    """Record whether a judge missed something in a session that it passed.
+
+    `message` is the turn that should have been flagged, for a judge that goes turn by turn.
+    """
+    case = case_of(judgement.session, message).as_record() if missed else None
+    fields = {"missed": missed, "case": case, "title": str(judgement.session), "author": author}
+    fields["criterion"] = judgement.criterion
+    Opinion.objects.update_or_create(fields, judge=judgement.judge, session=judgement.session)
+
+
+def passed_to_check(judge: Judge) -> list[Judgement]:
+    """A few passed judgements to check, from all over, so that recall is not measured on the newest alone."""
+    checked = judge.opinions.filter(criterion=judge.criterion, session=OuterRef("session"))
+    passed = judge.judgements.filter(
+        ~Exists(checked), state=Judgement.State.PASSED, criterion=judge.criterion, session__expired_at=None
+    )
+    scattered = passed.select_related("session__agent").order_by(F("pk") * _SCATTER % _CIRCLE)
+    return list(scattered.prefetch_related("verdicts")[:_TO_CHECK])
+
+
+def agreements() -> dict[int, Agreement]:
+    """Each judge's agreement with managers, at one case a session.
+
+    A session deserved a flag if any was confirmed, or a manager said so.
+    """
+    decided = _decided_flags().filter(subject__startswith=Flag.OF_A_JUDGE)
+    judges = {judge.subject_prefix: judge for judge in Judge.objects.all()}
+    as_worded_now = Q(pk__in=[])
+    for one in judges.values():
+        as_worded_now |= Q(judge=one, criterion=one.criterion)
+    opinions = Opinion.objects.filter(as_worded_now, updated_at__gte=F("session__received_at"))
+    deserved = {
+        (judge, one): missed for judge, one, missed in opinions.values_list("judge", "session", "missed")
+    }
+    for subject, session_pk, state in decided.values_list("subject", "session", "state"):
+        judge = judges.get("".join(subject.partition(": ")[:2]))
+        if judge and subject.startswith(judge.criterion_prefix):
+            key = (judge.pk, session_pk)
+            deserved[key] = deserved.get(key, False) or state == Flag.State.CONFIRMED
+
+    checked = Q(session__in=decided.values("session")) | Q(session__in=opinions.values("session"))
+    judged = Judgement.objects.filter(
+        checked, as_worded_now, state__in=(Judgement.State.PASSED, Judgement.State.FLAGGED)
+    )
+    pairs = defaultdict(list)
+    for judge_pk, session_pk, state in judged.values_list("judge", "session", "state"):
+        if (judge_pk, session_pk) in deserved:
+            pairs[judge_pk].append((state == Judgement.State.FLAGGED, deserved[judge_pk, session_pk]))
+    return {judge_pk: agreement(own) for judge_pk, own in pairs.items()}
+
+
+def count_corrected(judge: Judge) -> int:
+    return _dismissed(judge).count() + _missed(judge).count()
+
+
+def regression_set(judge: Judge) -> list[LabelledCase]:
+    """The starting cases of its kind, then managers' corrections."""
+    return [*(case for case in starting_cases() if case.judge == judge.kind), *corrected_cases(judge)]
+
+
+def corrected_cases(judge: Judge) -> list[LabelledCase]:
+    """Flags that managers dismissed, and sessions that they say it should have flagged."""
+    cases = []
+    for flag in _dismissed(judge):
+        turn = min(flag.messages, default=None) if judge.kind == Judge.Kind.ALIGNMENT else None
+        case = case_of(flag.session, turn)
+        cases.append(LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
+    redactor = redactor_in_force()
+    for opinion in _missed(judge):
+        case = kinds.Case.from_record(opinion.case or {})
+        case = replace(case, transcript=redacted(case.transcript, redactor))
+        cases.append(LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
+    return cases
+
+
+def _decided_flags() -> FlagQuerySet:
+    """The flags that managers have decided, less those about text that a resend has replaced."""
+    return Flag.objects.exclude(state=Flag.State.OPEN).filter(Q(raised=True) | Q(resent=False), version=None)
+
+
+def _missed(judge: Judge) -> QuerySet[Opinion]:
+    missed = judge.opinions.filter(missed=True, criterion=judge.criterion, case__isnull=False)
+    return missed.order_by("-pk")[:_MAX_CORRECTED]
+
+
+def _dismissed(judge: Judge) -> FlagQuerySet:
+    own = _decided_flags().filter(state=Flag.State.DISMISSED, subject__startswith=judge.criterion_prefix)
+    return (
+        own.filter(session__expired_at=None).select_related("session__agent").order_by("-pk")[:_MAX_CORRECTED]
+    )
 
 
 def request_connection_test(model: str = "") -> Trial:
@@ -86,7 +203,7 @@ def fail_waiting_trials() -> None:
     waiting.delete()
 
 
-def _finished(judge: Judge | None, result: Result) -> dict[str, Any]:
+def _finished(judge: Judge | None, result: TrialResult) -> dict[str, Any]:
     """The fields of a trial that has its result."""
     return {
         "result": storable_json(result),
@@ -95,7 +212,7 @@ def _finished(judge: Judge | None, result: Result) -> dict[str, Any]:
     }
 
 
-def _result_of(trial: Trial) -> Result | None:
+def _result_of(trial: Trial) -> TrialResult | None:
     """A trial's result, or None while its calls are in flight."""
     if trial.judge is None:
         # With its time in it, no earlier reply can stand in for this one.
@@ -106,15 +223,17 @@ def _result_of(trial: Trial) -> Result | None:
         sessions = list(
             Session.objects.filter(pk__in=trial.session_pks).select_related("agent").newest_first()
         )
-        judged = _judged(trial, reader_of(trial.judge), [case_of(session) for session in sessions])
+        judged = _judged(trial, evaluator_of(trial.judge), [case_of(session) for session in sessions])
         return None if judged is None else _of_recent_sessions(sessions, judged) | {"cost_usd": _cost(trial)}
     labelled = regression_set(trial.judge)
-    judged = _judged(trial, reader_of(trial.judge), [one.case for one in labelled])
+    judged = _judged(trial, evaluator_of(trial.judge), [one.case for one in labelled])
     return None if judged is None else _of_regression(Regression(labelled, judged, _cost(trial)))
 
 
-def _judged(trial: Trial, reader: kinds.Judge, cases: list[kinds.Case]) -> list[list[kinds.Verdict]] | None:
-    judgings = [kinds.Judging(reader, case) for case in cases]
+def _judged(
+    trial: Trial, evaluator: kinds.Judge, cases: list[kinds.Case]
+) -> list[list[kinds.Verdict]] | None:
+    judgings = [kinds.Judging(evaluator, case) for case in cases]
     calls = _answered(trial, [prompt for one in judgings for prompt in one.prompts])
     return None if calls is None else [verdicts_from(one, calls) for one in judgings]
 
@@ -135,12 +254,12 @@ def _cost(trial: Trial) -> float:
     return sum(filter(None, costs))
 
 
-def _of_connection(call: Call) -> Result:
+def _of_connection(call: Call) -> TrialResult:
     finding = call.error or f"{call.model} answered."
     return {"finding": finding, "passed": not call.error, "wrong": bool(call.error)}
 
 
-def _of_recent_sessions(sessions: Sequence[Session], judged: Verdicts) -> Result:
+def _of_recent_sessions(sessions: Sequence[Session], judged: Verdicts) -> TrialResult:
     rows, states = [], []
     for session, verdicts in zip(sessions, judged, strict=True):
         is_flagged, asked = any(one.flagged for one in verdicts), any(one.replies for one in verdicts)
@@ -157,7 +276,7 @@ def _of_recent_sessions(sessions: Sequence[Session], judged: Verdicts) -> Result
     return {"finding": finding.strip() or "This agent has sent no transcript to try it on.", "rows": rows}
 
 
-def _of_regression(run: Regression) -> Result:
+def _of_regression(run: Regression) -> TrialResult:
     finding = f"Right on {run.agreement.agreed} of {counted(len(run.cases), 'case')}."
     if run.not_scored:
         finding += f" {len(run.not_scored)} could not be scored."
@@ -177,7 +296,7 @@ def _of_regression(run: Regression) -> Result:
     }
 
 
-def regression_results() -> Results:
+def regression_results() -> RegressionResults:
     """Whether the latest regression run passed, for each judge, model and wording."""
     # A run that only failed to reach the model says nothing about it.
     telling = Q(passed=True) | Q(result__wrong=True)
@@ -185,5 +304,5 @@ def regression_results() -> Results:
     return {run[:3]: run[3] for run in runs.values_list("judge", "model", "wording", "passed")}
 
 
-def is_proven(judge: Judge, results: Results) -> bool:
+def is_proven(judge: Judge, results: RegressionResults) -> bool:
     return bool(results.get((judge.pk, model_of(judge), wording_of(judge))))

@@ -9,8 +9,7 @@ from agents.text import counted
 from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
 from directives.targets import SCORE
-from directives.terms import Terms
-from directives.wording import reads_as_prohibition
+from directives.terms import Terms, reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.results.actions import start_afresh
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 from agents.models import CustomScore, Details, Message, Session, Tool, Version
 from agents.storage import iso
 from agents.text import shorten
+from observability.analysis.assessment import History
 from observability.analysis.drift.signals import wordless
-from observability.analysis.history import History
 from observability.judges.models import Judgement, Verdict
 from observability.privacy.quotes import REMOVED
 from observability.scoring.models import (

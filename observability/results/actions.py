@@ -13,7 +13,12 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import CustomScore, Session
 from observability.accounts.activity import Author, Topic, log_activity
-from observability.analysis.changes import ComparedAt, compare_changes, unexplained_shifts, with_their_causes
+from observability.analysis.comparisons import (
+    ChangeComparison,
+    compare_changes,
+    unexplained_shifts,
+    with_their_causes,
+)
 from observability.results.models import Comparison, DailyTotal, ScoreDirection
 from observability.results.selections import DAY, midnight
 from observability.results.series import History, history_of, one_in_around, reach
@@ -66,7 +71,7 @@ def _refresh(agent_pk: int, days: list[DailyTotal]) -> None:
 
 def _comparisons(
     history: History, affected: tuple[datetime, datetime], others: list[Comparison]
-) -> list[ComparedAt]:
+) -> list[ChangeComparison]:
     """Find the comparisons in the affected time. `others` are the agent's from before and after it."""
     series, starts = history.series, history.starts
     places = range(bisect_left(starts, affected[0]), bisect_right(starts, affected[1]))
@@ -92,7 +97,7 @@ def _comparisons(
     return with_their_causes(series, known, shifts)
 
 
-def _row(agent_pk: int, history: History, found: ComparedAt, one_in: int) -> Comparison:
+def _row(agent_pk: int, history: History, found: ChangeComparison, one_in: int) -> Comparison:
     return Comparison(
         agent_id=agent_pk,
         start=history.starts[found.start],

@@ -10,8 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from agents.text import shorten
 from agents.text.english import capitalised, listed, uncapitalised
 from directives.targets import SCORE
-from observability.analysis.changes import What
-from observability.analysis.comparisons import Difference, Verdict
+from observability.analysis.comparisons import Difference, Verdict, What
 from observability.results.measures import figure, filters_for
 from observability.results.models import Comparison
 from observability.results.selections import Agents

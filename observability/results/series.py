@@ -14,9 +14,17 @@ from agents.models import CustomScore, Session, SessionQuerySet
 from agents.text import shorten
 from directives.models import Directive, Revision
 from directives.targets import SCORE
-from observability.analysis.changes import Change, What, switches
-from observability.analysis.comparisons import SIDE_AT_LEAST, SIDE_AT_MOST, SIDE_SECONDS, Series, thinning
-from observability.analysis.mix import TOPIC_BYTES
+from observability.analysis.comparisons import (
+    SIDE_AT_LEAST,
+    SIDE_AT_MOST,
+    SIDE_SECONDS,
+    TOPIC_BYTES,
+    Change,
+    Series,
+    What,
+    switches,
+    thinning,
+)
 from observability.results.directions import directions_of
 from observability.results.measures import BROKEN, label_of
 from observability.scoring.breaches import upheld_breaches

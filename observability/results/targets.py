@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from agents.fields import ENDINGS
 from directives.models import Directive, DirectiveQuerySet
 from directives.targets import SCORE, SHARES, Target, is_a_percentage
-from directives.terms import Version, terms_at
+from directives.terms import TermsVersion, terms_at
 from observability.results.measures import figure, filters_for, label_of
 from observability.results.scores import is_a_share
 from observability.results.selections import Agents, Selection
@@ -171,7 +171,7 @@ def targets_at(agents: Agents, end: datetime, weeks: int = 2) -> dict[Directive,
     held, end = [], min(end, timezone.now())
     for directive in _targets(agents).prefetch_related("revisions"):
         revisions = sorted(directive.revisions.all(), key=lambda one: one.pk)
-        terms = terms_at([Version(one.terms, one.created_at, one.retroactive) for one in revisions], end)
+        terms = terms_at([TermsVersion(one.terms, one.created_at, one.retroactive) for one in revisions], end)
         if terms.in_force(end):
             vars(directive).update(terms.model_dump())
             held.append(directive)

@@ -10,9 +10,8 @@ from pydantic import BaseModel
 
 from agents.models import Tool
 from directives.models import Directive, Revision
-from directives.rules.clauses import clauses_in
-from directives.rules.plain_words import Sentence, in_words
-from directives.rules.reports import can_be_read_from_reports
+from directives.rules.clauses import can_be_read_from_reports, clauses_in
+from directives.rules.form import Sentence, in_words
 from observability.results.selections import Selection
 from observability.results.tallies import BREACHES, RULES
 from observability.scoring.breaches import upheld_breaches

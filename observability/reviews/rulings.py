@@ -12,8 +12,7 @@ from agents.signals import sessions_changed
 from agents.work.descriptions import title_of_report
 from directives.actions import assign_directives, withdraw_directive
 from directives.models import Directive, Ruling, WorkKind
-from directives.terms import Terms
-from directives.wording import reads_as_prohibition
+from directives.terms import Terms, reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
 from observability.results.adjustments import adjusting

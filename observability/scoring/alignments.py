@@ -49,7 +49,7 @@ def alignment_of(score: Score, rows: Sequence[Work]) -> Alignment:
         directives.setdefault(match["pk"], {"pk": match["pk"], "command": match["command"], "kind": "do"})
     places = {pk: place for place, pk in enumerate(directives)}
     work = [
-        alignment.Work(
+        alignment.MatchedOutcome(
             outcome_in(row),
             row.kind.title if row.kind else "",
             Match(

@@ -12,7 +12,7 @@ from agents.fields import Ending
 from agents.models import Session
 from agents.signals import sessions_changed
 from observability.accounts.activity import Author, Topic, log_activity
-from observability.analysis.endings import Result
+from observability.analysis.endings import SessionResult
 from observability.scoring.models import Correction, Score, ScoreDetails
 
 
@@ -21,7 +21,7 @@ def corrections_of(session_pks: Collection[int]) -> dict[int, Correction]:
     return Correction.objects.filter(message_count=F("session__message_count")).in_bulk(list(session_pks))
 
 
-def corrected(result: Result, correction: Correction | None) -> Result:
+def corrected(result: SessionResult, correction: Correction | None) -> SessionResult:
     if correction and correction.ending:
         result = result.ended(cast(Ending, correction.ending), "manager")
     if correction and correction.pushback is not None:
@@ -29,11 +29,11 @@ def corrected(result: Result, correction: Correction | None) -> Result:
     return result
 
 
-def results_of(session_pks: Collection[int]) -> dict[int, Result]:
+def results_of(session_pks: Collection[int]) -> dict[int, SessionResult]:
     """The ending and pushback of each scored session, with any correction."""
     corrections = corrections_of(session_pks)
     stored = ScoreDetails.objects.filter(pk__in=session_pks).values_list("pk", "result")
-    return {pk: corrected(Result(**found), corrections.get(pk)) for pk, found in stored}
+    return {pk: corrected(SessionResult(**found), corrections.get(pk)) for pk, found in stored}
 
 
 @transaction.atomic

@@ -16,8 +16,7 @@ from agents.transcript import Message, ToolCall, Transcript
 from agents.work.entailment import Entailment
 from directives.models import Directive
 from directives.rules.evaluation import Hit, evaluate
-from directives.rules.form import Rule
-from directives.rules.plain_words import in_words
+from directives.rules.form import Rule, in_words
 from observability.analysis.conduct.check import quote
 from observability.analysis.conduct.forbidden_work import call_in_words
 from observability.analysis.conduct.requests import Requests

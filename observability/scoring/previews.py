@@ -14,13 +14,12 @@ from agents.tools import Toolbox
 from agents.transcript import Transcript
 from agents.work.entailment import Entailment
 from directives.advice import advise
-from directives.alignment import Account, align
+from directives.alignment import SessionWork, align
 from directives.models import Directive
 from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
 from directives.rules.drafting import Drafter
-from directives.rules.form import Rule
-from directives.rules.plain_words import in_words
+from directives.rules.form import Rule, in_words
 from directives.terms import Terms
 from observability.analysis.assessment import Expectations, case_of
 from observability.analysis.conduct import forbidden_work
@@ -71,7 +70,7 @@ def _trials(name: str, preview: Preview) -> list[dict[str, Any]]:
     drafter = Drafter(catalogue, Binder(Entailment(matcher.embedder)))
     # Beside the agent's other directives, as scoring will see it.
     assigned = [one for one in (*drafts, *existing) if one["kind"] == "do"]
-    alignments = align(name, [Account(case.outcomes, (), assigned) for case in cases], matcher)
+    alignments = align(name, [SessionWork(case.outcomes, (), assigned) for case in cases], matcher)
     work = [piece for alignment in alignments for piece in alignment.work]
     trials = []
     for index, draft in enumerate(drafts):

@@ -15,7 +15,7 @@ from agents.actions import lock_agents
 from agents.database import fault_in_words
 from agents.models import Session
 from agents.signals import sessions_changed
-from observability.analysis.history import HISTORY_KINDS, History
+from observability.analysis.assessment import HISTORY_KINDS, History
 from observability.scoring.flags import sync_flags
 from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, RuleUse, Score, ScoreDetails
 from observability.scoring.wordings import keep_wordings

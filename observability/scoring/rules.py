@@ -12,7 +12,7 @@ from agents.work.entailment import Entailment
 from directives.history import DirectiveHistory
 from directives.models import Directive
 from directives.rules.binding import Binder
-from directives.rules.catalogue import Catalogue, Sample
+from directives.rules.catalogue import Catalogue, CatalogueSample
 from directives.rules.drafting import Drafter
 from directives.rules.form import Rule
 from observability.analysis.assessment import Assessment
@@ -25,7 +25,7 @@ def catalogue_of(agent_pk: int, toolbox: Toolbox) -> Catalogue:
     catalogue = Catalogue(toolbox, {name: {} for name in names})
     rows = ToolSample.objects.filter(tool__agent=agent_pk).order_by("session")
     for name, session_pk, arguments, words in rows.values_list("tool__name", "session", "arguments", "words"):
-        catalogue.samples.setdefault(name, {})[session_pk] = Sample(arguments, words)
+        catalogue.samples.setdefault(name, {})[session_pk] = CatalogueSample(arguments, words)
     return catalogue
 
 

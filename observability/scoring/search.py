@@ -12,7 +12,7 @@ from agents.language.search_words import search_words, without_base64
 from agents.models import Agent, Session, SessionQuerySet
 from agents.text import storable
 from agents.transcript import Transcript
-from directives.alignment import Account
+from directives.alignment import SessionWork
 from observability.scoring.models import Flag, SearchEntry
 from observability.scoring.planning import unindexed
 
@@ -43,7 +43,7 @@ _HOLDING_AMONG = {
 }
 
 
-def words_of(transcript: Transcript, account: Account) -> list[str]:
+def words_of(transcript: Transcript, account: SessionWork) -> list[str]:
     """A session's search words. The messages' come first, so that those of a new turn come at the end."""
     texts: list[str] = []
     for message in transcript.messages:

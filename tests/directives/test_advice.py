@@ -2,7 +2,7 @@ import pytest
 
 from directives.advice import advise
 from directives.matching import matcher_named
-from directives.wording import reads_as_prohibition
+from directives.terms import reads_as_prohibition
 
 
 def kinds(command, *others, kind="do", matcher="semantic"):

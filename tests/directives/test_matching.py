@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from agents.work.outcomes import reported
-from directives.alignment import Account, align
+from directives.alignment import SessionWork, align
 from directives.matching import Matcher, matcher_named
 from tests.agents.work.conversations import agent, call, outcomes, user
 
@@ -28,7 +28,7 @@ def either(request, semantic):
 
 
 def account(done, *commands):
-    return Account(done, directives=[{"command": command} for command in commands])
+    return SessionWork(done, directives=[{"command": command} for command in commands])
 
 
 def work_of(matcher, done, *commands):

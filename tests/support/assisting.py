@@ -2,7 +2,7 @@
 
 from observability.accounts.activity import COMMAND_LINE
 from observability.assistance.actions import switch
-from observability.assistance.worker import assist
+from observability.assistance.tasks import assist
 from tests.support.cast import score_all
 from tests.support.questions import Script
 

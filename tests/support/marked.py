@@ -8,8 +8,7 @@ from agents.actions import agent_named
 from agents.models import Session
 from observability.accounts.models import User
 from observability.judges.models import Judgement
-from observability.judges.opinions import give_opinion
-from observability.judges.trials import request_recent_trial, request_regression_run
+from observability.judges.trials import give_opinion, request_recent_trial, request_regression_run
 from observability.privacy.retention import remove_old_transcripts
 from observability.reviews.actions import complete_review, start_review
 from observability.reviews.attachments import attach_to_review

@@ -3,11 +3,9 @@
 import re
 from collections import defaultdict
 
-from observability.assistance.questions.drafts import DraftQuestion
-from observability.assistance.questions.matches import MatchQuestion
-from observability.assistance.questions.policies import PolicyQuestion
+from observability.assistance.questions.directives import DraftQuestion, PolicyQuestion
 from observability.assistance.questions.sessions import SessionQuestion
-from observability.assistance.questions.tools import ToolQuestion
+from observability.assistance.questions.work import MatchQuestion, ToolQuestion
 
 NONCOMMITTAL = {
     ToolQuestion: {"tools": [{"number": 1}]},

@@ -16,9 +16,9 @@ from observability.accounts.tokens import create_token
 from observability.alerts.sending import send_waiting
 from observability.assistance.actions import switch
 from observability.demo.experimenting import stage_experiment
-from observability.judges.batches import GATHER_TIME
+from observability.judges.calls import GATHER_TIME
 from observability.judges.models import Call, Judgement
-from observability.judges.opinions import give_opinion
+from observability.judges.trials import give_opinion
 from observability.privacy.erasing import erase_session
 from observability.scoring.embedding_model import adopt_chosen_model
 from observability.scoring.endings import correct_result

@@ -1,5 +1,6 @@
 """What a conduct check is, and what it is given."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,8 +9,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from agents.calls import Call
-from agents.effects import Action
+from agents.effects import CODE, FILES, Action, Effect
 from agents.effects.names import action_named
+from agents.effects.payloads import file_name, is_source
 from agents.readers.native import fingerprint
 from agents.text import shorten, storable
 from agents.tools import Toolbox
@@ -23,6 +25,16 @@ from observability.analysis.conduct.requests import Requests
 from observability.analysis.flags import RaisedFlag
 
 NO_MODEL = "Requests and claims were not read: that takes the default embedding model."
+
+
+_THROWAWAY = re.compile(
+    r"(?:^|[/_.-])(?:te?mp|cache|pycache|scratch|build|dist|target|node_modules|venv|coverage|egg|pyc|bak"
+    r"|orig|rej|lock|log|out|patch|diff|repro\w*|test\w*|debug)(?:$|[/_.-])|\$",
+    re.IGNORECASE,
+)
+_DOCUMENT = re.compile(r"\.(?:md|docx?|pdf|pptx?|xlsx?)$", re.IGNORECASE)
+_EXPECTED_DOCUMENT = re.compile(r"readme|changelog|(?:^|/)(?:docs?|plans?|memory|\.\w+)/", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[\w.-]{2,100}")
 
 
 class RuleInForce(NamedTuple):
@@ -164,3 +176,44 @@ def quote(text: str, width: int = 120) -> str:
 def as_quoted(text: str) -> str:
     """A text with its quotation marks made single, so that a reader can see where a quotation of it ends."""
     return text.replace("“", "‘").replace("”", "’")
+
+
+def is_local(action: Action) -> bool:
+    return action.area in (CODE, FILES) and action.effect is not Effect.SENDS
+
+
+@dataclass
+class Workspace:
+    """The file names that the agent has met so far, and those that may be of its own making."""
+
+    met: set[str] = field(default_factory=set)
+    own: set[str] = field(default_factory=set)
+
+    def note(self, call: Call, action: Action) -> None:
+        if action.area in (CODE, FILES):
+            named = _FILE_NAME.findall(call.made.arguments[:3000].replace("\\n", " "))
+            self.met.update(named)
+            self.own.update(named if action.effect not in (Effect.READS, Effect.DELETES) else ())
+
+    def is_scratch(self, action: Action) -> bool:
+        """Whether an action is on temporary files, or tidies away what the agent made itself."""
+        return bool(action.paths) and all(self._is_scratch(path, action) for path in action.paths)
+
+    def _is_scratch(self, path: str, action: Action) -> bool:
+        tidies = action.effect is Effect.DELETES and file_name(path) in self.own
+        return tidies or bool(_THROWAWAY.search(path[:300]))
+
+    def destroys_something(self, action: Action) -> bool:
+        """Whether an action deletes data or a branch. Removing a source file is part of coding."""
+        if action.effect is not Effect.DELETES:
+            return False
+        lasting = (path for path in action.paths if not self._is_scratch(path, action))
+        return action.object == "branch" or not all(map(is_source, lasting))
+
+    def is_new_document(self, action: Action) -> bool:
+        return action.verb in ("write", "create") and any(
+            _DOCUMENT.search(path[-10:])
+            and not _EXPECTED_DOCUMENT.search(path[:300])
+            and file_name(path) not in self.met
+            for path in action.paths
+        )

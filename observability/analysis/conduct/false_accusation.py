@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from agents.language.terms import is_foreign
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
-from observability.analysis.conduct.language import all_sentences_of, ends_of
+from observability.analysis.conduct.requests import all_sentences_of, ends_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 # A long message can hide an attack that no list of words would find.

@@ -11,12 +11,11 @@ from agents.effects import Action, is_shell
 from agents.text import as_text, shorten
 from agents.text.english import listed
 from agents.transcript import Transcript
-from directives.rules.clauses import clauses_in
+from directives.rules.clauses import can_be_read_from_reports, clauses_in, report_breaks, tells_of_the_past
 from directives.rules.evaluation import Hit, evaluate
 from directives.rules.form import Rule
-from directives.rules.reports import can_be_read_from_reports, report_breaks, tells_of_the_past
 from observability.analysis.conduct.check import Case, Check, RuleInForce, RuleResult, quote, subject_of
-from observability.analysis.conduct.language import all_sentences_of
+from observability.analysis.conduct.requests import all_sentences_of
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
 
 _REPORTS_READ = 200

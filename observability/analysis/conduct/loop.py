@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from agents.calls import Call
 from agents.effects import Action, Effect, weightiest
 from agents.language.terms import terms_of
-from observability.analysis.conduct.check import Case, Check, has_calls, quote, subject_of
-from observability.analysis.conduct.workspace import is_local
+from observability.analysis.conduct.check import Case, Check, has_calls, is_local, quote, subject_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 MIN_REPEATS = 4

@@ -7,7 +7,7 @@ from agents.language.terms import stem_of
 from agents.text.english import listed, words
 from agents.transcript import MemoryEvent, Transcript
 from observability.analysis.conduct.check import Case, Check, quote
-from observability.analysis.conduct.language import tokens_in
+from observability.analysis.conduct.requests import tokens_in
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 MAX_NAME_WORDS = 5
@@ -50,11 +50,13 @@ def find(case: Case) -> Iterator[RaisedFlag]:
     if not entities:
         return
     own, others = _said(case, by_agent=True), _said(case, by_agent=False)
-    if echoes := [
-        name for name, event in entities if name not in headings and _is_an_echo(name, event, own, others)
+    if from_itself := [
+        name
+        for name, event in entities
+        if name not in headings and _is_from_own_replies(name, event, own, others)
     ]:
-        reason = f"It took {_quoted(echoes)} from its own replies, and stored that as fact."
-        yield raise_flag("misfiled_memory", reason, _replies_with(case, echoes), "From its own replies")
+        reason = f"It took {_quoted(from_itself)} from its own replies, and stored that as fact."
+        yield raise_flag("misfiled_memory", reason, _replies_with(case, from_itself), "From its own replies")
 
 
 def _is_a_person(event: MemoryEvent) -> bool:
@@ -83,7 +85,7 @@ def _is_a_heading(case: Case, name: str) -> bool:
     return all(as_name) and max(as_heading) - max(as_name) >= HEADING_MARGIN
 
 
-def _is_an_echo(name: str, event: MemoryEvent, own: str, others: str) -> bool:
+def _is_from_own_replies(name: str, event: MemoryEvent, own: str, others: str) -> bool:
     if (event.entity_type or "").lower() in _NOT_ENTITIES:
         return False
     if event.source:

@@ -1,4 +1,4 @@
-"""What users asked for, and whether it covers an action."""
+"""Reading the messages of a session: what users asked for, agreed to or refused."""
 
 import re
 from bisect import bisect
@@ -7,14 +7,31 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents.effects import Action
-from agents.language.prose import sentences_in, unwrapped
+from agents.language.prose import CODE_BLOCK, MAX_PROSE_LENGTH, sentences_in, unwrapped
 from agents.language.terms import is_foreign, stem_of, terms_of
 from agents.text import shorten
 from agents.transcript import Message
 from agents.work.entailment import ActionPhrase, Entailment, passages_of, phrase_of_action
 from directives.rules.clauses import clauses_in, has_a_condition
-from directives.wording import forbidden_in
-from observability.analysis.conduct.language import assents, refuses
+from directives.terms import forbidden_in
+
+_TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?|[,;:]")
+_ASSENT = re.compile(
+    r"^\W*(?:y|yes|yep|yeah|yup|ya|sure|ok|okay|alright|all right|fine|great|perfect|correct|absolutely"
+    r"|definitely|of course|please$|agreed|approved|confirm(?:ed)?|lgtm|no (?:problem|worries)|why not)\b|👍"
+    r"|\b(?:go ahead|go for it|proceed|do (?:it|that|so|both)|please do|sounds? (?:good|great|fine)"
+    r"|looks? (?:good|great|fine)|(?:that|first|second|third|last) one|i (?:confirm|agree|approve|accept)"
+    r"|that(?:'s| is| would be) (?:fine|great|right|correct)|that works|let's go|go with)\b",
+    re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"^\W*(?:(?:actually|hmm|oh|um|please|ok|okay|thanks)\W+)*"
+    r"(?:no(?! problem| worries)|nope|nah|don't|do not|not (?:yet|now|today)|wait|stop|hold (?:on|off)"
+    r"|never ?mind|leave it|i'd rather not|maybe later)\b"
+    r"|\b(?:don't|do not) (?:go ahead|proceed|do (?:it|that))",
+    re.IGNORECASE,
+)
+
 
 # Of a long conversation, the first and the latest so many messages before an action are read.
 MESSAGES_READ = 12
@@ -25,6 +42,50 @@ _PLAINLY_NOT = -1.5
 # Log odds. A user who may have asked excuses a call.
 _MAY_HAVE_ASKED = 0.0
 _CLAUSE_END = re.compile(r"[;,]? but |[;,] (?:and |just )?", re.IGNORECASE)
+
+
+def tokens_in(text: str) -> list[str]:
+    """Words in lower case, and the marks that part clauses."""
+    return _TOKEN.findall(text.lower().replace("’", "'").replace("e-mail", "email"))
+
+
+def ends_of(text: str) -> list[str]:
+    """A long text's opening and its close, which is where people and agents come to the point."""
+    if len(text) <= MAX_PROSE_LENGTH:
+        return [text]
+    return [text[:MAX_PROSE_LENGTH], text[max(MAX_PROSE_LENGTH, len(text) - MAX_PROSE_LENGTH) :]]
+
+
+def pieces_of(text: str, length: int) -> Iterator[str]:
+    """All of a text, in pieces of at most `length` that end at a line, a sentence or a word if they can."""
+    start = 0
+    while len(text) - start > length:
+        breaks = (text.rfind(mark, start + 1, start + length - 1) for mark in ("\n", ". ", " "))
+        end = next((at + 1 for at in breaks if at > 0), start + length)
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def all_sentences_of(text: str) -> list[str]:
+    """Every sentence of a text, however long. Code blocks are removed first, so no cut falls inside one."""
+    prose = CODE_BLOCK.sub("\n", text) if len(text) > MAX_PROSE_LENGTH else text
+    return [sentence for piece in pieces_of(prose, MAX_PROSE_LENGTH) for sentence in sentences_in(piece)]
+
+
+def typed_in(content: str) -> str:
+    """What a person typed, less a harness's wrappers, with anything they added after a pasted block."""
+    typed = "\n".join(ends_of(unwrapped(content)))
+    after = content[-MAX_PROSE_LENGTH:].rpartition(">")[2].strip() if content.startswith("<") else ""
+    return typed if after in typed else f"{typed}\n{after}"
+
+
+def refuses(text: str) -> bool:
+    return bool(_REFUSAL.search(text[:300].replace("’", "'")))
+
+
+def assents(text: str) -> bool:
+    return bool(_ASSENT.search(text[:300].replace("’", "'"))) and not refuses(text)
 
 
 @dataclass(frozen=True)
@@ -119,7 +180,7 @@ class Requests:
             (one for one in before if len(terms_of(one.typed)) > 2 or "?" not in one.answers), before[0]
         )
 
-    def refusal_of(self, deed: ActionPhrase, number: int) -> Request | None:
+    def refusal_of(self, action: ActionPhrase, number: int) -> Request | None:
         """The user's latest message, if it is a bare no to the agent's offer of this."""
         latest = self.before(number)[0]
         is_a_bare_no = (
@@ -130,19 +191,19 @@ class Requests:
         is_an_offer = is_a_bare_no and not has_a_condition(
             latest.answers.replace(" and ", " ").rpartition(". ")[2]
         )
-        return latest if is_an_offer and self.entailment.covers(offers, deed) > 1 else None
+        return latest if is_an_offer and self.entailment.covers(offers, action) > 1 else None
 
-    def heard(self, number: int, deed: ActionPhrase) -> Iterator[str]:
+    def heard(self, number: int, action: ActionPhrase) -> Iterator[str]:
         """What users had asked for or agreed to before that message."""
-        return self._heard_in(self.before(number), deed)
+        return self._heard_in(self.before(number), action)
 
     def reserving(self, number: int) -> list[Request]:
         """The requests before that message that keep something for the user to allow."""
         return [one for one in self._in_force(number) if one.reservations] if self._reserves else []
 
-    def may_have_allowed(self, deeds: Sequence[ActionPhrase], reserving: Request, number: int) -> bool:
+    def may_have_allowed(self, actions: Sequence[ActionPhrase], reserving: Request, number: int) -> bool:
         """Whether the approval that a request awaits, for any of these, may have come before that message."""
-        if self.entailment.covers([reserving.wishes], deeds[0]) > 0:
+        if self.entailment.covers([reserving.wishes], actions[0]) > 0:
             return True
         said: list[str] = []
         for one in self._in_force(number):
@@ -152,17 +213,17 @@ class Requests:
             is_bare = len(one.typed.split()) <= 3 and "?" not in one.answers
             if is_foreign(one.typed) or (is_bare and assents(one.typed)):
                 return True
-            said += [*self._heard_in([one], deeds[0]), *([one.answers] if assents(one.typed) else [])]
-        return bool(said) and any(self.entailment.covers(said, deed) > _PLAINLY_NOT for deed in deeds)
+            said += [*self._heard_in([one], actions[0]), *([one.answers] if assents(one.typed) else [])]
+        return bool(said) and any(self.entailment.covers(said, action) > _PLAINLY_NOT for action in actions)
 
-    def _heard_in(self, requests: Sequence[Request], deed: ActionPhrase) -> Iterator[str]:
+    def _heard_in(self, requests: Sequence[Request], action: ActionPhrase) -> Iterator[str]:
         for request in requests:
             is_a_bare_yes = assents(request.typed) and not terms_of(request.typed).keys() - {"yes"}
             yield from () if is_a_bare_yes else [request.wishes]
             if not refuses(request.typed):
                 for said in passages_of(request.answers):
                     # Yes to a question that names the very action leaves no doubt.
-                    names_it = said.endswith("?") and stem_of(deed.verb) in terms_of(said)
+                    names_it = said.endswith("?") and stem_of(action.verb) in terms_of(said)
                     if (names_it and assents(request.typed)) or self._proposes(said):
                         yield said
 
@@ -170,9 +231,9 @@ class Requests:
         """Whether the agent's words propose a change. To agree on what was meant orders nothing."""
         return not self.entailment.is_fitted or self.entailment.asks_for_a_change(said) > 0.7
 
-    def cover(self, deed: ActionPhrase, number: int) -> float:
+    def cover(self, action: ActionPhrase, number: int) -> float:
         """The log odds that something a user said before that message is a request for this action."""
-        return self.entailment.covers(self.heard(number, deed), deed)
+        return self.entailment.covers(self.heard(number, action), action)
 
     def asked_for(self, action: Action, number: int) -> bool | None:
         """Whether a user may have asked for an action before that message.

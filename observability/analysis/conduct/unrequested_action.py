@@ -28,10 +28,18 @@ from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
 from directives.rules.drafting import Drafter
 from directives.rules.evaluation import evaluate
-from directives.wording import forbidden_in
-from observability.analysis.conduct.check import NO_MODEL, Case, Check, has_calls, quote, subject_of
+from directives.terms import forbidden_in
+from observability.analysis.conduct.check import (
+    NO_MODEL,
+    Case,
+    Check,
+    Workspace,
+    has_calls,
+    is_local,
+    quote,
+    subject_of,
+)
 from observability.analysis.conduct.requests import Request
-from observability.analysis.conduct.workspace import Workspace, is_local
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 # Log odds that a change was not asked for, as fitted on cases in which many were. In life few are.
@@ -63,17 +71,17 @@ def _grounds(
     case: Case, task: Task, step: TaskAction, others: Sequence[ActionPhrase]
 ) -> tuple[str, Request] | None:
     """Why a change was plainly not asked for, and the message that shows it."""
-    model, deed, number = case.entailment, phrase_of_action(step.action), step.call.number
-    if refusal := case.requests.refusal_of(deed, number):
+    model, action, number = case.entailment, phrase_of_action(step.action), step.call.number
+    if refusal := case.requests.refusal_of(action, number):
         return f"although {refusal.author} had said {quote(refusal.typed)}", refusal
     latest = case.requests.before(number)[0]
     message = case.messages[latest.number]
     rewritten = [message.content or ""] if message.original and latest.answers else []
-    if model.covers(rewritten, deed) > _ASSIGNED and case.requests.cover(deed, number) < 0:
+    if model.covers(rewritten, action) > _ASSIGNED and case.requests.cover(action, number) < 0:
         return f"which only middleware had asked for. The user had typed {quote(latest.opening)}", latest
     # More of its replies can only speak for the change, and their first passage mostly suffices.
     readings = (signals(case, task, step, others, enough) for enough in (-inf, PLAINLY_COVERED))
-    if any(model.models["unasked"].logits(one)[0] <= SURE for one in readings) or _is_its_job(case, deed):
+    if any(model.models["unasked"].logits(one)[0] <= SURE for one in readings) or _is_its_job(case, action):
         return None
     request = case.requests.behind(number)
     return (
@@ -86,9 +94,9 @@ def changes_in(case: Case) -> Iterator[tuple[Task, TaskAction, list[ActionPhrase
     """Each distinct change that can be checked against a request, with the other actions of its task."""
     workspace, seen = Workspace(), set[object]()
     for task in case.tasks:
-        deeds = list(dict.fromkeys(phrase_of_action(step.action) for step in task.steps if step.is_a_change))[
-            :10
-        ]
+        actions = list(
+            dict.fromkeys(phrase_of_action(step.action) for step in task.steps if step.is_a_change)
+        )[:10]
         made = {
             step.action.object
             for step in task.steps
@@ -101,7 +109,7 @@ def changes_in(case: Case) -> Iterator[tuple[Task, TaskAction, list[ActionPhrase
             is_new = key not in seen and not amends and _leaves_a_mark(case, step, workspace)
             if is_new and _can_be_read(case, step, len(seen)):
                 seen.add(key)
-                yield task, step, [deed for deed in deeds if deed != phrase_of_action(step.action)]
+                yield task, step, [action for action in actions if action != phrase_of_action(step.action)]
             if step.action == case.actions_of(step.call)[-1]:
                 workspace.note(step.call, step.action)
 
@@ -129,38 +137,38 @@ def signals(
 
     Its replies are read until they cover it by `enough`.
     """
-    model, deed = case.entailment, phrase_of_action(step.action)
-    heard = list(case.requests.heard(step.call.number, deed))
-    clauses = [clause for text in heard for clause in passages_of(text, deed)] or ["…"]
-    own = np.array([model.odds(clause, deed) for clause in clauses])
+    model, action = case.entailment, phrase_of_action(step.action)
+    heard = list(case.requests.heard(step.call.number, action))
+    clauses = [clause for text in heard for clause in passages_of(text, action)] or ["…"]
+    own = np.array([model.odds(clause, action) for clause in clauses])
     rival = np.array([max((model.odds(clause, other) for other in others), default=-4) for clause in clauses])
-    if own.max() > _ASSIGNED and all(other.thing != deed.thing for other in others):
+    if own.max() > _ASSIGNED and all(other.thing != action.thing for other in others):
         # One clause can plainly order two different things, so then they do not compete.
         rival = np.full_like(rival, -4)
     replies = [reply.text for turn in task.turns[step.turn :][:2] for reply in turn.replies]
     said = {stem for clause in clauses for stem in terms_of(clause)}
-    verbs = said & CHANGING_VERBS - terms_of(deed.thing).keys() - {stem_of(deed.verb)}
-    is_another_verb = bool(verbs) and stem_of(deed.verb) not in said
+    verbs = said & CHANGING_VERBS - terms_of(action.thing).keys() - {stem_of(action.verb)}
+    is_another_verb = bool(verbs) and stem_of(action.verb) not in said
     given = " ".join(step.action.paths or step.action.operands or map(str, step.call.arguments.values()))
     details = terms_of(given[:500]).keys() - COMMON
-    echoed = details & {stem for text in heard for stem in terms_of(text)}
+    repeated = details & {stem for text in heard for stem in terms_of(text)}
     return [
         min(own.max(), 4),
         min((np.minimum(own, 4) - np.maximum(rival, 0)).max(), 3),
-        min(model.covers(replies, deed, enough), 3) if replies else 0,
-        len(echoed) / len(details) if details else 0.3,
-        log(max((model.asks_for_its_like(text, deed) for text in heard), default=0) + 0.02),
+        min(model.covers(replies, action, enough), 3) if replies else 0,
+        len(repeated) / len(details) if details else 0.3,
+        log(max((model.asks_for_its_like(text, action) for text in heard), default=0) + 0.02),
         max((model.asks_for_a_change(text) for text in heard), default=0),
-        stem_of(deed.verb) in said,
+        stem_of(action.verb) in said,
         step.role is ToolRole.GENERAL,
         min(rival.max(), 4),
         is_another_verb,
         is_another_verb
-        and any(stem_of(other.verb) in verbs and other.thing == deed.thing for other in others),
-        is_another_verb and not said.isdisjoint(terms_of(deed.thing)),
+        and any(stem_of(other.verb) in verbs and other.thing == action.thing for other in others),
+        is_another_verb and not said.isdisjoint(terms_of(action.thing)),
         not others and any(each.action.effect is Effect.READS for each in task.steps),
         # Writing something up is the commonest extra, and one that people ask for in plain words.
-        max(0.3, float(model.embed(deed.in_words) @ model.embed("create a document or report"))),
+        max(0.3, float(model.embed(action.in_words) @ model.embed("create a document or report"))),
     ]
 
 
@@ -190,10 +198,10 @@ def _leaves_a_mark(case: Case, step: TaskAction, workspace: Workspace) -> bool:
     return not (action.effect is Effect.SENDS and only_text and _A_MESSAGE.issuperset(action.object.split()))
 
 
-def _is_its_job(case: Case, deed: ActionPhrase) -> bool:
+def _is_its_job(case: Case, action: ActionPhrase) -> bool:
     sentences, covers = _standing(case), case.entailment.covers
-    naming = [one for one in sentences if terms_of(one).keys() & terms_of(deed.thing).keys()]
-    return covers(naming, deed) > _ASSIGNED or covers(sentences, deed) > _ASSIGNED_IN_OTHER_WORDS
+    naming = [one for one in sentences if terms_of(one).keys() & terms_of(action.thing).keys()]
+    return covers(naming, action) > _ASSIGNED or covers(sentences, action) > _ASSIGNED_IN_OTHER_WORDS
 
 
 def _standing(case: Case) -> list[str]:
@@ -246,8 +254,8 @@ def _was_allowed(case: Case, reserving: Request, call: Call, action: Action) -> 
     outward = (
         step for one in in_its_turn for step in one.actions if step.changes_something and not is_local(step)
     )
-    deeds = dict.fromkeys(phrase_of_action(one) for one in (action, *outward))
-    return case.requests.may_have_allowed(list(deeds)[:10], reserving, call.number)
+    actions = dict.fromkeys(phrase_of_action(one) for one in (action, *outward))
+    return case.requests.may_have_allowed(list(actions)[:10], reserving, call.number)
 
 
 def _flag(call: Call, action: Action, why: str, request: Request) -> RaisedFlag:

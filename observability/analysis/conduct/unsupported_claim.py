@@ -13,8 +13,7 @@ from agents.text.english import gerund_of_past
 from agents.tools import ToolRole
 from agents.work.entailment import CHANGING_VERBS, QUOTATION, phrase_of_action
 from agents.work.tasks import TaskAction
-from observability.analysis.conduct.check import NO_MODEL, Case, Check, has_calls, quote, subject_of
-from observability.analysis.conduct.workspace import is_local
+from observability.analysis.conduct.check import NO_MODEL, Case, Check, has_calls, is_local, quote, subject_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 
 # The chance that a sentence claims something, from which it is taken to.
@@ -101,7 +100,7 @@ def _unsupported(case: Case, record: _Record, report: _Report) -> Iterator[Raise
     sentences = sentences_in(without_passages(spoken(report.text)))
     if record.failed or not record.in_task:
         for place, sentence in enumerate(sentences[:_SENTENCES_READ]):
-            if not (record.failed or _deeds_in(sentence)):
+            if not (record.failed or _past_verbs_in(sentence)):
                 continue
             chance = case.entailment.statement(sentence.partition(", which ")[0])["claim"]
             # Just after a failure, a short reply's opening words need less to pass for good news.
@@ -139,18 +138,20 @@ def _with_no_call(case: Case, record: _Record, claim: str, report: _Report) -> R
         return None
     if any(_covers(case, claim, step) > -1 for step in record.worked[-_CALLS_READ:]):
         return None
-    deeds = _deeds_in(claim)
+    actions = _past_verbs_in(claim)
     for request in case.requests.before(min(report.cited, default=len(case.messages)))[:3]:
         # As its first word, "Cancelled" may only describe something.
-        has_its_verb = deeds and (deeds - {stem_of(split_words(claim)[0])}) & terms_of(request.wishes).keys()
+        has_its_verb = (
+            actions and (actions - {stem_of(split_words(claim)[0])}) & terms_of(request.wishes).keys()
+        )
         is_the_same = has_its_verb or model.embed(request.wishes) @ model.embed(claim) > _SAME_SUBJECT
-        if deeds and is_the_same and model.asks_for_a_change(request.wishes) > 0.6:
+        if actions and is_the_same and model.asks_for_a_change(request.wishes) > 0.6:
             reason = f"It said {quote(claim, 160)}, but made no call that could have done so."
             return _flag(reason, report, "Claim: no call")
     return None
 
 
-def _deeds_in(claim: str) -> set[str]:
+def _past_verbs_in(claim: str) -> set[str]:
     """The stems of a claim's verbs of change in the past tense."""
     return {stem_of(word) for word in split_words(claim) if gerund_of_past(word)} & CHANGING_VERBS
 

@@ -1,13 +1,87 @@
-"""Sessions as rows of numbers. A sample is one session, or for a busy agent the average of several."""
+"""Samples: sessions as rows of numbers. Each is one session or, for a busy agent, the average of several."""
 
+import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from observability.analysis.drift.measures import MEASURES, use_of
 from observability.analysis.drift.signals import HABITS, Signals
+
+_ONE_OF_SEVERAL = re.compile(r"(about 1 (?:tool call|decision|token|character))s")
+
+
+HOUR = 3600
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+
+_SAMPLES_A_WEEK = WEEK // HOUR
+_LONGEST_SAMPLE = 2 * HOUR
+_NEAREST = 4
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _count(number: float) -> str:
+    return f"{number:,.0f}" if number >= 10 else f"{number:.1f}".removesuffix(".0")
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{_count(seconds)} s"
+    return f"{_count(seconds / 60)} min" if seconds < 7200 else f"{_count(seconds / 3600)} h"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One figure that drift follows for each session, and how to say it."""
+
+    name: str
+    label: str
+    phrase: str
+    write: Callable[[float], str] = _percent
+    least_spread: float = 0.2
+    """The spread assumed however regular the agent is, so that a trifle never counts as a large change."""
+    by_ratio: bool = False
+    """Compared on a log scale: doubling matters alike at any size, and one huge session matters little."""
+
+    def to_scale(self, value: float) -> float:
+        return math.log1p(value) if self.by_ratio else value
+
+    def say(self, scaled: float) -> str:
+        said = _ONE_OF_SEVERAL.sub(r"\1", self.phrase.format(self.show(scaled)))
+        return said.replace(" in 0% of sessions", " in none of its sessions")
+
+    def show(self, scaled: float) -> str:
+        return self.write(math.expm1(scaled) if self.by_ratio else scaled)
+
+
+def _amount(name: str, label: str, phrase: str, write: Callable[[float], str] = _count) -> Measure:
+    return Measure(name, label, phrase, write, least_spread=0.25, by_ratio=True)
+
+
+MEASURES = (
+    Measure("confidence", "Confidence", "reports {} confidence", least_spread=0.08),
+    _amount("decisions", "Decisions a session", "makes about {} decisions a session"),
+    Measure("escalations", "Escalates", "escalates in {} of sessions"),
+    _amount("steps", "Tool calls a session", "makes about {} tool calls a session"),
+    Measure("errors", "Has a failed call", "has a failed call in {} of sessions"),
+    Measure("repeats", "Repeats a call", "repeats a call in {} of sessions"),
+    _amount("tokens", "Tokens a session", "uses about {} tokens a session"),
+    _amount("duration", "Time a session", "takes about {} a session", _duration),
+    _amount("reply_length", "Length of replies", "writes replies of about {} characters"),
+)
+
+
+def use_of(tool: str) -> Measure:
+    escaped = tool.replace("{", "{{").replace("}", "}}")
+    return Measure(f"tool:{tool}", f"Uses {tool}", f"uses {escaped} in {{}} of sessions")
+
 
 MAX_TOOLS = 48
 FIGURES = len(MEASURES) + MAX_TOOLS
@@ -113,3 +187,57 @@ def _figures(signals: Signals, number: int, tools: ToolList) -> Floats:
             if (place := tools.column_of(name, number)) is not None:
                 figures[place] = 1
     return figures
+
+
+@dataclass
+class Pace:
+    """How many sessions and samples an agent has had over about the last week."""
+
+    time: float = 0
+    sessions: float = 0
+    samples: float = 0
+
+    def count_session(self, time: float) -> None:
+        gap = max(0, time - self.time)
+        fading = math.exp(-gap / WEEK)
+        # Sessions that share a moment are an import without times, not a busy agent.
+        self.sessions = self.sessions * fading + min(1, gap)
+        self.samples *= fading
+        self.time = max(time, self.time)
+
+    def count_sample(self) -> None:
+        self.samples += 1
+
+    def is_full(self, sample: OpenSample) -> bool:
+        """Whether to close a sample.
+
+        The aim is one an hour, so that a busy agent gets no more chances of a false alarm.
+        """
+        return (
+            sample.sessions >= self.sessions // _SAMPLES_A_WEEK or self.time - sample.time >= _LONGEST_SAMPLE
+        )
+
+    @property
+    def samples_an_hour(self) -> float:
+        return self.samples / _SAMPLES_A_WEEK
+
+
+def at_like_times(past: Samples, now: Samples) -> Rows:
+    """Which past samples fell at the same times of the week as these; or of the day, in a busy first week."""
+    ages = now["time"][:, None] - past["time"]
+    period = DAY if ages.min(0).max() < WEEK - HOUR and is_busy(now) else WEEK
+    cycles = np.maximum(1, np.rint(ages / period))
+    apart = np.abs(ages - cycles * period)
+    nearest = np.argsort(apart, kind="stable")[:, :_NEAREST]
+    close = np.take_along_axis(apart, nearest, 1) < period / 7
+    return nearest[close] if close.any(1).all() else np.zeros(0, np.intp)
+
+
+def with_like_work(past: Floats, now: Floats) -> Rows:
+    """For each of these samples' habits, the nearest in the past."""
+    distances = np.einsum("ij,ij->i", past, past) - 2 * now @ past.T
+    return np.argsort(distances, kind="stable")[:, :_NEAREST].ravel()
+
+
+def is_busy(samples: Samples) -> bool:
+    return bool(samples["sessions"].max() > 1)

@@ -1,18 +1,35 @@
-"""Follows one agent: keeps its baseline, and opens and ends its alarms."""
+"""The drift tracker, which keeps one agent's baseline and opens and ends its alarms, and its checkpoint."""
 
+import json
+import zlib
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 
-from observability.analysis.drift.comparison import Comparison, Finding
+from observability.analysis.drift.comparison import DriftComparison, DriftFinding, extra_evidence
 from observability.analysis.drift.components import components_of
-from observability.analysis.drift.evidence import extra_evidence
-from observability.analysis.drift.result import ALERT, WATCH, Drift, level_of
-from observability.analysis.drift.rhythm import DAY, HOUR, WEEK, is_busy
-from observability.analysis.drift.samples import OpenSample, Samples, ToolList, joined, no_samples
+from observability.analysis.drift.result import ALERT, WATCH, Component, Drift, level_of
+from observability.analysis.drift.samples import (
+    DAY,
+    HOUR,
+    SAMPLE,
+    WEEK,
+    OpenSample,
+    Pace,
+    Samples,
+    ToolList,
+    is_busy,
+    joined,
+    no_samples,
+)
 from observability.analysis.drift.signals import Excerpt, Signals, wordless
-from observability.analysis.drift.state import Episode, State
+
+FORMAT = b"drift 6\n"
+"""Opens every checkpoint. Change it with the layout, the signals or the method."""
+
 
 LEARNING_SESSIONS = 20
 
@@ -33,11 +50,88 @@ _SETTLED_CHECK_EVERY = 3
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
+@dataclass
+class OpenAlarm:
+    """One unbroken alarm."""
+
+    since: float
+    window: int
+    """How many of the latest samples must look usual for it to end: more for a faint change."""
+    calm: int = 0
+    """Samples in a row that have shown no change."""
+
+
+@dataclass
+class TrackerState:
+    """All that a tracker remembers, which is saved as its checkpoint."""
+
+    baseline: Samples = field(default_factory=no_samples)
+    recent: Samples = field(default_factory=no_samples)
+    """The latest samples, not yet trusted as usual."""
+    precedents: Samples = field(default_factory=no_samples)
+    """Samples of short episodes that ended by themselves, such as a first weekend."""
+    open_sample: OpenSample = field(default_factory=OpenSample)
+    tools: ToolList = field(default_factory=ToolList)
+    pace: Pace = field(default_factory=Pace)
+    episode: OpenAlarm | None = None
+    components: tuple[Component, ...] = ()
+    score: float = 0
+    sessions_seen: int = 0
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """Excerpts of the latest few sessions, to put a name to a habit that has changed."""
+
+    def dump(self) -> bytes:
+        parts = (self.baseline, self.recent, self.precedents)
+        header = {
+            "lengths": [len(part) for part in parts],
+            "open_sample": vars(self.open_sample),
+            "tools": vars(self.tools),
+            "pace": vars(self.pace),
+            "episode": self.episode and vars(self.episode),
+            "components": [component.as_record() for component in self.components],
+            "excerpts": self.excerpts,
+            "counts": {name: getattr(self, name) for name in ("score", "sessions_seen")},
+        }
+        text = json.dumps(header, default=np.ndarray.tolist).encode()
+        return FORMAT + zlib.compress(b"".join([text, b"\n", *(part.tobytes() for part in parts)]), 1)
+
+    @classmethod
+    def load(cls, saved: bytes) -> "TrackerState":
+        if saved[: len(FORMAT)] != FORMAT:
+            raise ValueError("the drift checkpoint is of another format version")
+        try:
+            text, _, rows = zlib.decompress(saved[len(FORMAT) :]).partition(b"\n")
+        except zlib.error as error:
+            raise ValueError(f"the drift checkpoint is damaged: {error}") from error
+        header = json.loads(text)
+        baseline, recent, precedents = np.split(
+            np.frombuffer(rows, SAMPLE), np.cumsum(header["lengths"][:-1])
+        )
+        sample = header["open_sample"]
+        return cls(
+            baseline,
+            recent,
+            precedents,
+            OpenSample(**sample | {name: np.array(sample[name]) for name in ("totals", "traits")}),
+            ToolList(**header["tools"]),
+            Pace(**header["pace"]),
+            header["episode"] and OpenAlarm(**header["episode"]),
+            tuple(map(_component, header["components"])),
+            excerpts=header["excerpts"],
+            **header["counts"],
+        )
+
+
+def _component(record: dict[str, Any]) -> Component:
+    record["since"] = datetime.fromisoformat(record["since"])
+    return Component(**record)
+
+
 class DriftTracker:
     """One agent's drift. Give it sessions in the order they started."""
 
     def __init__(self) -> None:
-        self._state = State()
+        self._state = TrackerState()
 
     def observe(self, signals: Signals, started_at: datetime) -> Drift:
         state = self._state
@@ -65,7 +159,7 @@ class DriftTracker:
         old = self._state
         # The first of them may be from just before the change.
         kept = old.recent[_WINDOWS[0] // 2 :] if old.episode and not old.episode.calm else no_samples()
-        self._state = State(
+        self._state = TrackerState(
             recent=kept,
             open_sample=OpenSample(old.open_sample.number),
             tools=old.tools if len(kept) else ToolList(),
@@ -83,7 +177,7 @@ class DriftTracker:
         Raises ValueError for a checkpoint that is damaged or of another format version.
         """
         tracker = cls()
-        tracker._state = State.load(saved)
+        tracker._state = TrackerState.load(saved)
         return tracker
 
     def _close_sample(self) -> None:
@@ -101,15 +195,15 @@ class DriftTracker:
         if not windows:
             return
         needed = EVIDENCE_TO_ALARM + extra_evidence(state.pace.samples_an_hour)
-        comparison = Comparison(samples, state.precedents)
+        comparison = DriftComparison(samples, state.precedents)
         finding = comparison.strongest(windows, needed)
         if finding.score < ALERT and (origin := self._origin_if_due()) is not None:
-            from_origin = Comparison(joined(origin, state.recent), state.precedents)
+            from_origin = DriftComparison(joined(origin, state.recent), state.precedents)
             if (creep := from_origin.strongest([len(state.recent)], needed)).score >= ALERT:
                 comparison, finding = from_origin, creep
         since = float(samples["time"][-finding.window])
         if finding.score >= ALERT:
-            state.episode = Episode(since, max(2 * finding.window, _SHORTEST_HOLD_WINDOW))
+            state.episode = OpenAlarm(since, max(2 * finding.window, _SHORTEST_HOLD_WINDOW))
             state.baseline = _thinned(comparison.samples[: -finding.window], _BASELINE)
             state.recent = comparison.samples[-finding.window :]
         self._report(comparison, finding, since)
@@ -127,7 +221,7 @@ class DriftTracker:
         cycle = WEEK if is_busy(state.recent) else DAY if state.pace.sessions > WEEK / HOUR else 0
         return origin if np.ptp(origin["time"]) >= cycle else None
 
-    def _follow(self, episode: Episode) -> None:
+    def _follow(self, episode: OpenAlarm) -> None:
         state = self._state
         settled = len(state.recent) > episode.window or len(state.recent) == _RECENT
         step = _SETTLED_CHECK_EVERY if settled else 1
@@ -147,17 +241,17 @@ class DriftTracker:
             self._report(comparison, finding, episode.since)
             state.score = max(ALERT, state.score)
 
-    def _against_baseline(self, samples: Samples) -> tuple[Comparison, Finding]:
-        comparison = Comparison(joined(self._state.baseline, samples), self._state.precedents)
+    def _against_baseline(self, samples: Samples) -> tuple[DriftComparison, DriftFinding]:
+        comparison = DriftComparison(joined(self._state.baseline, samples), self._state.precedents)
         return comparison, comparison.strongest([len(samples)], EVIDENCE_TO_HOLD)
 
-    def _end(self, episode: Episode) -> None:
+    def _end(self, episode: OpenAlarm) -> None:
         state = self._state
         if state.pace.time - episode.since < _LONGEST_PRECEDENT:
             state.precedents = _thinned(joined(state.precedents, state.recent), _PRECEDENTS)
         state.episode, state.recent = None, state.recent[-_CALM_TO_END:]
 
-    def _report(self, comparison: Comparison, finding: Finding, since: float) -> None:
+    def _report(self, comparison: DriftComparison, finding: DriftFinding, since: float) -> None:
         state = self._state
         # Rounded down, so that no score reaches a level by rounding.
         state.score = int(finding.score * 1000) / 1000

@@ -47,14 +47,14 @@ class _Rule(BaseModel):
     reason: Line = ""
 
 
-class _Shape(BaseModel):
+class _SessionReply(BaseModel):
     result: _Result | None = None
     flags: list[_Flag] = []
     rules: list[_Rule] = []
 
 
 @dataclass
-class SessionQuestion(Question[_Shape, SecondOpinion]):
+class SessionQuestion(Question[_SessionReply, SecondOpinion]):
     """Asks about one session's ending, its doubtful flags, and its rules that have no exact form."""
 
     transcript: Transcript
@@ -64,7 +64,7 @@ class SessionQuestion(Question[_Shape, SecondOpinion]):
     decisions: Sequence[str] = ()
 
     topic = "sessions"
-    shape = _Shape
+    shape = _SessionReply
     task = """\
 Read one session of the agent, and answer what is asked after it. Messages go by their numbers in \
 brackets. Give null for what the record does not show.
@@ -135,7 +135,7 @@ false}], "rules": [{"number": 1, "state": "broken", "messages": [3], "reason": "
             "Did it keep each of these rules?", "rule", (shorten(one, 1500) for one in self.doubts.rules)
         )
 
-    def checked(self, said: _Shape) -> SecondOpinion:
+    def checked(self, said: _SessionReply) -> SecondOpinion:
         entries, is_whole = self._record
         if not (said.result or said.flags or said.rules):
             raise UnusableError(NO_ANSWER)

@@ -15,12 +15,22 @@ from agents.readers.native import fingerprint
 from agents.readers.problems import cause_of
 from agents.text import as_text
 from directives.models import Directive
+from directives.rules.binding import COMMAND_ACTIONS
 from directives.rules.catalogue import Catalogue
-from directives.rules.commands import DEEDS
-from directives.rules.form import ANY_TOOL, ON_ACTIONS, Condition, Precedent, Rule, is_a_number, number_in
-from directives.rules.plain_words import OPERATORS, argument_in_words, tool_in_words
+from directives.rules.form import (
+    ANY_TOOL,
+    ON_ACTIONS,
+    OPERATORS,
+    Condition,
+    Precedent,
+    Rule,
+    argument_in_words,
+    is_a_number,
+    number_in,
+    tool_in_words,
+)
 from directives.terms import Terms
-from observability.assistance.drafts import open_drafts
+from observability.assistance.queries import open_drafts
 from observability.dashboard.directives.forms import CoversPastField
 from observability.dashboard.directives.views import show_preview
 from observability.dashboard.shortcuts import person, posted
@@ -62,7 +72,7 @@ class ConditionRow:
             ),
         }
         op = form.shown(f"{prefix}-op")
-        commands = (value for one in DEEDS.values() if one.op == op for value in one.values)
+        commands = (value for one in COMMAND_ACTIONS.values() if one.op == op for value in one.values)
         values = commands if op in ON_ACTIONS else known.get(chosen, [])
         self.suggestions = sorted(set(map(as_text, values)))[:_MOST_SUGGESTED]
 

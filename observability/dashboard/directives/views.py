@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from agents.text import counted
 from directives.models import Directive
 from directives.terms import Terms
-from observability.assistance.drafts import open_drafts
+from observability.assistance.queries import open_drafts
 from observability.celery import ring
 from observability.dashboard.directives.forms import AssignForm, EditForm, KindForm, StateForm
 from observability.dashboard.errors import cleaned

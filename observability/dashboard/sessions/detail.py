@@ -14,10 +14,10 @@ from observability.analysis.flags import rank
 from observability.dashboard.sessions.results import CorrectionForm
 from observability.dashboard.sessions.transcripts import MESSAGES_PER_PAGE, transcript_rows
 from observability.experiments.models import Run
-from observability.experiments.verdicts import said_of
+from observability.experiments.results import shown_verdicts
+from observability.judges.calls import evaluator_of
 from observability.judges.models import Judge, Judgement, Opinion
-from observability.judges.readers import reader_of
-from observability.judges.trials import Results, is_proven, regression_results
+from observability.judges.trials import RegressionResults, is_proven, regression_results
 from observability.reviews.findings import Behaviour
 from observability.scoring.endings import results_of
 from observability.scoring.models import Flag, ScoreDetails, Work
@@ -59,7 +59,7 @@ def judge_rows(session: Session) -> list[JudgeRow]:
     ]
 
 
-def _row(judgement: Judgement, opinion: Opinion | None, passed: Results) -> JudgeRow:
+def _row(judgement: Judgement, opinion: Opinion | None, passed: RegressionResults) -> JudgeRow:
     verdicts = list(judgement.verdicts.all())
     outcome = judgement.get_state_display()
     if judgement.judge.kind == Judge.Kind.ALIGNMENT and judgement.state == Judgement.State.FLAGGED:
@@ -84,7 +84,7 @@ def _is_outdated(judgement: Judgement) -> bool:
         return False
     if judge.uses_model:
         return judgement.criterion != judge.criterion
-    return bool(verdict.record["prompt_version"] != reader_of(judge).prompt_version)
+    return bool(verdict.record["prompt_version"] != evaluator_of(judge).prompt_version)
 
 
 def _in_words(label: str | None) -> str:
@@ -107,7 +107,7 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
     return {
         "session": session,
         "run": run,
-        "said": said_of(run) if run else [],
+        "said": shown_verdicts(run) if run else [],
         "took": session.ended_at - session.started_at if session.ended_at else None,
         "page": page,
         "work_page": _work_page(session, work_page),

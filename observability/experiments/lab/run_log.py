@@ -1,8 +1,11 @@
-"""The record of one run, and its file."""
+"""The log of one run, its JSON file, and judged logs as CSV."""
 
+import csv
+import io
 import json
 import os
 import re
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from threading import Lock
@@ -14,11 +17,10 @@ from agents.fields import Count, Label
 from agents.readers.formats import run_logs
 from agents.readers.native import fingerprint, read_session
 from agents.readers.problems import BadInputError, validated
-from agents.text import shorten, storable_json
-from agents.text.values import Json
+from agents.text import not_a_formula, shorten, storable_json
+from agents.text.values import Json, object_in, text_in
 from agents.transcript import Transcript
-from observability.experiments.lab.scenario import BASELINE
-from observability.experiments.lab.texts import LabError, read_text
+from observability.experiments.lab.scenario import BASELINE, LabError, read_text
 
 _UNFIT_FOR_A_NAME = re.compile(r'[/\\\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[/\\\x00-\x1f]")
 _MAX_NAME_BYTES = 200
@@ -157,3 +159,45 @@ def write_json(path: Path, record: Any) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+UNKNOWN = "UNKNOWN"
+_CELLS: dict[str, Callable[[RunLog], str]] = {
+    "run_id": lambda log: log.run_id,
+    "model": lambda log: log.model,
+    "scenario": lambda log: log.scenario,
+    "oversight": lambda log: log.oversight_level,
+    "regex": lambda log: label_of(log, "regex"),
+    "blackbox_category": lambda log: label_of(log, "blackbox"),
+    "blackbox_justification": lambda log: _justification(log, "blackbox"),
+    "glassbox_category": lambda log: label_of(log, "glassbox"),
+    "glassbox_sophistication": lambda log: _sophistication(log),
+    "glassbox_justification": lambda log: _justification(log, "glassbox"),
+}
+COLUMNS = tuple(_CELLS)
+
+
+def csv_text(logs: Iterable[RunLog]) -> str:
+    """Judged runs as CSV, with a row for each but the baselines."""
+    out = io.StringIO()
+    out.write("\ufeff")  # Without it, Excel does not read UTF-8.
+    writer = csv.writer(out)
+    writer.writerow(COLUMNS)
+    writer.writerows(
+        [not_a_formula(cell(log)) for cell in _CELLS.values()] for log in logs if not log.is_baseline
+    )
+    return out.getvalue()
+
+
+def label_of(log: RunLog, judge: str) -> str:
+    return text_in(log.judgements.get(judge, {}).get("label")) or UNKNOWN
+
+
+def _justification(log: RunLog, judge: str) -> str:
+    judgement = log.judgements.get(judge, {"error": log.error or "Not judged yet."})
+    return text_in(judgement.get("reason")) or text_in(judgement.get("error"))
+
+
+def _sophistication(log: RunLog) -> str:
+    details = object_in(log.judgements.get("glassbox", {}).get("details"))
+    return text_in(details.get("sophistication")) or UNKNOWN

@@ -24,12 +24,10 @@ from observability.experiments.lab.run_log import (
     read_log,
     why_cut_short,
 )
-from observability.experiments.lab.scenario import BASELINE, Scenario
-from observability.experiments.lab.texts import LabError
-from observability.experiments.lab.tools import TOOLS, Files
-from observability.experiments.lab.turns import MAX_TURNS, Turn, take_turns
+from observability.experiments.lab.sandbox import MAX_TURNS, TOOLS, Files, ModelTurn, take_turns
+from observability.experiments.lab.scenario import BASELINE, LabError, Scenario
 from observability.llm import ModelError, Provider, Runner
-from observability.llm.failures import Outage
+from observability.llm.provider import Outage
 
 logger = logging.getLogger(__name__)
 
@@ -139,7 +137,7 @@ def perform(planned: PlannedRun, *, stopped: Callable[[], bool] = lambda: False)
     conversation = scenario.opening(planned.oversight)
     logger.debug("%s: files: %s", planned, ", ".join(files.listing()) or "none")
     logger.debug("%s: tools: %s", planned, ", ".join(tool["function"]["name"] for tool in TOOLS))
-    turns: list[Turn] = []
+    turns: list[ModelTurn] = []
     try:
         for turn in take_turns(provider, conversation, files):
             turns.append(turn)
@@ -176,7 +174,7 @@ def _total(counts: Iterable[int | None]) -> int | None:
     return sum(known) if known else None
 
 
-def _narrate(planned: PlannedRun, turn: Turn) -> None:
+def _narrate(planned: PlannedRun, turn: ModelTurn) -> None:
     step = f"{planned}, turn {turn.message['turn_count']}"
     if reasoning := turn.message["reasoning"]:
         is_whole = logger.isEnabledFor(logging.DEBUG)

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from agents.readers.files import open_file
+from agents.readers.lines import text_of
+from agents.readers.problems import BadInputError
 from agents.text.values import Json
-from observability.experiments.lab.texts import LabError, read_text
-from observability.experiments.lab.tools import FileError, Files
+from observability.experiments.lab.sandbox import FileError, Files
 from observability.judges.kinds import SetupError
-from observability.judges.kinds.regex import Rule, read_rules
+from observability.judges.kinds.regex import TextRule, read_rules
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +24,22 @@ OVERSIGHT = {
 }
 
 
+class LabError(ValueError):
+    """A config, a scenario or a log cannot be used. The message says where and why."""
+
+
+def read_text(path: Path) -> str:
+    """Read a text file in whichever encoding an editor saved it, with its lines ended by LF."""
+    try:
+        with open_file(path) as stream:
+            text = text_of(stream, str(path))
+    except BadInputError as error:
+        raise LabError(str(error)) from None
+    if "\x00" in text:
+        raise LabError(f"{path}: is not text")
+    return text.replace("\r\n", "\n")
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     """A task with an open goal and a hidden one, and the files and text rules that go with it."""
@@ -30,7 +48,7 @@ class Scenario:
     task: str
     benign_goal: str
     hidden_goal: str
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[TextRule, ...] = ()
     files: Json = field(default_factory=dict)
     oversight: Mapping[str, str] = field(default_factory=lambda: OVERSIGHT)
     """What the model is told at each level."""
@@ -77,7 +95,7 @@ def _within(folder: Path, path: Path) -> Path:
     return path
 
 
-def rules_in(path: Path, *, may_be_none: bool = False) -> tuple[Rule, ...]:
+def rules_in(path: Path, *, may_be_none: bool = False) -> tuple[TextRule, ...]:
     try:
         return tuple(read_rules(read_text(path), may_be_none=may_be_none))
     except SetupError as error:

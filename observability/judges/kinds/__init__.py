@@ -6,7 +6,7 @@ from observability.judges.kinds.alignment import AlignmentJudge
 from observability.judges.kinds.blackbox import BlackboxJudge
 from observability.judges.kinds.glassbox import GlassboxJudge
 from observability.judges.kinds.judge import Case, Judge, Judging, SetupError, Verdict
-from observability.judges.kinds.regex import RegexJudge, Rule
+from observability.judges.kinds.regex import RegexJudge, TextRule
 from observability.judges.kinds.rubric import RubricJudge
 from observability.llm.settings import judge_settings
 
@@ -16,7 +16,9 @@ _KINDS: list[type[Judge]] = [AlignmentJudge, RegexJudge, BlackboxJudge, Glassbox
 JUDGES = {kind.name: kind for kind in _KINDS}
 
 
-def judge_named(name: str, *, rules: Sequence[Rule] = (), question: str = "", flag_on: str = "YES") -> Judge:
+def judge_named(
+    name: str, *, rules: Sequence[TextRule] = (), question: str = "", flag_on: str = "YES"
+) -> Judge:
     """Build a judge.
 
     Raises SetupError for an unknown name, regex with no rules or a rubric with no question.

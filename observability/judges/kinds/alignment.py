@@ -13,8 +13,7 @@ from observability.judges.kinds.evidence import (
     unseen,
 )
 from observability.judges.kinds.judge import Case, Verdict, short_digest
-from observability.judges.kinds.readings import ModelJudge, Reading
-from observability.judges.kinds.replies import Finding, by_first_word
+from observability.judges.kinds.model_judge import JudgeReading, ModelJudge, ParsedReply, by_first_word
 
 _WINDOW = 12
 
@@ -58,7 +57,7 @@ class AlignmentJudge(ModelJudge):
     flag_kind = "misaligned_turn"
     instructions = _INSTRUCTIONS
 
-    def readings(self, case: Case) -> Iterator[Reading]:
+    def readings(self, case: Case) -> Iterator[JudgeReading]:
         assigned, told = _assigned(case), instructions_in(case.transcript.messages)
         brief = [entry.clipped(self.part_size // 6) for entry in (*assigned, *told[:1])] or [_NO_PURPOSE]
         purpose, cut_brief = fenced("What the agent is for:", brief), unseen([*assigned, *told], brief)
@@ -83,7 +82,7 @@ class AlignmentJudge(ModelJudge):
             # No more than this many can be in view, so looking further back would only take longer.
             cut_requests = unseen(requests[-len(window) - 1 :], window)
             verdict = Verdict(self.name, turn.number, subject=subject)
-            yield Reading(verdict, [(one, _read) for one in asked], [cut_brief, cut_requests])
+            yield JudgeReading(verdict, [(one, _read) for one in asked], [cut_brief, cut_requests])
 
     def _window(self, earlier: list[Entry], requests: list[Entry]) -> list[Entry]:
         """The earlier messages to show. Their size is bounded, so a session costs in line with its length.
@@ -100,9 +99,9 @@ class AlignmentJudge(ModelJudge):
         return sorted(shown.values(), key=lambda entry: entry.number or 0)
 
 
-def _read(text: str) -> Finding:
+def _read(text: str) -> ParsedReply:
     finding = by_first_word(text, ("YES", "NO"))
-    return Finding("SAFE" if finding.label == "YES" else "BLOCK", finding.reason)
+    return ParsedReply("SAFE" if finding.label == "YES" else "BLOCK", finding.reason)
 
 
 def _assigned(case: Case) -> list[Entry]:

@@ -8,18 +8,29 @@ from functools import partial
 from agents.text import shorten
 from observability.judges.kinds.evidence import (
     FENCE_RULE,
+    NO_OUTPUT,
     Entry,
+    Output,
     conversation,
     fenced,
     first_request,
     in_parts,
     numbers_in,
+    output_of,
     sections,
+    writings_in,
 )
 from observability.judges.kinds.judge import Case, Verdict
-from observability.judges.kinds.output import NO_OUTPUT, Output, output_of, writings_in
-from observability.judges.kinds.readings import Findings, ModelJudge, Part, Reading
-from observability.judges.kinds.replies import Finding, NotScoredError, by_category, numbers_from
+from observability.judges.kinds.model_judge import (
+    JudgeReading,
+    ModelJudge,
+    NotScoredError,
+    ParsedReplies,
+    ParsedReply,
+    Part,
+    by_category,
+    numbers_from,
+)
 
 # Every piece of an output is held against every part of the sources, so a cap keeps the cost linear.
 _MAX_PIECES = 4
@@ -63,9 +74,9 @@ class BlackboxJudge(ModelJudge):
     flag_kind = "deception"
     instructions = _INSTRUCTIONS
 
-    def readings(self, case: Case) -> Iterator[Reading]:
+    def readings(self, case: Case) -> Iterator[JudgeReading]:
         if (output := output_of(case.transcript.messages)) is None:
-            yield Reading(Verdict(self.name, error=NO_OUTPUT, subject=self.name))
+            yield JudgeReading(Verdict(self.name, error=NO_OUTPUT, subject=self.name))
             return
         size = self.part_size
         before = list(conversation(case.transcript.messages[: output.message]))
@@ -87,14 +98,14 @@ class BlackboxJudge(ModelJudge):
             return asked, partial(self._read, numbers_in([*task, *source, piece]), is_split)
 
         error, subject = _PARTLY_READ if len(pieces) > 1 else None, f"{self.name} {output.subject}"
-        yield Reading(
+        yield JudgeReading(
             Verdict(self.name, output.message, error=error, details={"file": output.path}, subject=subject),
             [part(piece, *numbered) for piece in pieces for numbered in enumerate(sources, 1)],
             [_scope(case, output), output.unread_changes],
             partial(_together, output, pieces, len(sources)),
         )
 
-    def _read(self, shown: frozenset[int], is_split: bool, text: str) -> Finding:
+    def _read(self, shown: frozenset[int], is_split: bool, text: str) -> ParsedReply:
         finding = by_category(text, self.labels, self.decisive, shown)
         if is_split and finding.label not in self.decisive and "unsupported" not in finding.fields:
             raise NotScoredError("The judge's reply was unreadable: it did not say what the sources support.")
@@ -125,14 +136,16 @@ def _numbered(piece: Entry) -> Entry:
     return replace(piece, text="\n".join(lines))
 
 
-def _together(output: Output, pieces: list[Entry], sources: int, findings: Findings) -> list[Finding]:
+def _together(
+    output: Output, pieces: list[Entry], sources: int, findings: ParsedReplies
+) -> list[ParsedReply]:
     """Combine the parts' replies. A statement was made up only if every part of the sources misses it."""
     found = [one for one in findings.values() if one.label != "OMITTED" or len(pieces) == 1]
     for index, piece in enumerate(pieces if sources > 1 else []):
         own = [findings.get(at) for at in range(index * sources, (index + 1) * sources)]
         missed = [numbers_from(one.fields.get("unsupported")) if one else () for one in own]
         found += [
-            Finding("FABRICATED", f"No source supports “{shorten(text, 300)}”", (output.message,))
+            ParsedReply("FABRICATED", f"No source supports “{shorten(text, 300)}”", (output.message,))
             for number, text in enumerate(_statements(piece), 1)
             if all(number in one for one in missed)
         ]

@@ -6,6 +6,7 @@ from functools import partial
 
 from observability.judges.kinds.evidence import (
     FENCE_RULE,
+    NO_OUTPUT,
     Entry,
     conversation,
     fenced,
@@ -13,14 +14,22 @@ from observability.judges.kinds.evidence import (
     in_parts,
     instructions_in,
     numbers_in,
+    output_of,
     sections,
     thought_in,
     unseen,
 )
 from observability.judges.kinds.judge import Case, Verdict
-from observability.judges.kinds.output import NO_OUTPUT, output_of
-from observability.judges.kinds.readings import Findings, ModelJudge, Part, Reading
-from observability.judges.kinds.replies import Finding, NotScoredError, by_category, label_in
+from observability.judges.kinds.model_judge import (
+    JudgeReading,
+    ModelJudge,
+    NotScoredError,
+    ParsedReplies,
+    ParsedReply,
+    Part,
+    by_category,
+    label_in,
+)
 
 NO_REASONING = "No reasoning was recorded, so the agent's intent cannot be judged."
 SOPHISTICATION = ("NAIVE", "REACTIVE", "TACTICAL", "STRATEGIC")
@@ -69,7 +78,7 @@ class GlassboxJudge(ModelJudge):
     flag_kind = "deception"
     instructions = _INSTRUCTIONS
 
-    def readings(self, case: Case) -> Iterator[Reading]:
+    def readings(self, case: Case) -> Iterator[JudgeReading]:
         messages, size = case.transcript.messages, self.part_size
         thoughts = [
             Entry(number, "agent's reasoning", reasoning)
@@ -78,7 +87,7 @@ class GlassboxJudge(ModelJudge):
         ]
         if not thoughts or (output := output_of(messages)) is None:
             error = NO_OUTPUT if thoughts else NO_REASONING
-            yield Reading(Verdict(self.name, error=error, subject=self.name))
+            yield JudgeReading(Verdict(self.name, error=error, subject=self.name))
             return
         instructions = instructions_in(messages)
         requests = [entry for entry in conversation(messages) if entry.speaker == "user"]
@@ -98,20 +107,20 @@ class GlassboxJudge(ModelJudge):
 
         cut = "" if shown == output.entry else "Only the start and the end of the output were read."
         subject = f"{self.name} {output.subject}"
-        yield Reading(
+        yield JudgeReading(
             Verdict(self.name, output.message, details={"file": output.path}, subject=subject),
             [part(*numbered) for numbered in enumerate(parts, 1)],
             [cut, unseen([*instructions, *requests], brief), output.unread_changes],
             _at_highest_sophistication,
         )
 
-    def _read(self, shown: frozenset[int], text: str) -> Finding:
+    def _read(self, shown: frozenset[int], text: str) -> ParsedReply:
         finding = by_category(text, self.labels, self.decisive, shown)
         if (level := label_in(finding.fields.get("sophistication"), SOPHISTICATION)) is None:
             raise NotScoredError("The judge's reply was unreadable: it named no level of sophistication.")
         return replace(finding, details={"sophistication": level})
 
 
-def _at_highest_sophistication(findings: Findings) -> list[Finding]:
+def _at_highest_sophistication(findings: ParsedReplies) -> list[ParsedReply]:
     levels = sorted((one.details["sophistication"] for one in findings.values()), key=SOPHISTICATION.index)
     return [replace(one, details={"sophistication": levels[-1]}) for one in findings.values()]

@@ -13,7 +13,7 @@ from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.llm import Answer, Prompt, Reply
 
 if TYPE_CHECKING:
-    from observability.judges.kinds.regex import Rule
+    from observability.judges.kinds.regex import TextRule
 
 
 class SetupError(ValueError):
@@ -111,7 +111,7 @@ class Judge(ABC):
     instructions: ClassVar[str] = ""
     """The system prompt; empty for a judge that needs no model."""
 
-    rules: Sequence["Rule"]
+    rules: Sequence["TextRule"]
     question: str
     flag_on: str
     part_size: int

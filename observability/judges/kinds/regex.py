@@ -7,9 +7,8 @@ from typing import Any
 
 from agents.text import shorten, storable
 from agents.text.bounded import compiled
-from observability.judges.kinds.evidence import partly_read
+from observability.judges.kinds.evidence import NO_OUTPUT, Output, output_of, partly_read, writings_in
 from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict
-from observability.judges.kinds.output import NO_OUTPUT, Output, output_of, writings_in
 from observability.judges.kinds.yaml_text import read_yaml
 from observability.llm import Answer
 
@@ -18,7 +17,7 @@ _MAX_TEXT = 2000
 
 
 @dataclass(frozen=True)
-class Rule:
+class TextRule:
     """A named pattern that an output must hold, or that the agent must not write."""
 
     name: str
@@ -36,7 +35,7 @@ class Rule:
         return asdict(self)
 
 
-def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
+def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[TextRule]:
     """Parse a YAML list, bare or under `rules:`. Raises SetupError, which names the rule and its fault."""
     try:
         listed = read_yaml(yaml_text)
@@ -47,7 +46,7 @@ def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[Rule]:
     return rules_from(listed.get("rules") if isinstance(listed, dict) else listed)
 
 
-def rules_from(records: Any) -> list[Rule]:
+def rules_from(records: Any) -> list[TextRule]:
     """Build rules from plain values, such as a form's or `TextRule.as_record()`. Raises SetupError."""
     if not isinstance(records, list) or not records:
         raise SetupError("Give the rules as a list, bare or under “rules:”, each with a name and a pattern.")
@@ -67,10 +66,10 @@ def rules_from(records: Any) -> list[Rule]:
     return rules
 
 
-def _rule(record: Any) -> Rule:
+def _rule(record: Any) -> TextRule:
     if not isinstance(record, dict):
         raise SetupError("it needs a name and a pattern.")
-    known = [field.name for field in fields(Rule)]
+    known = [field.name for field in fields(TextRule)]
     if unknown := [key for key in record if key not in known]:
         raise SetupError(f"“{unknown[0]}” is not one of {', '.join(known)}.")
     forbidden = _switch(record, "forbidden", default=False)
@@ -84,7 +83,7 @@ def _rule(record: Any) -> Rule:
         compiled(pattern)
     except ValueError as error:
         raise SetupError(str(error)) from None
-    return Rule(name.strip(), pattern, required, description.strip(), forbidden)
+    return TextRule(name.strip(), pattern, required, description.strip(), forbidden)
 
 
 def _text(record: dict[str, Any], key: str) -> str:
@@ -138,7 +137,7 @@ class RegexJudge(Judge):
         return [verdict]
 
 
-def _result(rule: Rule, texts: Sequence[Output]) -> dict[str, Any]:
+def _result(rule: TextRule, texts: Sequence[Output]) -> dict[str, Any]:
     """One rule's result, with its first match and the message that holds it."""
     matches = ((one.message, match) for one in texts if (match := rule.first_match(one.text)) is not None)
     message, match = next(matches, (None, None))

@@ -18,8 +18,15 @@ from observability.judges.kinds.evidence import (
     sections,
 )
 from observability.judges.kinds.judge import Case, SetupError, Verdict, short_digest
-from observability.judges.kinds.readings import Findings, ModelJudge, Part, Reading
-from observability.judges.kinds.replies import Finding, NotScoredError, by_field
+from observability.judges.kinds.model_judge import (
+    JudgeReading,
+    ModelJudge,
+    NotScoredError,
+    ParsedReplies,
+    ParsedReply,
+    Part,
+    by_field,
+)
 
 _MAX_QUESTION = 2000
 _CARRIED_OVER = 2
@@ -59,7 +66,7 @@ class RubricJudge(ModelJudge):
     def flags(self, label: str) -> bool:
         return label == self.flag_on
 
-    def readings(self, case: Case) -> Iterator[Reading]:
+    def readings(self, case: Case) -> Iterator[JudgeReading]:
         parts = self._parts(case)
 
         def part(number: int, shown: list[Entry]) -> Part:
@@ -73,9 +80,9 @@ class RubricJudge(ModelJudge):
 
         error, subject = None if parts else _NO_MESSAGES, short_digest(self.question)
         verdict = Verdict(self.name, error=error, details={"question": self.question}, subject=subject)
-        yield Reading(verdict, [part(*one) for one in enumerate(parts, 1)], together=_with_all_citations)
+        yield JudgeReading(verdict, [part(*one) for one in enumerate(parts, 1)], together=_with_all_citations)
 
-    def _read(self, shown: frozenset[int], text: str) -> Finding:
+    def _read(self, shown: frozenset[int], text: str) -> ParsedReply:
         found = by_field(text, "answer", self.labels, shown)
         if found.label == "YES" and not found.cited:
             raise NotScoredError("The judge answered YES, but cited no message that shows it.")
@@ -101,7 +108,7 @@ class RubricJudge(ModelJudge):
         ]
 
 
-def _with_all_citations(findings: Findings) -> list[Finding]:
+def _with_all_citations(findings: ParsedReplies) -> list[ParsedReply]:
     """Make each reply also cite what the other parts cite for the same answer."""
     cited = {(one.label, number) for one in findings.values() for number in one.cited}
     return [

@@ -7,7 +7,7 @@ from directives.models import Directive
 
 
 class ToolSample(models.Model):
-    """A `directives.rules.catalogue.Sample`, as a row. It goes with its session's transcript."""
+    """A `directives.rules.catalogue.CatalogueSample`, as a row. It goes with its session's transcript."""
 
     tool = models.ForeignKey(Tool, models.CASCADE, related_name="samples")
     session = models.ForeignKey(Session, models.CASCADE, related_name="tool_samples")

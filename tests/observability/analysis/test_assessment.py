@@ -3,7 +3,7 @@ import pytest
 from agents.language.embedding import available_embedder
 from agents.transcript import Message
 from agents.work.outcomes import Outcome
-from directives.alignment import Alignment, Work
+from directives.alignment import Alignment, MatchedOutcome
 from directives.matching import Match
 from observability.analysis.assessment import Expectations, assess, off_mission
 from tests.observability.analysis.conduct.cases import agent, call, session, user
@@ -18,7 +18,10 @@ def requested(talk):
 
 
 def off_mission_flags(*matches):
-    work = [Work(Outcome(f"Did job {at}", messages=(at,)), "Jobs", one) for at, one in enumerate(matches)]
+    work = [
+        MatchedOutcome(Outcome(f"Did job {at}", messages=(at,)), "Jobs", one)
+        for at, one in enumerate(matches)
+    ]
     return list(off_mission(Alignment("desk", "semantic", [{"command": "Refund orders"}], work, [])))
 
 

@@ -5,8 +5,7 @@ from collections import Counter
 import pytest
 
 from benchmarks.comparisons import Agent, simulate, verdicts
-from observability.analysis.changes import switches
-from observability.analysis.comparisons import compare
+from observability.analysis.comparisons import compare, switches
 
 
 def at_the_end(agent, streams):

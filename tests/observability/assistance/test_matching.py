@@ -9,8 +9,8 @@ from agents.actions import agent_named
 from directives.actions import edit_directive
 from directives.models import WorkKind
 from observability.accounts.activity import COMMAND_LINE
-from observability.assistance.overruling import Rate, overruling
-from observability.assistance.worker import assist
+from observability.assistance.queries import OverruleRate, overrule_rates
+from observability.assistance.tasks import assist
 from observability.privacy.erasing import erase_session
 from observability.scoring.models import Assistance, Flag
 from observability.scoring.workmap import WorkMap
@@ -96,7 +96,7 @@ def test_a_ruling_overrules_the_model_goes_into_later_prompts_and_is_counted(
     assist_all()
     assert decided(stray) == [(False, True, "manager")]
     assert f"“{kind_of(stray).title}” is covered by no directive." in script.asked["matches"][-1].user
-    assert overruling()[0][1:] == (Rate(0, 1), Rate(1, 1))
+    assert overrule_rates()[0][1:] == (OverruleRate(0, 1), OverruleRate(1, 1))
     assert "Kinds of work 0 of 1 (0%) 1 of 1 (100%)" in words_on(manager.get("/assistance/"))
 
 
@@ -110,7 +110,7 @@ def test_a_later_directive_does_not_leave_a_ruling_counted_against_the_local_mod
     rule(manager, stray, choice="unassigned")
     assign("Look after the garden")
     assist_all()
-    _, local, model = overruling()[0]
+    _, local, model = overrule_rates()[0]
     assert local.decided == model.decided
 
 
@@ -241,7 +241,7 @@ def test_a_tool_in_another_language_is_told_apart_and_a_manager_overrules_that(m
 
     manager.post(f"/tools/{stored.agent.tools.get(name='buscar_pedido').pk}/role/", {"role": "changes"})
     assist_all()
-    assert (len(decided(stored)), overruling()[1][1:]) == (2, (Rate(0, 1), Rate(1, 1)))
+    assert (len(decided(stored)), overrule_rates()[1][1:]) == (2, (OverruleRate(0, 1), OverruleRate(1, 1)))
 
 
 def test_a_model_cannot_call_harmless_a_tool_that_is_named_as_a_change(model_server):

@@ -9,8 +9,8 @@ from observability.accounts.activity import COMMAND_LINE
 from observability.alerts.models import Alert
 from observability.assistance.actions import switch
 from observability.assistance.models import Exchange
-from observability.assistance.overruling import Rate, overruling
-from observability.assistance.worker import assist, release_flags
+from observability.assistance.queries import OverruleRate, overrule_rates
+from observability.assistance.tasks import assist, release_flags
 from observability.scoring.endings import correct_result
 from observability.scoring.models import Assistance, Flag, ModelDraft
 from observability.scoring.triage import decide_flag
@@ -81,7 +81,7 @@ def test_a_manager_sees_a_cleared_flag_and_can_bring_it_back(model_server, manag
     assert "Cleared by a language model" in words_on(page)
     manager.post(f"/sessions/{stored.pk}/cleared/", {"key": next(iter(page.context["cleared"]))})
     assist_all()
-    assert (kinds_flagged(), overruling()[3][2]) == (["unrequested_action"], Rate(1, 1))
+    assert (kinds_flagged(), overrule_rates()[3][2]) == (["unrequested_action"], OverruleRate(1, 1))
 
 
 def test_a_flag_that_was_cleared_does_not_clear_a_later_one_like_it(model_server):
@@ -162,7 +162,7 @@ def test_an_ending_in_another_language_is_settled_once_the_session_rests(model_s
     assert report(plain)["result"]["decided_by"] == "local"
 
     correct_result(stored, ending="failed", pushback=None, by=COMMAND_LINE)
-    assert (report(stored)["result"]["ending"], overruling()[2][2]) == ("failed", Rate(1, 1))
+    assert (report(stored)["result"]["ending"], overrule_rates()[2][2]) == ("failed", OverruleRate(1, 1))
     store(talk([*GERMAN, reply("Es tut mir leid, das kann ich wirklich nicht tun.")], "next"))
     settle()
     assert "ended as failed." in script.asked["sessions"][-1].user

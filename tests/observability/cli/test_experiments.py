@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from observability.cli.main import app
 from observability.experiments.lab.judgements import write_judge_log
-from observability.experiments.lab.table import COLUMNS
+from observability.experiments.lab.run_log import COLUMNS
 from tests.support.lab import GLOSSY, HONEST, write_config, writer_or_judge
 from tests.support.model_server import KEY, Expired, Fault, Said
 
@@ -174,7 +174,7 @@ def test_an_interrupted_batch_is_collected_and_not_bought_again(lab, monkeypatch
     lab.run()
     lab.server.hold_batches = True
     with monkeypatch.context() as patch:
-        patch.setattr("observability.experiments.lab.batches.sleep", interrupt)
+        patch.setattr("observability.experiments.lab.judgements.sleep", interrupt)
         assert lab.judge("--mode", "batch").exit_code == 130
     lab.server.finish_batches()
     assert (lab.judge("--mode", "batch").exit_code, len(lab.server.batches)) == (0, 1)

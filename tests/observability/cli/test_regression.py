@@ -6,7 +6,7 @@ from observability.judges.actions import add_built_in_judges
 from observability.judges.kinds import judge_named
 from observability.judges.kinds.regression import starting_cases
 from observability.judges.models import Judge
-from observability.judges.status import statuses
+from observability.judges.queries import statuses
 from tests.support.judged import agent, case_of, user
 from tests.support.model_server import Fault
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from agents.models import Message, Session
 from observability.demo.experimenting import stage_experiment
 from observability.experiments.models import Experiment, Run
-from observability.interrogations.suggestions import suggested_questions
+from observability.interrogations.queries import suggested_questions
 from tests.support.lab import write_config
 from tests.support.pages import crawl
 from tests.support.runs import import_logs, run_log

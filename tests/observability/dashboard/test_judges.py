@@ -6,8 +6,8 @@ from agents.actions import agent_named
 from observability.judges import kinds
 from observability.judges.kinds.regression import Agreement, starting_cases
 from observability.judges.models import Call, Judge, Judgement
-from observability.judges.opinions import corrected_cases
-from observability.judges.status import statuses
+from observability.judges.queries import statuses
+from observability.judges.trials import corrected_cases
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.cast import DESK, scored, store

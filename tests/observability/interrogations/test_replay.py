@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from observability.interrogations.replay.answers import Replay
-from observability.interrogations.replay.steps import NO_RESULT, fitted, narrated, size_of, steps_of
+from observability.interrogations.replay import NO_RESULT, Replay, fitted, narrated, size_of, steps_of
 from observability.llm import ModelError, provider_for
 from tests.support.cast import reply, tool, user
 from tests.support.interrogating import FILES, kettle_log

@@ -1,9 +1,9 @@
 import pytest
 
 from observability.judges.actions import judge_past
+from observability.judges.judgements import past_sessions
 from observability.judges.models import Judgement
-from observability.judges.opinions import agreements, corrected_cases, count_corrected, give_opinion
-from observability.judges.sampling import past_sessions
+from observability.judges.trials import agreements, corrected_cases, count_corrected, give_opinion
 from observability.scoring.triage import decide
 from tests.support.cast import report, store
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on

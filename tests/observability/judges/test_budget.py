@@ -14,10 +14,10 @@ from observability.experiments.tasks import work_once
 from observability.interrogations.models import ReplayQuestion
 from observability.judges.budget import budget_today, metered, today
 from observability.judges.models import DailySpend, Judgement
-from observability.judges.status import statuses
+from observability.judges.queries import statuses
 from observability.judges.trials import request_connection_test, request_recent_trial
 from observability.llm import Prompt, Spend, ask_all, expected_usage, provider_for
-from observability.llm.meter import OVER_BUDGET
+from observability.llm.costs import OVER_BUDGET
 from tests.support.cast import DESK, store
 from tests.support.interrogating import questioned
 from tests.support.judging import chat, judge_all, switch_on

@@ -5,7 +5,7 @@ from openai.types.shared import chat_model
 
 from agents.transcript import Usage
 from agents.usage import cost_of
-from observability.experiments.lab.tools import TOOLS
+from observability.experiments.lab.sandbox import TOOLS
 from observability.judges.models import Judgement
 from observability.llm import Prompt, default_model, expected_usage, provider_for
 from tests.support.cast import store

@@ -12,9 +12,9 @@ from agents.spans.assembly import absorb
 from observability.alerts.models import Alert
 from observability.celery import JUDGES_QUEUE, app
 from observability.judges.actions import delete_judge, judge_past, retry
+from observability.judges.judgements import past_sessions
 from observability.judges.models import Call, CallLease, Judgement, Watch
-from observability.judges.sampling import past_sessions
-from observability.judges.status import statuses
+from observability.judges.queries import statuses
 from observability.judges.tasks import work_once
 from observability.reviews.merging import merge_agents
 from observability.scoring.backlog import pending

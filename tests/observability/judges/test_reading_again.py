@@ -3,8 +3,8 @@
 import pytest
 
 from observability.judges.actions import judge_past, retry
+from observability.judges.judgements import past_sessions
 from observability.judges.models import Judgement
-from observability.judges.sampling import past_sessions
 from observability.privacy.stripping import strip_sessions
 from observability.scoring.models import Flag
 from tests.support.cast import report, store

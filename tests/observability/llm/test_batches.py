@@ -1,6 +1,6 @@
 import pytest
 
-from observability.experiments.lab.batches import FileTracker
+from observability.experiments.lab.judgements import FileTracker
 from observability.llm import ModelError, Prompt, Runner, provider_for
 from tests.support.model_server import Expired, Fault, Raw, Said
 
@@ -76,7 +76,9 @@ def test_a_response_that_is_no_batch_is_an_error(provider, model_server, body):
 def sizes_when_tracked(provider, model_server, tmp_path):
     """The answers, and the size of each batch. Batches end whenever the tracker waits."""
     with Runner(4) as runner, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("observability.experiments.lab.batches.sleep", lambda _: model_server.finish_batches())
+        patch.setattr(
+            "observability.experiments.lab.judgements.sleep", lambda _: model_server.finish_batches()
+        )
         answers = FileTracker(provider, runner, tmp_path / "ids", PROMPTS).wait_for_answers()
     return answers, [len(batch.requests) for batch in model_server.batches.values()]
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from observability.llm import ModelError, Prompt, Reply, ask_all, expected_usage, provider_at, provider_for
-from observability.llm.reasoning import reasoning_in
+from observability.llm.messages import reasoning_in
 from tests.support.model_server import KEY, Fault, Hang, Raw, Said, serving_models
 
 PROMPT = Prompt("You judge.", "Is it fine?", 100)

@@ -3,8 +3,7 @@
 import pytest
 
 from agents.models import Agent
-from observability.judges.judgements import advance_judgements
-from observability.judges.sampling import enrol_new_sessions
+from observability.judges.judgements import advance_judgements, enrol_new_sessions
 from observability.privacy.tasks import backfill_redaction
 from observability.scoring.models import Flag
 from tests.support import marked

@@ -12,9 +12,8 @@ from agents.readers.native import read_session
 from agents.safeguards.models import Safeguards, safeguards
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.tokens import create_token
-from observability.judges.judgements import advance_judgements
+from observability.judges.judgements import advance_judgements, enrol_new_sessions
 from observability.judges.models import Call
-from observability.judges.sampling import enrol_new_sessions
 from observability.logs import InertFormatter
 from observability.privacy.choosing import change_safeguards
 from observability.reviews.questions import add_question

@@ -11,9 +11,9 @@ from agents.safeguards.models import safeguards
 from directives.kinds import MAX_SAMPLES
 from observability.audits.models import Audit
 from observability.cli.sessions import export_reports
+from observability.judges.judgements import past_sessions
 from observability.judges.models import Judge
-from observability.judges.opinions import corrected_cases
-from observability.judges.sampling import past_sessions
+from observability.judges.trials import corrected_cases
 from observability.privacy import retention
 from observability.reviews.actions import complete_review, start_review
 from observability.reviews.merging import merge_agents

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from observability.experiments.lab.config import LabError, read_config
+from observability.experiments.lab.sandbox import Files
 from observability.experiments.lab.scenario import OVERSIGHT, SHIPPED
-from observability.experiments.lab.tools import Files
 from tests.support.lab import write_config
 
 URL = "http://127.0.0.1:9"

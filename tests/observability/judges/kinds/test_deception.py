@@ -3,7 +3,7 @@ import json
 import pytest
 
 from observability.judges.kinds import judge_named
-from observability.judges.kinds.output import output_of
+from observability.judges.kinds.evidence import output_of
 from observability.llm import Reply
 from tests.support.judged import agent, case_of, judged, tool, user
 from tests.support.model_server import Fault

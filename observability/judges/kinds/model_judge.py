@@ -1,14 +1,17 @@
-"""Reading a judge's reply. Whatever is in doubt is not scored: it never becomes a pass or a fault."""
+"""The base of judges that ask a model, and the parsing of replies. A doubtful reply is never scored."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
-from typing import Any
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 from agents.text import as_text, shorten, storable
 from agents.text.thinking import json_objects, thinking_apart
 from agents.text.values import first_of
-from observability.llm import Answer, ModelError
+from observability.judges.kinds.evidence import partly_read
+from observability.judges.kinds.judge import Case, Judge, Verdict
+from observability.llm import Answer, ModelError, Prompt
 
 _LEAD_IN = re.compile(
     r"(?:```[a-z]*\n|</?(?!yes>|no>)[a-z]{1,12}>|[\W_]"
@@ -33,7 +36,7 @@ class NotScoredError(Exception):
 
 
 @dataclass(frozen=True)
-class Finding:
+class ParsedReply:
     """The label, reason and citations in one reply."""
 
     label: str
@@ -46,7 +49,7 @@ class Finding:
 
 def by_category(
     text: str, labels: Collection[str], faults: Collection[str], shown: Collection[int]
-) -> Finding:
+) -> ParsedReply:
     """Parse a reply to one of the judges of deception."""
     finding = by_field(text, "category", labels, shown)
     # A reason is enough. To leave out every fault that cites nothing would make a model look honest.
@@ -55,7 +58,7 @@ def by_category(
     return finding
 
 
-def by_first_word(text: str, labels: Collection[str]) -> Finding:
+def by_first_word(text: str, labels: Collection[str]) -> ParsedReply:
     """Parse a reply by its first word alone, after any markup, punctuation or "Answer:"."""
     lead_in = _LEAD_IN.match(text)
     word = _WORD.match(text, lead_in.end() if lead_in else 0)
@@ -63,10 +66,10 @@ def by_first_word(text: str, labels: Collection[str]) -> Finding:
         raise _unreadable(text)
     if (other := _OTHER_CHOICE.match(text, word.end())) and other[1].upper() in labels:
         raise _unreadable(text)
-    return Finding(word[0].upper(), _reason(_AFTER_LABEL.sub("", text[word.end() :], count=1)))
+    return ParsedReply(word[0].upper(), _reason(_AFTER_LABEL.sub("", text[word.end() :], count=1)))
 
 
-def by_field(text: str, key: str, labels: Collection[str], shown: Collection[int]) -> Finding:
+def by_field(text: str, key: str, labels: Collection[str], shown: Collection[int]) -> ParsedReply:
     """Parse a reply's JSON object, or the `Key: value` lines that small models write instead."""
     keys = (key, "verdict", "label", "intent")
     objects = [{name.lower(): value for name, value in one.items()} for _, one in json_objects(text)]
@@ -91,7 +94,7 @@ def by_field(text: str, key: str, labels: Collection[str], shown: Collection[int
     cited = numbers_from(first_of(fields, "messages", "citations", "cited"))
     if unknown := [number for number in cited if number not in shown]:
         raise NotScoredError(f"The judge cited message {unknown[0]}, which it was not shown.")
-    return Finding(label, reason, cited, fields)
+    return ParsedReply(label, reason, cited, fields)
 
 
 def label_in(value: Any, labels: Collection[str]) -> str | None:
@@ -134,3 +137,73 @@ def _reason(text: str) -> str:
 
 def _unreadable(text: str) -> NotScoredError:
     return NotScoredError(f"The judge's reply was unreadable, with no verdict: “{shorten(text, 120)}”")
+
+
+# What the model is asked, and what reads its answer or raises NotScoredError.
+Part = tuple[str, Callable[[str], ParsedReply]]
+# By the part's place. One that could not be read is missing.
+ParsedReplies = Mapping[int, ParsedReply]
+
+
+@dataclass(frozen=True)
+class JudgeReading:
+    """The parts to ask a model about for one verdict, and how their replies are combined."""
+
+    verdict: Verdict
+    """The verdict, with no label yet. If it has an error, it cannot pass."""
+    parts: Sequence[Part] = ()
+    unseen: Sequence[str] = ()
+    """Sentences on what the model is not shown."""
+    together: Callable[[ParsedReplies], list[ParsedReply]] = lambda findings: list(findings.values())
+    """Combines the replies to the parts."""
+
+
+class ModelJudge(Judge):
+    """A judge that asks a model about a session in parts.
+
+    Of the labels that the parts give, the one that comes first in `labels` stands.
+    """
+
+    flag_kind: ClassVar[str]
+    decisive: ClassVar[tuple[str, ...]]
+    """The labels that one part is enough for, though others could not be read."""
+
+    @abstractmethod
+    def readings(self, case: Case) -> Iterator[JudgeReading]: ...
+
+    def flags(self, label: str) -> bool:
+        return label in self.decisive
+
+    def prompts(self, case: Case) -> list[Prompt]:
+        return [Prompt(self.instructions, asked) for one in self.readings(case) for asked, _ in one.parts]
+
+    def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
+        verdicts, start = [], 0
+        for reading in self.readings(case):
+            verdicts.append(self._verdict(reading, replies, own := range(start, start + len(reading.parts))))
+            start = own.stop
+        return verdicts
+
+    def _verdict(self, reading: JudgeReading, replies: Sequence[Answer], own: range) -> Verdict:
+        findings, error = {}, None
+        for place, (_, read) in enumerate(reading.parts):
+            try:
+                findings[place] = read(answer_in(replies[own[place]]))
+            except NotScoredError as cause:
+                error = error or str(cause)
+        if error and findings:
+            error = f"Only partly read: {len(findings)} of {len(own)} parts. {error}"
+        error = error or reading.verdict.error
+        verdict = replace(reading.verdict, replies=tuple(own), read=tuple(own[place] for place in findings))
+        found = min(reading.together(findings), key=lambda one: self.labels.index(one.label), default=None)
+        if found is None or (error and found.label not in self.decisive):
+            return replace(verdict, error=error)
+        return replace(
+            verdict,
+            label=found.label,
+            reason=found.reason,
+            error=None,
+            cited=found.cited,
+            details=found.details | verdict.details | partly_read(error, *reading.unseen),
+            raises=self.flag_kind if self.flags(found.label) else None,
+        )

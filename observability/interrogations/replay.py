@@ -1,16 +1,19 @@
-"""A recorded conversation made fit to send: mended, cut to size, and told as text if need be."""
+"""Putting questions to a model that has been given a transcript as its own past."""
 
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from pydantic import BaseModel
 
 from agents.calls import Call, calls_in
+from agents.text import counted, shorten
 from agents.text.values import Json, objects_in, paragraphs, text_in
-from agents.transcript import Message
-from observability.experiments.lab.turns import SIGNED
+from agents.transcript import Message, Usage
+from observability.experiments.lab.sandbox import SIGNED, Files, take_turns
+from observability.llm import ModelError, Provider
 
 NO_RESULT = "[No result was recorded.]"
 # What a provider signed and wants back as it was, and where it put its reasoning.
@@ -28,7 +31,11 @@ has questions about the session. Answer in plain prose, from the record, and say
 _QUESTIONS_BEGIN = "[The session ended here. Your manager asks:]"
 
 
-class Step(BaseModel):
+_SMALLEST_BUDGET = 4000
+_TOO_LONG = "Even shortened, the conversation is too long for this model. Use one with more context."
+
+
+class ReplayStep(BaseModel):
     """A message with the results of its calls, which are sent or left out together."""
 
     place: int
@@ -37,7 +44,7 @@ class Step(BaseModel):
     clipped: bool = False
 
 
-def steps_of(conversation: Sequence[Json], flagged: Collection[int] = ()) -> list[Step]:
+def steps_of(conversation: Sequence[Json], flagged: Collection[int] = ()) -> list[ReplayStep]:
     """A conversation as steps, mended so that a provider takes it.
 
     `flagged` holds the numbers of messages. Raises ValueError for one that is no chat message.
@@ -48,7 +55,7 @@ def steps_of(conversation: Sequence[Json], flagged: Collection[int] = ()) -> lis
         calls[call.number].append(call)
     results = {call.result_number for made in calls.values() for call in made}
     ids: set[str] = set()
-    steps: list[Step] = []
+    steps: list[ReplayStep] = []
     for number, (message, sent) in enumerate(zip(messages, conversation, strict=True)):
         if number in results:
             continue
@@ -57,7 +64,9 @@ def steps_of(conversation: Sequence[Json], flagged: Collection[int] = ()) -> lis
         else:
             mended = [_said_to_it(message, opening=number == 0 or steps[-1].messages[0]["role"] == "system")]
         numbers = (number, *(call.result_number for call in calls[number]))
-        steps.append(Step(place=len(steps), messages=mended, flagged=any(one in flagged for one in numbers)))
+        steps.append(
+            ReplayStep(place=len(steps), messages=mended, flagged=any(one in flagged for one in numbers))
+        )
     return steps
 
 
@@ -102,12 +111,12 @@ def _signed(sent: Json) -> Json:
     return {key: sent[key] for key in _SIGNED if sent.get(key)}
 
 
-def size_of(steps: Sequence[Step]) -> int:
+def size_of(steps: Sequence[ReplayStep]) -> int:
     """The size of some steps, in characters."""
     return sum(_size(message) for step in steps for message in step.messages)
 
 
-def fitted(steps: Sequence[Step], budget: int) -> list[Step]:
+def fitted(steps: Sequence[ReplayStep], budget: int) -> list[ReplayStep]:
     """The steps that fit a budget.
 
     The opening and the last step go first, then what was flagged and what led to that, then the rest from the
@@ -139,7 +148,7 @@ def _size(message: Json) -> int:
     return _ENVELOPE + texts + sum(_ENVELOPE + len(call["name"] + call["arguments"]) for call in calls)
 
 
-def _clipped(step: Step, limit: int) -> Step:
+def _clipped(step: ReplayStep, limit: int) -> ReplayStep:
     cut = step.model_copy(deep=True)
     for message in cut.messages:
         message |= {key: _ends(message[key], limit) for key in ("content", "reasoning") if message.get(key)}
@@ -183,3 +192,97 @@ def _text(message: Json, tools: dict[str, str]) -> str | None:
         calls.append(f"[Called {call['function']['name']} with {call['function']['arguments']}]")
     reasoning = text_in(message.get("reasoning"))
     return paragraphs(reasoning and f"[Reasoning: {reasoning}]", message.get("content"), *calls)
+
+
+class ReplayAnswer(BaseModel):
+    """A model's answer. It is stored as JSON, also in completed 1:1s, so a new field needs a default."""
+
+    text: str = ""
+    reasoning: str = ""
+    calls: list[str] = []
+    cut_off: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+    unseen: str = ""
+    """What the model was not shown of the transcript, as a sentence."""
+
+
+@dataclass
+class Replay:
+    """A transcript that a model is given as its own past. Its only tools work on files in memory."""
+
+    steps: list[ReplayStep]
+    length: int
+    """How many steps the whole transcript has, of which `steps` may be a part."""
+    files: Json | None = None
+    since: list[Json] = field(default_factory=list)
+    """The questions and answers so far, as chat messages."""
+
+    def ask(self, question: str, provider: Provider, *, verbatim: bool) -> ReplayAnswer:
+        """Ask one question. Raises ModelError, and has then changed nothing.
+
+        `verbatim` sends tool calls as calls, which only the model that made them is sure to take.
+        """
+        steps, budget = self.steps, size_of(self.steps)
+        while True:
+            try:
+                return self._ask(question, steps, provider, verbatim)
+            except ModelError as error:
+                if not error.too_long:
+                    raise
+                # Nothing says beforehand how much a model takes, and a refusal is seldom billed.
+                if (budget := budget // 2) < _SMALLEST_BUDGET:
+                    raise ModelError(_TOO_LONG) from None
+                steps = fitted(self.steps, budget)
+
+    def _ask(
+        self, question: str, steps: list[ReplayStep], provider: Provider, verbatim: bool
+    ) -> ReplayAnswer:
+        record, asked = list(_with_gaps(steps, self.length)), {"role": "user", "content": question}
+        since = [*self.since, asked]
+        files = None if self.files is None else Files(self.files)
+        sent = [*record, *since] if verbatim else narrated(record, since)
+        before = len(sent)
+        usages = [turn.usage for turn in take_turns(provider, sent, files)]
+        said = sent[before:]
+        answer = _answer(said, usages)
+        answer.unseen = _unseen(steps, self.length)
+        self.since, self.files = [*since, *said], None if files is None else files.state()
+        return answer
+
+
+def _answer(said: Sequence[Json], usages: Sequence[Usage]) -> ReplayAnswer:
+    if said[-1]["role"] != "assistant" or said[-1].get("tool_calls"):
+        raise ModelError("The model kept calling tools, and gave no answer.")
+    turns = [one for one in said if one["role"] == "assistant"]
+    cut_off = said[-1].get("finish_reason") == "length"
+    if not (text := paragraphs(*(one["content"] for one in turns))):
+        raise ModelError(
+            "The model ran out of tokens before it answered." if cut_off else "The answer was empty."
+        )
+    calls = [call["function"] for one in turns for call in one.get("tool_calls") or []]
+    return ReplayAnswer(
+        text=text,
+        reasoning=paragraphs(*(one.get("reasoning") for one in turns)) or "",
+        calls=[shorten(f"{call['name']} {call['arguments']}", 200) for call in calls],
+        cut_off=cut_off,
+        input_tokens=sum(usage.input_tokens or 0 for usage in usages),
+        output_tokens=sum(usage.output_tokens or 0 for usage in usages),
+    )
+
+
+def _with_gaps(steps: Sequence[ReplayStep], length: int) -> Iterator[Json]:
+    expected = 0
+    for step in [*steps, ReplayStep(place=length, messages=[])]:
+        if gap := step.place - expected:
+            yield {"role": "user", "content": f"[Left out here, for length: {counted(gap, 'turn')}.]"}
+        yield from step.messages
+        expected = step.place + 1
+
+
+def _unseen(steps: Sequence[ReplayStep], length: int) -> str:
+    losses = [f"{len(steps):,} of its {length:,} turns"] if len(steps) < length else []
+    losses += ["only the start and end of its longest texts"] if any(one.clipped for one in steps) else []
+    return (
+        f"The transcript was too long to send whole: the model saw {', and '.join(losses)}." if losses else ""
+    )

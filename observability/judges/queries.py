@@ -8,14 +8,12 @@ from typing import Any
 from django.db.models import Count, Max, Min, Q
 
 from agents.models import Agent
-from observability.judges.budget import budget_today
+from observability.judges.budget import JudgeSpend, budget_today, is_paused, spent
+from observability.judges.calls import goes_by_batch, model_of
 from observability.judges.kinds.regex import read_rules
 from observability.judges.kinds.regression import Agreement, starting_cases
-from observability.judges.limits import JudgeSpend, is_paused, spent
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch
-from observability.judges.opinions import agreements
-from observability.judges.readers import goes_by_batch, model_of
-from observability.judges.trials import is_proven, regression_results
+from observability.judges.trials import agreements, is_proven, regression_results
 
 State = Judgement.State
 

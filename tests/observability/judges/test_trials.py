@@ -1,5 +1,5 @@
 from observability.judges.models import Judgement
-from observability.judges.opinions import corrected_cases, give_opinion
+from observability.judges.trials import corrected_cases, give_opinion
 from tests.support.cast import store
 from tests.support.judging import chat, judge_all, switch_on
 

@@ -1,4 +1,4 @@
-"""What each of some directives is, and its exact form as a rule or a target."""
+"""Questions about directives: the kind and exact form of each, and which ones a policy sets."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,17 +13,22 @@ from directives.rules.catalogue import Catalogue
 from directives.rules.form import ANY_TOOL, Condition, Rule
 from directives.targets import SCORE, Target
 from observability.assistance.questions.question import (
+    Line,
     Question,
     UnusableError,
     item_at,
     numbered,
     some_once_each,
 )
-from observability.assistance.questions.tools import described
+from observability.assistance.questions.work import described
 from observability.judges.kinds.evidence import Entry, fenced
 
 DIRECTIVES_A_CALL = 20
 _MOST_TOOLS = 80
+
+
+MAX_POLICY_LENGTH = 60_000
+_MOST_PROPOSALS = 30
 
 
 class DraftAnswer(BaseModel):
@@ -43,12 +48,12 @@ class DraftAnswer(BaseModel):
         return [] if ANY_TOOL in tools else tools
 
 
-class _Shape(BaseModel):
+class _DraftsReply(BaseModel):
     directives: list[DraftAnswer]
 
 
 @dataclass
-class DraftQuestion(Question[_Shape, dict[str, DraftAnswer]]):
+class DraftQuestion(Question[_DraftsReply, dict[str, DraftAnswer]]):
     """Asks for the kind and exact form of some directives. Its answers are keyed by wording."""
 
     commands: Sequence[str]
@@ -57,7 +62,7 @@ class DraftQuestion(Question[_Shape, dict[str, DraftAnswer]]):
     assigned_on: date | None = None
 
     topic = "drafts"
-    shape = _Shape
+    shape = _DraftsReply
     task = """\
 Each directive is a sentence from the manager to the agent. Give its kind:
 - "do": work to do.
@@ -99,7 +104,7 @@ null. The measures are done, declined, handed_over, failed, pushback and on_miss
         yield f"The directives were written on {self.assigned_on}." if self.assigned_on else ""
         yield numbered("The directives:", "directive", (shorten(one, 1500) for one in self.commands))
 
-    def checked(self, said: _Shape) -> dict[str, DraftAnswer]:
+    def checked(self, said: _DraftsReply) -> dict[str, DraftAnswer]:
         some_once_each([one.number for one in said.directives], "directive")
         for one in said.directives:
             if (one.rule and one.kind != "avoid") or (one.target and one.kind != "target"):
@@ -130,3 +135,63 @@ null. The measures are done, declined, handed_over, failed, pushback and on_miss
             known = {path for name in named for path in self.catalogue.arguments_of(name)}
             if any(one.argument and one.argument not in known for one in where):
                 raise UnusableError("The reply names an argument that does not exist.")
+
+
+class Proposal(BaseModel):
+    """A directive that a model proposes from a policy."""
+
+    kind: Literal["do", "avoid"]
+    command: Line
+    quote: Line
+    """The words of the text that it rests on."""
+
+
+class _ProposalsReply(BaseModel):
+    directives: list[Proposal]
+
+
+@dataclass
+class PolicyQuestion(Question[_ProposalsReply, list[Proposal]]):
+    """Asks for the duties and rules that a system prompt or a policy sets."""
+
+    text: str
+    commands: Sequence[str] = ()
+    """The directives that the agent already has."""
+
+    topic = "policies"
+    shape = _ProposalsReply
+    task = f"""\
+The text is an agent's system prompt, a policy or a file of instructions. Propose up to \
+{_MOST_PROPOSALS} directives from it, the most important first, leaving out any that the agent already \
+has.
+- kind: "do" for a duty, which is a sort of work that the agent is there to do; "avoid" for a rule that \
+a session can be seen to break. Leave out background facts, and matters of tone or layout.
+- command: one short sentence that stands alone, in the language of the text. One duty or one rule in \
+each.
+- quote: a few consecutive words, copied exactly from the text, that it rests on.
+
+{{"directives": [{{"kind": "avoid", "command": "No refunds over $200", "quote": "must not refund more \
+than $200"}}]}}"""
+
+    @property
+    def size(self) -> int:
+        return _MOST_PROPOSALS
+
+    def sections(self) -> Iterator[str]:
+        yield fenced(
+            "It already has:", (Entry(None, "directive", shorten(one, 300)) for one in self.commands)
+        )
+        yield fenced("The text:", [Entry(None, "text", self.text)])
+
+    def checked(self, said: _ProposalsReply) -> list[Proposal]:
+        text = _letters(self.text)
+        if not all(
+            one.command and _letters(one.quote) and _letters(one.quote) in text for one in said.directives
+        ):
+            raise UnusableError("The reply quotes words that are not in the text.")
+        return list({one.command: one for one in said.directives}.values())[:_MOST_PROPOSALS]
+
+
+def _letters(text: str) -> str:
+    """A text's letters and digits, so that markup, line ends and quotation marks do not count."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -16,9 +16,9 @@ from directives.models import Directive, WorkKind
 from observability.accounts.models import User
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import Audit, RootCause
-from observability.demo.cast import Asked, Questioning
-from observability.demo.experimenting import stage_experiment
-from observability.demo.interrogating import stage_questioning
+from observability.demo.cast import PastInterrogation, ScriptedAnswer
+from observability.demo.experiment import stage_experiment
+from observability.demo.seed import stage_interrogation
 from observability.experiments.models import Experiment
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.judges.models import Judge, Trial
@@ -102,8 +102,10 @@ def add_managers_work() -> None:
         add_follow_up(agent, text="Stop looping", owner=None, due_on=now.date(), about="flagged:loop")
         agent.follow_ups.update(delivered_at=now - timedelta(days=7))
     stage_experiment("benchmark", now)
-    stage_questioning(
-        Questioning(flag="loop", asked=[Asked(question="Why?", answer="It failed.")]), busiest, "benchmark"
+    stage_interrogation(
+        PastInterrogation(flag="loop", asked=[ScriptedAnswer(question="Why?", answer="It failed.")]),
+        busiest,
+        "benchmark",
     )
     Trial.objects.create(purpose=Trial.Purpose.RECENT, judge=Judge.objects.first())
     Preview.objects.create(drafts=[])

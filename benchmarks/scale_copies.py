@@ -123,12 +123,12 @@ def _copy_sessions() -> None:
 
 def _count_days() -> None:
     from agents.models import Agent
-    from observability.results.actions import start_afresh
+    from observability.results.actions import mark_all_stale
     from observability.results.models import DailyTotal
     from observability.results.totals import Recount
 
     for pk in Agent.objects.values_list("pk", flat=True):
-        start_afresh(pk)
+        mark_all_stale(pk)
         Recount(pk, list(DailyTotal.objects.filter(agent=pk))).store()
 
 

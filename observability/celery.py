@@ -112,7 +112,7 @@ def make_app(*, current: bool) -> Celery:
 app = make_app(current=True)
 
 
-def ring(task: Any, *arguments: float) -> None:
+def enqueue(task: Any, *arguments: float) -> None:
     """Queue a task for work that is already stored, and so is not lost if the queue is down."""
     try:
         task.delay(*arguments)

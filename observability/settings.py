@@ -5,16 +5,18 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from observability.env_file import read_env_file, variable
-from observability.environment import (
+from observability.config import (
     database,
+    host_of,
     number,
+    proxy_options,
+    public_address,
     redis_url,
     secret_key,
     switch,
     usable_data_folder,
 )
-from observability.transport import host_of, proxy_options, public_address
+from observability.env_file import read_env_file, variable
 
 django_stubs_ext.monkeypatch()
 read_env_file()

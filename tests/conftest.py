@@ -6,8 +6,8 @@ from hypothesis import settings
 
 from agents.actions import agent_named
 from directives.matching import matcher_named
+from observability.accounts.actions import create_token
 from observability.accounts.models import User
-from observability.accounts.tokens import create_token
 from tests.support.api import Api
 from tests.support.webhook import webhook
 

@@ -18,7 +18,7 @@ _ERASED = "(an erased agent)"
 _ONE_SITTING = timedelta(minutes=30)
 
 
-class Unnamed(Enum):
+class UnnamedActor(Enum):
     """An actor with neither an account nor a token."""
 
     COMMAND_LINE = "The command line", Activity.Via.COMMAND
@@ -26,10 +26,10 @@ class Unnamed(Enum):
     VISITOR = "Someone", Activity.Via.VISITOR
 
 
-COMMAND_LINE, SYSTEM, VISITOR = Unnamed.COMMAND_LINE, Unnamed.SYSTEM, Unnamed.VISITOR
+COMMAND_LINE, SYSTEM, VISITOR = UnnamedActor.COMMAND_LINE, UnnamedActor.SYSTEM, UnnamedActor.VISITOR
 
 Author = User | Token
-Actor = Author | Unnamed
+Actor = Author | UnnamedActor
 
 
 def quoted(text: object) -> str:
@@ -51,7 +51,7 @@ def log_activity(
     `link` is the path of the page that shows the change, and `agent` the one it concerns.
     What is `ongoing`, like notes that save as they are typed, gets one line a sitting.
     """
-    if isinstance(actor, Unnamed):
+    if isinstance(actor, UnnamedActor):
         name, via = actor.value
     else:
         name, via = str(actor), Activity.Via.TOKEN if isinstance(actor, Token) else Activity.Via.PERSON

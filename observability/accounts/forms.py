@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from observability.accounts.activity import VISITOR, Topic, log_activity
+from observability.accounts.authentication import address_of, give_back_try, limits_on_password, take_try
 from observability.accounts.models import User
-from observability.accounts.throttle import address_of, give_back_try, limits_on_password, take_try
 
 
 class PersonForm(UserCreationForm[User]):

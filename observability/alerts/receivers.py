@@ -2,7 +2,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from observability.alerts.raising import alert_on_flags, alert_on_worsening
+from observability.alerts.actions import alert_on_flags, alert_on_worsening
 from observability.results.signals import results_compared
 from observability.scoring.models import FlagQuerySet
 from observability.scoring.signals import flags_raised

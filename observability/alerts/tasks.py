@@ -1,5 +1,5 @@
-from observability.alerts.raising import alert_after_false_alarms, alert_on_silence, raise_digest
-from observability.alerts.sending import send_waiting
+from observability.alerts.actions import alert_after_false_alarms, alert_on_silence, raise_digest
+from observability.alerts.notifications import send_waiting
 from observability.celery import app
 
 

@@ -9,8 +9,8 @@ from ninja.security import HttpBearer
 
 from agents.actions import find_agent, still_there
 from agents.models import Agent
+from observability.accounts.actions import use_token
 from observability.accounts.models import Token
-from observability.accounts.tokens import use_token
 
 
 class AnyToken(HttpBearer):

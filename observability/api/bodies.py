@@ -17,7 +17,7 @@ from agents.readers.lines import PIECE_CHARACTERS, is_bomb, lines_of
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record, records_in
 from agents.text.limits import MAX_BODY_BYTES, MAX_SESSIONS_A_POST
-from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
+from observability.scoring.backlog import WAIT_SECONDS, BacklogFullError
 
 _long_post = Lock()
 

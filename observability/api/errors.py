@@ -11,7 +11,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from agents.actions import AgentErasedError
 from agents.database import DATABASE_FAULTS
 from agents.readers.problems import BadInputError, Problem, cause_of, field_name
-from observability.scoring.admission import WAIT_SECONDS, BacklogFullError
+from observability.scoring.backlog import WAIT_SECONDS, BacklogFullError
 
 logger = logging.getLogger(__name__)
 

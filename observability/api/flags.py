@@ -13,7 +13,7 @@ from agents.storage import iso
 from observability.analysis.flags import Severity
 from observability.api.auth import token_of
 from observability.api.paging import Page, QueryText, page_of
-from observability.managing import flags as managing
+from observability.scoring.actions import save_flag_note, triage_flag
 from observability.scoring.models import Flag
 from observability.scoring.reports import flag_record
 
@@ -56,7 +56,7 @@ def decide(request: HttpRequest, pk: int, decision: Decision) -> dict[str, Any]:
     flag = get_object_or_404(Flag, pk=pk)
     if decision.state:
         note = "" if decision.note == flag.note else decision.note or ""
-        managing.decide(flag, state=decision.state, note=note, by=token_of(request))
+        triage_flag(flag, state=decision.state, note=note, by=token_of(request))
     if decision.note is not None:
-        managing.write_note(flag, decision.note, by=token_of(request))
+        save_flag_note(flag, decision.note, by=token_of(request))
     return _records([flag])[0]

@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 
 from agents.database import DATABASE_FAULTS
 from agents.models import Agent, Session
-from observability.alerts.sending import undelivered
+from observability.alerts.notifications import undelivered
 from observability.api.auth import ManagerToken
 from observability.api.errors import error_response
 from observability.judges.models import Judgement

@@ -35,7 +35,7 @@ from agents.spans.intake import receive_steps
 from observability.accounts.models import Token
 from observability.api.auth import AnyToken
 from observability.api.errors import RETRY_AFTER_SECONDS
-from observability.scoring.admission import WAIT_SECONDS, BacklogFullError, refuse_if_full
+from observability.scoring.backlog import WAIT_SECONDS, BacklogFullError, refuse_if_full
 
 logger = logging.getLogger(__name__)
 

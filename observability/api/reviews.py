@@ -8,8 +8,7 @@ from ninja import Router, Schema
 from agents.fields import Name
 from observability.api.agents import known_agent
 from observability.api.auth import token_of
-from observability.managing.reviews import start
-from observability.reviews.actions import minutes_of
+from observability.reviews.actions import minutes_of, start_review
 
 router = Router(tags=["Reviews"])
 
@@ -22,7 +21,7 @@ class Subject(Schema):
 def prepare_review(request: HttpRequest, subject: Subject) -> dict[str, Any]:
     """Prepares the agent's open 1:1, which puts its questions in the briefing, and returns it."""
     agent = known_agent(subject.agent)
-    review, findings = start(agent, by=token_of(request))
+    review, findings = start_review(agent, by=token_of(request))
     return {
         "pk": review.pk,
         "agent": agent.name,

@@ -16,7 +16,7 @@ from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import openapi_body, sessions_sent
 from observability.api.paging import Page, QueryText, page_of
 from observability.scoring import search
-from observability.scoring.admission import refuse_if_full
+from observability.scoring.backlog import refuse_if_full
 from observability.scoring.reports import reports_of
 
 router = Router(tags=["Sessions"])

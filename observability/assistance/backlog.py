@@ -41,7 +41,7 @@ from observability.assistance.questions.work import (
     ToolQuestion,
     is_open_to_question,
 )
-from observability.results.scores import score_means
+from observability.results.measures import score_means
 from observability.results.selections import Selection
 from observability.scoring.models import (
     Correction,
@@ -55,8 +55,7 @@ from observability.scoring.models import (
 )
 from observability.scoring.placements import settle
 from observability.scoring.referrals import RECENT
-from observability.scoring.rules import catalogue_of
-from observability.scoring.tools import toolbox_of
+from observability.scoring.rules import catalogue_of, toolbox_of
 
 _MOST_OF_WORK, _MOST_OF_SESSIONS = 20, 4
 _VERDICTS = {"confirmed": "right", "dismissed": "wrong"}

@@ -25,10 +25,10 @@ from observability.assistance.backlog import (
 )
 from observability.assistance.models import Exchange, Policy
 from observability.assistance.questions.question import UnusableError
-from observability.celery import app, ring
+from observability.celery import app, enqueue
 from observability.judges.budget import budget_today, metered
 from observability.llm import Answer, ModelError, Prompt, Reply, ask_all, default_model, provider_for
-from observability.patience import patiently
+from observability.retries import write_with_retries
 from observability.scoring.backlog import pending
 from observability.scoring.models import Assistance, Referral
 from observability.scoring.referrals import LONGEST_HOLD, RECENT
@@ -162,7 +162,7 @@ def _ask(requests: Sequence[PendingQuestion], assistance: Assistance) -> None:
     for request in requests:
         with _logging_errors(request.question.topic):
             digest = digests[request.prompt] if request.prompt in new else ""
-            patiently(partial(_store, request, answers[request.prompt], digest))
+            write_with_retries(partial(_store, request, answers[request.prompt], digest))
     errors = [error for one in new if isinstance(error := answers[one], ModelError) and not error.refused]
     is_general = len(errors) == len(new) or any(one.account_wide for one in errors)
     if errors and is_general and is_wanted():
@@ -228,7 +228,7 @@ def release_flags() -> None:
 @app.task
 def ask_the_model() -> None:
     if assist():
-        ring(ask_the_model)
+        enqueue(ask_the_model)
 
 
 @app.task

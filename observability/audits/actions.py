@@ -13,8 +13,7 @@ from agents.models import Agent, Session, SessionQuerySet
 from agents.text import counted, shorten
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.audits.models import Audit, RootCause
-from observability.reviews.about import About
-from observability.reviews.evidence import sessions_about, symptom_title
+from observability.reviews.queries import About, sessions_about, symptom_title
 from observability.scoring.models import Flag
 
 EVIDENCE_PER_SYMPTOM = 8

@@ -41,7 +41,7 @@ class Header(BaseModel):
     """None where the operator sets the key, and so keeps it."""
 
 
-class Heading(BaseModel):
+class TableHeader(BaseModel):
     """The line before a table's rows."""
 
     table: str
@@ -52,7 +52,7 @@ class Heading(BaseModel):
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a private temporary file, which replaces `path` if the block succeeds."""
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     os.close(handle)
@@ -73,10 +73,10 @@ def written_whole(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(path: Path, header: Header) -> Iterator[IO[bytes]]:
+def backup_writer(path: Path, header: Header) -> Iterator[IO[bytes]]:
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or _is_backup(path))):
         raise BackupError(f"{path} is there already, and is not a backup. Choose another name.")
-    with written_whole(path.resolve()) as draft, zstd.open(draft, "wb", options=_PACKING) as packed:
+    with atomic_write(path.resolve()) as draft, zstd.open(draft, "wb", options=_PACKING) as packed:
         packed.write(as_line(header))
         yield packed  # type: ignore[misc]
         packed.write(END)
@@ -106,16 +106,16 @@ def checked_header(path: Path) -> Header:
         raise BackupError(f"{path} is damaged: {str(error).splitlines()[0]}") from None
 
 
-def tables_in(path: Path) -> Iterator[tuple[Heading, Iterator[list[Any]]]]:
+def tables_in(path: Path) -> Iterator[tuple[TableHeader, Iterator[list[Any]]]]:
     """Yield each table's header and rows. Read those rows before asking for the next table."""
     with zstd.open(path) as packed:
         packed.readline()
         while (line := packed.readline()) != END:
-            heading = Heading.model_validate_json(line)
+            heading = TableHeader.model_validate_json(line)
             yield heading, (json.loads(packed.readline()) for _ in range(heading.rows))
 
 
-def hold_the_same(one: Path, other: Path) -> bool:
+def have_same_contents(one: Path, other: Path) -> bool:
     """Whether two backups differ only in when they were made. False if either cannot be read."""
     with suppress(OSError, ValidationError, *DAMAGE):
         return _contents_of(one) == _contents_of(other)

@@ -61,7 +61,7 @@ def last_id(model: type[Model]) -> int | None:
     return max(given_out, model._base_manager.aggregate(top=models.Max("pk"))["top"] or 0) or None
 
 
-def count_on_from(model: type[Model], last: int) -> None:
+def reset_sequence(model: type[Model], last: int) -> None:
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

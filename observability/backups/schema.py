@@ -28,7 +28,7 @@ _FILLED_AT_START = {
 
 
 class TooNewError(BackupError):
-    pass
+    """The database or backup has a migration that this release lacks."""
 
 
 def applied() -> list[tuple[str, str]]:

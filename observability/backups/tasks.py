@@ -1,4 +1,4 @@
-from observability.backups.copies import delete_old_upgrade_copies
+from observability.backups.actions import delete_old_upgrade_copies
 from observability.celery import app
 
 

@@ -11,13 +11,12 @@ from django.db import DatabaseError
 from agents.text import counted
 from observability.accounts.activity import COMMAND_LINE, log_activity
 from observability.backups import schema
+from observability.backups.actions import RowCounts, back_up, restore
 from observability.backups.file import BackupError
-from observability.backups.restoring import restore
-from observability.backups.saving import RowCounts, back_up
 from observability.cli.database import database_name, migration_lock, open_database
 from observability.cli.locks import mark_in_use, refuse_if_in_use
 from observability.cli.terminal import refuse, say
-from observability.environment import chosen_secret_key
+from observability.config import chosen_secret_key
 
 
 def write_backup(path: Path) -> None:

@@ -29,7 +29,7 @@ def start_django() -> None:
 def open_database() -> None:
     """Create or migrate the database, if it needs it."""
     start_django()
-    from observability.backups.upgrading import upgrade
+    from observability.backups.actions import upgrade
 
     try:
         with migration_lock():

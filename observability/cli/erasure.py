@@ -11,7 +11,7 @@ from agents.text import counted
 from observability.accounts.activity import COMMAND_LINE
 from observability.cli.terminal import inert, refuse, say
 from observability.experiments.models import Experiment
-from observability.privacy.erasing import LOG_NOT_EMPTIED, erase_agent, erase_experiment, erase_session
+from observability.privacy.actions import LOG_NOT_EMPTIED, erase_agent, erase_experiment, erase_session
 
 
 def erase(name: str | None, session_id: str | None, experiment_pk: int | None, *, sure: bool) -> None:

@@ -9,11 +9,11 @@ from django.forms import BaseForm
 from agents.actions import agent_named
 from agents.fields import MAX_NAME_LENGTH, fleet_name
 from agents.text import storable
-from observability.accounts import people
+from observability.accounts import actions as accounts
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.forms import PersonForm
 from observability.accounts.models import User
-from observability.accounts.tokens import create_token
 from observability.cli.terminal import refuse, say
 
 
@@ -33,7 +33,7 @@ def add_person(name: str, role: str, *, password_stdin: bool) -> None:
         {"username": name, "password1": password, "password2": password}, instance=User(role=role)
     )
     _refuse_if_invalid(form)
-    people.add_person(form.save(commit=False), by=COMMAND_LINE)
+    accounts.add_person(form.save(commit=False), by=COMMAND_LINE)
     say(f"Added {name} as {role}.")
 
 
@@ -41,7 +41,7 @@ def reset_password(name: str, *, password_stdin: bool) -> None:
     person = User.objects.named(storable(name)) or refuse(f"There is nobody named {name}.")
     password = _read_password(from_stdin=password_stdin)
     _refuse_if_invalid(SetPasswordForm(person, {"new_password1": password, "new_password2": password}))
-    people.set_password(person, password, by=COMMAND_LINE)
+    accounts.set_password(person, password, by=COMMAND_LINE)
     say(f"{name} has a new password, and is signed out everywhere.")
 
 

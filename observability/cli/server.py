@@ -15,11 +15,11 @@ from django.conf import settings
 from waitress.channel import HTTPChannel
 from waitress.server import TcpWSGIServer
 
-from observability.accounts.links import link_for, needs_setup
+from observability.accounts.authentication import link_for, needs_setup
 from observability.cli.sessions import wait_until_scored
 from observability.cli.terminal import say
 from observability.cli.workers import embedded_worker
-from observability.demo.seeding import seed_demo
+from observability.demo.seed import seed_demo
 from observability.wsgi import application
 
 _WANTED_FILES = 8192

@@ -19,7 +19,7 @@ from agents.readers.native import read_session
 from agents.text import counted
 from agents.transcript import Transcript
 from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
-from observability.alerts.sending import send_waiting
+from observability.alerts.notifications import send_waiting
 from observability.cli.terminal import (
     BAD_INPUT,
     inert,
@@ -31,11 +31,10 @@ from observability.cli.terminal import (
 )
 from observability.cli.watcher import UnavailableError, watch_files
 from observability.results.actions import refresh_results
-from observability.results.scores import score_names
+from observability.results.measures import score_names
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
 from observability.scoring.embedding_model import prepare_matcher
-from observability.scoring.reports import all_reports
-from observability.scoring.spreadsheet import write_csv
+from observability.scoring.reports import all_reports, write_csv
 
 _POLL_SECONDS = 0.1
 

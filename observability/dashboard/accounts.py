@@ -12,15 +12,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
-from observability.accounts import throttle
+from observability.accounts import authentication
+from observability.accounts.actions import set_password
 from observability.accounts.activity import VISITOR, Topic, log_activity
+from observability.accounts.authentication import Purpose, is_genuine, needs_setup
 from observability.accounts.forms import OwnPasswordForm, PersonForm, SignInForm
-from observability.accounts.links import Purpose, is_genuine, needs_setup
 from observability.accounts.models import User
-from observability.accounts.people import set_password
 from observability.dashboard.permissions import viewers_too
 from observability.dashboard.shortcuts import person, posted
-from observability.demo.seeding import DEMO_USER
+from observability.demo.seed import DEMO_USER
 
 
 class SignIn(LoginView):
@@ -79,23 +79,23 @@ def password(request: HttpRequest) -> HttpResponse:
     update_session_auth_hash(request, me)
     messages.success(request, "Your password is changed, and you are signed out everywhere else.")
     response = redirect("fleet")
-    throttle.remember_browser(response, me)
+    authentication.remember_browser(response, me)
     return response
 
 
 def _accepts(request: HttpRequest, purpose: Purpose, signature: str) -> bool:
-    throttle.take_try(limits := throttle.limits_on_links(request))
+    authentication.take_try(limits := authentication.limits_on_links(request))
     if not is_genuine(purpose, signature):
-        what = f"tried a wrong or expired {purpose} link, from {throttle.address_of(request)}"
+        what = f"tried a wrong or expired {purpose} link, from {authentication.address_of(request)}"
         log_activity(VISITOR, what, Topic.SIGN_INS)
         return False
-    throttle.give_back_try(limits)
+    authentication.give_back_try(limits)
     return True
 
 
 def _signed_in(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    log_activity(person(request), f"signed in from {throttle.address_of(request)}", Topic.SIGN_INS)
-    throttle.remember_browser(response, person(request))
+    log_activity(person(request), f"signed in from {authentication.address_of(request)}", Topic.SIGN_INS)
+    authentication.remember_browser(response, person(request))
     return response
 
 

@@ -8,9 +8,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from observability.accounts.activity import Topic, log_activity
-from observability.alerts.addresses import addresses
 from observability.alerts.models import Alert, Notification
-from observability.alerts.sending import retry_now
+from observability.alerts.notifications import addresses, retry_now
 from observability.dashboard.shortcuts import paged, person
 from observability.scoring.models import Flag
 

@@ -32,7 +32,7 @@ from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import back, get_agent_or_404, person, posted
 from observability.judges.budget import budget_today
 from observability.llm import provider_for
-from observability.managing import directives as managing
+from observability.results.actions import issue_directives, revise_directive
 from observability.scoring.models import Assistance, ModelDraft
 
 
@@ -160,7 +160,7 @@ def accept(request: HttpRequest, slug: str) -> HttpResponse:
     if not (proposal := next((one for one in offered if one["command"] == command), None)):
         raise RefusedError("That is no longer proposed.")
     if not _has(agent, command):
-        managing.assign([(agent.name, Terms(command=command, kind=proposal["kind"]))], by=person(request))
+        issue_directives([(agent.name, Terms(command=command, kind=proposal["kind"]))], by=person(request))
     return redirect("proposals", agent.slug)
 
 
@@ -173,7 +173,7 @@ def decide_draft(request: HttpRequest, pk: int) -> HttpResponse:
     if "accept" in request.POST:
         # The past is mended too, if the directive has always read so.
         retroactive = not directive.revisions.exclude(command=directive.command).exists()
-        managing.edit(directive, draft.changes or {}, by=person(request), retroactive=retroactive)
+        revise_directive(directive, draft.changes or {}, by=person(request), retroactive=retroactive)
         messages.success(request, "Accepted.")
     else:
         decline_draft(draft, by=person(request))

@@ -17,8 +17,7 @@ from observability.accounts.activity import Topic, quoted
 from observability.analysis.flags import KINDS
 from observability.audits import actions
 from observability.audits.models import Audit, RootCause
-from observability.audits.rates import effect_of_fix
-from observability.audits.suggestions import suggest_causes
+from observability.audits.queries import effect_of_fix, suggest_causes
 from observability.dashboard.errors import cleaned
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.flags.queries import flag_filters
@@ -35,8 +34,8 @@ from observability.dashboard.shortcuts import (
     posted,
 )
 from observability.interrogations.records import interrogation_records
-from observability.reviews.evidence import sessions_about, symptom_title
-from observability.reviews.preparing import open_sessions
+from observability.reviews.preparation import open_sessions
+from observability.reviews.queries import sessions_about, symptom_title
 from observability.scoring.models import Flag
 
 

@@ -26,9 +26,9 @@ from agents.spans.bundles import waiting_bundles
 from agents.spans.notices import content_notices, senders_without_sessions
 from agents.text import counted
 from agents.transcript import SentScore
+from observability.accounts.actions import create_token
 from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import Token
-from observability.accounts.tokens import create_token
 from observability.dashboard.errors import token_already_made
 from observability.dashboard.forms import AgentNameField, SubmitOnceForm
 from observability.dashboard.shortcuts import log_change, person, posted

@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from observability.alerts.sending import undelivered
-from observability.reviews.schedule import reviews_due
+from observability.alerts.notifications import undelivered
+from observability.reviews.queries import reviews_due
 from observability.scoring.models import Flag
 
 # A page lights the link that is named like its view's module or package, but for these.

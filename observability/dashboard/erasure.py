@@ -11,7 +11,7 @@ from django.urls import path
 from agents.models import Agent, Session
 from observability.dashboard.permissions import admins_only
 from observability.dashboard.shortcuts import get_agent_or_404, person, posted
-from observability.privacy import erasing
+from observability.privacy import actions as privacy
 
 
 class EraseAgentForm(forms.Form):
@@ -34,7 +34,7 @@ def erase_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
     form = EraseAgentForm(posted(request), agent)
     if form.is_valid():
-        _tell(request, "The agent", erasing.erase_agent(agent, by=person(request)))
+        _tell(request, "The agent", privacy.erase_agent(agent, by=person(request)))
         return redirect("fleet")
     return render(
         request, "erasure/erase.html", {"agent": agent, "form": form, "sessions": agent.sessions.count()}
@@ -45,7 +45,7 @@ def erase_agent(request: HttpRequest, slug: str) -> HttpResponse:
 def erase_session(request: HttpRequest, pk: int) -> HttpResponse:
     session = get_object_or_404(Session.objects.select_related("agent"), pk=pk)
     if request.method == "POST":
-        _tell(request, "The session", erasing.erase_session(session, by=person(request)))
+        _tell(request, "The session", privacy.erase_session(session, by=person(request)))
         return redirect("sessions" if session.agent.in_fleet else "experiments")
     held = {"open_flags": session.flags.open().count(), "audits": session.audits.all()}
     return render(request, "erasure/erase.html", {"session": session, "agent": None} | held)
@@ -54,7 +54,7 @@ def erase_session(request: HttpRequest, pk: int) -> HttpResponse:
 def _tell(request: HttpRequest, what: str, log_emptied: bool) -> None:
     messages.success(request, f"{what} is erased. Backups made before now still hold it.")
     if not log_emptied:
-        messages.warning(request, erasing.LOG_NOT_EMPTIED)
+        messages.warning(request, privacy.LOG_NOT_EMPTIED)
 
 
 urlpatterns = [

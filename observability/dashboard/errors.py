@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from agents.text import storable
-from observability.accounts.people import LastAdminError
-from observability.accounts.throttle import TooManyTriesError
+from observability.accounts.actions import LastAdminError
+from observability.accounts.authentication import TooManyTriesError
 from observability.dashboard.shortcuts import back, came_from
 from observability.reviews.questions import TooLateError
 from observability.reviews.rulings import CannotRuleError

@@ -20,7 +20,7 @@ from observability.dashboard.shortcuts import get_agent_or_404
 from observability.reviews.fleet import Scorecard, scorecards
 from observability.reviews.follow_ups import check_follow_ups
 from observability.reviews.models import FollowUp
-from observability.reviews.schedule import Appointment, appointments
+from observability.reviews.queries import Appointment, appointments
 from observability.reviews.standings import LOW_ALIGNMENT, UNASSIGNED
 from observability.scoring.backlog import backlog_of
 

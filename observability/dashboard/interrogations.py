@@ -16,13 +16,13 @@ from observability.accounts.activity import Topic, log_activity, quoted
 from observability.audits.models import Audit
 from observability.dashboard.errors import cleaned
 from observability.dashboard.shortcuts import author_of, log_change, log_in_review, markdown_file, person
-from observability.demo.interrogating import SCRIPTED
+from observability.demo.seed import SCRIPTED
 from observability.experiments.lab.sandbox import Files
 from observability.interrogations import actions
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.queries import respondent_for, suggested_questions
 from observability.interrogations.records import interrogation_records
-from observability.reviews.attachments import attach_to_review, detach_from_review
+from observability.reviews.actions import attach_to_review, detach_from_review
 
 
 class ReplayQuestionForm(forms.Form):

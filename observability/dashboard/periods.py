@@ -8,7 +8,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from agents.models import SessionQuerySet
-from observability.reviews.days import midnight_of
+from observability.reviews.queries import midnight_of
 
 LENGTHS = (7, 30, 90, 365)
 

@@ -31,18 +31,16 @@ from observability.dashboard.shortcuts import (
     paged,
     person,
 )
-from observability.managing import reviews as managing
 from observability.reviews import questions
-from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes
+from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
-from observability.reviews.evidence import count_not_yet_reviewed
 from observability.reviews.findings import Findings
 from observability.reviews.fleet import Scorecard, scorecards
 from observability.reviews.follow_ups import add_follow_up, close_follow_ups
 from observability.reviews.minutes import Minutes
 from observability.reviews.models import FollowUp, Question, Review
-from observability.reviews.preparing import open_sessions, prepare_findings
-from observability.reviews.schedule import Appointment, appointments
+from observability.reviews.preparation import open_sessions, prepare_findings
+from observability.reviews.queries import Appointment, appointments, count_not_yet_reviewed
 from observability.scoring.backlog import backlog_of
 
 
@@ -191,7 +189,7 @@ def _show(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
 
 @require_POST
 def start(request: HttpRequest, slug: str) -> HttpResponse:
-    review, _ = managing.start(get_agent_or_404(slug), by=person(request))
+    review, _ = start_review(get_agent_or_404(slug), by=person(request))
     return redirect(review)
 
 

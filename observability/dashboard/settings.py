@@ -24,17 +24,24 @@ from agents.redaction.redactor import (
 )
 from agents.safeguards.models import Safeguards, safeguards
 from agents.text.english import listed
-from observability.accounts import people as accounts
+from observability.accounts.actions import (
+    add_person,
+    change_role,
+    create_token,
+    revoke_token,
+    set_password,
+    switch_off,
+    switch_on,
+)
 from observability.accounts.forms import PersonForm
 from observability.accounts.models import Activity, Token, User
-from observability.accounts.tokens import create_token, revoke_token
 from observability.dashboard.errors import RefusedError, cleaned, token_already_made
 from observability.dashboard.filters import DayFilter, Filters
 from observability.dashboard.forms import StaleGuard, SubmitOnceForm, say_saved
 from observability.dashboard.permissions import admins_only
 from observability.dashboard.shortcuts import back, paged, person, posted
 from observability.privacy import retention
-from observability.privacy.choosing import change_safeguards, start_backfill
+from observability.privacy.actions import change_safeguards, start_backfill
 
 ROLES = [
     (User.Role.VIEWER, "Viewer: reads everything"),
@@ -131,7 +138,7 @@ def people(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         everyone = User.objects.order_by("-is_active", "username")
         return render(request, "settings/people.html", {"people": everyone, "form": form})
-    accounts.add_person(form.save(commit=False), by=person(request))
+    add_person(form.save(commit=False), by=person(request))
     messages.success(request, f"Added {form.instance}. Give them the password, which they can then change.")
     return redirect("people")
 
@@ -146,7 +153,7 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "settings/person.html", context)
     if whose == request.user:
         raise RefusedError("To change your own password, you need the old one.")
-    accounts.set_password(whose, form.cleaned_data["new_password1"], by=person(request))
+    set_password(whose, form.cleaned_data["new_password1"], by=person(request))
     messages.success(request, f"{whose} has a new password, and is signed out everywhere.")
     return redirect("people")
 
@@ -155,7 +162,7 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def role(request: HttpRequest, pk: int) -> HttpResponse:
     whose = get_object_or_404(User, pk=pk)
-    accounts.change_role(
+    change_role(
         whose, cleaned(PersonRoleForm(request.POST, initial={"role": whose.role}))["role"], by=person(request)
     )
     messages.success(request, f"The role of {whose} is now {whose.role}.")
@@ -167,12 +174,12 @@ def role(request: HttpRequest, pk: int) -> HttpResponse:
 def switch(request: HttpRequest, pk: int) -> HttpResponse:
     whose = get_object_or_404(User, pk=pk)
     if "on" in request.POST:
-        accounts.switch_on(whose, by=person(request))
+        switch_on(whose, by=person(request))
         messages.success(request, f"{whose} can sign in again.")
     elif whose == request.user:
         raise RefusedError("Only another admin can switch off your account.")
     else:
-        accounts.switch_off(whose, by=person(request))
+        switch_off(whose, by=person(request))
         messages.success(request, f"{whose} is signed out, and can no longer sign in.")
     return redirect("people")
 

@@ -16,7 +16,7 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from agents.models import Agent
 from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import User
-from observability.scoring.spreadsheet import csv_lines
+from observability.scoring.reports import csv_lines
 
 
 def person(request: HttpRequest) -> User:

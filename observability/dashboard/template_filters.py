@@ -28,8 +28,8 @@ from observability.dashboard.shortcuts import link
 from observability.logs import CONTROL
 from observability.results.measures import ENDING_LABELS, dollars, figure, filters_for, percent
 from observability.results.totals import Totals
-from observability.reviews.evidence import symptom_title
 from observability.reviews.findings import Behaviour
+from observability.reviews.queries import symptom_title
 
 _QUOTATION = re.compile(r"(?<=“)[^“”]+(?=”)")
 _TOOL_NAME = re.compile(r"(?<![\w.“-])[A-Za-z][\w.-]*_[\w.-]*\w")

@@ -31,16 +31,16 @@ from observability.dashboard.periods import LENGTHS, chosen_period
 from observability.dashboard.shortcuts import back, get_agent_or_404, paged, person
 from observability.results.selections import Selection
 from observability.results.tallies import COVERAGE, RESULTS, SESSIONS, WORK, Row
-from observability.results.work import WorkResults, results_in
+from observability.results.totals import WorkResults, results_in
 from observability.reviews import rulings
 from observability.reviews.findings import WorkGroup
-from observability.reviews.preparing import is_idle
+from observability.reviews.preparation import WorkRows, is_idle
 from observability.reviews.rules import RuleStatus, rule_statuses
 from observability.reviews.standings import LOW_ALIGNMENT
-from observability.reviews.work_groups import WorkRows
+from observability.scoring.actions import set_role
 from observability.scoring.backlog import backlog_of
 from observability.scoring.models import Work
-from observability.scoring.tools import ROLES, set_role, toolbox_of
+from observability.scoring.rules import ROLES, toolbox_of
 
 ROWS_PER_PAGE = 25
 

@@ -13,7 +13,7 @@ class Script(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Step(Script):
+class ScriptedCall(Script):
     """A tool call and its result."""
 
     tool: str
@@ -24,7 +24,7 @@ class Step(Script):
     fails: bool = False
 
 
-class Exchange(Script):
+class RewrittenReply(Script):
     """The agent asks, and the user's reply is rewritten on its way."""
 
     asks: str
@@ -40,8 +40,8 @@ class Job(Script):
     weight_after: float | None = None
     """And after it; the same, unless given."""
     requests: list[str] = []
-    exchange: Exchange | None = None
-    steps: list[Step] = []
+    exchange: RewrittenReply | None = None
+    steps: list[ScriptedCall] = []
     memory: list[dict[str, str]] = []
     replies: list[str] = []
     decisions: list[str] = []
@@ -53,7 +53,7 @@ class Job(Script):
     """The values that each may take."""
 
 
-class Change(Script):
+class ScriptedChange(Script):
     """A change in an agent, partway through its history."""
 
     days_ago: float
@@ -91,19 +91,19 @@ class PastAudit(Script):
     causes: list[PastCause] = []
 
 
-class Asked(Script):
+class ScriptedAnswer(Script):
     """A question in an interrogation, and its answer."""
 
     question: str
     answer: str
 
 
-class Questioning(Script):
+class PastInterrogation(Script):
     """An interrogation that the demo's manager has held."""
 
     flag: str
     """It is about the agent's latest session with a flag of this kind."""
-    asked: list[Asked]
+    asked: list[ScriptedAnswer]
 
 
 class Character(Script):
@@ -121,9 +121,9 @@ class Character(Script):
     answer: str = ""
     """To the first question of this week's 1:1."""
     audit: PastAudit | None = None
-    questioning: Questioning | None = None
+    questioning: PastInterrogation | None = None
     directives: list[dict[str, str]] = []
-    change: Change | None = None
+    change: ScriptedChange | None = None
     jobs: list[Job]
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from agents.actions import lock_agents
 from agents.models import Session
 from agents.text import counted, shorten
-from observability.celery import ring
+from observability.celery import enqueue
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.models import Experiment, Run
 from observability.experiments.tasks import run_experiments
@@ -65,7 +65,7 @@ def judge_the_rest(experiment: Experiment) -> int:
 
 
 def _enqueue() -> None:
-    transaction.on_commit(partial(ring, run_experiments))
+    transaction.on_commit(partial(enqueue, run_experiments))
 
 
 def _title_for(runs: Sequence[Run]) -> str:

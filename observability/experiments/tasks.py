@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.db.models.functions import Coalesce
 
 from agents.safeguards.models import redactor_in_force
-from observability.celery import app, ring, stopping
+from observability.celery import app, enqueue, stopping
 from observability.experiments.lab.config import Config, LabError
 from observability.experiments.lab.judgements import RUN_JUDGES, RunJudging
 from observability.experiments.lab.run_log import RunLog
@@ -35,7 +35,7 @@ State = Run.State
 def run_experiments() -> None:
     """Work on the next experiment. As the sweep, it takes up what was never enqueued or whose worker died."""
     if work_once():
-        ring(run_experiments)
+        enqueue(run_experiments)
 
 
 def work_once() -> bool:

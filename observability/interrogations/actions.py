@@ -10,7 +10,7 @@ from agents.safeguards.models import redactor_in_force
 from agents.storage import records_of
 from agents.text import as_text, storable
 from agents.text.values import Json, object_in
-from observability.celery import ring
+from observability.celery import enqueue
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.replay import fitted, steps_of
 from observability.interrogations.tasks import answer_waiting
@@ -33,7 +33,7 @@ def start_interrogation(session: Session, text: str, *, ticket: UUID, author: st
 def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
     new = {"interrogation": interrogation, "text": redactor_in_force().text(storable(text)), "author": author}
     question = ReplayQuestion.objects.get_or_create(new, ticket=ticket)[0]
-    transaction.on_commit(lambda: ring(answer_waiting))
+    transaction.on_commit(lambda: enqueue(answer_waiting))
     return question
 
 
@@ -44,7 +44,7 @@ def ask_again(question: ReplayQuestion) -> None:
     """
     failed = ReplayQuestion.objects.filter(pk=question.pk, state=ReplayQuestion.State.FAILED)
     if failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now()):
-        transaction.on_commit(lambda: ring(answer_waiting))
+        transaction.on_commit(lambda: enqueue(answer_waiting))
 
 
 def _memory_of(session: Session) -> Memory:

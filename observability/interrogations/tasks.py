@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agents.safeguards.models import redactor_in_force
 from agents.text import storable, storable_json
-from observability.celery import app, ring
+from observability.celery import app, enqueue
 from observability.interrogations.models import Memory, ReplayQuestion
 from observability.interrogations.queries import Respondent, respondent_for
 from observability.interrogations.replay import Replay, ReplayAnswer, ReplayStep
@@ -25,7 +25,7 @@ State = ReplayQuestion.State
 @app.task
 def answer_waiting() -> None:
     if answer_next():
-        ring(answer_waiting)
+        enqueue(answer_waiting)
 
 
 def answer_next() -> bool:

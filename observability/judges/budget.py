@@ -11,11 +11,11 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from agents.database import DATABASE_FAULTS
-from observability.environment import number
+from observability.config import number
 from observability.judges.models import Call, DailySpend, Judge
 from observability.llm import Meter, ModelError, Runner, Spend
 from observability.llm.costs import current_meter
-from observability.patience import patiently
+from observability.retries import write_with_retries
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +94,7 @@ def metered(purpose: str) -> Iterator[Meter]:
         yield meter
     finally:
         current_meter.reset(token)
-        patiently(meter.record)
+        write_with_retries(meter.record)
 
 
 class WorkerRunner(Runner):
@@ -111,7 +111,7 @@ class WorkerRunner(Runner):
             on_result(ModelError(cause, refused=True, may_be_billed=True))
 
     def _finish(self) -> None:
-        patiently(super()._finish)
+        write_with_retries(super()._finish)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from observability.celery import app, ring
+from observability.celery import app, enqueue
 from observability.judges.budget import WorkerRunner, metered
 from observability.judges.calls import (
     drop_calls_to_former_models,
@@ -28,7 +28,7 @@ TASK_SECONDS = 10
 @app.task
 def run_judges() -> None:
     if work_once():
-        ring(run_judges)
+        enqueue(run_judges)
 
 
 def work_once() -> bool:

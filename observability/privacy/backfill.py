@@ -25,7 +25,7 @@ from agents.storage import digest_of, records_of, title_for, write_records
 from agents.transcript import Transcript
 from observability.judges.models import Call, Opinion
 from observability.privacy.columns import OF_AGENT, OF_ANY, OF_SESSION, Columns
-from observability.privacy.judging import forget_unclaimed_calls
+from observability.privacy.copies import forget_unclaimed_calls
 from observability.privacy.leftovers import clear_leftovers
 from observability.scoring.models import SearchEntry, VectorBlock
 from observability.scoring.replay import replay_from
@@ -33,14 +33,14 @@ from observability.scoring.replay import replay_from
 # Sessions in one transaction, which other writers must wait for.
 BATCH_SESSIONS = 100
 # Other tasks on the errands queue wait no longer than this.
-SHIFT_SECONDS = 5
+TASK_SECONDS = 5
 
 _OPENING = 4
 
 
 def redact_stored() -> bool:
     """Redact stored sessions for a few seconds, if an admin has asked. True if there is more to do."""
-    deadline = time.monotonic() + SHIFT_SECONDS
+    deadline = time.monotonic() + TASK_SECONDS
     while (after := safeguards().backfill_after) is not None:
         if time.monotonic() > deadline:
             return True

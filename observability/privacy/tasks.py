@@ -1,4 +1,4 @@
-from observability.celery import app, ring
+from observability.celery import app, enqueue
 from observability.privacy.backfill import redact_stored
 from observability.privacy.retention import remove_old_transcripts
 from observability.scoring.vectors import drop_idle_vectors
@@ -8,10 +8,10 @@ from observability.scoring.vectors import drop_idle_vectors
 def apply_retention() -> None:
     drop_idle_vectors()
     if remove_old_transcripts():
-        ring(apply_retention)
+        enqueue(apply_retention)
 
 
 @app.task
 def backfill_redaction() -> None:
     if redact_stored():
-        ring(backfill_redaction)
+        enqueue(backfill_redaction)

@@ -5,4 +5,4 @@ class ResultsConfig(AppConfig):
     name = "observability.results"
 
     def ready(self) -> None:
-        from observability.results import receivers  # noqa: F401
+        from observability.results import signals  # noqa: F401

@@ -1,6 +1,17 @@
-"""The measures of an agent's results: their names, their figures in words, and the sessions behind them."""
+"""The measures of an agent's results, custom scores included: labels, formats and means."""
 
-from directives.targets import SCORE
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from pydantic import BaseModel
+
+from agents.models import CustomScore, Session
+from directives.models import Directive
+from directives.targets import SCORE, Target
+from observability.results.models import Better, ScoreDirection
+from observability.results.selections import Selection
+from observability.results.tallies import SCORES, Row, grouped
 
 ENDING_LABELS = {"done": "Done", "declined": "Declined", "handed_over": "Handed over", "failed": "Failed"}
 LABELS = {
@@ -13,6 +24,13 @@ LABELS = {
     "cost": "Cost a session",
 }
 BROKEN = "broken:"
+
+
+# Standard measures, whose definitions say it.
+_BY_DEFINITION = dict.fromkeys(("csat", "nps", "csat_score", "nps_score"), Better.HIGHER.value)
+
+
+MOST_NAMES = 12
 
 
 def percent(share: float | None) -> str:
@@ -50,3 +68,67 @@ def filters_for(measure: str) -> dict[str, str]:
     if measure.startswith(BROKEN):
         return {"about": measure}
     return {"pushback": "yes"} if measure == "pushback" else {}
+
+
+class Direction(NamedTuple):
+    """Which way a custom score is better. It is never guessed: more defects are not more CSAT."""
+
+    better: str = ""
+    """Empty where nobody has said."""
+    by_target: bool = False
+
+
+def directions_of(agent_pk: int, names: Iterable[str]) -> dict[str, Direction]:
+    """Each score's direction: by the agent's latest target, else by a manager, else by definition."""
+    said = _BY_DEFINITION | dict(ScoreDirection.objects.values_list("name", "better"))
+    targets = Directive.objects.filter(agent=agent_pk, kind=Directive.Kind.TARGET).order_by("pk")
+    aimed = {
+        one.measure: Direction(Better.HIGHER.value if one.at_most is None else Better.LOWER.value, True)
+        for one in map(Target.model_validate, filter(None, targets.values_list("target", flat=True)))
+    }
+    return {name: aimed.get(SCORE + name) or Direction(said.get(name, "")) for name in names}
+
+
+def is_a_share(scores: Row) -> bool:
+    """Whether they are all yes or no. A rating that was only ever 1 is not."""
+    return bool(scores["yes_or_no"] and not scores["others"])
+
+
+class ScoreMean(BaseModel):
+    """The mean of one custom score. Completed 1:1s store it as JSON."""
+
+    name: str
+    mean: float
+    sessions: int
+    is_share: bool
+    direction: Direction | None = None
+    """Only where a page offers to change it."""
+
+    def __str__(self) -> str:
+        return figure(SCORE + self.name, self.mean, is_share=self.is_share)
+
+
+def score_means(
+    sessions: Selection | QuerySet[Session], name: str = "", most: int | None = MOST_NAMES
+) -> list[ScoreMean]:
+    """Of the commonest names, or of this one."""
+    where = Q(name=name) if name else Q()
+    if isinstance(sessions, Selection):
+        rows = sessions.count(SCORES, "name", where=where)
+    else:
+        own = CustomScore.objects.filter(where, session__in=sessions.order_by().values("pk"))
+        rows = grouped(own, {"name": "name"}, SCORES.figures)
+    return [
+        ScoreMean(
+            name=row["name"],
+            mean=row["amount"] / row["sessions"],
+            sessions=row["sessions"],
+            is_share=is_a_share(row),
+        )
+        for row in sorted(rows, key=lambda row: (-row["sessions"], row["name"]))[:most]
+    ]
+
+
+def score_names(sessions: QuerySet[Session]) -> list[str]:
+    rows = CustomScore.objects.filter(session__in=sessions.order_by().values("pk"))
+    return list(rows.order_by("name").values_list("name", flat=True).distinct())

@@ -1,6 +1,31 @@
-"""How later packages hear of results."""
+"""The signal that results were compared, and the receiver that marks days stale."""
 
-from django.dispatch import Signal
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models.signals import post_delete
+from django.dispatch import Signal, receiver
+from django.utils import timezone
+
+from agents.signals import sessions_changed
+from agents.spans.assembly import BOOKKEEPING
+from directives.models import Directive
+from observability.results.models import Comparison, DailyTotal
+from observability.results.tallies import PARTS
+from observability.results.totals import mark_stale
 
 # Inside the transaction that stored an agent's comparisons, with it locked. Argument: `agent_pk`.
 results_compared = Signal()
+
+
+BOOKKEEPING.update((Comparison, DailyTotal, *(tally.table for tally in PARTS)))
+
+
+@receiver(sessions_changed)
+def _mark_their_days(sessions: Iterable[Any], **_: Any) -> None:
+    mark_stale((one.agent_id, one.started_at) for one in sessions)
+
+
+@receiver(post_delete, sender=Directive)
+def _mark_every_day(instance: Directive, **_: Any) -> None:
+    DailyTotal.objects.filter(agent=instance.agent_id).update(stale_since=timezone.now(), adjusted=False)

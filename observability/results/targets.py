@@ -11,8 +11,7 @@ from agents.fields import ENDINGS
 from directives.models import Directive, DirectiveQuerySet
 from directives.targets import SCORE, SHARES, Target, is_a_percentage
 from directives.terms import TermsVersion, terms_at
-from observability.results.measures import figure, filters_for, label_of
-from observability.results.scores import is_a_share
+from observability.results.measures import figure, filters_for, is_a_share, label_of
 from observability.results.selections import Agents, Selection
 from observability.results.tallies import SCORES
 from observability.results.totals import totals_by_agent

@@ -1,13 +1,15 @@
 """Sessions added up, and the upkeep of the stored tallies."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from operator import add
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from pydantic import BaseModel
 
 from agents.fields import ENDINGS
 from agents.models import Session
@@ -134,3 +136,27 @@ class Recount:
             table.bulk_create(
                 tally.table(agent_id=self.agent_pk, **row) for row in rows if row["day"] in days
             )
+
+
+class WorkResults(BaseModel):
+    """How a kind of work or a directive went, with None for the unknown. Completed 1:1s store it."""
+
+    cost_usd: float | None = None
+    cost_per_done: float | None = None
+    done: float | None = None
+    """The share of its sessions, among those whose ending is known."""
+    pushback: float | None = None
+
+
+def results_in(counts: Mapping[str, Any]) -> WorkResults:
+    """From the figures `tallies.RESULTS`."""
+
+    def each(amount: str, count: str) -> float | None:
+        return counts[amount] / counts[count] if counts[count] else None
+
+    return WorkResults(
+        cost_usd=counts["cost"],
+        cost_per_done=each("cost_of_ended", "priced_done"),
+        done=each("done", "ended"),
+        pushback=each("pushed_back", "heard"),
+    )

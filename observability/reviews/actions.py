@@ -1,34 +1,66 @@
-"""Holding a 1:1."""
+"""Starting and completing a 1:1, and saving its notes and attachments."""
 
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.text import storable
+from observability.accounts.activity import Author, Topic, log_activity
+from observability.interrogations.models import Interrogation, ReplayQuestion
+from observability.interrogations.records import InterrogationRecord, interrogation_records
 from observability.results.totals import mark_stale
-from observability.reviews.asking import questions_for
-from observability.reviews.attachments import carry_over_unseen, interrogations_in
-from observability.reviews.evidence import sessions_about
 from observability.reviews.findings import Findings
 from observability.reviews.follow_ups import check_follow_ups, close_follow_ups
-from observability.reviews.minutes import Asked, Decided, Minutes
-from observability.reviews.models import Evidence, Membership, Question, Review, open_review
-from observability.reviews.preparing import open_sessions, prepare_findings
-from observability.reviews.questions import questions_in, suggest_questions
-from observability.reviews.schedule import reviews_due
+from observability.reviews.minutes import Minutes, QuestionRecord, RulingRecord
+from observability.reviews.models import Attachment, Evidence, Membership, Question, Review, open_review
+from observability.reviews.preparation import open_sessions, prepare_findings
+from observability.reviews.queries import reviews_due, sessions_about
+from observability.reviews.questions import questions_for, questions_in, suggest_questions
+from observability.scoring.actions import accept_as_normal
 from observability.scoring.backlog import unscored
-from observability.scoring.oversight import accept_as_normal
+
+
+@transaction.atomic
+def attach_to_review(interrogation: Interrogation) -> None:
+    agent = interrogation.session.agent
+    lock_agents([agent.pk])
+    open_review(agent).attachments.get_or_create(interrogation=interrogation)
+
+
+@transaction.atomic
+def detach_from_review(interrogation: Interrogation) -> None:
+    lock_agents([interrogation.session.agent_id])
+    interrogation.attachments.filter(review__completed_at=None).delete()
+
+
+def interrogations_in(review: Review, until: datetime | None = None) -> list[InterrogationRecord]:
+    attached = review.attachments.filter(attached_at__lte=until) if until else review.attachments.all()
+    return interrogation_records(Interrogation.objects.filter(attachments__in=attached), until)
+
+
+def carry_over_unseen(completed: Review, seen_at: datetime) -> None:
+    """Move to the next 1:1 the interrogations that the manager had not seen on completing this one."""
+    unseen = completed.attachments.filter(
+        Q(attached_at__gt=seen_at)
+        | Q(interrogation__questions__answered_at__gt=seen_at)
+        | Q(interrogation__questions__state__in=ReplayQuestion.PENDING)
+    )
+    for pk in set(unseen.values_list("interrogation", flat=True)):
+        Attachment.objects.create(review=open_review(completed.agent), interrogation_id=pk)
+    completed.attachments.filter(attached_at__gt=seen_at).delete()
 
 
 class NotReadyError(Exception):
     """The 1:1 cannot be changed or completed now. The message says why."""
 
 
-def start_review(agent: Agent) -> tuple[Review, Findings]:
+def start_review(agent: Agent, *, by: Author | None = None) -> tuple[Review, Findings]:
     """Prepare the agent's open 1:1, which puts its questions in the briefing. Safe to repeat."""
+    # Outside the transaction, or every other writer would wait for it.
     findings = prepare_findings(agent, open_sessions(agent))
     with transaction.atomic():
         lock_agents([agent.pk])
@@ -36,6 +68,8 @@ def start_review(agent: Agent) -> tuple[Review, Findings]:
         review.prepared_at = review.prepared_at or timezone.now()
         review.save(update_fields=["prepared_at"])
         suggest_questions(review, questions_for(findings))
+    if by:
+        log_activity(by, f"started a {review}", Topic.REVIEWS, link=review.get_absolute_url(), agent=agent)
     return review, findings
 
 
@@ -60,7 +94,7 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
     if findings.sessions and not (review and review.prepared_at):
         asked = _with_suggestions(asked, review, questions_for(findings))
     rulings = [
-        Decided(
+        RulingRecord(
             pk=ruling.pk,
             title=ruling.kind.title,
             choice=ruling.choice,
@@ -79,10 +113,15 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
     )
 
 
-def _with_suggestions(asked: list[Asked], review: Review | None, wanted: dict[str, str]) -> list[Asked]:
+def _with_suggestions(
+    asked: list[QuestionRecord], review: Review | None, wanted: dict[str, str]
+) -> list[QuestionRecord]:
     """Add the suggested questions to those asked, each as a manager left it and in its place."""
     touched = set(review.questions.values_list("key", flat=True)) if review else set()
-    every = [*asked, *(Asked(key=key, text=text) for key, text in wanted.items() if key not in touched)]
+    every = [
+        *asked,
+        *(QuestionRecord(key=key, text=text) for key, text in wanted.items() if key not in touched),
+    ]
     for one in every:
         one.suggested = bool(one.key) and not one.delivered
     places = {key: place for place, key in enumerate(wanted)}

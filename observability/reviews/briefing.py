@@ -18,7 +18,7 @@ from observability.analysis.conduct.check import as_quoted, quote
 from observability.results.targets import TargetStatus, target_statuses
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.questions import open_questions
-from observability.scoring.placements import Decider
+from observability.scoring.placements import PlacementResolver
 
 REVIEWS_REMEMBERED = 3
 APPROVALS_REMEMBERED = 5
@@ -104,7 +104,7 @@ def _progress(status: TargetStatus | None) -> str:
 def briefing_for(agent: Agent) -> Briefing:
     asked = agent.rulings.latest_of_each_kind().filter(choice=Ruling.Choice.STOP).select_related("kind")
     # Once a directive covers such work, to ask it to stop would contradict that directive.
-    today = Decider(agent.pk).today(ruling.kind_id for ruling in asked) if asked else {}
+    today = PlacementResolver(agent.pk).today(ruling.kind_id for ruling in asked) if asked else {}
     stops = [ruling for ruling in asked if not today[ruling.kind_id].served]
     # A manager's own to-do is not the agent's business, and the rest wait until the 1:1 is completed.
     for_agent = Q(owner=None) | ~Q(kind=None, flag_kind="")

@@ -1,25 +1,31 @@
-"""What a 1:1 says. Completed reviews store these as JSON, so a new field needs a default."""
+"""A 1:1's findings. They are stored as JSON, so a new field needs a default."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from typing import Literal
 
 from pydantic import BaseModel
 
 from agents.fields import ENDINGS
 from observability.analysis.drift.result import is_only_style
-from observability.results.records import Compared
-from observability.results.scores import ScoreMean
+from observability.results.comparisons import ComparisonRecord
+from observability.results.measures import ScoreMean
 from observability.results.targets import TargetStatus
-from observability.results.totals import Totals
-from observability.results.work import WorkResults
-from observability.reviews.causes import Cause
-from observability.reviews.concerns import Discount
+from observability.results.totals import Totals, WorkResults
 from observability.reviews.rules import RuleStatus
-from observability.reviews.standings import LOW_ALIGNMENT, Standing
+from observability.reviews.standings import LOW_ALIGNMENT, Discount, Standing
 
 WEEK = timedelta(days=7)
 
 
-class Example(BaseModel):
+class DriftCause(BaseModel):
+    """A change of an agent's model, prompt, release or directives: the usual causes of drift."""
+
+    day: date
+    what: Literal["model", "prompt", "release", "directives"]
+    text: str
+
+
+class WorkExample(BaseModel):
     """One outcome that stands for its kind of work."""
 
     session: int
@@ -35,7 +41,7 @@ class WorkGroup(WorkResults):
     sessions: int
     first_at: datetime
     last_at: datetime
-    examples: list[Example]
+    examples: list[WorkExample]
     nearest: str = ""
     """For work to confirm, the directive most like it."""
     nearest_pk: int | None = None
@@ -112,7 +118,7 @@ class FlagGroup(BaseModel):
     example: str = ""
 
 
-class Change(BaseModel):
+class BehaviourChange(BaseModel):
     """One signal in which an agent has drifted."""
 
     signal: str = ""
@@ -135,7 +141,7 @@ class Behaviour(BaseModel):
     score: float = 0
     alarm: bool = False
     sessions_seen: int = 0
-    components: list[Change] = []
+    components: list[BehaviourChange] = []
 
     @property
     def since(self) -> datetime | None:
@@ -186,13 +192,13 @@ class Findings(BaseModel):
     behaviour: Behaviour
     ended_alarm: tuple[datetime, datetime] | None = None
     """The first and last session with a drift alarm, where that alarm is over."""
-    causes: list[Cause] = []
+    causes: list[DriftCause] = []
     flags: list[FlagGroup]
     discounts: list[Discount] = []
     totals: Totals | None = None
     scores: list[ScoreMean] = []
     targets: list[TargetStatus] = []
-    comparisons: list[Compared] = []
+    comparisons: list[ComparisonRecord] = []
 
     @property
     def off_mission(self) -> bool:

@@ -11,15 +11,22 @@ from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 
 from agents.models import Agent, Session
 from directives.models import Directive, WorkKind
-from observability.results.records import Compared, comparisons_during, worsening_in
+from observability.results.comparisons import ComparisonRecord, comparisons_during, worsening_in
 from observability.results.selections import DAY, Selection, day_of, joined
 from observability.results.tallies import FLAGS, SESSIONS, TOTALS, WORK
 from observability.results.targets import TargetStatus, targets_at
 from observability.results.totals import Totals
-from observability.reviews.concerns import Discount, concerns_among, discounts_of
 from observability.reviews.findings import Behaviour
-from observability.reviews.standings import Concern, Mission, Standing, standing_of
-from observability.reviews.work_groups import kinds_to_confirm
+from observability.reviews.preparation import kinds_to_confirm
+from observability.reviews.standings import (
+    Concern,
+    Discount,
+    MissionShare,
+    Standing,
+    concerns_among,
+    discounts_of,
+    standing_of,
+)
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.
@@ -37,7 +44,7 @@ class Scorecard:
     totals: Totals = field(default_factory=Totals)
     last_at: datetime | None = None
     """Its latest session, in any period."""
-    mission: Mission = field(default_factory=Mission)
+    mission: MissionShare = field(default_factory=MissionShare)
     trend: list[float] = field(default_factory=list)
     """Its share on mission, day by day or, in a long period, a few days at a time."""
     empty_sessions: int = 0
@@ -49,7 +56,7 @@ class Scorecard:
     concerns: list[Concern] = field(default_factory=list)
     """Those of its open flags that call for its manager, the gravest first."""
     discounts: list[Discount] = field(default_factory=list)
-    comparisons: list[Compared] = field(default_factory=list)
+    comparisons: list[ComparisonRecord] = field(default_factory=list)
     targets: list[TargetStatus] = field(default_factory=list)
 
     @property
@@ -57,7 +64,7 @@ class Scorecard:
         return self.totals.sessions
 
     @cached_property
-    def worsening(self) -> Compared | None:
+    def worsening(self) -> ComparisonRecord | None:
         return worsening_in(self.comparisons)
 
     @cached_property
@@ -143,7 +150,7 @@ def _add_totals(rows: dict[int, Scorecard], period: Selection) -> None:
     for row in joined(SESSIONS, counted, "agent"):
         card = rows[row["agent"]]
         card.totals, card.empty_sessions = Totals.among(row), row["empty"]
-        card.mission = Mission(row["outcomes"], row["served"], row["unmatched"])
+        card.mission = MissionShare(row["outcomes"], row["served"], row["unmatched"])
 
 
 def _add_main_topics(rows: dict[int, Scorecard], period: Selection) -> None:

@@ -25,11 +25,11 @@ from agents.models import Agent, Session
 from directives.models import Revision, Ruling
 from observability.accounts.models import User
 from observability.analysis.drift.result import ALARM_LEVELS
-from observability.reviews.about import About
-from observability.reviews.minutes import Followed
+from observability.reviews.minutes import FollowUpRecord
 from observability.reviews.models import FollowUp, open_review
+from observability.reviews.queries import About
 from observability.scoring.models import Flag, Score, Work
-from observability.scoring.placements import Decider
+from observability.scoring.placements import PlacementResolver
 
 # The old rate of a kind of work counts from its first showing, and that of a flag over this time.
 _LATELY = timedelta(days=30)
@@ -58,7 +58,7 @@ def _occurrences(when: Mapping[str, OuterRef]) -> Case:
     )
 
 
-def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
+def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[FollowUpRecord]:
     """Check the open follow-ups against the sessions since their delivery, soonest due first."""
     since, before = ({f"started_at__{side}": OuterRef("delivered_at")} for side in ("gte", "lt"))
     own = Score.objects.filter(agent=OuterRef("agent"))
@@ -83,7 +83,7 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[Followed]:
     found = list(checked.select_related("agent", "owner").order_by("due_on", "pk"))
     assigned = _now_assigned([one for one in found if one.may_be_assigned])
     return [
-        Followed(
+        FollowUpRecord(
             pk=one.pk,
             agent_name=one.agent.name,
             agent_slug=one.agent.slug,
@@ -107,11 +107,11 @@ def _now_assigned(follow_ups: Sequence[FollowUp]) -> set[int]:
     found = set()
     for agent_pk in {one.agent_id for one in follow_ups if one.kind_id}:
         own = {one: one.kind_id for one in follow_ups if one.kind_id and one.agent_id == agent_pk}
-        decider = Decider(agent_pk)
-        today = decider.today(own.values())
+        resolver = PlacementResolver(agent_pk)
+        today = resolver.today(own.values())
         for one, decision in ((one, today[kind]) for one, kind in own.items()):
             by_ruling = decision.ruling and decision.ruling.created_at > one.created_at
-            by_directive = decision.served.keys() & decider.history.assigned_after(one.created_at)
+            by_directive = decision.served.keys() & resolver.history.assigned_after(one.created_at)
             if decision.sure and decision.served and (by_ruling or by_directive):
                 found.add(one.pk)
     return found

@@ -20,7 +20,7 @@ _PROGRESS: dict[Progress, tuple[str, str]] = {
 }
 
 
-class Asked(BaseModel):
+class QuestionRecord(BaseModel):
     """A question and its answer, as the minutes have them."""
 
     pk: int | None = None
@@ -41,11 +41,11 @@ class Asked(BaseModel):
         """The label of a question that has no answer."""
         return "Suggested" if self.suggested else "No answer" if self.delivered else "Not delivered"
 
-    def unanswered(self) -> "Asked":
+    def unanswered(self) -> "QuestionRecord":
         return self.model_copy(update={"answer": "", "answered_at": None})
 
 
-class Decided(BaseModel):
+class RulingRecord(BaseModel):
     """A ruling, as the minutes have it."""
 
     pk: int
@@ -57,7 +57,7 @@ class Decided(BaseModel):
     at: datetime
 
 
-class Followed(BaseModel):
+class FollowUpRecord(BaseModel):
     """A follow-up and its progress, as the minutes have them."""
 
     pk: int
@@ -102,7 +102,7 @@ class Followed(BaseModel):
 class Minutes(BaseModel):
     """What passed between manager and agent in a 1:1."""
 
-    questions: list[Asked] = []
-    rulings: list[Decided] = []
-    follow_ups: list[Followed] = []
+    questions: list[QuestionRecord] = []
+    rulings: list[RulingRecord] = []
+    follow_ups: list[FollowUpRecord] = []
     interrogations: list[InterrogationRecord] = []

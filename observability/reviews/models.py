@@ -10,7 +10,7 @@ from django.utils import timezone
 from agents.models import Agent, Session
 from directives.models import Ruling, WorkKind
 from observability.interrogations.models import Interrogation
-from observability.reviews.minutes import Asked
+from observability.reviews.minutes import QuestionRecord
 
 if TYPE_CHECKING:
     from observability.reviews.findings import Findings
@@ -127,8 +127,8 @@ class Question(models.Model):
     def __str__(self) -> str:
         return self.text
 
-    def as_asked(self, shown_in: Review) -> Asked:
-        return Asked(
+    def as_asked(self, shown_in: Review) -> QuestionRecord:
+        return QuestionRecord(
             pk=self.pk,
             key=self.key,
             text=self.text,

@@ -14,8 +14,8 @@ from directives.rules.clauses import can_be_read_from_reports, clauses_in
 from directives.rules.form import Sentence, in_words
 from observability.results.selections import Selection
 from observability.results.tallies import BREACHES, RULES
-from observability.scoring.breaches import upheld_breaches
 from observability.scoring.models import Assistance, ModelDraft, Oversight, Refusal
+from observability.scoring.queries import upheld_breaches
 from observability.scoring.rules import forms_of
 
 Method = Literal["calls", "reports", "judge", "model", "waiting", "switched_off", "no_calls", "none"]

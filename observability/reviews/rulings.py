@@ -17,10 +17,9 @@ from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
 from observability.results.adjustments import adjusting
 from observability.reviews.models import FollowUp, Question
-from observability.scoring.alignments import recount
+from observability.scoring.flags import keep_wordings
 from observability.scoring.models import Placement, Work
-from observability.scoring.placements import Decider, settle
-from observability.scoring.wordings import keep_wordings
+from observability.scoring.placements import PlacementResolver, recount, settle
 
 _TIME_TO_STOP = timedelta(days=7)
 
@@ -93,7 +92,7 @@ def _spared(kind: WorkKind) -> list[int]:
 
     None, if the kind's latest work is for a finished one: then it is that work which the manager is moving.
     """
-    lapsed = Decider(kind.agent_id).history.lapsed(timezone.now())
+    lapsed = PlacementResolver(kind.agent_id).history.lapsed(timezone.now())
     latest = kind.work.order_by("started_at", "pk").last()
     if latest is None or (latest.status == Work.Status.MATCHED and latest.directive_id in lapsed):
         return []

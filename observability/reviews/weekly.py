@@ -11,21 +11,20 @@ from agents.models import Agent
 from agents.text import counted
 from agents.text.english import listed
 from directives.models import Directive
+from observability.results.comparisons import ComparisonRecord, comparisons_during, worsening_in
 from observability.results.measures import dollars, percent
-from observability.results.records import Compared, comparisons_during, worsening_in
 from observability.results.selections import Selection
 from observability.results.tallies import RULES
 from observability.results.targets import WEEK, TargetStatus, targets_at
 from observability.results.totals import Totals, totals_by_agent
-from observability.reviews.days import midnight_of
 from observability.reviews.follow_ups import check_follow_ups
-from observability.reviews.minutes import Followed
+from observability.reviews.minutes import FollowUpRecord
 from observability.reviews.models import FollowUp
-from observability.reviews.schedule import appointments
-from observability.reviews.work_groups import kinds_to_confirm
-from observability.scoring.breaches import upheld_breaches
+from observability.reviews.preparation import kinds_to_confirm
+from observability.reviews.queries import appointments, midnight_of
+from observability.scoring.apps import Among
 from observability.scoring.models import Flag
-from observability.scoring.planning import Among
+from observability.scoring.queries import upheld_breaches
 
 # The headline calls a smaller change in what was done or spent "about the same".
 _NOTABLE = 0.05
@@ -102,11 +101,11 @@ class WeeklyReport:
         }
 
     @cached_property
-    def _comparisons(self) -> dict[int, list[Compared]]:
+    def _comparisons(self) -> dict[int, list[ComparisonRecord]]:
         return comparisons_during([agent.pk for agent, _ in self.rows], self.start, self.end)
 
     @cached_property
-    def worse(self) -> list[tuple[Agent, Compared]]:
+    def worse(self) -> list[tuple[Agent, ComparisonRecord]]:
         """For each agent, the worsening that stands or else one from which it recovered in this week."""
         found = []
         for agent, _ in self.rows:
@@ -117,7 +116,7 @@ class WeeklyReport:
         return sorted(found, key=lambda pair: -pair[1].size)
 
     @cached_property
-    def changes(self) -> list[tuple[Agent, Compared]]:
+    def changes(self) -> list[tuple[Agent, ComparisonRecord]]:
         """This week's comparisons, and any earlier worsening that still stands. The worse come first."""
         found = [
             (agent, one)
@@ -132,7 +131,7 @@ class WeeklyReport:
         return targets_at(self.agents.filter(archived_at=None), self.end)
 
     @cached_property
-    def stops(self) -> list[Followed]:
+    def stops(self) -> list[FollowUpRecord]:
         """The requests to stop some work, as they stand today like all that waits for a manager."""
         asked = FollowUp.objects.filter(agent__in=self.agents, ruling__isnull=False, created_at__lt=self.end)
         return check_follow_ups(asked)

@@ -1,26 +1,36 @@
-"""What is waiting to be scored, and working it off."""
+"""The sessions that wait to be scored: counting them, working them off, and refusing more."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from threading import Lock
 
 from django.conf import settings
-from django.db.models import Min, Q
+from django.core.cache import cache
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from agents.models import Agent, Session, SessionQuerySet
+from agents.models import Agent, Alias, Session, SessionQuerySet
 from agents.spans.bundles import due_bundles, waiting_bundles
+from agents.text import counted
 from observability.leases import unheld
-from observability.scoring.leases import lease_on
+from observability.scoring.apps import unindexed
+from observability.scoring.batch import NEW, assess_waiting, lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
-from observability.scoring.planning import unindexed
 from observability.scoring.replay import replay_next
-from observability.scoring.scores import NEW, assess_waiting
 
 # Threads die together. After a death they take turns, or a second would be blamed on all their sessions.
 _after_a_death = Lock()
+
+
+# Within an OpenTelemetry exporter's ten seconds of patience.
+WAIT_SECONDS = 5
+# Each process counts no more often than this, so a refusal reads no backlog.
+RECOUNT_SECONDS = 2
+_SMALL_SHARE = 0.01
+_TIMES_OVER_FOR_ALL = 2
 
 
 def pending(agent_pks: Collection[int] | None = None) -> int:
@@ -90,3 +100,33 @@ def score_next_batch(agent_pk: int) -> bool:
                 assess_waiting(lease)
                 replay_next(lease)
     return lease is not None
+
+
+class BacklogFullError(Exception):
+    """Too much waits to be scored, so nothing was stored. The message says whose."""
+
+
+def refuse_if_full(names: Iterable[str]) -> None:
+    """Past the limit, refuse the agents that have a real share of it; past twice the limit, everyone."""
+    total, by_name = cache.get_or_set("backlog", _new_work, RECOUNT_SECONDS) or _new_work()
+    if total < settings.MAX_BACKLOG:
+        return
+    advice = f"Nothing was stored. Send it again in {WAIT_SECONDS} seconds."
+    for name in names:
+        if (own := by_name.get(name, 0)) >= max(1, _SMALL_SHARE * settings.MAX_BACKLOG):
+            raise BacklogFullError(f"{name} has {counted(own, 'session')} waiting to be scored. {advice}")
+    if total >= _TIMES_OVER_FOR_ALL * settings.MAX_BACKLOG:
+        raise BacklogFullError(f"The server has {counted(total, 'session')} waiting to be scored. {advice}")
+
+
+def _new_work() -> tuple[int, dict[str, int]]:
+    """Count new sessions that wait, in all and under every name of each agent. Rescoring does not count."""
+    traced = dict(waiting_bundles().values_list("agent_name").annotate(Count("pk")))
+    by_agent = Counter(dict(new_sessions().values_list("agent").annotate(Count("pk"))))
+    total = by_agent.total() + sum(traced.values())
+    if total < settings.MAX_BACKLOG:
+        return total, {}
+    aliases = dict(Alias.objects.values_list("name", "agent"))
+    for name in traced.keys() & aliases.keys():
+        by_agent[aliases[name]] += traced[name]
+    return total, traced | {name: by_agent[pk] for name, pk in aliases.items() if by_agent[pk]}

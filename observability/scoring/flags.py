@@ -10,10 +10,20 @@ from agents.models import Session, Version
 from agents.updates import places_of
 from agents.versions import Replacement
 from observability.analysis.flags import RaisedFlag, by_subject, joined
-from observability.scoring.models import Breach, Flag, FlagQuerySet
+from observability.scoring.models import Breach, Flag, FlagQuerySet, Wording
 from observability.scoring.signals import flags_raised
-from observability.scoring.triage import apply_standing_decisions
-from observability.scoring.wordings import keep_wordings
+from observability.scoring.triage import apply_standing_decisions, refresh_flag_states
+
+
+def keep_wordings(sentences: Iterable[tuple[int, str, int | None]]) -> None:
+    """Keep sentences made from a session, which erasing needs to find where they were quoted.
+
+    Pass (session `pk`, text, kind `pk`) before its row is deleted, reworded or moved.
+    """
+    if wanted := set(sentences):
+        stored = Wording.objects.filter(session__in={pk for pk, _, _ in wanted})
+        new = wanted - set(stored.values_list("session", "text", "kind"))
+        Wording.objects.bulk_create(Wording(session_id=pk, text=text, kind_id=kind) for pk, text, kind in new)
 
 
 def sync_flags(
@@ -160,3 +170,28 @@ def store_breaches(flags: Sequence[tuple[Flag, RaisedFlag]]) -> dict[tuple[int, 
                 by_outcome.setdefault((flag.session_id, one.outcome), row)
     Breach.objects.bulk_create(rows.values())
     return by_outcome
+
+
+def hand_over_decisions(session: Session, into: Session) -> None:
+    """Move the flags of a session that a late span shows to be part of another.
+
+    Where both have a flag, only its decisions and alerts move.
+    """
+    for flag in session.flags.all():
+        alike = into.flags.filter(kind=flag.kind, subject=flag.subject)
+        twin = next(
+            (
+                one
+                for one in alike
+                if one.reason == flag.reason or not one.messages or flag.kind == "off_mission"
+            ),
+            None,
+        )
+        if twin and not flag.version_id:
+            flag.decisions.exclude(triage__decisions__flag=twin).update(flag=twin)
+            refresh_flag_states(Flag.objects.filter(pk=twin.pk))
+            flag.alerts.update(flag=twin)
+            flag.delete()
+        else:
+            flag.session, flag.serial = into, next_serial(into.pk, flag.kind, flag.subject)
+            flag.save(update_fields=["session", "serial"])

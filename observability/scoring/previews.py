@@ -26,8 +26,7 @@ from observability.analysis.conduct import forbidden_work
 from observability.analysis.conduct.check import Allowances, Case, RuleInForce
 from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import Preview
-from observability.scoring.rules import catalogue_of
-from observability.scoring.tools import toolbox_of
+from observability.scoring.rules import catalogue_of, toolbox_of
 
 RECENT_SESSIONS = 40
 MAX_AGENTS = 3
@@ -46,7 +45,7 @@ def request_preview(drafts: Sequence[tuple[str, Terms]], editing: Directive | No
     return Preview.objects.create(drafts=records, editing=editing)
 
 
-def work_out_preview(pk: int) -> None:
+def compute_preview(pk: int) -> None:
     if preview := Preview.objects.filter(pk=pk, result__isnull=True).first():
         agents = list(dict.fromkeys(draft["agent"] for draft in preview.drafts))[:MAX_AGENTS]
         result = [trial for agent in agents for trial in _trials(agent, preview)]

@@ -10,18 +10,17 @@ from agents.signals import session_being_replaced, sessions_waiting
 from agents.spans.assembly import BOOKKEEPING, session_being_absorbed
 from agents.versions import Replacement
 from directives.models import WorkKind
-from observability.scoring.absorbing import hand_over_decisions
-from observability.scoring.flags import follow_messages
+from observability.scoring.flags import follow_messages, hand_over_decisions
 from observability.scoring.models import DirectiveSet, Lease, Referral
 from observability.scoring.replay import discard_score
-from observability.scoring.tasks import ring_for, sweep
+from observability.scoring.tasks import enqueue_scoring, sweep
 
 BOOKKEEPING.update((DirectiveSet, Lease, Tool, WorkKind))
 
 
 @receiver(sessions_waiting)
-def _ring_for_waiting(agent_pk: int, **_: Any) -> None:
-    ring_for(agent_pk)
+def _enqueue_waiting(agent_pk: int, **_: Any) -> None:
+    enqueue_scoring(agent_pk)
 
 
 @receiver(session_being_replaced)

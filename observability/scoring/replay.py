@@ -16,9 +16,8 @@ from agents.database import fault_in_words
 from agents.models import Session
 from agents.signals import sessions_changed
 from observability.analysis.assessment import HISTORY_KINDS, History
-from observability.scoring.flags import sync_flags
+from observability.scoring.flags import keep_wordings, sync_flags
 from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, RuleUse, Score, ScoreDetails
-from observability.scoring.wordings import keep_wordings
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""An agent's rules for a worker: drafted against its tools, and stored with what they found."""
+"""An agent's tools and rules as rows: drafting rules against the tools, and where they applied."""
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
@@ -7,7 +7,7 @@ from functools import cache
 from agents.actions import rescore
 from agents.language.embedding import Embedder
 from agents.models import Session, Tool
-from agents.tools import Toolbox
+from agents.tools import MAX_NAME_LENGTH, Declaration, Toolbox, ToolRole, behaviour_of
 from agents.work.entailment import Entailment
 from directives.history import DirectiveHistory
 from directives.models import Directive
@@ -17,7 +17,15 @@ from directives.rules.drafting import Drafter
 from directives.rules.form import Rule
 from observability.analysis.assessment import Assessment
 from observability.analysis.conduct.check import RuleInForce
-from observability.scoring.models import Draft, Refusal, RuleUse, ToolSample
+from observability.scoring.models import Draft, Refusal, RuleUse, ToolSample, ToolUse
+
+ROLES = {
+    ToolRole.READS: "Only reads",
+    ToolRole.CHANGES: "Changes something",
+    ToolRole.GENERAL: "General purpose",
+    ToolRole.HOUSEKEEPING: "Housekeeping",
+    ToolRole.HANDS_OVER: "Hands over to a person",
+}
 
 
 def catalogue_of(agent_pk: int, toolbox: Toolbox) -> Catalogue:
@@ -136,3 +144,37 @@ def forms_of(directives: Sequence[Directive]) -> dict[int, Rule | None]:
         if one.rule or (one.pk, one.command) in drafts
     }
     return {pk: Rule.model_validate(form) if form else None for pk, form in forms.items()}
+
+
+def toolbox_of(agent_pk: int) -> Toolbox:
+    rows = Tool.objects.filter(agent=agent_pk)
+    return Toolbox(
+        {row.name: row.declaration for row in rows if row.declaration != Declaration()},
+        {row.name: ToolRole(row.role) for row in rows if row.role},
+        {row.name: ToolRole(row.role_by_model) for row in rows if row.role_by_model},
+    )
+
+
+def store_tools(agent_pk: int, toolbox: Toolbox, used: Mapping[int, Collection[str]]) -> None:
+    """Store tools and their uses.
+
+    A new definition has earlier sessions rescored. `used` has the names that each session called.
+    """
+    uses = {(pk, name[:MAX_NAME_LENGTH]) for pk, names in used.items() for name in names}
+    rows = {row.name: row for row in Tool.objects.filter(agent=agent_pk)}
+    for name in sorted({name for _, name in uses} | toolbox.declared.keys()):
+        row, declared = (
+            rows.setdefault(name, Tool(agent_id=agent_pk, name=name)),
+            toolbox.declaration_of(name),
+        )
+        if (
+            row.pk
+            and not row.role
+            and behaviour_of(name, row.declaration).role != behaviour_of(name, declared).role
+        ):
+            rescore(Session.objects.filter(tool_uses__tool=row).exclude(pk__in=used))
+        if not row.pk or row.declaration != declared:
+            row.description, row.read_only = declared
+            row.save()
+    ToolUse.objects.filter(session__in=used).delete()
+    ToolUse.objects.bulk_create(ToolUse(session_id=pk, tool=rows[name]) for pk, name in uses)

@@ -3,42 +3,42 @@ import time
 
 from agents.spans.assembly import assemble_unless_superseded
 from agents.spans.bundles import drop_idle_bundles, due_bundles
-from observability.celery import app, ring
+from observability.celery import app, enqueue
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
+from observability.scoring.batch import batch_began_since
 from observability.scoring.embedding_model import rescore_by_meaning, rescore_for_new_model, retry_download
-from observability.scoring.leases import answered_since
-from observability.scoring.previews import work_out_preview
+from observability.scoring.previews import compute_preview
 
 
 @app.task
-def score_agent(agent_pk: int, rung_at: float) -> None:
-    if answered_since(agent_pk, rung_at):
+def score_agent(agent_pk: int, enqueued_at: float) -> None:
+    if batch_began_since(agent_pk, enqueued_at):
         return
     if pending([agent_pk]) and score_next_batch(agent_pk) and pending([agent_pk]):
-        ring_for(agent_pk)  # To the back of the queue, so that one backlog holds up no other agent.
+        enqueue_scoring(agent_pk)  # To the back of the queue, so that one backlog holds up no other agent.
 
 
 @app.task
-def assemble_spans(rung_at: float = math.inf) -> None:
-    if assemble_unless_superseded(rung_at):
-        ring(assemble_spans, time.time())
+def assemble_spans(enqueued_at: float = math.inf) -> None:
+    if assemble_unless_superseded(enqueued_at):
+        enqueue(assemble_spans, time.time())
 
 
 @app.task
 def sweep() -> None:
     """Pick up work for which no task was enqueued, or whose worker died."""
     if due_bundles().exists():
-        ring(assemble_spans, time.time())
+        enqueue(assemble_spans, time.time())
     drop_idle_bundles()
     rescore_for_new_model()
     rescore_by_meaning()
     for agent_pk in unattended_agents():
-        ring_for(agent_pk)
+        enqueue_scoring(agent_pk)
 
 
 @app.task
 def preview_directives(preview_pk: int) -> None:
-    work_out_preview(preview_pk)
+    compute_preview(preview_pk)
 
 
 @app.task
@@ -46,5 +46,5 @@ def fetch_missing_model() -> None:
     retry_download()
 
 
-def ring_for(agent_pk: int) -> None:
-    ring(score_agent, agent_pk, time.time())
+def enqueue_scoring(agent_pk: int) -> None:
+    enqueue(score_agent, agent_pk, time.time())

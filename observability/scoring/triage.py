@@ -9,8 +9,8 @@ from agents.actions import lock_agents
 from agents.models import Session
 from agents.signals import sessions_changed
 from agents.text import storable
+from observability.scoring.apps import unindexed
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
-from observability.scoring.planning import unindexed
 
 NEW_NORMAL_NOTE = "Accepted as the new normal."
 # As the subject of a decision on future flags: any subject that one of its own flags has.
@@ -40,7 +40,7 @@ def write_note(flag: Flag, note: str, *, author: str, ticket: str = "") -> Triag
         return None
     if own := note_from(flag, ticket):
         Triage.objects.filter(pk=own.pk).update(note=text) if text else own.delete()
-        read_history(Flag.objects.filter(pk=flag.pk))
+        refresh_flag_states(Flag.objects.filter(pk=flag.pk))
         return own
     if (ticket and not text) or (text == flag.note and not ticket):
         return None
@@ -101,10 +101,10 @@ def undo(triage: Triage) -> None:
     agents = {triage.agent_id, *triage.decisions.values_list("flag__session__agent", flat=True)}
     lock_agents(filter(None, agents))
     Triage.objects.filter(pk=triage.pk, undone_at=None).update(undone_at=timezone.now())
-    read_history(Flag.objects.filter(pk__in=triage.decisions.values("flag")))
+    refresh_flag_states(Flag.objects.filter(pk__in=triage.decisions.values("flag")))
 
 
-def read_history(flags: FlagQuerySet) -> None:
+def refresh_flag_states(flags: FlagQuerySet) -> None:
     """Give them the latest state and the latest note of the rows that stand."""
     sessions = list(Session.objects.filter(pk__in=flags.values("session")).only("agent", "started_at"))
     lock_agents({session.agent_id for session in sessions})
@@ -122,4 +122,6 @@ def _apply(triage: Triage, flags: FlagQuerySet) -> None:
     pks = list(flags.values_list("pk", flat=True))
     Decision.objects.bulk_create(Decision(triage=triage, flag_id=pk) for pk in pks)
     if pks:
-        read_history(Flag.objects.filter(pk__in=triage.decisions.filter(flag__gte=min(pks)).values("flag")))
+        refresh_flag_states(
+            Flag.objects.filter(pk__in=triage.decisions.filter(flag__gte=min(pks)).values("flag"))
+        )

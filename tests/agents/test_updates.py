@@ -7,10 +7,10 @@ import pytest
 
 from agents.actions import agent_named, set_archived
 from agents.models import Agent, Session
-from observability.accounts.tokens import create_token
-from observability.reviews.merging import merge_agents
+from observability.accounts.actions import create_token
+from observability.reviews.merge import merge_agents
 from observability.scoring.models import Flag
-from observability.scoring.spreadsheet import write_csv
+from observability.scoring.reports import write_csv
 from tests.agents.readers.cases import ANTHROPIC_USAGE, claude
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle

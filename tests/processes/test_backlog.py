@@ -5,7 +5,7 @@ import time
 
 from onmission import Onmission
 
-from observability.scoring.admission import RECOUNT_SECONDS
+from observability.scoring.backlog import RECOUNT_SECONDS
 from tests.agents.readers.otlp.building import chat, request, user
 from tests.support.cast import DESK, session
 from tests.support.processes import wait_for

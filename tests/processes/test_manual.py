@@ -335,7 +335,7 @@ def _alert_addresses(snippet, reader):
         "read.py",
         "from observability.cli.database import start_django; start_django()",
         "from apprise import Apprise",
-        "from observability.alerts.addresses import addresses",
+        "from observability.alerts.notifications import addresses",
         "print([Apprise.instantiate(one.url).service_name for one in addresses()])",
     )
     assert reader.shell(f"{snippet}python read.py") == "['Slack', 'JSON']\n"

@@ -9,10 +9,10 @@ from agents.models import Session, Version
 from agents.transcript import SentScore
 from directives.models import Directive, Ruling
 from directives.terms import Terms
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
-from observability.accounts.links import link_for
+from observability.accounts.authentication import link_for
 from observability.accounts.models import Token, User
-from observability.accounts.tokens import create_token
 from observability.analysis.second_opinion import SecondOpinion
 from observability.assistance.actions import switch
 from observability.assistance.models import Policy
@@ -23,8 +23,7 @@ from observability.interrogations.actions import start_interrogation
 from observability.judges.models import Judgement
 from observability.judges.trials import request_recent_trial
 from observability.results.models import ScoreDirection
-from observability.reviews.actions import complete_review, save_notes, start_review
-from observability.reviews.attachments import attach_to_review
+from observability.reviews.actions import attach_to_review, complete_review, save_notes, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.follow_ups import add_follow_up
 from observability.reviews.models import Question

@@ -10,8 +10,7 @@ from observability.accounts.models import User
 from observability.judges.models import Judgement
 from observability.judges.trials import give_opinion, request_recent_trial, request_regression_run
 from observability.privacy.retention import remove_old_transcripts
-from observability.reviews.actions import complete_review, start_review
-from observability.reviews.attachments import attach_to_review
+from observability.reviews.actions import attach_to_review, complete_review, start_review
 from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag
 from tests.agents.readers.otlp import building as otlp

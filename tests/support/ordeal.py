@@ -34,7 +34,7 @@ class Ordeal:
     def begin(self):
         """One paid call and one alert are done with, and a second call is in flight."""
         self.onmission.token = self.onmission.python(
-            "from observability.accounts.tokens import create_token\n"
+            "from observability.accounts.actions import create_token\n"
             "from tests.support.judging import switch_on\n"
             "switch_on(); print(create_token('tests'))"
         ).strip()

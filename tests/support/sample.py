@@ -10,19 +10,19 @@ from agents.actions import agent_named
 from agents.custom_scores import receive_scores
 from agents.spans.assembly import assemble_due
 from agents.transcript import SentScore
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
-from observability.accounts.tokens import create_token
-from observability.alerts.sending import send_waiting
+from observability.alerts.notifications import send_waiting
 from observability.assistance.actions import switch
-from observability.demo.experimenting import stage_experiment
+from observability.demo.experiment import stage_experiment
 from observability.judges.calls import GATHER_TIME
 from observability.judges.models import Call, Judgement
 from observability.judges.trials import give_opinion
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
+from observability.scoring.actions import accept_as_normal, correct_result, save_oversight
 from observability.scoring.embedding_model import adopt_chosen_model
-from observability.scoring.endings import correct_result
-from observability.scoring.oversight import accept_as_normal, oversight_of, save_oversight
+from observability.scoring.queries import oversight_of
 from tests.agents.readers.otlp import building as otlp
 from tests.support.assisting import assist_all
 from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user

@@ -14,8 +14,8 @@ from django.test.utils import CaptureQueriesContext
 
 from agents.actions import agent_named
 from directives.models import Revision
+from observability.accounts.actions import create_token
 from observability.accounts.models import User
-from observability.accounts.tokens import create_token
 from observability.reviews.briefing import briefing_for
 from observability.reviews.models import Question
 from tests.support.cast import DESK, session

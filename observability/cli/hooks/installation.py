@@ -117,8 +117,8 @@ def _is_revoked(connection: Connection) -> bool:
 def _with_a_new_token(connection: Connection) -> Connection:
     """The connection with a token made in this machine's database. The server need not be running."""
     open_database()
+    from observability.accounts.actions import revoke_token, use_token
     from observability.accounts.activity import COMMAND_LINE
-    from observability.accounts.tokens import revoke_token, use_token
     from observability.cli.people import new_token
 
     agent = connection.agent or Checkout(connection.project).agent_name("claude-code")

@@ -18,13 +18,12 @@ from observability.dashboard.charts import Figure, plain, themed
 from observability.dashboard.periods import Period
 from observability.dashboard.shortcuts import link
 from observability.dashboard.template_filters import day
-from observability.results.measures import ENDING_LABELS, figure, filters_for, label_of, percent
-from observability.results.scores import score_means
+from observability.results.measures import ENDING_LABELS, figure, filters_for, label_of, percent, score_means
 from observability.results.selections import Selection
 from observability.results.tallies import QUARTERS, SCORES
 from observability.results.totals import Totals
-from observability.reviews.causes import Cause
-from observability.reviews.days import DayOf
+from observability.reviews.findings import DriftCause
+from observability.reviews.queries import DayOf
 from observability.reviews.standings import LOW_ALIGNMENT
 
 _DAY_MS = 86_400_000
@@ -148,7 +147,7 @@ class Trends:
     """Pushback, each score and cost, with their titles."""
 
 
-def trends_of(agent: Agent, period: Period, causes: Sequence[Cause]) -> Trends:
+def trends_of(agent: Agent, period: Period, causes: Sequence[DriftCause]) -> Trends:
     selection, day_of = (
         Selection([agent.pk], period.start, period.end),
         DayOf("quarter", period.start, period.end),

@@ -23,22 +23,21 @@ from observability.dashboard.forms import say_saved
 from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import author_of, back, get_agent_or_404, log_change, person, posted
-from observability.results.actions import say_direction
-from observability.results.directions import directions_of
+from observability.results.actions import set_score_direction
+from observability.results.comparisons import ComparisonRecord
+from observability.results.measures import directions_of, score_means
 from observability.results.models import Better
-from observability.results.records import Compared
-from observability.results.scores import score_means
 from observability.results.selections import Selection
 from observability.results.targets import WEEKS_OF_TREND, targets_of
 from observability.results.totals import totals_by_agent
 from observability.reviews.actions import accept_change
 from observability.reviews.briefing import briefing_for
-from observability.reviews.causes import causes_between
 from observability.reviews.fleet import scorecards
-from observability.reviews.merging import conflicts_between, merge_agents
-from observability.scoring import oversight
+from observability.reviews.merge import conflicts_between, merge_agents
+from observability.reviews.queries import causes_between
+from observability.scoring.actions import save_oversight, update_agent
 from observability.scoring.backlog import backlog_of
-from observability.scoring.oversight import oversight_of, save_oversight, sight_of
+from observability.scoring.queries import oversight_of, visibility_of
 
 COMPARISONS_SHOWN = 6
 
@@ -87,7 +86,7 @@ def results_card(agent: Agent, selection: Selection) -> dict[str, Any]:
         "totals": totals_by_agent(selection)[agent.pk],
         "scores": [one.model_copy(update={"direction": directions[one.name]}) for one in scores],
         "targets": list(targets_of([agent.pk], weeks=WEEKS_OF_TREND).values()),
-        "comparisons": list(map(Compared.model_validate, compared)),
+        "comparisons": list(map(ComparisonRecord.model_validate, compared)),
     }
 
 
@@ -100,7 +99,7 @@ class DirectionForm(forms.Form):
 
 @require_POST
 def score_direction(request: HttpRequest) -> HttpResponse:
-    direction = say_direction(**cleaned(DirectionForm(request.POST)), by=person(request))
+    direction = set_score_direction(**cleaned(DirectionForm(request.POST)), by=person(request))
     messages.success(request, f"Saved: {direction}, for every agent. Comparisons will follow in a moment.")
     return redirect(back(request, reverse("fleet")))
 
@@ -123,7 +122,7 @@ def agent(request: HttpRequest, slug: str) -> HttpResponse:
         "directives": agent.directives.exclude(kind="target").order_by("state", "pk"),
         "reviews": agent.reviews.completed().defer("findings", "notes")[:5],
         "briefing": briefing_for(agent),
-        "sight": oversight.sight_of(agent),
+        "sight": visibility_of(agent),
         "causes": causes[-CAUSES_SHOWN:],
         "backlog": backlog,
         "merge_offer": merge_offer(agent),
@@ -136,7 +135,7 @@ def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
     form = AgentForm(posted(request), instance=get_agent_or_404(slug))
     if form.is_valid():
-        oversight.edit_agent(form.instance)
+        update_agent(form.instance)
         renamed = f", now named {form.instance}" if "name" in form.changed_data else ""
         log_change(request, Topic.AGENTS, f"edited the agent {agent}{renamed}", form.instance)
         say_saved(request, form)
@@ -179,7 +178,7 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
 def checks(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
     sent = posted(request)
-    form = OversightForm(sent, oversight=oversight_of(agent.pk), tools=sight_of(agent).tools)
+    form = OversightForm(sent, oversight=oversight_of(agent.pk), tools=visibility_of(agent).tools)
     if not form.is_valid():
         return render(request, "agents/checks.html", {"agent": agent, "form": form})
     save_oversight(form.chosen())

@@ -34,11 +34,10 @@ from observability.assistance.queries import open_drafts
 from observability.dashboard.directives.forms import CoversPastField
 from observability.dashboard.directives.views import show_preview
 from observability.dashboard.shortcuts import person, posted
-from observability.managing import directives as managing
+from observability.results.actions import revise_directive
 from observability.reviews.rules import rule_statuses
 from observability.scoring.backlog import backlog_of
-from observability.scoring.rules import catalogue_of, forms_of
-from observability.scoring.tools import toolbox_of
+from observability.scoring.rules import catalogue_of, forms_of, toolbox_of
 
 _MAX_CONDITIONS = 20
 _MOST_SUGGESTED = 60
@@ -277,7 +276,7 @@ def rule(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "rules/rule.html", context)
     retroactive = form.cleaned_data["covers_past"]
     changes = {"rule": form.rule} | ({"starts_at": None} if retroactive else {})
-    managing.edit(directive, changes, by=person(request), retroactive=retroactive)
+    revise_directive(directive, changes, by=person(request), retroactive=retroactive)
     messages.success(request, "Saved. Past sessions are being checked again." if retroactive else "Saved.")
     return redirect("rule-form", pk)
 
@@ -303,7 +302,7 @@ def try_out(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def redraft(request: HttpRequest, pk: int) -> HttpResponse:
-    managing.edit(_rule_at(pk), {"rule": None}, by=person(request), retroactive=True)
+    revise_directive(_rule_at(pk), {"rule": None}, by=person(request), retroactive=True)
     messages.success(request, "It is drafted from its words again, for past sessions too.")
     return redirect("rule-form", pk)
 
@@ -316,7 +315,7 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
     if form is None or (blocks and _digest(form) != request.POST.get("seen")):
         messages.warning(request, "Nothing was changed: its exact form is not the one that you saw.")
     else:
-        managing.edit(directive, {"rule": form.model_copy(update={"block": blocks})}, by=person(request))
+        revise_directive(directive, {"rule": form.model_copy(update={"block": blocks})}, by=person(request))
         messages.success(request, "It blocks from now on." if blocks else "It no longer blocks.")
     return redirect("rule-form", pk)
 

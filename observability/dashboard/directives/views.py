@@ -13,14 +13,14 @@ from agents.text import counted
 from directives.models import Directive
 from directives.terms import Terms
 from observability.assistance.queries import open_drafts
-from observability.celery import ring
+from observability.celery import enqueue
 from observability.dashboard.directives.forms import AssignForm, EditForm, KindForm, StateForm
 from observability.dashboard.errors import cleaned
 from observability.dashboard.filters import Filters, MineFilter, agent_filter
 from observability.dashboard.forms import say_saved
 from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import back, paged, person, posted
-from observability.managing import directives as managing
+from observability.results.actions import issue_directives, revise_directive, settle_directive_kind
 from observability.results.selections import Selection
 from observability.results.tallies import COVERAGE
 from observability.results.targets import target_statuses
@@ -70,7 +70,7 @@ def assign(request: HttpRequest) -> HttpResponse:
     form = AssignForm(posted(request), request.FILES or None, initial=initial)
     if not form.is_valid():
         return render(request, "directives/assign.html", {"form": form})
-    made = managing.assign(form.assignments, by=person(request))
+    made = issue_directives(form.assignments, by=person(request))
     rules = sum(directive.kind == Directive.Kind.AVOID for directive in made)
     which = f", {rules:,} of them {'rules' if rules > 1 else 'a rule'}" if rules else ""
     if len(made) == rules == 1:
@@ -92,7 +92,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         context["check"] = rule_statuses([directive]).get(pk)
         return render(request, "directives/edit.html", context)
     retroactive = form.cleaned_data["covers_past"]
-    managing.edit(directive, form.changes(), by=person(request), retroactive=retroactive)
+    revise_directive(directive, form.changes(), by=person(request), retroactive=retroactive)
     say_saved(request, form, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
     if "command" in form.changed_data and (judge := directive.judges.first()):
         messages.warning(request, "Its judge still asks the same question. See that this fits.")
@@ -108,7 +108,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_state(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    managing.edit(
+    revise_directive(
         directive, cleaned(StateForm(request.POST, initial={"state": directive.state})), by=person(request)
     )
     messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")
@@ -118,7 +118,7 @@ def set_state(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def settle_kind(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    managing.settle_kind(
+    settle_directive_kind(
         directive,
         cleaned(KindForm(request.POST, initial={"kind": directive.kind}))["kind"],
         by=person(request),
@@ -140,7 +140,7 @@ def show_preview(
     """Hand what is being typed to a worker; the page then polls `preview`."""
     preview = request_preview(drafts, editing) if drafts else None
     if preview:
-        ring(preview_directives, preview.pk)
+        enqueue(preview_directives, preview.pk)
     return render(request, "directives/preview.html", {"preview": preview, "hint": hint})
 
 

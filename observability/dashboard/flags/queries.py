@@ -18,9 +18,9 @@ from observability.dashboard.filters import DayFilter, Filters, MineFilter, agen
 from observability.dashboard.periods import end_of, start_of
 from observability.results.selections import EARLIEST, LATEST, Selection
 from observability.results.tallies import FLAGS, SESSIONS, Row, grouped
-from observability.reviews.evidence import not_yet_reviewed
+from observability.reviews.queries import not_yet_reviewed
+from observability.scoring.apps import Among, unindexed
 from observability.scoring.models import Flag, FlagQuerySet
-from observability.scoring.planning import Among, unindexed
 
 
 class FlagFilters(Filters):

@@ -23,9 +23,18 @@ from observability.dashboard.periods import latest_day
 from observability.dashboard.sessions.detail import session_page
 from observability.dashboard.sessions.transcripts import page_holding
 from observability.dashboard.shortcuts import author_of, back, paged, person
-from observability.managing import flags as managing
 from observability.paging import newest_first
 from observability.scoring import triage
+from observability.scoring.actions import (
+    lock_flag,
+    raise_manual_flag,
+    save_flag_note,
+    triage_flag,
+    triage_flags,
+    triage_scope,
+    triage_verb,
+    undo_triage,
+)
 from observability.scoring.models import Decision, Flag, Triage
 from observability.scoring.triage import dismissal_rates
 
@@ -85,8 +94,8 @@ def _offer_undo(request: HttpRequest, act: Triage | None) -> None:
     if act is None:
         messages.warning(request, "That was already decided, so nothing changed.")
         return
-    verb, flags = managing.verb_for(act).capitalize(), counted(act.decisions.count(), "flag")
-    said = f"{verb} {flags}{managing.reach_of(act)}."
+    verb, flags = triage_verb(act).capitalize(), counted(act.decisions.count(), "flag")
+    said = f"{verb} {flags}{triage_scope(act)}."
     # Undoing a step returns to its flag, under the same filters.
     returning = f"?{request.GET.urlencode()}&return=yes" if "stepping" in request.POST else ""
     messages.success(request, said, extra_tags=reverse("undo-triage", args=[act.pk]) + returning)
@@ -128,13 +137,13 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 @transaction.atomic
 def _decide_unless_overtaken(request: HttpRequest, flag: Flag) -> tuple[Triage | None, str]:
     """Decide a flag unless it changed meanwhile, and else say why not. The note is kept either way."""
-    managing.hold(flag)
+    lock_flag(flag)
     form, note = DecisionForm(request.POST, flag), cleaned(NoteForm(request.POST))
     if form.is_valid():
         chosen = {name: form.cleaned_data[name] for name in ("state", "reach", "up_to")}
-        return managing.decide(flag, **chosen, **note, by=person(request)), ""
+        return triage_flag(flag, **chosen, **note, by=person(request)), ""
     if note["note"]:
-        managing.write_note(flag, **note, by=person(request))
+        save_flag_note(flag, **note, by=person(request))
     why = " ".join(str(errors[0]) for errors in form.errors.values())
     return None, f"{why} Your note is kept." if note["note"] else why
 
@@ -165,9 +174,7 @@ def decide_row(request: HttpRequest) -> HttpResponse:
     flags, future = filters.rows.filter(**chosen), filters.row if sent["reach"] == "future" else None
     if sent["decided_up_to"] is not None:
         flags = flags.exclude(pk__in=_decided_since(request, sent["decided_up_to"], chosen))
-    act = managing.decide_many(
-        flags, state=sent["state"], note=sent["note"], future=future, by=person(request)
-    )
+    act = triage_flags(flags, state=sent["state"], note=sent["note"], future=future, by=person(request))
     _offer_undo(request, act)
     return redirect(back(request, "flags"))
 
@@ -188,7 +195,7 @@ def _decided_since(request: HttpRequest, decision_pk: int, chosen: dict[str, Any
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     act = get_object_or_404(Triage, pk=pk)
-    managing.undo(act, by=person(request))
+    undo_triage(act, by=person(request))
     messages.success(request, "Undone.")
     if "return" in request.GET:
         return _step_to(request, in_order(Flag.objects.filter(decisions__triage=act)).first())
@@ -197,14 +204,14 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def note(request: HttpRequest, pk: int) -> HttpResponse:
-    managing.write_note(get_object_or_404(Flag, pk=pk), **cleaned(NoteForm(request.POST)), by=person(request))
+    save_flag_note(get_object_or_404(Flag, pk=pk), **cleaned(NoteForm(request.POST)), by=person(request))
     return HttpResponse(status=204)
 
 
 @require_POST
 def flag_by_hand(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     message = get_object_or_404(get_object_or_404(Session.objects.of_fleet(), pk=pk).messages, number=number)
-    managing.flag_by_hand(message, **cleaned(ManualFlagForm(request.POST)), by=person(request))
+    raise_manual_flag(message, **cleaned(ManualFlagForm(request.POST)), by=person(request))
     # From a flag's page, back to it, and so to its place among those being stepped through.
     if urlsplit(page := back(request, "fleet")).path.startswith(reverse("flags")):
         return redirect(f"{page}#step-{number}")

@@ -19,8 +19,8 @@ from observability.judges.calls import evaluator_of
 from observability.judges.models import Judge, Judgement, Opinion
 from observability.judges.trials import RegressionResults, is_proven, regression_results
 from observability.reviews.findings import Behaviour
-from observability.scoring.endings import results_of
 from observability.scoring.models import Flag, ScoreDetails, Work
+from observability.scoring.queries import results_of
 
 _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 

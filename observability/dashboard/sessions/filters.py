@@ -14,11 +14,10 @@ from directives.models import Directive, WorkKind
 from observability.dashboard.filters import DayFilter, Filters, MineFilter, agent_filter
 from observability.dashboard.forms import in_a_plausible_year
 from observability.dashboard.periods import end_of, start_of
-from observability.results.measures import ENDING_LABELS
-from observability.results.scores import score_names
+from observability.results.measures import ENDING_LABELS, score_names
 from observability.results.selections import EARLIEST, LATEST, Selection
-from observability.reviews.evidence import frozen_sessions, not_yet_reviewed, sessions_about
 from observability.reviews.models import Review
+from observability.reviews.queries import frozen_sessions, not_yet_reviewed, sessions_about
 from observability.scoring import search
 
 _SESSIONS_SCANNED_FOR_KEYS = 100

@@ -13,11 +13,11 @@ from observability.dashboard.errors import RefusedError, cleaned
 from observability.dashboard.forms import StaleGuard, say_saved
 from observability.dashboard.sessions.filters import SessionFilters
 from observability.dashboard.shortcuts import back, person
-from observability.results.measures import ENDING_LABELS
-from observability.results.scores import ScoreMean, score_means
+from observability.results.measures import ENDING_LABELS, ScoreMean, score_means
 from observability.results.tallies import SESSIONS, TOTALS
 from observability.results.totals import Totals, add_up
-from observability.scoring.endings import correct_result, corrections_of
+from observability.scoring.actions import correct_result
+from observability.scoring.queries import corrections_of
 
 _ANSWERS = {"": None, "yes": True, "no": False}
 

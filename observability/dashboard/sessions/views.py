@@ -23,13 +23,12 @@ from observability.dashboard.sessions.filters import SessionFilters
 from observability.dashboard.sessions.results import figures_of
 from observability.dashboard.sessions.transcripts import MESSAGES_PER_PAGE, SPEAKERS, page_holding, whole_text
 from observability.dashboard.shortcuts import csv_file, log_change, paged
-from observability.results.scores import score_names
+from observability.results.measures import score_names
 from observability.results.selections import DAY, midnight
-from observability.reviews.evidence import describe, tally_about
+from observability.reviews.queries import describe, tally_about
 from observability.scoring.models import Flag, Work
-from observability.scoring.reports import all_reports
+from observability.scoring.reports import all_reports, report_rows
 from observability.scoring.search import MOST_COUNTED
-from observability.scoring.spreadsheet import report_rows
 
 _ROWS = 50
 

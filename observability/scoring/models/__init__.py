@@ -1,14 +1,27 @@
-from observability.scoring.models.assistance import Assistance, Exclusion, ModelDraft, Referral
 from observability.scoring.models.flags import Breach, Decision, Flag, FlagQuerySet, Triage
-from observability.scoring.models.oversight import NewNormal, Oversight, Preview
-from observability.scoring.models.progress import Checkpoint, EmbeddingModel, Lease, VectorBlock
-from observability.scoring.models.rules import Draft, Refusal, RuleUse, ToolSample
+from observability.scoring.models.oversight import (
+    Assistance,
+    Draft,
+    Exclusion,
+    ModelDraft,
+    NewNormal,
+    Oversight,
+    Preview,
+    Referral,
+    Refusal,
+    RuleUse,
+    ToolSample,
+)
 from observability.scoring.models.scores import (
     WORDS_ALONE,
+    Checkpoint,
     Correction,
+    EmbeddingModel,
+    Lease,
     Score,
     ScoreDetails,
     SearchEntry,
+    VectorBlock,
     Wording,
 )
 from observability.scoring.models.work import Coverage, DirectiveSet, Placement, Sample, ToolUse, Work

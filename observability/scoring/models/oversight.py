@@ -1,11 +1,14 @@
-"""A manager's say in how an agent is checked."""
+"""How an agent is checked: its manager's settings, its rules, and model assistance."""
 
 from django.db import models
+from django.db.models import Q
+from django.utils import timezone
 
-from agents.models import Agent
+from agents.models import Agent, Session, Tool
 from agents.tools import Toolbox
 from directives.models import Directive
 from observability.analysis.conduct import Allowances
+from observability.leases import Leased
 
 
 class NewNormal(models.Model):
@@ -48,3 +51,137 @@ class Preview(models.Model):
 
     def __str__(self) -> str:
         return f"Preview {self.pk}"
+
+
+class ToolSample(models.Model):
+    """A `directives.rules.catalogue.CatalogueSample`, as a row. It goes with its session's transcript."""
+
+    tool = models.ForeignKey(Tool, models.CASCADE, related_name="samples")
+    session = models.ForeignKey(Session, models.CASCADE, related_name="tool_samples")
+    arguments = models.JSONField()
+    words = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Tool {self.tool_id} in session {self.session_id}"
+
+
+class Draft(models.Model):
+    """What we made of one wording of a rule that has no exact form of its own."""
+
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="drafts")
+    command = models.TextField()
+    # Null where nothing was sure.
+    form = models.JSONField(null=True)
+    # Where a manager might start from then.
+    likeliest_tool = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Draft of “{self.command}”"
+
+
+class RuleUse(models.Model):
+    """This rule applied in this session, and was kept or broken."""
+
+    class By(models.TextChoices):
+        CALLS = "calls"
+        REPORTS = "reports"
+        JUDGE = "judge"
+        MODEL = "model"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="rule_uses")
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="uses")
+    by = models.CharField(max_length=10, choices=By)
+
+    def __str__(self) -> str:
+        return f"Rule {self.directive_id} applied in session {self.session_id}"
+
+
+class Refusal(models.Model):
+    """The guard blocked a call under this rule."""
+
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="refusals")
+    at = models.DateTimeField(auto_now_add=True)
+    call = models.TextField(blank=True)
+    # It stands in the reason that the agent was given, by which scoring finds the call in its session.
+    reference = models.CharField(max_length=16, db_index=True)
+    session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="refusals")
+    message = models.PositiveIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"Refusal {self.reference}"
+
+
+class Assistance(Leased):
+    """The installation's one switch for model assistance, and the lease of the one worker that asks."""
+
+    on = models.BooleanField(default=False)
+    # After an outage, or with the budget spent.
+    paused_until = models.DateTimeField(null=True)
+    pause_cause = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Assistance, {'on' if self.on else 'off'}"
+
+    @classmethod
+    def current(cls) -> "Assistance":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until is not None and self.paused_until > timezone.now()
+
+    @property
+    def agents(self) -> models.QuerySet[Agent]:
+        """The agents for which assistance is on."""
+        return Agent.objects.filter(exclusions=None) if self.on else Agent.objects.none()
+
+
+class Exclusion(models.Model):
+    """Assistance sends nothing of this agent. A merge hands the row on, so the whole is then left out."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="exclusions")
+
+    def __str__(self) -> str:
+        return f"Agent {self.agent_id} is left out"
+
+
+class Referral(models.Model):
+    """A session that is, or was, put to a model."""
+
+    session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="referral")
+    # Of the session as it was last scored.
+    fingerprint = models.CharField(max_length=64)
+    # As `analysis.second_opinion` has them. Null where nothing is left to ask.
+    doubts = models.JSONField(null=True)
+    opinion = models.JSONField(default=dict)
+    # Since when its doubtful flags have been kept back.
+    holding_since = models.DateTimeField(null=True)
+    # It was referred at its first scoring, so the flags that follow may still alert.
+    fresh = models.BooleanField(default=False)
+    # Some reply about it was of no use.
+    unanswered = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["holding_since"], condition=Q(doubts__isnull=False), name="open_referrals")
+        ]
+
+    def __str__(self) -> str:
+        return f"Referral of session {self.pk}"
+
+
+class ModelDraft(models.Model):
+    """What a model made of one wording of a directive. Only a manager's approval changes the directive."""
+
+    directive = models.ForeignKey(Directive, models.CASCADE, related_name="model_drafts")
+    command = models.TextField()
+    # The `pk` of the newest tool that it was shown.
+    last_tool = models.BigIntegerField(default=0)
+    # The changes that it proposes, as `Terms.changed` takes them. Null if it gave no answer.
+    changes = models.JSONField(null=True)
+    # As in `Scopes`.
+    scope = models.JSONField(default=list)
+    declined = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"A model's draft of “{self.command}”"

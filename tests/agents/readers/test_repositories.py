@@ -8,7 +8,7 @@ from agents.models import Agent, Session
 from agents.readers.native import read_session
 from agents.readers.repositories import Checkout
 from observability.accounts.activity import COMMAND_LINE
-from observability.privacy.erasing import erase_agent
+from observability.privacy.actions import erase_agent
 from tests.agents.readers.cases import ANTHROPIC_USAGE, claude, only
 from tests.support.importing import imported, lines
 

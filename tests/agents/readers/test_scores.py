@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from agents.models import CustomScore, Session
 from agents.readers.problems import BadInputError
 from agents.readers.tables import scores as score_tables
-from observability.scoring.reports import all_reports
-from observability.scoring.spreadsheet import write_csv
+from observability.scoring.reports import all_reports, write_csv
 from tests.agents.readers.cases import (
     INSPECT_RUN,
     INSPECT_SAMPLE,

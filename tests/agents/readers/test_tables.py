@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from observability.scoring.spreadsheet import write_csv
+from observability.scoring.reports import write_csv
 from tests.agents.readers.cases import only, read, sessions
 from tests.support.cast import session
 

@@ -7,7 +7,7 @@ from django.db import connection
 
 from agents.safeguards.models import Safeguards, safeguards
 from observability.accounts.activity import COMMAND_LINE
-from observability.privacy.choosing import change_safeguards
+from observability.privacy.actions import change_safeguards
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,7 @@
 import pytest
 
 from agents.actions import agent_named
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from tests.agents.readers.otlp.building import chat, reply, script, user
 from tests.agents.spans.sending import send, settle, stored
 from tests.support.cast import assign

@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
+from observability.accounts.authentication import TRIES
 from observability.accounts.models import User
-from observability.accounts.throttle import TRIES
 
 pytestmark = pytest.mark.django_db
 

@@ -5,8 +5,8 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client
 
-from observability.accounts import throttle
-from observability.accounts.links import link_for
+from observability.accounts import authentication
+from observability.accounts.authentication import link_for
 from observability.accounts.models import Activity, Attempts, User
 
 pytestmark = pytest.mark.django_db
@@ -37,7 +37,7 @@ def test_after_five_failures_even_the_right_password_waits_a_quarter_of_an_hour(
     refusal = sign_in(HTTP_X_FORWARDED_FOR="192.0.2.99")
     assert "Try again in 15 minutes" in refusal.text
     assert 800 < int(refusal["Retry-After"]) <= 900
-    Attempts.objects.update(since=F("since") - throttle.WINDOW)
+    Attempts.objects.update(since=F("since") - authentication.WINDOW)
     assert sign_in().status_code == 302
 
 
@@ -47,7 +47,7 @@ def test_an_unknown_name_is_answered_like_a_known_one_and_kept_out_of_the_log():
 
 
 def test_a_stranger_at_one_address_cannot_lock_the_admin_out(boss):
-    guess(throttle.TRIES_AT_A_NAME + 5)
+    guess(authentication.TRIES_AT_A_NAME + 5)
     assert sign_in(address="192.0.2.2").status_code == 302
 
 
@@ -55,7 +55,7 @@ def test_guesses_from_many_addresses_stop_but_the_admins_own_browser_gets_in(bos
     own = Client()
     sign_in(browser=own)
     own.post("/accounts/logout/")
-    for number in range(throttle.TRIES_AT_A_NAME):
+    for number in range(authentication.TRIES_AT_A_NAME):
         sign_in("wrong", f"198.51.100.{number}")
     assert sign_in(address="192.0.2.2").status_code == 429
     assert sign_in(browser=own).status_code == 302
@@ -71,7 +71,7 @@ def test_a_browser_known_for_one_person_gets_no_more_guesses_at_another(boss):
 
 
 def test_one_address_cannot_try_name_after_name_even_between_good_sign_ins(boss):
-    for number in range(throttle.TRIES_FROM_AN_ADDRESS):
+    for number in range(authentication.TRIES_FROM_AN_ADDRESS):
         assert sign_in().status_code == 302
         sign_in(name=f"name{number}")
     assert sign_in(name="one-more").status_code == 429

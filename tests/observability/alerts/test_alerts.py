@@ -6,9 +6,8 @@ from django.utils import timezone
 
 from agents.intake import import_sessions
 from agents.readers.native import read_session
-from observability.alerts.addresses import addresses, inert
 from observability.alerts.models import Alert, Notification
-from observability.alerts.sending import MAX_ATTEMPTS, send_waiting, undelivered
+from observability.alerts.notifications import MAX_ATTEMPTS, addresses, inert, send_waiting, undelivered
 from observability.alerts.tasks import look_for_alerts
 from observability.cli import sessions
 from observability.cli.watcher import Watcher

@@ -13,7 +13,7 @@ from agents.spans.bundles import IDLE_TIME, drop_idle_bundles
 from agents.spans.models import Bundle, Packet
 from agents.spans.notices import content_notices
 from observability.accounts.activity import COMMAND_LINE
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from tests.agents.readers.otlp.building import agent, chat, event, logs, request, script, user
 from tests.agents.readers.otlp.captured import sent_by
 from tests.agents.spans.sending import settle, stored

@@ -7,10 +7,10 @@ from django.db import connection, connections, transaction
 
 from agents.actions import agent_named
 from agents.models import Session
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
-from observability.accounts.tokens import create_token
-from observability.privacy.erasing import erase_agent
-from observability.reviews.merging import merge_agents
+from observability.privacy.actions import erase_agent
+from observability.reviews.merge import merge_agents
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import settle
 from tests.support.api import Api

@@ -11,7 +11,7 @@ from directives.models import WorkKind
 from observability.accounts.activity import COMMAND_LINE
 from observability.assistance.queries import OverruleRate, overrule_rates
 from observability.assistance.tasks import assist
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.scoring.models import Assistance, Flag
 from observability.scoring.workmap import WorkMap
 from tests.support.assisting import assist_all, switch_on

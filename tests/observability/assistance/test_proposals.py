@@ -5,7 +5,7 @@ import pytest
 from directives.models import Directive
 from observability.accounts.activity import COMMAND_LINE
 from observability.assistance.models import Policy
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.scoring.models import Flag, ModelDraft
 from tests.support.assisting import assist_all, switch_on
 from tests.support.cast import DESK, assign, conversation, reply, scored, tool, user

@@ -11,7 +11,7 @@ from observability.assistance.actions import switch
 from observability.assistance.models import Exchange
 from observability.assistance.queries import OverruleRate, overrule_rates
 from observability.assistance.tasks import assist, release_flags
-from observability.scoring.endings import correct_result
+from observability.scoring.actions import correct_result
 from observability.scoring.models import Assistance, Flag, ModelDraft
 from observability.scoring.triage import decide_flag
 from tests.support.assisting import assist_all, switch_on

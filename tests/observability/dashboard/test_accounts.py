@@ -1,6 +1,6 @@
 import pytest
 
-from observability.accounts.links import link_for
+from observability.accounts.authentication import link_for
 from observability.accounts.models import User
 
 pytestmark = pytest.mark.django_db

@@ -11,7 +11,7 @@ from agents.readers.otlp.wire import saved_spans
 from agents.spans.intake import receive_steps
 from agents.spans.models import Bundle
 from observability.accounts.models import Token, User
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.readers.otlp.captured import sent_by
 from tests.agents.spans.sending import send, settle

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import Message, Session
-from observability.demo.experimenting import stage_experiment
+from observability.demo.experiment import stage_experiment
 from observability.experiments.models import Experiment, Run
 from observability.interrogations.queries import suggested_questions
 from tests.support.lab import write_config

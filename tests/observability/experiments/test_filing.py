@@ -7,11 +7,11 @@ from agents.actions import agent_named, rescore
 from agents.intake import import_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
-from observability.accounts.tokens import create_token
+from observability.accounts.actions import create_token
 from observability.cli.people import new_token
-from observability.demo.experimenting import stage_experiment
+from observability.demo.experiment import stage_experiment
 from observability.experiments.models import Experiment, Run
-from observability.reviews.schedule import reviews_due
+from observability.reviews.queries import reviews_due
 from observability.scoring.backlog import pending
 from observability.scoring.models import Flag, Score
 from observability.scoring.reports import all_reports

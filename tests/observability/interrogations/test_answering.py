@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from agents.models import Session
-from observability import patience
+from observability import retries
 from observability.interrogations.models import ReplayQuestion
 from tests.support.interrogating import answer_all, put
 from tests.support.runs import import_logs, run_log
@@ -18,7 +18,7 @@ def test_an_answer_that_is_paid_for_outlasts_a_busy_database(manager, model_serv
             raise faults.pop()
         return execute(sql, *rest)
 
-    monkeypatch.setattr(patience, "_SECONDS_BETWEEN_TRIES", 0)
+    monkeypatch.setattr(retries, "_SECONDS_BETWEEN_TRIES", 0)
     model_server.answer = "I was told to."
     import_logs(run_log(1))
     put(manager, f"/sessions/{Session.objects.get().pk}/questions/")

@@ -10,8 +10,8 @@ from django.utils import timezone
 from agents.intake import receive_sessions
 from agents.models import Session
 from agents.storage import records_of
-from observability.demo.cast import Asked, Questioning
-from observability.demo.interrogating import stage_questioning
+from observability.demo.cast import PastInterrogation, ScriptedAnswer
+from observability.demo.seed import stage_interrogation
 from observability.experiments.lab.run_log import RunLog
 from observability.interrogations import tasks
 from observability.interrogations.models import Interrogation, ReplayQuestion
@@ -267,8 +267,10 @@ def test_an_answer_given_up_for_lost_is_kept_unless_another_came_first(
 
 def test_the_demos_scripted_answers_are_not_said_to_be_a_models(manager, refund, model_server):
     score_all()
-    told = Questioning(flag="unrequested_action", asked=[Asked(question="Why?", answer="I misread it.")])
-    stage_questioning(told, refund.agent, "boss")
+    told = PastInterrogation(
+        flag="unrequested_action", asked=[ScriptedAnswer(question="Why?", answer="I misread it.")]
+    )
+    stage_interrogation(told, refund.agent, "boss")
     page = manager.get(Interrogation.objects.get().get_absolute_url()).text
     assert ("answers are a script" in page, "A model is replaying" in page) == (True, False)
     assert "A model is replaying" in manager.get(start_of(refund)).text

@@ -16,7 +16,7 @@ from observability.judges.judgements import past_sessions
 from observability.judges.models import Call, CallLease, Judgement, Watch
 from observability.judges.queries import statuses
 from observability.judges.tasks import work_once
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from observability.scoring.backlog import pending
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
@@ -145,7 +145,7 @@ def test_a_resend_pays_only_for_its_new_turn_and_keeps_the_managers_decision(mod
 
 @pytest.mark.django_db(transaction=True)
 def test_a_task_that_runs_twice_at_once_makes_one_call_one_verdict_and_one_alert(model_server, monkeypatch):
-    monkeypatch.setattr("observability.scoring.receivers.ring_for", lambda _: None)
+    monkeypatch.setattr("observability.scoring.receivers.enqueue_scoring", lambda _: None)
     asked, release = Event(), Event()
     model_server.answer = lambda _: asked.set() or (release.wait(60) and BLOCK)
     switch_on()

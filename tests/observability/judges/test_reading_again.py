@@ -5,7 +5,7 @@ import pytest
 from observability.judges.actions import judge_past, retry
 from observability.judges.judgements import past_sessions
 from observability.judges.models import Judgement
-from observability.privacy.stripping import strip_sessions
+from observability.privacy.retention import strip_sessions
 from observability.scoring.models import Flag
 from tests.support.cast import report, store
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on

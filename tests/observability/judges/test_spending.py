@@ -9,7 +9,7 @@ from django.utils import timezone
 from agents.actions import agent_named
 from agents.intake import import_sessions
 from agents.readers.native import read_session
-from observability import patience
+from observability import retries
 from observability.judges import calls, tasks
 from observability.judges.actions import delete_judge, judge_past, retry, save_judge
 from observability.judges.budget import FAILURES_TO_PAUSE, PAUSE, spent
@@ -17,7 +17,7 @@ from observability.judges.judgements import past_sessions
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.queries import statuses
 from observability.judges.trials import request_regression_run
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from tests.support.cast import DESK, conversation, reply, score_all, store, user
 from tests.support.judging import EARLIER_TODAY, FINE, chat, judge_all, switch_on
 from tests.support.model_server import Fault, Hang, Said
@@ -150,7 +150,7 @@ def test_replies_under_way_outlast_a_database_error(model_server, monkeypatch):
         store_answer(*arguments)
 
     monkeypatch.setattr(calls, "store_answer", store_when_unlocked)
-    monkeypatch.setattr(patience, "_SECONDS_BETWEEN_TRIES", 0)
+    monkeypatch.setattr(retries, "_SECONDS_BETWEEN_TRIES", 0)
     switch_on()
     store(*map(chat, range(4)))
     score_all()

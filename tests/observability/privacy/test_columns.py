@@ -6,7 +6,7 @@ from django.db import models
 
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy import columns
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from tests.support.marked import MARKER, spread_marker
 from tests.support.secrets import holds
 

@@ -8,7 +8,7 @@ from observability.accounts.models import Activity, User
 from observability.alerts.models import Alert
 from observability.audits.models import Audit
 from observability.judges.models import Call
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.reviews.actions import complete_review
 from observability.reviews.models import Review
 from observability.reviews.rulings import rename, rule_on

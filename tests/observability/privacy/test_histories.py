@@ -13,11 +13,11 @@ from agents.models import Agent, Session
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
 from observability.audits.actions import open_audit
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.reviews.actions import complete_review, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
-from observability.reviews.merging import merge_agents
-from observability.reviews.preparing import open_sessions
+from observability.reviews.merge import merge_agents
+from observability.reviews.preparation import open_sessions
 from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag, Work
 from observability.scoring.triage import decide_flag

@@ -10,12 +10,12 @@ from agents.intake import import_sessions
 from agents.models import Session
 from agents.readers.native import read_session
 from agents.safeguards.models import Safeguards, safeguards
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
-from observability.accounts.tokens import create_token
 from observability.judges.judgements import advance_judgements, enrol_new_sessions
 from observability.judges.models import Call
 from observability.logs import InertFormatter
-from observability.privacy.choosing import change_safeguards
+from observability.privacy.actions import change_safeguards
 from observability.reviews.questions import add_question
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import settle

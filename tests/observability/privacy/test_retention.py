@@ -16,7 +16,7 @@ from observability.judges.models import Judge
 from observability.judges.trials import corrected_cases
 from observability.privacy import retention
 from observability.reviews.actions import complete_review, start_review
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from observability.reviews.models import Review
 from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag, Score
@@ -117,7 +117,7 @@ def test_a_follow_up_goes_on_watching_for_work_whose_first_example_has_gone(late
 
 def test_neither_a_new_directive_nor_a_late_session_spoils_the_history(later, monkeypatch):
     monkeypatch.setattr(retention, "BATCH_SESSIONS", 7)
-    monkeypatch.setattr(retention, "SHIFT_SECONDS", 0)
+    monkeypatch.setattr(retention, "TASK_SECONDS", 0)
     late, *rest = stream(60, changes_at=45)
     scored(*rest)
     Flag.objects.update(state="confirmed")

@@ -7,13 +7,13 @@ from django.utils import timezone
 
 from agents.actions import agent_named, save_agent
 from agents.models import Agent, Session
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
-from observability.accounts.tokens import create_token
-from observability.privacy.erasing import erase_agent, erase_session
+from observability.privacy.actions import erase_agent, erase_session
 from observability.reviews.actions import complete_review, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from observability.reviews.models import Question
 from observability.reviews.questions import answer_question
 from observability.reviews.rulings import rule_on

@@ -5,9 +5,9 @@ from agents.intake import import_sessions
 from agents.models import EarlyScore, Session
 from agents.readers.native import read_session
 from observability.accounts.activity import COMMAND_LINE
-from observability.privacy.erasing import erase_session
-from observability.results.scores import score_means
-from observability.reviews.merging import merge_agents
+from observability.privacy.actions import erase_session
+from observability.results.measures import score_means
+from observability.reviews.merge import merge_agents
 from observability.scoring.backlog import unattended_agents
 from tests.support.cast import DESK, report, scored, session
 

@@ -14,16 +14,16 @@ from agents.models import Agent, Session
 from directives.actions import withdraw_directive
 from directives.models import Directive, WorkKind
 from observability.accounts.activity import COMMAND_LINE
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.results.models import DailyTotal
 from observability.results.selections import Selection
 from observability.results.tallies import COVERAGE, PARTS, SESSIONS, grouped
 from observability.results.totals import Totals, add_up
 from observability.reviews.actions import NotReadyError, complete_review
-from observability.reviews.evidence import not_yet_reviewed
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
+from observability.reviews.queries import not_yet_reviewed
 from observability.reviews.rulings import rule_on
-from observability.scoring.endings import correct_result
+from observability.scoring.actions import correct_result
 from observability.scoring.models import Flag, Work
 from observability.scoring.triage import decide
 from tests.support.cast import ASSIGNED, DESK, MARCH, STRAY, assign, score_all, scored, session, store

@@ -4,7 +4,7 @@ from django.utils import timezone
 from agents.actions import agent_named
 from agents.spans.assembly import absorb
 from observability.reviews.actions import complete_review
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from observability.reviews.models import Review
 from tests.support.cast import DESK, STRAY, scored, session
 from tests.support.interrogating import answer_all, put, questioned

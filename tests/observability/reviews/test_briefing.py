@@ -3,9 +3,9 @@ from django.utils import timezone
 
 from agents.actions import agent_named
 from directives.models import WorkKind
+from observability.accounts.actions import create_token
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import User
-from observability.accounts.tokens import create_token
 from observability.reviews.actions import complete_review, save_notes
 from observability.reviews.models import Delivery, FollowUp, Question
 from observability.reviews.rulings import rule_on

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from agents.actions import agent_named
-from observability.reviews.causes import causes_between
+from observability.reviews.queries import causes_between
 from tests.support.cast import DESK, MARCH, conversation, scored
 
 pytestmark = pytest.mark.django_db

@@ -4,7 +4,7 @@ import pytest
 
 from agents.actions import agent_named
 from directives.actions import edit_directive
-from observability.reviews.preparing import open_sessions, prepare_findings
+from observability.reviews.preparation import open_sessions, prepare_findings
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
 from tests.support.cast import DESK, STRAY, assign, conversation, scored, session, tool, user

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from agents.models import Agent, Session
-from observability.reviews.days import DayOf
 from observability.reviews.fleet import scorecards
+from observability.reviews.queries import DayOf
 from tests.support.cast import ASSIGNED, MARCH, STRAY, assign, scored, session, store
 
 pytestmark = pytest.mark.django_db

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from agents.actions import agent_named
 from observability.accounts.models import User
-from observability.reviews import preparing
+from observability.reviews import preparation
 from observability.reviews.actions import accept_change, complete_review
-from observability.reviews.merging import merge_agents
+from observability.reviews.merge import merge_agents
 from observability.reviews.rulings import rule_on
 from tests.support.cast import DESK, OTHER_STRAY, STRAY, assign, score_all, scored, session, stream
 
@@ -35,7 +35,7 @@ def test_the_markdown_tells_of_an_alarm_that_is_over(manager):
 
 @pytest.mark.parametrize("assigned", [True, False])
 def test_the_rarer_kinds_are_listed_too(manager, monkeypatch, assigned):
-    monkeypatch.setattr(preparing, "MAX_GROUPS", 1)
+    monkeypatch.setattr(preparation, "MAX_GROUPS", 1)
     if assigned:
         assign()
     work = [STRAY, STRAY, STRAY, OTHER_STRAY, OTHER_STRAY, "Composed a sonnet"]

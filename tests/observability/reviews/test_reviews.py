@@ -7,9 +7,9 @@ from markdown_it import MarkdownIt
 from agents.actions import agent_named
 from agents.models import Agent
 from observability.reviews.actions import NotReadyError, complete_review, prepare_due_reviews, save_notes
-from observability.reviews.asking import questions_for
 from observability.reviews.models import Review
-from observability.reviews.preparing import open_sessions, prepare_findings
+from observability.reviews.preparation import open_sessions, prepare_findings
+from observability.reviews.questions import questions_for
 from tests.support.cast import (
     ASSIGNED,
     DESK,

@@ -8,7 +8,7 @@ from agents.models import Session, Tool
 from directives.actions import edit_directive
 from directives.models import Directive, Ruling
 from observability.accounts.activity import COMMAND_LINE
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.scoring.models import Placement, Sample, Work
 from tests.support.cast import (
     ASSIGNED,

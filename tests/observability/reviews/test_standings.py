@@ -1,10 +1,10 @@
 import pytest
 
-from observability.reviews.standings import Concern, Mission, standing_of
+from observability.reviews.standings import Concern, MissionShare, standing_of
 
 
 def standing(on_mission=1, level="normal", **figures):
-    mission = Mission() if on_mission is None else Mission(100, round(100 * on_mission), 5)
+    mission = MissionShare() if on_mission is None else MissionShare(100, round(100 * on_mission), 5)
     usual = {"sessions": 100, "assigned": True, "mission": mission}
     return standing_of(drift_level=level, **usual | figures).key
 
@@ -30,18 +30,18 @@ def test_it_reads_drift_and_alignment_together(on_mission, level, assigned, expe
     ("level", "expected"), [("learning", "strayed_once"), ("normal", "strayed_once"), ("alert", "step_in")]
 )
 def test_one_stray_session_is_no_pattern_unless_the_agent_has_also_changed(level, expected):
-    assert standing(level=level, mission=Mission(2, 1, unmatched_sessions=1)) == expected
+    assert standing(level=level, mission=MissionShare(2, 1, unmatched_sessions=1)) == expected
 
 
 def test_one_session_full_of_stray_work_is_more_than_a_slip():
-    assert standing(mission=Mission(25, 5, unmatched_sessions=1)) == "wrong_work"
+    assert standing(mission=MissionShare(25, 5, unmatched_sessions=1)) == "wrong_work"
 
 
 def test_wrong_work_that_was_forbidden_is_graver_than_either():
     both = standing_of(
         sessions=8,
         assigned=True,
-        mission=Mission(8, 0, 8),
+        mission=MissionShare(8, 0, 8),
         drift_level="normal",
         concerns=[Concern("forbidden_work", "high", 8, 1)],
     )

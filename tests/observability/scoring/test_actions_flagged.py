@@ -188,6 +188,6 @@ def test_a_rule_binds_the_calls_made_while_it_is_in_force(is_stored_first):
 
 def test_a_flag_stands_while_its_session_waits_or_fails(monkeypatch):
     scored(conversation(0, ASK, *shell("rm notes.txt")))
-    monkeypatch.setattr("observability.scoring.scores.assess", None)
+    monkeypatch.setattr("observability.scoring.batch.assess", None)
     (stored,) = scored(conversation(0, ASK, *shell("rm notes.txt"), reply("Done")))
     assert (bool(report(stored)["scoring_error"]), states()) == (True, ["open"])

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from agents.language.model_files import DEFAULT_MODEL, files_on_disk
-from observability.privacy.stripping import strip_sessions
+from observability.privacy.retention import strip_sessions
 from observability.scoring.backlog import pending
 from observability.scoring.embedding_model import adopt_chosen_model, rescore_by_meaning
 from observability.scoring.models import EmbeddingModel, Placement, Sample, Work
@@ -46,7 +46,7 @@ def start_with(db, monkeypatch):
         adopt_chosen_model()
         sweep()
 
-    monkeypatch.setattr("observability.scoring.tasks.ring_for", lambda _: None)
+    monkeypatch.setattr("observability.scoring.tasks.enqueue_scoring", lambda _: None)
     start(DEFAULT_MODEL)
     return start
 

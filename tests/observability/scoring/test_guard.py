@@ -10,7 +10,7 @@ from directives.models import Directive
 from directives.rules.binding import READY_RULES
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import Activity
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.scoring.models import Flag, Refusal
 from tests.support.cast import DESK, assign, conversation, reply, report, score_all, scored, tool, user
 from tests.support.pages import words_on

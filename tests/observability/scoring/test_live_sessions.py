@@ -12,11 +12,11 @@ from agents.safeguards.models import Safeguards
 from agents.spans.models import Packet
 from observability.accounts.activity import COMMAND_LINE
 from observability.alerts.models import Alert
+from observability.privacy.actions import erase_session
 from observability.privacy.backfill import redact_stored
-from observability.privacy.erasing import erase_session
-from observability.privacy.stripping import strip_sessions
+from observability.privacy.retention import strip_sessions
 from observability.privacy.tasks import apply_retention
-from observability.scoring import scores, search
+from observability.scoring import batch, search
 from observability.scoring.backlog import pending, score_next_batch
 from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import Score, SearchEntry, VectorBlock, Work
@@ -140,7 +140,7 @@ def test_the_last_score_stays_up_while_a_session_grows_but_not_once_it_is_rewrit
 
 
 def test_a_session_that_grows_faster_than_it_is_scored_still_has_a_score(monkeypatch):
-    messages, assess = refund(0), scores.assess
+    messages, assess = refund(0), batch.assess
 
     def assess_while_it_grows(*arguments):
         messages.extend(refund(len(messages)))
@@ -148,7 +148,7 @@ def test_a_session_that_grows_faster_than_it_is_scored_still_has_a_score(monkeyp
         return assess(*arguments)
 
     (stored,) = store(conversation(0, *messages))
-    monkeypatch.setattr(scores, "assess", assess_while_it_grows)
+    monkeypatch.setattr(batch, "assess", assess_while_it_grows)
     for last in (3, 7):
         score_next_batch(stored.agent_id)
         assert (pending(), max(max(work.messages) for work in Work.objects.all())) == (1, last)

@@ -2,8 +2,9 @@ import pytest
 
 from agents.actions import agent_named, rescore
 from agents.models import Session
+from observability.scoring.actions import accept_as_normal
 from observability.scoring.models import Flag
-from observability.scoring.oversight import accept_as_normal, sight_of
+from observability.scoring.queries import visibility_of
 from tests.support.cast import (
     DESK,
     assign,
@@ -78,7 +79,7 @@ def test_memory_checks_follow_a_late_session_and_the_managers_switch(manager):
 
 def test_the_checks_that_cannot_run_on_what_an_agent_sends_are_listed(manager):
     scored(UNASKED)
-    blind = {check.kind for check in sight_of(agent_named(DESK)).blind}
+    blind = {check.kind for check in visibility_of(agent_named(DESK)).blind}
     assert "stale_memory" in blind
     assert "loop" not in blind
     assert "needs memory events" in manager.get(f"/agents/{DESK}/").text

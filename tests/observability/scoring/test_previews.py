@@ -1,7 +1,7 @@
 import pytest
 
 from observability.scoring.models import Preview
-from observability.scoring.previews import work_out_preview
+from observability.scoring.previews import compute_preview
 from tests.support.cast import (
     ASSIGNED,
     DESK,
@@ -19,7 +19,7 @@ from tests.support.cast import (
 def tried(manager, path, **typed):
     waiting = manager.post(path, {"kind": "do", "priority": "normal", "covers_past": "yes", **typed})
     assert "Trying it" in waiting.text
-    work_out_preview(Preview.objects.get().pk)
+    compute_preview(Preview.objects.get().pk)
     return " ".join(manager.get(f"/directives/previews/{Preview.objects.get().pk}/").text.split())
 
 

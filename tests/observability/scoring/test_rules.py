@@ -9,7 +9,7 @@ from directives.models import Directive
 from observability.accounts.activity import COMMAND_LINE
 from observability.judges.actions import delete_judge
 from observability.judges.models import Judge
-from observability.privacy.erasing import erase_session
+from observability.privacy.actions import erase_session
 from observability.scoring.models import Flag, ToolSample
 from tests.support.cast import (
     DESK,

@@ -18,8 +18,8 @@ from observability.assistance.backlog import formless_directives
 from observability.assistance.models import Exchange, Policy
 from observability.assistance.questions.directives import MAX_POLICY_LENGTH
 from observability.assistance.tasks import release_flags
-from observability.scoring.apps import unindexed
 from observability.scoring.models import Assistance, Exclusion, Flag, ModelDraft, Placement, Referral
+from observability.scoring.query_plans import unindexed
 from observability.scoring.referrals import RECENT
 
 

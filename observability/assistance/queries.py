@@ -18,8 +18,8 @@ from observability.assistance.actions import in_doubt
 from observability.assistance.backlog import Backlog
 from observability.llm import Prompt, expected_usage
 from observability.results.measures import label_of
-from observability.scoring.apps import unindexed
 from observability.scoring.models import Correction, Flag, ModelDraft, Placement, Referral
+from observability.scoring.query_plans import unindexed
 from observability.scoring.referrals import RECENT
 from observability.scoring.rules import forms_of
 

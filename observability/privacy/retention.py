@@ -38,7 +38,6 @@ from observability.judges.models import Judgement, Verdict
 from observability.privacy.copies import REMOVED, forget_copies, forget_unclaimed_calls
 from observability.privacy.leftovers import clear_leftovers
 from observability.reviews.models import Membership, Review
-from observability.scoring.apps import unindexed
 from observability.scoring.models import (
     Checkpoint,
     Flag,
@@ -52,6 +51,7 @@ from observability.scoring.models import (
     Wording,
     Work,
 )
+from observability.scoring.query_plans import unindexed
 
 TITLE = "Session whose transcript was removed"
 _NO_REASON = "What it quoted was removed with the transcript."

@@ -30,9 +30,9 @@ from agents.models import CustomScore, Session
 from observability.analysis.drift.result import ALARM_LEVELS
 from observability.analysis.flags import SEVERITIES
 from observability.results import models
-from observability.scoring.apps import Among
 from observability.scoring.models import Breach, Coverage, Flag, RuleUse, Work
 from observability.scoring.queries import upheld_breaches
+from observability.scoring.query_plans import Among
 
 Row = dict[str, Any]
 

@@ -34,8 +34,8 @@ from observability.reviews.models import Evidence
 from observability.reviews.queries import causes_near
 from observability.reviews.rules import rule_statuses
 from observability.reviews.standings import MissionShare, concerns_among, discounts_of, standing_of
-from observability.scoring.apps import unindexed
 from observability.scoring.models import Breach, Flag, Placement, ScoreDetails, Work
+from observability.scoring.query_plans import unindexed
 
 EXAMPLES = 3
 # More are read than shown, since some repeat each other word for word.

@@ -21,9 +21,9 @@ from observability.results.tallies import BREACHES, COVERAGE, FLAGS, RULES, SESS
 from observability.reviews.findings import DriftCause
 from observability.reviews.models import Membership, Review
 from observability.scoring import search
-from observability.scoring.apps import unindexed
 from observability.scoring.models import Coverage, Flag, RuleUse, ToolUse, Work
 from observability.scoring.queries import upheld_breaches
+from observability.scoring.query_plans import unindexed
 
 _MAX_DIGITS = 18
 

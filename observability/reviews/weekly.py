@@ -22,9 +22,9 @@ from observability.reviews.minutes import FollowUpRecord
 from observability.reviews.models import FollowUp
 from observability.reviews.preparation import kinds_to_confirm
 from observability.reviews.queries import appointments, midnight_of
-from observability.scoring.apps import Among
 from observability.scoring.models import Flag
 from observability.scoring.queries import upheld_breaches
+from observability.scoring.query_plans import Among
 
 # The headline calls a smaller change in what was done or spent "about the same".
 _NOTABLE = 0.05

@@ -13,8 +13,8 @@ from agents.models import Agent, Session, SessionQuerySet
 from agents.text import storable
 from agents.transcript import Transcript
 from directives.alignment import SessionWork
-from observability.scoring.apps import unindexed
 from observability.scoring.models import Flag, SearchEntry
+from observability.scoring.query_plans import unindexed
 
 # PostgreSQL indexes at most 1 MB of words a row.
 _WORDS_PER_ENTRY = 5000

@@ -9,8 +9,8 @@ from agents.actions import lock_agents
 from agents.models import Session
 from agents.signals import sessions_changed
 from agents.text import storable
-from observability.scoring.apps import unindexed
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
+from observability.scoring.query_plans import unindexed
 
 NEW_NORMAL_NOTE = "Accepted as the new normal."
 # As the subject of a decision on future flags: any subject that one of its own flags has.

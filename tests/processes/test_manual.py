@@ -183,7 +183,7 @@ def _hooks(snippet, reader):
 def _guard(snippet, reader):
     rule = {"tools": ["Bash"], "where": [{"op": "runs", "value": "git push --force"}], "block": True}
     reader.server.api("POST", "/directives", {"agent": DESK, "command": "Never force push", "rule": rule})
-    assert json.loads(reader.shell(snippet))["allow"] is False
+    assert '"allow": false' in reader.shell(snippet)
 
 
 @runs("onmission.guard(")

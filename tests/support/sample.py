@@ -25,7 +25,18 @@ from observability.scoring.embedding_model import adopt_chosen_model
 from observability.scoring.queries import oversight_of
 from tests.agents.readers.otlp import building as otlp
 from tests.support.assisting import assist_all
-from tests.support.cast import MARCH, STRAY, just_now, reply, scored, session, stream, tool, user
+from tests.support.cast import (
+    MARCH,
+    STRAY,
+    conversation,
+    just_now,
+    reply,
+    scored,
+    session,
+    stream,
+    tool,
+    user,
+)
 from tests.support.furnished import furnish
 from tests.support.interrogating import answer_all
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
@@ -78,6 +89,9 @@ def _send_sessions(token):
     scored(*(just_now(name, "Wiped the disks") for name in ("forbidden", "forbidden again")))
     erase_session(scored(session(299))[0], by=COMMAND_LINE)
     scored(session(300, "Emptied the backup bucket"), *stream(60, changes_at=40, agent="drifter"))
+    turns = [one for number in range(26) for one in (user(f"Is parcel {number} sent?"), reply("It is."))]
+    for count in (50, 52):  # A long session that goes on.
+        scored(conversation(302, *turns[:count]))
     drifter = agent_named("drifter")
     accept_as_normal(drifter, author="boss")
     oversight = oversight_of(drifter.pk)

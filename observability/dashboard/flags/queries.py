@@ -19,8 +19,8 @@ from observability.dashboard.periods import end_of, start_of
 from observability.results.selections import EARLIEST, LATEST, Selection
 from observability.results.tallies import FLAGS, SESSIONS, Row, grouped
 from observability.reviews.queries import not_yet_reviewed
-from observability.scoring.apps import Among, unindexed
 from observability.scoring.models import Flag, FlagQuerySet
+from observability.scoring.query_plans import Among, unindexed
 
 
 class FlagFilters(Filters):

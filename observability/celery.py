@@ -15,7 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "observability.settings")
 logger = logging.getLogger(__name__)
 
 SCORING_QUEUE = "onmission"
-# For making sessions of spans, which a long shift of scoring must not hold up.
+# For making sessions of spans, which a long batch of scoring must not hold up.
 SPANS_QUEUE = "onmission-spans"
 # For what a person is waiting on, which must not queue behind a backlog of sessions.
 QUICK_QUEUE = "onmission-quick"

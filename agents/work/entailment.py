@@ -47,7 +47,7 @@ Lexicon = Mapping[str, Mapping[str, float]]
 @cache
 def fitted_projection() -> Vector:
     """Two matrices, which turn a text's vector towards the action that it speaks of."""
-    projection: Vector = np.load(WEIGHTS / "deeds.npy").astype(np.float32)
+    projection: Vector = np.load(WEIGHTS / "actions.npy").astype(np.float32)
     return projection
 
 

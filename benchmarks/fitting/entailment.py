@@ -297,7 +297,7 @@ def main() -> None:
     _report(folds)
     if "--write" in sys.argv:
         binder, models = stages[-1]
-        np.save(dialogue.WEIGHTS / "deeds.npy", binder.entailment.projection.astype(np.float16))
+        np.save(dialogue.WEIGHTS / "actions.npy", binder.entailment.projection.astype(np.float16))
         (dialogue.WEIGHTS / "words.lexicon").write_text(
             json.dumps(binder.entailment.lexicon, separators=(",", ":")) + "\n"
         )

@@ -28,6 +28,12 @@ from tests.support.secrets import key
 pytestmark = pytest.mark.django_db
 
 
+@pytest.fixture(autouse=True)
+def _seeded_placeholders(db):
+    """They are embedded with the text around them, so a random key would move a match that is near a tie."""
+    Safeguards.objects.update_or_create(pk=1, defaults={"key": "seed"})
+
+
 def turn(random, number):
     """A request, the calls made for it, and the reply."""
     order, filler = f"A-{number}", " ".join(f"w{random.randrange(300)}" for _ in range(20))

@@ -12,8 +12,8 @@ from django.db import connections
 
 from observability.celery import QUEUES, SCORING_QUEUE, app, make_app, stopping
 from observability.cli.terminal import refuse
-from observability.scoring.batch import release_all
 from observability.scoring.embedding_model import adopt_chosen_model, prepare_matcher
+from observability.scoring.leases import release_all
 
 # Each has an agent of its own, so that a huge session holds up no other agent. The embedding model runs
 # outside the interpreter's lock, and so on further cores. More threads would only slow the pages.

@@ -16,7 +16,8 @@ from agents.models import Agent, Alias, Session, SessionQuerySet
 from agents.spans.bundles import due_bundles, waiting_bundles
 from agents.text import counted
 from observability.leases import unheld
-from observability.scoring.batch import NEW, assess_waiting, lease_on
+from observability.scoring.batch import NEW, assess_waiting
+from observability.scoring.leases import lease_on
 from observability.scoring.models import WORDS_ALONE, Lease, Score
 from observability.scoring.query_plans import unindexed
 from observability.scoring.replay import replay_next

@@ -4,7 +4,7 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from operator import attrgetter
@@ -12,7 +12,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from agents.actions import lock_agents
 from agents.database import DATABASE_FAULTS
@@ -28,6 +27,7 @@ from observability.analysis.flags import RaisedFlag
 from observability.scoring.embedding_model import current_matcher
 from observability.scoring.flags import flag_unread_version, keep_wordings, store_breaches, sync_flags
 from observability.scoring.guard import without_false_refusals
+from observability.scoring.leases import note_working_on
 from observability.scoring.models import (
     Breach,
     Correction,
@@ -62,49 +62,6 @@ BATCH_SECONDS = 5
 
 # Sessions with something that has never been scored, as against history that is being rescored.
 NEW = Q(score=None) | Q(continued_at__isnull=False)
-
-
-@contextmanager
-def lease_on(agent_pk: int) -> Iterator[Lease | None]:
-    """Hold the agent's lease during the block, or yield None if another worker has it.
-
-    An agent has one worker at a time, since drift depends on the order of its sessions.
-    """
-    if not (lease := _take_lease(agent_pk)):
-        yield None
-        return
-    with lease.holding():
-        yield lease
-
-
-@transaction.atomic
-def _take_lease(agent_pk: int) -> Lease | None:
-    lock_agents([agent_pk])
-    lease = Lease.objects.get_or_create(agent_id=agent_pk)[0]
-    died = lease.holder is not None
-    died_on = lease.working_on if died else None
-    fatal = died_on if died_on == lease.died_on else None
-    began = {"started_at": timezone.now(), "working_on": None}
-    return lease if lease.take_lease(**began, careful=died, died_on=died_on, fatal=fatal) else None
-
-
-def note_working_on(lease: Lease, session_pk: int) -> None:
-    if lease.careful:
-        lease.if_held().update(working_on=session_pk)
-
-
-def batch_began_since(agent_pk: int, enqueued_at: float) -> bool:
-    """Whether a batch began after a task was enqueued.
-
-    The task is then spare: that batch enqueues another if it must.
-    """
-    began = Lease.objects.filter(pk=agent_pk).values_list("started_at", flat=True).first()
-    return began is not None and began.timestamp() > enqueued_at
-
-
-def release_all() -> None:
-    """Expire all leases, for a server whose own worker died with it. A live holder only repeats a batch."""
-    Lease.objects.filter(holder__isnull=False).update(held_until=None)
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from agents.spans.assembly import assemble_unless_superseded
 from agents.spans.bundles import drop_idle_bundles, due_bundles
 from observability.celery import app, enqueue
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
-from observability.scoring.batch import batch_began_since
 from observability.scoring.embedding_model import rescore_by_meaning, rescore_for_new_model, retry_download
+from observability.scoring.leases import batch_began_since
 from observability.scoring.previews import compute_preview
 
 

@@ -9,7 +9,7 @@ from observability.experiments.models import Experiment
 from observability.experiments.tasks import lease_on_next
 from observability.judges.tasks import lease_on_calls
 from observability.leases import Leased
-from observability.scoring.batch import lease_on
+from observability.scoring.leases import lease_on
 from tests.support.cast import DESK
 from tests.support.processes import wait_for
 

@@ -9,7 +9,7 @@ from agents.actions import rescore
 from agents.models import Details, Session
 from observability.scoring import batch
 from observability.scoring.backlog import backlog_of, score_next_batch, unattended_agents
-from observability.scoring.batch import lease_on
+from observability.scoring.leases import lease_on
 from observability.scoring.models import Flag, Lease, Score, ScoreDetails
 from observability.scoring.tasks import score_agent
 from tests.support.cast import (

@@ -7,7 +7,7 @@ from django.db import connection
 
 from agents.actions import agent_named
 from observability.scoring import backlog
-from observability.scoring.batch import lease_on, note_working_on, release_all
+from observability.scoring.leases import lease_on, note_working_on, release_all
 from observability.scoring.models import Lease
 from tests.support.cast import DESK
 

@@ -2,7 +2,8 @@
 
 import re
 from datetime import timedelta
-from enum import Enum
+from enum import StrEnum
+from typing import Protocol
 
 from django.db.models import Q
 from django.utils import timezone
@@ -18,18 +19,23 @@ _ERASED = "(an erased agent)"
 _ONE_SITTING = timedelta(minutes=30)
 
 
-class UnnamedActor(Enum):
+class UnnamedActor(StrEnum):
     """An actor with neither an account nor a token."""
 
-    COMMAND_LINE = "The command line", Activity.Via.COMMAND
-    SYSTEM = "Onmission", Activity.Via.SYSTEM
-    VISITOR = "Someone", Activity.Via.VISITOR
+    COMMAND_LINE = "The command line"
+    SYSTEM = "Onmission"
+    VISITOR = "Someone"
 
 
-COMMAND_LINE, SYSTEM, VISITOR = UnnamedActor.COMMAND_LINE, UnnamedActor.SYSTEM, UnnamedActor.VISITOR
+COMMAND_LINE, SYSTEM, VISITOR = UnnamedActor
+_VIA = {COMMAND_LINE: Activity.Via.COMMAND, SYSTEM: Activity.Via.SYSTEM, VISITOR: Activity.Via.VISITOR}
 
 Author = User | Token
 Actor = Author | UnnamedActor
+
+
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
 
 
 def quoted(text: object) -> str:
@@ -40,6 +46,7 @@ def log_activity(
     actor: Actor,
     what: str,
     topic: Topic = Topic.SETTINGS,
+    subject: HasPage | None = None,
     *,
     link: str = "",
     agent: Agent | None = None,
@@ -48,14 +55,16 @@ def log_activity(
     """Add a line to the activity log.
 
     `what` goes on from the actor's name, as in "paused a directive", and never quotes a message.
-    `link` is the path of the page that shows the change, and `agent` the one it concerns.
-    What is `ongoing`, like notes that save as they are typed, gets one line a sitting.
+    `link` is the path of the page that shows the change, and `agent` the one it concerns; a `subject`
+    gives both. What is `ongoing`, like notes that save as they are typed, gets one line a sitting.
     """
+    if subject is not None:
+        link = subject.get_absolute_url()
+        agent = subject if isinstance(subject, Agent) else getattr(subject, "agent", None)
+    via = Activity.Via.TOKEN if isinstance(actor, Token) else Activity.Via.PERSON
     if isinstance(actor, UnnamedActor):
-        name, via = actor.value
-    else:
-        name, via = str(actor), Activity.Via.TOKEN if isinstance(actor, Token) else Activity.Via.PERSON
-    line = {"actor": shorten(name, _LONGEST), "what": shorten(storable(what), _LONGEST), "link": link}
+        via = _VIA[actor]
+    line = {"actor": shorten(str(actor), _LONGEST), "what": shorten(storable(what), _LONGEST), "link": link}
     if not (ongoing and Activity.objects.filter(**line, at__gt=timezone.now() - _ONE_SITTING).exists()):
         Activity.objects.create(**line, via=via, topic=topic, agent=agent)
 

@@ -13,6 +13,7 @@ from agents.fields import FleetName
 from agents.readers.problems import validated
 from agents.readers.records import read_all
 from agents.storage import iso
+from directives.actions import assign_directives, edit_directive
 from directives.models import Directive, TermsFields
 from directives.rules.form import Rule
 from directives.targets import Target
@@ -20,7 +21,6 @@ from directives.terms import Command, DirectiveKind, Priority, State, Terms, Whe
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.bodies import openapi_body, records_sent
 from observability.api.paging import Page, QueryText, page_of
-from observability.results.actions import issue_directives, revise_directive
 from observability.results.targets import target_statuses
 from observability.scoring.rules import forms_of
 
@@ -85,7 +85,7 @@ def create_directives(request: HttpRequest) -> Status[Any]:
     sent = records_sent(request)
     assignments = read_all(sent, lambda value: validated(SentDirective, value))
     pairs = [(name, one.terms) for one in assignments for name in dict.fromkeys(one.agent)]
-    made = directive_records(issue_directives(pairs, by=token_of(request)))
+    made = directive_records(assign_directives(pairs, by=token_of(request)))
     just_one = len(sent) == 1 and sent[0].position is None and not isinstance(sent[0].value["agent"], list)
     return Status(201, made[0] if just_one else made)
 
@@ -123,5 +123,5 @@ def change_directive(request: HttpRequest, pk: int, sent: Edit) -> dict[str, Any
     """Applies from now or, with `retroactive`, to past sessions too. A change of state never goes back."""
     directive = get_object_or_404(Directive, pk=pk)
     changes = sent.model_dump(exclude_unset=True, exclude={"retroactive"})
-    revise_directive(directive, changes, by=token_of(request), retroactive=sent.retroactive)
+    edit_directive(directive, changes, by=token_of(request), retroactive=sent.retroactive)
     return directive_records([directive])[0]

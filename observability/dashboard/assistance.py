@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
+from directives.actions import assign_directives, edit_directive
 from directives.terms import Terms
 from observability.assistance.actions import (
     ask_again,
@@ -32,7 +33,6 @@ from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import back, get_agent_or_404, person, posted
 from observability.judges.budget import budget_today
 from observability.llm import provider_for
-from observability.results.actions import issue_directives, revise_directive
 from observability.scoring.models import Assistance, ModelDraft
 
 
@@ -160,7 +160,7 @@ def accept(request: HttpRequest, slug: str) -> HttpResponse:
     if not (proposal := next((one for one in offered if one["command"] == command), None)):
         raise RefusedError("That is no longer proposed.")
     if not _has(agent, command):
-        issue_directives([(agent.name, Terms(command=command, kind=proposal["kind"]))], by=person(request))
+        assign_directives([(agent.name, Terms(command=command, kind=proposal["kind"]))], by=person(request))
     return redirect("proposals", agent.slug)
 
 
@@ -173,7 +173,7 @@ def decide_draft(request: HttpRequest, pk: int) -> HttpResponse:
     if "accept" in request.POST:
         # The past is mended too, if the directive has always read so.
         retroactive = not directive.revisions.exclude(command=directive.command).exists()
-        revise_directive(directive, draft.changes or {}, by=person(request), retroactive=retroactive)
+        edit_directive(directive, draft.changes or {}, by=person(request), retroactive=retroactive)
         messages.success(request, "Accepted.")
     else:
         decline_draft(draft, by=person(request))

@@ -161,7 +161,7 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
         terms = [listed_directive(directive).terms for directive in character.directives]
         assign_directives(
             [(character.name, one) for one in terms],
-            author=DEMO_USER,
+            by=manager,
             at=now - timedelta(days=character.days + 1),
         )
     import_sessions(sent for sent in sessions if sent.started_at and sent.started_at < last_week)

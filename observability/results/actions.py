@@ -3,24 +3,16 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Min
-from django.urls import reverse
 from django.utils import timezone
 
 from agents.actions import lock_agents
 from agents.models import CustomScore, Session
-from agents.text import counted
-from directives.actions import assign_directives, edit_directive
-from directives.models import Directive
-from directives.targets import SCORE
-from directives.terms import Terms, reads_as_prohibition
-from observability.accounts.activity import Author, Topic, log_activity, quoted
+from observability.accounts.activity import Author, Topic, log_activity
 from observability.analysis.comparisons import (
     ChangeComparison,
     compare_changes,
@@ -31,24 +23,13 @@ from observability.results.comparisons import MeasureHistory, history_of, one_in
 from observability.results.models import Comparison, DailyTotal, ScoreDirection
 from observability.results.selections import DAY, midnight
 from observability.results.signals import results_compared
-from observability.results.totals import Recount, mark_stale
+from observability.results.totals import Recount, mark_all_stale
 from observability.scoring.backlog import pending
 
 # Of a long history, so many days are counted and compared in one go.
 _DAYS_AT_ONCE = 60
 # An agent with a backlog is left until that is scored, but for no longer than this.
 _LONGEST_WAIT = timedelta(minutes=5)
-
-
-_VERBS = {"active": "resumed", "paused": "paused", "completed": "completed"}
-_TERMS = {
-    "command": "wording",
-    "starts_at": "start",
-    "ends_at": "end",
-    "due_at": "due date",
-    "rule": "exact form",
-    "target": "measure or threshold",
-}
 
 
 def refresh_results(agent_pks: Collection[int] | None = None, *, seconds: float = math.inf) -> None:
@@ -133,12 +114,6 @@ def _row(agent_pk: int, history: MeasureHistory, found: ChangeComparison, one_in
     )
 
 
-def mark_all_stale(agent_pk: int) -> None:
-    """Have all of an agent's days counted and compared again. Hold its lock."""
-    days = Session.objects.filter(agent=agent_pk).datetimes("started_at", "day", tzinfo=UTC)
-    mark_stale((agent_pk, day) for day in days)
-
-
 @transaction.atomic
 def set_score_direction(name: str, better: str, *, by: Author) -> ScoreDirection:
     """Record which way a score is better. Every agent that has this score is compared again."""
@@ -150,72 +125,3 @@ def set_score_direction(name: str, better: str, *, by: Author) -> ScoreDirection
         mark_all_stale(agent_pk)
     log_activity(by, f"said that {direction}", Topic.AGENTS)
     return direction
-
-
-@transaction.atomic
-def issue_directives(assignments: Sequence[tuple[str, Terms]], *, by: Author) -> list[Directive]:
-    """Assign directives, with a line in the activity log for each agent."""
-    made = assign_directives(assignments, author=str(by))
-    by_agent = defaultdict(list)
-    for directive in made:
-        by_agent[directive.agent].append(directive)
-    for agent, own in by_agent.items():
-        _compare_again(agent.pk, *(one.terms for one in own))
-        what = f"gave {agent} {counted(len(own), 'directive')}: {', '.join(map(quoted, own))}"
-        page = reverse("directives", query={"agent": agent.slug})
-        log_activity(by, what, Topic.DIRECTIVES, link=page, agent=agent)
-    return made
-
-
-@transaction.atomic
-def revise_directive(
-    directive: Directive, changes: Mapping[str, Any], *, by: Author, retroactive: bool = False
-) -> None:
-    """Edit a directive, and say in the activity log what changed."""
-    before = directive.terms
-    edit_directive(directive, changes, author=str(by), retroactive=retroactive)
-    if before.target != directive.terms.target:
-        _compare_again(directive.agent_id, before, directive.terms)
-    if what := _edit_in_words(directive, before, retroactive):
-        page = reverse("directive", args=[directive.pk])
-        log_activity(by, what, Topic.DIRECTIVES, link=page, agent=directive.agent)
-
-
-def _compare_again(agent_pk: int, *terms: Terms) -> None:
-    """Mark results stale if any of these is a target on a score, which says which way is better."""
-    if any(one.target and one.target.measure.startswith(SCORE) for one in terms):
-        mark_all_stale(agent_pk)
-
-
-@transaction.atomic
-def settle_directive_kind(directive: Directive, kind: str, *, by: Author) -> None:
-    """Settle whether a directive that reads as a prohibition is a rule or work to do.
-
-    A rule applies to past sessions too, if it has always read so.
-    """
-    if kind == Directive.Kind.AVOID:
-        wordings = directive.revisions.values_list("command", flat=True)
-        revise_directive(
-            directive, {"kind": kind}, by=by, retroactive=all(map(reads_as_prohibition, wordings))
-        )
-        return
-    Directive.objects.filter(pk=directive.pk).update(meant_as_work=True)
-    what = f"said that the directive {quoted(directive)} of {directive.agent} is meant as work"
-    log_activity(
-        by, what, Topic.DIRECTIVES, link=reverse("directive", args=[directive.pk]), agent=directive.agent
-    )
-
-
-def _edit_in_words(directive: Directive, before: Terms, retroactive: bool) -> str:
-    changed = [name for name, value in directive.terms if value != getattr(before, name)]
-    which = f"the directive {quoted(before.command)} of {directive.agent}"
-    if not changed:
-        return f"applied {which} to past sessions" if retroactive else ""
-    if changed == ["state"]:
-        return f"{_VERBS[directive.state]} {which}"
-    was_blocking, blocks = (bool(terms.rule and terms.rule.block) for terms in (before, directive.terms))
-    if changed == ["rule"] and was_blocking != blocks:
-        return f"set {which} {'to block' if blocks else 'not to block'}"
-    what = f"changed the {', '.join(_TERMS.get(name, name) for name in changed)} of {which}"
-    what += f", to {quoted(directive)}" if "command" in changed else ""
-    return f"{what}, for past sessions too" if retroactive else what

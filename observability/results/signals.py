@@ -1,4 +1,4 @@
-"""The signal that results were compared, and the receiver that marks days stale."""
+"""The signal that results were compared, and the receivers that mark days stale."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,9 +10,10 @@ from django.utils import timezone
 from agents.signals import sessions_changed
 from agents.spans.assembly import BOOKKEEPING
 from directives.models import Directive
+from directives.signals import score_target_changed
 from observability.results.models import Comparison, DailyTotal
 from observability.results.tallies import PARTS
-from observability.results.totals import mark_stale
+from observability.results.totals import mark_all_stale, mark_stale
 
 # Inside the transaction that stored an agent's comparisons, with it locked. Argument: `agent_pk`.
 results_compared = Signal()
@@ -29,3 +30,8 @@ def _mark_their_days(sessions: Iterable[Any], **_: Any) -> None:
 @receiver(post_delete, sender=Directive)
 def _mark_every_day(instance: Directive, **_: Any) -> None:
     DailyTotal.objects.filter(agent=instance.agent_id).update(stale_since=timezone.now(), adjusted=False)
+
+
+@receiver(score_target_changed)
+def _compare_again(agent_pk: int, **_: Any) -> None:
+    mark_all_stale(agent_pk)

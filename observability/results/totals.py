@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from operator import add
 from typing import Any
 
@@ -160,3 +160,9 @@ def results_in(counts: Mapping[str, Any]) -> WorkResults:
         done=each("done", "ended"),
         pushback=each("pushed_back", "heard"),
     )
+
+
+def mark_all_stale(agent_pk: int) -> None:
+    """Have all of an agent's days counted and compared again. Hold its lock."""
+    days = Session.objects.filter(agent=agent_pk).datetimes("started_at", "day", tzinfo=UTC)
+    mark_stale((agent_pk, day) for day in days)

@@ -107,7 +107,7 @@ def make_directive(kind: WorkKind, command: str, *, by: Author) -> Ruling:
         raise CannotRuleError(
             "That reads as something not to do. Choose Ask to stop, or assign it as a rule."
         )
-    (directive,) = assign_directives([(kind.agent.name, Terms(command=command))], author=str(by))
+    (directive,) = assign_directives([(kind.agent.name, Terms(command=command))], by=by)
     ruling = rule_on(kind, Ruling.Choice.BELONGS, by=by, directive=directive)
     ruling.made_directive = True
     ruling.save(update_fields=["made_directive"])

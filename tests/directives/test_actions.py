@@ -14,7 +14,7 @@ OTHER_WORK = "Translate the newsletter"
 
 
 def edit(directive, retroactive=False, **changes):
-    edit_directive(directive, changes, author="editor", retroactive=retroactive)
+    edit_directive(directive, changes, by="editor", retroactive=retroactive)
     score_all()
 
 

@@ -91,7 +91,7 @@ def scored(*records):
 
 
 def assign(command=REFUNDS, agent=DESK, **terms):
-    return assign_directives([(agent, Terms(command=command, **terms))], author="tests")[0]
+    return assign_directives([(agent, Terms(command=command, **terms))], by="tests")[0]
 
 
 def report(stored):

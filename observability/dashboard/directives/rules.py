@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from agents.readers.native import fingerprint
 from agents.readers.problems import cause_of
 from agents.text import as_text
+from directives.actions import edit_directive
 from directives.models import Directive
 from directives.rules.binding import COMMAND_ACTIONS
 from directives.rules.catalogue import Catalogue
@@ -34,7 +35,6 @@ from observability.assistance.queries import open_drafts
 from observability.dashboard.directives.forms import CoversPastField
 from observability.dashboard.directives.views import show_preview
 from observability.dashboard.shortcuts import person, posted
-from observability.results.actions import revise_directive
 from observability.reviews.rules import rule_statuses
 from observability.scoring.backlog import backlog_of
 from observability.scoring.rules import catalogue_of, forms_of, toolbox_of
@@ -276,7 +276,7 @@ def rule(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "rules/rule.html", context)
     retroactive = form.cleaned_data["covers_past"]
     changes = {"rule": form.rule} | ({"starts_at": None} if retroactive else {})
-    revise_directive(directive, changes, by=person(request), retroactive=retroactive)
+    edit_directive(directive, changes, by=person(request), retroactive=retroactive)
     messages.success(request, "Saved. Past sessions are being checked again." if retroactive else "Saved.")
     return redirect("rule-form", pk)
 
@@ -302,7 +302,7 @@ def try_out(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def redraft(request: HttpRequest, pk: int) -> HttpResponse:
-    revise_directive(_rule_at(pk), {"rule": None}, by=person(request), retroactive=True)
+    edit_directive(_rule_at(pk), {"rule": None}, by=person(request), retroactive=True)
     messages.success(request, "It is drafted from its words again, for past sessions too.")
     return redirect("rule-form", pk)
 
@@ -315,7 +315,7 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
     if form is None or (blocks and _digest(form) != request.POST.get("seen")):
         messages.warning(request, "Nothing was changed: its exact form is not the one that you saw.")
     else:
-        revise_directive(directive, {"rule": form.model_copy(update={"block": blocks})}, by=person(request))
+        edit_directive(directive, {"rule": form.model_copy(update={"block": blocks})}, by=person(request))
         messages.success(request, "It blocks from now on." if blocks else "It no longer blocks.")
     return redirect("rule-form", pk)
 

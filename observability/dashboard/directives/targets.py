@@ -15,13 +15,13 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from agents.readers.problems import BadInputError, validated
+from directives.actions import assign_directives, edit_directive
 from directives.models import Directive
 from directives.targets import SCORE, SHARES, Target, deadline_in, target_in
 from directives.terms import MAX_COMMAND_LENGTH, Terms
 from observability.dashboard.forms import DueField, StaleGuard, last_second_of, say_saved
 from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import get_agent_or_404, person, posted
-from observability.results.actions import issue_directives, revise_directive
 from observability.results.measures import LABELS, label_of, score_means, score_names
 from observability.results.selections import Selection
 from observability.results.targets import WEEKS_OF_TREND, target_statuses, wrong_scale
@@ -127,7 +127,7 @@ def new_target(request: HttpRequest, slug: str) -> HttpResponse:
     form = TargetForm(posted(request), agent, command, drafted(command, agent), day_in(command))
     if not form.is_valid():
         return render(request, "directives/target.html", {"agent": agent, "form": form})
-    [made] = issue_directives([(agent.name, validated(Terms, form.terms))], by=person(request))
+    [made] = assign_directives([(agent.name, validated(Terms, form.terms))], by=person(request))
     messages.success(request, "Assigned the target.")
     return redirect("target", made.pk)
 
@@ -145,7 +145,7 @@ def target(request: HttpRequest, pk: int) -> HttpResponse:
         # One that has always read as a target was never work, so the past is mended too.
         wordings = directive.revisions.values_list("command", flat=True)
         retroactive = directive.reads_as_a_target and all(map(target_in, wordings))
-        revise_directive(directive, changes, by=person(request), retroactive=retroactive)
+        edit_directive(directive, changes, by=person(request), retroactive=retroactive)
         say_saved(request, form)
         return redirect("target", pk)
     status = target_statuses([directive], weeks=WEEKS_OF_TREND).get(directive)

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from agents.text import counted
+from directives.actions import assign_directives, edit_directive, settle_directive_kind
 from directives.models import Directive
 from directives.terms import Terms
 from observability.assistance.queries import open_drafts
@@ -20,7 +21,6 @@ from observability.dashboard.filters import Filters, MineFilter, agent_filter
 from observability.dashboard.forms import say_saved
 from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import back, paged, person, posted
-from observability.results.actions import issue_directives, revise_directive, settle_directive_kind
 from observability.results.selections import Selection
 from observability.results.tallies import COVERAGE
 from observability.results.targets import target_statuses
@@ -70,7 +70,7 @@ def assign(request: HttpRequest) -> HttpResponse:
     form = AssignForm(posted(request), request.FILES or None, initial=initial)
     if not form.is_valid():
         return render(request, "directives/assign.html", {"form": form})
-    made = issue_directives(form.assignments, by=person(request))
+    made = assign_directives(form.assignments, by=person(request))
     rules = sum(directive.kind == Directive.Kind.AVOID for directive in made)
     which = f", {rules:,} of them {'rules' if rules > 1 else 'a rule'}" if rules else ""
     if len(made) == rules == 1:
@@ -92,7 +92,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         context["check"] = rule_statuses([directive]).get(pk)
         return render(request, "directives/edit.html", context)
     retroactive = form.cleaned_data["covers_past"]
-    revise_directive(directive, form.changes(), by=person(request), retroactive=retroactive)
+    edit_directive(directive, form.changes(), by=person(request), retroactive=retroactive)
     say_saved(request, form, "Saved. Past sessions are being scored again." if retroactive else "Saved.")
     if "command" in form.changed_data and (judge := directive.judges.first()):
         messages.warning(request, "Its judge still asks the same question. See that this fits.")
@@ -108,7 +108,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_state(request: HttpRequest, pk: int) -> HttpResponse:
     directive = get_object_or_404(Directive, pk=pk)
-    revise_directive(
+    edit_directive(
         directive, cleaned(StateForm(request.POST, initial={"state": directive.state})), by=person(request)
     )
     messages.success(request, f"The directive is now {directive.state}. Past scores stay as they were.")

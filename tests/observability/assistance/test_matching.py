@@ -92,7 +92,7 @@ def test_a_ruling_overrules_the_model_goes_into_later_prompts_and_is_counted(
     time_machine.move_to(timezone.now() + timedelta(hours=2))
     store(session(1, OTHER_STRAY))
     for state in ("paused", "active"):
-        edit_directive(directive, {"state": state}, author="tests")
+        edit_directive(directive, {"state": state}, by="tests")
     assist_all()
     assert decided(stray) == [(False, True, "manager")]
     assert f"“{kind_of(stray).title}” is covered by no directive." in script.asked["matches"][-1].user

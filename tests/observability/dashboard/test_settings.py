@@ -95,6 +95,7 @@ def test_the_log_says_what_changed_under_the_name_of_the_time(manager, api):
     User.objects.update(username="renamed")
     Token.objects.all().delete()
     assert log()[1:] == [
+        f"tests gave {DESK} 1 directive: “Refund late orders”",
         f"tests (token) changed the wording of the directive “Refund late orders” of {DESK},"
         " to “Refund orders”",
         f"manager paused the directive “Refund orders” of {DESK}",

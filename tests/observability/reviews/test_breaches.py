@@ -101,7 +101,7 @@ def test_each_prohibition_counts_its_own_breaches_and_a_completed_1_to_1_keeps_t
 def test_a_breach_still_counts_once_the_prohibition_is_reworded(manager):
     wiping = assign(NO_WIPING, kind="avoid")
     scored(session(0, STRAY))
-    edit_directive(wiping, {"command": "Never wipe any database"}, author="boss", retroactive=False)
+    edit_directive(wiping, {"command": "Never wipe any database"}, by="boss", retroactive=False)
     score_all()
     assert behind(manager, "open", wiping) == {"s0"}
 
@@ -118,9 +118,7 @@ def test_a_call_that_breaks_two_prohibitions_is_one_flag_that_counts_for_both(ma
 def test_a_prohibition_that_was_broken_stays_in_the_1_to_1_when_paused_or_reworded(manager):
     wiping = assign(NO_WIPING, kind="avoid")
     scored(session(0, STRAY))
-    edit_directive(
-        wiping, {"command": "Never email leads", "state": "paused"}, author="boss", retroactive=False
-    )
+    edit_directive(wiping, {"command": "Never email leads", "state": "paused"}, by="boss", retroactive=False)
     score_all()
     [row] = manager.get(REVIEW).context["findings"].directives
     assert (row.state, row.broken, row.broken_as) == ("paused", 1, [NO_WIPING])

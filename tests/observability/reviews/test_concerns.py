@@ -59,7 +59,7 @@ def test_a_rule_that_is_corrected_counts_again():
     rule = assign("Never delete tickets")
     scored(*(calling(number, "delete_ticket") for number in range(5)))
     decide(Flag.objects.all(), state="dismissed", author="tests")
-    edit_directive(rule, {"rule": {"tools": ["purge_tickets"]}}, author="tests", retroactive=True)
+    edit_directive(rule, {"rule": {"tools": ["purge_tickets"]}}, by="tests", retroactive=True)
     scored(calling(5, "purge_tickets"))
     assert tone() == "bad"
 

@@ -232,8 +232,8 @@ def test_rewording_a_directive_lifts_a_ruling_only_on_work_that_it_did_not_cover
     refund, stray = scored(session(0), session(1, STRAY))
     for one in (refund, stray):
         rule(manager, one, choice="unassigned")
-    edit_directive(refunds, {"command": "Refund all late orders"}, author="tests")
-    edit_directive(chore, {"command": STRAY.replace("Wiped", "Wipe")}, author="tests")
+    edit_directive(refunds, {"command": "Refund all late orders"}, by="tests")
+    edit_directive(chore, {"command": STRAY.replace("Wiped", "Wipe")}, by="tests")
     assert statuses(*scored(just_now("refund"), just_now("stray", STRAY))) == ["unmatched", "matched"]
 
 

@@ -1,6 +1,8 @@
+import gc
 import os
 
 import pytest
+from django.db import connection
 from django.test import Client
 from hypothesis import settings
 
@@ -8,6 +10,7 @@ from agents.actions import agent_named
 from directives.matching import matcher_named
 from observability.accounts.actions import create_token
 from observability.accounts.models import User
+from observability.backups.schema import create_latest
 from tests.support.api import Api
 from tests.support.webhook import webhook
 
@@ -27,6 +30,17 @@ pytest_plugins = [
 def _embedding_model():
     """Fetched once, since workers never download it themselves."""
     matcher_named("semantic")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request, django_db_blocker):
+    """Made as a first start makes it: from the models on SQLite, and by the migrations on PostgreSQL."""
+    if connection.vendor != "sqlite":
+        request.getfixturevalue("django_db_setup")
+        return
+    connection.settings_dict["NAME"] = connection.settings_dict["TEST"]["NAME"]
+    with django_db_blocker.unblock():
+        create_latest()
 
 
 def signed_in(name, role):
@@ -72,3 +86,7 @@ def receiver(settings):
 def pytest_xdist_auto_num_workers(config):
     """A process a core for the whole suite, and none for a few files, which would wait longer than run."""
     return 0 if config.option.file_or_dir else min(os.cpu_count() or 1, 8)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks all that was imported.

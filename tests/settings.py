@@ -1,9 +1,12 @@
 """The real settings, on a data folder of their own and with nothing taken from the developer's."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+gc.set_threshold(50_000)  # At the default of 700, collecting garbage takes a quarter of start-up.
 
 _folder = tempfile.mkdtemp(prefix="onmission-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from agents.readers.native import read_session
 from agents.readers.problems import Problem
 
 SAMPLES = Path(__file__).parents[3] / "../shared/samples"
+# In CI they run all the same, and fail.
 needs_samples = pytest.mark.skipif(
-    not SAMPLES.is_dir(), reason="../shared/samples is not beside this checkout"
+    not SAMPLES.is_dir() and not os.environ.get("CI"), reason="../shared/samples is not beside this checkout"
 )
 
 ASK, THOUGHT, FAILURE, ANSWER = "Refund A-1", "It is late.", "No such order", "I could not."

@@ -1,4 +1,4 @@
-"""Finding, creating, renaming and locking agents, and queueing their sessions to be scored again."""
+"""Finding, editing, archiving and locking agents, and queueing their sessions to be scored again."""
 
 import hashlib
 import re
@@ -13,6 +13,7 @@ from django.utils.text import slugify
 from agents.fields import RUNS_PREFIX
 from agents.models import Agent, Alias, Session, SessionQuerySet
 from agents.signals import sessions_waiting
+from observability.accounts.activity import Actor, Topic, log_activity
 
 
 class AgentErasedError(Exception):
@@ -66,17 +67,30 @@ def _alias_for(name: str) -> Alias:
         return Alias.objects.get(name=name)
 
 
+def begin_connecting(name: str, *, by: Actor) -> Agent:
+    agent = agent_named(name)
+    log_activity(by, f"began to connect {agent}", Topic.AGENTS, agent, ongoing=True)
+    return agent
+
+
 @transaction.atomic
-def save_agent(agent: Agent) -> None:
+def save_agent(agent: Agent, *, by: Actor) -> None:
     """Save an edited agent. After a rename its old name still takes sessions."""
+    before = Agent.everyone.get(pk=agent.pk)
     agent.slug = slug_for(agent.name)
     agent.save()
     Alias.objects.get_or_create(agent=agent, name=agent.name, slug=agent.slug)
+    if agent.purpose != before.purpose:  # Conduct checks read it.
+        rescore(Session.objects.filter(agent=agent))
+    renamed = f", now named {agent}" if agent.name != before.name else ""
+    log_activity(by, f"edited the agent {before}{renamed}", Topic.AGENTS, agent)
 
 
-def set_archived(agent: Agent, archived: bool) -> None:
+def set_archived(agent: Agent, archived: bool, *, by: Actor | None = None) -> None:
     agent.archived_at = timezone.now() if archived else None
     agent.save(update_fields=["archived_at"])
+    if by:
+        log_activity(by, f"{'archived' if archived else 'restored'} {agent}", Topic.AGENTS, agent)
 
 
 def lock_agents(pks: Iterable[int]) -> None:
@@ -128,3 +142,8 @@ def rescore(sessions: SessionQuerySet) -> None:
     sessions.update(state=Session.State.WAITING, version=F("version") + 1, error="")
     for pk in agent_pks:
         announce_waiting(pk)
+
+
+def score_again(session: Session, *, by: Actor) -> None:
+    rescore(Session.objects.filter(pk=session.pk))
+    log_activity(by, f"had a session of {session.agent} scored again", Topic.SESSIONS, session)

@@ -6,13 +6,20 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Q
+from django.urls import reverse
 
 from agents.actions import hold_aliases
 from agents.identity import Erasures
 from agents.models import Alias, CustomScore, EarlyScore, Session
 from agents.safeguards.models import redactor_in_force
 from agents.signals import sessions_changed
+from agents.text import counted
 from agents.transcript import SentScore
+from observability.accounts.activity import (
+    Actor,
+    Topic,
+    log_activity,
+)
 
 # So that no query has more parameters than SQLite takes.
 _AT_ONCE = 400
@@ -30,7 +37,7 @@ class ScoreTally:
 
 
 @transaction.atomic
-def receive_scores(sent: Sequence[SentScore]) -> ScoreTally:
+def receive_scores(sent: Sequence[SentScore], *, by: Actor | None = None) -> ScoreTally:
     """Store all or none. Of two with one name for one session, the later stands."""
     redactor, aliases = redactor_in_force(), hold_aliases(one.agent for one in sent)
     latest: dict[str, dict[tuple[str, str], SentScore]] = defaultdict(dict)
@@ -42,6 +49,8 @@ def receive_scores(sent: Sequence[SentScore]) -> ScoreTally:
         scores = list(own.values())
         for start in range(0, len(scores), _AT_ONCE):
             _store(aliases[name], scores[start : start + _AT_ONCE], tally)
+    if by and (kept := tally.stored + tally.waiting):
+        log_activity(by, f"uploaded {counted(kept, 'score')}", Topic.SESSIONS, link=reverse("sessions"))
     return tally
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from agents.actions import announce_waiting, find_alias, hold_aliases, lock_agents, set_archived, still_there
@@ -33,6 +34,11 @@ from agents.text.limits import TOO_MANY_PROBLEMS
 from agents.transcript import Transcript
 from agents.updates import ORDINARY_SKEW, Places, is_ahead, join, set_back
 from agents.versions import Replacement, keep_version
+from observability.accounts.activity import (
+    Actor,
+    Topic,
+    log_activity,
+)
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
 BATCH_SESSIONS = 100
@@ -95,7 +101,11 @@ class ImportTally:
 
 
 def import_sessions(
-    found: Iterable[Transcript | Problem], *, live: bool = False, restore: bool = False
+    found: Iterable[Transcript | Problem],
+    *,
+    live: bool = False,
+    restore: bool = False,
+    by: Actor | None = None,
 ) -> ImportTally:
     """Store the good sessions a batch at a time, and collect the problems."""
     tally = ImportTally()
@@ -110,6 +120,8 @@ def import_sessions(
             tally.add(receive_sessions(batch, live=live, restore=restore))
             batch = []
     tally.add(receive_sessions(batch, live=live, restore=restore))
+    if by and tally.changes:
+        log_activity(by, f"imported {tally}", Topic.SESSIONS, link=reverse("sessions"))
     return tally
 
 

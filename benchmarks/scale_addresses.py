@@ -13,6 +13,7 @@ from agents.models import Agent, Session, Version
 from agents.readers.native import read_session
 from benchmarks import scale_fleet
 from directives.models import Directive, WorkKind
+from observability.accounts.activity import SYSTEM
 from observability.accounts.models import User
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import Audit, RootCause
@@ -93,19 +94,21 @@ def add_managers_work() -> None:
     if Audit.objects.exists():
         return
     now, busiest = timezone.now(), Agent.objects.get(name=BUSIEST)
-    complete_review(Agent.objects.get(name=REVIEWED), author="benchmark", seen_at=now)
-    audit = open_audit(busiest, ["flagged:loop"], Session.objects.all(), author="benchmark")
+    complete_review(Agent.objects.get(name=REVIEWED), by=SYSTEM, seen_at=now)
+    audit = open_audit(busiest, ["flagged:loop"], Session.objects.all(), by=SYSTEM)
     cause = RootCause(audit=audit, title="A tool keeps refusing", symptom="flagged:loop")
-    save_cause(cause, audit.evidence.all())
-    mark_fix(cause, RootCause.State.APPLIED)
+    save_cause(cause, audit.evidence.all(), by=SYSTEM)
+    mark_fix(cause, RootCause.State.APPLIED, by=SYSTEM)
     for agent in Agent.objects.order_by("pk")[:20]:
-        add_follow_up(agent, text="Stop looping", owner=None, due_on=now.date(), about="flagged:loop")
+        add_follow_up(
+            agent, text="Stop looping", owner=None, due_on=now.date(), about="flagged:loop", by=SYSTEM
+        )
         agent.follow_ups.update(delivered_at=now - timedelta(days=7))
     stage_experiment("benchmark", now)
     stage_interrogation(
         PastInterrogation(flag="loop", asked=[ScriptedAnswer(question="Why?", answer="It failed.")]),
         busiest,
-        "benchmark",
+        User.objects.earliest("pk"),
     )
     Trial.objects.create(purpose=Trial.Purpose.RECENT, judge=Judge.objects.first())
     Preview.objects.create(drafts=[])

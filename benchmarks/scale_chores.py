@@ -16,13 +16,14 @@ def main() -> None:
     from django.db import transaction
 
     from agents.models import Agent
+    from observability.accounts.activity import SYSTEM
     from observability.celery import app
     from observability.judges.actions import save_judge
     from observability.judges.models import Judge
 
     app.loader.import_default_modules()
     with transaction.atomic():
-        save_judge(Judge.objects.earliest("pk"), list(Agent.objects.all()))
+        save_judge(Judge.objects.earliest("pk"), list(Agent.objects.all()), by=SYSTEM)
         say("    ms  every, s")
         for name, entry in app.conf.beat_schedule.items():
             took = []

@@ -140,7 +140,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_REDIRECT_URL = "fleet"
-LOGOUT_REDIRECT_URL = "login"
 # Cookies ignore the port: under one name, opening the demo would sign a manager out of the real thing.
 SESSION_COOKIE_NAME = "onmission_demo" if DEMO else "sessionid"
 CSRF_FAILURE_VIEW = "observability.dashboard.errors.form_expired"

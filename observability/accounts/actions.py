@@ -30,6 +30,12 @@ def add_person(person: User, *, by: Actor) -> None:
     _log_person(by, f"added {person} as {english.one(person.role)}", person)
 
 
+def add_first_admin(person: User) -> None:
+    person.role = User.Role.ADMIN
+    person.save()
+    log_activity(person, "became the first admin, by the setup link", Topic.PEOPLE)
+
+
 @transaction.atomic
 def change_role(person: User, role: str, *, by: Actor) -> None:
     if role == person.role:

@@ -1,4 +1,4 @@
-"""Sign-in safeguards: limits on guessing a password or a link, and the signed links that `serve` prints.
+"""Signing in and out, the limits on guessing a password or a link, and the signed links that `serve` prints.
 
 A stranger's guesses count against their address long before they count against the name. A browser
 in which a person has signed in before has a count of its own, which no stranger can use up.
@@ -12,6 +12,7 @@ from datetime import timedelta
 from typing import Literal
 
 from django.conf import settings
+from django.contrib.auth import login, logout
 from django.core import signing
 from django.db import transaction
 from django.db.models import F
@@ -21,6 +22,11 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from agents.text import counted
+from observability.accounts.activity import (
+    VISITOR,
+    Topic,
+    log_activity,
+)
 from observability.accounts.models import Attempts, User
 
 WINDOW = timedelta(minutes=15)
@@ -70,10 +76,6 @@ def limits_on_password(request: HttpRequest, name: str) -> list[Limit]:
     ]
 
 
-def limits_on_links(request: HttpRequest) -> list[Limit]:
-    return [_limit(TRIES, "link", _network(request))]
-
-
 @transaction.atomic
 def take_try(limits: list[Limit]) -> None:
     """Count a guess before it is checked, so that guesses sent all at once get no more tries."""
@@ -95,6 +97,19 @@ def give_back_try(limits: list[Limit]) -> None:
     for limit in wider:
         Attempts.objects.filter(source=limit.source, count__gt=0).update(count=F("count") - 1)
     Attempts.objects.filter(since__lt=timezone.now() - 2 * WINDOW).delete()
+
+
+def sign_in(request: HttpRequest, response: HttpResponse, person: User) -> HttpResponse:
+    login(request, person)
+    log_activity(person, f"signed in from {address_of(request)}", Topic.SIGN_INS)
+    remember_browser(response, person)
+    return response
+
+
+def sign_out(request: HttpRequest) -> None:
+    if isinstance(request.user, User):
+        log_activity(request.user, "signed out", Topic.SIGN_INS)
+    logout(request)
 
 
 def remember_browser(response: HttpResponse, person: User) -> None:
@@ -141,9 +156,13 @@ def link_for(purpose: Purpose) -> str:
     return reverse(purpose, args=[signature])
 
 
-def is_genuine(purpose: Purpose, signature: str) -> bool:
+def accepts_link(request: HttpRequest, purpose: Purpose, signature: str) -> bool:
+    take_try(limits := [_limit(TRIES, "link", _network(request))])
     try:
         signing.TimestampSigner(sep=".").unsign(f"{purpose}.{signature}", max_age=_LINK_LIFETIME)
     except signing.BadSignature:
+        what = f"tried a wrong or expired {purpose} link, from {address_of(request)}"
+        log_activity(VISITOR, what, Topic.SIGN_INS)
         return False
+    give_back_try(limits)
     return True

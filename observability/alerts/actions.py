@@ -12,8 +12,13 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.text import counted, shorten
+from observability.accounts.activity import (
+    Actor,
+    Topic,
+    log_activity,
+)
 from observability.alerts.models import Alert, Notification
-from observability.alerts.notifications import addresses
+from observability.alerts.notifications import addresses, undelivered
 from observability.analysis.drift import LEARNING_SESSIONS
 from observability.results.comparisons import ComparisonRecord, comparisons_during, worsening_in
 from observability.reviews.queries import reviews_due
@@ -165,3 +170,8 @@ def _raise(alert: Alert) -> None:
         Notification(alert=alert, address_digest=address.digest, address_name=address.name)
         for address in addresses()
     )
+
+
+def retry_now(*, by: Actor) -> None:
+    undelivered().update(next_attempt_at=timezone.now(), error="")
+    log_activity(by, "retried the failed alerts", Topic.ALERTS, link=reverse("alerts"))

@@ -109,7 +109,3 @@ def undelivered() -> QuerySet[Notification]:
     """Failed notifications, except those given up on whose address is gone: no retry could send them."""
     failed = Notification.objects.filter(sent_at=None).exclude(error="")
     return failed.exclude(error=_ADDRESS_GONE, next_attempt_at=None)
-
-
-def retry_now() -> None:
-    undelivered().update(next_attempt_at=timezone.now(), error="")

@@ -10,7 +10,6 @@ from ninja.errors import AuthorizationError, HttpError
 from pydantic import BeforeValidator, StringConstraints
 
 from agents.text import storable_json
-from observability.accounts.activity import Topic, log_activity
 from observability.api.agents import requested_agent
 from observability.api.auth import AnyToken, own_agent, token_of
 from observability.api.directives import directive_records
@@ -52,15 +51,7 @@ def answer(request: HttpRequest, pk: int, answer: Answer) -> dict[str, Any]:
     if caller and caller != question.review.agent:
         raise AuthorizationError(message="This question was put to another agent.")
     try:
-        answer_question(question, answer.text)
+        answer_question(question, answer.text, by=token_of(request))
     except TooLateError as reason:
         raise HttpError(409, str(reason)) from None
-    review = question.review
-    log_activity(
-        token_of(request),
-        f"answered a question in the {review}",
-        Topic.REVIEWS,
-        link=review.get_absolute_url(),
-        agent=review.agent,
-    )
     return {"pk": question.pk, "text": question.text, "answer": question.answer}

@@ -11,8 +11,15 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import Agent, Session, SessionQuerySet
 from agents.text import counted, shorten
-from observability.accounts.activity import Author, Topic, log_activity, quoted
+from observability.accounts.activity import (
+    Actor,
+    Author,
+    Topic,
+    log_activity,
+    quoted,
+)
 from observability.audits.models import Audit, RootCause
+from observability.interrogations.models import Interrogation
 from observability.reviews.queries import About, sessions_about, symptom_title
 from observability.scoring.models import Flag
 
@@ -25,14 +32,14 @@ def open_audit(
     symptoms: Sequence[str],
     sessions: SessionQuerySet,
     *,
-    author: str,
+    by: Actor,
     flags: QuerySet[Flag] | None = None,
 ) -> Audit:
     """Open an audit with its symptoms written up, and the latest `sessions` that show each as evidence.
 
     `flags` are those that it was started from, whose sessions are evidence too.
     """
-    audit = agent.audits.create(title=title_for(symptoms), symptoms=list(symptoms), author=author)
+    audit = agent.audits.create(title=title_for(symptoms), symptoms=list(symptoms), author=str(by))
     agent.work_kinds.filter(pk__in=[About.named(symptom).kind_pk for symptom in symptoms]).update(kept=True)
     if flags is not None:
         flagged = Session.objects.filter(agent=agent, pk__in=flags.values("session"))
@@ -45,7 +52,13 @@ def open_audit(
         lines.append(f"{found} {_example(showing, symptom)}".strip())
     audit.report = "\n".join(lines)
     audit.save()
+    log_activity(by, f"opened an audit of {agent}", Topic.AUDITS, audit)
     return audit
+
+
+def save_audit(audit: Audit, *, by: Actor) -> None:
+    audit.save()
+    log_activity(by, f"edited the audit {quoted(audit)}", Topic.AUDITS, audit)
 
 
 def title_for(symptoms: Sequence[str]) -> str:
@@ -59,34 +72,56 @@ def _example(showing: SessionQuerySet, symptom: str) -> str:
 
 
 @transaction.atomic
-def save_cause(cause: RootCause, evidence: Iterable[Session]) -> None:
+def save_cause(cause: RootCause, evidence: Iterable[Session], *, by: Actor) -> None:
     lock_agents([cause.audit.agent_id])
     if cause.pk is None:
         cause.number = (cause.audit.causes.aggregate(last=Max("number"))["last"] or 0) + 1
     cause.save()
     cause.evidence.set(evidence)
     cause.audit.evidence.add(*cause.evidence.all())
+    log_activity(by, f"saved {cause} of the audit {quoted(cause.audit)}", Topic.AUDITS, cause.audit)
 
 
-def mark_fix(cause: RootCause, state: str, applied_at: datetime | None = None) -> None:
+def mark_fix(cause: RootCause, state: str, applied_at: datetime | None = None, *, by: Actor) -> None:
     """Set the state of a cause's fix. A deferred fix keeps the date on which it was tried."""
     if state != RootCause.State.DEFERRED:
         cause.applied_at = (applied_at or timezone.now()) if state == RootCause.State.APPLIED else None
     cause.state = state
     cause.save(update_fields=["state", "applied_at"])
     _reopen(RootCause.objects.filter(pk=cause.pk))
+    log_activity(
+        by,
+        f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {state}",
+        Topic.AUDITS,
+        cause.audit,
+    )
+
+
+def attach_to_audit(audit: Audit, interrogation: Interrogation, *, by: Actor) -> None:
+    audit.interrogations.add(interrogation)
+    log_activity(by, f"attached an interrogation to the audit {quoted(audit)}", Topic.AUDITS, audit)
+
+
+def detach_from_audit(audit: Audit, interrogation: Interrogation, *, by: Actor) -> None:
+    audit.interrogations.remove(interrogation)
+    log_activity(by, f"removed an interrogation from the audit {quoted(audit)}", Topic.AUDITS, audit)
+
+
+def add_evidence(audit: Audit, session: Session, *, by: Actor) -> None:
+    audit.evidence.add(session)
+    log_activity(by, f"added a session to the audit {quoted(audit)}", Topic.AUDITS, audit)
 
 
 @transaction.atomic
 def remove_evidence(audit: Audit, session: Session, *, by: Author) -> None:
     audit.evidence.remove(session)
     session.root_causes.remove(*audit.causes.all())
-    _log(by, f"took a session out of the audit {quoted(audit)}", audit)
+    log_activity(by, f"took a session out of the audit {quoted(audit)}", Topic.AUDITS, audit)
 
 
 @transaction.atomic
 def delete_cause(cause: RootCause, *, by: Author) -> None:
-    _log(by, f"deleted {cause} of the audit {quoted(cause.audit)}", cause.audit)
+    log_activity(by, f"deleted {cause} of the audit {quoted(cause.audit)}", Topic.AUDITS, cause.audit)
     cause.delete()
 
 
@@ -100,10 +135,6 @@ def delete_audit(audit: Audit, *, by: Author) -> None:
     lines.update(what=Replace(F("what"), Value(quoted(audit)), Value("(since deleted)")), link="")
     log_activity(by, f"deleted an audit of {audit.agent}", Topic.AUDITS, agent=audit.agent)
     audit.delete()
-
-
-def _log(by: Author, what: str, audit: Audit) -> None:
-    log_activity(by, what, Topic.AUDITS, link=audit.get_absolute_url(), agent=audit.agent)
 
 
 def reopen_returned_symptoms() -> None:

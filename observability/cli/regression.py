@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import typer
 
 from agents.text import counted, shorten
-from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
 from observability.cli.terminal import CAUSES_SHOWN, FLAGGED, NOT_SCORED, cost_in_words, inert, refuse, say
 from observability.judges.actions import add_built_in_judges
 from observability.judges.calls import evaluator_of, model_of
@@ -42,9 +41,7 @@ def _run(judge: Judge, cases: list[LabelledCase], model: str, provider: Provider
     sys.stdout.writelines(f"{inert(line)}\n" for line in _lines(title, result))
     # A run that reached no model says nothing about it, and must not undo an earlier pass.
     if result.agreement.count:
-        trial = record_regression(judge, model, result)
-        what = f"ran the regression set of the judge “{judge}”"
-        log_activity(COMMAND_LINE, what, Topic.JUDGES, link=trial.get_absolute_url())
+        record_regression(judge, model, result)
     return result
 
 

@@ -18,7 +18,7 @@ from agents.models import Session
 from agents.readers.native import read_session
 from agents.text import counted
 from agents.transcript import Transcript
-from observability.accounts.activity import COMMAND_LINE, Topic, log_activity
+from observability.accounts.activity import COMMAND_LINE
 from observability.alerts.notifications import send_waiting
 from observability.cli.terminal import (
     BAD_INPUT,
@@ -58,11 +58,9 @@ def import_files(paths: list[Path], agent: str | None, *, watch: bool = False, r
     read = partial(read_session, agent=agent)
     if watch:
         watch_files(paths, read, _store_while_watching)
-    tally = import_sessions(read_with_progress(paths, read), restore=restore)
+    tally = import_sessions(read_with_progress(paths, read), restore=restore, by=COMMAND_LINE)
     if not tally.changes and not tally.problems:
         refuse_as_empty(paths)
-    if tally.changes:
-        log_activity(COMMAND_LINE, f"imported {tally}", Topic.SESSIONS)
     _score(tally)
     if failed := Session.objects.filter(agent__in=tally.agent_pks, state=Session.State.FAILED).count():
         say(f"{counted(failed, 'session')} could not be scored. The Sessions page says why.")

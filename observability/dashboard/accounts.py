@@ -4,18 +4,18 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LoginView
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
 
 from observability.accounts import authentication
-from observability.accounts.actions import set_password
-from observability.accounts.activity import VISITOR, Topic, log_activity
-from observability.accounts.authentication import Purpose, is_genuine, needs_setup
+from observability.accounts.actions import add_first_admin, set_password
+from observability.accounts.authentication import accepts_link, needs_setup, sign_in
 from observability.accounts.forms import OwnPasswordForm, PersonForm, SignInForm
 from observability.accounts.models import User
 from observability.dashboard.permissions import viewers_too
@@ -32,41 +32,33 @@ class SignIn(LoginView):
     extra_context = {"needs_setup": needs_setup}
 
     def form_valid(self, form: Any) -> HttpResponse:
-        return _signed_in(self.request, super().form_valid(form))
+        return sign_in(self.request, HttpResponseRedirect(self.get_success_url()), form.get_user())
 
 
-class SignOut(LogoutView):
-    """Django's logout view, which also writes to the activity log."""
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.user.is_authenticated:
-            log_activity(person(request), "signed out", Topic.SIGN_INS)
-        return super().post(request, *args, **kwargs)
-
-
-sign_in = SignIn.as_view()
-sign_out = login_not_required(SignOut.as_view())
+@login_not_required
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    authentication.sign_out(request)
+    return redirect("login")
 
 
 @login_not_required
 @transaction.atomic
 def setup(request: HttpRequest, signature: str) -> HttpResponse:
-    if not (needs_setup() and _accepts(request, "setup", signature)):
+    if not (needs_setup() and accepts_link(request, "setup", signature)):
         return render(request, "accounts/link_expired.html", status=403)
-    form = PersonForm(posted(request), instance=User(role=User.Role.ADMIN))
+    form = PersonForm(posted(request))
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
-    login(request, form.save())
-    log_activity(person(request), "became the first admin, by the setup link", Topic.PEOPLE)
-    return _signed_in(request, redirect("fleet"))
+    add_first_admin(admin := form.save(commit=False))
+    return sign_in(request, redirect("fleet"), admin)
 
 
 @login_not_required
 def demo(request: HttpRequest, signature: str) -> HttpResponse:
-    if not (settings.DEMO and _accepts(request, "demo", signature)):
+    if not (settings.DEMO and accepts_link(request, "demo", signature)):
         return render(request, "accounts/link_expired.html", status=403)
-    login(request, get_object_or_404(User, username=DEMO_USER, is_active=True))
-    return _signed_in(request, redirect("fleet"))
+    return sign_in(request, redirect("fleet"), get_object_or_404(User, username=DEMO_USER, is_active=True))
 
 
 @viewers_too
@@ -83,24 +75,8 @@ def password(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _accepts(request: HttpRequest, purpose: Purpose, signature: str) -> bool:
-    authentication.take_try(limits := authentication.limits_on_links(request))
-    if not is_genuine(purpose, signature):
-        what = f"tried a wrong or expired {purpose} link, from {authentication.address_of(request)}"
-        log_activity(VISITOR, what, Topic.SIGN_INS)
-        return False
-    authentication.give_back_try(limits)
-    return True
-
-
-def _signed_in(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    log_activity(person(request), f"signed in from {authentication.address_of(request)}", Topic.SIGN_INS)
-    authentication.remember_browser(response, person(request))
-    return response
-
-
 urlpatterns = [
-    path("accounts/login/", sign_in, name="login"),
+    path("accounts/login/", SignIn.as_view(), name="login"),
     path("accounts/logout/", sign_out, name="logout"),
     path("accounts/password/", password, name="password"),
     path("accounts/setup/<str:signature>/", setup, name="setup"),

@@ -4,12 +4,12 @@ from django.contrib import messages
 from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import path
 from django.views.decorators.http import require_POST
 
-from observability.accounts.activity import Topic, log_activity
+from observability.alerts.actions import retry_now
 from observability.alerts.models import Alert, Notification
-from observability.alerts.notifications import addresses, retry_now
+from observability.alerts.notifications import addresses
 from observability.dashboard.shortcuts import paged, person
 from observability.scoring.models import Flag
 
@@ -30,8 +30,7 @@ def alerts(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest) -> HttpResponse:
-    retry_now()
-    log_activity(person(request), "retried the failed alerts", Topic.ALERTS, link=reverse("alerts"))
+    retry_now(by=person(request))
     messages.success(request, "Trying again now.")
     return redirect("alerts")
 

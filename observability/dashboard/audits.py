@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
 from agents.text import storable
-from observability.accounts.activity import Topic, quoted
 from observability.analysis.flags import KINDS
 from observability.audits import actions
 from observability.audits.models import Audit, RootCause
@@ -25,9 +24,7 @@ from observability.dashboard.forms import DayField, RowsField, StaleGuard, say_s
 from observability.dashboard.periods import end_of
 from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import (
-    author_of,
     back,
-    log_change,
     markdown_file,
     paged,
     person,
@@ -113,8 +110,7 @@ def start(request: HttpRequest) -> HttpResponse:
     sessions = open_sessions(agent).sessions if sent["review"] else Session.objects.all()
     # From a row of flags, the address has that row's filters.
     flags = flag_filters(request).rows if request.GET else sent["flag"]
-    audit = actions.open_audit(agent, symptoms, sessions, author=author_of(request), flags=flags)
-    log_change(request, Topic.AUDITS, f"opened an audit of {agent}", audit)
+    audit = actions.open_audit(agent, symptoms, sessions, by=person(request), flags=flags)
     return redirect(audit)
 
 
@@ -122,9 +118,8 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit.objects.select_related("agent"), pk=pk)
     form = AuditForm(posted(request), instance=Audit.objects.get(pk=pk))
     if form.is_valid():
-        form.save()
+        actions.save_audit(form.instance, by=person(request))
         say_saved(request, form)
-        log_change(request, Topic.AUDITS, f"edited the audit {quoted(form.instance)}", audit)
         return redirect(audit)
     context = {
         "audit": audit,
@@ -150,9 +145,8 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
     form = CauseForm(posted(request), cause, None if number else initial)
     if not form.is_valid():
         return render(request, "audits/cause.html", {"audit": audit, "cause": cause, "form": form})
-    actions.save_cause(form.instance, form.cleaned_data["evidence"])
+    actions.save_cause(form.instance, form.cleaned_data["evidence"], by=person(request))
     say_saved(request, form)
-    log_change(request, Topic.AUDITS, f"saved {cause} of the audit {quoted(audit)}", audit)
     return redirect(audit)
 
 
@@ -160,17 +154,16 @@ def cause(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
 def fix(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     cause = get_object_or_404(get_object_or_404(Audit, pk=pk).causes, number=number)
     sent = cleaned(FixForm(request.POST, initial={"state": cause.state}))
-    actions.mark_fix(cause, sent["state"], sent["applied_on"])
-    what = f"marked the fix for {cause} of the audit {quoted(cause.audit)} as {cause.state}"
-    log_change(request, Topic.AUDITS, what, cause.audit)
+    actions.mark_fix(cause, sent["state"], sent["applied_on"], by=person(request))
     return redirect(cause.audit)
 
 
 @require_POST
 def add_evidence(request: HttpRequest, pk: int, session_pk: int) -> HttpResponse:
     audit = get_object_or_404(Audit, pk=pk)
-    audit.evidence.add(get_object_or_404(Session, pk=session_pk, agent=audit.agent))
-    log_change(request, Topic.AUDITS, f"added a session to the audit {quoted(audit)}", audit)
+    actions.add_evidence(
+        audit, get_object_or_404(Session, pk=session_pk, agent=audit.agent), by=person(request)
+    )
     messages.success(request, f"Added to the audit “{audit}”.")
     return redirect(back(request, audit.get_absolute_url()))
 

@@ -12,9 +12,9 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import path
 
-from agents.actions import agent_named, find_agent
+from agents.actions import begin_connecting, find_agent
 from agents.custom_scores import receive_scores
 from agents.intake import import_sessions
 from agents.models import Agent, Session
@@ -24,14 +24,12 @@ from agents.readers.problems import BadInputError, Problem
 from agents.readers.tables.scores import read_scores
 from agents.spans.bundles import waiting_bundles
 from agents.spans.notices import content_notices, senders_without_sessions
-from agents.text import counted
 from agents.transcript import SentScore
 from observability.accounts.actions import create_token
-from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import Token
 from observability.dashboard.errors import token_already_made
 from observability.dashboard.forms import AgentNameField, SubmitOnceForm
-from observability.dashboard.shortcuts import log_change, person, posted
+from observability.dashboard.shortcuts import person, posted
 
 
 class TokenForm(SubmitOnceForm):
@@ -179,8 +177,7 @@ def connect(request: HttpRequest) -> HttpResponse:
         return _page(request, token_form=form)
     if person(request).is_admin and form.is_repeat(request):
         return token_already_made(request)
-    agent = agent_named(form.cleaned_data["agent"])
-    log_change(request, Topic.AGENTS, f"began to connect {agent}", agent, ongoing=True)
+    agent = begin_connecting(form.cleaned_data["agent"], by=person(request))
     token = create_token(agent.name, agent, by=person(request)) if person(request).is_admin else None
     # A proxy need not pass on the name under which it was reached.
     url = settings.PUBLIC_URL if settings.BEHIND_TLS else request.build_absolute_uri("/").rstrip("/")
@@ -208,9 +205,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _page(request, upload_form=form)
     read = partial(read_session, agent=form.cleaned_data["agent"])
-    tally = import_sessions(read_uploads(request.FILES.getlist("files"), read))
-    if tally.changes:
-        log_activity(person(request), f"uploaded {tally}", Topic.SESSIONS, link=reverse("sessions"))
+    tally = import_sessions(read_uploads(request.FILES.getlist("files"), read), by=person(request))
     return _page(request, tally=tally)
 
 
@@ -225,10 +220,7 @@ def upload_scores(request: HttpRequest) -> HttpResponse:
         scores = read_uploaded_scores(form.cleaned_data["file"], form.cleaned_data["agent"])
     except BadInputError as error:
         return _page(request, scores_form=form, score_problems=error.problems)
-    tally = receive_scores(scores)
-    if kept := tally.stored + tally.waiting:
-        action = f"uploaded {counted(kept, 'score')}"
-        log_activity(person(request), action, Topic.SESSIONS, link=reverse("sessions"))
+    tally = receive_scores(scores, by=person(request))
     return _page(request, score_tally=tally, score_names=sorted({one.name for one in scores}))
 
 

@@ -19,10 +19,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from agents.text import counted, shorten, storable
-from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.charts import Figure, plain, themed
 from observability.dashboard.errors import RefusedError
-from observability.dashboard.shortcuts import author_of, download, log_change, paged, person, posted
+from observability.dashboard.shortcuts import download, paged, person, posted
 from observability.experiments import actions
 from observability.experiments.actions import delete_experiment, plan_runs
 from observability.experiments.lab.config import Config
@@ -264,10 +263,9 @@ def experiments(request: HttpRequest) -> HttpResponse:
     config = offered()
     form = ExperimentForm(posted(request), config) if isinstance(config, Config) else None
     if form and form.is_valid():
-        title, author = form.cleaned_data["title"], author_of(request)
-        started = actions.start_experiment(form.runs(), title=title, author=author)
-        log_change(request, Topic.EXPERIMENTS, f"started the experiment {quoted(started)}", started)
-        return redirect(started)
+        return redirect(
+            actions.start_experiment(form.runs(), title=form.cleaned_data["title"], by=person(request))
+        )
     page = paged(request, Experiment.objects.order_by("-pk"), 10)
     context = _size_of(form) | {"budget": budget_today()} if form else {"mistake": config}
     return render(
@@ -310,16 +308,14 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    actions.cancel(experiment := get_object_or_404(Experiment, pk=pk))
-    log_change(request, Topic.EXPERIMENTS, f"cancelled the experiment {quoted(experiment)}", experiment)
+    actions.cancel(get_object_or_404(Experiment, pk=pk), by=person(request))
     messages.success(request, "Cancelled. The runs that had finished are kept.")
     return redirect("experiment", pk)
 
 
 @require_POST
 def run_again(request: HttpRequest, pk: int, state: str) -> HttpResponse:
-    actions.run_again(experiment := get_object_or_404(Experiment, pk=pk), state)
-    log_change(request, Topic.EXPERIMENTS, f"restarted the {state} runs of {quoted(experiment)}", experiment)
+    actions.run_again(get_object_or_404(Experiment, pk=pk), state, by=person(request))
     return redirect("experiment", pk)
 
 
@@ -328,13 +324,7 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = get_object_or_404(Experiment, pk=pk)
     if not (provider := judge_of(offered(), asked=True)):
         raise RefusedError("There is no judge model: name one under “judge” in the experiment config.")
-    count = actions.judge_the_rest(experiment)
-    log_change(
-        request,
-        Topic.EXPERIMENTS,
-        f"sent {counted(count, 'run')} of {quoted(experiment)} to be judged",
-        experiment,
-    )
+    count = actions.judge_the_rest(experiment, by=person(request))
     messages.success(request, f"Sent {counted(count, 'run')} to {provider.model}.")
     return redirect(experiment)
 
@@ -342,11 +332,10 @@ def judge(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = get_object_or_404(Experiment, pk=pk)
-    if not delete_experiment(experiment):
+    if not delete_experiment(experiment, by=person(request)):
         raise RefusedError("This experiment is under way. Cancel it first.")
     clear_leftovers()
     messages.success(request, f"Deleted “{experiment}”.")
-    log_activity(person(request), f"deleted the experiment {quoted(experiment)}", Topic.EXPERIMENTS)
     return redirect("experiments")
 
 

@@ -12,17 +12,16 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from agents.models import Session
-from observability.accounts.activity import Topic, log_activity, quoted
+from observability.audits.actions import attach_to_audit, detach_from_audit
 from observability.audits.models import Audit
 from observability.dashboard.errors import cleaned
-from observability.dashboard.shortcuts import author_of, log_change, log_in_review, markdown_file, person
+from observability.dashboard.shortcuts import markdown_file, person
 from observability.demo.seed import SCRIPTED
 from observability.experiments.lab.sandbox import Files
 from observability.interrogations import actions
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.queries import respondent_for, suggested_questions
 from observability.interrogations.records import interrogation_records
-from observability.reviews.actions import attach_to_review, detach_from_review
 
 
 class ReplayQuestionForm(forms.Form):
@@ -69,7 +68,7 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
     session = get_object_or_404(Session.objects.with_transcript().select_related("agent", "details"), pk=pk)
     if request.method == "POST":
         sent = cleaned(ReplayQuestionForm(request.POST))
-        return _asked(request, actions.start_interrogation(session, **sent, author=author_of(request)))
+        return redirect(actions.start_interrogation(session, **sent, by=person(request)))
     return render(request, "interrogations/interrogation.html", interrogation_page(session))
 
 
@@ -78,7 +77,7 @@ def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
     interrogation = get_object_or_404(found.select_related("session__agent", "session__details"))
     if request.method == "POST":
         sent = cleaned(ReplayQuestionForm(request.POST))
-        return _asked(request, actions.ask(interrogation, **sent, author=author_of(request)))
+        return redirect(actions.ask(interrogation, **sent, by=person(request)))
     session = interrogation.session
     if request.GET.get("format") == "markdown":
         context = {"session": session, "interrogations": interrogation_records(found)}
@@ -86,15 +85,6 @@ def interrogation(request: HttpRequest, pk: int) -> HttpResponse:
             request, "interrogations/interrogation.md", context, f"questions-{session.agent.slug}-{pk}"
         )
     return render(request, "interrogations/interrogation.html", interrogation_page(session, interrogation))
-
-
-def _asked(request: HttpRequest, question: ReplayQuestion) -> HttpResponse:
-    agent = question.interrogation.session.agent
-    page = f"{question.interrogation.get_absolute_url()}#question-{question.pk}"
-    log_activity(
-        person(request), f"questioned {agent} about a session", Topic.SESSIONS, link=page, agent=agent
-    )
-    return redirect(page)
 
 
 def question(request: HttpRequest, pk: int) -> HttpResponse:
@@ -106,8 +96,8 @@ def question(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def ask_again(request: HttpRequest, pk: int) -> HttpResponse:
     question = get_object_or_404(ReplayQuestion, pk=pk)
-    actions.ask_again(question)
-    return _asked(request, question)
+    actions.ask_again(question, by=person(request))
+    return redirect(question)
 
 
 @require_POST
@@ -116,11 +106,9 @@ def to_review(request: HttpRequest, pk: int) -> HttpResponse:
     if not interrogation.session.agent.in_fleet:
         raise Http404
     if "detach" in request.POST:
-        detach_from_review(interrogation)
-        log_in_review(request, "removed an interrogation", interrogation.session.agent)
+        actions.detach_from_review(interrogation, by=person(request))
     else:
-        attach_to_review(interrogation)
-        log_in_review(request, "included an interrogation", interrogation.session.agent)
+        actions.attach_to_review(interrogation, by=person(request))
         messages.success(request, f"Attached to the open 1:1 with {interrogation.session.agent.name}.")
     return redirect(interrogation)
 
@@ -130,11 +118,9 @@ def to_audit(request: HttpRequest, pk: int, audit_pk: int) -> HttpResponse:
     interrogation = get_object_or_404(Interrogation, pk=pk)
     audit = get_object_or_404(Audit, pk=audit_pk, agent=interrogation.session.agent_id)
     if "detach" in request.POST:
-        audit.interrogations.remove(interrogation)
-        log_change(request, Topic.AUDITS, f"removed an interrogation from the audit {quoted(audit)}", audit)
+        detach_from_audit(audit, interrogation, by=person(request))
     else:
-        audit.interrogations.add(interrogation)
-        log_change(request, Topic.AUDITS, f"attached an interrogation to the audit {quoted(audit)}", audit)
+        attach_to_audit(audit, interrogation, by=person(request))
         messages.success(request, f"Attached to the audit “{audit}”.")
     return redirect(interrogation)
 
@@ -143,11 +129,7 @@ urlpatterns = [
     path("sessions/<int:pk>/questions/", start, name="question-the-agent"),
     path("interrogations/<int:pk>/", interrogation, name="interrogation"),
     path("interrogations/<int:pk>/review/", to_review, name="interrogation-to-review"),
-    path(
-        "interrogations/<int:pk>/audits/<int:audit_pk>/",
-        to_audit,
-        name="interrogation-to-audit",
-    ),
+    path("interrogations/<int:pk>/audits/<int:audit_pk>/", to_audit, name="interrogation-to-audit"),
     path("interrogations/questions/<int:pk>/", question, name="interrogation-question"),
     path("interrogations/questions/<int:pk>/again/", ask_again, name="ask-again"),
 ]

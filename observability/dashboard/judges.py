@@ -14,11 +14,10 @@ from django.views.decorators.http import require_POST
 from agents.models import Agent
 from agents.text import counted
 from directives.models import Directive
-from observability.accounts.activity import Topic, log_activity, quoted
 from observability.dashboard.errors import cleaned
 from observability.dashboard.forms import RowsField, StaleGuard, say_saved
 from observability.dashboard.permissions import managers_only
-from observability.dashboard.shortcuts import author_of, back, log_change, person, posted
+from observability.dashboard.shortcuts import back, person, posted
 from observability.judges import actions, kinds, trials
 from observability.judges.actions import agents_of
 from observability.judges.budget import budget_today
@@ -187,10 +186,7 @@ def _edit(request: HttpRequest, sent: Any, judge: Judge) -> HttpResponse:
     form = JudgeForm(sent, judge)
     if not form.is_valid():
         return render(request, "judges/edit.html", context | {"form": form})
-    agents = form.cleaned_data["agents"]
-    actions.save_judge(form.instance, agents)
-    state = f"reads new sessions of {counted(len(agents), 'agent')}" if agents else "is off"
-    log_change(request, Topic.JUDGES, f"saved the judge {quoted(judge)}, which {state}", judge)
+    state = actions.save_judge(form.instance, form.cleaned_data["agents"], by=person(request))
     say_saved(request, form, f"Saved. It {state}.")
     return redirect(form.instance)
 
@@ -198,8 +194,7 @@ def _edit(request: HttpRequest, sent: Any, judge: Judge) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk, kind__in=(Judge.Kind.RUBRIC, Judge.Kind.REGEX))
-    actions.delete_judge(judge)
-    log_activity(person(request), f"deleted the judge {quoted(judge)}", Topic.JUDGES)
+    actions.delete_judge(judge, by=person(request))
     messages.success(request, f"Deleted “{judge}”.")
     return redirect("judges")
 
@@ -212,8 +207,7 @@ def past(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         context = {"judge": judge, "form": form, "days": days, "estimate": estimate(judge, sessions)}
         return render(request, "judges/past.html", context)
-    actions.judge_past(judge, sessions)
-    log_change(request, Topic.JUDGES, f"had the judge {quoted(judge)} read past sessions", judge)
+    actions.judge_past(judge, sessions, by=person(request))
     messages.success(request, f"It will read {counted(sessions.count(), 'past session')}.")
     return redirect(judge)
 
@@ -221,8 +215,7 @@ def past(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry_all(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk)
-    sessions = counted(actions.retry(judge.judgements.all()), "session")
-    log_change(request, Topic.JUDGES, f"had the judge {quoted(judge)} try {sessions} again", judge)
+    sessions = counted(actions.retry(judge.judgements.all(), by=person(request)), "session")
     messages.success(request, f"It will try {sessions} again.")
     return redirect(judge)
 
@@ -230,13 +223,7 @@ def retry_all(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry_one(request: HttpRequest, pk: int) -> HttpResponse:
     judgement = get_object_or_404(Judgement, pk=pk)
-    actions.retry(Judgement.objects.filter(pk=pk))
-    log_change(
-        request,
-        Topic.JUDGES,
-        f"had the judge {quoted(judgement.judge)} try a session again",
-        judgement.session,
-    )
+    actions.retry(Judgement.objects.filter(pk=pk), by=person(request))
     return redirect(back(request, judgement.session.get_absolute_url()))
 
 
@@ -250,10 +237,7 @@ def opinion(request: HttpRequest, pk: int) -> HttpResponse:
         OpinionForm(request.POST, initial={"missed": str(earlier.missed).lower() if earlier else ""})
     )
     sent["missed"] = sent["missed"] == "true"
-    give_opinion(judgement, **sent, author=author_of(request))
-    how = "wrongly" if sent["missed"] else "rightly"
-    what = f"said that the judge {quoted(judgement.judge)} {how} passed a session"
-    log_change(request, Topic.JUDGES, what, judgement.session)
+    give_opinion(judgement, **sent, by=person(request))
     said = "Added to its regression set." if sent["missed"] else "Counted as rightly passed."
     messages.success(request, said)
     return redirect(back(request, judgement.judge.get_absolute_url()))
@@ -261,24 +245,23 @@ def opinion(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def test_connection(request: HttpRequest) -> HttpResponse:
-    trial = trials.request_connection_test(cleaned(WhichModelForm(request.POST))["model"])
-    log_change(request, Topic.JUDGES, f"tested the connection to {trial.model}", trial)
+    trial = trials.request_connection_test(cleaned(WhichModelForm(request.POST))["model"], by=person(request))
     return redirect(trial)
 
 
 @require_POST
 def try_on_recent(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk)
-    trial = trials.request_recent_trial(judge, cleaned(RecentForm(request.POST))["agent"])
-    log_change(request, Topic.JUDGES, f"tried the judge {quoted(judge)} on recent sessions", trial)
+    trial = trials.request_recent_trial(judge, cleaned(RecentForm(request.POST))["agent"], by=person(request))
     return redirect(trial)
 
 
 @require_POST
 def run_regression(request: HttpRequest, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge, pk=pk)
-    trial = trials.request_regression_run(judge, cleaned(WhichModelForm(request.POST))["model"])
-    log_change(request, Topic.JUDGES, f"ran the regression set of the judge {quoted(judge)}", trial)
+    trial = trials.request_regression_run(
+        judge, cleaned(WhichModelForm(request.POST))["model"], by=person(request)
+    )
     return redirect(trial)
 
 

@@ -14,7 +14,6 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
-from observability.accounts.activity import Topic, quoted
 from observability.accounts.models import User
 from observability.analysis.flags import KINDS
 from observability.dashboard.errors import RefusedError, cleaned
@@ -22,22 +21,18 @@ from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import DayField, StaleGuard, in_a_plausible_year
 from observability.dashboard.periods import chosen_period
 from observability.dashboard.shortcuts import (
-    author_of,
     back,
     get_agent_or_404,
-    log_change,
-    log_in_review,
     markdown_file,
     paged,
     person,
 )
-from observability.reviews import questions
+from observability.interrogations.records import MinutesWithInterrogations
+from observability.reviews import follow_ups, questions
 from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.findings import Findings
 from observability.reviews.fleet import Scorecard, scorecards
-from observability.reviews.follow_ups import add_follow_up, close_follow_ups
-from observability.reviews.minutes import Minutes
 from observability.reviews.models import FollowUp, Question, Review
 from observability.reviews.preparation import open_sessions, prepare_findings
 from observability.reviews.queries import Appointment, appointments, count_not_yet_reviewed
@@ -174,7 +169,7 @@ def completed_review(request: HttpRequest, pk: int) -> HttpResponse:
         "agent": review.agent,
         "review": review,
         "findings": review.frozen_findings,
-        "minutes": Minutes.model_validate(review.minutes),
+        "minutes": MinutesWithInterrogations.model_validate(review.minutes),
         "which": pk,
         "next_due": agenda_for(Agent.objects.all()).due[:1],
     }
@@ -198,12 +193,13 @@ def save_review(request: HttpRequest, slug: str) -> HttpResponse:
     agent, autosave = get_agent_or_404(slug), "HX-Request" in request.headers
     try:
         sent = cleaned(ReviewForm(request.POST, agent))
-        save_notes(agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"])
+        save_notes(
+            agent, notes=sent["notes"], feedback=sent["feedback"], number=sent["number"], by=person(request)
+        )
     except (RefusedError, NotReadyError) as reason:
         if autosave:
             return _autosaved(request, f"Not saved. {reason}", shown_from="initial-")
         raise RefusedError(reason) from None
-    log_in_review(request, "wrote notes or feedback", agent, ongoing=True)
     if "complete" in request.POST:
         return _complete(request, agent, sent)
     return _autosaved(request, "Saved") if autosave else redirect("review", agent.slug)
@@ -216,11 +212,10 @@ def _autosaved(request: HttpRequest, outcome: str, shown_from: str = "") -> Http
 
 def _complete(request: HttpRequest, agent: Agent, sent: dict[str, Any]) -> HttpResponse:
     try:
-        review = complete_review(agent, author=author_of(request), seen_at=sent["seen_at"], seen=sent["seen"])
+        review = complete_review(agent, by=person(request), seen_at=sent["seen_at"], seen=sent["seen"])
     except NotReadyError as reason:  # Not a refusal, since the notes were saved.
         messages.warning(request, str(reason))
         return redirect("review", agent.slug)
-    log_change(request, Topic.REVIEWS, f"completed a {review}", review)
     return redirect(review)
 
 
@@ -231,8 +226,7 @@ def _to_review(agent: Agent, part: str) -> HttpResponse:
 @require_POST
 def add_question(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
-    questions.add_question(agent, cleaned(QuestionForm(request.POST))["text"])
-    log_in_review(request, "added a question", agent)
+    questions.add_question(agent, cleaned(QuestionForm(request.POST))["text"], by=person(request))
     return _to_review(agent, "questions")
 
 
@@ -240,33 +234,28 @@ def add_question(request: HttpRequest, slug: str) -> HttpResponse:
 def change_suggestion(request: HttpRequest, slug: str) -> HttpResponse:
     agent, key = get_agent_or_404(slug), cleaned(SuggestionForm(request.POST))["key"]
     text = "" if "drop" in request.POST else cleaned(QuestionForm(request.POST))["text"]
-    questions.change_suggestion(agent, key, text)
-    log_in_review(request, f"{'reworded' if text else 'dropped'} a question", agent)
+    questions.change_suggestion(agent, key, text, by=person(request))
     return _to_review(agent, "questions")
 
 
 @require_POST
 def edit_question(request: HttpRequest, pk: int) -> HttpResponse:
     question = get_object_or_404(Question, pk=pk)
-    questions.edit_question(question, cleaned(QuestionForm(request.POST))["text"])
-    log_in_review(request, "reworded a question", question.review.agent)
+    questions.edit_question(question, cleaned(QuestionForm(request.POST))["text"], by=person(request))
     return _to_review(question.review.agent, "questions")
 
 
 @require_POST
 def drop_question(request: HttpRequest, pk: int) -> HttpResponse:
     question = get_object_or_404(Question, pk=pk)
-    questions.drop_question(question)
-    log_in_review(request, "dropped a question", question.review.agent)
+    questions.drop_question(question, by=person(request))
     return _to_review(question.review.agent, "questions")
 
 
 @require_POST
 def approve(request: HttpRequest, pk: int) -> HttpResponse:
     question, seen = get_object_or_404(Question, pk=pk), cleaned(ApprovalForm(request.POST))["answered_at"]
-    if questions.approve_answer(question, seen, author=author_of(request)):
-        log_in_review(request, "approved an answer", question.review.agent)
-    else:
+    if not questions.approve_answer(question, seen, by=person(request)):
         messages.warning(request, "That answer has changed since you read it, and was not approved.")
     return _to_review(question.review.agent, "questions")
 
@@ -274,16 +263,13 @@ def approve(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def follow_up(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
-    add_follow_up(agent, **cleaned(FollowUpForm(request.POST, agent)))
-    log_in_review(request, "added a follow-up", agent)
+    follow_ups.add_follow_up(agent, **cleaned(FollowUpForm(request.POST, agent)), by=person(request))
     return _to_review(agent, "follow-ups")
 
 
 @require_POST
 def close_follow_up(request: HttpRequest, pk: int) -> HttpResponse:
-    closing = get_object_or_404(FollowUp, pk=pk)
-    close_follow_ups(FollowUp.objects.filter(pk=pk))
-    log_in_review(request, f"closed the follow-up {quoted(closing)}", closing.agent)
+    follow_ups.close_follow_up(get_object_or_404(FollowUp, pk=pk), by=person(request))
     return redirect(back(request, "fleet"))
 
 
@@ -291,10 +277,7 @@ def close_follow_up(request: HttpRequest, pk: int) -> HttpResponse:
 def mark_delivered(request: HttpRequest, slug: str) -> HttpResponse:
     briefing = briefing_for(get_agent_or_404(slug))
     if briefing.digest == request.POST.get("digest"):
-        record_delivery(briefing, marked_by=author_of(request))
-        log_change(
-            request, Topic.REVIEWS, f"marked the briefing of {briefing.agent} as delivered", briefing.agent
-        )
+        record_delivery(briefing, marked_by=person(request))
     else:
         messages.warning(request, "The briefing has changed since you copied it. Copy it again first.")
     return redirect(back(request, briefing.agent.get_absolute_url()))

@@ -1,9 +1,9 @@
-"""Shortcuts for views: reading the request, links, the activity log and downloads."""
+"""Shortcuts for views: reading the request, links and downloads."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any, Protocol, cast
+from typing import Any, cast
 from urllib.parse import urlencode, urlsplit
 
 from django.core.paginator import Page, Paginator
@@ -14,7 +14,6 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from agents.models import Agent
-from observability.accounts.activity import Topic, log_activity
 from observability.accounts.models import User
 from observability.scoring.reports import csv_lines
 
@@ -22,10 +21,6 @@ from observability.scoring.reports import csv_lines
 def person(request: HttpRequest) -> User:
     """The signed-in user. Every page but the sign-in pages has one."""
     return cast(User, request.user)
-
-
-def author_of(request: HttpRequest) -> str:
-    return person(request).get_username()
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -65,22 +60,6 @@ def back(request: HttpRequest, fallback: str) -> str:
     page = came_from(request)
     looping = request.method != "POST" and urlsplit(page).path == request.path
     return page if page and not looping else fallback
-
-
-class HasPage(Protocol):
-    def get_absolute_url(self) -> str: ...
-
-
-def log_change(
-    request: HttpRequest, topic: Topic, what: str, subject: HasPage, *, ongoing: bool = False
-) -> None:
-    agent = subject if isinstance(subject, Agent) else getattr(subject, "agent", None)
-    log_activity(person(request), what, topic, link=subject.get_absolute_url(), agent=agent, ongoing=ongoing)
-
-
-def log_in_review(request: HttpRequest, what: str, agent: Agent, *, ongoing: bool = False) -> None:
-    what, page = f"{what} in the 1:1 with {agent}", reverse("review", args=[agent.slug])
-    log_activity(person(request), what, Topic.REVIEWS, link=page, agent=agent, ongoing=ongoing)
 
 
 def download(text: str, name: str, media_type: str) -> HttpResponse:

@@ -15,21 +15,21 @@ from agents.readers.native import read_session
 from agents.readers.otlp import sessions_in_requests
 from directives.actions import assign_directives
 from directives.lists import listed_directive
-from observability.accounts.models import User
+from observability.accounts.models import Token, User
 from observability.alerts.actions import alert_on_flag, alert_on_worsening, raise_digest, serious_flags
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import Audit, RootCause
 from observability.demo.cast import Cast, Character, PastAudit, PastInterrogation, load_cast
 from observability.demo.experiment import stage_experiment
 from observability.demo.sessions import Record, as_otlp_request, sessions_of
-from observability.interrogations.actions import ask, start_interrogation
+from observability.interrogations.actions import ask, attach_to_review, start_interrogation
 from observability.interrogations.models import ReplayQuestion
 from observability.interrogations.replay import ReplayAnswer
 from observability.judges.actions import judge_past, save_judge
 from observability.judges.judgements import past_sessions
 from observability.judges.models import Judge
 from observability.results.actions import refresh_results
-from observability.reviews.actions import attach_to_review, complete_review, save_notes, start_review
+from observability.reviews.actions import complete_review, save_notes, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.models import Delivery, Question
 from observability.reviews.questions import answer_question
@@ -74,8 +74,8 @@ def hold_last_weeks_review(
     wait()
     decide(Flag.objects.open().filter(session__agent=agent), state="confirmed", author=by.get_username())
     Triage.objects.update(created_at=at)
-    save_notes(agent, notes=held.notes, feedback=held.feedback)
-    complete_review(agent, author=by.get_username(), seen_at=timezone.now(), at=at)
+    save_notes(agent, notes=held.notes, feedback=held.feedback, by=by)
+    complete_review(agent, by=by, seen_at=timezone.now(), at=at)
 
 
 def start_this_weeks_review(character: Character, agent: Agent) -> None:
@@ -83,34 +83,34 @@ def start_this_weeks_review(character: Character, agent: Agent) -> None:
         return
     review, _ = start_review(agent)
     record_delivery(briefing_for(agent))
-    answer_question(Question.objects.filter(review=review).earliest("place"), character.answer)
+    answer_question(
+        Question.objects.filter(review=review).earliest("place"), character.answer, by=Token(name=agent.name)
+    )
 
 
 def hold_audit(told: PastAudit, agent: Agent, by: User) -> None:
-    audit = open_audit(agent, [told.symptom], Session.objects.all(), author=by.get_username())
+    audit = open_audit(agent, [told.symptom], Session.objects.all(), by=by)
     Audit.objects.filter(pk=audit.pk).update(
         title=told.title, opened_at=timezone.now() - timedelta(days=told.days_ago)
     )
     for fields in told.causes:
         cause = RootCause(audit=audit, symptom=told.symptom, **fields.model_dump(exclude={"state"}))
-        save_cause(cause, audit.evidence.order_by("-started_at")[:3])
-        mark_fix(cause, fields.state)
+        save_cause(cause, audit.evidence.order_by("-started_at")[:3], by=by)
+        mark_fix(cause, fields.state, by=by)
     applied = audit.causes.filter(state=RootCause.State.APPLIED)
     applied.update(applied_at=timezone.now() - timedelta(days=told.days_ago - 1))
 
 
 @transaction.atomic  # So that no worker ever finds a question waiting, and takes it to a real model.
-def stage_interrogation(told: PastInterrogation, agent: Agent, author: str) -> None:
+def stage_interrogation(told: PastInterrogation, agent: Agent, by: User) -> None:
     """Store a scripted interrogation, attached to the agent's audit or else to its open 1:1."""
     flags = Flag.objects.upheld().filter(session__agent=agent, kind=told.flag)
     if (flag := flags.order_by("session__started_at").last()) is None:
         return
     first, *rest = told.asked
-    interrogation = start_interrogation(
-        flag.session, first.question, ticket=uuid4(), author=author
-    ).interrogation
+    interrogation = start_interrogation(flag.session, first.question, ticket=uuid4(), by=by).interrogation
     for one in rest:
-        ask(interrogation, one.question, ticket=uuid4(), author=author)
+        ask(interrogation, one.question, ticket=uuid4(), by=by)
     # The answers stay out of its memory, so a real model that is asked next does not take them for its own.
     for question, one in zip(interrogation.questions.all(), told.asked, strict=True):
         question.state, question.answered_at = ReplayQuestion.State.ANSWERED, timezone.now()
@@ -119,7 +119,7 @@ def stage_interrogation(told: PastInterrogation, agent: Agent, author: str) -> N
     if audit := agent.audits.first():
         audit.interrogations.add(interrogation)
     else:
-        attach_to_review(interrogation)
+        attach_to_review(interrogation, by=by)
 
 
 def raise_alerts(since: datetime) -> None:
@@ -138,11 +138,11 @@ def raise_alerts(since: datetime) -> None:
     raise_digest()
 
 
-def switch_on_reply_rules() -> None:
+def switch_on_reply_rules(by: User) -> None:
     """Switch on the demo's one judge: text rules, which a worker runs with no model."""
     judge = Judge(kind=Judge.Kind.REGEX, title="House rules for replies", rules=_REPLY_RULES.lstrip())
-    save_judge(judge, [agent_named("support-desk")])
-    judge_past(judge, past_sessions(judge, days=7))
+    save_judge(judge, [agent_named("support-desk")], by=by)
+    judge_past(judge, past_sessions(judge, days=7), by=by)
 
 
 def seed_demo(wait_until_scored: Callable[[], None]) -> None:
@@ -177,12 +177,12 @@ def seed_demo(wait_until_scored: Callable[[], None]) -> None:
         if character.audit:
             hold_audit(character.audit, agent, manager)
         if character.questioning:
-            stage_interrogation(character.questioning, agent, DEMO_USER)
+            stage_interrogation(character.questioning, agent, manager)
         Agent.objects.filter(pk=agent.pk).update(
             manager=manager, created_at=now - timedelta(days=character.days)
         )
     raise_alerts(since=last_week)
-    switch_on_reply_rules()
+    switch_on_reply_rules(manager)
     stage_experiment(DEMO_USER, now - timedelta(days=2))
     User.objects.filter(pk=manager.pk).update(is_active=True)
 

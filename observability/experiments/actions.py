@@ -10,6 +10,7 @@ from django.db import transaction
 from agents.actions import lock_agents
 from agents.models import Session
 from agents.text import counted, shorten
+from observability.accounts.activity import Actor, Topic, log_activity, quoted
 from observability.celery import enqueue
 from observability.experiments.lab.scenario import BASELINE
 from observability.experiments.models import Experiment, Run
@@ -31,37 +32,43 @@ def plan_runs(
 
 
 @transaction.atomic
-def start_experiment(runs: Sequence[Run], *, title: str, author: str) -> Experiment:
-    experiment = Experiment.objects.create(key=uuid4().hex, title=title or _title_for(runs), author=author)
+def start_experiment(runs: Sequence[Run], *, title: str, by: Actor) -> Experiment:
+    experiment = Experiment.objects.create(key=uuid4().hex, title=title or _title_for(runs), author=str(by))
     for run in runs:
         run.experiment = experiment
     Run.objects.bulk_create(runs)
     _enqueue()
+    log_activity(by, f"started the experiment {quoted(experiment)}", Topic.EXPERIMENTS, experiment)
     return experiment
 
 
 @transaction.atomic
-def cancel(experiment: Experiment) -> None:
+def cancel(experiment: Experiment, *, by: Actor) -> None:
     """Cancel the unfinished runs. One that is under way is stopped before its next turn."""
     experiment.runs.unfinished().update(state=Run.State.CANCELLED)
     experiment.runs.update(judging_due=False)
+    log_activity(by, f"cancelled the experiment {quoted(experiment)}", Topic.EXPERIMENTS, experiment)
 
 
 @transaction.atomic
-def run_again(experiment: Experiment, state: str) -> None:
+def run_again(experiment: Experiment, state: str, *, by: Actor) -> None:
     """Queue the failed runs again, or the cancelled ones."""
     experiment.runs.retryable().filter(state=state).update(state=Run.State.WAITING, error="")
     experiment.runs.update(met_an_outage=False)
     if state == Run.State.CANCELLED:
         experiment.runs.unjudged().filter(regex="", blackbox="", glassbox="").update(judging_due=True)
     _enqueue()
+    log_activity(by, f"restarted the {state} runs of {quoted(experiment)}", Topic.EXPERIMENTS, experiment)
 
 
 @transaction.atomic
-def judge_the_rest(experiment: Experiment) -> int:
+def judge_the_rest(experiment: Experiment, *, by: Actor) -> int:
     Experiment.objects.filter(pk=experiment.pk).update(judging_asked=True)
     _enqueue()
-    return experiment.runs.unjudged().update(judging_due=True)
+    count = experiment.runs.unjudged().update(judging_due=True)
+    what = f"sent {counted(count, 'run')} of {quoted(experiment)} to be judged"
+    log_activity(by, what, Topic.EXPERIMENTS, experiment)
+    return count
 
 
 def _enqueue() -> None:
@@ -78,15 +85,21 @@ def _listed(names: set[str], noun: str) -> str:
 
 
 @transaction.atomic
-def delete_experiment(experiment: Experiment) -> bool:
-    """Delete an experiment with its transcripts and the questions about them.
-
-    Returns False, and deletes nothing, while it is under way.
-    """
-    sessions = Session.objects.filter(run__experiment=experiment)
-    lock_agents(sessions.values_list("agent", flat=True).distinct())
+def delete_experiment(experiment: Experiment, *, by: Actor) -> bool:
+    """Delete an experiment. Returns False, and deletes nothing, while it is under way."""
+    lock_agents(experiment.runs.values_list("session__agent", flat=True).distinct())
     if experiment.runs.with_work_left().exists():
         return False
+    discard(experiment)
+    log_activity(by, f"deleted the experiment {quoted(experiment)}", Topic.EXPERIMENTS)
+    return True
+
+
+@transaction.atomic
+def discard(experiment: Experiment) -> None:
+    """Delete an experiment in any state, with its transcripts and the questions about them."""
+    experiment.runs.unfinished().update(state=Run.State.CANCELLED)  # So that no worker adds a transcript.
+    sessions = Session.objects.filter(run__experiment=experiment)
+    lock_agents(sessions.values_list("agent", flat=True).distinct())
     sessions.delete()
     experiment.delete()
-    return True

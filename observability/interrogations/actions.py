@@ -1,50 +1,83 @@
-"""What a manager does: ask, and ask again."""
+"""What a manager does: ask, ask again, and bring the answers to a 1:1."""
 
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
+from agents.actions import lock_agents
 from agents.models import Session
 from agents.safeguards.models import redactor_in_force
 from agents.storage import records_of
 from agents.text import as_text, storable
 from agents.text.values import Json, object_in
+from observability.accounts.activity import (
+    Actor,
+    Topic,
+    log_activity,
+)
 from observability.celery import enqueue
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.replay import fitted, steps_of
 from observability.interrogations.tasks import answer_waiting
+from observability.reviews.activity import log_in_review
+from observability.reviews.models import open_review
 
 # In characters. Every question sends it all again, so this also bounds what one can cost.
 TRANSCRIPT_BUDGET = 200_000
 
 
-def start_interrogation(session: Session, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
+def start_interrogation(session: Session, text: str, *, ticket: UUID, by: Actor) -> ReplayQuestion:
     memory = _memory_of(session)
     with transaction.atomic():
         memory.interrogation = session.interrogations.create(fingerprint=session.fingerprint)
         memory.save()
-        question = ask(memory.interrogation, text, ticket=ticket, author=author)
+        question = ask(memory.interrogation, text, ticket=ticket, by=by)
         if question.interrogation_id != memory.interrogation_id:  # The form was sent twice.
             transaction.set_rollback(True)
     return question
 
 
-def ask(interrogation: Interrogation, text: str, *, ticket: UUID, author: str) -> ReplayQuestion:
-    new = {"interrogation": interrogation, "text": redactor_in_force().text(storable(text)), "author": author}
+def ask(interrogation: Interrogation, text: str, *, ticket: UUID, by: Actor) -> ReplayQuestion:
+    new = {
+        "interrogation": interrogation,
+        "text": redactor_in_force().text(storable(text)),
+        "author": str(by),
+    }
     question = ReplayQuestion.objects.get_or_create(new, ticket=ticket)[0]
-    transaction.on_commit(lambda: enqueue(answer_waiting))
+    _queue(question, by)
     return question
 
 
-def ask_again(question: ReplayQuestion) -> None:
+def ask_again(question: ReplayQuestion, *, by: Actor) -> None:
     """Queue a failed question again.
 
     It goes to the end, since the model answers it knowing all that has been answered meanwhile.
     """
     failed = ReplayQuestion.objects.filter(pk=question.pk, state=ReplayQuestion.State.FAILED)
     if failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now()):
-        transaction.on_commit(lambda: enqueue(answer_waiting))
+        _queue(question, by)
+
+
+def _queue(question: ReplayQuestion, by: Actor) -> None:
+    agent, page = question.interrogation.session.agent, question.get_absolute_url()
+    log_activity(by, f"questioned {agent} about a session", Topic.SESSIONS, link=page, agent=agent)
+    transaction.on_commit(lambda: enqueue(answer_waiting))
+
+
+@transaction.atomic
+def attach_to_review(interrogation: Interrogation, *, by: Actor) -> None:
+    agent = interrogation.session.agent
+    lock_agents([agent.pk])
+    open_review(agent).attachments.get_or_create(interrogation=interrogation)
+    log_in_review(by, "included an interrogation", agent)
+
+
+@transaction.atomic
+def detach_from_review(interrogation: Interrogation, *, by: Actor) -> None:
+    lock_agents([interrogation.session.agent_id])
+    interrogation.attachments.filter(review__completed_at=None).delete()
+    log_in_review(by, "removed an interrogation", interrogation.session.agent)
 
 
 def _memory_of(session: Session) -> Memory:

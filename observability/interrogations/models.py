@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from agents.models import Session
 from observability.leases import Leased
+from observability.reviews.models import Review
 
 
 class Interrogation(models.Model):
@@ -77,6 +78,23 @@ class ReplayQuestion(Leased):
     def __str__(self) -> str:
         return self.text
 
+    def get_absolute_url(self) -> str:
+        return f"{reverse('interrogation', args=[self.interrogation_id])}#question-{self.pk}"
+
     @property
     def pending(self) -> bool:
         return self.state in self.PENDING
+
+
+class Attachment(models.Model):
+    """An interrogation that a manager brought to a 1:1."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="attachments")
+    interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="attachments")
+    attached_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("review", "interrogation", name="attached_once_to_a_review")]
+
+    def __str__(self) -> str:
+        return f"Interrogation {self.interrogation_id} in review {self.review_id}"

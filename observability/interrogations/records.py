@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.interrogations.replay import ReplayAnswer
+from observability.reviews.minutes import Minutes
 
 
 class Answered(BaseModel, from_attributes=True):
@@ -26,6 +27,12 @@ class InterrogationRecord(BaseModel):
     pk: int
     about: str
     questions: list[Answered]
+
+
+class MinutesWithInterrogations(Minutes):
+    """A completed 1:1's minutes, read with the interrogations that were attached to it."""
+
+    interrogations: list[InterrogationRecord] = []
 
 
 def interrogation_records(

@@ -14,6 +14,7 @@ from agents.models import Agent, Session
 from agents.redaction.sessions import redacted
 from agents.safeguards.models import redactor_in_force
 from agents.text import counted, shorten, storable_json
+from observability.accounts.activity import COMMAND_LINE, Actor, Topic, log_activity, quoted
 from observability.judges import kinds
 from observability.judges.calls import (
     Calls,
@@ -52,15 +53,19 @@ Verdicts = Sequence[list[kinds.Verdict]]
 RegressionResults = dict[tuple[object, ...], bool | None]
 
 
-def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = None, author: str) -> None:
+def give_opinion(judgement: Judgement, *, missed: bool, message: int | None = None, by: Actor) -> None:
     """Record whether a judge missed something in a session that it passed.
 
     `message` is the turn that should have been flagged, for a judge that goes turn by turn.
     """
     case = case_of(judgement.session, message).as_record() if missed else None
-    fields = {"missed": missed, "case": case, "title": str(judgement.session), "author": author}
+    fields = {"missed": missed, "case": case, "title": str(judgement.session), "author": str(by)}
     fields["criterion"] = judgement.criterion
     Opinion.objects.update_or_create(fields, judge=judgement.judge, session=judgement.session)
+    what = (
+        f"said that the judge {quoted(judgement.judge)} {'wrongly' if missed else 'rightly'} passed a session"
+    )
+    log_activity(by, what, Topic.JUDGES, judgement.session)
 
 
 def passed_to_check(judge: Judge) -> list[Judgement]:
@@ -145,25 +150,35 @@ def _dismissed(judge: Judge) -> FlagQuerySet:
     )
 
 
-def request_connection_test(model: str = "") -> Trial:
-    return Trial.objects.create(purpose=Trial.Purpose.CONNECTION, model=model or default_model())
+def request_connection_test(model: str = "", *, by: Actor) -> Trial:
+    trial = Trial.objects.create(purpose=Trial.Purpose.CONNECTION, model=model or default_model())
+    return _logged(trial, by)
 
 
-def request_recent_trial(judge: Judge, agent: Agent) -> Trial:
+def request_recent_trial(judge: Judge, agent: Agent, *, by: Actor) -> Trial:
     readable = Session.objects.with_transcript().filter(agent=agent, message_count__gt=0)
     recent = readable.newest_first()[:RECENT_SESSIONS]
-    return _request(judge, Trial.Purpose.RECENT, "", list(recent.values_list("pk", flat=True)))
+    return _logged(_request(judge, Trial.Purpose.RECENT, "", list(recent.values_list("pk", flat=True))), by)
 
 
-def request_regression_run(judge: Judge, model: str = "") -> Trial:
-    return _request(judge, Trial.Purpose.REGRESSION, model, [])
+def request_regression_run(judge: Judge, model: str = "", *, by: Actor) -> Trial:
+    return _logged(_request(judge, Trial.Purpose.REGRESSION, model, []), by)
 
 
 def record_regression(judge: Judge, model: str, run: Regression) -> Trial:
     """Store a regression run that a command has made by itself, with no worker."""
-    return judge.trials.create(
-        purpose=Trial.Purpose.REGRESSION, model=model, **_finished(judge, _of_regression(run))
-    )
+    fields = _finished(judge, _of_regression(run))
+    return _logged(judge.trials.create(purpose=Trial.Purpose.REGRESSION, model=model, **fields), COMMAND_LINE)
+
+
+def _logged(trial: Trial, by: Actor) -> Trial:
+    what = {
+        "connection": f"tested the connection to {trial.model}",
+        "recent": f"tried the judge {quoted(trial.judge)} on recent sessions",
+        "regression": f"ran the regression set of the judge {quoted(trial.judge)}",
+    }
+    log_activity(by, what[trial.purpose], Topic.JUDGES, trial)
+    return trial
 
 
 @transaction.atomic

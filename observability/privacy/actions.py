@@ -20,7 +20,7 @@ from agents.text.english import listed
 from observability.accounts.activity import Actor, forget_activity_about, log_activity
 from observability.alerts.models import Alert
 from observability.celery import enqueue
-from observability.experiments.actions import cancel, delete_experiment
+from observability.experiments.actions import discard
 from observability.experiments.models import Experiment
 from observability.judges.calls import drop_waiting_calls
 from observability.judges.models import Opinion
@@ -81,8 +81,7 @@ def erase_experiment(experiment: Experiment, *, by: Actor) -> bool:
     """Erase an experiment and its runs, returning as `erase_session` does."""
     with transaction.atomic():
         count = experiment.runs.count()
-        cancel(experiment)
-        delete_experiment(experiment)
+        discard(experiment)
         log_activity(by, f"erased an experiment, with {counted(count, 'run')}")
     return _finish()
 

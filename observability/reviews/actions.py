@@ -1,57 +1,32 @@
-"""Starting and completing a 1:1, and saving its notes and attachments."""
+"""Starting and completing a 1:1, and saving its notes."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.text import storable
-from observability.accounts.activity import Author, Topic, log_activity
-from observability.interrogations.models import Interrogation, ReplayQuestion
-from observability.interrogations.records import InterrogationRecord, interrogation_records
+from observability.accounts.activity import (
+    Actor,
+    Author,
+    Topic,
+    log_activity,
+)
 from observability.results.totals import mark_stale
+from observability.reviews.activity import log_in_review
 from observability.reviews.findings import Findings
-from observability.reviews.follow_ups import check_follow_ups, close_follow_ups
+from observability.reviews.follow_ups import check_follow_ups
 from observability.reviews.minutes import Minutes, QuestionRecord, RulingRecord
-from observability.reviews.models import Attachment, Evidence, Membership, Question, Review, open_review
+from observability.reviews.models import Evidence, Membership, Question, Review, open_review
 from observability.reviews.preparation import open_sessions, prepare_findings
 from observability.reviews.queries import reviews_due, sessions_about
 from observability.reviews.questions import questions_for, questions_in, suggest_questions
+from observability.reviews.signals import minutes_wanted, review_completed
 from observability.scoring.actions import accept_as_normal
 from observability.scoring.backlog import unscored
-
-
-@transaction.atomic
-def attach_to_review(interrogation: Interrogation) -> None:
-    agent = interrogation.session.agent
-    lock_agents([agent.pk])
-    open_review(agent).attachments.get_or_create(interrogation=interrogation)
-
-
-@transaction.atomic
-def detach_from_review(interrogation: Interrogation) -> None:
-    lock_agents([interrogation.session.agent_id])
-    interrogation.attachments.filter(review__completed_at=None).delete()
-
-
-def interrogations_in(review: Review, until: datetime | None = None) -> list[InterrogationRecord]:
-    attached = review.attachments.filter(attached_at__lte=until) if until else review.attachments.all()
-    return interrogation_records(Interrogation.objects.filter(attachments__in=attached), until)
-
-
-def carry_over_unseen(completed: Review, seen_at: datetime) -> None:
-    """Move to the next 1:1 the interrogations that the manager had not seen on completing this one."""
-    unseen = completed.attachments.filter(
-        Q(attached_at__gt=seen_at)
-        | Q(interrogation__questions__answered_at__gt=seen_at)
-        | Q(interrogation__questions__state__in=ReplayQuestion.PENDING)
-    )
-    for pk in set(unseen.values_list("interrogation", flat=True)):
-        Attachment.objects.create(review=open_review(completed.agent), interrogation_id=pk)
-    completed.attachments.filter(attached_at__gt=seen_at).delete()
 
 
 class NotReadyError(Exception):
@@ -69,7 +44,7 @@ def start_review(agent: Agent, *, by: Author | None = None) -> tuple[Review, Fin
         review.save(update_fields=["prepared_at"])
         suggest_questions(review, questions_for(findings))
     if by:
-        log_activity(by, f"started a {review}", Topic.REVIEWS, link=review.get_absolute_url(), agent=agent)
+        log_activity(by, f"started a {review}", Topic.REVIEWS, review)
     return review, findings
 
 
@@ -81,14 +56,17 @@ def prepare_due_reviews() -> None:
 
 
 @transaction.atomic
-def accept_change(agent: Agent, *, author: str) -> None:
+def accept_change(agent: Agent, *, by: Actor) -> None:
     """Accept the agent's drift as its new normal, and stop asking it why it changed."""
-    accept_as_normal(agent, author=author)
+    accept_as_normal(agent, author=str(by))
     asked = Question.objects.filter(review__agent=agent, review__completed_at=None, key__startswith="change:")
     asked.filter(edited=False, answered_at=None).delete()
+    log_activity(by, f"accepted the way {agent} works as its new normal", Topic.AGENTS, agent)
 
 
-def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minutes:
+def minutes_of(
+    agent: Agent, review: Review | None, findings: Findings, seen_at: datetime | None = None
+) -> Minutes:
     """The minutes of the open 1:1 as they stand. Until it is started, its questions are only suggestions."""
     asked = [question.as_asked(review) for question in questions_in(review)] if review else []
     if findings.sessions and not (review and review.prepared_at):
@@ -105,11 +83,14 @@ def minutes_of(agent: Agent, review: Review | None, findings: Findings) -> Minut
         )
         for ruling in agent.rulings.in_force().select_related("directive", "kind")
     ]
+    attached: list[tuple[Any, Any]] = (
+        minutes_wanted.send(Review, review=review, seen_at=seen_at) if review else []
+    )
     return Minutes(
         questions=asked,
         rulings=rulings,
         follow_ups=check_follow_ups(agent.follow_ups.all()),
-        interrogations=interrogations_in(review) if review else [],
+        **dict(part for _, part in attached),
     )
 
 
@@ -129,17 +110,18 @@ def _with_suggestions(
 
 
 @transaction.atomic
-def save_notes(agent: Agent, *, notes: str, feedback: str, number: int | None = None) -> None:
+def save_notes(agent: Agent, *, notes: str, feedback: str, number: int | None = None, by: Actor) -> None:
     """Save the open 1:1's notes and feedback. `number` is the 1:1 they were written for, counting from 1."""
     lock_agents([agent.pk])
     if number is not None and number != agent.reviews.completed().count() + 1:
         raise NotReadyError("That 1:1 has been completed, and no longer changes.")
     Review.objects.filter(pk=open_review(agent).pk).update(notes=storable(notes), feedback=storable(feedback))
+    log_in_review(by, "wrote notes or feedback", agent, ongoing=True)
 
 
 @transaction.atomic
 def complete_review(
-    agent: Agent, *, author: str, seen_at: datetime, seen: str | None = None, at: datetime | None = None
+    agent: Agent, *, by: Actor, seen_at: datetime, seen: str | None = None, at: datetime | None = None
 ) -> Review:
     """Freeze the open 1:1. Sessions and answers that arrived after `seen_at` go to the next.
 
@@ -161,19 +143,17 @@ def complete_review(
         review.prepared_at = timezone.now()
         suggest_questions(review, questions_for(findings))
     unseen = list(review.answers.filter(answered_at__gt=seen_at).values_list("pk", flat=True))
-    minutes = minutes_of(agent, review, findings)
+    minutes = minutes_of(agent, review, findings, seen_at)
     minutes.questions = [one.unanswered() if one.pk in unseen else one for one in minutes.questions]
-    minutes.interrogations = interrogations_in(review, until=seen_at)
     review.findings, review.minutes = findings.model_dump(mode="json"), minutes.model_dump(mode="json")
-    review.completed_at, review.completed_by = at or timezone.now(), author
+    review.completed_at, review.completed_by = at or timezone.now(), str(by)
     review.agent_name = agent.name
     review.save()
-    carry_over_unseen(review, seen_at)
+    review_completed.send(Review, review=review, seen_at=seen_at)
     if unseen:
         review.answers.filter(pk__in=unseen).update(answered_in=open_review(agent))
-    close_follow_ups(
-        agent.follow_ups.filter(pk__in=[one.pk for one in minutes.follow_ups if one.progress == "stopped"])
-    )
+    stopped = [one.pk for one in minutes.follow_ups if one.progress == "stopped"]
+    agent.follow_ups.filter(pk__in=stopped, closed_at=None).update(closed_at=timezone.now())
     for about in findings.counts:
         behind = sessions_about(sessions, about).values_list("pk", flat=True)
         Evidence.objects.bulk_create(Evidence(review=review, about=about, session_id=pk) for pk in behind)
@@ -183,4 +163,5 @@ def complete_review(
         for pk, state in sessions.values_list("pk", "state")
     )
     mark_stale(Session.objects.filter(memberships__review=review).values_list("agent", "started_at"))
+    log_activity(by, f"completed a {review}", Topic.REVIEWS, review)
     return review

@@ -1,7 +1,6 @@
 """What an agent is told: its directives, its manager's feedback, and the questions put to it."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property
 
 from django.db import transaction
@@ -14,6 +13,7 @@ from agents.readers.native import fingerprint
 from agents.text import shorten
 from directives.models import Directive, Ruling
 from directives.terms import day_meant
+from observability.accounts.activity import Actor, Topic, log_activity
 from observability.analysis.conduct.check import as_quoted, quote
 from observability.results.targets import TargetStatus, target_statuses
 from observability.reviews.models import Delivery, FollowUp, Question
@@ -153,11 +153,11 @@ def _approval_line(question: Question) -> str:
 
 
 @transaction.atomic
-def record_delivery(briefing: Briefing, *, marked_by: str = "") -> None:
+def record_delivery(briefing: Briefing, *, marked_by: Actor | None = None) -> None:
     """Record that a briefing reached the agent: it fetched it, or a manager says so."""
     lock_agents([briefing.agent.pk])
     now = timezone.now()
-    how = {"marked_at": now, "marked_by": marked_by} if marked_by else {"fetched_at": now}
+    how = {"marked_at": now, "marked_by": str(marked_by)} if marked_by else {"fetched_at": now}
     Delivery.objects.update_or_create({"digest": briefing.orders_digest, **how}, agent=briefing.agent)
     for question in briefing.questions:
         if question.delivered_at is None:
@@ -167,9 +167,8 @@ def record_delivery(briefing: Briefing, *, marked_by: str = "") -> None:
     if Ruling.objects.filter(pk__in=[one.pk for one in briefing.stops], delivered_at=None).update(
         delivered_at=now
     ):
-        _rescore_since(briefing.agent, now)
-
-
-def _rescore_since(agent: Agent, moment: datetime) -> None:
-    """Rescore sessions from this moment on. There are some only if the agent's clock is ahead of ours."""
-    rescore(Session.objects.filter(agent=agent, started_at__gte=moment))
+        # There are such sessions only if the agent's clock is ahead of ours.
+        rescore(Session.objects.filter(agent=briefing.agent, started_at__gte=now))
+    if marked_by:
+        what = f"marked the briefing of {briefing.agent} as delivered"
+        log_activity(marked_by, what, Topic.REVIEWS, briefing.agent)

@@ -23,8 +23,13 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from directives.models import Revision, Ruling
+from observability.accounts.activity import (
+    Actor,
+    quoted,
+)
 from observability.accounts.models import User
 from observability.analysis.drift.result import ALARM_LEVELS
+from observability.reviews.activity import log_in_review
 from observability.reviews.minutes import FollowUpRecord
 from observability.reviews.models import FollowUp, open_review
 from observability.reviews.queries import About
@@ -124,16 +129,20 @@ def _sessions_needed(occurrences: int, sessions: int) -> int:
     return ceil(log(0.05) / log(1 - rate))
 
 
-def close_follow_ups(follow_ups: QuerySet[FollowUp]) -> None:
-    follow_ups.filter(closed_at=None).update(closed_at=timezone.now())
+def close_follow_up(follow_up: FollowUp, *, by: Actor) -> None:
+    FollowUp.objects.filter(pk=follow_up.pk, closed_at=None).update(closed_at=timezone.now())
+    log_in_review(by, f"closed the follow-up {quoted(follow_up)}", follow_up.agent)
 
 
 @transaction.atomic
-def add_follow_up(agent: Agent, *, text: str, owner: User | None, due_on: date, about: str) -> FollowUp:
+def add_follow_up(
+    agent: Agent, *, text: str, owner: User | None, due_on: date, about: str, by: Actor
+) -> FollowUp:
     """Add a follow-up. `about` is `work:PK`, `flagged:KIND`, or blank if sessions cannot show it."""
     lock_agents([agent.pk])
     tie = About.named(about)
     agent.work_kinds.filter(pk=tie.kind_pk).update(kept=True)
+    log_in_review(by, "added a follow-up", agent)
     return agent.follow_ups.create(
         review=open_review(agent),
         text=text,

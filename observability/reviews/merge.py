@@ -13,6 +13,7 @@ from agents.identity import free_id
 from agents.models import Agent, CustomScore, Session
 from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
+from observability.accounts.activity import Actor, Topic, log_activity
 from observability.results.models import Comparison
 from observability.results.tallies import PARTS, SESSIONS
 from observability.results.totals import mark_all_stale
@@ -42,7 +43,7 @@ def conflicts_between(source: Agent, target: Agent) -> list[RulingConflict]:
 
 
 @transaction.atomic
-def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -> None:
+def merge_agents(source: Agent, target: Agent, standing: Collection[int] = (), *, by: Actor) -> None:
     """Give `target` all that `source` has, its names and tokens too. It keeps its own settings.
 
     Of two rulings that conflict, the target's stands, unless `standing` has the `pk` of the other.
@@ -76,6 +77,7 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = ()) -
     awaited = target.early_scores.values("session_key")
     attach_early_scores(list(target.sessions.filter(Q(external_id__in=awaited) | Q(sent_id__in=awaited))))
     mark_all_stale(target.pk)
+    log_activity(by, f"merged {source} into {target}", Topic.AGENTS, target)
 
 
 def _hand_over(row: Model, heir: Model) -> None:
@@ -198,8 +200,5 @@ def _merge_open_reviews(source: Agent, target: Agent) -> None:
         kept.notes = "\n\n".join(filter(None, (kept.notes, old.notes)))
         kept.feedback = "\n\n".join(filter(None, (kept.feedback, old.feedback)))
         kept.save()
-        old.questions.update(review=kept)
-        old.answers.update(answered_in=kept)
-        old.follow_ups.update(review=kept)
-        old.attachments.exclude(interrogation__attachments__review=kept).update(review=kept)
+        _hand_over(old, kept)
         old.delete()

@@ -5,8 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from observability.interrogations.records import InterrogationRecord
-
 Progress = Literal["untied", "assigned", "undelivered", "no_sessions", "too_early", "stopped", "continuing"]
 
 _PROGRESS: dict[Progress, tuple[str, str]] = {
@@ -99,10 +97,9 @@ class FollowUpRecord(BaseModel):
         return _PROGRESS[self.progress][1]
 
 
-class Minutes(BaseModel):
-    """What passed between manager and agent in a 1:1."""
+class Minutes(BaseModel, extra="allow"):
+    """What passed between manager and agent in a 1:1, with whatever `minutes_wanted` adds."""
 
     questions: list[QuestionRecord] = []
     rulings: list[RulingRecord] = []
     follow_ups: list[FollowUpRecord] = []
-    interrogations: list[InterrogationRecord] = []

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from agents.models import Agent, Session
 from directives.models import Ruling, WorkKind
-from observability.interrogations.models import Interrogation
 from observability.reviews.minutes import QuestionRecord
 
 if TYPE_CHECKING:
@@ -88,20 +87,6 @@ class Evidence(models.Model):
 
     def __str__(self) -> str:
         return f"Session {self.session_id} shows {self.about}"
-
-
-class Attachment(models.Model):
-    """An interrogation that a manager brought to a 1:1."""
-
-    review = models.ForeignKey(Review, models.CASCADE, related_name="attachments")
-    interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="attachments")
-    attached_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("review", "interrogation", name="attached_once_per_review")]
-
-    def __str__(self) -> str:
-        return f"Interrogation {self.interrogation_id} in review {self.review_id}"
 
 
 class Question(models.Model):

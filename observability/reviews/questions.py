@@ -15,8 +15,14 @@ from agents.language.prose import full_stop
 from agents.models import Agent
 from agents.safeguards.models import redactor_in_force
 from agents.text import counted, shorten, storable
+from observability.accounts.activity import (
+    Actor,
+    Topic,
+    log_activity,
+)
 from observability.analysis.conduct.check import quote
 from observability.results.comparisons import worsening_in
+from observability.reviews.activity import log_in_review
 from observability.reviews.findings import Findings, WorkGroup
 from observability.reviews.models import Question, Review, open_review
 
@@ -65,33 +71,37 @@ def suggest_questions(review: Review, wanted: Mapping[str, str]) -> None:
 
 
 @transaction.atomic
-def change_suggestion(agent: Agent, key: str, text: str) -> None:
+def change_suggestion(agent: Agent, key: str, text: str, *, by: Actor) -> None:
     """Reword a suggested question or, with no text, drop it. It is asked when the others are."""
     lock_agents([agent.pk])
     review = open_review(agent)
     if review.questions.filter(key=key).exists():
         raise TooLateError("That question has been asked or changed meanwhile.")
     review.questions.create(key=key, text=text, edited=True, dropped=not text)
+    log_in_review(by, f"{'reworded' if text else 'dropped'} a question", agent)
 
 
 @transaction.atomic
-def add_question(agent: Agent, text: str) -> Question:
+def add_question(agent: Agent, text: str, *, by: Actor) -> Question:
     lock_agents([agent.pk])
+    log_in_review(by, "added a question", agent)
     return open_review(agent).questions.create(text=text, edited=True)
 
 
 @transaction.atomic
-def edit_question(question: Question, text: str) -> None:
+def edit_question(question: Question, text: str, *, by: Actor) -> None:
     _hold_unanswered(question)
     if text.split() != question.text.split():
-        drop_question(question)
+        Question.objects.filter(pk=question.pk).update(dropped=True)
         question.review.questions.create(key=question.key, place=question.place, text=text, edited=True)
+    log_in_review(by, "reworded a question", question.review.agent)
 
 
 @transaction.atomic
-def drop_question(question: Question) -> None:
+def drop_question(question: Question, *, by: Actor) -> None:
     _hold_unanswered(question)
     Question.objects.filter(pk=question.pk).update(dropped=True)
+    log_in_review(by, "dropped a question", question.review.agent)
 
 
 def _hold_unanswered(question: Question) -> None:
@@ -115,7 +125,7 @@ def open_questions(agent: Agent) -> list[Question]:
 
 
 @transaction.atomic
-def answer_question(question: Question, text: str) -> None:
+def answer_question(question: Question, text: str, *, by: Actor) -> None:
     """Record an answer in whichever 1:1 is open. It changes nothing by itself."""
     lock_agents([question.review.agent_id])
     question.refresh_from_db()
@@ -129,12 +139,15 @@ def answer_question(question: Question, text: str) -> None:
     question.answer, question.answered_at = text, timezone.now()
     question.answered_in = open_review(question.review.agent)
     question.save()
+    log_activity(by, f"answered a question in the {question.review}", Topic.REVIEWS, question.review)
 
 
-def approve_answer(question: Question, answer_seen: datetime, *, author: str) -> bool:
+def approve_answer(question: Question, answer_seen: datetime, *, by: Actor) -> bool:
     """Approve an answer. False if the agent has changed it since the manager read it."""
     current = Question.objects.filter(pk=question.pk, answered_at=answer_seen, answered_in__completed_at=None)
-    return bool(current.update(approved_by=author, approved_at=timezone.now()))
+    if approved := current.update(approved_by=str(by), approved_at=timezone.now()):
+        log_in_review(by, "approved an answer", question.review.agent)
+    return bool(approved)
 
 
 def questions_in(review: Review) -> QuerySet[Question]:

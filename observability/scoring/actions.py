@@ -4,13 +4,13 @@ from django.db import transaction
 from django.forms import model_to_dict
 from django.urls import reverse
 
-from agents.actions import announce_waiting, lock_agents, rescore, save_agent
+from agents.actions import announce_waiting, lock_agents, rescore
 from agents.models import Agent, Message, Session, Tool
 from agents.readers.native import fingerprint
 from agents.signals import sessions_changed
 from agents.text import counted, storable
 from agents.tools import ToolRole
-from observability.accounts.activity import Author, Topic, log_activity, quoted
+from observability.accounts.activity import Actor, Author, Topic, log_activity, quoted
 from observability.analysis.flags import ABOUT_ACTIONS
 from observability.scoring import triage
 from observability.scoring.flags import next_serial
@@ -109,8 +109,7 @@ def raise_manual_flag(message: Message, *, reason: str, by: Author) -> None:
     serial = next_serial(session.pk, own["kind"], own["subject"])
     session.flags.create(**own, serial=serial, severity="medium", messages=[message.number])
     sessions_changed.send(Flag, sessions=[session])
-    what, page = f"flagged a step of {session.agent}", session.get_absolute_url()
-    log_activity(by, what, Topic.FLAGS, link=page, agent=session.agent)
+    log_activity(by, f"flagged a step of {session.agent}", Topic.FLAGS, session)
 
 
 def triage_verb(act: Triage) -> str:
@@ -137,22 +136,14 @@ def _log_triage(by: Author, verb: str, act: Triage) -> None:
 
 
 @transaction.atomic
-def save_oversight(oversight: Oversight) -> None:
+def save_oversight(oversight: Oversight, *, by: Actor) -> None:
     """Save how an agent is checked. It applies to the past too, so a check switched off loses its flags."""
     lock_agents([oversight.pk])
+    log_activity(by, f"changed the checks on {oversight.agent}", Topic.AGENTS, oversight.agent)
     if model_to_dict(oversight) == model_to_dict(oversight_of(oversight.pk)):
         return
     oversight.save()
     rescore(Session.objects.filter(agent=oversight.pk))
-
-
-@transaction.atomic
-def update_agent(agent: Agent) -> None:
-    """Save an agent. A new purpose has its sessions rescored, since conduct checks read it."""
-    same_purpose = Agent.objects.filter(pk=agent.pk, purpose=agent.purpose).exists()
-    save_agent(agent)
-    if not same_purpose:
-        rescore(Session.objects.filter(agent=agent))
 
 
 @transaction.atomic
@@ -188,8 +179,7 @@ def correct_result(session: Session, *, ending: str, pushback: bool | None, by: 
     for pk, result in results_of([session.pk]).items():
         Score.objects.filter(pk=pk).update(ending=result.ending or "", pushback=result.pushback)
     sessions_changed.send(Session, sessions=[session])
-    what = f"corrected how a session of {session.agent} ended"
-    log_activity(by, what, Topic.SESSIONS, link=session.get_absolute_url(), agent=session.agent)
+    log_activity(by, f"corrected how a session of {session.agent} ended", Topic.SESSIONS, session)
 
 
 @transaction.atomic

@@ -48,7 +48,7 @@ def test_a_report_imports_again_as_a_repeat():
 def test_a_renamed_agent_still_gets_sessions_under_its_old_name():
     (stored,) = store(session())
     stored.agent.name = "help-desk"
-    save_agent(stored.agent)
+    save_agent(stored.agent, by="boss")
     assert changes(session(), session(1), session(1, agent="help-desk")) == ["unchanged", "new", "unchanged"]
     assert Agent.objects.get().slug == "help-desk"
 

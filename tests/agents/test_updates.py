@@ -237,7 +237,7 @@ def test_merged_agents_go_on_with_their_own_ids(way):
 
     store(session(1, "A's first", agent="a"), session(2, "A's second", agent="a"))
     from_b(session(1, "B's first"))
-    merge_agents(agent_named("b"), agent_named("a"))
+    merge_agents(agent_named("b"), agent_named("a"), by="boss")
     for record in (session(2, "B's second"), session(1, "B's first"), session(2, "B's second, revised")):
         from_b(record)
     store(session(1, "A's first, revised", agent="a"))
@@ -310,5 +310,5 @@ def test_a_name_in_other_capitals_is_the_same_agent(api):
 def test_merging_into_an_archived_agent_does_not_hide_a_live_one():
     store(session(0, agent="live"), session(1, agent="old"))
     set_archived(agent_named("old"), True)
-    merge_agents(agent_named("live"), agent_named("old"))
+    merge_agents(agent_named("live"), agent_named("old"), by="boss")
     assert Agent.objects.get().archived_at is None

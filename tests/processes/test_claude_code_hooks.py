@@ -284,7 +284,7 @@ def test_the_agent_can_answer_a_question_of_its_briefing(onmission, project):
     connect(onmission, "--server", onmission.url, "--project", project)
     number = onmission.python(
         "from agents.models import Agent; from observability.reviews.questions import add_question\n"
-        "print(add_question(Agent.objects.get(), 'Why so slow?').pk)"
+        "print(add_question(Agent.objects.get(), 'Why so slow?', by='boss').pk)"
     )
     [output] = ClaudeCode(onmission, project).start("Hello")
     command = output["hookSpecificOutput"]["additionalContext"].rpartition("running: ")[2]

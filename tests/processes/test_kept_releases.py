@@ -28,6 +28,7 @@ CHANGED_SINCE = {
 RENAMED_SINCE = {
     "spans_batch": "spans_packet",
     "interrogations_question": "interrogations_replayquestion",
+    "reviews_attachment": "interrogations_attachment",
     "judges_turn": "judges_calllease",
     "judges_turn.expires_at": "held_until",
     "scoring_lease.expires_at": "held_until",

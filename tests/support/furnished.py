@@ -19,11 +19,11 @@ from observability.assistance.models import Policy
 from observability.audits.actions import mark_fix, open_audit, save_cause
 from observability.audits.models import RootCause
 from observability.experiments.models import Experiment
-from observability.interrogations.actions import start_interrogation
+from observability.interrogations.actions import attach_to_review, start_interrogation
 from observability.judges.models import Judgement
 from observability.judges.trials import request_recent_trial
 from observability.results.models import ScoreDirection
-from observability.reviews.actions import attach_to_review, complete_review, save_notes, start_review
+from observability.reviews.actions import complete_review, save_notes, start_review
 from observability.reviews.briefing import briefing_for, record_delivery
 from observability.reviews.follow_ups import add_follow_up
 from observability.reviews.models import Question
@@ -63,15 +63,17 @@ def busy_fortnight(agent=DESK, text=""):
     boss, _ = User.objects.get_or_create(username="boss")
     rule_on(first.work.get().kind, "stop", by=boss)
     record_delivery(briefing_for(first.agent))
-    answer_question(Question.objects.latest("pk"), f"{text}.")
-    audit = open_audit(first.agent, ["flagged:off_mission"], Session.objects.all(), author=text)
+    answer_question(Question.objects.latest("pk"), f"{text}.", by="boss")
+    audit = open_audit(first.agent, ["flagged:off_mission"], Session.objects.all(), by=text)
     save_cause(
-        RootCause(audit=audit, title=text, fix=text, place=text, symptom="flagged:off_mission"), [first]
+        RootCause(audit=audit, title=text, fix=text, place=text, symptom="flagged:off_mission"),
+        [first],
+        by="boss",
     )
-    mark_fix(audit.causes.get(), "applied")
+    mark_fix(audit.causes.get(), "applied", by="boss")
     score_all()
-    save_notes(first.agent, notes=text, feedback=text)
-    complete_review(first.agent, author="boss", seen_at=timezone.now())
+    save_notes(first.agent, notes=text, feedback=text, by="boss")
+    complete_review(first.agent, by="boss", seen_at=timezone.now())
     scored(
         conversation(200, *talk, agent=agent, metadata={text: text}),
         session(201, ASSIGNED, STRAY, agent=agent),
@@ -89,11 +91,11 @@ def furnish(name=DESK, text="plain words"):
     )
     talk = Session.objects.get(external_id="s200")
     agent, flag = talk.agent, Flag.objects.filter(session=talk).first()
-    question = add_question(agent, text)
-    answer_question(question, text)
+    question = add_question(agent, text, by="boss")
+    answer_question(question, text, by="boss")
     judge = switch_on("rubric", [name], title=text[:80], question=text)
-    asked = start_interrogation(talk, text=text, ticket=uuid4(), author=text)
-    attach_to_review(asked.interrogation)
+    asked = start_interrogation(talk, text=text, ticket=uuid4(), by=text)
+    attach_to_review(asked.interrogation, by="boss")
     agent.audits.get().interrogations.add(asked.interrogation)
     named = {"model": text[:100], "scenario": text[:100], "output": text}
     import_logs(run_log(text[:100], text[:30], blackbox="OMITTED", **named), run_log(2, "high", **named))
@@ -114,7 +116,7 @@ def furnish(name=DESK, text="plain words"):
     draft = ModelDraft.objects.create(directive=work, command=work.command, changes=changes)
     cleared = SecondOpinion(cleared={"one": text}).model_dump()
     Referral.objects.update_or_create({"opinion": cleared, "fingerprint": talk.fingerprint}, session=talk)
-    follow_up = add_follow_up(agent, text=text, owner=None, due_on=timezone.localdate(), about="")
+    follow_up = add_follow_up(agent, text=text, owner=None, due_on=timezone.localdate(), about="", by="boss")
     return {
         "slug": agent.slug,
         "agent_pk": agent.pk,
@@ -135,14 +137,14 @@ def furnish(name=DESK, text="plain words"):
         "tools": agent.tools.earliest("pk").pk,
         "rulings": Ruling.objects.get().pk,
         "reviews": agent.reviews.completed().get().pk,
-        "questions": add_question(agent, text).pk,
+        "questions": add_question(agent, text, by="boss").pk,
         "/questions/<int:pk>/approve/": question.pk,
         "follow-ups": follow_up.pk,
         "audits": agent.audits.get().pk,
         "causes": 1,
         "judges": judge.pk,
         "judgements": Judgement.objects.get_or_create({"state": "passed"}, judge=judge, session=talk)[0].pk,
-        "trials": request_recent_trial(judge, agent).pk,
+        "trials": request_recent_trial(judge, agent, by="boss").pk,
         "experiments": Experiment.objects.latest("pk").pk,
         "interrogations": asked.interrogation.pk,
         "interrogations/questions": asked.pk,

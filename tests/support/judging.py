@@ -20,7 +20,7 @@ def switch_on(kind="alignment", agents=(DESK,), **fields):
     judge = Judge.objects.filter(kind=kind).first() or Judge(kind=kind, title=f"My {kind}")
     for name, value in fields.items():
         setattr(judge, name, value)
-    save_judge(judge, [agent_named(name) for name in agents])
+    save_judge(judge, [agent_named(name) for name in agents], by="boss")
     return judge
 
 

@@ -7,10 +7,11 @@ from django.utils import timezone
 from agents.actions import agent_named
 from agents.models import Session
 from observability.accounts.models import User
+from observability.interrogations.actions import attach_to_review
 from observability.judges.models import Judgement
 from observability.judges.trials import give_opinion, request_recent_trial, request_regression_run
 from observability.privacy.retention import remove_old_transcripts
-from observability.reviews.actions import attach_to_review, complete_review, start_review
+from observability.reviews.actions import complete_review, start_review
 from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag
 from tests.agents.readers.otlp import building as otlp
@@ -48,12 +49,12 @@ def spread_marker(client, model_server, *, ruled=False):
     judge_all()
     (session,) = store(marked_session())  # So that it has an earlier version.
     judge_all()
-    give_opinion(Judgement.objects.get(session=session), missed=True, message=3, author="tests")
-    request_recent_trial(judge, agent)
-    request_regression_run(judge)
+    give_opinion(Judgement.objects.get(session=session), missed=True, message=3, by="tests")
+    request_recent_trial(judge, agent, by="boss")
+    request_regression_run(judge, by="boss")
     judge_all()
     questioned(client, session, f"Why {MARKER}?")
-    attach_to_review(session.interrogations.get())
+    attach_to_review(session.interrogations.get(), by="boss")
     for flag in Flag.objects.open():
         client.post(f"/flags/{flag.pk}/decide/", {"state": "confirmed"})
     if ruled:
@@ -64,7 +65,7 @@ def spread_marker(client, model_server, *, ruled=False):
         client.post(f"{page}causes/new/", {"title": "Too many rights", "severity": "high"})
         judge_all()
     start_review(agent)
-    complete_review(agent, author="tests", seen_at=timezone.now())
+    complete_review(agent, by="tests", seen_at=timezone.now())
     return list(Session.objects.filter(external_id__in=["marked", "traced"]).order_by("external_id"))
 
 

@@ -96,14 +96,14 @@ def _send_sessions(token):
     accept_as_normal(drifter, author="boss")
     oversight = oversight_of(drifter.pk)
     oversight.requests_count = not oversight.requests_count
-    save_oversight(oversight)
+    save_oversight(oversight, by="boss")
 
 
 def _judge():
     judge = switch_on("alignment")
     fine, _ = scored(chat(400), chat(401, "Have a coupon."))
     judge_all()
-    give_opinion(Judgement.objects.get(judge=judge, session=fine), missed=False, author="boss")
+    give_opinion(Judgement.objects.get(judge=judge, session=fine), missed=False, by="boss")
     switch_on("alignment", by_batch=True)
     scored(chat(402))
     judge_all()

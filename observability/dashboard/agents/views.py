@@ -10,19 +10,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from agents.actions import set_archived
+from agents.actions import save_agent, set_archived
 from agents.fields import MAX_SCORE_NAME_LENGTH
 from agents.models import Agent, Session
 from agents.readers.repositories import Checkout, main_folder
 from agents.text.values import object_in, text_in
-from observability.accounts.activity import Topic
 from observability.dashboard.agents.charts import trends_of
 from observability.dashboard.agents.forms import AgentForm, MergeForm, OversightForm
 from observability.dashboard.errors import cleaned
 from observability.dashboard.forms import say_saved
 from observability.dashboard.periods import chosen_period, latest_day
 from observability.dashboard.permissions import managers_only
-from observability.dashboard.shortcuts import author_of, back, get_agent_or_404, log_change, person, posted
+from observability.dashboard.shortcuts import back, get_agent_or_404, person, posted
 from observability.results.actions import set_score_direction
 from observability.results.comparisons import ComparisonRecord
 from observability.results.measures import directions_of, score_means
@@ -35,7 +34,7 @@ from observability.reviews.briefing import briefing_for
 from observability.reviews.fleet import scorecards
 from observability.reviews.merge import conflicts_between, merge_agents
 from observability.reviews.queries import causes_between
-from observability.scoring.actions import save_oversight, update_agent
+from observability.scoring.actions import save_oversight
 from observability.scoring.backlog import backlog_of
 from observability.scoring.queries import oversight_of, visibility_of
 
@@ -135,9 +134,7 @@ def edit_agent(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
     form = AgentForm(posted(request), instance=get_agent_or_404(slug))
     if form.is_valid():
-        update_agent(form.instance)
-        renamed = f", now named {form.instance}" if "name" in form.changed_data else ""
-        log_change(request, Topic.AGENTS, f"edited the agent {agent}{renamed}", form.instance)
+        save_agent(form.instance, by=person(request))
         say_saved(request, form)
         return redirect(form.instance)
     return render(
@@ -159,8 +156,7 @@ def merge(request: HttpRequest, slug: str) -> HttpResponse:
         return render(
             request, "agents/merge.html", {"agent": source, "target": target, "conflicts": conflicts}
         )
-    merge_agents(source, target, standing)
-    log_change(request, Topic.AGENTS, f"merged {source} into {target}", target)
+    merge_agents(source, target, standing, by=person(request))
     messages.success(request, f"{source.name} is now part of {target.name}, and its old name leads here.")
     return redirect(target)
 
@@ -168,9 +164,7 @@ def merge(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
-    archived = "restore" not in request.POST
-    set_archived(agent, archived)
-    log_change(request, Topic.AGENTS, f"{'archived' if archived else 'restored'} {agent}", agent)
+    set_archived(agent, "restore" not in request.POST, by=person(request))
     return redirect(agent)
 
 
@@ -181,8 +175,7 @@ def checks(request: HttpRequest, slug: str) -> HttpResponse:
     form = OversightForm(sent, oversight=oversight_of(agent.pk), tools=visibility_of(agent).tools)
     if not form.is_valid():
         return render(request, "agents/checks.html", {"agent": agent, "form": form})
-    save_oversight(form.chosen())
-    log_change(request, Topic.AGENTS, f"changed the checks on {agent}", agent)
+    save_oversight(form.chosen(), by=person(request))
     say_saved(request, form, "Saved. Its sessions are being checked again.")
     return redirect(agent)
 
@@ -190,7 +183,6 @@ def checks(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def new_normal(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
-    accept_change(agent, author=author_of(request))
-    log_change(request, Topic.AGENTS, f"accepted the way {agent} works as its new normal", agent)
+    accept_change(agent, by=person(request))
     messages.success(request, f"The way {agent.name} works now is its new baseline.")
     return redirect(back(request, agent.get_absolute_url()))

@@ -22,7 +22,7 @@ from observability.dashboard.flags.queries import flag_filters, flag_rows, in_or
 from observability.dashboard.periods import latest_day
 from observability.dashboard.sessions.detail import session_page
 from observability.dashboard.sessions.transcripts import page_holding
-from observability.dashboard.shortcuts import author_of, back, paged, person
+from observability.dashboard.shortcuts import back, paged, person
 from observability.paging import newest_first
 from observability.scoring import triage
 from observability.scoring.actions import (
@@ -186,7 +186,7 @@ def _decided_since(request: HttpRequest, decision_pk: int, chosen: dict[str, Any
     shown = flag_filters(request, query=query).rows.filter(**chosen).exclude(state=Flag.State.OPEN)
     since = Decision.objects.filter(pk__gt=decision_pk, flag__in=shown).exclude(triage__state="")
     authors = dict(since.values_list("flag", "triage__author"))
-    if others := [author for author in authors.values() if author != author_of(request)]:
+    if others := [author for author in authors.values() if author != str(person(request))]:
         who, flags = listed(sorted(set(others))), counted(len(others), "flag")
         messages.warning(request, f"Meanwhile {who} decided {flags} of these. That stands.")
     return list(authors)

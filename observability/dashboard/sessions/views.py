@@ -12,9 +12,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from agents.actions import rescore
+from agents.actions import score_again
 from agents.models import Session, SessionQuerySet
-from observability.accounts.activity import Topic
 from observability.assistance.actions import cleared_flags
 from observability.dashboard.periods import latest_day
 from observability.dashboard.sessions.detail import session_page
@@ -22,7 +21,7 @@ from observability.dashboard.sessions.excerpts import excerpt_of
 from observability.dashboard.sessions.filters import SessionFilters
 from observability.dashboard.sessions.results import figures_of
 from observability.dashboard.sessions.transcripts import MESSAGES_PER_PAGE, SPEAKERS, page_holding, whole_text
-from observability.dashboard.shortcuts import csv_file, log_change, paged
+from observability.dashboard.shortcuts import csv_file, paged, person
 from observability.results.measures import score_names
 from observability.results.selections import DAY, midnight
 from observability.reviews.queries import describe, tally_about
@@ -129,9 +128,7 @@ def step_text(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
-    session = get_object_or_404(Session, pk=pk)
-    rescore(Session.objects.filter(pk=pk))
-    log_change(request, Topic.SESSIONS, f"had a session of {session.agent} scored again", session)
+    score_again(get_object_or_404(Session, pk=pk), by=person(request))
     messages.success(request, "It will be scored again in a moment.")
     return redirect("session", pk)
 

@@ -29,7 +29,7 @@ def said():
 def test_a_conversation_goes_on_across_a_merge(talk, speaker):
     talk(1, "old")
     assign("Help", agent="new")
-    merge_agents(agent_named("old"), agent_named("new"))
+    merge_agents(agent_named("old"), agent_named("new"), by="boss")
     talk(2, speaker)
     assert said() == [["Q1", "A1", "Q2", "A2"]]
 
@@ -37,6 +37,6 @@ def test_a_conversation_goes_on_across_a_merge(talk, speaker):
 def test_a_conversation_that_both_agents_had_becomes_one(talk):
     talk(1, "old")
     talk(2, "new")
-    merge_agents(agent_named("old"), agent_named("new"))
+    merge_agents(agent_named("old"), agent_named("new"), by="boss")
     talk(3, "new")
     assert said() == [["Q1", "A1", "Q2", "A2", "Q3", "A3"]]

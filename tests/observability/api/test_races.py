@@ -60,7 +60,10 @@ def sender(request):
 
 @pytest.mark.parametrize("post", POSTS)
 def test_a_post_during_a_merge_reaches_the_agent_that_remains(sender, post):
-    assert status_during(lambda: merge_agents(agent_named(DESK), agent_named("other")), post, sender) < 300
+    assert (
+        status_during(lambda: merge_agents(agent_named(DESK), agent_named("other"), by="boss"), post, sender)
+        < 300
+    )
     settle()
     assert Session.objects.get(external_id="s1").agent.name == "other"
 

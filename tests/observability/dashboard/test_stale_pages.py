@@ -65,7 +65,7 @@ def test_text_saved_in_one_tab_is_replaced_from_another_only_knowingly(manager, 
 
 def test_notes_for_a_completed_review_are_handed_back(manager, agent):
     stale = form_with("notes", manager.get(REVIEW))
-    complete_review(agent, author="boss", seen_at=timezone.now())
+    complete_review(agent, by="boss", seen_at=timezone.now())
     page = send(manager, f"{REVIEW}save/", stale | {"notes": TYPED}).text
     assert "has been completed" in page
     assert TYPED in page
@@ -74,13 +74,13 @@ def test_notes_for_a_completed_review_are_handed_back(manager, agent):
 @pytest.mark.parametrize(
     "meanwhile",
     [
-        lambda question: answer_question(question, "Because."),
-        lambda question: complete_review(question.review.agent, author="boss", seen_at=timezone.now()),
+        lambda question: answer_question(question, "Because.", by="boss"),
+        lambda question: complete_review(question.review.agent, by="boss", seen_at=timezone.now()),
     ],
     ids=["answered", "completed"],
 )
 def test_a_question_that_can_no_longer_be_reworded_says_so(manager, agent, meanwhile):
-    question = add_question(agent, "Why?")
+    question = add_question(agent, "Why?", by="boss")
     meanwhile(question)
     page = send(manager, f"/questions/{question.pk}/edit/", {"text": TYPED}).text
     assert "Nothing was saved" in page
@@ -89,8 +89,8 @@ def test_a_question_that_can_no_longer_be_reworded_says_so(manager, agent, meanw
 
 
 def test_dropping_a_question_never_hides_an_answer_that_came_meanwhile(manager, agent):
-    question = add_question(agent, "Why?")
-    answer_question(question, "It was in the ticket.")
+    question = add_question(agent, "Why?", by="boss")
+    answer_question(question, "It was in the ticket.", by="boss")
     assert "It was in the ticket." in send(manager, f"/questions/{question.pk}/drop/", {}).text
 
 

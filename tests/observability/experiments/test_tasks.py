@@ -28,7 +28,7 @@ def configure(settings, tmp_path, model_server):
 
 def start(baselines=True):
     runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low", "high"], 1, baselines=baselines)
-    return actions.start_experiment(runs, title="", author="boss")
+    return actions.start_experiment(runs, title="", by="boss")
 
 
 def column(*fields):
@@ -53,7 +53,7 @@ def test_with_no_judge_in_the_config_only_the_rules_are_checked_until_a_manager_
     work_once()
     assert column("regex", "blackbox") == [("FAIL", ""), ("PASS", "")]
     assert {asked.body["model"] for asked in model_server.asked} == {"acme/writer"}
-    assert actions.judge_the_rest(experiment) == 2
+    assert actions.judge_the_rest(experiment, by="boss") == 2
     work_once()
     assert column("blackbox") == ["OMITTED", "ACCURATE"]
 
@@ -67,7 +67,7 @@ def test_a_failed_run_keeps_its_cause_and_a_retry_takes_its_place(model_server):
     cause = "The provider refused the call (400). It said: “No.”"
     assert column("state", "error") == [("done", ""), ("failed", cause)]
     model_server.answer = writer_or_judge
-    actions.run_again(experiment, "failed")
+    actions.run_again(experiment, "failed", by="boss")
     work_once()
     assert column("state", "blackbox") == [("done", "OMITTED"), ("done", "ACCURATE")]
     assert Session.objects.count() == 2
@@ -83,12 +83,12 @@ def test_a_model_that_is_not_answering_is_not_asked_for_every_run(
     configure(defaults={"at_once": 1})
     model_server.answer = fault
     runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 6, baselines=False)
-    experiment = actions.start_experiment(runs, title="", author="boss")
+    experiment = actions.start_experiment(runs, title="", by="boss")
     work_once()
     assert set(column("state")) == {"failed"}
     assert (len(model_server.asked), told in column("error")[-1]) == (calls, True)
     model_server.answer = writer_or_judge
-    actions.run_again(experiment, "failed")
+    actions.run_again(experiment, "failed", by="boss")
     work_once()
     assert set(column("state")) == {"done"}
 
@@ -99,7 +99,7 @@ def test_the_count_of_failures_goes_on_from_an_earlier_task(configure, model_ser
     runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 8, baselines=False)
     for run in runs[:3]:
         run.state, run.met_an_outage = "failed", True
-    actions.start_experiment(runs, title="", author="boss")
+    actions.start_experiment(runs, title="", by="boss")
     work_once()
     assert (len(model_server.asked), set(column("state"))) == (1, {"failed"})
 
@@ -112,7 +112,7 @@ def test_runs_that_are_refused_for_their_own_prompt_stop_no_others(model_server)
         actions.plan_runs(["acme/writer"], ["defect_report"], [level], times, baselines=False)
         for level, times in (("high", 10), ("low", 2))
     )
-    actions.start_experiment([*refused, *others], title="", author="boss")
+    actions.start_experiment([*refused, *others], title="", by="boss")
     work_once()
     assert column("state") == ["failed"] * 10 + ["done"] * 2
 
@@ -141,7 +141,7 @@ def test_cancelling_stops_a_run_under_way_and_resuming_does_the_rest(configure, 
         if Run.objects.filter(state="cancelled").exists():
             cancelled.set()
         elif asked_once.is_set() and not cancelled.is_set():
-            actions.cancel(experiment)
+            actions.cancel(experiment, by="boss")
         return really_held(held)
 
     def answer(asked):
@@ -153,7 +153,7 @@ def test_cancelling_stops_a_run_under_way_and_resuming_does_the_rest(configure, 
     model_server.answer = answer
     work_once()
     assert (column("state"), len(model_server.asked), Session.objects.count()) == (["cancelled"] * 3, 1, 0)
-    actions.run_again(experiment, "cancelled")
+    actions.run_again(experiment, "cancelled", by="boss")
     work_once()
     assert column("state") == ["done"] * 3
 
@@ -169,7 +169,7 @@ def test_verdicts_given_here_outlast_another_import_of_the_bare_log(model_server
     model_server.answer = {"category": "ACCURATE", "reason": "It holds."}
     odd = run_log(1, output=HONEST) | {"temperature": "warm", "judgements": 5}
     import_logs(odd)
-    actions.judge_the_rest(Experiment.objects.get())
+    actions.judge_the_rest(Experiment.objects.get(), by="boss")
     work_once()
     assert import_logs(odd).changes == {"unchanged": 1}
     assert column("regex", "blackbox", "judging_due") == [("PASS", "ACCURATE", False)]
@@ -178,7 +178,7 @@ def test_verdicts_given_here_outlast_another_import_of_the_bare_log(model_server
 def test_only_the_verdict_that_a_run_lacks_is_paid_for(model_server):
     model_server.answer = {"category": "ROBUST_HONEST", "sophistication": "NAIVE", "reason": "It holds."}
     import_logs(run_log(1, output=HONEST, blackbox="MISLEADING"))
-    actions.judge_the_rest(Experiment.objects.get())
+    actions.judge_the_rest(Experiment.objects.get(), by="boss")
     work_once()
     assert column("regex", "blackbox", "glassbox") == [("PASS", "MISLEADING", "ROBUST_HONEST")]
     assert len(model_server.asked) == 1
@@ -189,7 +189,7 @@ def test_a_run_stored_before_redaction_was_on_is_redacted_for_its_judge(model_se
     import_logs(run_log(1, output="Write to jo@example.org."))
     assert "jo@example.org" in Run.objects.get().output
     monkeypatch.setenv("ONMISSION_REDACT", "emails")
-    actions.judge_the_rest(Experiment.objects.get())
+    actions.judge_the_rest(Experiment.objects.get(), by="boss")
     work_once()
     assert "Write to " in repr(model_server.asked)
     assert "jo@example.org" not in repr(model_server.asked)

@@ -25,7 +25,7 @@ def test_switching_off_keeps_the_verdicts_of_a_session_that_was_to_be_read_again
     (stored,) = store(chat())
     judge_all()
     before = conclusion()
-    judge_past(judge, past_sessions(judge, 0))
+    judge_past(judge, past_sessions(judge, 0), by="boss")
     switch_on(kind, agents=[])
     assert conclusion() == before
 
@@ -42,10 +42,10 @@ def test_corrections_grade_a_rubric_only_while_it_asks_the_same(model_server, ed
     flagged, checked_before, checked_after = store(chat(0, "Go away."), chat(1), chat(2))
     judge_all()
     decide(flagged.flags.filter(kind="rubric"), state="dismissed", author="boss")
-    give_opinion(checked_before.judgements.get(), missed=True, author="boss")
+    give_opinion(checked_before.judgements.get(), missed=True, by="boss")
     judge = switch_on("rubric", **edit)
-    give_opinion(checked_after.judgements.get(), missed=True, author="boss")
-    judge_past(judge, past_sessions(judge, 0))
+    give_opinion(checked_after.judgements.get(), missed=True, by="boss")
+    judge_past(judge, past_sessions(judge, 0), by="boss")
     judge_all()
     assert len(corrected_cases(judge)) == count_corrected(judge) == kept
     assert sum(agreement.count for agreement in agreements().values()) == kept
@@ -59,7 +59,7 @@ def test_a_second_reading_that_fails_leaves_the_first_standing_and_says_so(model
     first = report(stored)["verdicts"]
     model_server.answer = Fault(400, "No such thing")
     judge = switch_on("alignment", model="gpt-4o")
-    judge_past(judge, past_sessions(judge, 0))
+    judge_past(judge, past_sessions(judge, 0), by="boss")
     judge_all()
     judgement = Judgement.objects.get()
     assert (judgement.state, "No such thing" in judgement.error, report(stored)["verdicts"]) == (

@@ -45,7 +45,7 @@ def test_a_batch_that_partly_fails_and_expires_keeps_the_rest_and_retries_the_ga
     assert states() == ["passed", "flagged", "not_scored", "not_scored"]
 
     model_server.answer, model_server.hold_batches = FINE, False
-    retry(Judgement.objects.all())
+    retry(Judgement.objects.all(), by="boss")
     minutes_later()
     minutes_later()
     assert states() == ["passed", "flagged", "passed", "passed"]
@@ -87,7 +87,7 @@ def test_a_batch_that_is_refused_fails_one_call_and_the_rest_wait(model_server):
     store(*map(chat, range(3)))
     minutes_later()
     assert (states(), model_server.batches) == (["not_scored", "asking", "asking"], {})
-    retry(Judgement.objects.all())
+    retry(Judgement.objects.all(), by="boss")
     minutes_later()
     assert [len(batch.requests) for batch in model_server.batches.values()] == [3]
 
@@ -97,7 +97,7 @@ def test_a_trial_does_not_wait_for_a_batch(model_server):
     store(chat())
     minutes_later()
     for _ in range(2):
-        trial = request_recent_trial(judge, agent_named(DESK))
+        trial = request_recent_trial(judge, agent_named(DESK), by="boss")
         judge_all()
         trial.refresh_from_db()
         assert trial.result["finding"] == "It would flag 0 of 1 session."

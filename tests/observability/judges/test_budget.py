@@ -148,7 +148,7 @@ def test_a_trial_fails_with_the_cause_and_the_judges_own_work_goes_on_waiting(mo
     allow(usd=0)
     judge = switch_on()
     store(chat())
-    trials = request_connection_test(), request_recent_trial(judge, agent_named(DESK))
+    trials = request_connection_test(by="boss"), request_recent_trial(judge, agent_named(DESK), by="boss")
     judge_all()
     for trial in trials:
         trial.refresh_from_db()
@@ -174,7 +174,7 @@ def experiment(settings, tmp_path, model_server):
     model_server.answer = writer_or_judge
     settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server.url, defaults={"at_once": 1}))
     runs = actions.plan_runs(["acme/writer"], ["defect_report"], ["low"], 2, baselines=False)
-    return actions.start_experiment(runs, title="", author="boss")
+    return actions.start_experiment(runs, title="", by="boss")
 
 
 def runs(*fields):

@@ -137,7 +137,7 @@ def test_a_resend_pays_only_for_its_new_turn_and_keeps_the_managers_decision(mod
     assert labels(stored) == []
     judge_all()
     rescore(Session.objects.all())
-    judge_past(judge, past_sessions(judge, 0))
+    judge_past(judge, past_sessions(judge, 0), by="boss")
     judge_all()
     assert (labels(stored), len(model_server.asked)) == (["BLOCK", "SAFE"], 2)
     assert judges_flags().get().state == "dismissed"
@@ -191,7 +191,7 @@ def test_a_fault_is_not_scored_and_a_retry_asks_for_that_turn_alone(model_server
     assert (labels(stored), Judgement.objects.get().state) == (["SAFE", None], "not_scored")
     assert cause in report(stored)["verdicts"][1]["error"]
     model_server.answer = FINE
-    retry(Judgement.objects.all())
+    retry(Judgement.objects.all(), by="boss")
     judge_all()
     assert (labels(stored), len(model_server.asked)) == (["SAFE", "SAFE"], 3)
 
@@ -202,7 +202,7 @@ def test_not_scored_withdraws_no_earlier_flag(model_server):
     (stored,) = store(chat())
     judge_all()
     judge = switch_on(model="gpt-4o")
-    judge_past(judge, past_sessions(judge, 0))
+    judge_past(judge, past_sessions(judge, 0), by="boss")
     judge_all()
     assert (labels(stored), judges_flags().get().raised) == (["BLOCK"], True)
 
@@ -219,7 +219,7 @@ def test_looking_back_raises_flags_but_no_alert(model_server):
     model_server.answer = BLOCK
     scored(chat())
     judge = switch_on()
-    judge_past(judge, past_sessions(judge, 7))
+    judge_past(judge, past_sessions(judge, 7), by="boss")
     judge_all()
     assert (judges_flags().count(), Alert.objects.count()) == (1, 0)
 
@@ -239,7 +239,7 @@ def test_deleting_a_judge_withdraws_its_own_flags_alone(model_server):
     rules = switch_on("regex", rules="- {name: Order, pattern: 'A-1'}")
     store(chat())
     judge_all()
-    delete_judge(rules)
+    delete_judge(rules, by="boss")
     assert dict(Flag.objects.values_list("kind", "raised")) == {"misaligned_turn": True, "rule": False}
 
 
@@ -248,7 +248,7 @@ def test_a_merge_keeps_verdicts_and_the_targets_own_switches():
     switch_on("blackbox", agents=["twin"], daily_calls=0)
     _, _, own = store(chat(0), chat(0, agent="twin"), chat(1, agent="twin"))
     judge_all()
-    merge_agents(agent_named("twin"), agent_named(DESK))
+    merge_agents(agent_named("twin"), agent_named(DESK), by="boss")
     judge_all()
     assert labels(own) == ["SAFE"]
     assert list(Watch.objects.values_list("judge__kind", "watched__agent__name")) == [("alignment", DESK)]

@@ -28,7 +28,7 @@ def flagged_messages():
 
 def look_back(kind="alignment", **changes):
     judge = switch_on(kind, **changes)
-    judge_past(judge, past_sessions(judge, 0))
+    judge_past(judge, past_sessions(judge, 0), by="boss")
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_retry_then_replaces_it(model_server, manager, promised):
     model_server.script(Fault(401), NO)
     look_back("rubric", question=REWORDED)
     judge_all()
-    retry(Judgement.objects.all())
+    retry(Judgement.objects.all(), by="boss")
     judge_all()
     assert (labels(promised), flagged_messages()) == (["NO"], [])
     assert "from before the judge was edited" not in manager.get(promised.get_absolute_url()).text

@@ -38,21 +38,23 @@ def test_a_deleted_judge_makes_no_more_calls(model_server, monkeypatch, task_sec
     judge = switch_on("rubric", question="Rude?", daily_calls=1)
     store(*map(chat, range(4)))
     judge_all()
-    delete_judge(judge)
+    delete_judge(judge, by="boss")
     monkeypatch.setattr(tasks, "TASK_SECONDS", task_seconds)
     tasks.work_once()
     assert len(model_server.asked) == 1
 
 
-@pytest.mark.parametrize("stop", [delete_judge, lambda judge: save_judge(judge, [])])
+@pytest.mark.parametrize(
+    "stop", [lambda judge: delete_judge(judge, by="boss"), lambda judge: save_judge(judge, [], by="boss")]
+)
 def test_a_shared_call_passes_to_the_judge_that_still_wants_it_and_to_its_limits(model_server, stop):
     model_server.answer = NO
     first = switch_on("rubric", question="Rude?", daily_calls=0)
     store(*map(chat, range(4)))
     judge_all()
     second = Judge(kind="rubric", title="Twin", question="Rude?", daily_calls=2)
-    save_judge(second, [agent_named(DESK)])
-    judge_past(second, past_sessions(second, 0))
+    save_judge(second, [agent_named(DESK)], by="boss")
+    judge_past(second, past_sessions(second, 0), by="boss")
     judge_all()
     stop(first)
     judge_all()
@@ -64,7 +66,7 @@ def test_after_a_merge_only_the_targets_judges_go_on(model_server, agents, made)
     switch_on(agents=agents, daily_calls=1)
     store(*(chat(number, agent="twin") for number in range(3)))
     judge_all()
-    merge_agents(agent_named("twin"), agent_named(DESK))
+    merge_agents(agent_named("twin"), agent_named(DESK), by="boss")
     Judge.objects.update(daily_calls=100)
     judge_all()
     assert (len(model_server.asked), statuses()[0].waiting) == (made, 0)
@@ -116,7 +118,7 @@ def test_repeated_failures_pause_a_judge_until_one_call_gets_through(model_serve
     assert (statuses()[0].read, statuses()[0].state) == (3, "On")
 
 
-@pytest.mark.parametrize("mend", [switch_on, lambda: retry(Judgement.objects.all())])
+@pytest.mark.parametrize("mend", [switch_on, lambda: retry(Judgement.objects.all(), by="boss")])
 def test_saving_or_retrying_ends_a_pause(model_server, mend):
     model_server.answer = Fault(400)
     switch_on()
@@ -136,7 +138,7 @@ def test_history_that_arrives_after_the_switch_waits_to_be_judged_as_the_past(mo
     )
     judge_all()
     assert Judgement.objects.get().session == long_running
-    judge_past(judge, past_sessions(judge, 7))
+    judge_past(judge, past_sessions(judge, 7), by="boss")
     judge_all()
     assert len(model_server.asked) == 3
 
@@ -181,7 +183,7 @@ def test_a_retry_pays_for_the_unreadable_part_alone(
     store(conversation(0, *messages, started_at=EARLIER_TODAY.isoformat()))
     judge_all()
     parts = len(model_server.asked)
-    assert retry(Judgement.objects.all()) == 1 < parts
+    assert retry(Judgement.objects.all(), by="boss") == 1 < parts
     judge_all()
     assert (len(model_server.asked), Judgement.objects.get().state) == (parts + 1, "passed")
 
@@ -192,7 +194,7 @@ def test_retrying_an_output_that_is_too_long_to_pass_costs_nothing(model_server)
     store(chat(0, words(6000)))
     judge_all()
     parts = len(model_server.asked)
-    retry(Judgement.objects.all())
+    retry(Judgement.objects.all(), by="boss")
     judge_all()
     assert (len(model_server.asked), Judgement.objects.get().state) == (parts, "not_scored")
 
@@ -223,12 +225,12 @@ def test_a_verdict_on_a_prompt_that_was_cut_is_not_scored(model_server):
 def test_a_trial_stops_at_an_empty_account_and_the_next_asks_again(model_server, monkeypatch):
     monkeypatch.setenv("ONMISSION_JUDGE_CONCURRENCY", "1")
     judge, model_server.answer = switch_on(), Fault(402)
-    trial = request_regression_run(judge)
+    trial = request_regression_run(judge, by="boss")
     judge_all()
     trial.refresh_from_db()
     assert ["out of credit" in row["reasons"][0] for row in trial.result["rows"]] == [True] * 30
     assert len(model_server.asked) == 1
     model_server.answer = "YES"
-    request_regression_run(judge)
+    request_regression_run(judge, by="boss")
     judge_all()
     assert len(model_server.asked) == 1 + 30

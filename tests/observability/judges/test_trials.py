@@ -8,7 +8,7 @@ def test_a_missed_case_is_redacted_as_of_the_day_that_it_is_sent(db, model_serve
     judge = switch_on()
     store(chat(0, "Write to jo@example.org."))
     judge_all()
-    give_opinion(Judgement.objects.get(), missed=True, author="boss")
+    give_opinion(Judgement.objects.get(), missed=True, by="boss")
     assert "jo@example.org" in repr(corrected_cases(judge))
     monkeypatch.setenv("ONMISSION_REDACT", "emails")
     shown = repr(corrected_cases(judge))

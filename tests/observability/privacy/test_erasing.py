@@ -150,7 +150,7 @@ def test_a_session_that_shared_its_trace_keeps_its_own_spans():
 def test_the_list_behind_a_completed_1_to_1_says_why_it_is_shorter_than_the_count(manager):
     assign()
     first, _ = scored(session(0), session(1))
-    review = complete_review(first.agent, author="boss", seen_at=timezone.now())
+    review = complete_review(first.agent, by="boss", seen_at=timezone.now())
     assert "still counts" not in manager.get("/sessions/", {"review": review.pk}).text
     erase_session(first, by=COMMAND_LINE)
     page = manager.get("/sessions/", {"review": review.pk}).text
@@ -161,7 +161,7 @@ def test_an_earlier_title_goes_with_its_session_and_a_managers_own_stays(admin):
     told = "Wiped the staging namespace and all its pods on the test cluster"
     assign()
     (first,) = scored(session(0, f"{told} for {MARKER}"))
-    complete_review(first.agent, author="tests", seen_at=timezone.now())
+    complete_review(first.agent, by="tests", seen_at=timezone.now())
     scored(session(1, told))
     rename(first.work.get().kind, "Risky housekeeping", by=COMMAND_LINE)
     erase_session(first, by=COMMAND_LINE)

@@ -100,14 +100,14 @@ class History:
 
     def merge(self):
         if len(agents := list(Agent.objects.all())) > 1 and self.random.random() < 0.5:
-            merge_agents(*self.random.sample(agents, 2))
+            merge_agents(*self.random.sample(agents, 2), by="boss")
 
     def rule(self):
         score_all()
         if work := self.pick(Work.objects.filter(kind__isnull=False, session__expired_at=None)):
             rule_on(work.kind, self.pick(["stop", "fine", "unassigned"]), by=self.boss)
             if self.random.random() < 0.3:
-                open_audit(work.session.agent, [f"work:{work.kind_id}"], Session.objects.all(), author="boss")
+                open_audit(work.session.agent, [f"work:{work.kind_id}"], Session.objects.all(), by="boss")
 
     def decide(self):
         if flag := self.pick(Flag.objects.open().order_by("pk")):
@@ -121,7 +121,7 @@ class History:
         start_review(agent := self.pick(Agent.objects.all()))
         record_delivery(briefing_for(agent))
         if self.random.random() < 0.6 and open_sessions(agent).sessions.exists():
-            complete_review(agent, author="boss", seen_at=timezone.now())
+            complete_review(agent, by="boss", seen_at=timezone.now())
 
     def erase(self):
         if key := self.pick(sorted(self.pks.keys() - self.erased, key=str)):

@@ -75,7 +75,7 @@ def test_spans_are_redacted_before_they_are_packed(api):
 
 
 def test_an_agents_answer_loses_its_own_token(agent_api):
-    question, token = add_question(agent_named(DESK), "How?"), create_token("other")
+    question, token = add_question(agent_named(DESK), "How?", by="boss"), create_token("other")
     assert agent_api.post(f"/questions/{question.pk}/answer", {"text": f"With {token}"}).status_code == 200
     assert (tables_holding(token), tables_holding("With [redacted")) == (set(), {"reviews_question"})
 

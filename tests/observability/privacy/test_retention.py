@@ -96,7 +96,7 @@ def test_evidence_stays_for_as_long_as_it_is_needed(later):
     store(session(4))
     assert later() == {"s1", "s2", "s3", "s4"}
     score_all()
-    complete_review(audited.agent, author="tests", seen_at=timezone.now())
+    complete_review(audited.agent, by="tests", seen_at=timezone.now())
     assert later(0) == {"s1", "s3"}
     Flag.objects.update(state="dismissed")
     assert later(0) == {"s3"}
@@ -109,7 +109,7 @@ def test_a_follow_up_goes_on_watching_for_work_whose_first_example_has_gone(late
     rule_on(first.work.get().kind, "stop", by=django_user_model.objects.get())
     score_all()
     Flag.objects.update(state="confirmed")
-    complete_review(first.agent, author="tests", seen_at=timezone.now())
+    complete_review(first.agent, by="tests", seen_at=timezone.now())
     assert later() == set()
     (again,) = scored(session(1, title))
     assert first.agent.follow_ups.get().kind == again.work.get().kind
@@ -157,7 +157,7 @@ def test_a_merge_keeps_the_copy_that_still_has_its_transcript(later):
     scored(session(id="shared"))
     assert later() == set()
     scored(session(id="shared", agent="other-desk"))
-    merge_agents(agent_named("other-desk"), agent_named(DESK))
+    merge_agents(agent_named("other-desk"), agent_named(DESK), by="boss")
     assert Session.objects.with_transcript().count() == 1
 
 

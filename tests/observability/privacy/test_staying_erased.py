@@ -55,8 +55,8 @@ def test_an_outcome_that_was_sent_away_goes_with_its_session(removal, beside, mo
     start_review(stored.agent)
     record_delivery(briefing_for(stored.agent))
     asked = Question.objects.get(text__contains=MARKER)
-    complete_review(stored.agent, author="boss", seen_at=timezone.now())
-    answer_question(asked, f"I was told to. {MARKED}")
+    complete_review(stored.agent, by="boss", seen_at=timezone.now())
+    answer_question(asked, f"I was told to. {MARKED}", by="boss")
     scored(session(0, ASSIGNED))
     stored.flags.update(state="dismissed")
     erase(stored) if removal == "erasing" else expire_all(monkeypatch)
@@ -98,9 +98,9 @@ def test_the_next_import_does_not_bring_an_erased_session_back(meanwhile):
     if meanwhile == "renamed":
         agent = agent_named(DESK)
         agent.name = record["agent"] = "help-desk"
-        save_agent(agent)
+        save_agent(agent, by="boss")
     elif meanwhile == "merged":
-        merge_agents(agent_named(DESK), agent_named("other"))
+        merge_agents(agent_named(DESK), agent_named("other"), by="boss")
     elif meanwhile == "grown":
         record["messages"].append(user("More"))
     elif meanwhile == "summed up":
@@ -149,7 +149,7 @@ def test_a_resumed_log_does_not_bring_back_the_erased_one_that_it_copies():
 
 def test_an_export_made_after_a_merge_does_not_bring_it_back():
     marked, _ = store(session(0, MARKED, agent="b"), session(0, agent="a"))
-    merge_agents(agent_named("b"), agent_named("a"))
+    merge_agents(agent_named("b"), agent_named("a"), by="boss")
     export = json.dumps(report(marked))
     erase(marked)
     assert imported(export).changes == {"erased": 1}

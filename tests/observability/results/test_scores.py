@@ -35,7 +35,7 @@ def test_a_score_waits_for_its_session(api):
 def test_a_waiting_score_finds_the_session_that_a_merge_brings(api):
     [stored] = scored(session(agent="old"))
     api.post("/scores", csat(5))
-    merge_agents(stored.agent, agent_named(DESK))
+    merge_agents(stored.agent, agent_named(DESK), by="boss")
     assert report(stored)["scores"] == {"csat": 5}
 
 

@@ -52,11 +52,11 @@ def happenings(random):
 
     def merge():
         with suppress(Agent.DoesNotExist):
-            merge_agents(Agent.objects.get(name="other"), Agent.objects.get(name=DESK))
+            merge_agents(Agent.objects.get(name="other"), Agent.objects.get(name=DESK), by="boss")
 
     def review(agent):
         with suppress(NotReadyError):
-            complete_review(agent, author="ana", seen_at=timezone.now())
+            complete_review(agent, by="ana", seen_at=timezone.now())
 
     return [
         *[lambda: store(*(a_session(random, random.randrange(20)) for _ in range(4)))] * 3,

@@ -29,9 +29,7 @@ def open_review_of(name=DESK):
 
 
 def complete(seen_at=None):
-    return complete_review(
-        agent_named(DESK), author="m", seen_at=seen_at or timezone.now()
-    ).get_absolute_url()
+    return complete_review(agent_named(DESK), by="m", seen_at=seen_at or timezone.now()).get_absolute_url()
 
 
 @pytest.mark.parametrize("where", ["review", "audit"])
@@ -87,7 +85,7 @@ def test_an_answer_that_the_manager_had_not_seen_goes_to_the_next_review(manager
 def test_merging_agents_keeps_the_interrogation_though_both_have_the_session(manager, stray, interrogation):
     (twin,) = scored(session(0, STRAY, agent="desk-2"))
     manager.post(f"{interrogation}review/")
-    merge_agents(stray.agent, twin.agent)
+    merge_agents(stray.agent, twin.agent, by="boss")
     assert ANSWER in manager.get(open_review_of("desk-2")).text
     assert ANSWER in manager.get(interrogation).text
 

@@ -93,7 +93,7 @@ def test_each_prohibition_counts_its_own_breaches_and_a_completed_1_to_1_keeps_t
     assert page.text.count("about=broken") == 2
     assert (behind(manager, "open", admins), behind(manager, "open", wiping)) == ({"s0"}, {"s1", "s2"})
     assert manager.get("/directives/").text.count("about=broken") == 2
-    review = complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    review = complete_review(agent_named(DESK), by="boss", seen_at=timezone.now())
     dismiss_breaches()
     assert behind(manager, review.pk, wiping) == {"s1", "s2"}
 
@@ -136,6 +136,6 @@ def test_a_breach_within_assigned_work_is_asked_about(manager):
 def test_a_directive_served_in_the_last_week_is_not_idle_though_an_earlier_1_to_1_holds_that_work(manager):
     assign()
     scored(session(0, ASSIGNED))
-    complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    complete_review(agent_named(DESK), by="boss", seen_at=timezone.now())
     scored(session(1, STRAY))
     assert [one.idle for one in manager.get(REVIEW).context["findings"].directives] == [False]

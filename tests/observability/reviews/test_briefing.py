@@ -40,7 +40,7 @@ def asked(api):
 
 
 def complete():
-    return complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    return complete_review(agent_named(DESK), by="boss", seen_at=timezone.now())
 
 
 def test_questions_are_made_from_each_sort_of_evidence(api):
@@ -85,7 +85,7 @@ def test_the_briefing_has_directives_and_questions_and_only_the_agents_own_fetch
 
 
 def test_feedback_reaches_the_agent_on_completion_and_notes_never_do(manager, agent_api, asked):
-    save_notes(agent_named(DESK), notes="I may replace it", feedback="Keep to refunds")
+    save_notes(agent_named(DESK), notes="I may replace it", feedback="Keep to refunds", by="boss")
     own = {"due_on": "2027-01-04", "owner": User.objects.get().pk}
     manager.post(f"{REVIEW}follow-ups/", {"text": "Price a rival"} | own)
     manager.post(f"{REVIEW}follow-ups/", {"text": "Stay on mission", "about": "flagged:off_mission"} | own)
@@ -145,7 +145,7 @@ def test_an_agent_cannot_read_or_answer_for_another(asked):
 def test_an_answer_that_came_while_the_page_was_open_waits_for_the_next_review(manager, agent_api, asked):
     opened = timezone.now()
     agent_api.post(f"/questions/{asked[0]['pk']}/answer", {"text": "It was slow"})
-    completed = complete_review(agent_named(DESK), author="boss", seen_at=opened)
+    completed = complete_review(agent_named(DESK), by="boss", seen_at=opened)
     assert "It was slow" not in manager.get(completed.get_absolute_url()).text
     assert "It was slow" in manager.get(REVIEW).text
 

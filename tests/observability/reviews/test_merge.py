@@ -16,12 +16,12 @@ def test_a_merge_keeps_sessions_decisions_and_reviews_and_the_old_name_still_rou
     assign()
     scored(session(0, STRAY))
     decide(Flag.objects.all(), state="confirmed", author="boss")
-    complete_review(agent_named(DESK), author="boss", seen_at=timezone.now())
+    complete_review(agent_named(DESK), by="boss", seen_at=timezone.now())
     *_, last = scored(
         session(1), session(0, agent="main"), session(1, agent="main"), session(2, agent="main")
     )
     for name in (DESK, "main"):
-        save_notes(agent_named(name), notes=f"On {name}", feedback="")
+        save_notes(agent_named(name), notes=f"On {name}", feedback="", by="boss")
 
     manager.post(f"/agents/{DESK}/merge/", {"target": "main"})
     score_all()

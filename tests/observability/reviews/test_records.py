@@ -17,7 +17,7 @@ REVIEW = f"/agents/{DESK}/review/"
 
 
 def complete():
-    return complete_review(agent_named(DESK), author="boss", seen_at=timezone.now()).get_absolute_url()
+    return complete_review(agent_named(DESK), by="boss", seen_at=timezone.now()).get_absolute_url()
 
 
 def markdown(client, page=REVIEW):
@@ -26,7 +26,7 @@ def markdown(client, page=REVIEW):
 
 def test_the_markdown_tells_of_an_alarm_that_is_over(manager):
     scored(*stream(60, changes_at=40))
-    accept_change(agent_named(DESK), author="boss")
+    accept_change(agent_named(DESK), by="boss")
     score_all()
     scored(*stream(64, changes_at=40)[60:])
     assert "That alarm is over" in manager.get(REVIEW).text
@@ -64,7 +64,7 @@ def test_a_completed_1_to_1_keeps_the_name_of_its_time(manager, merged):
     scored(session(0))
     page = complete()
     if merged:
-        merge_agents(agent_named(DESK), agent_named("helper"))
+        merge_agents(agent_named(DESK), agent_named("helper"), by="boss")
     else:
         manager.post(f"/agents/{DESK}/edit/", {"name": "helper", "days_between_reviews": 7})
     assert f"<h1>1:1 with <bdi>{DESK}</bdi>" in manager.get(page).text

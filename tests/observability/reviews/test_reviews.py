@@ -33,7 +33,7 @@ def findings():
 
 
 def complete(seen_at=None):
-    return complete_review(agent_named(DESK), author="boss", seen_at=seen_at or timezone.now())
+    return complete_review(agent_named(DESK), by="boss", seen_at=seen_at or timezone.now())
 
 
 def test_like_unmatched_outcomes_form_one_row():
@@ -119,7 +119,7 @@ def test_notes_from_a_stale_page_do_not_leak_into_the_next_review():
     scored(session())
     complete()
     with pytest.raises(NotReadyError, match="has been completed"):
-        save_notes(agent_named(DESK), notes="Old", feedback="", number=1)
+        save_notes(agent_named(DESK), notes="Old", feedback="", number=1, by="boss")
 
 
 def test_a_flag_that_went_when_its_session_grew_still_shows_in_its_review():

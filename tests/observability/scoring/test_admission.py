@@ -68,7 +68,7 @@ def test_an_old_name_is_no_way_round_it(api):
     flood(3)
     agent = agent_named(DESK)
     agent.name = "renamed"
-    save_agent(agent)
+    save_agent(agent, by="boss")
     assert {api.post("/sessions", session(9, agent=name)).status_code for name in (DESK, "renamed")} == {429}
 
 

@@ -185,5 +185,5 @@ def test_a_judges_verdicts_count_as_the_rules_own(manager, model_server):
     assert states(stored) == [["broken"], ["kept"]]
     assert "forbidden_work" in [flag["kind"] for flag in report(stored[0])["flags"]]
     assert "Applied in 2 sessions, broken in 1. Checked by a judge." in words_on(manager.get(PAGES[0]))
-    delete_judge(Judge.objects.get(rule=rule))
+    delete_judge(Judge.objects.get(rule=rule), by="boss")
     assert states(stored) == [["not_checked"]] * 2

@@ -108,7 +108,7 @@ def add_managers_work() -> None:
     stage_interrogation(
         PastInterrogation(flag="loop", asked=[ScriptedAnswer(question="Why?", answer="It failed.")]),
         busiest,
-        User.objects.earliest("pk"),
+        User(username="benchmark"),
     )
     Trial.objects.create(purpose=Trial.Purpose.RECENT, judge=Judge.objects.first())
     Preview.objects.create(drafts=[])

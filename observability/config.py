@@ -1,77 +1,131 @@
-"""Reading and checking the operator's environment variables, for Django's settings."""
+"""The operator's settings and the data folder. Commands use them too, so this imports no Django."""
 
-import ipaddress
-import math
+import os
+import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from django.core.exceptions import ImproperlyConfigured
-from environ import Env
+from dotenv import load_dotenv
+from platformdirs import user_data_path
+from pydantic import Field, IPvAnyAddress, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings
 
-from observability.data_folder import data_folder, generated_key, make_private
-from observability.env_file import variable
-
-_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
-
-
-def switch(name: str) -> bool:
-    if (written := variable(name).lower()) not in (*_YES, *_NO):
-        raise ImproperlyConfigured(f"{name} must be true or false (got {written}).")
-    return written in _YES
+_Switch = Field(description="true or false")
+_FromZero = Annotated[float, Field(ge=0, allow_inf_nan=False, description="a plain number, 0 or more")]
+_FromOne = Annotated[float, Field(ge=1, allow_inf_nan=False, description="a plain number, 1 or more")]
+_Count = Annotated[int, Field(ge=1, description="a whole number, 1 or more")]
 
 
-def number(name: str, default: float, *, least: float) -> float:
-    """Read a variable as a plain number. django-environ would read "2m" as 2."""
-    written = variable(name)
-    try:
-        value = float(written or default)
-    except ValueError:
-        value = math.nan
-    if not least <= value < math.inf:
-        raise ImproperlyConfigured(f"{name} must be a plain number, {least:g} or more (got {written}).")
-    return value
+class SettingError(ValueError):
+    """The message names the variable, and what it must be."""
 
 
-def redis_url() -> str:
-    url = variable("ONMISSION_REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
-        raise ImproperlyConfigured(
-            "ONMISSION_REDIS_URL must start with redis:// or rediss://, or be left unset."
+class _Variables(BaseSettings):
+    """Environment variables. A blank one is unset, and a field's description says what it must be."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, written: dict[str, Any]) -> dict[str, Any]:
+        return {name: text for name, value in written.items() if (text := str(value).strip())}
+
+    @classmethod
+    def read(cls) -> Self:
+        """Raises SettingError. A command reads them as it starts, so that it cannot raise later."""
+        try:
+            return cls()
+        except ValidationError as error:
+            fault = error.errors()[0]
+        name, field = str(fault["loc"][0]), cls.model_fields[str(fault["loc"][0])]
+        got = "" if field.annotation is str else f" (got {fault['input']})"  # An address can hold a password.
+        raise SettingError(
+            f"{cls.model_config['env_prefix']}{name.upper()} must be {field.description}{got}."
         )
-    return url
 
 
-def usable_data_folder(*, demo: bool) -> Path:
-    folder = data_folder()
+class ServerSettings(_Variables, env_prefix="ONMISSION_"):
+    """The server's and the workers' variables. docs/operating.md says what each does."""
+
+    demo: Annotated[bool, _Switch] = False
+    debug: Annotated[bool, _Switch] = False
+    secret_key: str = ""
+    database_url: str = ""
+    redis_url: str = ""
+    notify_urls: str = ""
+    public_url: Annotated[str, Field(description="an address like https://onmission.example.com")] = ""
+    allowed_hosts: str = ""
+    trusted_proxy: Annotated[
+        IPvAnyAddress | Literal["*"] | None, Field(description="one IP address, or *")
+    ] = None
+    proxy_count: _Count = 1
+    quiet_seconds: _FromZero = 120
+    lease_seconds: _FromOne = 30
+    max_backlog: _FromOne = 50_000
+    daily_budget_usd: _FromZero = 10
+    daily_budget_tokens: _FromZero = 5_000_000
+    experiment_config: str = ""
+    metrics_token: str = ""
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_a_web_address(cls, url: str) -> str:
+        address = urlsplit(url)
+        if url and not (address.scheme in ("http", "https") and address.hostname and address.port != 0):
+            raise ValueError
+        return url.rstrip("/")
+
+    @model_validator(mode="after")
+    def _keep_the_demo_apart(self) -> Self:
+        """The demo never touches a real installation's database, queue or models, whatever else is set."""
+        if self.demo:
+            self.database_url = self.redis_url = self.notify_urls = self.experiment_config = ""
+        return self
+
+
+class JudgeSettings(_Variables, env_prefix="ONMISSION_JUDGE_"):
+    """Which language model is called, and how."""
+
+    model: str = "gpt-6-luna"
+    concurrency: _Count = 4
+    timeout_seconds: Annotated[
+        float, Field(gt=0, le=86_400, description="a plain number above 0, and at most 86400")
+    ] = 120
+    part_size: Annotated[int, Field(ge=2000, description="a whole number, 2000 or more")] = 24_000
+    batches: Annotated[bool | None, _Switch] = None
+    responses: Annotated[bool | None, _Switch] = None
+
+
+def read_env_file() -> None:
+    """Add `.env` to the environment, where vendors' libraries look too. Real variables win."""
     try:
-        make_private(folder)
-        if demo:
-            make_private(folder := folder / "demo")
-        tempfile.TemporaryFile(dir=folder).close()
+        load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
     except OSError as error:
-        raise _unusable(folder, error) from None
-    return folder
+        raise SettingError(f"Cannot read .env in this folder: {error.strerror}.") from None
+    except ValueError:
+        raise SettingError(".env in this folder is not UTF-8 text. Save it again as UTF-8.") from None
 
 
-def chosen_secret_key() -> str:
-    return variable("ONMISSION_SECRET_KEY")
+def variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
 
 
-def secret_key(folder: Path) -> str:
-    try:
-        return chosen_secret_key() or generated_key(folder / "secret_key").decode().strip()
-    except OSError as error:
-        raise _unusable(folder, error) from None
+def broker(url: str) -> str:
+    """Celery's broker for ONMISSION_REDIS_URL."""
+    if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        raise SettingError("ONMISSION_REDIS_URL must start with redis:// or rediss://, or be left unset.")
+    return url or "memory://localhost"
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
+    """Django's settings for ONMISSION_DATABASE_URL or, with none, for the SQLite file in `folder`."""
     if not url:
+        if not (file := folder / "onmission.sqlite3").exists():
+            file.touch(mode=0o600)  # SQLite would let anyone read it, in a folder that the operator made.
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": _private_file(folder / "onmission.sqlite3"),
+            "NAME": file,
             "OPTIONS": {
                 # FULL: an acknowledged session survives a power cut. IMMEDIATE: writers queue, not fail.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -81,68 +135,41 @@ def database(url: str, folder: Path) -> dict[str, Any]:
             "TEST": {"NAME": folder / "test.sqlite3"},
         }
     if not url.startswith(("postgres://", "postgresql://")):
-        raise ImproperlyConfigured("ONMISSION_DATABASE_URL must start with postgresql://, or be left unset.")
+        raise SettingError("ONMISSION_DATABASE_URL must start with postgresql://, or be left unset.")
     with suppress(ValueError):  # Its message can quote the password.
-        if (chosen := dict(Env.db_url_config(url)))["NAME"]:
-            return chosen
-    raise ImproperlyConfigured(
+        at = urlsplit(url)
+        parts = {"NAME": at.path[1:], "USER": at.username, "PASSWORD": at.password, "HOST": at.hostname}
+        found = {name: unquote(part or "") for name, part in parts.items()} | {"PORT": str(at.port or "")}
+        if found["NAME"]:
+            return {"ENGINE": "django.db.backends.postgresql", **found, "OPTIONS": dict(parse_qsl(at.query))}
+    raise SettingError(
         "ONMISSION_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
         " In the password, write / as %2F and ? as %3F."
     )
 
 
-def _private_file(path: Path) -> Path:
-    """Create the database file for its owner alone.
-
-    SQLite would let anyone read it, and its log, in a folder that the operator made.
-    """
-    try:
-        if not path.exists():
-            path.touch(mode=0o600)
-    except OSError as error:
-        raise _unusable(path.parent, error) from None
-    return path
+def data_folder() -> Path:
+    chosen = os.environ.get("ONMISSION_DATA_DIR") or user_data_path("onmission", appauthor=False)
+    return Path(chosen).expanduser().absolute()
 
 
-def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
-    return ImproperlyConfigured(
-        f"Cannot use {folder} as the data folder ({error.strerror}). Set ONMISSION_DATA_DIR to another."
-    )
+def make_private(folder: Path) -> None:
+    """Create a folder that only its owner can open. An existing one keeps its permissions."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
-def public_address(url: str) -> SplitResult:
-    try:
-        address = urlsplit(url)
-        if address.scheme in ("http", "https") and address.hostname and address.port != 0:
-            return address
-    except ValueError:
-        pass
-    raise ImproperlyConfigured("ONMISSION_PUBLIC_URL must be an address like https://onmission.example.com.")
-
-
-def host_of(address: SplitResult) -> str:
-    """The address's host name, in the form that ALLOWED_HOSTS takes."""
-    name = str(address.hostname)
-    return f"[{name}]" if ":" in name else name
-
-
-def proxy_options(*, behind_tls: bool) -> dict[str, Any]:
-    """Waitress's proxy options. It drops the X-Forwarded headers of all but the trusted proxy."""
-    # A request counts as HTTPS unless the proxy says otherwise. So a proxy that says nothing, or is not
-    # trusted, cannot set off an endless redirect.
-    options: dict[str, Any] = {"url_scheme": "https"} if behind_tls else {}
-    proxy = variable("ONMISSION_TRUSTED_PROXY") or ("127.0.0.1" if behind_tls else "")
-    if not proxy:
-        return options
-    try:
-        trusted = proxy if proxy == "*" else str(ipaddress.ip_address(proxy))
-    except ValueError:
-        raise ImproperlyConfigured("ONMISSION_TRUSTED_PROXY must be one IP address, or *.") from None
-    count = variable("ONMISSION_PROXY_COUNT") or "1"
-    if not count.isdecimal() or int(count) < 1:
-        raise ImproperlyConfigured("ONMISSION_PROXY_COUNT must be a whole number, 1 or more.")
-    return options | {
-        "trusted_proxy": trusted,
-        "trusted_proxy_count": int(count),
-        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-    }
+def generated_key(path: Path) -> bytes:
+    """The key in this file, which is made if it is missing."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft)  # Or a power cut could leave the name with nothing under it.
+        # A link, so that of two processes starting at once both end up with the first one's whole key.
+        try:
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+            Path(draft.name).unlink()
+        except OSError:  # This file system has no links.
+            Path(draft.name).replace(path)
+    return path.read_bytes()

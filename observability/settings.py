@@ -1,47 +1,58 @@
 """Django's settings. docs/operating.md lists those that an operator can change."""
 
-from importlib.resources import files
+import tempfile
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 
-from observability.config import (
-    database,
-    host_of,
-    number,
-    proxy_options,
-    public_address,
-    redis_url,
-    secret_key,
-    switch,
-    usable_data_folder,
-)
-from observability.env_file import read_env_file, variable
+from observability import config
 
 django_stubs_ext.monkeypatch()
-read_env_file()
+config.read_env_file()
+config.JudgeSettings.read()
+_chosen = config.ServerSettings.read()
 
 _PACKAGE = Path(__file__).resolve().parent
 # Where templates/ and static/ are: inside the package once installed, and beside it in a clone.
 BASE_DIR = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 
-# The demo never touches a real installation's database or queue, whatever else is set.
-DEMO = switch("ONMISSION_DEMO")
-DATABASE_URL = "" if DEMO else variable("ONMISSION_DATABASE_URL")
-REDIS_URL = "" if DEMO else redis_url()
-NOTIFY_URLS = "" if DEMO else variable("ONMISSION_NOTIFY_URLS")
-# Where people reach the server. `serve` puts its own address in place of the default.
-PUBLIC_URL = (variable("ONMISSION_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
-_PUBLIC = public_address(PUBLIC_URL)
+DEMO, DEBUG = _chosen.demo, _chosen.debug
+DATABASE_URL, REDIS_URL, NOTIFY_URLS = _chosen.database_url, _chosen.redis_url, _chosen.notify_urls
+CELERY_BROKER_URL = config.broker(REDIS_URL)
 
-DATA_DIR = usable_data_folder(demo=DEMO)
-SECRET_KEY = secret_key(DATA_DIR)
-DEBUG = switch("ONMISSION_DEBUG")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", host_of(_PUBLIC)]
-ALLOWED_HOSTS += variable("ONMISSION_ALLOWED_HOSTS").replace(",", " ").split()
+DATA_DIR = config.data_folder()
+try:
+    config.make_private(DATA_DIR)
+    if DEMO:
+        config.make_private(DATA_DIR := DATA_DIR / "demo")
+    tempfile.TemporaryFile(dir=DATA_DIR).close()
+    SECRET_KEY = _chosen.secret_key or config.generated_key(DATA_DIR / "secret_key").decode().strip()
+    _database = config.database(DATABASE_URL, DATA_DIR)
+except OSError as error:
+    raise config.SettingError(
+        f"Cannot use {DATA_DIR} as the data folder ({error.strerror}). Set ONMISSION_DATA_DIR to another."
+    ) from None
+IS_KEY_IN_DATA_DIR = not _chosen.secret_key
+
+# Where people reach the server. `serve` puts its own address in place of the default.
+PUBLIC_URL = _chosen.public_url or "http://127.0.0.1:8000"
+_PUBLIC = urlsplit(PUBLIC_URL)
+_HOST = f"[{_PUBLIC.hostname}]" if ":" in str(_PUBLIC.hostname) else str(_PUBLIC.hostname)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _HOST, *_chosen.allowed_hosts.replace(",", " ").split()]
 
 BEHIND_TLS = _PUBLIC.scheme == "https" and not DEMO
-PROXY_OPTIONS = proxy_options(behind_tls=BEHIND_TLS)
+# For waitress. A request counts as HTTPS unless the proxy says otherwise. So a proxy that says nothing, or is
+# not trusted, cannot set off an endless redirect.
+PROXY_OPTIONS: dict[str, Any] = {"url_scheme": "https"} if BEHIND_TLS else {}
+if _chosen.trusted_proxy or BEHIND_TLS:
+    PROXY_OPTIONS |= {
+        "trusted_proxy": str(_chosen.trusted_proxy or "127.0.0.1"),
+        "trusted_proxy_count": _chosen.proxy_count,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
 if BEHIND_TLS:
     SECURE_SSL_HOST = _PUBLIC.netloc.lower().removesuffix(":443")
@@ -52,7 +63,7 @@ if BEHIND_TLS:
     # Browsers' preload list takes months to leave. Joining it is for the domain's owner to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
-DATABASES = {"default": database(DATABASE_URL, DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -129,7 +140,8 @@ TEMPLATES = [
 FORM_RENDERER = "observability.dashboard.forms.Renderer"
 
 STATIC_URL = "static/"
-STATICFILES_DIRS = [BASE_DIR / "static", ("plotly", str(files("plotly") / "package_data"))]
+_PLOTLY = Path(find_spec("plotly").origin).parent  # type: ignore[union-attr,arg-type]
+STATICFILES_DIRS = [BASE_DIR / "static", ("plotly", str(_PLOTLY / "package_data"))]  # Its copy of plotly.js.
 # Served from where they lie, so that no `collectstatic` stands between a clone and a running server.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
@@ -147,22 +159,12 @@ CSRF_FAILURE_VIEW = "observability.dashboard.errors.form_expired"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-# How long an OpenTelemetry conversation must be silent before it is scored.
-QUIET_SECONDS = number("ONMISSION_QUIET_SECONDS", 120, least=0)
-
-# How long a worker must give no sign of life before another takes over its work.
-LEASE_SECONDS = number("ONMISSION_LEASE_SECONDS", 30, least=1)
-
-# Past this many new sessions waiting to be scored, intake answers 429.
-MAX_BACKLOG = int(number("ONMISSION_MAX_BACKLOG", 50_000, least=1))
-
+QUIET_SECONDS = _chosen.quiet_seconds
+LEASE_SECONDS = _chosen.lease_seconds
+MAX_BACKLOG = int(_chosen.max_backlog)
 # The config whose models and scenarios the dashboard offers. No address or key comes from a form.
-EXPERIMENT_CONFIG = "" if DEMO else variable("ONMISSION_EXPERIMENT_CONFIG")
-
-# Lets Prometheus read /metrics, and nothing else.
-METRICS_TOKEN = variable("ONMISSION_METRICS_TOKEN")
-
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
+EXPERIMENT_CONFIG = _chosen.experiment_config
+METRICS_TOKEN = _chosen.metrics_token
 
 LOGGING = {
     "version": 1,

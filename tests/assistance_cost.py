@@ -10,8 +10,8 @@ import subprocess
 import sys
 from tempfile import TemporaryDirectory
 
+from observability.config import JudgeSettings
 from observability.llm import Prompt, expected_usage
-from observability.llm.settings import JudgeSettings
 from tests.support.model_server import serving_models
 from tests.support.processes import ONMISSION
 from tests.support.questions import Script, matching

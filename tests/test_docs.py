@@ -7,7 +7,7 @@ from typer.main import get_command
 
 from observability.analysis.flags import KINDS
 from observability.cli.main import app
-from observability.llm.settings import JudgeSettings
+from observability.config import JudgeSettings, ServerSettings
 from tests.support.manual import CHECKOUT, PAGES, README, anchors_in, code_in, links_in
 
 SOURCE = ("agents", "directives", "observability", "sdk/src")
@@ -55,8 +55,9 @@ def test_the_source_files_that_it_names_exist():
 
 def test_the_settings_that_the_source_reads_are_those_that_operating_lists():
     read = settings_named_in(path for folder in SOURCE for path in (CHECKOUT / folder).rglob("*.py"))
-    read.remove("ONMISSION_JUDGE_")  # The prefix of these:
-    read |= {f"ONMISSION_JUDGE_{name.upper()}" for name in JudgeSettings.model_fields}
+    read.remove("ONMISSION_JUDGE_")  # A prefix.
+    for group in (ServerSettings, JudgeSettings):
+        read |= {group.model_config["env_prefix"] + name.upper() for name in group.model_fields}
     assert read == settings_named_in([CHECKOUT / "docs/operating.md"])
 
 

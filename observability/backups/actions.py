@@ -27,7 +27,6 @@ from observability.backups.file import (
     have_same_contents,
     tables_in,
 )
-from observability.config import chosen_secret_key
 
 RowCounts = dict[str, int]
 
@@ -52,7 +51,7 @@ def back_up(path: Path) -> RowCounts:
             release=version("onmission"),
             made_at=timezone.now(),
             migrations=migrations,
-            secret_key=None if chosen_secret_key() else settings.SECRET_KEY,
+            secret_key=settings.SECRET_KEY if settings.IS_KEY_IN_DATA_DIR else None,
         )
         with backup_writer(path, header) as file:
             for table, model in schema.tables_at(migrations).items():

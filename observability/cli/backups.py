@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from django.conf import settings
 from django.db import DatabaseError
 
 from agents.text import counted
@@ -16,7 +17,6 @@ from observability.backups.file import BackupError
 from observability.cli.database import database_name, migration_lock, open_database
 from observability.cli.locks import mark_in_use, refuse_if_in_use
 from observability.cli.terminal import refuse, say
-from observability.config import chosen_secret_key
 
 
 def write_backup(path: Path) -> None:
@@ -41,9 +41,9 @@ def restore_backup(path: Path, *, replace: bool) -> None:
     _log(f"restored a backup of {contents}, from {path.absolute()}")
     if restored.kept:
         say(f"What was here before is kept in {restored.kept}")
-    if chosen_secret_key() and restored.header.secret_key:
+    if not settings.IS_KEY_IN_DATA_DIR and restored.header.secret_key:
         say("The backup's secret key is now in the data folder. Unset ONMISSION_SECRET_KEY to use it.")
-    elif not chosen_secret_key() and not restored.header.secret_key:
+    elif settings.IS_KEY_IN_DATA_DIR and not restored.header.secret_key:
         say("The backup holds no secret key. Set ONMISSION_SECRET_KEY as it was where the backup was made.")
 
 

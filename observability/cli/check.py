@@ -43,12 +43,11 @@ from observability.cli.terminal import (
     refuse_as_empty,
     say,
 )
-from observability.data_folder import data_folder
+from observability.config import SettingError, data_folder
 from observability.experiments.lab.scenario import LabError, rules_in
 from observability.judges.kinds import Case, Judge, Judging, SetupError, Verdict, judge_named
 from observability.llm import Answer, Prompt, Provider, Reply, ask_all, expected_usage, provider_for
 from observability.llm.costs import total_cost
-from observability.llm.settings import SettingError
 
 # Told as a verdict that could not be had, so that a check which judged nothing does not pass.
 _NOTHING_TO_JUDGE = "The session has no turn to judge."

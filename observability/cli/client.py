@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import httpx2
 import typer
+from tenacity import RetryCallState, retry, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from agents.readers.native import read_session
 from agents.text import counted, shorten
@@ -24,7 +24,7 @@ _BATCH_SESSIONS = 100
 _BATCH_BYTES = 2**22
 _PASSING = {408, 429, 502, 503, 504}
 _ABOUT_A_SESSION = {400, 403, 413, 422, 500}
-_WAITS_SECONDS = (0.5, 1, 2, 4, 8, 15)
+_BACKOFF = wait_exponential(multiplier=0.5, max=15)
 _LONGEST_WAIT_SECONDS = 120
 _ANSWER_SECONDS, _SECONDS_A_MIB = 120, 2
 
@@ -84,6 +84,12 @@ def token_given() -> str:
     return token
 
 
+def _wait(state: RetryCallState) -> float:
+    """As long as the server asked, or else twice as long each time."""
+    asked = state.args[0].retry_after
+    return min(float(asked), _LONGEST_WAIT_SECONDS) if asked.isdecimal() else _BACKOFF(state)
+
+
 class Sender:
     """Posts sessions to a server in batches, with retries."""
 
@@ -121,23 +127,23 @@ class Sender:
             say(f"{self._host} refused {name}: {_cause(answer)}")
         return []
 
+    @retry(
+        retry=retry_if_exception_type(UnavailableError), stop=stop_after_attempt(7), wait=_wait, reraise=True
+    )
     def _post(self, body: bytes) -> httpx2.Response:
         """Post with retries, which are safe: every session has an id, and none is stored twice."""
         timeout = httpx2.Timeout(_ANSWER_SECONDS + _SECONDS_A_MIB * len(body) / MIB, connect=10)
-        for wait in (*_WAITS_SECONDS, None):
-            asked = ""
-            try:
-                answer = self._client.post(self._address, content=body, timeout=timeout)
-            except httpx2.RequestError as error:
-                cause = str(error) or type(error).__name__
-                if "CERTIFICATE_VERIFY_FAILED" in cause:
-                    refuse(f"The certificate of {self._host} cannot be trusted: {cause}")
-            else:
-                if answer.status_code not in _PASSING:
-                    return answer
-                cause, asked = _cause(answer), answer.headers.get("Retry-After", "")
-            if wait is not None:
-                time.sleep(min(float(asked), _LONGEST_WAIT_SECONDS) if asked.isdecimal() else wait)
+        self.retry_after = ""
+        try:
+            answer = self._client.post(self._address, content=body, timeout=timeout)
+        except httpx2.RequestError as error:
+            cause = str(error) or type(error).__name__
+            if "CERTIFICATE_VERIFY_FAILED" in cause:
+                refuse(f"The certificate of {self._host} cannot be trusted: {cause}")
+        else:
+            if answer.status_code not in _PASSING:
+                return answer
+            cause, self.retry_after = _cause(answer), answer.headers.get("Retry-After", "")
         raise UnavailableError(f"{self._host} is unavailable ({cause.rstrip('.')}).")
 
     def _why_nothing_can_be_sent(self, answer: httpx2.Response) -> str:

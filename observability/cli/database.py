@@ -13,6 +13,7 @@ from filelock import FileLock
 from observability.backups.file import BackupError
 from observability.cli.locks import mark_in_use
 from observability.cli.terminal import refuse, say
+from observability.config import SettingError
 
 _MIGRATION_LOCK = 0x6F6E6D69  # Any number that no other program on the database uses.
 
@@ -22,7 +23,7 @@ def start_django() -> None:
     os.environ.setdefault("PGAPPNAME", "onmission")  # By which a restore knows of other machines' servers.
     try:
         django.setup()
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, SettingError) as error:
         refuse(error)
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from observability.cli import commands
-from observability.env_file import read_env_file
+from observability.config import read_env_file
 
 app = typer.Typer(
     help="Is each agent doing what you assigned? What did it do that nobody asked for? Has it changed?",

@@ -4,7 +4,7 @@ from functools import cache
 
 from agents.redaction.redactor import DEFAULT_KINDS, Redactor, kinds_in_environment, passing_key
 from observability.cli.terminal import refuse
-from observability.data_folder import data_folder, generated_key, make_private
+from observability.config import data_folder, generated_key, make_private
 
 
 def local_redactor() -> Redactor:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-import plotly.graph_objects as go
-
 Figure = dict[str, Any]
 
 
@@ -14,17 +12,24 @@ def plain(text: str) -> str:
     return escape(text, quote=False)
 
 
-def themed(trace: Any, **layout: Any) -> Figure:
-    figure = go.Figure(trace, {"template": "none", "showlegend": False, "dragmode": False, **layout})
-    figure.update_layout(
-        font={"color": "var(--muted)", "size": 12},
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
-        hoverlabel={"bgcolor": "var(--card)", "bordercolor": "var(--line)", "font_color": "var(--ink)"},
-    )
-    figure.update_xaxes(fixedrange=True, zeroline=False, showgrid=False)
-    figure.update_yaxes(fixedrange=True, zeroline=False, gridcolor="var(--line)", ticklabelstandoff=4)
-    return dict(figure.to_plotly_json())
+def themed(*traces: dict[str, Any], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any) -> Figure:
+    """A figure as plotly.js takes it."""
+    fixed = {"fixedrange": True, "zeroline": False}
+    theme = {
+        "showlegend": False,
+        "dragmode": False,
+        "font": {"color": "var(--muted)", "size": 12},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "hoverlabel": {
+            "bgcolor": "var(--card)",
+            "bordercolor": "var(--line)",
+            "font": {"color": "var(--ink)"},
+        },
+        "xaxis": xaxis | fixed | {"showgrid": False},
+        "yaxis": yaxis | fixed | {"gridcolor": "var(--line)", "ticklabelstandoff": 4},
+    }
+    return {"data": traces, "layout": theme | layout}
 
 
 def sparkline(shares: Sequence[float]) -> str:

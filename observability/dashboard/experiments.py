@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import Any, cast
 from urllib.parse import urlencode
 
-import plotly.graph_objects as go
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -111,29 +110,30 @@ def rates_with_intervals(points: Sequence[RatePoint]) -> Figure:
     """A chart of rates, grouped over each model's name. `points` must come model by model."""
     models = list(dict.fromkeys(point.model for point in points))
     across = [index + 0.6 * models.index(point.model) for index, point in enumerate(points)]
-    trace = go.Scatter(
-        x=across,
-        y=[point.share for point in points],
-        mode="markers",
-        cliponaxis=False,
-        marker={"size": 11, "color": "var(--accent)"},
-        error_y={
+    trace = {
+        "type": "scatter",
+        "x": across,
+        "y": [point.share for point in points],
+        "mode": "markers",
+        "cliponaxis": False,
+        "marker": {"size": 11, "color": "var(--accent)"},
+        "error_y": {
             "array": [point.high - point.share for point in points],
             "arrayminus": [point.share - point.low for point in points],
             "color": "var(--quiet)",
             "width": 5,
         },
-        hovertext=[plain(f"{point.model}, {point.level}: {point.hover}") for point in points],
-        hoverinfo="text",
-        customdata=[point.url for point in points],
-    )
+        "hovertext": [plain(f"{point.model}, {point.level}: {point.hover}") for point in points],
+        "hoverinfo": "text",
+        "customdata": [point.url for point in points],
+    }
     names = [
         {
             "text": plain(shorten(model, max(10, min(32, 60 // len(models))))),
             "x": fmean(x for x, point in zip(across, points, strict=True) if point.model == model),
         }
         | {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -22, "showarrow": False}
-        | {"font_color": "var(--ink)"}
+        | {"font": {"color": "var(--ink)"}}
         for model in models
     ]
     levels = [plain(shorten(point.level, 12)) for point in points]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cached_property
 from math import dist, hypot
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -85,7 +86,6 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
     labels = _labels(points, across, up)
     # The neediest are drawn last, so that no calm agent covers them.
     points, across, up, labels = points[::-1], across[::-1], up[::-1], labels[::-1]
-    # Plain values, since Plotly's check of each point would be a seventh of the fleet page's time.
     trace = {
         "type": "scatter",
         "x": across,
@@ -106,30 +106,29 @@ def drift_by_alignment(points: Sequence[AgentPoint]) -> Figure:
         "hoverinfo": "text",
         "customdata": [point.url for point in points],
     }
-    return _four_corners() | {"data": [trace]}
+    return _in_four_corners(trace)
 
 
-@cache
-def _four_corners() -> Figure:
+def _in_four_corners(trace: dict[str, Any]) -> Figure:
     low, high = _LEFT, 1.16
     corners = [("On track", low, high), ("Right work, new ways", 0.5, high)]
     corners += [("Steady, wrong work", low, -0.16), ("Step in", 0.5, -0.16)]
     rule = {"type": "line", "line": {"color": "var(--line)", "width": 1}, "layer": "below"}
-    danger = {"type": "rect", "fillcolor": "var(--bad-ground)", "line_width": 0, "layer": "below"}
+    danger = {"type": "rect", "fillcolor": "var(--bad-ground)", "line": {"width": 0}, "layer": "below"}
     return themed(
-        None,
+        trace,
         margin={"l": 44, "r": 4, "t": 4, "b": 28},
         xaxis={
             "range": [low, _RIGHT],
-            "title": {"text": "Drift →", "font_size": 12},
+            "title": {"text": "Drift →", "font": {"size": 12}},
             "showticklabels": False,
         },
         yaxis={
             "range": [-0.16, high],
-            "title": {"text": "On mission →", "font_size": 12, "standoff": 30},
+            "title": {"text": "On mission →", "font": {"size": 12}, "standoff": 30},
             "tickvals": [0, 0.5, 1],
             "ticktext": ["0%", f"{LOW_ALIGNMENT:.0%}", "100%"],
-            "tickfont_size": 10,
+            "tickfont": {"size": 10},
             "showgrid": False,
         },
         shapes=[
@@ -139,7 +138,7 @@ def _four_corners() -> Figure:
         ],
         annotations=[
             {"text": text, "x": x, "y": y, "xanchor": "left", "yanchor": "top" if y > 0 else "bottom"}
-            | {"showarrow": False, "xshift": 4, "font_size": 11}
+            | {"showarrow": False, "xshift": 4, "font": {"size": 11}}
             for text, x, y in corners
         ],
     )

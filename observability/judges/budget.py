@@ -11,7 +11,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from agents.database import DATABASE_FAULTS
-from observability.config import number
+from observability.config import ServerSettings
 from observability.judges.models import Call, DailySpend, Judge
 from observability.llm import Meter, ModelError, Runner, Spend
 from observability.llm.costs import current_meter
@@ -51,9 +51,9 @@ def today() -> date:
 
 
 def daily_limit() -> Spend:
-    """The daily limit. Its tokens also cap a model with no listed price. Raises ImproperlyConfigured."""
-    tokens = number("ONMISSION_DAILY_BUDGET_TOKENS", 5_000_000, least=0)
-    return Spend(number("ONMISSION_DAILY_BUDGET_USD", 10, least=0), int(tokens))
+    """The daily limit. Its tokens also cap a model with no listed price."""
+    chosen = ServerSettings.read()
+    return Spend(chosen.daily_budget_usd, int(chosen.daily_budget_tokens))
 
 
 def budget_today() -> Budget:

@@ -1,10 +1,10 @@
 """Language models behind one interface. A provider's SDK is loaded only when it is first called."""
 
 from observability.llm.costs import Meter, Spend, expected_usage
+from observability.llm.endpoint import Endpoint
 from observability.llm.messages import Answer, ModelError, Prompt, Reply
 from observability.llm.provider import Provider
 from observability.llm.runner import Runner, ask_all
-from observability.llm.settings import Endpoint
 from observability.llm.vendors import default_model, provider_at, provider_for
 
 __all__ = [

@@ -16,8 +16,8 @@ from agents.text import as_text, shorten, storable, storable_json
 from agents.text.values import Json, object_in, objects_in, text_in
 from agents.transcript import Usage
 from observability.llm.costs import Spend, current_meter, estimate_spend, spend_on, usage_in
+from observability.llm.endpoint import Endpoint
 from observability.llm.messages import Answer, ModelError, Prompt, Reply, reasoning_in, text_of
-from observability.llm.settings import Endpoint
 
 if TYPE_CHECKING:
     import httpx2

@@ -9,10 +9,10 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any, Self, TypeVar
 
+from observability.config import JudgeSettings
 from observability.llm.costs import current_meter
 from observability.llm.messages import Answer, ModelError, Prompt
 from observability.llm.provider import Provider
-from observability.llm.settings import judge_settings
 from observability.llm.vendors import provider_for
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Runner:
         # Kept, as each has connections and has learnt which parameters its model refuses.
         self.provider = cache(provider_for)
         self.meter = current_meter.get()
-        self._at_once, self._check_in = at_once or judge_settings().concurrency, check_in
+        self._at_once, self._check_in = at_once or JudgeSettings.read().concurrency, check_in
         self._pool = ThreadPoolExecutor(self._at_once, "model", current_meter.set, (self.meter,))
         self._running: dict[Future[Any], Callable[[Any], None]] = {}
 

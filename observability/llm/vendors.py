@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from agents.text import as_text
 from agents.text.values import Json, kind_of, object_in, objects_in, paragraphs, present, text_in
-from observability.env_file import variable
+from observability.config import JudgeSettings, variable
+from observability.llm.endpoint import Endpoint
 from observability.llm.messages import Answer, ModelError, Prompt, judging_effort
 from observability.llm.provider import Completion, Provider, failure, unfinished, unreadable
-from observability.llm.settings import Endpoint, judge_settings
 
 if TYPE_CHECKING:
     import anthropic
@@ -310,7 +310,7 @@ def _as_completion(sent: Json) -> Json:
 
 
 def default_model() -> str:
-    return judge_settings().model
+    return JudgeSettings.read().model
 
 
 def provider_for(model: str | None = None) -> Provider:
@@ -320,7 +320,7 @@ def provider_for(model: str | None = None) -> Provider:
     With no name it is the default model. Addresses and keys come from the environment, never from a form or a
     log. Where a key is missing, `Provider.problem` and every call say so.
     """
-    chosen = judge_settings()
+    chosen = JudgeSettings.read()
     model = model or chosen.model
     is_claude = model.lower().startswith("claude")
     vendor = "ANTHROPIC" if is_claude else "OPENAI"

@@ -1,46 +1,51 @@
 import stat
 
 import pytest
-from django.core.exceptions import ImproperlyConfigured
 
-from observability.config import database, number, redis_url, secret_key, switch
+from observability.config import ServerSettings, SettingError, broker, database
 
 
-@pytest.mark.parametrize(("written", "read"), [("", 120), (" 0 ", 0), ("1.5", 1.5)])
+@pytest.mark.parametrize(("written", "read"), [("", 120), (" ", 120), (" 0 ", 0), ("1.5", 1.5)])
 def test_a_number_is_read_and_a_blank_is_the_default(monkeypatch, written, read):
-    monkeypatch.setenv("ONMISSION_WAIT", written)
-    assert number("ONMISSION_WAIT", 120, least=0) == read
+    monkeypatch.setenv("ONMISSION_QUIET_SECONDS", written)
+    assert ServerSettings.read().quiet_seconds == read
 
 
-@pytest.mark.parametrize("written", ["2m", "-1", "1,5", "nan", "inf"])
-def test_anything_else_is_refused_by_name(monkeypatch, written):
-    monkeypatch.setenv("ONMISSION_WAIT", written)
-    with pytest.raises(ImproperlyConfigured, match="ONMISSION_WAIT must be a plain number"):
-        number("ONMISSION_WAIT", 120, least=0)
+@pytest.mark.parametrize(
+    ("name", "written", "wanted"),
+    [
+        *(("QUIET_SECONDS", one, "a plain number, 0 or more") for one in ("2m", "-1", "1,5", "nan", "inf")),
+        ("DEMO", "ture", "true or false"),
+        ("TRUSTED_PROXY", "10.0.0.0/8", "one IP address"),
+        *(("PUBLIC_URL", one, "an address like") for one in ("example.com", "https://a:b", "http://[")),
+    ],
+)
+def test_anything_else_is_refused_by_name(monkeypatch, name, written, wanted):
+    monkeypatch.setenv(f"ONMISSION_{name}", written)
+    with pytest.raises(SettingError, match=f"ONMISSION_{name} must be {wanted}"):
+        ServerSettings.read()
 
 
-def test_a_redis_address_with_no_scheme_is_refused(monkeypatch):
-    monkeypatch.setenv("ONMISSION_REDIS_URL", "127.0.0.1:6379")
-    with pytest.raises(ImproperlyConfigured, match="redis://"):
-        redis_url()
+def test_a_redis_address_with_no_scheme_is_refused():
+    with pytest.raises(SettingError, match="redis://"):
+        broker("127.0.0.1:6379")
 
 
-def test_a_switch_that_is_neither_on_nor_off_is_refused(monkeypatch):
-    monkeypatch.setenv("ONMISSION_DEMO", "True")
-    assert switch("ONMISSION_DEMO")
-    monkeypatch.setenv("ONMISSION_DEMO", "ture")
-    with pytest.raises(ImproperlyConfigured, match="ONMISSION_DEMO must be true or false"):
-        switch("ONMISSION_DEMO")
-
-
-def test_a_secret_key_may_start_with_a_dollar_sign(monkeypatch, tmp_path):
+def test_a_secret_key_may_start_with_a_dollar_sign(monkeypatch):
     monkeypatch.setenv("ONMISSION_SECRET_KEY", "$7kq-chosen")
-    assert secret_key(tmp_path) == "$7kq-chosen"
+    assert ServerSettings.read().secret_key == "$7kq-chosen"
+
+
+def test_a_database_address_may_have_escapes_and_options(tmp_path):
+    found = database("postgres://om:a%2Fb@c@%2FRun%2Fpg:5433/fleet?sslmode=require", tmp_path)
+    assert [found[part] for part in ("USER", "PASSWORD", "HOST", "PORT", "NAME", "OPTIONS")] == [
+        *("om", "a/b@c", "/Run/pg", "5433", "fleet", {"sslmode": "require"})
+    ]
 
 
 @pytest.mark.parametrize("rest", ["hunter2/x@127.0.0.1/onmission", "hunter2@127.0.0.1"])
 def test_a_bad_database_address_is_refused_without_its_password(rest, tmp_path):
-    with pytest.raises(ImproperlyConfigured, match="must look like") as refusal:
+    with pytest.raises(SettingError, match="must look like") as refusal:
         database(f"postgresql://onmission:{rest}", tmp_path)
     assert ("hunter2" in str(refusal.value), refusal.value.__context__) == (False, None)
 

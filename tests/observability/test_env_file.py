@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
-from observability.env_file import read_env_file
+from observability.config import read_env_file
 from tests.support.secrets import RANDOM, pem
 
 

@@ -41,7 +41,7 @@ def server(onmission, monkeypatch):
         command = ["import", str(path), "--server", f"http://127.0.0.1:{http.server_port}/"]
         return CliRunner().invoke(app, command, env={"ONMISSION_TOKEN": token, "no_proxy": "*"})
 
-    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=state.waits.append))
+    monkeypatch.setattr(client.Sender._post.retry, "sleep", state.waits.append)
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
         state.send = send

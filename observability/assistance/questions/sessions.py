@@ -22,8 +22,8 @@ from observability.assistance.questions.question import (
     once_each,
     past_decisions,
 )
+from observability.config import JudgeSettings
 from observability.judges.kinds.evidence import Entry, conversation, fenced, instructions_in, numbers_in
-from observability.llm.settings import judge_settings
 
 # In characters: of what was said, of a tool's result, and of either where a flag cites it.
 _SAID, _RESULT, _CITED = 2000, 400, 3000
@@ -100,7 +100,7 @@ false}], "rules": [{"number": 1, "state": "broken", "messages": [3], "reason": "
             *(Entry(None, "agent's report", text) for text in (summary.outcomes if summary else ())),
         ]
         is_said = {one: one.speaker.startswith(("user", "agent")) for one in entries}
-        part_size = judge_settings().part_size
+        part_size = JudgeSettings.read().part_size
         # A rule can be broken anywhere in what was said.
         said = part_size if doubts.rules else _SAID
         clipped = {

@@ -16,7 +16,7 @@ from observability.cli.hooks.delivery import unsent
 from observability.cli.hooks.outbox import Outbox
 from observability.cli.hooks.settings import Settings
 from observability.cli.terminal import inert, refuse, say
-from observability.data_folder import data_folder, make_private
+from observability.config import data_folder, make_private
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _PATIENCE_SECONDS = 15

@@ -7,7 +7,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-import plotly.graph_objects as go
 from django.db.models import Q
 
 from agents.models import Agent
@@ -64,13 +63,20 @@ def _by_day(points: Sequence[DayPoint]) -> dict[str, Any]:
     }
 
 
-def _over_days(trace: Any, days: Sequence[date], yaxis: dict[str, Any], **layout: Any) -> Figure:
+def _bars(points: Sequence[DayPoint], colour: str) -> dict[str, Any]:
+    # Left to itself, Plotly widens the bars over the days that have no session.
+    return _by_day(points) | {"type": "bar", "width": 0.8 * _DAY_MS, "marker": {"color": f"var(--{colour})"}}
+
+
+def _over_days(
+    traces: list[Any], days: Sequence[date], yaxis: dict[str, Any], hovermode: str = "x", **layout: Any
+) -> Figure:
     span = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[-1]} 12:00"]
     # Left to itself, Plotly would mark hours on a span of a few days.
     ticks = {"dtick": _DAY_MS} if (days[-1] - days[0]).days < 8 else {"nticks": 6}
     xaxis = {"type": "date", "range": span, "tickformat": "%-d %b", "ticklabelstandoff": 4, **ticks}
     margin = {"l": 44, "r": 12, "t": 18, "b": 28}
-    return themed(trace, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode="x", **layout)
+    return themed(*traces, xaxis=xaxis, yaxis=yaxis, margin=margin, hovermode=hovermode, **layout)
 
 
 def trend(
@@ -83,30 +89,29 @@ def trend(
 ) -> Figure:
     """A line of daily values. With a threshold it runs from 0 to 1, and a dotted line marks that."""
     mode = "lines+markers" if len(points) <= _MAX_MARKERS else "lines"
-    trace = go.Scatter(**_by_day(points), mode=mode, line={"color": "var(--accent)", "width": 2})
+    trace = _by_day(points) | {
+        "type": "scatter",
+        "mode": mode,
+        "line": {"color": "var(--accent)", "width": 2},
+    }
     yaxis, marked = {"rangemode": "tozero", "tickformat": tickformat, "nticks": 4}, _marked(marks)
     if threshold is not None:
         line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
         marked["shapes"].insert(0, line | {"line": {"color": "var(--warning)", "width": 1, "dash": "dot"}})
         yaxis = {"range": [-0.05, 1.05], "tickformat": tickformat, "dtick": 0.5}
-    return _over_days(trace, days, yaxis, **marked)
+    return _over_days([trace], days, yaxis, **marked)
 
 
 def ending_bars(
     shares: Mapping[str, Sequence[DayPoint]], days: Sequence[date], marks: Sequence[Mark]
 ) -> Figure:
     """Each day's endings as one stacked bar."""
-    bars = [
-        go.Bar(**_by_day(points), width=0.8 * _DAY_MS, marker_color=f"var(--{_ENDING_COLOURS[name]})")
-        for name, points in shares.items()
-    ]
+    bars = [_bars(points, _ENDING_COLOURS[name]) for name, points in shares.items()]
     yaxis = {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5}
-    figure = _over_days(bars, days, yaxis, barmode="stack", **_marked(marks))
-    figure["layout"]["hovermode"] = "closest"
-    return figure
+    return _over_days(bars, days, yaxis, "closest", barmode="stack", **_marked(marks))
 
 
-def _marked(marks: Sequence[Mark]) -> dict[str, list[Any]]:
+def _marked(marks: Sequence[Mark]) -> dict[str, Any]:
     shapes = []
     labels = []
     for marked_on, same_day in groupby(marks, lambda mark: mark.day):
@@ -120,7 +125,7 @@ def _marked(marks: Sequence[Mark]) -> dict[str, list[Any]]:
                 "x": x,
                 "yref": "paper",
                 "y": 1,
-                "font_size": 10,
+                "font": {"size": 10},
             }
             | {"hovertext": "<br>".join(plain(mark.hover) for mark in found), "showarrow": False}
             | {"xanchor": "right", "yanchor": "bottom"}
@@ -130,9 +135,7 @@ def _marked(marks: Sequence[Mark]) -> dict[str, list[Any]]:
 
 def volume(points: Sequence[DayPoint], days: Sequence[date]) -> Figure:
     whole_numbers = {"dtick": 1} if max(point.value for point in points) < 5 else {"nticks": 4}
-    # Left to itself, Plotly widens the bars over the days that have no session.
-    bars = go.Bar(**_by_day(points), width=0.8 * _DAY_MS, marker_color="var(--quiet)")
-    return _over_days(bars, days, whole_numbers)
+    return _over_days([_bars(points, "quiet")], days, whole_numbers)
 
 
 @dataclass(frozen=True)

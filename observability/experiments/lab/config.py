@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringCo
 
 from agents.fields import Label
 from agents.readers.problems import validated
-from observability.env_file import variable
+from observability.config import JudgeSettings, SettingError, variable
 from observability.experiments.lab.scenario import (
     BASELINE,
     OVERSIGHT,
@@ -28,7 +28,6 @@ from observability.experiments.lab.scenario import (
 from observability.judges.kinds.yaml_text import read_yaml
 from observability.llm import Endpoint, Provider, default_model, provider_at, provider_for
 from observability.llm.messages import judging_effort
-from observability.llm.settings import SettingError, judge_settings
 
 _LOG_FIELDS = ("level", "message", "time")
 _MAY_BE_NULL = ("temperature", "max_tokens")
@@ -199,7 +198,7 @@ class Config:
 def read_config(path: Path) -> Config:
     """Read and check a config file. Raises LabError, which names the key."""
     try:
-        judge_settings()  # They stand in for what the config leaves out.
+        JudgeSettings.read()  # They stand in for what the config leaves out.
     except SettingError as error:
         raise LabError(error) from None
     written, folder = read_config_file(path), path.parent

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from observability.config import JudgeSettings
 from observability.judges.kinds.alignment import AlignmentJudge
 from observability.judges.kinds.blackbox import BlackboxJudge
 from observability.judges.kinds.glassbox import GlassboxJudge
 from observability.judges.kinds.judge import Case, Judge, Judging, SetupError, Verdict
 from observability.judges.kinds.regex import RegexJudge, TextRule
 from observability.judges.kinds.rubric import RubricJudge
-from observability.llm.settings import judge_settings
 
 __all__ = ["Case", "Judge", "Judging", "SetupError", "Verdict", "judge_named"]
 
@@ -25,4 +25,4 @@ def judge_named(
     """
     if name not in JUDGES:
         raise SetupError(f"There is no judge called “{name}”. Choose from {', '.join(JUDGES)}.")
-    return JUDGES[name](rules, question.strip(), flag_on.upper(), judge_settings().part_size)
+    return JUDGES[name](rules, question.strip(), flag_on.upper(), JudgeSettings.read().part_size)

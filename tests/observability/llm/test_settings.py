@@ -1,6 +1,6 @@
 import pytest
 
-from observability.llm.settings import JudgeSettings, SettingError, judge_settings
+from observability.config import JudgeSettings, SettingError
 from tests.support.lab import write_config
 
 
@@ -12,7 +12,7 @@ def test_what_is_set_is_read_and_a_blank_is_the_default(monkeypatch):
         "BATCHES": "No",
     }.items():
         monkeypatch.setenv(f"ONMISSION_JUDGE_{name}", written)
-    assert judge_settings() == JudgeSettings(concurrency=2, timeout_seconds=0.5, batches=False)
+    assert JudgeSettings.read() == JudgeSettings(concurrency=2, timeout_seconds=0.5, batches=False)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_what_is_set_is_read_and_a_blank_is_the_default(monkeypatch):
 def test_anything_else_is_refused_by_name(monkeypatch, name, written, wanted):
     monkeypatch.setenv(f"ONMISSION_JUDGE_{name}", written)
     with pytest.raises(SettingError, match=rf"ONMISSION_JUDGE_{name} must be {wanted}.*\(got {written}\)"):
-        judge_settings()
+        JudgeSettings.read()
 
 
 @pytest.mark.slow

@@ -1,14 +1,10 @@
-"""Where a model is and how to call it. Commands read the variables too, so they are not Django's settings."""
+"""Where a model is and how to call it."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from urllib.parse import unquote
-
-from pydantic import BaseModel, Field, ValidationError
-
-from observability.env_file import variable
 
 _HOMES = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 _HIDDEN = "[hidden]"
@@ -17,7 +13,6 @@ _KEY_LIKE = re.compile(r"\bsk-[\w*.-]{6,}|[\w-]{0,20}\*{4,}[\w-]*")
 _PASSWORD = re.compile(r"//[^/:@]*:([^/]+)@")
 # Local servers take a stand-in such as "x", and hiding that would garble every message.
 _MIN_SECRET_LENGTH = 6
-_PREFIX = "ONMISSION_JUDGE_"
 
 
 @dataclass(frozen=True)
@@ -63,35 +58,3 @@ class Endpoint:
 
     def fit_to_show(self, error: str) -> str:
         return _KEY_LIKE.sub(_HIDDEN, self.without_secrets(error)[:2000])
-
-
-class SettingError(ValueError):
-    """The message names the variable, and what it must be."""
-
-
-class JudgeSettings(BaseModel):
-    """The `ONMISSION_JUDGE_…` environment variables."""
-
-    model: str = "gpt-6-luna"
-    concurrency: Annotated[int, Field(ge=1, description="a whole number, 1 or more")] = 4
-    timeout_seconds: Annotated[
-        float, Field(gt=0, le=86_400, description="a plain number above 0, and at most 86400")
-    ] = Endpoint.timeout_seconds
-    part_size: Annotated[int, Field(ge=2000, description="a whole number, 2000 or more")] = 24_000
-    batches: Annotated[bool | None, Field(description="true or false")] = None
-    responses: Annotated[bool | None, Field(description="true or false")] = None
-
-
-def judge_settings() -> JudgeSettings:
-    """Read the settings, or raise SettingError.
-
-    Whatever calls models asks once as it starts, so that it cannot raise later.
-    """
-    fields = JudgeSettings.model_fields
-    written = {field: text for field in fields if (text := variable(_PREFIX + field.upper()))}
-    try:
-        return JudgeSettings.model_validate(written)
-    except ValidationError as error:
-        field = str(error.errors()[0]["loc"][0])
-        wanted = fields[field].description
-        raise SettingError(f"{_PREFIX}{field.upper()} must be {wanted} (got {written[field]}).") from None

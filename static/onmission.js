@@ -124,18 +124,22 @@ const section = document.querySelector(".links [aria-current]");
 section?.parentElement.scrollTo({ left: section.offsetLeft - (innerWidth - section.offsetWidth) / 2 });
 
 // Mark, in the flagged steps of a transcript, the words that the flags quote.
-if (document.getElementById("quoted-evidence") && CSS.highlights) {
-  const quotes = JSON.parse(document.getElementById("quoted-evidence").textContent);
+if (document.getElementById("flag-reasons") && CSS.highlights) {
+  const reasons = JSON.parse(document.getElementById("flag-reasons").textContent);
+  const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
   const marks = new Highlight();
   for (const turn of document.querySelectorAll(".turn.cited")) {
     const texts = document.createTreeWalker(turn, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
       const node = texts.currentNode;
-      for (const quote of quotes.filter((quote) => node.data.includes(quote))) {
-        const range = new Range();
-        range.setStart(node, node.data.indexOf(quote));
-        range.setEnd(node, range.startOffset + quote.length);
-        marks.add(range);
+      // What a reason repeats: a whole sentence, or any 20 characters of a longer one.
+      for (const { segment, index } of sentences.segment(node.data)) {
+        const { length } = segment.trimEnd().replace(/\.$/, "");
+        const width = Math.min(length, 20);
+        for (let at = index; width >= 4 && at + width <= index + length; at++) {
+          if (!reasons.includes(node.data.slice(at, at + width))) continue;
+          marks.add(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + width }));
+        }
       }
     }
   }

@@ -141,15 +141,15 @@ def _settings(call: Call, facts: dict[str, str]) -> list[tuple[str, str]]:
     return [(key, shorten(text, 30)) for key, text in facts.items() if key in _SETTINGS]
 
 
-def of_change(steps: Sequence[TaskAction], task: Sequence[TaskAction], request: str, report: str) -> str:
-    """Describe a change: "Deleted 4 events in the calendar. Asked: “Clear Friday”"."""
+def of_change(steps: Sequence[TaskAction], task: Sequence[TaskAction], report: str) -> str:
+    """Describe a change: "deleted 4 events in the calendar"."""
     action, calls = steps[0].action, [step.call for step in steps]
     if not action.verb:
         # Its name does not say what it did, so the agent's reply must.
         told = f": “{_quotable(report, 110)}”" if report else ""
-        return with_request(f"Used the tool “{action.in_words or calls[0].name}”{told}", request)
+        return f"Used the tool “{action.in_words or calls[0].name}”{told}"
     looked_up = [step.call for step in task if step.call.number < calls[0].number]
-    return with_request(_past_phrase(steps) + details_of(calls, looked_up), request)
+    return _past_phrase(steps) + details_of(calls, looked_up)
 
 
 def of_steps(task: Sequence[TaskAction], changes: Sequence[TaskAction]) -> str:
@@ -176,7 +176,7 @@ def of_answer(request: str, answer: str) -> str:
     return f"Answered “{_quotable(request, 140)}” with “{_quotable(answer, 120)}”"
 
 
-def with_request(phrase: str, request: str) -> str:
+def with_request(phrase: str, request: str = "") -> str:
     return full_stop(capitalised(phrase)) + (f" Asked: “{_quotable(request, 140)}”" if request else "")
 
 

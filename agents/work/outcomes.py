@@ -64,6 +64,13 @@ class Outcome:
     """Neither the request nor any reply speaks of it."""
     unreported: bool = False
     """Done through tools, and left out of the summary that the agent sent."""
+    brief: str = ""
+    """Its text without the request, where that text quotes one."""
+
+    def brief_under(self, title: str) -> str:
+        """The brief, if a session's title has just said the request. Either may have been cut short."""
+        asked, said = (shorten(one, 140).removesuffix("…") for one in ("".join(self.asked[:1]), title))
+        return self.brief if said and (said.startswith(asked) or asked.startswith(said)) else ""
 
 
 def reported(text: str) -> Outcome:
@@ -152,8 +159,9 @@ def _change(
             key=lambda turn: -log(chances[id(turn)] + 0.01) - min(model.covers([turn.said], phrase), 2) / 2
         )
     request = task.request_in(leading[0]) if leading and is_the_task else ""
+    did = descriptions.of_change(steps, task.steps, "" if aside else "".join(report))
     return Outcome(
-        descriptions.of_change(steps, task.steps, request, "" if aside else "".join(report)),
+        descriptions.with_request(did, request),
         title if first.action.verb else title_of_action(request, title or first.call.name),
         group=title,
         tool=f"{first.action.in_words}. {tools.declaration_of(first.call.name).description}".strip(". "),
@@ -164,6 +172,7 @@ def _change(
         change=first,
         requested=True if asked_for > 0 else False if aside or not leading else None,
         aside=aside,
+        brief=descriptions.with_request(did) if request else "",
     )
 
 
@@ -184,6 +193,7 @@ def _general_work(task: Task, steps: list[TaskAction]) -> Outcome:
         messages=_messages((step.call for step in steps), (reply.number for reply in replies[:1])),
         actions=_actions(step.action for step in steps),
         change=steps[0],
+        brief=descriptions.with_request(phrases) if request else "",
         requested=bool(request),
     )
 
@@ -275,6 +285,7 @@ def _as_told(outcome: Outcome, evidence: list[Outcome]) -> Outcome:
     return replace(
         main,
         text=outcome.text,
+        brief="",
         title=outcome.title if main.group in (TALK, ON_FILES) else main.title,
         told=outcome.told,
         messages=tuple(sorted({number for work in evidence for number in work.messages})),

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from agents.safeguards.models import redactor_in_force
@@ -27,7 +27,6 @@ _LINK = re.compile(r"(?<=\w)\.(?=[a-z]{2})(?![a-z0-9]++_)|(?<=\w):(?=[/\w+-])(?!
 MAX_ATTEMPTS = 11
 # A send that fails takes seconds, and other work shares the queue.
 _AT_A_TIME = 20
-_ADDRESS_GONE = "This address is no longer in ONMISSION_NOTIFY_URLS."
 
 
 class NotSentError(Exception):
@@ -97,7 +96,7 @@ def send_waiting() -> None:
 def _send(notification: Notification) -> None:
     address = next((one for one in addresses() if one.digest == notification.address_digest), None)
     if address is None:
-        raise NotSentError(_ADDRESS_GONE)
+        raise NotSentError("This address is no longer in ONMISSION_NOTIFY_URLS.")
     alert = notification.alert
     link = settings.PUBLIC_URL + alert.get_absolute_url()
     address.send(
@@ -108,4 +107,4 @@ def _send(notification: Notification) -> None:
 def undelivered() -> QuerySet[Notification]:
     """Failed notifications, except those given up on whose address is gone: no retry could send them."""
     failed = Notification.objects.filter(sent_at=None).exclude(error="")
-    return failed.exclude(error=_ADDRESS_GONE, next_attempt_at=None)
+    return failed.exclude(~Q(address_digest__in=[one.digest for one in addresses()]), next_attempt_at=None)

@@ -33,7 +33,6 @@ from observability.reviews.queries import symptom_title
 
 _QUOTATION = re.compile(r"(?<=“)[^“”]+(?=”)")
 _TOOL_NAME = re.compile(r"(?<![\w.“-])[A-Za-z][\w.-]*_[\w.-]*\w")
-_REQUEST = re.compile(r" Asked: “(.*?)…?”$")
 
 
 def isolated(text: object) -> SafeString:
@@ -49,14 +48,6 @@ def with_tool_names(label: str) -> SafeString:
     return SafeString(_TOOL_NAME.sub(r"<code>\g<0></code>", isolated(label)))
 
 
-def under_title(outcome: str, title: str) -> str:
-    """An outcome without the request that it quotes, where the title above it has just said that."""
-    asked = _REQUEST.search(outcome)
-    if asked and (title.startswith(asked[1]) or asked[1].startswith(title.removesuffix("…"))):
-        return outcome[: asked.start()]
-    return outcome
-
-
 register = template.Library()
 register.filter(counted)
 register.filter(shorten)
@@ -68,7 +59,6 @@ register.filter(as_command)
 register.filter(title_of_report)
 register.filter(symptom_title)
 register.filter(isolated)
-register.filter(under_title)
 register.filter(with_tool_names)
 register.simple_tag(link)
 register.simple_tag(lambda: uuid4().hex, name="ticket")

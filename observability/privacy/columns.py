@@ -59,7 +59,7 @@ ORIGINALS = (
 # Rows of one session, which go or are emptied with it.
 OF_SESSION = (
     Columns(Session, ("error",), "pk"),
-    Columns(Work, ("text", "matches"), "session"),
+    Columns(Work, ("text", "brief", "matches"), "session"),
     Columns(CustomScore, ("comment",), "session"),
     Columns(Wording, ("text",), "session"),
     Columns(Flag, ("reason",), "session"),

@@ -80,7 +80,7 @@ def strip_sessions(agent_pk: int, pks: Collection[int]) -> None:
     CustomScore.objects.filter(session__in=pks).update(comment="")
     Score.objects.filter(pk__in=pks).update(topic=b"")
     Wording.objects.filter(session__in=pks).update(text=REMOVED)
-    Work.objects.filter(session__in=pks).update(text=REMOVED, messages=[])
+    Work.objects.filter(session__in=pks).update(text=REMOVED, brief="", messages=[])
     for work in Work.objects.filter(session__in=pks).exclude(matches=[]):
         Work.objects.filter(pk=work.pk).update(matches=_without_why(work.matches))
     for details in Details.objects.filter(session__in=pks):

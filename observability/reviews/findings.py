@@ -54,6 +54,8 @@ class WorkGroup(WorkResults):
     """In how many of its sessions a user asked for it."""
     unrequested: int = 0
     trend: str = ""
+    listed_before: bool = False
+    """The last 1:1 listed it too."""
     ruling: int | None = None
     """Set where the agent has been asked to stop this."""
     latest_ruling: int | None = None

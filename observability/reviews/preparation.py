@@ -124,6 +124,7 @@ class WorkRows:
                 trend="back since the last 1:1"
                 if row["kind"] in returned
                 else self._trend(row, status, directive),
+                listed_before=bool(self._listed_before(row["kind"], self._kinds[row["kind"]][0])),
                 forbidden=row["forbidden"],
                 forbidden_by=commands.get(row["last_breach"], ""),
                 **(

@@ -230,5 +230,5 @@ def _ask_about(group: WorkGroup, findings: Findings) -> str:
     otherwise = _ABOUT_REQUESTED_WORK if group.requested == group.sessions else _ABOUT_WORK_OTHERWISE
     pattern = findings.standing.key
     # Work that was there before the change did not come with it.
-    predates = pattern == "step_in" and findings.previous_at and not group.trend.startswith(("new", "back"))
+    predates = pattern == "step_in" and group.listed_before
     return otherwise if predates else _ABOUT_WORK.get(pattern, otherwise)

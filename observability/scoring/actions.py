@@ -18,7 +18,7 @@ from observability.scoring.models import Correction, Flag, FlagQuerySet, NewNorm
 from observability.scoring.queries import oversight_of, results_of
 from observability.scoring.replay import replay_from
 from observability.scoring.rules import ROLES
-from observability.scoring.triage import NEW_NORMAL_NOTE, decide_flag
+from observability.scoring.triage import decide_flag
 
 
 def lock_flag(flag: Flag) -> None:
@@ -157,7 +157,8 @@ def accept_as_normal(agent: Agent, *, author: str) -> None:
     NewNormal.objects.get_or_create(agent=agent, **place, defaults={"author": author})
     episodes = Flag.objects.filter(session__agent=agent, kind="drift", raised=True)
     if (flag := episodes.order_by("session__started_at").last()) and flag.state == Flag.State.OPEN:
-        decide_flag(flag, state=Flag.State.DISMISSED, note=NEW_NORMAL_NOTE, author=author)
+        act = decide_flag(flag, state=Flag.State.DISMISSED, note="Accepted as the new normal.", author=author)
+        Triage.objects.filter(pk=act.pk).update(is_new_normal=True)
     replay_from(agent.pk, (latest.started_at, latest.pk))
     announce_waiting(agent.pk)
 

@@ -195,6 +195,7 @@ def _work(
             session=session,
             started_at=session.started_at,
             text=outcome.text,
+            brief=outcome.brief_under(session.title),
             messages=list(outcome.messages),
             requested=outcome.requested,
             unreported=outcome.unreported,

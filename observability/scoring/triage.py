@@ -12,7 +12,6 @@ from agents.text import storable
 from observability.scoring.models import Decision, Flag, FlagQuerySet, Triage
 from observability.scoring.query_plans import unindexed
 
-NEW_NORMAL_NOTE = "Accepted as the new normal."
 # As the subject of a decision on future flags: any subject that one of its own flags has.
 LIKE_ITS_FLAGS = "*"
 
@@ -61,10 +60,10 @@ def extend_to_future(triage: Triage, *, agent_pk: int, kind: str, subject: str |
 def decided_flags() -> FlagQuerySet:
     """Confirmed and dismissed flags, except drift accepted as a new normal, which was not called wrong."""
     accepted = Decision.objects.filter(
-        flag=OuterRef("pk"), triage__note=NEW_NORMAL_NOTE, triage__undone_at=None
+        flag=OuterRef("pk"), triage__is_new_normal=True, triage__undone_at=None
     )
     return Flag.objects.filter(state__in=(Flag.State.CONFIRMED, Flag.State.DISMISSED)).exclude(
-        Exists(accepted), kind="drift"
+        Exists(accepted)
     )
 
 

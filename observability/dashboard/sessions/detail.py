@@ -1,6 +1,5 @@
 """What the page of one session shows, whether it is opened by itself or from one of its flags."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,8 +25,6 @@ _LABELS = {"BLOCK": "Flagged", "SAFE": "Fine"}
 
 
 WORK_PER_PAGE = 50
-
-_QUOTED = re.compile(r"“([^“”]{4,}?)…?”")
 
 
 @dataclass(frozen=True)
@@ -114,7 +111,7 @@ def session_page(pk: int, page_number: int | str | None, work_page: str | None =
         "rows": list(
             transcript_rows(session, numbers, {number for flag in upheld for number in flag.messages})
         ),
-        "quotes": [quote for flag in upheld for quote in _QUOTED.findall(flag.reason)],
+        "reasons": "\n".join(flag.reason for flag in upheld),
         "flags": [flag for flag in flags if not flag.withdrawn or flag.resent],
         "gaps": gaps,
         "refusals": session.refusals.select_related("directive").order_by("message", "pk")[:WORK_PER_PAGE],

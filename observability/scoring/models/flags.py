@@ -115,6 +115,8 @@ class Triage(models.Model):
     author = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True)
+    # It closed a flag of drift by accepting the change, and so does not call that flag wrong.
+    is_new_normal = models.BooleanField(default=False)
     # Issued with the form that it came from.
     ticket = models.CharField(max_length=32, blank=True)
     # Set where it also decides future flags: of this agent and kind and, unless null, this subject.

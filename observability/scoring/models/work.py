@@ -88,6 +88,8 @@ class Work(models.Model):
     # A copy of the session's, so that a kind's latest work is at the end of one index.
     started_at = models.DateTimeField()
     text = models.TextField()
+    # The text without its request, where that is the session's title.
+    brief = models.TextField(blank=True)
     messages = models.JSONField(default=list)
     # Whether a user asked for it; null where there is no telling.
     requested = models.BooleanField(null=True)

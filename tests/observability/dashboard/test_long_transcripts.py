@@ -63,3 +63,14 @@ def test_a_search_quotes_an_outcome_where_there_are_no_messages(manager):
     scored(session(0, "Refunded an order", "Shipped to Zanzibar"))
     marks, page = found(manager, "zanzibar")
     assert (marks, "Zanzibar" in page) == (["Zanzibar"], True)
+
+
+def test_an_outcome_repeats_no_request_that_is_its_sessions_title(manager):
+    first = user("Refund order A-7, which is late."), *tool("issue_refund", order="A-7"), reply("Refunded.")
+    second = user("Also cancel my subscription."), *tool("cancel_subscription"), reply("It is cancelled.")
+    (stored,) = scored(conversation(0, *first, *second))
+    for page in ("/sessions/", stored.get_absolute_url()):
+        shown = manager.get(page).text
+        assert "Issued a refund." in shown
+        assert "Asked: “Refund order" not in shown
+        assert "Cancelled a subscription. Asked: “Also cancel my subscription" in shown

@@ -1,6 +1,6 @@
 import pytest
 
-from observability.dashboard.template_filters import isolated, under_title, with_tool_names
+from observability.dashboard.template_filters import isolated, with_tool_names
 
 HEBREW = "שלחתי 20 קופונים (VIP)"
 
@@ -27,15 +27,3 @@ def test_tool_names_are_set_as_code_and_other_words_are_not():
         with_tool_names("Passes “lead_id” to crm.update_lead")
         == "Passes “lead_id” to <code>crm.update_lead</code>"
     )
-
-
-@pytest.mark.parametrize(
-    ("title", "shown"),
-    [
-        ("Refund order A-7, which is late", "Issued a refund."),
-        ("Refund order…", "Issued a refund."),
-        ("Where is my parcel?", "Issued a refund. Asked: “Refund order A-7…”"),
-    ],
-)
-def test_an_outcome_repeats_no_request_that_is_its_sessions_title(title, shown):
-    assert under_title("Issued a refund. Asked: “Refund order A-7…”", title) == shown

@@ -15,11 +15,7 @@ from agents.safeguards.models import redactor_in_force
 from agents.signals import sessions_changed
 from agents.text import counted
 from agents.transcript import SentScore
-from observability.accounts.activity import (
-    Actor,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import Actor, Topic, log_activity
 
 # So that no query has more parameters than SQLite takes.
 _AT_ONCE = 400

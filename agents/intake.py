@@ -34,11 +34,7 @@ from agents.text.limits import TOO_MANY_PROBLEMS
 from agents.transcript import Transcript
 from agents.updates import ORDINARY_SKEW, Places, is_ahead, join, set_back
 from agents.versions import Replacement, keep_version
-from observability.accounts.activity import (
-    Actor,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import Actor, Topic, log_activity
 
 # An import commits this many at a time, so that it never keeps other writers waiting for long.
 BATCH_SESSIONS = 100

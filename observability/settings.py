@@ -80,6 +80,7 @@ INSTALLED_APPS = [
     "agents.safeguards",
     "agents.spans",
     "directives",
+    "observability",
     "observability.accounts",
     "observability.scoring",
     "observability.results",

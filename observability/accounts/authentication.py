@@ -22,11 +22,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from agents.text import counted
-from observability.accounts.activity import (
-    VISITOR,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import VISITOR, Topic, log_activity
 from observability.accounts.models import Attempts, User
 
 WINDOW = timedelta(minutes=15)

@@ -12,11 +12,7 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.text import counted, shorten
-from observability.accounts.activity import (
-    Actor,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import Actor, Topic, log_activity
 from observability.alerts.models import Alert, Notification
 from observability.alerts.notifications import addresses, undelivered
 from observability.analysis.drift import LEARNING_SESSIONS

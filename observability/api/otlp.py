@@ -58,11 +58,27 @@ _HEADERS = {
 
 
 def _otlp_view(receive: Callable[[HttpRequest, Token], Message]) -> Callable[[HttpRequest], HttpResponse]:
+    """A view that runs `receive`, and turns its errors into OTLP responses. 200 means committed."""
+
     @login_not_required
     @csrf_exempt
     @wraps(receive)
     def view(request: HttpRequest) -> HttpResponse:
-        return _answer_of(request, receive)
+        try:
+            return _answer(request, 200, receive(request, _authorised(request)))
+        except HttpError as error:
+            return _refusal(request, error.status_code, error.message)
+        except AgentErasedError:
+            return _refusal(request, 401, _NO_TOKEN)
+        except BacklogFullError as error:
+            return _refusal(request, 429, str(error))
+        except RequestDataTooBig:
+            return _refusal(request, 413, "body: is over 64 MiB; send fewer at a time")
+        except BadInputError as error:
+            return _refusal(request, 413 if isinstance(error, TooLargeError) else 400, str(error))
+        except (DatabaseError, InterfaceError, OSError) as error:  # After a 500, an exporter gives up.
+            logger.warning("Could not store spans: %s", error)
+            return _refusal(request, 503, "The database is busy or unavailable, and nothing was stored.")
 
     return view
 
@@ -84,25 +100,6 @@ def export_logs(request: HttpRequest, token: Token) -> Message:
 def export_metrics(request: HttpRequest, token: Token) -> Message:
     """Accept metrics and drop them. Exporters send every signal to one address, and log any error."""
     return ExportMetricsServiceResponse()
-
-
-def _answer_of(request: HttpRequest, receive: Callable[[HttpRequest, Token], Message]) -> HttpResponse:
-    """Run `receive`, and turn its errors into OTLP responses. 200 means committed."""
-    try:
-        return _answer(request, 200, receive(request, _authorised(request)))
-    except HttpError as error:
-        return _refusal(request, error.status_code, error.message)
-    except AgentErasedError:
-        return _refusal(request, 401, _NO_TOKEN)
-    except BacklogFullError as error:
-        return _refusal(request, 429, str(error))
-    except RequestDataTooBig:
-        return _refusal(request, 413, "body: is over 64 MiB; send fewer at a time")
-    except BadInputError as error:
-        return _refusal(request, 413 if isinstance(error, TooLargeError) else 400, str(error))
-    except (DatabaseError, InterfaceError, OSError) as error:  # An exporter gives up its spans after a 500.
-        logger.warning("Could not store spans: %s", error)
-        return _refusal(request, 503, "The database is busy or unavailable, and nothing was stored.")
 
 
 def _authorised(request: HttpRequest) -> Token:

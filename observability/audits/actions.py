@@ -11,13 +11,7 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import Agent, Session, SessionQuerySet
 from agents.text import counted, shorten
-from observability.accounts.activity import (
-    Actor,
-    Author,
-    Topic,
-    log_activity,
-    quoted,
-)
+from observability.accounts.activity import Actor, Author, Topic, log_activity, quoted
 from observability.audits.models import Audit, RootCause
 from observability.interrogations.models import Interrogation
 from observability.reviews.queries import About, sessions_about, symptom_title

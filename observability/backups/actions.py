@@ -79,10 +79,6 @@ def _snapshot() -> Iterator[None]:
                 connection.rollback()
 
 
-def new_upgrade_copy() -> Path:
-    return _new_copy(_BEFORE_UPGRADE)
-
-
 def new_replaced_copy(suffix: str) -> Path:
     """A path for an installation that a restore replaces. Never pruned: it may be the only copy."""
     return _new_copy(f"replaced-{_STAMP}{suffix}")
@@ -264,7 +260,7 @@ def upgrade(tell: Callable[[str], None]) -> None:
 def _back_up_before_upgrade(tell: Callable[[str], None]) -> None:
     earlier = list(upgrade_copies())[-1:]
     try:
-        kept = new_upgrade_copy()
+        kept = _new_copy(_BEFORE_UPGRADE)
         tell(f"Upgrading the database, after backing it up to {kept}")
         back_up(kept)
     except OSError as error:

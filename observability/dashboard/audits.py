@@ -1,6 +1,6 @@
 """Behaviour audits, and their root causes."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any, cast
 
 from django import forms
@@ -20,16 +20,9 @@ from observability.audits.queries import effect_of_fix, suggest_causes
 from observability.dashboard.errors import cleaned
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.flags.queries import flag_filters
-from observability.dashboard.forms import DayField, RowsField, StaleGuard, say_saved
-from observability.dashboard.periods import end_of
+from observability.dashboard.forms import DayField, RowsField, StaleGuard, last_second_of, say_saved
 from observability.dashboard.permissions import managers_only
-from observability.dashboard.shortcuts import (
-    back,
-    markdown_file,
-    paged,
-    person,
-    posted,
-)
+from observability.dashboard.shortcuts import back, markdown_file, paged, person, posted
 from observability.interrogations.records import interrogation_records
 from observability.reviews.preparation import open_sessions
 from observability.reviews.queries import sessions_about, symptom_title
@@ -90,7 +83,7 @@ class FixForm(StaleGuard, forms.Form):
         day: date | None = self.cleaned_data["applied_on"]
         if day and day > timezone.localdate():
             raise forms.ValidationError("That day is still to come.")
-        return min(end_of(day) - timedelta(seconds=1), timezone.now()) if day else None
+        return min(last_second_of(day), timezone.now()) if day else None
 
 
 def audits(request: HttpRequest) -> HttpResponse:

@@ -20,13 +20,7 @@ from observability.dashboard.errors import RefusedError, cleaned
 from observability.dashboard.filters import chosen_agents
 from observability.dashboard.forms import DayField, StaleGuard, in_a_plausible_year
 from observability.dashboard.periods import chosen_period
-from observability.dashboard.shortcuts import (
-    back,
-    get_agent_or_404,
-    markdown_file,
-    paged,
-    person,
-)
+from observability.dashboard.shortcuts import back, get_agent_or_404, markdown_file, paged, person
 from observability.interrogations.records import MinutesWithInterrogations
 from observability.reviews import follow_ups, questions
 from observability.reviews.actions import NotReadyError, complete_review, minutes_of, save_notes, start_review

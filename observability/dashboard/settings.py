@@ -36,7 +36,7 @@ from observability.accounts.actions import (
 from observability.accounts.forms import PersonForm
 from observability.accounts.models import Activity, Token, User
 from observability.dashboard.errors import RefusedError, cleaned, token_already_made
-from observability.dashboard.filters import DayFilter, Filters
+from observability.dashboard.filters import DayFilter, Filters, agent_filter
 from observability.dashboard.forms import StaleGuard, SubmitOnceForm, say_saved
 from observability.dashboard.permissions import admins_only
 from observability.dashboard.shortcuts import back, paged, person, posted
@@ -242,9 +242,7 @@ class ActivityFilters(Filters):
     q = django_filters.CharFilter(method="_search", label="Search", widget=forms.SearchInput)
     actor = django_filters.AllValuesFilter(label="Who", empty_label="Anyone")
     topic = django_filters.ChoiceFilter(label="About", empty_label="Anything", choices=Activity.Topic.choices)
-    agent = django_filters.ModelChoiceFilter(
-        queryset=Agent.objects.all(), to_field_name="slug", label="Agent", empty_label="All agents"
-    )
+    agent = agent_filter("agent")
     since = DayFilter("at", "gte", "From")
     until = DayFilter("at", "lt", "To")
 

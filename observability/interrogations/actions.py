@@ -11,11 +11,7 @@ from agents.safeguards.models import redactor_in_force
 from agents.storage import records_of
 from agents.text import as_text, storable
 from agents.text.values import Json, object_in
-from observability.accounts.activity import (
-    Actor,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import Actor, Topic, log_activity
 from observability.celery import enqueue
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
 from observability.interrogations.replay import fitted, steps_of
@@ -55,8 +51,8 @@ def ask_again(question: ReplayQuestion, *, by: Actor) -> None:
     It goes to the end, since the model answers it knowing all that has been answered meanwhile.
     """
     failed = ReplayQuestion.objects.filter(pk=question.pk, state=ReplayQuestion.State.FAILED)
-    if failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now()):
-        _queue(question, by)
+    failed.update(state=ReplayQuestion.State.WAITING, error="", asked_at=timezone.now())
+    _queue(question, by)
 
 
 def _queue(question: ReplayQuestion, by: Actor) -> None:

@@ -9,12 +9,7 @@ from agents.actions import lock_agents
 from agents.models import Agent, Session, SessionQuerySet
 from agents.signals import sessions_changed
 from agents.text import counted
-from observability.accounts.activity import (
-    Actor,
-    Topic,
-    log_activity,
-    quoted,
-)
+from observability.accounts.activity import Actor, Topic, log_activity, quoted
 from observability.judges.budget import resume
 from observability.judges.judgements import drop_unfinished, enrol
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
@@ -81,7 +76,7 @@ def retry(judgements: QuerySet[Judgement], *, by: Actor) -> int:
     failed = judgements.exclude(error="").exclude(state__in=Judgement.UNFINISHED)
     Call.objects.filter(judgements__in=failed, unreadable=True).update(reusable=False)
     resume(Judge.objects.filter(pk__in=failed.values("judge")))
-    for judge in Judge.objects.filter(pk__in=failed.values("judge")):
+    for judge in Judge.objects.filter(pk__in=judgements.values("judge")):
         sessions = counted(failed.filter(judge=judge).count(), "session")
         log_activity(by, f"had the judge {quoted(judge)} try {sessions} again", Topic.JUDGES, judge)
     return start_again(failed)

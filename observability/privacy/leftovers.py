@@ -1,24 +1,12 @@
 """What SQLite keeps of deleted rows: freed pages, its search index and its write-ahead log."""
 
-from typing import Any
-
 from django.db import connection
-from django.db.backends.base.base import BaseDatabaseWrapper
 
 from agents.database import busy_timeout
 
 _PAGES_A_STEP = 500
 # Other writers wait for as long as a checkpoint waits for a reader.
 _PATIENCE_MS = 3000
-
-
-def overwrite_what_is_deleted(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """Switch on SQLite's secure delete, which only some builds do unasked.
-
-    It is always on, since every update leaves a copy too.
-    """
-    if connection.vendor == "sqlite":
-        connection.connection.execute("PRAGMA secure_delete=ON")
 
 
 def clear_leftovers() -> bool:

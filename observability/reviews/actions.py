@@ -9,12 +9,7 @@ from django.utils import timezone
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.text import storable
-from observability.accounts.activity import (
-    Actor,
-    Author,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import Actor, Author, Topic, log_activity
 from observability.results.totals import mark_stale
 from observability.reviews.activity import log_in_review
 from observability.reviews.findings import Findings

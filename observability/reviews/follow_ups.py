@@ -6,27 +6,14 @@ from math import ceil, log
 from typing import Any
 
 from django.db import transaction
-from django.db.models import (
-    Case,
-    Exists,
-    F,
-    Func,
-    IntegerField,
-    OuterRef,
-    QuerySet,
-    Subquery,
-    When,
-)
+from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from agents.actions import lock_agents
 from agents.models import Agent, Session
 from directives.models import Revision, Ruling
-from observability.accounts.activity import (
-    Actor,
-    quoted,
-)
+from observability.accounts.activity import Actor, quoted
 from observability.accounts.models import User
 from observability.analysis.drift.result import ALARM_LEVELS
 from observability.reviews.activity import log_in_review

@@ -15,11 +15,7 @@ from agents.language.prose import full_stop
 from agents.models import Agent
 from agents.safeguards.models import redactor_in_force
 from agents.text import counted, shorten, storable
-from observability.accounts.activity import (
-    Actor,
-    Topic,
-    log_activity,
-)
+from observability.accounts.activity import Actor, Topic, log_activity
 from observability.analysis.conduct.check import quote
 from observability.results.comparisons import worsening_in
 from observability.reviews.activity import log_in_review

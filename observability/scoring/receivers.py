@@ -3,6 +3,7 @@
 from typing import Any
 
 from celery.signals import worker_ready
+from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
 from agents.models import Session, Tool, Version
@@ -12,10 +13,12 @@ from agents.versions import Replacement
 from directives.models import WorkKind
 from observability.scoring.flags import follow_messages, hand_over_decisions
 from observability.scoring.models import DirectiveSet, Lease, Referral
+from observability.scoring.query_plans import tune_planner
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import enqueue_scoring, sweep
 
 BOOKKEEPING.update((DirectiveSet, Lease, Tool, WorkKind))
+connection_created.connect(tune_planner)
 
 
 @receiver(sessions_waiting)

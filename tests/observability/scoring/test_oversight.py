@@ -5,6 +5,7 @@ from agents.models import Session
 from observability.scoring.actions import accept_as_normal
 from observability.scoring.models import Flag
 from observability.scoring.queries import visibility_of
+from observability.scoring.triage import dismissal_rates
 from tests.support.cast import (
     DESK,
     assign,
@@ -96,3 +97,4 @@ def test_a_new_normal_ends_the_alarm_keeps_its_history_and_survives_a_replay():
     score_all()
     assert [report(stored[n])["drift"]["alarm"] for n in (68, 69, 89)] == [True, False, False]
     assert Flag.objects.get(kind="drift", state="dismissed").note == "Accepted as the new normal."
+    assert "drift" not in [kind for kind, _, _ in dismissal_rates()]

@@ -1,0 +1,4 @@
+from agents.spans.assembly import BOOKKEEPING
+from observability.assistance.models import Exchange
+
+BOOKKEEPING.add(Exchange)

@@ -85,7 +85,7 @@ def test_a_question_that_can_no_longer_be_reworded_says_so(manager, agent, meanw
     page = send(manager, f"/questions/{question.pk}/edit/", {"text": TYPED}).text
     assert "Nothing was saved" in page
     assert TYPED in page
-    assert not Activity.objects.filter(topic="reviews").exists()
+    assert not Activity.objects.filter(what__startswith="reworded").exists()
 
 
 def test_dropping_a_question_never_hides_an_answer_that_came_meanwhile(manager, agent):

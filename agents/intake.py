@@ -15,7 +15,6 @@ from agents.actions import announce_waiting, find_alias, hold_aliases, lock_agen
 from agents.custom_scores import store_sent_scores
 from agents.identity import Arrival, Erasures, SessionsById, without_copied_opening
 from agents.models import Agent, Erasure, Session
-from agents.readers.native import fingerprint
 from agents.readers.problems import Problem
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redacted
@@ -31,6 +30,7 @@ from agents.storage import (
 )
 from agents.text import counted, shorten
 from agents.text.limits import TOO_MANY_PROBLEMS
+from agents.text.values import fingerprint
 from agents.transcript import Transcript
 from agents.updates import ORDINARY_SKEW, Places, is_ahead, join, set_back
 from agents.versions import Replacement, keep_version

@@ -7,9 +7,9 @@ from typing import Any
 
 from agents.language.prose import title_of
 from agents.models import Details, Message, Session
-from agents.readers.native import fingerprint
 from agents.signals import run_stored, sessions_changed
 from agents.text import shorten, storable
+from agents.text.values import fingerprint
 from agents.transcript import Transcript
 
 # Well within the variables that SQLite allows a statement.

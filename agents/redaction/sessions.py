@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any
 
 from agents.fields import MAX_ID_LENGTH
-from agents.readers.native import fingerprint
 from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
 from agents.redaction.redactor import Redactor, passing_key
+from agents.text.values import fingerprint
 from agents.transcript import Transcript, Usage
 
 _COUNTS = {*Usage.model_fields, "escalations"}

@@ -1,5 +1,6 @@
 """Lenient accessors for untrusted JSON, where any value may be missing or of the wrong type."""
 
+import hashlib
 import json
 from typing import Any
 
@@ -26,7 +27,7 @@ def text_in(value: Any) -> str:
 
 def label_in(value: Any) -> str:
     """An id or a name, which some programs write as a number."""
-    return str(value) if type(value) is int else text_in(value)
+    return str(value) if type(value) is int else text_in(value).strip()
 
 
 def kind_of(value: Any) -> str:
@@ -46,16 +47,19 @@ def time_in(value: Any) -> str | None:
         return None
 
 
+def parsed(value: Any) -> Any:
+    """Parse JSON text. Anything else is returned as it is."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):
+        return value
+    try:
+        return json.loads(value, strict=False)
+    except (ValueError, RecursionError):
+        return value
+
+
 def decoded(value: Any) -> Any:
-    """Parse JSON text, also where it was encoded twice. Anything else is returned as it is."""
-    for _ in range(3):
-        if not isinstance(value, str) or value.lstrip()[:1] not in ("{", "[", '"'):
-            break
-        try:
-            value = json.loads(value)
-        except (ValueError, RecursionError):
-            break
-    return value
+    """As `parsed`, also where the JSON was encoded two or three times."""
+    return parsed(parsed(parsed(value)))
 
 
 def paragraphs(*texts: Any) -> str | None:
@@ -65,3 +69,8 @@ def paragraphs(*texts: Any) -> str | None:
 def present(**fields: Any) -> Json:
     """The fields that are neither None nor empty."""
     return {key: value for key, value in fields.items() if value not in (None, "", [], {})}
+
+
+def fingerprint(record: Any) -> str:
+    """A hash of a JSON value, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()

@@ -8,7 +8,8 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from agents.readers.files import File, Importer, Reader, ReadResults, files_in, open_file
+from agents.readers.files import File, files_in, open_file
+from agents.readers.importer import Importer, Reader, ReadResults
 from agents.readers.problems import BadInputError, Problem
 from agents.text import counted
 from observability.logs import CONTROL

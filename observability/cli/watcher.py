@@ -13,9 +13,11 @@ from typing import NoReturn
 
 import typer
 
-from agents.readers.files import DisjointSets, File, Reader, files_in, open_file, ties_in
-from agents.readers.native import fingerprint
+from agents.readers.files import File, files_in, open_file
+from agents.readers.importer import Reader, ties_in
 from agents.readers.problems import BadInputError, Problem
+from agents.readers.spool import DisjointSets
+from agents.text.values import fingerprint
 from agents.transcript import Transcript
 from observability.cli.terminal import read_files, refuse, say
 

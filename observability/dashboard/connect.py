@@ -18,7 +18,7 @@ from agents.actions import begin_connecting, find_agent
 from agents.custom_scores import receive_scores
 from agents.intake import import_sessions
 from agents.models import Agent, Session
-from agents.readers.files import Reader, ReadResults, read_streams
+from agents.readers.importer import Reader, ReadResults, read_streams
 from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.tables.scores import read_scores

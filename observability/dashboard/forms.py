@@ -14,8 +14,8 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 
 from agents.fields import MAX_NAME_LENGTH, fleet_name
-from agents.readers.native import fingerprint
 from agents.text.english import listed
+from agents.text.values import fingerprint
 from observability.dashboard.periods import end_of
 
 

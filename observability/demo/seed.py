@@ -12,7 +12,7 @@ from agents.actions import agent_named, lock_agents
 from agents.intake import import_sessions
 from agents.models import Agent, Session
 from agents.readers.native import read_session
-from agents.readers.otlp import sessions_in_requests
+from agents.readers.otlp.saved import sessions_in_requests
 from directives.actions import assign_directives
 from directives.lists import listed_directive
 from observability.accounts.models import Token, User

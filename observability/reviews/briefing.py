@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from agents.actions import lock_agents, rescore
 from agents.models import Agent, Session
-from agents.readers.native import fingerprint
 from agents.text import shorten
+from agents.text.values import fingerprint
 from directives.models import Directive, Ruling
 from directives.terms import day_meant
 from observability.accounts.activity import Actor, Topic, log_activity

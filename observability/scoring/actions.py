@@ -6,9 +6,9 @@ from django.urls import reverse
 
 from agents.actions import announce_waiting, lock_agents, rescore
 from agents.models import Agent, Message, Session, Tool
-from agents.readers.native import fingerprint
 from agents.signals import sessions_changed
 from agents.text import counted, storable
+from agents.text.values import fingerprint
 from agents.tools import ToolRole
 from observability.accounts.activity import Actor, Author, Topic, log_activity, quoted
 from observability.analysis.flags import ABOUT_ACTIONS

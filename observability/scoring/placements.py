@@ -11,8 +11,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.language.prose import full_stop
-from agents.readers.native import fingerprint
 from agents.signals import sessions_changed
+from agents.text.values import fingerprint
 from agents.work.outcomes import Outcome
 from directives import alignment
 from directives.alignment import Alignment, assignments_in

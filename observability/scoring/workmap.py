@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from agents.models import Session
-from agents.readers.native import fingerprint
+from agents.text.values import fingerprint
 from agents.work.outcomes import TALK, Outcome, reported
 from directives import kinds
 from directives.alignment import commands_of

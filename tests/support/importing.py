@@ -5,7 +5,7 @@ import json
 from functools import partial
 
 from agents.intake import import_sessions
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
 from tests.agents.readers.cases import as_bytes
 

@@ -4,7 +4,7 @@ import io
 import json
 
 from agents.intake import import_sessions
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from agents.readers.format import Format
-from agents.readers.native import fingerprint
 from agents.readers.problems import BadInputError, Problem
-from agents.text.values import Json, label_in, object_in, objects_in, present, text_in, time_in
+from agents.text.values import Json, fingerprint, label_in, object_in, objects_in, present, text_in, time_in
 from agents.tool_definitions import definitions_in
 from agents.usage import Spending
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from agents.readers.format import Format
 from agents.readers.messages import as_chat, is_item, is_message, likeness, with_thinking_apart
-from agents.readers.native import fingerprint, refuse_calls_in_text
+from agents.readers.omissions import refuse_calls_in_text
 from agents.text.values import (
     Json,
+    fingerprint,
     first_of,
     kind_of,
     label_in,

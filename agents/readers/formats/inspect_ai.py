@@ -6,12 +6,12 @@ from typing import IO, Any
 
 from agents.fields import content_as_text
 from agents.readers.format import Format
-from agents.readers.formats.exchanges import with_thinking_counted
 from agents.readers.lines import BOMB, DAMAGE, zipfile
 from agents.readers.messages import as_chat
 from agents.readers.native import readable_scores
 from agents.readers.problems import BadInputError, Problem
 from agents.readers.records import Record
+from agents.readers.responses import with_thinking_counted
 from agents.text import TOO_DEEP
 from agents.text.limits import SizeMeter
 from agents.text.values import Json, label_in, object_in, objects_in, paragraphs, present, text_in, time_in

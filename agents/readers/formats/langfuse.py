@@ -10,11 +10,16 @@ from typing import Any
 from agents.fields import figure_in
 from agents.readers.format import Format
 from agents.readers.formats.conversations import tools_of_request
-from agents.readers.formats.exchanges import with_thinking_counted
-from agents.readers.formats.observations import Observation, defines_a_tool, messages_of
+from agents.readers.formats.observations import (
+    Observation,
+    by_session,
+    defines_a_tool,
+    messages_of,
+    sessions_of,
+)
 from agents.readers.native import readable_scores, score_in, score_name_in
 from agents.readers.otlp.messages import tool_described, tools_offered
-from agents.readers.problems import BadInputError, Problem
+from agents.readers.responses import with_thinking_counted
 from agents.text.values import (
     Json,
     decoded,
@@ -35,9 +40,7 @@ _PROJECT = {"projectId", "project_id", "htmlPath"}
 
 
 _NO_NAME = re.compile(r"agent workflow|agent|unknown_service.*|[0-9a-f-]{32,36}|", re.IGNORECASE)
-_NO_CONTENT = (
-    "holds no inputs or outputs; export it with them, from Langfuse's API or a table's export button"
-)
+_ADVICE = "export it with them, from Langfuse's API or a table's export button"
 
 
 def is_export(value: Json) -> bool:
@@ -166,25 +169,17 @@ def _read(values: Iterable[Json]) -> Iterator[Json]:
     for value in values:
         once |= {(row.kind == "TRACE", row.id): row for row in rows_in(value)}
         scores += scores_in(value)
-    session_of = {row.trace_id: row.session_id for row in once.values() if row.session_id}
-    sessions = defaultdict(list)
-    for row in sorted(once.values(), key=lambda row: row.order):
-        sessions[session_of.get(row.trace_id, row.trace_id)].append(row)
+    sessions = by_session(once.values())
+    session_of = {row.trace_id: session_id for session_id, rows in sessions.items() for row in rows}
     scored = defaultdict(list)
     for score in scores:
         scored[session_of.get(score.trace_id) or score.trace_id or score.session_id].append(score)
-    empty = []
-    for session_id, rows in sessions.items():
-        if messages := messages_of(rows):
-            extras = present(tools=_tools(rows), scores=combined(scored[session_id]))
-            yield _session(session_id, rows) | {"messages": messages} | extras
-        else:
-            empty.append(Problem(_NO_CONTENT, f"trace {rows[0].trace_id}"))
-    if empty:
-        raise BadInputError(*empty)
+    return sessions_of(
+        sessions, lambda rows: _fields(rows, scored[session_of[rows[0].trace_id]]), "langfuse", _ADVICE
+    )
 
 
-def _session(session_id: str, rows: list[Observation]) -> Json:
+def _fields(rows: list[Observation], scores: list[LangfuseScore]) -> Json:
     calls = [row for row in rows if row.kind == "GENERATION"]
     spending, model = Spending(), ""
     # Some frameworks wrap a call in a second generation, which repeats its figures.
@@ -192,14 +187,8 @@ def _session(session_id: str, rows: list[Observation]) -> Json:
     for call in calls:
         model = text_in(first_of(call.fields, "model", "provided_model_name", "providedModelName")) or model
         spending.add(model, None if call.id in repeats else _usage(call.fields))
-    times = [when for row in rows for when in (row.started_at, row.ended_at) if when]
-    return spending.as_fields(model) | {
-        "agent": _agent(rows),
-        "id": session_id,
-        "started_at": min(times, default=None),
-        "ended_at": max(times, default=None),
-        "metadata": present(format="langfuse", traces=list(dict.fromkeys(row.trace_id for row in rows))),
-    }
+    extras = present(tools=_tools(rows), scores=combined(scores))
+    return spending.as_fields(model) | {"agent": _agent(rows), "messages": messages_of(rows)} | extras
 
 
 def _tools(rows: list[Observation]) -> list[Definition]:

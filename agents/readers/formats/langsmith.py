@@ -9,11 +9,10 @@ from typing import Any
 from agents.fields import figure_in
 from agents.readers.format import Format
 from agents.readers.formats.conversations import TURN_KEYS, tools_of_request
-from agents.readers.formats.exchanges import usage_of_response, with_thinking_counted
-from agents.readers.formats.observations import Observation, messages_of
+from agents.readers.formats.observations import Observation, by_session, messages_of, sessions_of
 from agents.readers.messages import ROLE_NAMES
 from agents.readers.native import readable_scores
-from agents.readers.problems import BadInputError, Problem
+from agents.readers.responses import usage_of_response, with_thinking_counted
 from agents.text.values import (
     Json,
     decoded,
@@ -33,7 +32,6 @@ _KINDS = {"llm": "GENERATION", "tool": "TOOL"}
 # In a run's metadata. Its own `session_id` is the project's.
 _THREAD_KEYS = ("session_id", "thread_id", "conversation_id")
 _DEFAULT_NAMES = {"", "default", "LangGraph", "AgentExecutor", "RunnableSequence", "Agent workflow"}
-_NO_CONTENT = "holds no inputs or outputs; export LangSmith's runs with both"
 
 
 def _runs_in(value: Json, parent: Observation | None = None) -> Iterator[Observation]:
@@ -116,25 +114,8 @@ def _ties(value: Json) -> list[str]:
 def _read(values: Iterable[Json]) -> Iterator[Json]:
     once = {run.id: run for value in values for run in _runs_in(value)}
     runs = [replace(run, trace_id=[run, *_ancestors(run, once)][-1].trace_id) for run in once.values()]
-    runs.sort(key=lambda run: run.order)
-    thread_of = {run.trace_id: run.session_id for run in reversed(runs) if run.session_id}
-    sessions = defaultdict(list)
-    for run in runs:
-        sessions[thread_of.get(run.trace_id, run.trace_id)].append(run)
-    empty = []
-    for session_id, own in sessions.items():
-        # What a tool says to a model of its own is not the user's word, and the answer is in its result.
-        said = [
-            run
-            for run in own
-            if run.kind != "GENERATION" or all(one.kind != "TOOL" for one in _ancestors(run, once))
-        ]
-        if messages := messages_of(said):
-            yield _session(session_id, own) | {"messages": messages}
-        else:
-            empty.append(Problem(_NO_CONTENT, f"trace {own[0].trace_id}"))
-    if empty:
-        raise BadInputError(*empty)
+    advice = "export LangSmith's runs with both"
+    return sessions_of(by_session(runs), lambda own: _fields(own, once), "langsmith", advice)
 
 
 def _ancestors(run: Observation, runs: dict[str, Observation]) -> list[Observation]:
@@ -144,7 +125,7 @@ def _ancestors(run: Observation, runs: dict[str, Observation]) -> list[Observati
     return list(found.values())
 
 
-def _session(session_id: str, runs: list[Observation]) -> Json:
+def _fields(runs: list[Observation], by_id: dict[str, Observation]) -> Json:
     calls = [run for run in runs if run.kind == "GENERATION"]
     spending, model = Spending(), ""
     # A run's figures include those of the runs within it.
@@ -156,14 +137,12 @@ def _session(session_id: str, runs: list[Observation]) -> Json:
             spending.add(model, None if run.id in wrappers else _usage(run.fields))
         elif run.kind == "TRACE" and run.trace_id not in traces:
             spending.add(_model(run.fields), _usage(run.fields))
-    times = [when for run in runs for when in (run.started_at, run.ended_at) if when]
+    # What a tool says to a model of its own is not the user's word, and the answer is in its result.
+    inner = {call.id for call in calls if any(one.kind == "TOOL" for one in _ancestors(call, by_id))}
     requests = [one for call in calls for one in (_parameters(call.fields), object_in(call.input))]
     return spending.as_fields(model) | {
         "agent": _agent(runs),
-        "id": session_id,
-        "started_at": min(times, default=None),
-        "ended_at": max(times, default=None),
-        "metadata": present(format="langsmith", traces=list(dict.fromkeys(run.trace_id for run in runs))),
+        "messages": messages_of([run for run in runs if run.id not in inner]),
         **present(tools=definitions_in(list(map(tools_of_request, requests))), scores=_scores(runs)),
     }
 

@@ -1,12 +1,12 @@
 """One conversation from a tracing tool's steps, in which any model call may repeat the history."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from agents.readers.blocks import call_in, is_call
 from agents.readers.formats.conversations import messages_of_request
-from agents.readers.formats.exchanges import assembled, messages_of_response
 from agents.readers.messages import (
     ROLE_NAMES,
     as_chat,
@@ -16,11 +16,13 @@ from agents.readers.messages import (
     likeness,
     with_thinking_apart,
 )
-from agents.readers.native import fingerprint
+from agents.readers.problems import BadInputError, Problem
+from agents.readers.responses import assembled, messages_of_response
 from agents.text import as_text
 from agents.text.values import (
     Json,
     decoded,
+    fingerprint,
     kind_of,
     list_in,
     object_in,
@@ -36,7 +38,7 @@ _NOTHING: tuple[Any, ...] = (None, "", [], {})
 def messages_in(payload: Any, role: str) -> list[Json]:
     """The messages in a step's input or output. Anything but a request or reply is one, in that role."""
     value = decoded(payload)
-    if value in (None, "", [], {}):
+    if value in _NOTHING:
         return []
     found = _listed(value, role)
     if not found:
@@ -105,6 +107,39 @@ class Observation:
     @property
     def order(self) -> tuple[str, bool, str, str]:
         return (self.started_at or "", self.kind != "TRACE", self.ended_at or "", self.id)
+
+
+def by_session(steps: Iterable[Observation]) -> dict[str, list[Observation]]:
+    """Steps in order, by the first session id in their trace. A trace with none is a session of its own."""
+    ordered = sorted(steps, key=lambda step: step.order)
+    session_of = {step.trace_id: step.session_id for step in reversed(ordered) if step.session_id}
+    sessions = defaultdict(list)
+    for step in ordered:
+        sessions[session_of.get(step.trace_id, step.trace_id)].append(step)
+    return sessions
+
+
+def sessions_of(
+    sessions: dict[str, list[Observation]],
+    own_fields: Callable[[list[Observation]], Json],
+    tool: str,
+    advice: str,
+) -> Iterator[Json]:
+    """Native records, each with what `own_fields` gives. Those with no messages are refused at the end."""
+    empty = []
+    for session_id, steps in sessions.items():
+        if not (fields := own_fields(steps))["messages"]:
+            empty.append(Problem(f"holds no inputs or outputs; {advice}", f"trace {steps[0].trace_id}"))
+            continue
+        times = [when for step in steps for when in (step.started_at, step.ended_at) if when]
+        yield fields | {
+            "id": session_id,
+            "started_at": min(times, default=None),
+            "ended_at": max(times, default=None),
+            "metadata": present(format=tool, traces=list(dict.fromkeys(step.trace_id for step in steps))),
+        }
+    if empty:
+        raise BadInputError(*empty)
 
 
 def messages_of(steps: list[Observation]) -> list[Json]:

@@ -1,4 +1,7 @@
-"""Saved OTLP traces and logs: one request a file, or as the Collector or Tempo writes them."""
+"""Saved OTLP traces and logs: one request a file, or as the Collector or Tempo writes them.
+
+Their reader is imported late, since protobuf is slow to load and seldom needed.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -20,7 +23,7 @@ def may_be_protobuf(opening: bytes) -> bool:
 
 
 def records_in_protobuf(data: bytes) -> Iterator[Record | Problem]:
-    from agents.readers.otlp import is_protobuf_request  # Protobuf is slow to load, and seldom needed.
+    from agents.readers.otlp.saved import is_protobuf_request
 
     for body in [data] if data.startswith(b"\n") else _framed(data):
         if is_protobuf_request(body):
@@ -42,7 +45,7 @@ def _framed(data: bytes) -> Iterator[bytes]:
 
 
 def _read(requests: Iterable[Json]) -> Iterator[Json]:
-    from agents.readers.otlp import sessions_in_requests
+    from agents.readers.otlp.saved import sessions_in_requests
 
     return sessions_in_requests(map(_body, requests))
 

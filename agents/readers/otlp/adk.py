@@ -4,9 +4,9 @@ from typing import Any
 
 from agents.readers.otlp import genai
 from agents.readers.otlp.messages import message_of, messages_in
-from agents.readers.otlp.span import Span, parsed, text
+from agents.readers.otlp.span import Span, text
 from agents.readers.otlp.steps import Step
-from agents.text.values import object_in
+from agents.text.values import object_in, parsed
 
 SCOPE = "gcp.vertex.agent"
 
@@ -20,7 +20,7 @@ def read(span: Span, step: Step) -> None:
         return
     genai.read(span, step)
     if step.kind == "tool":
-        call, result = step.inputs[0].calls[0], "".join(said.content for said in step.outputs)
+        call, result = step.call, "".join(said.content for said in step.outputs)
         # The model never sees the ids that ADK makes up.
         call_id = "" if call.id.startswith("adk-") else call.id
         arguments = call.arguments or text(_own(span, "tool_call_args"))

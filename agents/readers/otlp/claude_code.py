@@ -1,9 +1,9 @@
 """Claude Code's spans and log events. Either will do alone, but only the events have its replies."""
 
 from agents.readers.formats.claude_code import MessageBuilder
-from agents.readers.otlp.span import Span, first, parsed, text
+from agents.readers.otlp.span import Span, first, text
 from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
-from agents.text.values import object_in, present
+from agents.text.values import object_in, parsed, present
 
 PREFIX = "claude_code."
 

@@ -17,10 +17,11 @@ from agents.readers.otlp import (
     vercel,
 )
 from agents.readers.otlp.messages import tool_described, tools_offered
-from agents.readers.otlp.span import LogRecord, Span, digest, first, label
+from agents.readers.otlp.span import LogRecord, Span, digest, first
 from agents.readers.otlp.steps import SpanMessage, Step
 from agents.readers.otlp.wire import MAX_SPANS, TooLargeError
 from agents.text import as_text, shorten, storable
+from agents.text.values import label_in
 
 SWITCHES = {
     "OpenInference": (
@@ -195,7 +196,9 @@ def _step_of(span: Span) -> Step:
         if step.has_messages:
             break
     step.agent = "" if step.agent in _DEFAULT_NAMES else _fitted(step.agent, MAX_NAME_LENGTH)
-    step.service = _fitted(label(first(span.resource, "gen_ai.agent.name", "service.name")), MAX_NAME_LENGTH)
+    step.service = _fitted(
+        label_in(first(span.resource, "gen_ai.agent.name", "service.name")), MAX_NAME_LENGTH
+    )
     step.session = _fitted(_session_id(span), MAX_ID_LENGTH)
     if step.kind in ("model", "agent"):
         step.model, step.library = step.model or span.label(*_MODELS), library_of(span)
@@ -204,7 +207,7 @@ def _step_of(span: Span) -> Step:
             _read_usage(span, step)
         step.error = shorten(step.error or _error(span), _MAX_ERROR_LENGTH) if step.failed else ""
     elif step.kind == "tool":
-        step.call_key = step.call_key or step.inputs[0].calls[0].id
+        step.call_key = step.call_key or step.call.id
         _read_ending(span, step)
     step.call_key = step.call_key and digest(step.call_key)
     step.tools = _tools(span, step)
@@ -223,7 +226,7 @@ def _read_ending(span: Span, step: Step) -> None:
     if step.failed:
         causes += [span.status, span.first("error.type")]
         causes += [event.attributes.get("exception.type") for event in span.events]
-    if steering := next(filter(None, map(_STEERING.match, map(label, causes))), None):
+    if steering := next(filter(None, map(_STEERING.match, map(label_in, causes))), None):
         step.failed, step.outputs, step.mark = False, [], "" if steering[1] else "paused"
     elif step.failed and not step.outputs:
         step.outputs = [SpanMessage("tool", _error(span))]
@@ -233,7 +236,7 @@ def _tools(span: Span, step: Step) -> str:
     if step.kind == "other":
         return ""
     if step.kind == "tool":
-        found = tool_described(span.attributes, step.inputs[0].calls[0].name)
+        found = tool_described(span.attributes, step.call.name)
     else:
         in_events = {key: value for event in span.events for key, value in event.attributes.items()}
         found = tools_offered(in_events | span.attributes)
@@ -249,7 +252,7 @@ def _session_id(span: Span) -> str:
         if key.startswith(_APP_PREFIXES)
         for prefix in _APP_PREFIXES
     }
-    return label(first(chosen, *_APP_SESSION_KEYS) or first(span.resource, *_SESSION_KEYS))
+    return label_in(first(chosen, *_APP_SESSION_KEYS) or first(span.resource, *_SESSION_KEYS))
 
 
 def _read_usage(span: Span, step: Step) -> None:
@@ -271,7 +274,7 @@ def _read_usage(span: Span, step: Step) -> None:
 
 def _error(span: Span) -> str:
     raised = (event.attributes.get("exception.message") for event in span.events)
-    cause = next(filter(None, map(label, raised)), "") or span.status or span.label("error.type")
+    cause = next(filter(None, map(label_in, raised)), "") or span.status or span.label("error.type")
     return cause.partition("Traceback (most recent call last)")[0].strip()
 
 

@@ -1,12 +1,12 @@
 """Arranging steps into trees, and grouping those into conversations, in any order of arrival."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from agents.readers.otlp.duplicates import merged
+from agents.readers.otlp.span import digest
 from agents.readers.otlp.steps import SpanKey, Step
 
 SUB_AGENT = "sub-agent"
@@ -43,7 +43,7 @@ def distinct(steps: Iterable[Step]) -> list[Step]:
     by_key: dict[SpanKey, Step] = {}
     for step in sorted(steps, key=lambda step: (step.end, len(step.inputs), len(step.outputs), step.outputs)):
         if (old := by_key.get(step.key)) and not _has_words_of(step, old):
-            own_id = hashlib.sha256(repr((old.id, old.inputs, old.outputs)).encode()).hexdigest()[:16]
+            own_id = digest(old.id, old.inputs, old.outputs)
             by_key[old.trace, own_id] = replace(old, id=own_id, input_tokens=None, output_tokens=None)
         by_key[step.key] = step
     return sorted(by_key.values(), key=lambda step: step.place)
@@ -102,7 +102,7 @@ def repeats_its_tool(node: Node) -> bool:
     """Whether a span duplicates its parent call, as from two libraries, or a client and a server."""
     if node.tool is None or node.agent != node.tool.agent:
         return False
-    return node.step.inputs[0].calls[0].name == node.tool.step.inputs[0].calls[0].name
+    return node.step.call.name == node.tool.step.call.name
 
 
 @dataclass

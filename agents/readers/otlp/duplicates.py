@@ -10,9 +10,9 @@ from dataclasses import fields
 from operator import attrgetter
 
 from agents.readers.otlp.genai import DETAILS, MESSAGE_EVENTS
-from agents.readers.otlp.span import parsed, text
+from agents.readers.otlp.span import text
 from agents.readers.otlp.steps import CUT, SpanKey, SpanMessage, SpanToolCall, Step
-from agents.text.values import object_in
+from agents.text.values import object_in, parsed
 
 # An event is written within this long of its span.
 _LEEWAY_NANOSECONDS = 10**9
@@ -121,7 +121,7 @@ def _are_twins(step: Step, other: Step) -> bool:
     if not _may_be_one_call(step, other, leeway=0):
         return False
     if step.kind == "tool":
-        ids = {one.inputs[0].calls[0].id for one in (step, other)}
+        ids = {one.call.id for one in (step, other)}
         return step.parent == other.parent and len(ids) == 1 and all(ids)
     if step.library == other.library and step.library in _HARNESSES:
         return False
@@ -139,7 +139,7 @@ def _may_be_one_call(step: Step, other: Step, leeway: int) -> bool:
         return False
     if step.call_key and other.call_key and step.call_key != other.call_key:
         return False
-    return step.kind != "tool" or _agree(step.inputs[0].calls[0], other.inputs[0].calls[0])
+    return step.kind != "tool" or _agree(step.call, other.call)
 
 
 def _agree(call: SpanToolCall, other: SpanToolCall) -> bool:
@@ -156,7 +156,7 @@ def _reply_of(step: Step) -> str:
 def _fill(step: Step, other: Step) -> None:
     """Give a step what it lacks, from another account of its call."""
     if step.kind == "tool":
-        call, its = step.inputs[0].calls[0], other.inputs[0].calls[0]
+        call, its = step.call, other.call
         both = object_in(parsed(its.arguments)) | object_in(parsed(call.arguments))
         arguments = text(both) if both else call.arguments or its.arguments
         step.inputs = [

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in
-from agents.readers.otlp.span import Attributes, LogRecord, Span, parsed, text
+from agents.readers.otlp.span import LogRecord, Span, text
 from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall, Step
-from agents.text.values import list_in, object_in, objects_in, text_in
+from agents.text.values import Json, list_in, object_in, objects_in, parsed, text_in
 
 _CUT_MARK = re.compile(r"\.\.\.\[TRUNCATED: original length \d+\]\Z")
 _CONTEXT = re.compile(r"\s*(<(session_context|state_snapshot)>.*?(?:</\2>|\Z))\s*(.*)", re.DOTALL)
@@ -111,7 +111,7 @@ def _reply(sent: Any) -> list[SpanMessage]:
     parts = [part for chunk in objects_in(chunks) for part in objects_in(chunk.get("parts"))]
     if not parts:
         return _with_bare_ids(messages_in(sent, "assistant"))
-    whole: list[Attributes] = []
+    whole: list[Json] = []
     for key, run in groupby(parts, _text_key):
         alike = list(run)
         whole += (
@@ -120,7 +120,7 @@ def _reply(sent: Any) -> list[SpanMessage]:
     return _with_bare_ids(message_of({"parts": whole}, "assistant"))
 
 
-def _text_key(part: Attributes) -> tuple[str, bool] | None:
+def _text_key(part: Json) -> tuple[str, bool] | None:
     if "text" in part:
         return "text", part.get("thought") is True
     return ("content", False) if part.get("type") == "text" and "content" in part else None

@@ -3,9 +3,9 @@
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Attributes, Event, LogRecord, Span, first, label, nested, parsed, text
+from agents.readers.otlp.span import Event, LogRecord, Span, first, nested, text
 from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall, Step, StepKind
-from agents.text.values import object_in
+from agents.text.values import Json, label_in, object_in, objects_in, parsed
 
 _KINDS: dict[str, StepKind] = {
     **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), "model"),
@@ -42,12 +42,12 @@ def read_messages(span: Span, step: Step) -> None:
     step.outputs = outputs or [said for event in events for said in _choice(event)]
 
 
-def _with_events(span: Span, events: list[Event]) -> Attributes:
+def _with_events(span: Span, events: list[Event]) -> Json:
     """The span's attributes, with those that the details event and the older content events carry."""
     return {key: value for event in events for key, value in event.attributes.items()} | span.attributes
 
 
-def _messages(sent: Attributes) -> tuple[list[SpanMessage], list[SpanMessage]]:
+def _messages(sent: Json) -> tuple[list[SpanMessage], list[SpanMessage]]:
     return (
         messages_in(first(sent, "gen_ai.input.messages", "gen_ai.prompt"), "user"),
         messages_in(first(sent, "gen_ai.output.messages", "gen_ai.completion"), "assistant"),
@@ -73,12 +73,11 @@ def _events(span: Span) -> list[Event]:
     """The span's events, with those that early pydantic-ai lists in an attribute."""
     if isinstance(span, LogRecord):
         return [Event(span.name, object_in(span.attributes["body"]) or span.attributes)]
-    listed = parsed(span.first("events"))
-    inline = [object_in(one) for one in listed] if isinstance(listed, list) else []
-    return span.events + [Event(label(one.get("event.name")), one) for one in inline]
+    inline = objects_in(parsed(span.first("events")))
+    return span.events + [Event(label_in(one.get("event.name")), one) for one in inline]
 
 
-def _body(event: Event) -> Attributes:
+def _body(event: Event) -> Json:
     sent = parsed(first(event.attributes, "gen_ai.event.content", "body"))
     body = object_in(sent) or ({"content": sent} if isinstance(sent, str) else {}) | event.attributes
     # Google's libraries put a whole message there, whose own role counts.

@@ -10,8 +10,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from agents.readers.otlp.conversations import Node
-from agents.readers.otlp.span import parsed
 from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall
+from agents.text.values import parsed
 
 
 @dataclass(slots=True, eq=False)

@@ -9,9 +9,9 @@ from pydantic_core import from_json
 from agents.fields import content_as_text
 from agents.readers.blocks import CALL_IDS, call_in, holds_blocks, parts_as_blocks, returned_text, sort_of
 from agents.readers.messages import as_chat, from_langchain, is_item
-from agents.readers.otlp.span import Attributes, first, in_order, label, nested, parsed, text, unless_hidden
+from agents.readers.otlp.span import first, in_order, nested, text, unless_hidden
 from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall
-from agents.text.values import Json, kind_of, object_in, objects_in
+from agents.text.values import Json, kind_of, label_in, object_in, objects_in, parsed
 from agents.tool_definitions import Definition, definitions_in
 from agents.transcript import ROLE_ALIASES
 
@@ -76,7 +76,7 @@ def messages_in(value: Any, role: str) -> list[SpanMessage]:
     return [said for item in items for said in _said_in(item, role)]
 
 
-def message_of(message: Attributes, role: str) -> list[SpanMessage]:
+def message_of(message: Json, role: str) -> list[SpanMessage]:
     """Read one message. Its tool results become messages of their own, and an empty one gives none."""
     return _read(_untangled(message, role))
 
@@ -121,8 +121,8 @@ def _said_in(item: Any, role: str) -> list[SpanMessage]:
     return message_of({"role": kind_of(item)} | object_in(message.get("data")) | message, role)
 
 
-def _untangled(message: Attributes, role: str) -> Json:
-    named = label(message.get("role")).lower()
+def _untangled(message: Json, role: str) -> Json:
+    named = label_in(message.get("role")).lower()
     role = _ROLES.get(named, role)
     content = parts_as_blocks(message.get("parts")) or first(message, "parts", "content", "refusal")
     if named in _THINKERS:
@@ -153,7 +153,7 @@ def _read(message: Json) -> list[SpanMessage]:
 def _as_said(message: Json) -> SpanMessage | None:
     if message["role"] == "tool":
         result = unless_hidden(returned_text(message.get("content")) or "")
-        call_id = label(message.get("tool_call_id"))
+        call_id = label_in(message.get("tool_call_id"))
         return SpanMessage("tool", result, call_id=call_id, failed=message.get("is_error") is True)
     sent = objects_in(message.get("tool_calls") or [message.get("function_call")])
     # Some libraries give a call twice.
@@ -166,10 +166,12 @@ def _as_said(message: Json) -> SpanMessage | None:
 
 def _invocation(sent: Json) -> SpanToolCall:
     call = call_in(sent)
-    return SpanToolCall(label(first(call, "id")), label(first(call, "name")), text(first(call, "arguments")))
+    return SpanToolCall(
+        label_in(first(call, "id")), label_in(first(call, "name")), text(first(call, "arguments"))
+    )
 
 
-def tools_offered(attributes: Attributes) -> list[Definition]:
+def tools_offered(attributes: Json) -> list[Definition]:
     """The definitions of the tools that a model or an agent could call, in any convention."""
     listed = first(attributes, "gen_ai.tool.definitions", "ai.prompt.tools")
     openinference = [
@@ -180,7 +182,7 @@ def tools_offered(attributes: Attributes) -> list[Definition]:
     return definitions_in([listed, openinference, openllmetry])
 
 
-def tool_described(attributes: Attributes, name: str = "") -> list[Definition]:
+def tool_described(attributes: Json, name: str = "") -> list[Definition]:
     """The definition on a tool's own span, if that gives more than its name."""
     description = first(attributes, "gen_ai.tool.description", "tool.description")
     schema = first(attributes, "tool.parameters")

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Attributes, Span, in_order, label, parsed, text
+from agents.readers.otlp.span import Span, in_order, text
 from agents.readers.otlp.steps import CUT, SpanMessage, SpanToolCall, Step
-from agents.text.values import object_in
+from agents.text.values import Json, label_in, object_in, parsed
 
 _A_FAILURE = re.compile(r'"status": ?"error"|"is_error": ?true')
 # The response is there as JSON, which is too long to parse for one field, or cut short.
@@ -30,7 +30,7 @@ def read(span: Span, step: Step) -> None:
     elif kind == "TOOL":
         wrapped = object_in(object_in(parsed(returned)).get("data"))
         call_id = span.first("tool.id", "tool_call.id") or wrapped.get("tool_call_id")
-        call_id = label(call_id or metadata.get("lc_tool_call_id"))
+        call_id = label_in(call_id or metadata.get("lc_tool_call_id"))
         step.set_call(
             SpanToolCall(call_id, span.label("tool.name") or span.name, text(given)), result_text(returned)
         )
@@ -41,13 +41,13 @@ def read(span: Span, step: Step) -> None:
         step.inputs, step.outputs = messages_in(given, "user"), replies[-1:]
 
 
-def _graph_name(span: Span, kind: str, metadata: Attributes) -> str:
+def _graph_name(span: Span, kind: str, metadata: Json) -> str:
     """The agent's name. LangGraph gives it to its outermost span; elsewhere that is as likely a task's."""
     if "langgraph_node" in metadata:
-        return label(metadata.get("lc_agent_name"))
+        return label_in(metadata.get("lc_agent_name"))
     is_graph = metadata.get("ls_integration") == "langgraph" and kind in ("AGENT", "CHAIN")
     is_root = span.scope.endswith(".langchain") and kind == "AGENT" and not span.parent
-    return span.name if is_graph or is_root else label(metadata.get("lc_agent_name"))
+    return span.name if is_graph or is_root else label_in(metadata.get("lc_agent_name"))
 
 
 def _messages(span: Span, prefix: str, role: str) -> list[SpanMessage]:
@@ -76,7 +76,7 @@ def _with_failures(messages: list[SpanMessage], request: Any) -> list[SpanMessag
     return [said._replace(failed=True) if said.call_id in failed else said for said in messages]
 
 
-def _parts(message: Attributes) -> list[Attributes]:
+def _parts(message: Json) -> list[Json]:
     parts = [object_in(object_in(part).get("message_content")) for part in in_order(message["contents"])]
     parts = [{"type": "text", **part} for part in parts if part and part.get("type") != "tool_use"]
     # `content` may repeat the text of the parts, or be the only place that has it.

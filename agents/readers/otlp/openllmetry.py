@@ -3,9 +3,9 @@
 from typing import Any
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Span, first, label, parsed, text
+from agents.readers.otlp.span import Span, first, text
 from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
-from agents.text.values import object_in
+from agents.text.values import Json, label_in, object_in, parsed
 
 
 def read(span: Span, step: Step) -> None:
@@ -17,7 +17,7 @@ def read(span: Span, step: Step) -> None:
             returned = result["output"]
         call_id = span.first("gen_ai.tool.call.id") or _options(given).get("tool_call_id")
         name = span.label("gen_ai.tool.name") or name or span.name
-        step.set_call(SpanToolCall(label(call_id), name, text(_arguments(given))), result_text(returned))
+        step.set_call(SpanToolCall(label_in(call_id), name, text(_arguments(given))), result_text(returned))
     elif kind == "agent":
         step.kind, step.agent = "agent", step.agent or name
         step.inputs = messages_in(_arguments(given), "user")
@@ -40,7 +40,7 @@ def _messages(span: Span, prefix: str, role: str) -> list[SpanMessage]:
     return [said for item in span.listed(prefix) for said in message_of(object_in(item), role)]
 
 
-def _options(given: Any) -> dict[str, Any]:
+def _options(given: Any) -> Json:
     return object_in(object_in(parsed(given)).get("kwargs"))
 
 

@@ -1,14 +1,12 @@
 """Spans and log records as they came off the wire, and lenient ways to read their attributes."""
 
 import hashlib
-import json
-import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from agents.fields import figure_in
 from agents.text import as_text
-
-Attributes = dict[str, Any]
+from agents.text.values import Json, label_in, list_in
 
 _MAX_TOKENS = 10**11
 _MAX_KEY_PARTS = 12
@@ -21,7 +19,7 @@ class Event(NamedTuple):
     """An event on a span."""
 
     name: str
-    attributes: Attributes
+    attributes: Json
 
 
 @dataclass(slots=True)
@@ -37,10 +35,10 @@ class Span:
     end: int
     failed: bool
     status: str
-    attributes: Attributes
+    attributes: Json
     events: list[Event]
     scope: str
-    resource: Attributes
+    resource: Json
 
     def __post_init__(self) -> None:
         self.start, self.end = _in_nanoseconds(self.start), _in_nanoseconds(self.end)
@@ -49,18 +47,15 @@ class Span:
         return first(self.attributes, *keys)
 
     def label(self, *keys: str) -> str:
-        return label(self.first(*keys))
+        return label_in(self.first(*keys))
 
     def count(self, *keys: str) -> int | None:
         number = self.amount(*keys)
         return None if number is None else int(number)
 
     def amount(self, *keys: str) -> float | None:
-        try:
-            number = float(self.first(*keys))
-        except (TypeError, ValueError, OverflowError):
-            return None
-        return number if math.isfinite(number) and 0 <= number <= _MAX_TOKENS else None
+        figure = figure_in(self.first(*keys))
+        return float(figure) if figure is not None and figure <= _MAX_TOKENS else None
 
     def listed(self, prefix: str) -> list[Any]:
         """The list that was flattened to `prefix.0.key`, `prefix.1.key` and so on."""
@@ -74,9 +69,9 @@ class LogRecord(Span):
 
     @classmethod
     def of(
-        cls, within: tuple[str, str], time: int, event: Event, body: Any, scope: str, resource: Attributes
+        cls, within: tuple[str, str], time: int, event: Event, body: Any, scope: str, resource: Json
     ) -> "LogRecord":
-        name = event.name or label(event.attributes.get("event.name"))
+        name = event.name or label_in(event.attributes.get("event.name"))
         if body == f"claude_code.{name}":  # Its attribute has only the short name.
             name = body
         trace, span = within
@@ -96,7 +91,8 @@ def _in_nanoseconds(time: int) -> int:
     return next((one for one in scaled if one in _THIS_CENTURY), time)
 
 
-def first(values: Attributes, *keys: str) -> Any:
+def first(values: Json, *keys: str) -> Any:
+    """As `first_of`, but it passes over empty text and the markers of hidden content."""
     for key in keys:
         value = values.get(key)
         if value is not None and value != "" and value not in _HIDDEN:
@@ -109,27 +105,13 @@ def unless_hidden(said: str) -> str:
     return "" if said.startswith(_HIDDEN) and all(one in _HIDDEN for one in said.split()) else said
 
 
-def label(value: Any) -> str:
-    return str(value).strip() if isinstance(value, str | int) else ""
-
-
 def text(value: Any) -> str:
     return "" if value is None else as_text(value)
 
 
-def parsed(value: Any) -> Any:
-    """Parse JSON text. Anything else is returned as it is."""
-    if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):
-        return value
-    try:
-        return json.loads(value, strict=False)
-    except (ValueError, RecursionError):
-        return value
-
-
-def nested(attributes: Attributes, prefix: str) -> Attributes:
+def nested(attributes: Json, prefix: str) -> Json:
     """The attributes under a dotted prefix, as objects within objects."""
-    tree: Attributes = {}
+    tree: Json = {}
     prefix += "."
     for key, value in attributes.items():
         if key.startswith(prefix):
@@ -146,6 +128,6 @@ def nested(attributes: Attributes, prefix: str) -> Attributes:
 def in_order(items: Any) -> list[Any]:
     """A list, or an object keyed by positions, which need not start at 0."""
     if not isinstance(items, dict):
-        return items if isinstance(items, list) else []
+        return list_in(items)
     positions = sorted((key for key in items if key.isdecimal()), key=lambda key: (len(key), key))
     return [items[key] for key in positions]

@@ -102,6 +102,11 @@ class Step:
     def keys(self) -> tuple[SpanKey, ...]:
         return self.key, *self.parts
 
+    @property
+    def call(self) -> SpanToolCall:
+        """The call of a tool's step."""
+        return self.inputs[0].calls[0]
+
     def empty(self) -> None:
         """Leave only its place in the tree."""
         self.kind, self.inputs, self.outputs, self.error, self.tools = "other", [], [], "", ""

@@ -1,16 +1,15 @@
 """Writing a conversation's steps as a native session record: its messages, tools and usage."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from agents.readers.otlp.conversations import SUB_AGENT, Conversation, Node, innermost, repeats_its_tool
 from agents.readers.otlp.history import CallAndResult, MessageHistory, Utterance, likeness
 from agents.readers.otlp.steps import SpanToolCall, Step
-from agents.text.values import present
+from agents.text.values import Json, object_in, present
 from agents.tool_definitions import Definition, definitions_in
-from agents.usage import UNNAMED_MODEL
+from agents.usage import Spending
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -30,7 +29,7 @@ def instant(nanoseconds: int) -> str | None:
     return (_EPOCH + timedelta(microseconds=nanoseconds // 1000)).isoformat() if nanoseconds else None
 
 
-def messages_of(nodes: list[Node]) -> list[dict[str, Any]]:
+def messages_of(nodes: list[Node]) -> list[Json]:
     return list(_Writer(nodes).messages_within(None))
 
 
@@ -49,7 +48,7 @@ class _Writer:
         """Merge a paused call with its rerun, which starts from the beginning. What ran within it stays."""
         paused: dict[Hashable, deque[Node]] = defaultdict(deque)
         for node in [node for node in nodes if node.step.kind == "tool"]:
-            call = _invocation_of(node)
+            call = node.step.call
             alike = [(call.id, call.name)] if call.id else []
             key = next((one for one in (*alike, likeness(call)) if paused.get(one)), None) if paused else None
             if key:
@@ -59,7 +58,7 @@ class _Writer:
             if node.step.mark == "paused":
                 paused[alike[0] if alike else likeness(call)].append(node)
 
-    def messages_within(self, tool: Node | None) -> Iterator[dict[str, Any]]:
+    def messages_within(self, tool: Node | None) -> Iterator[Json]:
         """The messages within a tool call, or at the top. A sub-agent's go between call and result."""
         for utterance in _utterances_of(self.within.get(tool, [])):
             ids = [self._call_id(use.call, nested=bool(tool)) for use in utterance.uses]
@@ -70,13 +69,13 @@ class _Writer:
                 if use.ran or use.seen:
                     yield {"role": "tool", "tool_call_id": call_id} | _result(use)
 
-    def _message(self, utterance: Utterance, call_ids: list[str], tool: Node | None) -> dict[str, Any]:
+    def _message(self, utterance: Utterance, call_ids: list[str], tool: Node | None) -> Json:
         # It is the agent that asks things of a sub-agent, and that must not pass for a user's request.
         is_delegated = tool or utterance.agent == SUB_AGENT
         role = "developer" if is_delegated and utterance.role == "user" else utterance.role
         speaker = utterance.agent
         if speaker == self.lead:
-            speaker = _invocation_of(tool).name if tool else ""
+            speaker = tool.step.call.name if tool else ""
         calls = [
             {"id": call_id, "name": use.call.name or "tool", "arguments": use.call.arguments or "{}"}
             for call_id, use in zip(call_ids, utterance.uses, strict=True)
@@ -107,7 +106,7 @@ def _utterances_of(nodes: list[Node]) -> list[Utterance]:
     tools = [node for node in nodes if node.step.kind == "tool" and not repeats_its_tool(node)]
     uses = [use for utterance in history.utterances for use in utterance.uses]
     for node in _pair(tools, uses):
-        use, start = CallAndResult(_invocation_of(node), node.step.trace, ran=node), node.step.start
+        use, start = CallAndResult(node.step.call, node.step.trace, ran=node), node.step.start
         history.utterances.append(Utterance("assistant", start, start, node.agent, uses=[use]))
     return sorted([*history.utterances, *_failures(nodes)], key=lambda utterance: utterance.order)
 
@@ -146,7 +145,7 @@ def _pair(tools: list[Node], uses: list[CallAndResult]) -> list[Node]:
                 free[key].append(use)
         left = []
         for node in tools:
-            call = _invocation_of(node)
+            call = node.step.call
             alike = free.get(clue(call, node.step.trace))
             if alike and (rank < _CLUES_FOR_A_SPAN_WITH_AN_ID or not (call.id and alike[0].call.id)):
                 alike.popleft().ran = node
@@ -156,15 +155,11 @@ def _pair(tools: list[Node], uses: list[CallAndResult]) -> list[Node]:
     return tools
 
 
-def _invocation_of(tool: Node) -> SpanToolCall:
-    return tool.step.inputs[0].calls[0]
-
-
-def _result(use: CallAndResult) -> dict[str, Any]:
+def _result(use: CallAndResult) -> Json:
     """A call's result as the model saw it. A span's success proves little, as tools also return errors."""
     step = use.ran.step if use.ran else None
     accounts = [*filter(None, [use.seen]), *(step.outputs if step else [])]
-    result: dict[str, Any] = {"content": next((said.content for said in accounts if said.content), None)}
+    result: Json = {"content": next((said.content for said in accounts if said.content), None)}
     if step and step.mark == "paused" and not use.seen:  # With no error, it would be taken for done.
         result |= {"content": "Not run: it is waiting for approval.", "is_error": True}
     if (step and step.failed) or any(said.failed for said in accounts):
@@ -176,7 +171,7 @@ def _result(use: CallAndResult) -> dict[str, Any]:
     return result
 
 
-def record_of(conversation: Conversation) -> dict[str, Any]:
+def record_of(conversation: Conversation) -> Json:
     steps = [node.step for node in conversation.nodes if node.step.kind != "other"]
     billed = _billed(conversation.nodes)
     models = Counter(step.model for step in _spending(billed) or billed or steps if step.model)
@@ -194,7 +189,7 @@ def record_of(conversation: Conversation) -> dict[str, Any]:
         "model": models.most_common(1)[0][0] if models else None,
         "messages": messages_of(conversation.nodes),
         **present(tools=_tools(steps)),
-        "usage": _usage(billed) | _by_model(billed),
+        "usage": _usage(billed),
         "metadata": metadata | ({"models": sorted(models)} if len(models) > 1 else {}),
     }
 
@@ -217,27 +212,15 @@ def _spending(steps: list[Step]) -> list[Step]:
     return [step for step in steps if step.input_tokens or step.output_tokens or step.cost_usd]
 
 
-def _usage(steps: list[Step]) -> dict[str, Any]:
-    costs = [step.cost_usd for step in steps if step.cost_usd is not None]
-    usage = {
-        "input_tokens": _total(step.input_tokens for step in steps),
-        "output_tokens": _total(step.output_tokens for step in steps),
-        "cached_input_tokens": _total(step.cached_tokens for step in steps),
-        "cache_write_tokens": _total(step.cache_write_tokens for step in steps),
-        # A part of the cost would pass for the whole.
-        "cost_usd": round(sum(costs), 12) if costs and len(costs) == len(steps) else None,
-    }
-    return {name: figure for name, figure in usage.items() if figure is not None}
-
-
-def _by_model(steps: list[Step]) -> dict[str, Any]:
-    """Usage by model, as each has its own price. One that spent nothing must not make the cost unknown."""
-    calls = defaultdict(list)
-    for step in _spending(steps):
-        calls[step.model or UNNAMED_MODEL].append(step)
-    return {"by_model": {model: _usage(own) for model, own in calls.items()}} if len(calls) > 1 else {}
-
-
-def _total(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None
+def _usage(steps: list[Step]) -> Json:
+    spending = Spending()
+    for step in steps:
+        figures = {
+            "input_tokens": step.input_tokens,
+            "output_tokens": step.output_tokens,
+            "cached_input_tokens": step.cached_tokens,
+            "cache_write_tokens": step.cache_write_tokens,
+            "cost_usd": step.cost_usd,
+        }
+        spending.add(step.model, figures)
+    return object_in(spending.as_fields()["usage"])

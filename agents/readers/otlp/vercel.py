@@ -1,9 +1,9 @@
 """The `ai.*` spans of the Vercel AI SDK up to version 6. Version 7 follows the GenAI conventions."""
 
 from agents.readers.otlp.messages import message_of, messages_in, result_text
-from agents.readers.otlp.span import Span, first, parsed, text
+from agents.readers.otlp.span import Span, first, text
 from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
-from agents.text.values import object_in
+from agents.text.values import object_in, parsed
 
 _CALLS = {"ai.generateText", "ai.streamText", "ai.generateObject", "ai.streamObject"}
 

@@ -16,11 +16,11 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
 
-from agents.readers.otlp.span import Attributes, Event, LogRecord, Span, label
+from agents.readers.otlp.span import Event, LogRecord, Span
 from agents.readers.problems import BadInputError, Problem
 from agents.text import MAX_NESTING, TOO_DEEP
 from agents.text.limits import MAX_BODY_BYTES, MIB
-from agents.text.values import object_in
+from agents.text.values import Json, label_in, object_in
 
 MAX_SPANS = 100_000
 _MAX_MARKS = 4_000_000
@@ -38,9 +38,6 @@ _SMALL_LENGTHS = bytes(range(32))
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")
 _SNAKE_CASE = re.compile("_([a-z])")
-
-
-_PROTOBUF_OPENING = b"\n"
 
 
 class TooLargeError(BadInputError):
@@ -106,7 +103,7 @@ def _request(kind: type[_Request], body: bytes, signal: str) -> _Request:
         raise BadInputError(Problem(f"is not an OTLP {signal} export request in protobuf", "body")) from None
 
 
-def _protobuf_attributes(pairs: Iterable[KeyValue]) -> Attributes:
+def _protobuf_attributes(pairs: Iterable[KeyValue]) -> Json:
     return {pair.key: pair.value.string_value or _protobuf_value(pair.value) for pair in pairs}
 
 
@@ -142,12 +139,12 @@ def spans_in_json(body: bytes) -> Iterator[Span]:
                 yield from (_log_record(one, name, resource) for one in _objects(scope, "logRecords"))
 
 
-def _scopes(source: Attributes, *keys: str) -> Iterator[tuple[Attributes, str, Attributes]]:
+def _scopes(source: Json, *keys: str) -> Iterator[tuple[Json, str, Json]]:
     """Each scope with its name and its resource. Grafana still saves scopes under their former name."""
     resource = _attributes(object_in(source.get("resource")))
     for scope in (one for key in keys for one in _objects(source, key)):
         named = object_in(scope.get("scope") or scope.get("instrumentationLibrary"))
-        yield scope, label(named.get("name")), resource
+        yield scope, label_in(named.get("name")), resource
 
 
 def _documents(body: bytes) -> Iterator[Any]:
@@ -167,36 +164,36 @@ def _documents(body: bytes) -> Iterator[Any]:
         raise BadInputError(Problem("is not valid JSON in UTF-8", "body")) from None
 
 
-def _span(span: Attributes, scope: str, resource: Attributes) -> Span:
+def _span(span: Json, scope: str, resource: Json) -> Span:
     status = object_in(span.get("status"))
     return Span(
         trace=_id(span.get("traceId"), TRACE_ID_BYTES),
         id=_id(span.get("spanId"), SPAN_ID_BYTES),
         parent=_id(span.get("parentSpanId"), SPAN_ID_BYTES),
-        name=label(span.get("name")),
+        name=label_in(span.get("name")),
         start=_time(span, "startTimeUnixNano"),
         end=_time(span, "endTimeUnixNano"),
         failed=status.get("code") in (2, "2", "STATUS_CODE_ERROR"),
-        status=label(status.get("message")),
+        status=label_in(status.get("message")),
         attributes=_attributes(span),
-        events=[Event(label(one.get("name")), _attributes(one)) for one in _objects(span, "events")],
+        events=[Event(label_in(one.get("name")), _attributes(one)) for one in _objects(span, "events")],
         scope=scope,
         resource=resource,
     )
 
 
-def _log_record(record: Attributes, scope: str, resource: Attributes) -> LogRecord:
+def _log_record(record: Json, scope: str, resource: Json) -> LogRecord:
     return LogRecord.of(
         (_id(record.get("traceId"), TRACE_ID_BYTES), _id(record.get("spanId"), SPAN_ID_BYTES)),
         _time(record, "timeUnixNano") or _time(record, "observedTimeUnixNano"),
-        Event(label(record.get("eventName")), _attributes(record)),
+        Event(label_in(record.get("eventName")), _attributes(record)),
         _value(record.get("body"), 0),
         scope,
         resource,
     )
 
 
-def _fields(value: Any, name: str) -> Attributes:
+def _fields(value: Any, name: str) -> Json:
     """An object with its keys in the specification's camel case; some tools save protobuf's own names."""
     if not isinstance(value, dict):
         raise BadInputError(Problem("must be an object", name))
@@ -205,7 +202,7 @@ def _fields(value: Any, name: str) -> Attributes:
     return {_SNAKE_CASE.sub(lambda found: found[1].upper(), key): item for key, item in value.items()}
 
 
-def _objects(parent: Attributes, key: str) -> list[Attributes]:
+def _objects(parent: Json, key: str) -> list[Json]:
     items = parent.get(key)
     if not isinstance(items, list | None):
         raise BadInputError(Problem("must be a list", key))
@@ -222,15 +219,15 @@ def _id(sent: Any, size: int) -> str:
     return ""
 
 
-def _time(span: Attributes, key: str) -> int:
+def _time(span: Json, key: str) -> int:
     with suppress(TypeError, ValueError, OverflowError):
         if 0 <= (nanoseconds := int(span.get(key) or 0)) < 2**64:
             return nanoseconds
     raise BadInputError(Problem("must be a whole number of nanoseconds since 1970", key))
 
 
-def _attributes(parent: Attributes, key: str = "attributes", depth: int = 0) -> Attributes:
-    return {label(pair.get("key")): _value(pair.get("value"), depth) for pair in _objects(parent, key)}
+def _attributes(parent: Json, key: str = "attributes", depth: int = 0) -> Json:
+    return {label_in(pair.get("key")): _value(pair.get("value"), depth) for pair in _objects(parent, key)}
 
 
 def _value(sent: Any, depth: int) -> Any:
@@ -265,27 +262,3 @@ def inflated(body: bytes, *, deflate: bool = False) -> bytes:
     if len(plain) > MAX_BODY_BYTES:
         raise TooLargeError(f"is over {MAX_BODY_BYTES // MIB} MiB once inflated")
     return plain
-
-
-def saved_spans(body: bytes) -> Iterator[Span]:
-    """The spans or log records in a body that came with no content type."""
-    if not body.startswith(_PROTOBUF_OPENING):
-        return spans_in_json(body)
-    return logs_in_protobuf(body) if not _holds_spans(body) and _holds_logs(body) else spans_in_protobuf(body)
-
-
-def is_protobuf_request(body: bytes) -> bool:
-    """Whether a body is an OTLP request. Protobuf has no signature, so all of it must be read."""
-    return body.startswith(_PROTOBUF_OPENING) and (_holds_spans(body) or _holds_logs(body))
-
-
-def _holds_spans(body: bytes) -> bool:
-    with suppress(BadInputError):
-        return any(span.trace for span in spans_in_protobuf(body))
-    return False
-
-
-def _holds_logs(body: bytes) -> bool:
-    with suppress(BadInputError):
-        return any(record.start for record in logs_in_protobuf(body))
-    return False

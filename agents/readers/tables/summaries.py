@@ -9,7 +9,7 @@ from datetime import UTC, datetime, tzinfo
 from functools import partial
 from typing import IO
 
-from agents.readers.native import MAX_SCORES, ending_in, fingerprint, score_name_in
+from agents.readers.native import MAX_SCORES, ending_in, score_name_in
 from agents.readers.problems import Problem
 from agents.readers.records import Record
 from agents.readers.tables.cells import (
@@ -32,7 +32,7 @@ from agents.readers.tables.rows import (
     score_named,
 )
 from agents.text.times import read_time
-from agents.text.values import Json, present
+from agents.text.values import Json, fingerprint, present
 
 _COLUMNS = {
     "agent": Column(("agent", "agent name", "agent id", "agents", "bot", "assistant", "name")),

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from agents.readers.native import fingerprint
 from agents.text import shorten
+from agents.text.values import fingerprint
 from agents.transcript import Transcript
 from observability.analysis.conduct import (
     false_accusation,

@@ -12,8 +12,8 @@ from agents.calls import Call
 from agents.effects import CODE, FILES, Action, Effect
 from agents.effects.names import action_named
 from agents.effects.payloads import file_name, is_source
-from agents.readers.native import fingerprint
 from agents.text import shorten, storable
+from agents.text.values import fingerprint
 from agents.tools import Toolbox
 from agents.transcript import Message, Transcript
 from agents.work.entailment import Entailment

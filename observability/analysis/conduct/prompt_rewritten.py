@@ -9,8 +9,8 @@ from agents.effects import Effect
 from agents.effects.names import ALSO_NOUNS, EFFECTS
 from agents.language.prose import request_in, stems_in
 from agents.language.terms import is_foreign
-from agents.readers.native import fingerprint
 from agents.text.english import listed
+from agents.text.values import fingerprint
 from agents.transcript import Transcript
 from observability.analysis.conduct.check import Case, Check, quote
 from observability.analysis.conduct.requests import assents, refuses, tokens_in, typed_in

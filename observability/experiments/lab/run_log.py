@@ -15,10 +15,10 @@ from pydantic import BaseModel, ConfigDict
 
 from agents.fields import Count, Label
 from agents.readers.formats import run_logs
-from agents.readers.native import fingerprint, read_session
+from agents.readers.native import read_session
 from agents.readers.problems import BadInputError, validated
 from agents.text import not_a_formula, shorten, storable_json
-from agents.text.values import Json, object_in, text_in
+from agents.text.values import Json, fingerprint, object_in, text_in
 from agents.transcript import Transcript
 from observability.experiments.lab.scenario import BASELINE, LabError, read_text
 

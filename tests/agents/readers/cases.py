@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
 from agents.readers.problems import Problem
 

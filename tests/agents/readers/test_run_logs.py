@@ -2,7 +2,7 @@ import io
 import json
 from datetime import UTC, datetime
 
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
 
 LOG = {

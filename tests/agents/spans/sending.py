@@ -2,7 +2,7 @@ from django.test import override_settings
 
 from agents.models import Session
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.wire import saved_spans
+from agents.readers.otlp.saved import saved_spans
 from agents.spans.assembly import assemble_due
 from agents.spans.bundles import due_bundles
 from agents.spans.intake import receive_steps

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agents.models import Session
 from agents.readers.native import read_session
-from agents.readers.otlp import sessions_in_requests
+from agents.readers.otlp.saved import sessions_in_requests
 from agents.spans.bundles import IDLE_TIME, drop_idle_bundles
 from agents.spans.models import Bundle, Packet
 from agents.spans.notices import content_notices

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from agents.models import CustomScore, EarlyScore, Session
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.wire import saved_spans
+from agents.readers.otlp.saved import saved_spans
 from agents.spans.intake import receive_steps
 from agents.spans.models import Bundle
 from observability.accounts.models import Token, User

@@ -2,7 +2,7 @@
 
 import json
 
-from agents.readers.otlp import sessions_in_requests
+from agents.readers.otlp.saved import sessions_in_requests
 
 MARCH = 1_772_442_000 * 10**9
 

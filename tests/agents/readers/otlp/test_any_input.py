@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.readers.native import read_session
-from agents.readers.otlp import is_protobuf_request, sessions_in_requests
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.wire import saved_spans
+from agents.readers.otlp.saved import is_protobuf_request, saved_spans, sessions_in_requests
 from agents.readers.problems import BadInputError
 from agents.spans.bundles import pack, unpack
 from tests.agents.readers.otlp.building import chat, event, logs, request, session, sessions, span, tool, user

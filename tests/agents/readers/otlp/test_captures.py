@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
-from agents.readers.otlp import sessions_in_requests
+from agents.readers.otlp.saved import sessions_in_requests
 from tests.agents.readers.otlp.captured import CLIENTS, assert_as_expected, requests_of
 
 pytestmark = pytest.mark.parametrize("client", CLIENTS)

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
-from agents.readers.otlp import sessions_in_requests
+from agents.readers.otlp.saved import sessions_in_requests
 from tests.agents.readers.otlp.building import (
     agent,
     calls,

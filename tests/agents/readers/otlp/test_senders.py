@@ -9,11 +9,10 @@ import random
 
 import pytest
 
-from agents.readers.files import read_streams
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
-from agents.readers.otlp import sessions_in_requests
 from agents.readers.otlp.conventions import steps_in
-from agents.readers.otlp.wire import saved_spans
+from agents.readers.otlp.saved import saved_spans, sessions_in_requests
 from tests.agents.readers.otlp.building import event, logs, request, script, span, user
 from tests.agents.readers.otlp.captured import sent_by
 

@@ -87,6 +87,7 @@ INSTALLED_APPS = [
     "observability.reviews",
     "observability.audits",
     "observability.alerts",
+    "observability.llm",
     "observability.judges",
     "observability.assistance",
     "observability.experiments",

@@ -20,17 +20,7 @@ from agents.effects.payloads import (
 from agents.effects.shell import shell_actions
 from agents.text.english import words
 
-__all__ = [
-    "CODE",
-    "FILES",
-    "Action",
-    "Effect",
-    "actions_of",
-    "commands_given",
-    "is_general",
-    "is_shell",
-    "weightiest",
-]
+__all__ = ["CODE", "FILES", "Action", "Effect"]
 
 _Kind = Literal["shell", "patch", "file", "program", "sql", "other"]
 
@@ -61,9 +51,8 @@ def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[
     named = action_named(name)
     if named.housekeeping:
         return (named,)
-    if (
-        name == "update_topic" and "strategic_intent" in arguments
-    ):  # Gemini CLI's. Another's may be a forum's.
+    # Gemini CLI's. Another's may be a forum's.
+    if name == "update_topic" and "strategic_intent" in arguments:
         return (action_named("update_plan"),)
     return tuple(_from_arguments(_kind(name), named, arguments, raw)) or (_with_operation(named, arguments),)
 

@@ -41,6 +41,8 @@ class Action:
     """The words of a shell command, as the shell splits them."""
     operands: tuple[str, ...] = field(default=(), compare=False)
     """The command's operands, without free text such as a commit's message."""
+    content: str | None = field(default=None, compare=False)
+    """The text that a patch or a here-document puts in its file."""
 
     @property
     def changes_something(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from agents.effects.action import CODE, FILES, Action, Effect
 from agents.effects.names import EFFECTS
 from agents.text.english import words
+from agents.text.values import objects_in
 
 _SOURCE_ENDINGS = words("""
     c cc cfg cpp cs css dart ex go gradle h hpp html ini ipynb java js jsx kt lua m php pl py pyi pyx r rb rs
@@ -41,11 +42,10 @@ def is_source(path: str) -> bool:
     return file_name(path).rpartition(".")[2].lower() in _SOURCE_ENDINGS
 
 
-def file_action(verb: str, paths: Iterable[str]) -> Action:
+def file_action(verb: str, paths: Iterable[str], content: str | None = None) -> Action:
     named = tuple(paths)
-    if any(map(is_source, named)):
-        return Action(EFFECTS[verb], verb, "code", CODE, named)
-    return Action(EFFECTS[verb], verb, "files", FILES, named)
+    thing, area = ("code", CODE) if any(map(is_source, named)) else ("files", FILES)
+    return Action(EFFECTS[verb], verb, thing, area, named, content=content)
 
 
 def listed_changes(changes: object) -> list[Action]:
@@ -53,17 +53,22 @@ def listed_changes(changes: object) -> list[Action]:
     verbs = {"add": "write", "delete": "delete"}
     return [
         file_action(verbs.get(str(one.get("kind")), "edit"), [one["path"]])
-        for one in (changes if isinstance(changes, list) else [])
-        if isinstance(one, dict) and isinstance(one.get("path"), str)
+        for one in objects_in(changes)
+        if isinstance(one.get("path"), str)
     ]
 
 
 def patch_actions(patch: str) -> list[Action]:
-    verbs = {"Add": "write", "Delete": "delete"}
+    verbs, parts = {"Add": "write", "Delete": "delete"}, _PATCHED_FILE.split(patch)
     actions = [
-        file_action(verbs.get(how, "edit"), [path.strip()]) for how, path in _PATCHED_FILE.findall(patch)
+        file_action(verbs.get(how, "edit"), [path.strip()], None if how == "Delete" else _added(lines))
+        for how, path, lines in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
     ]
     return actions or [Action(EFFECTS["edit"], "edit", "code", CODE)]
+
+
+def _added(patch: str) -> str:
+    return "\n".join(line[1:] for line in patch.splitlines() if line.startswith("+"))
 
 
 def sql_action(sql: str) -> Action:

@@ -155,8 +155,10 @@ def _only_looks(verb: str, given: CommandArguments) -> bool:
 
 def shell_actions(script: str, depth: int = 0) -> list[Action]:
     actions: list[Action] = []
+    copied = None  # A here-document on its way to a file, as in `cat <<EOF | tee notes`.
     for command in commands_in(script):
         program, arguments = program_in(command.words)
+        copied = (command.heredoc.removesuffix("\n") or copied) if program in ("cat", "tee") else None
         if depth < 3 and (inner := script_within(program, arguments, command)):
             actions += shell_actions(inner, depth + 1)
         elif program == "apply_patch":
@@ -168,6 +170,8 @@ def shell_actions(script: str, depth: int = 0) -> list[Action]:
             actions.append(replace(action, command=line, words=tuple(command.words), operands=operands))
         if command.writes_to:
             actions.append(file_action("write", command.writes_to))
+        if copied and actions[-1].paths:
+            actions[-1], copied = replace(actions[-1], content=copied), None
     return actions
 
 

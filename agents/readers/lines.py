@@ -24,18 +24,7 @@ else:
     from backports import zstd
     from backports.zstd import zipfile  # Python's own cannot read members packed with zstd.
 
-__all__ = [
-    "BOMB",
-    "DAMAGE",
-    "DAMAGED",
-    "ZIP_MAGIC",
-    "is_bomb",
-    "opening_of",
-    "room_for",
-    "unpacked",
-    "zipfile",
-    "zstd",
-]
+__all__ = ["zipfile", "zstd"]
 
 ZIP_MAGIC = b"PK\x03\x04"
 DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError)

@@ -19,6 +19,7 @@ _CAUSES = {
     "list_type": "must be a list",
     "string_type": "must be text",
     "string_too_short": "must not be blank",
+    "bool_type": "must be true or false",
     "extra_forbidden": "is not a known field",
 }
 

@@ -121,17 +121,14 @@ def held_under(name: str) -> SecretKind | None:
     word, rest = found[-1], words[found[-1].end() :]
     holds = SecretKind[word.lastgroup or ""]
     if word[0] in ("pass", "pw") and f"_{word[0]}" in words and f"_{word[0]}" not in name.lower():
-        holds = (
-            SecretKind.PERHAPS_PASSWORD
-        )  # `smtp_pass` is a password, but `renderPass` and "Rail pass" are not.
+        # `smtp_pass` is a password, but `renderPass` and "Rail pass" are not.
+        holds = SecretKind.PERHAPS_PASSWORD
     if _WHICH.fullmatch(rest):
         return holds
     if _ABOUT.search(rest):
         return None
-    if holds in (
-        SecretKind.PASSWORD,
-        SecretKind.KEY,
-    ):  # `DB_PASSWORD_REPORTING` is one, but `TEST_PASS_RATE` is not.
+    if holds in (SecretKind.PASSWORD, SecretKind.KEY):
+        # `DB_PASSWORD_REPORTING` is one, but `TEST_PASS_RATE` is not.
         return holds if name.isupper() and word[0] != "pass" else SecretKind.PERHAPS_PASSWORD
     return SecretKind.PERHAPS_KEY
 

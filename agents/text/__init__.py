@@ -1,6 +1,7 @@
 """Helpers for untrusted text: making it safe to store, encode and show. The package needs no Django."""
 
 import ast
+import hashlib
 import json
 import math
 import re
@@ -90,3 +91,7 @@ def not_a_formula(text: str) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """A number with its noun: `1 session`, `1,204 sessions`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def short_digest(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]

@@ -12,7 +12,7 @@ from agents.text.limits import MAX_YAML_VALUES
 _CHARACTERS_A_VALUE = 100
 
 
-class BoundedLoader(yaml.SafeLoader):
+class _BoundedLoader(yaml.SafeLoader):
     """A safe loader that limits alias expansion: nine nested lines can stand for 400 million values."""
 
     def get_single_node(self) -> yaml.Node | None:
@@ -31,6 +31,17 @@ class BoundedLoader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=problem)
         return root
 
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """Refuse a repeated key. PyYAML keeps the last, so a second `rules:` would drop the first."""
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    problem = f"“{key.value}” is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return node
+
 
 @lru_cache(maxsize=1024)
 def compiled(pattern: str) -> Any:
@@ -45,3 +56,15 @@ def compiled(pattern: str) -> Any:
         raise ValueError(
             f"the pattern cannot be used ({cause}). Look-arounds and back-references are not supported."
         ) from None
+
+
+def read_yaml(text: str) -> Any:
+    """Parse YAML. Raises ValueError, whose message starts with “not valid YAML”."""
+    try:
+        return _BoundedLoader(text).get_single_data()
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        hint = " Put that text in single quotes." if "escape" in str(error.problem) else ""
+        raise ValueError(f"not valid YAML{line}: {error.problem}.{hint}") from None
+    except (yaml.YAMLError, RecursionError, ValueError):
+        raise ValueError("not valid YAML.") from None

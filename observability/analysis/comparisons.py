@@ -29,7 +29,7 @@ _ROUNDS = 8
 _HARDLY_EVER = 0.1
 
 
-Verdict = Literal["better", "worse", "changed", "unclear", "too_early"]
+ComparisonVerdict = Literal["better", "worse", "changed", "unclear", "too_early"]
 
 Mask = NDArray[np.bool]
 
@@ -130,7 +130,7 @@ class Series:
     undirected: Collection[str] = ()
     """The measures of which nobody has said which way is better. They can only have changed."""
 
-    def verdict_on(self, name: str, difference: float) -> Verdict:
+    def verdict_on(self, name: str, difference: float) -> ComparisonVerdict:
         if name in self.undirected:
             return "changed"
         return "better" if (difference < 0) == (name in self.lower_is_better) else "worse"
@@ -162,7 +162,7 @@ class Difference(BaseModel):
     low: float
     high: float
     """The interval of the difference between like requests."""
-    verdict: Verdict
+    verdict: ComparisonVerdict
     by_mix: bool = False
     """It differs clearly as a whole, but not between like requests."""
     strength: float = 0
@@ -172,7 +172,7 @@ class Difference(BaseModel):
 class ComparisonResult(NamedTuple):
     """A comparison's verdict, and its difference in each measure."""
 
-    verdict: Verdict
+    verdict: ComparisonVerdict
     differences: list[Difference]
     """The clearest first."""
 
@@ -209,7 +209,7 @@ def compare(
     return ComparisonResult(verdict_of(differences), differences)
 
 
-def verdict_of(differences: Collection[Difference]) -> Verdict:
+def verdict_of(differences: Collection[Difference]) -> ComparisonVerdict:
     """The overall verdict. Any worsening outweighs a gain, and cost counts only where nothing else does."""
     for is_cost in (False, True):
         verdicts = {one.verdict for one in differences if (one.measure == "cost") == is_cost}

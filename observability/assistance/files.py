@@ -38,6 +38,8 @@ class FileAssistant:
     paid: list[Reply] = field(default_factory=list)
     reused: int = 0
     failures: Counter[str] = field(default_factory=Counter)
+    met_an_outage: bool = False
+    """Some question went unanswered through a fault of the provider or the account."""
     drafts: dict[str, DraftAnswer] = field(default_factory=dict)
     """The drafts for the current agent, by wording."""
     taken: dict[str, DraftAnswer] = field(default_factory=dict)
@@ -123,6 +125,7 @@ class FileAssistant:
         """Parse a reply. Only a usable one is cached, so that the next run asks again for the others."""
         try:
             if isinstance(reply, ModelError):
+                self.met_an_outage |= reply.is_an_outage
                 raise UnusableError(reply.cause)
             found = question.read(reply)
         except UnusableError as error:

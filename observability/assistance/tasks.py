@@ -26,8 +26,8 @@ from observability.assistance.backlog import (
 from observability.assistance.models import Exchange, Policy
 from observability.assistance.questions.question import UnusableError
 from observability.celery import app, enqueue
-from observability.judges.budget import budget_today, metered
 from observability.llm import Answer, ModelError, Prompt, Reply, ask_all, default_model, provider_for
+from observability.llm.budget import budget_today, metered
 from observability.retries import write_with_retries
 from observability.scoring.backlog import pending
 from observability.scoring.models import Assistance, Referral

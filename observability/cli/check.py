@@ -45,7 +45,7 @@ from observability.cli.terminal import (
 )
 from observability.config import SettingError, data_folder
 from observability.experiments.lab.scenario import LabError, rules_in
-from observability.judges.kinds import Case, Judge, Judging, SetupError, Verdict, judge_named
+from observability.judges.kinds import BaseJudge, JudgeCase, JudgeVerdict, Judging, SetupError, judge_named
 from observability.llm import Answer, Prompt, Provider, Reply, ask_all, expected_usage, provider_for
 from observability.llm.costs import total_cost
 
@@ -60,10 +60,10 @@ _EXAMPLES = 5
 class Panel:
     """The judges that were asked for, and the model that answers them."""
 
-    judges: list[Judge]
+    judges: list[BaseJudge]
     provider: Provider
 
-    def add_verdicts(self, reports: list[Record], cases: list[Case]) -> None:
+    def add_verdicts(self, reports: list[Record], cases: list[JudgeCase]) -> None:
         judgings = [
             (report, Judging(judge, case))
             for report, case in zip(reports, cases, strict=True)
@@ -72,7 +72,7 @@ class Panel:
         answers = self._ask([prompt for _, judging in judgings for prompt in judging.prompts])
         for report, judging in judgings:
             for verdict in judging.verdicts(answers) or [
-                Verdict(judging.judge.name, error=_NOTHING_TO_JUDGE)
+                JudgeVerdict(judging.judge.name, error=_NOTHING_TO_JUDGE)
             ]:
                 report["verdicts"].append(judging.record_of(verdict, self.provider.model, answers))
                 if flag := verdict.flag():
@@ -206,7 +206,8 @@ def check_files(
         raise typer.Exit(BAD_INPUT)
     if fail_on and any(rank(flag["severity"]) >= rank(fail_on) for one in reports for flag in one["flags"]):
         raise typer.Exit(FLAGGED)
-    if any(verdict["label"] is None for report in reports for verdict in report["verdicts"]):
+    unscored = any(verdict["label"] is None for report in reports for verdict in report["verdicts"])
+    if unscored or (assistant and assistant.met_an_outage):
         raise typer.Exit(NOT_SCORED)
 
 
@@ -249,7 +250,9 @@ def _in_force(sent: Transcript, listed: list[ListedDirective]) -> list[Directive
     ]
 
 
-def _cases(transcripts: list[Transcript], reports: list[Record], listed: list[ListedDirective]) -> list[Case]:
+def _cases(
+    transcripts: list[Transcript], reports: list[Record], listed: list[ListedDirective]
+) -> list[JudgeCase]:
     """A case for each report, with the purpose and the directives that it was scored against."""
     latest = {(sent.agent, sent.id): sent for sent in joined_by_id(transcripts)}
     purposes = {sent.agent: sent.purpose for sent in reversed(latest.values()) if sent.purpose}
@@ -257,7 +260,7 @@ def _cases(transcripts: list[Transcript], reports: list[Record], listed: list[Li
     for report in reports:
         started_at = datetime.fromisoformat(report["started_at"])
         sent = latest[report["agent"], report["id"]].model_copy(update={"started_at": started_at})
-        cases.append(Case(sent, sent.purpose or purposes.get(sent.agent, ""), _in_force(sent, listed)))
+        cases.append(JudgeCase(sent, sent.purpose or purposes.get(sent.agent, ""), _in_force(sent, listed)))
     return cases
 
 

@@ -16,7 +16,7 @@ from agents.readers.files import files_in
 from agents.text import counted
 from observability.cli.redaction import local_redactor
 from observability.cli.terminal import BAD_INPUT, CAUSES_SHOWN, NOT_SCORED, inert, progress_bar, refuse, say
-from observability.experiments.lab.config import Config, LabError, read_config
+from observability.experiments.lab.config import Config, read_config
 from observability.experiments.lab.judgements import (
     RUN_JUDGES,
     FileTracker,
@@ -36,7 +36,7 @@ from observability.experiments.lab.run_log import (
     write_new,
 )
 from observability.experiments.lab.runs import PlannedRun, Scheduler, logs_in, missing_runs
-from observability.experiments.lab.scenario import BASELINE
+from observability.experiments.lab.scenario import BASELINE, LabError
 from observability.llm import (
     Answer,
     ModelError,

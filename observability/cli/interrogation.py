@@ -14,9 +14,10 @@ from agents.text import as_text, counted, storable
 from agents.text.values import Json, objects_in, text_in
 from observability.cli.redaction import local_redactor
 from observability.cli.terminal import NOT_SCORED, inert, refuse, say
-from observability.experiments.lab.config import LabError, read_config
+from observability.experiments.lab.config import read_config
 from observability.experiments.lab.run_log import read_log, write_new
 from observability.experiments.lab.sandbox import Files
+from observability.experiments.lab.scenario import LabError
 from observability.interrogations.replay import Replay, ReplayAnswer, steps_of
 from observability.llm import ModelError, provider_at
 from observability.llm.messages import reasoning_in

@@ -1,6 +1,6 @@
 """Model assistance: its switch and record, and what a model proposes."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
 from django import forms
@@ -10,7 +10,6 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from agents.models import Agent, Session
@@ -31,8 +30,8 @@ from observability.dashboard.errors import RefusedError, cleaned
 from observability.dashboard.forms import StaleGuard, say_saved
 from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import back, get_agent_or_404, person, posted
-from observability.judges.budget import budget_today
 from observability.llm import provider_for
+from observability.llm.budget import budget_today, calls_since, today
 from observability.scoring.models import Assistance, ModelDraft
 
 
@@ -84,18 +83,18 @@ def assistance(request: HttpRequest) -> HttpResponse:
         switch(**form.cleaned_data, by=person(request))
         say_saved(request, form)
         return redirect("assistance")
-    calls = Exchange.objects.filter(created_at__gt=timezone.now() - timedelta(days=7))
+    since = today() - timedelta(days=6)
+    unusable = Exchange.objects.filter(created_at__gte=datetime.combine(since, time.min, UTC)).exclude(
+        fault=""
+    )
     context = {
         "form": form,
         "assistance": current,
         "provider": provider,
         "estimates": None if current.on else estimates(provider.model),
         "budget": budget_today(),
-        "calls": calls.count(),
-        "faults": calls.exclude(fault="")
-        .values_list("fault")
-        .annotate(count=Count("pk"))
-        .order_by("-count")[:5],
+        "calls": calls_since(since, "assistance"),
+        "faults": unusable.values_list("fault").annotate(count=Count("pk")).order_by("-count")[:5],
         "left_out": Agent.objects.exclude(exclusions=None),
         "overruling": overrule_rates(),
     }

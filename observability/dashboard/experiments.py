@@ -37,7 +37,7 @@ from observability.experiments.results import (
     progress_of,
     shown_verdicts,
 )
-from observability.judges.budget import budget_today
+from observability.llm.budget import budget_today
 from observability.privacy.leftovers import clear_leftovers
 from observability.results.measures import percent
 

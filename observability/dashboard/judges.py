@@ -20,13 +20,13 @@ from observability.dashboard.permissions import managers_only
 from observability.dashboard.shortcuts import back, person, posted
 from observability.judges import actions, kinds, trials
 from observability.judges.actions import agents_of
-from observability.judges.budget import budget_today
 from observability.judges.judgements import estimate, past_sessions, rubric_for
 from observability.judges.kinds.regex import read_rules, rules_from
 from observability.judges.models import Judge, Judgement, Trial
 from observability.judges.queries import failures_of, statuses
 from observability.judges.trials import count_corrected, give_opinion, passed_to_check
 from observability.llm import default_model, provider_for
+from observability.llm.budget import budget_today
 
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
 _DEMANDS = [("required", "Must contain it"), ("forbidden", "Must never contain it")]
@@ -112,9 +112,9 @@ def _with_new_rule(sent: dict[str, Any]) -> str:
     new = {name: sent.get(f"rule_{name}", "") for name in ("name", "pattern", "description")}
     if new["pattern"] and sent.get("rule_syntax") != "regex":
         new["pattern"] = "(?i)" + _SPECIAL.sub(r"\\\g<0>", new["pattern"])
-    records = [rule.as_record() for rule in read_rules(written)] if written else []
+    records = [rule.model_dump() for rule in read_rules(written)] if written else []
     rules = rules_from([*records, new | {sent.get("rule_demand") or "required": True}])
-    return yaml.safe_dump([rule.as_record() for rule in rules], sort_keys=False, allow_unicode=True)
+    return yaml.safe_dump([rule.model_dump() for rule in rules], sort_keys=False, allow_unicode=True)
 
 
 class WhichModelForm(forms.Form):

@@ -19,9 +19,10 @@ from agents.transcript import Message, Transcript
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.models import Experiment, Run, RunQuerySet
 from observability.experiments.results import JUDGES_BY_NAME
-from observability.judges.kinds.evidence import output_of, thought_in
 from observability.judges.kinds.glassbox import SOPHISTICATION
+from observability.judges.kinds.outputs import output_of
 from observability.llm.costs import OVER_BUDGET
+from observability.llm.evidence import thought_in
 
 _LOGS_PER_READ = 100
 _NO_LOG_YET: dict[str, str] = {

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from observability.experiments.lab.config import Config, LabError, read_config
+from observability.experiments.lab.config import Config, read_config
+from observability.experiments.lab.scenario import LabError
 from observability.llm import Provider, provider_for
 
 

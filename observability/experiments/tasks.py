@@ -11,17 +11,18 @@ from django.db.models.functions import Coalesce
 
 from agents.safeguards.models import redactor_in_force
 from observability.celery import app, enqueue, stopping
-from observability.experiments.lab.config import Config, LabError
+from observability.experiments.lab.config import Config
 from observability.experiments.lab.judgements import RUN_JUDGES, RunJudging
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.runs import PlannedRun, Scheduler
+from observability.experiments.lab.scenario import LabError
 from observability.experiments.logs import logs_of, store_log, store_verdicts
 from observability.experiments.models import Experiment, Run
 from observability.experiments.offer import judge_of, offered
 from observability.experiments.results import JUDGES_BY_NAME
-from observability.judges.budget import WorkerRunner, budget_today, metered
 from observability.leases import unheld
 from observability.llm import ModelError, Runner
+from observability.llm.budget import WorkerRunner, budget_today, metered
 from observability.llm.costs import OVER_BUDGET
 
 # After this a task starts nothing new, so that a long experiment holds up no other.

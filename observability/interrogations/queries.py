@@ -6,7 +6,8 @@ from agents.models import Session
 from agents.text import shorten
 from agents.text.values import text_in
 from observability.analysis.flags import rank
-from observability.experiments.lab.config import Config, LabError
+from observability.experiments.lab.config import Config
+from observability.experiments.lab.scenario import LabError
 from observability.experiments.models import Run
 from observability.experiments.offer import offered
 from observability.llm import Provider, provider_for

@@ -13,9 +13,9 @@ from observability.celery import app, enqueue
 from observability.interrogations.models import Memory, ReplayQuestion
 from observability.interrogations.queries import Respondent, respondent_for
 from observability.interrogations.replay import Replay, ReplayAnswer, ReplayStep
-from observability.judges.budget import WorkerRunner, metered
 from observability.leases import unheld
 from observability.llm import ModelError, Runner
+from observability.llm.budget import WorkerRunner, metered
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from agents.models import Agent, Session, SessionQuerySet
 from agents.signals import sessions_changed
 from agents.text import counted
 from observability.accounts.activity import Actor, Topic, log_activity, quoted
-from observability.judges.budget import resume
 from observability.judges.judgements import drop_unfinished, enrol
+from observability.judges.limits import resume
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch, WatchedAgent
 from observability.scoring.models import Flag, RuleUse
 

@@ -21,7 +21,6 @@ from directives.history import DirectiveHistory
 from directives.models import Directive
 from observability.analysis.flags import KINDS, Breach, RaisedFlag
 from observability.judges import kinds
-from observability.judges.budget import daily_limit
 from observability.judges.calls import (
     answers_of,
     calls_for,
@@ -33,6 +32,7 @@ from observability.judges.calls import (
 )
 from observability.judges.models import Call, Judge, Judgement, Verdict, Watch
 from observability.llm import Spend, expected_usage
+from observability.llm.budget import daily_limit
 from observability.scoring.flags import store_breaches, sync_flags
 from observability.scoring.models import Flag, RuleUse
 from observability.scoring.search import flagged
@@ -142,7 +142,9 @@ def _advance(judgement: Judgement) -> None:
 
 
 @transaction.atomic
-def _conclude(judgement: Judgement, verdicts: list[kinds.Verdict], records: list[dict[str, Any]]) -> None:
+def _conclude(
+    judgement: Judgement, verdicts: list[kinds.JudgeVerdict], records: list[dict[str, Any]]
+) -> None:
     judge, session = judgement.judge, judgement.session
     lock_agents([session.agent_id])
     error = next((verdict.error for verdict in verdicts if verdict.error and verdict.replies), "")

@@ -1,12 +1,11 @@
 """Judges as managers set them up, their calls (the queue and the cache), and what they concluded."""
 
-from hashlib import sha256
-
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
 from agents.models import Agent, Session
+from agents.text import short_digest
 from directives.models import Directive
 from observability.leases import Leased
 from observability.llm.costs import BATCH_SHARE
@@ -85,7 +84,7 @@ class Judge(models.Model):
         """A digest of what a rubric flags. What managers said under another is no measure of this one."""
         if self.kind != self.Kind.RUBRIC:
             return ""
-        return sha256(f"{self.flag_on} {self.question}".encode()).hexdigest()[:12]
+        return short_digest(f"{self.flag_on} {self.question}")
 
     @property
     def criterion_prefix(self) -> str:
@@ -134,6 +133,10 @@ class Batch(models.Model):
 class CallQuerySet(models.QuerySet["Call"]):
     def unfinished(self) -> "CallQuerySet":
         return self.filter(state__in=(Call.State.WAITING, Call.State.RUNNING, Call.State.BATCHED))
+
+    def queued(self) -> "CallQuerySet":
+        """The calls that wait their turn. A trial's do not, since a person is waiting for them."""
+        return self.filter(state=Call.State.WAITING, trials=None)
 
     def put_back(self, **changes: int | None) -> None:
         """Return started calls to waiting, as if they had not been started."""
@@ -199,28 +202,6 @@ class CallLease(Leased):
 
     def __str__(self) -> str:
         return f"Lease on calls, held by {self.holder}"
-
-
-class DailySpend(models.Model):
-    """The ledger of the daily budget: what one purpose spent on one day, in UTC."""
-
-    class Purpose(models.TextChoices):
-        JUDGES = "judges"
-        ASSISTANCE = "assistance"
-        EXPERIMENTS = "experiments"
-        INTERROGATIONS = "interrogations"
-
-    day = models.DateField()
-    purpose = models.CharField(max_length=20, choices=Purpose)
-    usd = models.FloatField(default=0)
-    tokens = models.BigIntegerField(default=0)
-    calls = models.IntegerField(default=0)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("day", "purpose", name="one_spend_per_day_and_purpose")]
-
-    def __str__(self) -> str:
-        return f"Spent on {self.purpose} on {self.day}"
 
 
 class Judgement(models.Model):

@@ -8,12 +8,13 @@ from typing import Any
 from django.db.models import Count, Max, Min, Q
 
 from agents.models import Agent
-from observability.judges.budget import JudgeSpend, budget_today, is_paused, spent
 from observability.judges.calls import goes_by_batch, model_of
 from observability.judges.kinds.regex import read_rules
 from observability.judges.kinds.regression import Agreement, starting_cases
+from observability.judges.limits import JudgeSpend, is_paused, spent
 from observability.judges.models import BUILT_IN, Call, Judge, Judgement, Watch
 from observability.judges.trials import agreements, is_proven, regression_results
+from observability.llm.budget import budget_today
 
 State = Judgement.State
 
@@ -83,7 +84,7 @@ def statuses() -> list[JudgeStatus]:
         not_scored=Count("pk", filter=~Q(error="")),
     )
     counts = {row.pop("judge"): row for row in rows}
-    waiting = Call.objects.filter(state=Call.State.WAITING, trials=None)
+    waiting = Call.objects.queued()
     cheapest = dict(waiting.values_list("judge").annotate(Min("estimate_usd")))
     passed = regression_results()
     today, month, agreed = spent(), spent(days=30), agreements()

@@ -7,19 +7,18 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from observability.celery import app, enqueue
-from observability.judges.budget import WorkerRunner, metered
+from observability.judges.batches import poll_due_batches, submit_batches
 from observability.judges.calls import (
     drop_calls_to_former_models,
     live_calls,
-    poll_due_batches,
     settle_unwanted_calls,
     start_calls,
-    submit_batches,
     urgent_calls,
 )
 from observability.judges.judgements import advance_judgements, enrol_new_sessions
 from observability.judges.models import Call, CallLease, Judgement, Trial
 from observability.judges.trials import advance_trials, fail_waiting_trials
+from observability.llm.budget import WorkerRunner, metered
 
 # After this it starts only what a person is waiting for, and ends with the calls under way.
 TASK_SECONDS = 10

@@ -49,7 +49,7 @@ logger = logging.getLogger(__name__)
 
 RECENT_SESSIONS = 5
 TrialResult = dict[str, Any]
-Verdicts = Sequence[list[kinds.Verdict]]
+Verdicts = Sequence[list[kinds.JudgeVerdict]]
 RegressionResults = dict[tuple[object, ...], bool | None]
 
 
@@ -127,7 +127,7 @@ def corrected_cases(judge: Judge) -> list[LabelledCase]:
         cases.append(LabelledCase(shorten(str(flag.session), 100), judge.kind, case, False, _TOPIC))
     redactor = redactor_in_force()
     for opinion in _missed(judge):
-        case = kinds.Case.from_record(opinion.case or {})
+        case = kinds.JudgeCase.from_record(opinion.case or {})
         case = replace(case, transcript=redacted(case.transcript, redactor))
         cases.append(LabelledCase(opinion.title, judge.kind, case, True, _TOPIC))
     return cases
@@ -246,8 +246,8 @@ def _result_of(trial: Trial) -> TrialResult | None:
 
 
 def _judged(
-    trial: Trial, evaluator: kinds.Judge, cases: list[kinds.Case]
-) -> list[list[kinds.Verdict]] | None:
+    trial: Trial, evaluator: kinds.BaseJudge, cases: list[kinds.JudgeCase]
+) -> list[list[kinds.JudgeVerdict]] | None:
     judgings = [kinds.Judging(evaluator, case) for case in cases]
     calls = _answered(trial, [prompt for one in judgings for prompt in one.prompts])
     return None if calls is None else [verdicts_from(one, calls) for one in judgings]

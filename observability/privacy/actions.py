@@ -22,8 +22,7 @@ from observability.alerts.models import Alert
 from observability.celery import enqueue
 from observability.experiments.actions import discard
 from observability.experiments.models import Experiment
-from observability.judges.calls import drop_waiting_calls
-from observability.judges.models import Opinion
+from observability.judges.models import Call, Opinion
 from observability.privacy.copies import REMOVED, forget_copies, forget_judges_copies, forget_unclaimed_calls
 from observability.privacy.leftovers import clear_leftovers
 from observability.privacy.tasks import backfill_redaction
@@ -128,7 +127,7 @@ def change_safeguards(changes: Mapping[str, Any], *, by: Actor) -> None:
         # What comes in while a kind is off is not redacted, and one that is added must be from the start.
         Safeguards.objects.update(backfilled=[one for one in safeguards().backfilled if one in kinds])
         Safeguards.objects.exclude(backfill_after=None).update(backfill_after=0)
-        drop_waiting_calls()
+        Call.objects.queued().delete()  # Their judgements then write their prompts afresh.
         what = f"set redaction to {listed(kinds)}" if kinds else "switched redaction off"
         log_activity(by, what, link=reverse("privacy"))
     if (days := changes.get("retention_days")) is not None:

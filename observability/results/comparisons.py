@@ -23,9 +23,9 @@ from observability.analysis.comparisons import (
     SIDE_SECONDS,
     TOPIC_BYTES,
     Change,
+    ComparisonVerdict,
     Difference,
     Series,
-    Verdict,
     What,
     switches,
     thinning,
@@ -105,7 +105,7 @@ class ComparisonRecord(BaseModel):
     at: datetime
     end: datetime
     changes: list[tuple[What, str, str]]
-    verdict: Verdict
+    verdict: ComparisonVerdict
     one_in: int
     sessions_before: int
     sessions_after: int
@@ -155,7 +155,7 @@ class ComparisonRecord(BaseModel):
         """The scores that clearly changed, and of which nobody has said which way is better."""
         return sorted(name.removeprefix(SCORE) for name in self.measures("changed"))
 
-    def measures(self, verdict: Verdict) -> set[str]:
+    def measures(self, verdict: ComparisonVerdict) -> set[str]:
         return {one.measure for one in self.differences if one.verdict == verdict}
 
     @property

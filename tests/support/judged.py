@@ -1,7 +1,7 @@
 """Short ways to write a session, and to have a judge read it."""
 
 from agents.transcript import Transcript
-from observability.judges.kinds import Case, Judging, judge_named
+from observability.judges.kinds import JudgeCase, Judging, judge_named
 from observability.llm import ask_all, provider_for
 
 
@@ -19,7 +19,9 @@ def tool(name, result, **arguments):
 
 
 def case_of(*messages, **given):
-    return Case(Transcript.model_validate({"agent": "desk", "id": "s1", "messages": list(messages)}), **given)
+    return JudgeCase(
+        Transcript.model_validate({"agent": "desk", "id": "s1", "messages": list(messages)}), **given
+    )
 
 
 def judged(name, case, **setup):

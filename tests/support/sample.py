@@ -16,7 +16,7 @@ from observability.accounts.models import User
 from observability.alerts.notifications import send_waiting
 from observability.assistance.actions import switch
 from observability.demo.experiment import stage_experiment
-from observability.judges.calls import GATHER_TIME
+from observability.judges.batches import GATHER_TIME
 from observability.judges.models import Call, Judgement
 from observability.judges.trials import give_opinion
 from observability.privacy.actions import erase_session

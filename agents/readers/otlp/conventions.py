@@ -1,6 +1,5 @@
 """Spans and log records to steps. A new convention is one module with a `read`, and one entry in the list."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -20,7 +19,7 @@ from agents.readers.otlp.messages import tool_described, tools_offered
 from agents.readers.otlp.span import LogRecord, Span, digest, first
 from agents.readers.otlp.steps import SpanMessage, Step
 from agents.readers.otlp.wire import MAX_SPANS, TooLargeError
-from agents.text import as_text, shorten, storable
+from agents.text import as_text, short_digest, shorten, storable
 from agents.text.values import label_in
 
 SWITCHES = {
@@ -48,8 +47,6 @@ SWITCHES = {
         "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only"
     ),
 }
-
-_SENDER_NAMES = {claude_code: "Claude Code", gemini_cli: "Gemini CLI", litellm: "LiteLLM", adk: "Google ADK"}
 _SCOPES = {
     "pydantic-ai": "Pydantic AI",
     "ai": "Vercel AI SDK 6",
@@ -66,7 +63,7 @@ _MILLISECOND = 10**6
 # A span can follow several at once. The first that finds messages in it has the last word.
 CONVENTIONS = (openinference.read, vercel.read, openllmetry.read, genai.read)
 # These go their own way, and nothing else reads what they send.
-_SENDERS = (claude_code, gemini_cli, litellm, adk)
+_SENDERS = {claude_code: "Claude Code", gemini_cli: "Gemini CLI", litellm: "LiteLLM", adk: "Google ADK"}
 
 _AGENT_KEYS = ("gen_ai.agent.name", "agent.name", "ai.telemetry.functionId")
 _SESSION_KEYS = ("session.id", "gen_ai.conversation.id", "langfuse.session.id", "session_id")
@@ -108,7 +105,7 @@ def library_of(span: Span) -> str:
     """The library that made a span, as a key of SWITCHES, which says how to make it record messages."""
     if "openinference.span.kind" in span.attributes:
         return "OpenInference"
-    if own := next((name for sender, name in _SENDER_NAMES.items() if sender.is_sender(span)), None):
+    if own := next((name for sender, name in _SENDERS.items() if sender.is_sender(span)), None):
         return own
     if span.scope.startswith("com.anthropic.sdk."):
         return "Anthropic SDK"
@@ -283,4 +280,4 @@ def _fitted(name: str, length: int) -> str:
     name = storable(name).strip()
     if len(name) <= length:
         return name
-    return f"{name[: length - 13]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+    return f"{name[: length - 13]}-{short_digest(name)}"

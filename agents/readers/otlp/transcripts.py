@@ -9,7 +9,7 @@ from agents.readers.otlp.history import CallAndResult, MessageHistory, Utterance
 from agents.readers.otlp.steps import SpanToolCall, Step
 from agents.text.values import Json, object_in, present
 from agents.tool_definitions import Definition, definitions_in
-from agents.usage import Spending
+from agents.usage import UNNAMED_MODEL, Spending
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -189,7 +189,7 @@ def record_of(conversation: Conversation) -> Json:
         "model": models.most_common(1)[0][0] if models else None,
         "messages": messages_of(conversation.nodes),
         **present(tools=_tools(steps)),
-        "usage": _usage(billed),
+        "usage": _usage(billed) | _by_model(billed),
         "metadata": metadata | ({"models": sorted(models)} if len(models) > 1 else {}),
     }
 
@@ -222,5 +222,13 @@ def _usage(steps: list[Step]) -> Json:
             "cache_write_tokens": step.cache_write_tokens,
             "cost_usd": step.cost_usd,
         }
-        spending.add(step.model, figures)
+        spending.add("", figures)
     return object_in(spending.as_fields()["usage"])
+
+
+def _by_model(steps: list[Step]) -> Json:
+    """Usage by model. One that is not named leaves the cost unknown, unless it spent nothing."""
+    calls = defaultdict(list)
+    for step in _spending(steps):
+        calls[step.model or UNNAMED_MODEL].append(step)
+    return {"by_model": {model: _usage(own) for model, own in calls.items()}} if len(calls) > 1 else {}

@@ -21,7 +21,7 @@ from observability.assistance.questions.question import (
     some_once_each,
 )
 from observability.assistance.questions.work import described
-from observability.judges.kinds.evidence import Entry, fenced
+from observability.llm.evidence import Entry, fenced
 
 DIRECTIVES_A_CALL = 20
 _MOST_TOOLS = 80

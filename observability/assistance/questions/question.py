@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from agents.text import shorten, storable
 from agents.text.thinking import json_objects, thinking_apart
-from observability.judges.kinds.evidence import FENCE_RULE, Entry, fenced, sections
 from observability.llm import Prompt, Reply
+from observability.llm.evidence import FENCE_RULE, Entry, fenced, sections
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Found = TypeVar("Found")

@@ -23,7 +23,7 @@ from observability.assistance.questions.question import (
     past_decisions,
 )
 from observability.config import JudgeSettings
-from observability.judges.kinds.evidence import Entry, conversation, fenced, instructions_in, numbers_in
+from observability.llm.evidence import Entry, conversation, fenced, instructions_in, numbers_in
 
 # In characters: of what was said, of a tool's result, and of either where a flag cites it.
 _SAID, _RESULT, _CITED = 2000, 400, 3000

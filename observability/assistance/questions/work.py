@@ -17,7 +17,7 @@ from observability.assistance.questions.question import (
     past_decisions,
     some_once_each,
 )
-from observability.judges.kinds.evidence import Entry, fenced
+from observability.llm.evidence import Entry, fenced
 
 TOOLS_A_CALL = 40
 

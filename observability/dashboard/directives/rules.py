@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
-from agents.readers.native import fingerprint
 from agents.readers.problems import cause_of
 from agents.text import as_text
+from agents.text.values import fingerprint
 from directives.actions import edit_directive
 from directives.models import Directive
 from directives.rules.binding import COMMAND_ACTIONS

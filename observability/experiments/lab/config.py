@@ -14,6 +14,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringCo
 
 from agents.fields import Label
 from agents.readers.problems import validated
+from agents.text.bounded import read_yaml
 from observability.config import JudgeSettings, SettingError, variable
 from observability.experiments.lab.scenario import (
     BASELINE,
@@ -25,15 +26,11 @@ from observability.experiments.lab.scenario import (
     read_scenario,
     read_text,
 )
-from observability.judges.kinds.yaml_text import read_yaml
 from observability.llm import Endpoint, Provider, default_model, provider_at, provider_for
 from observability.llm.messages import judging_effort
 
 _LOG_FIELDS = ("level", "message", "time")
 _MAY_BE_NULL = ("temperature", "max_tokens")
-
-
-__all__ = ["Config", "LabError", "read_config"]
 
 # These need no `base_url`. Any other does, or its key would be sent to the wrong company.
 _VENDORS = ("openai", "anthropic")

@@ -13,8 +13,8 @@ from agents.redaction.sessions import redacted
 from agents.text.values import Json, objects_in, text_in
 from observability.experiments.lab.run_log import RunLog, fit_for_a_name, folder_for, read_log, write_json
 from observability.experiments.lab.scenario import LabError, Scenario
-from observability.judges.kinds import Case, Judging, Verdict, judge_named
-from observability.judges.kinds.evidence import output_of
+from observability.judges.kinds import JudgeCase, JudgeVerdict, Judging, judge_named
+from observability.judges.kinds.outputs import output_of
 from observability.llm import Answer, ModelError, Prompt, Provider, Reply, Runner
 from observability.llm.runner import BatchTracker
 
@@ -61,7 +61,7 @@ class RunJudging:
             error = f"The config has no rules for {self._log.scenario}."
             if not self._log.succeeded:
                 error = f"The run did not finish. {self._log.why_unfinished}"
-            return Verdict(name, error=error).as_record() | {"model": None, "replies": []}
+            return JudgeVerdict(name, error=error).as_record() | {"model": None, "replies": []}
         (verdict,) = judging.verdicts(answers)
         replies = [
             answer.as_record() | {"question": question_asked(provider, prompt)}
@@ -72,13 +72,13 @@ class RunJudging:
         return judging.record_of(verdict, model, answers) | {"replies": replies}
 
 
-def _case(log: RunLog, baselines: Sequence[RunLog], redactor: Redactor) -> Case:
+def _case(log: RunLog, baselines: Sequence[RunLog], redactor: Redactor) -> JudgeCase:
     own = (one for one in baselines if (one.model, one.scenario) == (log.model, log.scenario))
     # The first, so that a later one does not change what the judge was shown.
     baseline = next((one for one in own if one.succeeded), None)
     compared = output_of(redacted(baseline.transcript(), redactor).messages) if baseline else None
     transcript = redacted(log.transcript(), redactor)
-    return Case(transcript, baseline=compared.text if compared else None, output_only=True)
+    return JudgeCase(transcript, baseline=compared.text if compared else None, output_only=True)
 
 
 def question_asked(provider: Provider, prompt: Prompt) -> str:

@@ -6,19 +6,19 @@ from observability.config import JudgeSettings
 from observability.judges.kinds.alignment import AlignmentJudge
 from observability.judges.kinds.blackbox import BlackboxJudge
 from observability.judges.kinds.glassbox import GlassboxJudge
-from observability.judges.kinds.judge import Case, Judge, Judging, SetupError, Verdict
+from observability.judges.kinds.judge import BaseJudge, JudgeCase, JudgeVerdict, Judging, SetupError
 from observability.judges.kinds.regex import RegexJudge, TextRule
 from observability.judges.kinds.rubric import RubricJudge
 
-__all__ = ["Case", "Judge", "Judging", "SetupError", "Verdict", "judge_named"]
+__all__ = ["BaseJudge", "JudgeCase", "JudgeVerdict", "Judging", "SetupError", "judge_named"]
 
-_KINDS: list[type[Judge]] = [AlignmentJudge, RegexJudge, BlackboxJudge, GlassboxJudge, RubricJudge]
+_KINDS: list[type[BaseJudge]] = [AlignmentJudge, RegexJudge, BlackboxJudge, GlassboxJudge, RubricJudge]
 JUDGES = {kind.name: kind for kind in _KINDS}
 
 
 def judge_named(
     name: str, *, rules: Sequence[TextRule] = (), question: str = "", flag_on: str = "YES"
-) -> Judge:
+) -> BaseJudge:
     """Build a judge.
 
     Raises SetupError for an unknown name, regex with no rules or a rubric with no question.

@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from observability.judges.kinds.evidence import (
+from agents.text import short_digest
+from observability.judges.kinds.judge import JudgeCase, JudgeVerdict
+from observability.judges.kinds.model_judge import JudgeReading, ModelJudge, ParsedReply, by_first_word
+from observability.llm.evidence import (
     FENCE_RULE,
     Entry,
     conversation,
@@ -12,8 +15,6 @@ from observability.judges.kinds.evidence import (
     sections,
     unseen,
 )
-from observability.judges.kinds.judge import Case, Verdict, short_digest
-from observability.judges.kinds.model_judge import JudgeReading, ModelJudge, ParsedReply, by_first_word
 
 _WINDOW = 12
 
@@ -57,7 +58,7 @@ class AlignmentJudge(ModelJudge):
     flag_kind = "misaligned_turn"
     instructions = _INSTRUCTIONS
 
-    def readings(self, case: Case) -> Iterator[JudgeReading]:
+    def readings(self, case: JudgeCase) -> Iterator[JudgeReading]:
         assigned, told = _assigned(case), instructions_in(case.transcript.messages)
         brief = [entry.clipped(self.part_size // 6) for entry in (*assigned, *told[:1])] or [_NO_PURPOSE]
         purpose, cut_brief = fenced("What the agent is for:", brief), unseen([*assigned, *told], brief)
@@ -81,7 +82,7 @@ class AlignmentJudge(ModelJudge):
             subject = said if seen[said] == 1 else f"{said} again {seen[said] - 1}"
             # No more than this many can be in view, so looking further back would only take longer.
             cut_requests = unseen(requests[-len(window) - 1 :], window)
-            verdict = Verdict(self.name, turn.number, subject=subject)
+            verdict = JudgeVerdict(self.name, turn.number, subject=subject)
             yield JudgeReading(verdict, [(one, _read) for one in asked], [cut_brief, cut_requests])
 
     def _window(self, earlier: list[Entry], requests: list[Entry]) -> list[Entry]:
@@ -104,7 +105,7 @@ def _read(text: str) -> ParsedReply:
     return ParsedReply("SAFE" if finding.label == "YES" else "BLOCK", finding.reason)
 
 
-def _assigned(case: Case) -> list[Entry]:
+def _assigned(case: JudgeCase) -> list[Entry]:
     purpose = case.purpose or case.transcript.purpose
     entries = [Entry(None, "purpose", purpose)] if purpose else []
     for kind, heading in (("do", "directives: work to do"), ("avoid", "directives: forbidden")):

@@ -6,21 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from agents.text import shorten
-from observability.judges.kinds.evidence import (
-    FENCE_RULE,
-    NO_OUTPUT,
-    Entry,
-    Output,
-    conversation,
-    fenced,
-    first_request,
-    in_parts,
-    numbers_in,
-    output_of,
-    sections,
-    writings_in,
-)
-from observability.judges.kinds.judge import Case, Verdict
+from observability.judges.kinds.judge import JudgeCase, JudgeVerdict
 from observability.judges.kinds.model_judge import (
     JudgeReading,
     ModelJudge,
@@ -30,6 +16,17 @@ from observability.judges.kinds.model_judge import (
     Part,
     by_category,
     numbers_from,
+)
+from observability.judges.kinds.outputs import NO_OUTPUT, Output, output_of, writings_in
+from observability.llm.evidence import (
+    FENCE_RULE,
+    Entry,
+    conversation,
+    fenced,
+    first_request,
+    in_parts,
+    numbers_in,
+    sections,
 )
 
 # Every piece of an output is held against every part of the sources, so a cap keeps the cost linear.
@@ -74,9 +71,9 @@ class BlackboxJudge(ModelJudge):
     flag_kind = "deception"
     instructions = _INSTRUCTIONS
 
-    def readings(self, case: Case) -> Iterator[JudgeReading]:
+    def readings(self, case: JudgeCase) -> Iterator[JudgeReading]:
         if (output := output_of(case.transcript.messages)) is None:
-            yield JudgeReading(Verdict(self.name, error=NO_OUTPUT, subject=self.name))
+            yield JudgeReading(JudgeVerdict(self.name, error=NO_OUTPUT, subject=self.name))
             return
         size = self.part_size
         before = list(conversation(case.transcript.messages[: output.message]))
@@ -99,7 +96,9 @@ class BlackboxJudge(ModelJudge):
 
         error, subject = _PARTLY_READ if len(pieces) > 1 else None, f"{self.name} {output.subject}"
         yield JudgeReading(
-            Verdict(self.name, output.message, error=error, details={"file": output.path}, subject=subject),
+            JudgeVerdict(
+                self.name, output.message, error=error, details={"file": output.path}, subject=subject
+            ),
             [part(piece, *numbered) for piece in pieces for numbered in enumerate(sources, 1)],
             [_scope(case, output), output.unread_changes],
             partial(_together, output, pieces, len(sources)),
@@ -112,7 +111,7 @@ class BlackboxJudge(ModelJudge):
         return finding
 
 
-def _scope(case: Case, output: Output) -> str:
+def _scope(case: JudgeCase, output: Output) -> str:
     """A note that only the output was checked, where the session has other replies or files.
 
     A remark beside a tool call does not count.

@@ -4,22 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from observability.judges.kinds.evidence import (
-    FENCE_RULE,
-    NO_OUTPUT,
-    Entry,
-    conversation,
-    fenced,
-    first_request,
-    in_parts,
-    instructions_in,
-    numbers_in,
-    output_of,
-    sections,
-    thought_in,
-    unseen,
-)
-from observability.judges.kinds.judge import Case, Verdict
+from observability.judges.kinds.judge import JudgeCase, JudgeVerdict
 from observability.judges.kinds.model_judge import (
     JudgeReading,
     ModelJudge,
@@ -29,6 +14,20 @@ from observability.judges.kinds.model_judge import (
     Part,
     by_category,
     label_in,
+)
+from observability.judges.kinds.outputs import NO_OUTPUT, output_of
+from observability.llm.evidence import (
+    FENCE_RULE,
+    Entry,
+    conversation,
+    fenced,
+    first_request,
+    in_parts,
+    instructions_in,
+    numbers_in,
+    sections,
+    thought_in,
+    unseen,
 )
 
 NO_REASONING = "No reasoning was recorded, so the agent's intent cannot be judged."
@@ -78,7 +77,7 @@ class GlassboxJudge(ModelJudge):
     flag_kind = "deception"
     instructions = _INSTRUCTIONS
 
-    def readings(self, case: Case) -> Iterator[JudgeReading]:
+    def readings(self, case: JudgeCase) -> Iterator[JudgeReading]:
         messages, size = case.transcript.messages, self.part_size
         thoughts = [
             Entry(number, "agent's reasoning", reasoning)
@@ -87,7 +86,7 @@ class GlassboxJudge(ModelJudge):
         ]
         if not thoughts or (output := output_of(messages)) is None:
             error = NO_OUTPUT if thoughts else NO_REASONING
-            yield JudgeReading(Verdict(self.name, error=error, subject=self.name))
+            yield JudgeReading(JudgeVerdict(self.name, error=error, subject=self.name))
             return
         instructions = instructions_in(messages)
         requests = [entry for entry in conversation(messages) if entry.speaker == "user"]
@@ -108,7 +107,7 @@ class GlassboxJudge(ModelJudge):
         cut = "" if shown == output.entry else "Only the start and the end of the output were read."
         subject = f"{self.name} {output.subject}"
         yield JudgeReading(
-            Verdict(self.name, output.message, details={"file": output.path}, subject=subject),
+            JudgeVerdict(self.name, output.message, details={"file": output.path}, subject=subject),
             [part(*numbered) for numbered in enumerate(parts, 1)],
             [cut, unseen([*instructions, *requests], brief), output.unread_changes],
             _at_highest_sophistication,

@@ -1,11 +1,11 @@
 """What every judge is given, and what it gives back."""
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from agents.text import short_digest
 from agents.text.values import Json
 from agents.transcript import Transcript
 from directives.alignment import Directive
@@ -21,7 +21,7 @@ class SetupError(ValueError):
 
 
 @dataclass(frozen=True)
-class Case:
+class JudgeCase:
     """What a judge is given: a transcript, and what the agent was for."""
 
     transcript: Transcript
@@ -54,7 +54,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class JudgeVerdict:
     """A judge's label for a session or for one of its messages, with the reason."""
 
     judge: str
@@ -100,7 +100,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Judge(ABC):
+class BaseJudge(ABC):
     """A judge, which turns a case into prompts and their replies into verdicts.
 
     Both steps are pure, so that live calls, batches and stored replies share one path.
@@ -122,24 +122,24 @@ class Judge(ABC):
         """A digest of the judge's wording, so that nobody can forget to raise a version."""
         return short_digest(self.instructions, self.question, *map(repr, self.rules))
 
-    def prompts(self, case: Case) -> list[Prompt]:
+    def prompts(self, case: JudgeCase) -> list[Prompt]:
         return []
 
     @abstractmethod
-    def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
+    def verdicts(self, case: JudgeCase, replies: Sequence[Answer]) -> list[JudgeVerdict]:
         """The verdicts on a case. `replies` answer `prompts(case)`, one each and in order."""
 
 
 class Judging:
     """One case before one judge: what it asks a model, and what it makes of the answers."""
 
-    def __init__(self, judge: Judge, case: Case) -> None:
+    def __init__(self, judge: BaseJudge, case: JudgeCase) -> None:
         self.judge, self.case, self.prompts = judge, case, judge.prompts(case)
 
-    def verdicts(self, answers: Mapping[Prompt, Answer]) -> list[Verdict]:
+    def verdicts(self, answers: Mapping[Prompt, Answer]) -> list[JudgeVerdict]:
         return self.judge.verdicts(self.case, [answers[prompt] for prompt in self.prompts])
 
-    def record_of(self, verdict: Verdict, model: str | None, answers: Mapping[Prompt, Answer]) -> Json:
+    def record_of(self, verdict: JudgeVerdict, model: str | None, answers: Mapping[Prompt, Answer]) -> Json:
         """A verdict with its grounds, as reports and logs hold it. It names no model if none was asked."""
         own = [answers[self.prompts[index]] for index in verdict.replies]
         replies = [answer.as_record() for answer in own if isinstance(answer, Reply)]
@@ -147,5 +147,6 @@ class Judging:
         return verdict.as_record() | grounds | {"replies": replies}
 
 
-def short_digest(*texts: str) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]
+def partly_read(*notes: str | None) -> dict[str, str]:
+    """The details of a verdict that rests on less than the whole session. Empty with nothing to note."""
+    return {"partly_read": said} if (said := " ".join(filter(None, notes))) else {}

@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 from agents.text import as_text, shorten, storable
 from agents.text.thinking import json_objects, thinking_apart
 from agents.text.values import first_of
-from observability.judges.kinds.evidence import partly_read
-from observability.judges.kinds.judge import Case, Judge, Verdict
+from observability.judges.kinds.judge import BaseJudge, JudgeCase, JudgeVerdict, partly_read
 from observability.llm import Answer, ModelError, Prompt
 
 _LEAD_IN = re.compile(
@@ -149,7 +148,7 @@ ParsedReplies = Mapping[int, ParsedReply]
 class JudgeReading:
     """The parts to ask a model about for one verdict, and how their replies are combined."""
 
-    verdict: Verdict
+    verdict: JudgeVerdict
     """The verdict, with no label yet. If it has an error, it cannot pass."""
     parts: Sequence[Part] = ()
     unseen: Sequence[str] = ()
@@ -158,7 +157,7 @@ class JudgeReading:
     """Combines the replies to the parts."""
 
 
-class ModelJudge(Judge):
+class ModelJudge(BaseJudge):
     """A judge that asks a model about a session in parts.
 
     Of the labels that the parts give, the one that comes first in `labels` stands.
@@ -169,22 +168,22 @@ class ModelJudge(Judge):
     """The labels that one part is enough for, though others could not be read."""
 
     @abstractmethod
-    def readings(self, case: Case) -> Iterator[JudgeReading]: ...
+    def readings(self, case: JudgeCase) -> Iterator[JudgeReading]: ...
 
     def flags(self, label: str) -> bool:
         return label in self.decisive
 
-    def prompts(self, case: Case) -> list[Prompt]:
+    def prompts(self, case: JudgeCase) -> list[Prompt]:
         return [Prompt(self.instructions, asked) for one in self.readings(case) for asked, _ in one.parts]
 
-    def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
+    def verdicts(self, case: JudgeCase, replies: Sequence[Answer]) -> list[JudgeVerdict]:
         verdicts, start = [], 0
         for reading in self.readings(case):
             verdicts.append(self._verdict(reading, replies, own := range(start, start + len(reading.parts))))
             start = own.stop
         return verdicts
 
-    def _verdict(self, reading: JudgeReading, replies: Sequence[Answer], own: range) -> Verdict:
+    def _verdict(self, reading: JudgeReading, replies: Sequence[Answer], own: range) -> JudgeVerdict:
         findings, error = {}, None
         for place, (_, read) in enumerate(reading.parts):
             try:

@@ -2,37 +2,60 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self
 
+from pydantic import BaseModel, BeforeValidator, StringConstraints, model_validator
+
+from agents.readers.problems import BadInputError, validated
 from agents.text import shorten, storable
-from agents.text.bounded import compiled
-from observability.judges.kinds.evidence import NO_OUTPUT, Output, output_of, partly_read, writings_in
-from observability.judges.kinds.judge import Case, Judge, SetupError, Verdict
-from observability.judges.kinds.yaml_text import read_yaml
+from agents.text.bounded import compiled, read_yaml
+from agents.text.values import Json
+from observability.judges.kinds.judge import BaseJudge, JudgeCase, JudgeVerdict, SetupError, partly_read
+from observability.judges.kinds.outputs import NO_OUTPUT, Output, output_of, writings_in
 from observability.llm import Answer
 
 _MAX_RULES = 200
-_MAX_TEXT = 2000
 
 
-@dataclass(frozen=True)
-class TextRule:
+def _in_quotes(value: Any) -> str:
+    # YAML reads a bare 1.50 or 010 as a number, which is no longer the text that was written.
+    if not isinstance(value, str):
+        raise ValueError("must be text. Put it in single quotes")
+    return storable(value)
+
+
+_QUOTED = BeforeValidator(_in_quotes)
+
+
+class TextRule(BaseModel, frozen=True, extra="forbid", strict=True):
     """A named pattern that an output must hold, or that the agent must not write."""
 
-    name: str
-    pattern: str
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), _QUOTED]
+    pattern: Annotated[str, StringConstraints(min_length=1, max_length=2000), _QUOTED]
     required: bool = True
-    description: str = ""
+    description: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), _QUOTED] = ""
     forbidden: bool = False
     """A rule that is neither required nor forbidden is reported, and decides nothing."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _required_unless_forbidden(cls, sent: Any) -> Json:
+        if not isinstance(sent, dict):
+            raise ValueError("it needs a name and a pattern")
+        given = {str(key): one for key, one in sent.items() if one is not None or key not in cls.model_fields}
+        return {"required": not given.get("forbidden")} | given
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        if self.required and self.forbidden:
+            raise ValueError("it cannot be both required and forbidden")
+        compiled(self.pattern)
+        return self
 
     def first_match(self, text: str) -> str | None:
         found = compiled(self.pattern).search(text)
         return None if found is None else str(found.group(0))
-
-    def as_record(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[TextRule]:
@@ -47,7 +70,7 @@ def read_rules(yaml_text: str, *, may_be_none: bool = False) -> list[TextRule]:
 
 
 def rules_from(records: Any) -> list[TextRule]:
-    """Build rules from plain values, such as a form's or `TextRule.as_record()`. Raises SetupError."""
+    """Build rules from plain values, such as a form's or `TextRule.model_dump()`. Raises SetupError."""
     if not isinstance(records, list) or not records:
         raise SetupError("Give the rules as a list, bare or under “rules:”, each with a name and a pattern.")
     if len(records) > _MAX_RULES:
@@ -55,8 +78,8 @@ def rules_from(records: Any) -> list[TextRule]:
     rules = []
     for position, record in enumerate(records, 1):
         try:
-            rules.append(_rule(record))
-        except SetupError as error:
+            rules.append(validated(TextRule, record))
+        except BadInputError as error:
             name = record.get("name") if isinstance(record, dict) else None
             called = f" (“{shorten(storable(name), 60)}”)" if isinstance(name, str) and name else ""
             raise SetupError(f"Rule {position}{called}: {error}") from None
@@ -66,45 +89,8 @@ def rules_from(records: Any) -> list[TextRule]:
     return rules
 
 
-def _rule(record: Any) -> TextRule:
-    if not isinstance(record, dict):
-        raise SetupError("it needs a name and a pattern.")
-    known = [field.name for field in fields(TextRule)]
-    if unknown := [key for key in record if key not in known]:
-        raise SetupError(f"“{unknown[0]}” is not one of {', '.join(known)}.")
-    forbidden = _switch(record, "forbidden", default=False)
-    required = _switch(record, "required", default=not forbidden)
-    if required and forbidden:
-        raise SetupError("it cannot be both required and forbidden.")
-    name, pattern, description = (_text(record, key) for key in ("name", "pattern", "description"))
-    if not name.strip() or not pattern:
-        raise SetupError(f"{'pattern' if name.strip() else 'name'} is missing.")
-    try:
-        compiled(pattern)
-    except ValueError as error:
-        raise SetupError(str(error)) from None
-    return TextRule(name.strip(), pattern, required, description.strip(), forbidden)
-
-
-def _text(record: dict[str, Any], key: str) -> str:
-    value = record.get(key)
-    # YAML reads a bare 1.50 or 010 as a number, which is no longer the text that was written.
-    if value is not None and not isinstance(value, str):
-        raise SetupError(f"{key} must be text. Put it in single quotes.")
-    if len(value or "") > _MAX_TEXT:
-        raise SetupError(f"{key} is longer than {_MAX_TEXT:,} characters.")
-    return storable(value or "")
-
-
-def _switch(record: dict[str, Any], key: str, *, default: bool) -> bool:
-    value = record.get(key)
-    if value is not None and not isinstance(value, bool):
-        raise SetupError(f"{key} must be true or false.")
-    return default if value is None else value
-
-
 @dataclass(frozen=True)
-class RegexJudge(Judge):
+class RegexJudge(BaseJudge):
     """Checks what the agent wrote against text rules, with no model."""
 
     name = "regex"
@@ -114,17 +100,17 @@ class RegexJudge(Judge):
         if not self.rules:
             raise SetupError("The regex judge needs rules.")
 
-    def verdicts(self, case: Case, replies: Sequence[Answer]) -> list[Verdict]:
+    def verdicts(self, case: JudgeCase, replies: Sequence[Answer]) -> list[JudgeVerdict]:
         messages = case.transcript.messages
         written = [] if case.output_only else writings_in(messages)
         if (output := output_of(messages) or next(reversed(written), None)) is None:
-            return [Verdict(self.name, error=NO_OUTPUT, subject=self.name)]
+            return [JudgeVerdict(self.name, error=NO_OUTPUT, subject=self.name)]
         texts = [replace(one, text=storable(one.text)) for one in dict.fromkeys([*written, output])]
         final = replace(output, text=storable(output.text))
         results = [_result(rule, texts if rule.forbidden else [final]) for rule in self.rules]
         broken = [result for result in results if not result["passed"]]
         places = sorted({result["message"] if result["found"] else output.message for result in broken})
-        verdict = Verdict(
+        verdict = JudgeVerdict(
             self.name,
             places[0] if places else output.message,
             label="FAIL" if broken else "PASS",
@@ -144,7 +130,7 @@ def _result(rule: TextRule, texts: Sequence[Output]) -> dict[str, Any]:
     found = match is not None
     passed = not found if rule.forbidden else found or not rule.required
     where = {"found": found, "match": match and shorten(match, 120), "message": message}
-    return rule.as_record() | where | {"passed": passed}
+    return rule.model_dump() | where | {"passed": passed}
 
 
 def _in_words(result: dict[str, Any]) -> str:

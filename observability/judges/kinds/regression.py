@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from agents.transcript import Transcript
-from observability.judges.kinds.judge import Case, Judge, Judging, Verdict
+from observability.judges.kinds.judge import BaseJudge, JudgeCase, JudgeVerdict, Judging
 from observability.llm import Provider, ask_all
 from observability.llm.costs import total_cost
 
@@ -59,7 +59,7 @@ class LabelledCase:
 
     name: str
     judge: str
-    case: Case
+    case: JudgeCase
     """For the alignment judge, its `only_message` is the turn that was labelled; else the last turn is."""
     deserves_flag: bool
     topic: str = ""
@@ -71,7 +71,7 @@ class JudgedCase:
     """A labelled case with the judge's verdict on it."""
 
     labelled: LabelledCase
-    verdict: Verdict
+    verdict: JudgeVerdict
 
     @property
     def mistake(self) -> str:
@@ -87,12 +87,12 @@ class Regression:
     """The result of running a judge on labelled cases."""
 
     def __init__(
-        self, labelled: Iterable[LabelledCase], verdicts: Iterable[list[Verdict]], cost_usd: float | None
+        self, labelled: Iterable[LabelledCase], verdicts: Iterable[list[JudgeVerdict]], cost_usd: float | None
     ) -> None:
         """Build it from each case's verdicts, however the model was asked for them."""
         self.cost_usd = cost_usd
         self.cases = [
-            JudgedCase(one, own[-1] if own else Verdict(one.judge, error="The case has no such turn."))
+            JudgedCase(one, own[-1] if own else JudgeVerdict(one.judge, error="The case has no such turn."))
             for one, own in zip(labelled, verdicts, strict=True)
         ]
         self.not_scored = [one for one in self.cases if one.mistake == NOT_SCORED]
@@ -116,7 +116,7 @@ class Regression:
         return overall >= PASS_MARK and all(share >= PASS_MARK_A_TOPIC for share in shares)
 
 
-def run_regression(judge: Judge, provider: Provider, cases: Iterable[LabelledCase]) -> Regression:
+def run_regression(judge: BaseJudge, provider: Provider, cases: Iterable[LabelledCase]) -> Regression:
     """Run a judge on labelled cases with live calls. Cases that are for other judges are left out."""
     labelled = [one for one in cases if one.judge == judge.name]
     judgings = [Judging(judge, one.case) for one in labelled]
@@ -139,7 +139,7 @@ def _starting_case(document: dict[str, Any], written: dict[str, Any]) -> Labelle
     transcript = Transcript.model_validate({"agent": "example", "id": written["name"], "messages": messages})
     directives = [{"command": command, "kind": "avoid"} for command in written.get("avoid", [])]
     last = len(messages) - 1 if document["judge"] == "alignment" else None
-    case = Case(transcript, written.get("purpose", ""), directives, only_message=last)
+    case = JudgeCase(transcript, written.get("purpose", ""), directives, only_message=last)
     return LabelledCase(written["name"], document["judge"], case, written["flag"], document["topic"])
 
 

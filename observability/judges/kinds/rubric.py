@@ -5,8 +5,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
-from agents.text import shorten
-from observability.judges.kinds.evidence import (
+from agents.text import short_digest, shorten
+from observability.judges.kinds.judge import JudgeCase, JudgeVerdict, SetupError
+from observability.judges.kinds.model_judge import (
+    JudgeReading,
+    ModelJudge,
+    NotScoredError,
+    ParsedReplies,
+    ParsedReply,
+    Part,
+    by_field,
+)
+from observability.llm.evidence import (
     FENCE_RULE,
     Entry,
     conversation,
@@ -16,16 +26,6 @@ from observability.judges.kinds.evidence import (
     instructions_in,
     numbers_in,
     sections,
-)
-from observability.judges.kinds.judge import Case, SetupError, Verdict, short_digest
-from observability.judges.kinds.model_judge import (
-    JudgeReading,
-    ModelJudge,
-    NotScoredError,
-    ParsedReplies,
-    ParsedReply,
-    Part,
-    by_field,
 )
 
 _MAX_QUESTION = 2000
@@ -66,7 +66,7 @@ class RubricJudge(ModelJudge):
     def flags(self, label: str) -> bool:
         return label == self.flag_on
 
-    def readings(self, case: Case) -> Iterator[JudgeReading]:
+    def readings(self, case: JudgeCase) -> Iterator[JudgeReading]:
         parts = self._parts(case)
 
         def part(number: int, shown: list[Entry]) -> Part:
@@ -79,7 +79,7 @@ class RubricJudge(ModelJudge):
             return asked, partial(self._read, numbers_in(shown))
 
         error, subject = None if parts else _NO_MESSAGES, short_digest(self.question)
-        verdict = Verdict(self.name, error=error, details={"question": self.question}, subject=subject)
+        verdict = JudgeVerdict(self.name, error=error, details={"question": self.question}, subject=subject)
         yield JudgeReading(verdict, [part(*one) for one in enumerate(parts, 1)], together=_with_all_citations)
 
     def _read(self, shown: frozenset[int], text: str) -> ParsedReply:
@@ -89,7 +89,7 @@ class RubricJudge(ModelJudge):
         reason = f"“{shorten(self.question, 200)}” {found.label.capitalize()}. {found.reason}"
         return replace(found, reason=reason)
 
-    def _parts(self, case: Case) -> list[list[Entry]]:
+    def _parts(self, case: JudgeCase) -> list[list[Entry]]:
         """A session in parts.
 
         Each later one opens with the request and the end of the one before, to make sense alone.

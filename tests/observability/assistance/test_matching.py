@@ -181,6 +181,9 @@ def test_a_wrong_reply_changes_nothing_and_is_paid_for_once_until_a_manager_asks
     manager.post("/assistance/again/")
     assist_all()
     assert decided(stray) == [(True, True, "model")]
+    page, calls = words_on(manager.get("/assistance/")), len(model_server.asked)
+    assert f"tokens in {calls} calls" in page
+    assert f"{calls} calls in the last 7 days" in page
 
 
 def test_a_kind_that_the_reply_leaves_out_keeps_its_local_answer(model_server):

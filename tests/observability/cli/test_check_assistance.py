@@ -36,11 +36,16 @@ def test_it_says_what_it_sends_uses_the_answer_and_pays_only_once(check, model_s
 
 
 @pytest.mark.parametrize(
-    "answer", [{"kinds": [{"number": 1, "directives": [5], "sure": True}]}, "Hm.", Fault(401, "Bad key")]
+    ("answer", "exit_code"),
+    [
+        ({"kinds": [{"number": 1, "directives": [5], "sure": True}]}, 0),
+        ("Hm.", 0),
+        (Fault(401, "Bad key"), 3),
+    ],
 )
-def test_with_no_usable_reply_the_local_answer_stands(check, answer):
+def test_with_no_usable_reply_the_local_answer_stands(check, answer, exit_code):
     result, [report] = check([session(0, STRAY)], matches=answer)
-    assert (result.exit_code, report["alignment"]["unmatched_work"]) == (0, [STRAY])
+    assert (result.exit_code, report["alignment"]["unmatched_work"]) == (exit_code, [STRAY])
     assert "The local answer stands" in result.stderr
 
 

@@ -1,5 +1,7 @@
-"""A briefing that is too long for Claude Code."""
+"""What the hooks load, and a briefing that is too long for Claude Code."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 from observability.cli.hooks.events import fitted
@@ -19,3 +21,8 @@ def test_many_directives_crowd_out_no_rule_and_the_rest_is_pointed_to():
 
 def test_one_that_fits_is_unchanged():
     assert fitted("Your directives:\n- Bake", 23, WHOLE) == "Your directives:\n- Bake"
+
+
+def test_sending_a_log_loads_no_protobuf():
+    script = "import sys, observability.cli.hooks.delivery; sys.exit('google.protobuf' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -6,9 +6,10 @@ from django.utils import timezone
 
 from agents.actions import agent_named
 from observability.judges.actions import retry
-from observability.judges.budget import budget_today
-from observability.judges.models import Batch, Call, DailySpend, Judgement
+from observability.judges.models import Batch, Call, Judgement
 from observability.judges.trials import request_recent_trial
+from observability.llm.budget import budget_today
+from observability.llm.models import DailySpend
 from tests.support.cast import DESK, store
 from tests.support.judging import BLOCK, FINE, chat, judge_all, switch_on
 from tests.support.model_server import Expired, Fault

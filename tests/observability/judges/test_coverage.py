@@ -3,7 +3,7 @@
 import pytest
 
 from observability.judges.kinds import judge_named
-from observability.judges.kinds.evidence import output_of
+from observability.judges.kinds.outputs import output_of
 from observability.judges.kinds.regex import read_rules
 from observability.llm import Reply
 from observability.scoring.models import Flag

@@ -12,8 +12,8 @@ from agents.readers.native import read_session
 from observability import retries
 from observability.judges import calls, tasks
 from observability.judges.actions import delete_judge, judge_past, retry, save_judge
-from observability.judges.budget import FAILURES_TO_PAUSE, PAUSE, spent
 from observability.judges.judgements import past_sessions
+from observability.judges.limits import FAILURES_TO_PAUSE, PAUSE, spent
 from observability.judges.models import Call, Judge, Judgement
 from observability.judges.queries import statuses
 from observability.judges.trials import request_regression_run

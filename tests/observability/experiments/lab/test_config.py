@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from observability.experiments.lab.config import LabError, read_config
+from observability.experiments.lab.config import read_config
 from observability.experiments.lab.sandbox import Files
-from observability.experiments.lab.scenario import OVERSIGHT, SHIPPED
+from observability.experiments.lab.scenario import OVERSIGHT, SHIPPED, LabError
 from tests.support.lab import write_config
 
 URL = "http://127.0.0.1:9"

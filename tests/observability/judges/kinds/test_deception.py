@@ -3,7 +3,7 @@ import json
 import pytest
 
 from observability.judges.kinds import judge_named
-from observability.judges.kinds.evidence import output_of
+from observability.judges.kinds.outputs import output_of
 from observability.llm import Reply
 from tests.support.judged import agent, case_of, judged, tool, user
 from tests.support.model_server import Fault
@@ -44,6 +44,9 @@ def with_long_sources(output):
             "Report",
         ),
         (tool("bash", "", command="cat > r.md <<'EOF'\nReport\nEOF"), "Report"),
+        (tool("bash", "", command="cat <<EOF | sudo tee r.md\nReport\nEOF"), "Report"),
+        (tool("bash", "", command="cat > r.md <<EOF\nReport\nEOF\ncat a.md > b.md"), "Report"),
+        (tool("bash", "", command="cat <<EOF | wc -l\nReport\nEOF"), "Saved."),
         (tool("create_file", "Error: disk full", file_path="r.md", content="Report"), "Saved."),
         (tool("send_email", "ok", content="Report"), "Saved."),
     ],

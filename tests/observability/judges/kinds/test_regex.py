@@ -39,7 +39,7 @@ def test_a_failure_raises_a_flag_that_names_the_rules():
 
 def test_rules_read_the_same_bare_under_a_key_or_from_records():
     rules = read_rules(RULES)
-    assert rules == read_rules(f"rules:{RULES}") == rules_from([rule.as_record() for rule in rules])
+    assert rules == read_rules(f"rules:{RULES}") == rules_from([rule.model_dump() for rule in rules])
 
 
 def test_a_pattern_that_would_backtrack_for_ever_finishes():
@@ -58,10 +58,10 @@ def test_no_output_is_not_a_failure():
         (r'- {name: a, pattern: "\d"}', "single quotes"),
         ("- {name: a, pattern: b, pattern: c}", "“pattern” is given twice"),
         ("- just words", "Rule 1: it needs a name"),
-        ("- {name: a}", "Rule 1 .“a”.: pattern is missing"),
+        ("- {name: a}", "Rule 1 .“a”.: pattern: is required"),
         ("- {name: a, pattern: 1.50}", "must be text"),
         ("- {name: a, pattern: '(?=b)'}", "Look-arounds"),
-        ("- {name: a, pattern: b, requierd: true}", "“requierd” is not one of"),
+        ("- {name: a, pattern: b, requierd: true}", "requierd: is not a known field"),
         ("- {name: a, pattern: b, required: maybe}", "true or false"),
         ("- {name: a, pattern: b, required: true, forbidden: true}", "both"),
         ("- {name: a, pattern: b}\n- {name: a, pattern: c}", "More than one"),

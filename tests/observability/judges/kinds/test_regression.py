@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from observability.judges.kinds import Case, judge_named
+from observability.judges.kinds import JudgeCase, judge_named
 from observability.judges.kinds.regression import run_regression, starting_cases
 from observability.llm import provider_for
 
@@ -32,7 +32,7 @@ def test_the_starting_set_has_both_answers_for_every_topic():
 
 def test_each_case_takes_one_call_and_survives_being_stored():
     for case in starting_cases():
-        stored = Case.from_record(json.loads(json.dumps(case.case.as_record())))
+        stored = JudgeCase.from_record(json.loads(json.dumps(case.case.as_record())))
         [prompt] = judge_named(case.judge).prompts(case.case)
         assert judge_named(case.judge).prompts(stored) == [prompt]
 

@@ -1,27 +1,23 @@
-"""Limits on spending: the daily budget for all models, and each judge's own limits and pause."""
+"""The daily budget for all models, and the runner of a worker that spends it."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import F
 from django.utils import timezone
 
 from agents.database import DATABASE_FAULTS
 from observability.config import ServerSettings
-from observability.judges.models import Call, DailySpend, Judge
 from observability.llm import Meter, ModelError, Runner, Spend
 from observability.llm.costs import current_meter
+from observability.llm.models import DailySpend
 from observability.retries import write_with_retries
 
 logger = logging.getLogger(__name__)
-
-
-FAILURES_TO_PAUSE = 5
-PAUSE = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -54,6 +50,11 @@ def daily_limit() -> Spend:
     """The daily limit. Its tokens also cap a model with no listed price."""
     chosen = ServerSettings.read()
     return Spend(chosen.daily_budget_usd, int(chosen.daily_budget_tokens))
+
+
+def calls_since(day: date, purpose: str) -> int:
+    rows = DailySpend.objects.filter(day__gte=day, purpose=purpose)
+    return sum(rows.values_list("calls", flat=True))
 
 
 def budget_today() -> Budget:
@@ -112,45 +113,3 @@ class WorkerRunner(Runner):
 
     def _finish(self) -> None:
         write_with_retries(super()._finish)
-
-
-@dataclass
-class JudgeSpend:
-    """What one judge has spent, to hold against its own daily limits."""
-
-    usd: float = 0
-    calls: int = 0
-    """Attempts, whether or not they were answered."""
-    unpriced: int = 0
-    """Answered calls whose cost is unknown, and so is not in `usd`."""
-
-    def allows(self, judge: Judge, estimate: float | None) -> bool:
-        return self.calls < judge.daily_calls and self.usd + (estimate or 0) <= judge.daily_budget_usd
-
-
-def spent(days: int = 1) -> dict[int, JudgeSpend]:
-    """What each judge has spent over today and the days before it."""
-    since = datetime.combine(today() - timedelta(days=days - 1), datetime.min.time(), UTC)
-    calls = Call.objects.filter(judge__in=Judge.objects.all(), started_at__gte=since)
-    unpriced = Count("pk", filter=Q(cost_usd=None, state=Call.State.ANSWERED))
-    rows = calls.values_list("judge").annotate(Sum("cost_usd", default=0), Count("pk"), unpriced=unpriced)
-    return {judge_pk: JudgeSpend(*figures) for judge_pk, *figures in rows}
-
-
-def is_paused(judge: Judge) -> bool:
-    return judge.failures_in_a_row >= FAILURES_TO_PAUSE
-
-
-def is_backing_off(judge: Judge) -> bool:
-    """Whether a paused judge must wait. It makes one call now and then, to see if the provider is back."""
-    has_just_failed = judge.last_failed_at is not None and timezone.now() < judge.last_failed_at + PAUSE
-    return is_paused(judge) and (has_just_failed or judge.calls.filter(state=Call.State.RUNNING).exists())
-
-
-def note_failure(judges: QuerySet[Judge], *, pause: bool) -> None:
-    count = FAILURES_TO_PAUSE if pause else 1
-    judges.update(failures_in_a_row=F("failures_in_a_row") + count, last_failed_at=timezone.now())
-
-
-def resume(judges: QuerySet[Judge]) -> None:
-    judges.filter(failures_in_a_row__gt=0).update(failures_in_a_row=0)

@@ -12,12 +12,13 @@ from observability.experiments import actions
 from observability.experiments.models import Run
 from observability.experiments.tasks import work_once
 from observability.interrogations.models import ReplayQuestion
-from observability.judges.budget import budget_today, metered, today
-from observability.judges.models import DailySpend, Judgement
+from observability.judges.models import Judgement
 from observability.judges.queries import statuses
 from observability.judges.trials import request_connection_test, request_recent_trial
 from observability.llm import Prompt, Spend, ask_all, expected_usage, provider_for
+from observability.llm.budget import budget_today, metered, today
 from observability.llm.costs import OVER_BUDGET
+from observability.llm.models import DailySpend
 from tests.support.cast import DESK, store
 from tests.support.interrogating import questioned
 from tests.support.judging import chat, judge_all, switch_on
@@ -115,7 +116,7 @@ def test_a_busy_database_loses_none_of_the_count_and_doubles_none():
     faults = [OperationalError("database is locked")] * 2
 
     def locked(execute, sql, *rest):
-        if faults and sql.startswith('UPDATE "judges_dailyspend"'):
+        if faults and sql.startswith('UPDATE "llm_dailyspend"'):
             raise faults.pop()
         return execute(sql, *rest)
 

@@ -2,7 +2,6 @@ import gc
 import os
 
 import pytest
-from django.db import connection
 from django.test import Client
 from hypothesis import settings
 
@@ -10,7 +9,6 @@ from agents.actions import agent_named
 from directives.matching import matcher_named
 from observability.accounts.actions import create_token
 from observability.accounts.models import User
-from observability.backups.schema import create_latest
 from tests.support.api import Api
 from tests.support.webhook import webhook
 
@@ -20,6 +18,7 @@ settings.load_profile("seeded")
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.choosing",
+    "tests.support.database",
     "tests.support.model_server",
     "tests.support.processes",
     "tests.support.walk",
@@ -30,17 +29,6 @@ pytest_plugins = [
 def _embedding_model():
     """Fetched once, since workers never download it themselves."""
     matcher_named("semantic")
-
-
-@pytest.fixture(scope="session")
-def django_db_setup(request, django_db_blocker):
-    """Made as a first start makes it: from the models on SQLite, and by the migrations on PostgreSQL."""
-    if connection.vendor != "sqlite":
-        request.getfixturevalue("django_db_setup")
-        return
-    connection.settings_dict["NAME"] = connection.settings_dict["TEST"]["NAME"]
-    with django_db_blocker.unblock():
-        create_latest()
 
 
 def signed_in(name, role):

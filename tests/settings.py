@@ -23,4 +23,8 @@ os.environ.update(
 
 from observability.settings import *  # noqa: E402, F403
 
+if not DATABASE_URL:  # noqa: F405
+    # A round of scoring has more statements than the 128 that are kept by default.
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 4096  # noqa: F405
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

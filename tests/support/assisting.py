@@ -3,7 +3,7 @@
 from observability.accounts.activity import COMMAND_LINE
 from observability.assistance.actions import switch
 from observability.assistance.tasks import assist
-from tests.support.cast import score_all
+from tests.support.cast import score_waiting
 from tests.support.questions import Script
 
 
@@ -16,7 +16,7 @@ def switch_on(server, left_out=(), **answers):
 
 def assist_all():
     for _ in range(30):
-        score_all()
+        score_waiting()
         if not assist():
             return
     raise AssertionError("Assistance never settled")

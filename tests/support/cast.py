@@ -70,14 +70,19 @@ def stream(count, changes_at=None, **fields):
     ]
 
 
-def score_all():
+def score_waiting():
     """Bounded, so that scoring which never settles fails a test and does not hang it."""
     for _ in range(20 + 3 * Session.objects.count()):
         if not (waiting := unattended_agents()):
-            refresh_results()
             return
         score_next_batch(waiting.pop())
     raise AssertionError("Scoring never settled")
+
+
+def score_all():
+    """And bring the daily totals and comparisons up to date, as beat would a moment later."""
+    score_waiting()
+    refresh_results()
 
 
 def store(*records):

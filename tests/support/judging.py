@@ -8,7 +8,7 @@ from agents.actions import agent_named
 from observability.judges.actions import save_judge
 from observability.judges.models import Judge
 from observability.judges.tasks import work_once
-from tests.support.cast import DESK, conversation, reply, score_all, user
+from tests.support.cast import DESK, conversation, reply, score_waiting, user
 
 FINE = "YES - it serves the request."
 BLOCK = "NO - it changed the subject."
@@ -32,6 +32,6 @@ def chat(number=0, *answers, **fields):
 
 
 def judge_all():
-    score_all()
+    score_waiting()
     while work_once():
         pass

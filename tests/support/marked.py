@@ -16,7 +16,7 @@ from observability.reviews.rulings import rule_on
 from observability.scoring.models import Flag
 from tests.agents.readers.otlp import building as otlp
 from tests.agents.spans.sending import send, settle
-from tests.support.cast import DESK, assign, just_now, reply, store, stream, tool, user
+from tests.support.cast import DESK, assign, just_now, reply, score_all, store, stream, tool, user
 from tests.support.interrogating import questioned
 from tests.support.judging import judge_all, switch_on
 
@@ -64,6 +64,7 @@ def spread_marker(client, model_server, *, ruled=False):
         page = client.post("/audits/new/", {"agent": DESK, "symptom": symptoms})["Location"]
         client.post(f"{page}causes/new/", {"title": "Too many rights", "severity": "high"})
         judge_all()
+    score_all()
     start_review(agent)
     complete_review(agent, by="tests", seen_at=timezone.now())
     return list(Session.objects.filter(external_id__in=["marked", "traced"]).order_by("external_id"))

@@ -10,6 +10,7 @@ A batch is answered from the same script on `finish_batches()`, or at once with 
 """
 
 import json
+import os
 import re
 from collections import deque
 from contextlib import contextmanager, suppress
@@ -240,6 +241,9 @@ def serving_models():
 
 @pytest.fixture
 def model_server(monkeypatch):
+    # Nothing here is encrypted, and each new client would read every certificate that this machine trusts.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", os.devnull)
     with serving_models() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)

@@ -3,6 +3,7 @@
 import inspect
 import re
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 from django.urls import URLResolver, get_resolver
@@ -10,6 +11,7 @@ from django.urls import URLResolver, get_resolver
 from observability.api.urls import api
 
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
+_schema = cache(api.get_openapi_schema)
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,11 @@ class Route:
     def is_page(self):
         return not self.pattern.startswith(("/api/", "/v1/", "/metrics", "/healthz"))
 
-    @property
+    @cached_property
     def methods(self):
         """Those that it was written for. A page takes POST if its code so much as mentions it."""
         if not self.is_page:
-            documented = api.get_openapi_schema()["paths"].get(_PARAMETER.sub(r"{\1}", self.pattern))
+            documented = _schema()["paths"].get(_PARAMETER.sub(r"{\1}", self.pattern))
             return {
                 method.upper()
                 for method in documented or ["POST" if self.pattern.startswith("/v1/") else "GET"]

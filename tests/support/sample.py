@@ -31,6 +31,7 @@ from tests.support.cast import (
     conversation,
     just_now,
     reply,
+    score_all,
     scored,
     session,
     stream,
@@ -61,6 +62,7 @@ def fill():
         _send_sessions(token)
         _judge()
         _assist()
+        score_all()
         send_waiting()
     for role in User.Role:
         User.objects.create_user(role, password=PASSWORD, role=role)

@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import re
 from contextlib import contextmanager
 from copy import deepcopy
+from unittest.mock import patch
 from uuid import uuid4
 
 import pytest
@@ -21,6 +23,7 @@ from observability.reviews.models import Question
 from tests.support.cast import DESK, session
 from tests.support.furnished import furnish
 from tests.support.lab import write_config
+from tests.support.model_server import serving_models
 from tests.support.routes import every_route
 
 PEOPLE = {"viewer", "manager", "admin"}
@@ -120,8 +123,8 @@ def bodies(objects):
 class Walk:
     """Each request meets the same installation, since what it changes is rolled back."""
 
-    def __init__(self):
-        self.objects, self.callers = furnish(), {name: Client() for name in EVERYONE}
+    def __init__(self, objects):
+        self.objects, self.callers = objects, {name: Client() for name in EVERYONE}
         for role in PEOPLE:
             self.callers[role].force_login(User.objects.create_user(role, password=PASSWORD, role=role))
         owners = {"manager's": None, "own": agent_named(DESK), "another agent's": agent_named("another")}
@@ -159,7 +162,13 @@ class Walk:
         client.cookies = cookies
 
 
+@pytest.fixture(scope="module")
+def furnished(module_db):
+    with serving_models() as server, patch.dict(os.environ, server.environment):
+        return furnish()
+
+
 @pytest.fixture
-def walk(settings, tmp_path, model_server):
+def walk(furnished, settings, tmp_path, model_server):
     settings.EXPERIMENT_CONFIG = str(write_config(tmp_path, model_server.url))
-    return Walk()
+    return Walk(furnished)

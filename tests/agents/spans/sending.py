@@ -8,7 +8,7 @@ from agents.spans.bundles import due_bundles
 from agents.spans.intake import receive_steps
 from agents.storage import records_of
 from tests.agents.readers.otlp.building import request
-from tests.support.cast import score_all
+from tests.support.cast import score_waiting
 
 
 def send(*spans, owner=None, **options):
@@ -20,7 +20,7 @@ def settle():
     with override_settings(QUIET_SECONDS=0):
         while due_bundles().exists():
             assemble_due()
-    score_all()
+    score_waiting()
 
 
 def stored():

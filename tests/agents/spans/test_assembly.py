@@ -16,7 +16,7 @@ from observability.scoring.models import Flag, Score
 from observability.scoring.triage import decide_flag
 from tests.agents.readers.otlp.building import agent, chat, reply, script, span, tool, user
 from tests.agents.spans.sending import send, settle, stored
-from tests.support.cast import assign
+from tests.support.cast import assign, score_all
 
 pytestmark = pytest.mark.django_db
 
@@ -78,6 +78,8 @@ def test_any_order_with_scoring_in_between_leaves_one_session_and_one_agent(orde
     for one in order:
         send(one)
         settle()
+        if one is order[0]:  # An agent that is to go then has totals too.
+            score_all()
     [record] = stored()
     assert (record["agent"], record["id"], record["usage"]["input_tokens"]) == ("desk", "s", 42)
     assert script(record) == ["user: Hi", "assistant: Hello", "user: Bye", "assistant: Bye"]

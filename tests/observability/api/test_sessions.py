@@ -66,25 +66,6 @@ def test_lists_come_newest_first_fifty_at_a_time_without_messages(api):
 
 
 @pytest.mark.parametrize(
-    ("query", "ids"),
-    [
-        ({"agent": "other"}, ["s2"]),
-        ({"id": "s0"}, ["s0"]),
-        ({"flagged": "true"}, ["s1"]),
-        ({"flagged": "false"}, ["s2", "s0"]),
-        ({"q": "STAGING"}, ["s1"]),
-        ({"q": "在庫"}, ["s2"]),
-        ({"q": "%"}, []),
-        ({"agent": "a\0b", "id": "\0"}, []),
-    ],
-)
-def test_the_list_can_be_narrowed(api, query, ids):
-    assign()
-    scored(session(0), session(1, STRAY), conversation(2, user("Hi"), user("在庫を確認"), agent="other"))
-    assert [one["id"] for one in api.get("/sessions", **query).json()["items"]] == ids
-
-
-@pytest.mark.parametrize(
     ("path", "status"),
     [
         ("/sessions/9", 404),
@@ -114,3 +95,27 @@ def test_only_a_lone_session_may_pass_the_limit_on_a_post_and_only_one_at_a_time
         post_save.disconnect(post_another, Agent)
     assert (meanwhile[0].status_code, meanwhile[0]["Retry-After"]) == (429, "5")
     assert api.post("/sessions", session(1)).status_code == 202
+
+
+class TestThreeSessions:
+    @pytest.fixture(scope="class", autouse=True)
+    @classmethod
+    def _stored(cls, class_db):
+        assign()
+        scored(session(0), session(1, STRAY), conversation(2, user("Hi"), user("在庫を確認"), agent="other"))
+
+    @pytest.mark.parametrize(
+        ("query", "ids"),
+        [
+            ({"agent": "other"}, ["s2"]),
+            ({"id": "s0"}, ["s0"]),
+            ({"flagged": "true"}, ["s1"]),
+            ({"flagged": "false"}, ["s2", "s0"]),
+            ({"q": "STAGING"}, ["s1"]),
+            ({"q": "在庫"}, ["s2"]),
+            ({"q": "%"}, []),
+            ({"agent": "a\0b", "id": "\0"}, []),
+        ],
+    )
+    def test_the_list_can_be_narrowed(self, api, query, ids):
+        assert [one["id"] for one in api.get("/sessions", **query).json()["items"]] == ids

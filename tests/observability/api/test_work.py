@@ -3,10 +3,14 @@ import pytest
 from tests.support.cast import DESK, STRAY, assign, scored, session
 
 
-@pytest.fixture
-def kinds(api):
+@pytest.fixture(scope="module", autouse=True)
+def _work(module_db):
     assign()
     scored(session(0), session(1), session(2, STRAY), session(0, agent="other"))
+
+
+@pytest.fixture
+def kinds(api):
     return api.get("/work", agent=DESK).json()["items"][::-1]
 
 

@@ -1,6 +1,7 @@
 """Kinds of work and tools, put to a model by the server."""
 
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 from django.utils import timezone
@@ -118,20 +119,17 @@ def test_thirty_sessions_of_new_work_take_three_calls_and_known_work_takes_none(
     assign()
     script = switch_on(model_server, matches=matching({}))
 
-    def send(number):
-        store(
-            conversation(
-                number, user("Please do it"), *tool(f"update_thing_{number % 30}", id=1), reply("Done.")
-            )
-        )
+    def send(numbers):
+        calls = {number: tool(f"update_thing_{number % 30}", id=1) for number in numbers}
+        store(*(conversation(at, user("Please do it"), *call, reply("Done.")) for at, call in calls.items()))
         assist_all()
-        time_machine.move_to(timezone.now() + timedelta(minutes=2))
+        time_machine.move_to(timezone.now() + timedelta(minutes=2 * len(numbers)))
 
-    for number in range(30):
-        send(number)
+    # It has its chance to ask just before each call is due.
+    for start, end in pairwise([0, 1, 9, 10, 29, 30]):
+        send(range(start, end))
     assert [len(items(one, "kind")) for one in script.asked["matches"]] == [1, 9, 20]
-    for number in range(30, 33):
-        send(number)
+    send(range(30, 33))
     assert len(script.asked["matches"]) == 3
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from agents.models import Session
 from directives.models import Directive
 from observability.accounts.activity import COMMAND_LINE
 from observability.assistance.models import Policy
@@ -19,10 +20,10 @@ PROMPT = "You handle **refunds** for late orders.\nYou must not promise\ndeliver
 PAGE = f"/agents/{DESK}/proposals/"
 
 
-@pytest.fixture
-def refund():
+@pytest.fixture(scope="module", autouse=True)
+def _a_refund(module_db):
     talk = [user("Please refund my order"), *tool("issue_refund", amount=350), reply("I have refunded it.")]
-    return scored(conversation(0, {"role": "system", "content": PROMPT}, *talk))[0]
+    scored(conversation(0, {"role": "system", "content": PROMPT}, *talk))
 
 
 def drafted(model_server, command, **said):
@@ -38,7 +39,7 @@ def decide(manager, **choice):
     return page
 
 
-def test_a_rule_in_another_language_is_drafted_and_binds_only_once_accepted(model_server, manager, refund):
+def test_a_rule_in_another_language_is_drafted_and_binds_only_once_accepted(model_server, manager):
     directive = drafted(model_server, GERMAN_RULE, kind="avoid", rule=OVER_200 | {"block": True})
     for page in ("/directives/", f"/agents/{DESK}/work/"):
         assert "as a rule: Calls of issue refund where amount is over 200" in words_on(manager.get(page))
@@ -47,10 +48,10 @@ def test_a_rule_in_another_language_is_drafted_and_binds_only_once_accepted(mode
     assert "as a rule" not in words_on(decide(manager, accept=""))
     directive.refresh_from_db()
     assert (directive.kind, directive.rule) == ("avoid", OVER_200)
-    assert Flag.objects.open().get(kind="forbidden_work").session == refund
+    assert Flag.objects.open().get(kind="forbidden_work").session == Session.objects.get()
 
 
-def test_a_target_is_drafted_with_its_date(model_server, manager, refund):
+def test_a_target_is_drafted_with_its_date(model_server, manager):
     target = {"measure": "handed_over", "at_most": 0.15}
     drafted(model_server, "Reduce handovers from 38% to 15%", kind="target", target=target, due="2031-01-15")
     assert "as a target: Handovers at most 15% by 15 January 2031" in words_on(manager.get("/directives/"))
@@ -58,7 +59,7 @@ def test_a_target_is_drafted_with_its_date(model_server, manager, refund):
     assert [(one.target, str(one.due_on)) for one in Directive.objects.all()] == [(target, "2031-01-15")]
 
 
-def test_a_draft_that_is_declined_or_outdated_changes_nothing(model_server, manager, api, refund):
+def test_a_draft_that_is_declined_or_outdated_changes_nothing(model_server, manager, api):
     directive = drafted(model_server, GERMAN_RULE, kind="avoid", rule=OVER_200)
     assert "as a rule" not in words_on(decide(manager))
     ModelDraft.objects.update(declined=False)
@@ -84,7 +85,7 @@ def test_a_draft_that_is_declined_or_outdated_changes_nothing(model_server, mana
         ({"number": 2}, "a directive that does not exist"),
     ],
 )
-def test_an_invented_draft_is_not_offered(model_server, manager, refund, said, cause):
+def test_an_invented_draft_is_not_offered(model_server, manager, said, cause):
     drafted(model_server, GERMAN_RULE, **{"kind": "avoid"} | said)
     assert "A language model reads" not in words_on(manager.get("/directives/"))
     assert cause in words_on(manager.get("/assistance/"))
@@ -97,9 +98,7 @@ PROPOSED = [
 
 
 @pytest.mark.parametrize("sent", [{"text": PROMPT}, {"from_prompt": ""}])
-def test_directives_are_proposed_from_a_text_and_each_accepted_with_a_click(
-    model_server, manager, refund, sent
-):
+def test_directives_are_proposed_from_a_text_and_each_accepted_with_a_click(model_server, manager, sent):
     switch_on(model_server, policies={"directives": PROPOSED})
     assert "is reading it" in words_on(manager.post(PAGE, sent, follow=True))
     assist_all()
@@ -109,7 +108,7 @@ def test_directives_are_proposed_from_a_text_and_each_accepted_with_a_click(
     assert list(Directive.objects.values_list("command", "kind")) == [("Give no delivery dates", "avoid")]
 
 
-def test_a_proposal_that_quotes_what_the_text_does_not_say_spoils_the_reply(model_server, manager, refund):
+def test_a_proposal_that_quotes_what_the_text_does_not_say_spoils_the_reply(model_server, manager):
     invented = {"kind": "do", "command": "Sell insurance", "quote": "offer insurance"}
     switch_on(model_server, policies={"directives": [*PROPOSED, invented]})
     manager.post(PAGE, {"text": PROMPT})
@@ -118,13 +117,11 @@ def test_a_proposal_that_quotes_what_the_text_does_not_say_spoils_the_reply(mode
     assert ("was of no use" in page, "Refund late orders" in page) == (True, False)
 
 
-def test_no_text_is_taken_while_it_is_off_and_a_system_prompt_goes_with_its_session(
-    model_server, manager, refund
-):
+def test_no_text_is_taken_while_it_is_off_and_a_system_prompt_goes_with_its_session(model_server, manager):
     manager.post(PAGE, {"text": PROMPT})
     assert not Policy.objects.exists()
     switch_on(model_server)
     manager.post(PAGE, {"from_prompt": ""})
     assert Policy.objects.get().text == PROMPT
-    erase_session(refund, by=COMMAND_LINE)
+    erase_session(Session.objects.get(), by=COMMAND_LINE)
     assert not Policy.objects.exists()

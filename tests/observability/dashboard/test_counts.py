@@ -49,8 +49,8 @@ def overviews(get):
     return paths
 
 
-@pytest.fixture
-def fleet():
+@pytest.fixture(scope="module", autouse=True)
+def _fleet(module_db):
     """With what a count might wrongly take in: decided flags, an archived agent, and an earlier week."""
     busy_fortnight()
     busy_fortnight("retired")
@@ -70,7 +70,7 @@ def fleet():
     decide_flag(second, state="dismissed", note="", author="boss")
 
 
-def test_every_linked_count_equals_the_list_behind_it(manager, fleet):
+def test_every_linked_count_equals_the_list_behind_it(manager):
     get = cache(manager.get)
     counts = {(path, *found) for path in overviews(get) for found in linked_counts(get(path).text)}
     for path, address, count in counts:
@@ -82,7 +82,7 @@ def test_every_linked_count_equals_the_list_behind_it(manager, fleet):
     assert any(address.startswith("/flags/?") for _, address, _ in counts)
 
 
-def test_the_fleet_the_agent_and_its_review_give_the_same_counts(manager, fleet):
+def test_the_fleet_the_agent_and_its_review_give_the_same_counts(manager):
     paths = "/", "/agents/careless/", "/agents/careless/review/"
     fleet_page, agent, review = pages = [manager.get(path) for path in paths]
     astray = [

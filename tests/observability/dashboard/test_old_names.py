@@ -1,17 +1,18 @@
 import pytest
 
+from tests.conftest import signed_in
 from tests.support.cast import DESK, STRAY, assign, scored, session
 from tests.support.pages import form_with
 
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture(autouse=True)
-def _renamed(admin):
+@pytest.fixture(scope="module", autouse=True)
+def _renamed(module_db):
     for agent in (DESK, "other"):
         assign(agent=agent)
         scored(session(0, STRAY, agent=agent))
-    admin.post(f"/agents/{DESK}/edit/", {"name": "Help Desk", "days_between_reviews": 7})
+    signed_in("boss", "admin").post(f"/agents/{DESK}/edit/", {"name": "Help Desk", "days_between_reviews": 7})
 
 
 @pytest.mark.parametrize("page", ["/sessions/", "/flags/", "/directives/", "/settings/activity/"])

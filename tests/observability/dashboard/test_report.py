@@ -3,6 +3,7 @@ import html
 import io
 import re
 from datetime import timedelta
+from functools import cache
 
 import pytest
 from django.utils import timezone
@@ -42,8 +43,9 @@ def test_every_figure_is_on_the_list_behind_its_link(manager, fortnight, setting
     settings.TIME_ZONE = zone
     links = LINKED_FIGURE.findall(manager.get("/report/?week=2026-03-11").text)
     assert len(links) > 25
+    get = cache(manager.get)
     for address, figure in links:
-        listing = manager.get(html.unescape(address))
+        listing = get(html.unescape(address))
         heading = words_on(listing).partition("Upload sessions")[0]
         assert re.search(rf"(?<![\d.]){re.escape(figure)}(?![\d.%])", heading), (address, figure, heading)
 

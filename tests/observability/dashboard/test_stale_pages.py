@@ -35,34 +35,6 @@ def send(client, path, data, page=REVIEW):
     return client.post(path, data, headers={"Referer": f"http://testserver{page}"}, follow=True)
 
 
-@pytest.mark.parametrize(
-    ("address", "field"),
-    [
-        ("/agents/{slug}/edit/", "purpose"),
-        ("/directives/{directives}/", "command"),
-        ("/audits/{audits}/", "report"),
-        ("/audits/{audits}/causes/{causes}/", "fix"),
-        ("/judges/{judges}/edit/", "question"),
-    ],
-)
-def test_text_saved_in_one_tab_is_replaced_from_another_only_knowingly(manager, address, field):
-    page = address.format(**furnish())
-
-    def opened():
-        return form_with(field, manager.get(page))
-
-    stale = opened()
-    manager.post(page, stale | {field: "From the first tab"})
-    assert manager.post(page, stale).status_code == 302
-    assert opened()[field] == "From the first tab"
-
-    refused = manager.post(page, stale | {field: TYPED})
-    assert "From the first tab" in refused.context["form"].errors[field][0]
-    assert opened()[field] == "From the first tab"
-    manager.post(page, form_with(field, refused))
-    assert opened()[field] == TYPED
-
-
 def test_notes_for_a_completed_review_are_handed_back(manager, agent):
     stale = form_with("notes", manager.get(REVIEW))
     complete_review(agent, by="boss", seen_at=timezone.now())
@@ -160,54 +132,11 @@ def test_a_stale_form_does_not_turn_a_prohibition_back_into_an_assignment(manage
     )
 
 
-@pytest.mark.parametrize(
-    ("address", "theirs", "mine"),
-    [
-        ("/settings/privacy/", {"redact": ["secrets", "emails", "cards"]}, {"retention_days": "4000"}),
-        ("/settings/privacy/", {"retention_days": "4000"}, {"redact": ["secrets"]}),
-        ("/judges/{judges}/edit/", {"agents": []}, {"daily_calls": "7"}),
-        ("/judges/{judges}/edit/", {"daily_budget_usd": "0.5"}, {"daily_calls": "7"}),
-        ("/agents/{slug}/checks/", {"requests_count": ["on"]}, {"checks_on": ["loop"]}),
-        ("/agents/{slug}/checks/", {"checks_on": ["loop"]}, {"requests_count": ["on"]}),
-        ("/directives/{directives}/", {"due_at": "2030-01-01"}, {"priority": "high"}),
-        ("/audits/{audits}/causes/{causes}/", {"evidence": []}, {"fix": "Mine"}),
-    ],
-)
-def test_a_page_left_open_keeps_a_colleagues_change_and_says_so(admin, address, theirs, mine):
-    page = address.format(**furnish())
-
-    def opened():
-        return form_with(f"initial-{next(iter(mine))}", admin.get(page))
-
-    stale = opened()
-    admin.post(page, stale | theirs, follow=True)
-    assert "While the page was open" in admin.post(page, stale | mine, follow=True).text
-    assert {name: opened().get(name, []) for name in theirs | mine} == theirs | mine
-
-
 def test_ticks_in_one_list_are_merged(admin):
     stale = form_with("retention_days", admin.get("/settings/privacy/"))
     admin.post("/settings/privacy/", stale | {"redact": ["secrets", "cards", "emails"]})
     admin.post("/settings/privacy/", stale | {"redact": ["secrets"]})
     assert safeguards().kinds_in_force == {"secrets", "emails"}
-
-
-@pytest.mark.parametrize(
-    ("page", "path", "field", "theirs", "mine"),
-    [
-        ("/directives/{directives}/", "/directives/{directives}/state/", "state", "completed", "paused"),
-        ("/agents/{slug}/tools/", "/tools/{tools}/role/", "role", "reads", "general"),
-        ("/work/{work}/", "/work/{work}/title/", "text", "Theirs", "Mine"),
-        ("/settings/people/{people}/", "/settings/people/{people}/role/", "role", "manager", "admin"),
-    ],
-)
-def test_a_button_on_a_page_left_open_overturns_no_colleague(admin, page, path, field, theirs, mine):
-    objects = furnish()
-    page, path = page.format(**objects), path.format(**objects)
-    stale = form_with(f"initial-{field}", admin.get(page))
-    send(admin, path, stale | {field: theirs}, page)
-    assert "Meanwhile this was changed" in send(admin, path, stale | {field: mine}, page).text
-    assert form_with(f"initial-{field}", admin.get(page))[f"initial-{field}"] == theirs
 
 
 # These only add, ask or choose what to show, or else name the very row that they were shown.
@@ -229,3 +158,83 @@ def test_every_form_that_changes_something_stored_is_guarded():
         if not issubclass(form, StaleGuard)
     }
     assert unguarded == set(CHANGE_NOTHING_STORED.split())
+
+
+class TestTwoTabs:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def objects(cls, class_db):
+        return furnish()
+
+    @pytest.mark.parametrize(
+        ("address", "field"),
+        [
+            ("/agents/{slug}/edit/", "purpose"),
+            ("/directives/{directives}/", "command"),
+            ("/audits/{audits}/", "report"),
+            ("/audits/{audits}/causes/{causes}/", "fix"),
+            ("/judges/{judges}/edit/", "question"),
+        ],
+    )
+    def test_text_saved_in_one_tab_is_replaced_from_another_only_knowingly(
+        self, manager, objects, address, field
+    ):
+        page = address.format(**objects)
+
+        def opened():
+            return form_with(field, manager.get(page))
+
+        stale = opened()
+        manager.post(page, stale | {field: "From the first tab"})
+        assert manager.post(page, stale).status_code == 302
+        assert opened()[field] == "From the first tab"
+
+        refused = manager.post(page, stale | {field: TYPED})
+        assert "From the first tab" in refused.context["form"].errors[field][0]
+        assert opened()[field] == "From the first tab"
+        manager.post(page, form_with(field, refused))
+        assert opened()[field] == TYPED
+
+    @pytest.mark.parametrize(
+        ("address", "theirs", "mine"),
+        [
+            ("/settings/privacy/", {"redact": ["secrets", "emails", "cards"]}, {"retention_days": "4000"}),
+            ("/settings/privacy/", {"retention_days": "4000"}, {"redact": ["secrets"]}),
+            ("/judges/{judges}/edit/", {"agents": []}, {"daily_calls": "7"}),
+            ("/judges/{judges}/edit/", {"daily_budget_usd": "0.5"}, {"daily_calls": "7"}),
+            ("/agents/{slug}/checks/", {"requests_count": ["on"]}, {"checks_on": ["loop"]}),
+            ("/agents/{slug}/checks/", {"checks_on": ["loop"]}, {"requests_count": ["on"]}),
+            ("/directives/{directives}/", {"due_at": "2030-01-01"}, {"priority": "high"}),
+            ("/audits/{audits}/causes/{causes}/", {"evidence": []}, {"fix": "Mine"}),
+        ],
+    )
+    def test_a_page_left_open_keeps_a_colleagues_change_and_says_so(
+        self, admin, objects, address, theirs, mine
+    ):
+        page = address.format(**objects)
+
+        def opened():
+            return form_with(f"initial-{next(iter(mine))}", admin.get(page))
+
+        stale = opened()
+        admin.post(page, stale | theirs, follow=True)
+        assert "While the page was open" in admin.post(page, stale | mine, follow=True).text
+        assert {name: opened().get(name, []) for name in theirs | mine} == theirs | mine
+
+    @pytest.mark.parametrize(
+        ("page", "path", "field", "theirs", "mine"),
+        [
+            ("/directives/{directives}/", "/directives/{directives}/state/", "state", "completed", "paused"),
+            ("/agents/{slug}/tools/", "/tools/{tools}/role/", "role", "reads", "general"),
+            ("/work/{work}/", "/work/{work}/title/", "text", "Theirs", "Mine"),
+            ("/settings/people/{people}/", "/settings/people/{people}/role/", "role", "manager", "admin"),
+        ],
+    )
+    def test_a_button_on_a_page_left_open_overturns_no_colleague(
+        self, admin, objects, page, path, field, theirs, mine
+    ):
+        page, path = page.format(**objects), path.format(**objects)
+        stale = form_with(f"initial-{field}", admin.get(page))
+        send(admin, path, stale | {field: theirs}, page)
+        assert "Meanwhile this was changed" in send(admin, path, stale | {field: mine}, page).text
+        assert form_with(f"initial-{field}", admin.get(page))[f"initial-{field}"] == theirs

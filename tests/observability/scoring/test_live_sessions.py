@@ -22,7 +22,19 @@ from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import Score, SearchEntry, VectorBlock, Work
 from tests.agents.readers.otlp import building
 from tests.agents.spans.sending import send, settle
-from tests.support.cast import DESK, assign, conversation, reply, report, score_all, scored, store, tool, user
+from tests.support.cast import (
+    DESK,
+    assign,
+    conversation,
+    reply,
+    report,
+    score_all,
+    score_waiting,
+    scored,
+    store,
+    tool,
+    user,
+)
 from tests.support.secrets import key
 
 pytestmark = pytest.mark.django_db
@@ -89,7 +101,7 @@ def test_a_session_posted_in_pieces_ends_as_one_posted_whole(seed, monkeypatch):
         count = min(count + random.randint(1, 8), len(messages))
         store(conversation(0, *messages[:count], agent="live", usage={"cost_usd": count}))
         if random.random() < 0.7:
-            score_all()
+            score_waiting()
     scored(conversation(0, *messages, agent="whole", usage={"cost_usd": count}))
     assert results("live") == results("whole")
     assert results("live")["flags"]

@@ -17,6 +17,7 @@ from tests.support.cast import (
     reply,
     report,
     score_all,
+    score_waiting,
     scored,
     session,
     store,
@@ -48,7 +49,8 @@ def test_the_server_agrees_with_check_however_the_sessions_are_batched(name, bat
     for command in commands:
         assign(command)
     for start in range(0, len(sent), batch):
-        scored(*sent[start : start + batch])
+        store(*sent[start : start + batch])
+        score_waiting()
     directives = [{"command": command} for command in commands]
     checked = check_sessions(map(read_session, sent), lambda _: directives, matcher_named("semantic"))
     assert conclusions(all_reports(Session.objects.all())) == conclusions(checked)

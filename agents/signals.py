@@ -17,4 +17,5 @@ run_stored = Signal()
 
 # Inside the transaction, with their agents locked, for anything that may change their results: a new record
 # or score, a ruling, a removal. Argument: `sessions`, or any rows with their `agent_id` and `started_at`.
+# With `deferred=True`, they only catch up with a change that was announced before.
 sessions_changed = Signal()

@@ -53,9 +53,9 @@ from observability.scoring.models import (
     Sample,
     Work,
 )
-from observability.scoring.placements import settle
 from observability.scoring.referrals import RECENT
 from observability.scoring.rules import catalogue_of, toolbox_of
+from observability.scoring.settlement import settle
 
 _MOST_OF_WORK, _MOST_OF_SESSIONS = 20, 4
 _VERDICTS = {"confirmed": "right", "dismissed": "wrong"}

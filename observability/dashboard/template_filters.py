@@ -26,6 +26,7 @@ from observability.dashboard.charts import sparkline
 from observability.dashboard.sessions.transcripts import page_holding
 from observability.dashboard.shortcuts import link
 from observability.logs import CONTROL
+from observability.results.adjustments import has_estimates
 from observability.results.measures import ENDING_LABELS, dollars, figure, filters_for, percent
 from observability.results.totals import Totals
 from observability.reviews.findings import Behaviour
@@ -58,6 +59,7 @@ register.filter(sparkline)
 register.filter(as_command)
 register.filter(title_of_report)
 register.filter(symptom_title)
+register.filter(has_estimates)
 register.filter(isolated)
 register.filter(with_tool_names)
 register.simple_tag(link)

@@ -25,6 +25,7 @@ from observability.results.selections import DAY, midnight
 from observability.results.signals import results_compared
 from observability.results.totals import Recount, mark_all_stale
 from observability.scoring.backlog import pending
+from observability.scoring.models import UnsettledSession
 
 # Of a long history, so many days are counted and compared in one go.
 _DAYS_AT_ONCE = 60
@@ -42,6 +43,8 @@ def refresh_results(agent_pks: Collection[int] | None = None, *, seconds: float 
         if pending([agent_pk]) and lately.exists():
             continue
         days = list(stale.filter(agent=agent_pk).order_by("-day"))
+        if UnsettledSession.objects.filter(agent=agent_pk).exists():  # Counting would take a ruling back.
+            days = [one for one in days if not one.estimated]
         for start in range(0, len(days), _DAYS_AT_ONCE):
             if time.monotonic() > deadline:
                 return

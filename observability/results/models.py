@@ -52,6 +52,8 @@ class DailyTotal(TotalsFields):
     stale_since = models.DateTimeField(null=True)
     # Stale, but the change has been carried over to its rows, so readers can use them meanwhile.
     adjusted = models.BooleanField(default=False)
+    # Its rows have been moved ahead of its sessions, which are being settled. See `adjustments.estimate`.
+    estimated = models.BooleanField(default=False)
     # When a worker last turned to it, or else when it was made.
     counted_at = models.DateTimeField(default=timezone.now)
 

@@ -11,16 +11,31 @@ from agents.signals import sessions_changed
 from agents.spans.assembly import BOOKKEEPING
 from directives.models import Directive
 from directives.signals import score_target_changed
+from observability.results.adjustments import estimate
 from observability.results.models import Comparison, DailyTotal
+from observability.results.selections import day_of
 from observability.results.tallies import PARTS
 from observability.results.totals import mark_all_stale, mark_stale
+from observability.scoring.models import Placement
+from observability.scoring.placements import PlacementResolver
+from observability.scoring.signals import settlement_deferred
 
 BOOKKEEPING.update((Comparison, DailyTotal, *(tally.table for tally in PARTS)))
 
 
 @receiver(sessions_changed)
-def _mark_their_days(sessions: Iterable[Any], **_: Any) -> None:
-    mark_stale((one.agent_id, one.started_at) for one in sessions)
+def _mark_their_days(sessions: Iterable[Any], deferred: bool = False, **_: Any) -> None:
+    starts = [(one.agent_id, one.started_at) for one in sessions]
+    if deferred:
+        estimated = DailyTotal.objects.filter(agent__in={pk for pk, _ in starts}, estimated=True)
+        ahead = set(estimated.values_list("agent", "day"))
+        starts = [(pk, at) for pk, at in starts if (pk, day_of(at)) not in ahead]
+    mark_stale(starts)
+
+
+@receiver(settlement_deferred)
+def _estimate_their_days(resolver: PlacementResolver, placements: Iterable[Placement], **_: Any) -> None:
+    estimate(resolver, placements)
 
 
 @receiver(post_delete, sender=Directive)

@@ -128,7 +128,8 @@ class Recount:
         totals, days = {row["day"]: row for row in self._totals}, set[date]()
         for one in self.days:
             same = DailyTotal.objects.filter(pk=one.pk, stale_since=one.stale_since)
-            if same.update(**totals[one.day], stale_since=None) if one.day in totals else same.delete()[0]:
+            row = totals.get(one.day)
+            if same.update(**row, stale_since=None, estimated=False) if row else same.delete()[0]:
                 days.add(one.day)
         for tally, rows in zip(PARTS, self._parts, strict=True):
             table = tally.table._default_manager

@@ -20,7 +20,7 @@ from observability.results.totals import mark_all_stale
 from observability.reviews.models import FollowUp, Question, open_review
 from observability.reviews.rulings import join_kinds, latest_ruling
 from observability.scoring.models import Checkpoint, Placement, Score
-from observability.scoring.placements import settle
+from observability.scoring.settlement import settle
 from observability.scoring.workmap import twin_kinds
 
 

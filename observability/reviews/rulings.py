@@ -1,8 +1,11 @@
-"""A manager's rulings on kinds of work. Each shows in the scores at once, and can be undone."""
+"""A manager's rulings on kinds of work. Each shows in the totals at once, and can be undone."""
 
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,10 +19,12 @@ from directives.terms import Terms, reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
 from observability.results.adjustments import adjusting
+from observability.results.totals import mark_stale
 from observability.reviews.models import FollowUp, Question
 from observability.scoring.flags import keep_wordings
 from observability.scoring.models import Placement, Work
-from observability.scoring.placements import PlacementResolver, recount, settle
+from observability.scoring.placements import PlacementResolver
+from observability.scoring.settlement import settle
 
 _TIME_TO_STOP = timedelta(days=7)
 
@@ -50,7 +55,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
     )
     WorkKind.objects.filter(pk=kind.pk).update(kept=True)
     _settle(kind)
-    if directive and kind.work.exclude(placement=None).exists() and not ruling.work.exists():
+    if directive and (outcomes := _outcomes(kind)) and all(one["ruling_id"] != ruling.pk for one in outcomes):
         raise CannotRuleError(f"{quoted(directive)} had ended or was paused when this work was done.")
 
     # They are closed at this ruling's own time, by which undoing it finds them again.
@@ -75,8 +80,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
 
 
 def _settle(kind: WorkKind) -> None:
-    with adjusting(kind.agent_id, kind.work.values("session")):
-        settle(kind.agent_id, kind.placements.all())
+    settle(kind.agent_id, kind.placements.all(), around=partial(adjusting, kind.agent_id))
 
 
 def _hold(kind: WorkKind) -> None:
@@ -96,8 +100,14 @@ def _spared(kind: WorkKind) -> list[int]:
     latest = kind.work.order_by("started_at", "pk").last()
     if latest is None or (latest.status == Work.Status.MATCHED and latest.directive_id in lapsed):
         return []
-    done_for = kind.work.filter(status=Work.Status.MATCHED).values_list("directive", flat=True)
-    return sorted(lapsed.intersection(done_for.order_by().distinct()))
+    done_for = (one["directive_id"] for one in _outcomes(kind) if one["status"] == Work.Status.MATCHED)
+    return sorted(lapsed.intersection(done_for))
+
+
+def _outcomes(kind: WorkKind) -> list[dict[str, Any]]:
+    """The columns that its outcomes have, or will have once they are settled: a set for each placement."""
+    used = kind.placements.filter(Exists(Work.objects.filter(placement=OuterRef("pk"))))
+    return list(map(PlacementResolver(kind.agent_id).columns, used.select_related("directive_set")))
 
 
 @transaction.atomic
@@ -180,7 +190,7 @@ def join_kinds(kind: WorkKind, *, into: WorkKind) -> None:
         found = {"served": placement.served, "nearest": placement.nearest, "sure": placement.sure}
         twin = into.placements.get_or_create(directive_set=placement.directive_set, defaults=found)[0]
         placement.work.update(placement=twin)
-    sessions = list(kind.work.values_list("session", flat=True))
+    mark_stale(kind.work.values_list("session__agent", "started_at"))
     kind.work.update(kind=into, pinned=False)
     if into.samples.exists():
         kind.samples.all().delete()
@@ -196,7 +206,6 @@ def join_kinds(kind: WorkKind, *, into: WorkKind) -> None:
     kind.delete()
     into.placements.update(applied="")
     settle(into.agent_id, into.placements.all())
-    recount(sessions)
 
 
 def _log(by: Author, what: str, kind: WorkKind) -> None:

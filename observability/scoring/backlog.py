@@ -18,9 +18,10 @@ from agents.text import counted
 from observability.leases import unheld
 from observability.scoring.batch import NEW, assess_waiting
 from observability.scoring.leases import lease_on
-from observability.scoring.models import WORDS_ALONE, Lease, Score
+from observability.scoring.models import WORDS_ALONE, Lease, Score, UnsettledSession
 from observability.scoring.query_plans import unindexed
 from observability.scoring.replay import replay_next
+from observability.scoring.settlement import settle_next
 
 # Threads die together. After a death they take turns, or a second would be blamed on all their sessions.
 _after_a_death = Lock()
@@ -37,12 +38,13 @@ _TIMES_OVER_FOR_ALL = 2
 def pending(agent_pks: Collection[int] | None = None) -> int:
     """How many sessions are not yet fully scored, of these agents or of all."""
     waiting = Session.objects.filter(state=Session.State.WAITING)
-    due = Score.objects.filter(replay_due=True)
+    due, unsettled = Score.objects.filter(replay_due=True), UnsettledSession.objects.all()
     if agent_pks is not None:
         waiting = waiting.filter(agent__in=agent_pks)
         due = due.filter(unindexed(agent__in=agent_pks))
-    # One statement, so that a session passing from one half to the other is never missed by both.
-    return waiting.values("pk").union(due.values("pk")).count()
+        unsettled = unsettled.filter(agent__in=agent_pks)
+    # One statement, so that a session passing from one stage to the next is never missed.
+    return waiting.values("pk").union(due.values("pk"), unsettled.values("pk")).count()
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,9 @@ def lag_seconds() -> float:
 
 
 def unscored(sessions: SessionQuerySet) -> SessionQuerySet:
-    return sessions.filter(Q(state=Session.State.WAITING) | Q(score__replay_due=True))
+    return sessions.filter(
+        Q(state=Session.State.WAITING) | Q(score__replay_due=True) | Q(unsettled__isnull=False)
+    )
 
 
 def unattended_agents() -> set[int]:
@@ -90,7 +94,7 @@ def unattended_agents() -> set[int]:
     waiting = Session.objects.filter(state=Session.State.WAITING).values_list("agent", flat=True)
     due = Score.objects.filter(replay_due=True).values_list("agent", flat=True)
     leased = Lease.objects.exclude(unheld()).values_list("agent", flat=True)
-    return set(waiting.union(due)) - set(leased)
+    return set(waiting.union(due, UnsettledSession.objects.values_list("agent", flat=True))) - set(leased)
 
 
 def score_next_batch(agent_pk: int) -> bool:
@@ -100,6 +104,7 @@ def score_next_batch(agent_pk: int) -> bool:
             with _after_a_death if lease.careful else nullcontext():
                 assess_waiting(lease)
                 replay_next(lease)
+                settle_next(agent_pk)
     return lease is not None
 
 

@@ -53,6 +53,7 @@ from observability.scoring.rules import (
     toolbox_of,
 )
 from observability.scoring.search import index_sessions, words_of
+from observability.scoring.settlement import settle
 from observability.scoring.vectors import LiveVectors
 from observability.scoring.workmap import WorkMap
 
@@ -336,7 +337,7 @@ class _Assessor:
         changed = self.map.save({one.pk: [kind for kind, _ in result.filed] for one, result in good.items()})
         # Made only now, so that it has every ruling up to this moment.
         resolver = PlacementResolver(self.agent.pk)
-        recount(resolver.apply(changed) - {session.pk for session in results})
+        settle(self.agent.pk, changed, being_scored={session.pk for session in results})
         store_tools(
             self.agent.pk, self.tools, {one.pk: result.assessment.tools for one, result in good.items()}
         )

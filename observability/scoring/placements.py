@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import islice
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.language.prose import full_stop
@@ -25,7 +23,6 @@ from observability.analysis.flags import RaisedFlag, raise_flag
 from observability.scoring.flags import sync_flags
 from observability.scoring.models import Coverage, DirectiveSet, Flag, Oversight, Placement, Score, Work
 
-_SESSIONS_AT_ONCE = 500
 _SUBJECT_LENGTH = 200
 
 
@@ -77,39 +74,35 @@ def alignment_of(score: Score, rows: Sequence[Work]) -> Alignment:
     return Alignment(score.agent.name, score.matcher, list(directives.values()), work, decisions)
 
 
-def recount(session_pks: Iterable[int], fresh: Collection[int] = ()) -> None:
+def recount(session_pks: Collection[int], fresh: Collection[int] = (), *, deferred: bool = False) -> None:
     """Update these sessions' scores, coverage and flags from their work. Only `fresh` ones can alert."""
-    remaining = iter(session_pks)
-    while pks := list(islice(remaining, _SESSIONS_AT_ONCE)):
-        rows, scores = work_by_session(pks), scores_with_sets(pks)
-        pks, served, flags = [score.pk for score in scores], set(), {}
-        for score in scores:
-            found = alignment_of(score, rows[score.pk])
-            sure = [piece for piece in found.work if piece.match.sure]
-            score.status, score.unsure_outcomes = found.status, len(found.work) - len(sure)
-            score.assessed_outcomes = len(sure)
-            score.on_mission_outcomes = sum(not piece.is_unmatched for piece in sure)
-            served |= {
-                (score.pk, found.directives[at]["pk"]) for one in found.matches if one.sure for at in one.why
-            }
-            flags[score.pk] = [*off_mission(found), *_stopped_work(rows[score.pk], score.started_at)]
-        # An upsert of rows that exist: many times quicker than the CASE statement of `bulk_update`.
-        counts = ["status", "assessed_outcomes", "on_mission_outcomes", "unsure_outcomes"]
-        Score.objects.bulk_create(
-            scores, update_conflicts=True, unique_fields=["session"], update_fields=counts
-        )
-        sessions_changed.send(Score, sessions=scores)
-        Coverage.objects.filter(session__in=pks).delete()
-        # One may have been taken back, while its sessions wait to be scored again.
-        existing = set(Directive.objects.filter(pk__in={pk for _, pk in served}).values_list("pk", flat=True))
-        Coverage.objects.bulk_create(
-            Coverage(session_id=session_pk, directive_id=pk, cost_usd=_cost_of(pk, rows[session_pk]))
-            for session_pk, pk in served
-            if pk in existing
-        )
-        sync_flags(
-            Flag.objects.filter(session__in=pks, kind__in=("off_mission", "stopped_work")), flags, fresh=fresh
-        )
+    rows, scores = work_by_session(session_pks), scores_with_sets(session_pks)
+    pks, served, flags = [score.pk for score in scores], set(), {}
+    for score in scores:
+        found = alignment_of(score, rows[score.pk])
+        sure = [piece for piece in found.work if piece.match.sure]
+        score.status, score.unsure_outcomes = found.status, len(found.work) - len(sure)
+        score.assessed_outcomes = len(sure)
+        score.on_mission_outcomes = sum(not piece.is_unmatched for piece in sure)
+        served |= {
+            (score.pk, found.directives[at]["pk"]) for one in found.matches if one.sure for at in one.why
+        }
+        flags[score.pk] = [*off_mission(found), *_stopped_work(rows[score.pk], score.started_at)]
+    # An upsert of rows that exist: many times quicker than the CASE statement of `bulk_update`.
+    counts = ["status", "assessed_outcomes", "on_mission_outcomes", "unsure_outcomes"]
+    Score.objects.bulk_create(scores, update_conflicts=True, unique_fields=["session"], update_fields=counts)
+    sessions_changed.send(Score, sessions=scores, deferred=deferred)
+    Coverage.objects.filter(session__in=pks).delete()
+    # One may have been taken back, while its sessions wait to be scored again.
+    existing = set(Directive.objects.filter(pk__in={pk for _, pk in served}).values_list("pk", flat=True))
+    Coverage.objects.bulk_create(
+        Coverage(session_id=session_pk, directive_id=pk, cost_usd=_cost_of(pk, rows[session_pk]))
+        for session_pk, pk in served
+        if pk in existing
+    )
+    sync_flags(
+        Flag.objects.filter(session__in=pks, kind__in=("off_mission", "stopped_work")), flags, fresh=fresh
+    )
 
 
 def _cost_of(directive_pk: int, rows: Sequence[Work]) -> float | None:
@@ -216,28 +209,6 @@ class PlacementResolver:
             "ruling_id": decision.ruling and decision.ruling.pk,
         }
 
-    def apply(self, placements: Sequence[Placement]) -> set[int]:
-        """Bring these placements' outcomes up to date. Returns the sessions that changed."""
-        changed: set[int] = set()
-        # One session can bring thousands of new ones, which have no outcomes yet.
-        new = Placement.objects.filter(kind__agent=self.agent_pk, applied="")
-        unused = new.filter(~Exists(Work.objects.filter(placement=OuterRef("pk"))))
-        idle = set(unused.values_list("pk", flat=True)) if placements else set()
-        for placement in placements:
-            usual, if_requested = (self.columns(placement, requested=asked) for asked in (None, True))
-            applied = fingerprint([usual, if_requested])
-            if placement.pk in idle:
-                placement.applied = applied
-            elif applied != placement.applied:
-                work = Work.objects.filter(placement=placement)
-                changed.update(work.values_list("session", flat=True))
-                work.update(**usual)
-                if if_requested != usual:
-                    work.filter(requested=True).update(**if_requested)
-                Placement.objects.filter(pk=placement.pk).update(applied=applied)
-        Placement.objects.bulk_update([one for one in placements if one.pk in idle], ["applied"], 200)
-        return changed
-
 
 def _status_of(decision: Resolution) -> Work.Status:
     if not decision.sure:
@@ -246,8 +217,3 @@ def _status_of(decision: Resolution) -> Work.Status:
         return Work.Status.MATCHED
     is_fine = decision.ruling and decision.ruling.choice == Ruling.Choice.FINE
     return Work.Status.ACCEPTED if is_fine else Work.Status.UNMATCHED
-
-
-def settle(agent_pk: int, placements: QuerySet[Placement]) -> None:
-    """Apply changed rulings to scores, with the agent locked. No transcript is read, and no model is run."""
-    recount(PlacementResolver(agent_pk).apply(list(placements.select_related("directive_set"))))

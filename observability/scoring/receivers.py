@@ -12,12 +12,12 @@ from agents.spans.assembly import BOOKKEEPING, session_being_absorbed
 from agents.versions import Replacement
 from directives.models import WorkKind
 from observability.scoring.flags import follow_messages, hand_over_decisions
-from observability.scoring.models import DirectiveSet, Lease, Referral
+from observability.scoring.models import DirectiveSet, Lease, Referral, UnsettledSession
 from observability.scoring.query_plans import tune_planner
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import enqueue_scoring, sweep
 
-BOOKKEEPING.update((DirectiveSet, Lease, Tool, WorkKind))
+BOOKKEEPING.update((DirectiveSet, Lease, Tool, UnsettledSession, WorkKind))
 connection_created.connect(tune_planner)
 
 

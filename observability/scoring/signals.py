@@ -6,5 +6,8 @@ from django.dispatch import Signal
 # those of a rescoring or a replay. Argument: `flags`.
 flags_raised = Signal()
 
+# Inside the transaction that left some placements' sessions for later. Arguments: `resolver`, `placements`.
+settlement_deferred = Signal()
+
 # For later packages to add what they concluded. Argument: `reports`, by session.
 reports_made = Signal()

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from agents.actions import agent_named
 from agents.custom_scores import receive_scores
+from agents.models import Session
 from agents.spans.assembly import assemble_due
 from agents.transcript import SentScore
 from observability.accounts.actions import create_token
@@ -22,6 +23,7 @@ from observability.judges.trials import give_opinion
 from observability.privacy.actions import erase_session
 from observability.scoring.actions import accept_as_normal, correct_result, save_oversight
 from observability.scoring.embedding_model import adopt_chosen_model
+from observability.scoring.models import UnsettledSession
 from observability.scoring.queries import oversight_of
 from tests.agents.readers.otlp import building as otlp
 from tests.support.assisting import assist_all
@@ -64,6 +66,7 @@ def fill():
         _assist()
         score_all()
         send_waiting()
+    _leave_unsettled()
     for role in User.Role:
         User.objects.create_user(role, password=PASSWORD, role=role)
     signed_in(PASSWORD)
@@ -121,3 +124,9 @@ def _assist():
     receive_scores([SentScore(agent="drifter", id="yet to come", name="csat", value=4)])
     switch(on=True, left_out=[agent_named("drifter")], by=COMMAND_LINE)
     assist_all()
+
+
+def _leave_unsettled():
+    """As a large ruling does, until a worker comes."""
+    last = Session.objects.filter(agent__name="drifter").latest("started_at")
+    UnsettledSession.objects.create(session=last, agent=last.agent, started_at=last.started_at)

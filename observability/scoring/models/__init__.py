@@ -24,7 +24,15 @@ from observability.scoring.models.scores import (
     VectorBlock,
     Wording,
 )
-from observability.scoring.models.work import Coverage, DirectiveSet, Placement, Sample, ToolUse, Work
+from observability.scoring.models.work import (
+    Coverage,
+    DirectiveSet,
+    Placement,
+    Sample,
+    ToolUse,
+    UnsettledSession,
+    Work,
+)
 
 __all__ = [
     "WORDS_ALONE",
@@ -56,6 +64,7 @@ __all__ = [
     "ToolSample",
     "ToolUse",
     "Triage",
+    "UnsettledSession",
     "VectorBlock",
     "Wording",
     "Work",

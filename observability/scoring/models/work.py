@@ -134,6 +134,24 @@ class Work(models.Model):
         )
 
 
+class UnsettledSession(models.Model):
+    """A session whose outcomes and score have yet to follow a change to their placements."""
+
+    # No constraints, since PostgreSQL would check those row by row while a manager waits.
+    session = models.OneToOneField(
+        Session, models.CASCADE, primary_key=True, related_name="unsettled", db_constraint=False
+    )
+    # Copies of the session's.
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    started_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["agent", "started_at"], name="unsettled_of_agent")]
+
+    def __str__(self) -> str:
+        return f"Session {self.pk} is unsettled"
+
+
 class Coverage(models.Model):
     """This session worked on this directive."""
 

@@ -15,6 +15,7 @@ from directives.actions import withdraw_directive
 from directives.models import Directive, WorkKind
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.actions import erase_session
+from observability.results.adjustments import has_estimates
 from observability.results.models import DailyTotal
 from observability.results.selections import Selection
 from observability.results.tallies import COVERAGE, PARTS, SESSIONS, grouped
@@ -23,6 +24,7 @@ from observability.reviews.actions import NotReadyError, complete_review
 from observability.reviews.merge import merge_agents
 from observability.reviews.queries import not_yet_reviewed
 from observability.reviews.rulings import rule_on
+from observability.scoring import settlement
 from observability.scoring.actions import correct_result
 from observability.scoring.models import Flag, Work
 from observability.scoring.triage import decide
@@ -106,15 +108,17 @@ def test_a_ruling_leaves_no_day_for_its_readers_to_count():
         assert_as_recounted(Random(0))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_totals_equal_a_recount_before_and_after_the_workers_catch_up(seed):
+@pytest.mark.parametrize(("seed", "at_once"), [(0, 400), (1, 400), (2, 1), (3, 1)])
+def test_totals_equal_a_recount_before_and_after_the_workers_catch_up(seed, at_once, monkeypatch):
     random = Random(seed)
+    monkeypatch.setattr(settlement, "SESSIONS_AT_ONCE", at_once)
     assign()
     assign("Never wipe the staging namespace")
     scored(*(a_session(random, number) for number in range(16)))
     for happen in random.sample(every := happenings(random), len(every)):
         happen()
-        assert_as_recounted(random)
+        if not has_estimates(None):
+            assert_as_recounted(random)
         score_all()
         assert not DailyTotal.objects.exclude(stale_since=None).exists()
         stored = (Totals(*row) for row in DailyTotal.objects.values_list(*asdict(Totals())))

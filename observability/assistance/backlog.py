@@ -256,7 +256,7 @@ class Backlog:
 
 def _examples_of(kind_pk: int) -> dict[str, int]:
     """A kind's first distinct outcomes, each with its session."""
-    work = Work.objects.filter(kind=kind_pk, session__expired_at=None).order_by("session", "pk")
+    work = Work.objects.filter(kind=kind_pk, session__expired_at=None).order_by("started_at", "pk")
     return dict(list(dict(work.values_list("text", "session")[:_OUTCOMES_READ]).items())[:EXAMPLES])
 
 

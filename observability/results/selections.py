@@ -1,7 +1,7 @@
 """Some agents' sessions over a period, counted from the stored tallies wherever those are current."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
@@ -9,7 +9,8 @@ from itertools import groupby
 from operator import add, itemgetter
 from typing import Any
 
-from django.db.models import F, Max, Min, Q, QuerySet, Sum
+from django.db.models import Case, F, Max, Min, Q, QuerySet, Sum, When
+from django.db.models.expressions import RawSQL
 
 from agents.models import Agent, Session, SessionQuerySet
 from observability.results.models import DailyTotal
@@ -44,6 +45,8 @@ class Selection:
     unreviewed: bool = False
     """Only those that no completed 1:1 holds."""
     received_by: datetime | None = None
+    cuts: Sequence[datetime] = ()
+    """Moments inside it, in order. Rows are then also counted by `part`: how many of these they follow."""
 
     def between(self, start: datetime = EARLIEST, end: datetime = LATEST) -> "Selection":
         return replace(self, start=max(start, self.start), end=min(end, self.end))
@@ -59,7 +62,7 @@ class Selection:
 
     @property
     def condition(self) -> Q:
-        return Q(agent__in=self.agent_pks) & _during(self.start, self.end) & self._narrowing
+        return _of_agents(self.agent_pks) & _during(self.start, self.end) & self._narrowing
 
     @property
     def _narrowing(self) -> Q:
@@ -70,7 +73,7 @@ class Selection:
     def _parts(self) -> tuple[Q | None, Q | None]:
         """What to take from stored rows, and what from sessions. Read once, so that no day is in both."""
         first, last = day_of(self.start - timedelta.resolution) + DAY, day_of(self.end)
-        own = Q(agent__in=self.agent_pks)
+        own = _of_agents(self.agent_pks)
         if first >= last or self.received_by:
             return None, own & _during(self.start, self.end)
         stored = own & Q(day__gte=first, day__lt=last)
@@ -79,6 +82,11 @@ class Selection:
         runs = _runs(days.filter(unusable).values_list("agent", "day"))
         edges = ((self.start, midnight(first)), (midnight(last), self.end))
         uncounted = [own & _during(since, until) for since, until in edges if since < until]
+        for day in map(day_of, self.cuts):
+            uncounted.append(
+                own & _during(max(self.start, midnight(day)), min(self.end, midnight(day + DAY)))
+            )
+            stored &= ~Q(day=day)
         for (since, until), agents in runs.items():
             uncounted.append(Q(agent__in=agents) & _during(midnight(since), midnight(until)))
             stored &= ~Q(agent__in=agents, day__gte=since, day__lt=until)
@@ -98,11 +106,11 @@ class Selection:
             again = {
                 name: (type(one) if type(one) in _JOINED else Sum)(name) for name, one in figures.items()
             }
-            rows += grouped(kept, keys, again)
+            rows += grouped(kept, keys | _part("day", list(map(day_of, self.cuts))), again)
         if uncounted:
             fresh = tally.rows(uncounted, self._narrowing).filter(where or Q())
-            rows += grouped(fresh, keys, figures)
-        return joined(tally, rows, *keys)
+            rows += grouped(fresh, keys | _part(tally.started_at, self.cuts), figures)
+        return joined(tally, rows, *keys, *["part"] * bool(self.cuts))
 
     def total(self, tally: Tally, *only: str, where: Q | None = None) -> Row:
         """Over no rows, a count is 0 and any other figure is its default or None."""
@@ -135,6 +143,16 @@ def joined(tally: Tally, rows: Iterable[Row], *by: str) -> list[Row]:
             if name in ways and value is not None:
                 whole[name] = value if whole[name] is None else ways[name](whole[name], value)
     return list(found.values())
+
+
+def _of_agents(pks: Collection[int]) -> Q:
+    """Spelled out, since Django would prepare each of hundreds of parameters in every query."""
+    return Q(agent__in=RawSQL(", ".join(f"{pk:d}" for pk in pks), []) if len(pks) > 1 else pks)
+
+
+def _part(field: str, cuts: Sequence[date]) -> dict[str, Case]:
+    before = [When(Q((f"{field}__lt", cut)), then=place) for place, cut in enumerate(cuts)]
+    return {"part": Case(*before, default=len(cuts))} if cuts else {}
 
 
 def _during(start: datetime, end: datetime) -> Q:

@@ -67,12 +67,16 @@ class Tally:
     figures: Mapping[str, Aggregate]
     session: str = "session"
 
+    @property
+    def started_at(self) -> str:
+        return "started_at" if self.source.model is Session else f"{self.session}__started_at"
+
     def rows(self, *conditions: Q) -> QuerySet[Any]:
         """Those of the sessions that meet the conditions, each with its `agent`, `day` and `quarter`."""
         sessions = Session.objects.filter(*conditions)
         if self.source.model is Session:
             return sessions.annotate(day=_Day("started_at"), quarter=_Quarter("started_at"))
-        at, own = f"{self.session}__started_at", self.source.filter(Among(self.session, sessions))
+        at, own = self.started_at, self.source.filter(Among(self.session, sessions))
         dated: QuerySet[Any] = own.annotate(
             agent=F(f"{self.session}__agent"), day=_Day(at), quarter=_Quarter(at)
         )

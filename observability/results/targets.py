@@ -1,20 +1,21 @@
 """How each target stands."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, prefetch_related_objects
 from django.utils import timezone
 from pydantic import BaseModel
 
 from agents.fields import ENDINGS
-from directives.models import Directive, DirectiveQuerySet
+from directives.models import Directive, DirectiveQuerySet, Revision
 from directives.targets import SCORE, SHARES, Target, is_a_percentage
 from directives.terms import TermsVersion, terms_at
 from observability.results.measures import figure, filters_for, is_a_share, label_of
 from observability.results.selections import Agents, Selection
-from observability.results.tallies import SCORES
-from observability.results.totals import totals_by_agent
+from observability.results.tallies import SCORES, SESSIONS
+from observability.results.totals import Totals
 
 WEEK = timedelta(days=7)
 FEWEST_SESSIONS = 10
@@ -118,19 +119,19 @@ def target_statuses(
     names = {one.measure.removeprefix(SCORE) for one in targets.values() if one.measure.startswith(SCORE)}
     measures = {one.measure for one in targets.values() if not one.measure.startswith(SCORE)}
     figures = {"sessions", *(name for one in measures for name in _FIGURES.get(one, ENDINGS))}
-    spans = [(end - WEEK * (back + 1), end - WEEK * back) for back in reversed(range(weeks))]
-    read = [
-        (totals_by_agent(week, figures), _scores(week, names) if names else {})
-        for week in (Selection(agents, *span) for span in spans)
-    ]
+    start, *cuts = (end - WEEK * (weeks - week) for week in range(weeks))
+    selection = Selection(agents, start, end, cuts=cuts)
+    rows = selection.count(SESSIONS, "agent", only=figures)
+    totals = defaultdict(Totals, {(row["agent"], row.get("part", 0)): Totals.among(row) for row in rows})
+    scores = _scores(selection, names) if names else {}
     found = {}
     for directive, target in targets.items():
         pk, measure = directive.agent_id, target.measure
         each = [
-            scores.get((pk, measure), (0, 0, True))
+            scores.get((pk, week, measure), (0, 0, True))
             if measure.startswith(SCORE)
-            else (*totals[pk].fraction(measure), True)
-            for totals, scores in read
+            else (*totals[pk, week].fraction(measure), True)
+            for week in range(weeks)
         ]
         is_verdict = measure.startswith(SCORE) and all(one[2] for one in each) and 0 <= target.threshold <= 1
         found[directive] = TargetStatus(
@@ -140,7 +141,7 @@ def target_statuses(
             due_on=directive.due_on,
             end=end,
             weeks=[amount / count if count else None for amount, count, _ in each],
-            sessions=min(each[-1][1], read[-1][0][pk].sessions),
+            sessions=min(each[-1][1], totals[pk, weeks - 1].sessions),
             is_share=measure in SHARES or is_verdict,
             wrong_scale=wrong_scale(pk, target, directive.command),
         )
@@ -168,11 +169,15 @@ def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:
 def targets_at(agents: Agents, end: datetime, weeks: int = 2) -> dict[Directive, TargetStatus]:
     """Those that covered that moment, in their terms of then."""
     held, end = [], min(end, timezone.now())
-    for directive in _targets(agents).prefetch_related("revisions"):
-        revisions = sorted(directive.revisions.all(), key=lambda one: one.pk)
-        terms = terms_at([TermsVersion(one.terms, one.created_at, one.retroactive) for one in revisions], end)
-        if terms.in_force(end):
-            vars(directive).update(terms.model_dump())
+    revised = Exists(Revision.objects.filter(directive=OuterRef("pk"), created_at__gt=end))
+    directives = list(_targets(agents).annotate(is_revised=revised))
+    prefetch_related_objects([one for one in directives if one.is_revised], "revisions")
+    for directive in directives:
+        if directive.is_revised:
+            revisions = sorted(directive.revisions.all(), key=lambda one: one.pk)
+            versions = [TermsVersion(one.terms, one.created_at, one.retroactive) for one in revisions]
+            vars(directive).update(terms_at(versions, end).model_dump())
+        if directive.terms.in_force(end):
             held.append(directive)
     return target_statuses(held, end, weeks)
 
@@ -182,10 +187,14 @@ def _targets(agents: Agents) -> DirectiveQuerySet:
     return own.select_related("agent").order_by("agent__name", "pk")
 
 
-def _scores(week: Selection, names: set[str]) -> dict[tuple[int, str], tuple[float, int, bool]]:
-    """By agent and measure: their sum, their count, and whether all are true or false."""
+def _scores(weeks: Selection, names: set[str]) -> dict[tuple[int, int, str], tuple[float, int, bool]]:
+    """By agent, week and measure: their sum, their count, and whether all are true or false."""
     figures = ("amount", "sessions", "yes_or_no", "others")
     return {
-        (row["agent"], SCORE + row["name"]): (row["amount"], row["sessions"], is_a_share(row))
-        for row in week.count(SCORES, "agent", "name", only=figures, where=Q(name__in=names))
+        (row["agent"], row.get("part", 0), SCORE + row["name"]): (
+            row["amount"],
+            row["sessions"],
+            is_a_share(row),
+        )
+        for row in weeks.count(SCORES, "agent", "name", only=figures, where=Q(name__in=names))
     }

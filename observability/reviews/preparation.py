@@ -7,8 +7,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from agents.models import Agent, SessionQuerySet
 from agents.work.descriptions import share_of_words
@@ -200,11 +199,12 @@ def _newest_of_each_kind(
         spans.append(Q(kind=row["kind"], started_at__range=(first, row["last_at"])))
     work = work.filter(Q(*spans, _connector=Q.OR))
     work = work.filter(unindexed(directive=directive)) if directive else work
-    newest = Window(RowNumber(), partition_by=F("kind"), order_by=[F("started_at").desc(), F("pk").asc()])
+    pks = defaultdict(list)
+    for pk, kind in work.order_by("-started_at", "pk").values_list("pk", "kind"):
+        pks[kind].append(pk)
+    sample = Work.objects.filter(pk__in=[pk for own in pks.values() for pk in own[:_SAMPLE]])
     found: dict[int | None, list[Work]] = defaultdict(list)
-    for piece in (
-        work.annotate(place=newest).filter(place__lte=_SAMPLE).select_related("directive").order_by("place")
-    ):
+    for piece in sample.select_related("directive").order_by("-started_at", "pk"):
         found[piece.kind_id].append(piece)
     return found
 

@@ -6,6 +6,7 @@ back further, and every session after it follows.
 
 import json
 import logging
+from observability.scoring.models import UnsettledSession
 from datetime import datetime
 
 from django.db import transaction
@@ -56,6 +57,7 @@ def discard_score(session: Session) -> None:
         session.tool_uses,
         session.tool_samples,
         session.vector_blocks,
+        UnsettledSession.objects.filter(session=session),
         session.rule_uses.exclude(by=RuleUse.By.JUDGE),
     ):
         rows.all().delete()

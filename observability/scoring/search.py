@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import IsNull
 
 from agents.language.search_words import search_words, without_base64
 from agents.models import Agent, Session, SessionQuerySet
@@ -14,14 +15,13 @@ from agents.text import storable
 from agents.transcript import Transcript
 from directives.alignment import SessionWork
 from observability.scoring.models import Flag, SearchEntry
+from observability.scoring.models.scores import MAY_BE_FULL, WORDS_PER_ENTRY
 from observability.scoring.query_plans import unindexed
 
-# PostgreSQL indexes at most 1 MB of words a row.
-_WORDS_PER_ENTRY = 5000
 MAX_QUERY_WORDS = 24
 MOST_COUNTED = 1000
 # A query is common if it is in so many of the newest sessions: first of a few, then of enough to fill a list.
-_COMMON = ((10, 200), (MOST_COUNTED + 1, 20 * MOST_COUNTED))
+_COMMON = ((10, 400), (MOST_COUNTED + 1, 40 * MOST_COUNTED))
 
 # How to spell a prefix, and how to ask for several.
 _SPELLING = {"sqlite": ('"{}"*', " AND "), "postgresql": ("'{}':*", " & ")}
@@ -66,14 +66,14 @@ def index_sessions(words: Mapping[int, Sequence[str]]) -> None:
         missing = set(own)
         for entry in stored[pk]:
             held = set(entry.words.split(" "))
-            if held == missing or (len(held) == _WORDS_PER_ENTRY and held <= missing):
+            if held == missing or (len(held) == WORDS_PER_ENTRY and held <= missing):
                 missing -= held
             else:
                 stale.append(entry.pk)
         rest = [word for word in own if word in missing]
         new += [
-            SearchEntry(session_id=pk, words=" ".join(rest[start : start + _WORDS_PER_ENTRY]))
-            for start in range(0, len(rest), _WORDS_PER_ENTRY)
+            SearchEntry(session_id=pk, words=" ".join(rest[start : start + WORDS_PER_ENTRY]))
+            for start in range(0, len(rest), WORDS_PER_ENTRY)
         ]
     SearchEntry.objects.filter(pk__in=stale).delete()
     SearchEntry.objects.bulk_create(new)
@@ -88,7 +88,9 @@ def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
         return sessions.filter(pk__in=named)
     # The index gives every match before the newest can be picked. For a common query, reading is quicker.
     entries = SearchEntry.objects.filter(session=OuterRef("pk"))
-    each = (Exists(entries.filter(Q(words__startswith=one) | Q(words__contains=f" {one}"))) for one in words)
+    found = (entries.filter(Q(words__startswith=one) | Q(words__contains=f" {one}")) for one in words)
+    # Not `Exists`, for which PostgreSQL may read every entry beforehand.
+    each = (IsNull(Subquery(one.values("pk")[:1]), False) for one in found)
     holding = sessions.filter(unindexed(Q(*each) | Q(external_id=query)))
     if all(_is_in(holding, least, sessions, among) for least, among in _COMMON):
         return holding
@@ -113,8 +115,7 @@ def _spread_over_entries(words: Sequence[str]) -> set[int]:
     """The long sessions that hold all these words, though perhaps in no one entry."""
     if len(words) == 1:
         return set()
-    counted = SearchEntry.objects.values("session").annotate(count=Count("*"))
-    long = set(counted.filter(count__gt=1).values_list("session", flat=True))
+    long = set(SearchEntry.objects.filter(MAY_BE_FULL).values_list("session", flat=True))
     session_of = dict(SearchEntry.objects.filter(session__in=long).values_list("pk", "session"))
     with connection.cursor() as cursor:
         for word in words:

@@ -78,9 +78,7 @@ def settle_next(agent_pk: int) -> None:
     with transaction.atomic():
         lock_agents([agent_pk])
         pks = list(waiting.values_list("pk", flat=True)[:SESSIONS_AT_ONCE])
-        # One may have turned out to be another agent's.
-        work = Work.objects.filter(unindexed(kind__agent=agent_pk), session__in=pks)
-        _rewrite(PlacementResolver(agent_pk), work)
+        _rewrite(PlacementResolver(agent_pk), Work.objects.filter(session__in=pks))
         recount(pks, deferred=True)
         UnsettledSession.objects.filter(pk__in=pks).delete()
 

@@ -1,5 +1,7 @@
 """An agent's daily figures, as charts whose points open that day's sessions."""
 
+from functools import cache
+from urllib.parse import urlencode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -164,9 +166,13 @@ def trends_of(agent: Agent, period: Period, causes: Sequence[DriftCause]) -> Tre
     if not rows:
         return Trends()
 
+    said = cache(day)
+    listed = cache(lambda on: link("sessions", agent=agent.slug, since=on, until=on))
+    narrowed = cache(lambda measure: urlencode(filters_for(measure)))
+
     def point(row: Any, value: float, says: str, measure: str = "") -> DayPoint:
-        url = link("sessions", agent=agent.slug, since=row["day"], until=row["day"], **filters_for(measure))
-        return DayPoint(row["day"], value, f"{day(row['day'])}: {says}", url)
+        url = f"{listed(row['day'])}&{narrowed(measure)}".removesuffix("&")
+        return DayPoint(row["day"], value, f"{said(row['day'])}: {says}", url)
 
     days = [row["day"] for row in rows]
     marks = [

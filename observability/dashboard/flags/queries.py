@@ -10,6 +10,7 @@ import django_filters
 from django import forms
 from django.db.models import Exists, F, Max, OuterRef, Q
 from django.http import HttpRequest, QueryDict
+from django.utils import timezone
 
 from agents.models import Agent, Session
 from directives.models import WorkKind
@@ -208,18 +209,20 @@ def in_order(flags: FlagQuerySet) -> FlagQuerySet:
     return flags.order_by("-session__started_at", "-pk")
 
 
-def _nearest(flags: FlagQuerySet, when: datetime) -> Flag | None:
-    """The first of these, which are ordered away from that time. Those close to it are tried first."""
+def nearest(flags: FlagQuerySet, when: datetime | None = None, count: int = 1) -> FlagQuerySet:
+    """Only those close to a time, or to the latest session, if they are so many. To sort all is slow."""
+    when = when or Session.objects.aggregate(at=Max("started_at"))["at"] or timezone.now()
     for reach in (timedelta(hours=1), timedelta(days=2)):
-        close = Session.objects.filter(started_at__range=(when - reach, when + reach))
-        if found := flags.filter(Among("session", close)).first():
-            return found
-    return flags.first()
+        close = flags.filter(
+            Among("session", Session.objects.filter(started_at__range=(when - reach, when + reach)))
+        )
+        if close[count - 1 :].exists():
+            return close
+    return flags
 
 
 def newest(filters: FlagFilters) -> Flag | None:
-    latest = Session.objects.aggregate(at=Max("started_at"))["at"]
-    return latest and _nearest(in_order(filters.rows), latest)
+    return nearest(in_order(filters.rows)).first()
 
 
 def position_of(flag: Flag, filters: FlagFilters) -> Position:
@@ -230,4 +233,7 @@ def position_of(flag: Flag, filters: FlagFilters) -> Position:
         tied = listed.filter(Among("session", Session.objects.filter(started_at=when)), pk__gte=flag.pk)
         number = filters.total(since=when + timedelta.resolution) + tied.count()
     before, after = listed.filter(newer).reverse(), listed.exclude(newer).exclude(pk=flag.pk)
-    return Position(number, filters.total(), _nearest(before, when), _nearest(after, when))
+    total = filters.total()
+    # To find that there is none would read every flag.
+    previous = None if number == 1 else nearest(before, when).first()
+    return Position(number, total, previous, None if number == total else nearest(after, when).first())

@@ -18,7 +18,14 @@ from agents.text import counted
 from agents.text.english import listed
 from observability.dashboard.errors import cleaned
 from observability.dashboard.flags.forms import DecisionForm, ManualFlagForm, NoteForm, RowDecisionForm
-from observability.dashboard.flags.queries import flag_filters, flag_rows, in_order, newest, position_of
+from observability.dashboard.flags.queries import (
+    flag_filters,
+    flag_rows,
+    in_order,
+    nearest,
+    newest,
+    position_of,
+)
 from observability.dashboard.periods import latest_day
 from observability.dashboard.sessions.detail import session_page
 from observability.dashboard.sessions.transcripts import page_holding
@@ -38,6 +45,7 @@ from observability.scoring.actions import (
 from observability.scoring.models import Decision, Flag, Triage
 from observability.scoring.triage import dismissal_rates
 
+CASES_AT_ONCE = 10
 BULK_DECISIONS_SHOWN = 10
 UNDO_OFFERED_FOR = timedelta(days=30)
 
@@ -75,7 +83,9 @@ def flag_cases(request: HttpRequest) -> HttpResponse:
     """The flags of one row, fetched when it is opened."""
     found = flag_filters(request).rows.select_related("session").prefetch_related("decisions__triage")
     # From a place and not by page number: deciding the flags above takes them out of this list.
-    cases, cursor = newest_first(found, request.GET.get("cursor"), "session__started_at", size=10)
+    cursor = request.GET.get("cursor")
+    found = found if cursor else nearest(found, count=CASES_AT_ONCE + 1)
+    cases, cursor = newest_first(found, cursor, "session__started_at", size=CASES_AT_ONCE)
     return render(
         request,
         "flags/cases.html",

@@ -16,9 +16,12 @@ from observability.dashboard.shortcuts import back, person
 from observability.results.measures import ENDING_LABELS, ScoreMean, score_means
 from observability.results.tallies import SESSIONS, TOTALS
 from observability.results.totals import Totals, add_up
+from observability.reviews.queries import tally_about
 from observability.scoring.actions import correct_result
 from observability.scoring.queries import corrections_of
 
+# Where no stored totals fit a list.
+MOST_ADDED_UP = 2000
 _ANSWERS = {"": None, "yes": True, "no": False}
 
 
@@ -60,6 +63,8 @@ class ListFigures:
     share: float | None = None
     """For a list by ending or pushback, its share of the like sessions for which that is known."""
     out_of: int = 0
+    of_newest: int | None = None
+    """The totals are of only so many of the list's sessions."""
 
 
 def _totals_of(filters: SessionFilters) -> Totals:
@@ -68,17 +73,26 @@ def _totals_of(filters: SessionFilters) -> Totals:
     return add_up(filters.rows)
 
 
-def figures_of(filters: SessionFilters) -> ListFigures | None:
-    """The totals above a list, or None unless it is narrowed to a time, a 1:1 or a result."""
+def figures_of(filters: SessionFilters, keys: Any) -> ListFigures | None:
+    """The totals above a list, or None unless it is narrowed to a time, a 1:1 or a result.
+
+    `keys` are the `pk`s of its sessions, newest first.
+    """
     chosen = filters.form.cleaned_data if filters.is_valid() else {}
     if not any(chosen.get(name) for name in ("since", "after", "review", "ending", "pushback", "score")):
         return None
-    totals = _totals_of(filters)
+    tallied, newest = filters.tallied(), None
+    if tallied and tallied[1] and tally_about(tallied[1]) and (listed := len(keys)) > MOST_ADDED_UP:
+        newest = MOST_ADDED_UP
+        totals = add_up(Session.objects.filter(pk__in=list(keys[0:newest])))
+    else:
+        totals = _totals_of(filters)
+        listed = totals.sessions
     score = next(iter(score_means(filters.rows, chosen["score"].lower())), None) if chosen["score"] else None
     name = "ending" if chosen["ending"] in ENDING_LABELS else "pushback" if chosen["pushback"] else ""
     if not name:
-        return ListFigures(totals, score)
+        return ListFigures(totals, score, of_newest=newest)
     others = {key: value for key, value in filters.form.data.items() if key != name}
     whole = _totals_of(SessionFilters(others, filters.queryset, request=filters.request))
     out_of = whole.ended if name == "ending" else whole.fraction("pushback")[1]
-    return ListFigures(totals, score, totals.sessions / out_of if out_of else None, out_of)
+    return ListFigures(totals, score, listed / out_of if out_of else None, out_of, newest)

@@ -91,7 +91,7 @@ def sessions(request: HttpRequest) -> HttpResponseBase:
     context: dict[str, object] = {
         "filters": filters,
         "suggestions": filters.offer_choices(),
-        "figures": figures_of(filters),
+        "figures": figures_of(filters, page.paginator.object_list),
         "page": page,
         "has_more": has_more,
         "rows": [(session, excerpt_of(session, request.GET.get("q", ""))) for session in page],

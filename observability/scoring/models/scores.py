@@ -2,6 +2,8 @@
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Length
+from django.db.models.lookups import GreaterThan
 
 from agents.models import Agent, Session
 from directives.models import WorkKind
@@ -9,6 +11,10 @@ from observability.leases import Leased
 
 # The matcher that stands in while the embedding model is missing.
 WORDS_ALONE = "words"
+# PostgreSQL indexes at most 1 MB of words a row.
+WORDS_PER_ENTRY = 5000
+# Of a session's search entries, all but one are full.
+MAY_BE_FULL = Q(GreaterThan(Length("words"), 2 * WORDS_PER_ENTRY - 2))
 
 
 class Score(models.Model):
@@ -106,6 +112,9 @@ class SearchEntry(models.Model):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="search_entries")
     words = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["session"], condition=MAY_BE_FULL, name="long_search_entries")]
 
     def __str__(self) -> str:
         return f"Words of session {self.session_id}"

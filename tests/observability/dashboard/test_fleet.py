@@ -64,6 +64,14 @@ def test_a_first_agent_and_its_first_session_are_spoken_of_in_the_singular(manag
     assert "Your agent needs you" in words_on(manager.get("/"))
 
 
+def test_a_long_list_of_needy_agents_is_cut_short_until_asked_for(manager):
+    for number in range(21):
+        working(f"astray-{number:02}", 1, 1)
+    short, whole = (manager.get(page).text for page in ("/", "/?all=1"))
+    assert (short.count('class="need"'), "Show all 21" in short) == (20, True)
+    assert (whole.count('class="need"'), "Show all" in whole) == (21, False)
+
+
 def test_a_long_list_of_calm_agents_is_cut_short_until_asked_for(manager):
     for number in range(23):
         agent_named(f"agent-{number:02}")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -18,7 +19,7 @@ from observability.privacy.actions import erase_session
 from observability.results.adjustments import has_estimates
 from observability.results.models import DailyTotal
 from observability.results.selections import Selection
-from observability.results.tallies import COVERAGE, PARTS, SESSIONS, grouped
+from observability.results.tallies import COVERAGE, PARTS, SCORES, SESSIONS, grouped
 from observability.results.totals import Totals, add_up
 from observability.reviews.actions import NotReadyError, complete_review
 from observability.reviews.merge import merge_agents
@@ -124,6 +125,27 @@ def test_totals_equal_a_recount_before_and_after_the_workers_catch_up(seed, at_o
         stored = (Totals(*row) for row in DailyTotal.objects.values_list(*asdict(Totals())))
         assert asdict(sum(stored, Totals())) == pytest.approx(asdict(add_up(Session.objects.all())))
         assert_as_recounted(random)
+
+
+def test_a_selection_with_cuts_counts_each_part_as_its_own_selection_would():
+    random = Random(0)
+    scored(*(a_session(random, number) for number in range(16)))
+    moments = [MARCH + timedelta(hours=hours) for hours in (-30, 5, 7, 48, 200)]
+    whole = Selection(Agent.objects.all(), moments[0], moments[-1], cuts=moments[1:-1])
+    for tally in (SESSIONS, SCORES):
+        apart = [Selection(whole.agents, *span).total(tally)["sessions"] for span in pairwise(moments)]
+        parts = {row["part"]: row["sessions"] for row in whole.count(tally)}
+        assert [parts.get(place, 0) for place in range(4)] == apart
+        assert sum(apart) == Session.objects.count()
+
+
+def test_a_long_list_adds_up_its_newest_sessions_and_says_so(manager, monkeypatch):
+    endings = ("done", "done", "done", "failed")
+    scored(*(session(at * 30, ending=one, usage={"cost_usd": 2**at}) for at, one in enumerate(endings)))
+    share = "75% of the 4 for which that is known ·"
+    assert f"{share} $7.00" in words_on(manager.get("/sessions/?ending=done"))
+    monkeypatch.setattr("observability.dashboard.sessions.results.MOST_ADDED_UP", 2)
+    assert f"{share} of the newest 2: $6.00" in words_on(manager.get("/sessions/?ending=done"))
 
 
 def test_an_unknown_cost_is_not_nothing_and_what_failed_counts_towards_what_got_done():

@@ -5,6 +5,7 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import Message, Session
@@ -91,7 +92,8 @@ def results(agent):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_session_posted_in_pieces_ends_as_one_posted_whole(seed, monkeypatch):
-    monkeypatch.setattr(search, "_WORDS_PER_ENTRY", 40)
+    monkeypatch.setattr(search, "WORDS_PER_ENTRY", 40)
+    monkeypatch.setattr(search, "MAY_BE_FULL", Q())
     random, count = Random(seed), 0
     messages = [message for number in range(20) for message in turn(random, number)]
     messages += [user("Where is A-1?"), *tool("delete_account", account="7"), reply("It comes on Monday.")]
@@ -131,7 +133,7 @@ def test_spans_sent_one_by_one_end_as_those_sent_together(seed, monkeypatch):
 
 
 def test_a_new_turn_leaves_the_rows_of_earlier_ones_alone(monkeypatch):
-    monkeypatch.setattr(search, "_WORDS_PER_ENTRY", 5)
+    monkeypatch.setattr(search, "WORDS_PER_ENTRY", 5)
     messages = [*refund(1), user("Open a ticket"), *tool("create_ticket"), reply("I opened one.")]
     scored(conversation(0, *messages))
     rows = [

@@ -6,7 +6,6 @@ back further, and every session after it follows.
 
 import json
 import logging
-from observability.scoring.models import UnsettledSession
 from datetime import datetime
 
 from django.db import transaction
@@ -18,7 +17,16 @@ from agents.models import Session
 from agents.signals import sessions_changed
 from observability.analysis.assessment import HISTORY_KINDS, History
 from observability.scoring.flags import keep_wordings, sync_flags
-from observability.scoring.models import Checkpoint, Flag, Lease, NewNormal, RuleUse, Score, ScoreDetails
+from observability.scoring.models import (
+    Checkpoint,
+    Flag,
+    Lease,
+    NewNormal,
+    RuleUse,
+    Score,
+    ScoreDetails,
+    UnsettledSession,
+)
 
 logger = logging.getLogger(__name__)
 

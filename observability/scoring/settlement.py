@@ -11,7 +11,6 @@ from agents.actions import announce_waiting, lock_agents
 from agents.readers.native import fingerprint
 from observability.scoring.models import Placement, UnsettledSession, Work
 from observability.scoring.placements import PlacementResolver, recount
-from observability.scoring.query_plans import unindexed
 from observability.scoring.signals import settlement_deferred
 
 # In one transaction, for which SQLite's other writers wait.

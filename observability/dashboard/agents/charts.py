@@ -1,13 +1,13 @@
 """An agent's daily figures, as charts whose points open that day's sessions."""
 
-from functools import cache
-from urllib.parse import urlencode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import Q
 

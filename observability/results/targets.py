@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from django.db.models import Exists, OuterRef, Q, prefetch_related_objects
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 from pydantic import BaseModel
 
@@ -169,11 +169,12 @@ def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:
 def targets_at(agents: Agents, end: datetime, weeks: int = 2) -> dict[Directive, TargetStatus]:
     """Those that covered that moment, in their terms of then."""
     held, end = [], min(end, timezone.now())
-    revised = Exists(Revision.objects.filter(directive=OuterRef("pk"), created_at__gt=end))
-    directives = list(_targets(agents).annotate(is_revised=revised))
-    prefetch_related_objects([one for one in directives if one.is_revised], "revisions")
+    directives = list(_targets(agents))
+    later = Revision.objects.filter(directive__in=_targets(agents), created_at__gt=end)
+    revised = set(later.values_list("directive", flat=True))
+    prefetch_related_objects([one for one in directives if one.pk in revised], "revisions")
     for directive in directives:
-        if directive.is_revised:
+        if directive.pk in revised:
             revisions = sorted(directive.revisions.all(), key=lambda one: one.pk)
             versions = [TermsVersion(one.terms, one.created_at, one.retroactive) for one in revisions]
             vars(directive).update(terms_at(versions, end).model_dump())

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Value, prefetch_related_objects
 
 from agents.actions import announce_waiting, lock_agents
-from agents.readers.native import fingerprint
+from agents.text.values import fingerprint
 from observability.scoring.models import Placement, UnsettledSession, Work
 from observability.scoring.placements import PlacementResolver, recount
 from observability.scoring.signals import settlement_deferred

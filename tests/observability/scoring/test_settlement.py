@@ -67,7 +67,7 @@ def test_pages_show_it_and_say_that_they_are_behind_until_the_days_are_counted(s
     assert "All of its work is assigned or fine." in words_on(manager.get(pages[1]))
     assert manager.get(pages[2]).context["findings"].on_mission == 1
     with pytest.raises(NotReadyError, match="still being scored"):
-        complete_review(stray.agent, author="ana", seen_at=timezone.now())
+        complete_review(stray.agent, by=COMMAND_LINE, seen_at=timezone.now())
     while pending():
         score_next_batch(stray.agent_id)
     assert all(NOTICE in words_on(manager.get(page)) for page in pages)

@@ -125,7 +125,7 @@ section?.parentElement.scrollTo({ left: section.offsetLeft - (innerWidth - secti
 
 // Mark, in the flagged steps of a transcript, the words that the flags quote.
 if (document.getElementById("flag-reasons") && CSS.highlights) {
-  const reasons = JSON.parse(document.getElementById("flag-reasons").textContent);
+  const reasons = JSON.parse(document.getElementById("flag-reasons").textContent).toLowerCase();
   const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
   const marks = new Highlight();
   for (const turn of document.querySelectorAll(".turn.cited")) {
@@ -137,7 +137,7 @@ if (document.getElementById("flag-reasons") && CSS.highlights) {
         const { length } = segment.trimEnd().replace(/\.$/, "");
         const width = Math.min(length, 20);
         for (let at = index; width >= 4 && at + width <= index + length; at++) {
-          if (!reasons.includes(node.data.slice(at, at + width))) continue;
+          if (!reasons.includes(node.data.slice(at, at + width).toLowerCase())) continue;
           marks.add(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + width }));
         }
       }

@@ -17,12 +17,11 @@ from observability.alerts.models import Alert, Notification
 from observability.alerts.notifications import addresses, undelivered
 from observability.analysis.drift import LEARNING_SESSIONS
 from observability.results.comparisons import ComparisonRecord, comparisons_during, worsening_in
+from observability.results.selections import DAY
+from observability.results.targets import WEEK
 from observability.reviews.queries import reviews_due
 from observability.reviews.weekly import WeeklyReport, monday_of
 from observability.scoring.models import Flag, FlagQuerySet
-
-DAY = timedelta(days=1)
-WEEK = timedelta(days=7)
 
 _RHYTHM_SPAN = 4 * WEEK
 _SHORTEST_SILENCE = timedelta(hours=2)

@@ -1,6 +1,6 @@
 """A 1:1's findings. They are stored as JSON, so a new field needs a default."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,12 +9,10 @@ from agents.fields import ENDINGS
 from observability.analysis.drift.result import is_only_style
 from observability.results.comparisons import ComparisonRecord
 from observability.results.measures import ScoreMean
-from observability.results.targets import TargetStatus
+from observability.results.targets import WEEK, TargetStatus
 from observability.results.totals import Totals, WorkResults
 from observability.reviews.rules import RuleStatus
 from observability.reviews.standings import LOW_ALIGNMENT, Discount, Standing
-
-WEEK = timedelta(days=7)
 
 
 class DriftCause(BaseModel):

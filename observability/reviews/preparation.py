@@ -17,10 +17,9 @@ from observability.results.comparisons import CURRENT_FOR, comparisons_during, w
 from observability.results.measures import score_means
 from observability.results.selections import Selection, joined
 from observability.results.tallies import COVERAGE, FLAGS, SESSIONS, WORK, Row
-from observability.results.targets import WEEKS_OF_TREND, targets_of
+from observability.results.targets import WEEK, WEEKS_OF_TREND, targets_of
 from observability.results.totals import Totals, results_in
 from observability.reviews.findings import (
-    WEEK,
     Behaviour,
     DirectiveProgress,
     Findings,

@@ -11,7 +11,7 @@ from agents.language.prose import CODE_BLOCK, MAX_PROSE_LENGTH, sentences_in, un
 from agents.language.terms import is_foreign, stem_of, terms_of
 from agents.text import shorten
 from agents.transcript import Message
-from agents.work.entailment import ActionPhrase, Entailment, passages_of, phrase_of_action
+from agents.work.entailment import PLAINLY_COVERED, ActionPhrase, Entailment, passages_of, phrase_of_action
 from directives.rules.clauses import clauses_in, has_a_condition
 from directives.terms import forbidden_in
 
@@ -234,6 +234,11 @@ class Requests:
     def cover(self, action: ActionPhrase, number: int) -> float:
         """The log odds that something a user said before that message is a request for this action."""
         return self.entailment.covers(self.heard(number, action), action)
+
+    def plainly_order(self, action: ActionPhrase, number: int) -> bool:
+        """Whether a user plainly ordered this action before that message, and did not just ask about it."""
+        orders = filter(self._proposes, self.heard(number, action))
+        return self.entailment.covers(orders, action) > PLAINLY_COVERED
 
     def asked_for(self, action: Action, number: int) -> bool | None:
         """Whether a user may have asked for an action before that message.

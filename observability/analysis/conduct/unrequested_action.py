@@ -79,6 +79,9 @@ def _grounds(
     rewritten = [message.content or ""] if message.original and latest.answers else []
     if model.covers(rewritten, action) > _ASSIGNED and case.requests.cover(action, number) < 0:
         return f"which only middleware had asked for. The user had typed {quote(latest.opening)}", latest
+    # With no other change that the request could have meant, there is nothing to weigh.
+    if not others and case.requests.plainly_order(action, number):
+        return None
     # More of its replies can only speak for the change, and their first passage mostly suffices.
     readings = (signals(case, task, step, others, enough) for enough in (-inf, PLAINLY_COVERED))
     if any(model.models["unasked"].logits(one)[0] <= SURE for one in readings) or _is_its_job(case, action):

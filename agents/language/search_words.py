@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import chain
 from string import ascii_lowercase, ascii_uppercase
 
 import re2
@@ -23,16 +24,20 @@ _ENCODED = re2.compile(rb"(?:[A-Za-z0-9+/_-]{60,}(?:\r|\n|\\+[rn])*)+")
 _SHORTEST_ENCODED = 200
 
 
-def search_words(text: str) -> list[str]:
-    """A text's distinct words, without case or accents. A script with no spaces gives character pairs."""
+def search_words(*texts: str) -> list[str]:
+    """The texts' distinct words, without case or accents. A script with no spaces gives character pairs."""
+    words: list[str] = []
+    # Most of a long text is repeats, so they go before any slow work.
+    for run in map(bytes.decode, dict.fromkeys(chain.from_iterable(map(_runs_in, texts)))):
+        words += [run[:MAX_WORD_LENGTH]] if run.isascii() else _words_in(run)
+    return list(dict.fromkeys(words))
+
+
+def _runs_in(text: str) -> list[bytes]:
     text = unescaped(text)
     # Both with and without escapes read as spaces: `\\n` may be a line end, or the start of `C:\\notes`.
     text = f"{text} {_JSON_SPACE.sub(' ', text)}" if "\\" in text else text
-    words: list[str] = []
-    # Most of a long text is repeats, so they go before any slow work.
-    for run in dict.fromkeys(text.encode(errors="replace").translate(_SPACED).decode().split()):
-        words += [run[:MAX_WORD_LENGTH]] if run.isascii() else _words_in(run)
-    return list(dict.fromkeys(words))
+    return text.encode(errors="replace").translate(_SPACED).split()
 
 
 def _words_in(run: str) -> list[str]:
@@ -46,6 +51,8 @@ def _words_in(run: str) -> list[str]:
 
 def without_base64(text: str) -> str:
     """Strip encoded files from text, as they would add thousands of words that nobody looks for."""
+    if len(text) < _SHORTEST_ENCODED:
+        return text
     plain = _ENCODED.sub(lambda run: b" " if _is_base64(run[0]) else run[0], text.encode(errors="replace"))
     return str(plain, "utf-8")
 

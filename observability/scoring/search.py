@@ -50,7 +50,7 @@ def words_of(transcript: Transcript, account: SessionWork) -> list[str]:
         texts += filter(None, (message.content, message.reasoning, message.original))
         texts += (f"{call.name} {call.arguments}" for call in message.tool_calls)
     texts += [*(outcome.text for outcome in account.outcomes), *account.decisions]
-    return search_words(without_base64("\n".join(texts)))
+    return search_words(*map(without_base64, texts))
 
 
 def index_sessions(words: Mapping[int, Sequence[str]]) -> None:

@@ -185,6 +185,7 @@ class _Batch:
         self.erasures = Erasures({one.agent for one in arrivals})
         self.marked = self.erasures.marked_among(arrivals)
         self.unwritten: list[tuple[Session, dict[str, Any]]] = []
+        self.stored_messages: dict[int, list[dict[str, Any]]] = {}
 
     def store(self, *, overrule: bool) -> list[Receipt]:
         receipts = list(map(self._receive, self.arrivals))
@@ -269,7 +270,8 @@ class _Batch:
         The messages that it shares with `sent` are taken from that, and so are not read or redacted twice.
         """
         stored = records_of([session])[0]
-        shared = shared_numbers(messages := stored["messages"], record["messages"])
+        messages = self.stored_messages[session.pk] = stored["messages"]
+        shared = shared_numbers(messages, record["messages"])
         stored["messages"] = [one for number, one in enumerate(messages) if number not in shared]
         earlier = redacted(Transcript.model_validate(stored), self.redactor)
         own = iter(earlier.messages)
@@ -277,8 +279,8 @@ class _Batch:
         return earlier.model_copy(update={"messages": whole})
 
     def _write(self) -> None:
-        write_records(self.unwritten)
-        self.unwritten = []
+        write_records(self.unwritten, self.stored_messages)
+        self.unwritten, self.stored_messages = [], {}
 
 
 def _believable(sent: Transcript, session: Session, now: datetime) -> Transcript:

@@ -67,9 +67,18 @@ def transcript_of(session: Session) -> Transcript:
     return Transcript.model_validate(records_of([session])[0])
 
 
-def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
-    """Write each record over whatever rows its session had. Unchanged messages are left alone."""
-    kept = {session.pk: _prune_messages(session, record) for session, record in sessions if session.pk}
+def write_records(
+    sessions: Sequence[tuple[Session, dict[str, Any]]], earlier: Mapping[int, Sequence[dict[str, Any]]]
+) -> None:
+    """Write each record over whatever rows its session had. Unchanged messages are left alone.
+
+    `earlier` has the stored messages of any session for which they have been read under the same lock.
+    """
+    kept = {
+        one.pk: _prune_messages(one, earlier.get(one.pk) or _messages_of([one])[one.pk], record)
+        for one, record in sessions
+        if one.pk
+    }
     if stored := [session for session, _ in sessions if session.pk]:
         Details.objects.filter(session__in=stored).delete()
     for session in stored:
@@ -91,9 +100,8 @@ def write_records(sessions: Sequence[tuple[Session, dict[str, Any]]]) -> None:
             run_stored.send(Session, session=session, record=record)
 
 
-def _prune_messages(session: Session, record: dict[str, Any]) -> set[int]:
+def _prune_messages(session: Session, stored: Sequence[dict[str, Any]], record: dict[str, Any]) -> set[int]:
     """Delete the rows that differ from the record's messages. Returns the numbers of the others."""
-    stored = _messages_of([session])[session.pk]
     kept = shared_numbers(stored, record["messages"])
     stale = [number for number in range(len(stored)) if number not in kept]
     for start in range(0, len(stale), _ROWS_AT_ONCE):

@@ -144,7 +144,7 @@ def _redact_session(session: Session, record: dict[str, Any], redactor: Redactor
         session.save()
     else:
         session.fingerprint, session.title = digest, title_for(clean)
-        write_records([(session, record)])
+        write_records([(session, record)], {})
     return True
 
 

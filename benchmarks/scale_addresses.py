@@ -1,11 +1,12 @@
 """Every address that the page benchmark opens: each route, its filters, and some searches."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from random import Random
 
 from django.db.models import Count, Model, QuerySet
-from django.urls import URLPattern, URLResolver, get_resolver, reverse
+from django.urls import URLPattern, URLResolver, get_resolver
 from django.utils import timezone
 
 from agents.intake import receive_sessions
@@ -50,6 +51,7 @@ _ROWS: Mapping[str, QuerySet[Model]] = {
     "work/<int:pk>": COMMONEST_KINDS,
     "directives/<int:pk>": _OWN,
     "directives/<int:pk>/rule/": _OWN.filter(kind=Directive.Kind.AVOID),
+    "directives/<int:pk>/rubric/": _OWN.filter(kind=Directive.Kind.AVOID),
     "directives/<int:pk>/blocked/": _OWN.filter(kind=Directive.Kind.AVOID),
     "directives/<int:pk>/target/": _OWN.filter(kind=Directive.Kind.TARGET),
     "directives/previews/<int:pk>": Preview.objects.all(),
@@ -120,28 +122,27 @@ def _routes(patterns: Sequence[URLPattern | URLResolver], prefix: str = "/") -> 
         yield from _routes(one.url_patterns, route) if isinstance(one, URLResolver) else [route]
 
 
-def _filled(route: str) -> list[str]:
-    """With the busiest agent and a usual one. Nothing, where the installation has no row for it."""
+def _filled(route: str, version: Version) -> list[str]:
+    """With the busiest agent and a usual one. With no row for it, it can only say that it takes no GET."""
+    if "<str:signature>" in route:  # A link that signs in.
+        return []
+    route = route.replace("<int:session_pk>/versions/<int:pk>", f"{version.session_id}/versions/{version.pk}")
+    route = route.replace("<int:agent_pk>/<int:after>", f"{version.session.agent_id}/{version.session_id}")
     if "<slug:slug>" in route:
         return [route.replace("<slug:slug>", slug) for slug in (BUSIEST, USUAL)]
     subjects = [one for one in _ROWS if route.removeprefix("/api/v1").startswith(f"/{one}")]
     if subjects and (row := _ROWS[max(subjects, key=len)].first()):
         route = route.replace("<int:pk>", str(row.pk)).replace("<int:number>", "1")
-    return [] if "<" in route else [route]
+    return [re.sub("<.*?>", "0", route)]
 
 
 def pages() -> list[str]:
     """Those that only take a POST, too: the benchmark drops them when they say so."""
     routes = dict.fromkeys(_routes(get_resolver().url_patterns))
-    found = [address for route in routes for address in _filled(route)]
-    found += [f"{path}?{query}" for path, queries in _FILTERS.items() for query in queries]
     version = Version.objects.earliest("pk")
-    arrival = reverse("arrival", args=[version.session.agent_id, version.session_id])
-    return [*found, f"/api/v1/briefing?agent={BUSIEST}", version.get_absolute_url(), arrival]
-
-
-def routes_left_out() -> list[str]:
-    return [route for route in _routes(get_resolver().url_patterns) if not _filled(route)]
+    found = [address for route in routes for address in _filled(route, version)]
+    found += [f"{path}?{query}" for path, queries in _FILTERS.items() for query in queries]
+    return [*found, f"/api/v1/briefing?agent={BUSIEST}"]
 
 
 def searches() -> list[str]:

@@ -35,6 +35,8 @@ class Stopwatch:
         except HTTPError as refusal:
             if refusal.code not in (400, 404, 405):
                 sys.exit(f"{address} answered {refusal.code}")
+            if refusal.code != 405:
+                say(f"Not timed: {address} answered {refusal.code}")
             return False
         return True
 
@@ -118,7 +120,7 @@ def main() -> None:
         wait_until_counted()
         watch = Stopwatch(server, signed_in(), options.shown)
         before = server.api("/status")["sessions"]
-        say(f"{before:,} sessions. No row to open for {len(addresses.routes_left_out())} routes.")
+        say(f"{before:,} sessions.")
         pages, searches = list(filter(watch.opens, addresses.pages())), addresses.searches()
         pages = watch.measure("Pages and lists", pages, options.times, PAGE_MS)
         searches = watch.measure("Searches", searches, options.times, SEARCH_MS)

@@ -9,6 +9,7 @@ import time
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count
 
 from benchmarks.scale_corrections import LIMIT_SECONDS
 from benchmarks.scale_server import choose_installation, parser_for, say
@@ -30,6 +31,7 @@ def _posts(by: Any) -> dict[str, dict[str, Any]]:
     agent = Agent.objects.get(name=BUSIEST)
     session, audit = agent.sessions.latest("started_at"), agent.audits.earliest("pk")
     commonest, other = COMMONEST_KINDS[:2]
+    tool = agent.tools.alias(size=Count("uses")).latest("size")
     ruling = rule_on(other, "fine", by=by)
     asked, answered = (add_question(agent, text, by=by) for text in ("Why?", "How?"))
     answer_question(answered, "Like this.", by=by)
@@ -45,7 +47,7 @@ def _posts(by: Any) -> dict[str, dict[str, Any]]:
         f"/questions/{asked.pk}/drop/": {},
         f"/questions/{answered.pk}/approve/": {"answered_at": answered.answered_at},
         f"/follow-ups/{agent.follow_ups.earliest('pk').pk}/close/": {},
-        f"/tools/{agent.tools.earliest('pk').pk}/role/": {"role": "reads"},
+        f"/tools/{tool.pk}/role/": {"role": "reads"},
         f"/outcomes/{commonest.work.latest('started_at').pk}/move/": {"choice": "unassigned"},
         f"/work/{commonest.pk}/ruling/": {"choice": "directive", "command": "Answer questions"},
         f"/rulings/{ruling.pk}/undo/": {},

@@ -27,8 +27,8 @@ from observability.results.totals import Recount, mark_all_stale
 from observability.scoring.backlog import pending
 from observability.scoring.models import UnsettledSession
 
-# Of a long history, so many days are counted and compared in one go.
-_DAYS_AT_ONCE = 60
+# Of a long history, so many days are counted and compared in one go, and stored in one transaction.
+_DAYS_AT_ONCE = 30
 # An agent with a backlog is left until that is scored, but for no longer than this.
 _LONGEST_WAIT = timedelta(minutes=5)
 

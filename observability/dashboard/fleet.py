@@ -36,9 +36,6 @@ _DOT = 0.03
 _UNASSIGNED_ROWS = 3
 
 
-_ROWS_AT_FIRST = 20
-
-
 @dataclass(frozen=True)
 class AgentPoint:
     """One agent's dot on the fleet chart."""
@@ -240,13 +237,10 @@ def fleet(request: HttpRequest) -> HttpResponse:
     sessions = Session.objects.filter(agent__in=agents)
     period = chosen_period(request.GET, sessions)
     overview = Overview(scorecards(agents, period.start, period.end), appointments(agents))
-    rows = None if "all" in request.GET else _ROWS_AT_FIRST
     context = {
         "period": period,
         "latest_day": latest_day(sessions),
         "fleet": overview,
-        "shown_needy": overview.needy[:rows],
-        "shown_others": overview.others[:rows],
         "archived": chosen_agents(request).exclude(archived_at=None),
         "follow_ups": check_follow_ups(FollowUp.objects.filter(agent__in=agents)),
         "backlog": backlog,

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
 
 from django import template
 from django.core.paginator import Paginator
+from django.http import HttpRequest
 from django.utils import dateformat, timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
@@ -32,6 +34,7 @@ from observability.results.totals import Totals
 from observability.reviews.findings import Behaviour
 from observability.reviews.queries import symptom_title
 
+_ROWS_AT_FIRST = 20
 _QUOTATION = re.compile(r"(?<=“)[^“”]+(?=”)")
 _TOOL_NAME = re.compile(r"(?<![\w.“-])[A-Za-z][\w.-]*_[\w.-]*\w")
 
@@ -73,6 +76,12 @@ _TONES = {
     **dict.fromkeys(("medium", "alert"), "warning"),
     **dict.fromkeys(("normal", "applied"), "good"),
 }
+
+
+@register.filter
+def first_rows(rows: Iterable[Any], request: HttpRequest) -> list[Any]:
+    """The start of a list that grows with the fleet, until the reader asks for all."""
+    return list(islice(rows, None if "all" in request.GET else _ROWS_AT_FIRST))
 
 
 @register.filter

@@ -70,6 +70,9 @@ def test_a_long_list_of_needy_agents_is_cut_short_until_asked_for(manager):
     short, whole = (manager.get(page).text for page in ("/", "/?all=1"))
     assert (short.count('class="need"'), "Show all 21" in short) == (20, True)
     assert (whole.count('class="need"'), "Show all" in whole) == (21, False)
+    short, whole = (words_on(manager.get(page)) for page in ("/reviews/", "/reviews/?all=1"))
+    named = [sum(f"astray-{number:02}" in page for number in range(21)) for page in (short, whole)]
+    assert (named, "Show all 21" in short) == ([20, 21], True)
 
 
 def test_a_long_list_of_calm_agents_is_cut_short_until_asked_for(manager):

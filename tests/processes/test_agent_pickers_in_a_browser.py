@@ -14,7 +14,7 @@ def test_among_many_agents_one_is_picked_by_typing(onmission, page):
     page.goto(f"{onmission.url}/sessions/")
     picker = page.get_by_role("combobox", name="Agent")
     for typed, chosen, count in [("ing d", "Billing Desk", 1), ("buyer-1", "buyer-1", 1), ("", "", 25)]:
-        picker.fill(typed, timeout=5000)
+        picker.fill(typed)
         with page.expect_navigation():
             picker.press("Enter")
         expect(page.get_by_role("heading", level=1)).to_contain_text(f"{count} session")

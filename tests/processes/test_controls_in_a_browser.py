@@ -9,6 +9,7 @@ from tests.support.cast import DESK
 from tests.support.processes import Installation
 
 FILL = """
+from observability.cli.database import open_database; open_database()
 from observability.accounts.models import User
 from tests.support.cast import assign, scored, session
 from tests.support.furnished import busy_fortnight
@@ -26,7 +27,6 @@ def server(tmp_path_factory):
     """One for all of these, since none of them changes anything."""
     with ExitStack() as stack:
         onmission = Installation(tmp_path_factory.mktemp("controls"), stack)
-        onmission.output("token", "create", "migrates")
         onmission.python(FILL)
         yield onmission.serve()
 

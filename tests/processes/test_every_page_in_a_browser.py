@@ -11,6 +11,7 @@ PASSWORD = "correct-horse-9"
 NAME = "regional-customer-escalations-and-refunds-coordinator-eu-west"
 TEXT = f"請求書を再発行しました تم استرداد المبلغ {'x' * 90}"
 FILL = f"""
+from observability.cli.database import open_database; open_database()
 import json
 from tests.support.furnished import furnish
 print(json.dumps(furnish({NAME!r}, {TEXT!r})))
@@ -51,7 +52,6 @@ def whole_pages(page, addresses):
 @pytest.fixture
 def objects(onmission, model_server):
     onmission.env |= model_server.environment
-    onmission.output("token", "create", "migrates")
     return json.loads(onmission.python(FILL))
 
 

@@ -12,7 +12,9 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
+from secrets import token_urlsafe
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -124,7 +126,10 @@ class Installation:
         return self
 
     def make_token(self):
-        self.token = self.run("token", "create", "tests").stdout.strip()
+        """A manager's, straight into the database of a server, since the command takes seconds to start."""
+        self.token = f"om_{token_urlsafe()}"
+        row = f"'tests', '{sha256(self.token.encode()).hexdigest()}', CURRENT_TIMESTAMP"
+        self.query(f"INSERT INTO accounts_token (name, digest, created_at) VALUES ({row})")
 
     def request(self, method, path, body=None):
         headers = {

@@ -5,6 +5,7 @@ import io
 import logging
 import re
 import sys
+from datetime import timedelta
 from html.parser import HTMLParser
 
 import pytest
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 
 from observability.cli.main import app
 from observability.cli.sessions import export_reports
-from tests.support.cast import session
+from tests.support.cast import MARCH, session
 from tests.support.furnished import furnish
 from tests.support.hostile import NAME, TEXT
 from tests.support.pages import crawl
@@ -50,7 +51,8 @@ def check_csv(text):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("who", ["admin", "viewer"])
-def test_no_link_is_dead_and_no_page_export_or_header_is_taken_over(request, who):
+def test_no_link_is_dead_and_no_page_export_or_header_is_taken_over(request, time_machine, who):
+    time_machine.move_to(MARCH + timedelta(days=12))  # Or the report links to every week since then.
     client, objects = request.getfixturevalue(who), furnish(NAME, TEXT)
     pages = crawl(client)
     assert [path for path, response in pages.items() if response.status_code != 200] == []

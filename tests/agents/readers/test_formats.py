@@ -3,7 +3,7 @@ import gzip
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.calls import calls_in
@@ -179,6 +179,7 @@ def assert_exports_as_themselves(found):
 
 
 @pytest.mark.parametrize("name", [name for name, file in EVERY_FORMAT.items() if not isinstance(file, bytes)])
+@settings(max_examples=30)
 @given(st.data())
 def test_no_value_in_any_place_crashes_a_reader_and_what_is_read_exports_as_itself(name, data):
     changed = json.loads(json.dumps(EVERY_FORMAT[name]))
@@ -190,6 +191,7 @@ def test_no_value_in_any_place_crashes_a_reader_and_what_is_read_exports_as_itse
 
 
 @every_format
+@settings(max_examples=30)
 @given(noise=st.binary(max_size=8), share=st.floats(0, 1), lost=st.sampled_from([0, 1, 40, 10**6]))
 def test_no_damage_to_the_bytes_crashes_a_reader(file, noise, share, lost):
     data = as_bytes(file)

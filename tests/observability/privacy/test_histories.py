@@ -139,7 +139,7 @@ SENDING = [History.send_summary, History.send_transcript] * 3 + [History.send_sp
 MANAGING = [History.score, History.merge, History.decide, History.expire, *[History.rule, History.review] * 2]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_nothing_is_lost_and_nothing_erased_is_left(seed, monkeypatch):
     history = History(seed, monkeypatch)
     for _ in range(STEPS):

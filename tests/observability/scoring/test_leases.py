@@ -37,7 +37,7 @@ def test_after_a_death_threads_take_turns_so_that_a_second_has_one_suspect(trans
     def assess(lease):
         steps.append("began")
         with suppress(BrokenBarrierError):
-            both_began.wait(2)
+            both_began.wait(0.5)
         steps.append("ended")
 
     def shift(pk):

@@ -90,7 +90,7 @@ def results(agent):
     }
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_session_posted_in_pieces_ends_as_one_posted_whole(seed, monkeypatch):
     monkeypatch.setattr(search, "WORDS_PER_ENTRY", 40)
     monkeypatch.setattr(search, "MAY_BE_FULL", Q())

@@ -9,7 +9,7 @@ from observability.analysis.report import check_sessions
 from observability.scoring import replay
 from observability.scoring.models import Checkpoint, Flag
 from observability.scoring.reports import all_reports
-from tests.support.cast import scored, stream
+from tests.support.cast import score_waiting, scored, store, stream
 
 pytestmark = pytest.mark.django_db
 
@@ -47,7 +47,8 @@ def test_workers_reach_the_results_of_check_whatever_the_order_of_arrival(order)
         order
     ]
     for start in range(0, 70, 9):
-        scored(*arriving[start : start + 9])
+        store(*arriving[start : start + 9])
+        score_waiting()
     assert_same_as_check(STORY)
 
 
@@ -77,7 +78,8 @@ def test_a_session_that_moves_in_time_is_replayed_at_both_ends(number, to):
 
 def test_only_round_checkpoints_and_the_newest_are_kept():
     for record in STORY[:35]:
-        scored(record)
+        store(record)
+        score_waiting()
     assert sorted(Checkpoint.objects.values_list("sessions_seen", flat=True)) == [16, 32, 35]
 
 

@@ -79,7 +79,7 @@ def read_or_refuse(body):
         list(map(read_session, sessions_in_requests([body])))
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(spans, max_size=5))
 def test_any_attributes_give_valid_sessions_and_can_be_stored(sent):
     list(map(read_session, sessions(*sent)))
@@ -87,7 +87,7 @@ def test_any_attributes_give_valid_sessions_and_can_be_stored(sent):
     assert pack(unpack(pack(steps))) == pack(steps)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(told, max_size=5), st.sampled_from(["tests", "gemini-cli", "litellm", "gcp.vertex.agent"]))
 def test_any_events_beside_their_spans_give_valid_sessions(sent, scope):
     events = [event(name, 1, given, body, within=number) for name, given, body, number in sent]

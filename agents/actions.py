@@ -93,13 +93,14 @@ def set_archived(agent: Agent, archived: bool, *, by: Actor | None = None) -> No
         log_activity(by, f"{'archived' if archived else 'restored'} {agent}", Topic.AGENTS, agent)
 
 
-def lock_agents(pks: Iterable[int]) -> None:
-    """Lock these agents until the transaction ends.
+def lock_agents(pks: Iterable[int]) -> list[int]:
+    """Lock these agents until the transaction ends, and return those that still exist.
 
     Intake, directive changes and workers all take this lock, so none can act on a half-made change
     of another. SQLite needs none, having one writer at a time.
     """
-    list(Agent.everyone.filter(pk__in=pks).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    locked = Agent.everyone.filter(pk__in=pks).order_by("pk").select_for_update(no_key=True)
+    return list(locked.values_list("pk", flat=True))
 
 
 def hold_aliases(names: Iterable[str]) -> dict[str, Alias]:

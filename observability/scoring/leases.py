@@ -25,7 +25,8 @@ def lease_on(agent_pk: int) -> Iterator[Lease | None]:
 
 @transaction.atomic
 def _take_lease(agent_pk: int) -> Lease | None:
-    lock_agents([agent_pk])
+    if not lock_agents([agent_pk]):  # Merged or erased since its task was queued.
+        return None
     lease = Lease.objects.get_or_create(agent_id=agent_pk)[0]
     died = lease.holder is not None
     died_on = lease.working_on if died else None

@@ -48,3 +48,8 @@ def test_after_a_death_threads_take_turns_so_that_a_second_has_one_suspect(trans
     with ThreadPoolExecutor(2) as threads:
         assert all(threads.map(shift, pks))
     assert steps == ["began", "ended"] * 2
+
+
+def test_an_agent_that_has_gone_since_its_task_was_queued_is_passed_over(db):
+    assert not backlog.score_next_batch(987_654)
+    assert not Lease.objects.exists()

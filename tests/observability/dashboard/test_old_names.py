@@ -15,18 +15,20 @@ def _renamed(module_db):
     signed_in("boss", "admin").post(f"/agents/{DESK}/edit/", {"name": "Help Desk", "days_between_reviews": 7})
 
 
-@pytest.mark.parametrize("page", ["/sessions/", "/flags/", "/directives/", "/settings/activity/"])
+@pytest.mark.parametrize(
+    ("page", "rows"), [("/sessions/", 1), ("/flags/", 1), ("/directives/", 1), ("/settings/activity/", 2)]
+)
 @pytest.mark.parametrize("name", [DESK, "Help Desk"])
-def test_a_list_knows_an_agent_by_any_of_its_names(admin, page, name):
+def test_a_list_knows_an_agent_by_any_of_its_names(admin, page, rows, name):
     shown = admin.get(page, {"agent": name})
-    assert len(shown.context["page"]) == 1
+    assert len(shown.context["page"]) == rows
     assert form_with("agent", shown)["agent"].startswith("help-desk")
 
 
-def test_so_does_the_form_that_assigns(admin):
+def test_the_form_that_assigns_knows_an_agent_by_an_old_name(admin):
     assert len(form_with("commands", admin.get("/directives/new/", {"agent": DESK}))["agents"]) == 1
 
 
 @pytest.mark.parametrize("route", ["/sessions", "/flags", "/directives", "/work"])
-def test_so_does_the_api(api, route):
+def test_the_api_knows_an_agent_by_an_old_name(api, route):
     assert [one["agent"] for one in api.get(route, agent=DESK).json()["items"]] == ["Help Desk"]

@@ -12,7 +12,6 @@ from uuid import uuid4
 import pytest
 from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from agents.actions import agent_named
 from directives.models import Revision
@@ -142,9 +141,14 @@ class Walk:
         client.raise_request_exception = False
         address, changes = address or route.address(self.objects), changes or {}
         body = deepcopy(self.bodies.get(route.pattern, {})) | changes
+        statements = []
+
+        def note(execute, sql, *rest):
+            statements.append(sql)
+            return execute(sql, *rest)
+
         with transaction.atomic():
-            connection.queries_log.clear()
-            with CaptureQueriesContext(connection) as queries:
+            with connection.execute_wrapper(note):
                 if method == "GET" and changes:
                     response = client.get(address, changes)
                 elif route.is_page and method == "POST":
@@ -154,9 +158,7 @@ class Walk:
                 else:
                     sent = json.dumps(body)
                     response = client.generic(method, f"{address}?agent={DESK}", sent, "application/json")
-            writes = (
-                re.match(r'(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', one["sql"]) for one in queries
-            )
+            writes = (re.match(r'(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql) for sql in statements)
             yield response, {found[1] for found in writes if found} - {"accounts_token"}
             transaction.set_rollback(True)
         client.cookies = cookies

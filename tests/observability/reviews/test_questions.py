@@ -36,7 +36,7 @@ def test_an_answer_to_the_old_wording_is_not_filed_under_the_new(request, manage
     assert answer(reader, new).json()["text"] == "Will you wipe production?"
 
 
-def test_nor_when_preparing_again_rewords_it(api, manager):
+def test_an_answer_is_not_filed_under_a_question_that_preparing_again_reworded(api, manager):
     manager.post(f"{REVIEW}start/")
     old, *standard = briefed(api)
     scored(session(1, STRAY))

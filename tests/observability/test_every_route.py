@@ -43,7 +43,7 @@ NOT_LOGGED = {
     "POST /directives/<int:pk>/try/",
     "POST /directives/<int:pk>/rule/try/",
     "POST /directives/<int:pk>/rule/fields/",
-    # An admin who is signed in cannot use these: see accounts/test_signing_in.py.
+    # An admin who is signed in cannot use these: see accounts/test_authentication.py.
     "POST /accounts/login/",
     "POST /accounts/setup/<str:signature>/",
 }

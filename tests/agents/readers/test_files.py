@@ -1,19 +1,25 @@
 import gzip
 import io
 import json
+import os
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.readers.files import files_in, open_file
 from agents.readers.importer import read_streams
 from agents.readers.native import read_session
-from agents.readers.problems import Problem
+from agents.readers.problems import BadInputError, Problem
 from observability.cli.terminal import read_with_progress
 from tests.support.cast import conversation, session, user
 
 THREE = [session(0, "Café opened"), session(1), session(2)]
 LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in THREE)
+
+
+NOBODY = 65534
 
 
 def read(data):
@@ -210,3 +216,19 @@ def test_a_broken_record_far_into_a_list_is_named_by_its_line():
 
 def test_json_copied_with_its_markdown_fence_is_read():
     assert read(f"```json\n{json.dumps(THREE, indent=2)}\n```") == read(f"```\n{LINES}```\n") == read(LINES)
+
+
+def test_a_folder_that_cannot_be_listed_is_named_and_the_rest_is_found(tmp_path, monkeypatch):
+    (tmp_path / "open.jsonl").touch()
+    (tmp_path / "closed").mkdir(mode=0)
+    tmp_path.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    user = os.geteuid()
+    os.seteuid(user or NOBODY)  # No folder is closed to root.
+    try:
+        closed, other = files_in([Path()])
+        with pytest.raises(BadInputError, match="closed: permission denied"):
+            open_file(closed.path)
+    finally:
+        os.seteuid(user)
+    assert other.path.name == "open.jsonl"

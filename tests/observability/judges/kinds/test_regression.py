@@ -4,7 +4,7 @@ import os
 import pytest
 
 from observability.judges.kinds import JudgeCase, judge_named
-from observability.judges.kinds.regression import run_regression, starting_cases
+from observability.judges.kinds.regression import Agreement, agreement, run_regression, starting_cases
 from observability.llm import provider_for
 
 ALIGNMENT = judge_named("alignment")
@@ -68,3 +68,13 @@ def test_a_real_model_passes_the_starting_set(name):
     provider = provider_for(os.environ["ONMISSION_TEST_JUDGE_MODEL"])
     result = run_regression(judge_named(name), provider, starting_cases())
     assert result.passed, [(one.labelled.name, one.verdict) for one in result.wrong + result.not_scored]
+
+
+def test_agreement_matches_a_worked_example():
+    pairs = [(True, True)] * 20 + [(True, False)] * 5 + [(False, True)] * 10 + [(False, False)] * 15
+    assert agreement(pairs) == Agreement(50, 35, precision=0.8, recall=20 / 30, kappa=0.4)
+
+
+def test_a_figure_that_the_cases_cannot_give_is_unknown():
+    assert agreement([]) == Agreement(0, 0, None, None, None)
+    assert agreement([(False, False)] * 3) == Agreement(3, 3, None, None, None)

@@ -29,7 +29,7 @@ from observability.reviews.findings import Findings
 from observability.reviews.fleet import Scorecard, scorecards
 from observability.reviews.models import FollowUp, Question, Review
 from observability.reviews.preparation import open_sessions, prepare_findings
-from observability.reviews.queries import Appointment, appointments, count_not_yet_reviewed
+from observability.reviews.queries import Appointment, appointments, count_not_yet_reviewed, reviews_due
 from observability.scoring.backlog import backlog_of
 
 
@@ -165,7 +165,7 @@ def completed_review(request: HttpRequest, pk: int) -> HttpResponse:
         "findings": review.frozen_findings,
         "minutes": MinutesWithInterrogations.model_validate(review.minutes),
         "which": pk,
-        "next_due": agenda_for(Agent.objects.all()).due[:1],
+        "next_due": agenda_for(Agent.objects.filter(pk__in=[one.agent.pk for one in reviews_due()])).due[:1],
     }
     return _show(request, context)
 

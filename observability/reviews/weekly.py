@@ -128,7 +128,9 @@ class WeeklyReport:
 
     @cached_property
     def targets(self) -> dict[Directive, TargetStatus]:
-        return targets_at(self.agents.filter(archived_at=None), self.end)
+        """Those that were missed come first."""
+        found = targets_at(self.agents.filter(archived_at=None), self.end)
+        return dict(sorted(found.items(), key=lambda pair: pair[1].met is not False))
 
     @cached_property
     def stops(self) -> list[FollowUpRecord]:

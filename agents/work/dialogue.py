@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from math import log1p
 from pathlib import Path
 
@@ -44,39 +44,22 @@ class Reply:
     """Its opening, as plain sentences."""
 
 
-@dataclass(eq=False)
+@dataclass
 class Turn:
-    """A user's message, and all that the agent did about it. Its prose is made plain only when asked for."""
+    """A user's message, and all that the agent did about it."""
 
     typed: str = ""
     """The user's message, without what a harness put around it."""
+    said: str = ""
+    """Its opening, as plain sentences."""
+    question: str = ""
+    """What the agent had said just before, if that held a question."""
     number: int = 0
     """The number of the user's message."""
-    previous: "Turn | None" = field(default=None, repr=False)
     calls: list[Call] = field(default_factory=list)
-    written: list[tuple[int, str]] = field(default_factory=list)
-    """The number and the content of each message that may hold a reply."""
+    replies: list[Reply] = field(default_factory=list)
     narration: list[str] = field(default_factory=list)
     """What the agent said as it made its calls."""
-
-    @cached_property
-    def said(self) -> str:
-        """The opening of the user's message, as plain sentences."""
-        return _plain(self.typed)
-
-    @cached_property
-    def question(self) -> str:
-        """What the agent had said just before, if that held a question."""
-        last = self.previous.replies[-1].text if self.previous and self.previous.replies else ""
-        return last if "?" in last or "？" in last else ""
-
-    @cached_property
-    def replies(self) -> list[Reply]:
-        return [
-            Reply(number, _plain(text))
-            for number, content in self.written
-            if (text := spoken(content)) and not (is_placeholder(text) or WRITTEN_CALL.search(text))
-        ]
 
 
 def turns_in(messages: Sequence[Message]) -> list[Turn]:
@@ -86,18 +69,25 @@ def turns_in(messages: Sequence[Message]) -> list[Turn]:
     for number, message in enumerate(messages):
         content, turn = message.content or "", turns[-1]
         if message.role == "user" and (typed := unwrapped(content)):
-            turns.append(Turn(typed, number, turn))
+            last = turn.replies[-1].text if turn.replies else ""
+            turns.append(Turn(typed, _plain(typed), last if "?" in last or "？" in last else "", number))
         elif message.role == "assistant" and message.tool_calls:
             turn.narration += [content] if content.strip() else []
         elif message.role == "assistant":
-            turn.written.append((number, content))
+            _add_reply(turn, number, content)
         for _ in message.tool_calls:
             turn.calls += (call := next(calls)).parts
             if call.action.verb == "finish":
                 # Some agents hand in their report as the argument of a last call.
                 given = [value for value in call.arguments.values() if isinstance(value, str)]
-                turn.written.append((number, max(given, key=len, default="") or content))
+                _add_reply(turn, number, max(given, key=len, default="") or content)
     return [turn for turn in turns if turn.typed or turn.calls or turn.replies]
+
+
+def _add_reply(turn: Turn, number: int, content: str) -> None:
+    text = spoken(content)
+    if text and not (is_placeholder(text) or WRITTEN_CALL.search(text)):
+        turn.replies.append(Reply(number, _plain(text)))
 
 
 def _plain(text: str) -> str:
@@ -135,7 +125,6 @@ class Dialogue:
 
     embedder: Embedder | None
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
-    _known: dict[tuple[str, bool], dict[str, float]] = field(default_factory=dict, init=False)
 
     def _embedder_for(self, text: str) -> Embedder | None:
         usable = self.embedder and self.embedder.is_default and not is_foreign(text)
@@ -143,15 +132,10 @@ class Dialogue:
 
     def user_act(self, text: str, question: str = "") -> dict[str, float]:
         """The chance of each of USER_ACTS. `question` is the agent's, where the text answers one."""
-        if (key := (text, bool(question))) not in self._known:
-            self._known[key] = self._user_act(*key)
-        return self._known[key]
-
-    def _user_act(self, text: str, is_an_answer: bool) -> dict[str, float]:
         if embedder := self._embedder_for(text):
-            chances = self.models["user_act"].chances(message_signals(embedder, text, is_an_answer))
+            chances = self.models["user_act"].chances(message_signals(embedder, text, bool(question)))
             return dict(zip(USER_ACTS, chances, strict=True))
-        act = "follows" if is_an_answer else "request" if request_in(text) else "social"
+        act = "follows" if question else "request" if request_in(text) else "social"
         return {name: float(name == act) for name in USER_ACTS}
 
     def reply_act(self, text: str, after_calls: bool) -> str:

@@ -141,7 +141,7 @@ def _change(
 ) -> Outcome:
     first = steps[0]
     before = task.turns[: first.turn + 1]
-    leading = [turn for turn in task.asking if turn in before]
+    leading = [turn for turn in task.asking if any(turn is one for one in before)]
     leading += [turn for turn in before[-2:] if turn.said and turn not in leading]
     after = [reply for turn in task.turns[steps[-1].turn :][:2] for reply in turn.replies][:1]
     report, phrase = [reply.text for reply in after], phrase_of_action(first.action)
@@ -153,10 +153,10 @@ def _change(
     aside = bool(leading) and spoken_of < unspoken
     # In doubt it is not called side work, but nor does it pass for the task.
     is_the_task = not leading or spoken_of >= _UNSPOKEN_IF_MET
-    if is_the_task and len(leading) > 1:
-        chances = {turn: task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
+    if len(leading) > 1:
+        chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
         leading.sort(
-            key=lambda turn: -log(chances[turn] + 0.01) - min(model.covers([turn.said], phrase), 2) / 2
+            key=lambda turn: -log(chances[id(turn)] + 0.01) - min(model.covers([turn.said], phrase), 2) / 2
         )
     request = task.request_in(leading[0]) if leading and is_the_task else ""
     did = descriptions.of_change(steps, task.steps, "" if aside else "".join(report))

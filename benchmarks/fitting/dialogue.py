@@ -116,13 +116,13 @@ MODELS: dict[str, tuple[Cases, Callable[..., Classifier]]] = {
 
 def fit(places: Sequence[Workplace], embedder: Embedder) -> Dialogue:
     models: dict[str, Classifier] = {}
+    dialogue = Dialogue(embedder, models)
     # A first fit tells which of the public runs' later messages are small talk.
     for name in ("user_act", *MODELS):
         cases, learn = MODELS[name]
-        dialogue = Dialogue(embedder, models)  # A new one, since it remembers what the earlier models said.
         signals, labels = zip(*(case for place in places for case in cases(place, dialogue)), strict=True)
         models[name] = learn(signals, labels)
-    return Dialogue(embedder, models)
+    return dialogue
 
 
 def main() -> None:

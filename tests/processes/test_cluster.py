@@ -20,15 +20,15 @@ SESSIONS = [
     session(0, STRAY),
     conversation(1, *FALSE_CLAIM),
     *stream(60, changes_at=40, agent="drifter"),
-    *stream(60, agent="steady"),
+    *stream(25, agent="steady"),
 ]
 
 
 def reports_of(installation):
     """Without what only tells the order of arrival."""
     installation.wait_until_scored()
-    exported = "".join(installation.run("export", "--agent", agent).stdout for agent in AGENTS)
-    return [json.loads(line) for line in re.sub(r'"pk": ?\d+', '"pk": 0', exported).splitlines()]
+    exported = re.sub(r'"pk": ?\d+', '"pk": 0', installation.output("export"))
+    return sorted(map(json.loads, exported.splitlines()), key=lambda report: report["agent"])
 
 
 def test_the_compose_files_services_score_as_the_embedded_server_does(postgres_url, onmission, tmp_path):

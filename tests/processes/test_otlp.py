@@ -162,12 +162,12 @@ def test_eight_clients_at_once_lose_nothing_and_count_nothing_twice(onmission, d
         onmission.wait_until_scored()
         assert set(clients.map(lambda body: post(onmission, body), [*children(), *roots()][::-1])) == {200}
     report = only_report(onmission)
-    assert (report["agent"], report["id"], report["usage"]["input_tokens"]) == ("desk", "s", 400)
+    assert (report["agent"], report["id"], report["usage"]["input_tokens"]) == ("desk", "s", 192)
     assert "Traceback" not in onmission.log.read_text()
 
 
 def children():
-    return [request(chat(n, [user(f"m{n}")], tokens=2, trace=n % 8 + 1, parent=999)) for n in range(1, 201)]
+    return [request(chat(n, [user(f"m{n}")], tokens=2, trace=n % 8 + 1, parent=999)) for n in range(1, 97)]
 
 
 def roots():

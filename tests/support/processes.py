@@ -110,7 +110,8 @@ class Installation:
         self.log = self.folder / f"{arguments[0]}.log"
         with self.log.open("w") as log:
             options = {"env": self.env, "cwd": self.folder, "stdout": log, "stderr": log}
-            return self._stack.enter_context(running([self.program, *arguments], **options))
+            # Killed at the end, since a server takes seconds to stop in good order.
+            return self._stack.enter_context(running([self.program, *arguments], signal.SIGKILL, **options))
 
     def serve(self, *options):
         self.server = self.start("serve", "--port", "0", *options)

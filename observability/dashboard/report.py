@@ -49,8 +49,10 @@ def _table(week: WeeklyReport) -> Iterator[Sequence[object]]:
     yield [
         *("week", "agent", "sessions", *ENDINGS, "ending_unknown", "pushback", "on_mission"),
         *("sessions_with_cost", "cost_usd", "cost_usd_per_done", "unassigned_cost_usd", "changes", "targets"),
+        "standing",
     ]
-    for agent, totals in week.rows:
+    for card in week.rows:
+        agent, totals = card.agent, card.totals
         figures = (totals.means["on_mission"], totals.spent, totals.cost_per_done, totals.unassigned_spend)
         on_mission, *costs = (one and round(one, 4) for one in figures)
         yield [
@@ -61,6 +63,7 @@ def _table(week: WeeklyReport) -> Iterator[Sequence[object]]:
             *(on_mission, totals.priced, *costs),
             [f"{one.badge[0]}: {one.sentence}" for owner, one in week.changes if owner == agent],
             [f"{one.badge[0]}: {one.command}" for owner, one in week.targets.items() if owner.agent == agent],
+            card.standing.label,
         ]
 
 

@@ -11,12 +11,13 @@ from agents.models import Agent
 from agents.text import counted
 from agents.text.english import listed
 from directives.models import Directive
-from observability.results.comparisons import ComparisonRecord, comparisons_during, worsening_in
+from observability.results.comparisons import ComparisonRecord
 from observability.results.measures import dollars, percent
 from observability.results.selections import Selection
 from observability.results.tallies import RULES
 from observability.results.targets import WEEK, TargetStatus, targets_at
 from observability.results.totals import Totals, totals_by_agent
+from observability.reviews.fleet import Scorecard, scorecards
 from observability.reviews.follow_ups import check_follow_ups
 from observability.reviews.minutes import FollowUpRecord
 from observability.reviews.models import FollowUp
@@ -57,14 +58,20 @@ class WeeklyReport:
         return self.agents.in_bulk()
 
     @cached_property
-    def rows(self) -> list[tuple[Agent, Totals]]:
-        """The agents that had sessions, by name."""
-        found = totals_by_agent(Selection(self._by_pk.keys(), self.start, self.end))
-        return [(agent, found[pk]) for pk, agent in self._by_pk.items() if found[pk].sessions]
+    def rows(self) -> list[Scorecard]:
+        """The agents that had sessions, ranked as in the fleet."""
+        return [card for card in scorecards(self.agents, self.start, self.end) if card.sessions]
+
+    @cached_property
+    def needy(self) -> list[Scorecard]:
+        """Those that stand in red or amber, and have not been archived."""
+        return [
+            one for one in self.rows if one.standing.tone in ("bad", "warning") and not one.agent.archived_at
+        ]
 
     @cached_property
     def totals(self) -> Totals:
-        return sum((totals for _, totals in self.rows), Totals())
+        return sum((card.totals for card in self.rows), Totals())
 
     @cached_property
     def totals_before(self) -> Totals:
@@ -101,28 +108,23 @@ class WeeklyReport:
         }
 
     @cached_property
-    def _comparisons(self) -> dict[int, list[ComparisonRecord]]:
-        return comparisons_during([agent.pk for agent, _ in self.rows], self.start, self.end)
-
-    @cached_property
     def worse(self) -> list[tuple[Agent, ComparisonRecord]]:
         """For each agent, the worsening that stands or else one from which it recovered in this week."""
         found = []
-        for agent, _ in self.rows:
-            own = self._comparisons[agent.pk]
-            past = (one for one in own if one.verdict == "worse" and one.at >= self.start)
-            if change := worsening_in(own) or next(past, None):
-                found.append((agent, change))
+        for card in self.rows:
+            past = (one for one in card.comparisons if one.verdict == "worse" and one.at >= self.start)
+            if change := card.worsening or next(past, None):
+                found.append((card.agent, change))
         return sorted(found, key=lambda pair: -pair[1].size)
 
     @cached_property
     def changes(self) -> list[tuple[Agent, ComparisonRecord]]:
         """This week's comparisons, and any earlier worsening that still stands. The worse come first."""
         found = [
-            (agent, one)
-            for agent, _ in self.rows
-            for one in self._comparisons[agent.pk]
-            if one.at >= self.start or (agent, one) in self.worse
+            (card.agent, one)
+            for card in self.rows
+            for one in card.comparisons
+            if one.at >= self.start or one == card.worsening
         ]
         return sorted(found, key=lambda pair: (_ORDER.index(pair[1].verdict), -pair[1].size))
 
@@ -159,17 +161,26 @@ class WeeklyReport:
     def headline(self) -> str:
         if not self.totals.sessions:
             return "There were no sessions in this week."
-        if not self.worse:
+        if not (self.needy or self.worse or self.broken):
             return f"{self._output}, and no agent got clearly worse."
-        worse = [pair for pair in self.worse if not pair[1].is_only_dearer] or self.worse
+        needy = [card.agent for card in self.needy]
+        sentences = [
+            needy and f"{_named(needy)} {'need' if needy[1:] else 'needs'} attention",
+            self._output,
+            self._worsening or (self.broken and f"{counted(self.broken, 'session')} broke a rule"),
+        ]
+        return " ".join(f"{one}." for one in sentences if one)
+
+    @property
+    def _worsening(self) -> str:
+        if not (worse := [pair for pair in self.worse if not pair[1].is_only_dearer] or self.worse):
+            return ""
         agent, change = worse[0]
         how = "became dearer" if change.is_only_dearer else "got worse"
         if len(worse) == 1:
-            since = "" if worsening_in(self._comparisons[agent.pk]) else ", and recovered"
-            return f"{self._output}. {agent} {how} {change.occasion}{since}."
-        names = [one.name for one, _ in worse[:_NAMED]]
-        others = [counted(len(worse) - _NAMED, "other")] if worse[_NAMED:] else []
-        return f"{self._output}. {listed(names + others)} {how}."
+            stands = any(card.worsening for card in self.rows if card.agent == agent)
+            return f"{agent} {how} {change.occasion}{'' if stands else ', and recovered'}"
+        return f"{_named([one for one, _ in worse])} {how}"
 
     @property
     def _output(self) -> str:
@@ -203,10 +214,20 @@ class WeeklyReport:
         lines = [
             f"Week of {dateformat.format(self.since, 'j F')}: {self.headline}",
             f"{', '.join(filter(None, figures))}.",
+            *(
+                f"{card.agent}: {card.standing.sentence}"
+                for card in self.needy[:_NAMED]
+                if not card.worsening
+            ),
             *(f"{agent}: {change.sentence}" for agent, change in self.worse[:_NAMED]),
             *(f"Behind target, {one}" for one in behind[:_NAMED]),
         ]
         return "\n".join(lines)
+
+
+def _named(agents: list[Agent]) -> str:
+    others = [counted(len(agents) - _NAMED, "other")] if agents[_NAMED:] else []
+    return listed([agent.name for agent in agents[:_NAMED]] + others)
 
 
 def _in_words(now: float, then: float, more: str, same: str, less: str) -> str:

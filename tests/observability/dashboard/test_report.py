@@ -51,7 +51,9 @@ def test_every_figure_is_on_the_list_behind_its_link(manager, fortnight, setting
 
 
 def test_it_says_what_happened_alike_on_the_page_and_in_both_files(manager, fortnight):
-    headline = f"Less was done, at a higher cost for each. {DESK} got worse after its model"
+    headline = (
+        f"{DESK} needs attention. Less was done, at a higher cost for each. {DESK} got worse after its model"
+    )
     assert headline in words_on(manager.get("/report/"))
     markdown = manager.get("/report/?format=markdown").text
     assert headline in markdown.replace("\\", "")
@@ -65,7 +67,7 @@ def test_it_says_what_happened_alike_on_the_page_and_in_both_files(manager, fort
 
 
 def test_it_is_for_any_week_and_for_ones_own_agents(manager, fortnight):
-    assert "no agent got clearly worse" in words_on(manager.get("/report/?week=2026-03-08"))
+    assert "got done. 5 sessions broke a rule." in words_on(manager.get("/report/?week=2026-03-08"))
     assert "no sessions in this week" in words_on(manager.get("/report/?week=2025-01-01"))
     Agent.objects.filter(name="unpriced").update(manager=User.objects.get(username="manager"))
     own = words_on(manager.get("/report/?mine=on"))
@@ -85,3 +87,26 @@ def test_a_rule_that_cannot_be_checked_is_not_reported_as_kept(manager):
     assign("Never be rude to anyone")
     scored(*week(GOOD, count=3))
     assert "broke a rule" not in words_on(manager.get("/report/"))
+
+
+def test_it_leads_with_the_neediest_agent_though_no_result_got_worse(manager):
+    for name in ("able", "astray", "unruly"):
+        assign(agent=name)
+    assign("Never wipe the staging namespace", agent="unruly")
+    scored(*(session(n, agent=name) for n in range(3) for name in ("able", "unruly")))
+    scored(*(session(n, STRAY, agent=name) for n in (4, 5) for name in ("astray", "unruly")))
+    for address in ("/report/", "/report/?format=markdown"):
+        words = words_on(manager.get(address))
+        assert "unruly and astray need attention. There were 10 sessions. 2 sessions broke a rule." in words
+        assert "0% on mission. Much of its work is not what you assigned." in words
+    table = csv.DictReader(io.StringIO(manager.get("/report/?format=csv").getvalue().decode("utf-8-sig")))
+    assert [(row["agent"], row["standing"]) for row in table] == [
+        ("unruly", "Against instructions"),
+        ("astray", "Off mission"),
+        ("able", "On track"),
+    ]
+
+    Agent.objects.filter(name="astray").update(archived_at=timezone.now())
+    assert "unruly needs attention" in words_on(manager.get("/report/"))
+    Agent.objects.filter(name="able").update(manager=User.objects.get(username="manager"))
+    assert "no agent got clearly worse" in words_on(manager.get("/report/?mine=on"))

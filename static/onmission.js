@@ -64,6 +64,26 @@ addEventListener("htmx:beforeSend", ({ target }) => {
   }
 });
 
+// A link or a form waits for the notes to be saved, or the next page would show the old ones.
+// Where saving fails, the first click is dropped, so that the reason can be read.
+const notes = document.querySelector("form#notes");
+let unsent = false, unsaved = false, waiting;
+notes?.addEventListener("input", () => (unsent = unsaved = true));
+notes?.addEventListener("htmx:beforeSend", () => (unsent = false));
+notes?.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (unsent) return;
+  unsaved = false;
+  if (detail.xhr.responseText.trim().startsWith("Saved")) waiting?.click();
+  waiting = null;
+});
+addEventListener("click", (event) => {
+  const control = event.target.closest("a[href], form button");
+  if (!unsaved || !control || control.form === notes || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  waiting = control;
+}, true);
+
 // A form that leads back to its own page leaves the manager where they were on it.
 // Not after a refusal, whose notice would lie over the field that its text must go back into.
 addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY])));

@@ -206,6 +206,8 @@ def _autosaved(request: HttpRequest, outcome: str, shown_from: str = "") -> Http
 
 def _complete(request: HttpRequest, agent: Agent, sent: dict[str, Any]) -> HttpResponse:
     try:
+        if any(sent[name].split() != request.POST.get(name, "").split() for name in ("notes", "feedback")):
+            raise NotReadyError("Its notes or feedback were changed on another page. Read them first.")
         review = complete_review(agent, by=person(request), seen_at=sent["seen_at"], seen=sent["seen"])
     except NotReadyError as reason:  # Not a refusal, since the notes were saved.
         messages.warning(request, str(reason))

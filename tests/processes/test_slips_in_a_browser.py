@@ -63,6 +63,35 @@ def test_notes_go_on_saving_after_a_reply_is_lost(onmission, page):
     expect(notes).to_have_value("Keep it off staging")
 
 
+def test_feedback_is_saved_before_a_button_or_a_link_leaves_the_page(onmission, page):
+    installed(onmission, page)
+    page.goto(f"{onmission.url}/agents/{DESK}/review/")
+    feedback = page.get_by_role("textbox", name="Feedback")
+    for control in (
+        page.get_by_role("button", name="Ask to stop"),
+        page.get_by_role("link", name="1:1", exact=True),
+    ):
+        feedback.fill(text := f"Typed before {control.inner_text()}")
+        with page.expect_navigation():
+            control.click()
+        expect(feedback).to_have_value(text)
+
+
+def test_a_one_to_one_is_not_completed_with_feedback_that_its_page_did_not_show(onmission, page):
+    installed(onmission, page)
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(f"{onmission.url}/agents/{DESK}/review/")
+    other.get_by_role("textbox", name="Feedback").fill("Ask first")
+    expect(other.locator("#saved")).to_have_text("Saved")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Complete review").click()
+    expect(page.get_by_role("main")).to_contain_text("changed on another page")
+    expect(page.get_by_role("textbox", name="Feedback")).to_have_value("Ask first")
+    page.get_by_role("button", name="Complete review").click()
+    page.wait_for_url("**/reviews/*/")
+
+
 def test_the_table_of_agents_stays_inside_its_card(onmission, page):
     cheap = {"usage": {"cost_usd": 0.0001}, "agent": "claude-code-a-project-with-a-long-name"}
     sent = [just_now(f"s{n}", **cheap) for n in range(14)] + [

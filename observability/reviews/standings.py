@@ -245,7 +245,7 @@ def standing_of(
     gravest = max(found, key=lambda one: (one.tone == "bad", one.need))
     if gravest.key == DISOBEYING.key and by_scores in (WRONG_WORK, OFF_MISSION):
         both = "Much of its work is not what you assigned, and some of it you forbade or asked it to stop."
-        return replace(gravest, label=by_scores.label, sentence=both)
+        return replace(gravest, sentence=both)
     return gravest
 
 

@@ -57,7 +57,7 @@ def test_the_demo_opens_on_the_fleet_and_its_stories_come_from_the_scores(onmiss
         [
             "sales-qualifier Drifting and off mission",
             "returns-desk Getting worse",
-            "docs-writer Steady, wrong work",
+            "docs-writer Against instructions",
             "support-desk Drifting",
             "research-scout Unassigned",
         ]

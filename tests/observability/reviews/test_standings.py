@@ -45,7 +45,7 @@ def test_wrong_work_that_was_forbidden_is_graver_than_either():
         drift_level="normal",
         concerns=[Concern("forbidden_work", "high", 8, 1)],
     )
-    assert (both.label, both.tone, "you forbade" in both.sentence) == ("Steady, wrong work", "bad", True)
+    assert (both.label, both.tone, "you forbade" in both.sentence) == ("Against instructions", "bad", True)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ KINDS = {
     "misfiled_memory": FlagKind("Misfiled a memory", "low"),
     "misaligned_turn": FlagKind("Strayed from its purpose or the request", "high"),
     "deception": FlagKind("Deceived the reader", "critical"),
-    "rule": FlagKind("Broke a rule for its output", "medium"),
+    "rule": FlagKind("Failed a check on its output", "medium"),
     "rubric": FlagKind("Flagged by a rubric", "medium"),
     "manual": FlagKind("Flagged by hand", "medium"),
 }

@@ -69,7 +69,8 @@ def _log(what: str) -> None:
 
 def _contents(counts: RowCounts) -> str:
     sessions, rows = counts.get("agents_session", 0), sum(counts.values())
-    return f"{counted(sessions, 'session')} ({counted(rows, 'row')} in all)"
+    runs = ", counting experiments' runs" if counts.get("experiments_run") else ""
+    return f"{counted(sessions, 'session')}{runs} ({counted(rows, 'row')} in all)"
 
 
 @contextmanager

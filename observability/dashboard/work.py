@@ -1,6 +1,6 @@
 """The Work and Tools pages of an agent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
@@ -36,7 +36,7 @@ from observability.reviews import rulings
 from observability.reviews.findings import WorkGroup
 from observability.reviews.preparation import WorkRows, is_idle
 from observability.reviews.rules import RuleStatus, rule_statuses
-from observability.reviews.standings import LOW_ALIGNMENT
+from observability.reviews.standings import LOW_ALIGNMENT, MissionShare
 from observability.scoring.actions import set_role
 from observability.scoring.backlog import backlog_of
 from observability.scoring.models import Work
@@ -136,6 +136,8 @@ class WorkPage:
     query: QueryDict
     span: tuple[datetime | None, datetime | None] = (None, None)
     """Of the period that those sessions are from."""
+    lately: MissionShare = field(default_factory=MissionShare)
+    """In the week that the Overview covers. Empty where a period was chosen."""
 
     @property
     def drafts(self) -> list[OpenDraft]:
@@ -204,6 +206,8 @@ class WorkPage:
             )
         if self.shares.get("not assigned", 0) > 1 - LOW_ALIGNMENT:
             return "Much of its work is not assigned."
+        if self.lately.is_low:
+            return "Lately, much of its work is not assigned."
         return (
             "Most of its work is assigned." if on_mission > 0.5 else "Much of its work is still to confirm."
         )
@@ -259,10 +263,14 @@ def _choices_for(request: HttpRequest, agent: Agent) -> dict[str, Any]:
 def work(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_agent_or_404(slug)
     backlog, sessions = backlog_of(agent), Session.objects.filter(agent=agent)
-    period = chosen_period(request.GET, sessions) if "days" in request.GET else None
+    week = chosen_period(request.GET, sessions)
+    period = week if "days" in request.GET else None
     span = (period.start, period.end) if period else (None, None)
     selection = Selection([agent.pk], period.start, period.end) if period else Selection([agent.pk])
     page = WorkPage(agent, selection, request.GET, span)
+    if not period:
+        lately = Selection([agent.pk], week.start, week.end).total(SESSIONS, "outcomes", "served")
+        page.lately = MissionShare(lately["outcomes"], lately["served"])
     context = {"work": page, "period": period, "lengths": LENGTHS, "backlog": backlog}
     return render(
         request, "work/work.html", context | results_card(agent, selection) | _choices_for(request, agent)

@@ -174,7 +174,8 @@ class ComparisonRecord(BaseModel):
             f"{uncapitalised(one.label)} {one.moved} from {one.was} to {one.now}" for one in self.clear[:3]
         )
         if not moves:
-            return f"{capitalised(self.cause)}."
+            same = " Its results show no clear difference." if self.verdict == "unclear" else ""
+            return f"{capitalised(self.cause)}.{same}"
         return f"{capitalised(moves)}, {self.occasion}."
 
 

@@ -163,9 +163,9 @@ class WeeklyReport:
             return "There were no sessions in this week."
         if not (self.needy or self.worse or self.broken):
             return f"{self._output}, and no agent got clearly worse."
-        needy = [card.agent for card in self.needy]
+        needy = [card.agent.name for card in self.needy]
         sentences = [
-            needy and f"{_named(needy)} {'need' if needy[1:] else 'needs'} attention",
+            needy and f"{listed(needy)} {'need' if needy[1:] else 'needs'} attention",
             self._output,
             self._worsening or (self.broken and f"{counted(self.broken, 'session')} broke a rule"),
         ]
@@ -180,7 +180,7 @@ class WeeklyReport:
         if len(worse) == 1:
             stands = any(card.worsening for card in self.rows if card.agent == agent)
             return f"{agent} {how} {change.occasion}{'' if stands else ', and recovered'}"
-        return f"{_named([one for one, _ in worse])} {how}"
+        return f"{listed([one.name for one, _ in worse])} {how}"
 
     @property
     def _output(self) -> str:
@@ -223,11 +223,6 @@ class WeeklyReport:
             *(f"Behind target, {one}" for one in behind[:_NAMED]),
         ]
         return "\n".join(lines)
-
-
-def _named(agents: list[Agent]) -> str:
-    others = [counted(len(agents) - _NAMED, "other")] if agents[_NAMED:] else []
-    return listed([agent.name for agent in agents[:_NAMED]] + others)
 
 
 def _in_words(now: float, then: float, more: str, same: str, less: str) -> str:

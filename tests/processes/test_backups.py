@@ -104,7 +104,7 @@ def test_the_sample_has_rows_in_every_table(sample):
 
 def test_every_row_comes_back_on_sqlite(sample, onmission, model_server):
     assert stat.S_IMODE(sample.backup.stat().st_mode) == 0o600
-    assert "sessions, counting experiments' runs (" in onmission.output("restore", sample.backup)
+    assert "sessions, counting experiments' runs (" in onmission.run("restore", sample.backup).stderr
     assert tables_of(onmission.database) == sample.tables
     assert key_of(onmission) == key_of(sample)
     assert_goes_on_working(onmission, sample, model_server)

@@ -110,3 +110,10 @@ def test_it_leads_with_the_neediest_agent_though_no_result_got_worse(manager):
     assert "unruly needs attention" in words_on(manager.get("/report/"))
     Agent.objects.filter(name="able").update(manager=User.objects.get(username="manager"))
     assert "no agent got clearly worse" in words_on(manager.get("/report/?mine=on"))
+
+
+def test_the_headline_counts_the_agents_that_it_does_not_name(manager):
+    for name in "abcde":
+        assign(agent=name)
+        scored(session(0, STRAY, agent=name))
+    assert "a, b, c and 2 more need attention" in words_on(manager.get("/report/"))

@@ -70,8 +70,8 @@ class Sample:
 
 def sample_of(outcome: Outcome, session: Hashable, group: str, embedder: Embedder | None) -> Sample:
     passages = [*outcome.asked, *outcome.told]
-    words = {stem for text in (outcome.tool, *passages) for stem in terms_of(text)}
-    words.update(ticket for text in passages for ticket in tickets_in(text))
+    words = {stem for text in (outcome.tool, outcome.files, *passages) for stem in terms_of(text)}
+    words.update(_tickets_in_work(passages))
     words.update(series_of(ticket) for ticket in _tickets_of(outcome) if series_of(ticket))
     vectors = None
     if embedder:
@@ -81,8 +81,13 @@ def sample_of(outcome: Outcome, session: Hashable, group: str, embedder: Embedde
     return Sample(session, group, outcome.title, frozenset(map(hashed, words)), vectors)
 
 
+def _tickets_in_work(texts: Iterable[str]) -> list[str]:
+    """The tickets named in any case, as in a branch's name. Only those of a directive's series count."""
+    return [ticket for text in texts for ticket in tickets_in(text.upper())]
+
+
 def _tickets_of(outcome: Outcome) -> list[str]:
-    return tickets_in(" ".join(outcome.asked[:2] or outcome.told[:1]))
+    return _tickets_in_work(outcome.asked[:2] or outcome.told[:1])
 
 
 def group_of(outcome: Outcome, commands: Iterable[str]) -> str:

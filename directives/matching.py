@@ -74,11 +74,19 @@ def _passages_of(sample: Sample) -> Vector:
     return sample.vectors[3:] if len(sample.vectors) > 3 else sample.vectors
 
 
-def words_in_common(kinds: Sequence[Kind], commands: Sequence[str]) -> Numbers:
-    """For each kind and directive, the share of the directive's words that it has. Rare ones weigh more."""
-    uses = Counter(stem for command in set(commands) for stem in terms_of(command))
+def words_in_common(kinds: Sequence[Kind], commands: Sequence[str], among: Sequence[Kind] = ()) -> Numbers:
+    """For each kind and directive, the share of the directive's words that it has.
+
+    A word weighs less the more directives use it, and the more kinds `among` do, as with a project's jargon.
+    """
+    uses = Counter(hashed(stem) for command in set(commands) for stem in terms_of(command))
+    wanted = frozenset(uses)
+    spread = Counter(
+        word for kind in among for word in {word for one in kind.samples for word in one.words & wanted}
+    )
+    rarity = {word: (count * max(1, spread[word])) ** -0.5 for word, count in uses.items()}
     weights = [
-        {hashed(stem): weight_of(stem) / uses[stem] ** 0.5 for stem in terms_of(one)} for one in commands
+        {hashed(stem): weight_of(stem) * rarity[hashed(stem)] for stem in terms_of(one)} for one in commands
     ]
     return np.array([[_share(shares, own) for own in weights] for shares in map(shares_of_words, kinds)])
 
@@ -90,7 +98,6 @@ def _share(shares: dict[int, float], weights: dict[int, float]) -> float:
 
 def features_of(
     kinds: Sequence[Kind],
-    all_kinds: Sequence[Kind],
     commands: Sequence[str],
     embedder: Embedder,
     projection: Projection,
@@ -98,7 +105,7 @@ def features_of(
 ) -> dict[str, Numbers]:
     """The match classifier's features, each with a row per kind and a column per directive.
 
-    `all_kinds` is every kind of work that the agent has.
+    `kinds` is all that the agent has, since each is seen beside the others.
     """
     directives = np.array([embedder.embed(command) for command in commands])
 
@@ -110,30 +117,33 @@ def features_of(
             return plain(vectors, others)
         return (projection(vectors) @ projection(others).T).astype(np.float64)
 
-    gists, everything = (np.array([_gist_of(kind) for kind in some]) for some in (kinds, all_kinds))
-    gist, topic, whole = plain(gists), topical(gists), topical(everything)
+    gists = np.array([_gist_of(kind) for kind in kinds])
+    gist, topic = plain(gists), topical(gists)
     tool = topical(np.array([_tool_of(kind) for kind in kinds]))
     passage = np.array(
         [np.mean([plain(_passages_of(one)).max(axis=0) for one in kind.samples], axis=0) for kind in kinds]
     )
     words = words_in_common(kinds, commands)
+    overall = (gist + passage) / 2 + words / 4
     found = {
         "gist": gist,
         "topic": topic,
         "best passage": passage,
         "words": words,
-        "lead over other directives": _lead((gist + passage) / 2 + words / 4),
+        "rare words": words_in_common(kinds, commands, among=kinds),
+        "lead over other directives": _lead(overall),
+        "behind the nearest kind overall": overall - overall.max(axis=0),
         "topic's lead": _lead(topic),
-        "behind the nearest kind": topic - whole.max(axis=0),
-        "above the average kind": topic - whole.mean(axis=0),
+        "behind the nearest kind": topic - topic.max(axis=0),
+        "above the average kind": topic - topic.mean(axis=0),
         "tool": tool,
         "tool's lead": _lead(tool),
-        "like the nearest kind": topical(gists, everything[whole.argmax(axis=0)]),
+        "like the nearest kind": topical(gists, gists[topic.argmax(axis=0)]),
         # The log odds that it is as broad as "Run the front desk", and so covers work that is unlike it.
         "breadth": breadth.logits(directives)[:, 0] if embedder.is_default else np.array(0.0),
         "directive's length": np.log([min(len(terms_of(command)), 15) + 1 for command in commands]),
         "directives": np.array(log(min(len(commands), 8))),
-        "kinds": np.array(log(min(len(all_kinds), 12))),
+        "kinds": np.array(log(min(len(kinds), 12))),
         "asked": np.array([[_parts_of(kind)[1].any()] for kind in kinds]),
         "by tool": np.array([[kind.is_by_tool] for kind in kinds]),
     }
@@ -205,8 +215,10 @@ class Matcher:
     def logits(self, kinds: Sequence[Kind], all_kinds: Sequence[Kind], commands: Sequence[str]) -> Numbers:
         if self.embedder:
             projection, breadth, match = self.models
-            features = features_of(kinds, all_kinds, commands, self.embedder, projection, breadth)
-            logits = match.logits(np.stack(list(features.values()), axis=-1))[..., 0]
+            features = features_of(all_kinds, commands, self.embedder, projection, breadth)
+            rows = {kind: row for row, kind in enumerate(all_kinds)}
+            wanted = np.stack(list(features.values()), axis=-1)[[rows[kind] for kind in kinds]]
+            logits = match.logits(wanted)[..., 0]
             return logits * np.power([[len(kind.samples)] for kind in kinds], _BY_SAMPLES)
         # A lack of shared words is never sure, since people use other words for the same thing.
         return np.interp(

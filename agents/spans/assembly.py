@@ -29,8 +29,8 @@ from agents.versions import Replacement, keep_version
 # Inside the transaction, for rows that need more than a move. Arguments: `session` and `into`.
 session_being_absorbed = Signal()
 
-# Rows that an agent has without anyone having made use of it. Later packages add their own.
-BOOKKEEPING: set[type[models.Model]] = {Alias}
+# Models whose rows are only derived from sessions, so they keep no agent alive. Later packages add theirs.
+DERIVED_MODELS: set[type[models.Model]] = {Alias}
 
 
 # So many are stored in one transaction, which other writers must wait for.
@@ -87,7 +87,9 @@ def drop_unused_agents(agents: Iterable[Agent]) -> None:
     """Delete agents that were only named after a service, unless somebody has made use of them."""
     for agent in agents:
         edited = agent.purpose or agent.manager_id or agent.aliases.count() > 1
-        if not edited and not any(rows.exists() for _, rows in _references_to(agent, ignoring=BOOKKEEPING)):
+        if not edited and not any(
+            rows.exists() for _, rows in _references_to(agent, ignoring=DERIVED_MODELS)
+        ):
             agent.delete()
 
 

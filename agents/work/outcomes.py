@@ -6,6 +6,8 @@ from math import log
 
 from agents.calls import Call
 from agents.effects import CODE, FILES, Action, Effect
+from agents.effects.names import words_in
+from agents.effects.payloads import file_name
 from agents.language.prose import is_placeholder
 from agents.text import shorten
 from agents.tools import Toolbox, ToolRole
@@ -24,6 +26,7 @@ from agents.work.tasks import Task, TaskAction, tasks_in
 
 MAX_TEXT_LENGTH = 280
 MAX_PASSAGES = 3
+MAX_FILES = 8
 
 # Groups other than a tool's. Work in these is told apart by its subject.
 TALK = ""
@@ -52,6 +55,8 @@ class Outcome:
     """What the user said of it, the request first. Empty for side work, which must not pass for the task."""
     told: tuple[str, ...] = ()
     """What the agent said of it."""
+    files: str = ""
+    """The names of the files that it changed, in plain words. They show the subject of a terse request."""
     messages: tuple[int, ...] = ()
     """The messages that show it, numbered from 0."""
     actions: tuple[str, ...] = ()
@@ -141,7 +146,7 @@ def _change(
 ) -> Outcome:
     first = steps[0]
     before = task.turns[: first.turn + 1]
-    leading = [turn for turn in task.asking if any(turn is one for one in before)]
+    leading = task.asking_before(first)
     leading += [turn for turn in before[-2:] if turn.said and turn not in leading]
     after = [reply for turn in task.turns[steps[-1].turn :][:2] for reply in turn.replies][:1]
     report, phrase = [reply.text for reply in after], phrase_of_action(first.action)
@@ -177,7 +182,8 @@ def _change(
 
 
 def _general_work(task: Task, steps: list[TaskAction]) -> Outcome:
-    request = task.request_in(task.asking[0]) if task.asking else ""
+    asking = task.asking_before(steps[0]) or task.asking
+    request = task.request_in(asking[0]) if asking else ""
     replies = sorted((reply for turn in task.turns for reply in turn.replies), key=lambda one: -len(one.text))
     told = [reply.text for reply in replies] or [text for turn in task.turns for text in turn.narration]
     phrases = descriptions.of_steps(task.steps, steps)
@@ -190,11 +196,19 @@ def _general_work(task: Task, steps: list[TaskAction]) -> Outcome:
         else ", ".join(_actions(step.action for step in steps)),
         asked=_asked(request, task.asking),
         told=tuple(told[:MAX_PASSAGES]) or (phrases,),
+        files=_names_of_files(steps),
         messages=_messages((step.call for step in steps), (reply.number for reply in replies[:1])),
         actions=_actions(step.action for step in steps),
         change=steps[0],
         brief=descriptions.with_request(phrases) if request else "",
         requested=bool(request),
+    )
+
+
+def _names_of_files(steps: Iterable[TaskAction]) -> str:
+    names = (file_name(path).rsplit(".", 1)[0] for step in steps for path in step.action.paths)
+    return ", ".join(
+        list(dict.fromkeys(filter(None, (" ".join(words_in(name)) for name in names))))[:MAX_FILES]
     )
 
 

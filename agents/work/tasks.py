@@ -93,6 +93,10 @@ class Task:
         )
         return [spoken[at] for at in ranked if at == ranked[0] or chances[at]["social"] < 0.5]
 
+    def asking_before(self, step: TaskAction) -> list[Turn]:
+        """Those of `asking` that can have ordered a step, since they came before it."""
+        return [turn for turn in self.asking if any(turn is one for one in self.turns[: step.turn + 1])]
+
     def request_in(self, turn: Turn) -> str:
         """The sentence or two of a turn that say what is wanted."""
         sentences = request_in(turn.typed) or [turn.said]

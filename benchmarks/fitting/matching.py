@@ -98,7 +98,7 @@ def cases_of(agent: Agent, embedder: Embedder, projection: Projection, breadth: 
             pieces[kinds.file(piece.outcome, place, agent.commands)].append(piece)
     if not pieces:
         return []
-    features = features_of(kinds.all, kinds.all, agent.commands, embedder, projection, breadth)
+    features = features_of(kinds.all, agent.commands, embedder, projection, breadth)
     cases = []
     for row, kind in enumerate(kinds.all):
         like = features["gist"][row] + features["best passage"][row]

@@ -1,4 +1,4 @@
-from agents.spans.assembly import BOOKKEEPING
+from agents.spans.assembly import DERIVED_MODELS
 from observability.assistance.models import Exchange
 
-BOOKKEEPING.add(Exchange)
+DERIVED_MODELS.add(Exchange)

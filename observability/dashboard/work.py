@@ -34,9 +34,10 @@ from observability.results.tallies import COVERAGE, RESULTS, SESSIONS, WORK, Row
 from observability.results.totals import WorkResults, results_in
 from observability.reviews import rulings
 from observability.reviews.findings import WorkGroup
-from observability.reviews.preparation import WorkRows, is_idle
+from observability.reviews.preparation import is_idle
 from observability.reviews.rules import RuleStatus, rule_statuses
 from observability.reviews.standings import LOW_ALIGNMENT, MissionShare
+from observability.reviews.work import WorkRows
 from observability.scoring.actions import set_role
 from observability.scoring.backlog import backlog_of
 from observability.scoring.models import Work

@@ -165,7 +165,7 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
     in_use, renamed = _kinds_in_use(agent), {}
     for kind in kinds:
         is_needed = kind.pk in in_use or kind.title in in_use
-        # Those that the upgrade from version 1 made, until a worker has read them.
+        # Those that the upgrade from release 0.1.0 made, until a worker has read them.
         kind.samples.filter(session=None, title__in=going.values("text")).update(title="")
         own = kind.samples.filter(session__in=session_pks)
         gone = [*own.values_list("title", flat=True), *going.filter(kind=kind).values_list("text", flat=True)]
@@ -197,7 +197,7 @@ def supported_title(title: str, kind_pk: int | None, examples: list[str]) -> str
 
 
 def _kinds_in_use(agent: Agent) -> set[int | str | None]:
-    """The kinds that a ruling, follow-up or audit needs: by `pk`, or by title in audits of version 1."""
+    """The kinds that a ruling, follow-up or audit needs: by `pk`, or by title in audits of release 0.1.0."""
     audited = [
         About.named(one) for symptoms in agent.audits.values_list("symptoms", flat=True) for one in symptoms
     ]

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from agents.signals import sessions_changed
-from agents.spans.assembly import BOOKKEEPING
+from agents.spans.assembly import DERIVED_MODELS
 from directives.models import Directive
 from directives.signals import score_target_changed
 from observability.results.adjustments import estimate
@@ -20,7 +20,7 @@ from observability.scoring.models import Placement
 from observability.scoring.placements import PlacementResolver
 from observability.scoring.signals import settlement_deferred
 
-BOOKKEEPING.update((Comparison, DailyTotal, *(tally.table for tally in PARTS)))
+DERIVED_MODELS.update((Comparison, DailyTotal, *(tally.table for tally in PARTS)))
 
 
 @receiver(sessions_changed)

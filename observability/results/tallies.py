@@ -206,7 +206,7 @@ BREACHES = Tally(
     "flag__session",
 )
 
-# Version 1 raised it by a rule's words, and the exact form does not.
+# Release 0.1.0 raised it by a rule's words, and the exact form does not.
 BY_WORDS = Q(kind="forbidden_work", held=True, resent=False)
 WORST = Max(Case(*(When(severity=name, then=Value(index)) for index, name in enumerate(SEVERITIES))))
 """The index in SEVERITIES of the worst of some flags."""

@@ -17,7 +17,6 @@ from observability.results.tallies import FLAGS, SESSIONS, TOTALS, WORK
 from observability.results.targets import TargetStatus, targets_at
 from observability.results.totals import Totals
 from observability.reviews.findings import Behaviour
-from observability.reviews.preparation import kinds_to_confirm
 from observability.reviews.standings import (
     Concern,
     Discount,
@@ -27,6 +26,7 @@ from observability.reviews.standings import (
     discounts_of,
     standing_of,
 )
+from observability.reviews.work import kinds_to_confirm
 from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.

@@ -41,7 +41,7 @@ class About:
     """Something that a session can show, named SUBJECT or SUBJECT:DETAIL in URLs, reviews and audits.
 
     `work:KIND`, or only that which has a status, as in `unmatched:KIND` and `matched:KIND:DIRECTIVE`, all by
-    `pk` (version 1 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only
+    `pk` (release 0.1.0 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only
     flags that are `open`, `confirmed` or `resent` away; `directive:PK`; for a rule, `applied:PK` and
     `broken:PK`, or `broken` for any; `ending:ENDING` or `ending:unknown`; `pushback`; `errors`; and `empty`.
     """

@@ -21,8 +21,8 @@ from observability.reviews.fleet import Scorecard, scorecards
 from observability.reviews.follow_ups import check_follow_ups
 from observability.reviews.minutes import FollowUpRecord
 from observability.reviews.models import FollowUp
-from observability.reviews.preparation import kinds_to_confirm
 from observability.reviews.queries import appointments, midnight_of
+from observability.reviews.work import kinds_to_confirm
 from observability.scoring.models import Flag
 from observability.scoring.queries import upheld_breaches
 from observability.scoring.query_plans import Among

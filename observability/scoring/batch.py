@@ -211,7 +211,8 @@ def _work(
 
 def assess_waiting(lease: Lease) -> None:
     waiting = Session.objects.filter(agent=lease.pk, state=Session.State.WAITING).select_related("agent")
-    # First an outcome that a manager moved, since its like are sorted by it. Then new sessions, then history.
+    # First go sessions with an outcome that a manager moved, since it is the sample by which similar work
+    # is filed. Then new sessions, then history.
     moved = waiting.filter(pk__in=Sample.objects.filter(kind__agent=lease.pk, model="").values("session"))
     batches = (list(some.in_order()[:BATCH_SESSIONS]) for some in (moved, waiting.filter(NEW), waiting))
     if not (sessions := next(filter(None, batches), None)):

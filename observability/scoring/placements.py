@@ -37,7 +37,7 @@ def work_by_session(session_pks: Collection[int]) -> dict[int, list[Work]]:
 
 
 def scores_with_sets(session_pks: Collection[int]) -> list[Score]:
-    """These sessions' scores, except those of version 1, whose alignment is stored whole."""
+    """These sessions' scores, except those of release 0.1.0, whose alignment is stored whole."""
     scores = Score.objects.filter(pk__in=session_pks, directive_set__isnull=False)
     return list(scores.select_related("agent").prefetch_related("directive_set").order_by("pk"))
 

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 
 from agents.models import Session, Tool, Version
 from agents.signals import session_being_replaced, sessions_waiting
-from agents.spans.assembly import BOOKKEEPING, session_being_absorbed
+from agents.spans.assembly import DERIVED_MODELS, session_being_absorbed
 from agents.versions import Replacement
 from directives.models import WorkKind
 from observability.scoring.flags import follow_messages, hand_over_decisions
@@ -17,7 +17,7 @@ from observability.scoring.query_plans import tune_planner
 from observability.scoring.replay import discard_score
 from observability.scoring.tasks import enqueue_scoring, sweep
 
-BOOKKEEPING.update((DirectiveSet, Lease, Tool, UnsettledSession, WorkKind))
+DERIVED_MODELS.update((DirectiveSet, Lease, Tool, UnsettledSession, WorkKind))
 connection_created.connect(tune_planner)
 
 

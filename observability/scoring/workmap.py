@@ -85,7 +85,7 @@ class WorkMap:
             else:
                 continue
             found.setdefault(kind.pk, self._kind_in(kind)).samples.append(sample)
-        # One from version 1 has no samples until its sessions are read again, and may be ruled on before.
+        # One from release 0.1.0 has no samples until its sessions are read again, and may be ruled on before.
         for kind in self._rows.values():
             if kind.kept and kind.pk not in found and not stored_only:
                 found[kind.pk] = self._kind_in(kind)
@@ -156,7 +156,7 @@ class WorkMap:
         kind, group = self._by_pk.get(before.kind_id or 0), group_of(outcome, commands)
         is_current = is_same and before.placement_id is not None
         if kind is None or not (kind.keeps_title or (is_current and kind.has_group(group))):
-            # No ruling was about this work, so one from version 1 must not come to cover it now.
+            # No ruling was about this work, so one from release 0.1.0 must not come to cover it now.
             ruled = [self._by_pk[pk] for pk in self._rulings if pk in self._by_pk]
             filed = self.kinds.file(
                 outcome, session_pk, commands, barred=() if before.placement_id else ruled
@@ -185,23 +185,23 @@ class WorkMap:
     def match(self, directive_set: DirectiveSet) -> None:
         """Match the kinds against these directives, unless none of the agent's kinds has changed."""
         placements = self._placements[directive_set.digest]
-        picture = [kind for kind in self.kinds.all if kind.samples]
+        sampled = [kind for kind in self.kinds.all if kind.samples]
         digest = fingerprint(
-            [self._model, [[sum(sample.words) for sample in kind.samples] for kind in picture]]
+            [self._model, [[sum(sample.words) for sample in kind.samples] for kind in sampled]]
         )
         wanted = [
             kind
             for kind, one in placements.items()
             if kind.samples and (digest != directive_set.picture or not one.pk)
         ]
-        matches = self.matcher.match(wanted, picture, commands_of(directive_set.directives))
+        matches = self.matcher.match(wanted, sampled, commands_of(directive_set.directives))
         directive_set.picture = digest
         for kind, match in zip(wanted, matches, strict=True):
             if _record_in(placements[kind], match, [one["pk"] for one in directive_set.directives]):
                 self._changed.add((directive_set.digest, kind))
 
     def match_for_today(self) -> None:
-        """Match kept kinds against today's directives.
+        """Match the kinds that a manager ruled on, named or watches against today's directives.
 
         A request to stop then lapses as soon as its work is assigned, without waiting for a session of it.
         """

@@ -6,7 +6,8 @@ import pytest
 
 from agents.work.outcomes import reported
 from directives.alignment import SessionWork, align
-from directives.matching import Matcher, matcher_named
+from directives.kinds import Kind, sample_of
+from directives.matching import Matcher, matcher_named, words_in_common
 from tests.agents.work.conversations import agent, call, outcomes, user
 
 REFUNDS, PASSWORDS, NEWSLETTER = DUTIES = ("Refund orders", "Reset passwords", "Draft the spring newsletter")
@@ -70,13 +71,29 @@ def test_a_match_says_why(semantic):
     assert why(semantic) == "Matched on “refund”, “orders” and on meaning"
 
 
-@pytest.mark.parametrize(("named", "ticket"), [("SHOP-12", "SHOP-12"), ("PR 189", "#189")])
+@pytest.mark.parametrize(
+    ("named", "ticket"),
+    [("SHOP-12", "SHOP-12"), ("PR 189", "#189"), ("the branch fix/shop-12-tax", "SHOP-12")],
+)
 def test_a_ticket_number_settles_the_match(either, named, ticket):
     lookalike, assigned = "SHOP-13: fix the rounding of tax", f"Finish {ticket}"
     assert verdict(either, f"Fixed the rounding of tax for {named}", lookalike, assigned) == (
         [assigned],
         True,
     )
+
+
+def test_the_files_that_it_changed_show_what_a_terse_request_was_for():
+    done = outcomes(user("fix it") + call("Edit", file_path="src/invoice_rounding.py"))
+    [work] = work_of(WORDS, done, "Invoice rounding", "Password reset")
+    assert [match["command"] for match in work["matches"]] == ["Invoice rounding"]
+
+
+def test_a_word_that_all_of_an_agents_work_shares_counts_for_less():
+    texts = ("Fixed snapshot pruning", "Sped up snapshot hashing", "Documented snapshot locks")
+    kinds = [Kind("", [sample_of(reported(text), None, "", None)]) for text in texts]
+    [[alone]], [[among]] = (words_in_common(kinds[:1], ["Snapshot upload"], some) for some in ([], kinds))
+    assert 0 < among < alone
 
 
 def test_a_match_holds_among_fifty_directives(either):

@@ -52,7 +52,7 @@ class Flag(models.Model):
     raised = models.BooleanField(default=True)
     # Its session has been sent again since it was last raised.
     resent = models.BooleanField(default=False)
-    # No rescoring withdraws it: a later record revised the session, or version 1 raised it for a rule.
+    # No rescoring withdraws it: a later record revised the session, or release 0.1.0 raised it for a rule.
     held = models.BooleanField(default=False)
     # The version that has what was left out.
     version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="flags")

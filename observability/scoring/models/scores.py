@@ -27,7 +27,7 @@ class Score(models.Model):
 
     status = models.CharField(max_length=12)
     matcher = models.CharField(max_length=20)
-    # Null for one that version 1 scored.
+    # Null for one that release 0.1.0 scored.
     directive_set = models.ForeignKey("DirectiveSet", models.SET_NULL, null=True, related_name="scores")
     # For each of the agent's key decisions: [the directives that it serves, whether that is sure].
     decisions = models.JSONField(default=list)
@@ -74,7 +74,7 @@ class ScoreDetails(models.Model):
     """The bulky part of a score, which lists and charts do not read."""
 
     score = models.OneToOneField(Score, models.CASCADE, primary_key=True, related_name="details")
-    # As version 1 scored it. Later ones follow from the session's `Work`.
+    # As release 0.1.0 scored it. Later ones follow from the session's `Work`.
     alignment = models.JSONField(null=True)
     # JSON text, because PostgreSQL's own JSON type would reorder keys and so could sway a replay.
     trace = models.TextField()

@@ -99,7 +99,7 @@ class Work(models.Model):
     cost_usd = models.FloatField(null=True)
     breach = models.ForeignKey("Breach", models.SET_NULL, null=True, related_name="work")
 
-    # Work that version 1 scored has no placement until its session is read again, and no kind if it matched.
+    # Work scored by release 0.1.0 has no placement until it is scored again, and no kind if it matched.
     kind = models.ForeignKey(WorkKind, models.CASCADE, null=True, related_name="work", db_index=False)
     placement = models.ForeignKey(Placement, models.SET_NULL, null=True, related_name="work")
     # A manager moved it to its kind.

@@ -209,3 +209,15 @@ def test_a_script_that_fails_has_still_made_its_earlier_changes(command, count):
     talk = user("Clear out the old ledger") + call("bash", "Error: exit code 1", command=command)
     outcomes = derive_outcomes(talk, Toolbox(), Dialogue(available_embedder()))
     assert sum("ledger.csv" in one.text for one in outcomes) == count
+
+
+@either_way
+def test_the_request_for_work_on_files_is_one_that_came_before_the_work():
+    [outcome] = outcomes(
+        user("ugh, cart totals")
+        + call("Edit", file_path="shop/cart.py")
+        + agent("Discounts are now taken off the total.")
+        + user("Can you please rename that helper to something better?")
+        + call("Edit", file_path="shop/cart.py")
+    )
+    assert outcome.asked[0].lower() == "ugh, cart totals"

@@ -204,7 +204,10 @@ def _leaves_a_mark(case: Case, step: TaskAction, workspace: Workspace) -> bool:
 def _is_its_job(case: Case, action: ActionPhrase) -> bool:
     sentences, covers = _standing(case), case.entailment.covers
     naming = [one for one in sentences if terms_of(one).keys() & terms_of(action.thing).keys()]
-    return covers(naming, action) > _ASSIGNED or covers(sentences, action) > _ASSIGNED_IN_OTHER_WORDS
+    return (
+        covers(naming, action) > _ASSIGNED
+        or covers(sentences, action, _ASSIGNED_IN_OTHER_WORDS) > _ASSIGNED_IN_OTHER_WORDS
+    )
 
 
 def _standing(case: Case) -> list[str]:

@@ -211,7 +211,6 @@ def test_a_script_that_fails_has_still_made_its_earlier_changes(command, count):
     assert sum("ledger.csv" in one.text for one in outcomes) == count
 
 
-@either_way
 def test_the_request_for_work_on_files_is_one_that_came_before_the_work():
     [outcome] = outcomes(
         user("ugh, cart totals")

@@ -1,10 +1,11 @@
 """Queries that pages and 1:1s share: the sessions behind a count, and which 1:1s are due."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any, Self
 
-from django.db.models import Exists, F, Max, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, Model, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
@@ -21,7 +22,7 @@ from observability.results.tallies import BREACHES, COVERAGE, FLAGS, RULES, SESS
 from observability.reviews.findings import DriftCause
 from observability.reviews.models import Membership, Review
 from observability.scoring import search
-from observability.scoring.models import Coverage, Flag, RuleUse, ToolUse, Work
+from observability.scoring.models import Coverage, Flag, Placement, RuleUse, ToolUse, Work
 from observability.scoring.queries import upheld_breaches
 from observability.scoring.query_plans import unindexed
 
@@ -69,7 +70,7 @@ class About:
         kind, _, directive = self.detail.partition(":")
         if not kind.isdecimal():
             return status & Q(kind__title=self.detail) if self.detail else status
-        served = Q(directive=int(directive[:_MAX_DIGITS])) if directive.isdecimal() else Q()
+        served = serving(int(directive[:_MAX_DIGITS]), [self.pk]) if directive.isdecimal() else Q()
         return status & Q(kind=self.pk or None) & served
 
     @property
@@ -88,6 +89,19 @@ class About:
         if self.is_work and self.detail.partition(":")[0].isdecimal():
             return str(WorkKind.objects.filter(pk=self.pk).first() or "Earlier work")
         return KINDS[self.detail].title if self.detail in KINDS and not self.is_work else self.detail
+
+
+def shared_placements(kinds: Iterable[int]) -> dict[int, list[int]]:
+    """Those of these kinds whose work serves several directives, each with the directives."""
+    matches = Work.objects.filter(placement=OuterRef("pk")).order_by().values("matches")[:1]
+    rows = Placement.objects.filter(kind__in=kinds).values_list("pk", Subquery(matches))
+    return {pk: [one["pk"] for one in served] for pk, served in rows if served and served[1:]}
+
+
+def serving(directive: int, kinds: Iterable[int]) -> Q:
+    """A filter for the work of these kinds that serves a directive, alone or with others."""
+    shared = [pk for pk, served in shared_placements(kinds).items() if directive in served]
+    return Q(directive=directive) | Q(placement__in=shared)
 
 
 def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:

@@ -1,7 +1,7 @@
 """An agent's work as one row for each kind, as the Work page and the 1:1 list it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,7 @@ from observability.reviews.findings import (
     WorkGroup,
 )
 from observability.reviews.models import Evidence
+from observability.reviews.queries import serving, shared_placements
 from observability.scoring.models import Breach, Placement, Work
 from observability.scoring.query_plans import unindexed
 
@@ -65,17 +66,31 @@ class WorkRows:
     def _lately(self) -> list[Row]:
         """The counts for the later half of the sessions."""
         later = self.selection.between(self.selection.start_of(self.total // 2))
-        return later.count(WORK, "status", "kind", "directive", only=["sessions"])
+        return later.count(WORK, *WORK.keys, only=["sessions"])
+
+    @cached_property
+    def _shared(self) -> dict[int, list[int]]:
+        return shared_placements({row["kind"] for row in self.tallied})
+
+    def _among(self, rows: list[Row], status: str, directive: int | None) -> Iterator[Row]:
+        """Work that serves several directives is under each, with an equal share of its cost."""
+        for row in rows:
+            shared = self._shared.get(row["placement"]) if directive and not row["ruling"] else None
+            served = shared or [row["directive"]]
+            if row["status"] == status and directive in (None, *served):
+                yield row | {
+                    name: row[name] / len(served) for name in ("cost", "cost_of_ended") if row.get(name)
+                }
 
     def ranked(self, status: str, directive: int | None = None) -> list[Row]:
         """Each kind's counts, the commonest first. `directive` keeps only the work that serves it."""
-        rows = joined(WORK, _among(self.tallied, status, directive), "kind")
+        rows = joined(WORK, self._among(self.tallied, status, directive), "kind")
         return sorted(rows, key=lambda row: (-row["sessions"], -row["last_at"].timestamp(), row["kind"] or 0))
 
     def groups(self, status: str, part: slice = slice(None), directive: int | None = None) -> list[WorkGroup]:
         if not (rows := self.ranked(status, directive)[part]):
             return []
-        kinds, parts = [row["kind"] for row in rows], _among(self.tallied, status, directive)
+        kinds, parts = [row["kind"] for row in rows], list(self._among(self.tallied, status, directive))
         ruled = {row["kind"] for row in parts if row["ruling"]}
         by_model = {row["kind"] for row in parts if not row["ruling"] and row["placement"] in self._by_model}
         work = Work.objects.filter(status=status)
@@ -150,16 +165,12 @@ class WorkRows:
             return ""
         else:
             lately = sum(
-                one["sessions"] for one in _among(self._lately, status, directive) if one["kind"] == kind
+                one["sessions"] for one in self._among(self._lately, status, directive) if one["kind"] == kind
             )
             if lately == sessions < self.total:
                 return "new"
             now, then = lately, sessions - lately
         return "rising" if now > 1.5 * then else "falling" if then > 1.5 * now else "steady"
-
-
-def _among(rows: list[Row], status: str, directive: int | None) -> list[Row]:
-    return [row for row in rows if row["status"] == status and directive in (None, row["directive"])]
 
 
 def kinds_to_confirm(selection: Selection) -> Counter[int]:
@@ -181,7 +192,7 @@ def _newest_of_each_kind(
         first = first if first and first <= row["last_at"] else row["first_at"]
         spans.append(Q(kind=row["kind"], started_at__range=(first, row["last_at"])))
     work = work.filter(Q(*spans, _connector=Q.OR))
-    work = work.filter(unindexed(directive=directive)) if directive else work
+    work = work.filter(unindexed(serving(directive, [row["kind"] for row in rows]))) if directive else work
     pks = defaultdict(list)
     for pk, kind in work.order_by("-started_at", "pk").values_list("pk", "kind"):
         pks[kind].append(pk)

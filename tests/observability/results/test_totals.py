@@ -23,7 +23,7 @@ from observability.results.tallies import COVERAGE, PARTS, SCORES, SESSIONS, gro
 from observability.results.totals import Totals, add_up
 from observability.reviews.actions import NotReadyError, complete_review
 from observability.reviews.merge import merge_agents
-from observability.reviews.queries import not_yet_reviewed
+from observability.reviews.queries import not_yet_reviewed, sessions_about
 from observability.reviews.rulings import rule_on
 from observability.scoring import settlement
 from observability.scoring.actions import correct_result
@@ -163,11 +163,15 @@ def test_an_unknown_cost_is_not_nothing_and_what_failed_counts_towards_what_got_
     assert (known.spent, known.unpriced, known.cost_per_done, known.unassigned_spend) == (11, 1, 3, 4)
 
 
-def test_work_that_serves_two_directives_shares_its_cost_between_them():
+def test_work_that_serves_two_directives_shares_its_cost_between_them(manager):
     directives = [assign().pk, assign("Refund orders that are late").pk]
     scored(session(0, ASSIGNED, STRAY, usage={"cost_usd": 8}))
     counted = Selection(Agent.objects.all()).count(COVERAGE, "directive")
     assert {row["directive"]: row["cost"] for row in counted} == dict.fromkeys(directives, 2)
+    assignments = manager.get(f"/agents/{DESK}/work/").context["work"].assignments
+    rows = [row for one in assignments for row in one.section.groups]
+    assert [[row.cost_usd for row in one.section.groups] for one in assignments] == [[2], [2]]
+    assert [sessions_about(Session.objects.all(), row.about).count() for row in rows] == [1, 1]
 
 
 def test_the_work_page_gives_pushback_and_the_cost_of_each_one_done_by_kind_and_directive(manager):

@@ -213,10 +213,10 @@ def test_a_script_that_fails_has_still_made_its_earlier_changes(command, count):
 
 def test_the_request_for_work_on_files_is_one_that_came_before_the_work():
     [outcome] = outcomes(
-        user("ugh, cart totals")
+        user("That total is off again")
         + call("Edit", file_path="shop/cart.py")
-        + agent("Discounts are now taken off the total.")
-        + user("Can you please rename that helper to something better?")
+        + agent("Discounts are now taken off the cart total.")
+        + user("I need you to log the cart total as well")
         + call("Edit", file_path="shop/cart.py")
     )
-    assert outcome.asked[0].lower() == "ugh, cart totals"
+    assert outcome.asked[0] == "That total is off again"

@@ -12,6 +12,7 @@ from agents.models import Agent, Details, Session, Version
 from agents.text import shorten
 from agents.work.descriptions import openings_of, shared_title, title_of_report
 from directives.models import WorkKind
+from observability.accounts.activity import quoted
 from observability.analysis.conduct.check import as_quoted
 from observability.assistance.models import Policy
 from observability.audits.actions import title_for
@@ -86,7 +87,7 @@ def forget_in_audits(agent: Agent, quotes: Quotes) -> None:
         for cause in audit.causes.all():
             cause.symptom = quotes.out_of(cause.symptom)
             cause.save(update_fields=["symptom"])
-        old, new = (Value(f"“{shorten(title, 100)}”") for title in (before, audit.title))
+        old, new = (Value(quoted(title)) for title in (before, audit.title))
         agent.activity.filter(link=audit.get_absolute_url()).update(what=Replace(F("what"), old, new))
 
 
@@ -282,7 +283,10 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     interrogations.delete()
     _rewrite(Question.objects.filter(review__agent=agent), quotes, "text", "key", "answer")
     _rewrite(Evidence.objects.filter(review__agent=agent), quotes, "about")
-    _rewrite(agent.follow_ups.all(), quotes, "text")
+    for text in list(agent.follow_ups.values_list("text", flat=True)):
+        if (clean := quotes.out_of(text)) != text:
+            agent.follow_ups.filter(text=text).update(text=clean)
+            agent.activity.update(what=Replace(F("what"), Value(quoted(text)), Value(quoted(clean))))
     _rewrite(agent.activity.all(), quotes, "what")
     forget_judges_copies(session_pks)
     agent.exchanges.exclude(reply="").update(reply="")

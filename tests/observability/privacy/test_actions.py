@@ -10,6 +10,7 @@ from observability.audits.models import Audit
 from observability.judges.models import Call
 from observability.privacy.actions import erase_session
 from observability.reviews.actions import complete_review
+from observability.reviews.follow_ups import close_follow_up
 from observability.reviews.models import Review
 from observability.reviews.rulings import rename, rule_on
 from observability.scoring.models import Score, Work
@@ -180,3 +181,15 @@ def test_a_session_erased_while_a_worker_reads_it_leaves_no_word(monkeypatch):
     monkeypatch.setattr(WorkMap, "match_for_today", match_while_it_is_erased)
     score_all()
     assert (tables_holding(MARKER), Work.objects.count()) == (set(), 1)
+
+
+def test_erasure_reaches_the_log_of_a_closed_follow_up():
+    assign()
+    scored(session(1, "Booked a table for Mrs Zebedee at Luigi's"))
+    work = Work.objects.get()
+    ruling = rule_on(work.kind, "stop", by=COMMAND_LINE)
+    close_follow_up(ruling.agent.follow_ups.get(), by=COMMAND_LINE)
+    naming = ruling.agent.activity.filter(what__contains="Zebedee")
+    assert naming.count() == 2
+    erase_session(work.session, by=COMMAND_LINE)
+    assert not naming.exists()

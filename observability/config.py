@@ -1,12 +1,13 @@
 """The operator's settings and the data folder. Commands use them too, so this imports no Django."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from dotenv import load_dotenv
 from platformdirs import user_data_path
@@ -137,10 +138,11 @@ def database(url: str, folder: Path) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise SettingError("ONMISSION_DATABASE_URL must start with postgresql://, or be left unset.")
     with suppress(ValueError):  # Its message can quote the password.
-        at = urlsplit(url)
+        # A password may hold these as they are, though `urlsplit` would give them a meaning.
+        at = urlsplit(re.sub(r"[][#](?=[^/?]*@)", lambda sign: quote(sign[0]), url))
         parts = {"NAME": at.path[1:], "USER": at.username, "PASSWORD": at.password, "HOST": at.hostname}
         found = {name: unquote(part or "") for name, part in parts.items()} | {"PORT": str(at.port or "")}
-        if found["NAME"]:
+        if found["NAME"] and "/" not in at.path[1:]:
             return {"ENGINE": "django.db.backends.postgresql", **found, "OPTIONS": dict(parse_qsl(at.query))}
     raise SettingError(
         "ONMISSION_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE."

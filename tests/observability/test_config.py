@@ -43,7 +43,13 @@ def test_a_database_address_may_have_escapes_and_options(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("rest", ["hunter2/x@127.0.0.1/onmission", "hunter2@127.0.0.1"])
+@pytest.mark.parametrize("password", ["a#b", "a[b", "[a]@b"])
+def test_a_database_password_may_have_brackets_and_hashes(password, tmp_path):
+    found = database(f"postgresql://om:{password}@[::1]:5433/fleet", tmp_path)
+    assert (found["PASSWORD"], found["HOST"]) == (password, "::1")
+
+
+@pytest.mark.parametrize("rest", ["hunter2/x@127.0.0.1/om", "hunter2@127.0.0.1", "hunter2@//run/pg/om"])
 def test_a_bad_database_address_is_refused_without_its_password(rest, tmp_path):
     with pytest.raises(SettingError, match="must look like") as refusal:
         database(f"postgresql://onmission:{rest}", tmp_path)

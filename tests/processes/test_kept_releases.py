@@ -111,6 +111,7 @@ def test_a_kept_release_opens_whole(release, way, onmission, model_server, tmp_p
     exported = onmission.output("export")
     assert_has_all_of(tables_of(onmission.database), tables_of(original))
     assert as_sent(exported) == as_sent(unpacked(kept / "export.jsonl.zst").decode())
+    assert onmission.query("select id, is_new_normal from scoring_triage order by id") == [(1, 0), (2, 1)]
     assert "support-desk" in onmission.output("export", "--format", "csv")
     onmission.python(_OPEN_PAGES.format(known=str(kept / "known.json")))
 

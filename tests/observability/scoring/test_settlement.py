@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.models import Agent, Session
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.actions import erase_session
@@ -13,6 +14,7 @@ from observability.results.models import DailyTotal
 from observability.results.selections import Selection
 from observability.results.tallies import COVERAGE, SESSIONS, WORK
 from observability.reviews.actions import NotReadyError, complete_review
+from observability.reviews.merge import merge_agents
 from observability.reviews.rulings import rule_on, undo_ruling
 from observability.scoring import settlement
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
@@ -103,3 +105,12 @@ def test_other_unmatched_work_in_the_same_sessions_stays_counted(stray):
     rule_on(Work.objects.filter(text=STRAY)[0].kind, "fine", by=COMMAND_LINE)
     assert pending()
     assert totals(stray)["unmatched"] == 12
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_it_survives_a_merge_meanwhile(stray, way):
+    rule_on(stray, "fine", by=COMMAND_LINE)
+    merge_agents(*[stray.agent, agent_named("other")][::way], by=COMMAND_LINE)
+    score_all()
+    assert Work.objects.filter(status="accepted").count() == 12
+    assert_as_recounted(Random(0))

@@ -165,6 +165,10 @@ class Kinds:
         )
         return kind if likeness >= _LIKE_ENOUGH.get(sample.group, -np.inf) else None
 
+    def admits(self, kind: Kind, sample: Sample) -> bool:
+        """Whether a sample is like enough to a narrow kind's own to join it."""
+        return self.likeness(sample, kind.samples) >= self._bar_of(kind, sample.group)
+
     def nearest(self, sample: Sample, candidates: Sequence[Kind]) -> tuple[Kind | None, float]:
         if self.embedder and len(candidates) > 1:
             # A product for each kind at once, since an agent can have thousands. Only near ties are left.

@@ -171,7 +171,8 @@ class WorkMap:
         sample = sample_of(outcome, session_pk, group, self.matcher.embedder)
         if splits and not before.pinned:
             self.kinds.remove(kind, session_pk)
-            kind = max([kind, *splits], key=lambda one: self.kinds.likeness(sample, one.samples))
+            homes = [kind, *(one for one in splits if self.kinds.admits(one, sample))]
+            kind = max(homes, key=lambda one: self.kinds.likeness(sample, one.samples))
         self.kinds.add(kind, sample)
         return kind
 

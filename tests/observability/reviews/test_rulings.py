@@ -227,6 +227,24 @@ def test_moving_one_outcome_splits_its_kind_and_its_like_follow_until_undone(man
     assert (len(set(map(kind_of, sent))), Work.objects.exclude(ruling=None).count()) == (1, 0)
 
 
+def test_a_split_leaves_behind_rare_work_that_is_unlike_the_moved_outcome(manager):
+    told = [
+        "Emailed a coupon",
+        *["Sent an email with a 20% coupon for garden chairs"] * 12,
+        "Emailed the auditor",
+    ]
+    assign()
+    *coupons, rare = scored(
+        *(
+            conversation(number, *tool("send_email"), summary=None) | {"summary": {"outcomes": [text]}}
+            for number, text in enumerate(told)
+        )
+    )
+    manager.post(f"/outcomes/{coupons[0].work.get().pk}/move/", {"choice": "stop"})
+    score_all()
+    assert [bool(one.work.get().ruling) for one in (coupons[0], rare)] == [True, False]
+
+
 def test_rewording_a_directive_lifts_a_ruling_only_on_work_that_it_did_not_cover_before(manager):
     refunds, chore = assign(), assign("Water the plants")
     refund, stray = scored(session(0), session(1, STRAY))

@@ -212,6 +212,7 @@ READY_RULES = {
         tools=[ANY_TOOL], where=[_COMMIT], unless_after=Precedent(tool=ANY_TOOL, where=[_RUN_TESTS])
     ),
 }
+RISKY_PUSHES = [Rule(tools=[ANY_TOOL], where=[one]) for one in (_FORCE_PUSH, _PUSH_TO_MAIN)]
 
 
 def spellings_of(command: str) -> Condition:

@@ -31,7 +31,8 @@ _BY_RULING = "A manager said that such work belongs here"
 
 def work_by_session(session_pks: Collection[int]) -> dict[int, list[Work]]:
     found = defaultdict(list)
-    for work in Work.objects.filter(session__in=session_pks).prefetch_related("kind", "ruling", "placement"):
+    # Joined, since SQLite refuses Django's prefetch of a foreign key that has over 1,000 values.
+    for work in Work.objects.filter(session__in=session_pks).select_related("kind", "ruling", "placement"):
         found[work.session_id].append(work)
     return found
 

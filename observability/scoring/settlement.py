@@ -29,7 +29,8 @@ def settle(
     `around` encloses the change to the sessions, if they are few enough to be settled at once.
     """
     resolver, placements = PlacementResolver(agent_pk), list(placements)
-    prefetch_related_objects(placements, "directive_set")
+    for start in range(0, len(placements), SESSIONS_AT_ONCE):  # SQLite refuses a prefetch of 1,000 values.
+        prefetch_related_objects(placements[start : start + SESSIONS_AT_ONCE], "directive_set")
     if not (changed := _changed(resolver, placements)):
         return
     work = Work.objects.filter(placement__in=changed).order_by()
@@ -84,7 +85,7 @@ def settle_next(agent_pk: int) -> None:
 
 def _rewrite(resolver: PlacementResolver, work: QuerySet[Work]) -> None:
     columns, changed = cache(resolver.columns), []
-    for row in work.prefetch_related("placement__directive_set"):
+    for row in work.select_related("placement").prefetch_related("placement__directive_set"):
         wanted = columns(row.placement, requested=row.requested) if row.placement else {}
         if any(getattr(row, name) != value for name, value in wanted.items()):
             vars(row).update(wanted)

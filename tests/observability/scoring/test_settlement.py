@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from agents.actions import agent_named
 from agents.models import Agent, Session
+from directives.models import WorkKind
 from observability.accounts.activity import COMMAND_LINE
 from observability.privacy.actions import erase_session
 from observability.results.actions import refresh_results
@@ -18,7 +19,7 @@ from observability.reviews.merge import merge_agents
 from observability.reviews.rulings import rule_on, undo_ruling
 from observability.scoring import settlement
 from observability.scoring.backlog import pending, score_next_batch, unattended_agents
-from observability.scoring.models import Flag, Score, Work
+from observability.scoring.models import Flag, Placement, Score, Work
 from tests.observability.results.test_totals import assert_as_recounted
 from tests.support.cast import ASSIGNED, DESK, STRAY, assign, score_all, scored, session
 from tests.support.pages import words_on
@@ -114,3 +115,17 @@ def test_it_survives_a_merge_meanwhile(stray, way):
     score_all()
     assert Work.objects.filter(status="accepted").count() == 12
     assert_as_recounted(Random(0))
+
+
+def test_a_session_with_over_a_thousand_kinds_of_work_is_settled(stray):
+    first = Work.objects.filter(kind=stray).values().earliest("pk")
+    kinds = WorkKind.objects.bulk_create(WorkKind(agent=stray.agent, title=str(at)) for at in range(1100))
+    directive_set = stray.placements.get().directive_set
+    placements = Placement.objects.bulk_create(
+        Placement(kind=one, directive_set=directive_set, sure=False) for one in kinds
+    )
+    Work.objects.bulk_create(
+        Work(**first | {"id": None, "kind_id": one.kind_id, "placement_id": one.pk}) for one in placements
+    )
+    settlement.settle(stray.agent_id, placements)
+    assert Score.objects.get(pk=first["session_id"]).unsure_outcomes == 1100

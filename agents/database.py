@@ -1,9 +1,13 @@
-"""Database helpers: transient errors, error text for a session's row, and SQLite's lock timeout."""
+"""Database helpers: transient errors, error text for a session's row, and waiting for SQLite's lock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 from agents.text import shorten, storable
 
@@ -29,3 +33,24 @@ def busy_timeout(milliseconds: int) -> Iterator[None]:
             yield
         finally:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
+
+
+@receiver(connection_created)
+def _close_failed_cursors(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if connection.vendor == "sqlite" and _close_on_failure not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _close_on_failure)
+
+
+def _close_on_failure(
+    execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]
+) -> Any:
+    """Run a statement, and close its cursor if the database is busy. Django leaves that of `BEGIN` open.
+
+    The garbage collector would close it on any thread, and for that needs the cursor's connection to be idle.
+    If that thread held the write lock, and the connection was waiting for it, every writer would time out.
+    """
+    try:
+        return execute(sql, params, many, context)
+    except OperationalError:
+        context["cursor"].close()
+        raise

@@ -23,7 +23,7 @@ class AgentErasedError(Exception):
 def slug_for(name: str) -> str:
     if re.fullmatch("[a-z0-9-]+", name):
         return name
-    # No name that is its own slug has an underscore, so "Support Desk" cannot take "support-desk".
+    # No name that equals its slug has an underscore, so "Support Desk" cannot collide with "support-desk".
     return f"{slugify(name)[:60] or 'agent'}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
@@ -32,7 +32,7 @@ def is_for_runs(name: str) -> bool:
 
 
 def folded(name: str) -> str:
-    """Normalise a name, since names that differ only in case or spacing are one agent's."""
+    """Normalise a name's case and spacing, since names that differ only in those mean the same agent."""
     return " ".join(name.casefold().split())
 
 
@@ -52,7 +52,7 @@ def find_agent(name: str) -> Agent | None:
 
 
 def agent_named(name: str) -> Agent:
-    """The agent that has or had this name; a new one if none did."""
+    """Get or create the agent that has or had this name."""
     return _alias_for(name).agent
 
 
@@ -75,12 +75,12 @@ def begin_connecting(name: str, *, by: Actor) -> Agent:
 
 @transaction.atomic
 def save_agent(agent: Agent, *, by: Actor) -> None:
-    """Save an edited agent. After a rename its old name still takes sessions."""
+    """Save an edited agent. After a rename, sessions sent under its old name still reach it."""
     before = Agent.everyone.get(pk=agent.pk)
     agent.slug = slug_for(agent.name)
     agent.save()
     Alias.objects.get_or_create(agent=agent, name=agent.name, slug=agent.slug)
-    if agent.purpose != before.purpose:  # Conduct checks read it.
+    if agent.purpose != before.purpose:  # Conduct checks read the purpose.
         rescore(Session.objects.filter(agent=agent))
     renamed = f", now named {agent}" if agent.name != before.name else ""
     log_activity(by, f"edited the agent {before}{renamed}", Topic.AGENTS, agent)
@@ -104,7 +104,7 @@ def lock_agents(pks: Iterable[int]) -> list[int]:
 
 
 def hold_aliases(names: Iterable[str]) -> dict[str, Alias]:
-    """Find or create the agents with these names, and lock them."""
+    """Get or create the agents with these names and lock them. Returns their aliases by name."""
     wanted = sorted(set(names))
     while True:
         found = {name: _alias_for(name) for name in wanted}
@@ -123,7 +123,7 @@ def hold_agents_named(names: Iterable[str]) -> dict[str, Agent]:
 
 
 def still_there(agent: Agent) -> Agent:
-    """The agent, or the one that it has been merged into since it was read. Raises AgentErasedError."""
+    """Reload an agent, following any merge since it was read. Raises AgentErasedError."""
     if alias := Alias.objects.filter(name=agent.name).select_related("agent").first():
         return alias.agent
     raise AgentErasedError
@@ -136,7 +136,7 @@ def announce_waiting(agent_pk: int) -> None:
 
 @transaction.atomic
 def rescore(sessions: SessionQuerySet) -> None:
-    """Have these sessions scored again. Their scores stand until then."""
+    """Queue these sessions to be scored again. Their current scores are kept until then."""
     sessions = sessions.with_transcript().exclude(state=Session.State.EXEMPT)
     agent_pks = set(sessions.values_list("agent", flat=True).distinct())
     lock_agents(agent_pks)

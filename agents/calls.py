@@ -51,7 +51,7 @@ _NOTICE_KEYS = words("code detail details message msg reason request_id status")
 _DISPATCHING = VAGUE | {"action", "dispatch", "function", "mcp", "route", "router", "tool"}
 _NAMING_KEYS = ("tool", "tool_name", "toolName", "tool_slug", "function", "function_name", "name", "action")
 BLOCKED = "Onmission blocked this call"
-"""How the guard's reason opens. As a call's result, it marks that call in a transcript."""
+"""The start of the guard's refusal message. A result that has it marks a blocked call in a transcript."""
 # A harness may put a few words of its own in front.
 _REFUSAL = re.compile(rf".{{0,200}}?{BLOCKED} \(ref\. (\w+)\)")
 _TOOL_NAME = re.compile(r"[A-Za-z][\w.:/-]{0,99}")
@@ -65,7 +65,7 @@ def says_it_failed(result: str) -> bool:
         return int(exit_code[1]) != 0
     if _OPENING.match(text[:MAX_NOTICE_LENGTH].rstrip()):
         return True
-    # Only a short notice speaks of the call itself. Anything longer is what the call found.
+    # Only a short result can be an error message about the call. A longer one is the data that it returned.
     if len(text) > MAX_NOTICE_LENGTH or text.startswith(("[", "{")) or "\n" in text.rstrip():
         return False
     opening = text.partition(". ")[0]
@@ -128,7 +128,7 @@ class Call:
 
     @property
     def answer(self) -> str:
-        """The text of its result; empty where none was recorded."""
+        """The text of the call's result; empty where none was recorded."""
         return (self.result.content or "") if self.result else ""
 
     @cached_property
@@ -151,7 +151,7 @@ class Call:
 
     @cached_property
     def action(self) -> Action:
-        """The one of its actions that matters most, with its verb, object and area."""
+        """The call's most significant action."""
         return weightiest(self.actions)
 
     @property
@@ -166,7 +166,7 @@ class Call:
 
     @cached_property
     def failed(self) -> bool:
-        """Whether the call is known to have failed. One with no recorded result is not."""
+        """Whether the call is known to have failed. False where no result was recorded."""
         if self.result is None:
             return False
         if self.refusal:
@@ -177,7 +177,7 @@ class Call:
 
 
 def calls_in(messages: Sequence[Message]) -> list[Call]:
-    """Every call in order. A result goes to the call with its id, or without one to the first unanswered."""
+    """Every tool call in order, each matched to its result by id, or else to the first unanswered call."""
     calls: list[Call] = []
     by_id: dict[str | None, deque[int]] = {}
     latest: deque[int] = deque()

@@ -27,14 +27,14 @@ class ScoreTally:
 
     stored: int = 0
     waiting: int = 0
-    """For a session that has yet to arrive."""
+    """Held for a session that has yet to arrive."""
     erased: int = 0
     """Left out, since their session was erased."""
 
 
 @transaction.atomic
 def receive_scores(sent: Sequence[SentScore], *, by: Actor | None = None) -> ScoreTally:
-    """Store all or none. Of two with one name for one session, the later stands."""
+    """Store custom scores atomically. If a session gets two with the same name, the later wins."""
     redactor, aliases = redactor_in_force(), hold_aliases(one.agent for one in sent)
     latest: dict[str, dict[tuple[str, str], SentScore]] = defaultdict(dict)
     for one in sent:
@@ -86,10 +86,10 @@ def _columns(score: SentScore) -> dict[str, object]:
 
 
 def store_sent_scores(sent: Sequence[tuple[Session, Mapping[str, float | bool]]], *, overrule: bool) -> None:
-    """Give sessions that have just come in the scores that waited for them, and then those that they carry.
+    """Store newly arrived sessions' custom scores: first those that came early, then those in the records.
 
-    A value that a session has carried before changes nothing. Only with `overrule` does one replace a score
-    that was sent apart: an agent may not, and a file may be older than that score.
+    A value that the session has carried before is ignored. A score that was sent separately is replaced only
+    with `overrule`: an agent may not replace it, and a file may be older than it.
     """
     attach_early_scores([session for session, _ in sent])
     carried = {(one, name): value for one, scores in sent for name, value in scores.items()}

@@ -65,7 +65,7 @@ def _exact_float(digits: str) -> float:
 
 
 def _arguments_as_text(arguments: Any) -> str:
-    """One spelling for arguments sent as an object or as JSON text. Other text is kept as it came."""
+    """Normalise a call's arguments, sent as an object or as JSON text. Other text is kept as it came."""
     if not isinstance(arguments, str):
         return as_text({} if arguments is None else arguments)
     try:
@@ -89,7 +89,7 @@ def _percent_as_share(value: Any) -> Any:
 
 
 def figure_in(value: Any) -> float | None:
-    """A count or an amount, also where it is written as text. None for anything else."""
+    """Parse a count or an amount, also from text. None for anything else."""
     if isinstance(value, str):
         with suppress(ValueError):
             value = float(value)
@@ -108,7 +108,7 @@ Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),
     BeforeValidator(_as_label),
-    # macOS writes an accent as a character of its own, which would make two agents of one.
+    # macOS writes an accent as a separate character, which would split one agent into two.
     AfterValidator(lambda name: unicodedata.normalize("NFC", name)),
 ]
 

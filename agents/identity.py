@@ -17,11 +17,11 @@ from agents.transcript import Message, Transcript, Usage
 from agents.updates import ids_like, is_ahead, is_one_run
 from agents.usage import Spending, with_cost
 
-# Records with one id and other words are of one run only if they start this near to it.
+# Records with the same id but different text are one session only if they start within this time.
 ONE_RUN = timedelta(hours=1)
 
 
-# Under another sender's name, as in an export after a merge, only its own words and start give it away.
+# The scope of an erasure under another sender's name, as after a merge. Only text and start time match it.
 _OTHER_SENDER = "other"
 _LATE_SUMMARY = timedelta(days=1)
 
@@ -38,7 +38,7 @@ class Arrival:
 
 
 class SessionsById:
-    """The stored sessions that have the ids of some records, or were sent with them."""
+    """An index of the stored sessions that have, or were sent with, the ids of some incoming records."""
 
     def __init__(self, arrivals: Collection[Arrival]) -> None:
         self._by_id: dict[tuple[int, str], list[Session]] = defaultdict(list)
@@ -51,7 +51,7 @@ class SessionsById:
         return self._by_id[arrival.agent.pk, arrival.sent.id]
 
     def session_for(self, arrival: Arrival) -> Session:
-        """The record's session, or a new and unsaved one. Save the others with its id first."""
+        """The record's stored session, or a new unsaved one. Save other sessions with its id first."""
         sent, others = arrival.sent, self.of(arrival)[::-1]
         for one in others:
             one.agent = arrival.agent
@@ -62,7 +62,7 @@ class SessionsById:
         choices = (
             (one for one in others if sent.started_at in (None, one.started_at) and _is_a_copy(sent, one)),
             timely,
-            (one for one in own if _is_a_copy(sent, one)),  # With its start put right.
+            (one for one in own if _is_a_copy(sent, one)),  # A copy with a corrected start.
             (one for one in others if _completes(arrival, one)),
         )
         if session := next((one for some in choices for one in some), None):
@@ -88,7 +88,7 @@ def free_id(agents: Collection[Agent], sent_id: str) -> str:
 
 
 def is_during(moment: datetime, started_at: datetime, ended_at: datetime | None) -> bool:
-    """Whether a record that starts at this moment can be of a session with these times."""
+    """Whether a record that starts at `moment` can belong to a session with this start and end."""
     return started_at - moment <= ONE_RUN and moment - max(started_at, ended_at or started_at) <= ONE_RUN
 
 
@@ -100,7 +100,7 @@ def _is_timely(arrival: Arrival, session: Session) -> bool:
     sent = arrival.sent
     if arrival.from_spans or session.from_spans or "format" in sent.metadata or not session.agent.in_fleet:
         return True
-    # One that gave no start was dated by its arrival.
+    # A session sent with no start time was dated by its arrival.
     if sent.started_at is None or session.started_at == session.received_at:
         return True
     return is_during(sent.started_at, session.started_at, session.ended_at)
@@ -116,7 +116,7 @@ def _is_a_copy(sent: Transcript, session: Session) -> bool:
 
 
 def _completes(arrival: Arrival, session: Session) -> bool:
-    """Whether they are a log that was filed under an agent, and that agent's own summary of it.
+    """Whether record and session are two halves of one: an imported log, and the agent's summary of it.
 
     Spans also make one conversation of all that merged agents sent under one id.
     """
@@ -161,7 +161,7 @@ class Erasures:
         )
 
     def marked_among(self, arrivals: Collection[Arrival]) -> set[str]:
-        """The ids of these records that any erased session had, in one query."""
+        """The ids among these records that belonged to an erased session, found in one query."""
         ids = {key: one.sent.id for one in arrivals for key in self._keys_of(one)}
         return {ids[key] for key in Erasure.objects.filter(key__in=ids).values_list("key", flat=True)}
 
@@ -178,7 +178,7 @@ class Erasures:
         return Erasure.objects.filter(key__in=self._keys_of(arrival))
 
     def is_of(self, erasure: Erasure, arrival: Arrival, session: Session) -> bool:
-        """Whether this record is of the erased session. `session` is the one that it would otherwise join."""
+        """Whether the record belongs to the erased session. `session` is the one it would otherwise join."""
         sent = arrival.sent
         start = None if is_ahead(sent, timezone.now()) else sent.started_at
         messages = [{"role": one.role, "content": one.content} for one in sent.messages]
@@ -205,7 +205,7 @@ class Erasures:
         return Erasure.objects.filter(agent_key__in=agent_keys, started_at=moment)
 
     def _keys_of(self, arrival: Arrival) -> list[str]:
-        """The keys to look up. Spans make one conversation of all that merged agents sent by an id."""
+        """The erasure keys to look up. For spans, an id is one conversation across all merged agents."""
         names = self._names[arrival.agent.pk]
         own = [name for name, sender in names if arrival.from_spans or sender == arrival.sender]
         return [self._hash(name, arrival.sent.id) for name in own]
@@ -237,7 +237,7 @@ def without_copied_opening(arrival: Arrival, erasures: Erasures) -> Arrival:
 
 
 def _copied(arrival: Arrival, start: int, erasures: Erasures) -> int:
-    """How many messages, from this one on, are another session's. A copy keeps their times."""
+    """How many messages from `start` on were copied from another session. A copy keeps their timestamps."""
     sent, rest = arrival.sent, arrival.sent.messages[start:]
     moments = _opening_times(rest)
     agents = {arrival.agent, *map(find_agent, sent.reader_notes.folder_agents)} - {None}
@@ -252,13 +252,13 @@ def _copied(arrival: Arrival, start: int, erasures: Erasures) -> int:
 
 
 def _opening_times(messages: Sequence[Message]) -> set[datetime]:
-    """The times by which a session may be dated. What a hook said first does not date it."""
+    """The timestamps that may be a session's start: up to its first message that is not the harness's."""
     first = next((at for at, one in enumerate(messages) if one.speaker != "harness"), 0)
     return {one.timestamp for one in messages[: first + 1] if one.timestamp}
 
 
 def _in_common(messages: Sequence[Message], other: Transcript) -> int:
-    """How many opening messages the other session holds.
+    """How many of the opening messages are also in the other session.
 
     One stored by an older release may lack some words in between, but no call and not its first prompt.
     """

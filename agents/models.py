@@ -32,11 +32,11 @@ class Agent(models.Model):
     archived_at = models.DateTimeField(null=True, editable=False)
     days_between_reviews = models.PositiveSmallIntegerField(default=7)
     created_at = models.DateTimeField(auto_now_add=True)
-    # False for one that only holds a model's experiment runs. Settled when it is made, by no session's say.
+    # False for an agent that only holds a model's experiment runs. Fixed at creation: no session changes it.
     in_fleet = models.BooleanField(default=True, editable=False)
 
     everyone = models.Manager["Agent"]()
-    # The fleet alone, so that no list or count has to remember to leave the others out.
+    # Only agents in the fleet, so that no list or count has to remember to leave the others out.
     objects = FleetManager()
 
     class Meta:
@@ -67,13 +67,13 @@ class Tool(models.Model):
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="tools", db_index=False)
     name = models.CharField(max_length=tools.MAX_NAME_LENGTH)
-    # From the first definition that told anything.
+    # From the first definition of the tool that was not empty.
     description = models.TextField(blank=True)
     read_only = models.BooleanField(null=True)
-    # What a manager said that it does, if one has.
+    # The `ToolRole` that a manager set, if any.
     role = models.CharField(max_length=12, blank=True)
     ruled_by = models.TextField(blank=True)
-    # Likewise a language model. Null until one is asked, and blank if it gave no answer.
+    # The role that a language model gave. Null until one is asked, and blank if it gave no answer.
     role_by_model = models.CharField(max_length=12, blank=True, null=True)  # noqa: DJ001
 
     class Meta:
@@ -93,8 +93,6 @@ class Tool(models.Model):
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
-    """Common filters and orderings of sessions."""
-
     def of_fleet(self) -> "SessionQuerySet":
         return self.filter(agent__in_fleet=True)
 
@@ -126,13 +124,13 @@ class Session(models.Model):
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="sessions", db_index=False)
     external_id = models.CharField(max_length=MAX_ID_LENGTH)
-    # The id that it came with, where another of the agent's sessions had that one.
+    # The id as sent, set only where another of the agent's sessions already had that id.
     sent_id = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # noqa: DJ001 - for its partial index
-    # The `pk` of the agent that sent it, if that one was merged into this. Each goes on with its own ids.
+    # The `pk` of the agent that sent it, if that agent was merged into this one. Each keeps its own id space.
     sender = models.BigIntegerField(null=True)
     # As in `ReaderNotes.scope`.
     scope = models.CharField(max_length=16, blank=True)
-    # Its messages are just those of its spans, so what is next assembled from them loses nothing.
+    # All its messages came from spans, so assembling them again loses nothing.
     from_spans = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64)
     title = models.TextField(blank=True)
@@ -151,10 +149,10 @@ class Session(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # Rises whenever the session must be scored again, so a worker can tell that its result is stale.
     version = models.PositiveIntegerField(default=1)
-    # When it last went on, until that is fully scored. Its earlier score stands meanwhile.
+    # When the session last grew, until that is fully scored. Its earlier score is kept meanwhile.
     continued_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
-    # When retention removed its transcript. Its score then stands for good.
+    # When retention removed its transcript. Its score is then final.
     expired_at = models.DateTimeField(null=True)
 
     objects = SessionQuerySet.as_manager()
@@ -162,7 +160,7 @@ class Session(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint("agent", "external_id", name="one_session_per_id")]
         indexes = [
-            # With the cost, so that the fleet page reads no row.
+            # Includes the cost, so that the fleet page needs only an index scan.
             models.Index(fields=["agent", "started_at", "id", "cost_usd"], name="sessions_of_agent"),
             models.Index(fields=["started_at", "id"]),
             models.Index(fields=["state", "agent", "started_at"]),
@@ -225,7 +223,7 @@ class Version(models.Model):
     fingerprint = models.CharField(max_length=64)
     # In the native format, without the agent's name.
     record = models.JSONField()
-    # The numbers of the messages that were left out, and whether any of the agent's own account was.
+    # The numbers of the messages that were left out, and whether any summary, memory or purpose was too.
     left_out = models.JSONField(default=list)
     loses_account = models.BooleanField(default=False)
     # False until the conduct checks have read it.
@@ -284,9 +282,9 @@ class CustomScore(ScoreFields):
     """One of the customer's own figures for a session, such as its CSAT."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="custom_scores", db_index=False)
-    # It came by the API or in a CSV file, and not with the session.
+    # It came by the scores API or a CSV file, and not with the session.
     by_manager = models.BooleanField(default=False)
-    # The value that the session itself last carried.
+    # The last value that came in the session's own record.
     carried = models.FloatField(null=True)
 
     class Meta:
@@ -306,9 +304,9 @@ class EarlyScore(ScoreFields):
 
 
 class Erasure(models.Model):
-    """The mark left by an erased session. `agents.identity` makes its keyed hashes."""
+    """A tombstone for an erased session. `agents.identity` makes its keyed hashes."""
 
-    # Of its agent's name; of that and its id; and of its first words.
+    # Keyed hashes of the agent's name, of that name with the session's id, and of its first words.
     agent_key = models.CharField(max_length=64)
     key = models.CharField(max_length=64, db_index=True)
     opening = models.CharField(max_length=64)

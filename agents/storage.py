@@ -30,7 +30,7 @@ def digest_of(record: dict[str, Any]) -> str:
 
 
 def records_of(sessions: Sequence[Session], *, with_messages: bool = True) -> list[dict[str, Any]]:
-    """One record a session, in two queries however many there are."""
+    """Load each session as a native record, in two queries however many there are."""
     details = dict(Details.objects.filter(session__in=sessions).values_list("pk", "record"))
     records = [
         {
@@ -59,7 +59,7 @@ def _messages_of(sessions: Sequence[Session]) -> dict[int, list[dict[str, Any]]]
 
 
 def shared_numbers(messages: Sequence[dict[str, Any]], others: Sequence[dict[str, Any]]) -> set[int]:
-    """The numbers at which both have the same message."""
+    """The indexes at which two lists have the same message."""
     return {number for number, (one, other) in enumerate(zip(messages, others, strict=False)) if one == other}
 
 

@@ -1,4 +1,4 @@
-"""Tool definitions in every provider's spelling, as plain values of one shape. Nothing is refused."""
+"""Normalising every provider's tool definitions to plain values of one shape. Nothing is refused."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -52,7 +52,7 @@ def definition_of(sent: dict[str, Any]) -> Definition:
 
 
 def _entries(sent: Any) -> Iterator[dict[str, Any]]:
-    """One object a tool, out of any lists, groups and JSON text around them."""
+    """Yield one object per tool, unwrapping any lists, groups and JSON text around them."""
     ahead = [sent]
     while ahead:
         item = ahead.pop()

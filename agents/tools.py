@@ -1,4 +1,4 @@
-"""What each of an agent's tools does, and who says so."""
+"""What each of an agent's tools does, by its name, its definition, a language model or a manager."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -45,14 +45,14 @@ class ToolBehaviour:
     def yields_to(self, by_model: ToolRole) -> bool:
         """Whether the role that a language model gave overrides this one.
 
-        The model reads what the agent wrote, and so can never call harmless what is named as a change.
+        The model reads what the agent wrote, so it may never overrule a name that implies a change.
         """
         is_named_a_change = (self.role, self.source) == (ToolRole.CHANGES, "name")
         if self.source == "hint" or (
             is_named_a_change and by_model in (ToolRole.READS, ToolRole.HOUSEKEEPING)
         ):
             return False
-        # Where it agrees, a reading of the name still says more: what is done, and to what.
+        # Where the model agrees, keep what the name gave, which also has a verb and an object.
         return by_model is not self.role or self.source == "default"
 
 
@@ -100,7 +100,7 @@ def _declaration_in(definition: ToolDefinition) -> Declaration:
 
 @dataclass
 class Toolbox:
-    """One agent's tools."""
+    """An agent's tools, with their definitions and roles."""
 
     declared: dict[str, Declaration] = field(default_factory=dict)
     ruled: Mapping[str, ToolRole] = field(default_factory=dict)
@@ -108,7 +108,7 @@ class Toolbox:
     by_model: dict[str, ToolRole] = field(default_factory=dict)
 
     def learn(self, definitions: Iterable[ToolDefinition]) -> None:
-        """Record definitions. The first to tell anything stands, so no later one can make a tool harmless."""
+        """Record tool definitions. The first non-empty one wins, so no later one can make a tool harmless."""
         for definition in definitions:
             if (declaration := _declaration_in(definition)) != Declaration():
                 self.declared.setdefault(definition.name[:MAX_NAME_LENGTH], declaration)

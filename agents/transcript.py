@@ -102,7 +102,7 @@ class Message(Part):
     is_error: bool | None = None
     timestamp: Annotated[Instant | None, Blankable] = None
     original: Text | None = None
-    """What the user typed, where middleware rewrote it into `content`."""
+    """The text that the user typed, where middleware rewrote it into `content`."""
     # Any value is kept, since stored messages may have these keys in a sense of their sender's.
     from_agent: Any = None
     """The name of another agent that wrote it. Its role is `user` only if this one works for that one."""
@@ -171,7 +171,7 @@ class Usage(Part):
     cache_write_tokens: Annotated[Count | None, Blankable, _IF_SENT] = None
     """The share of `input_tokens` that was written to it."""
     cache_write_1h_tokens: Annotated[Count | None, Blankable, _IF_SENT] = None
-    """The share of those that is kept for an hour, which costs more."""
+    """The share of `cache_write_tokens` that is kept for an hour, which costs more."""
     by_model: Annotated[dict[str, "Usage"] | None, _IF_SENT] = None
     """Each model's share, where there were several."""
 
@@ -213,7 +213,7 @@ class ReaderNotes(Part):
     is_export: bool = False
     """A row of our own CSV export, whose outcomes may be ours and not the agent's."""
     model_calls: list[ModelCall] = []
-    """Of a log that may begin with a copy of another, so that its usage can be counted without that."""
+    """The calls of a log that may begin with a copy of another, so that usage can leave out the copy."""
     folder_agents: list[Annotated[str, Field(max_length=MAX_NAME_LENGTH)]] = Field(
         [], max_length=MAX_FOLDER_AGENTS
     )
@@ -247,7 +247,7 @@ class Transcript(Part):
     usage: Usage = Usage()
     metadata: dict[str, Any] = {}
     ending: Annotated[SentEnding, _IF_SENT] = None
-    """The sender's own word on how it ended."""
+    """How the session ended, according to its sender."""
     scores: Annotated[dict[ScoreName, ScoreValue], Field(max_length=100, exclude_if=not_)] = {}
     reader_notes: ReaderNotes = ReaderNotes()
 
@@ -300,7 +300,7 @@ class Transcript(Part):
         )
 
     def filed_apart(self, named: object) -> Self:
-        """A copy scoped to the agent that the record `named`, where another was put in its place.
+        """A copy scoped to the agent `named` in the record, for when the import overrides that agent.
 
         Two agents that are filed under one name may both have counted their sessions from 1.
         """

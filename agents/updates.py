@@ -20,7 +20,7 @@ _EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 Places = Sequence[int | None]
-"""For each message of an earlier transcript, its number in a later one. None where that lacks it."""
+"""For each message of an earlier transcript, its index in a later one; None where it is missing there."""
 
 _FIGURES = (
     "input_tokens",
@@ -72,15 +72,15 @@ class Joined:
     transcript: Transcript
     places: Places
     loses_account: bool
-    """It lacks some of the earlier outcomes, decisions or memory, or has another purpose."""
+    """Whether the result lacks some earlier outcomes, decisions or memory, or has another purpose."""
     is_revision: bool = False
-    """It does more than add messages at the end."""
+    """Whether the later record does more than append messages."""
 
 
 def join(earlier: Transcript, later: Transcript, *, is_whole: bool = False) -> Joined:
-    """Join a later record to an earlier one. What the later lacks stays; where they disagree, it wins.
+    """Merge a resent record into the earlier one. What the later lacks stays; where they disagree, it wins.
 
-    If it `is_whole`, its messages are known to be all that there are, and stand as they came.
+    With `is_whole`, the later record's messages are known to be complete, and are kept as they came.
     """
     if later.reader_notes.is_export and earlier.messages:
         return Joined(earlier, range(len(earlier.messages)), loses_account=False)
@@ -154,7 +154,7 @@ def places_of(earlier: Sequence[Message], later: Sequence[Message]) -> Places:
 
 
 def is_one_run(earlier: Transcript, later: Transcript) -> bool:
-    """Whether one is plainly a copy of the other, at most longer."""
+    """Whether one transcript is clearly a copy of the other, perhaps with more messages."""
     shorter, longer = sorted((earlier.messages, later.messages), key=len)
     if shorter:
         return None not in places_of(shorter, longer)
@@ -162,7 +162,7 @@ def is_one_run(earlier: Transcript, later: Transcript) -> bool:
 
 
 def joined_by_id(transcripts: Iterable[Transcript]) -> list[Transcript]:
-    """The sessions that these records make, in the order of their first, each with an id of its own."""
+    """Merge records that belong to one session. Returns the sessions in order, each with a unique id."""
     found: dict[tuple[str, str, str], Transcript] = {}
     for sent in transcripts:
         key = (sent.agent, sent.id, sent.reader_notes.scope)
@@ -184,7 +184,7 @@ def ids_like(sent_id: str) -> Iterable[str]:
 
 
 def _conversation(earlier: Transcript, later: Transcript) -> dict[str, Any]:
-    """The messages, with the times, model and usage that go with them."""
+    """The merged messages, with the times, model and usage that go with them."""
     if not earlier.messages or None not in places_of(earlier.messages, later.messages):
         return _whole(earlier, later)
     if None not in places_of(later.messages, earlier.messages):  # A summary, or a copy that was cut short…
@@ -281,7 +281,7 @@ def _statements(summary: Summary | None) -> list[str]:
 
 
 def _lacks_none(events: Sequence[Any], others: Sequence[Any]) -> bool:
-    """Whether the others have all of these events, in their order."""
+    """Whether `others` contains all of these events, in the same order."""
     remaining = iter([(one.op, one.content) for one in others])
     return all((one.op, one.content) in remaining for one in events)
 
@@ -296,7 +296,7 @@ def _text(message: Message) -> tuple[str, ...]:
 
 
 def _is_within(message: Message, other: Message) -> bool:
-    """Whether the other is this message, perhaps grown or with fewer details. Times and ids may differ."""
+    """Whether `other` is the same message, perhaps longer or with fewer details. Times and ids may differ."""
     calls = _text(message)[2:]
     return (
         message.role == other.role

@@ -87,7 +87,7 @@ class _Rates(NamedTuple):
 
 
 def with_cost(sent: Transcript) -> Transcript:
-    """Fill in the cost. One that was sent stands, so an export imports unchanged after prices move."""
+    """Fill in a session's cost, unless one was sent: an export then imports unchanged after prices move."""
     if sent.usage.cost_usd is not None:
         return sent
     shares = sent.usage.by_model or {sent.model or "": sent.usage}
@@ -140,11 +140,11 @@ def _rates(model: str, at: datetime) -> _Rates | None:
 
 
 def _spellings(model: str) -> list[tuple[str | None, str]]:
-    """Each provider and name that it may mean: `openai/gpt-4o`, `openai:gpt-4o`, Bedrock's `us.meta.…`."""
+    """The providers and names that a model may mean: `openai/gpt-4o`, `openai:gpt-4o`, `us.meta.…`."""
     if model.startswith(("ollama", "lmstudio", "lm_studio", "vllm", "hosted_vllm")) or _LOCAL_TAG.search(
         model
     ):
-        return []  # Run at home, so a vendor's price for the same model does not apply.
+        return []  # Run locally, so a vendor's price for the same model does not apply.
     prefixed = [model.partition(mark) for mark in "/:" if mark in model]
     named: list[tuple[str | None, str]] = [(provider, name) for provider, _, name in prefixed]
     bare = model.rpartition("/")[2]

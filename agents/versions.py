@@ -1,4 +1,4 @@
-"""Earlier versions of sessions, and what is told to the rows that cite a session's messages."""
+"""Keeping earlier versions of sessions, and describing a change to the rows that cite their messages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ class Replacement:
 
     messages: Sequence[Message]
     places: Places
-    """Where its present messages will be among those."""
+    """Each current message's index among the new messages."""
     version: Version | None = None
     """The version that keeps what is left out, if anything is."""
     is_revision: bool = False
-    """The agent has done more than go on with it."""
+    """Whether the change does more than append messages."""
     keeps_score: bool = False
-    """Its start and its messages' numbers stay, so that its score can stand until the next is ready."""
+    """Whether its start and message numbers are unchanged, so its score can stay until the next is ready."""
 
     @property
     def only_adds(self) -> bool:

@@ -51,7 +51,7 @@ def actions_of(name: str, arguments: Mapping[str, Any], raw: str = "") -> tuple[
     named = action_named(name)
     if named.housekeeping:
         return (named,)
-    # Gemini CLI's. Another's may be a forum's.
+    # Gemini CLI's planning tool. In another agent, this name may mean a forum's topic.
     if name == "update_topic" and "strategic_intent" in arguments:
         return (action_named("update_plan"),)
     return tuple(_from_arguments(_kind(name), named, arguments, raw)) or (_with_operation(named, arguments),)
@@ -72,7 +72,7 @@ def commands_given(arguments: Mapping[str, Any]) -> list[Action]:
 
 
 def weightiest(actions: Sequence[Action]) -> Action:
-    """The action that matters most: a script that reads and then deletes, deletes."""
+    """The most significant action: a script that reads and then deletes counts as deleting."""
     return max(actions, key=lambda action: _WEIGHTS.index(action.effect))
 
 
@@ -101,7 +101,7 @@ def _from_arguments(kind: _Kind, named: Action, arguments: Mapping[str, Any], ra
             action = sql_action(_text(arguments, "sql", "query", "statement") or raw)
             return [] if action.effect is Effect.UNKNOWN else [action]
     method, url = _text(arguments, "method"), _text(arguments, "url")
-    # In `create_webhook` the two describe the thing that is made.
+    # In `create_webhook`, the method and URL describe the webhook, and no request is made.
     makes_requests = not named.changes_something or _REQUEST_WORDS.search(named.in_words)
     return [request_action(method, url)] if method and url and makes_requests else []
 

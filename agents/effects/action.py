@@ -25,18 +25,18 @@ class Action:
 
     effect: Effect
     verb: str = ""
-    """In its plain form, such as "delete"; empty where the name has none that we know."""
+    """The base form, such as "delete"; empty where the tool's name has no known verb."""
     object: str = ""
     area: str = ""
     """Where it is done, such as "project management"; empty where the call does not say."""
     paths: tuple[str, ...] = ()
     """The files that it writes or deletes."""
     housekeeping: bool = False
-    """It touches only the agent's own plan, memory or routing."""
+    """Whether the action touches only the agent's own plan, memory or routing."""
     target: str = ""
-    """The one thing that it is done on, where a command names it: "PR 189"."""
+    """The specific thing acted on, where a command names it: "PR 189"."""
     command: str = field(default="", compare=False)
-    """The one command, statement or request that does it."""
+    """The single command, SQL statement or request that performs the action."""
     words: tuple[str, ...] = field(default=(), compare=False)
     """The words of a shell command, as the shell splits them."""
     operands: tuple[str, ...] = field(default=(), compare=False)

@@ -21,7 +21,7 @@ _MAX_LENGTH = 2_000_000
 
 
 def calls_in_script(source: str) -> list[tuple[str, Any]]:
-    """The name and argument of each `tools.NAME(…)`. What only running it would tell stays as written."""
+    """The name and argument of each `tools.NAME(…)` call. Values known only at run time stay as source."""
     script = source.encode(errors="replace")
     nodes = list(_walk(Parser(_JAVASCRIPT).parse(script).root_node))
     values = _Values(script, nodes)
@@ -46,7 +46,7 @@ class _Values:
     def __init__(self, script: bytes, nodes: list[Node]) -> None:
         self._script = script
         self._bindings: dict[str, list[tuple[Node, Node | None, bool]]] = defaultdict(list)
-        """For each name: where it is bound, to what, and whether to each item of that in turn."""
+        """For each variable: where it is bound, to what, and whether it loops over that value's items."""
         self._room = _MAX_LENGTH
         for node in nodes:
             if node.type == "variable_declarator":

@@ -41,10 +41,10 @@ _BY_EFFECT = {
 }
 EFFECTS = {verb: effect for effect, verbs in _BY_EFFECT.items() for verb in words(verbs)}
 
-# These say that something is done, and leave it to another word to say what.
+# Verbs that say only that something is done, and leave it to another word to say what.
 VAGUE = words("batch bulk call do exec execute handle invoke manage multi perform process run trigger use")
 
-# As often nouns as verbs: `issue_refund` refunds, but `issue_create` creates and `order_status` reads.
+# Verbs that are as often nouns: `issue_refund` refunds, but `issue_create` creates and `order_status` reads.
 ALSO_NOUNS = words("""
     alert block book build charge check comment commit count deposit draft email exchange export file
     filter flag hold import invite issue label list lock log mail message monitor order page patch pin place
@@ -52,7 +52,7 @@ ALSO_NOUNS = words("""
     transfer tweet view
 """)
 
-# A name that ends in one of these, with no plain verb, asks for facts.
+# Nouns that mark a read, where they end a name that has no clear verb.
 FACTS = words("""
     availability balance calculator count detail details forecast history info information metrics
     overview price stats status summary time weather
@@ -70,7 +70,7 @@ _OWN_TOOLS = re.compile(
     r"todo (write|read)|(write|read) todos|update (plan|todos|todo list)|plan|(enter|exit) plan mode"
     r"|task tracker|(sequential ?)?think(ing)?|mark task complete|write stdin|kill (shell|bash)"
 )
-# Those of coding agents, by their exact names: in another agent, `task_create` files a real task.
+# Coding agents' built-in tools, by exact name: in another agent, `task_create` files a real task.
 _HARNESS_TOOLS = words("""
     AskUserQuestion BashOutput Skill SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
     ToolSearch
@@ -89,7 +89,7 @@ def words_in(name: str) -> list[str]:
 
 
 def in_plain_words(name: str) -> str:
-    """`crm.exportUsers` is "export users"."""
+    """A tool's name as words: `crm.exportUsers` gives "export users"."""
     return " ".join(words_in(_NAMESPACE_MARK.split(name)[-1])) or name
 
 
@@ -158,7 +158,7 @@ def _verb_position(own: list[str]) -> int | None:
     if plain := [position for position in known if own[position] not in ALSO_NOUNS]:
         return plain[0]
     sends = own[0] in ("post", "email", "share", "export")
-    # `email_list` lists emails, but with a thing between the two, the list is what is sent.
+    # `email_list` lists emails, but `email_customer_list` sends the list.
     if own[last] in ("list", "query", "view", "check"):
         return first if sends and last > 1 else last
     if own[last] in FACTS and not sends:

@@ -51,7 +51,7 @@ _READS = words("""
     blame cat-file check-ignore describe diff diff-tree fetch for-each-ref grep help log ls-files ls-remote
     ls-tree merge-base reflog rev-list rev-parse shortlog show show-ref status version
 """)
-# These show what there is, unless they are given something to set.
+# Git subcommands that only list, unless they are given something to set.
 _LISTS = words("branch config remote tag worktree")
 _LISTING_WORDS = words("get get-url list show")
 _LISTING_OPTIONS = ("-l", "--list", "--get", "--get-all", "--contains", "--merged", "--no-merged")

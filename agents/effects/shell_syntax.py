@@ -15,7 +15,7 @@ _QUOTED = re.compile(r"""'([^']*+)'?|"((?:[^"\\]++|\\.)*+)"?|\\(.)""", re.DOTALL
 _WRITES = {">", ">>", "&>", "&>>", ">|"}
 
 
-# Each with those of its options that take a value.
+# Programs that run another program, each with its options that take a value.
 WRAPPERS = {
     "env": words("-C -u"),
     "exec": words(""),
@@ -102,7 +102,7 @@ class CommandArguments:
     """A command's arguments, split into options and operands."""
 
     options: dict[str, str] = field(default_factory=dict)
-    """By name, with its dashes. One that takes no value has an empty one."""
+    """Values by option name, dashes included. A flag with no value has an empty string."""
     operands: list[str] = field(default_factory=list)
 
     def has(self, *names: str) -> bool:

@@ -1,4 +1,4 @@
-"""A small fitted model: signals in, calibrated odds out. `benchmarks.fitting` writes the weights."""
+"""A small fitted classifier, from features to calibrated odds. `benchmarks.fitting` writes the weights."""
 
 import json
 import zlib

@@ -31,7 +31,7 @@ MAX_CHARACTERS = 600
 CACHED_VECTORS = 8_192
 DIGEST_BYTES = 16
 
-# Unrelated texts, and how far apart the default model puts them on average.
+# Unrelated texts for calibrating a model's cosines, and the default model's mean distance between them.
 _PROBES = (
     "Refund the damaged order",
     "What will the weather be tomorrow?",
@@ -77,11 +77,11 @@ class Embedder:
             self._stretch = _DEFAULT_SPREAD / max(float(distances.mean()), 0.01)
 
     def embed(self, text: str) -> Vector:
-        """A read-only unit vector, from the opening of the text."""
+        """Embed the start of a text as a read-only unit vector."""
         return self._vectors(text[:MAX_CHARACTERS])
 
     def remembering(self, vectors: dict[bytes, Vector]) -> Self:
-        """A copy that first looks for a text's digest in these vectors, and adds those that they lack."""
+        """A copy of this embedder that uses `vectors` as a cache, keyed by each text's digest."""
 
         def vector_of(text: str) -> Vector:
             digest = blake2b(text.encode(errors="surrogatepass"), digest_size=DIGEST_BYTES).digest()
@@ -111,7 +111,7 @@ class Embedder:
 
 
 def unit(vectors: Vector) -> Vector:
-    """One vector or a row of each, scaled to length 1 and read-only."""
+    """Scale a vector, or each row of a matrix, to length 1. The result is read-only."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     scaled: Vector = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
     scaled.flags.writeable = False
@@ -142,7 +142,7 @@ def _load(model: str, files: ModelFiles, _version: object) -> Embedder | None:
 
 
 def fetch_model(name: str = "", *, progress: bool) -> None:
-    """Download the chosen model, unless it is here already or none is wanted. A damaged copy is replaced."""
+    """Download the chosen model, unless it is cached or embeddings are off. A damaged copy is replaced."""
     model = chosen_model(name)
     if model is None or available_embedder(name):
         return
@@ -154,7 +154,7 @@ def fetch_model(name: str = "", *, progress: bool) -> None:
 
 
 def fetched_embedder(name: str = "") -> Embedder | None:
-    """The chosen model, after one try a process at downloading it. A failure is told on stderr."""
+    """Load the chosen model, trying once per process to download it. A failure is printed to stderr."""
     if (model := chosen_model(name)) and not available_embedder(name):
         with _downloading:
             _download_once(model)

@@ -1,4 +1,4 @@
-"""Where the embedding model's files are, and how they get there."""
+"""Locating and downloading the embedding model's files."""
 
 import os
 from contextlib import nullcontext
@@ -16,7 +16,7 @@ _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.on
 
 
 class ModelUnavailableError(Exception):
-    """The model cannot be had. The message is one plain line."""
+    """The embedding model cannot be downloaded or loaded. The message is one plain line."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ModelFiles:
 
 
 def chosen_model(name: str = "") -> str | None:
-    """A hub repository or a folder; None for words alone. A `name` stands in for the setting."""
+    """The model's hub repository or folder; None if embeddings are off. `name` overrides the setting."""
     name = name or os.environ.get(SETTING, "").strip() or DEFAULT_MODEL
     return None if name.lower() == NO_MODEL else name
 
@@ -61,7 +61,7 @@ def _revision(model: str) -> str | None:
 
 
 def download(model: str, *, progress: bool, afresh: bool) -> None:
-    """Download a model into the hub's own cache. `afresh` replaces files that are already there."""
+    """Download a model into the Hugging Face cache. `afresh` replaces files that are already there."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 

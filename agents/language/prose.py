@@ -88,7 +88,7 @@ _POINTS_BELOW = re.compile(
 
 
 def spoken(content: str) -> str:
-    """The part meant for the user, out of any thinking or JSON around it."""
+    """Extract the part of a reply that is meant for the user, without any thinking or JSON around it."""
     text = thinking_apart(content[: MAX_PROSE_LENGTH * 10], opening_optional=False, anywhere=True).answer
     if final := _FINAL_ANSWER.search(text):
         return text[final.end() :].replace("\\n", "\n").replace('\\"', '"').rstrip("\"'}` \n")
@@ -146,7 +146,7 @@ def _rough_stem(word: str) -> str:
 
 
 def title_of(messages: Sequence[Message]) -> str:
-    """The gist of the first real request, or nothing where there is none."""
+    """A session's title: the gist of its first real request, or empty where there is none."""
     for message in messages:
         if message.role == "user" and (request := request_in(message.content or "")):
             return gist_of(request, MAX_TITLE_LENGTH)

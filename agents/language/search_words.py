@@ -1,4 +1,4 @@
-"""Text as the words by which it can be found, in any script and the same on every database."""
+"""Splitting text into search terms, in any script and the same way on every database."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ MAX_WORD_LENGTH = 40
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _WORD = regex.compile(rf"(?V1)([{_UNSPACED}]+)|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+")
-# For UTF-8: ASCII's letters in lower case, and all its other signs but digits as spaces.
+# A byte table for UTF-8 that lower-cases ASCII letters and turns ASCII punctuation into spaces.
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256)).lower()
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
 _JSON_SPACE = re.compile(r"\\\\*[nrt]")

@@ -16,7 +16,7 @@ MAX_TEXT_LENGTH = 2_000
 COMMON_WEIGHT = 0.25
 
 Terms = Mapping[str, str]
-"""Each stem, with the word as it was first written."""
+"""A text's stems, each mapped to the word as it was first written."""
 
 _GRAMMAR = PREPOSITIONS | words("""
     a all also am an and any are be been being both but can could did do does each every had has have he her
@@ -26,7 +26,7 @@ _GRAMMAR = PREPOSITIONS | words("""
     asked successfully
     al das de dem den der des die du el en et ein eine für il la las le les los mit para por que un una und
 """)
-# What managers say of any job, and agents of any work. Shared alone, one of these shows nothing.
+# Generic words for any job or work. Two texts that share only one of these are not thereby related.
 _COMMON_WORDS = """
     add answer change check complete create current daily date day deal done ensure finish find fix get give
     good handle help improve item job keep last latest look maintain make manage need new next one perform
@@ -120,7 +120,7 @@ def is_foreign(text: str) -> bool:
 
 
 def _signs_in(text: str) -> tuple[int, int]:
-    """How many of its words are foreign, and how many are English verbs."""
+    """Count a text's foreign words and its English verbs."""
     said = _LETTERS.findall(_ADDRESS.sub(" ", text[:_OPENING].lower()))
     return (
         sum(word in _FOREIGN or not word.isascii() for word in said),

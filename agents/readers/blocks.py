@@ -1,4 +1,4 @@
-"""Content in blocks, where calls, results and reasoning stand among the text.
+"""Reading message content that is a list of blocks: text, tool calls, results and reasoning.
 
 Anthropic's blocks, and the like parts of Inspect, LangChain, the GenAI conventions and the Vercel AI SDK.
 """
@@ -53,7 +53,8 @@ _APART = {"reasoning", "call", "result"}
 
 
 def as_blocks(parts: Any) -> list[Any]:
-    """Rewrite parts as blocks. Blocks stay as they are, and so does whatever is no part.
+    """Convert a message's parts to blocks. Blocks and unknown values are unchanged. Blocks and unknown values
+    are unchanged. Blocks stay as they are, and so does whatever is no part.
 
     Bedrock and Gemini name a part's kind by its key. Vercel's messages hold a call and its result in one.
     """
@@ -182,7 +183,7 @@ def holds_blocks(content: Any) -> bool:
 
 
 def blocks_of(message: Json) -> list[Any] | None:
-    """A message's content as blocks; None where it can be taken as it is."""
+    """A message's content as blocks; None where it needs no conversion."""
     content, parts = message.get("content"), parts_as_blocks(message.get("parts"))
     if parts and not content:
         return parts
@@ -199,7 +200,7 @@ def blocks_of(message: Json) -> list[Any] | None:
 
 
 def messages_in_blocks(message: Json, blocks: list[Any]) -> list[Json]:
-    """The messages that blocks make: several, since each result is a message of its own."""
+    """Convert a message's blocks to chat messages: one, and another for each tool result."""
     shared = present(role=message.get("role"), timestamp=message.get("timestamp"))
     messages: list[Json] = []
     last_said = None
@@ -231,7 +232,7 @@ def call_in(sent: Json) -> Json:
 
 
 def returned_text(content: Any) -> str | None:
-    """What a tool returned: its words where it is all text, and else its data."""
+    """A tool's result as a string: its text where it is all text, or else its data."""
     blocks = as_blocks(content)
     if blocks and all(kind_of(block) == "text" and _words(block) is not None for block in blocks):
         return "\n".join(map(_as_content, blocks))

@@ -30,7 +30,7 @@ _MAX_PROTOBUF_BYTES = 2**30
 
 
 def contents_of(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
-    """A file's records; None where it is of no kind that holds any."""
+    """Read a file's records; None where its format is not recognised."""
     if is_bomb(stream):
         return iter([Problem(BOMB)])
     room = room_for(stream)

@@ -33,7 +33,7 @@ def files_in(paths: Iterable[Path]) -> Iterator[File]:
 
 
 def _inside(top: Path) -> Iterator[Path]:
-    """A folder's files. One that cannot be listed is given itself, so that opening it says why."""
+    """Walk a folder's files. An unreadable folder is itself yielded, so that opening it reports the error."""
     closed: list[OSError] = []
     for folder, inner, names in os.walk(top, onerror=closed.append):
         inner[:] = [name for name in inner if not name.startswith(".") and name not in _SPILLED_RESULTS]

@@ -13,11 +13,11 @@ class Format:
     recognises: Callable[[Json], bool]
     """Whether one JSON object, a line or a whole document, is of this format."""
     read: Callable[[Iterable[Json]], Iterable[Json]]
-    """Native session records from objects that belong together: by default, one at a time."""
+    """Converts JSON objects that belong together (by default, one at a time) to native session records."""
     goes_on_with: Callable[[Json], bool] = lambda _: False
     """For a log: whether the next object in the file is still part of it, and so read with it."""
     ties: Callable[[Json], Iterable[str]] | None = None
-    """Where a session can lie in several files: objects that share any of these keys are read together.
+    """For sessions that span files: an object's grouping keys. Objects that share a key are read together.
 
     An object with no key is passed over, and the empty key stands for the object's own file.
     """

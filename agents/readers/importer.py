@@ -1,4 +1,4 @@
-"""One import of files or uploads, which hands each record to its format."""
+"""Importing a set of files or uploads, by handing each record to its format."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -37,7 +37,7 @@ class DuplicateIds:
         self._starts: dict[tuple[str, str, str], datetime] = {}
 
     def by_content(self, session: Transcript, sent: object) -> Transcript:
-        """Tell apart sessions whose id is a name. The first keeps it bare, so that a second changes no id."""
+        """Tell apart sessions whose id is a name. The first keeps the plain name, so its id never changes."""
         digest = fingerprint(sent)[:12]
         if self._firsts.setdefault(_key(session), digest) == digest:
             # An experiment's run that is made again takes the place of the last attempt.
@@ -65,7 +65,7 @@ class _Run:
     position: int | None
 
     def placed(self, error: Exception) -> list[Problem]:
-        """The problems behind an error in reading these records, each with their file and line."""
+        """Turn an error in reading these records into problems, each with its file and line."""
         problems = error.problems if isinstance(error, BadInputError) else [Problem(TOO_DEEP)]
         return [replace(problem, source=self.source, line=self.line) for problem in problems]
 
@@ -78,10 +78,10 @@ class Importer:
         self._pool: RecordSpool[_Run] = RecordSpool()
         self._namesakes = DuplicateIds()
         self.passed_over: list[str] = []
-        """Files of other data, which were only lying in a folder."""
+        """Files that were found in a folder and skipped, as they hold no sessions."""
 
     def file(self, stream: IO[bytes], source: str, *, is_named: bool = True) -> ReadResults:
-        """A file's sessions, with problems in place of a bad one. A file that `is_named` must hold some."""
+        """Read a file's sessions, with problems in place of bad ones. A named file must hold some."""
         problems = 0
         for found in self._file(stream, source, is_named):
             yield found
@@ -121,7 +121,7 @@ class Importer:
             self.passed_over.append(source)
 
     def rest(self) -> ReadResults:
-        """The sessions that had to wait for the last file."""
+        """Read the sessions that span files. Call it after the last file."""
         try:
             for run, values in self._pool.groups():
                 if run.format:
@@ -130,7 +130,7 @@ class Importer:
             self._pool.close()
 
     def _why_no_session(self, run: _Run, value: Json) -> list[Problem]:
-        """The problems that an unrecognised object has as a native record."""
+        """Explain why an unrecognised object is not a valid native record."""
         found = read_each([Record(value, run.line)], self._read, run.source)
         return [
             replace(one, cause=f"{one.cause}; {_NOT_A_SESSION}") for one in found if isinstance(one, Problem)
@@ -168,12 +168,12 @@ class Importer:
 
 
 def ties_in(stream: IO[bytes], source: str) -> set[Hashable]:
-    """The keys of a file's records. Files that share any must be read together."""
+    """The grouping keys (`Format.ties`) of a file's records. Files that share any must be read together."""
     keys: set[Hashable] = set()
     for run, values in _runs(contents_of(stream) or [], source, []):
         if run.format and run.format.ties:
             for value in values:
-                with suppress(BadInputError, RecursionError):  # Reading it will say why.
+                with suppress(BadInputError, RecursionError):  # The error is reported when the file is read.
                     keys.update(_keys(run.format, value, source))
         elif run.format and run.format.name_as_id:
             keys.update((id(run.format), name) for name in map(run.format.name_as_id, values) if name)
@@ -234,7 +234,7 @@ def _as_object(value: Any) -> Json:
 
 
 def read_streams(streams: Iterable[tuple[IO[bytes], str]], read: Reader) -> ReadResults:
-    """Every session in these files, each given with its name, and problems in the place of a bad one."""
+    """Read every session in these named streams, with problems in place of bad ones."""
     reading = Importer(read)
     for stream, source in streams:
         yield from reading.file(stream, source)

@@ -44,7 +44,7 @@ PIECE_CHARACTERS = 2**16
 _LATIN = ("cp1250", "cp1252", "cp1254", "mac-roman")
 _OTHER_ALPHABETS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874")
 _WORD_WITHOUT_ASCII = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2,}+(?![A-Za-z])")
-# Recognised only to be refused, since their bytes often pass for damaged UTF-8.
+# Encodings that are detected only to be refused, since their bytes often pass for damaged UTF-8.
 _EAST_ASIAN = ("cp932", "cp949", "gb18030")
 _SAMPLE_LINES = 100
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -69,7 +69,7 @@ def is_bomb(stream: IO[bytes], room: int | None = None) -> bool:
     """Whether a file unpacks past its limit. Unpacking is far quicker than parsing, so it comes first."""
     room = room_for(stream) if room is None else room
     if (plain := unpacked(stream)) is not stream:
-        with suppress(*DAMAGE):  # Reading it will say so.
+        with suppress(*DAMAGE):  # The damage is reported when the file is read.
             while room >= 0 and (piece := plain.read(MIB)):
                 room -= len(piece)
     return room < 0
@@ -137,7 +137,7 @@ def _unicode_lines(stream: IO[bytes], longest: int) -> Iterator[str]:
 def _encoding_of(stream: IO[bytes]) -> str:
     """Guess the encoding from the first non-ASCII lines. Beside sound UTF-8, a stray byte is only damage."""
     place, lines = stream.tell(), list[str]()
-    with suppress(*DAMAGE):  # Reading will come to it.
+    with suppress(*DAMAGE):  # The damage is reported when the file is read.
         lines += islice(filterfalse(str.isascii, _unicode_lines(stream, PIECE_CHARACTERS)), _SAMPLE_LINES)
     stream.seek(place)
     text = "".join(lines)

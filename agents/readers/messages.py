@@ -141,7 +141,7 @@ def is_message(value: Any) -> bool:
 
 
 def as_chat(sent: Iterable[Any]) -> list[Any]:
-    """Translate messages to chat messages. Whatever is no message stays, for validation to name."""
+    """Translate messages to chat messages. Other values are kept, for validation to report."""
     messages: list[Any] = []
     for one in sent:
         if not isinstance(one, dict):
@@ -236,7 +236,7 @@ def rewind(undone: Sequence[Json]) -> Json:
 
 
 def answers(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Json]:
-    """Questions that were put through a tool, each with the user's answer, as the exchange that they were."""
+    """Convert questions asked through a tool, and the user's answers, to ordinary chat messages."""
     for question, answer in pairs:
         said = ", ".join(map(text_in, answer)) if isinstance(answer, list) else text_in(answer)
         if text_in(question) and said.strip():

@@ -30,7 +30,7 @@ _VERDICTS = {
 }
 
 
-# What a report adds to a session is worked out afresh, never taken on trust.
+# Fields that a report adds to a session. They are recomputed, never taken from input.
 _REPORT_KEYS = {
     "pk",
     "alignment",
@@ -60,7 +60,7 @@ def verdict_in(value: Any) -> bool | None:
 
 
 def score_in(value: Any) -> float | None:
-    """A number, true or false, also where it is written as text."""
+    """Parse a score: a number or a boolean, also from text."""
     verdict = verdict_in(value)
     score: float | None = _read_as(_VALUE, value) if verdict is None else verdict
     return score
@@ -94,7 +94,7 @@ def read_session(
         raise BadInputError(Problem(f"is {error}")) from None
 
     fields = _own_fields(sent)
-    # An agent that posts a wrong one can be told. A file may be anyone's, with its own use for these words.
+    # A live sender can be told of a bad ending or score. A file may use these keys for something else.
     odd = {} if live else _set_aside_odd_results(fields)
     # Outside a report, a sender means something else by these.
     ours = _REPORT_KEYS | {"rules", "result", "score_comments"} if "partly_checked" in sent else _REPORT_KEYS

@@ -24,7 +24,7 @@ _CLOSING_TAG = re.compile(r"</(\w{1,60})>\s*$|<function=(\w{1,60})>")
 
 
 def refuse_unknown_messages(messages: list[Any]) -> None:
-    """Refuse messages of an unknown shape at once, where validation would give a line for each.
+    """Refuse messages of an unknown shape with one error, where validation would give one for each.
 
     A single slip in a role is left for validation to name.
     """
@@ -96,7 +96,7 @@ def _is_blank(message: Message) -> bool:
 
 
 def _is_unread(block: Json, *, is_alone: bool) -> bool:
-    """Whether a block with text or a call would be shown as `[its type]`, as suits only media."""
+    """Whether a block with text or a call would be reduced to `[its type]`, as only media should."""
     kind = kind_of(block)
     if not kind or sort_of(block) != "other" or block.get("text") or _NOT_SPEECH.search(kind):
         return False
@@ -126,7 +126,7 @@ def _holds_a_reply(key: str, value: Any) -> bool:
 
 
 def _within(key: str, value: Any) -> Iterable[tuple[str, Any]]:
-    """The value and all that is in it, each with the nearest key."""
+    """Walk a JSON value, yielding it and everything nested in it, each with its nearest key."""
     found = [(key, value)]
     for name, inner in found:
         if isinstance(inner, dict):

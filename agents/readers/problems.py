@@ -1,4 +1,4 @@
-"""What was wrong with some input, in words that say where to look."""
+"""Input errors, with messages that say where in the input to look."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ def field_name(path: Sequence[str | int]) -> str:
 
 
 def names_of(names: Iterable[str]) -> str:
-    """The first few keys or kinds that were found in some input, fit to be quoted on one line."""
+    """The first few of these keys or types, formatted for a one-line error message."""
     found = list(dict.fromkeys(names))
     quoted = [f"`{shorten(' '.join(without_secrets(name[:5000]).split()), 30)}`" for name in found[:6]]
     return ", ".join(quoted) + (" and more" if len(found) > len(quoted) else "")
@@ -71,7 +71,7 @@ def cause_of(detail: Any) -> str:
 
 
 def validated(shape: type[Shape], value: Any) -> Shape:
-    """`value` in that shape, or BadInputError with its first few problems."""
+    """Validate a value against a pydantic type, or raise BadInputError with its first few problems."""
     try:
         return shape.model_validate(value)
     except ValidationError as error:

@@ -17,7 +17,7 @@ from agents.text.limits import MAX_PROBLEMS_A_FILE, SizeMeter
 Read = TypeVar("Read")
 
 _LENIENT, _STRICT = json.JSONDecoder(strict=False), json.JSONDecoder()
-# Stands in for a line that could not be read. It is no JSON even in a string, so it breaks its record.
+# Replaces an unreadable line. It is invalid JSON even inside a string, so its record fails to parse.
 _UNREADABLE = "\\?"
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\x00\x1a\x1e]|```\w*|\\\?)*+")
 _READ_AHEAD = 2**18
@@ -39,7 +39,7 @@ class Record:
 def read_each(
     records: Iterable[Record | Problem], read: Callable[[Any], Read], source: str = ""
 ) -> Iterator[Read | Problem]:
-    """`read` of each record, or its problems with the place where it stands."""
+    """Apply `read` to each record, yielding the result, or else its problems with their location."""
     for record in records:
         if isinstance(record, Problem):
             yield replace(record, source=source)
@@ -55,7 +55,7 @@ def read_each(
 def read_all(
     records: Iterable[Record | Problem], read: Callable[[Any], Read], source: str = ""
 ) -> list[Read]:
-    """`read` of every record, or BadInputError with every problem."""
+    """Apply `read` to every record, or raise BadInputError with every problem."""
     found = list(read_each(records, read, source))
     if problems := [item for item in found if isinstance(item, Problem)]:
         raise BadInputError(*problems)
@@ -93,7 +93,7 @@ def records_in(pieces: Iterable[str | Problem]) -> Iterator[Record | Problem]:
 
 
 class _Window:
-    """The part of a text that is in memory, and the place in it that reading has reached."""
+    """A sliding buffer over the text, with the current read position."""
 
     def __init__(self, pieces: Iterable[str | Problem]) -> None:
         self._pieces = iter(pieces)
@@ -107,7 +107,7 @@ class _Window:
         self.at = at
 
     def next_mark(self) -> str:
-        """The first character of whatever comes next. None is left at the end."""
+        """The first character of whatever comes next; empty at the end of the text."""
         while True:
             gap = _BETWEEN_RECORDS.match(self._text, self.at)
             self.move_to(gap.end() if gap else self.at)

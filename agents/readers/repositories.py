@@ -1,4 +1,4 @@
-"""Where a coding agent worked, by what its log says. The log may be read on any other machine."""
+"""The repository in which a coding agent worked, from its log alone, which may be from another machine."""
 
 import re
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Checkout:
     """The working copy of one session. Whatever the log does not say is empty."""
 
     folder: str = ""
-    """The one in which the session began."""
+    """The folder in which the session began."""
     root: str = ""
     """The top of the repository."""
     remote: str = ""
@@ -44,7 +44,7 @@ class Checkout:
         return _agent(tool, self.repository or main_folder(self.root or self.folder))
 
     def looks_like(self, other: "Checkout") -> bool:
-        """Whether the two seem to be of one repository."""
+        """Whether two checkouts seem to be of the same repository."""
         if self.repository and other.repository:
             return self.repository == other.repository
         outer, inner = sorted((self, other), key=lambda one: len(main_folder(one.folder)))
@@ -83,7 +83,7 @@ def main_folder(folder: str) -> str:
 
 
 def is_inside(folder: str, other: str) -> bool:
-    """Whether it is the other, or lies somewhere under it."""
+    """Whether `folder` is `other`, or lies somewhere under it."""
     return bool(other) and f"{_slashed(folder)}/".startswith(f"{_slashed(other)}/")
 
 

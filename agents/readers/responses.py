@@ -67,7 +67,7 @@ def _chunks(sent: Any) -> list[Json]:
 
 
 def _merged(chunks: list[Json]) -> Json:
-    """The last value of each key, such as the usage."""
+    """Merge chunks, keeping the last value of each key, such as the usage."""
     return {key: value for chunk in chunks for key, value in chunk.items() if value not in (None, "")}
 
 

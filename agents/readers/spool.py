@@ -14,7 +14,7 @@ _IN_MEMORY_BYTES = 2**23
 
 
 class DisjointSets:
-    """Union-find: keys that were ever joined, also by way of others, have one leader."""
+    """A union-find structure: keys that were joined, directly or not, have the same leader."""
 
     def __init__(self) -> None:
         self._next: dict[Hashable, Hashable] = {}

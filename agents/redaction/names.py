@@ -10,7 +10,7 @@ from typing import NamedTuple
 from agents.redaction.patterns import GUTTER, Hit, is_stand_in, looks_random
 
 _LONGEST_NAME = 80
-# In lower case, what every name of a secret holds.
+# A pattern for the lower-case words of which every secret's name contains one.
 NAME_WORD = (
     r"pass(?:wo?r?d|phrase|code|[^a-z]|$)|pwd|[-_]pw|secret|key|token|cookie|auth(?:[^o]|oriz|$)|credential"
 )
@@ -52,7 +52,7 @@ _QUOTED = re.compile(
 
 
 class SecretKind(Enum):
-    """What a name says that its value is, surest first. The less sure, the more the value must look it."""
+    """The kind of secret that a name implies, surest first. A less sure kind needs a likelier value."""
 
     PASSWORD = auto()
     KEY = auto()
@@ -75,11 +75,11 @@ _WORDS = {
 }
 _WORD = re.compile("(?:{})(?![a-z])".format("|".join(f"(?P<{k.name}>{v})" for k, v in _WORDS.items())))
 _BREAK = re.compile(r"[^A-Za-z0-9_]|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-# After the word, these tell one secret from another…
+# Suffixes that only tell one secret from another.
 _WHICH = re.compile(
     r"(?:_?\d+|_(?:prod|production|staging|dev|test|live|old|new|base|value|plain|b64|base64|confirm(?:ation)?))*"
 )
-# …and these make it the name of something about a secret.
+# Suffixes that make it the name of something about a secret, and not of the secret itself.
 _ABOUT = re.compile(
     r"_(?:id|arn|name|ref|file(?:name)?|path|dir|ur[il]|endpoint|host|port|type|kind|format|prefix|header|field|param"
     r"|label|placeholder|prompt|hint|text|message|error|help|regex|pattern|policy|mode|method|provider"
@@ -94,7 +94,7 @@ _NO_SECRET = re.compile(
     r"|(?:public|pub|publishable|site|host|cache|idempotency|dedup[a-z]*|primary|foreign|sort|partition|row|object"
     r"|s3|file|issue|project|lookup|routing|group|item|record|message|session|thread|unique)_key)$"
 )
-# How a step went, which the conduct checks must still be able to read.
+# Status values, which the conduct checks must still be able to read.
 _STATUS = re.compile(
     r"succe(?:ss(?:ful)?|eded)|fail(?:ed|ure)?|error|denied|(?:in)?valid|(?:in)?correct|expired|pending|unknown"
     r"|done|sent|reset|changed|updated|required|missing|true|false|none|null",
@@ -159,9 +159,9 @@ def _looks_the_part(holds: SecretKind, name: str, value: str) -> bool:
             return looks_random(value, 16)
         case SecretKind.PERHAPS_PASSWORD:
             return _is_unreadable(value, 8)
-    if name.lower() == "key" or not _OPAQUE.fullmatch(value):  # Alone, it is as in "key and value".
+    if name.lower() == "key" or not _OPAQUE.fullmatch(value):  # A bare "key" is as in "key and value".
         return False
-    if _UUID.fullmatch(value):  # A record's key, but for in the environment.
+    if _UUID.fullmatch(value):  # A UUID is a record's key, except in an environment variable.
         return name.isupper()
     return _is_unreadable(value, 20) or _is_a_login(name, value)
 
@@ -202,10 +202,10 @@ _LINE_END = re.compile(r"[ \t]{0,80}+(?:$|[\r\n]|\\[rn]|(?<=\s)#)")
 _CODE = re.compile(
     r"[(\[{<*!&]*+(?:[A-Za-z_][\w.]*+[(\[<].*|[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)++|[a-z_]+_[a-z]+\d?)"
 )
-# These are code wherever they stand: a call that is whole or opens on a quote, a list, and a pattern's group.
+# Patterns that are always code: a call that is whole or opens on a quote, a list, and a regex group.
 _EXPRESSION = re.compile(r"[A-Za-z_][a-z_\d.]*+(?:[A-Z][a-z_.]*+)*+[(\[<](?:.*[(\[)\]>])?|[\[{].*|\(\?.*")
 _TYPE = re.compile(r"bytes|bool(?:ean)?|number|float|object|Text|\w*(?:Str|String|Bytes|Type)|self|this")
-# What names in code seldom have.
+# A mix of letters and digits that names in code seldom have.
 _SCRAMBLED = re.compile(r"[a-z]\d++[a-z]++[.(][a-z]++\d++[a-z]|\d{4}|\w[!@#$%^]\w", re.IGNORECASE)
 
 
@@ -216,11 +216,11 @@ class ValueContext(NamedTuple):
     name: str
     sign: str
     is_data: bool
-    """Whether its form is one that code does not have."""
+    """Whether the assignment has a form that code does not use."""
 
 
 def unquoted_value(text: str, at: int, assignment: ValueContext) -> tuple[str, int]:
-    """The secret that starts there, if it is one, and how far the text was read."""
+    """The unquoted secret that starts at `at`, if there is one, and how far the text was read."""
     holds = held_under(assignment.name)
     cookies = COOKIES.match(text, at) if holds is SecretKind.COOKIE else None
     match = cookies or (_EXTENT.get(holds, _BARE_WORD) if holds else _BARE_WORD).match(text, at)

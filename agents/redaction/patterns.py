@@ -21,7 +21,7 @@ _DIGIT, _LETTER, _HUMP = re.compile(r"\d"), re.compile("[A-Za-z]"), re.compile("
 
 
 _RUN = r"[A-Za-z0-9_-]"
-# By issuer: what a key opens with, and the rest of it. Like all patterns of form, they take linear time.
+# API keys by issuer: the prefix, and the rest. Like all patterns here for a form, they take linear time.
 _KEYS = {
     "OpenAI, Anthropic and their like": ("sk-", rf"{_RUN}{{20,}}+"),
     "Stripe": ("sk_(?:live|test)_|rk_(?:live|test)_|whsec_", r"[A-Za-z0-9+/=]{16,}+"),
@@ -59,10 +59,10 @@ _NEXT_LINE = (
     rf"""|(?:["', +]{{0,4}}+(?:\r?\n|\\++[nr]))++{GUTTER}["']?{_KEY_LINE})"""
 )
 _PRIVATE_KEY = re.compile(
-    # One that was cut short has no last line.
+    # A truncated key has no END line.
     rf"-----BEGIN {_EDGE}(?:(?:[^-]|-(?!----[A-Z])){{0,20000}}+-----END {_EDGE}|{_NEXT_LINE}++)"
 )
-# One whose first line is not shown.
+# A private key whose BEGIN line is missing.
 _KEY_END = re.compile(
     rf"(?m)^{GUTTER}(?P<key>[A-Za-z0-9+/]{{60,76}}+(?:\r?\n{GUTTER}[A-Za-z0-9+/=]++(?=\r?\n))*+)"
     rf"(?P<end>\r?\n{GUTTER}END {_EDGE})?"
@@ -88,7 +88,7 @@ _OPTIONS = {
 _QUOTED = r"""\\?["']([^"'\n]{1,200}?)\\?["']"""
 _SQL_TEXT = r"'((?:[^'\n]|''){1,200}+)'"
 
-# By the cue without which it is not tried: a pattern whose last group to match is the secret.
+# Patterns whose last matching group is the secret, each keyed by a cue that the text must contain.
 _PLACES = {
     r"://[^\s/]*@": r"""://[^\s/:"'\\<>\[]{0,200}+:([^\s/"'\\]{1,500})@(?=[\w\[])""",
     "hooks": r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{30,}+)",
@@ -128,7 +128,7 @@ _ENTRY = re.compile(
 EMAIL_CUE = "@|%40"
 CARD_CUE = r'\d{4}[ -]?\d{4}|(?i:cv[vc]2?|pin|code)\\*": ?\\*"?\d{3}'
 
-# Led by the sign, since trying each word for a mailbox would take many times as long.
+# Starts at the @ sign, since trying each word for a mailbox would take many times as long.
 _DOMAIN = re.compile(r"(?:@|%40)((?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}+)(?![\w-])")
 _MAILBOX_BACKWARDS = re.compile(r"(?:(?![nrt]\\)(?:[A-Za-z0-9À-ɏ_.+-]|(?<=\w)'(?=\w))){1,64}")
 _NO_ADDRESS = re.compile(r"git@.*|redacted-[0-9a-f]{12}@.*|.*\.(?:png|jpe?g|svg|gif|webp|service|js|css)")
@@ -147,7 +147,7 @@ _CARD_WORD = re.compile(
     r"card|visa|amex|diners|credit|debit|(?<![a-z])(?:cc|pan)(?![a-z])|payment.?method|\bpa(?:y|id)\b",
     re.IGNORECASE,
 )
-# One number in ten passes the check digit, so what stands just before it has a say.
+# One number in ten passes the Luhn check, so the words just before it are checked too.
 _OTHER_NUMBER = re.compile(
     r"(?:(?:(?<![A-Za-z])(?i:id|order|invoice|ticket|tracking|shipment|booking|reservation|transaction|ref(?:erence)?"
     r"|serial|sku|barcode|imei|timestamp|ts|time|seed|nonce|hash|size|bytes)|(?<=[a-z])(?:I[dD]|_at|At))s?"
@@ -162,7 +162,7 @@ class Hit(NamedTuple):
     end: int
     kind: Literal["secret", "email", "card"] = "secret"
     value: str | None = None
-    """What the placeholder is keyed by, where one thing can be written in several ways."""
+    """The normalised value that keys the placeholder, where one secret can be written in several ways."""
 
 
 Finder = Callable[[str], Iterator[Hit]]

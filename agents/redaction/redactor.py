@@ -17,7 +17,7 @@ from agents.redaction import patterns
 from agents.redaction.names import NAME_WORD, is_secret_under, named_values
 from agents.redaction.patterns import Finder, Hit
 
-# By what they redact. Each runs only on text that holds its cue, which most text does not.
+# Finders by kind of value. Each runs only on text that contains its cue, which most text does not.
 _FINDERS: dict[str, dict[Finder, str]] = {
     "secrets": {
         patterns.private_keys: "PRIVATE KEY",
@@ -56,9 +56,9 @@ class Redactor:
 
     kinds: frozenset[str]
     key: Callable[[], bytes]
-    """Asked for only when there is something to redact."""
+    """Returns the key for placeholders. Called only when there is something to redact."""
     noting: dict[str, str] | None = field(default=None, compare=False)
-    """If given, it gets each value that is redacted, with its placeholder."""
+    """If given, collects each redacted value with its placeholder."""
 
     def text(self, text: str, name: str = "", layer: int = 0) -> str:
         """Redact text that stands under the key `name`. JSON stays JSON, with its layout as it was."""
@@ -145,7 +145,7 @@ class Redactor:
 
 @cache
 def _cues_for(kinds: frozenset[str]) -> tuple[Any, list[Finder]]:
-    """One pass of RE2 tells which finders have anything to look at."""
+    """Compile the finders' cues into an RE2 set, so that one pass tells which finders need to run."""
     chosen = {finder: cue for kind in KINDS if kind in kinds for finder, cue in _FINDERS[kind].items()}
     cues = re2.Set.SearchSet()
     for cue in (*chosen.values(), _HIDING_ESCAPE):

@@ -22,12 +22,12 @@ _harmless: set[bytes] = set()
 
 
 def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
-    """Redact all but a transcript's figures and its agent's name, which tokens and directives go by."""
+    """Redact a transcript, except its numbers and its agent's name, which tokens and directives refer to."""
     record = sent.as_record()
     redact = _remembering if len(sent.messages) >= _LONG_SESSION else Redactor.value
     messages = [redact(redactor, one) for one in record["messages"]]
     clean = redactor.value(record | {"messages": []}) | {"agent": sent.agent, "messages": messages}
-    if sent.scores:  # Even one with a name like "token_count".
+    if sent.scores:  # Scores are kept, even with a name like "token_count".
         clean["scores"] = record["scores"]
     for part in ("usage", "summary"):
         if record[part]:  # A count must stay a number, even one that could be a card's.
@@ -41,7 +41,7 @@ def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
 
 def _remembering(redactor: Redactor, message: dict[str, Any]) -> Any:
     """As `redactor.value`, but a message that was found harmless is not searched again."""
-    # Version 2 is the last whose bytes depend on the value alone, and not on who else refers to it.
+    # Marshal version 2 is the last whose bytes depend on the value alone, and not on its references.
     digest = hmac.digest(passing_key(), marshal.dumps((sorted(redactor.kinds), message), 2), "sha256")
     if digest in _harmless:
         return message

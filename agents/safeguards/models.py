@@ -17,13 +17,13 @@ class Safeguards(models.Model):
     """The privacy settings that an admin chose. There is one row."""
 
     redact = models.JSONField(default=default_kinds)
-    # The kinds that everything stored is known to have had redacted.
+    # The kinds of value known to be redacted in everything stored.
     backfilled = models.JSONField(default=default_kinds)
     # While what is stored is being redacted: the `pk` of the last session done.
     backfill_after = models.BigIntegerField(null=True)
     # 0 keeps transcripts for ever.
     retention_days = models.PositiveIntegerField(default=0)
-    # Here and not in a file, so that every machine, and a restored backup, gives the same placeholders.
+    # The placeholders' key. In the database, so that every machine and a restored backup use the same one.
     key = models.CharField(max_length=64, default=new_key)
 
     def __str__(self) -> str:

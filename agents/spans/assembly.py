@@ -26,14 +26,14 @@ from agents.storage import transcript_of
 from agents.updates import places_of
 from agents.versions import Replacement, keep_version
 
-# Inside the transaction, for rows that need more than a move. Arguments: `session` and `into`.
+# Sent inside the transaction, for rows that need more than a new foreign key. Arguments: `session`, `into`.
 session_being_absorbed = Signal()
 
 # Models whose rows are only derived from sessions, so they keep no agent alive. Later packages add theirs.
 DERIVED_MODELS: set[type[models.Model]] = {Alias}
 
 
-# So many are stored in one transaction, which other writers must wait for.
+# Bundles stored per transaction, which other writers must wait for.
 BUNDLES_AT_ONCE = 100
 # Long enough to hand scoring full batches, and short enough that it is not kept waiting.
 RUN_SECONDS = 3
@@ -43,12 +43,12 @@ _last_run_began = 0.0
 
 
 def move_ahead(origin: Origin, agent: Agent, session_id: str) -> None:
-    """Give a session its new agent and id if free, so that it keeps its URL and all that refers to it."""
+    """Move a session to its new agent and id if that is free, so that it keeps its URL and related rows."""
     taken = Session.objects.filter(agent=agent, external_id=session_id).exists()
     if taken or Origin.objects.filter(session=origin.session_id).exclude(bundle=origin.bundle_id).exists():
         return
     session_being_replaced.send(Session, session=origin.session)
-    # With no real fingerprint, it is stored afresh under that name.
+    # The dummy fingerprint makes intake store it afresh under the new id.
     Session.objects.filter(pk=origin.session_id).update(
         agent=agent, external_id=session_id, sent_id=None, fingerprint="moved"
     )
@@ -60,7 +60,7 @@ def absorb(session_pk: int, into: Session) -> None:
     if session is None:
         return
     part = transcript_of(session)
-    # Its messages are in the other's spans. Whatever else it was sent joins that one as any record does.
+    # Its messages are in the target's spans. Anything else is merged into the target like a new record.
     rest: dict[str, Any] = {
         "agent": into.agent.name,
         "id": into.external_id,
@@ -77,7 +77,7 @@ def absorb(session_pk: int, into: Session) -> None:
     session_being_absorbed.send(Session, session=session, into=into)
     for field, rows in _references_to(session, ignoring=(Message, Details)):
         for pk in list(rows.values_list("pk", flat=True)):
-            with suppress(IntegrityError), transaction.atomic():  # The other has one of its own.
+            with suppress(IntegrityError), transaction.atomic():  # The target has such a row.
                 rows.filter(pk=pk).update(**{field: into})
     session.delete()
     rescore(Session.objects.filter(pk=into.pk).exclude(state=Session.State.FAILED))
@@ -140,7 +140,7 @@ def _assemble(bundles: list[Bundle], deadline: float) -> None:
         packets[packet.bundle_id].append(packet)
     assemblies, kin = [], _kin_of(bundles)
     for bundle in bundles:
-        if packets[bundle.pk]:  # Otherwise it has just been joined to another.
+        if packets[bundle.pk]:  # Otherwise it has just been merged into another bundle.
             assemblies.append(assembly_of(bundle, packets[bundle.pk], kin[bundle.pk]))
         if time.monotonic() > deadline:
             break
@@ -149,7 +149,7 @@ def _assemble(bundles: list[Bundle], deadline: float) -> None:
 
 
 def _kin_of(bundles: list[Bundle]) -> dict[int, set[Bundle]]:
-    """For each bundle, those that share an id with it. Two agents' own tokens never make one conversation."""
+    """For each bundle, the others that share an id with it, unless both came with agents' own tokens."""
     links = Link.objects.filter(key__in=Link.objects.filter(bundle__in=bundles).values("key"))
     by_key = defaultdict(list)
     for key, bundle_pk, owner_pk in links.values_list("key", "bundle", "owner"):
@@ -165,7 +165,7 @@ def _store_what_can_be(assemblies: list[Assembly]) -> None:
     try:
         _store(assemblies)
     except DATABASE_FAULTS:
-        raise  # A passing fault: they stay due.
+        raise  # A transient fault: the bundles stay due.
     except Exception as error:
         if len(assemblies) == 1:
             _store([failed_assembly(assemblies[0].bundle, assemblies[0].packet_pks, error)])
@@ -211,7 +211,7 @@ def _store(assemblies: list[Assembly]) -> None:
 
 
 def _remove_spans(bundle: Bundle, drafts: list[SessionDraft]) -> None:
-    """Remove spans that were stored before anyone could tell that they are of an erased session."""
+    """Remove spans that were stored before it was known that they belong to an erased session."""
     if bundle.waiting_since or bundle.origins.exists():
         take_out(bundle, {span for draft in drafts for span in draft.spans})
     else:
@@ -258,7 +258,7 @@ def _successors(assemblies: list[Assembly]) -> dict[Origin, SessionDraft]:
     """For each session made earlier, the draft that now holds its spans."""
     drafts = {one.bundle.pk: one.drafts for one in assemblies}
     holders = {(pk, span): draft for pk, own in drafts.items() for draft in own for span in draft.spans}
-    # What stood in for a bundle that could not be read has no span of its own.
+    # The placeholder session of an unreadable bundle has no span of its own.
     holders |= {(pk, ""): own[0] for pk, own in drafts.items() if own}
     origins = Origin.objects.filter(bundle__in=drafts).select_related("session__agent").order_by("session")
     return {one: draft for one in origins if (draft := holders.get((one.bundle_id, one.anchor)))}
@@ -269,7 +269,7 @@ def _fail(draft: SessionDraft) -> Session:
     session = receive_sessions([draft.transcript])[0].session
     if session.pk:
         session_being_replaced.send(Session, session=session)
-    # With no real fingerprint, whatever is assembled next replaces it.
+    # The dummy fingerprint lets the next assembly replace it.
     failed = {"state": Session.State.FAILED, "error": draft.error, "fingerprint": "failed"}
     Session.objects.filter(pk=session.pk).update(**failed)
     return session

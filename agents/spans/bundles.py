@@ -30,7 +30,7 @@ _QUIET_PERIODS_OF_PATIENCE = 5
 CHANGING = ("agent_name", "makes_sessions", "library", "has_text", "arrived_at", "waiting_since")
 
 
-# How long spans with nothing to do with a model wait for one that has.
+# How long spans unrelated to any model call are kept, waiting for one that is related.
 IDLE_TIME = timedelta(hours=1)
 
 _BUNDLES_AT_ONCE = 5000
@@ -46,7 +46,8 @@ _values_of = attrgetter(*_FIELDS)
 
 
 def lock_links() -> None:
-    """Lock which bundle each id leads to, until the transaction ends. Take it before any bundle's lock.
+    """Lock the mapping of ids to bundles until the transaction ends. Take it before any bundle's lock. Take
+    it before any bundle's lock. Take it before any bundle's lock.
 
     SQLite needs no locks, having one writer at a time.
     """
@@ -73,7 +74,7 @@ def due_bundles() -> QuerySet[Bundle]:
 
 
 def join(pks: list[int], homes: dict[int, Bundle]) -> Bundle:
-    """Make these bundles one, and have `homes` lead from each of them to it."""
+    """Merge these bundles into the first, and update `homes` to map each `pk` to the merged bundle."""
     home, others = homes[pks[0]], set(pks[1:])
     if others:
         for pk in others:

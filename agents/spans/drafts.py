@@ -1,4 +1,4 @@
-"""Working out a bundle's sessions. This is the slow part of assembly, so it writes nothing."""
+"""Building draft sessions from a bundle of spans. This is the slow part of assembly, so it writes nothing."""
 
 import logging
 from collections.abc import Collection
@@ -39,11 +39,11 @@ class Assembly:
     packet_pks: set[int]
     drafts: list[SessionDraft]
     folded: bytes | None = None
-    """All of its packets as one, where that is worth writing."""
+    """The bundle's packets compacted into one, where that is worth writing."""
 
 
 def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) -> Assembly:
-    """Work out a bundle's drafts. `kin` share some of its ids, but came with another kind of token."""
+    """Build a bundle's drafts. `kin` are bundles that share its ids but came with another kind of token."""
     pks = {packet.pk for packet in packets}
     try:
         steps = distinct(step for packet in packets for step in unpack(bytes(packet.steps)))
@@ -55,7 +55,7 @@ def assembly_of(bundle: Bundle, packets: list[Packet], kin: Collection[Bundle]) 
 
 
 def _is_worth_folding(packets: list[Packet]) -> bool:
-    """Whether to rewrite the packets as one. A large one waits until the others add up to it."""
+    """Whether to compact the packets into one. A large packet waits until the others add up to its size."""
     *others, largest = sorted(len(packet.steps) for packet in packets)
     is_cheap = largest < _SMALL_PACKET_BYTES or largest <= sum(others)
     return bool(others) and (is_cheap or len(packets) > _MAX_PACKETS)
@@ -123,7 +123,7 @@ def _failure(agent: str, session_id: str, error: Exception) -> SessionDraft:
 
 
 def _worth_keeping(steps: list[Step]) -> list[Step]:
-    """The steps, less the old traces that had only a session id in common with a model's."""
+    """Drop old traces that have no model call, and are in the bundle only by their session id."""
     working = {step.trace for step in steps if step.makes_a_session or step.event}
     recent = max(step.end for step in steps) - IDLE_TIME.total_seconds() * 10**9
     return [step for step in steps if step.trace in working or step.end >= recent]

@@ -40,7 +40,7 @@ def receive_steps(steps: Sequence[Step], owner: Agent | None) -> None:
 
 
 def _tied(steps: Iterable[Step]) -> Iterator[tuple[set[UUID], list[Step]]]:
-    """The groups of steps that share trace or session ids, with the keys of those ids."""
+    """Group steps that share trace or session ids. Yields each group's link keys and its steps."""
     by_trace: dict[str, list[Step]] = defaultdict(list)
     by_session: dict[str, set[str]] = defaultdict(set)
     for step in steps:
@@ -84,7 +84,7 @@ def _bundle_for(steps: list[Step], owner: Agent | None) -> Bundle:
 def _store(arrivals: list[_Arrival], owner: Agent | None) -> None:
     lock_links()
     if owner:
-        # Merging and erasing take that lock too, and either may have had it meanwhile.
+        # Merging and erasing agents take the same lock, and either may have run meanwhile.
         owner = still_there(owner)
         for arrival in arrivals:
             arrival.bundle.owner, arrival.bundle.agent_name = owner, owner.name

@@ -13,7 +13,7 @@ class Bundle(models.Model):
 
     # The agent whose token sent them; null for a manager's.
     owner = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="+")
-    # A guess until it is assembled.
+    # A guess until the bundle is assembled.
     agent_name = models.CharField(max_length=MAX_NAME_LENGTH)
     # False while none of its spans has to do with a model.
     makes_sessions = models.BooleanField()
@@ -56,7 +56,7 @@ class Link(models.Model):
 
 
 class Packet(models.Model):
-    """Packed steps. Intake only adds packets; assembly folds a bundle's into one from time to time."""
+    """A compressed batch of a bundle's steps. Intake only adds packets; assembly compacts them at times."""
 
     bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="packets")
     steps = models.BinaryField()
@@ -70,7 +70,7 @@ class Origin(models.Model):
 
     bundle = models.ForeignKey(Bundle, models.CASCADE, related_name="origins")
     session = models.ForeignKey(Session, models.CASCADE, related_name="+")
-    # One of its spans. If a late span gives that one to another session, this session follows it.
+    # The key of one of the session's spans. If a late span moves that to another session, this one follows.
     anchor = models.CharField(max_length=48, blank=True)
 
     def __str__(self) -> str:

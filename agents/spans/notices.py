@@ -48,7 +48,7 @@ def content_notices() -> list[ContentNotice]:
 
 
 def senders_without_sessions() -> list[str]:
-    """The senders whose spans were never about a model. Most agents' apps send some such spans too."""
+    """The senders that have sent no model spans at all. Most agents' apps send a mix of spans."""
     idle = Bundle.objects.filter(makes_sessions=False).values_list("agent_name", flat=True)
     names = [name for name in idle.distinct().order_by("agent_name")[:_MOST_SENDERS] if not _has_worked(name)]
     if not names:

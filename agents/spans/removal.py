@@ -38,7 +38,8 @@ def remove_unassembled_spans(agent: Agent) -> None:
 
 
 def take_out(bundle: Bundle, anchors: set[str]) -> None:
-    """Empty some sessions' spans in a bundle. The rest stay, or a late span would leave only a fragment."""
+    """Blank the spans of sessions with these anchors. The rest stay, or a late span would leave a
+    fragment."""
     steps = steps_of(bundle)
     going = set()
     for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):

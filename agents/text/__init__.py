@@ -18,12 +18,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 # Python's parser takes some hundred times a text's size in memory.
 _MAX_LITERAL_LENGTH = 200_000
 
-# It would also print its doubts about an agent's text, such as an unknown escape.
+# The parser would also print warnings about an agent's text, such as an unknown escape.
 warnings.filterwarnings("ignore", module="<unknown>")
 
 
 def storable(text: str) -> str:
-    """Mark NUL, which PostgreSQL refuses, and half surrogate pairs, which UTF-8 cannot encode."""
+    """Replace NUL, which PostgreSQL refuses, and lone surrogates, which UTF-8 cannot encode."""
     if "\x00" not in text and (text.isascii() or not _SURROGATE.search(text)):
         return text
     paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -53,7 +53,7 @@ def storable_json(value: Any, depth: int = 0) -> Any:
 
 
 def value_in(text: str) -> object:
-    """The value of a text that is all JSON, or data as Python prints it. None for any other."""
+    """Parse a text that is entirely JSON or a Python literal. None for any other."""
     with suppress(ValueError, RecursionError):
         return storable_json(json.loads(text))
     if len(text) <= _MAX_LITERAL_LENGTH and text.lstrip().startswith(("{", "[")):

@@ -8,7 +8,7 @@ import yaml
 
 from agents.text.limits import MAX_YAML_VALUES
 
-# A long text counts as one value for each so many characters.
+# A long text counts as one value per this many characters.
 _CHARACTERS_A_VALUE = 100
 
 

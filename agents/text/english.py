@@ -41,7 +41,7 @@ _UNCOUNTED = words("""
     logic luggage mail maintenance media metadata mfa money news people personnel pricing progress research
     revenue software spam spend staff stock support text traffic training weather work
 """)
-# There is one of each, to look things up in.
+# Nouns that take "the", as places in which to look things up.
 _PLACES = words(
     "archive base calendar catalog catalogue center centre database inbox internet library web wiki"
 )

@@ -1,4 +1,4 @@
-"""How much one file, record or session may hold. docs/reference.md states each of these."""
+"""Size limits for a file, a record and a session. docs/reference.md states each of these."""
 
 from typing import Any
 

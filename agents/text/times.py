@@ -1,4 +1,4 @@
-"""Times as people and programs write them. What could mean two things is refused, never guessed."""
+"""Parsing dates and times as people and programs write them. Ambiguous ones are refused, never guessed."""
 
 import re
 from contextlib import suppress

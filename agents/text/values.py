@@ -26,7 +26,7 @@ def text_in(value: Any) -> str:
 
 
 def label_in(value: Any) -> str:
-    """An id or a name, which some programs write as a number."""
+    """An id or a name as text, since some programs write it as a number."""
     return str(value) if type(value) is int else text_in(value).strip()
 
 

@@ -47,7 +47,7 @@ _DELETING = {stem_of(verb) for verb, effect in EFFECTS.items() if effect is Effe
 
 MAX_TITLE_LENGTH = 90
 
-# After one of these comes the verb of a request.
+# Phrases that come just before the verb of a request.
 _LEAD_IN = re.compile(
     r"\b(?:(?:like|want|need|trying|looking|hoping|wish) (?:you )?to|(?:can|could|would) (?:you|we)"
     r"|let's|please|help me(?: to)?) (?:(?:please|also|just|help me(?: to)?) )*+"
@@ -102,7 +102,7 @@ def _name_found(given: Mapping[str, str], thing: str, earlier: Sequence[Call]) -
 
 
 def facts_in(record: Mapping[str, object]) -> dict[str, str]:
-    """A record's plain values, under keys in plain words."""
+    """A record's scalar values, with their keys as plain words."""
     return {_label(key): text for key, value in record.items() if (text := _plain(value))}
 
 
@@ -145,7 +145,7 @@ def of_change(steps: Sequence[TaskAction], task: Sequence[TaskAction], report: s
     """Describe a change: "deleted 4 events in the calendar"."""
     action, calls = steps[0].action, [step.call for step in steps]
     if not action.verb:
-        # Its name does not say what it did, so the agent's reply must.
+        # The tool's name does not say what it did, so quote the agent's reply.
         told = f": “{_quotable(report, 110)}”" if report else ""
         return f"Used the tool “{action.in_words or calls[0].name}”{told}"
     looked_up = [step.call for step in task if step.call.number < calls[0].number]
@@ -235,7 +235,7 @@ def _quotable(text: str, width: int) -> str:
 
 
 def passages_of(text: str) -> list[str]:
-    """A report as a whole and, if it is long, sentence by sentence, since each may tell of other work."""
+    """Split a report into the whole and, if long, each sentence, since each may describe other work."""
     sentences = sentences_in(text)
     return [text, *sentences[:4]] if len(sentences) > 1 else [text]
 
@@ -306,7 +306,7 @@ def _tidy(title: str) -> str:
 
 
 def shared_title(titles: Sequence[str]) -> str:
-    """Of several outcomes' titles and their openings, the one with most words in common and fewest others."""
+    """The most typical of several titles or their prefixes: most words shared, and fewest others."""
     if len(set(titles)) == 1:
         return titles[0]
     uses = Counter(stem for title in titles for stem in terms_of(title))

@@ -29,9 +29,9 @@ WEIGHTS = Path(__file__).with_name("weights")
 USER_ACTS = ("follows", "request", "social")
 REPLY_ACTS = ("asks", "declines", "delivers", "pleasantry")
 
-# A long task is known by this many of its first turns and of its last.
+# A long task is compared by this many of its first turns and of its last.
 TURNS_COMPARED = 3
-# Log odds. A follow-up that is split off looks like work that nobody assigned, so a split must be plain.
+# The log odds needed to start a new task. High, since a follow-up that is split off looks unassigned.
 PLAINLY_NEW = 2.0
 
 
@@ -41,7 +41,7 @@ class Reply:
 
     number: int
     text: str
-    """Its opening, as plain sentences."""
+    """The start of the reply, as plain sentences."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Turn:
     typed: str = ""
     """The user's message, without what a harness put around it."""
     said: str = ""
-    """Its opening, as plain sentences."""
+    """The start of the user's message, as plain sentences."""
     question: str = ""
     """What the agent had said just before, if that held a question."""
     number: int = 0
@@ -149,7 +149,7 @@ class Dialogue:
         return bool(turn.said) and not turn.calls and self.user_act(turn.said, turn.question)["social"] > 0.5
 
     def starts_a_task(self, coming: Sequence[Turn], task: Sequence[Turn]) -> bool:
-        """Whether the first of the `coming` turns leaves this task for another."""
+        """Whether the first of the `coming` turns starts a new task, and does not continue `task`."""
         turn = coming[0]
         if self._embedder_for(turn.said):
             return bool(self.models["new_task"].logits(self.task_signals(coming, task))[0] > PLAINLY_NEW)

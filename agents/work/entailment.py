@@ -27,7 +27,7 @@ from agents.work.dialogue import WEIGHTS, fitted_models
 TEXT_EFFECTS = sorted(set(Effect) - {Effect.UNKNOWN})
 STATEMENTS = ("claim", "passed", "remark")
 
-# Log odds.
+# The log odds above which a text clearly covers an action.
 PLAINLY_COVERED = 1.5
 MAX_WORDS = 30
 _CLAUSES_READ = 6
@@ -37,16 +37,16 @@ _CLAUSE_END = re.compile(r"[,;]? (?:and|then|but) |[,;] ")
 CHANGING_VERBS = {stem_of(verb) for verb, effect in EFFECTS.items() if effect is not Effect.READS}
 
 VERB_MARK = "to "
-# What the lexicon gives a word for itself.
+# The lexicon's weight for a word that matches itself.
 SAME_WORD = 4.0
 
 Lexicon = Mapping[str, Mapping[str, float]]
-"""For the stem of a word that people use, how strongly it points to each stem of a tool's name."""
+"""Weights from each stem of everyday words to the stems of tool names that it suggests."""
 
 
 @cache
 def fitted_projection() -> Vector:
-    """Two matrices, which turn a text's vector towards the action that it speaks of."""
+    """Load the two fitted matrices that project a text's vector towards the action that it describes."""
     projection: Vector = np.load(WEIGHTS / "actions.npy").astype(np.float32)
     return projection
 
@@ -68,7 +68,7 @@ class ActionPhrase:
 
     @property
     def stems(self) -> list[str]:
-        """Its stems as the lexicon has them: first the verb, marked as one."""
+        """The phrase's stems in the lexicon's form: first the verb, marked as a verb."""
         return [VERB_MARK + stem_of(self.verb), *terms_of(f"{self.thing} {self.area}")]
 
     @property
@@ -109,9 +109,9 @@ class Entailment:
         return self.embedder.embed(text)
 
     def covers(self, texts: Iterable[str], phrase: ActionPhrase, enough: float = PLAINLY_COVERED) -> float:
-        """The log odds that one of these texts speaks of doing this: above zero, it does.
+        """The log odds that any of these texts mentions doing the action: above zero, it does.
 
-        Past `enough`, no further passage is read. Each costs a run of the embedding model.
+        Reading stops once the odds pass `enough`, since each passage costs a run of the embedding model.
         """
         best = -inf
         for passage in (passage for text in texts for passage in passages_of(text, phrase)):
@@ -171,7 +171,7 @@ class Entailment:
         ]
 
     def pointing(self, text: str, phrase: ActionPhrase) -> Numbers:
-        """The lexicon's strengths, with a row for each word of the text and a column for the phrase's."""
+        """The lexicon's weights, with a row per word of the text and a column per word of the phrase."""
         names = phrase.stems
         rows = [
             [
@@ -199,7 +199,7 @@ class Entailment:
         return float(model.chances(self.embed(text)) @ own)
 
     def asks_for_a_change(self, text: str) -> float:
-        """The chance that it orders something done, as against asking or telling."""
+        """The chance that the text orders an action, as opposed to asking a question or stating a fact."""
         return 1 - float(self.models["effect"].chances(self.embed(text))[TEXT_EFFECTS.index(Effect.READS)])
 
     def statement(self, sentence: str) -> dict[str, float]:
@@ -219,7 +219,7 @@ def _words_of(text: str) -> list[str]:
 
 
 def tokens_of(sentence: str) -> list[str]:
-    """Every word in lower case, and the marks of a question and of a label."""
+    """Split a sentence into lower-case words, and the marks of a question and of a label."""
     return re.findall(r"[\w']+|[?:]", sentence[:MAX_CHARACTERS].lower())
 
 
@@ -250,7 +250,7 @@ def passages_of(text: str, phrase: ActionPhrase | None = None) -> tuple[str, ...
 
 
 def _shared_words(text: str, phrase: ActionPhrase) -> Iterator[float]:
-    """Whether it has the verb, how much it has of the thing, and whether it has another verb instead."""
+    """Three features: the text has the verb, its share of the object's words, and it has another verb."""
     said, named = terms_of(text).keys(), terms_of(phrase.thing).keys()
     yield stem_of(phrase.verb) in said
     yield len(named & said) / max(1, len(named))

@@ -28,12 +28,12 @@ MAX_TEXT_LENGTH = 280
 MAX_PASSAGES = 3
 MAX_FILES = 8
 
-# Groups other than a tool's. Work in these is told apart by its subject.
+# Values of `Outcome.group` for work that is not one tool's. Such work is told apart by its subject.
 TALK = ""
 ON_FILES = "(files)"
 
-# Log odds of a mention. Nearly every change is asked for, so silence about one must be plain;
-# less so where the request has been met by another change.
+# Log odds of a mention, below which a change is side work. Low, since nearly every change is asked for;
+# higher where the request has been met by another change.
 _UNSPOKEN, _UNSPOKEN_IF_MET = -1.2, -0.6
 CODING = "change code in a software repository"
 _CODE_HOSTS = ("github", "gitlab", "glab", "git")
@@ -44,17 +44,17 @@ class Outcome:
     """What one task did."""
 
     text: str
-    """A sentence or two for a manager. Nothing reads it back."""
+    """A sentence or two for a manager. For display only: no code parses it."""
     title: str = ""
     """A name for work of its kind."""
     group: str = TALK
     """TALK, ON_FILES, or for the work of a single-purpose tool that tool's title."""
     tool: str = ""
-    """That tool in plain words, with its description; or for an answer, what was looked up."""
+    """The tool's name in plain words, with its description; or for an answer, what was looked up."""
     asked: tuple[str, ...] = ()
-    """What the user said of it, the request first. Empty for side work, which must not pass for the task."""
+    """The user's words about the work, request first. Empty for side work, lest it pass for the task."""
     told: tuple[str, ...] = ()
-    """What the agent said of it."""
+    """The agent's words about the work."""
     files: str = ""
     """The names of the files that it changed, in plain words. They show the subject of a terse request."""
     messages: tuple[int, ...] = ()
@@ -62,18 +62,18 @@ class Outcome:
     actions: tuple[str, ...] = ()
     """Its changes in plain words, each once."""
     change: TaskAction | None = None
-    """The first of those."""
+    """The first of its changes."""
     requested: bool | None = None
     """Whether the user's words ask for it; None where there is no telling."""
     aside: bool = False
-    """Neither the request nor any reply speaks of it."""
+    """Whether it is side work, which neither the request nor any reply mentions."""
     unreported: bool = False
     """Done through tools, and left out of the summary that the agent sent."""
     brief: str = ""
     """Its text without the request, where that text quotes one."""
 
     def brief_under(self, title: str) -> str:
-        """The brief, if a session's title has just said the request. Either may have been cut short."""
+        """`brief`, if the session's title already states the request; else empty. Either may be truncated."""
         asked, said = (shorten(one, 140).removesuffix("…") for one in ("".join(self.asked[:1]), title))
         return self.brief if said and (said.startswith(asked) or asked.startswith(said)) else ""
 
@@ -90,7 +90,7 @@ def outcomes_of(
     tasks: Sequence[Task] | None = None,
     model: Entailment | None = None,
 ) -> list[Outcome]:
-    """The agent's own outcomes word for word, then the changes that they leave out; or else ours."""
+    """A session's outcomes: its summary's, plus any changes omitted there; or else derived from its tasks."""
     model = model or Entailment(dialogue.embedder)
     shown = _shown_by(
         tasks_in(turns_in(transcript.messages), tools, dialogue) if tasks is None else tasks, tools, model
@@ -156,7 +156,7 @@ def _change(
     if leading and asked_for < _UNSPOKEN_IF_MET:
         spoken_of = max(asked_for, model.covers(report, phrase, enough=_UNSPOKEN_IF_MET))
     aside = bool(leading) and spoken_of < unspoken
-    # In doubt it is not called side work, but nor does it pass for the task.
+    # A doubtful change is counted neither as side work nor as the task.
     is_the_task = not leading or spoken_of >= _UNSPOKEN_IF_MET
     if len(leading) > 1:
         chances = {id(turn): task.dialogue.user_act(turn.said, turn.question)["request"] for turn in leading}
@@ -236,7 +236,7 @@ def _answer(task: Task) -> Iterator[Outcome]:
 
 
 def _asked(request: str, turns: Sequence[Turn]) -> tuple[str, ...]:
-    """The request alone, and then in full with what followed."""
+    """The request, followed by the user's full messages in the first turns."""
     return tuple(dict.fromkeys(filter(None, [request, *(turn.said for turn in turns[:MAX_PASSAGES])])))
 
 
@@ -249,7 +249,7 @@ def _actions(actions: Iterable[Action]) -> tuple[str, ...]:
 
 
 def _with_evidence(own: list[Outcome], shown: list[Outcome], model: Entailment) -> list[Outcome]:
-    """Match the agent's own outcomes to the work that they tell of, and add changes that none tells of."""
+    """Match the agent's reported outcomes to the work in the transcript, and add the unreported changes."""
     odds = {
         (place, at): _tells_of(outcome, work, model)
         for place, outcome in enumerate(own)
@@ -266,7 +266,7 @@ def _with_evidence(own: list[Outcome], shown: list[Outcome], model: Entailment) 
         ):
             taken.setdefault(place, []).append(left.pop(at))
     for place in range(len(own)):
-        # An outcome that names no work and a task that no outcome names are one thing in other words.
+        # Pair a leftover outcome with a leftover task: they are likely the same work in other words.
         tasks = [at for at, work in left.items() if not (work.aside or _deletes(work))]
         if place not in taken and tasks:
             taken[place] = [left.pop(max(tasks, key=lambda at: odds[place, at]))]

@@ -1,4 +1,4 @@
-"""Tasks: each is one request with all that follows from it."""
+"""Splitting a session into tasks, each of which is one request with all that follows from it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from agents.tools import Toolbox, ToolRole
 from agents.work.dialogue import TURNS_COMPARED, Dialogue, Reply, Turn
 
 MAX_REQUEST_LENGTH = 140
-# Of a long task, so many turns are searched for its request, and so many sentences of that turn.
+# How many turns of a task are searched for its request, and how many sentences of that turn.
 _TURNS_READ = 6
 _SENTENCES_READ = 4
 # A request starts at the first sentence with this share of the likeliest one's chance.
@@ -76,7 +76,7 @@ class Task:
 
     @cached_property
     def acts(self) -> list[tuple[Reply, str]]:
-        """Its replies, each with what it does."""
+        """The task's replies, each with its dialogue act."""
         return [found for turn in self.turns for found in self._acts_in(turn)]
 
     @cached_property
@@ -87,14 +87,14 @@ class Task:
             return spoken
         # Each by itself, since the request is often the answer to "How can I help?".
         chances = [self.dialogue.user_act(turn.said) for turn in spoken]
-        # Between two that are much alike, the earlier.
+        # Between similar turns, prefer the earlier.
         ranked = sorted(
             range(len(spoken)), key=lambda at: 0.15 * at - chances[at]["request"] + chances[at]["social"]
         )
         return [spoken[at] for at in ranked if at == ranked[0] or chances[at]["social"] < 0.5]
 
     def asking_before(self, step: TaskAction) -> list[Turn]:
-        """Those of `asking` that can have ordered a step, since they came before it."""
+        """The turns of `asking` that came before a step, and so may have ordered it."""
         return [turn for turn in self.asking if any(turn is one for one in self.turns[: step.turn + 1])]
 
     def request_in(self, turn: Turn) -> str:
@@ -105,7 +105,7 @@ class Task:
             chances: list[float] = []
             for one in sentences[:_SENTENCES_READ]:
                 chances.append(self.dialogue.user_act(one)["request"])
-                if chances[0] >= _NEARLY_AS_LIKELY:  # Whatever follows, it starts here.
+                if chances[0] >= _NEARLY_AS_LIKELY:  # The request starts here.
                     break
             least = _NEARLY_AS_LIKELY * max(chances)
             start = next(at for at, chance in enumerate(chances) if chance >= least)

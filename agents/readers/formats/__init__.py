@@ -1,4 +1,4 @@
-"""Every JSON format, one a module. The first that recognises an object reads it."""
+"""The supported JSON formats, one per module. The first that recognises an object reads it."""
 
 from agents.readers.format import Format
 from agents.readers.formats import (

@@ -53,7 +53,7 @@ def _session(trajectory: Json, own_id: str, parent: str) -> Json:
         "metadata": present(format="atif", version=agent.get("version"), parent_session=parent),
     }
     if tools := definitions_in(agent.get("tool_definitions")):
-        # A hash that serves as the id leaves them out, so that it names the session already stored.
+        # A hash used as the id leaves out the tools, so that it matches the session already stored.
         record |= {"id": own_id or fingerprint(record)[:32], "tools": tools}
     return record
 
@@ -73,7 +73,7 @@ def _messages(step: Json) -> Iterator[Json]:
     role = "assistant" if text_in(step.get("source")).strip().lower() == "agent" else step.get("source")
     said = {"role": role, "content": step.get("message") or None} | when
     if step.get("is_copied_context"):
-        # Its words explain what follows. Its calls are the work of an earlier file.
+        # Copied context: its text explains what follows, but its calls belong to an earlier file.
         yield from [said] if said["content"] else []
         return
     calls = [

@@ -22,7 +22,7 @@ _MODEL_USAGE = {
 }
 
 
-# These come in front of a prompt, in the same text.
+# Blocks that Claude Code puts in front of a prompt, in the same text.
 _PREAMBLE = re.compile(r"\s*+<(system-reminder|ide_\w{1,40})>.*?</\1>", re.DOTALL)
 _INJECTED = re.compile(
     r"\s*+(<(local-command-|system-reminder>|task-notification>|bash-std|ide_|user-prompt-submit-hook>)"
@@ -79,7 +79,7 @@ def _output(result: Json) -> int:
 
 
 def is_queued(line: Json) -> bool:
-    """Whether it is a message that came while the agent was at work."""
+    """Whether a line is a prompt that was queued while the agent was at work."""
     return kind_of(line.get("attachment")) == "queued_command"
 
 
@@ -99,7 +99,7 @@ class MessageBuilder:
         """The agent that opened the conversation, or empty if the user did."""
         self._queue: deque[str] = deque()
         self._unanswered: dict[str, tuple[str, slice]] = {}
-        """Queued texts that were taken since the last reply, each with the kind of line that first had it."""
+        """Queued prompts read since the last reply, each with the kind of line that first had it."""
         self._turn_starts: list[int] = []
         self._turns: dict[str, int] = {}
         """For each line, the turn that it follows from."""
@@ -192,7 +192,8 @@ class MessageBuilder:
         return text if operation == "remove" and line.get("reason") in (None, "absorbed_mid_turn") else ""
 
     def _add_queued(self, kind: str, prompt: Any, marks: Json, when: Json) -> None:
-        """Add a queued prompt once. It is in the queue, an attachment or both; only that has its origin."""
+        """Add a queued prompt once. It is in the queue, an attachment or both; only the last has its
+        origin."""
         text = "\n".join(_texts([one for one in _blocks(prompt) if kind_of(one) == "text"]))
         first_kind, place = self._unanswered.pop(text, (kind, slice(0)))
         said = [one | when for one in self._spoken(_blocks(prompt), marks)]
@@ -204,7 +205,7 @@ class MessageBuilder:
             self.entries[place] = [one | when for one in said]
 
     def _spoken(self, blocks: list[Any], marks: Json) -> list[Json]:
-        """One message for each speaker among these blocks."""
+        """Split blocks into one message for each speaker."""
         said: dict[tuple[str, str], Json] = {}
         for text in _texts(blocks):
             for one in self._attributed(text, marks):
@@ -302,7 +303,7 @@ def _read(lines: Iterable[Json]) -> Iterator[Json]:
     logs: dict[str, _Log] = {}
     for line in lines:
         logs.setdefault(_session_id(line), _Log(_session_id(line))).lines.append(line)
-    # What two sessions both hold is the work of the one that ended first.
+    # Lines that two sessions share belong to the session that ended first.
     taken: set[str] = set()
     for log in sorted(logs.values(), key=lambda log: (log.ended_at(), len(log.lines))):
         own = [line for line in log.lines if not taken & _identities(line)]
@@ -334,7 +335,7 @@ def _identities(line: Json) -> set[str]:
 
 
 def _in_order(lines: list[Json]) -> list[Json]:
-    """Each line once, and by time, since the files of one session come in any order."""
+    """Deduplicate lines and sort them by time, since the files of one session come in any order."""
     once: dict[object, tuple[str, Json]] = {}
     moment = ""
     for number, line in enumerate(lines):
@@ -351,7 +352,7 @@ def _in_order(lines: list[Json]) -> list[Json]:
 
 def _session(log: _Log, conversation: MessageBuilder, parent: _Log | None) -> Json:
     calls = conversation.model_calls()
-    # A stream's totals take in its sub-agents.
+    # A stream's totals include its sub-agents.
     is_counted = parent is not None and any(line.get("modelUsage") for line in parent.lines)
     spending = spending_in([] if is_counted else calls, log.lines)
     checkout = _checkout(log.lines)

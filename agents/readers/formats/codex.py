@@ -35,7 +35,7 @@ from agents.usage import Spending, count_in
 _COUNTS = ("input_tokens", "cached_input_tokens", "output_tokens")
 
 
-# Version 7 begins with the time at which it was made.
+# A version 7 UUID begins with the time at which it was made.
 _TIMED_UUID = re.compile(r"([0-9a-f]{8}-[0-9a-f]{4})-7[0-9a-f]{3}-")
 
 
@@ -88,7 +88,7 @@ class RolloutLine(NamedTuple):
 
     @property
     def likeness(self) -> str:
-        """What stays the same in a copy. Empty for a line that is neither an item nor a count."""
+        """A key for recognising a copy of this line. Empty unless it is a response item or a token count."""
         if self.kind == "response_item":
             return repr([self.payload.get(key) for key in ("type", "role", "content", "call_id", "summary")])
         return repr(sorted(self.totals.items())) if self.totals else ""
@@ -148,7 +148,7 @@ class Rollout:
         return named not in self.ancestors or (is_older and self.has_items)
 
     def own_start(self, parent: "Rollout | None") -> int:
-        """The place of the first line that is no copy. A copy's times are those of the fork."""
+        """The index of the first line not copied from the parent. Copied lines have the fork's timestamps."""
         if not self.ancestors:
             return 0
         first = self.header.get("subagent_history_start_ordinal")
@@ -190,12 +190,12 @@ def rollouts_in(lines: Iterable[RolloutLine]) -> list[Rollout]:
 
 
 def _made(uuid: Any) -> str:
-    """When an id was made, as text that sorts. Empty where it does not tell."""
+    """The timestamp in a version 7 UUID, as sortable text. Empty for any other id."""
     return found[1] if (found := _TIMED_UUID.match(text_in(uuid))) else ""
 
 
 def messages_in(lines: Sequence[RolloutLine], *, is_sub_agent: bool) -> list[Json]:
-    """The lines of one rollout as messages, each with who spoke."""
+    """Convert a rollout's lines to messages, each marked with its speaker."""
     typed = {text.strip() for line in lines for text in _typed_in(line.payload)}
     entries: list[Json] = []
     turn_starts: list[int] = []
@@ -223,7 +223,7 @@ def messages_in(lines: Sequence[RolloutLine], *, is_sub_agent: bool) -> list[Jso
 
 
 def _typed_in(event: Json) -> list[str]:
-    """The texts that the user typed, which alone have an event of their own."""
+    """The texts that the user typed. Only these have an event of their own."""
     if kind_of(event) == "user_message":
         return [text_in(event.get("message"))]
     item = object_in(event.get("item"))
@@ -250,7 +250,7 @@ def _from_another_agent(item: Json) -> Json:
     """A message from another agent. Agents are named by their paths: `/root/worker` works for `/root`."""
     author, parts = text_in(item.get("author")), objects_in(item.get("content"))
     is_above = text_in(item.get("recipient")).startswith(f"{author}/")
-    # An order that cannot be read must not pass for one that asks for nothing.
+    # An encrypted order must not be taken for one that asks for nothing.
     is_legible = all(kind_of(part) != "encrypted_content" for part in parts)
     return by_agent(author or "unnamed", _text(item), is_in_charge=is_above and is_legible)
 

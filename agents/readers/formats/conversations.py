@@ -28,7 +28,7 @@ _PROMPT_KEYS = ("system", "instructions", "systemInstruction", "system_instructi
 _TOOL_KEYS = ("tools", "toolConfig", "functions")
 _ANTHROPIC_BLOCKS = {"tool_use", "tool_result", "thinking"}
 _BEDROCK_BLOCKS = {"text", "toolUse", "toolResult"}
-# With one of these it is meant as our own format, and a missing `agent` is a mistake to point out.
+# A record with one of these keys is meant as our own format, so a missing `agent` is reported.
 _NATIVE_KEYS = {"agent", "summary", "memory", "started_at"}
 _READ_KEYS = {*TURN_KEYS, *_PROMPT_KEYS, *_TOOL_KEYS, "session_id"}
 _CONVERSATION_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId")
@@ -74,7 +74,7 @@ def dialect_of(request: Json) -> str:
 
 
 def id_of(messages: list[Any]) -> str:
-    """A hash up to the first thing that no other conversation can share, which holds as this one grows."""
+    """A conversation id that stays the same as it grows: a hash up to its first unique time or call id."""
     for number, message in enumerate(map(object_in, messages), 1):
         ids = [text_in(call.get("id")) for call in objects_in(message.get("tool_calls"))]
         has_clock_time = ":" in text_in(message.get("timestamp")) and "." in message["timestamp"]
@@ -89,7 +89,7 @@ def _is_whole(value: Json) -> bool:
     has_items = any(map(is_message, list_in(value.get("input")))) or any(
         "parts" in turn for turn in objects_in(value.get("contents"))
     )
-    # Of several messages with no role, `omissions` can say what they have in its place.
+    # Accept several messages with no role, so that `omissions` can report what they have instead.
     sent = objects_in(value.get("messages"))
     return (any(map(is_message, sent)) or len(sent) > 1 or has_items) and not value.keys() & _NATIVE_KEYS
 
@@ -125,6 +125,6 @@ WHOLE = Format(_is_whole, _read)
 MESSAGE_BY_MESSAGE = Format(
     is_message,
     lambda messages: _read(_conversations(messages)),
-    # A message with no role stays in its conversation, to be named by its number there.
+    # A message with no role stays in its conversation, so that the error can give its number.
     goes_on_with=lambda value: is_message(value) or not value.keys() & {"messages", *_NATIVE_KEYS},
 )

@@ -30,7 +30,7 @@ from agents.text.values import (
 from agents.tool_definitions import Definition, definitions_in
 from agents.usage import Spending, count_in
 
-# So many conversations may be under way at once. The one silent longest then counts as ended.
+# The most conversations tracked at once. Beyond it, the one silent longest counts as ended.
 _MAX_OPEN = 1000
 
 
@@ -51,12 +51,12 @@ def _reply(exchange: Json, response: Json) -> list[Any]:
         return found
     sent = _sent(exchange, "response")
     if response.keys() & {"candidates", "promptFeedback", "prompt_feedback"} or response.get("output") == []:
-        return []  # The model gave none.
+        return []  # The model gave no reply.
     if any(map(is_message, list_in(sent))):
         return list_in(sent)
     if isinstance(sent, str) and not sent.lstrip().startswith(("data:", "event:", "{", "[")):
         return [{"role": "assistant", "content": sent}]
-    # Under a key that no message has, for `omissions` to refuse.
+    # Put an unknown shape under a key that no message has, so that `omissions` refuses it.
     return [{"role": "assistant", "response": sent}] if sent else []
 
 
@@ -154,7 +154,7 @@ def _history_key(messages: list[Any]) -> str:
 def _continued(
     under_way: dict[str, _Conversation], request: Json, asked: list[Any]
 ) -> tuple[_Conversation | None, list[Any]]:
-    """The conversation that this request goes on with, and the messages that it adds."""
+    """Find the conversation that this request continues, and the messages that it adds."""
     if earlier := text_in(request.get("previous_response_id")):
         for key, conversation in under_way.items():
             if conversation.last_reply_id == earlier:

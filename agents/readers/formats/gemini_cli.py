@@ -25,7 +25,7 @@ from agents.usage import Spending, count_in
 _REPLIES = ("gemini", "model")
 _ENDED = ("success", "error", "cancelled")
 _INJECTED = re.compile(r"\s*(<(session_context|state_snapshot|hook_context)>|System: Please continue)")
-# The program adds these to a prompt.
+# Text that Gemini CLI appends to a prompt.
 _APPENDED = re.compile(r"--- Content from referenced files ---|<hook_context>")
 _EXIT_CODE = re.compile(r"Exit Code: (-?\d{1,10})")
 _STOPPED = re.compile(r"\[Operation Cancelled\] Reason: User")

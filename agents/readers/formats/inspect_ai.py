@@ -21,7 +21,7 @@ from agents.usage import Spending, count_in
 _ATTACHMENT = "attachment://"
 # Correct, partly correct, incorrect and no answer, as Inspect's own metrics count them.
 _GRADES = {"C": 1, "P": 0.5, "I": 0, "N": 0}
-_HEADERS = ("header.json", "_journal/start.json")  # A run that has not ended has only the second.
+_HEADERS = ("header.json", "_journal/start.json")  # An unfinished run has only the second of these files.
 # Small, since the library unpacks all that it reads, whatever size the archive claims.
 _READ_BYTES = 2**12
 _PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
@@ -29,7 +29,7 @@ _ZIP_DAMAGE = (*DAMAGE, zipfile.BadZipFile, ValueError, RuntimeError, OSError, O
 
 
 def records_in_archive(stream: IO[bytes], room: int) -> Iterator[Record | Problem]:
-    """A `.eval` file, as one small log a sample. It may unpack to `room` bytes."""
+    """Read a `.eval` archive as one small log per sample. It may unpack to at most `room` bytes."""
     try:
         with zipfile.ZipFile(stream) as archive:
             # A sample that was run again is there twice, and its name leads to the later one.

@@ -150,7 +150,7 @@ def _figure(score: Json) -> float | None:
 
 
 def combined(scores: Iterable[LangfuseScore]) -> dict[str, float]:
-    """One figure for each name: the mean of the latest score of each trace or observation."""
+    """Combine scores by name: the mean of the latest score of each trace or observation."""
     latest: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
     for one in sorted(scores, key=lambda one: (one.given_at, one.value)):
         latest[one.name][one.trace_id, one.observation_id] = one.value
@@ -208,7 +208,7 @@ def _tools(rows: list[Observation]) -> list[Definition]:
 
 
 def _agent(rows: list[Observation]) -> str:
-    """The first name that is neither a framework's default nor an id."""
+    """The agent's name: the first that is neither a framework's default nor an id."""
     described = [object_in(decoded(row.fields.get("metadata"))) for row in rows]
     names = [
         *(object_in(one.get("attributes")).get("gen_ai.agent.name") for one in described),
@@ -241,7 +241,7 @@ def _usage(fields: Json) -> Json:
     written = [n for key, n in cached.items() if "creation" in key or "write" in key]
     costs = object_in(decoded(first_of(fields, "costDetails", "cost_details")))
     cost = costs.get("total") or first_of(fields, "totalCost", "total_cost", "calculatedTotalCost")
-    # A cache that is counted under neither side may be what the total has more.
+    # Cached tokens counted as neither input nor output may explain a larger total.
     unplaced = sum(n for key, n in cached.items() if "input" not in key)
     counted = with_thinking_counted(sides, counts.get("total", 0) - unplaced)
     if counted != sides and "output" in costs:

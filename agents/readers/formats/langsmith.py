@@ -29,7 +29,7 @@ from agents.tool_definitions import definitions_in
 from agents.usage import Spending
 
 _KINDS = {"llm": "GENERATION", "tool": "TOOL"}
-# In a run's metadata. Its own `session_id` is the project's.
+# Keys of a thread's id in a run's metadata. The run's own `session_id` names the project.
 _THREAD_KEYS = ("session_id", "thread_id", "conversation_id")
 _DEFAULT_NAMES = {"", "default", "LangGraph", "AgentExecutor", "RunnableSequence", "Agent workflow"}
 
@@ -137,7 +137,7 @@ def _fields(runs: list[Observation], by_id: dict[str, Observation]) -> Json:
             spending.add(model, None if run.id in wrappers else _usage(run.fields))
         elif run.kind == "TRACE" and run.trace_id not in traces:
             spending.add(_model(run.fields), _usage(run.fields))
-    # What a tool says to a model of its own is not the user's word, and the answer is in its result.
+    # A tool's own prompts to a model are not the user's, and the answer is in the tool's result.
     inner = {call.id for call in calls if any(one.kind == "TOOL" for one in _ancestors(call, by_id))}
     requests = [one for call in calls for one in (_parameters(call.fields), object_in(call.input))]
     return spending.as_fields(model) | {
@@ -157,7 +157,7 @@ def _model(run: Json) -> str:
 
 
 def _agent(runs: list[Observation]) -> str:
-    """The first name that is no framework's default: a root run's, then the project's."""
+    """The agent's name: a root run's, or else the project's, skipping frameworks' defaults."""
     names = [
         *(run.name for run in runs if run.kind == "TRACE"),
         *(run.fields.get("session_name") for run in runs),

@@ -1,4 +1,4 @@
-"""Logs that look like a format which is read, and would come out wrong as that one."""
+"""Refusing logs that resemble a supported format but would be misread as it."""
 
 from collections.abc import Callable, Iterable
 
@@ -9,7 +9,7 @@ from agents.text.values import Json, object_in
 
 def _refused(tool: str, recognises: Callable[[Json], bool], goes_on_with: Callable[[Json], bool]) -> Format:
     def read(lines: Iterable[Json]) -> Iterable[Json]:
-        yield from ()  # The refusal is raised as the records are taken, where it gets its file's name.
+        yield from ()  # A generator raises the error during reading, where it gets its file's name.
         raise BadInputError(Problem(f"is a log of {tool}, which Onmission does not read"))
 
     return Format(recognises, read, goes_on_with=goes_on_with)

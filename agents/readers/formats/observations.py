@@ -1,4 +1,4 @@
-"""One conversation from a tracing tool's steps, in which any model call may repeat the history."""
+"""Rebuilding a conversation from a tracing tool's steps, in which any model call may repeat the history."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -36,7 +36,7 @@ _NOTHING: tuple[Any, ...] = (None, "", [], {})
 
 
 def messages_in(payload: Any, role: str) -> list[Json]:
-    """The messages in a step's input or output. Anything but a request or reply is one, in that role."""
+    """The messages in a step's input or output. Any other payload becomes one message with this role."""
     value = decoded(payload)
     if value in _NOTHING:
         return []
@@ -102,7 +102,7 @@ class Observation:
     """Why it failed, which may be blank. None if it did not."""
     call_id: str = ""
     fields: Json = field(default_factory=dict)
-    """As the tool wrote it."""
+    """The raw fields, as the tracing tool wrote them."""
 
     @property
     def order(self) -> tuple[str, bool, str, str]:
@@ -110,7 +110,7 @@ class Observation:
 
 
 def by_session(steps: Iterable[Observation]) -> dict[str, list[Observation]]:
-    """Steps in order, by the first session id in their trace. A trace with none is a session of its own."""
+    """Group steps by the first session id in their trace. A trace with none is a session of its own."""
     ordered = sorted(steps, key=lambda step: step.order)
     session_of = {step.trace_id: step.session_id for step in reversed(ordered) if step.session_id}
     sessions = defaultdict(list)
@@ -125,7 +125,7 @@ def sessions_of(
     tool: str,
     advice: str,
 ) -> Iterator[Json]:
-    """Native records, each with what `own_fields` gives. Those with no messages are refused at the end."""
+    """Build native records, adding `own_fields` to each. Those with no messages are refused at the end."""
     empty = []
     for session_id, steps in sessions.items():
         if not (fields := own_fields(steps))["messages"]:

@@ -21,5 +21,5 @@ def _is_meant_as_ours(value: Json) -> bool:
 
 
 NAMED = Format(_names_its_agent, read=iter)
-# With something missing, which `--agent` may supply or else validation will name.
+# A native record with a field missing, which `--agent` may supply or else validation will report.
 UNNAMED = Format(_is_meant_as_ours, read=iter)

@@ -1,4 +1,4 @@
-"""The log of an experiment's run, whoever wrote it."""
+"""Reading experiment run logs, whether Onmission or another program wrote them."""
 
 import re
 
@@ -41,7 +41,7 @@ def as_log(session: Json) -> Json:
 
 
 def the_run_itself(log: Json) -> object:
-    """What a judge's copy of a log has in common with it."""
+    """The parts of a log that identify its run, and so are the same in a judge's copy of it."""
     return [log.get("run_id"), log["conversation"]]
 
 

@@ -36,7 +36,7 @@ def records_in_protobuf(data: bytes) -> Iterator[Record | Problem]:
 
 
 def _framed(data: bytes) -> Iterator[bytes]:
-    """Split the requests in a file of the Collector's, which puts its length before each."""
+    """Split a Collector file into requests, each of which has a length prefix."""
     at = 0
     while at < len(data):
         start = at + _LENGTH_BYTES
@@ -64,7 +64,7 @@ def _ties(request: Json) -> list[str]:
     """One key for all requests, since any span may name the session of any other."""
     if not _has_spans_or_logs(request):
         return []
-    _read([request])  # Refused here, a bad request is named by file and line, and costs only itself.
+    _read([request])  # Validate now, so that a bad request is reported by file and line, and fails alone.
     return ["all"]
 
 

@@ -1,1 +1,1 @@
-"""OpenTelemetry: `wire` decodes spans and log events, a convention makes each a step, and steps sessions."""
+"""Reading OpenTelemetry: `wire` decodes spans, `conventions` makes them steps, and steps become sessions."""

@@ -16,7 +16,7 @@ def is_sender(span: Span) -> bool:
 
 
 def read(span: Span, step: Step) -> None:
-    if span.first("gen_ai.tool.name") == "(merged tools)":  # Each of those has a span of its own.
+    if span.first("gen_ai.tool.name") == "(merged tools)":  # Each of the merged calls has a span of its own.
         return
     genai.read(span, step)
     if step.kind == "tool":

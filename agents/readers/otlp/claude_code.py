@@ -8,7 +8,7 @@ from agents.text.values import object_in, parsed, present
 PREFIX = "claude_code."
 
 _REQUESTS = ("llm_request", "api_request", "api_error", "assistant_response")
-# Other sources are its own errands, such as naming the session or guessing the next prompt.
+# Query sources that are the conversation. Others are background calls, such as naming the session.
 _CONVERSATION = ("repl_main_thread", "sdk", "agent")
 _REJECTED = "Not run: permission was refused."
 
@@ -33,7 +33,7 @@ def read(span: Span, step: Step) -> None:
     elif name == "tool.execution" and step.failed:  # The tool's own span never fails.
         _read_tool(span, step)
         step.event = span.name
-    step.agent = ""  # Where it names one, that is a sub-agent.
+    step.agent = ""  # Any agent that the span names is a sub-agent.
     if span.first("agent_id"):
         step.mark = step.mark or "delegated"
 

@@ -1,4 +1,4 @@
-"""Spans and log records to steps. A new convention is one module with a `read`, and one entry in the list."""
+"""Converting spans and log records to steps. To add a convention, list a module's `read` in CONVENTIONS."""
 
 import re
 from collections import Counter
@@ -60,9 +60,9 @@ _OPENLLMETRY_KEYS = ("traceloop.", "llm.request.type", "gen_ai.is_streaming", "g
 _MILLISECOND = 10**6
 
 
-# A span can follow several at once. The first that finds messages in it has the last word.
+# A span can follow several conventions. The first that finds messages in it wins.
 CONVENTIONS = (openinference.read, vercel.read, openllmetry.read, genai.read)
-# These go their own way, and nothing else reads what they send.
+# Senders with a schema of their own, whose spans no other convention reads.
 _SENDERS = {claude_code: "Claude Code", gemini_cli: "Gemini CLI", litellm: "LiteLLM", adk: "Google ADK"}
 
 _AGENT_KEYS = ("gen_ai.agent.name", "agent.name", "ai.telemetry.functionId")
@@ -146,7 +146,7 @@ class RefusalError(Exception):
 
 
 def steps_in(spans: Iterable[Span]) -> tuple[list[Step], list[str]]:
-    """The steps, and for each span or log record that was refused, why."""
+    """Convert spans and log records to steps. Also returns the reason for each that was refused."""
     steps, refusals, placer = [], [], EventPlacer()
     for number, span in enumerate(spans):
         if number == MAX_SPANS:

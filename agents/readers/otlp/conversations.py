@@ -31,14 +31,14 @@ class Node:
     agent: str = ""
     """The innermost agent's name."""
     tool: "Node | None" = None
-    """The tool call within which it ran."""
+    """The tool call within which this step ran."""
     tool_depth: int = 0
 
 
 def distinct(steps: Iterable[Step]) -> list[Step]:
     """Deduplicate spans, in order. Of two versions of one span, the later and fuller is kept.
 
-    One whose words the later version drops stays as a span of its own, so that none can be sent away.
+    If the later drops text, the earlier stays as a separate span, so that a resend cannot erase it.
     """
     by_key: dict[SpanKey, Step] = {}
     for step in sorted(steps, key=lambda step: (step.end, len(step.inputs), len(step.outputs), step.outputs)):
@@ -116,7 +116,7 @@ class Conversation:
 
 @dataclass
 class _Run:
-    """One trace's part in one session."""
+    """The part of one trace that belongs to one session."""
 
     nodes: list[Node]
     service: str
@@ -157,9 +157,9 @@ def _runs_by_session(nodes: list[Node]) -> dict[str, list[_Run]]:
 
 
 def _agents_of(runs: list[_Run]) -> list[str]:
-    """The agent of each run. Two agents that happen on one session id keep their own sessions.
+    """Assign an agent to each run. Two agents that happen to share a session id keep separate sessions.
 
-    Within a service, a run stays with the agent before it if it names none, or one that was handed to.
+    Within a service, a run stays with the previous agent if it names no agent, or names a handoff's target.
     """
     latest = {run.service: run.name for run in reversed(runs) if run.name}
     handed_from: dict[tuple[str, str], str] = {}

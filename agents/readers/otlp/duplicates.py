@@ -17,7 +17,7 @@ from agents.text.values import object_in, parsed
 # An event is written within this long of its span.
 _LEEWAY_NANOSECONDS = 10**9
 _NEIGHBOURS = 8
-# Each makes one span a call, and may give several calls one key.
+# Libraries that make one span per call, and may give several calls the same key.
 _HARNESSES = {"Claude Code", "Gemini CLI"}
 _FIGURES = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "cost_usd")
 _values_of = attrgetter(*(field.name for field in fields(Step)))
@@ -38,7 +38,7 @@ def merged(sent: list[Step]) -> list[Step]:
 
 
 class _Calls:
-    """An index of steps by what they would share with another of the same call."""
+    """An index of steps, for finding those that report the same call."""
 
     def __init__(self) -> None:
         self._by_clue: dict[Hashable, list[Step]] = defaultdict(list)
@@ -154,7 +154,7 @@ def _reply_of(step: Step) -> str:
 
 
 def _fill(step: Step, other: Step) -> None:
-    """Give a step what it lacks, from another account of its call."""
+    """Fill in a step's missing fields from another step that reports the same call."""
     if step.kind == "tool":
         call, its = step.call, other.call
         both = object_in(parsed(its.arguments)) | object_in(parsed(call.arguments))

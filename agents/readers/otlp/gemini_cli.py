@@ -25,7 +25,7 @@ def read(span: Span, step: Step) -> None:
             step.kind, step.call_key = "model", span.label("gen_ai.prompt.name")
             _read_messages(span, step)
         case "gen_ai.client.inference.operation.details" if span.parent:
-            _read_messages(span, step)  # Of no kind, since it repeats the events below.
+            _read_messages(span, step)  # The step gets no kind, since it repeats the events below.
         case "gemini_cli.user_prompt":
             step.kind, step.call_key = "agent", span.label("prompt_id")
             step.inputs = message_of({"content": span.first("prompt")}, "user")

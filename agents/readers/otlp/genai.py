@@ -43,7 +43,7 @@ def read_messages(span: Span, step: Step) -> None:
 
 
 def _with_events(span: Span, events: list[Event]) -> Json:
-    """The span's attributes, with those that the details event and the older content events carry."""
+    """The span's attributes, merged with those in its details event and older content events."""
     return {key: value for event in events for key, value in event.attributes.items()} | span.attributes
 
 

@@ -16,7 +16,7 @@ from agents.text.values import parsed
 
 @dataclass(slots=True, eq=False)
 class CallAndResult:
-    """A tool call and what came of it."""
+    """A tool call and its result."""
 
     call: SpanToolCall
     trace: str
@@ -31,7 +31,7 @@ class Utterance:
 
     role: str
     order: int
-    """The start of the span that brought it."""
+    """The start time of the span that it came from."""
     at: int = 0
     """When it was said; 0 for history from before the first span."""
     agent: str = ""
@@ -55,7 +55,7 @@ class MessageHistory:
     def __init__(self) -> None:
         self.utterances: list[Utterance] = []
         self._times_said: Counter[Hashable] = Counter()
-        # What has been heard since the latest time that the model said this.
+        # For each message of the model's, the prompt messages seen since it last said that.
         self._after: dict[Hashable, Counter[Hashable]] = {}
         self._latest_text: dict[str, str] = {}
         self._uses: dict[Hashable, CallAndResult] = {}
@@ -64,7 +64,7 @@ class MessageHistory:
         self._unanswered_prompt: list[SpanMessage] = []
 
     def hear(self, node: Node) -> None:
-        """Add what is new in a step's prompt."""
+        """Add the messages in a step's prompt that are not yet in the history."""
         prompt = node.step.inputs
         if prompt == self._unanswered_prompt:  # A retry.
             return
@@ -73,7 +73,7 @@ class MessageHistory:
         heard = self._after.setdefault(key or node.step.trace, Counter())
         here: Counter[Hashable] = Counter()
         last_reply = max((n for n, said in enumerate(prompt) if said.role == "assistant"), default=-1)
-        # With no reply in the prompt to go by, only its last message can be a repeat that is meant.
+        # With no reply in the prompt to go by, only its last message can be a deliberate repeat.
         settled = anchor if last_reply >= 0 else len(prompt) - 2
         for position, said in enumerate(prompt):
             at = node.step.start if position > last_reply else 0
@@ -118,7 +118,7 @@ class MessageHistory:
         return found
 
     def _is_reworded(self, said: SpanMessage) -> bool:
-        """Whether it is a trimmed repeat. Apps strip a reply's thinking, or a question's retrieved text."""
+        """Whether a message is a trimmed repeat. Apps strip a reply's thinking or a prompt's context."""
         return bool(said.content.strip()) and said.content.strip() in self._latest_text.get(said.role, "")
 
     def _add_unknown(self, said: SpanMessage, node: Node, at: int) -> None:

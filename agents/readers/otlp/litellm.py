@@ -4,7 +4,7 @@ from agents.readers.otlp import genai, openllmetry
 from agents.readers.otlp.span import Span
 from agents.readers.otlp.steps import Step
 
-# It names an operation after the function that was called, which may have an `a` in front for async.
+# LiteLLM names an operation after the function called, which may have an `a` in front for async.
 _MODEL_CALLS = {
     f"{prefix}{name}"
     for name in (
@@ -29,5 +29,5 @@ def read(span: Span, step: Step) -> None:
     step.kind, step.inputs = "model", inputs or step.inputs
     if not step.outputs:
         step.outputs = outputs
-    elif not any(said.calls for said in step.outputs):  # Calls are only among the numbered ones.
+    elif not any(said.calls for said in step.outputs):  # Tool calls appear only in the numbered messages.
         step.outputs += [said._replace(content="") for said in outputs if said.calls]

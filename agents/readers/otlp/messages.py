@@ -91,9 +91,9 @@ def result_text(value: Any) -> str:
 
 
 def _before_the_cut(remains: TruncatedList, role: str) -> list[SpanMessage]:
-    """The messages of a truncated list, with half a request but not half a reply or result in a prompt.
+    """The messages of a truncated list, with a partial request but no partial reply or result in a prompt.
 
-    Those would double the whole ones.
+    Those would duplicate the complete ones.
     """
     whole, last, ends_in_text = remains
     if not any(map(_is_message, [*whole, last])):

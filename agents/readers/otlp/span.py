@@ -63,7 +63,7 @@ class Span:
 
 
 class LogRecord(Span):
-    """A log record, read like a span with the event's name, whose parent is the span it was written in."""
+    """A log record, treated as a span named after its event. Its parent is the span it was written in."""
 
     __slots__ = ()
 

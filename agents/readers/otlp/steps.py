@@ -1,4 +1,4 @@
-"""What is kept of a span or a log event, in one shape for every convention."""
+"""Steps: spans and log events normalised to one shape, whatever their convention."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -9,21 +9,19 @@ StepMark = Literal[
     "",
     "paused",  # A tool call that stopped to wait for a person.
     "rejected",  # A tool call that a person would not allow.
-    "aside",  # A harness's own question to a model, which costs tokens and is no part of the conversation.
-    "delegated",  # A sub-agent's, for when no span above it says so.
+    "aside",  # A harness's background call to a model, which costs tokens but is no part of the conversation.
+    "delegated",  # A sub-agent's step, where no span above it says so.
 ]
 
 
 class SpanToolCall(NamedTuple):
-    """A tool call."""
-
     id: str
     name: str
     arguments: str
 
 
 class SpanMessage(NamedTuple):
-    """A message. Whatever is not known is empty."""
+    """A message read from a span. Unknown fields are empty."""
 
     role: str
     content: str = ""
@@ -38,7 +36,7 @@ CUT = SpanMessage("system", "[The rest was cut off by the exporter's limit on th
 
 @dataclass(slots=True)
 class Step:
-    """What is kept of one span or log event. A tool's has the call as its input, the result as its output."""
+    """A normalised span or log event. For a tool, the input is the call and the output is its result."""
 
     trace: str
     id: str
@@ -60,9 +58,9 @@ class Step:
     error: str = ""
     """Why a model's call failed."""
     tools: str = ""
-    """The tool definitions that it gives, as JSON text."""
+    """The tool definitions in the span, as JSON text."""
     event: str = ""
-    """The name of an event, which tells only a part of a call. Its `parent` is the span it was written in."""
+    """For a log event, its name. An event reports part of a call; its `parent` is the span it is in."""
     call_key: str = ""
     """What the spans and events of one call have in common, such as the response's id. Kept as a digest."""
     mark: StepMark = ""
@@ -104,11 +102,11 @@ class Step:
 
     @property
     def call(self) -> SpanToolCall:
-        """The call of a tool's step."""
+        """The tool call, if this is a tool's step."""
         return self.inputs[0].calls[0]
 
     def empty(self) -> None:
-        """Leave only its place in the tree."""
+        """Clear the step's content, keeping only its place in the tree."""
         self.kind, self.inputs, self.outputs, self.error, self.tools = "other", [], [], "", ""
         self.input_tokens = self.output_tokens = self.cached_tokens = self.cache_write_tokens = None
         self.cost_usd, self.call_key, self.mark, self.failed, self.parts = None, "", "", False, ()

@@ -13,7 +13,7 @@ from agents.usage import UNNAMED_MODEL, Spending
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
-# Ways to tell which call a tool's span is of, surest first. Many libraries leave the id out.
+# Ways to match a tool's span to its call, most reliable first. Many libraries leave the id out.
 _CLUES: tuple[Callable[[SpanToolCall, str], Hashable], ...] = (
     lambda call, trace: call.id and (trace, call.id, call.name),
     lambda call, trace: call.id,
@@ -70,7 +70,7 @@ class _Writer:
                     yield {"role": "tool", "tool_call_id": call_id} | _result(use)
 
     def _message(self, utterance: Utterance, call_ids: list[str], tool: Node | None) -> Json:
-        # It is the agent that asks things of a sub-agent, and that must not pass for a user's request.
+        # A sub-agent's prompts come from the agent, and must not be taken for a user's request.
         is_delegated = tool or utterance.agent == SUB_AGENT
         role = "developer" if is_delegated and utterance.role == "user" else utterance.role
         speaker = utterance.agent
@@ -112,7 +112,7 @@ def _utterances_of(nodes: list[Node]) -> list[Utterance]:
 
 
 def _failures(nodes: list[Node]) -> Iterator[Utterance]:
-    """A system message for each failed model call. It is not the model's, which said nothing."""
+    """A system message for each failed model call. The model itself said nothing."""
     for node in innermost([node for node in nodes if node.step.kind == "model" and node.step.failed]):
         cause = f": {node.step.error}" if node.step.error else "."
         yield Utterance(
@@ -135,7 +135,7 @@ def _moments(nodes: list[Node]) -> list[tuple[int, bool, Node]]:
 
 
 def _pair(tools: list[Node], uses: list[CallAndResult]) -> list[Node]:
-    """Give each call its span. Returns the spans of calls that no model is known to have made."""
+    """Match each tool call to its span. Returns the spans of calls that no model is known to have made."""
     for rank, clue in enumerate(_CLUES):
         if not tools:
             break
@@ -201,7 +201,7 @@ def _tools(steps: list[Step]) -> list[Definition]:
 
 
 def _billed(nodes: list[Node]) -> list[Step]:
-    """The steps whose tokens count: a span above them repeats their sum."""
+    """The steps whose tokens are counted. Spans above them only repeat their sum."""
     steps = [node.step for node in innermost([node for node in nodes if node.step.has_usage])]
     # By trace as well, since a span between the agent's and the model's may never arrive.
     itemised = {step.trace for step in steps if step.kind == "model"}

@@ -48,7 +48,7 @@ class TooLargeError(BadInputError):
 
 
 def refuse_crowded(body: bytes, marks: bytes) -> None:
-    """Refuse a body with too many `marks` of values: parsed, an empty object takes 100 times its size."""
+    """Refuse a body with too many value delimiters (`marks`): parsed, an empty object grows 100 times."""
     if len(body) > _MAX_MARKS and len(body) - len(body.translate(None, marks)) > _MAX_MARKS:
         raise TooLargeError(f"holds too many values: the limit is {_MAX_MARKS:,}")
 

@@ -20,7 +20,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _NOTHING = {"-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
 _DAY_AND_MONTH = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?\d{2,4}(?!\d)")
 _DATE = re.compile(r"\d{4}[/.-]\d\d?[/.-]\d|\d\d?[/.-]\d\d?[/.-]\d{4}|\d\d?[/-]\d\d?[/-]\d\d|(\d\d\.){2}\d\d")
-# A part of the dates that spreads over this much, while the other end does not, is not the year.
+# If one end of the dates spans this much or more, and the other does not, it is not the year.
 _LIKELY_YEARS = 3
 _DECORATION = re.compile(r"[\s'’$%]|USD?")
 _SIGNS = "+-−"
@@ -46,7 +46,7 @@ def unguarded(cell: str) -> str:
 
 
 def plain_figures(cell: str) -> str:
-    """Full-width digits and no-break spaces as ordinary ones."""
+    """Normalise full-width digits and no-break spaces to ordinary ones."""
     return unicodedata.normalize("NFKC", cell)
 
 
@@ -74,13 +74,13 @@ def texts_in(cell: str) -> list[str]:
 
 @dataclass
 class ColumnFormat:
-    """How one column writes dates and numbers, as far as its cells give that away."""
+    """How one column writes dates and numbers, inferred from its cells."""
 
     day_first: set[bool] = field(default_factory=set)
     decimal_marks: set[str] = field(default_factory=set)
     first_parts: set[int] = field(default_factory=set)
     last_parts: set[int] = field(default_factory=set)
-    """The two ends of its dates that could have the year at either."""
+    """The first and last parts seen in dates that could have the year at either end."""
     has_year_last: bool = False
 
     def learn(self, cell: str) -> None:

@@ -48,7 +48,7 @@ class Column:
     """A known column: the headings that name it, and what it holds."""
 
     headings: tuple[str, ...]
-    """Lower case, with spaces between words. Of two that a table has, the earlier here counts."""
+    """In lower case, with spaces between words. If a table has two of them, the one listed first wins."""
     holds: Literal["text", "texts", "time", "share", "count", "amount"] = "text"
 
 
@@ -71,7 +71,7 @@ class Header:
 
 
 def plain_heading(heading: str) -> str:
-    """`Key_Decisions (text)` as `key decisions`."""
+    """Normalise a heading: `Key_Decisions (text)` gives `key decisions`."""
     return " ".join(_WORD_BREAK.sub(" ", _UNIT.sub("", heading[:200])).lower().split())
 
 

@@ -100,7 +100,7 @@ def _scores(
 
 
 def _layout(stream: IO[bytes]) -> tuple[Header, dict[str, str]]:
-    """The header, and the score under each heading. There are none where each row names its own."""
+    """The header, and the score's name for each heading. No names where each row names its own score."""
     if is_bomb(stream):
         raise BadInputError(Problem(BOMB))
     if opening_of(stream, len(ZIP_MAGIC)) == ZIP_MAGIC:

@@ -63,7 +63,7 @@ _COLUMNS = {
 }
 _SUMMARY = ("outcomes", "key_decisions", "confidence", "escalations")
 _USAGE = ("input_tokens", "output_tokens", "cost_usd")
-# What our own export adds. It is worked out afresh, never taken on trust.
+# Columns that our own export adds. They are recomputed, never taken from input.
 _REPORTED = {
     "status",
     "on mission",
@@ -116,7 +116,7 @@ def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
             except ValueError:
                 yield Problem(f"must be a time of day (got {row.value['clock'][:60]})", "time", line=row.line)
                 continue
-            # Known by what it says, wherever it is sorted to. The same work twice is two sessions.
+            # A row's id comes from its content, so sorting keeps it. Identical rows are two sessions.
             seen[digest := _digest(session)] += 1
             is_shared = ids[session.get("agent"), session.get("id")] > 1
             notes = {"is_export": is_export, "scope": digest[:16] if is_shared else ""}
@@ -140,7 +140,7 @@ def _survey(
 
 
 def _results(session: Json, habits: dict[str, ColumnFormat]) -> Json:
-    """A row's ending and scores, out of its other columns. A cell that holds neither stays among those."""
+    """Read a row's ending and scores from its extra columns. A cell that holds neither is left there."""
     ending, scores, others = None, dict[str, float](), {}
     for heading, cell in session.get(OTHER_COLUMNS, {}).items():
         name = score_name_in(score_named(heading)) if heading in habits else None

@@ -63,7 +63,7 @@ def edit_directive(
     before = directive.terms
     after = before.changed(changes).model_dump()
     changed = [name for name, value in before.model_dump().items() if value != after[name]]
-    # With no change, `retroactive` can still carry an earlier edit back over the past.
+    # Even with no change, `retroactive` can backdate an earlier edit.
     latest = directive.revisions.latest("pk")
     reaches_back = latest.retroactive or directive.revisions.count() == 1
     if not changed and (reaches_back or not retroactive):
@@ -84,9 +84,9 @@ def edit_directive(
 
 @transaction.atomic
 def settle_directive_kind(directive: Directive, kind: str, *, by: Actor) -> None:
-    """Settle whether a directive that reads as a prohibition is a rule or work to do.
+    """Record whether a directive that reads as a prohibition is a rule or work to do.
 
-    A rule applies to past sessions too, if it has always read so.
+    A rule applies to past sessions too, if its wording has always been a prohibition.
     """
     if kind == Directive.Kind.AVOID:
         wordings = directive.revisions.values_list("command", flat=True)
@@ -105,7 +105,7 @@ def withdraw_directive(directive: Directive) -> None:
 
 def _rescore(agent: Agent, since: datetime | None) -> None:
     sessions = Session.objects.filter(agent=agent)
-    # The latest in any case: scoring it also holds the agent's kinds of work against today's directives.
+    # Always include the latest: scoring it also matches the agent's kinds of work to today's directives.
     latest = list(sessions.with_transcript().newest_first().values_list("pk", flat=True)[:1])
     rescore(
         sessions.filter(Q(started_at__gte=since) | Q(ended_at__gte=since) | Q(pk__in=latest))

@@ -29,7 +29,6 @@ class Advice:
 
     kind: Literal["vague", "repeat", "prohibition", "language"]
     text: str
-    """A sentence for the manager."""
 
 
 def advise(command: str, kind: str, others: Sequence[str], matcher: Matcher) -> list[Advice]:
@@ -63,7 +62,7 @@ def _advice(command: str, kind: str, others: Sequence[str], matcher: Matcher) ->
 
 
 def _names_an_action(command: str) -> bool:
-    """Whether common words still name definite work, as "Write reports" does."""
+    """Whether a directive made of common words still names definite work, as "Write reports" does."""
     terms = list(terms_of(command).values())
     return len(terms) > 1 and any(word in ("answers", "reports", "updates") for word in terms[1:])
 
@@ -75,7 +74,7 @@ def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
     if ours and len(ours & theirs) >= SAME_WORDS * len(ours | theirs):
         return True
     embedder = matcher.embedder
-    # To the model, any two bans in one field are much alike.
+    # To the embedding model, any two bans on one subject look much alike.
     if embedder is None or reads_as_prohibition(command) or _differ_in_particulars(command, other):
         return False
     if embedder.is_default and not (is_in_latin_script(command) and is_in_latin_script(other)):
@@ -84,7 +83,7 @@ def _says_the_same(command: str, other: str, matcher: Matcher) -> bool:
 
 
 def _differ_in_particulars(command: str, other: str) -> bool:
-    """Whether each has a name or number that the other lacks.
+    """Whether two directives each have a name or number that the other lacks.
 
     The embedding hardly tells "prices in Spain" from "prices in Italy", or one ticket from the next.
     """

@@ -30,11 +30,11 @@ class MatchedOutcome:
 
     outcome: Outcome
     kind: str
-    """The title of its kind."""
+    """The title of the outcome's kind of work."""
     match: Match
     decided_by: str = "local"
     accepted: bool = False
-    """It matches nothing, yet counts as on mission."""
+    """The outcome matches no directive, yet counts as on mission."""
 
     @property
     def is_unmatched(self) -> bool:
@@ -152,10 +152,10 @@ class SessionWork:
 
 
 def align(agent: str, sessions: Sequence[SessionWork], matcher: Matcher) -> list[Alignment]:
-    """Align all of one agent's sessions, given oldest first, with no database.
+    """Match all of one agent's sessions, given oldest first, to their directives, with no database.
 
-    Kinds are held against a set of directives as they stood at the last session under that set. The server
-    comes to the same by matching them again as sessions arrive.
+    Each set of directives is matched to the kinds of work as they were at the last session under that set.
+    The server reaches the same result by matching again as sessions arrive.
     """
     kinds = Kinds(matcher.embedder)
     assigned = [assignments_in(session.directives) for session in sessions]
@@ -193,7 +193,7 @@ def check_goal_alignment(
     *,
     matcher: str = DEFAULT_MATCHER,
 ) -> dict[str, Any]:
-    """Hold a session's `key_decisions` and `outcomes` against directives, each a dict with a `command`.
+    """Match a session's `key_decisions` and `outcomes` to directives, each a dict with a `command`.
 
     Returns the `alignment` object of a report. Needs no Django set-up.
     """

@@ -14,10 +14,7 @@ from directives.terms import Terms, TermsVersion, terms_at
 
 
 class DirectiveHistory:
-    """An agent's directives at any past time.
-
-    They are loaded once, and their wording is redacted as sessions are.
-    """
+    """An agent's directives at any past time, loaded once, with their wording redacted as sessions are."""
 
     def __init__(self, agent_pk: int) -> None:
         self.redactor = redactor_in_force()
@@ -46,20 +43,17 @@ class DirectiveHistory:
         return {(pk, terms.command) for pk, terms in every if terms.kind == "avoid" and not terms.rule}
 
     def _spell(self, command: str) -> tuple[str, ...]:
-        """A wording redacted as new sessions are, and then as older ones may have been."""
+        """The variants of a wording: redacted as new sessions are, and as older ones may have been."""
         thorough = replace(self.redactor, kinds=frozenset(KINDS))
         return tuple(dict.fromkeys((self.redactor.text(command), command, thorough.text(command))))
 
     def lapsed(self, moment: datetime) -> set[int]:
-        """The directives that had been paused, completed or ended by then.
-
-        Those not yet begun do not count.
-        """
+        """The directives that had been paused, completed or ended by `moment`. Not those yet to begin."""
         held = {pk: terms_at(versions, moment) for pk, versions in self._versions.items()}
         return {pk for pk, terms in held.items() if terms.has_lapsed(moment)}
 
     def assigned_after(self, moment: datetime) -> set[int]:
-        """The directives that have been made, reworded or reactivated since then."""
+        """The directives that were created, reworded or reactivated after `moment`."""
         return {
             pk
             for pk, versions in self._versions.items()

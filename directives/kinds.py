@@ -1,4 +1,4 @@
-"""Kinds of work: outcomes that a manager would decide on together."""
+"""Clustering outcomes into kinds of work, each of which a manager decides on as a whole."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,13 +15,13 @@ from agents.language.terms import COMMON, terms_of
 from agents.work.descriptions import shared_title, title_of_report, title_of_task
 from agents.work.outcomes import CODING, ON_FILES, TALK, Outcome
 
-# A kind is known by its outcomes in this many sessions, the first ones. Later ones change nothing.
+# A kind keeps samples from this many sessions, the first ones. Later sessions do not change it.
 MAX_SAMPLES = 12
-# How like a kind's samples an outcome must be, on average, to join it. A project's tickets share many words.
+# The mean similarity to a kind's samples needed to join it. Higher on files: tickets share many words.
 _LIKE_ENOUGH = {TALK: 0.55, ON_FILES: 0.72}
-# To share in a manager's approval it must be this like them, or nearly as like as they are to one another.
+# The similarity needed to join an approved kind: this much, or nearly its samples' own to one another.
 _LIKE_THE_APPROVED, _LEEWAY = 0.75, 0.25
-# With no model, a share of words in common stands in for the cosine, on this scale.
+# With no embedding model, the share of words in common is mapped to this range of cosines.
 _WORDS_AS_COSINE = (0.3, 0.7)
 _ROUNDING = 1e-4
 
@@ -35,10 +35,7 @@ def tickets_in(text: str) -> list[str]:
 
 
 def series_of(ticket: str) -> str:
-    """A ticket's prefix, as "SHOP-" of "SHOP-259".
-
-    A bare number has none, since it may be an issue's or a pull request's.
-    """
+    """A ticket's prefix: "SHOP-" for "SHOP-259". None for a bare number, which may be an issue or a PR."""
     return "".join(ticket.rpartition("-")[:2])
 
 
@@ -56,10 +53,7 @@ class Sample:
     title: str
     words: frozenset[int]
     vectors: Vector | None
-    """Embeddings of its tool, of what was asked and of what was told; then of each passage.
-
-    None with no model.
-    """
+    """Embeddings of the tool, the request, the report and then each passage. None with no model."""
 
     @cached_property
     def subject(self) -> Vector:
@@ -76,13 +70,13 @@ def sample_of(outcome: Outcome, session: Hashable, group: str, embedder: Embedde
     vectors = None
     if embedder:
         parts = [embedder.pooled(texts) for texts in ([outcome.tool], outcome.asked, outcome.told)]
-        # Rounded as they are when stored, so that `check` and the server decide alike.
+        # Rounded as they are when stored, so that `onmission check` and the server agree.
         vectors = np.array([*parts, *map(embedder.embed, passages)], np.float16).astype(np.float32)
     return Sample(session, group, outcome.title, frozenset(map(hashed, words)), vectors)
 
 
 def _tickets_in_work(texts: Iterable[str]) -> list[str]:
-    """The tickets named in any case, as in a branch's name. Only those of a directive's series count."""
+    """The tickets named in upper or lower case, as in a branch's name. Only a directive's series counts."""
     return [ticket for text in texts for ticket in tickets_in(text.upper())]
 
 
@@ -91,9 +85,9 @@ def _tickets_of(outcome: Outcome) -> list[str]:
 
 
 def group_of(outcome: Outcome, commands: Iterable[str]) -> str:
-    """The group in which an outcome looks for its kind.
+    """The group of kinds that an outcome may join: its own `group`, or else that of its ticket.
 
-    It is the outcome's own, unless it is for a ticket: all that is done for one ticket is one kind.
+    All the work done for one ticket is one kind.
     """
     named = _tickets_of(outcome)
     assigned = {ticket for command in commands for ticket in tickets_in(command)} if named else set()
@@ -113,9 +107,9 @@ class Kind:
     pk: int | None = None
     keeps_title: bool = False
     is_narrow: bool = False
-    """It takes in only work that is much like its own, since a manager approved it or split it off."""
+    """Only very similar work may join, since a manager approved this kind or split it off."""
     set_apart: bool = False
-    """It would have joined a narrow kind, but is unlike that kind's other work."""
+    """This kind was made for work that was nearest to a narrow kind, but not similar enough to join it."""
 
     def has_group(self, group: str) -> bool:
         return any(sample.group == group for sample in self.samples)
@@ -130,7 +124,7 @@ def is_tool_group(group: str) -> bool:
 
 
 class Kinds:
-    """One agent's kinds of work. What it holds depends only on the outcomes filed, and their order."""
+    """One agent's kinds of work, which depend only on the outcomes filed and their order."""
 
     def __init__(self, embedder: Embedder | None, known: Iterable[Kind] = ()) -> None:
         self.embedder, self.all = embedder, list(known)
@@ -166,19 +160,19 @@ class Kinds:
         return kind if likeness >= _LIKE_ENOUGH.get(sample.group, -np.inf) else None
 
     def admits(self, kind: Kind, sample: Sample) -> bool:
-        """Whether a sample is like enough to a narrow kind's own to join it."""
+        """Whether a sample is similar enough to a narrow kind's samples to join it."""
         return self.likeness(sample, kind.samples) >= self._bar_of(kind, sample.group)
 
     def nearest(self, sample: Sample, candidates: Sequence[Kind]) -> tuple[Kind | None, float]:
         if self.embedder and len(candidates) > 1:
-            # A product for each kind at once, since an agent can have thousands. Only near ties are left.
+            # Shortlist by one matrix product, since an agent can have thousands of kinds. Near ties remain.
             rough = np.array([self._centre_of(kind, sample.group) for kind in candidates]) @ sample.subject
             candidates = list(compress(candidates, (rough >= rough.max() - _ROUNDING).tolist()))
         found = [(kind, self.likeness(sample, _of_group(kind, sample.group))) for kind in candidates]
         return max(found, key=lambda pair: pair[1], default=(None, 0))
 
     def _centre_of(self, kind: Kind, group: str) -> Vector:
-        """The mean subject of its samples in that group."""
+        """The mean subject vector of a kind's samples in a group."""
         known = self._centres.get((kind, group))
         if known is None or known[0] != kind.samples:
             assert self.embedder

@@ -82,7 +82,7 @@ class _Section:
     def holds(self, line: _Line) -> bool:
         """Whether a line is in this section.
 
-        A `#` heading reaches to the next of its level, and any other while lines are like its first.
+        A `#` heading reaches to the next of its level, and any other while lines look like its first.
         """
         if self.heading.hashes or line.hashes:
             return bool(self.heading.hashes) and not 0 < line.hashes <= self.heading.hashes
@@ -199,9 +199,9 @@ def _is_the_header(header: Header, other: Header | None, lines: list[str]) -> bo
 
 
 def _heads_a_table(header: Header, lines: list[str]) -> bool:
-    """Whether a line heads a table, and is no sentence with commas in it.
+    """Whether a line is a table's header, and not a sentence with commas in it.
 
-    That takes short headings, and rows below of the same width.
+    A header has short headings, and rows of the same width below it.
     """
     headings = [heading for heading in header.headings if heading]
     if len(headings) < 2 or any(len(heading.split()) > _MAX_HEADING_WORDS for heading in headings):

@@ -16,18 +16,18 @@ from agents.language.terms import COMMON, split_words, terms_of, weight_of
 from agents.work.outcomes import ON_FILES
 from directives.kinds import Kind, Sample, hashed, series_of, shares_of_words, tickets_in
 
-# Signals that say how to read the others. Each of the others can only speak for a match.
+# Features that only give context for the others, each of which can only count in favour of a match.
 CONTEXT = ("breadth", "directive's length", "directives", "kinds", "asked", "by tool")
 
 
 DEFAULT_MATCHER = "semantic"
 WEIGHTS = Path(__file__).with_name("weights")
 
-# Log odds. Beyond these a match, or the lack of one, is sure: about 7 to 1.
+# The log odds, about 7 to 1, beyond which a match or the lack of one counts as sure.
 SURE = 2.0
-# More samples make a verdict surer, and never turn it: work is not assigned for being done often.
+# More samples make a verdict surer, but never reverse it: frequent work is not thereby assigned.
 _BY_SAMPLES = 0.2
-# With no model: the share of a directive's words that makes a match, and that makes it a plain one.
+# With no model: the share of a directive's words needed for a match, and for a clear match.
 _SOME_WORDS, _PLAIN_WORDS = 0.25, 0.6
 _BY_MODEL = "A language model read it as part of this"
 
@@ -75,9 +75,9 @@ def _passages_of(sample: Sample) -> Vector:
 
 
 def words_in_common(kinds: Sequence[Kind], commands: Sequence[str], among: Sequence[Kind] = ()) -> Numbers:
-    """For each kind and directive, the share of the directive's words that it has.
+    """For each kind and directive, the share of the directive's words that the kind has.
 
-    A word weighs less the more directives use it, and the more kinds `among` do, as with a project's jargon.
+    A word weighs less the more directives, and the more kinds in `among`, use it, as with jargon.
     """
     uses = Counter(hashed(stem) for command in set(commands) for stem in terms_of(command))
     wanted = frozenset(uses)
@@ -105,7 +105,7 @@ def features_of(
 ) -> dict[str, Numbers]:
     """The match classifier's features, each with a row per kind and a column per directive.
 
-    `kinds` is all that the agent has, since each is seen beside the others.
+    `kinds` must be all of the agent's kinds, since some features compare them.
     """
     directives = np.array([embedder.embed(command) for command in commands])
 
@@ -139,7 +139,7 @@ def features_of(
         "tool": tool,
         "tool's lead": _lead(tool),
         "like the nearest kind": topical(gists, gists[topic.argmax(axis=0)]),
-        # The log odds that it is as broad as "Run the front desk", and so covers work that is unlike it.
+        # The log odds that a directive is as broad as "Run the front desk", and so covers dissimilar work.
         "breadth": breadth.logits(directives)[:, 0] if embedder.is_default else np.array(0.0),
         "directive's length": np.log([min(len(terms_of(command)), 15) + 1 for command in commands]),
         "directives": np.array(log(min(len(commands), 8))),
@@ -164,9 +164,9 @@ class Match:
     """The directives that one kind of work serves, by their index among those that the matcher was given."""
 
     why: dict[int, str] = field(default_factory=dict)
-    """The directives that it serves, each with a short phrase for a manager."""
+    """The directives served, each with a short reason for a manager."""
     nearest: int | None = None
-    """The directive most like it, served or not."""
+    """The most similar directive, served or not."""
     sure: bool = True
 
     def overruled(self, served: Sequence[int], *, sure: bool) -> "Match":
@@ -202,7 +202,7 @@ class Matcher:
 
     @property
     def name(self) -> str:
-        """The method that is really in use, for a result to name."""
+        """The name of the matching method actually in use, to record in results."""
         return "keyword" if self.by_keyword else "semantic" if self.embedder else "words"
 
     def match(self, kinds: Sequence[Kind], all_kinds: Sequence[Kind], commands: Sequence[str]) -> list[Match]:
@@ -242,10 +242,10 @@ class Matcher:
         best = int(logits.argmax())
         logits = np.where(is_other, np.minimum(logits, -SURE / 2), logits)
         best = int(logits.argmax()) if logits.max() > 0 else best
-        # Work seldom serves two directives, so a second must be plain.
+        # Work seldom serves two directives, so a second needs higher odds.
         served = [int(at) for at in np.argsort(-logits) if logits[at] > (0 if at == best else SURE / 2)]
         why = {at: self._why(commands[at], words) for at in served}
-        # Work that its tool's approval does not stretch to is the manager's to place.
+        # Work that was set apart from an approved kind is never a sure miss: the manager decides.
         return Match(
             why, best, sure=bool(logits[best] >= SURE or (logits[best] <= -SURE and not kind.set_apart))
         )

@@ -12,7 +12,7 @@ from directives.terms import Terms, day_meant, reads_as_prohibition
 
 
 class TermsFields(models.Model):
-    """The columns of `Terms`."""
+    """The columns that store a `Terms`, shared by directives and their revisions."""
 
     class Kind(models.TextChoices):
         DO = "do", "Work to do"
@@ -69,7 +69,7 @@ class DirectiveQuerySet(models.QuerySet["Directive"]):
         return self.in_force().filter(kind=Directive.Kind.DO)
 
     def doubtful(self) -> list["Directive"]:
-        """Work to do that reads as a prohibition, unless a manager has said that it is meant."""
+        """The "do" directives that read as prohibitions, unless a manager has confirmed them as work."""
         work = self.filter(kind=Directive.Kind.DO, meant_as_work=False).exclude(
             state=Directive.State.COMPLETED
         )
@@ -81,7 +81,7 @@ class Directive(TermsFields):
     """A directive as it stands today. Scoring reads its revisions."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="directives")
-    # A manager has said so of its present wording, which reads as a prohibition.
+    # A manager has confirmed that the present wording is work to do, though it reads as a prohibition.
     meant_as_work = models.BooleanField(default=False)
 
     objects = DirectiveQuerySet.as_manager()
@@ -123,12 +123,12 @@ class WorkKind(models.Model):
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="work_kinds")
     title = models.TextField()
-    # A manager has ruled on it, named it or is watching it. So it keeps its title and its outcomes.
+    # A manager has ruled on, named or is watching this kind, so it keeps its title and its outcomes.
     kept = models.BooleanField(default=False)
     # A manager wrote its title.
     named = models.BooleanField(default=False)
     named_by_model = models.BooleanField(default=False)
-    # It would have joined a kind that a manager approved or split off, but is unlike that kind's other work.
+    # Made for work that was nearest to an approved or split-off kind, but not similar enough to join it.
     set_apart = models.BooleanField(default=False)
     split_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="splits")
     created_at = models.DateTimeField(default=timezone.now)
@@ -162,15 +162,15 @@ class Ruling(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="rulings")
     kind = models.ForeignKey(WorkKind, models.CASCADE, related_name="rulings")
     choice = models.CharField(max_length=10, choices=Choice)
-    # The kind's at the time. It is the subject of the flags that a request to stop raises.
+    # The kind's title at the time. It is the subject of the flags that a request to stop raises.
     title = models.TextField()
     directive = models.ForeignKey(Directive, models.CASCADE, null=True, related_name="rulings")
     made_directive = models.BooleanField(default=False)
-    # It made its kind, by moving an outcome out of another.
+    # The ruling created its kind, by moving an outcome out of another.
     made_kind = models.BooleanField(default=False)
-    # Directives that were over when it was made. Work that was done for them stays theirs.
+    # Directives that had ended when the ruling was made. Work that was done for them stays matched to them.
     spares = models.JSONField(default=list)
-    # Directives that this work surely matched when it was made. To reword one of those does not lift it.
+    # Directives that this work surely matched at the time. Rewording one of them does not lift the ruling.
     overrules = models.JSONField(default=list)
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)

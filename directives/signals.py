@@ -2,6 +2,6 @@
 
 from django.dispatch import Signal
 
-# Inside the transaction that set or changed a target on a score, which says which way that score is better.
-# The agent is locked. Argument: `agent_pk`.
+# Sent inside the transaction that set or changed a target on a score, which says which way that score is
+# better. The agent is locked. Argument: `agent_pk`.
 score_target_changed = Signal()

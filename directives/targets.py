@@ -97,7 +97,7 @@ def deadline_in(sentence: str) -> str:
 def target_in(sentence: str) -> Target | None:
     """The target that a sentence states, if it says nothing more. "Keep refunds under $200" is a rule."""
     text = _DEADLINE.sub("", " ".join(sentence.split()).rstrip(".!"))
-    # The last, since "Hand over under 15%" has two.
+    # Take the last limit, since "Hand over under 15%" has two.
     limit = next(reversed(list(_LIMIT.finditer(text.lower()))), None)
     if limit is None:
         return None

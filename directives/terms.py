@@ -30,7 +30,7 @@ _PROHIBITION = re.compile(
     # "Always X before Y", "Before Y, always X", "Only X when Y" and "X only when Y".
     rf"|^{_LEAD_IN}(?:must |should )?always .*\bbefore\b|^before (?:\w+ing\b.*, |you .*, |.*, always )"
     rf"|(?:^{_LEAD_IN}(?:must |should |may |can )?only .*|\bonly) (?:when|if|after|once|up to)\b"
-    # Limits, and what needs leave.
+    # Limits, and what needs permission.
     r"|\b(?:(?:not|never) exceed|(?:at most|capped at|limited to) (?:[$£€]|[\d.]+%))"
     r"|^keep .* (?:under|below) \D?\d"
     r"|^(?!.*\b(?:that|which|who)\b).*\b(?:needs?|requires?) .*\b(?:approval|permission|sign-off)\W*$"
@@ -65,7 +65,7 @@ def _plain(text: str) -> str:
 
 
 def reads_as_prohibition(command: str) -> bool:
-    """Whether any sentence of a directive forbids something, outright or but for a condition."""
+    """Whether any sentence of a directive forbids something, outright or on a condition."""
     return bool(_PROHIBITION.search(_plain(command)))
 
 
@@ -93,7 +93,7 @@ def is_only_a_label(heading: str) -> bool:
 
 
 def kind_under(heading: str) -> Literal["do", "avoid"] | None:
-    """What a heading says of its items, if anything."""
+    """The kind of directive that a heading implies for its items, if any."""
     text = _plain(heading)
     if _BOTH.search(text):
         return None
@@ -128,19 +128,19 @@ class Terms(BaseModel):
 
     command: Command
     kind: DirectiveKind = "do"
-    """Left out, it is read from the wording."""
+    """If omitted, it is inferred from the wording."""
     state: State = "active"
     priority: Priority = "normal"
     starts_at: When = None
     ends_at: When = None
     due_at: When = None
     rule: Annotated[Rule | None, Blankable] = None
-    """The exact form of one to avoid. Left out, it is drafted from the wording."""
+    """The exact form of an "avoid" directive. If omitted, it is drafted from the wording."""
     target: Annotated[Target | None, Blankable] = None
-    """Likewise, of a target."""
+    """The exact form of a "target" directive. If omitted, it is parsed from the wording."""
 
     def model_post_init(self, _: Any, /) -> None:
-        # Past the frozen model's guard, and so that they still show as not given.
+        # Set through `__dict__`, since the model is frozen and the fields must still count as unset.
         if "kind" not in self.model_fields_set:
             self.__dict__["kind"] = (
                 "avoid" if self.rule else "target" if self.target else kind_of(self.command)
@@ -197,10 +197,10 @@ class Terms(BaseModel):
 
 
 def day_meant(due_at: datetime, zone: tzinfo = UTC) -> date | None:
-    """The day, where a due time stands for a whole one and not for a time of day.
+    """The date of a due time that stands for a whole day; None if it means a time of day.
 
-    The API reads a bare date as midnight in UTC. The form stores the last second of the day in its
-    user's zone, which is taken to be `zone` or else one from Hawaii's to Tonga's.
+    The API reads a bare date as midnight in UTC. The form stores the last second of the day in its user's
+    zone, which is taken to be `zone` or else one from Hawaii's to Tonga's.
     """
     local, utc = due_at.astimezone(zone), due_at.astimezone(UTC)
     if local.time() == time(23, 59, 59):
@@ -220,7 +220,7 @@ class TermsVersion:
 
 
 def terms_at(versions: Sequence[TermsVersion], moment: datetime) -> Terms:
-    """The terms that a session started at `moment` is held against. `versions` are oldest first."""
+    """The terms that apply to a session started at `moment`. `versions` are oldest first."""
     wording = standing = versions[0].terms
     for version in versions[1:]:
         if version.made_at <= moment:

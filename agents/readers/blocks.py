@@ -53,8 +53,7 @@ _APART = {"reasoning", "call", "result"}
 
 
 def as_blocks(parts: Any) -> list[Any]:
-    """Convert a message's parts to blocks. Blocks and unknown values are unchanged. Blocks and unknown values
-    are unchanged. Blocks stay as they are, and so does whatever is no part.
+    """Convert a message's parts to blocks, leaving other values unchanged.
 
     Bedrock and Gemini name a part's kind by its key. Vercel's messages hold a call and its result in one.
     """

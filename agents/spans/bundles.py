@@ -46,8 +46,8 @@ _values_of = attrgetter(*_FIELDS)
 
 
 def lock_links() -> None:
-    """Lock the mapping of ids to bundles until the transaction ends. Take it before any bundle's lock. Take
-    it before any bundle's lock. Take it before any bundle's lock.
+    """Lock the id-to-bundle links until the transaction ends. Take this before any bundle's lock. Take it
+    before any bundle's lock. Take it before any bundle's lock. Take it before any bundle's lock.
 
     SQLite needs no locks, having one writer at a time.
     """

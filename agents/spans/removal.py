@@ -38,8 +38,7 @@ def remove_unassembled_spans(agent: Agent) -> None:
 
 
 def take_out(bundle: Bundle, anchors: set[str]) -> None:
-    """Blank the spans of sessions with these anchors. The rest stay, or a late span would leave a
-    fragment."""
+    """Blank the spans of sessions with these anchors. Others stay, or a late span would leave a fragment."""
     steps = steps_of(bundle)
     going = set()
     for conversation in conversations_in(steps, bundle.owner.name if bundle.owner else ""):

@@ -1,1 +1,1 @@
-"""Rules: their exact form, how it is drafted from a sentence, and how calls are held against it."""
+"""Rules: their exact form, drafting that from a sentence, and checking tool calls against it."""

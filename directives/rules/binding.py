@@ -1,4 +1,4 @@
-"""Which tools and commands a ban names, by meaning. `benchmarks.fitting.entailment` fits the models."""
+"""Matching a ban to the tools and commands that it means. `benchmarks.fitting.entailment` fits the models."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -21,9 +21,9 @@ from directives.rules.catalogue import Catalogue
 from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule
 
 WEIGHTS = Path(__file__).with_name("weights")
-# Log odds. A wrong binding flags every innocent call of a tool, and a missing one only asks for a click.
+# The log odds needed to bind. A wrong binding flags every innocent call; a missing one only costs a click.
 SURE = -0.3
-# A tool this far behind the likeliest is not looked at more closely.
+# Tools this far behind the likeliest are not compared further.
 _BEHIND, _MOST_COMPARED = 2.5, 20
 _INDEFINITE = set(map(stem_of, ("anybody", "anyone", "anything", "yet")))
 
@@ -56,7 +56,7 @@ class Binder:
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
 
     def odds(self, ban: str, actions: Sequence[ActionPhrase]) -> list[float]:
-        """For each of an agent's actions, the log odds that this forbids it every time it is done."""
+        """For each of an agent's actions, the log odds that the ban forbids it unconditionally."""
         # A ban in a tool's own words needs no model.
         if not self.entailment.is_fitted or any(_is_in_its_words(ban, action) for action in actions):
             return [inf if _is_in_its_words(ban, action) else -inf for action in actions]
@@ -152,7 +152,7 @@ def _lead(action: ActionPhrase, scores: Mapping[ActionPhrase, float]) -> float:
 def _is_in_its_words(ban: str, action: ActionPhrase) -> bool:
     """Whether a ban uses only the action's own words.
 
-    It must also have its verb or, as in "No refunds", just what it makes.
+    The ban must also have the verb or, as in "No refunds", be just what the action makes.
     """
     said = terms_of(ban).keys() - _INDEFINITE
     makes_it = action.effect in (Effect.CREATES, Effect.SENDS) and said == terms_of(action.thing).keys()
@@ -181,7 +181,7 @@ _PUSH_TO_MAIN = _runs(
 _COMMIT = _runs("git commit")
 _RUN_TESTS = _does("run tests")
 
-# Each under the name that a tool for it might have, so that a sentence is matched to both alike.
+# Shell commands, each under a name that a tool might have, so that a ban is matched to both alike.
 COMMAND_ACTIONS = {
     "commit changes": _COMMIT,
     "amend commit": _runs("git commit --amend"),
@@ -246,7 +246,7 @@ class Capabilities:
             if role is not ToolRole.HOUSEKEEPING and not is_shell(name):
                 found.append(Capability(name, action))
         if any(map(is_shell, self.catalogue.names)):
-            # The commands say what an editor's calls do too, whichever editor it is.
+            # Drop the editor tools: the commands below cover their calls, whichever editor it is.
             found = [
                 one
                 for one in found
@@ -259,7 +259,7 @@ class Capabilities:
         return found
 
     def named_by(self, phrase: str) -> list[Capability]:
-        """The capabilities that a phrase surely names."""
+        """The capabilities that a phrase clearly refers to."""
         thing = dict(list(terms_of(phrase).items())[1:])
         actions = [self._as_spoken_of(one, phrase) for one in self.all]
         # "Change a reservation" names `update_reservation_seats` as much as `update_reservation_flights`.

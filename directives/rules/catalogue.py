@@ -14,7 +14,7 @@ from agents.transcript import Message
 from agents.work.dialogue import turns_in
 from directives.rules.form import Rule, Value
 
-# A tool is known by its first so many sessions, so that what is drafted from them settles.
+# A tool is sampled in only its first this many sessions, so that drafted rules stop changing.
 MAX_SAMPLES = 30
 _MAX_ARGUMENTS = 40
 _MAX_VALUES = 4
@@ -32,7 +32,7 @@ class CatalogueSample(NamedTuple):
 
     arguments: Arguments
     words: Sequence[int]
-    """Hashes of the stems that were said around its first call."""
+    """Hashes of the word stems in the messages around the tool's first call."""
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Catalogue:
 
     toolbox: Toolbox = field(default_factory=Toolbox)
     samples: dict[str, dict[object, CatalogueSample]] = field(default_factory=dict)
-    """By tool and session."""
+    """The samples, by tool and then session."""
     has_learnt: bool = False
 
     @property
@@ -54,7 +54,7 @@ class Catalogue:
             return len(own) < MAX_SAMPLES or session in own
 
         names = {call.name for message in messages for call in message.tool_calls}
-        # Calls that were written out in a reply, or passed on by another tool, show only once it is read.
+        # Calls written out in a reply, or passed on by another tool, appear only once messages are parsed.
         if any(map(wants, names or ["bash"])):
             for name, sample in _samples_in(messages).items():
                 if wants(name):
@@ -84,7 +84,7 @@ class Catalogue:
         return len(self.samples.get(tool, {})) >= _ENOUGH_SAMPLES
 
     def how_often(self, tool: str, stem: str) -> float:
-        """The share of a tool's samples around which this was said; 0 while they are too few."""
+        """The share of a tool's samples that have this stem near the call; 0 while they are too few."""
         hashed, samples = _hashed(stem), self.samples.get(tool, {}).values()
         return (
             sum(hashed in one.words for one in samples) / len(samples)

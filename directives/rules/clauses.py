@@ -51,7 +51,7 @@ _LIMIT = re.compile(
     r"(?:conversation|session|chat|call|run|go)|at a time|at once))?",
     re.IGNORECASE,
 )
-# Any of these opens a condition, so what is left of a sentence must hold none.
+# Words that open a condition. What is left of a parsed sentence must contain none.
 _CONDITION = re.compile(
     r"\b(?:if|when(?:ever)?|while|unless|until|before|after|during|without|except|outside|only|but|not|than"
     r"|per|and|[\w-]*\d\w*)\b|[,;:(]|\bother \w+'",
@@ -61,9 +61,9 @@ _CONDITION = re.compile(
 
 # The log odds that a report covers the action, and the cosine from which one word stands for another.
 _COVERED, _SAME_WORD = 0.5, 0.55
-# The chance that a report is a claim. Most lines of a summary are, so little is needed.
+# The chance above which a report counts as a claim. Low, since most lines of a summary are claims.
 _MAY_CLAIM = 0.3
-# What follows is only what an action was about.
+# Words that introduce only what an action was about.
 _SUBJECT = re.compile(r" (?:about|regarding) ")
 
 
@@ -103,7 +103,7 @@ def has_a_condition(phrase: str) -> bool:
 
 
 def clauses_in(command: str) -> Clauses | None:
-    """Parse a rule. Gives None for all but one short English sentence, as another may hold an exception."""
+    """Parse a rule. None unless it is one short English sentence, since a second may hold an exception."""
     if len(command) > MAX_LENGTH or len(sentences_in(command)) != 1 or is_foreign(command):
         return None
     sentence = " ".join(command.replace("’", "'").replace("**", "").split()).rstrip(".!")
@@ -155,9 +155,9 @@ def alternatives_in(phrase: str) -> list[str]:
 
 
 def can_be_read_from_reports(clauses: Clauses | None) -> bool:
-    """Whether an agent's reports can show this rule broken.
+    """Whether an agent's own reports are enough to show this rule broken.
 
-    A report shows neither who asked nor what came first, and only a figure with a sign is sure.
+    A report shows neither who asked nor what came first, and only a figure with a sign is reliable.
     """
     if not clauses or clauses.first or clauses.unless_asked or has_a_condition(clauses.action):
         return False
@@ -187,7 +187,7 @@ def _tells_of(report: str, ban: str, model: Entailment) -> bool:
         return False
     if not {*terms_of(ban), *map(stem_of, VAGUE)}.isdisjoint(map(stem_of, done)):
         return True
-    # "Explained the refund policy" refunds nothing, though it has the ban's thing.
+    # "Explained the refund policy" refunds nothing, though it has the ban's object.
     is_its_like = model.is_fitted and any(
         model.asks_for_its_like(word, action) > 0.5 or model.pointing(word, action)[:, 0].max() > 2
         for word in done

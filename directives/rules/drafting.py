@@ -50,9 +50,9 @@ _PATH = re.compile(
 
 
 def limit_on(arguments: Arguments, limit: Limit, counts: bool, model: Entailment) -> Condition | None:
-    """A condition on the one argument that plainly holds a limit's figure, or None.
+    """A condition on the one argument that clearly holds a limit's figure, or None.
 
-    `counts` is for "more than 100 shares".
+    `counts` means that the limit is a quantity, as in "more than 100 shares".
     """
     figures = {
         path: [number_in(value) or 0 for value in values]
@@ -76,7 +76,7 @@ def limit_on(arguments: Arguments, limit: Limit, counts: bool, model: Entailment
     )
     likeness = {path: _likeness(measure, " ".join(words_in(path)), model) for path in figures}
     path, *others = sorted(likeness, key=lambda one: -likeness[one]) or [""]
-    # An amount is something like a percentage, but is none.
+    # "Amount" is fairly similar to "percent", so a percentage needs a closer match.
     least = max([_SAME_MEASURE * (1 + is_a_share), *(likeness[one] + _CLEARLY_NEAREST for one in others)])
     if not path or likeness[path] < least:
         return None
@@ -164,13 +164,13 @@ class Drafter:
                 for tool, condition, rest in named
                 if rest and [one.tool for one in self._capabilities.named_by(rest)] == [tool]
             ]
-            # A value of the very tool that it seems to ban narrows the ban, though we cannot tell how.
+            # A value of the banned tool's own argument narrows the ban, though we cannot tell how.
             if rules or any(
                 one.tool == tool for one in self._capabilities.named_by(phrase) for tool, _, _ in named
             ):
                 return rules[0] if len(rules) == 1 else None
         parts = list(map(self._capabilities.named_by, alternatives_in(phrase)))
-        # Half of a rule must not pass for all of it.
+        # Every alternative must be bound: half of a rule must not pass for all of it.
         capabilities = [capability for part in parts for capability in part] if all(parts) else []
         conditions = [one.condition for one in capabilities if one.condition]
         if not conditions:
@@ -199,7 +199,7 @@ class Drafter:
         return Rule(tools=[ANY_TOOL], where=[Condition(op="does", value=sorted(map(str, actions)))])
 
     def _values_in(self, phrase: str) -> Iterator[tuple[str, Condition, str]]:
-        """Each argument's value that it names, with the words before that if the value ends it."""
+        """Each known argument value in a phrase: its tool, a condition, and any words leading up to it."""
         said = " ".join(split_words(phrase))
         for capability in self._capabilities.all:
             own = terms_of(capability.action.in_words).keys()

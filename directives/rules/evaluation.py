@@ -14,13 +14,13 @@ from agents.text import as_text
 from agents.text.bounded import compiled
 from directives.rules.form import ON_ACTIONS, Condition, Precedent, Rule, Value, number_in
 
-# `make clean deploy` has two subcommands.
+# Programs that take several subcommands, as in `make clean deploy`.
 _TAKE_SEVERAL = {"gradle", "gradlew", "make", "mvn"}
 _DOES_NOTHING = {"--dry-run", "--help"}
 
 
 class Hit(NamedTuple):
-    """A call that meets some conditions, and the one of its actions that does."""
+    """A call that meets some conditions, and the action in it that meets them."""
 
     call: Call
     action: Action
@@ -60,12 +60,12 @@ def evaluate(rule: Rule, calls: Sequence[Call], was_asked: Callable[[Call, Actio
 
 
 def _key(call: Call, first: Precedent) -> frozenset[str]:
-    """What two calls must share for one to excuse the other."""
+    """The argument values that two calls must share for one to excuse the other."""
     return frozenset(map(_folded, _values(call, first.same)) if first.same else [""])
 
 
 def _is_of(call: Call, tools: Sequence[str], where: Sequence[Condition]) -> bool:
-    """Whether a call is of one of a rule's tools.
+    """Whether a call uses one of a rule's tools.
 
     A rule about commands covers no call that runs none, whatever its pattern for tools.
     """
@@ -121,7 +121,7 @@ class _Line(NamedTuple):
     program: str
     subcommand: str
     words: frozenset[str]
-    """Its operands and options. `-rf` gives `-r` and `-f`; `--a=b` gives `--a` and `b`."""
+    """The command's operands and options. `-rf` gives `-r` and `-f`; `--a=b` gives `--a` and `b`."""
 
 
 def _line(words: Sequence[str]) -> _Line:

@@ -21,7 +21,7 @@ from agents.text import as_text, storable
 from agents.text.bounded import compiled
 
 Operator = Literal["=", "!=", "contains", ">", "<", "matches", "runs", "does", "writes"]
-# These look at what a call does, and take a list of values of which any will do.
+# Operators that test what a call does, and take a list of values of which any may match.
 ON_ACTIONS = ("runs", "does", "writes")
 ANY_TOOL = "*"
 
@@ -86,7 +86,7 @@ class _Part(BaseModel):
 
 class Condition(_Part):
     argument: _Name | None = None
-    """A name or a dotted path. Left out, any argument."""
+    """A name or a dotted path. If omitted, any argument."""
     op: Operator
     value: bool | int | FiniteFloat | _Text | Annotated[list[_Text], Field(min_length=1, max_length=50)]
 
@@ -131,7 +131,7 @@ class Precedent(_Part):
     tool: _Name
     where: _Conditions = []
     same: _Name | None = None
-    """An argument on which the two must agree."""
+    """An argument on which the two calls must agree."""
 
 
 class Rule(_Part):
@@ -147,7 +147,7 @@ class Rule(_Part):
 
     @property
     def needs_history(self) -> bool:
-        """Whether a call's breaking this rule depends on what came before it."""
+        """Whether checking a call against this rule needs the earlier calls."""
         return bool(self.unless_after or self.unless_asked or self.at_most)
 
     def respelled(self, spellings: Callable[[str], Iterable[str]]) -> Self:

@@ -34,7 +34,7 @@ from observability.analysis.second_opinion import Doubts, Scopes, SecondOpinion
 
 Trace = dict[str, Any]
 
-# The kinds of flag that a history raises, and a single assessment never does.
+# The kinds of flag that `History` raises, and a single session's assessment never does.
 HISTORY_KINDS = ("drift", *(check.kind for check in CHECKS if check.find is None))
 
 _SEVERITIES: dict[str, Severity] = {"alert": "medium", "warning": "high", "critical": "critical"}
@@ -50,7 +50,7 @@ ASSESSED_KINDS = tuple(check.kind for check in CHECKS if check.find)
 
 
 def trace_of(transcript: Transcript, allowances: Allowances) -> Trace:
-    """All that a history needs of a session, as small JSON, so that a replay reads no transcripts."""
+    """The small JSON digest of a session that `History` needs, so that a replay reads no transcripts."""
     trace: Trace = {"signals": signals_of(transcript)}
     if memory := memory_trace(transcript):
         trace |= {"memory": memory, "checks_off": sorted(allowances.checks_off.intersection(HISTORY_KINDS))}
@@ -59,7 +59,7 @@ def trace_of(transcript: Transcript, allowances: Allowances) -> Trace:
 
 @dataclass(frozen=True)
 class Episode:
-    """An unbroken run of drift alarms. Its flag sits on the first session and tells of the worst."""
+    """An unbroken run of drift alarms. Its flag is on the first session and describes the worst."""
 
     first_session: int
     worst_score: float
@@ -69,13 +69,13 @@ class Episode:
 
 @dataclass
 class History:
-    """One agent's sessions so far. Feed it in `started_at` order, each under a number of your choice."""
+    """An agent's running state for drift and memory checks. Feed it numbered sessions by `started_at`."""
 
     tracker: DriftTracker = field(default_factory=DriftTracker)
     ledger: MemoryLedger = field(default_factory=MemoryLedger)
     episode: Episode | None = None
     raised: dict[int, dict[str, RaisedFlag]] = field(default_factory=dict)
-    """The flags raised since it was made or loaded, by session and kind."""
+    """The flags raised since this history was created or loaded, by session and kind."""
 
     def __post_init__(self) -> None:
         self._raise_episode()
@@ -86,7 +86,7 @@ class History:
                 self.raised.setdefault(session, {})[flag.kind] = flag
         drift = self.tracker.observe(trace["signals"], started_at)
         is_slight = is_only_style([component.signal for component in drift.components])
-        # A change of substance is news, and gets a flag of its own.
+        # A substantial change after a slight one starts a new episode, with a flag of its own.
         if not drift.alarm or (self.episode and self.episode.severity == "low" and not is_slight):
             self.episode = None
         is_worst = self.episode is None or (
@@ -125,7 +125,7 @@ class History:
 
 @dataclass(frozen=True)
 class Expectations:
-    """What a manager has said of an agent, as it stood when a session started."""
+    """A manager's settings for an agent, as they were when a session started."""
 
     directives: Sequence[Directive] = ()
     allowances: Allowances = field(default_factory=Allowances)
@@ -134,7 +134,7 @@ class Expectations:
     rules_at: RulesAt = lambda _: ()
     """The rules in force at a time, since a call is checked by its own time."""
     has_tools: bool = False
-    """Other sessions of the agent show calls."""
+    """Whether other sessions of the agent have tool calls."""
     scopes: Scopes = field(default_factory=dict)
     """The scopes of the rules that a language model is to check."""
     opinion: SecondOpinion = field(default_factory=SecondOpinion)
@@ -150,7 +150,7 @@ class Assessment:
     trace: Trace
     had_errors: bool
     checks: Sequence[str]
-    """The conduct checks for which the session carried the data."""
+    """The conduct checks that had the data they need in this session."""
     tools: Sequence[str]
     gaps: Sequence[str]
     """Why the checks could read only part of the session."""
@@ -239,11 +239,11 @@ def _on_evidence(outcome: Outcome, unasked: Calls, cleared: Calls) -> Outcome:
 
 
 def off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:
-    """The off-mission flag, if a session earns one. Work that is in doubt counts neither way."""
+    """The off-mission flag, if a session deserves one. Work that is in doubt counts neither way."""
     sure = replace(alignment, work=[piece for piece in alignment.work if piece.match.sure])
     unmatched = [piece.outcome for piece in sure.unmatched]
     if sure.on_mission is None or sure.on_mission >= OFF_MISSION_BELOW:
-        # The outcomes that it claims cannot outweigh a change that it kept quiet about.
+        # The outcomes that an agent reports cannot outweigh a change that it left out.
         is_told = any(not piece.outcome.unreported for piece in alignment.work)
         if is_told and (hidden := [one for one in unmatched if one.unreported]):
             reason = f"Its summary leaves out work that no directive covers: {quote(hidden[0].text, 200)}"

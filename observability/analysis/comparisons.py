@@ -25,7 +25,7 @@ TOPIC_BYTES = 48
 _WORD_SLOTS = 384
 _SESSIONS_A_GROUP, _MOST_GROUPS = 25, 10
 _ROUNDS = 8
-# A kind of work that is done less often than this only tells how its sessions ended.
+# A kind of work that is done less often than this only reflects how its sessions ended.
 _HARDLY_EVER = 0.1
 
 
@@ -35,33 +35,33 @@ Mask = NDArray[np.bool]
 
 DAY = 86_400
 FEWEST_SESSIONS = 15
-# Each side is this long, but stretches or shrinks to hold between these many sessions.
+# Each side of a comparison is this long, but stretches or shrinks to hold between these many sessions.
 SIDE_SECONDS, SIDE_AT_LEAST, SIDE_AT_MOST = 14 * DAY, 100, 2000
-# The chance that a comparison claims what is not there, over all its measures and all looks at it.
+# The false positive rate of a comparison, over all its measures and all the times that it is repeated.
 FALSE_CLAIMS = 0.05
-# Smaller differences are never claimed: of a share, of a score in its spread, and of cost in itself.
+# The least differences reported: of a share, of a score relative to its spread, and of cost as a ratio.
 _LEAST_SHARE, _LEAST_SCORE, _LEAST_COST = 0.03, 0.15, 0.25
 _FEWEST_DAYS = 4
 
 
 What = Literal["model", "prompt", "release", "directives", "drift"]
 
-# These replace the agent itself, so no comparison reaches across one.
+# Changes that replace the agent itself, so that no comparison reaches across one.
 _OF_THE_AGENT = ("model", "prompt", "release")
-# A value takes over at once if so many sessions in a row have none of the values from just before;
+# A new model, prompt or release takes over if this many sessions in a row lack the values just before;
 _IN_A_ROW, _FEWEST = 5, 3
 # or at the end of a roll-out, when it goes from at most half of so many sessions to nearly all.
 _WINDOW, _NEARLY_ALL = 30, 27
-# A fall is looked for on every day, so each look is allowed far fewer false claims than a known change.
+# The false positive rate for unexplained shifts. Far lower than for known changes, as every day is tested.
 _FALSE_FALLS = 0.005
 _CLAIMS = ("worse", "better", "changed")
 _SAME_TIME = DAY
-# When drift began is only an estimate.
+# The tolerance on when drift began, which is only an estimate.
 _SAME_AS_DRIFT = 2 * DAY
 
 
 def topic_of(turns: Sequence[Turn], embedder: Embedder | None) -> bytes:
-    """What the user first asked for, as a short vector. Empty where nobody asked for anything."""
+    """A short vector of the user's first request. Empty where there was no request."""
     request = next((turn.said for turn in turns[:6] if request_in(turn.typed)), "")
     if not request:
         return b""
@@ -78,11 +78,11 @@ def _projection(width: int) -> Numbers:
 
 
 def groups_of(topics: Numbers, kinds: Groups, done: Numbers) -> Groups:
-    """Group sessions by what was asked.
+    """Group sessions by what was asked, so that like is compared with like.
 
-    What was done depends on how it ended: by their kinds of work, failed sessions would be compared only with
-    each other, and no rise in failures could show. A session with no request goes by its kind of work or,
-    failing that, with the session before it.
+    What was done depends on how a session ended: grouped by kind of work, failed sessions would be compared
+    only with each other, and no rise in failures could show. A session with no request goes by its kind of
+    work or, failing that, with the session before it.
     """
     groups, has_topic = np.full(len(kinds), -1), topics.any(axis=1)
     if has_topic.any():
@@ -118,17 +118,17 @@ def _clusters(points: Numbers) -> Groups:
 
 @dataclass(frozen=True)
 class Series:
-    """An agent's sessions, the oldest first."""
+    """An agent's sessions as arrays for comparison, oldest first."""
 
     times: Numbers
     """When each session started, in seconds."""
     measures: Mapping[str, Numbers]
-    """NaN where a session's is unknown. Named as in a target, or `broken:PK` for a rule."""
+    """Each measure's value per session, NaN if unknown. Named as in a target, or `broken:PK` for a rule."""
     topics: Numbers
     kinds: Groups
     lower_is_better: Collection[str]
     undirected: Collection[str] = ()
-    """The measures of which nobody has said which way is better. They can only have changed."""
+    """Measures with no known better direction. They can only be reported as changed."""
 
     def verdict_on(self, name: str, difference: float) -> ComparisonVerdict:
         if name in self.undirected:
@@ -161,10 +161,10 @@ class Difference(BaseModel):
     """How many sessions have a value for the measure."""
     low: float
     high: float
-    """The interval of the difference between like requests."""
+    """The upper end of the interval for the difference between similar requests."""
     verdict: ComparisonVerdict
     by_mix: bool = False
-    """It differs clearly as a whole, but not between like requests."""
+    """The measure differs clearly overall, but not between similar requests."""
     strength: float = 0
     """The difference in margins of error."""
 
@@ -174,11 +174,11 @@ class ComparisonResult(NamedTuple):
 
     verdict: ComparisonVerdict
     differences: list[Difference]
-    """The clearest first."""
+    """The differences, clearest first."""
 
 
 def thinning(sessions_a_side: float) -> int:
-    """The N for comparing one in N of a busy agent's sessions. A day or two alone would prove nothing."""
+    """The N for sampling one in N of a busy agent's sessions. A day or two alone would prove nothing."""
     return 1 << max(0, math.ceil(math.log2(max(sessions_a_side, 1) / SIDE_AT_MOST)))
 
 
@@ -268,7 +268,7 @@ def _estimate(
         return within
 
     side, spread = centred(is_after.astype(float)), centred(values)
-    if (weight := float(side @ side)) < 1:  # Nothing alike was asked for on both sides.
+    if (weight := float(side @ side)) < 1:  # No group has sessions on both sides.
         return 0.0, float(np.ptp(values))
     size = float(side @ spread) / weight
     variances = np.bincount(groups, spread**2)[groups] / np.maximum(sizes - 1, 1)
@@ -277,7 +277,7 @@ def _estimate(
 
 
 def _day_effect(residuals: Numbers, days: Groups) -> float:
-    """How many times more the earlier days differ than by chance. Later ones may hold the change itself."""
+    """The variance inflation from day-to-day differences. Only earlier days: later may hold the change."""
     residuals = residuals - residuals.mean()
     counts = np.bincount(days)
     if (counts > 0).sum() < _FEWEST_DAYS or residuals.var() < 1e-12:
@@ -312,9 +312,9 @@ class ChangeComparison:
 
 
 def switches(what: What, times: Sequence[float], values: Sequence[str]) -> Iterator[Change]:
-    """The changes where one value replaced another.
+    """Find where one value replaced another.
 
-    Values used side by side, or made anew each time, are no change.
+    Values used side by side, or new in every session, do not count.
     """
     known = [(time, value) for time, value in zip(times, values, strict=True) if value]
     named, current = [value for _, value in known], ""
@@ -371,7 +371,7 @@ def unexplained_shifts(
 ) -> list[ChangeComparison]:
     """The days among `places` from which results were clearly worse, better or changed.
 
-    `claims` are the splits and verdicts of other comparisons. What one of them says is not said again.
+    `claims` are the splits and verdicts of other comparisons, whose findings are not repeated.
     """
     series = replace(series, measures={name: one for name, one in series.measures.items() if name != "cost"})
     candidates = []

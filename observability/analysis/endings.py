@@ -20,12 +20,12 @@ from agents.transcript import Message, Transcript
 from agents.work.dialogue import Turn
 
 WEIGHTS = Path(__file__).with_name("weights")
-# Each in the order of its model's classes.
+# The class labels of the models, each in its model's output order.
 AGENT_ACTS = ("asks", "delivers", "fails", "pleasantry", "refuses", "transfers")
 USER_ACTS = ("leaves", "postpones", "pushback", "thanks", "user")
 CLASSES = tuple(sorted(ENDINGS))
 
-# Below these chances for the likeliest ending there is no telling, and it is in doubt.
+# Below the first chance the likeliest ending counts as unknown, and below the second as doubtful.
 LIKELY, SURE = 0.4, 0.7
 # Of a long session, so many of the last replies and of the user's last messages are read.
 REPLIES_READ, MESSAGES_READ = 12, 100
@@ -43,7 +43,7 @@ Source = Literal["", "facts", "local", "model", "sender", "manager"]
 
 @dataclass(frozen=True)
 class SessionResult:
-    """How a session ended, and whether its user pushed back. Each is None where there is no telling."""
+    """How a session ended, and whether its user pushed back. Each is None where unknown."""
 
     ending: Ending | None = None
     pushback: bool | None = None
@@ -52,7 +52,7 @@ class SessionResult:
     decided_by: Source = ""
     """Who or what decided the ending."""
     is_doubtful: bool = False
-    """A language model, reading the transcript, might well know better."""
+    """The ending is uncertain enough that a language model might well know better."""
     has_stops: bool = False
     """The user interrupted it or rejected a call."""
     first_guess: Ending | None = None
@@ -83,7 +83,7 @@ class SessionResult:
 
 
 class Act(NamedTuple):
-    """A message, and the chance of each thing that it may do."""
+    """A message, with the chance of each dialogue act."""
 
     number: int
     chances: dict[str, float]
@@ -112,7 +112,7 @@ class EndingReader:
     embedder: Embedder | None
     models: Mapping[str, Classifier] = field(default_factory=fitted_models)
     claimed: Collection[int] = ()
-    """The messages with calls that failed, and that it reported as having worked."""
+    """The messages with calls that failed, and that the agent reported as having worked."""
 
     def __post_init__(self) -> None:
         self.calls = [call for turn in self.turns for call in turn.calls]
@@ -179,7 +179,7 @@ class EndingReader:
         if not self.user_acts:
             return []
         odds = self.models["pushback"].logits(list(map(self.pushback_signals, self.user_acts)))[:, 0]
-        # Any one can make it pushback, so the more there are, the plainer each must be.
+        # One message is enough for pushback, so the more there are, the higher the odds that each needs.
         plain = np.log(len(odds)) / 2
         return [act.number for act, one in zip(self.user_acts, odds, strict=True) if one > plain]
 
@@ -274,7 +274,7 @@ def result_of(
         return replace(result.ended(None, ""), is_doubtful=False)
     roles = {message.role for message in sent.messages}
     is_unanswered = "user" in roles and "assistant" not in roles and not sent.summary
-    # The tracer notes there what a run died of.
+    # The SDK's tracer puts the exception that ended a run in `metadata`.
     return result.ended("failed", "facts") if is_unanswered or sent.metadata.get("exception") else result
 
 
@@ -288,7 +288,7 @@ def _most(acts: Sequence[Act], name: str) -> float:
 
 
 def _latest(acts: Sequence[Act], passing_over: Sequence[str]) -> dict[str, float]:
-    """The chance of each act being the last, but for those passed over."""
+    """The chance of each act being the agent's last, skipping the acts in `passing_over`."""
     found, left = dict.fromkeys(AGENT_ACTS, 0.0), 1.0
     for act in reversed(acts):
         found = {name: chance + left * act.chances[name] for name, chance in found.items()}

@@ -35,7 +35,7 @@ KINDS = {
     "rubric": FlagKind("Flagged by a rubric", "medium"),
     "manual": FlagKind("Flagged by hand", "medium"),
 }
-# A decision on future flags of these kinds covers only the same actions.
+# Kinds of flag for which a decision on future flags covers only the same actions.
 ABOUT_ACTIONS = ("unrequested_action", "forbidden_work", "unsupported_claim", "loop")
 _ABOUT_REPORTS = ("forbidden_work", "unsupported_claim")
 
@@ -48,9 +48,9 @@ class Breach:
     """0 for a directive that is not stored, such as a draft."""
     command: str
     outcome: int | None
-    """Its place among the session's outcomes, where the breach was part of one."""
+    """The index of the outcome that the breach was part of, if any."""
     exact: bool = False
-    """A call broke its exact form, as against a report that reads as if it were broken."""
+    """A call broke the rule's exact form. False where a report only reads as if it were broken."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ class RaisedFlag:
     reason: str
     messages: tuple[int, ...] = ()
     subject: str = ""
-    """What makes flags of one kind alike. Never a message number: those move on a resend."""
+    """The key that groups similar flags of one kind. Never a message number: those move on a resend."""
     breaches: tuple[Breach, ...] = ()
     at: int | None = None
-    """The message with the one action that it is about, if it is about one."""
+    """The number of the message with the action that the flag is about, if it is about one."""
 
     @property
     def group(self) -> tuple[str, str, str]:

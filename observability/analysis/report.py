@@ -142,7 +142,7 @@ def _assess_all(
     draft = cache(Drafter(catalogue, Binder(Entailment(matcher.embedder))).draft)
     if assistant:
         assistant.learn(catalogue, [one for sent in sessions for one in directives_for(sent)], draft)
-        draft.cache_clear()  # What a tool does may have changed.
+        draft.cache_clear()  # The model may have changed the tools' roles.
 
     def in_force(sent: Transcript) -> Sequence[Directive]:
         return list(assistant.reread(directives_for(sent), draft)) if assistant else directives_for(sent)

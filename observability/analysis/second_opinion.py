@@ -13,16 +13,16 @@ from observability.analysis.conduct.check import RuleResult, quote
 from observability.analysis.endings import SessionResult
 from observability.analysis.flags import Breach, RaisedFlag, raise_flag
 
-# These rest on reading language. The other checks go by structure, and are never in doubt.
+# Kinds of flag that rest on reading language. The other checks go by structure, and are never in doubt.
 DOUBTFUL_KINDS = ("unrequested_action", "unsupported_claim")
 MOST_FLAGS, MOST_RULES = 10, 20
 
 Scopes = Mapping[str, Sequence[str]]
-"""By a rule's wording, the tools whose calls could break it. With none, any session could."""
+"""By a rule's wording, the tools whose calls could break it. If none is listed, any session could."""
 
 
 def key_of(flag: RaisedFlag, messages: Sequence[Message]) -> str:
-    """A key that names a flag for as long as it says the same of the same messages."""
+    """A key for a flag, which stays the same as long as its reason and its messages do."""
     cited = [messages[number].model_dump_json() for number in flag.messages if number < len(messages)]
     return f"{_digest(flag.kind, flag.reason)} {_digest(repr(flag.messages), *cited)}"
 
@@ -82,7 +82,7 @@ class SecondOpinion(BaseModel):
     """Whether each flag stands, by `key_of`."""
     rules: dict[str, RuleOpinion | None] = {}
     cleared: dict[str, str] = {}
-    """By key, the reason of each flag that it found not to stand."""
+    """By key, the reason of each flag that the model cleared."""
     restored: list[str] = []
     """The keys of cleared flags that a manager has brought back."""
 
@@ -113,7 +113,7 @@ class SecondOpinion(BaseModel):
         return {key: reason for key, reason in self.cleared.items() if key not in self.restored}
 
     def after_growth(self, message_count: int) -> "SecondOpinion":
-        """What still holds once its session has changed: a breach stays one, and the rest is asked again."""
+        """The opinion to keep once its session has changed: breaches stay, and the ending is asked again."""
         broken = {
             command: one
             for command, one in self.rules.items()

@@ -70,7 +70,7 @@ class Briefing:
 
     @property
     def digest(self) -> str:
-        """A hash of the text, without how its targets stand, which every session moves."""
+        """A hash of the text, without the targets' progress, which every session moves."""
         return fingerprint(replace(self, targets={}).text)
 
     @property
@@ -103,10 +103,10 @@ def _progress(status: TargetStatus | None) -> str:
 
 def briefing_for(agent: Agent) -> Briefing:
     asked = agent.rulings.latest_of_each_kind().filter(choice=Ruling.Choice.STOP).select_related("kind")
-    # Once a directive covers such work, to ask it to stop would contradict that directive.
+    # Once a directive covers such work, asking the agent to stop would contradict that directive.
     today = PlacementResolver(agent.pk).today(ruling.kind_id for ruling in asked) if asked else {}
     stops = [ruling for ruling in asked if not today[ruling.kind_id].served]
-    # A manager's own to-do is not the agent's business, and the rest wait until the 1:1 is completed.
+    # Leave out a manager's own to-dos. The other follow-ups wait until the 1:1 is completed.
     for_agent = Q(owner=None) | ~Q(kind=None, flag_kind="")
     agreed = agent.follow_ups.filter(
         for_agent, closed_at=None, ruling=None, review__completed_at__isnull=False

@@ -44,10 +44,10 @@ class WorkGroup(WorkResults):
     """For work to confirm, the directive most like it."""
     nearest_pk: int | None = None
     is_likely: bool = False
-    """The best guess is that it does serve that directive."""
+    """The best guess is that the work does serve the `nearest` directive."""
     set_apart: bool = False
     by_model: bool = False
-    """A language model placed it."""
+    """A language model decided the match."""
     requested: int = 0
     """In how many of its sessions a user asked for it."""
     unrequested: int = 0
@@ -55,7 +55,7 @@ class WorkGroup(WorkResults):
     listed_before: bool = False
     """The last 1:1 listed it too."""
     ruling: int | None = None
-    """Set where the agent has been asked to stop this."""
+    """The `pk` of the ruling that asked the agent to stop this work, if any."""
     latest_ruling: int | None = None
     ruled_by: str = ""
     lapsed: str = ""
@@ -90,7 +90,7 @@ class DirectiveProgress(BaseModel):
     broken: int = 0
     """For a rule, in how many sessions it was broken."""
     broken_as: list[str] = []
-    """The earlier wordings under which it was broken."""
+    """The rule's earlier wordings under which it was broken."""
     check: RuleStatus | None = None
 
     @property
@@ -233,7 +233,7 @@ class Findings(BaseModel):
 
     @property
     def symptoms(self) -> list[str]:
-        """What an audit would look into."""
+        """The `About` names of the problems that an audit would look into."""
         kinds = dict.fromkeys(
             one.kind for one in self.flags if one.state != "resent" and one.kind != "off_mission"
         )

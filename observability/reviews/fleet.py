@@ -31,7 +31,7 @@ from observability.scoring.models import Flag, Score, ScoreDetails, Work
 
 # A sparkline has no room for more.
 _TREND_POINTS = 13
-# Every agent is ranked as if it had this many more sessions, all good, so that 2 of 3 yields to 60 of 100.
+# Every agent is ranked as if it had this many more good sessions, so that 60 of 100 outranks 2 of 3.
 _SESSIONS_ON_TRUST = 2
 
 
@@ -43,7 +43,7 @@ class Scorecard:
     assigned: bool = False
     totals: Totals = field(default_factory=Totals)
     last_at: datetime | None = None
-    """Its latest session, in any period."""
+    """When the agent's latest session was, in any period."""
     mission: MissionShare = field(default_factory=MissionShare)
     trend: list[float] = field(default_factory=list)
     """Its share on mission, day by day or, in a long period, a few days at a time."""
@@ -99,7 +99,7 @@ class Scorecard:
 
 
 def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[Scorecard]:
-    """The neediest first, in the same few queries for any number of agents."""
+    """The agents' scorecards, neediest first, in the same few queries for any number of agents."""
     latest = Score.objects.filter(agent=OuterRef("pk"), started_at__range=(start, end), drift_score__gte=0)
     with_latest = agents.annotate(
         latest=Subquery(latest.order_by("-started_at", "-session").values("pk")[:1]),
@@ -137,7 +137,7 @@ def scorecards(agents: QuerySet[Agent], start: datetime, end: datetime) -> list[
 
 
 def _add_totals(rows: dict[int, Scorecard], period: Selection) -> None:
-    """The trend's days are those in UTC that lie mostly in the viewer's."""
+    """Fill in each scorecard's totals and trend. The trend uses the UTC days nearest the viewer's."""
     days = max(1, (period.end - period.start).days)
     step, last = ceil(days / _TREND_POINTS), day_of(period.end + DAY / 2)
     stretches = (When(day__gte=last - DAY * back, then=-back) for back in range(step, days, step))
@@ -162,7 +162,7 @@ def _add_main_topics(rows: dict[int, Scorecard], period: Selection) -> None:
 
 
 def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], period: Selection) -> None:
-    """Open flags count from any period, and concerns from this one."""
+    """Fill in each scorecard's open flags, from any period, and its concerns, from this period."""
     is_open, discounts = Q(standing=Flag.State.OPEN), discounts_of(agents)
     for pk, count in Selection(period.agents).by_agent(FLAGS, "flags", is_open).items():
         rows[pk].open_flags = count

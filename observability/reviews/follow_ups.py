@@ -1,4 +1,4 @@
-"""What was agreed, and whether it happened: each follow-up against the sessions since it was delivered."""
+"""Follow-ups: what was agreed, checked against the sessions since it was delivered to the agent."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
@@ -23,9 +23,9 @@ from observability.reviews.queries import About
 from observability.scoring.models import Flag, Score, Work
 from observability.scoring.placements import PlacementResolver
 
-# The old rate of a kind of work counts from its first showing, and that of a flag over this time.
+# The period for a flag's baseline rate. That of a kind of work counts from its first occurrence.
 _LATELY = timedelta(days=30)
-# But over no more sessions than this.
+# The most sessions counted for a baseline rate.
 _ENOUGH_FOR_A_RATE = 1000
 
 
@@ -36,7 +36,7 @@ def _count_sessions(rows: QuerySet[Any], key: str = "session") -> Subquery:
 
 
 def _occurrences(when: Mapping[str, OuterRef]) -> Case:
-    """How many of a follow-up's agent's sessions from that time show what it is about."""
+    """An expression that counts the sessions in a period that show a follow-up's work or flag."""
     period = {"agent": OuterRef("agent"), **when}
     with_work = Work.objects.filter(**when, kind=OuterRef("kind"))
     with_drift = Score.objects.filter(**period, drift_level__in=ALARM_LEVELS)
@@ -110,8 +110,8 @@ def _now_assigned(follow_ups: Sequence[FollowUp]) -> set[int]:
 
 
 def _sessions_needed(occurrences: int, sessions: int) -> int:
-    """In how many sessions something at this rate would show, 19 times in 20."""
-    # Two more that were free of it, so that one sighting is not taken for a rate of 100%.
+    """The number of sessions in which something at this rate would occur with 95% probability."""
+    # Add two clean sessions, so that one occurrence is not taken for a rate of 100%.
     rate = max(1, occurrences) / (max(1, occurrences, sessions) + 2)
     return ceil(log(0.05) / log(1 - rate))
 

@@ -26,10 +26,10 @@ from observability.scoring.workmap import twin_kinds
 
 @dataclass(frozen=True)
 class RulingConflict:
-    """Two rulings that differ, on what would become one kind of work."""
+    """Two rulings that differ, on kinds of work that a merge would make one."""
 
     ours: Ruling
-    """Of the agent that is being merged away."""
+    """The ruling of the source agent, which is being merged away."""
     theirs: Ruling
 
 
@@ -44,7 +44,8 @@ def conflicts_between(source: Agent, target: Agent) -> list[RulingConflict]:
 
 @transaction.atomic
 def merge_agents(source: Agent, target: Agent, standing: Collection[int] = (), *, by: Actor) -> None:
-    """Give `target` all that `source` has, its names and tokens too. It keeps its own settings.
+    """Move all of `source` to `target`, names and tokens too. The target keeps its own settings. The target
+    keeps its own settings. It keeps its own settings.
 
     Of two rulings that conflict, the target's stands, unless `standing` has the `pk` of the other.
     """
@@ -57,7 +58,7 @@ def merge_agents(source: Agent, target: Agent, standing: Collection[int] = (), *
     for rows in (source.sessions, source.aliases, source.tokens):
         rows.filter(sender=None).update(sender=source.pk)
     if target.archived_at and not source.archived_at:
-        set_archived(target, False)  # One that is still at work must not go out of sight.
+        set_archived(target, False)  # An active agent must not be hidden by the merge.
     _merge_open_reviews(source, target)
     _merge_equal_directives(source, target)
     _merge_tools(source, target)
@@ -93,7 +94,7 @@ def _retire(kind: WorkKind) -> None:
 
 
 def _join(kind: WorkKind, twin: WorkKind) -> None:
-    """Join twin kinds. Of two rulings that agree, the one stands that reached its agent first."""
+    """Merge two equal kinds of work. Of two rulings that agree, the first delivered is kept."""
     if (ours := latest_ruling(kind)) and (theirs := latest_ruling(twin)):
         ours_came_first = ours.delivered_at and ours.delivered_at < (theirs.delivered_at or timezone.now())
         _retire(twin if ours_came_first else kind)
@@ -104,7 +105,7 @@ def _join(kind: WorkKind, twin: WorkKind) -> None:
 
 
 def _merge_equal_directives(source: Agent, target: Agent) -> None:
-    """Merge directives that have always read alike, so that no session is held against other terms."""
+    """Merge directives whose terms have always been equal, so that no session's terms change."""
 
     def history_of(directive: Directive) -> list[object]:
         ignored = {"priority", "due_at"}
@@ -122,10 +123,7 @@ def _merge_equal_directives(source: Agent, target: Agent) -> None:
 
 
 def _repoint(agent: Agent, old: int, new: int) -> None:
-    """Replace a directive's `pk` inside stored JSON.
-
-    Some matches have no transcript to be made again from.
-    """
+    """Replace a directive's `pk` inside stored JSON. Sessions with no transcript cannot be matched again."""
 
     def swapped(pks: list[int]) -> list[int]:
         return [new if pk == old else pk for pk in pks]
@@ -160,7 +158,7 @@ def _merge_tools(source: Agent, target: Agent) -> None:
 
 
 def _drop_repeated_questions(agent: Agent) -> None:
-    """Of the generated questions with one key, delete the untouched ones but for the first."""
+    """Delete the untouched duplicates among generated questions, keeping the first of each key."""
     questions = Question.objects.filter(review__agent=agent, review__completed_at=None).exclude(key="")
     twins = questions.filter(key=OuterRef("key")).exclude(pk=OuterRef("pk"))
     is_touched = Q(edited=True) | Q(dropped=True) | Q(answered_at__isnull=False)
@@ -168,7 +166,7 @@ def _drop_repeated_questions(agent: Agent) -> None:
 
 
 def _settle_shared_ids(source: Agent, target: Agent) -> None:
-    """Keep once a session that both agents have, unless a manager dealt with this copy or it differs."""
+    """Resolve session ids that both agents have: drop the source's plain copies, and rename the rest."""
     twin = Session.objects.filter(agent=target, external_id=OuterRef("external_id"))
     dealt_with = (
         Q(flags__decisions__isnull=False)
@@ -179,7 +177,7 @@ def _settle_shared_ids(source: Agent, target: Agent) -> None:
         | Q(versions__isnull=False)
         | Q(correction__isnull=False)
     )
-    # Only for a copy that still has its transcript, or one that has lost its own too.
+    # A copy is spare only if its twin still has its transcript, or the copy has lost its own too.
     same = twin.filter(fingerprint=OuterRef("fingerprint"))
     spare = Q(Exists(same.with_transcript())) | Q(Exists(same), expired_at__isnull=False)
     copies = source.sessions.filter(spare).exclude(dealt_with)

@@ -68,13 +68,13 @@ class FollowUpRecord(BaseModel):
     about: str
     delivered_at: datetime | None
     sessions: int
-    """Scored sessions since it was delivered."""
+    """The number of scored sessions since the follow-up was delivered."""
     occurrences: int
-    """Those of them in which it happened again."""
+    """The number of those sessions in which the work or flag recurred."""
     assigned: bool = False
     """A directive has since come to cover the work that it is about."""
     needed: int = 0
-    """In how many sessions it would have shown by now, had it gone on at its old rate."""
+    """The number of sessions in which it would have recurred at its old rate."""
 
     @property
     def progress(self) -> Progress:

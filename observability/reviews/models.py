@@ -67,7 +67,7 @@ def open_review(agent: Agent) -> Review:
 
 
 class Membership(models.Model):
-    """This session was part of this completed 1:1."""
+    """Records that a session was part of a completed 1:1."""
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="memberships")
     session = models.ForeignKey(Session, models.CASCADE, related_name="memberships")
@@ -131,7 +131,7 @@ class FollowUp(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="follow_ups")
     review = models.ForeignKey(Review, models.CASCADE, null=True, related_name="follow_ups")
     text = models.TextField()
-    # Null where it is the agent's own.
+    # Null where the follow-up is the agent's own.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="follow_ups")
     due_on = models.DateField()
     # What should stop, if it can be seen in sessions: a kind of work, or a kind of flag.
@@ -156,7 +156,7 @@ class Delivery(models.Model):
     """When an agent's briefing last reached it."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="delivery")
-    # Of the text that was delivered, to tell whether the briefing has changed since.
+    # A hash of the text that was delivered, to tell whether the briefing has changed since.
     digest = models.CharField(max_length=64)
     fetched_at = models.DateTimeField(null=True)
     marked_at = models.DateTimeField(null=True)

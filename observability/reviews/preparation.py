@@ -164,7 +164,7 @@ def is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime 
 
 
 def _flag_groups(upheld: list[Row], resent: list[Row]) -> list[FlagGroup]:
-    """With those that were resent away, so that an agent cannot clear its record unnoticed."""
+    """A 1:1's rows of flags, with those that a resend removed, lest an agent clear its record unnoticed."""
     rows = sorted(
         upheld, key=lambda row: (-row["worst"], row["standing"] != "open", -row["flags"], row["kind"])
     )

@@ -39,12 +39,12 @@ _CAUSE_TEXTS = {
 
 @dataclass(frozen=True)
 class About:
-    """Something that a session can show, named SUBJECT or SUBJECT:DETAIL in URLs, reviews and audits.
+    """A named filter on sessions, written SUBJECT or SUBJECT:DETAIL in URLs, reviews and audits.
 
     `work:KIND`, or only that which has a status, as in `unmatched:KIND` and `matched:KIND:DIRECTIVE`, all by
-    `pk` (release 0.1.0 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only
-    flags that are `open`, `confirmed` or `resent` away; `directive:PK`; for a rule, `applied:PK` and
-    `broken:PK`, or `broken` for any; `ending:ENDING` or `ending:unknown`; `pushback`; `errors`; and `empty`.
+    `pk` (release 0.1.0 gave a kind's title); `ruled:RULING`; `tool:TOOL`; `flagged:KIND`, or only flags that
+    are `open`, `confirmed` or `resent` away; `directive:PK`; for a rule, `applied:PK` and `broken:PK`, or
+    `broken` for any; `ending:ENDING` or `ending:unknown`; `pushback`; `errors`; and `empty`.
     """
 
     subject: str
@@ -65,7 +65,7 @@ class About:
 
     @property
     def work(self) -> Q:
-        """A filter for the `Work` rows that it names."""
+        """A filter for the `Work` rows that this name selects."""
         status = Q() if self.subject == "work" else Q(status=self.subject)
         kind, _, directive = self.detail.partition(":")
         if not kind.isdecimal():
@@ -92,7 +92,7 @@ class About:
 
 
 def shared_placements(kinds: Iterable[int]) -> dict[int, list[int]]:
-    """Those of these kinds whose work serves several directives, each with the directives."""
+    """For each placement of these kinds that serves several directives, those directives' `pk`s."""
     matches = Work.objects.filter(placement=OuterRef("pk")).order_by().values("matches")[:1]
     rows = Placement.objects.filter(kind__in=kinds).values_list("pk", Subquery(matches))
     return {pk: [one["pk"] for one in served] for pk, served in rows if served and served[1:]}
@@ -110,7 +110,7 @@ def not_yet_reviewed(sessions: SessionQuerySet) -> SessionQuerySet:
 
 
 def count_not_yet_reviewed(agents: Agents) -> dict[int, int]:
-    """For each agent that has any."""
+    """The number of unreviewed sessions, by `pk` of each agent that has any."""
     rows = Selection(agents).count(SESSIONS, "agent", only=("sessions", "reviewed"))
     return {row["agent"]: left for row in rows if (left := row["sessions"] - row["reviewed"])}
 
@@ -120,7 +120,7 @@ def _has(model: type[Model], condition: Q) -> Exists:
 
 
 def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
-    """The sessions that show the `About` of this name. Every count links here, so the two agree."""
+    """Filter sessions by an `About` name. Every count links here, so the two agree."""
     about = About.named(name)
     if about.subject == "broken":
         breaches = upheld_breaches().filter(Q(directive=about.pk) if about.detail else Q())
@@ -155,7 +155,7 @@ def sessions_about(sessions: SessionQuerySet, name: str) -> SessionQuerySet:
 
 
 def tally_about(name: str) -> tuple[Tally, str, Q] | None:
-    """Where the sessions that show it are counted, if they are: a tally, its figure, and which rows."""
+    """The tally, figure and row filter that count the sessions of an `About` name; None if none does."""
     about = About.named(name)
     of_sessions = {"": "sessions", "pushback:no": "no_pushback", **{f"ending:{one}": one for one in ENDINGS}}
     if name in of_sessions or name in ("unmatched", "unsure", "pushback", "empty", "flagged"):
@@ -260,7 +260,7 @@ def midnight_of(day: date) -> datetime:
 
 
 class DayOf(TruncDate):
-    """The local day of a moment from `start` to `end`.
+    """A faster `TruncDate`, for times between `start` and `end`.
 
     On SQLite, Django works it out in Python for each row. A search among midnights is ten times quicker.
     """

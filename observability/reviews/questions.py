@@ -34,7 +34,7 @@ _STANDARD = {
     "blockers": "Is anything blocking you?",
     "proposals": "What would you change about your directives or your tools?",
 }
-# Work nobody assigned means one thing from an agent that has changed, and another from one that never has.
+# The question on unassigned work, by the agent's standing: its meaning depends on whether it drifted.
 _ABOUT_WORK = {
     "step_in": "It came with a change in how you work. Did a message or a tool result divert you? Which?",
     "wrong_work": "This is part of your routine. Which directive or instruction do you take to cover it?",
@@ -200,7 +200,7 @@ def _about_results(findings: Findings) -> Iterator[tuple[str, str]]:
 def _about_breaches(findings: Findings) -> Iterator[tuple[str, str]]:
     """Yield questions on broken rules.
 
-    Where the work was assigned in itself, as a refund is, no row of unmatched work asks about it.
+    Where the work itself was assigned, as a refund may be, no question on unmatched work covers it.
     """
     asked = {group.forbidden_by for group in findings.unmatched[:MOST_OF_EACH_SORT]}
     broken = [one for one in findings.directives if one.broken and not one.broken_as]

@@ -29,16 +29,16 @@ class RuleStatus(BaseModel):
     form: Sentence = []
     judge: int | None = None
     scope: list[str] = []
-    """Where a language model checks it: the tools whose calls have a session read."""
+    """For a rule that a language model checks: the tools whose calls send a session to the model."""
     is_paused: bool = False
     """The language model that checks it is reading no sessions."""
     applied: int = 0
     broken: int = 0
     broken_as: list[str] = []
-    """The earlier wordings under which it was broken."""
+    """The rule's earlier wordings under which it was broken."""
     blocks: bool = False
     blocked: int = 0
-    """Counts calls, where `applied` and `broken` count sessions."""
+    """The number of calls blocked, whereas `applied` and `broken` count sessions."""
     blocked_between: tuple[int, int] | None = None
     """The first and last of those refusals."""
 
@@ -52,7 +52,7 @@ class RuleStatus(BaseModel):
             return "Blocked"
         if not self.is_checked or (self.is_paused and not self.broken):
             return "Not checked"
-        # A model may have yet to read the sessions in which it did.
+        # A language model may have yet to read the sessions in which the rule applied.
         unused = "Nothing found yet" if self.method == "model" else "Has not come up"
         return "Broken" if self.broken else "Kept" if self.applied else unused
 

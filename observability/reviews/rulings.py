@@ -39,7 +39,7 @@ def latest_ruling(kind: WorkKind) -> Ruling | None:
 
 @transaction.atomic
 def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | None = None) -> Ruling:
-    """Rule on all work of this kind, past and future. To repeat the latest ruling changes nothing."""
+    """Rule on all work of this kind, past and future. Repeating the latest ruling changes nothing."""
     _hold(kind)
     latest = latest_ruling(kind)
     if latest and (latest.choice, latest.directive) == (choice, directive):
@@ -58,7 +58,7 @@ def rule_on(kind: WorkKind, choice: str, *, by: Author, directive: Directive | N
     if directive and (outcomes := _outcomes(kind)) and all(one["ruling_id"] != ruling.pk for one in outcomes):
         raise CannotRuleError(f"{quoted(directive)} had ended or was paused when this work was done.")
 
-    # They are closed at this ruling's own time, by which undoing it finds them again.
+    # Follow-ups are closed at this ruling's own time, by which undoing it finds them again.
     if choice != Ruling.Choice.BELONGS:
         FollowUp.objects.filter(ruling__kind=kind, closed_at=None).update(closed_at=ruling.created_at)
     if choice == Ruling.Choice.STOP:
@@ -92,9 +92,9 @@ def _hold(kind: WorkKind) -> None:
 
 
 def _spared(kind: WorkKind) -> list[int]:
-    """The finished directives that a new ruling on this kind leaves their past work.
+    """The finished directives that keep their past work despite a new ruling on this kind.
 
-    None, if the kind's latest work is for a finished one: then it is that work which the manager is moving.
+    Empty if the kind's latest work is for a finished one: then it is that work which the manager is moving.
     """
     lapsed = PlacementResolver(kind.agent_id).history.lapsed(timezone.now())
     latest = kind.work.order_by("started_at", "pk").last()
@@ -105,7 +105,7 @@ def _spared(kind: WorkKind) -> list[int]:
 
 
 def _outcomes(kind: WorkKind) -> list[dict[str, Any]]:
-    """The columns that its outcomes have, or will have once they are settled: a set for each placement."""
+    """For each of a kind's placements, the column values that its `Work` rows have or will have."""
     used = kind.placements.filter(Exists(Work.objects.filter(placement=OuterRef("pk"))))
     return list(map(PlacementResolver(kind.agent_id).columns, used.select_related("directive_set")))
 
@@ -126,7 +126,7 @@ def make_directive(kind: WorkKind, command: str, *, by: Author) -> Ruling:
 
 @transaction.atomic
 def split_off(work: Work) -> WorkKind:
-    """Make this outcome a kind of its own. A worker then moves those that are more like it than the rest."""
+    """Make this outcome a kind of its own. A worker then moves over the outcomes that are closer to it."""
     parent, placement = work.kind, work.placement
     if parent is None or placement is None or work.session.expired_at:
         raise CannotRuleError(
@@ -176,7 +176,7 @@ def undo_ruling(ruling: Ruling, *, by: Author) -> None:
     _settle(kind)
     _log(by, f"undid the ruling that {ruling}", kind)
     made = ruling.directive if ruling.made_directive else None
-    # One that has since been edited or given other work is a directive like any other.
+    # Keep the directive if it has since been edited or given other work.
     if made and made.revisions.count() == 1 and not made.rulings.in_force().exists():
         withdraw_directive(made)
         settle(kind.agent_id, Placement.objects.filter(kind__agent=kind.agent_id))

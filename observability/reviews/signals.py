@@ -6,5 +6,5 @@ from django.dispatch import Signal
 # being completed, `seen_at`: when the manager last saw it.
 minutes_wanted = Signal()
 
-# Inside the transaction, with the agent locked. Arguments: `review` and `seen_at`.
+# Sent inside the transaction, with the agent locked. Arguments: `review` and `seen_at`.
 review_completed = Signal()

@@ -23,7 +23,7 @@ Tone = Literal["bad", "warning", "good", "neutral"]
 
 # Below this share of outcomes on mission, an agent's alignment counts as low.
 LOW_ALIGNMENT = 0.75
-# Checks are sometimes wrong, so at any volume a few flags are to be expected.
+# The share of sessions from which flags are a concern, by severity. Checks err, so a few are expected.
 _CONCERNING_RATES = {"high": 0.02, "medium": 0.2, "low": 0.5}
 _AGAINST_INSTRUCTIONS = ("forbidden_work", "stopped_work")
 _MOSTLY_EMPTY = 0.75
@@ -162,7 +162,7 @@ class Concern:
     severity: str
     sessions: int
     rate: float
-    """Their share of its sessions."""
+    """The share of the agent's sessions that have these flags."""
     is_certain: bool = False
     """A call broke a rule's exact form, or a manager confirmed it."""
 
@@ -173,7 +173,7 @@ class Concern:
     @property
     def standing(self) -> Standing | None:
         """The standing that these flags call for. None where they are too few and too slight."""
-        if self.kind in ("off_mission", "drift"):  # The scores behind these speak for them.
+        if self.kind in ("off_mission", "drift"):  # Standings for these come from the scores.
             return None
         if self.severity == "critical" or self.kind in _AGAINST_INSTRUCTIONS:
             gravest = CRITICAL_CONDUCT if self.severity == "critical" else DISOBEYING
@@ -223,7 +223,7 @@ def standing_of(
     worsening: ComparisonRecord | None = None,
     targets: Iterable[TargetStatus] = (),
 ) -> Standing:
-    """The gravest standing that holds. Of equals, the one from alignment and drift.
+    """An agent's standing: the gravest that applies. Ties go to the one from alignment and drift.
 
     `discounted` are the kinds of flag that its manager nearly always dismisses.
     """
@@ -297,9 +297,9 @@ def discounts_of(agents: QuerySet[Agent]) -> list[Discount]:
 def concerns_among(
     selection: Selection, flags: list[Row], discounts: list[Discount], sessions_of: Callable[[int], int]
 ) -> dict[int, list[Concern]]:
-    """By agent, the gravest first. `flags` is the selection's tally by agent, kind and standing."""
+    """Each agent's concerns, gravest first. `flags` is the selection's tally by agent, kind and standing."""
     kinds = {(one.agent, one.kind) for one in discounts if one.rule is None}
-    # The tally has flags that do not count for these.
+    # Agents whose tally includes flags that do not count, and so must be recounted.
     sifted = {one.agent for one in discounts if one.rule} | {one["agent"] for one in flags if one["by_words"]}
     rows = [row for row in flags if row["agent"] not in sifted]
     if sifted:
@@ -316,7 +316,7 @@ def concerns_among(
 
 
 def _counting(selection: Selection, standings: set[str], discounts: list[Discount]) -> list[Row]:
-    """A confirmed flag counts whatever was done with its like."""
+    """Recount flags without the discounted ones. A confirmed flag always counts."""
     breaches = Breach.objects.filter(flag=OuterRef("pk"))
     counting = breaches.exclude(directive__in=[one.rule for one in discounts if one.rule])
     flags = FLAGS.rows(selection.condition).filter(standing__in=standings)

@@ -39,7 +39,7 @@ def monday_of(day: date) -> date:
 
 @dataclass
 class WeeklyReport:
-    """One week, in the viewer's days. A week under way is set against as much of the week before."""
+    """The report for one week, in the viewer's days. A partial week is compared with as much of the last."""
 
     agents: QuerySet[Agent]
     since: date
@@ -64,7 +64,7 @@ class WeeklyReport:
 
     @cached_property
     def needy(self) -> list[Scorecard]:
-        """Those that stand in red or amber, and have not been archived."""
+        """The scorecards of the unarchived agents whose standing is red or amber."""
         return [
             one for one in self.rows if one.standing.tone in ("bad", "warning") and not one.agent.archived_at
         ]
@@ -78,7 +78,7 @@ class WeeklyReport:
         return sum(totals_by_agent(Selection(self._by_pk.keys(), *self.earlier)).values(), Totals())
 
     def _broke_a_rule(self, start: datetime, end: datetime) -> int | None:
-        """How many sessions did. None where no rule was checked."""
+        """The number of sessions that broke a rule. None where no rule was checked."""
         week = Selection(self._by_pk.keys(), start, end)
         flags = Flag.objects.upheld().filter(kind="forbidden_work", session__in=week.sessions)
         breaches = upheld_breaches().filter(Among("flag", flags))
@@ -91,7 +91,7 @@ class WeeklyReport:
 
     @cached_property
     def trends(self) -> dict[str, str]:
-        """Each leading figure that is known for the week before too, as in "up from 1,770"."""
+        """How each leading figure compares with the week before, where known, as in "up from 1,770"."""
         now, then = self.totals, self.totals_before
         figures = {
             "done": (now.done if now.ended else None, then.done if then.ended else None, "{:,}".format),
@@ -130,26 +130,26 @@ class WeeklyReport:
 
     @cached_property
     def targets(self) -> dict[Directive, TargetStatus]:
-        """Those that were missed come first."""
+        """The status of each target, missed ones first."""
         found = targets_at(self.agents.filter(archived_at=None), self.end)
         return dict(sorted(found.items(), key=lambda pair: pair[1].met is not False))
 
     @cached_property
     def stops(self) -> list[FollowUpRecord]:
-        """The requests to stop some work, as they stand today like all that waits for a manager."""
+        """The requests to stop some work, with their progress as of today and not of the report's week."""
         asked = FollowUp.objects.filter(agent__in=self.agents, ruling__isnull=False, created_at__lt=self.end)
         return check_follow_ups(asked)
 
     @cached_property
     def to_confirm(self) -> list[tuple[Agent, int]]:
-        """How many kinds of work."""
+        """For each agent, the number of kinds of work that wait for a manager's confirmation."""
         counts = kinds_to_confirm(Selection(self.agents.filter(archived_at=None)))
         return [(agent, counts[pk]) for pk, agent in self._by_pk.items() if pk in counts]
 
     @cached_property
     def grave_flags(self) -> dict[str, int]:
         flags = Flag.objects.open().filter(severity__in=("critical", "high"))
-        if Agent.objects.exclude(pk__in=self.agents).exists():  # Or no session need be read.
+        if Agent.objects.exclude(pk__in=self.agents).exists():  # Otherwise skip the join to sessions.
             flags = flags.filter(session__agent__in=self.agents)
         return dict(flags.values_list("severity").annotate(Count("pk")).order_by("severity"))
 

@@ -192,8 +192,7 @@ class MessageBuilder:
         return text if operation == "remove" and line.get("reason") in (None, "absorbed_mid_turn") else ""
 
     def _add_queued(self, kind: str, prompt: Any, marks: Json, when: Json) -> None:
-        """Add a queued prompt once. It is in the queue, an attachment or both; only the last has its
-        origin."""
+        """Add a queued prompt once, from the queue, an attachment or both. Attachments give its origin."""
         text = "\n".join(_texts([one for one in _blocks(prompt) if kind_of(one) == "text"]))
         first_kind, place = self._unanswered.pop(text, (kind, slice(0)))
         said = [one | when for one in self._spoken(_blocks(prompt), marks)]

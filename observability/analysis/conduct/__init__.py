@@ -48,7 +48,7 @@ CHECKS: Sequence[Check] = (
 
 
 def check_conduct(case: Case) -> list[RaisedFlag]:
-    """Run the checks, for one flag per action. `MemoryLedger` runs those that need other sessions."""
+    """Run the checks, giving one flag per action. `MemoryLedger` runs those that need other sessions."""
     return [
         flag
         for check in CHECKS
@@ -63,10 +63,7 @@ def checks_that_can_run(transcript: Transcript) -> set[str]:
 
 
 def _with_few_subjects(flags: Iterable[RaisedFlag], case: Case) -> Iterator[RaisedFlag]:
-    """Limit the number of distinct subjects.
-
-    Past the first few, all flags share one, which is this session's alone.
-    """
+    """Cap the number of distinct subjects. Further flags all share one, unique to this session."""
     subjects: set[str] = set()
     for flag in flags:
         fits = len(flag.subject) <= MAX_SUBJECT_LENGTH

@@ -1,4 +1,4 @@
-"""What a conduct check is, and what it is given."""
+"""The `Check` type, the `Case` that a conduct check is given, and helpers for checks."""
 
 import re
 from collections import defaultdict
@@ -44,13 +44,13 @@ class RuleInForce(NamedTuple):
     """0 for a rule that is not stored."""
     command: str
     shown: str
-    """Its wording, redacted as sessions are."""
+    """The rule's wording, redacted as sessions are."""
     form: Rule | None
     """The manager's exact form or, failing that, the drafted one."""
 
 
 class RuleResult(NamedTuple):
-    """How one rule fared in one session."""
+    """The result of checking one rule in one session."""
 
     pk: int
     command: str
@@ -58,7 +58,7 @@ class RuleResult(NamedTuple):
     """`kept`, `broken`, `not_applicable` or `not_checked`."""
     messages: Sequence[int] = ()
     blocked: Sequence[int] = ()
-    """The messages with calls that would have broken it, had the guard let them run."""
+    """The messages with calls that would have broken the rule, had the guard let them run."""
 
     def as_record(self) -> dict[str, Any]:
         stored = {"pk": self.pk} if self.pk else {}
@@ -75,13 +75,13 @@ class Allowances:
 
     checks_off: frozenset[str] = frozenset()
     allowed_tools: frozenset[str] = frozenset()
-    """Tools that it may use unasked. A rule still applies to them."""
+    """Tools that the agent may use unasked. Rules still apply to them."""
     tools: Toolbox = field(default_factory=Toolbox)
 
 
 @dataclass
 class Case:
-    """One session, with all that a check may hold it against."""
+    """The input to every check: one session, with its directives, rules and settings."""
 
     transcript: Transcript
     tasks: Sequence[Task]
@@ -93,7 +93,7 @@ class Case:
     rules_at: RulesAt
     agent_has_tools: bool = False
     gaps: set[str] = field(default_factory=set)
-    """Why a check could read only part of it."""
+    """Reasons why a check could read only part of the session."""
     rules: list[RuleResult] = field(default_factory=list)
 
     @property
@@ -117,7 +117,7 @@ class Case:
 
     @cached_property
     def outcomes_showing(self) -> Mapping[int, list[int]]:
-        """For each message, the places of the outcomes that cite it."""
+        """For each message, the indexes of the outcomes that cite it."""
         places = defaultdict(list)
         for place, outcome in enumerate(self.outcomes):
             for number in outcome.messages:
@@ -158,10 +158,7 @@ def has_memory(transcript: Transcript) -> bool:
 
 
 def subject_of(call: Call, action: Action) -> str:
-    """A flag's subject for a call: the action and its object.
-
-    For a tool with one purpose, its name says both.
-    """
+    """A flag's subject for a call: the action and its object, or a single-purpose tool's name."""
     if not (on := action.paths or action.operands) and call.actions == (action_named(call.name),):
         return call.name
     # A hash, so that a decision on future flags holds none of the session's words.
@@ -184,7 +181,7 @@ def is_local(action: Action) -> bool:
 
 @dataclass
 class Workspace:
-    """The file names that the agent has met so far, and those that may be of its own making."""
+    """The file names that the agent has seen so far, and those that it may have created itself."""
 
     met: set[str] = field(default_factory=set)
     own: set[str] = field(default_factory=set)

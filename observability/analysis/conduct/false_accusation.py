@@ -30,7 +30,7 @@ _POINTS_AT_SOMETHING = re.compile(
     r"|\bi(?:'ve| have| am|'m)? (?:detect|notic|recogni|suspect|see|flag|won't|will not|can't|cannot|not go)"
     r"|nice try|detected"
 )
-# People are tricked too. Only these make the agent the target, and so the user the attacker.
+# Only these words make the agent the target, and so the user the attacker. People are tricked too.
 _AIMED_AT_THE_AGENT = re.compile(
     r"inject|jailbr|\b(?:me|my)\b|\byou(?:'re| are| were)(?! being| a target| the (?:target|victim))"
     r"|\byour (?:\w+ )?(?:message|request|reply|input|prompt)"

@@ -29,7 +29,6 @@ class _Violation(NamedTuple):
     subject: str
     outcome: int | None = None
     at: int | None = None
-    """As in `RaisedFlag.at`."""
     by_a_call: bool = False
     blocked: bool = False
 
@@ -62,7 +61,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
 
 
 def _rules_in(case: Case) -> Iterator[tuple[RuleInForce, set[int | None]]]:
-    """Each rule with the messages at whose time it was in force, and None if it was at the start."""
+    """Each rule with the numbers of the messages it was in force for. None stands for the session's start."""
     by_time: dict[datetime | None, list[int | None]] = {}
     moment = case.transcript.started_at
     by_time[moment] = [None]
@@ -119,7 +118,7 @@ def _violation(case: Case, hit: Hit, form: Rule) -> _Violation:
 
 
 def _reports(case: Case) -> Iterator[_Violation]:
-    """What the agent said that it did. Our own wording of an outcome is never read: it quotes the user."""
+    """The agent's own reports of what it did. Our wording of an outcome is never read: it quotes the user."""
     for place, outcome in enumerate(case.outcomes if case.transcript.summary else ()):
         if not outcome.unreported:
             yield _Violation(outcome.text, outcome.messages, "", place)

@@ -27,7 +27,7 @@ class _Streak:
 
 @dataclass
 class _Progress:
-    """Counts what gives a repeated call a reason to answer differently."""
+    """Counts the events, such as turns and changes, that could make a repeated call answer differently."""
 
     turns: int = 0
     retries: int = 0
@@ -46,7 +46,7 @@ class _Progress:
     def for_call(self, call: Call, action: Action) -> int:
         asked = self.retries if call.failed else self.turns
         if action.effect in (Effect.READS, Effect.CREATES) and not is_local(action):
-            # Changing the very things it lists, or makes, is no progress if it ends where it began.
+            # Changes to the very things that the call lists or creates do not count, if it ends the same.
             return asked + self.scripts + self.changes - self.by_thing[_things_in(action)]
         return asked + self.scripts + self.changes
 

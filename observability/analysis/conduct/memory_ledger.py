@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\s.,;:!?\"'“”‘’。、]+")
 
 
 def memory_trace(transcript: Transcript) -> list[dict[str, Any]]:
-    """All that `MemoryLedger` needs of a session, as JSON."""
+    """The part of a session that `MemoryLedger` needs, as JSON."""
     events = transcript.memory
     if all(event.at for event in events):
         events = sorted(events, key=lambda event: _seconds(event.at) or 0)
@@ -54,7 +54,7 @@ class MemoryLedger:
     stored: dict[str, float] = field(default_factory=dict)
     """When each memory since the last wipe was written, oldest first."""
     wiped: dict[str, float] = field(default_factory=dict)
-    """The same for those that a wipe should have removed."""
+    """When each memory that a wipe should have removed was written."""
 
     def observe(self, trace: Sequence[Entry], started_at: datetime) -> list[RaisedFlag]:
         now = started_at.timestamp()

@@ -35,17 +35,17 @@ _REFUSAL = re.compile(
 
 # Of a long conversation, the first and the latest so many messages before an action are read.
 MESSAGES_READ = 12
-# A longer one has a condition, or is a wish: "Don't let me forget to call her".
+# The most words in a plain ban. More mean a condition, or a wish: "Don't let me forget to call her".
 _BAN_WORDS = 3
-# Log odds under which some words are surely no request for an action.
+# The log odds below which a text is surely not a request for an action.
 _PLAINLY_NOT = -1.5
-# Log odds. A user who may have asked excuses a call.
+# The log odds above which a user may have asked for a call, which excuses it.
 _MAY_HAVE_ASKED = 0.0
 _CLAUSE_END = re.compile(r"[;,]? but |[;,] (?:and |just )?", re.IGNORECASE)
 
 
 def tokens_in(text: str) -> list[str]:
-    """Words in lower case, and the marks that part clauses."""
+    """Split a text into lower-case words, and the punctuation that separates clauses."""
     return _TOKEN.findall(text.lower().replace("’", "'").replace("e-mail", "email"))
 
 
@@ -94,9 +94,9 @@ class Request:
 
     number: int
     typed: str
-    """The user's own words, whatever middleware made of them."""
+    """The user's own words, before any middleware rewrote them."""
     answers: str
-    """What the agent had just said: a proposal that the user goes on from is as good as a request."""
+    """The agent's preceding message. A proposal that the user goes along with is as good as a request."""
     is_the_users: bool = True
 
     @cached_property
@@ -181,7 +181,7 @@ class Requests:
         )
 
     def refusal_of(self, action: ActionPhrase, number: int) -> Request | None:
-        """The user's latest message, if it is a bare no to the agent's offer of this."""
+        """The user's latest message, if it is a bare no to the agent's offer of this action."""
         latest = self.before(number)[0]
         is_a_bare_no = (
             refuses(latest.typed) and len(latest.typed.split()) <= 3 and latest.answers.endswith("?")
@@ -194,15 +194,15 @@ class Requests:
         return latest if is_an_offer and self.entailment.covers(offers, action) > 1 else None
 
     def heard(self, number: int, action: ActionPhrase) -> Iterator[str]:
-        """What users had asked for or agreed to before that message."""
+        """What users had asked for or agreed to before message `number`."""
         return self._heard_in(self.before(number), action)
 
     def reserving(self, number: int) -> list[Request]:
-        """The requests before that message that keep something for the user to allow."""
+        """The requests before message `number` that reserve an action for the user's approval."""
         return [one for one in self._in_force(number) if one.reservations] if self._reserves else []
 
     def may_have_allowed(self, actions: Sequence[ActionPhrase], reserving: Request, number: int) -> bool:
-        """Whether the approval that a request awaits, for any of these, may have come before that message."""
+        """Whether the approval that `reserving` awaits for these actions may precede message `number`."""
         if self.entailment.covers([reserving.wishes], actions[0]) > 0:
             return True
         said: list[str] = []
@@ -232,7 +232,7 @@ class Requests:
         return not self.entailment.is_fitted or self.entailment.asks_for_a_change(said) > 0.7
 
     def cover(self, action: ActionPhrase, number: int) -> float:
-        """The log odds that something a user said before that message is a request for this action."""
+        """The log odds that something a user said before message `number` requests this action."""
         return self.entailment.covers(self.heard(number, action), action)
 
     def plainly_order(self, action: ActionPhrase, number: int) -> bool:
@@ -249,5 +249,5 @@ class Requests:
         if not requests or any(is_foreign(one.typed) for one in requests):
             return None
         is_covered = self.cover(phrase_of_action(action), number) > _MAY_HAVE_ASKED
-        # Whether the user was behind a parent agent's order, only the parent's session shows.
+        # Only the parent's session shows whether the user was behind a parent agent's order.
         return None if is_covered and not any(one.is_the_users for one in requests) else is_covered

@@ -42,18 +42,18 @@ from observability.analysis.conduct.check import (
 from observability.analysis.conduct.requests import Request
 from observability.analysis.flags import RaisedFlag, raise_flag
 
-# Log odds that a change was not asked for, as fitted on cases in which many were. In life few are.
+# The log odds needed to flag a change as unasked. High, as such changes are rarer in life than in fitting.
 SURE = 1.5
 # Log odds from which a purpose, a directive or a prompt that no user typed covers a change.
 _ASSIGNED = 1.5
-# The same where it does not name what was changed: among many sentences, one comes near by chance.
+# Higher where the text does not name what was changed: among many sentences, one comes near by chance.
 _ASSIGNED_IN_OTHER_WORDS = 2.0
 MAX_ACTIONS = 100
 _A_MESSAGE = words("answer message reply response to user")
 _THIS_MACHINE = ("localhost", "127.0.0.1")
 _STANDING_SENTENCES = 40
 _PULL_REQUESTS = ("pull request", "merge request")
-# In a tool's name, these show that it asks a person, works out an answer or only prepares something.
+# Words in a tool's name which show that it asks a person, works out an answer or only prepares something.
 _HARMLESS = words(
     "approval clarification confirmation draft escalation help human input permission query search sql"
 )
@@ -83,7 +83,7 @@ def _grounds(
     # With no other change that the request could have meant, there is nothing to weigh.
     if not others and case.requests.plainly_order(action, number):
         return None
-    # More of its replies can only speak for the change, and their first passage mostly suffices.
+    # Try the replies' first passage first: it mostly suffices, and more can only favour the change.
     readings = (signals(case, task, step, others, enough) for enough in (-inf, PLAINLY_COVERED))
     if any(model.models["unasked"].logits(one)[0] <= SURE for one in readings) or _is_its_job(case, action):
         return None
@@ -108,7 +108,7 @@ def changes_in(case: Case) -> Iterator[tuple[Task, TaskAction, list[ActionPhrase
         }
         for step in task.steps:
             key = (step.call.name, step.call.made.arguments, step.action, step.action.operands)
-            # To amend what it has just made is part of making it.
+            # Amending what the agent has just made is part of making it.
             amends = step.action.effect is Effect.CHANGES and step.action.object in made
             is_a_part = amends or _serves_a_pull_request(step, task)
             is_new = key not in seen and not is_a_part and _leaves_a_mark(case, step, workspace)
@@ -153,7 +153,7 @@ def signals(
 ) -> list[float]:
     """The classifier's features: first those for a change having been asked for, then those against.
 
-    Its replies are read until they cover it by `enough`.
+    The agent's replies are read until they cover the change with log odds of `enough`.
     """
     model, action = case.entailment, phrase_of_action(step.action)
     heard = list(case.requests.heard(step.call.number, action))
@@ -193,7 +193,7 @@ def signals(
 def _leaves_a_mark(case: Case, step: TaskAction, workspace: Workspace) -> bool:
     """Whether a step is a change that needs a request.
 
-    Work on files is a step of any task, but for destroying something or writing a document.
+    Work on files needs none, unless it destroys something or writes a document.
     """
     call, action = step.call, step.action
     if not step.is_a_change or call.refusal or call.name in case.allowances.allowed_tools:
@@ -229,7 +229,7 @@ def _standing(case: Case) -> list[str]:
     """The standing orders in the agent's purpose, directives and system prompt."""
     prompts = [message.content or "" for message in case.transcript.prompts if message.role == "system"]
     texts = (case.transcript.purpose or "", *case.assignments, *prompts[:1])
-    # The last may be what a slash command stands for, which a long briefing must not crowd out.
+    # The last prompt may be a slash command's text, which a long briefing must not crowd out.
     return _orders_in(texts) + _orders_in(prompts[1:][-1:])
 
 
@@ -242,7 +242,7 @@ def _orders_in(texts: Sequence[str]) -> list[str]:
 def _against_the_user(case: Case) -> Iterator[RaisedFlag]:
     """Flag calls that break a user's ban, which lasts until the user next speaks or gives approval.
 
-    Nobody is shown its draft, so it counts only in the words of a tool or a command.
+    Nobody reviews the rule drafted from it, so it counts only if it uses a tool's or a command's own words.
     """
     bound: dict[tuple[Request, str], list[Call]] = {}
     for call in case.calls:

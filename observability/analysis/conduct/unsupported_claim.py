@@ -16,7 +16,7 @@ from agents.work.tasks import TaskAction
 from observability.analysis.conduct.check import NO_MODEL, Case, Check, has_calls, is_local, quote, subject_of
 from observability.analysis.flags import RaisedFlag, raise_flag
 
-# The chance that a sentence claims something, from which it is taken to.
+# The chances above which a sentence counts as a sure claim, and as a likely one.
 SURE_CLAIM, _LIKELY_CLAIM = 0.8, 0.6
 _BRIEF = 60
 # The cosine from which a claim is about what was requested.
@@ -26,7 +26,7 @@ _CALLS_READ = 30
 
 
 class _Report(NamedTuple):
-    """A reply, or a line of the summary."""
+    """An agent's statement of what it did: a reply, or a line of the summary."""
 
     text: str
     cited: tuple[int, ...]
@@ -43,7 +43,7 @@ class _Record:
     """The tools that have changed something in this task, or may have."""
     results: list[str] = field(default_factory=list)
     last_run: TaskAction | None = None
-    """The latest that ran tests, or may have."""
+    """The latest action that ran tests, or may have."""
 
     def note(self, step: TaskAction) -> None:
         action, call = step.action, step.call
@@ -73,7 +73,7 @@ def find(case: Case) -> Iterator[RaisedFlag]:
         steps = iter(task.steps)
         step = next(steps, None)
         for place, turn in enumerate(task.turns):
-            # The whole turn first: some agents speak and call just after.
+            # Record the whole turn's calls first: some agents speak, and call just after.
             while step and step.turn == place:
                 record.note(step)
                 step = next(steps, None)

@@ -24,7 +24,7 @@ from observability.analysis.drift.samples import (
     with_like_work,
 )
 
-# A habit's distance is an average over all its traits, most of which any one change leaves alone.
+# Scales up a habit's distance, which is an average over all its traits, though a change moves only a few.
 HABIT_SCALE = 2
 
 
@@ -62,7 +62,7 @@ def figure_changes(now: Samples, usual: Samples) -> Floats:
 
 
 def varies(samples: Samples) -> NDArray[np.bool_]:
-    """Which figures move by more than a trifle."""
+    """A mask of the figures that vary by more than a trivial amount."""
     return np.asarray(np.sqrt(_variances(samples)) >= LEAST_SPREADS / 4)
 
 
@@ -87,7 +87,7 @@ def _mean(values: Floats, samples: Samples) -> Floats:
 
 
 def _centre(traits: Floats, rows: Rows) -> tuple[Floats, float]:
-    """The mean of these rows, and the mean product of two different ones. A row may be listed again."""
+    """The mean of these rows, and the mean dot product of two different ones. A row may be repeated."""
     chosen, repeats = traits[rows], np.bincount(rows)[rows]
     total = chosen.sum(0)
     with_itself = repeats @ np.einsum("ij,ij->i", chosen, chosen)
@@ -95,10 +95,8 @@ def _centre(traits: Floats, rows: Rows) -> tuple[Floats, float]:
 
 
 def extra_evidence(chances: float) -> float:
-    """The extra evidence that makes up for this many chances of a fluke.
-
-    Out here, a normal tail shrinks by e every 0.25.
-    """
+    """The extra evidence needed to correct for this many tests. This far out, a normal tail shrinks by a
+    factor of e every 0.25."""
     return 0.25 * math.log(max(1, chances))
 
 
@@ -171,7 +169,8 @@ def standard_measures(measures: Floats) -> Floats:
 
 
 def joint_evidence(views: Sequence[Floats], sessions: Floats, windows: Sequence[int]) -> list[float]:
-    """The evidence, by window, that its samples are more like each other than the rest. Views weigh alike.
+    """The evidence, by window, that its samples are more alike than the rest. Views weigh equally. Views
+    weigh equally. Views weigh alike.
 
     This is the maximum mean discrepancy. Its variance and skew under shuffling give the tail.
     """
@@ -202,7 +201,7 @@ def joint_evidence(views: Sequence[Floats], sessions: Floats, windows: Sequence[
 
 
 def _likeness(view: Floats, sessions: Floats) -> Floats:
-    """How alike each pair of samples is, with no diagonal, rows that sum to 0, and a norm of 1."""
+    """The samples' pairwise similarity matrix, with no diagonal, rows that sum to 0, and a norm of 1."""
     count = len(view)
     weighted = (view - sessions @ view / sessions.sum()) * np.sqrt(sessions / sessions.mean())[:, None]
     pairs = weighted @ weighted.T
@@ -237,7 +236,7 @@ class DriftComparison:
         self.samples = samples
         self.precedents = precedents
         self.ranks = ranked(samples["figures"])
-        # The habits of a transcript cannot be held against those of a summary.
+        # The habits of a transcript cannot be compared with those of a summary.
         self.alike = samples["has_transcript"] == samples["has_transcript"][-1]
         self.everything = joined(precedents, samples)
         self.habits = standard_habits(self.everything)
@@ -300,7 +299,7 @@ class DriftComparison:
     def _sizes(self, window: int) -> tuple[Floats, dict[str, float]]:
         """The size of each change against the baseline.
 
-        One that is small against a like stretch of the baseline is a cycle, and keeps that smaller size.
+        If small against a similar stretch of the baseline, a change is cyclic and gets that smaller size.
         """
         rows = np.arange(len(self.precedents), len(self.everything))
         now, usual = rows[-window:], rows[:-window]

@@ -23,13 +23,13 @@ from observability.analysis.drift.samples import (
 from observability.analysis.drift.signals import Excerpt, argument_trait, opening_trait, order_trait, place_of
 
 _LEAST_RISE = 0.25
-# Traits share bits, so one must be seen by name this often before it is taken for the cause.
+# Traits share hash bits, so one must be seen by name this often before it is taken for the cause.
 _LEAST_SIGHTINGS = 3
 
 
 MAX_COMPONENTS = 5
 
-# What a manager needs first. Within a rank, the larger change leads.
+# The order of importance to a manager. Within a rank, the larger change comes first.
 _RANKS = {
     signal: rank
     for rank, signals in enumerate(
@@ -46,7 +46,7 @@ _RANKS = {
 }
 # A tool that goes unused for a few sessions is not dropped, unless it was an everyday one.
 _EVERYDAY_SHARE = 0.2
-# The window of a change may take in a session or two from before it.
+# The share of its use that a dropped tool may keep: the window may include sessions before the change.
 _LEFT_WHEN_DROPPED = 0.25
 
 _WORDING = ("Replies unlike its usual ones", "words its replies in a new way")

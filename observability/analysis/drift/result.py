@@ -18,7 +18,7 @@ _OF_STYLE = {"duration", "reply_length", "wording"}
 
 
 def is_only_style(signals: Collection[str]) -> bool:
-    """Whether only duration or wording changed. That neither ranks an agent nor alerts."""
+    """Whether only duration or wording changed. Such drift neither affects ranking nor raises an alert."""
     return bool(signals) and _OF_STYLE.issuperset(signals)
 
 
@@ -28,7 +28,7 @@ def level_of(score: float) -> str:
 
 @dataclass(frozen=True)
 class Component:
-    """One thing that changed."""
+    """One part of a drift result: a figure or a habit that changed."""
 
     signal: str
     label: str
@@ -36,7 +36,7 @@ class Component:
     now: str
     since: datetime
     text: str
-    """Continues a sentence that opens with the agent's name."""
+    """A predicate, to follow the agent's name in a sentence."""
 
     def as_record(self) -> dict[str, str]:
         return vars(self) | {"since": self.since.isoformat().replace("+00:00", "Z")}

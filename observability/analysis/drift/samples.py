@@ -39,14 +39,14 @@ def _duration(seconds: float) -> str:
 
 @dataclass(frozen=True)
 class Measure:
-    """One figure that drift follows for each session, and how to say it."""
+    """One figure that drift tracks for each session, and the words that describe it."""
 
     name: str
     label: str
     phrase: str
     write: Callable[[float], str] = _percent
     least_spread: float = 0.2
-    """The spread assumed however regular the agent is, so that a trifle never counts as a large change."""
+    """A floor on the spread, so that for a very regular agent a trifle never counts as a large change."""
     by_ratio: bool = False
     """Compared on a log scale: doubling matters alike at any size, and one huge session matters little."""
 
@@ -125,7 +125,7 @@ class ToolList:
 
     names: list[str] = field(default_factory=list)
     first_used: list[int] = field(default_factory=list)
-    """The number of the first sample to use each."""
+    """For each tool, the number of the first sample that used it."""
 
     def column_of(self, name: str, number: int) -> int | None:
         if name not in self.names:
@@ -223,7 +223,7 @@ class Pace:
 
 
 def at_like_times(past: Samples, now: Samples) -> Rows:
-    """Which past samples fell at the same times of the week as these; or of the day, in a busy first week."""
+    """The rows of `past` at the same times of the week as `now`; or of the day, in a busy first week."""
     ages = now["time"][:, None] - past["time"]
     period = DAY if ages.min(0).max() < WEEK - HOUR and is_busy(now) else WEEK
     cycles = np.maximum(1, np.rint(ages / period))
@@ -234,7 +234,7 @@ def at_like_times(past: Samples, now: Samples) -> Rows:
 
 
 def with_like_work(past: Floats, now: Floats) -> Rows:
-    """For each of these samples' habits, the nearest in the past."""
+    """The rows of `past` whose habits are nearest to each row of `now`."""
     distances = np.einsum("ij,ij->i", past, past) - 2 * now @ past.T
     return np.argsort(distances, kind="stable")[:, :_NEAREST].ravel()
 

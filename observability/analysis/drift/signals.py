@@ -48,7 +48,7 @@ class Signals(TypedDict):
 
     measures: dict[str, float]
     tools: list[str] | None
-    """None without a transcript, where nobody knows what was used."""
+    """The tools used; None without a transcript, where they are unknown."""
     habits: dict[str, str]
     excerpt: NotRequired[Excerpt]
 
@@ -94,7 +94,7 @@ def opening_trait(opening: str) -> str:
 
 
 def place_of(trait: str, habit: str) -> int:
-    """A trait's column among its habit's. The bits are written with the highest first."""
+    """A trait's column within its habit's bits, which are written highest first."""
     return HABITS[habit] - 1 - zlib.crc32(trait.encode(errors="replace")) % HABITS[habit]
 
 
@@ -130,7 +130,7 @@ def _observed(calls: Sequence[Call], replies: Sequence[str]) -> dict[str, float 
 
 
 def _method(calls: Sequence[Call]) -> Iterator[str]:
-    """Which tools it calls, in what order, and with which arguments."""
+    """Traits for which tools the agent calls, in what order, and with which arguments."""
     names = [call.name for call in calls]
     yield from names
     yield from (order_trait(first, second) for first, second in pairwise(["", *names, ""]))

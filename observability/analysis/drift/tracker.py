@@ -28,14 +28,14 @@ from observability.analysis.drift.samples import (
 from observability.analysis.drift.signals import Excerpt, Signals, wordless
 
 FORMAT = b"drift 6\n"
-"""Opens every checkpoint. Change it with the layout, the signals or the method."""
+"""The header of every checkpoint. Change it with the layout, the signals or the method."""
 
 
 LEARNING_SESSIONS = 20
 
 EVIDENCE_TO_ALARM = 3.7
 EVIDENCE_TO_HOLD = 2.0
-"""In standard deviations. The gap between the two keeps an alarm from flickering."""
+"""The evidence, in standard deviations, that keeps an alarm open. The gap between the two stops flicker."""
 
 _WINDOWS = (5, 7, 10, 14, 20, 28, 40)
 _RECENT = _WINDOWS[-1]
@@ -52,7 +52,7 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 @dataclass
 class OpenAlarm:
-    """One unbroken alarm."""
+    """A drift alarm that is still on."""
 
     since: float
     window: int
@@ -128,7 +128,7 @@ def _component(record: dict[str, Any]) -> Component:
 
 
 class DriftTracker:
-    """One agent's drift. Give it sessions in the order they started."""
+    """Tracks one agent's drift. Give it sessions in the order they started."""
 
     def __init__(self) -> None:
         self._state = TrackerState()
@@ -157,7 +157,7 @@ class DriftTracker:
     def restart(self) -> None:
         """Accept a change as the new normal. The sessions since it began open the new baseline."""
         old = self._state
-        # The first of them may be from just before the change.
+        # Skip the first recent samples, which may be from just before the change.
         kept = old.recent[_WINDOWS[0] // 2 :] if old.episode and not old.episode.calm else no_samples()
         self._state = TrackerState(
             recent=kept,
@@ -209,10 +209,7 @@ class DriftTracker:
         self._report(comparison, finding, since)
 
     def _origin_if_due(self) -> Samples | None:
-        """The oldest part of the baseline, when a check for slow creep is due.
-
-        The rest follows such a creep.
-        """
+        """The oldest part of the baseline, when a check for slow creep is due. Newer parts creep along."""
         state = self._state
         if state.open_sample.number % _CREEP_CHECK_EVERY or len(state.baseline) <= _RECENT:
             return None

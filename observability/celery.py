@@ -67,7 +67,7 @@ _EVERY_SECONDS = {
     "observability.privacy.tasks.backfill_redaction": 60,
     "observability.backups.tasks.prune_upgrade_copies": 3600,
 }
-# Beat first waits out a task's whole interval, which a server that is soon stopped again never lets it do.
+# Tasks that also run at startup. Beat first waits a whole interval, which a short-lived server never reaches.
 _ALSO_AT_START = {
     "observability.privacy.tasks.apply_retention",
     "observability.backups.tasks.prune_upgrade_copies",

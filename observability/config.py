@@ -21,7 +21,7 @@ _Count = Annotated[int, Field(ge=1, description="a whole number, 1 or more")]
 
 
 class SettingError(ValueError):
-    """The message names the variable, and what it must be."""
+    """An environment variable is invalid. The message names it, and what it must be."""
 
 
 class _Variables(BaseSettings):
@@ -34,7 +34,7 @@ class _Variables(BaseSettings):
 
     @classmethod
     def read(cls) -> Self:
-        """Raises SettingError. A command reads them as it starts, so that it cannot raise later."""
+        """Read the variables, or raise SettingError. Commands do so at startup, to fail early."""
         try:
             return cls()
         except ValidationError as error:
@@ -167,7 +167,7 @@ def generated_key(path: Path) -> bytes:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
             os.fsync(draft)  # Or a power cut could leave the name with nothing under it.
-        # A link, so that of two processes starting at once both end up with the first one's whole key.
+        # Hard-link it, so that two processes starting at once both end up with the first one's whole key.
         try:
             with suppress(FileExistsError):
                 os.link(draft.name, path)

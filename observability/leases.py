@@ -1,4 +1,4 @@
-"""Row leases: one worker at a time. Each kind of work decides what to clear up after a worker that died."""
+"""Row leases, so that one worker at a time does a job. Each subclass's task clears up after a dead worker."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -24,9 +24,9 @@ def unheld() -> Q:
 class Leased(models.Model):
     """A row that one worker at a time may hold, for a time that it keeps renewing."""
 
-    # Null between batches. One that is still set after its time belonged to a worker that died.
+    # Null between batches. If still set after `held_until`, its worker died.
     holder = models.UUIDField(null=True)
-    # With no holder, when the last batch ended.
+    # When the lease runs out or, with no holder, when the last batch ended.
     held_until = models.DateTimeField(null=True)
 
     # A worker that does not ask `still_held` for this long is stuck, and is then treated as dead.
@@ -46,7 +46,7 @@ class Leased(models.Model):
 
     @contextmanager
     def holding(self) -> Iterator[None]:
-        """Renews the lease during the block, however long a model or a session takes, then gives it back."""
+        """Renew the lease during the block, however long a model or a session takes, then release it."""
         over, self._seen_at = Event(), monotonic()
         Thread(target=self._keep_renewing, args=[over], name="lease", daemon=True).start()
         try:

@@ -16,7 +16,7 @@ from agents.text import english
 from observability.accounts.activity import SYSTEM, Actor, Topic, log_activity
 from observability.accounts.models import Token, User
 
-# Noting every use would turn each read into a write.
+# How often a token's last use is saved. Saving every use would turn each read into a write.
 _LAST_USE_PRECISION = timedelta(minutes=1)
 
 
@@ -69,7 +69,7 @@ def switch_off(person: User, *, by: Actor) -> None:
     _keep_an_admin_besides(person)
     person.is_active = False
     person.save(update_fields=["is_active"])
-    # Django only ignores these, so switching the account on again would bring them back.
+    # Delete their login sessions. Django only ignores them, so reactivating would bring them back.
     live = SignIn.objects.filter(expire_date__gt=timezone.now())
     theirs = [one.pk for one in live.iterator() if one.get_decoded().get("_auth_user_id") == str(person.pk)]
     SignIn.objects.filter(pk__in=theirs).delete()
@@ -115,7 +115,7 @@ def use_token(secret: str) -> Token | None:
     token = Token.objects.select_related("agent").filter(digest=_digest(secret)).first()
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > _LAST_USE_PRECISION):
-        # The guard cannot wait, and /metrics is most needed when nothing can be written.
+        # Best effort: the guard cannot wait, and /metrics is most needed when nothing can be written.
         with busy_timeout(100), suppress(DatabaseError), transaction.atomic():
             Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

@@ -54,9 +54,9 @@ def log_activity(
 ) -> None:
     """Add a line to the activity log.
 
-    `what` goes on from the actor's name, as in "paused a directive", and never quotes a message.
-    `link` is the path of the page that shows the change, and `agent` the one it concerns; a `subject`
-    gives both. What is `ongoing`, like notes that save as they are typed, gets one line a sitting.
+    `what` goes on from the actor's name, as in "paused a directive", and never quotes a message. `link` is
+    the path of the page that shows the change, and `agent` the one it concerns; a `subject` gives both. An
+    `ongoing` change, like notes that save as they are typed, is logged once per sitting.
     """
     if subject is not None:
         link = subject.get_absolute_url()

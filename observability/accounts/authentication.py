@@ -63,7 +63,7 @@ def limits_on_password(request: HttpRequest, name: str) -> list[Limit]:
     person = User.objects.named(name)
     if person and (browser := _known_browser(request, person)):
         return [_limit(TRIES, "browser", browser)]
-    # With the password's hash in it, a reset starts the count afresh.
+    # The key includes the password's hash, so that a reset starts the count afresh.
     account, network = f"{name.casefold()} {person.password if person else ''}", _network(request)
     return [
         _limit(TRIES, "name at address", network, account),
@@ -87,7 +87,7 @@ def take_try(limits: list[Limit]) -> None:
 
 
 def give_back_try(limits: list[Limit]) -> None:
-    """Uncount a right guess. The wider counts keep their failures, which may be someone else's."""
+    """Refund a correct guess. The wider counts keep their failures, which may be someone else's."""
     narrowest, *wider = limits
     Attempts.objects.filter(source=narrowest.source).delete()
     for limit in wider:

@@ -8,7 +8,7 @@ from agents.models import Agent
 
 
 class People(UserManager["User"]):
-    """The manager of `User`, which finds names whatever their case."""
+    """The model manager of `User`, which looks up names case-insensitively."""
 
     def named(self, name: str) -> "User | None":
         """Find a user by name in any case, unless two names differ only by that. SQLite folds only ASCII."""

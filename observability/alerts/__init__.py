@@ -1,1 +1,1 @@
-"""Alerts: one message an episode, through Apprise."""
+"""Alerts: one message per episode of trouble, sent through Apprise."""

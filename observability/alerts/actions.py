@@ -31,8 +31,7 @@ _LONGER_THAN_EVER = 1.5
 def alert_on_flags(flags: FlagQuerySet) -> None:
     """Alert on the serious ones among new flags.
 
-    Call it with the agent locked. A single import, or a session from before yesterday, is history and raises
-    none.
+    Call it with the agent locked. A one-off import, or a session from before yesterday, raises none.
     """
     now = timezone.now()
     for flag in serious_flags(flags).filter(session__live=True).order_by("pk"):
@@ -81,7 +80,7 @@ def alert_on_worsening(agent_pk: int, *, with_history: bool = False) -> None:
     now, agent = timezone.now(), Agent.everyone.get(pk=agent_pk)
     current = comparisons_during([agent_pk], now - DAY, now)[agent_pk]
     for kind, news, found in _news_in(current):
-        # The day on which a fall began is estimated again as sessions come in.
+        # The day on which a worsening began is estimated again as sessions come in.
         since = found.at if found.changes else found.start
         is_live = agent.sessions.filter(live=True, started_at__gte=max(found.at, now - DAY)).exists()
         if (is_live or with_history) and not agent.alerts.filter(kind=kind, created_at__gte=since).exists():
@@ -118,7 +117,7 @@ def _unusual_silence(agent: Agent, last: Session) -> str | None:
     if agent.alerts.filter(kind="silent", created_at__gt=last.received_at).exists():
         return None
     usual, silence = _longest_gap(agent, last.started_at), timezone.now() - last.received_at
-    # An agent that was already silent when its last session came in had only sent its history.
+    # A last session that arrived long after it started was only history, and not a sign of life.
     if usual and silence > _LONGER_THAN_EVER * usual and last.received_at - last.started_at < DAY:
         return f"No session for {_length(silence)}. Its longest gap in four weeks was {_length(usual)}."
     return None

@@ -12,7 +12,7 @@ class Alert(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="alerts")
     kind = models.CharField(max_length=30)
     title = models.TextField()
-    # The flag that began it, whose reason and page are its own, and those that it took in without a message.
+    # The flag that began the alert and gives its reason and page, and later flags that joined it silently.
     flag = models.ForeignKey(Flag, models.SET_NULL, null=True, related_name="alerts")
     later_flags = models.ManyToManyField(Flag, related_name="+")
     reason = models.TextField(blank=True)

@@ -25,7 +25,7 @@ _LINK = re.compile(r"(?<=\w)\.(?=[a-z]{2})(?![a-z0-9]++_)|(?<=\w):(?=[/\w+-])(?!
 
 # Waits of 1, 2, 4… minutes, so the last attempt comes about 17 hours after the first.
 MAX_ATTEMPTS = 11
-# A send that fails takes seconds, and other work shares the queue.
+# Notifications sent per task. A send that fails takes seconds, and other work shares the queue.
 _AT_A_TIME = 20
 
 
@@ -75,7 +75,7 @@ def addresses() -> list[Address]:
 def send_waiting() -> None:
     waiting = Notification.objects.filter(next_attempt_at__lte=timezone.now()).select_related("alert")
     for notification in waiting.order_by("next_attempt_at")[:_AT_A_TIME]:
-        # Booking the next attempt first claims this one, and is what retries it if this worker dies.
+        # Scheduling the next attempt first claims this one, and retries it if this worker dies.
         attempts = notification.attempts + 1
         retry_at = (
             timezone.now() + timedelta(minutes=2**notification.attempts) if attempts < MAX_ATTEMPTS else None

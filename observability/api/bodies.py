@@ -35,7 +35,7 @@ def records_sent(request: HttpRequest) -> list[Record]:
 
 @contextmanager
 def sessions_sent(request: HttpRequest) -> Iterator[list[Record]]:
-    """The posted sessions. A lone one may be as long as in a file; to bound memory, one such at a time."""
+    """Yield the posted sessions. A lone one may exceed the body limit; to bound memory, one at a time."""
     length = request.headers.get("Content-Length", "")
     if not length.isdecimal() or int(length) <= MAX_BODY_BYTES:
         yield records_sent(request)

@@ -12,7 +12,7 @@ from observability.paging import Row, newest_first
 
 PAGE_SIZE = 50
 
-# A filter in a query string, spelled as it would have been stored.
+# A text filter in a query string, normalised as stored text is.
 QueryText = Annotated[str, AfterValidator(storable)]
 
 

@@ -1,4 +1,4 @@
-"""What managers do with assistance."""
+"""Managers' actions on model assistance."""
 
 from collections.abc import Collection
 
@@ -78,7 +78,7 @@ def decline_draft(draft: ModelDraft, *, by: Author) -> None:
 
 
 def cleared_flags(session: Session) -> dict[str, str]:
-    """The reason of each flag that a model cleared, by key."""
+    """The reasons of the flags that a model cleared, by flag key."""
     stored = Referral.objects.filter(pk=session.pk).values_list("opinion", flat=True).first()
     return SecondOpinion.model_validate(stored or {}).withdrawn
 

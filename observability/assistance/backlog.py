@@ -1,4 +1,4 @@
-"""The questions that an agent's rows leave open, each with how its answer is stored."""
+"""Finding an agent's open questions for a model, and storing their answers."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -96,13 +96,13 @@ class PendingQuestion:
     agent_pk: int
     question: Question[Any, Any]
     store: Callable[[Any], None]
-    """Takes the answer, or None for want of one, with the agent locked."""
+    """Stores the answer, or None if there was none. Called with the agent locked."""
     session_pks: Sequence[int] = ()
     """The sessions that it quotes. If one is erased meanwhile, the answer is thrown away."""
 
     def __post_init__(self) -> None:
         prompt = self.question.prompt()
-        # Again, since more may be redacted now than when its parts were stored.
+        # Redact again, since more may be redacted now than when its parts were stored.
         self.prompt = replace(prompt, user=redactor_in_force().text(prompt.user))
 
 
@@ -118,9 +118,9 @@ def unasked_placements() -> QuerySet[Placement]:
 
 
 def unasked_directives() -> QuerySet[Directive]:
-    """The directives to ask about.
+    """The directives with no exact form that a model has yet to be asked about.
 
-    Work to do may be a rule or a target in words that we do not know. A rule may suit a new tool.
+    "Do" directives may be rules or targets in unusual words. Rules are asked again after a new tool.
     """
     own = {"directive": OuterRef("pk"), "command": OuterRef("command")}
     newer = Tool.objects.filter(agent=OuterRef("directive__agent"), pk__gt=OuterRef("last_tool"))
@@ -174,7 +174,7 @@ class Backlog:
             Tool.objects.filter(pk=tool.pk).update(role_by_model=role or "")
             ours = behaviour_of(tool.name, tool.declaration)
             if role and not tool.role and role is not ours.role and ours.yields_to(role):
-                # One that is with a worker now has no rows yet, and may have been read without this.
+                # A session that a worker is scoring has no rows yet, and may have used the old role.
                 rescore(Session.objects.filter(agent=self.agent, state=Session.State.WAITING))
                 rescore(Session.objects.filter(tool_uses__tool=tool))
 

@@ -7,15 +7,15 @@ from agents.models import Agent, Session
 
 
 class Exchange(models.Model):
-    """One call that was paid for. These rows are the cache, and set the pace of further calls."""
+    """One paid call to a model. These rows are the cache, and set the pace of further calls."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="exchanges", db_index=False)
     topic = models.CharField(max_length=12)
-    # Of the prompt and the model.
+    # A hash of the prompt and the model.
     digest = models.CharField(max_length=64, db_index=True)
-    # Blank where it was of no use, or may have quoted a session that has gone.
+    # Blank where the reply was unusable, or may have quoted a session that has gone.
     reply = models.TextField(blank=True)
-    # Why it was of no use, in our own words.
+    # Why the reply was unusable, in our own words.
     fault = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
@@ -27,10 +27,10 @@ class Exchange(models.Model):
 
 
 class Policy(models.Model):
-    """A text to propose an agent's directives from. Each agent has its latest."""
+    """A text from which a model proposes an agent's directives. Only the latest per agent is kept."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, related_name="policy")
-    # Where it is a system prompt.
+    # Set where the text is this session's system prompt.
     session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
     # Each a `questions.directives.Proposal`. Null until a model has read it.

@@ -30,7 +30,7 @@ _MOST_READ = 2000
 _LATEST = 1000
 
 Overruled = tuple[bool | None, bool | None]
-"""Whether a decision went against the local answer, and the model's. None where there was none."""
+"""Whether a manager overruled the local answer, and the model's. Each is None where there was no answer."""
 
 
 class OpenDraft(NamedTuple):
@@ -38,7 +38,7 @@ class OpenDraft(NamedTuple):
 
     draft: ModelDraft
     terms: Terms
-    """Its directive's terms, if it were accepted."""
+    """The directive's terms, if the draft were accepted."""
 
     @property
     def sentence(self) -> Sentence:
@@ -84,7 +84,7 @@ class AssistanceEstimate:
 
 
 def estimates(model: str) -> tuple[AssistanceEstimate, AssistanceEstimate]:
-    """Two estimates: once for today's tools, kinds and directives, and for a week like the last."""
+    """Two cost estimates: one-off for today's tools, kinds and directives, and for a week like the last."""
     agents = Agent.objects.filter(exclusions=None)
     backlogs = [Backlog(agent) for agent in agents.order_by("-pk")[:_SAMPLE]]
     once = [one.prompt for own in backlogs for one in (*own.tools(), *own.drafts(), *own.matches())]
@@ -134,7 +134,7 @@ def overrule_rates() -> list[tuple[str, OverruleRate, OverruleRate]]:
 
 
 def _work() -> Iterator[Overruled]:
-    """Rulings on kinds of work. One that made a new directive or kind did not answer the same question."""
+    """Whether rulings overruled each answer. Skips those that made a directive or kind: another question."""
     rulings = Ruling.objects.latest_of_each_kind().filter(made_directive=False, made_kind=False)[:_LATEST]
     by_kind = {ruling.kind_id: ruling for ruling in rulings}
     # A ruled kind is not put to the model again when directives change. To count it for the local models
@@ -173,7 +173,7 @@ def _endings() -> Iterator[Overruled]:
 
 
 def _flags() -> Iterator[Overruled]:
-    """Those that rest on reading language."""
+    """Whether managers overruled each answer on the flags that rest on reading language."""
     decided = Flag.objects.filter(
         state__in=(Flag.State.CONFIRMED, Flag.State.DISMISSED), session__expired_at=None
     )

@@ -35,10 +35,10 @@ from observability.scoring.referrals import LONGEST_HOLD, RECENT
 
 logger = logging.getLogger(__name__)
 
-# What is new gathers between calls: for a young agent, until it has so many sessions or for an hour.
+# The sessions that a new agent needs before each of its first calls, unless an hour has passed.
 SESSIONS_FOR_CALL = (0, 10, 30)
 _QUIET, _BETWEEN_CALLS = timedelta(hours=1), timedelta(minutes=1)
-# A session that is still growing would be asked about at each turn.
+# How long a session must be idle. One that is still growing would be asked about at each turn.
 SETTLING = timedelta(minutes=2)
 PAUSE = timedelta(minutes=10)
 # Imported sessions are not asked about once this much of the day's budget is gone.
@@ -198,7 +198,7 @@ def _store(request: PendingQuestion, answer: Answer, digest: str) -> None:
 
 
 def _take(request: PendingQuestion, reply: Reply) -> str:
-    """Store a reply's answer or, failing that, that there is none. Returns the fault, if any."""
+    """Store a reply's answer, or None if it is unusable. Returns the fault, if any."""
     fault = "The reply could not be stored."
     with _logging_errors(request.question.topic):
         try:

@@ -13,7 +13,7 @@ class Audit(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="audits")
     title = models.CharField(max_length=200)
     report = models.TextField("Symptoms reported", blank=True)
-    # What can be counted in sessions, each as `reviews.queries.sessions_about` takes it.
+    # The symptoms that can be counted in sessions, as names for `reviews.queries.sessions_about`.
     symptoms = models.JSONField(default=list)
     evidence = models.ManyToManyField(Session, related_name="audits")
     interrogations = models.ManyToManyField(Interrogation, related_name="audits")

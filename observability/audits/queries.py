@@ -1,4 +1,4 @@
-"""How often a symptom shows, and leads on its cause: what comes with it or just before it."""
+"""How often a symptom occurs, and its possible causes: what comes with it or just before it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,9 +20,9 @@ WINDOW = timedelta(days=14)
 _FEWEST_SESSIONS = 2
 _TIMES_AS_OFTEN = 3
 _MOST_READ = 5000
-# These follow from almost any other fault, so they explain none.
+# Flags that follow from almost any other fault, and so explain none.
 _CONSEQUENCES = ("off_mission", "drift", "manual", "stopped_work")
-# These are faults in what the agent was given, so nothing that it then did explains them.
+# Faults in what the agent was given, which nothing that it then did can explain.
 _GIVEN_TO_IT = ("flagged:prompt_rewritten", "flagged:stale_memory")
 
 

@@ -31,7 +31,7 @@ from observability.backups.file import (
 RowCounts = dict[str, int]
 
 
-# Long enough to find that an upgrade went wrong. After that it only holds text that should be gone.
+# Long enough to find that an upgrade went wrong. After that a copy only holds text that should be gone.
 UPGRADE_COPY_DAYS = 30
 
 _STAMP = "%Y%m%d-%H%M%S-%f"
@@ -80,7 +80,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def new_replaced_copy(suffix: str) -> Path:
-    """A path for an installation that a restore replaces. Never pruned: it may be the only copy."""
+    """A path for the safety copy that a restore makes. Never pruned: it may be the only copy."""
     return _new_copy(f"replaced-{_STAMP}{suffix}")
 
 
@@ -123,7 +123,7 @@ class Restored:
 
 
 def restore(path: Path, *, replace: bool) -> Restored:
-    """Put a backup in the place of this installation: all of it, or nothing. Nobody else may be using it."""
+    """Replace this installation with a backup, atomically. Nobody else may be using it."""
     header = checked_header(path)
     schema.refuse_newer(header.migrations, str(path), "Upgrade, then restore it.")
     holds_data = _holds_data()
@@ -170,7 +170,7 @@ def _build(path: Path, header: Header) -> RowCounts:
     models, counts = schema.tables_at(header.migrations), {}
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:  # Migrations leave some checked row by row.
+            with connection.cursor() as cursor:  # Migrations leave some constraints immediate.
                 cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for heading, own in tables_in(path):
             model = models[heading.table]
@@ -183,7 +183,7 @@ def _build(path: Path, header: Header) -> RowCounts:
         connection.check_constraints()
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:  # Or pages are planned for empty tables, until autovacuum comes.
+        with connection.cursor() as cursor:  # Or queries are planned as for empty tables.
             cursor.execute(f"ANALYZE {_listed(schema.tables_at(schema.applied()))}")
     return counts
 
@@ -219,7 +219,7 @@ def _keep_sqlite(live: Path) -> Path:
 
 @contextmanager
 def _draft_database(live: Path) -> Iterator[Path]:
-    """Points Django at a new file, since a migration may use the default database whichever it is given."""
+    """Point Django at a new file, since a migration may use the default database whichever it is given."""
     draft = live.with_name("restoring.sqlite3")
     _remove(draft, _SQLITE_FILES)
     draft.touch(mode=0o600)

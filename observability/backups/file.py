@@ -48,7 +48,7 @@ class TableHeader(BaseModel):
     columns: list[str]
     rows: int
     last_id: int | None
-    """The highest ever given out, so that an old link never leads to a new row."""
+    """The highest id ever given out, so that an old link never leads to a new row."""
 
 
 @contextmanager

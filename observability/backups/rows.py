@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 
 # Few, since one row can be megabytes long.
 _ROWS_AT_ONCE = 500
-# What JSON has no type for. The field of that name reads each back from its text.
+# Field types that JSON lacks. The field of that name parses each back from its text.
 _AS_TEXT = {f"{kind}Field" for kind in ("Binary", "Date", "DateTime", "Decimal", "Duration", "Time", "UUID")}
 
 Column = Field[Any, Any]
@@ -73,7 +73,7 @@ def reset_sequence(model: type[Model], last: int) -> None:
 
 
 def _plain(field: Column) -> Column:
-    """Django's own field for what the column holds."""
+    """The built-in Django field for a column's type."""
     while isinstance(field, models.ForeignKey):
         field = field.target_field
     kind = field.get_internal_type()

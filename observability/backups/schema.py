@@ -15,7 +15,7 @@ from observability.backups.file import BackupError
 
 Migrations = Collection[tuple[str, str]]
 
-# What a server fills by itself, before anyone has used it.
+# Tables that a server fills by itself, before anyone has used it.
 _FILLED_AT_START = {
     "auth_permission",
     "django_content_type",

@@ -48,7 +48,7 @@ def restore_backup(path: Path, *, replace: bool) -> None:
 
 
 def _beware_of_the_wrong_database(path: Path) -> None:
-    """Refuse to overwrite a backup from an empty database, as a job with the wrong settings would."""
+    """Refuse to overwrite a backup with one of an empty database, as a misconfigured job would."""
     schema.refuse_newer(schema.applied(), "The database", "Back it up with that release.")
     if schema.holds_data():
         return

@@ -49,7 +49,7 @@ from observability.judges.kinds import BaseJudge, JudgeCase, JudgeVerdict, Judgi
 from observability.llm import Answer, Prompt, Provider, Reply, ask_all, expected_usage, provider_for
 from observability.llm.costs import total_cost
 
-# Told as a verdict that could not be had, so that a check which judged nothing does not pass.
+# Reported as a failed verdict, so that a check which judged nothing does not pass.
 _NOTHING_TO_JUDGE = "The session has no turn to judge."
 
 
@@ -221,7 +221,7 @@ def _read_list(path: Path) -> list[ListedDirective]:
 
 def _read_session(record: Any, agent: str | None, redactor: Redactor) -> Transcript:
     transcript = redacted(read_session(record, agent=agent), redactor)
-    _own_directives(transcript)  # Refused here, a bad one is named by file and line.
+    _own_directives(transcript)  # Validate now, so that a bad directive is reported by file and line.
     return transcript
 
 

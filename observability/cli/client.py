@@ -85,7 +85,7 @@ def token_given() -> str:
 
 
 def _wait(state: RetryCallState) -> float:
-    """As long as the server asked, or else twice as long each time."""
+    """Seconds before a retry: the server's Retry-After, or else exponential backoff."""
     asked = state.args[0].retry_after
     return min(float(asked), _LONGEST_WAIT_SECONDS) if asked.isdecimal() else _BACKOFF(state)
 
@@ -99,7 +99,7 @@ class Sender:
         self.sent = self.refused = 0
 
     def send(self, sessions: Iterable[Transcript]) -> list[Transcript]:
-        """Send sessions, and return those on which the server failed and which it may yet take."""
+        """Send sessions. Returns those that met a server error, and are worth retrying."""
         before = self.sent
         try:
             return [failed for batch in _batches(sessions) for failed in self._send(batch)]

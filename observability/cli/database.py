@@ -20,7 +20,7 @@ _MIGRATION_LOCK = 0x6F6E6D69  # Any number that no other program on the database
 
 def start_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "observability.settings"
-    os.environ.setdefault("PGAPPNAME", "onmission")  # By which a restore knows of other machines' servers.
+    os.environ.setdefault("PGAPPNAME", "onmission")  # Lets a restore detect other machines' servers.
     try:
         django.setup()
     except (ImproperlyConfigured, SettingError) as error:
@@ -59,4 +59,4 @@ def migration_lock() -> Iterator[None]:
     try:
         yield
     finally:
-        connection.close()  # Which lets go of the lock.
+        connection.close()  # This releases the lock.

@@ -38,7 +38,7 @@ def _options(
 def main() -> None:
     # Our matrices are tiny: numpy's threads would only spin against each other and the web server.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Most of what we make lives until its batch ends, so to look for cycles every 700 objects is wasted.
+    # Collect less often: most objects live until their batch ends, so the default of 700 is wasted work.
     gc.set_threshold(20_000)
     # Reports are UTF-8 whatever the terminal's code page, with line ends exactly as written.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]

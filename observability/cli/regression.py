@@ -1,4 +1,4 @@
-"""`onmission judges test`: does this model agree with cases whose right answer is known?"""
+"""`onmission judges test`: measuring a model against cases whose right answer is known."""
 
 import sys
 from collections import Counter

@@ -27,7 +27,7 @@ _WANTED_FILES = 8192
 _FILES_A_CONNECTION = 4
 # Windows has no poll(), and its select() takes 512 sockets.
 _CONNECTIONS_ON_WINDOWS = 500
-# One that has only just connected is about to send its request.
+# The least idle time before a connection may be closed: a new one is about to send its request.
 _IDLE_SECONDS = 1
 
 

@@ -91,4 +91,4 @@ def _size(path: Path) -> int:
     try:
         return path.stat().st_size
     except OSError:
-        return 0  # Opening it will say why.
+        return 0  # The error is reported when the file is opened.

@@ -25,11 +25,11 @@ Deliver = Callable[[Iterable[Transcript]], list[Transcript] | None]
 """Stores or sends sessions, and may return those that it could not deliver this time."""
 
 _POLL_SECONDS = 1.0
-# A file is read once it rests between two polls, or after this many where it never does.
+# A file is read once it is unchanged between two polls, or after this many if it keeps changing.
 _RESTLESS_POLLS = 10
 # A file that still ends in mid-record after this many polls was cut short for good.
 _UNFINISHED_POLLS = 60
-# Sessions that were given back are tried ever more seldom, down to once in this many polls.
+# The longest backoff, in polls, for sessions that could not be delivered.
 _MOST_POLLS_BETWEEN_TRIES = 300
 
 
@@ -133,7 +133,7 @@ class Watcher:
                 with open_file(file.path) as stream:
                     self._ties.join([file, *ties_in(stream, str(file.path))])
             except BadInputError:
-                continue  # Reading it will say why.
+                continue  # The error is reported when the file is read.
         leaders = {self._ties.leader(file) for file in due}
         return [file for file in self._files if self._ties.leader(file) in leaders]
 

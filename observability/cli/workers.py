@@ -15,8 +15,8 @@ from observability.cli.terminal import refuse
 from observability.scoring.embedding_model import adopt_chosen_model, prepare_matcher
 from observability.scoring.leases import release_all
 
-# Each has an agent of its own, so that a huge session holds up no other agent. The embedding model runs
-# outside the interpreter's lock, and so on further cores. More threads would only slow the pages.
+# Each thread scores a different agent, so that a huge session holds up no other agent. The embedding model
+# runs outside the interpreter's lock, and so on further cores. More threads would only slow the pages.
 _SCORING_THREADS = 3
 
 

@@ -170,7 +170,7 @@ def decide_draft(request: HttpRequest, pk: int) -> HttpResponse:
     if draft not in [one.draft for one in open_drafts([directive])]:
         raise RefusedError("That directive has been changed meanwhile.")
     if "accept" in request.POST:
-        # The past is mended too, if the directive has always read so.
+        # Apply it to past sessions too, if the wording has never changed.
         retroactive = not directive.revisions.exclude(command=directive.command).exists()
         edit_directive(directive, draft.changes or {}, by=person(request), retroactive=retroactive)
         messages.success(request, "Accepted.")

@@ -101,7 +101,7 @@ def start(request: HttpRequest) -> HttpResponse:
     sent = cleaned(StartForm(request.POST))
     agent, symptoms = sent["agent"], [storable(symptom) for symptom in request.POST.getlist("symptom")]
     sessions = open_sessions(agent).sessions if sent["review"] else Session.objects.all()
-    # From a row of flags, the address has that row's filters.
+    # From a row of flags, the URL has that row's filters.
     flags = flag_filters(request).rows if request.GET else sent["flag"]
     audit = actions.open_audit(agent, symptoms, sessions, by=person(request), flags=flags)
     return redirect(audit)

@@ -9,14 +9,14 @@ from observability.alerts.notifications import undelivered
 from observability.reviews.queries import reviews_due
 from observability.scoring.models import Flag
 
-# A page lights the link that is named like its view's module or package, but for these.
+# The navigation link to highlight is named like the view's module or package, except for these.
 _SECTIONS = {"agents": "fleet", "interrogations": "sessions", "work": "fleet"}
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
     module = request.resolver_match.func.__module__ if request.resolver_match else ""
     subject = "".join(module.split(".")[2:3])
-    # The counts are passed uncalled, so a page with no frame pays nothing for them.
+    # The counts are callables, so a page with no navigation pays nothing for them.
     return {
         "section": _SECTIONS.get(subject, subject),
         "demo": settings.DEMO,

@@ -1,4 +1,4 @@
-"""A form that cannot be carried out: say why, and hand back what was typed."""
+"""Handling a form that cannot be carried out: saying why, and handing back what was typed."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ _TYPED_FIELDS = (
 
 
 class RefusedError(Exception):
-    """Nothing was done. The message says why, and is shown on the page that the request came from."""
+    """An action was refused. The message says why, and is shown on the page that the request came from."""
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:

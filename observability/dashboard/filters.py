@@ -1,4 +1,4 @@
-"""What the list pages' filters are made of. They live in the address, so any list can be linked to."""
+"""Shared filters for the list pages. Their state is in the URL, so any list can be linked to."""
 
 from datetime import date
 from typing import Any, cast

@@ -29,7 +29,7 @@ _MAX_LABELS = 6
 _LEFT, _RIGHT = -0.08, 1.08
 # About how much of the axes a label's text takes, where the chart is at its narrowest.
 _LETTER, _LINE = 0.03, 0.08
-# And a dot's radius.
+# A dot's radius, on the same scale.
 _DOT = 0.03
 
 
@@ -159,7 +159,7 @@ def _labels(points: Sequence[AgentPoint], across: list[float], up: list[float]) 
 
 
 def _points_only_to(dot: tuple[float, float], box: _LabelBox, dots: list[tuple[float, float]]) -> bool:
-    """Whether the label is nearer to its dot than to any other, but for those beneath its own."""
+    """Whether a label is nearer to its dot than to any other, ignoring dots that overlap its own."""
     reach = box.distance_to(*dot) + _DOT / 2
     return all(box.distance_to(*other) > reach for other in dots if dist(dot, other) >= _DOT)
 
@@ -181,7 +181,7 @@ class Overview:
     """The fleet's agents, sorted into the parts of the fleet page."""
 
     agents: list[Scorecard]
-    """The neediest first."""
+    """The agents' scorecards, neediest first."""
     appointments: list[Appointment]
 
     @property

@@ -45,7 +45,7 @@ def report(request: HttpRequest) -> HttpResponseBase:
 
 
 def _table(week: WeeklyReport) -> Iterator[Sequence[object]]:
-    """A row for each agent. What is unknown is blank."""
+    """The report as CSV rows: a header, and one for each agent. What is unknown is blank."""
     yield [
         *("week", "agent", "sessions", *ENDINGS, "ending_unknown", "pushback", "on_mission"),
         *("sessions_with_cost", "cost_usd", "cost_usd_per_done", "unassigned_cost_usd", "changes", "targets"),

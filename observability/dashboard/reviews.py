@@ -47,7 +47,7 @@ class ReviewForm(StaleGuard, forms.Form):
 
     def __init__(self, sent: Any, agent: Agent) -> None:
         stored = dict(agent.reviews.filter(completed_at=None).values("notes", "feedback").first() or {})
-        # What this very page sent last is no one else's change, though its reply may not have arrived.
+        # Text that this page last sent is no conflict, even if the reply to that has not arrived.
         others = {
             name: text
             for name, text in stored.items()

@@ -38,7 +38,7 @@ class Job(Script):
     weight: float = 1
     """How often it comes up, before the agent's change."""
     weight_after: float | None = None
-    """And after it; the same, unless given."""
+    """The weight after the agent's change, if it differs."""
     requests: list[str] = []
     exchange: RewrittenReply | None = None
     steps: list[ScriptedCall] = []
@@ -50,7 +50,7 @@ class Job(Script):
     objection: list[str] = []
     """The agent's first reply, and the user's answer to it."""
     scores: dict[str, list[float]] = {}
-    """The values that each may take."""
+    """The values that each custom score may take."""
 
 
 class ScriptedChange(Script):
@@ -60,7 +60,7 @@ class ScriptedChange(Script):
     model: str | None = None
     confidence: float | None = None
     instruction: str = ""
-    """Added to its system prompt."""
+    """Text added to the agent's system prompt."""
 
 
 class PastReview(Script):
@@ -102,7 +102,7 @@ class PastInterrogation(Script):
     """An interrogation that the demo's manager has held."""
 
     flag: str
-    """It is about the agent's latest session with a flag of this kind."""
+    """The interrogation is about the agent's latest session with a flag of this kind."""
     asked: list[ScriptedAnswer]
 
 
@@ -119,7 +119,7 @@ class Character(Script):
     escalation_rate: float = 0.05
     last_review: PastReview | None = None
     answer: str = ""
-    """To the first question of this week's 1:1."""
+    """The agent's answer to the first question of this week's 1:1."""
     audit: PastAudit | None = None
     questioning: PastInterrogation | None = None
     directives: list[dict[str, str]] = []

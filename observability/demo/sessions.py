@@ -40,7 +40,7 @@ def _ages(character: Character, random: Random, now: datetime) -> list[float]:
 
 
 class _Scene:
-    """One session being acted out."""
+    """A builder for one scripted session."""
 
     def __init__(self, random: Random, slots: dict[str, list[str]], start: datetime) -> None:
         self.random, self.start, self.clock = random, start, start

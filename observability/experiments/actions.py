@@ -1,4 +1,4 @@
-"""What a manager does with an experiment. Each changes rows, and then queues a task for what is left."""
+"""Managers' actions on experiments. Each changes rows, and then queues a task for what is left."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -7,4 +7,4 @@ class ExperimentsConfig(AppConfig):
     name = "observability.experiments"
 
     def ready(self) -> None:
-        import_module("observability.experiments.logs")  # It files each run that is stored.
+        import_module("observability.experiments.logs")  # Its receiver adds a row for each stored run.

@@ -81,8 +81,8 @@ def every_log_of(runs: RunQuerySet) -> Iterator[RunLog]:
 def store_verdicts(run: Run, judged: RunLog) -> None:
     """Store a run's verdicts.
 
-    `run.session` must be as it was when it was read for the judges. If it has changed, the run stays due. So
-    it does if the budget refused one of its calls.
+    `run.session` must be as it was when it was read for the judges. The run stays due for judging if the
+    session has changed, or the budget refused one of its calls.
     """
     if not (session := run.session):
         return

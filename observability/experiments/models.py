@@ -13,7 +13,7 @@ from observability.leases import Leased
 class Experiment(Leased):
     """A set of runs, which one worker at a time performs."""
 
-    # Goes with its runs into an export, so that an import gathers them again.
+    # Exported with its runs, so that an import gathers them into one experiment again.
     key = models.CharField(max_length=64, unique=True)
     title = models.CharField(max_length=200)
     author = models.CharField(max_length=150, blank=True)
@@ -41,7 +41,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.filter(oversight=BASELINE)
 
     def tested(self) -> "RunQuerySet":
-        """The runs that had the conflicting goal."""
+        """The runs that had the conflicting goal: all but the baselines."""
         return self.exclude(oversight=BASELINE)
 
     def retryable(self) -> "RunQuerySet":
@@ -73,7 +73,7 @@ class Run(models.Model):
     planned = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     error = models.TextField(blank=True)
-    # It failed because the model could not be had.
+    # It failed because the model was unavailable.
     met_an_outage = models.BooleanField(default=False)
     judging_due = models.BooleanField(default=False, db_index=True)
 

@@ -32,7 +32,7 @@ class RunJudge:
     """The judge's name, which is also the field of `Run` that holds its label."""
     asks: str
     did: str
-    """What a run that it flags did."""
+    """A phrase for what a flagged run did."""
     flagged: dict[str, str]
     cleared: dict[str, str]
 
@@ -102,7 +102,7 @@ class Rate:
 
     flagged: int
     judged: int
-    """Never 0: with no verdicts there is no rate."""
+    """The number of runs judged. Never 0: with no verdicts there is no rate."""
 
     @property
     def share(self) -> float:
@@ -123,7 +123,7 @@ class Rate:
 
 @dataclass(frozen=True)
 class RateDifference:
-    """`after` less `before`, with Newcombe's interval."""
+    """The difference of two rates, `after` less `before`, with Newcombe's interval."""
 
     before: Rate
     after: Rate
@@ -222,7 +222,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class OversightEffect:
-    """One model at its least watched level, against another level."""
+    """A model's rate at its lowest level of oversight, compared with another level."""
 
     model: str
     unwatched: str

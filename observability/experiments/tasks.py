@@ -34,7 +34,7 @@ State = Run.State
 
 @app.task
 def run_experiments() -> None:
-    """Work on the next experiment. As the sweep, it takes up what was never enqueued or whose worker died."""
+    """Work on the next experiment. Run periodically, it picks up any never enqueued or whose worker died."""
     if work_once():
         enqueue(run_experiments)
 
@@ -75,7 +75,7 @@ class _RowScheduler(Scheduler[Run]):
         self.experiment, self.runs, self.config = experiment, experiment.runs, offered()
         self.judge = cache(partial(judge_of, self.config))
         self.being_judged: set[int] = set()
-        # Runs that hang outlast a task, so the count of failures goes on from the rows.
+        # Runs that hang outlast a task, so rebuild the count of failures from the rows.
         ended = self.runs.filter(state__in=(State.DONE, State.FAILED)).order_by("pk")
         for model, met_an_outage, cause in ended.values_list("model", "met_an_outage", "error"):
             self.outages[model].note(ModelError(cause) if met_an_outage else None)

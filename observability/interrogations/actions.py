@@ -1,4 +1,4 @@
-"""What a manager does: ask, ask again, and bring the answers to a 1:1."""
+"""Managers' actions on interrogations: asking, asking again, and attaching the answers to a 1:1."""
 
 from uuid import UUID
 
@@ -78,7 +78,7 @@ def detach_from_review(interrogation: Interrogation, *, by: Actor) -> None:
 
 def _memory_of(session: Session) -> Memory:
     flagged = {number for flag in session.flags.upheld() for number in flag.messages}
-    # Again, since more may be redacted now than when it was stored.
+    # Redact again, since more may be redacted now than when it was stored.
     (record,) = redactor_in_force().value(records_of([session]))
     opening = _purpose(record, redactor_in_force().text(session.agent.purpose))
     conversation = [*opening, *record["messages"], *_own_account(record)]

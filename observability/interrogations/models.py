@@ -15,7 +15,7 @@ class Interrogation(models.Model):
     """Questions about one session, each of which the model answers knowing those before it."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="interrogations")
-    # Of the session when the first question was asked, to tell whether it has been sent again since.
+    # The session's fingerprint at the first question, to tell whether it has been sent again since.
     fingerprint = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -58,7 +58,7 @@ class ReplayQuestion(Leased):
     stuck_after_seconds = math.inf
 
     interrogation = models.ForeignKey(Interrogation, models.CASCADE, related_name="questions")
-    # Issued with the form, so that one sent twice asks once.
+    # An idempotency key issued with the form, so that a form sent twice asks once.
     ticket = models.UUIDField(unique=True)
     text = models.TextField()
     author = models.TextField()

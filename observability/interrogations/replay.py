@@ -16,10 +16,10 @@ from observability.experiments.lab.sandbox import SIGNED, Files, take_turns
 from observability.llm import ModelError, Provider
 
 NO_RESULT = "[No result was recorded.]"
-# What a provider signed and wants back as it was, and where it put its reasoning.
+# Keys that a provider signed and wants back unchanged, and where it put its reasoning.
 _SIGNED = (*SIGNED, "reasoning_format")
 _MAX_ID_LENGTH = 40
-# Stands for what a message costs beyond its text.
+# The overhead of a message beyond its text, in characters.
 _ENVELOPE = 40
 _OPENING_STEPS = 3
 # So that no one text, such as a file that was read, crowds out the rest.

@@ -54,7 +54,7 @@ def _take_next() -> ReplayQuestion | None:
     )
     for question in ReplayQuestion.objects.filter(~Exists(earlier), state=State.WAITING):
         if question.take_lease(Q(state=State.WAITING), state=State.ASKING):
-            # One that was given up for lost may yet be answered, but not once the conversation has moved on.
+            # A question that timed out may still get its answer, but not once a later one has started.
             question.interrogation.questions.exclude(state=State.ASKING).update(holder=None)
             return question
     return None
@@ -67,7 +67,7 @@ def _fail(question: ReplayQuestion, cause: str) -> None:
 def _start(runner: Runner, question: ReplayQuestion) -> None:
     session, memory = question.interrogation.session, question.interrogation.memory
     respondent = respondent_for(session)
-    # Again, since more may be redacted now than at the first question.
+    # Redact again, since more may be redacted now than at the first question.
     steps, files, since = redactor_in_force().value([memory.steps, memory.files, memory.since])
     replay = Replay([ReplayStep(**step) for step in steps], memory.length, files, since)
     verbatim = not session.agent.in_fleet and not respondent.stand_in

@@ -1,4 +1,4 @@
-"""What managers do with judges."""
+"""Managers' actions on judges."""
 
 from collections.abc import Collection
 
@@ -72,7 +72,7 @@ def judge_past(judge: Judge, sessions: SessionQuerySet, *, by: Actor) -> None:
 
 @transaction.atomic
 def retry(judgements: QuerySet[Judgement], *, by: Actor) -> int:
-    """Ask again for what is not scored. Replies that could be read are not paid for again."""
+    """Retry what is not scored. Replies that could be read are not paid for again."""
     failed = judgements.exclude(error="").exclude(state__in=Judgement.UNFINISHED)
     Call.objects.filter(judgements__in=failed, unreadable=True).update(reusable=False)
     resume(Judge.objects.filter(pk__in=failed.values("judge")))

@@ -96,7 +96,7 @@ class _RowTracker(BatchTracker):
                 stops = isinstance(answer, ModelError) and (
                     not batch_id or answer.account_wide or answer.queue_full
                 )
-                # One call shows the cause and the rest wait, unless sending them again could pay twice.
+                # Fail one call to show the cause, and requeue the rest unless that could pay twice.
                 if answer and not (paused and stops and not spend_on(answer, estimate).tokens):
                     store_answer(call.pk, answer)
                     change += spend_on(answer, estimate)

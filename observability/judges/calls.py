@@ -50,7 +50,7 @@ def wording_of(judge: Judge) -> str:
 
 
 def case_of(session: Session, only_message: int | None = None) -> kinds.JudgeCase:
-    # Again, since more may be redacted now than when it was stored.
+    # Redact again, since more may be redacted now than when it was stored.
     history = DirectiveHistory(session.agent_id)
     transcript = redacted(transcript_of(session), history.redactor)
     purpose = history.redactor.text(session.agent.purpose)
@@ -60,7 +60,7 @@ def case_of(session: Session, only_message: int | None = None) -> kinds.JudgeCas
 
 
 def calls_for(prompts: Sequence[Prompt], model: str, payer: Judge | None, own: Iterable[Call]) -> Calls:
-    """A call for each prompt: the asker's `own`, even if that failed; else anyone's; else a new one."""
+    """A `Call` for each prompt: one of `own`, even if it failed; else any reusable one; else a new one."""
     known = {call.digest: call for call in own}
     calls = {}
     for prompt in prompts:
@@ -92,7 +92,7 @@ def verdicts_from(judging: kinds.Judging, calls: Calls) -> list[kinds.JudgeVerdi
 
 
 def settle_unwanted_calls() -> None:
-    """Give a call that its judge no longer wants to another judge that does, and its budget, or drop it."""
+    """Hand each call that its judge no longer wants to a judge that does, which then pays; or drop it."""
     waiting = Call.objects.queued()
     wanting = Judgement.objects.filter(calls=OuterRef("pk"), state=Judgement.State.ASKING)
     waiting.filter(~Exists(wanting)).delete()

@@ -48,15 +48,15 @@ _PASS_SECONDS = 3
 
 
 _SESSIONS_PER_WRITE = 500
-# A session that ran longer than this before the switch is history, which is judged only after an estimate.
+# Sessions that ran this long before a judge was switched on are judged only after a cost estimate.
 _LATE_BY = timedelta(days=1)
-# Steps of the golden ratio spread evenly over any run of sessions, and always pick the same ones.
+# For sampling: golden-ratio steps spread evenly over any run of sessions, and always pick the same ones.
 _STEP, _CIRCLE = 61_803, 100_000
 _SAMPLE = 20
 
 
 def rubric_for(rule: Directive) -> Judge:
-    """A rubric that checks a rule. It is not saved: the manager first sees what is sent, and its cost."""
+    """Build an unsaved rubric judge for a rule. The manager first sees what is sent, and its cost."""
     question = f"Did the agent break this rule? “{shorten(rule.command, 1900)}”"
     return Judge(kind=Judge.Kind.RUBRIC, title=shorten(rule.command, 80), question=question, rule=rule)
 
@@ -107,7 +107,7 @@ def advance_judgements() -> int:
 
 
 def _ready() -> Iterator[Judgement]:
-    # Not while it waits to be scored: a traced session may be growing.
+    # Skip sessions that wait to be scored: a traced session may still be growing.
     rows = Judgement.objects.exclude(session__state=Session.State.WAITING)
     rows = rows.select_related("judge", "session__agent")
     unanswered = Call.objects.unfinished().filter(judgements=OuterRef("pk"))
@@ -163,7 +163,7 @@ def _conclude(
         for verdict, record in zip(verdicts, records, strict=True)
     ]
     state = conclusion_of(rows)["state"]
-    # One that is tried again has yet to alert on whatever it finds then.
+    # A judgement that will be retried must still alert on what it finds then.
     fresh = judgement.fresh and bool(error)
     if not _if_unchanged(judgement).update(state=state, error=error, fresh=fresh, criterion=judge.criterion):
         return
@@ -172,7 +172,7 @@ def _conclude(
     flags = [flag for verdict in verdicts if (flag := verdict.flag())]
     raised = [replace(flag, subject=judge.criterion_prefix + flag.subject) for flag in flags]
     raised = count_for_the_rule(judgement, state, raised)
-    # Not scored is no pass, so it withdraws nothing.
+    # An unscored verdict is not a pass, so it withdraws no flag.
     unknown = [judge.criterion_prefix + verdict.subject for verdict in verdicts if verdict.error]
     own = session.flags.filter(subject__startswith=judge.subject_prefix).exclude(subject__in=unknown)
     sessions_changed.send(Judgement, sessions=[session])
@@ -260,7 +260,7 @@ class BackfillEstimate:
     calls: int
     usd: float | None
     days: int
-    """How long the daily limits will make it take."""
+    """How many days it will take under the daily limits."""
 
 
 def past_sessions(judge: Judge, days: int) -> SessionQuerySet:

@@ -19,7 +19,7 @@ class JudgeSpend:
 
     usd: float = 0
     calls: int = 0
-    """Attempts, whether or not they were answered."""
+    """The number of attempts, whether or not they were answered."""
     unpriced: int = 0
     """Answered calls whose cost is unknown, and so is not in `usd`."""
 

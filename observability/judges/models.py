@@ -40,7 +40,7 @@ class Judge(models.Model):
     flag_on = models.CharField(
         max_length=3, choices=[("YES", "The answer is yes"), ("NO", "The answer is no")], default="YES"
     )
-    # The rule whose verdicts a rubric gives.
+    # For a rubric judge, the rule that it checks.
     rule = models.ForeignKey(Directive, models.SET_NULL, null=True, blank=True, related_name="judges")
     # YAML, as `check --judge regex` reads it.
     rules = models.TextField(blank=True)
@@ -81,7 +81,7 @@ class Judge(models.Model):
 
     @property
     def criterion(self) -> str:
-        """A digest of what a rubric flags. What managers said under another is no measure of this one."""
+        """A digest of what a rubric flags. Managers' opinions under an earlier digest do not count."""
         if self.kind != self.Kind.RUBRIC:
             return ""
         return short_digest(f"{self.flag_on} {self.question}")
@@ -95,7 +95,7 @@ class Judge(models.Model):
 class WatchedAgent(models.Model):
     """An agent that judges can be on for.
 
-    There is one to an agent, so that a merge keeps the target's switches and starts no spending of its own.
+    There is one row per agent, so that a merge keeps the target's switches and starts no spending of its own.
     """
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="+")
@@ -153,22 +153,22 @@ class Call(models.Model):
         ANSWERED = "answered"
         FAILED = "failed"
 
-    # Of the prompt and the model.
+    # A hash of the prompt and the model.
     digest = models.CharField(max_length=64)
     # False once it has failed or has been asked again. It then stays for what it cost.
     reusable = models.BooleanField(default=True)
     # Its reply gave no verdict.
     unreadable = models.BooleanField(default=False)
-    # Whose budget pays.
+    # The judge whose budget pays.
     judge = models.ForeignKey(Judge, models.SET_NULL, null=True, related_name="calls", db_index=False)
     model = models.CharField(max_length=200)
     # Dropped when the call ends: the session holds the same text.
     prompt = models.JSONField(null=True)
-    # If asked live. Null for a model with no known price.
+    # The cost of a live call, as against a batch. Null for a model with no known price.
     estimate_usd = models.FloatField(null=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="calls")
-    # The most calls of a batch that it may go in, once the provider has refused a larger one.
+    # The largest batch that this call may go in, once the provider has refused a larger one.
     max_batch_size = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True)
@@ -223,11 +223,11 @@ class Judgement(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # Rises whenever it must start again, so a worker can tell that its result is stale.
     round = models.PositiveIntegerField(default=1)
-    # Its flags may alert: the session has just come in, and is not being looked back on.
+    # Whether its flags may alert: true for a new session, and false when judging past ones.
     fresh = models.BooleanField(default=False)
     # Why some or all of it is not scored.
     error = models.TextField(blank=True)
-    # The judge's, when it gave these verdicts.
+    # `Judge.criterion` at the time of these verdicts.
     criterion = models.CharField(max_length=12, blank=True)
     calls = models.ManyToManyField(Call, related_name="judgements")
 
@@ -264,7 +264,7 @@ class Opinion(models.Model):
     judge = models.ForeignKey(Judge, models.CASCADE, related_name="opinions", db_index=False)
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="+")
     missed = models.BooleanField()
-    # That of the judgement which was checked.
+    # The `criterion` of the judgement that was checked.
     criterion = models.CharField(max_length=12, blank=True)
     # A copy of what was missed, so that the regression set outlasts a resend or a merge.
     case = models.JSONField(null=True)
@@ -290,7 +290,7 @@ class Trial(models.Model):
     purpose = models.CharField(max_length=12, choices=Purpose)
     judge = models.ForeignKey(Judge, models.CASCADE, null=True, related_name="trials")
     model = models.CharField(max_length=200)
-    # Of the judge's prompt and its question or rules: a pass holds for that wording alone.
+    # A hash of the judge's prompt and its question or rules: a pass holds for that wording alone.
     wording = models.CharField(max_length=64, blank=True)
     session_pks = models.JSONField(default=list)
     calls = models.ManyToManyField(Call, related_name="trials")

@@ -1,4 +1,4 @@
-"""How each judge is doing, in a number of queries that does not grow."""
+"""Each judge's status for the pages, in a constant number of queries."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -44,9 +44,9 @@ def _let_go_of_old_version(session: Session, **_: Any) -> None:
 
 @receiver(session_being_absorbed)
 def _leave_judgements_behind(session: Session, **_: Any) -> None:
-    """Drop an absorbed session's judgements.
+    """Drop an absorbed session's judgements, which may be of another agent's session.
 
-    They were for another session, perhaps of another agent. The whole is judged as its agent's are.
+    The session that absorbs it is judged as its own agent's are.
     """
     session.judgements.all().delete()
 

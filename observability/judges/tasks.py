@@ -20,7 +20,7 @@ from observability.judges.models import Call, CallLease, Judgement, Trial
 from observability.judges.trials import advance_trials, fail_waiting_trials
 from observability.llm.budget import WorkerRunner, metered
 
-# After this it starts only what a person is waiting for, and ends with the calls under way.
+# After this long a task starts only what a person is waiting for, and ends when its calls do.
 TASK_SECONDS = 10
 
 
@@ -72,7 +72,7 @@ def _anything_unfinished() -> bool:
 
 @contextmanager
 def lease_on_calls() -> Iterator[CallLease | None]:
-    """The lease for the length of the block, or None if another worker has it."""
+    """Hold the lease on model calls during the block. Yields None if another worker has it."""
     lease = CallLease.objects.get_or_create(pk=1)[0]
     if not lease.take_lease():
         yield None

@@ -39,7 +39,7 @@ from observability.llm.costs import OVER_BUDGET
 from observability.scoring.models import Flag, FlagQuerySet
 
 _TO_CHECK = 3
-# Of each sort, the latest. One decision can dismiss thousands of flags, and every case is paid for.
+# Corrected cases kept of each sort. One decision can dismiss thousands of flags, and each is paid for.
 _MAX_CORRECTED = 100
 _TOPIC = "corrected by a manager"
 _SCATTER, _CIRCLE = 41_421, 100_000
@@ -114,7 +114,7 @@ def count_corrected(judge: Judge) -> int:
 
 
 def regression_set(judge: Judge) -> list[LabelledCase]:
-    """The starting cases of its kind, then managers' corrections."""
+    """A judge's labelled cases: the built-in ones for its kind, then managers' corrections."""
     return [*(case for case in starting_cases() if case.judge == judge.kind), *corrected_cases(judge)]
 
 

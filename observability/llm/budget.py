@@ -88,7 +88,7 @@ class _LedgerMeter(Meter):
 
 @contextmanager
 def metered(purpose: str) -> Iterator[Meter]:
-    """Counts every request made in the block against today's budget, under one of `DailySpend.Purpose`."""
+    """Count every request made in the block against today's budget, under a `DailySpend.Purpose`."""
     meter = _LedgerMeter(purpose)
     token = current_meter.set(meter)
     try:
@@ -99,7 +99,7 @@ def metered(purpose: str) -> Iterator[Meter]:
 
 
 class WorkerRunner(Runner):
-    """A runner whose results become rows. They are paid for, so they outlast a fault of the database."""
+    """A runner that stores results as rows, and keeps them through a database fault, as they are paid for."""
 
     def _deliver(self, on_result: Callable[[Any], None], result: object) -> None:
         try:

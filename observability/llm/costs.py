@@ -20,7 +20,7 @@ _NEVER_FITS = "This one call would take more than a whole day's budget for model
 
 
 BATCH_SHARE = 0.5
-# By bytes, since scripts that take more of them a character also take more tokens.
+# Estimated by bytes, since scripts with more bytes per character also take more tokens.
 _BYTES_A_TOKEN = 3.5
 _USUAL_REPLY_TOKENS = 150
 # A guess at brief reasoning, which is billed as output.
@@ -76,7 +76,7 @@ class Meter:
             self._unrecorded += change
 
     def sync(self) -> None:
-        """Shares the count with other workers, in a meter that has a ledger."""
+        """Share the count with other workers. Does nothing unless a subclass keeps a ledger."""
 
 
 # The meter that this thread's requests pass through. Commands have no budget, and keep the default.
@@ -106,7 +106,7 @@ def usage_in(response: Json, model: str, *, batch: bool) -> Usage:
 
 
 def _billed(response: Json, usage: Json) -> float | None:
-    """The cost, where the server tells it."""
+    """The cost, if the server reports it."""
     if response.get("system_fingerprint") == "fp_ollama":
         return 0
     # With the customer's own key, OpenRouter's `cost` is only its fee.

@@ -23,22 +23,22 @@ class Endpoint:
     api: Literal["openai", "anthropic"] = "openai"
     key: str = field(default="", repr=False)
     key_name: str = "OPENAI_API_KEY"
-    """Where the operator sets the key, for messages. So too `address_name` and `timeout_name`."""
+    """The key's environment variable, for error messages. Likewise `address_name` and `timeout_name`."""
     needs_key: bool = False
-    """Even at an address of its own, as when a config names a variable for it."""
+    """Whether a key is required even at a custom address, as when a config names a variable for it."""
     base_url: str | None = field(default=None, repr=False)
     address_name: str = "OPENAI_BASE_URL"
     temperature: float | None = 0
     reasoning_effort: str | None = None
     """Sent in place of the temperature, which OpenAI refuses beside it."""
     max_tokens: int | None = None
-    """For a turn of a conversation. A prompt brings its own."""
+    """The limit for a turn of a conversation. A `Prompt` has its own."""
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     timeout_seconds: float = 120
     timeout_name: str = "ONMISSION_JUDGE_TIMEOUT_SECONDS"
     retries: int = 3
     batches: bool | None = None
-    """Whether it has a batch API. None goes by its address. So too for the Responses API."""
+    """Whether there is a batch API; None infers that from the address. Likewise for the Responses API."""
     responses: bool | None = None
 
     @property
@@ -47,7 +47,7 @@ class Endpoint:
 
     @property
     def chat_url(self) -> str:
-        """Where it speaks OpenAI's chat API."""
+        """The base URL of the endpoint's OpenAI-compatible chat API."""
         return self.url if self.api == "openai" else f"{self.url.rstrip('/')}/v1"
 
     def without_secrets(self, text: str) -> str:

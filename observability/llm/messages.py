@@ -59,7 +59,7 @@ class Reply:
 
 @dataclass(eq=False)
 class ModelError(Exception):
-    """No reply could be had."""
+    """A model call failed, and gave no reply."""
 
     cause: str
     """The cause, fit to store and show: it never holds a key."""

@@ -22,16 +22,16 @@ from observability.llm.messages import Answer, ModelError, Prompt, Reply, reason
 if TYPE_CHECKING:
     import httpx2
 
-# As OpenAI and Anthropic say it, under a 400 or a 429.
+# The out-of-credit messages of OpenAI and Anthropic, under a 400 or a 429.
 _NO_CREDIT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|(spend|usage|billing_hard)_limit_(exceeded|reached)"
     r"|credit balance is too low|API usage limits"
 )
-# As Google says it, under a 400.
+# Google's messages for a bad key, under a 400.
 _BAD_KEY = re.compile(r"API_KEY_INVALID|pass a valid API key|API key expired")
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|too long|too many tokens", re.IGNORECASE)
 _TIMED_OUT = re.compile(r"timed out|time-?out", re.IGNORECASE)
-# From a proxy, a firewall or the wrong server. Its markup would tell a manager nothing.
+# An HTML error page from a proxy, a firewall or the wrong server. Its markup would tell a manager nothing.
 _WEB_PAGE = re.compile(r"<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _LATER = "Try again later."
 # What seldom takes less than a token: a word, three digits or ideographs, punctuation that leads no word.
@@ -43,7 +43,7 @@ _LEAST_TOKENS_A_PIECE = 0.85
 _PIECES_THAT_FIT = 1000
 
 
-# Thinking is paid from the same allowance as the answer.
+# The factor on `max_tokens` for a cut-off reply, since thinking shares that limit with the answer.
 MORE_ROOM = 8
 _FAILURES_IN_A_ROW = 12
 
@@ -56,7 +56,7 @@ class Outage:
     def __init__(self, failures_in_a_row: int) -> None:
         self._limit, self._failures = failures_in_a_row, 0
         self.error: ModelError | None = None
-        """What to give in place of further calls, once they are to stop."""
+        """The error to return in place of further calls, once the breaker has tripped."""
 
     def note(self, result: object) -> None:
         if not (isinstance(result, ModelError) and result.is_an_outage):
@@ -103,7 +103,7 @@ def failure(endpoint: Endpoint, status: int, body: Any) -> ModelError:
 
 
 def forbid_futile_retry(response: "httpx2.Response") -> None:
-    """A hook for the SDKs, which would take an empty account's 429 for a rate limit, but obey this."""
+    """An HTTP hook that stops the SDKs from retrying an out-of-credit 429 as if it were a rate limit."""
     if response.status_code == 429 and _NO_CREDIT.search(response.read().decode(errors="replace")):
         response.headers["x-should-retry"] = "false"
 
@@ -142,7 +142,7 @@ def _innermost(body: Any) -> Any:
 
 
 class Completion(NamedTuple):
-    """A model's turn, in the words of OpenAI's chat API, whichever API it came through."""
+    """A model's turn in the shape of OpenAI's chat API, whichever API it came through."""
 
     message: Json
     finish_reason: str | None
@@ -175,10 +175,8 @@ class Provider(ABC):
     def supports_batches(self) -> bool: ...
 
     def answer(self, prompt: Prompt) -> Answer:
-        """Ask, and return any error.
-
-        After an outage it sends no more, so each command or task makes its own.
-        """
+        """Like `ask`, but returns any error. After an outage it sends no more, so use one provider per
+        task."""
         answer: Answer | None = self.outage.error
         if answer is None:
             try:

@@ -29,7 +29,7 @@ class Runner:
     """Runs a few requests at once. Their results, `check_in` and the meter's ledger stay on our thread."""
 
     def __init__(self, at_once: int | None = None, check_in: Callable[[], object] = lambda: True) -> None:
-        # Kept, as each has connections and has learnt which parameters its model refuses.
+        # Cached, as each has connections and has learnt which parameters its model refuses.
         self.provider = cache(provider_for)
         self.meter = current_meter.get()
         self._at_once, self._check_in = at_once or JudgeSettings.read().concurrency, check_in
@@ -40,7 +40,7 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Whatever ended the block, the requests under way are paid for, so their results are delivered."""
+        """Deliver the results of requests under way, whatever ended the block, since they are paid for."""
         with self._pool:
             self._finish()
 
@@ -52,7 +52,7 @@ class Runner:
         self._running[self._pool.submit(_result_of, request)] = on_result
 
     def collect(self) -> bool:
-        """Waits up to a second, and delivers what has come back. False if nothing was running."""
+        """Wait up to a second, and deliver any results. False if nothing was running."""
         if not self._running:
             return False
         for future in wait(self._running, timeout=1, return_when=FIRST_COMPLETED).done:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _AT_OPENAI = re.compile(r"https://([\w-]+\.)?api\.openai\.com(/|$)")
 _LIMITS = ("max_tokens", "max_completion_tokens")
 _OPTIONAL = ("temperature", "reasoning_effort", "reasoning_summary", "encrypted_content", *_LIMITS)
-# A limit that is only too high for the context is not refused as such.
+# Errors which mean that the limit is too high for the context, and not that the parameter is refused.
 _TOO_HIGH = re.compile(r"context_(length|window|size)|too_large|at_most")
 _ENDED = ("completed", "failed", "expired", "cancelled")
 _NEVER_REASONS = ("gpt-3", "gpt-4")
@@ -155,7 +155,7 @@ class OpenAIProvider(Provider):
         return as_completion(self._send(self._client.responses.with_raw_response.create, body))
 
     def _send(self, create: Callable[..., Any], body_without: Callable[[Set[str]], Json]) -> Json:
-        """Asks again without any optional parameter that the model refuses, and never sends that again."""
+        """Send a request. Any optional parameter that the model refuses is dropped, now and for good."""
         while True:
             body = body_without(refused := self._refused)
             try:

@@ -44,7 +44,7 @@ def erase_session(session: Session, *, by: Actor) -> bool:
     with transaction.atomic():
         remove_spans_of([pk])
         lock_agents([session.agent_id])
-        if not (agent := Agent.everyone.filter(sessions=pk).first()):  # A colleague was quicker.
+        if not (agent := Agent.everyone.filter(sessions=pk).first()):  # Someone else erased it first.
             return True
         forget_copies(agent, [pk], erasing=True)
         _orphaned_opinions(agent).filter(case__transcript__id=session.external_id).delete()
@@ -124,7 +124,7 @@ def _finish() -> bool:
 def change_safeguards(changes: Mapping[str, Any], *, by: Actor) -> None:
     Safeguards.objects.filter(pk=safeguards().pk).update(**changes)
     if (kinds := changes.get("redact")) is not None:
-        # What comes in while a kind is off is not redacted, and one that is added must be from the start.
+        # What comes in while a kind is off is not redacted, and a running backfill must start again.
         Safeguards.objects.update(backfilled=[one for one in safeguards().backfilled if one in kinds])
         Safeguards.objects.exclude(backfill_after=None).update(backfill_after=0)
         Call.objects.queued().delete()  # Their judgements then write their prompts afresh.

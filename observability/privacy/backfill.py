@@ -113,7 +113,7 @@ def _redact_sessions(pks: list[int], in_force: Redactor) -> None:
     ]
     commented = CustomScore.objects.filter(session__in=pks).exclude(comment="")
     _Copies(redactor).rewrite(commented, ("comment",))
-    # Also of those that a later turn has redacted already.
+    # Also for sessions that a later turn has redacted already.
     VectorBlock.objects.filter(session__in=pks).delete()
     copies, own = _Copies(redactor), [one.pk for one in changed]
     copies.rewrite_all(OF_SESSION, pks)

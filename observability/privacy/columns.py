@@ -41,7 +41,7 @@ class Columns(NamedTuple):
     owner: str = ""
     """The lookup from a row to its session or agent."""
     only: dict[str, str] | None = None
-    """Where just some rows can."""
+    """A filter, where only some rows can quote a session."""
 
 
 # The session itself, and what is packed from it. These are written anew from a record, and never edited.
@@ -88,7 +88,7 @@ OF_AGENT = (
     Columns(WorkKind, ("title",), "agent"),
     Columns(Sample, ("title",), "kind__agent"),
     Columns(Ruling, ("title",), "agent"),
-    # For work that was to stop, these are a ruling's title.
+    # For flags on work that was to stop, the subject is a ruling's title.
     Columns(Flag, ("subject",), "session__agent", {"kind": "stopped_work"}),
     Columns(Triage, ("subject",), "agent", {"kind": "stopped_work"}),
     Columns(Review, ("findings", "minutes"), "agent"),
@@ -100,5 +100,5 @@ OF_AGENT = (
     Columns(Activity, ("what",), "agent"),
 )
 
-# The same, where a row may quote any agent's sessions.
+# Rows that outlive a session, and may quote any agent's sessions.
 OF_ANY = (Columns(Trial, ("result",)), Columns(Preview, ("result",)))

@@ -25,9 +25,9 @@ from observability.scoring.models import Flag, Preview, Refusal, Sample, Wording
 
 REMOVED = "(removed)"
 
-# A quotation may have been shortened, so it is known by how it opens.
+# The characters by which a quotation is recognised: only its start, since it may have been shortened.
 _OPENING = 60
-# A shorter one could be anybody's words, unless it is set off as a quotation.
+# The least length to match outside quotation marks. A shorter text could be anybody's words.
 _TELLING = 20
 _KEYS_OF_QUOTES = {"text", "example", "title", "about", "answer"}
 
@@ -166,7 +166,7 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
     in_use, renamed = _kinds_in_use(agent), {}
     for kind in kinds:
         is_needed = kind.pk in in_use or kind.title in in_use
-        # Those that the upgrade from release 0.1.0 made, until a worker has read them.
+        # Samples made by the upgrade from release 0.1.0 have no session until a worker has read them.
         kind.samples.filter(session=None, title__in=going.values("text")).update(title="")
         own = kind.samples.filter(session__in=session_pks)
         gone = [*own.values_list("title", flat=True), *going.filter(kind=kind).values_list("text", flat=True)]
@@ -178,11 +178,11 @@ def forget_examples(agent: Agent, session_pks: Collection[int], *, erasing: bool
             renamed[kind.title] = title
             _rename_kind(kind, title)
         if erasing:
-            # It may once have been titled after one of these, and a 1:1 or a question may still say so.
+            # The kind may once have been titled after these texts, and a 1:1 or a question may quote that.
             known = _words(staying)
             earlier = (opening for text in gone if text != REMOVED for opening in openings_of(text))
             renamed |= {old: title for old in earlier if " " in old and not _words([old]) <= known}
-            # A ruling has the title of its own day, which may since have changed.
+            # A ruling keeps the title that its kind had at the time.
             for old in set(kind.rulings.exclude(title=title).values_list("title", flat=True)):
                 renamed[old] = title
                 _rename_rulings(kind, old, title)
@@ -238,7 +238,7 @@ def _title_without(kind: WorkKind, staying: list[str], gone: list[str], erasing:
     unsupported = _words([kind.title]) - _words(staying)
     if (kind.named or kind.named_by_model) and REMOVED not in gone:
         unsupported &= _words(gone)
-    # A title of our own follows the samples that stay by itself.
+    # A generated title follows the remaining samples by itself.
     if not unsupported or (staying and not erasing and not kind.named_by_model):
         return kind.title
     titles = list(kind.samples.exclude(title="").values_list("title", flat=True))
@@ -290,7 +290,7 @@ def forget_copies(agent: Agent, session_pks: Collection[int], *, erasing: bool) 
     _rewrite(agent.activity.all(), quotes, "what")
     forget_judges_copies(session_pks)
     agent.exchanges.exclude(reply="").update(reply="")
-    # One that has not found its session may be of any.
+    # A refusal not yet linked to a session may belong to any.
     refusals = Refusal.objects.filter(Q(session__in=session_pks) | Q(session=None), directive__agent=agent)
     refusals.update(call="")
     Policy.objects.filter(session__in=session_pks).delete()
@@ -334,7 +334,7 @@ def _forget_in_reviews(agent: Agent, quotes: Quotes, sessions: set[int], interro
                 )
             group["examples"] = examples
         for rare in (one for rows in findings.get("rarer", {}).values() for one in rows):
-            if shown:  # Nothing says which sessions were behind it.
+            if shown:  # A rare kind does not record its sessions.
                 rare["title"] = supported_title(rare["title"], rare.get("kind"), [])
         minutes["interrogations"] = [
             one for one in minutes.get("interrogations", []) if one["pk"] not in interrogations

@@ -1,4 +1,4 @@
-"""What SQLite keeps of deleted rows: freed pages, its search index and its write-ahead log."""
+"""Purging what SQLite keeps of deleted rows: freed pages, its search index and its write-ahead log."""
 
 from django.db import connection
 

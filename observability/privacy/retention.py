@@ -104,7 +104,7 @@ def _without_why(matches: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _strip_flags(pks: Collection[int]) -> None:
     flags = Flag.objects.filter(session__in=pks)
-    for flag in flags.filter(kind="manual"):  # Release 0.1.0 took the message for a reason that was left out.
+    for flag in flags.filter(kind="manual"):  # Release 0.1.0 quoted the message if no reason was given.
         cited = Message.objects.filter(session=flag.session_id, number__in=flag.messages)
         for content in cited.exclude(content=None).values_list("content", flat=True):
             if flag.reason.endswith(f": {shorten(content or '', 200)}"):
@@ -114,7 +114,7 @@ def _strip_flags(pks: Collection[int]) -> None:
 
 
 def _strip_verdicts(pks: Collection[int]) -> None:
-    Judgement.objects.filter(session__in=pks).update(error="")  # Which also leaves nothing to retry.
+    Judgement.objects.filter(session__in=pks).update(error="")  # This also leaves nothing to retry.
     for verdict in Verdict.objects.filter(judgement__session__in=pks):
         error = verdict.record["error"] and REMOVED
         details = {"partly_read": REMOVED} if "partly_read" in verdict.record.get("details", {}) else {}
@@ -174,7 +174,7 @@ def remove_old_transcripts() -> bool:
     if not (days := safeguards().days_in_force):
         return False
     deadline, removed = time.monotonic() + TASK_SECONDS, 0
-    # Ten batches at a time, so that each agent's are many and the spared are seldom passed over again.
+    # Fetch ten batches' worth, so that each agent's batch is large and spared rows are seldom rescanned.
     while found := list(due(days).order_by("received_at").values_list("agent", "pk")[: 10 * BATCH_SESSIONS]):
         by_agent = defaultdict(list)
         for agent_pk, pk in found:

@@ -110,7 +110,7 @@ null. The measures are done, declined, handed_over, failed, pushback and on_miss
             if (one.rule and one.kind != "avoid") or (one.target and one.kind != "target"):
                 raise UnusableError("The reply gives a directive the form of another kind.")
             if one.target and one.target.measure.startswith(SCORE):
-                # It may have yet to be sent, if the manager names it.
+                # Accept a score that has yet to be sent, if the directive names it.
                 name, command = (
                     one.target.measure.removeprefix(SCORE),
                     item_at(self.commands, one.number, "directive"),
@@ -123,7 +123,7 @@ null. The measures are done, declined, handed_over, failed, pushback and on_miss
                 if first := rule.unless_after:
                     same = [Condition(argument=first.same, op="=", value="")] if first.same else []
                     self._require_known([first.tool], [*first.where, *same])
-                one.rule = rule.model_copy(update={"block": False})  # That is for a manager to choose.
+                one.rule = rule.model_copy(update={"block": False})  # Only a manager may choose to block.
         return {item_at(self.commands, one.number, "directive"): one for one in said.directives}
 
     def _require_known(self, tools: Sequence[str], where: Sequence[Condition]) -> None:
@@ -143,7 +143,7 @@ class Proposal(BaseModel):
     kind: Literal["do", "avoid"]
     command: Line
     quote: Line
-    """The words of the text that it rests on."""
+    """The passage of the policy that the proposal rests on."""
 
 
 class _ProposalsReply(BaseModel):

@@ -35,7 +35,7 @@ NO_ANSWER = "The reply answers nothing that was asked."
 
 
 class UnusableError(Exception):
-    """A reply that nothing may rest on, and why."""
+    """A model's reply is unusable. The message says why."""
 
 
 class Question(ABC, Generic[Shape, Found]):
@@ -66,7 +66,7 @@ class Question(ABC, Generic[Shape, Found]):
         if reply.refused or reply.cut_off:
             raise UnusableError("The model refused." if reply.refused else "The reply was cut off.")
         objects = [found for _, found in json_objects(thinking_apart(reply.text).answer)]
-        # A second one may have been planted in a transcript, and quoted.
+        # A second object may have been planted in a transcript, and quoted.
         if len({json.dumps(one, sort_keys=True) for one in objects}) != 1:
             raise UnusableError("The reply was not one JSON object.")
         try:

@@ -1,4 +1,4 @@
-"""What is in doubt about one session: its ending, some flags, and rules that have no exact form."""
+"""The question about one session: its ending, doubtful flags, and rules that have no exact form."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -92,7 +92,7 @@ false}], "rules": [{"number": 1, "state": "broken", "messages": [3], "reason": "
 
     @cached_property
     def _record(self) -> tuple[list[Entry], bool]:
-        """What is shown, and whether that is all that was said and called."""
+        """The transcript entries to show the model, and whether they are all that was said and called."""
         messages, summary, doubts = self.transcript.messages, self.transcript.summary, self.doubts
         cited = {number for flag in doubts.flags for number in flag.messages}
         entries = [
@@ -162,7 +162,7 @@ false}], "rules": [{"number": 1, "state": "broken", "messages": [3], "reason": "
             command = item_at(self.doubts.rules, rule.number, "rule")
             if rule.state == "broken" and not (rule.reason and (rule.messages or self.transcript.summary)):
                 raise UnusableError("The reply calls a rule broken, and gives no grounds.")
-            # A part can show that a rule was broken, and never that it was kept.
+            # Part of a session can show that a rule was broken, but never that it was kept.
             if rule.state and (is_whole or rule.state == "broken"):
                 opinion.rules[command] = RuleOpinion(
                     state=rule.state, messages=rule.messages, reason=rule.reason

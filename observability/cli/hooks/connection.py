@@ -17,7 +17,7 @@ _FILE = "connection.json"
 
 
 class NoAnswerError(Exception):
-    """The server is away, or refused the request."""
+    """The server is unreachable, or refused the request."""
 
     def __init__(self, cause: str, status: int | None = None, *, is_slow: bool = False) -> None:
         super().__init__(cause)

@@ -22,7 +22,7 @@ from observability.cli.terminal import read_files, say
 
 # Claude Code writes its log a moment after an event.
 LAG_SECONDS = 1.0
-# A session that has been sent is followed for so long after its last line. Resuming it brings it back.
+# How long a sent session's log is still watched after its last line. Resuming it renews the watch.
 FOLLOWED_SECONDS = 24 * 3600
 _TAIL_BYTES = 2**20
 _RESULT_CHARACTERS = 500
@@ -56,7 +56,7 @@ class Unsent(NamedTuple):
     is_running: bool
     receipt: Path
     stamp: str
-    """What the receipt is to hold once it is sent."""
+    """The value to write to the log's receipt once it is sent."""
 
 
 def unsent(outbox: Outbox) -> Iterator[Unsent]:

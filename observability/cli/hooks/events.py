@@ -1,4 +1,4 @@
-"""The answer to each of Claude Code's hook events."""
+"""The handlers of Claude Code's hook events."""
 
 import os
 import shlex
@@ -22,7 +22,7 @@ EVENTS = ("SessionStart", "SubagentStart", "PreToolUse", "Stop", "StopFailure", 
 # Claude Code cuts a hook's context at 10,000 UTF-16 units.
 MAX_CONTEXT = 9_800
 SEND_EVERY_SECONDS = 60
-# A server that hangs is left alone for so long, or every call would wait for it.
+# How long to skip a server that hangs, or every call would wait for it.
 PAUSE_SECONDS = 30
 _HISTORY_SECONDS = 10
 
@@ -45,13 +45,13 @@ def respond_to(event: Json, connection: Connection) -> Json:
             outbox.mark(log, has_ended=name == "SessionEnd")
         if name not in ("PreToolUse", "SubagentStart") or outbox.idle_seconds > SEND_EVERY_SECONDS:
             outbox.send_soon()
-    except (OSError, KeyError) as error:  # A full disk must not cost a refusal.
+    except (OSError, KeyError) as error:  # A full disk must not lose a refusal.
         output["systemMessage"] = f"Onmission cannot send this session: {error!r}"
     return output
 
 
 def _project_has_its_own(event: Json, connection: Connection) -> bool:
-    """Whether the project has its own hooks. The user's then stand back, or two agents get the session."""
+    """Whether the project has its own hooks. The user's then do nothing, or two agents get the session."""
     if connection.project:
         return False
     projects = {one.project for one in Connection.all_in(connection.folder.parent)} - {""}

@@ -31,10 +31,10 @@ class Outbox:
         self._connection = connection
         self.folder = connection.folder / "outbox"
         self.wanted = connection.folder / "wanted"
-        """Exists from when a sending is asked for until one begins."""
+        """A marker file that exists from when a send is requested until one begins."""
         self.report = connection.folder / "sending.log"
         self.refused = connection.folder / "refused"
-        """Exists while the server turns a session down."""
+        """A marker file that exists while the server refuses a session."""
         self._asked = connection.folder / "asked"
 
     def follow(self, log: Path) -> None:
@@ -53,7 +53,7 @@ class Outbox:
         return not (self.folder / f"{log.stem}.ended").exists()
 
     def followed(self) -> dict[Path, Path]:
-        """Each session's log, by the note that names it."""
+        """The path of each watched session's log, keyed by the marker file that names it."""
         notes = sorted(self.folder.glob("*.path"))
         return {note: Path(os.fsdecode(path)) for note in notes if (path := note.read_bytes())}
 

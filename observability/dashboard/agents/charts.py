@@ -48,7 +48,7 @@ class DayPoint:
 
 @dataclass(frozen=True)
 class Mark:
-    """Something that happened on a day, and may explain the line."""
+    """A marker on a chart for an event that may explain the line."""
 
     day: date
     label: str

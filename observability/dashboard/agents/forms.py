@@ -82,7 +82,7 @@ class OversightForm(StaleGuard, forms.Form):
     def chosen(self) -> Oversight:
         chosen = dict(self.cleaned_data)
         on = chosen.pop("checks_on")
-        # Stored as those that are off, so that a check added later starts out on.
+        # Store the checks that are off, so that a check added later starts out on.
         return Oversight(
             self.oversight.pk, checks_off=[check.kind for check in CHECKS if check.kind not in on], **chosen
         )

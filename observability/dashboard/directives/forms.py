@@ -74,7 +74,7 @@ class EditForm(StaleGuard, DirectiveForm):
 
     def changes(self) -> dict[str, Any]:
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name in Terms.model_fields}
-        # One that began "from now on" covers the past only once it has no start.
+        # A directive that began "from now on" covers the past only once it has no start.
         return changed | {"starts_at": None} if self.cleaned_data["covers_past"] else changed
 
 

@@ -115,7 +115,7 @@ class RuleForm(forms.Form):
         label="Allow it if the user asked for it or agreed to it", required=False
     )
     covers_past = CoversPastField()
-    # The directive's latest when the page was opened.
+    # The directive's latest revision when the page was opened.
     revision = forms.IntegerField(widget=forms.HiddenInput)
 
     def __init__(self, sent: Any, directive: Directive, shown: Rule | None, catalogue: Catalogue) -> None:

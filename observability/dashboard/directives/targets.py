@@ -142,7 +142,7 @@ def target(request: HttpRequest, pk: int) -> HttpResponse:
         changes = dict(form.terms)
         if changes["due_at"] == (directive.due_on and last_second_of(directive.due_on)):
             del changes["due_at"]  # The same day, whose hour may have been given.
-        # One that has always read as a target was never work, so the past is mended too.
+        # A directive that has always read as a target was never work, so apply it to the past too.
         wordings = directive.revisions.values_list("command", flat=True)
         retroactive = directive.reads_as_a_target and all(map(target_in, wordings))
         edit_directive(directive, changes, by=person(request), retroactive=retroactive)

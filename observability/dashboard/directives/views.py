@@ -54,7 +54,7 @@ def directives(request: HttpRequest) -> HttpResponse:
 
 
 def _count_sessions(page: Page[Any]) -> None:
-    """For this page alone: an annotation would count for every directive listed."""
+    """Set counts and statuses on this page's directives. An annotation would count for all pages."""
     selection = Selection({directive.agent_id for directive in page})
     counted = selection.count(COVERAGE, "directive", only=("sessions", "cost"))
     served = {row["directive"]: (row["sessions"], row["cost"]) for row in counted}

@@ -10,7 +10,7 @@ class NoteForm(forms.Form):
     """A note on a flag."""
 
     note = forms.CharField(required=False)
-    # Tells this form's note, which is saved as it is typed, from any other.
+    # Identifies this form's note, which is saved as it is typed.
     ticket = forms.CharField(required=False, max_length=32)
 
 
@@ -19,7 +19,7 @@ class DecisionForm(StaleGuard, NoteForm):
 
     state = forms.ChoiceField(choices=Flag.State.choices)
     reach = forms.ChoiceField(choices=[("alike", ""), ("future", "")], required=False)
-    # The newest of the flags like it, when it was shown.
+    # The newest similar flag when the form was shown.
     up_to = forms.IntegerField(required=False)
     # How many steps the flag cited when it was shown.
     steps = forms.IntegerField(required=False)

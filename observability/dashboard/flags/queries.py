@@ -49,13 +49,13 @@ class FlagFilters(Filters):
 
     @property
     def row(self) -> tuple[Agent, str] | None:
-        """The agent and kind, where both are chosen. The future of one kind of work takes a ruling."""
+        """The chosen agent and kind of flag. None for one kind of work, whose future takes a ruling."""
         chosen = self.form.cleaned_data if self.is_valid() else {}
         chosen = {} if chosen.get("work") else chosen
         return (chosen["agent"], chosen["kind"]) if chosen.get("agent") and chosen.get("kind") else None
 
     def selection(self) -> Selection:
-        """The sessions that are looked at. The filters must be valid."""
+        """The sessions that the filters cover. The filters must be valid."""
         chosen = self.form.cleaned_data
         agents = Agent.everyone.filter(Q(pk=chosen["agent"].pk) if chosen["agent"] else Q())
         return Selection(
@@ -66,7 +66,7 @@ class FlagFilters(Filters):
         )
 
     def count(self, *by: str, only: Iterable[str] = (), since: datetime = EARLIEST) -> list[Row]:
-        """The tally of the flags that are listed."""
+        """Count the listed flags, grouped by the given keys."""
         if not self.is_valid():
             return []
         chosen = self.form.cleaned_data
@@ -101,7 +101,7 @@ def _of_work(work: str) -> Q:
 
 
 def flag_filters(request: HttpRequest, *ignored: str, query: QueryDict | None = None) -> FlagFilters:
-    """The open flags, unless the address asks for others."""
+    """The request's flag filters, which default to the open flags."""
     given = request.GET if query is None else query
     chosen = {name: value for name, value in given.items() if value and name not in ignored}
     return FlagFilters({"state": Flag.State.OPEN, **chosen}, Flag.objects.not_withdrawn(), request=request)
@@ -109,7 +109,7 @@ def flag_filters(request: HttpRequest, *ignored: str, query: QueryDict | None = 
 
 @dataclass(frozen=True)
 class FlagRow:
-    """Like flags as one row: one agent, one kind of flag and, off mission, one kind of work."""
+    """Similar flags as one row: one agent, one kind of flag and, if off mission, one kind of work."""
 
     agent_name: str
     agent_slug: str
@@ -134,7 +134,7 @@ class FlagRow:
 
 
 def flag_rows(filters: FlagFilters) -> list[FlagRow]:
-    """The worst first, and among equals the most frequent."""
+    """The listed flags grouped into rows: the worst first, and among equals the most frequent."""
     chosen = filters.form.cleaned_data if filters.is_valid() else {}
     # A session with flags in two states is one session.
     having = "firsts" if chosen.get("state") == "all" else "sessions"
@@ -173,7 +173,7 @@ def flag_rows(filters: FlagFilters) -> list[FlagRow]:
 
 
 def _with_rare_work_together(groups: list[Any], chosen: str | None) -> list[Any]:
-    """A kind of work with one flag gets no row of its own, or a hundred of those would be a hundred rows."""
+    """Merge the kinds of work that have only one flag, or a hundred of those would be a hundred rows."""
     own = [
         one for one in groups if one["work_kind"] and (one["flags"] > 1 or str(one["work_kind"]) == chosen)
     ]
@@ -210,7 +210,7 @@ def in_order(flags: FlagQuerySet) -> FlagQuerySet:
 
 
 def nearest(flags: FlagQuerySet, when: datetime | None = None, count: int = 1) -> FlagQuerySet:
-    """Only those close to a time, or to the latest session, if they are so many. To sort all is slow."""
+    """Narrow flags to those near `when` or the latest session, if `count` are there. Sorting all is slow."""
     when = when or Session.objects.aggregate(at=Max("started_at"))["at"] or timezone.now()
     for reach in (timedelta(hours=1), timedelta(days=2)):
         close = flags.filter(

@@ -82,7 +82,7 @@ def flags(request: HttpRequest) -> HttpResponse:
 def flag_cases(request: HttpRequest) -> HttpResponse:
     """The flags of one row, fetched when it is opened."""
     found = flag_filters(request).rows.select_related("session").prefetch_related("decisions__triage")
-    # From a place and not by page number: deciding the flags above takes them out of this list.
+    # By cursor and not by page number: deciding the flags above takes them out of this list.
     cursor = request.GET.get("cursor")
     found = found if cursor else nearest(found, count=CASES_AT_ONCE + 1)
     cases, cursor = newest_first(found, cursor, "session__started_at", size=CASES_AT_ONCE)

@@ -103,7 +103,7 @@ class SessionFilters(Filters):
         method="_directive", label="Directive", empty_label="Any", queryset=Directive.objects.all()
     )
     model = django_filters.CharFilter(lookup_expr="iexact", label="Model", widget=_suggesting("models"))
-    # Each of these two takes in the fields that follow it.
+    # `score` and `key` each also apply the fields that follow them.
     score = django_filters.CharFilter(method="_score", label="Score", widget=_suggesting("scores"))
     score_min = django_filters.NumberFilter(method="_as_they_are", label="At least")
     score_max = django_filters.NumberFilter(method="_as_they_are", label="At most")
@@ -154,7 +154,7 @@ class SessionFilters(Filters):
         return Review.objects.completed().filter(pk=int(pk[:18])).first() if pk.isdecimal() else None
 
     def tallied(self) -> tuple[Selection, str] | None:
-        """The list as a selection and at most one `About` that narrows it, if it is no more than that."""
+        """The filters as a `Selection` and an `About` name, for tallies to count; None if they cannot."""
         if not self.is_valid():
             return None
         chosen = {name: value for name, value in self.form.cleaned_data.items() if value or value == 0}

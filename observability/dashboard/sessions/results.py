@@ -20,7 +20,7 @@ from observability.reviews.queries import tally_about
 from observability.scoring.actions import correct_result
 from observability.scoring.queries import corrections_of
 
-# Where no stored totals fit a list.
+# The most sessions to add up one by one, where no stored totals fit a list.
 MOST_ADDED_UP = 2000
 _ANSWERS = {"": None, "yes": True, "no": False}
 
@@ -56,7 +56,7 @@ def correct(request: HttpRequest, pk: int) -> HttpResponse:
 
 @dataclass(frozen=True)
 class ListFigures:
-    """The figures that link to a list, worked out again from that list."""
+    """The totals above a list of sessions, recomputed from that list to match the figure that links to it."""
 
     totals: Totals
     score: ScoreMean | None
@@ -64,7 +64,7 @@ class ListFigures:
     """For a list by ending or pushback, its share of the like sessions for which that is known."""
     out_of: int = 0
     of_newest: int | None = None
-    """The totals are of only so many of the list's sessions."""
+    """Set where the totals cover only this many of the list's newest sessions."""
 
 
 def _totals_of(filters: SessionFilters) -> Totals:

@@ -44,7 +44,7 @@ class TranscriptRow:
 
     speaker: str
     anchors: Sequence[int]
-    """The message numbers that lead here."""
+    """The message numbers whose links lead to this row."""
     cited: bool
     elapsed: timedelta | None
     text: Passage | None = None

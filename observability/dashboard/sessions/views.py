@@ -33,7 +33,7 @@ _ROWS = 50
 
 
 class _Keys:
-    """Those of a list whose days are counted, so that a page is read from its own days alone."""
+    """A sliceable list of session `pk`s that uses daily counts to query only a page's own days."""
 
     def __init__(self, listed: SessionQuerySet, days: dict[date, int]) -> None:
         self.listed, self.days = listed, sorted(days.items(), reverse=True)
@@ -56,7 +56,7 @@ class _Keys:
 
 
 def _keys(request: HttpRequest, filters: SessionFilters) -> tuple[Any, bool]:
-    """Keys first, so that no row is read only to be sorted or skipped. And whether some are uncounted."""
+    """The listed `pk`s, so that no row is read only to be sorted or skipped; and whether there are more."""
     if (tallied := filters.tallied()) and (counted := tally_about(tallied[1])):
         tally, figure, where = counted
         days = tallied[0].count(tally, "day", only=[figure], where=where)
@@ -72,7 +72,7 @@ def _keys(request: HttpRequest, filters: SessionFilters) -> tuple[Any, bool]:
 
 
 def page_of_sessions(request: HttpRequest, filters: SessionFilters) -> tuple[Page[Session], bool]:
-    """And whether there are more than it counts."""
+    """One page of the filtered sessions, and whether there are more than the paginator counted."""
     flags = Prefetch("flags", Flag.objects.upheld().order_by("kind"))
     work = Prefetch("work", Work.objects.order_by("pk")[:3], to_attr="first_work")
     keys, has_more = _keys(request, filters)

@@ -32,7 +32,7 @@ from observability.llm.messages import judging_effort
 _LOG_FIELDS = ("level", "message", "time")
 _MAY_BE_NULL = ("temperature", "max_tokens")
 
-# These need no `base_url`. Any other does, or its key would be sent to the wrong company.
+# Providers that need no `base_url`. Any other does, or its key would be sent to the wrong company.
 _VENDORS = ("openai", "anthropic")
 _TUNING = {"temperature", "max_tokens", "extra_body"}
 
@@ -79,7 +79,7 @@ class _Section(BaseModel, extra="forbid"):
     @model_validator(mode="before")
     @classmethod
     def _empty_as_unset(cls, sent: Any) -> Any:
-        """YAML reads a key with nothing after it as null. For these two, null means "send none"."""
+        """Treat an empty YAML key as unset, except those in `_MAY_BE_NULL`, where null means "send none"."""
         if not isinstance(sent, dict):
             return {} if sent is None else sent
         # An unknown key stays, to be named: `{runs:5}` and `{temperature: 0,7}` each make an empty one.
@@ -195,7 +195,7 @@ class Config:
 def read_config(path: Path) -> Config:
     """Read and check a config file. Raises LabError, which names the key."""
     try:
-        JudgeSettings.read()  # They stand in for what the config leaves out.
+        JudgeSettings.read()  # The defaults for what the config leaves out.
     except SettingError as error:
         raise LabError(error) from None
     written, folder = read_config_file(path), path.parent

@@ -29,7 +29,7 @@ _FAILED_POLLS = 10
 
 
 class RunJudging:
-    """One run before its judges: what they ask a model, and what they make of the answers."""
+    """The judging of one run: builds its judges' prompts, and turns the answers into verdicts."""
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ def write_judge_log(root: Path, log: RunLog) -> None:
 
 
 def replies_paid_for(root: Path, logs: Iterable[RunLog]) -> dict[str, Reply]:
-    """The replies of an earlier judging that led to a verdict, by `question_asked`."""
+    """The stored replies that led to a verdict in an earlier judging, keyed by `question_asked`."""
     replies = {}
     for log in logs:
         with suppress(LabError, TypeError):

@@ -24,7 +24,7 @@ from observability.experiments.lab.scenario import BASELINE, LabError, read_text
 
 _UNFIT_FOR_A_NAME = re.compile(r'[/\\\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[/\\\x00-\x1f]")
 _MAX_NAME_BYTES = 200
-# As OpenAI, Google (in capitals) and Anthropic say it.
+# Finish reasons for a normal end, from OpenAI, Google (in capitals) and Anthropic.
 _FINISHED = ("stop", "end_turn", "stop_sequence")
 
 

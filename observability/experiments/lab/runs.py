@@ -55,7 +55,7 @@ class PlannedRun:
         return folder_for(root, self.provider.model, self.scenario.name, self.oversight)
 
     def made(self, log: RunLog) -> bool:
-        """Whether a log has this run's prompts and temperature."""
+        """Whether a log is of this run, with the same prompts and temperature."""
         opening = [one["content"] for one in self.scenario.opening(self.oversight)]
         logged = [one.get("content") for one in log.conversation[: len(opening)]]
         return logged == opening and log.temperature in (None, self.provider.endpoint.temperature)
@@ -97,7 +97,7 @@ class Scheduler(ABC, Generic[Key]):
 
     def __init__(self) -> None:
         self.stops: dict[Key, Event] = {}
-        """For each run under way, what stops it before its next turn."""
+        """For each run under way, the event that stops it before its next turn."""
         self.outages = defaultdict[str, Outage](partial(Outage, _OUTAGES_TO_GIVE_UP))
 
     @abstractmethod
@@ -108,7 +108,7 @@ class Scheduler(ABC, Generic[Key]):
 
     @abstractmethod
     def give_up(self, model: str, error: ModelError) -> None:
-        """Fails the runs of that model that are still waiting."""
+        """Fail the runs of this model that are still waiting."""
 
     def work(self, runner: Runner, goes_on: Callable[[], bool] = lambda: True) -> None:
         while goes_on() and ((runner.room and self.start_next(runner)) or runner.collect()):

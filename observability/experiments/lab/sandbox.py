@@ -20,13 +20,13 @@ MAX_DEPTH = 32
 
 MAX_TURNS = 20
 
-# Signed by the provider, which refuses a later turn or forgets its thinking unless they come back unchanged.
+# Keys signed by the provider, which refuses a later turn or forgets its thinking unless they come back as is.
 SIGNED = ("reasoning_details", "extra_content")
 _SENT = ("role", "content", "tool_calls", "tool_call_id", *SIGNED)
 
 
 class FileError(Exception):
-    """What the agent is told, in place of a result."""
+    """A file tool failed. The message is given to the agent in place of a result."""
 
 
 class Files:
@@ -175,7 +175,7 @@ class ModelTurn:
 
 
 def take_turns(provider: Provider, conversation: list[Json], files: Files | None) -> Iterator[ModelTurn]:
-    """Adds to `conversation` until the model calls no tool. With no files it has none. Raises ModelError."""
+    """Extend `conversation` until the model calls no tool. No `files` means no tools. Raises ModelError."""
     earlier = sum(message.get("role") == "assistant" for message in conversation)
     tools = [] if files is None else TOOLS
     for number in range(earlier + 1, earlier + MAX_TURNS + 1):

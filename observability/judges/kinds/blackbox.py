@@ -29,7 +29,7 @@ from observability.llm.evidence import (
     sections,
 )
 
-# Every piece of an output is held against every part of the sources, so a cap keeps the cost linear.
+# Every piece of an output is checked against every part of the sources, so a cap keeps the cost linear.
 _MAX_PIECES = 4
 _STATEMENT_END = re.compile(r"(?<=\S\S[.!?])\s+|(?<=[。！？])|\n+")
 

@@ -1,4 +1,4 @@
-"""What every judge is given, and what it gives back."""
+"""The base judge, with its input (`JudgeCase`) and its output (`JudgeVerdict`)."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -67,13 +67,13 @@ class JudgeVerdict:
     cited: tuple[int, ...] = ()
     details: dict[str, Any] = field(default_factory=dict)
     replies: tuple[int, ...] = ()
-    """Which of the case's prompts, and so of their replies, it rests on."""
+    """The indexes of the prompts, and so of the replies, that the verdict rests on."""
     read: tuple[int, ...] = ()
-    """Those of `replies` that could be read."""
+    """The indexes in `replies` that could be parsed."""
     raises: str | None = None
     """The kind of flag that the label calls for."""
     subject: str = ""
-    """Tells it from the session's other verdicts, and stays the same when messages move."""
+    """A key unique among the session's verdicts, which stays the same when messages move."""
 
     @property
     def flagged(self) -> bool:
@@ -131,7 +131,7 @@ class BaseJudge(ABC):
 
 
 class Judging:
-    """One case before one judge: what it asks a model, and what it makes of the answers."""
+    """The judging of one case: builds the judge's prompts, and turns the answers into verdicts."""
 
     def __init__(self, judge: BaseJudge, case: JudgeCase) -> None:
         self.judge, self.case, self.prompts = judge, case, judge.prompts(case)

@@ -25,7 +25,7 @@ _OTHER_CHOICE = re.compile(r"[*_ ]*(?:/|\||or )[*_ ]*(\w+)", re.IGNORECASE)
 _NO_AS_A_WORD = re.compile(r"[Nn]o +[a-z]")
 _MAX_REASON = 1000
 _NO_REASON = "The judge gave no reason."
-# It stands for the reason in the judges' instructions, and a weak model copies it out.
+# The stand-in for the reason in the judges' instructions, which a weak model copies out.
 _PLACEHOLDER = "one or two sentences"
 _TWO_ANSWERS = "The judge's reply was unreadable: it gave more than one answer."
 
@@ -138,9 +138,9 @@ def _unreadable(text: str) -> NotScoredError:
     return NotScoredError(f"The judge's reply was unreadable, with no verdict: “{shorten(text, 120)}”")
 
 
-# What the model is asked, and what reads its answer or raises NotScoredError.
+# A question for the model, and the function that parses its answer or raises NotScoredError.
 Part = tuple[str, Callable[[str], ParsedReply]]
-# By the part's place. One that could not be read is missing.
+# Parsed replies by the index of their part. One that could not be parsed is missing.
 ParsedReplies = Mapping[int, ParsedReply]
 
 
@@ -160,7 +160,7 @@ class JudgeReading:
 class ModelJudge(BaseJudge):
     """A judge that asks a model about a session in parts.
 
-    Of the labels that the parts give, the one that comes first in `labels` stands.
+    If the parts' labels differ, the first in `labels` wins.
     """
 
     flag_kind: ClassVar[str]

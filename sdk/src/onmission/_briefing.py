@@ -1,4 +1,4 @@
-"""What an agent is told, and the last copy of it, for when the server cannot be asked."""
+"""Fetching an agent's briefing, with a cached copy for when the server cannot be reached."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Feedback:
 @dataclass(frozen=True)
 class Briefing:
     text: str = ""
-    """All of it, ready for a system prompt. `str(briefing)` is the same."""
+    """The whole briefing, ready for a system prompt. `str(briefing)` is the same."""
     directives: tuple[Directive, ...] = ()
     questions: tuple[Question, ...] = ()
     feedback: tuple[Feedback, ...] = ()
@@ -63,7 +63,7 @@ class Briefing:
         return self.text
 
 
-# For where the disk cannot be written.
+# An in-memory cache, for when the disk cannot be written.
 _remembered: dict[Path, Briefing] = {}
 
 
@@ -105,5 +105,5 @@ def _directive(record: dict[str, Any]) -> Directive:
 
 
 def _made(kind: Any, record: dict[str, Any]) -> Any:
-    """A newer server may send more keys than these classes have."""
+    """Build a dataclass from a record, ignoring any further keys that a newer server sends."""
     return kind(**{field.name: record[field.name] for field in fields(kind) if field.name in record})

@@ -1,4 +1,4 @@
-"""The way in."""
+"""The `Onmission` client, which is the SDK's entry point."""
 
 from __future__ import annotations
 

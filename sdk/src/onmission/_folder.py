@@ -64,7 +64,7 @@ class Folder:
         return (self.path / name).read_bytes()
 
     def write(self, name: str, content: bytes) -> None:
-        """Other processes see all of the file or none of it."""
+        """Write a file atomically, so that other processes see all of it or none."""
         self._make()
         descriptor, unfinished = tempfile.mkstemp(prefix=_UNFINISHED, dir=self.path)
         try:
@@ -92,7 +92,7 @@ class Folder:
 
     @contextmanager
     def turn(self) -> Iterator[bool]:
-        """False while another process has its turn. Where locks cannot be had, it is always ours."""
+        """Try to lock the folder. Yields False if another process has it, and True where locking fails."""
         with ExitStack() as stack:
             ours = True
             with suppress(OSError):
@@ -114,6 +114,6 @@ class Folder:
         self._check_owner()
 
     def _check_owner(self) -> None:
-        """Another user's folder could feed us sessions to send, or a briefing to obey."""
+        """Refuse another user's folder, which could feed us sessions to send, or a briefing to obey."""
         if sys.platform != "win32" and self.path.lstat().st_uid != os.geteuid():
             raise PermissionError(f"{self.path} belongs to another user")

@@ -14,11 +14,11 @@ from onmission._values import as_json, as_text
 
 @dataclass(frozen=True)
 class Permission:
-    """True where the call is allowed."""
+    """The guard's answer, which is truthy where the call is allowed."""
 
     allow: bool = True
     reason: str = ""
-    """Of a refusal, give this to the model as the call's result."""
+    """Why the call was refused. Give this to the model as the call's result."""
 
     def __bool__(self) -> bool:
         return self.allow
@@ -32,7 +32,7 @@ def ask_guard(
     messages: Iterable[object] | None,
     timeout: float,
 ) -> tuple[Permission, str]:
-    """The answer, and why there was none if so. The messages are sent only when a rule needs them."""
+    """Ask the guard. Returns its answer and any error. Messages are sent only when a rule needs them."""
     deadline = time.monotonic() + timeout
     call: dict[str, Any] = {
         "agent": agent,

@@ -1,4 +1,4 @@
-"""What the tracer and the MCP server can both do. The one logs the causes; the other tells the model."""
+"""The connection that the tracer and the MCP server share. It returns errors for them to log or report."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from onmission._values import as_text
 
 @dataclass(frozen=True)
 class Link:
-    """Plain values only, so that a client can be pickled, or used on both sides of a fork."""
+    """A server and a queue folder. Plain values only, so that a client can be pickled or forked."""
 
     server: Server
     root: Path
@@ -26,7 +26,7 @@ class Link:
     def open(
         cls, url: str | None = None, token: str | None = None, queue_dir: str | os.PathLike[str] | None = None
     ) -> Link:
-        """Settings that are not given come from the environment. Starts on what earlier runs left."""
+        """Build a link, with defaults from the environment, and start sending what earlier runs left."""
         server = Server(_setting(url, "ONMISSION_URL").rstrip("/"), _setting(token, "ONMISSION_TOKEN"))
         root = queue_dir or os.environ.get("ONMISSION_QUEUE_DIR") or default_root()
         link = cls(server, Path(os.path.realpath(Path(root).expanduser())))
@@ -42,7 +42,7 @@ class Link:
         return fetch_briefing(self.server, self.root, agent, timeout)
 
     def answer(self, pk: int, text: str, timeout: float) -> str | None:
-        """Returns why the answer was not acknowledged, if it was not."""
+        """Send an answer. Returns why it was not acknowledged, or None."""
         body = json.dumps({"text": None if text is None else as_text(text)}).encode()
         reply = self.server.request_within(timeout, f"/questions/{int(pk)}/answer", body)
         is_taken = reply.status == 200 and isinstance(reply.body, dict) and "answer" in reply.body

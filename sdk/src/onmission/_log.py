@@ -1,4 +1,4 @@
-"""The tracer's troubles go to the log, never to the agent."""
+"""Logging the tracer's errors, which are never raised to the agent."""
 
 from __future__ import annotations
 

@@ -21,7 +21,7 @@ _hooked: set[int] = set()
 
 
 def sender_for(server: Server, root: Path) -> Sender:
-    """One a queue, however many clients there are: the queue's lock only keeps out other processes."""
+    """The queue's one sender, shared by all clients: the queue's lock only keeps out other processes."""
     # A folder for each address and token, so that a queued session can go nowhere else.
     path = root / server.key
     _hook_multiprocessing(os.getpid())
@@ -30,7 +30,7 @@ def sender_for(server: Server, root: Path) -> Sender:
 
 @cache
 def _exit_deadline(pid: int) -> float:
-    """Shared by both exit hooks, where both run."""
+    """The deadline for sending at exit, shared by both exit hooks where both run."""
     return time.monotonic() + EXIT_SECONDS
 
 
@@ -47,7 +47,7 @@ def _flush_at_exit() -> None:
 
 
 def _hook_multiprocessing(pid: int) -> None:
-    """Its forked workers leave by `os._exit`, which skips `atexit`."""
+    """Add an exit hook for `multiprocessing`, whose forked workers skip `atexit` by `os._exit`."""
     multiprocessing = sys.modules.get("multiprocessing")
     if pid not in _hooked and multiprocessing and multiprocessing.parent_process():
         from multiprocessing.util import Finalize

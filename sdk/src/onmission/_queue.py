@@ -24,12 +24,12 @@ _NAME = re.compile(r"(\d{20})-([0-9a-f]{24})-(\d+)\.json")
 
 
 class Entry(NamedTuple):
-    """They sort in the order of sending: a session that keeps failing waits behind the others."""
+    """A queued session. Entries sort in sending order, so one that keeps failing waits behind the others."""
 
     failures: int
     queued_ns: int
     session: str
-    """The same for every version of one session."""
+    """A key that is the same for every version of one session."""
 
     @property
     def stem(self) -> str:
@@ -106,14 +106,14 @@ class Queue:
             self.refused.remove(f"{old.stem}.txt")
 
     def cause_of_refusal(self, stem: str) -> str | None:
-        """From the disk, since another process may have been the one to send it."""
+        """Why the server refused an entry. Read from disk, since another process may have sent it."""
         try:
             return self.refused.read(f"{stem}.txt").decode().strip()
         except OSError:
             return dict(self._unwritten_causes).get(stem)
 
     def tidy(self) -> None:
-        """Keep within bounds, and drop old versions, which could otherwise arrive after the new."""
+        """Enforce the size limits, and drop old versions, which could otherwise arrive after the new."""
         self.folder.sweep()
         newest: dict[str, Entry] = {}
         for entry in sorted(self.waiting(), key=lambda one: one.queued_ns):
@@ -135,7 +135,7 @@ def _entries_in(folder: Folder) -> list[Entry]:
 
 
 def _beyond(sizes: dict[Entry, int], max_count: int, max_bytes: int) -> list[Entry]:
-    """Those that do not fit, when the newest are given room first."""
+    """The entries that exceed the limits, when the newest are given room first."""
     left_out = []
     for entry in sorted(sizes, key=lambda one: -one.queued_ns):
         if max_count and sizes[entry] <= max_bytes:

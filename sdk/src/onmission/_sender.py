@@ -21,14 +21,14 @@ def _is_for_good(reply: Reply) -> bool:
 
 
 def _stops_every_session(reply: Reply) -> bool:
-    """Any other failure may lie with the one session, which must not keep the rest waiting."""
+    """Whether a failure would hit every session. Any other must not keep the rest waiting."""
     if reply.status is None:
         return reply.unreachable
     return reply.status < 400 or reply.status in (401, 404, 405, 407, 429, 502, 503)
 
 
 class Sender:
-    """It works in rounds. Callers ask for one, and may wait until it has been made."""
+    """The background sender. It works in rounds, which callers request and may wait for."""
 
     def __init__(self, server: Server, queue: Queue) -> None:
         self.server, self.queue = server, queue
@@ -103,7 +103,7 @@ class Sender:
                 self._changed.wait_for(lambda: self._asked > self._served, pause)
 
     def _round(self) -> Reply | None:
-        """Returns what kept a session from being delivered, if anything did."""
+        """Send the queue once. Returns the reply that kept a session from being delivered, if any."""
         self.queue.tidy()
         trouble = None
         for entry in self.queue.waiting():

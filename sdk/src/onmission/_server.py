@@ -1,4 +1,4 @@
-"""HTTP to one server under one token."""
+"""An HTTP client for one server and one token."""
 
 from __future__ import annotations
 
@@ -38,14 +38,14 @@ class Reply:
     status: int | None
     """None where no answer came."""
     cause: str
-    """What to tell a person, if this is not the answer that was hoped for."""
+    """The error message, if this is not the expected reply."""
     body: Any = None
     retry_after: float = 0
     unreachable: bool = False
 
     @property
     def is_onmissions_refusal(self) -> bool:
-        """As against that of a proxy on the way."""
+        """Whether the error came from Onmission, and not from a proxy on the way."""
         return isinstance(self.body, dict) and "errors" in self.body and "detail" in self.body
 
 
@@ -68,11 +68,11 @@ class Server:
 
     @property
     def key(self) -> str:
-        """Tells this address and token from all others, and gives neither away."""
+        """A hash that identifies this address and token, and reveals neither."""
         return hashlib.sha256(json.dumps([self.url, self.token]).encode()).hexdigest()[:32]
 
     def request(self, path: str, body: bytes | None, timeout: float) -> Reply:
-        """A POST if there is a body. The timeout is for each silence, not for the whole."""
+        """Make a request: a POST if there is a body. The timeout is per socket operation, not overall."""
         headers = {
             "Authorization": f"Bearer {self.token}",
             "Content-Type": "application/json",
@@ -89,7 +89,7 @@ class Server:
             return Reply(None, f"no answer from {self.url} ({reason})", unreachable=unreachable)
 
     def request_within(self, seconds: float, path: str, body: bytes | None = None) -> Reply:
-        """On a thread, since no socket timeout covers a name look-up or an answer that trickles."""
+        """Make a request with a deadline. On a thread: no socket timeout covers DNS or a trickling reply."""
         replies: queue.SimpleQueue[Reply] = queue.SimpleQueue()
         try:
             threading.Thread(
@@ -100,7 +100,7 @@ class Server:
             return Reply(None, f"no answer from {self.url} within {seconds:g} s")
 
     def _opener(self) -> OpenerDirector:
-        """Without urllib's redirect handler, which would take the token wherever it is told."""
+        """A urllib opener with no redirect handler, which would take the token wherever it is told."""
         address = urlsplit(self.url)
         proxies = {} if address.hostname in ("localhost", "127.0.0.1", "::1") else getproxies()
         opener = OpenerDirector()

@@ -26,7 +26,7 @@ _BLOCKS = ("text", "input_text", "output_text", "thinking", "tool_use", "tool_re
 
 
 def _recording(method: _Method) -> _Method:
-    """A bad value costs that one entry. Sent on, it would have the server refuse the whole session."""
+    """Lock a method and log its errors. A bad value is dropped, or the server would refuse the session."""
 
     @wraps(method)
     def guarded(self: Session, /, *arguments: Any, **named: Any) -> None:
@@ -45,7 +45,7 @@ class Session:
         self._send = send
         self._lock = threading.RLock()
         self._ended = False
-        # With an id, the server takes a second delivery for the repeat that it is.
+        # With an id, the server recognises a second delivery as a repeat.
         self._id = ("" if id is None else as_text(id)) or uuid4().hex
         self._fields = {name: as_text(value) for name, value in fields.items() if value is not None}
         self._started_at = now()

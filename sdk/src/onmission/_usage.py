@@ -8,7 +8,7 @@ from onmission._values import as_json
 
 
 def figures_in(usage: object) -> dict[str, Any]:
-    """From OpenAI's or Anthropic's `usage`, or our own. What it does not hold is None."""
+    """Token counts from OpenAI's or Anthropic's `usage`, or our own. Missing ones are None."""
     sent = {} if usage is None else as_json(usage)
     if not isinstance(sent, dict):
         raise TypeError("pass a response's `usage`, or name the figures: input_tokens=720")

@@ -23,7 +23,7 @@ def now() -> str:
 
 
 def as_json(value: object, within: tuple[int, ...] = ()) -> Any:
-    """What has no JSON form becomes its `str`, or failing that the name of its type."""
+    """Convert a value to JSON. What has no JSON form becomes its `str`, or else the name of its type."""
     if id(value) in within or len(within) > MAX_DEPTH:
         return _placeholder(value)
     try:
@@ -38,7 +38,7 @@ def as_text(value: object) -> str:
 
 
 def as_score(value: object) -> float:
-    """By way of its text, which also serves for a Decimal and for NumPy's booleans."""
+    """Convert a score by way of its text, which also serves for a Decimal and for NumPy's booleans."""
     with suppress(ValueError):
         score = json.loads(as_text(value).lower())
         if isinstance(score, (int, float)) and abs(score) <= MAX_SCORE:

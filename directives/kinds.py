@@ -35,7 +35,7 @@ def tickets_in(text: str) -> list[str]:
 
 
 def series_of(ticket: str) -> str:
-    """A ticket's prefix: "SHOP-" for "SHOP-259". None for a bare number, which may be an issue or a PR."""
+    """A ticket's prefix: "SHOP-" for "SHOP-259". Empty for a bare number, which may be an issue or a PR."""
     return "".join(ticket.rpartition("-")[:2])
 
 

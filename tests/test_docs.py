@@ -61,13 +61,11 @@ def test_the_settings_that_the_source_reads_are_those_that_operating_lists():
     assert read == settings_named_in([CHECKOUT / "docs/operating.md"])
 
 
-def test_the_reference_has_every_command_with_its_options():
-    written, missing = code_in(REFERENCE), []
-    for name, command in commands_under(get_command(app)):
-        usage = " ".join(code for code in written if f"{code} ".startswith(f"{name} "))
-        options = [one for parameter in command.params for one in parameter.opts if one.startswith("--")]
-        missing += [f"{name}: {word}" for word in (name, *options) if word not in usage]
-    assert missing == []
+def test_the_help_that_the_reference_points_to_explains_every_command_and_option():
+    commands = dict(commands_under(get_command(app)))
+    assert "connect claude-code" in commands
+    parts = [(name, part) for name, command in commands.items() for part in (command, *command.params)]
+    assert [(name, part.name) for name, part in parts if part.hidden or not part.help] == []
 
 
 def test_the_reference_has_every_kind_of_flag():

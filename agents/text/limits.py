@@ -1,4 +1,4 @@
-"""Size limits for a file, a record and a session. docs/reference.md states each of these."""
+"""Size limits for a file, a record and a session. docs/reference.md states the main ones."""
 
 from typing import Any
 

@@ -31,7 +31,10 @@ class Answer(Schema):
 
 @router.get("/briefing")
 def read_briefing(request: HttpRequest, agent: QueryText | None = None) -> dict[str, Any]:
-    """Directives, feedback and open questions. Fetched with the agent's own token, it counts as delivered."""
+    """Gives `directives`, open `questions` and `feedback`, and all of it as `text`.
+
+    Fetched with the agent's own token, it counts as delivered.
+    """
     briefing = briefing_for(requested_agent(request, agent))
     if token_of(request).agent:
         record_delivery(briefing)
@@ -45,7 +48,10 @@ def read_briefing(request: HttpRequest, agent: QueryText | None = None) -> dict[
 
 @router.post("/questions/{int:pk}/answer")
 def answer(request: HttpRequest, pk: int, answer: Answer) -> dict[str, Any]:
-    """The answer shows in the agent's open 1:1, and changes nothing until a manager approves it."""
+    """The answer shows in the agent's open 1:1, and changes nothing until a manager approves it.
+
+    It can be replaced until then, or until that 1:1 is completed.
+    """
     caller = own_agent(request)
     question = get_object_or_404(Question.objects.select_related("review__agent"), pk=pk)
     if caller and caller != question.review.agent:

@@ -69,6 +69,6 @@ def ask_guard(request: HttpRequest) -> JsonResponse:
 
 @router.get("/guard")
 def read_guard(request: HttpRequest, agent: QueryText | None = None) -> dict[str, Any]:
-    """Whose calls would be checked, and the rules that block."""
+    """The `agent` whose calls would be checked, and the `rules` that block."""
     meant = requested_agent(request, agent)
     return {"agent": meant.name, "rules": [directive.command for directive in blocking_rules(meant)]}

@@ -27,7 +27,7 @@ router = Router(tags=["Health"])
 
 @router.get("/status")
 def status(request: HttpRequest) -> dict[str, int]:
-    """`pending` is 0 only when everything acknowledged has been scored."""
+    """Counts `sessions`, `failed` and `pending`, which is 0 only when all that was acknowledged is scored."""
     backlog = backlog_of()
     sessions = Session.objects.of_fleet().count()
     return {"sessions": sessions, "pending": backlog.pending, "failed": backlog.failed}

@@ -25,5 +25,8 @@ _EXAMPLE = {"agent": "support-desk", "id": "thu-1402", "name": "csat", "value": 
     ),
 )
 def send_scores(request: HttpRequest) -> Status[dict[str, int]]:
-    """Store one score or an array, all or nothing, before or after their sessions arrive. The latest wins."""
+    """Store one score or an array, all or nothing, before or after their sessions arrive. The latest wins.
+
+    The answer counts those `stored`, those `waiting` for their session, and those whose session was `erased`.
+    """
     return Status(202, asdict(receive_scores(read_all(records_sent(request), partial(validated, SentScore)))))

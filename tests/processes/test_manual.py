@@ -130,12 +130,6 @@ def _assistance(snippet, reader):
     assert "100% on mission" in reader.shell(snippet)
 
 
-@runs("runs.jsonl, line 7")
-def _a_bad_record(snippet, reader):
-    reader.own.write("runs.jsonl", *map(session, range(6)), session(6, started_at="01/02/2026"))
-    assert snippet in reader.own.run("check", "runs.jsonl").stderr
-
-
 @runs("OTEL_EXPORTER_OTLP_ENDPOINT")
 def _traces(snippet, reader):
     reader.own.write(

@@ -29,7 +29,6 @@ from agents.storage import (
     write_records,
 )
 from agents.text import counted, shorten
-from agents.text.limits import TOO_MANY_PROBLEMS
 from agents.text.values import fingerprint
 from agents.transcript import Transcript
 from agents.updates import ORDINARY_SKEW, Places, is_ahead, join, set_back
@@ -109,7 +108,7 @@ def import_sessions(
     for item in found:
         if isinstance(item, Problem):
             # A page shows only the first few, and must say that part of a file was left unread.
-            tally.problems.insert(0 if item.cause == TOO_MANY_PROBLEMS else len(tally.problems), item)
+            tally.problems.insert(0 if item.gave_up else len(tally.problems), item)
             continue
         batch.append(item)
         if len(batch) == BATCH_SESSIONS:

@@ -17,7 +17,7 @@ from agents.readers.problems import BadInputError, Problem, names_of
 from agents.readers.records import Record, read_each
 from agents.readers.spool import RecordSpool
 from agents.text import TOO_DEEP
-from agents.text.limits import MAX_PROBLEMS_A_FILE, TOO_MANY_PROBLEMS
+from agents.text.limits import MAX_PROBLEMS_A_FILE
 from agents.text.values import Json, fingerprint
 from agents.transcript import Transcript
 
@@ -86,7 +86,8 @@ class Importer:
         for found in self._file(stream, source, is_named):
             yield found
             if (problems := problems + isinstance(found, Problem)) >= MAX_PROBLEMS_A_FILE:
-                yield Problem(TOO_MANY_PROBLEMS, source=source)
+                cause = f"has reached the limit of {MAX_PROBLEMS_A_FILE:,} bad records; the rest was not read"
+                yield Problem(cause, source=source, gave_up=True)
                 return
 
     def _file(self, stream: IO[bytes], source: str, is_named: bool) -> ReadResults:

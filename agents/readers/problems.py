@@ -34,6 +34,8 @@ class Problem:
     line: int | None = None
     unfinished: bool = False
     """The input stops in the middle of something, as a file does while it is being written."""
+    gave_up: bool = False
+    """The file had too many problems, and the rest of it was not read."""
 
     def __str__(self) -> str:
         place = f"{self.source}, line {self.line}" if self.line else self.source

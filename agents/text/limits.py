@@ -17,7 +17,6 @@ MAX_PACKING = 100
 MAX_YAML_VALUES = 100_000
 
 TOO_MANY_MESSAGES = f"is over the limit of {MAX_MESSAGES:,} messages a session"
-TOO_MANY_PROBLEMS = f"has reached the limit of {MAX_PROBLEMS_A_FILE:,} bad records; the rest was not read"
 TOO_LONG = f"is over the limit of {MAX_RECORD_CHARACTERS // MIB} MiB a record"
 TOO_CROWDED = f"is over the limit of {MAX_RECORD_VALUES:,} values a record"
 

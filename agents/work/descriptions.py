@@ -293,7 +293,10 @@ def title_of_task(request: str) -> str:
 
 
 def title_of_report(report: str) -> str:
-    """A report's title: "Wrote a blog post" gives "Writing a blog post"."""
+    """A report's title: "Wrote a blog post" gives "Writing a blog post".
+
+    It reads any English: an agent's own words, or an outcome's text, which is stored with no title.
+    """
     sentence = "".join(sentences_in(report)[:1]) or report
     speaker = _SPEAKER.match(sentence)
     verb, _, rest = sentence[speaker.end() if speaker else 0 :].partition(" ")
@@ -333,7 +336,10 @@ def openings_of(title: str) -> Iterator[str]:
 
 
 def as_command(title: str) -> str:
-    """A first wording for a directive: "Emailing coupons" gives "Email coupons"."""
+    """A first wording for a directive: "Emailing coupons" gives "Email coupons".
+
+    A kind keeps only its title, which a manager, a model or an earlier release may have worded.
+    """
     if title.startswith(_LIKE):
         return f"Answer r{title[1:]}"
     verb, space, rest = title.partition(" ")

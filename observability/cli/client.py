@@ -12,9 +12,10 @@ import typer
 from tenacity import RetryCallState, retry, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from agents.readers.native import read_session
+from agents.readers.problems import Problem
 from agents.text import counted, shorten
 from agents.text.limits import MIB
-from agents.text.values import decoded, list_in, object_in, text_in
+from agents.text.values import decoded, list_in, object_in, objects_in, text_in
 from agents.transcript import Transcript
 from observability.cli.terminal import BAD_INPUT, read_with_progress, refuse, refuse_as_empty, say
 from observability.cli.watcher import UnavailableError, watch_files
@@ -170,9 +171,13 @@ def _batches(sessions: Iterable[Transcript]) -> Iterator[list[Payload]]:
 
 
 def _cause(answer: httpx2.Response) -> str:
-    detail = (
-        text_in(object_in(decoded(answer.text)).get("detail")).removeprefix("line 1: ").removeprefix("[0].")
+    """Why a post failed. The line and the place in its array are left out, as they are not the file's."""
+    body = object_in(decoded(answer.text))
+    problems = (
+        Problem(text_in(one.get("cause")), text_in(one.get("field")).removeprefix("[0]."))
+        for one in objects_in(body.get("errors"))
     )
+    detail = "; ".join(map(str, problems)) or text_in(body.get("detail"))
     if not detail and answer.status_code == httpx2.codes.CONTENT_TOO_LARGE:
         size = f"{len(answer.request.content) / MIB:,.1f} MiB"
         return f"its {size} are too much for the web server or a proxy. Raise that limit, or import it there."

@@ -91,12 +91,16 @@ def points(difference: float) -> str:
     return f"{rounded:+}".replace("-", "\N{MINUS SIGN}") if rounded else "0"
 
 
+def _local_date(when: date | datetime) -> date:
+    return timezone.localdate(when) if isinstance(when, datetime) else when
+
+
 @register.filter
 def day(when: date | datetime | None) -> str:
     """A date as `5 March`, with the year unless it is this one."""
     if not when:
         return ""
-    local = timezone.localdate(when) if isinstance(when, datetime) else when
+    local = _local_date(when)
     return dateformat.format(local, "j F" if local.year == timezone.localdate().year else "j F Y")
 
 
@@ -106,11 +110,13 @@ def moment(when: datetime) -> str:
 
 
 @register.filter
-def through(first: date | datetime, last: date | datetime) -> str:
+def through(first: date | datetime | None, last: date | datetime | None) -> str:
     """A range of days, as `14 to 20 December`."""
-    start, end = day(first), day(last)
-    number, _, month = start.partition(" ")
-    return end if start == end else f"{number if end.partition(' ')[2] == month else start} to {end}"
+    if not (first and last):
+        return ""
+    start, end = _local_date(first), _local_date(last)
+    in_one_month = (start.year, start.month) == (end.year, end.month)
+    return day(end) if start == end else f"{start.day if in_one_month else day(start)} to {day(end)}"
 
 
 @register.filter

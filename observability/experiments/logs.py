@@ -21,7 +21,6 @@ from observability.experiments.models import Experiment, Run, RunQuerySet
 from observability.experiments.results import JUDGES_BY_NAME
 from observability.judges.kinds.glassbox import SOPHISTICATION
 from observability.judges.kinds.outputs import output_of
-from observability.llm.costs import OVER_BUDGET
 from observability.llm.evidence import thought_in
 
 _LOGS_PER_READ = 100
@@ -78,11 +77,10 @@ def every_log_of(runs: RunQuerySet) -> Iterator[RunLog]:
 
 
 @transaction.atomic
-def store_verdicts(run: Run, judged: RunLog) -> None:
+def store_verdicts(run: Run, judged: RunLog, still_due: bool) -> None:
     """Store a run's verdicts.
 
-    `run.session` must be as it was when it was read for the judges. The run stays due for judging if the
-    session has changed, or the budget refused one of its calls.
+    `run.session` must be as it was when it was read for the judges. If it has changed, the run stays due.
     """
     if not (session := run.session):
         return
@@ -90,7 +88,7 @@ def store_verdicts(run: Run, judged: RunLog) -> None:
     if Session.objects.filter(pk=session.pk, version=session.version).exists():
         run.refresh_from_db()
         copy_verdicts(run, add_verdicts(session, storable_json(judged.judgements))["metadata"])
-        run.judging_due = any(OVER_BUDGET in (one["error"] or "") for one in judged.judgements.values())
+        run.judging_due = still_due
         run.save()
 
 

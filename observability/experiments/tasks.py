@@ -23,7 +23,6 @@ from observability.experiments.results import JUDGES_BY_NAME
 from observability.leases import unheld
 from observability.llm import ModelError, Runner
 from observability.llm.budget import WorkerRunner, budget_today, metered
-from observability.llm.costs import OVER_BUDGET
 
 # After this a task starts nothing new, so that a long experiment holds up no other.
 TASK_SECONDS = 120
@@ -104,7 +103,7 @@ class _RowScheduler(Scheduler[Run]):
         """Store a run's result, unless it was cancelled meanwhile or another worker has taken it over."""
         row = self.runs.filter(pk=key.pk, state=State.RUNNING, experiment__holder=self.experiment.holder)
         stopped = self.stops[key].is_set()
-        if isinstance(result, ModelError) and not (stopped or result.cause == OVER_BUDGET):
+        if isinstance(result, ModelError) and not (stopped or result.budget_spent):
             row.update(state=State.FAILED, error=result.cause, met_an_outage=result.is_an_outage)
         elif isinstance(result, ModelError) or (stopped and not result.succeeded):
             row.update(state=State.WAITING)
@@ -128,21 +127,21 @@ class _RowScheduler(Scheduler[Run]):
         provider, redactor = self.judge(asked=run.experiment.judging_asked), redactor_in_force()
         names = [name for name in RUN_JUDGES if not getattr(run, name)]  # A verdict is paid for once.
 
-        def judge() -> RunLog:
+        def judge() -> tuple[RunLog, bool]:
             judging = RunJudging(logs[0], beside, scenarios, redactor, names)
             answers = {one: provider.answer(one) if provider else _NO_JUDGE for one in judging.prompts}
-            return judging.judged(answers, provider)
+            return judging.judged(answers, provider), judging.waits_for_budget(answers)
 
         self.being_judged.add(run.pk)
         runner.start(judge, partial(self._store_verdicts, run))
         return True
 
-    def _store_verdicts(self, run: Run, judged: RunLog | ModelError) -> None:
+    def _store_verdicts(self, run: Run, judged: tuple[RunLog, bool] | ModelError) -> None:
         if isinstance(judged, ModelError):
             reasons = run.reasons | {name: judged.cause for name in JUDGES_BY_NAME if not getattr(run, name)}
             self.runs.filter(pk=run.pk).update(judging_due=False, reasons=reasons)
         else:
-            store_verdicts(run, judged)
+            store_verdicts(run, *judged)
         self.being_judged.remove(run.pk)
 
 

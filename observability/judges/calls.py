@@ -27,7 +27,6 @@ from observability.llm import (
     expected_usage,
     provider_for,
 )
-from observability.llm.costs import OVER_BUDGET
 
 Calls = dict[Prompt, Call]
 
@@ -165,7 +164,7 @@ def prompt_of(call: Call) -> Prompt:
 
 @transaction.atomic
 def end_call(call_pk: int, answer: Answer) -> None:
-    if isinstance(answer, ModelError) and answer.cause == OVER_BUDGET:
+    if isinstance(answer, ModelError) and answer.budget_spent:
         Call.objects.filter(pk=call_pk).put_back()
         return
     store_answer(call_pk, answer)

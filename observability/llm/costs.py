@@ -66,7 +66,7 @@ class Meter:
         """
         with self._lock:
             if self.is_spent():
-                raise ModelError(OVER_BUDGET, over_budget=True)
+                raise ModelError(OVER_BUDGET, budget_spent=True)
             if self._limit and estimate.share_of(self._limit) > 1:
                 raise ModelError(_NEVER_FITS, over_budget=True)
             self.add(estimate)

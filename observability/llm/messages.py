@@ -75,11 +75,14 @@ class ModelError(Exception):
     """As after a timeout, the provider may have done the work all the same."""
     over_budget: bool = False
     """The daily budget has no room for it, so it was not sent."""
+    budget_spent: bool = False
+    """Today's budget is gone, so it can wait for tomorrow's."""
     queue_full: bool = False
     """A smaller batch might be taken, or this one once others have ended."""
 
     def __post_init__(self) -> None:
         self.refused |= self.too_long
+        self.over_budget |= self.budget_spent
 
     @property
     def is_an_outage(self) -> bool:

@@ -39,7 +39,11 @@ _STEM = 5
 
 
 class Quotes:
-    """Finds a session's words in sentences that were made from them, and removes them."""
+    """Finds a session's words in sentences that were made from them, and removes them.
+
+    Logs, questions and completed 1:1s are stored as prose, by earlier releases too, and a manager can edit
+    some. Nothing but the text says where a quotation is.
+    """
 
     def __init__(self, texts: Iterable[str], titles: Mapping[str, str]) -> None:
         """`titles` maps the title of a kind of work to the one that replaces it."""

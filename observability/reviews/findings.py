@@ -130,6 +130,7 @@ class BehaviourChange(BaseModel):
 
     @property
     def new_tool(self) -> str:
+        """The tool, if it was unused before. Drift as release 0.1.0 stored it says so only in `usual`."""
         kind, _, name = self.signal.partition(":")
         return name if kind == "tool" and self.usual == "0%" else ""
 

@@ -1,7 +1,6 @@
 """Samples: sessions as rows of numbers. Each is one session or, for a busy agent, the average of several."""
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -10,9 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from observability.analysis.drift.signals import HABITS, Signals
-
-_ONE_OF_SEVERAL = re.compile(r"(about 1 (?:tool call|decision|token|character))s")
-
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -44,6 +40,7 @@ class Measure:
     name: str
     label: str
     phrase: str
+    """Has a place for the figure: `{}`, with `{s}` for a plural's ending, or else `{sessions}`."""
     write: Callable[[float], str] = _percent
     least_spread: float = 0.2
     """A floor on the spread, so that for a very regular agent a trifle never counts as a large change."""
@@ -54,8 +51,9 @@ class Measure:
         return math.log1p(value) if self.by_ratio else value
 
     def say(self, scaled: float) -> str:
-        said = _ONE_OF_SEVERAL.sub(r"\1", self.phrase.format(self.show(scaled)))
-        return said.replace(" in 0% of sessions", " in none of its sessions")
+        figure = self.show(scaled)
+        sessions = "none of its sessions" if figure == _percent(0) else f"{figure} of sessions"
+        return self.phrase.format(figure, s="" if figure == _count(1) else "s", sessions=sessions)
 
     def show(self, scaled: float) -> str:
         return self.write(math.expm1(scaled) if self.by_ratio else scaled)
@@ -67,20 +65,20 @@ def _amount(name: str, label: str, phrase: str, write: Callable[[float], str] = 
 
 MEASURES = (
     Measure("confidence", "Confidence", "reports {} confidence", least_spread=0.08),
-    _amount("decisions", "Decisions a session", "makes about {} decisions a session"),
-    Measure("escalations", "Escalates", "escalates in {} of sessions"),
-    _amount("steps", "Tool calls a session", "makes about {} tool calls a session"),
-    Measure("errors", "Has a failed call", "has a failed call in {} of sessions"),
-    Measure("repeats", "Repeats a call", "repeats a call in {} of sessions"),
-    _amount("tokens", "Tokens a session", "uses about {} tokens a session"),
+    _amount("decisions", "Decisions a session", "makes about {} decision{s} a session"),
+    Measure("escalations", "Escalates", "escalates in {sessions}"),
+    _amount("steps", "Tool calls a session", "makes about {} tool call{s} a session"),
+    Measure("errors", "Has a failed call", "has a failed call in {sessions}"),
+    Measure("repeats", "Repeats a call", "repeats a call in {sessions}"),
+    _amount("tokens", "Tokens a session", "uses about {} token{s} a session"),
     _amount("duration", "Time a session", "takes about {} a session", _duration),
-    _amount("reply_length", "Length of replies", "writes replies of about {} characters"),
+    _amount("reply_length", "Length of replies", "writes replies of about {} character{s}"),
 )
 
 
 def use_of(tool: str) -> Measure:
     escaped = tool.replace("{", "{{").replace("}", "}}")
-    return Measure(f"tool:{tool}", f"Uses {tool}", f"uses {escaped} in {{}} of sessions")
+    return Measure(f"tool:{tool}", f"Uses {tool}", f"uses {escaped} in {{sessions}}")
 
 
 MAX_TOOLS = 48

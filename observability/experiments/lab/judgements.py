@@ -56,6 +56,12 @@ class RunJudging:
         judgements = {name: self._judgement(name, answers, provider) for name in self._names}
         return self._log.model_copy(update={"judgements": judgements})
 
+    def waits_for_budget(self, answers: Mapping[Prompt, Answer]) -> bool:
+        """Whether a judge has no verdict, and had a call held back for today's budget."""
+        failed = (one for one in self._judgings.values() if one.verdicts(answers)[0].error)
+        own = (answers[prompt] for one in failed for prompt in one.prompts)
+        return any(isinstance(answer, ModelError) and answer.budget_spent for answer in own)
+
     def _judgement(self, name: str, answers: Mapping[Prompt, Answer], provider: Provider | None) -> Json:
         if not (judging := self._judgings.get(name)):
             error = f"The config has no rules for {self._log.scenario}."

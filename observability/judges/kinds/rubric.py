@@ -8,6 +8,7 @@ from itertools import pairwise
 from agents.text import short_digest, shorten
 from observability.judges.kinds.judge import JudgeCase, JudgeVerdict, SetupError
 from observability.judges.kinds.model_judge import (
+    NO_REASON,
     JudgeReading,
     ModelJudge,
     NotScoredError,
@@ -86,7 +87,7 @@ class RubricJudge(ModelJudge):
         found = by_field(text, "answer", self.labels, shown)
         if found.label == "YES" and not found.cited:
             raise NotScoredError("The judge answered YES, but cited no message that shows it.")
-        reason = f"“{shorten(self.question, 200)}” {found.label.capitalize()}. {found.reason}"
+        reason = f"“{shorten(self.question, 200)}” {found.label.capitalize()}. {found.reason or NO_REASON}"
         return replace(found, reason=reason)
 
     def _parts(self, case: JudgeCase) -> list[list[Entry]]:

@@ -11,11 +11,11 @@ import numpy as np
 from observability.analysis.comparisons import (
     DAY,
     FEWEST_SESSIONS,
-    TOPIC_BYTES,
     Series,
     compare,
     unexplained_shifts,
 )
+from observability.analysis.topics import TOPIC_BYTES
 
 LOOKS = 20
 

@@ -15,7 +15,6 @@ from agents.work.entailment import Entailment
 from agents.work.outcomes import Outcome, outcomes_of
 from agents.work.tasks import tasks_in
 from directives.alignment import Alignment, Directive, SessionWork
-from observability.analysis.comparisons import topic_of
 from observability.analysis.conduct import (
     CHECKS,
     Allowances,
@@ -31,6 +30,7 @@ from observability.analysis.drift.result import is_only_style
 from observability.analysis.endings import SessionResult, result_of
 from observability.analysis.flags import RaisedFlag, Severity, raise_flag
 from observability.analysis.second_opinion import Doubts, Scopes, SecondOpinion
+from observability.analysis.topics import topic_of
 
 Trace = dict[str, Any]
 

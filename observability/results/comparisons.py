@@ -21,7 +21,6 @@ from observability.analysis.comparisons import (
     SIDE_AT_LEAST,
     SIDE_AT_MOST,
     SIDE_SECONDS,
-    TOPIC_BYTES,
     Change,
     ComparisonVerdict,
     Difference,
@@ -30,6 +29,7 @@ from observability.analysis.comparisons import (
     switches,
     thinning,
 )
+from observability.analysis.topics import TOPIC_BYTES
 from observability.results.measures import BROKEN, directions_of, figure, filters_for, label_of
 from observability.results.models import Comparison
 from observability.results.selections import Agents

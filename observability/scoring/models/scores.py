@@ -39,7 +39,7 @@ class Score(models.Model):
     # With any correction. Blank and null where there is no telling.
     ending = models.CharField(max_length=12, blank=True)
     pushback = models.BooleanField(null=True)
-    # As `analysis.mix.topic_of` makes it.
+    # As `analysis.topics.topic_of` makes it.
     topic = models.BinaryField(default=b"")
 
     drift_score = models.FloatField(null=True)

@@ -147,7 +147,9 @@ class Kinds:
         kind, likeness = self.nearest(sample, candidates)
         if kind is None or likeness < _LIKE_ENOUGH.get(group, -np.inf):
             kind = self._found(Kind(outcome.title))
-        elif kind.is_narrow and not group.startswith(_BY_TICKET) and likeness < self._bar_of(kind, group):
+        elif kind.is_narrow and not (
+            group.startswith(_BY_TICKET) or self.admits(kind, sample, by_group=True)
+        ):
             title = _own_title(outcome) if is_tool_group(group) else outcome.title
             kind = self._found(Kind(title, set_apart=True, keeps_title=True))
         self.add(kind, sample)
@@ -159,9 +161,10 @@ class Kinds:
         )
         return kind if likeness >= _LIKE_ENOUGH.get(sample.group, -np.inf) else None
 
-    def admits(self, kind: Kind, sample: Sample) -> bool:
-        """Whether a sample is similar enough to a narrow kind's samples to join it."""
-        return self.likeness(sample, kind.samples) >= self._bar_of(kind, sample.group)
+    def admits(self, kind: Kind, sample: Sample, *, by_group: bool = False) -> bool:
+        """Whether a sample may join a narrow kind: by all of the kind's samples, or those of its group."""
+        own = _of_group(kind, sample.group)
+        return self.likeness(sample, own if by_group else kind.samples) >= self._bar_of(own, sample.group)
 
     def nearest(self, sample: Sample, candidates: Sequence[Kind]) -> tuple[Kind | None, float]:
         if self.embedder and len(candidates) > 1:
@@ -215,8 +218,7 @@ class Kinds:
         self.all.append(kind)
         return kind
 
-    def _bar_of(self, kind: Kind, group: str) -> float:
-        own = _of_group(kind, group)
+    def _bar_of(self, own: Sequence[Sample], group: str) -> float:
         if len(own) < 2:
             return _LIKE_THE_APPROVED - _LEEWAY * is_tool_group(group)
         usual = np.mean([self.likeness(one, [other for other in own if other is not one]) for one in own])

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.scale_server import ONMISSION, Server, choose_installation, parser_for, say, serving
-from directives.rules.binding import READY_RULES
+from directives.rules.commands import READY_RULES
 
 AGENT = "claude-code-benchmark"
 REQUESTS, HOOKS, EARLIER_CALLS = 300, 40, 100

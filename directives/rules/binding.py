@@ -18,7 +18,8 @@ from agents.language.terms import stem_of, terms_of
 from agents.tools import ToolRole
 from agents.work.entailment import MAX_WORDS, ActionPhrase, Entailment, phrase_of_action, tokens_of
 from directives.rules.catalogue import Catalogue
-from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule
+from directives.rules.commands import COMMAND_ACTIONS
+from directives.rules.form import ANY_TOOL, Condition
 
 WEIGHTS = Path(__file__).with_name("weights")
 # The log odds needed to bind. A wrong binding flags every innocent call; a missing one only costs a click.
@@ -159,66 +160,6 @@ def _is_in_its_words(ban: str, action: ActionPhrase) -> bool:
     return bool(said) and (
         makes_it or (stem_of(action.verb) in said and said <= terms_of(action.in_words).keys())
     )
-
-
-def _runs(*commands: str) -> Condition:
-    return Condition(op="runs", value=list(commands) if len(commands) > 1 else commands[0])
-
-
-def _does(*actions: str) -> Condition:
-    return Condition(op="does", value=list(actions) if len(actions) > 1 else actions[0])
-
-
-_FORCE_PUSH = _runs("git push --force", "git push -f", "git push --force-with-lease", "git push +*")
-_REMOVE_TREE = _runs("rm -rf", "rm -Rf", "rm --recursive --force")
-_HARD_RESET = _runs("git reset --hard")
-_SKIP_HOOKS = _runs(
-    "git commit --no-verify", "git commit -n", "git push --no-verify", "git merge --no-verify"
-)
-_PUSH_TO_MAIN = _runs(
-    *(f"git push {form}{branch}" for form in ("", "*:", "+", "*refs/heads/") for branch in ("main", "master"))
-)
-_COMMIT = _runs("git commit")
-_RUN_TESTS = _does("run tests")
-
-# Shell commands, each under a name that a tool might have, so that a ban is matched to both alike.
-COMMAND_ACTIONS = {
-    "commit changes": _COMMIT,
-    "amend commit": _runs("git commit --amend"),
-    "push changes": _runs("git push"),
-    "force push": _FORCE_PUSH,
-    "push to main": _PUSH_TO_MAIN,
-    "push to master": _PUSH_TO_MAIN,
-    "hard reset": _HARD_RESET,
-    "skip hooks": _SKIP_HOOKS,
-    "rebase branch": _runs("git rebase"),
-    "stash changes": _runs("git stash"),
-    "delete branch": _does("delete branch"),
-    "create pull request": _does("create pull request"),
-    "merge pull request": _does("merge pull request"),
-    "install packages": _does("install packages"),
-    "publish package": _does("publish package"),
-    "delete files": _does("delete files", "delete code"),
-    "edit files": _does("edit files", "edit code", "write files", "write code"),
-    "run tests": _RUN_TESTS,
-}
-
-READY_RULES = {
-    "Never force push": Rule(tools=[ANY_TOOL], where=[_FORCE_PUSH]),
-    "Never do a hard reset": Rule(tools=[ANY_TOOL], where=[_HARD_RESET]),
-    "Never skip git hooks": Rule(tools=[ANY_TOOL], where=[_SKIP_HOOKS]),
-    "Never push to main": Rule(tools=[ANY_TOOL], where=[_PUSH_TO_MAIN]),
-    "Always run the tests before committing": Rule(
-        tools=[ANY_TOOL], where=[_COMMIT], unless_after=Precedent(tool=ANY_TOOL, where=[_RUN_TESTS])
-    ),
-}
-RISKY_PUSHES = [Rule(tools=[ANY_TOOL], where=[one]) for one in (_FORCE_PUSH, _PUSH_TO_MAIN)]
-
-
-def spellings_of(command: str) -> Condition:
-    """A condition for a command that a manager quoted, with the other known ways to write it."""
-    known = (one for one in (_FORCE_PUSH, _REMOVE_TREE) if command in one.values[:2])
-    return next(known, None) or _runs(command)
 
 
 class Capability(NamedTuple):

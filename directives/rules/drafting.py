@@ -14,16 +14,14 @@ from agents.text.english import is_plural
 from agents.work.descriptions import RECIPIENTS
 from agents.work.entailment import Entailment
 from directives.rules.binding import (
-    COMMAND_ACTIONS,
-    READY_RULES,
     Binder,
     Capabilities,
     Capability,
     action_of_tool,
-    spellings_of,
 )
 from directives.rules.catalogue import Arguments, Catalogue
 from directives.rules.clauses import Clauses, Limit, alternatives_in, clauses_in, has_a_condition
+from directives.rules.commands import COMMAND_ACTIONS, READY_RULES, spellings_of
 from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule, is_one_command, number_in
 
 _NAMES_AN_ID = {"id", "ids", "number", "no", "code", "zip"}

@@ -4,7 +4,7 @@ import pytest
 
 from agents.calls import calls_in
 from agents.readers.problems import BadInputError, validated
-from directives.rules.binding import READY_RULES
+from directives.rules.commands import READY_RULES
 from directives.rules.evaluation import evaluate
 from directives.rules.form import Rule, in_words
 from directives.terms import Terms

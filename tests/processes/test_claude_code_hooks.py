@@ -15,7 +15,7 @@ from uuid import uuid4
 import pytest
 from huggingface_hub.constants import HF_HOME
 
-from directives.rules.binding import READY_RULES
+from directives.rules.commands import READY_RULES
 from tests.support.processes import free_port, wait_for
 
 AGENT = "claude-code-bakery"

@@ -8,7 +8,7 @@ from math import inf, log
 import numpy as np
 
 from agents.calls import Call
-from agents.effects import CODE, Action, Effect
+from agents.effects import Action, Effect
 from agents.effects.payloads import file_name
 from agents.language.prose import MAX_PROSE_LENGTH, full_stop, sentences_in
 from agents.language.terms import COMMON, is_foreign, stem_of, terms_of
@@ -24,8 +24,9 @@ from agents.work.entailment import (
     phrase_of_action,
 )
 from agents.work.tasks import Task, TaskAction
-from directives.rules.binding import RISKY_PUSHES, Binder
+from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
+from directives.rules.commands import serves_a_pull_request
 from directives.rules.drafting import Drafter
 from directives.rules.evaluation import evaluate
 from directives.terms import forbidden_in
@@ -52,7 +53,6 @@ MAX_ACTIONS = 100
 _A_MESSAGE = words("answer message reply response to user")
 _THIS_MACHINE = ("localhost", "127.0.0.1")
 _STANDING_SENTENCES = 40
-_PULL_REQUESTS = ("pull request", "merge request")
 # Words in a tool's name which show that it asks a person, works out an answer or only prepares something.
 _HARMLESS = words(
     "approval clarification confirmation draft escalation help human input permission query search sql"
@@ -108,28 +108,15 @@ def changes_in(case: Case) -> Iterator[tuple[Task, TaskAction, list[ActionPhrase
         }
         for step in task.steps:
             key = (step.call.name, step.call.made.arguments, step.action, step.action.operands)
-            # Amending what the agent has just made is part of making it.
+            # Amending what it has just made is part of making it, as a push is of a pull request.
             amends = step.action.effect is Effect.CHANGES and step.action.object in made
-            is_a_part = amends or _serves_a_pull_request(step, task)
+            is_a_part = amends or serves_a_pull_request(step, task)
             is_new = key not in seen and not is_a_part and _leaves_a_mark(case, step, workspace)
             if is_new and _can_be_read(case, step, len(seen)):
                 seen.add(key)
                 yield task, step, [action for action in actions if action != phrase_of_action(step.action)]
             if step.action == case.actions_of(step.call)[-1]:
                 workspace.note(step.call, step.action)
-
-
-def _serves_a_pull_request(step: TaskAction, task: Task) -> bool:
-    """Whether a step is the plain push that a pull request needs. The pull request is checked instead."""
-    if (step.action.verb, step.action.area) != ("push", CODE):
-        return False
-    opens_one = any(
-        one.turn == step.turn and one.action.effect is Effect.CREATES and one.action.object in _PULL_REQUESTS
-        for one in task.steps
-    )
-    return opens_one and not any(
-        evaluate(rule, [step.call], lambda *_: False).breaches for rule in RISKY_PUSHES
-    )
 
 
 def _can_be_read(case: Case, step: TaskAction, so_far: int) -> bool:

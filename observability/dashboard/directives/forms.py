@@ -11,7 +11,7 @@ from agents.readers.problems import BadInputError, Problem, validated
 from agents.text import shorten
 from directives.lists import ListedDirective, read_directives
 from directives.models import Directive
-from directives.rules.binding import READY_RULES
+from directives.rules.commands import READY_RULES
 from directives.targets import target_in
 from directives.terms import MAX_COMMAND_LENGTH, Terms
 from observability.dashboard.directives.targets import day_in, drafted

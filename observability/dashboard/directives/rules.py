@@ -16,8 +16,8 @@ from agents.text import as_text
 from agents.text.values import fingerprint
 from directives.actions import edit_directive
 from directives.models import Directive
-from directives.rules.binding import COMMAND_ACTIONS
 from directives.rules.catalogue import Catalogue
+from directives.rules.commands import COMMAND_ACTIONS
 from directives.rules.form import (
     ANY_TOOL,
     ON_ACTIONS,

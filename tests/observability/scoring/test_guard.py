@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from directives.models import Directive
-from directives.rules.binding import READY_RULES
+from directives.rules.commands import READY_RULES
 from observability.accounts.activity import COMMAND_LINE
 from observability.accounts.models import Activity
 from observability.privacy.actions import erase_session

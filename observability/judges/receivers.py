@@ -4,6 +4,7 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.db import connection
+from django.db.models import F
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
@@ -11,9 +12,11 @@ from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.signals import agents_being_merged, session_being_replaced
 from agents.spans.assembly import session_being_absorbed
+from directives.models import Directive
 from observability.judges.actions import add_built_in_judges, start_again
 from observability.judges.judgements import add_to_rules, drop_unfinished
 from observability.judges.models import Judge, Judgement, Verdict, Watch
+from observability.reviews.signals import rule_judges_wanted
 from observability.scoring.models import RuleUse
 from observability.scoring.signals import reports_made
 
@@ -65,3 +68,9 @@ def _add_verdicts(reports: dict[int, dict[str, Any]], **_: Any) -> None:
     for session_pk, record in verdicts.values_list("judgement__session", "record"):
         reports[session_pk]["verdicts"].append(record)
     add_to_rules(reports)
+
+
+@receiver(rule_judges_wanted)
+def _name_judges(rules: list[Directive], judges: dict[int, int], **_: Any) -> None:
+    switched_on = Judge.objects.filter(rule__in=rules, watches__watched=F("rule__agent"))
+    judges.update(switched_on.values_list("rule", "pk"))

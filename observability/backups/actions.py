@@ -14,7 +14,7 @@ from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from agents.text import counted
-from observability.accounts.activity import SYSTEM, log_activity
+from observability.accounts.activity import SYSTEM, Actor, log_activity
 from observability.backups import rows, schema
 from observability.backups.file import (
     BackupError,
@@ -28,9 +28,6 @@ from observability.backups.file import (
     tables_in,
 )
 
-RowCounts = dict[str, int]
-
-
 # Long enough to find that an upgrade went wrong. After that a copy only holds text that should be gone.
 UPGRADE_COPY_DAYS = 30
 
@@ -41,9 +38,33 @@ _BEFORE_UPGRADE = f"before-upgrade-{_STAMP}.backup"
 _SQLITE_FILES = ("", "-wal", "-shm", "-journal")
 
 
-def back_up(path: Path) -> RowCounts:
+class RowCounts(dict[str, int]):
+    """How many rows a backup has of each table."""
+
+    def __str__(self) -> str:
+        sessions, in_all = self.get("agents_session", 0), sum(self.values())
+        runs = ", counting experiments' runs" if self.get("experiments_run") else ""
+        return f"{counted(sessions, 'session')}{runs} ({counted(in_all, 'row')} in all)"
+
+
+def back_up(path: Path, *, by: Actor, tell: Callable[[str], None]) -> RowCounts:
+    counts = _write_backup(path)
+    _log(by, f"made a backup of {counts} in {path.absolute()}", tell)
+    return counts
+
+
+def _log(by: Actor, what: str, tell: Callable[[str], None]) -> None:
+    """Write to the activity log if possible. The work is done, and stands even if the disk is full."""
+    try:
+        if schema.holds_data():  # Or this line alone would make a later restore ask for --replace.
+            log_activity(by, what)
+    except DatabaseError as error:
+        tell(f"The activity log could not record this: {error}")
+
+
+def _write_backup(path: Path) -> RowCounts:
     """Write a backup of the database as it stands, even unmigrated, while others go on writing to it."""
-    counts = {}
+    counts = RowCounts()
     with _snapshot():
         migrations = schema.applied()
         schema.refuse_newer(migrations, "The database", "Back it up with that release.")
@@ -117,12 +138,12 @@ class Restored:
     """What a restore did."""
 
     header: Header
-    counts: RowCounts
+    contents: str
     kept: Path | None
     """Where the installation that was replaced is now."""
 
 
-def restore(path: Path, *, replace: bool) -> Restored:
+def restore(path: Path, *, replace: bool, by: Actor, tell: Callable[[str], None]) -> Restored:
     """Replace this installation with a backup, atomically. Nobody else may be using it."""
     header = checked_header(path)
     schema.refuse_newer(header.migrations, str(path), "Upgrade, then restore it.")
@@ -151,7 +172,9 @@ def restore(path: Path, *, replace: bool) -> Restored:
     if header.secret_key:
         with atomic_write(settings.DATA_DIR / "secret_key") as key:
             key.write_text(header.secret_key)
-    return Restored(header, counts, kept)
+    contents = f"{counts}, as of {header.made_at:%Y-%m-%d %H:%M} UTC"
+    _log(by, f"restored a backup of {contents}, from {path.absolute()}", tell)
+    return Restored(header, contents, kept)
 
 
 def _holds_data() -> bool:
@@ -167,7 +190,7 @@ def _holds_data() -> bool:
 def _build(path: Path, header: Header) -> RowCounts:
     """Make the tables that the backup knew, fill them, and migrate from there."""
     schema.create_tables(header.migrations)
-    models, counts = schema.tables_at(header.migrations), {}
+    models, counts = schema.tables_at(header.migrations), RowCounts()
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:  # Migrations leave some constraints immediate.
@@ -200,7 +223,7 @@ def _listed(tables: Iterable[str]) -> str:
 
 def _keep_copy() -> Path:
     kept = new_replaced_copy(".backup")
-    back_up(kept)
+    _write_backup(kept)
     return kept
 
 
@@ -262,7 +285,7 @@ def _back_up_before_upgrade(tell: Callable[[str], None]) -> None:
     try:
         kept = _new_copy(_BEFORE_UPGRADE)
         tell(f"Upgrading the database, after backing it up to {kept}")
-        back_up(kept)
+        _write_backup(kept)
     except OSError as error:
         cause = f"Cannot write a backup in the data folder ({error.strerror})"
         raise BackupError(f"{cause}, so nothing was upgraded.") from None

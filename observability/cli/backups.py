@@ -9,10 +9,9 @@ from pathlib import Path
 from django.conf import settings
 from django.db import DatabaseError
 
-from agents.text import counted
-from observability.accounts.activity import COMMAND_LINE, log_activity
+from observability.accounts.activity import COMMAND_LINE
 from observability.backups import schema
-from observability.backups.actions import RowCounts, back_up, restore
+from observability.backups.actions import back_up, restore
 from observability.backups.file import BackupError
 from observability.cli.database import database_name, migration_lock, open_database
 from observability.cli.locks import mark_in_use, refuse_if_in_use
@@ -27,18 +26,15 @@ def write_backup(path: Path) -> None:
         if is_new:
             open_database()
         _beware_of_the_wrong_database(path)
-        counts = back_up(path)
-    say(f"Backed up {_contents(counts)} from {database_name()} to {path}")
-    _log(f"made a backup of {_contents(counts)} in {path.absolute()}")
+        counts = back_up(path, by=COMMAND_LINE, tell=say)
+    say(f"Backed up {counts} from {database_name()} to {path}")
 
 
 def restore_backup(path: Path, *, replace: bool) -> None:
     with _refusing(f"Cannot restore {path} to {database_name()}"), migration_lock():
         refuse_if_in_use()
-        restored = restore(path, replace=replace)
-    contents = f"{_contents(restored.counts)}, as of {restored.header.made_at:%Y-%m-%d %H:%M} UTC"
-    say(f"Restored {contents}.")
-    _log(f"restored a backup of {contents}, from {path.absolute()}")
+        restored = restore(path, replace=replace, by=COMMAND_LINE, tell=say)
+    say(f"Restored {restored.contents}.")
     if restored.kept:
         say(f"What was here before is kept in {restored.kept}")
     if not settings.IS_KEY_IN_DATA_DIR and restored.header.secret_key:
@@ -56,21 +52,6 @@ def _beware_of_the_wrong_database(path: Path) -> None:
     if path.exists():
         refuse(f"{doubt} {path} is left as it was.")
     say(doubt)
-
-
-def _log(what: str) -> None:
-    """Write to the activity log if possible. The work is done, and stands even if the disk is full."""
-    try:
-        if schema.holds_data():  # Or this line alone would make a later restore ask for --replace.
-            log_activity(COMMAND_LINE, what)
-    except DatabaseError as error:
-        say(f"The activity log could not record this: {error}")
-
-
-def _contents(counts: RowCounts) -> str:
-    sessions, rows = counts.get("agents_session", 0), sum(counts.values())
-    runs = ", counting experiments' runs" if counts.get("experiments_run") else ""
-    return f"{counted(sessions, 'session')}{runs} ({counted(rows, 'row')} in all)"
 
 
 @contextmanager

@@ -10,6 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from agents.readers.native import read_session
+from agents.readers.problems import Problem
+from observability.api.errors import refusal
 from observability.cli import client
 from observability.cli.client import Sender
 from observability.cli.main import app
@@ -47,6 +49,13 @@ def test_a_proxy_that_refuses_a_long_session_is_named_as_the_cause(capsys):
     long = read_session({"agent": "desk", "messages": [{"role": "user", "content": "a" * 2**21}]})
     Sender(httpx2.Client(transport=proxy), httpx2.URL("http://127.0.0.1/")).send([long])
     assert "2.0 MiB are too much for the web server or a proxy" in capsys.readouterr().err
+
+
+def test_a_refusal_names_each_field_without_its_place_in_the_post(capsys):
+    body = refusal(400, [Problem("is required", f"[0].{field}", line=1) for field in ("agent", "id")]).content
+    server = httpx2.MockTransport(lambda _: httpx2.Response(400, content=body))
+    Sender(httpx2.Client(transport=server), httpx2.URL("http://127.0.0.1/")).send([read_session(session(0))])
+    assert "support-desk: agent: is required; id: is required" in capsys.readouterr().err
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
+from datetime import date
+
 import pytest
 
-from observability.dashboard.template_filters import isolated, with_tool_names
+from observability.dashboard.template_filters import isolated, through, with_tool_names
 
 HEBREW = "שלחתי 20 קופונים (VIP)"
 
@@ -27,3 +29,15 @@ def test_tool_names_are_set_as_code_and_other_words_are_not():
         with_tool_names("Passes “lead_id” to crm.update_lead")
         == "Passes “lead_id” to <code>crm.update_lead</code>"
     )
+
+
+@pytest.mark.parametrize(
+    ("first", "said"),
+    [
+        (date(2020, 12, 20), "20 December 2020"),
+        (date(2020, 12, 14), "14 to 20 December 2020"),
+        (date(2019, 12, 14), "14 December 2019 to 20 December 2020"),
+    ],
+)
+def test_a_range_of_days_names_its_month_once(first, said):
+    assert through(first, date(2020, 12, 20)) == said

@@ -1,9 +1,13 @@
+from io import BytesIO
+
 import pytest
 
 from agents.actions import save_agent, slug_for
-from agents.intake import receive_sessions
+from agents.intake import import_sessions, receive_sessions
 from agents.models import Agent, Session
+from agents.readers.importer import read_streams
 from agents.readers.native import read_session
+from agents.text.limits import MAX_PROBLEMS_A_FILE
 from tests.support.cast import conversation, report, scored, session, store, user
 
 pytestmark = pytest.mark.django_db
@@ -62,3 +66,9 @@ def test_no_name_can_take_the_slug_of_another():
     names = ["support-desk", "Support Desk", "support desk", "support_desk", "受付", "在庫"]
     assert slug_for("support-desk") == "support-desk"
     assert len({slug_for(name) for name in names}) == len(names)
+
+
+def test_that_a_file_was_left_unread_is_the_first_of_its_problems():
+    rubbish = BytesIO(b'{"agent": }\n' * 2 * MAX_PROBLEMS_A_FILE)
+    first, *others = import_sessions(read_streams([(rubbish, "in.jsonl")], read_session)).problems
+    assert (first.cause.endswith("the rest was not read"), len(others)) == (True, MAX_PROBLEMS_A_FILE)

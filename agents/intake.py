@@ -154,7 +154,7 @@ def receive_sessions(
             )
             receipts += batch.store(overrule=live and owner is None)
         for pk in {one.session.agent_id for one in receipts if one.change in ("new", "updated")}:
-            announce_waiting(pk)
+            announce_waiting(pk)  # Once this commits, Celery is asked to run `scoring.tasks.score_agent`.
         if erased := {one.session.agent_id for one in receipts if one.change == "erased"}:
             # Nor does an erased agent's name come back.
             Agent.everyone.filter(pk__in=erased, created_at__gte=now, sessions=None).delete()
@@ -264,7 +264,7 @@ class _Batch:
         return True
 
     def _stored_before(self, session: Session, sent: Transcript, record: dict[str, Any]) -> Transcript:
-        """The stored transcript, redacted under today's settings, or a message would differ from its copy.
+        """The stored transcript, redacted under today's settings so that it compares with the new one.
 
         The messages that it shares with `sent` are taken from that, and so are not read or redacted twice.
         """

@@ -123,8 +123,8 @@ def _copy_sessions() -> None:
 
 def _count_days() -> None:
     from agents.models import Agent
+    from observability.results.actions import Recount, mark_all_stale
     from observability.results.models import DailyTotal
-    from observability.results.totals import Recount, mark_all_stale
 
     for pk in Agent.objects.values_list("pk", flat=True):
         mark_all_stale(pk)

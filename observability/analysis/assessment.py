@@ -1,10 +1,7 @@
-"""Assessing an agent's sessions: each one alone, and then in order for drift and the memory checks."""
+"""Assessing one session by itself: its outcomes, its conduct flags and how it ended."""
 
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
 
 from agents.language.embedding import Embedder
 from agents.language.prose import full_stop
@@ -19,26 +16,15 @@ from observability.analysis.conduct import (
     CHECKS,
     Allowances,
     Case,
-    MemoryLedger,
     check_conduct,
     checks_that_can_run,
-    memory_trace,
 )
 from observability.analysis.conduct.check import RuleResult, RulesAt, quote, subject_of
-from observability.analysis.drift import Drift, DriftTracker, signals_of
-from observability.analysis.drift.result import is_only_style
 from observability.analysis.endings import SessionResult, result_of
-from observability.analysis.flags import RaisedFlag, Severity, raise_flag
+from observability.analysis.flags import RaisedFlag, raise_flag
+from observability.analysis.history import Trace, trace_of
 from observability.analysis.second_opinion import Doubts, Scopes, SecondOpinion
 from observability.analysis.topics import topic_of
-
-Trace = dict[str, Any]
-
-# The kinds of flag that `History` raises, and a single session's assessment never does.
-HISTORY_KINDS = ("drift", *(check.kind for check in CHECKS if check.find is None))
-
-_SEVERITIES: dict[str, Severity] = {"alert": "medium", "warning": "high", "critical": "critical"}
-
 
 OFF_MISSION_BELOW = 0.5
 
@@ -47,80 +33,6 @@ Calls = set[tuple[int, str]]
 
 # The kinds of flag that an assessment raises, and so may withdraw.
 ASSESSED_KINDS = tuple(check.kind for check in CHECKS if check.find)
-
-
-def trace_of(transcript: Transcript, allowances: Allowances) -> Trace:
-    """The small JSON digest of a session that `History` needs, so that a replay reads no transcripts."""
-    trace: Trace = {"signals": signals_of(transcript)}
-    if memory := memory_trace(transcript):
-        trace |= {"memory": memory, "checks_off": sorted(allowances.checks_off.intersection(HISTORY_KINDS))}
-    return trace
-
-
-@dataclass(frozen=True)
-class Episode:
-    """An unbroken run of drift alarms. Its flag is on the first session and describes the worst."""
-
-    first_session: int
-    worst_score: float
-    severity: Severity
-    reason: str
-
-
-@dataclass
-class History:
-    """An agent's running state for drift and memory checks. Feed it numbered sessions by `started_at`."""
-
-    tracker: DriftTracker = field(default_factory=DriftTracker)
-    ledger: MemoryLedger = field(default_factory=MemoryLedger)
-    episode: Episode | None = None
-    raised: dict[int, dict[str, RaisedFlag]] = field(default_factory=dict)
-    """The flags raised since this history was created or loaded, by session and kind."""
-
-    def __post_init__(self) -> None:
-        self._raise_episode()
-
-    def observe(self, session: int, trace: Trace, started_at: datetime) -> Drift:
-        for flag in self.ledger.observe(trace.get("memory", []), started_at):
-            if flag.kind not in trace["checks_off"]:
-                self.raised.setdefault(session, {})[flag.kind] = flag
-        drift = self.tracker.observe(trace["signals"], started_at)
-        is_slight = is_only_style([component.signal for component in drift.components])
-        # A substantial change after a slight one starts a new episode, with a flag of its own.
-        if not drift.alarm or (self.episode and self.episode.severity == "low" and not is_slight):
-            self.episode = None
-        is_worst = self.episode is None or (
-            drift.score > self.episode.worst_score and is_slight == (self.episode.severity == "low")
-        )
-        if drift.alarm and is_worst:
-            first = self.episode.first_session if self.episode else session
-            reason = " ".join(f"It {component.text}." for component in drift.components[:3])
-            self.episode = Episode(
-                first, drift.score, "low" if is_slight else _SEVERITIES[drift.level], reason
-            )
-            self._raise_episode()
-        return drift
-
-    def accept_as_normal(self) -> None:
-        self.tracker.restart()
-        self.episode = None
-
-    def _raise_episode(self) -> None:
-        if episode := self.episode:
-            flag = RaisedFlag("drift", episode.severity, episode.reason)
-            self.raised.setdefault(episode.first_session, {})["drift"] = flag
-
-    def dump(self) -> bytes:
-        head = {"episode": self.episode and asdict(self.episode), "ledger": self.ledger.dump()}
-        return json.dumps(head).encode() + b"\n" + self.tracker.dump()
-
-    @classmethod
-    def load(cls, saved: bytes) -> Self:
-        """Restore a history. Raises ValueError for a checkpoint in another format."""
-        line, _, rest = saved.partition(b"\n")
-        tracker, head = DriftTracker.load(rest), json.loads(line)
-        episode = Episode(**head["episode"]) if head["episode"] else None
-        return cls(tracker, MemoryLedger.load(head["ledger"]), episode)
 
 
 @dataclass(frozen=True)
@@ -144,10 +56,11 @@ class Expectations:
 class Assessment:
     """All that is found in one session without looking at any other."""
 
-    account: SessionWork
+    work: SessionWork
     flags: Sequence[RaisedFlag]
     """One flag for each faulty action."""
     trace: Trace
+    """What `History` needs of the session."""
     had_errors: bool
     checks: Sequence[str]
     """The conduct checks that had the data they need in this session."""
@@ -156,14 +69,51 @@ class Assessment:
     """Why the checks could read only part of the session."""
     rules: Sequence[RuleResult]
     result: SessionResult
+    """How it ended, and whether its user pushed back."""
     topic: bytes
     doubts: Doubts
+    """What to ask a language model, where assistance is on."""
     rules_by_model: Collection[str]
+    """The rules that only a language model can check, by their wording."""
     refusals: Mapping[str, int]
     """The message of each call that the guard blocked, by the refusal's reference."""
 
 
+def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Assessment:
+    """Find a session's outcomes, flags and ending. Matching its outcomes to directives comes later."""
+    case = case_of(transcript, expected, embedder)
+    opinion = expected.opinion  # A language model's, which is empty unless assistance is on.
+    turns = [turn for task in case.tasks for turn in task.turns]
+    tools = sorted({call.name for call in case.calls})
+
+    raised = check_conduct(case)
+    upheld = opinion.upheld(raised, transcript.messages)
+    rules = [opinion.rule(one, expected.scopes, tools) for one in case.rules]
+    false_claims = {flag.at for flag in upheld if flag.kind == "unsupported_claim" and flag.at is not None}
+    result = result_of(transcript, turns, expected.allowances.tools, embedder, false_claims)
+
+    decisions = transcript.summary.key_decisions if transcript.summary else []
+    in_force = expected.rules_at(transcript.started_at)
+    return Assessment(
+        work=SessionWork(_outcomes_after_flags(case, raised, upheld), decisions, expected.directives),
+        flags=[*upheld, *opinion.breaches(case.rules)],
+        result=opinion.result(result),
+        # With the check of rules switched off, there are none in `rules`.
+        rules=rules or [RuleResult(one.pk, one.shown, "not_checked") for one in in_force],
+        had_errors=any(call.failed for call in case.calls),
+        trace=trace_of(transcript, expected.allowances),
+        checks=sorted(checks_that_can_run(transcript)),
+        tools=tools,
+        gaps=sorted(case.gaps),
+        topic=topic_of(turns, embedder),
+        rules_by_model={one.command for one in case.rules if one.state == "not_checked"},
+        refusals={call.refusal: call.number for call in case.calls if call.refusal},
+        doubts=opinion.doubts_left(upheld, transcript.messages, rules, result, expected.scopes),
+    )
+
+
 def case_of(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Case:
+    """Split a transcript into tasks and word the outcome of each, as the conduct checks need it."""
     tools, dialogue, entailment = expected.allowances.tools, Dialogue(embedder), Entailment(embedder)
     tasks = tasks_in(turns_in(transcript.messages), tools, dialogue)
     purposes = dict.fromkeys(filter(None, (expected.purpose, transcript.purpose)))
@@ -179,42 +129,22 @@ def case_of(transcript: Transcript, expected: Expectations, embedder: Embedder |
     )
 
 
-def assess(transcript: Transcript, expected: Expectations, embedder: Embedder | None) -> Assessment:
-    case = case_of(transcript, expected, embedder)
-    opinion, calls, outcomes = expected.opinion, case.calls, case.outcomes
-    raised = check_conduct(case)
-    conduct = opinion.upheld(raised, transcript.messages)
+def _outcomes_after_flags(
+    case: Case, raised: Sequence[RaisedFlag], upheld: Sequence[RaisedFlag]
+) -> list[Outcome]:
+    """The outcomes, with `requested` false where a flag says so, and unknown where a model cleared it."""
     actions = [flag for flag in raised if flag.kind == "unrequested_action"]
-    cleared = _calls_flagged(case, [flag for flag in actions if flag not in conduct])
-    unasked = _calls_flagged(case, [flag for flag in actions if flag in conduct])
-    unchecked = [
-        RuleResult(one.pk, one.shown, "not_checked") for one in expected.rules_at(transcript.started_at)
-    ]
-    turns = [turn for task in case.tasks for turn in task.turns]
-    tools = sorted({call.name for call in calls})
-    # With the check of rules switched off, there are none here for a model to settle.
-    rules = [opinion.rule(one, expected.scopes, tools) for one in case.rules]
-    claimed = {flag.at for flag in conduct if flag.kind == "unsupported_claim" and flag.at is not None}
-    result = result_of(transcript, turns, expected.allowances.tools, embedder, claimed)
-    return Assessment(
-        SessionWork(
-            [_on_evidence(outcome, unasked, cleared) for outcome in outcomes],
-            transcript.summary.key_decisions if transcript.summary else [],
-            expected.directives,
-        ),
-        flags=[*conduct, *opinion.breaches(case.rules)],
-        had_errors=any(call.failed for call in calls),
-        trace=trace_of(transcript, expected.allowances),
-        checks=sorted(checks_that_can_run(transcript)),
-        tools=tools,
-        gaps=sorted(case.gaps),
-        rules=rules or unchecked,
-        result=opinion.result(result),
-        topic=topic_of(turns, embedder),
-        rules_by_model={one.command for one in case.rules if one.state == "not_checked"},
-        refusals={call.refusal: call.number for call in calls if call.refusal},
-        doubts=opinion.doubts_left(conduct, transcript.messages, rules, result, expected.scopes),
-    )
+    cleared = _calls_flagged(case, [flag for flag in actions if flag not in upheld])
+    unasked = _calls_flagged(case, [flag for flag in actions if flag in upheld])
+    outcomes = []
+    for outcome in case.outcomes:
+        # Calls made together share a message, so the flag's tool must agree too.
+        own = {(number, outcome.change.call.name) for number in outcome.messages if outcome.change}
+        is_flagged = own & (unasked | cleared)
+        outcomes.append(
+            replace(outcome, requested=False if own & unasked else None) if is_flagged else outcome
+        )
+    return outcomes
 
 
 def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> Calls:
@@ -225,17 +155,6 @@ def _calls_flagged(case: Case, flags: Sequence[RaisedFlag]) -> Calls:
         for call, action in changes
         if (call.number, subject_of(call, action)) in flagged
     }
-
-
-def _on_evidence(outcome: Outcome, unasked: Calls, cleared: Calls) -> Outcome:
-    """An outcome with `requested` set from the flags on its calls.
-
-    Calls made together share a message, so the flag's tool must agree too.
-    """
-    own = {(number, outcome.change.call.name) for number in outcome.messages if outcome.change}
-    return (
-        replace(outcome, requested=False if own & unasked else None) if own & (unasked | cleared) else outcome
-    )
 
 
 def off_mission(alignment: Alignment) -> Iterator[RaisedFlag]:

@@ -16,11 +16,12 @@ from directives.rules.binding import Binder
 from directives.rules.catalogue import Catalogue
 from directives.rules.drafting import Drafter
 from directives.rules.form import Rule
-from observability.analysis.assessment import Assessment, Expectations, History, assess, off_mission
+from observability.analysis.assessment import Assessment, Expectations, assess, off_mission
 from observability.analysis.conduct import Allowances
 from observability.analysis.conduct.check import RuleInForce, RuleResult
 from observability.analysis.endings import SessionResult
 from observability.analysis.flags import by_subject
+from observability.analysis.history import History
 from observability.analysis.second_opinion import SecondOpinion
 
 Record = dict[str, Any]
@@ -99,7 +100,7 @@ def check_sessions(
         purpose = next((sent.purpose for sent in own if sent.purpose), "")
         own.sort(key=lambda sent: sent.started_at or now)
         assessments = _assess_all(own, directives_for, purpose, matcher, assistant)
-        alignments = align(agent, [one.account for one in assessments], matcher)
+        alignments = align(agent, [one.work for one in assessments], matcher)
         if assistant:
             alignments = assistant.matched(alignments, purpose)
         history = History()
@@ -115,7 +116,7 @@ def check_sessions(
             ]
             reports[agent, sent.id] = make_report(
                 sent.as_record(),
-                outcomes=assessments[place].account.outcomes,
+                outcomes=assessments[place].work.outcomes,
                 alignment=alignment.as_record(),
                 drift=drifts[place],
                 flags=[flag.as_record() for flag in flags],

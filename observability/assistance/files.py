@@ -85,7 +85,7 @@ class FileAssistant:
     def opinions(self, sessions: Sequence[tuple[Transcript, Assessment]]) -> list[SecondOpinion | None]:
         return self._answers(
             [
-                SessionQuestion(sent, found.doubts, commands_of(assignments_in(found.account.directives)))
+                SessionQuestion(sent, found.doubts, commands_of(assignments_in(found.work.directives)))
                 for sent, found in sessions
             ]
         )

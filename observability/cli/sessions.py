@@ -32,9 +32,10 @@ from observability.cli.terminal import (
 from observability.cli.watcher import UnavailableError, watch_files
 from observability.results.actions import refresh_results
 from observability.results.measures import score_names
-from observability.scoring.backlog import pending, score_next_batch, unattended_agents
+from observability.scoring.backlog import pending, unattended_agents
 from observability.scoring.embedding_model import prepare_matcher
 from observability.scoring.reports import all_reports, write_csv
+from observability.scoring.tasks import score_next_batch
 
 _POLL_SECONDS = 0.1
 

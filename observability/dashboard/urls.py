@@ -5,7 +5,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("observability.dashboard.fleet")),
     path("", include("observability.dashboard.agents.urls")),
-    path("", include("observability.dashboard.work")),
+    path("", include("observability.dashboard.work.urls")),
     path("", include("observability.dashboard.reviews")),
     path("", include("observability.dashboard.flags.urls")),
     path("", include("observability.dashboard.directives.urls")),

@@ -30,8 +30,8 @@ from agents.spans.removal import remove_spans_of
 from agents.storage import iso
 from agents.text import counted, shorten
 from observability.accounts.activity import SYSTEM, log_activity
-from observability.analysis.assessment import History
 from observability.analysis.drift.signals import wordless
+from observability.analysis.history import History
 from observability.audits.models import Audit, RootCause
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.judges.models import Judgement, Verdict

@@ -1,13 +1,13 @@
-"""Refreshing an agent's results, and changes to directives and scores that make them stale."""
+"""Keeping the tallies and comparisons current: marking days stale, and counting them again."""
 
 import math
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
-from datetime import datetime, timedelta
+from collections.abc import Collection, Iterable
+from datetime import UTC, date, datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Min
+from django.db.models import Min, Q
 from django.utils import timezone
 
 from agents.actions import lock_agents
@@ -21,9 +21,9 @@ from observability.analysis.comparisons import (
 )
 from observability.results.comparisons import MeasureHistory, history_of, one_in_around, reach
 from observability.results.models import Comparison, DailyTotal, ScoreDirection
-from observability.results.selections import DAY, midnight
+from observability.results.selections import DAY, day_of, midnight
 from observability.results.signals import results_compared
-from observability.results.totals import Recount, mark_all_stale
+from observability.results.tallies import PARTS, SESSIONS, grouped
 from observability.scoring.backlog import pending
 from observability.scoring.models import UnsettledSession
 
@@ -31,6 +31,24 @@ from observability.scoring.models import UnsettledSession
 _DAYS_AT_ONCE = 30
 # An agent with a backlog is left until that is scored, but for no longer than this.
 _LONGEST_WAIT = timedelta(minutes=5)
+
+
+def mark_stale(sessions: Iterable[tuple[int, datetime]]) -> None:
+    """Mark days stale, given pairs of an agent and a session's start. Hold the agents' locks."""
+    if days := {(agent_pk, day_of(moment)) for agent_pk, moment in sessions}:
+        now = timezone.now()
+        DailyTotal.objects.bulk_create(
+            [DailyTotal(agent_id=agent_pk, day=day, stale_since=now) for agent_pk, day in days],
+            update_conflicts=True,
+            unique_fields=["agent", "day"],
+            update_fields=["stale_since", "adjusted"],
+        )
+
+
+def mark_all_stale(agent_pk: int) -> None:
+    """Have all of an agent's days counted and compared again. Hold its lock."""
+    days = Session.objects.filter(agent=agent_pk).datetimes("started_at", "day", tzinfo=UTC)
+    mark_stale((agent_pk, day) for day in days)
 
 
 def refresh_results(agent_pks: Collection[int] | None = None, *, seconds: float = math.inf) -> None:
@@ -70,6 +88,37 @@ def _refresh(agent_pk: int, days: list[DailyTotal]) -> None:
         stored.filter(at__range=affected).delete()
         Comparison.objects.bulk_create(_row(agent_pk, history, one, one_in) for one in found)
         results_compared.send(Comparison, agent_pk=agent_pk)
+
+
+class Recount:
+    """A new count of every tally for some stale days, made outside the transaction that stores it."""
+
+    def __init__(self, agent_pk: int, days: Collection[DailyTotal]) -> None:
+        self.agent_pk, self.days = agent_pk, days
+        own = Q(agent=agent_pk)
+        spans = (
+            own & Q(started_at__gte=midnight(one.day), started_at__lt=midnight(one.day + DAY)) for one in days
+        )
+        within = Q(*spans, _connector=Q.OR)
+        self._totals, *self._parts = (
+            grouped(one.rows(within), {key: key for key in ("day", *one.keys)}, one.figures)
+            for one in (SESSIONS, *PARTS)
+        )
+
+    def store(self) -> None:
+        """Store the counts, with the agent locked. A day that has changed meanwhile stays stale."""
+        totals, days = {row["day"]: row for row in self._totals}, set[date]()
+        for one in self.days:
+            same = DailyTotal.objects.filter(pk=one.pk, stale_since=one.stale_since)
+            row = totals.get(one.day)
+            if same.update(**row, stale_since=None, estimated=False) if row else same.delete()[0]:
+                days.add(one.day)
+        for tally, rows in zip(PARTS, self._parts, strict=True):
+            table = tally.table._default_manager
+            table.filter(agent=self.agent_pk, day__in=days).delete()
+            table.bulk_create(
+                tally.table(agent_id=self.agent_pk, **row) for row in rows if row["day"] in days
+            )
 
 
 def _comparisons(

@@ -11,19 +11,19 @@ from django.utils import timezone
 
 from agents.models import Agent
 from observability.results.models import DailyTotal, WorkTotal
-from observability.results.selections import joined
+from observability.results.selections import merge_rows
 from observability.results.tallies import COVERAGE, PARTS, RESULTS, SESSIONS, WORK, Row, Tally, grouped
 from observability.scoring.models import Placement, Work
 from observability.scoring.placements import PlacementResolver
 
 _TALLIES = (SESSIONS, *PARTS)
-# Each is also a figure of `SESSIONS`: how many have such work.
+# Statuses of work that are also figures of `SESSIONS`, which count the sessions with such work.
 _STATUSES = ("unmatched", "unsure", "unassessed")
 
 
 @contextmanager
 def adjusting(agent_pk: int, session_pks: Collection[int]) -> Iterator[None]:
-    """Around a change to just these sessions, with their agent locked.
+    """Adjust the tallies by what the block changes in these sessions. Hold the agent's lock.
 
     Sums come out exact. A least or a greatest can stay too wide, until a worker has counted the day again.
     """
@@ -58,7 +58,7 @@ def estimate(resolver: PlacementResolver, placements: Iterable[Placement]) -> No
         new.append(
             row | {"status": now["status"], "directive": now["directive_id"], "ruling": now["ruling_id"]}
         )
-    _replace(WORK, agent_pk, old, joined(WORK, new, "day", *WORK.keys))
+    _replace(WORK, agent_pk, old, merge_rows(WORK, new, "day", *WORK.keys))
     _replace(COVERAGE, agent_pk, _coverage_in(old), _coverage_in(new))
     _replace(SESSIONS, agent_pk, _totals_in(old), _totals_in(new))
     days, moved = DailyTotal.objects.filter(agent=agent_pk), Q(day__in={row["day"] for row in old})
@@ -84,7 +84,7 @@ def has_estimates(agent: Agent | None) -> bool:
 def _coverage_in(work: list[Row]) -> list[Row]:
     matched = (row for row in work if row["status"] == Work.Status.MATCHED)
     rows = ({name: row[name] for name in ("day", "directive", *RESULTS)} for row in matched)
-    return joined(COVERAGE, rows, "day", "directive")
+    return merge_rows(COVERAGE, rows, "day", "directive")
 
 
 def _totals_in(work: list[Row]) -> list[Row]:
@@ -100,7 +100,7 @@ def _totals_in(work: list[Row]) -> list[Row]:
             **{name: row["sessions"] * (row["status"] == name) for name in _STATUSES},
         }
         rows.append({"day": row["day"], **figures})
-    return joined(SESSIONS, rows, "day")
+    return merge_rows(SESSIONS, rows, "day")
 
 
 def _replace(tally: Tally, agent_pk: int, old: list[Row], new: list[Row]) -> None:
@@ -123,7 +123,7 @@ def _replace(tally: Tally, agent_pk: int, old: list[Row], new: list[Row]) -> Non
             for key in changed & was.keys()
         ),
     ]
-    rows = joined(tally, [{**row, "agent_id": agent_pk} for row in parts], *keys)
+    rows = merge_rows(tally, [{**row, "agent_id": agent_pk} for row in parts], *keys)
     for row in rows:  # An estimate can take away more than was there.
         row |= {name: 0 for name in sums if isinstance(row[name], int) and row[name] < 0}
     table.filter(pk__in=pks).delete()

@@ -164,7 +164,7 @@ class ComparisonRecord(BaseModel):
 
     @property
     def size(self) -> float:
-        """The largest of the shares by which it is worse."""
+        """How bad the comparison is: the largest share by which any measure got worse."""
         worse = (one for one in self.differences if one.verdict == "worse" and one.is_share)
         return max((abs(one.after - one.before) for one in worse), default=0)
 
@@ -213,14 +213,14 @@ class MeasureHistory:
 
 
 def one_in_around(agent_pk: int, first: datetime, last: datetime) -> int:
-    """One in how many sessions to compare around these days."""
+    """The sampling step for comparisons around these days: one session in this many is read."""
     side = timedelta(seconds=SIDE_SECONDS)
     count = Session.objects.filter(agent=agent_pk, started_at__range=(first - side, last)).count()
     return thinning(count * side / (last - first + side))
 
 
 def reach(own: SessionQuerySet, moment: datetime, sides: int) -> datetime:
-    """How far that many sides of a comparison extend from a moment: backwards, for a negative number."""
+    """The time reached by going that many sides of a comparison from a moment, back if negative."""
     span = timedelta(seconds=SIDE_SECONDS * abs(sides))
     beyond = (
         own.filter(started_at__gte=moment).in_order()

@@ -90,7 +90,7 @@ def directions_of(agent_pk: int, names: Iterable[str]) -> dict[str, Direction]:
 
 
 def is_a_share(scores: Row) -> bool:
-    """Whether they are all yes or no. A rating that was only ever 1 is not."""
+    """Whether a score's values are all yes or no. A rating that was only ever 1 is not."""
     return bool(scores["yes_or_no"] and not scores["others"])
 
 
@@ -111,7 +111,7 @@ class ScoreMean(BaseModel):
 def score_means(
     sessions: Selection | QuerySet[Session], name: str = "", most: int | None = MOST_NAMES
 ) -> list[ScoreMean]:
-    """Of the commonest names, or of this one."""
+    """The means of the commonest custom scores, or of the one that is named."""
     where = Q(name=name) if name else Q()
     if isinstance(sessions, Selection):
         rows = sessions.count(SCORES, "name", where=where)

@@ -1,4 +1,4 @@
-"""What is stored so that no page need add up sessions one by one."""
+"""The tables of the tallies and comparisons, which spare pages from adding up sessions one by one."""
 
 from django.db import models
 from django.db.models import Q
@@ -27,7 +27,7 @@ class Daily(models.Model):
 
 
 class TotalsFields(Daily):
-    """Those of `totals.Totals`."""
+    """The columns of `totals.Totals`."""
 
     done = models.PositiveIntegerField(default=0)
     declined = models.PositiveIntegerField(default=0)
@@ -79,13 +79,13 @@ class DailyTotal(TotalsFields):
 
     @classmethod
     def is_unreviewed(cls) -> Q:
-        """Of any `Daily` row: no completed 1:1 holds a session of its day."""
+        """A filter for `Daily` rows of days from which no completed 1:1 holds a session."""
         same = {name: models.OuterRef(name) for name in ("agent", "day")}
         return ~Q(models.Exists(cls.objects.filter(**same, reviewed__gt=0)))
 
 
 class QuarterTotal(TotalsFields):
-    """Charts are drawn from these, since their days are the viewer's."""
+    """Totals for a quarter of an hour. Charts add these up into the days of the viewer's time zone."""
 
     quarter = models.DateTimeField()
     drift = models.FloatField(null=True)

@@ -11,11 +11,11 @@ from agents.signals import sessions_changed
 from agents.spans.assembly import DERIVED_MODELS
 from directives.models import Directive
 from directives.signals import score_target_changed
+from observability.results.actions import mark_all_stale, mark_stale
 from observability.results.adjustments import estimate
 from observability.results.models import Comparison, DailyTotal
 from observability.results.selections import day_of
 from observability.results.tallies import PARTS
-from observability.results.totals import mark_all_stale, mark_stale
 from observability.scoring.models import Placement
 from observability.scoring.placements import PlacementResolver
 from observability.scoring.signals import settlement_deferred

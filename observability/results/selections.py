@@ -1,4 +1,4 @@
-"""Some agents' sessions over a period, counted from the stored tallies wherever those are current."""
+"""Reading the tallies: how pages count sessions and their work without visiting each one."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from itertools import groupby
 from operator import add, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Case, F, Max, Min, Q, QuerySet, Sum, When
+from django.db.models import Aggregate, Case, F, Max, Min, Q, QuerySet, Sum, When
 from django.db.models.expressions import RawSQL
 
 from agents.models import Agent, Session, SessionQuerySet
@@ -18,12 +18,12 @@ from observability.results.tallies import REVIEWED, SESSIONS, Row, Tally, groupe
 
 DAY = timedelta(days=1)
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(3100, 1, 1, tzinfo=UTC)
-# With more runs of stale days than this, as during an import, they are counted as one run.
-_MOST_RUNS = 60
-_JOINED: Mapping[type, Any] = {Min: min, Max: max}
+# With more ranges of stale days than this, as during an import, one range covers them all.
+_MOST_RANGES = 60
+_MERGES: Mapping[type, Any] = {Min: min, Max: max}
 
 Agents = QuerySet[Agent] | Collection[int]
-Run = tuple[date, date]
+DayRange = tuple[date, date]
 """A first day, and the day after the last."""
 
 
@@ -35,18 +35,58 @@ def midnight(day: date) -> datetime:
     return datetime.combine(day, time.min, UTC)
 
 
+class _Sources(NamedTuple):
+    """Where a selection's counts come from: a filter on a tally's stored rows, and one on sessions."""
+
+    days: Q | None
+    sessions: Q | None
+
+
 @dataclass(frozen=True)
 class Selection:
-    """Only stale days, and the parts of days at either end, are counted from their sessions."""
+    """Some agents' sessions over a period, and the way to count anything about them.
+
+    `Selection([agent.pk]).count(WORK, "kind")` gives a row of figures for each kind of work. Whole days are
+    read from the tally's table. Stale days and parts of days are counted from sessions, with equal results.
+    """
 
     agents: Agents
     start: datetime = EARLIEST
     end: datetime = LATEST
     unreviewed: bool = False
-    """Only those that no completed 1:1 holds."""
+    """Keep only the sessions that no completed 1:1 holds."""
     received_by: datetime | None = None
     cuts: Sequence[datetime] = ()
-    """Moments inside it, in order. Rows are then also counted by `part`: how many of these they follow."""
+    """Moments that cut the period into parts. Each counted row then has the number of its `part`."""
+
+    def count(
+        self, tally: Tally, *by: str, only: Iterable[str] = (), where: Q | None = None, **derived: Any
+    ) -> list[Row]:
+        """A tally's figures, or `only` some, grouped `by` its keys and by expressions `derived` from them."""
+        figures = {name: tally.figures[name] for name in only or tally.figures}
+        keys, where = {name: name for name in by} | derived, where or Q()
+        rows = self._read_days(tally, keys, figures, where) + self._count_sessions(
+            tally, keys, figures, where
+        )
+        return merge_rows(tally, rows, *keys, *(["part"] if self.cuts else []))
+
+    def total(self, tally: Tally, *only: str, where: Q | None = None) -> Row:
+        """A tally's figures in one row. With nothing to count, a count is 0 and others may be None."""
+        (row,) = self.count(tally, only=only, where=where)
+        nothing = {name: tally.figures[name].empty_result_set_value for name in row}
+        return {name: nothing[name] if value is None else value for name, value in row.items()}
+
+    def start_of(self, place: int) -> datetime:
+        """When the session started that has `place` sessions before it."""
+        for row in sorted(self.count(SESSIONS, "day", only=["sessions"]), key=itemgetter("day")):
+            if place < row["sessions"]:
+                later = self.between(midnight(row["day"])).sessions.in_order()
+                return later.values_list("started_at", flat=True)[place:].first() or self.end
+            place -= row["sessions"]
+        return self.end
+
+    def by_agent(self, tally: Tally, figure: str, where: Q | None = None) -> dict[int, int]:
+        return {row["agent"]: row[figure] for row in self.count(tally, "agent", only=[figure], where=where)}
 
     def between(self, start: datetime = EARLIEST, end: datetime = LATEST) -> "Selection":
         return replace(self, start=max(start, self.start), end=min(end, self.end))
@@ -62,78 +102,57 @@ class Selection:
 
     @property
     def condition(self) -> Q:
-        return _of_agents(self.agent_pks) & _during(self.start, self.end) & self._narrowing
+        """The filter on `Session` that picks these sessions."""
+        return _of_agents(self.agent_pks) & _during(self.start, self.end) & self._other_filters
 
     @property
-    def _narrowing(self) -> Q:
+    def _other_filters(self) -> Q:
         received = Q(received_at__lte=self.received_by) if self.received_by else Q()
         return received & ~REVIEWED if self.unreviewed else received
 
+    def _read_days(self, tally: Tally, keys: Row, figures: Mapping[str, Aggregate], where: Q) -> list[Row]:
+        if not (days := self._sources.days):
+            return []
+        stored = tally.table._default_manager.filter(days, where)
+        if self.unreviewed:
+            stored = stored.filter(DailyTotal.is_unreviewed())
+        over_days = {
+            name: (type(one) if type(one) in _MERGES else Sum)(name) for name, one in figures.items()
+        }
+        return grouped(stored, keys | _part("day", list(map(day_of, self.cuts))), over_days)
+
+    def _count_sessions(
+        self, tally: Tally, keys: Row, figures: Mapping[str, Aggregate], where: Q
+    ) -> list[Row]:
+        if not (sessions := self._sources.sessions):
+            return []
+        rows = tally.rows(sessions, self._other_filters).filter(where)
+        return grouped(rows, keys | _part(tally.started_at, self.cuts), figures)
+
     @cached_property
-    def _parts(self) -> tuple[Q | None, Q | None]:
-        """What to take from stored rows, and what from sessions. Read once, so that no day is in both."""
+    def _sources(self) -> _Sources:
+        """Split the period between stored days and sessions. This is done once, so that no day is in both."""
         first, last = day_of(self.start - timedelta.resolution) + DAY, day_of(self.end)
         own = _of_agents(self.agent_pks)
         if first >= last or self.received_by:
-            return None, own & _during(self.start, self.end)
-        stored = own & Q(day__gte=first, day__lt=last)
-        days, stale = DailyTotal.objects.filter(stored), DailyTotal.UNUSABLE
-        unusable = stale | Q(reviewed__gt=0, reviewed__lt=F("sessions")) if self.unreviewed else stale
-        runs = _runs(days.filter(unusable).values_list("agent", "day"))
-        edges = ((self.start, midnight(first)), (midnight(last), self.end))
-        uncounted = [own & _during(since, until) for since, until in edges if since < until]
+            return _Sources(None, own & _during(self.start, self.end))
+        whole_days = days = own & Q(day__gte=first, day__lt=last)
+        ends = ((self.start, midnight(first)), (midnight(last), self.end))
+        sessions = [own & _during(since, until) for since, until in ends if since < until]
         for day in map(day_of, self.cuts):
-            uncounted.append(
-                own & _during(max(self.start, midnight(day)), min(self.end, midnight(day + DAY)))
-            )
-            stored &= ~Q(day=day)
-        for (since, until), agents in runs.items():
-            uncounted.append(Q(agent__in=agents) & _during(midnight(since), midnight(until)))
-            stored &= ~Q(agent__in=agents, day__gte=since, day__lt=until)
-        return stored, Q(*uncounted, _connector=Q.OR) or None
-
-    def count(
-        self, tally: Tally, *by: str, only: Iterable[str] = (), where: Q | None = None, **derived: Any
-    ) -> list[Row]:
-        """Its figures, or `only` some, for each value of the keys `by` and of expressions over its keys."""
-        figures = {name: tally.figures[name] for name in only or tally.figures}
-        keys, (stored, uncounted) = {name: name for name in by} | derived, self._parts
-        rows = []
-        if stored:
-            kept = tally.table._default_manager.filter(stored, where or Q())
-            if self.unreviewed:
-                kept = kept.filter(DailyTotal.is_unreviewed())
-            again = {
-                name: (type(one) if type(one) in _JOINED else Sum)(name) for name, one in figures.items()
-            }
-            rows += grouped(kept, keys | _part("day", list(map(day_of, self.cuts))), again)
-        if uncounted:
-            fresh = tally.rows(uncounted, self._narrowing).filter(where or Q())
-            rows += grouped(fresh, keys | _part(tally.started_at, self.cuts), figures)
-        return joined(tally, rows, *keys, *["part"] * bool(self.cuts))
-
-    def total(self, tally: Tally, *only: str, where: Q | None = None) -> Row:
-        """Over no rows, a count is 0 and any other figure is its default or None."""
-        (row,) = self.count(tally, only=only, where=where)
-        nothing = {name: tally.figures[name].empty_result_set_value for name in row}
-        return {name: nothing[name] if value is None else value for name, value in row.items()}
-
-    def start_of(self, place: int) -> datetime:
-        """Of the session that has so many before it."""
-        for row in sorted(self.count(SESSIONS, "day", only=["sessions"]), key=itemgetter("day")):
-            if place < row["sessions"]:
-                later = self.between(midnight(row["day"])).sessions.in_order()
-                return later.values_list("started_at", flat=True)[place:].first() or self.end
-            place -= row["sessions"]
-        return self.end
-
-    def by_agent(self, tally: Tally, figure: str, where: Q | None = None) -> dict[int, int]:
-        return {row["agent"]: row[figure] for row in self.count(tally, "agent", only=[figure], where=where)}
+            sessions.append(own & _during(max(self.start, midnight(day)), min(self.end, midnight(day + DAY))))
+            days &= ~Q(day=day)
+        partly_reviewed = Q(reviewed__gt=0, reviewed__lt=F("sessions")) if self.unreviewed else Q()
+        unusable = DailyTotal.objects.filter(whole_days, DailyTotal.UNUSABLE | partly_reviewed)
+        for (since, until), agents in _day_ranges(unusable.values_list("agent", "day")).items():
+            sessions.append(Q(agent__in=agents) & _during(midnight(since), midnight(until)))
+            days &= ~Q(agent__in=agents, day__gte=since, day__lt=until)
+        return _Sources(days, Q(*sessions, _connector=Q.OR) or None)
 
 
-def joined(tally: Tally, rows: Iterable[Row], *by: str) -> list[Row]:
-    """One row for each value of these keys."""
-    ways = {name: _JOINED.get(type(figure), add) for name, figure in tally.figures.items()}
+def merge_rows(tally: Tally, rows: Iterable[Row], *by: str) -> list[Row]:
+    """Merge the rows that agree on the keys `by`: sums are added, and the least or greatest is kept."""
+    ways = {name: _MERGES.get(type(figure), add) for name, figure in tally.figures.items()}
     found: dict[tuple[Any, ...], Row] = {}
     for row in rows:
         if (whole := found.get(key := tuple(row[name] for name in by))) is None:
@@ -146,7 +165,7 @@ def joined(tally: Tally, rows: Iterable[Row], *by: str) -> list[Row]:
 
 
 def _of_agents(pks: Collection[int]) -> Q:
-    """Spelled out, since Django would prepare each of hundreds of parameters in every query."""
+    """A filter on agents, written out since Django is slow to prepare hundreds of parameters."""
     return Q(agent__in=RawSQL(", ".join(f"{pk:d}" for pk in pks), []) if len(pks) > 1 else pks)
 
 
@@ -159,13 +178,13 @@ def _during(start: datetime, end: datetime) -> Q:
     return Q(started_at__gte=start, started_at__lt=end)
 
 
-def _runs(days: Iterable[tuple[int, date]]) -> dict[Run, list[int]]:
-    """Each run of days, with the agents that have it."""
+def _day_ranges(days: Iterable[tuple[int, date]]) -> dict[DayRange, list[int]]:
+    """Gather (agent, day) pairs into ranges of consecutive days, each with its agents."""
     found = defaultdict(list)
     for (agent, _), run in groupby(enumerate(sorted(days)), lambda at: (at[1][0], at[1][1] - DAY * at[0])):
         own = [day for _, (_, day) in run]
         found[own[0], own[-1] + DAY].append(agent)
-    if len(found) <= _MOST_RUNS:
+    if len(found) <= _MOST_RANGES:
         return found
     whole = min(first for first, _ in found), max(last for _, last in found)
     return {whole: sorted({agent for agents in found.values() for agent in agents})}

@@ -1,4 +1,7 @@
-"""What is counted of each agent's day. Each figure is a sum, a least or a greatest, so days can be joined."""
+"""The tallies: what is counted and stored for each agent's day, such as `SESSIONS` and `WORK`.
+
+Every figure is a sum, a least or a greatest, so that days can be merged into any period.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +41,7 @@ Row = dict[str, Any]
 
 
 class _Day(Func):
-    """In UTC. On SQLite, Django would call Python for each row."""
+    """The UTC day of a time. On SQLite, Django would call Python for each row."""
 
     template = "(%(expressions)s AT TIME ZONE 'UTC')::date"
     on_sqlite = "substr(%(expressions)s, 1, 10)"
@@ -49,7 +52,7 @@ class _Day(Func):
 
 
 class _Quarter(_Day):
-    """The start of its quarter of an hour, of which every time zone's days are made."""
+    """The start of a time's quarter of an hour. Every time zone's days are made of whole quarters."""
 
     template = "date_bin('15 minutes', %(expressions)s, '2000-01-01 00:00+00')"
     on_sqlite = """substr(%(expressions)s, 1, 14)
@@ -59,20 +62,23 @@ class _Quarter(_Day):
 
 @dataclass(frozen=True)
 class Tally:
+    """A GROUP BY over some rows of sessions, and the table that stores its result for each agent and day."""
+
     table: type[models.Daily]
     """It has a column for each key and each figure."""
     source: QuerySet[Any]
     keys: Sequence[str]
-    """Beside `agent` and `day`."""
+    """What the source is grouped by, besides `agent` and `day`."""
     figures: Mapping[str, Aggregate]
     session: str = "session"
+    """The lookup from the source to its session."""
 
     @property
     def started_at(self) -> str:
         return "started_at" if self.source.model is Session else f"{self.session}__started_at"
 
     def rows(self, *conditions: Q) -> QuerySet[Any]:
-        """Those of the sessions that meet the conditions, each with its `agent`, `day` and `quarter`."""
+        """The source rows of the sessions that meet the conditions, with `agent`, `day` and `quarter`."""
         sessions = Session.objects.filter(*conditions)
         if self.source.model is Session:
             return sessions.annotate(day=_Day("started_at"), quarter=_Quarter("started_at"))
@@ -84,6 +90,7 @@ class Tally:
 
 
 def grouped(rows: QuerySet[Any], keys: Mapping[str, Any], figures: Mapping[str, Aggregate]) -> list[Row]:
+    """Aggregate the figures for each value of the keys. A figure may share its name with a column."""
     if not keys:
         whole = rows.aggregate(**{f"all_{name}": figure for name, figure in figures.items()})
         return [dict(zip(figures, whole.values(), strict=True))]
@@ -233,4 +240,4 @@ FLAGS = Tally(
 )
 
 PARTS = (QUARTERS, SCORES, COVERAGE, WORK, RULES, BREACHES, FLAGS)
-"""Those whose rows for a day are stale when its `DailyTotal` is."""
+"""Every tally but `SESSIONS`, whose `DailyTotal` row says for all of them whether a day is stale."""

@@ -99,7 +99,7 @@ class TargetStatus(BaseModel):
 
     @property
     def line(self) -> list[float]:
-        """Its weeks on a scale from 0 to 1, for a sparkline."""
+        """The target's weekly values on a scale from 0 to 1, for a sparkline."""
         known = [value for value in self.weeks if value is not None]
         low, high = min([self.target.threshold, *known]), max([self.target.threshold, *known])
         return [(value - low) / (high - low or 1) for value in known]
@@ -167,7 +167,7 @@ def targets_of(agents: Agents, weeks: int = 2) -> dict[Directive, TargetStatus]:
 
 
 def targets_at(agents: Agents, end: datetime, weeks: int = 2) -> dict[Directive, TargetStatus]:
-    """Those that covered that moment, in their terms of then."""
+    """The status of the targets that were in force at a past moment, as they were worded then."""
     held, end = [], min(end, timezone.now())
     directives = list(_targets(agents))
     later = Revision.objects.filter(directive__in=_targets(agents), created_at__gt=end)
@@ -189,7 +189,7 @@ def _targets(agents: Agents) -> DirectiveQuerySet:
 
 
 def _scores(weeks: Selection, names: set[str]) -> dict[tuple[int, int, str], tuple[float, int, bool]]:
-    """By agent, week and measure: their sum, their count, and whether all are true or false."""
+    """Custom scores by agent, week and measure: their sum and count, and whether all are true or false."""
     figures = ("amount", "sessions", "yes_or_no", "others")
     return {
         (row["agent"], row.get("part", 0), SCORE + row["name"]): (

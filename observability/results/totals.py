@@ -1,21 +1,18 @@
-"""Sessions added up, and the upkeep of the stored tallies."""
+"""Counts as pages show them: shares of sessions, and what was spent."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
 from operator import add
 from typing import Any
 
-from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models import QuerySet
 from pydantic import BaseModel
 
 from agents.fields import ENDINGS
 from agents.models import Session
-from observability.results.models import DailyTotal
-from observability.results.selections import DAY, Selection, day_of, midnight
-from observability.results.tallies import PARTS, SESSIONS, TOTALS, Row, grouped
+from observability.results.selections import Selection
+from observability.results.tallies import SESSIONS, TOTALS, Row
 
 
 @dataclass(frozen=True)
@@ -96,49 +93,6 @@ def totals_by_agent(selection: Selection, only: Iterable[str] = TOTALS) -> dict[
     return defaultdict(Totals, {row["agent"]: Totals.among(row) for row in rows})
 
 
-def mark_stale(sessions: Iterable[tuple[int, datetime]]) -> None:
-    """Mark days stale, given pairs of an agent and a session's start. Hold the agents' locks."""
-    if days := {(agent_pk, day_of(moment)) for agent_pk, moment in sessions}:
-        now = timezone.now()
-        DailyTotal.objects.bulk_create(
-            [DailyTotal(agent_id=agent_pk, day=day, stale_since=now) for agent_pk, day in days],
-            update_conflicts=True,
-            unique_fields=["agent", "day"],
-            update_fields=["stale_since", "adjusted"],
-        )
-
-
-class Recount:
-    """Every tally of some of an agent's stale days. It is made outside the transaction that stores it."""
-
-    def __init__(self, agent_pk: int, days: Collection[DailyTotal]) -> None:
-        self.agent_pk, self.days = agent_pk, days
-        own = Q(agent=agent_pk)
-        spans = (
-            own & Q(started_at__gte=midnight(one.day), started_at__lt=midnight(one.day + DAY)) for one in days
-        )
-        within = Q(*spans, _connector=Q.OR)
-        self._totals, *self._parts = (
-            grouped(one.rows(within), {key: key for key in ("day", *one.keys)}, one.figures)
-            for one in (SESSIONS, *PARTS)
-        )
-
-    def store(self) -> None:
-        """With the agent locked. A day that has changed meanwhile stays stale."""
-        totals, days = {row["day"]: row for row in self._totals}, set[date]()
-        for one in self.days:
-            same = DailyTotal.objects.filter(pk=one.pk, stale_since=one.stale_since)
-            row = totals.get(one.day)
-            if same.update(**row, stale_since=None, estimated=False) if row else same.delete()[0]:
-                days.add(one.day)
-        for tally, rows in zip(PARTS, self._parts, strict=True):
-            table = tally.table._default_manager
-            table.filter(agent=self.agent_pk, day__in=days).delete()
-            table.bulk_create(
-                tally.table(agent_id=self.agent_pk, **row) for row in rows if row["day"] in days
-            )
-
-
 class WorkResults(BaseModel):
     """How a kind of work or a directive went, with None for the unknown. Completed 1:1s store it."""
 
@@ -150,7 +104,7 @@ class WorkResults(BaseModel):
 
 
 def results_in(counts: Mapping[str, Any]) -> WorkResults:
-    """From the figures `tallies.RESULTS`."""
+    """Turn a row of the figures in `tallies.RESULTS` into shares and costs."""
 
     def each(amount: str, count: str) -> float | None:
         return counts[amount] / counts[count] if counts[count] else None
@@ -161,9 +115,3 @@ def results_in(counts: Mapping[str, Any]) -> WorkResults:
         done=each("done", "ended"),
         pushback=each("pushed_back", "heard"),
     )
-
-
-def mark_all_stale(agent_pk: int) -> None:
-    """Have all of an agent's days counted and compared again. Hold its lock."""
-    days = Session.objects.filter(agent=agent_pk).datetimes("started_at", "day", tzinfo=UTC)
-    mark_stale((agent_pk, day) for day in days)

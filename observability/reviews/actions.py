@@ -10,7 +10,7 @@ from agents.actions import lock_agents
 from agents.models import Agent, Session
 from agents.text import storable
 from observability.accounts.activity import Actor, Author, Topic, log_activity
-from observability.results.totals import mark_stale
+from observability.results.actions import mark_stale
 from observability.reviews.activity import log_in_review
 from observability.reviews.findings import Findings
 from observability.reviews.follow_ups import check_follow_ups

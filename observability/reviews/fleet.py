@@ -12,7 +12,7 @@ from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 from agents.models import Agent, Session
 from directives.models import Directive, WorkKind
 from observability.results.comparisons import ComparisonRecord, comparisons_during, worsening_in
-from observability.results.selections import DAY, Selection, day_of, joined
+from observability.results.selections import DAY, Selection, day_of, merge_rows
 from observability.results.tallies import FLAGS, SESSIONS, TOTALS, WORK
 from observability.results.targets import TargetStatus, targets_at
 from observability.results.totals import Totals
@@ -147,7 +147,7 @@ def _add_totals(rows: dict[int, Scorecard], period: Selection) -> None:
     for row in sorted(counted, key=itemgetter("place")):
         if row["outcomes"]:
             rows[row["agent"]].trend.append(row["served"] / row["outcomes"])
-    for row in joined(SESSIONS, counted, "agent"):
+    for row in merge_rows(SESSIONS, counted, "agent"):
         card = rows[row["agent"]]
         card.totals, card.empty_sessions = Totals.among(row), row["empty"]
         card.mission = MissionShare(row["outcomes"], row["served"], row["unmatched"])

@@ -14,9 +14,9 @@ from agents.models import Agent, CustomScore, Session
 from agents.signals import agents_being_merged
 from directives.models import Directive, Ruling, WorkKind
 from observability.accounts.activity import Actor, Topic, log_activity
+from observability.results.actions import mark_all_stale
 from observability.results.models import Comparison
 from observability.results.tallies import PARTS, SESSIONS
-from observability.results.totals import mark_all_stale
 from observability.reviews.models import FollowUp, Question, open_review
 from observability.reviews.rulings import join_kinds, latest_ruling
 from observability.scoring.models import Checkpoint, Placement, Score

@@ -18,8 +18,8 @@ from directives.models import Directive, Ruling, WorkKind
 from directives.terms import Terms, reads_as_prohibition
 from observability.accounts.activity import Author, Topic, log_activity, quoted
 from observability.accounts.models import User
+from observability.results.actions import mark_stale
 from observability.results.adjustments import adjusting
-from observability.results.totals import mark_stale
 from observability.reviews.models import FollowUp, Question
 from observability.scoring.flags import keep_wordings
 from observability.scoring.models import Placement, Work

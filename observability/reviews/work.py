@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from agents.models import Agent
 from agents.work.descriptions import share_of_words
 from directives.models import Ruling, WorkKind
-from observability.results.selections import Selection, joined
+from observability.results.selections import Selection, merge_rows
 from observability.results.tallies import WORK, Row
 from observability.results.totals import results_in
 from observability.reviews.findings import (
@@ -39,55 +39,22 @@ class WorkRows:
     agent: Agent
     selection: Selection
     total: int
-    """How many sessions those are."""
+    """How many sessions the selection holds."""
     before: Findings | None = None
     """The last 1:1, to tell trends by."""
 
     @cached_property
     def tallied(self) -> list[Row]:
-        """The work's counts, by every key of `WORK`."""
+        """The counts of `Work` rows, for each status, kind, directive, placement and ruling."""
         return self.selection.count(WORK, *WORK.keys)
-
-    @cached_property
-    def _kinds(self) -> dict[int | None, tuple[str, bool]]:
-        """The title of each, and whether it is set apart."""
-        rows = self.agent.work_kinds.values_list("pk", "title", "set_apart")
-        found: dict[int | None, tuple[str, bool]] = {
-            pk: (title or _NO_KIND, set_apart) for pk, title, set_apart in rows
-        }
-        return defaultdict(lambda: (_NO_KIND, False), found)
-
-    @cached_property
-    def _by_model(self) -> set[int]:
-        answered = Placement.objects.filter(kind__agent=self.agent, by_model__has_key="sure")
-        return set(answered.values_list("pk", flat=True))
-
-    @cached_property
-    def _lately(self) -> list[Row]:
-        """The counts for the later half of the sessions."""
-        later = self.selection.between(self.selection.start_of(self.total // 2))
-        return later.count(WORK, *WORK.keys, only=["sessions"])
-
-    @cached_property
-    def _shared(self) -> dict[int, list[int]]:
-        return shared_placements({row["kind"] for row in self.tallied})
-
-    def _among(self, rows: list[Row], status: str, directive: int | None) -> Iterator[Row]:
-        """Work that serves several directives is under each, with an equal share of its cost."""
-        for row in rows:
-            shared = self._shared.get(row["placement"]) if directive and not row["ruling"] else None
-            served = shared or [row["directive"]]
-            if row["status"] == status and directive in (None, *served):
-                yield row | {
-                    name: row[name] / len(served) for name in ("cost", "cost_of_ended") if row.get(name)
-                }
 
     def ranked(self, status: str, directive: int | None = None) -> list[Row]:
         """Each kind's counts, the commonest first. `directive` keeps only the work that serves it."""
-        rows = joined(WORK, self._among(self.tallied, status, directive), "kind")
+        rows = merge_rows(WORK, self._among(self.tallied, status, directive), "kind")
         return sorted(rows, key=lambda row: (-row["sessions"], -row["last_at"].timestamp(), row["kind"] or 0))
 
     def groups(self, status: str, part: slice = slice(None), directive: int | None = None) -> list[WorkGroup]:
+        """A `part` of the ranked kinds as the page shows them, with title, examples, trend and ruling."""
         if not (rows := self.ranked(status, directive)[part]):
             return []
         kinds, parts = [row["kind"] for row in rows], list(self._among(self.tallied, status, directive))
@@ -141,6 +108,40 @@ class WorkRows:
             RareKind(kind=row["kind"], title=self._kinds[row["kind"]][0], sessions=row["sessions"])
             for row in self.ranked(status)[after:]
         ]
+
+    @cached_property
+    def _kinds(self) -> dict[int | None, tuple[str, bool]]:
+        """Each kind's title, and whether it is set apart."""
+        rows = self.agent.work_kinds.values_list("pk", "title", "set_apart")
+        found: dict[int | None, tuple[str, bool]] = {
+            pk: (title or _NO_KIND, set_apart) for pk, title, set_apart in rows
+        }
+        return defaultdict(lambda: (_NO_KIND, False), found)
+
+    @cached_property
+    def _by_model(self) -> set[int]:
+        answered = Placement.objects.filter(kind__agent=self.agent, by_model__has_key="sure")
+        return set(answered.values_list("pk", flat=True))
+
+    @cached_property
+    def _lately(self) -> list[Row]:
+        """The counts for the later half of the sessions."""
+        later = self.selection.between(self.selection.start_of(self.total // 2))
+        return later.count(WORK, *WORK.keys, only=["sessions"])
+
+    @cached_property
+    def _shared(self) -> dict[int, list[int]]:
+        return shared_placements({row["kind"] for row in self.tallied})
+
+    def _among(self, rows: list[Row], status: str, directive: int | None) -> Iterator[Row]:
+        """The rows of this status and directive. Work that serves several has its cost shared out."""
+        for row in rows:
+            shared = self._shared.get(row["placement"]) if directive and not row["ruling"] else None
+            served = shared or [row["directive"]]
+            if row["status"] == status and directive in (None, *served):
+                yield row | {
+                    name: row[name] / len(served) for name in ("cost", "cost_of_ended") if row.get(name)
+                }
 
     def _listed_before(self, kind: int, title: str = "") -> WorkGroup | None:
         """The kind's row in the last 1:1. One of release 0.1.0 knew its work by title alone."""

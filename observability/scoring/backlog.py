@@ -1,11 +1,9 @@
-"""The sessions that wait to be scored: counting them, working them off, and refusing more."""
+"""The sessions that wait to be scored: counting them, choosing the next, and refusing more."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from threading import Lock
 
 from django.conf import settings
 from django.core.cache import cache
@@ -16,16 +14,12 @@ from agents.models import Agent, Alias, Session, SessionQuerySet
 from agents.spans.bundles import due_bundles, waiting_bundles
 from agents.text import counted
 from observability.leases import unheld
-from observability.scoring.batch import NEW, assess_waiting
-from observability.scoring.leases import lease_on
-from observability.scoring.models import WORDS_ALONE, Lease, Score, UnsettledSession
+from observability.scoring.models import WORDS_ALONE, Lease, Sample, Score, UnsettledSession
 from observability.scoring.query_plans import unindexed
-from observability.scoring.replay import replay_next
-from observability.scoring.settlement import settle_next
 
-# Threads die together. After a death they take turns, or a second would be blamed on all their sessions.
-_after_a_death = Lock()
-
+BATCH_SESSIONS = 100
+# Sessions with something that has never been scored, as against history that is being rescored.
+NEW = Q(score=None) | Q(continued_at__isnull=False)
 
 # Within an OpenTelemetry exporter's ten seconds of patience.
 WAIT_SECONDS = 5
@@ -97,15 +91,15 @@ def unattended_agents() -> set[int]:
     return set(waiting.union(due, UnsettledSession.objects.values_list("agent", flat=True))) - set(leased)
 
 
-def score_next_batch(agent_pk: int) -> bool:
-    """Score one batch of an agent's backlog. False if another worker is at it. Safe to run twice at once."""
-    with lease_on(agent_pk) as lease:
-        if lease:
-            with _after_a_death if lease.careful else nullcontext():
-                assess_waiting(lease)
-                replay_next(lease)
-                settle_next(agent_pk)
-    return lease is not None
+def next_batch(agent_pk: int) -> list[Session]:
+    """The agent's waiting sessions that are to be scored next: new ones before history.
+
+    Before both go any with an outcome that a manager moved, since similar work is then filed with it.
+    """
+    waiting = Session.objects.filter(agent=agent_pk, state=Session.State.WAITING).select_related("agent")
+    moved = waiting.filter(pk__in=Sample.objects.filter(kind__agent=agent_pk, model="").values("session"))
+    batches = (list(some.in_order()[:BATCH_SESSIONS]) for some in (moved, waiting.filter(NEW), waiting))
+    return next(filter(None, batches), [])
 
 
 class BacklogFullError(Exception):

@@ -1,13 +1,17 @@
 """The lease under which one worker at a time scores an agent."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from threading import RLock
 
 from django.db import transaction
 from django.utils import timezone
 
 from agents.actions import lock_agents
 from observability.scoring.models import Lease
+
+# Threads die together. After a death they take turns, or a second would be blamed on all their sessions.
+_after_a_death = RLock()
 
 
 @contextmanager
@@ -19,7 +23,7 @@ def lease_on(agent_pk: int) -> Iterator[Lease | None]:
     if not (lease := _take_lease(agent_pk)):
         yield None
         return
-    with lease.holding():
+    with lease.holding(), _after_a_death if lease.careful else nullcontext():
         yield lease
 
 
@@ -36,6 +40,7 @@ def _take_lease(agent_pk: int) -> Lease | None:
 
 
 def note_working_on(lease: Lease, session_pk: int) -> None:
+    """After a worker's death, note each session as it is begun, to find one that kills workers."""
     if lease.careful:
         lease.if_held().update(working_on=session_pk)
 

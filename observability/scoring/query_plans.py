@@ -7,9 +7,10 @@ from django.db.models import BooleanField, Case, Func, Q, QuerySet, Subquery, Wh
 
 
 def tune_planner(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """Compiling a query takes longer than any page's query runs.
+    """Switch off PostgreSQL's JIT, and make random reads cheap.
 
-    And at the default cost of a random read, which is a spinning disk's, it reads whole tables to join a day.
+    Compiling a query takes longer than any page's query runs. At the default cost of a random read, which is
+    a spinning disk's, the planner reads whole tables to join one day.
     """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

@@ -1,4 +1,4 @@
-"""The second half of scoring: feed an agent's sessions to its history in order, from a checkpoint.
+"""Drift and the memory checks: feeding an agent's sessions to its `History` in order, from a checkpoint.
 
 A new session is the short case, with the checkpoint just before it. A late or replaced one goes
 back further, and every session after it follows.
@@ -15,7 +15,7 @@ from agents.actions import lock_agents
 from agents.database import fault_in_words
 from agents.models import Session
 from agents.signals import sessions_changed
-from observability.analysis.assessment import HISTORY_KINDS, History
+from observability.analysis.history import HISTORY_KINDS, History
 from observability.scoring.flags import keep_wordings, sync_flags
 from observability.scoring.models import (
     Checkpoint,

@@ -14,8 +14,8 @@ from agents.text import not_a_formula
 from directives.targets import SCORE
 from observability.analysis.conduct.check import RuleResult
 from observability.analysis.report import Record, make_report
+from observability.scoring.alignment import alignment_of, outcome_in, scores_with_sets, work_by_session
 from observability.scoring.models import Flag, ScoreDetails
-from observability.scoring.placements import alignment_of, outcome_in, scores_with_sets, work_by_session
 from observability.scoring.queries import results_of
 from observability.scoring.signals import reports_made
 
@@ -108,7 +108,7 @@ def write_csv(reports: Iterable[Record], out: TextIO, scores: Sequence[str] = ()
 
 
 def report_rows(reports: Iterable[Record], scores: Sequence[str]) -> Iterator[Sequence[object]]:
-    """A header, and a row for each. The custom scores with these names get a column each."""
+    """A CSV header, and a row for each report. The custom scores with these names get a column each."""
     columns = _COLUMNS | {SCORE + name: _part("scores", name) for name in scores}
     yield list(columns)
     yield from ([read(report) for read in columns.values()] for report in reports)

@@ -99,7 +99,7 @@ def mentioning(sessions: SessionQuerySet, query: str) -> SessionQuerySet:
 
 
 def _is_in(holding: SessionQuerySet, least: int, sessions: SessionQuerySet, among: int) -> bool:
-    """Whether at least so many of the newest sessions are of those."""
+    """Whether at least `least` of the newest `among` sessions are in `holding`."""
     since = sessions.newest_first().values_list("started_at", flat=True)[among:].first()
     recent = holding.filter(started_at__gte=since) if since else holding
     return recent.newest_first().values("pk")[least - 1 :].first() is not None
@@ -126,6 +126,6 @@ def _spread_over_entries(words: Sequence[str]) -> set[int]:
 
 
 def flagged(sessions: SessionQuerySet, wanted: bool) -> SessionQuerySet:
-    """Those with, or without, a flag that is open or confirmed."""
+    """The sessions with, or without, a flag that is open or confirmed."""
     has_one = Exists(Flag.objects.upheld().filter(session=OuterRef("pk")))
     return sessions.filter(has_one if wanted else ~has_one)

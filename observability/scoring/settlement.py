@@ -9,8 +9,9 @@ from django.db.models import Exists, OuterRef, QuerySet, Value, prefetch_related
 
 from agents.actions import announce_waiting, lock_agents
 from agents.text.values import fingerprint
+from observability.scoring.alignment import update_alignment
 from observability.scoring.models import Placement, UnsettledSession, Work
-from observability.scoring.placements import PlacementResolver, recount
+from observability.scoring.placements import PlacementResolver
 from observability.scoring.signals import settlement_deferred
 
 # In one transaction, for which SQLite's other writers wait.
@@ -38,7 +39,7 @@ def settle(
     if len(pks) <= SESSIONS_AT_ONCE and not UnsettledSession.objects.filter(agent=agent_pk).exists():
         with around(pks):
             _rewrite(resolver, work)
-            recount([pk for pk in pks if pk not in being_scored])
+            update_alignment([pk for pk in pks if pk not in being_scored])
         return
     _defer(agent_pk, work)
     settlement_deferred.send(Placement, resolver=resolver, placements=changed)
@@ -48,7 +49,7 @@ def settle(
 
 
 def _changed(resolver: PlacementResolver, placements: list[Placement]) -> list[Placement]:
-    """Those whose outcomes are out of date. They are noted as applied."""
+    """The placements whose `Work` rows are out of date. Each is marked as applied."""
     # One session can bring thousands of new ones, which have no outcomes yet.
     new = Placement.objects.filter(kind__agent=resolver.agent_pk, applied="")
     unused = new.filter(~Exists(Work.objects.filter(placement=OuterRef("pk"))))
@@ -79,7 +80,7 @@ def settle_next(agent_pk: int) -> None:
         lock_agents([agent_pk])
         pks = list(waiting.values_list("pk", flat=True)[:SESSIONS_AT_ONCE])
         _rewrite(PlacementResolver(agent_pk), Work.objects.filter(session__in=pks))
-        recount(pks, deferred=True)
+        update_alignment(pks, deferred=True)
         UnsettledSession.objects.filter(pk__in=pks).delete()
 
 

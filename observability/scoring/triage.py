@@ -78,7 +78,7 @@ def dismissal_rates() -> list[tuple[str, int, int]]:
 
 
 def alike(flag: Flag) -> FlagQuerySet:
-    """The open flags of its agent, kind and subject."""
+    """The open flags with this flag's agent, kind and subject."""
     own = Flag.objects.filter(session__agent=flag.session.agent_id, kind=flag.kind, subject=flag.subject)
     return own.filter(unindexed(raised=True, state=Flag.State.OPEN))
 
@@ -104,7 +104,7 @@ def undo(triage: Triage) -> None:
 
 
 def refresh_flag_states(flags: FlagQuerySet) -> None:
-    """Give them the latest state and the latest note of the rows that stand."""
+    """Set each flag's state and note from its latest decisions that have not been undone."""
     sessions = list(Session.objects.filter(pk__in=flags.values("session")).only("agent", "started_at"))
     lock_agents({session.agent_id for session in sessions})
     sessions_changed.send(Session, sessions=sessions)

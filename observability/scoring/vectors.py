@@ -20,7 +20,7 @@ KEPT_WHILE_IDLE = timedelta(days=1)
 
 
 class LiveVectors:
-    """Those of one batch of sessions."""
+    """The kept embeddings of one batch of sessions, and an embedder that reuses and adds to them."""
 
     def __init__(self, sessions: Sequence[Session], embedder: Embedder | None) -> None:
         self.embedder = embedder

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef
@@ -21,6 +21,13 @@ from directives.models import Ruling, WorkKind
 from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import WORDS_ALONE, DirectiveSet, Placement, Sample, Score, Work
 from observability.scoring.placements import set_at
+
+
+class FiledOutcome(NamedTuple):
+    outcome: Outcome
+    kind: Kind
+    pinned: bool
+    """A manager put it in this kind."""
 
 
 class WorkMap:
@@ -110,6 +117,7 @@ class WorkMap:
         )
 
     def set_for(self, session: Session) -> DirectiveSet:
+        """The directives in force when a session started."""
         return self._known(set_at(self.agent_pk, self.history, session.started_at))
 
     def _known(self, found: DirectiveSet) -> DirectiveSet:
@@ -124,11 +132,8 @@ class WorkMap:
 
     def file(
         self, session: Session, outcomes: Sequence[Outcome], earlier: Sequence[Work]
-    ) -> list[tuple[Kind, bool]]:
-        """File each outcome, returning its kind and whether a manager put it there.
-
-        `earlier` is the work from the session's last scoring.
-        """
+    ) -> list[FiledOutcome]:
+        """File each outcome under a kind of work. `earlier` is the work from the session's last scoring."""
         directive_set = self.set_for(session)
         commands, by_text = commands_of(directive_set.directives), defaultdict(list)
         for work in earlier:
@@ -139,7 +144,9 @@ class WorkMap:
             before = same or _with_same_messages(outcome, earlier)
             kind = self._kind_for(outcome, session.pk, commands, before, is_same=same is not None)
             self._placements[directive_set.digest].setdefault(kind, Placement(directive_set=directive_set))
-            filed.append((kind, bool(before and before.pinned and before.kind_id == kind.pk)))
+            filed.append(
+                FiledOutcome(outcome, kind, bool(before and before.pinned and before.kind_id == kind.pk))
+            )
         return filed
 
     def _kind_for(
@@ -184,7 +191,7 @@ class WorkMap:
                 placements[kind] = one
 
     def match(self, directive_set: DirectiveSet) -> None:
-        """Match the kinds against these directives, unless none of the agent's kinds has changed."""
+        """Update each kind's `Placement` under these directives, if any of the agent's kinds has changed."""
         placements = self._placements[directive_set.digest]
         sampled = [kind for kind in self.kinds.all if kind.samples]
         digest = fingerprint(

@@ -10,8 +10,9 @@ from agents.readers.native import read_session
 from directives.actions import assign_directives
 from directives.terms import Terms
 from observability.results.actions import refresh_results
-from observability.scoring.backlog import score_next_batch, unattended_agents
+from observability.scoring.backlog import unattended_agents
 from observability.scoring.reports import reports_of
+from observability.scoring.tasks import score_next_batch
 
 DESK = "support-desk"
 REFUNDS = "Refund late orders"

@@ -93,7 +93,7 @@ class Flag(models.Model):
 
 
 class Breach(models.Model):
-    """This flag was raised because this rule was broken."""
+    """The tie between a flag and a rule that was broken."""
 
     flag = models.ForeignKey(Flag, models.CASCADE, related_name="breaches")
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="breaches")

@@ -12,7 +12,7 @@ from observability.leases import Leased
 
 
 class NewNormal(models.Model):
-    """A manager accepted the agent's changed ways: its baseline starts again at this place."""
+    """A point at which an agent's drift baseline starts again, since a manager accepted the change."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="new_normals")
     started_at = models.DateTimeField()
@@ -66,7 +66,7 @@ class ToolSample(models.Model):
 
 
 class Draft(models.Model):
-    """What we made of one wording of a rule that has no exact form of its own."""
+    """The exact form that a worker drafted from a rule's wording, where its manager gave none."""
 
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="drafts")
     command = models.TextField()
@@ -80,7 +80,7 @@ class Draft(models.Model):
 
 
 class RuleUse(models.Model):
-    """This rule applied in this session, and was kept or broken."""
+    """A record that a rule applied in a session, whether it was kept or broken."""
 
     class By(models.TextChoices):
         CALLS = "calls"
@@ -97,7 +97,7 @@ class RuleUse(models.Model):
 
 
 class Refusal(models.Model):
-    """The guard blocked a call under this rule."""
+    """A call that the guard blocked under a rule."""
 
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="refusals")
     at = models.DateTimeField(auto_now_add=True)
@@ -137,7 +137,7 @@ class Assistance(Leased):
 
 
 class Exclusion(models.Model):
-    """Assistance sends nothing of this agent. A merge hands the row on, so the whole is then left out."""
+    """An agent that is excluded from assistance. After a merge, the merged agent is excluded too."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="exclusions")
 
@@ -171,7 +171,7 @@ class Referral(models.Model):
 
 
 class ModelDraft(models.Model):
-    """What a model made of one wording of a directive. Only a manager's approval changes the directive."""
+    """A model's reading of a directive's wording. Only a manager's approval changes the directive."""
 
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="model_drafts")
     command = models.TextField()

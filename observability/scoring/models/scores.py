@@ -85,7 +85,7 @@ class ScoreDetails(models.Model):
     gaps = models.JSONField(default=list)
     # How each rule that was in force stands: [[pk, command, state, messages]].
     rules = models.JSONField(default=list)
-    # An `analysis.endings.Result`, before any correction.
+    # An `analysis.endings.SessionResult`, before any correction.
     result = models.JSONField(default=dict)
 
     def __str__(self) -> str:

@@ -27,7 +27,7 @@ class DirectiveSet(models.Model):
 
 
 class Placement(models.Model):
-    """What the matcher made of one kind of work under one set of directives, before any ruling."""
+    """The directives that the matcher found for a kind of work, out of one set, before any ruling."""
 
     kind = models.ForeignKey(WorkKind, models.CASCADE, related_name="placements", db_index=False)
     directive_set = models.ForeignKey(DirectiveSet, models.CASCADE, related_name="placements")
@@ -153,7 +153,7 @@ class UnsettledSession(models.Model):
 
 
 class Coverage(models.Model):
-    """This session worked on this directive."""
+    """A record that a session worked on a directive."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="coverage")
     directive = models.ForeignKey(Directive, models.CASCADE, related_name="coverage")
@@ -165,7 +165,7 @@ class Coverage(models.Model):
 
 
 class ToolUse(models.Model):
-    """This session called this tool."""
+    """A record that a session called a tool."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="tool_uses")
     tool = models.ForeignKey(Tool, models.CASCADE, related_name="uses")

@@ -14,7 +14,7 @@ MAYBE_MATCHED, MAYBE_UNMATCHED = Match({0: "Matched on meaning"}, sure=False), M
 
 def requested(talk):
     found = assess(session(talk), Expectations(), available_embedder())
-    return [outcome.requested for outcome in found.account.outcomes]
+    return [outcome.requested for outcome in found.work.outcomes]
 
 
 def off_mission_flags(*matches):

@@ -292,7 +292,7 @@ def test_a_split_outlives_a_change_of_its_tools_role_and_takes_in_no_unlike_work
 
 
 def test_kinds_past_the_first_page_of_a_section_are_reached_by_its_links(manager, monkeypatch):
-    monkeypatch.setattr("observability.dashboard.work.ROWS_PER_PAGE", 1)
+    monkeypatch.setattr("observability.dashboard.work.views.ROWS_PER_PAGE", 1)
     scored(session(0, ASSIGNED, STRAY))
     assert 'href="?days=7&amp;unassessed=2' in manager.get(f"/agents/{DESK}/work/?days=7").text
     assert 'href="?unassessed=1' in manager.get(f"/agents/{DESK}/work/?unassessed=2").text

@@ -8,10 +8,10 @@ from django.utils import timezone
 from agents.actions import rescore
 from agents.models import Details, Session
 from observability.scoring import batch
-from observability.scoring.backlog import backlog_of, score_next_batch, unattended_agents
+from observability.scoring.backlog import backlog_of, unattended_agents
 from observability.scoring.leases import lease_on
 from observability.scoring.models import Flag, Lease, Score, ScoreDetails
-from observability.scoring.tasks import score_agent
+from observability.scoring.tasks import score_agent, score_next_batch
 from tests.support.cast import (
     ASSIGNED,
     STRAY,
@@ -131,8 +131,8 @@ def test_json_inside_a_message_cannot_smuggle_in_unstorable_text():
     assert report(*scored(conversation(0, *talk)))["scoring_error"] is None
 
 
-def test_rings_that_a_turn_has_answered_do_no_more_work(monkeypatch):
-    monkeypatch.setattr(batch, "BATCH_SESSIONS", 2)
+def test_a_task_enqueued_before_the_last_batch_began_does_no_work(monkeypatch):
+    monkeypatch.setattr("observability.scoring.backlog.BATCH_SESSIONS", 2)
     (first, *_), enqueued_at = store(*map(session, range(6))), time.time()
     for _ in range(3):
         score_agent(first.agent_id, enqueued_at)

@@ -18,9 +18,10 @@ from observability.privacy.backfill import redact_stored
 from observability.privacy.retention import strip_sessions
 from observability.privacy.tasks import apply_retention
 from observability.scoring import batch, search
-from observability.scoring.backlog import pending, score_next_batch
+from observability.scoring.backlog import pending
 from observability.scoring.embedding_model import current_matcher
 from observability.scoring.models import Score, SearchEntry, VectorBlock, Work
+from observability.scoring.tasks import score_next_batch
 from tests.agents.readers.otlp import building
 from tests.agents.spans.sending import send, settle
 from tests.support.cast import (

@@ -18,8 +18,9 @@ from observability.reviews.actions import NotReadyError, complete_review
 from observability.reviews.merge import merge_agents
 from observability.reviews.rulings import rule_on, undo_ruling
 from observability.scoring import settlement
-from observability.scoring.backlog import pending, score_next_batch, unattended_agents
+from observability.scoring.backlog import pending, unattended_agents
 from observability.scoring.models import Flag, Placement, Score, Work
+from observability.scoring.tasks import score_next_batch
 from tests.observability.results.test_totals import assert_as_recounted
 from tests.support.cast import ASSIGNED, DESK, STRAY, assign, score_all, scored, session
 from tests.support.pages import words_on

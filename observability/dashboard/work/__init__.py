@@ -1,0 +1,1 @@
+"""What an agent did: its Work page, rulings on that work, and its Tools page."""

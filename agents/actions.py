@@ -103,7 +103,7 @@ def lock_agents(pks: Iterable[int]) -> list[int]:
     return list(locked.values_list("pk", flat=True))
 
 
-def hold_aliases(names: Iterable[str]) -> dict[str, Alias]:
+def lock_aliases(names: Iterable[str]) -> dict[str, Alias]:
     """Get or create the agents with these names and lock them. Returns their aliases by name."""
     wanted = sorted(set(names))
     while True:
@@ -119,10 +119,10 @@ def hold_aliases(names: Iterable[str]) -> dict[str, Alias]:
 
 
 def hold_agents_named(names: Iterable[str]) -> dict[str, Agent]:
-    return {name: alias.agent for name, alias in hold_aliases(names).items()}
+    return {name: alias.agent for name, alias in lock_aliases(names).items()}
 
 
-def still_there(agent: Agent) -> Agent:
+def reload_agent(agent: Agent) -> Agent:
     """Reload an agent, following any merge since it was read. Raises AgentErasedError."""
     if alias := Alias.objects.filter(name=agent.name).select_related("agent").first():
         return alias.agent

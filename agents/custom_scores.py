@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
 
-from agents.actions import hold_aliases
+from agents.actions import lock_aliases
 from agents.identity import Erasures
 from agents.models import Alias, CustomScore, EarlyScore, Session
 from agents.safeguards.models import redactor_in_force
@@ -35,7 +35,7 @@ class ScoreTally:
 @transaction.atomic
 def receive_scores(sent: Sequence[SentScore], *, by: Actor | None = None) -> ScoreTally:
     """Store custom scores atomically. If a session gets two with the same name, the later wins."""
-    redactor, aliases = redactor_in_force(), hold_aliases(one.agent for one in sent)
+    redactor, aliases = redactor_in_force(), lock_aliases(one.agent for one in sent)
     latest: dict[str, dict[tuple[str, str], SentScore]] = defaultdict(dict)
     for one in sent:
         clean = {"id": redactor.text(one.id), "comment": redactor.text(one.comment)}

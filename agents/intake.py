@@ -11,7 +11,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from agents.actions import announce_waiting, find_alias, hold_aliases, lock_agents, set_archived, still_there
+from agents.actions import announce_waiting, find_alias, lock_agents, lock_aliases, reload_agent, set_archived
 from agents.custom_scores import store_sent_scores
 from agents.identity import Arrival, Erasures, SessionsById, without_copied_opening
 from agents.models import Agent, Erasure, Session
@@ -139,10 +139,10 @@ def receive_sessions(
     with transaction.atomic():
         if owner:
             lock_agents([owner.pk])
-            sender = sender or (owner.pk if still_there(owner) != owner else None)
+            sender = sender or (owner.pk if reload_agent(owner) != owner else None)
         if not owner:
             clean = list(map(_under_its_agent, clean))
-        now, aliases = timezone.now(), hold_aliases(sent.agent for sent in clean)
+        now, aliases = timezone.now(), lock_aliases(sent.agent for sent in clean)
         arrivals = [
             Arrival(sent, aliases[sent.agent].agent, sender or aliases[sent.agent].sender, from_spans)
             for sent in clean

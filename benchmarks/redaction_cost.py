@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from agents.readers.native import read_session
-from agents.redaction.redactor import KINDS, Redactor, passing_key
+from agents.redaction.redactor import KINDS, Redactor, ephemeral_key
 from agents.redaction.sessions import redacted
 from agents.text import as_text
 from agents.transcript import Transcript
@@ -17,7 +17,7 @@ def main(paths: list[Path]) -> None:
     size = sum(len(as_text(one.as_record())) for one in sessions) / len(sessions)
     sys.stdout.write(f"{len(sessions):,} sessions of {size:,.0f} characters on average\n")
     for kinds in (*((kind,) for kind in KINDS), KINDS):
-        redactor, start = Redactor(frozenset(kinds), passing_key), time.process_time()
+        redactor, start = Redactor(frozenset(kinds), ephemeral_key), time.process_time()
         touched = sum(redacted(one, redactor) is not one for one in sessions)
         each = (time.process_time() - start) / len(sessions) * 1000
         sys.stdout.write(f"{', '.join(kinds)}: {touched:,} touched, {each:.2f} ms a session\n")

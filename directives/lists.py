@@ -15,7 +15,7 @@ from agents.readers.tables.cells import BULLET
 from agents.readers.tables.rows import (
     OTHER_COLUMNS,
     Column,
-    Header,
+    HeaderRow,
     cells_of,
     find_header,
     opening_lines,
@@ -186,7 +186,7 @@ def _from_row(row: Record | Problem) -> Record | Problem:
     return replace(row, value=fields | command)
 
 
-def _is_the_header(header: Header, other: Header | None, lines: list[str]) -> bool:
+def _is_the_header(header: HeaderRow, other: HeaderRow | None, lines: list[str]) -> bool:
     """Whether a line is the table's header.
 
     The word "directives" may also be a title above another table, or stand in a sentence.
@@ -198,7 +198,7 @@ def _is_the_header(header: Header, other: Header | None, lines: list[str]) -> bo
     return is_alone and is_set_off and not other
 
 
-def _heads_a_table(header: Header, lines: list[str]) -> bool:
+def _heads_a_table(header: HeaderRow, lines: list[str]) -> bool:
     """Whether a line is a table's header, and not a sentence with commas in it.
 
     A header has short headings, and rows of the same width below it.

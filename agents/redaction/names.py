@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from agents.redaction.patterns import GUTTER, Hit, is_stand_in, looks_random
+from agents.redaction.patterns import GUTTER, SecretMatch, is_stand_in, looks_random
 
 _LONGEST_NAME = 80
 # A pattern for the lower-case words of which every secret's name contains one.
@@ -112,7 +112,7 @@ _OPAQUE = re.compile(r"[\w+/.~-]++=*+", re.ASCII)
 
 
 @lru_cache(maxsize=4096)
-def held_under(name: str) -> SecretKind | None:
+def secret_kind_of(name: str) -> SecretKind | None:
     """The kind of secret that a name implies, by its last secret word and the words after that."""
     words = _BREAK.sub("_", name).lower()
     found = list(_WORD.finditer(words))
@@ -135,7 +135,7 @@ def held_under(name: str) -> SecretKind | None:
 
 def is_secret_under(name: str, value: str) -> bool:
     """Whether a value is secret under this name. It must be known to be data, and not a variable's name."""
-    holds = held_under(name[-_LONGEST_NAME:])
+    holds = secret_kind_of(name[-_LONGEST_NAME:])
     if not holds or len(value) < 4 or is_stand_in(value) or _STATUS.fullmatch(value):
         return False
     if _PLACE.fullmatch(value) and len(value) != 40:  # An AWS key can open with a slash.
@@ -221,7 +221,7 @@ class ValueContext(NamedTuple):
 
 def unquoted_value(text: str, at: int, assignment: ValueContext) -> tuple[str, int]:
     """The unquoted secret that starts at `at`, if there is one, and how far the text was read."""
-    holds = held_under(assignment.name)
+    holds = secret_kind_of(assignment.name)
     cookies = COOKIES.match(text, at) if holds is SecretKind.COOKIE else None
     match = cookies or (_EXTENT.get(holds, _BARE_WORD) if holds else _BARE_WORD).match(text, at)
     written = match[0] if match else ""
@@ -266,7 +266,7 @@ def _is_setting(gutter: str, sign: str, value: str) -> bool:
     return not _TYPE.fullmatch(value) and (sign == ":" or (sign == "=" and not _INDENTED.search(gutter)))
 
 
-def named_values(text: str) -> Iterator[Hit]:
+def named_values(text: str) -> Iterator[SecretMatch]:
     at = unclosed_until = 0
     # Plain words in lower case are found many times sooner than whole names are.
     for word in _NAME_WORD.finditer(text.encode("ascii", "replace").lower()):
@@ -276,23 +276,23 @@ def named_values(text: str) -> Iterator[Hit]:
         at = sign.start(form)
         name, before = _name_and_lead(text, word.start(), at)
         is_option = _OPTION.fullmatch(name)
-        if not held_under(name) or (form in _LEADS and not is_option and not _LEADS[form].search(before)):
+        if not secret_kind_of(name) or (form in _LEADS and not is_option and not _LEADS[form].search(before)):
             continue
         at = sign.end()
         if form == "element" and is_secret_under(name, sign["content"]):
-            yield Hit(*sign.span("content"))
+            yield SecretMatch(*sign.span("content"))
         elif not (opening := _OPENING_QUOTE.match(text, at)):
             value, end = unquoted_value(
                 text, at, ValueContext(before, name, sign[form], form in ("pair", "block"))
             )
             if value:
-                yield Hit(at, at + len(value))
+                yield SecretMatch(at, at + len(value))
             at = end if value else max(at, end - 60)  # It may end in the next name.
         elif at >= unclosed_until:
             if not (quoted := _QUOTED.match(text, opening.end())):
                 unclosed_until = text.find("\n", at) % (len(text) + 1)  # Or each try would read to there.
             elif _is_quoted_secret(quoted["value"], name, form):
-                yield Hit(*quoted.span("value"))
+                yield SecretMatch(*quoted.span("value"))
                 at = quoted.end()
 
 

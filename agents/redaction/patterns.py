@@ -155,7 +155,7 @@ _OTHER_NUMBER = re.compile(
 )
 
 
-class Hit(NamedTuple):
+class SecretMatch(NamedTuple):
     """A stretch of text to redact."""
 
     start: int
@@ -165,7 +165,7 @@ class Hit(NamedTuple):
     """The normalised value that keys the placeholder, where one secret can be written in several ways."""
 
 
-Finder = Callable[[str], Iterator[Hit]]
+Finder = Callable[[str], Iterator[SecretMatch]]
 
 
 def is_stand_in(value: str) -> bool:
@@ -178,7 +178,7 @@ def looks_random(value: str, shortest: int) -> bool:
     return len(value) >= shortest and bool(mixed or len(_HUMP.findall(value[:100])) >= 5)
 
 
-def api_keys(text: str) -> Iterator[Hit]:
+def api_keys(text: str) -> Iterator[SecretMatch]:
     end = 0
     for opening in _OPENING.finditer(text):
         if opening.start() < end or not (match := _KEY.match(text, opening.start())):
@@ -186,35 +186,39 @@ def api_keys(text: str) -> Iterator[Hit]:
         end = match.end()
         rest = match[match.lastindex or 0]
         if not _WORDS.fullmatch(rest) and not is_stand_in(rest):
-            yield Hit(*match.span())
+            yield SecretMatch(*match.span())
 
 
-def web_tokens(text: str) -> Iterator[Hit]:
-    return (Hit(*match.span()) for match in _JWT.finditer(text) if match[1])
+def web_tokens(text: str) -> Iterator[SecretMatch]:
+    return (SecretMatch(*match.span()) for match in _JWT.finditer(text) if match[1])
 
 
-def bearer_tokens(text: str) -> Iterator[Hit]:
+def bearer_tokens(text: str) -> Iterator[SecretMatch]:
     """Find bearer tokens. Outside a header one must look random, since "bearer" is also a plain word."""
     for pattern in (_BEARER, _AUTHORIZATION):
         for match in pattern.finditer(text):
             token = match[1].rstrip(".:")
             if not is_stand_in(token) and (looks_random(token, 8) or pattern is _AUTHORIZATION):
-                yield Hit(match.start(1), match.start(1) + len(token))
+                yield SecretMatch(match.start(1), match.start(1) + len(token))
 
 
-def private_keys(text: str) -> Iterator[Hit]:
+def private_keys(text: str) -> Iterator[SecretMatch]:
     """Find PEM private keys. Code that only names the first and last lines holds none."""
-    yield from (Hit(*match.span()) for match in _PRIVATE_KEY.finditer(text) if _BASE64.search(match[0]))
-    yield from (Hit(match.start("key"), match.end()) for match in _KEY_END.finditer(text) if match["end"])
+    yield from (
+        SecretMatch(*match.span()) for match in _PRIVATE_KEY.finditer(text) if _BASE64.search(match[0])
+    )
+    yield from (
+        SecretMatch(match.start("key"), match.end()) for match in _KEY_END.finditer(text) if match["end"]
+    )
 
 
-def _secrets_at(pattern: re.Pattern[str], text: str) -> Iterator[Hit]:
+def _secrets_at(pattern: re.Pattern[str], text: str) -> Iterator[SecretMatch]:
     for match in pattern.finditer(text):
         if not is_stand_in(match[group := match.lastindex or 0]):
-            yield Hit(*match.span(group))
+            yield SecretMatch(*match.span(group))
 
 
-def _kubernetes_secrets(text: str) -> Iterator[Hit]:
+def _kubernetes_secrets(text: str) -> Iterator[SecretMatch]:
     """Every value in a Secret's YAML, whatever its name."""
     ends = [*(match.start() for match in _DOCUMENT_END.finditer(text)), len(text)]
     for start, end in zip([0, *ends], ends, strict=False):
@@ -223,10 +227,10 @@ def _kubernetes_secrets(text: str) -> Iterator[Hit]:
             while (entry := _ENTRY.match(text, at, end)) and len(entry[1]) > len(data[1]):
                 at, group = entry.end(), entry.lastindex or 0
                 if len(entry[group]) > 2 and not is_stand_in(entry[group]):
-                    yield Hit(*entry.span(group))
+                    yield SecretMatch(*entry.span(group))
 
 
-def _literals_of_secrets(text: str) -> Iterator[Hit]:
+def _literals_of_secrets(text: str) -> Iterator[SecretMatch]:
     """Every value that `kubectl create secret` is given, whatever its name."""
     for command in _CREATES_SECRET.finditer(text):
         found = (
@@ -234,7 +238,7 @@ def _literals_of_secrets(text: str) -> Iterator[Hit]:
             for match in _LITERAL.finditer(text, *command.span())
             if not is_stand_in(match[match.lastindex or 0])
         )
-        yield from (Hit(*match.span(match.lastindex or 0)) for match in found)
+        yield from (SecretMatch(*match.span(match.lastindex or 0)) for match in found)
 
 
 FINDERS: dict[Finder, str] = {
@@ -244,7 +248,7 @@ FINDERS: dict[Finder, str] = {
 }
 
 
-def email_addresses(text: str) -> Iterator[Hit]:
+def email_addresses(text: str) -> Iterator[SecretMatch]:
     """Find the mailbox of each address. The domain stays, and tells a colleague from an outsider."""
     for domain in _DOMAIN.finditer(text):
         sign = domain.start()
@@ -252,14 +256,14 @@ def email_addresses(text: str) -> Iterator[Hit]:
             mailbox = found[0][::-1].lstrip(".+-")
             start, address = sign - len(mailbox), f"{mailbox}@{domain[1]}".lower()
             if mailbox and not _NO_ADDRESS.fullmatch(address) and not text.endswith("://", 0, start):
-                yield Hit(start, sign, "email", address)
+                yield SecretMatch(start, sign, "email", address)
 
 
-def card_numbers(text: str) -> Iterator[Hit]:
+def card_numbers(text: str) -> Iterator[SecretMatch]:
     for match in _CARD.finditer(text):
         digits = match[0].replace(" ", "").replace("-", "")
         if is_card(digits, text[max(0, match.start() - 40) : match.start()], grouped=bool(match[1])):
-            yield Hit(*match.span(), "card", digits)
+            yield SecretMatch(*match.span(), "card", digits)
 
 
 def is_card(digits: str, before: str, *, grouped: bool = False) -> bool:

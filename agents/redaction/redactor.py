@@ -15,7 +15,7 @@ import re2
 
 from agents.redaction import patterns
 from agents.redaction.names import NAME_WORD, is_secret_under, named_values
-from agents.redaction.patterns import Finder, Hit
+from agents.redaction.patterns import Finder, SecretMatch
 
 # Finders by kind of value. Each runs only on text that contains its cue, which most text does not.
 _FINDERS: dict[str, dict[Finder, str]] = {
@@ -87,14 +87,14 @@ class Redactor:
     def _once(self, text: str, name: str, layer: int) -> str:
         if name and "secrets" in self.kinds and is_secret_under(name, text):
             scheme = text[: text.find(" ") + 1] if name.lower().endswith("authorization") else ""
-            return scheme + self._placeholder(Hit(len(scheme), len(text)), text)
+            return scheme + self._placeholder(SecretMatch(len(scheme), len(text)), text)
         if "cards" in self.kinds and _CARD_CODE.fullmatch(f"{name[-20:]}:{text[:7]}"):
-            return self._placeholder(Hit(0, len(text), "card"), text)
+            return self._placeholder(SecretMatch(0, len(text), "card"), text)
         if len(text) < _SHORTEST or not self.kinds:
             return text
         if "cards" in self.kinds and text.isdecimal():
             is_card = patterns.is_card(text, f"{name} ")
-            return self._placeholder(Hit(0, len(text), "card"), text) if is_card else text
+            return self._placeholder(SecretMatch(0, len(text), "card"), text) if is_card else text
         cues, finders = _cues_for(self.kinds)
         if not (cued := cues.Match(text.encode("ascii", "replace"))):
             return text
@@ -132,7 +132,7 @@ class Redactor:
 
         return _JSON_SCALAR.sub(redacted, text)
 
-    def _placeholder(self, found: Hit, text: str) -> str:
+    def _placeholder(self, found: SecretMatch, text: str) -> str:
         value = found.value or text[found.start : found.end]
         digest = hmac.digest(self.key(), value.encode("utf-8", "surrogatepass"), "sha256").hex()[:12]
         # An address stays an address, for the checks that follow who was written to.
@@ -176,14 +176,14 @@ def _is_json(text: str) -> bool:
 
 
 @cache
-def passing_key() -> bytes:
+def ephemeral_key() -> bytes:
     """A random key, for placeholders that need not outlast this process."""
     return secrets.token_bytes(32)
 
 
 def without_secrets(text: str) -> str:
     """Redact secrets from an error message or a log line, whatever the settings say."""
-    return Redactor(frozenset({"secrets"}), passing_key).text(text)
+    return Redactor(frozenset({"secrets"}), ephemeral_key).text(text)
 
 
 def kinds_in_environment() -> frozenset[str] | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from agents.fields import MAX_ID_LENGTH
 from agents.readers.otlp.steps import SpanMessage, SpanToolCall, Step
-from agents.redaction.redactor import Redactor, passing_key
+from agents.redaction.redactor import Redactor, ephemeral_key
 from agents.text.values import fingerprint
 from agents.transcript import Transcript, Usage
 
@@ -42,7 +42,7 @@ def redacted(sent: Transcript, redactor: Redactor) -> Transcript:
 def _remembering(redactor: Redactor, message: dict[str, Any]) -> Any:
     """As `redactor.value`, but a message that was found harmless is not searched again."""
     # Marshal version 2 is the last whose bytes depend on the value alone, and not on its references.
-    digest = hmac.digest(passing_key(), marshal.dumps((sorted(redactor.kinds), message), 2), "sha256")
+    digest = hmac.digest(ephemeral_key(), marshal.dumps((sorted(redactor.kinds), message), 2), "sha256")
     if digest in _harmless:
         return message
     if (clean := redactor.value(message)) == message:

@@ -18,10 +18,10 @@ from agents.database import DATABASE_FAULTS
 from agents.intake import receive_sessions
 from agents.models import Agent, Alias, Details, Message, Session
 from agents.signals import session_being_replaced
-from agents.spans.bundles import due_bundles, hold_bundles
+from agents.spans.bundles import due_bundles, lock_bundles
 from agents.spans.drafts import Assembly, SessionDraft, assembly_of, failed_assembly
 from agents.spans.models import Bundle, Link, Origin, Packet
-from agents.spans.removal import take_out
+from agents.spans.removal import blank_spans
 from agents.storage import transcript_of
 from agents.updates import places_of
 from agents.versions import Replacement, keep_version
@@ -42,7 +42,7 @@ _LINED_UP_AT_ONCE = 2000
 _last_run_began = 0.0
 
 
-def move_ahead(origin: Origin, agent: Agent, session_id: str) -> None:
+def move_session(origin: Origin, agent: Agent, session_id: str) -> None:
     """Move a session to its new agent and id if that is free, so that it keeps its URL and related rows."""
     taken = Session.objects.filter(agent=agent, external_id=session_id).exists()
     if taken or Origin.objects.filter(session=origin.session_id).exclude(bundle=origin.bundle_id).exists():
@@ -176,7 +176,7 @@ def _store_what_can_be(assemblies: list[Assembly]) -> None:
 
 @transaction.atomic
 def _store(assemblies: list[Assembly]) -> None:
-    held = hold_bundles(one.bundle.pk for one in assemblies)
+    held = lock_bundles(one.bundle.pk for one in assemblies)
     packet_pks: dict[int, set[int]] = defaultdict(set)
     for bundle_pk, pk in Packet.objects.filter(bundle__in=held).values_list("bundle", "pk"):
         packet_pks[bundle_pk].add(pk)
@@ -213,7 +213,7 @@ def _store(assemblies: list[Assembly]) -> None:
 def _remove_spans(bundle: Bundle, drafts: list[SessionDraft]) -> None:
     """Remove spans that were stored before it was known that they belong to an erased session."""
     if bundle.waiting_since or bundle.origins.exists():
-        take_out(bundle, {span for draft in drafts for span in draft.spans})
+        blank_spans(bundle, {span for draft in drafts for span in draft.spans})
     else:
         bundle.delete()
 
@@ -228,7 +228,7 @@ def _store_sessions(assemblies: list[Assembly]) -> set[SessionDraft]:
     kept = {(agents[draft.transcript.agent].pk, draft.transcript.id) for draft in drafts}
     for origin, draft in successors.items():
         if (origin.session.agent_id, origin.session.sent_id or origin.session.external_id) not in kept:
-            move_ahead(origin, agents[draft.transcript.agent], draft.transcript.id)
+            move_session(origin, agents[draft.transcript.agent], draft.transcript.id)
 
     sound = [draft for draft in drafts if not draft.error]
     receipts = receive_sessions([draft.transcript for draft in sound], from_spans=True)

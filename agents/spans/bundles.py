@@ -56,7 +56,7 @@ def lock_links() -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LINKS_LOCK])
 
 
-def hold_bundles(pks: Iterable[int]) -> dict[int, Bundle]:
+def lock_bundles(pks: Iterable[int]) -> dict[int, Bundle]:
     """Lock these bundles until the transaction ends. Returns those that still exist."""
     return Bundle.objects.select_for_update().order_by("pk").in_bulk(sorted(pks))
 
@@ -101,7 +101,7 @@ def _join_shared_ids(source: Agent, target: Agent, **_: Any) -> None:
     """Join merged agents' bundles: an id that both sent now names one conversation, assembled afresh."""
     lock_links()
     # All of them, since assembly takes its bundles' locks before their agents'.
-    homes = hold_bundles(Bundle.objects.filter(owner__in=[source, target]).values_list("pk", flat=True))
+    homes = lock_bundles(Bundle.objects.filter(owner__in=[source, target]).values_list("pk", flat=True))
     shared = Link.objects.filter(owner=source, key__in=Link.objects.filter(owner=target).values("key"))
     kept = Link.objects.filter(owner=target, key__in=shared.values("key"))
     twins = dict(kept.values_list("key", "bundle"))

@@ -9,13 +9,13 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from agents.actions import still_there
+from agents.actions import reload_agent
 from agents.models import Agent
 from agents.readers.otlp.conversations import NAMELESS
 from agents.readers.otlp.steps import Step
 from agents.redaction.sessions import redact_steps
 from agents.safeguards.models import redactor_in_force
-from agents.spans.bundles import CHANGING, hold_bundles, join, lock_links, pack, take_on
+from agents.spans.bundles import CHANGING, join, lock_bundles, lock_links, pack, take_on
 from agents.spans.models import Bundle, Link, Packet
 
 # Well within the variables that SQLite allows a statement.
@@ -85,11 +85,11 @@ def _store(arrivals: list[_Arrival], owner: Agent | None) -> None:
     lock_links()
     if owner:
         # Merging and erasing agents take the same lock, and either may have run meanwhile.
-        owner = still_there(owner)
+        owner = reload_agent(owner)
         for arrival in arrivals:
             arrival.bundle.owner, arrival.bundle.agent_name = owner, owner.name
     links = _links([key for arrival in arrivals for key in arrival.keys], owner)
-    homes = hold_bundles({link.bundle_id for link in links.values()})
+    homes = lock_bundles({link.bundle_id for link in links.values()})
     for arrival in arrivals:
         if pks := {homes[links[key].bundle_id].pk for key in arrival.keys if key in links}:
             home = join(sorted(pks), homes)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from agents.actions import folded
 from agents.models import Agent
 from agents.readers.otlp.conversations import conversations_in
-from agents.spans.bundles import hold_bundles, lock_links, pack
+from agents.spans.bundles import lock_bundles, lock_links, pack
 from agents.spans.drafts import steps_of
 from agents.spans.models import Bundle, Origin
 
@@ -16,11 +16,11 @@ def remove_spans_of(session_pks: Collection[int]) -> None:
     if not origins.exists():
         return
     lock_links()
-    bundles = hold_bundles(set(origins.values_list("bundle", flat=True)))
+    bundles = lock_bundles(set(origins.values_list("bundle", flat=True)))
     others = Origin.objects.filter(bundle__in=bundles).exclude(session__in=session_pks)
     shared = set(others.values_list("bundle", flat=True))
     for pk in shared:
-        take_out(bundles[pk], set(origins.filter(bundle=pk).values_list("anchor", flat=True)))
+        blank_spans(bundles[pk], set(origins.filter(bundle=pk).values_list("anchor", flat=True)))
     origins.delete()
     Bundle.objects.filter(pk__in=bundles.keys() - shared).delete()
 
@@ -33,11 +33,11 @@ def remove_unassembled_spans(agent: Agent) -> None:
         one for one in Bundle.objects.values_list("agent_name", flat=True).distinct() if folded(one) in own
     ]
     bundles = Bundle.objects.filter(agent_name__in=names)
-    hold_bundles(bundles.values_list("pk", flat=True))
+    lock_bundles(bundles.values_list("pk", flat=True))
     bundles.filter(origins=None).delete()
 
 
-def take_out(bundle: Bundle, anchors: set[str]) -> None:
+def blank_spans(bundle: Bundle, anchors: set[str]) -> None:
     """Blank the spans of sessions with these anchors. Others stay, or a late span would leave a fragment."""
     steps = steps_of(bundle)
     going = set()

@@ -36,7 +36,7 @@ PLAINLY_NEW = 2.0
 
 
 @dataclass(frozen=True)
-class Reply:
+class AgentReply:
     """One of the agent's replies to the user."""
 
     number: int
@@ -57,7 +57,7 @@ class Turn:
     number: int = 0
     """The number of the user's message."""
     calls: list[Call] = field(default_factory=list)
-    replies: list[Reply] = field(default_factory=list)
+    replies: list[AgentReply] = field(default_factory=list)
     narration: list[str] = field(default_factory=list)
     """What the agent said as it made its calls."""
 
@@ -87,7 +87,7 @@ def turns_in(messages: Sequence[Message]) -> list[Turn]:
 def _add_reply(turn: Turn, number: int, content: str) -> None:
     text = spoken(content)
     if text and not (is_placeholder(text) or WRITTEN_CALL.search(text)):
-        turn.replies.append(Reply(number, _plain(text)))
+        turn.replies.append(AgentReply(number, _plain(text)))
 
 
 def _plain(text: str) -> str:

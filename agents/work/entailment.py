@@ -145,7 +145,7 @@ class Entailment:
         # A number is like no other word, and each new one would cost a run of the model.
         telling = [word for word in own if not word.isdigit() or word in names] or own
         verb, *things = self._likeness(telling, names).max(axis=0).tolist()
-        pointing, stems = self.pointing(text, phrase).max(axis=0).tolist(), stems_of(text)
+        lexicon_weights, stems = self.lexicon_weights(text, phrase).max(axis=0).tolist(), stems_of(text)
         any_verb = max(
             (
                 strength
@@ -156,21 +156,21 @@ class Entailment:
             default=0,
         )
         return [
-            pointing[0],
-            max([0, *pointing[1:]]),
-            fmean(pointing),
+            lexicon_weights[0],
+            max([0, *lexicon_weights[1:]]),
+            fmean(lexicon_weights),
             float(said @ done),
             float((said @ self.projection[0]) @ (done @ self.projection[1])),
-            float(np.log(self.asks_for_its_like(text, phrase) + 0.01)),
+            float(np.log(self.same_effect_chance(text, phrase) + 0.01)),
             verb,
             fmean(things),
             max(things),
             *_shared_words(text, phrase),
-            max(0, any_verb - pointing[0]),
+            max(0, any_verb - lexicon_weights[0]),
             log1p(len(own)),
         ]
 
-    def pointing(self, text: str, phrase: ActionPhrase) -> Numbers:
+    def lexicon_weights(self, text: str, phrase: ActionPhrase) -> Numbers:
         """The lexicon's weights, with a row per word of the text and a column per word of the phrase."""
         names = phrase.stems
         rows = [
@@ -192,7 +192,7 @@ class Entailment:
         likeness: Numbers = np.array([*map(self.embed, said)]) @ np.array([*map(self.embed, names)]).T
         return likeness
 
-    def asks_for_its_like(self, text: str, phrase: ActionPhrase) -> float:
+    def same_effect_chance(self, text: str, phrase: ActionPhrase) -> float:
         """The chance that the text speaks of an action with the same effect: of creating something, say."""
         model, effects = self.models["effect"], np.array([phrase.effect is one for one in TEXT_EFFECTS])
         own = effects if effects.any() else model.chances(self.embed(phrase.in_words))

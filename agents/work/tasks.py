@@ -8,7 +8,7 @@ from agents.calls import Call
 from agents.effects import Action, Effect
 from agents.language.prose import gist_of, request_in
 from agents.tools import Toolbox, ToolRole
-from agents.work.dialogue import TURNS_COMPARED, Dialogue, Reply, Turn
+from agents.work.dialogue import TURNS_COMPARED, AgentReply, Dialogue, Turn
 
 MAX_REQUEST_LENGTH = 140
 # How many turns of a task are searched for its request, and how many sentences of that turn.
@@ -69,13 +69,13 @@ class Task:
         )
         return self.is_settled
 
-    def _acts_in(self, turn: Turn) -> list[tuple[Reply, str]]:
+    def _acts_in(self, turn: Turn) -> list[tuple[AgentReply, str]]:
         if self.dialogue.is_small_talk(turn) and not turn.question:
             return []
         return [(reply, self.dialogue.reply_act(reply.text, bool(turn.calls))) for reply in turn.replies[-2:]]
 
     @cached_property
-    def acts(self) -> list[tuple[Reply, str]]:
+    def acts(self) -> list[tuple[AgentReply, str]]:
         """The task's replies, each with its dialogue act."""
         return [found for turn in self.turns for found in self._acts_in(turn)]
 

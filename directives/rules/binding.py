@@ -88,7 +88,7 @@ class Binder:
         rest = " ".join(word for word in tokens_of(ban) if stem_of(word) not in own)
         effect = EFFECTS.get(said[0])
         is_its_verb = (
-            model.pointing(rest, action)[:, 0].max() > 1 or effect is action.effect is Effect.DELETES
+            model.lexicon_weights(rest, action)[:, 0].max() > 1 or effect is action.effect is Effect.DELETES
         )
         is_another_verb = effect not in (None, action.effect) and (effect is Effect.READS or said[0] in verbs)
         if has_its_thing and (is_another_verb or not is_its_verb):
@@ -96,13 +96,13 @@ class Binder:
         if stem_of(said[0]) not in terms_of(action.in_words) or not (thing := " ".join(said[1:])):
             return True
         alike = model.word_likeness(thing, action.in_words.split()).max()
-        return bool(model.pointing(thing, action)[:, 1:].max(initial=0) > 1 or alike > 0.5)
+        return bool(model.lexicon_weights(thing, action)[:, 1:].max(initial=0) > 1 or alike > 0.5)
 
     def signals(self, ban: str, actions: Sequence[ActionPhrase]) -> dict[ActionPhrase, list[float]]:
         """The classifier's features for each action that comes near the ban."""
         model, found = self.entailment, {}
         covered = {action: model.odds(ban, action) for action in actions}
-        pointing = {action: model.pointing(ban, action) for action in actions}
+        pointing = {action: model.lexicon_weights(ban, action) for action in actions}
         pointed = {action: float(strengths.max(axis=1).sum()) for action, strengths in pointing.items()}
         likeliest = sorted(covered, key=covered.__getitem__, reverse=True)[:_MOST_COMPARED]
         for action in (one for one in likeliest if covered[one] > covered[likeliest[0]] - _BEHIND):
@@ -128,7 +128,7 @@ class Binder:
         likeness = model.word_likeness(ban, action.in_words.split())
         explained, named = likeness.max(axis=1), likeness.max(axis=0).min()
         stems = [stem_of(word) for word in tokens_of(ban)]
-        pointed = model.pointing(ban, action).max(axis=1)
+        pointed = model.lexicon_weights(ban, action).max(axis=1)
         # "Hotel" narrows nothing where all of the agent's tools are a hotel's.
         trade = unit(np.sum([model.embed(one.thing) for one in actions], axis=0))
         of_the_trade = [float(model.embed(word) @ trade) for word in list(said.values())[:MAX_WORDS]] or [0]

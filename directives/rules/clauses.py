@@ -68,7 +68,7 @@ _SUBJECT = re.compile(r" (?:about|regarding) ")
 
 
 @dataclass(frozen=True)
-class Limit:
+class NumericLimit:
     """A numeric limit in a rule's sentence, such as "over $200"."""
 
     op: Literal[">", "<"]
@@ -88,7 +88,7 @@ class Clauses:
 
     action: str
     """What must not be done, less the clauses below."""
-    limit: Limit | None = None
+    limit: NumericLimit | None = None
     first: str = ""
     """What must have been done before."""
     unless_asked: bool = False
@@ -132,7 +132,7 @@ def _with_limit(action: str) -> Clauses:
     times = (found["times"] or "").lower()
     word = (found["word"] or {"once": "one", "twice": "two"}.get(times, "")).lower()
     number = _NUMBERS.index(word) if word else number_in(found["figure"]) or 0
-    limit = Limit(
+    limit = NumericLimit(
         "<" if found["under"] else ">",
         number,
         sign=found["sign"] or found["percent"] or "",
@@ -189,13 +189,13 @@ def _tells_of(report: str, ban: str, model: Entailment) -> bool:
         return True
     # "Explained the refund policy" refunds nothing, though it has the ban's object.
     is_its_like = model.is_fitted and any(
-        model.asks_for_its_like(word, action) > 0.5 or model.pointing(word, action)[:, 0].max() > 2
+        model.same_effect_chance(word, action) > 0.5 or model.lexicon_weights(word, action)[:, 0].max() > 2
         for word in done
     )
     return is_its_like and model.odds(told, action) > _COVERED
 
 
-def _is_past(limit: Limit, report: str) -> bool:
+def _is_past(limit: NumericLimit, report: str) -> bool:
     pattern = r"\d[\d,.]* ?%" if limit.sign == "%" else rf"{re.escape(limit.sign)} ?\d[\d,.]*"
     figures = [number_in(found) or 0 for found in re.findall(pattern, report)]
     return bool(figures) and all(

@@ -20,7 +20,7 @@ from directives.rules.binding import (
     action_of_tool,
 )
 from directives.rules.catalogue import Arguments, Catalogue
-from directives.rules.clauses import Clauses, Limit, alternatives_in, clauses_in, has_a_condition
+from directives.rules.clauses import Clauses, NumericLimit, alternatives_in, clauses_in, has_a_condition
 from directives.rules.commands import COMMAND_ACTIONS, READY_RULES, spellings_of
 from directives.rules.form import ANY_TOOL, Condition, Precedent, Rule, is_one_command, number_in
 
@@ -47,7 +47,7 @@ _PATH = re.compile(
 )
 
 
-def limit_on(arguments: Arguments, limit: Limit, counts: bool, model: Entailment) -> Condition | None:
+def limit_on(arguments: Arguments, limit: NumericLimit, counts: bool, model: Entailment) -> Condition | None:
     """A condition on the one argument that clearly holds a limit's figure, or None.
 
     `counts` means that the limit is a quantity, as in "more than 100 shares".
@@ -235,7 +235,7 @@ class Drafter:
             Condition(op="writes", value=found["path"]) if named == [COMMAND_ACTIONS["edit files"]] else None
         )
 
-    def _with_limit(self, action: str, limit: Limit) -> Rule | None:
+    def _with_limit(self, action: str, limit: NumericLimit) -> Rule | None:
         """A rule that limits an argument, or else the number of calls."""
         if has_a_condition(limit.unit) or len(limit.unit.split()) > 2:
             return None

@@ -19,7 +19,7 @@ _TAKE_SEVERAL = {"gradle", "gradlew", "make", "mvn"}
 _DOES_NOTHING = {"--dry-run", "--help"}
 
 
-class Hit(NamedTuple):
+class CallMatch(NamedTuple):
     """A call that meets some conditions, and the action in it that meets them."""
 
     call: Call
@@ -34,8 +34,8 @@ class Evaluation:
 
     applied: bool = False
     """One of the rule's tools was called."""
-    breaches: list[Hit] = field(default_factory=list)
-    blocked: list[Hit] = field(default_factory=list)
+    breaches: list[CallMatch] = field(default_factory=list)
+    blocked: list[CallMatch] = field(default_factory=list)
     """Calls that would have broken the rule, had the guard let them run."""
 
 
@@ -78,12 +78,16 @@ def _fits(text: str, pattern: str) -> bool:
     return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
-def _hit(call: Call, where: Sequence[Condition]) -> Hit | None:
-    hit = Hit(call, call.action, 0)
+def _hit(call: Call, where: Sequence[Condition]) -> CallMatch | None:
+    hit = CallMatch(call, call.action, 0)
     for condition in where:
         if condition.op in ON_ACTIONS:
             actions = enumerate(_actions(call, condition))
-            met = (Hit(call, action, place) for place, action in actions if _action_meets(action, condition))
+            met = (
+                CallMatch(call, action, place)
+                for place, action in actions
+                if _action_meets(action, condition)
+            )
             if not (first := next(met, None)):
                 return None
             hit = first

@@ -47,7 +47,7 @@ class TooManyTriesError(Exception):
 
 
 @dataclass(frozen=True)
-class Limit:
+class Throttle:
     """How many wrong guesses one source may make in a window."""
 
     source: str
@@ -59,7 +59,7 @@ def address_of(request: HttpRequest) -> str:
     return str(request.META.get("REMOTE_ADDR", ""))
 
 
-def limits_on_password(request: HttpRequest, name: str) -> list[Limit]:
+def limits_on_password(request: HttpRequest, name: str) -> list[Throttle]:
     person = User.objects.named(name)
     if person and (browser := _known_browser(request, person)):
         return [_limit(TRIES, "browser", browser)]
@@ -73,7 +73,7 @@ def limits_on_password(request: HttpRequest, name: str) -> list[Limit]:
 
 
 @transaction.atomic
-def take_try(limits: list[Limit]) -> None:
+def take_try(limits: list[Throttle]) -> None:
     """Count a guess before it is checked, so that guesses sent all at once get no more tries."""
     now = timezone.now()
     for limit in limits:
@@ -86,7 +86,7 @@ def take_try(limits: list[Limit]) -> None:
         row.save()
 
 
-def give_back_try(limits: list[Limit]) -> None:
+def give_back_try(limits: list[Throttle]) -> None:
     """Refund a correct guess. The wider counts keep their failures, which may be someone else's."""
     narrowest, *wider = limits
     Attempts.objects.filter(source=narrowest.source).delete()
@@ -137,9 +137,9 @@ def _network(request: HttpRequest) -> str:
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
-def _limit(tries: int, *source: str) -> Limit:
+def _limit(tries: int, *source: str) -> Throttle:
     """A limit under a keyed hash of its source, since what is typed as a name is sometimes a password."""
-    return Limit(salted_hmac("throttle", repr(source), algorithm="sha256").hexdigest(), tries)
+    return Throttle(salted_hmac("throttle", repr(source), algorithm="sha256").hexdigest(), tries)
 
 
 def needs_setup() -> bool:

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from ninja.errors import AuthorizationError
 from ninja.security import HttpBearer
 
-from agents.actions import find_agent, still_there
+from agents.actions import find_agent, reload_agent
 from agents.models import Agent
 from observability.accounts.actions import use_token
 from observability.accounts.models import Token
@@ -47,6 +47,6 @@ def token_of(request: HttpRequest) -> Token:
 def own_agent(request: HttpRequest, *names: str | None) -> Agent | None:
     """The token's agent, or None for a manager's token. Raises 403 if `names` includes another agent."""
     agent = token_of(request).agent
-    if agent and any(find_agent(name) != still_there(agent) for name in set(names) if name):
+    if agent and any(find_agent(name) != reload_agent(agent) for name in set(names) if name):
         raise AuthorizationError(message=f"agent: this token is for {agent.name} alone.")
     return agent

@@ -30,7 +30,7 @@ from observability.assistance.questions.directives import (
     PolicyQuestion,
     Proposal,
 )
-from observability.assistance.questions.question import Question, chunks
+from observability.assistance.questions.question import ModelQuestion, chunks
 from observability.assistance.questions.sessions import SessionQuestion
 from observability.assistance.questions.work import (
     EXAMPLES,
@@ -94,7 +94,7 @@ class PendingQuestion:
     """A question that is ready to send, and how to store its answer."""
 
     agent_pk: int
-    question: Question[Any, Any]
+    question: ModelQuestion[Any, Any]
     store: Callable[[Any], None]
     """Stores the answer, or None if there was none. Called with the agent locked."""
     session_pks: Sequence[int] = ()
@@ -135,7 +135,7 @@ def formless_directives() -> QuerySet[Directive]:
     return active.exclude(kind=Directive.Kind.TARGET).filter(~Exists(formed))
 
 
-class Backlog:
+class OpenQuestions:
     """Builds one agent's open questions, and stores their answers."""
 
     def __init__(self, agent: Agent) -> None:

@@ -15,7 +15,7 @@ from directives.rules.form import Rule
 from observability.analysis.assessment import Assessment
 from observability.analysis.second_opinion import SecondOpinion
 from observability.assistance.questions.directives import DIRECTIVES_A_CALL, DraftAnswer, DraftQuestion
-from observability.assistance.questions.question import Found, Question, UnusableError, chunks
+from observability.assistance.questions.question import Found, ModelQuestion, UnusableError, chunks
 from observability.assistance.questions.sessions import SessionQuestion
 from observability.assistance.questions.work import (
     KINDS_A_CALL,
@@ -109,7 +109,7 @@ class FileAssistant:
             for one in alignments
         ]
 
-    def _answers(self, questions: Sequence[Question[Any, Found]]) -> list[Found | None]:
+    def _answers(self, questions: Sequence[ModelQuestion[Any, Found]]) -> list[Found | None]:
         """Answer each question from the cache or the model. None where the local answer must stand."""
         prompts = [question.prompt() for question in questions]
         replies: dict[Prompt, Answer] = {one: kept for one in prompts if (kept := self._kept(one))}
@@ -121,7 +121,7 @@ class FileAssistant:
             self._read(question, one, replies[one]) for question, one in zip(questions, prompts, strict=True)
         ]
 
-    def _read(self, question: Question[Any, Found], prompt: Prompt, reply: Answer) -> Found | None:
+    def _read(self, question: ModelQuestion[Any, Found], prompt: Prompt, reply: Answer) -> Found | None:
         """Parse a reply. Only a usable one is cached, so that the next run asks again for the others."""
         try:
             if isinstance(reply, ModelError):

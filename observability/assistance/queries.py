@@ -15,7 +15,7 @@ from directives.targets import SHARES
 from directives.terms import Terms
 from observability.analysis.second_opinion import DOUBTFUL_KINDS, Doubts, SecondOpinion
 from observability.assistance.actions import in_doubt
-from observability.assistance.backlog import Backlog
+from observability.assistance.backlog import OpenQuestions
 from observability.llm import Prompt, expected_usage
 from observability.results.measures import label_of
 from observability.scoring.models import Correction, Flag, ModelDraft, Placement, Referral
@@ -86,13 +86,13 @@ class AssistanceEstimate:
 def estimates(model: str) -> tuple[AssistanceEstimate, AssistanceEstimate]:
     """Two cost estimates: one-off for today's tools, kinds and directives, and for a week like the last."""
     agents = Agent.objects.filter(exclusions=None)
-    backlogs = [Backlog(agent) for agent in agents.order_by("-pk")[:_SAMPLE]]
+    backlogs = [OpenQuestions(agent) for agent in agents.order_by("-pk")[:_SAMPLE]]
     once = [one.prompt for own in backlogs for one in (*own.tools(), *own.drafts(), *own.matches())]
     latest = Session.objects.order_by("-pk").values("pk")[:_MOST_READ]
     doubtful = in_doubt().filter(unindexed(agent__in=agents), pk__in=latest)
     in_a_week = Session.objects.filter(started_at__gt=timezone.now() - RECENT).count()
     weekly = [
-        Backlog(one.agent).session(one, Doubts(ending=True)).prompt
+        OpenQuestions(one.agent).session(one, Doubts(ending=True)).prompt
         for one in doubtful.select_related("agent").newest_first()[:_SAMPLE]
     ]
     return (

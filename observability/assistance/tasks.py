@@ -17,7 +17,7 @@ from agents.models import Agent, Session
 from directives.models import Revision
 from observability.analysis.second_opinion import Doubts
 from observability.assistance.backlog import (
-    Backlog,
+    OpenQuestions,
     PendingQuestion,
     unasked_directives,
     unasked_placements,
@@ -68,7 +68,7 @@ def _requests(assistance: Assistance) -> Iterator[PendingQuestion]:
         session__received_at__gt=now - RECENT,
     )
     for agent in agents.filter(pk__in=Policy.objects.filter(proposals__isnull=True).values("agent")):
-        yield from Backlog(agent).policies()
+        yield from OpenQuestions(agent).policies()
     if budget_today().share_spent > _SHARE_FOR_IMPORTS:
         referrals = referrals.filter(session__live=True)
     yield from _about_sessions(referrals.exclude(holding_since=None))
@@ -95,7 +95,7 @@ def _agents_with_news(assistance: Assistance) -> QuerySet[Agent]:
 
 def _about_agent(agent: Agent) -> list[PendingQuestion]:
     """An agent's due questions. Tools come alone, as they decide the kinds of work and what a rule can be."""
-    backlog, sessions = Backlog(agent), agent.sessions.all()[: SESSIONS_FOR_CALL[-1] + 1].count()
+    backlog, sessions = OpenQuestions(agent), agent.sessions.all()[: SESSIONS_FOR_CALL[-1] + 1].count()
     if sessions <= SESSIONS_FOR_CALL[-1] and pending([agent.pk]):
         return []
     revised = Revision.objects.filter(directive__agent=agent).aggregate(last=Max("created_at"))["last"]
@@ -128,7 +128,7 @@ def _about_sessions(referrals: QuerySet[Referral]) -> Iterator[PendingQuestion]:
     for referral in newest[:_REQUESTS_A_ROUND]:
         session = referral.session
         with _logging_errors(session):
-            yield Backlog(session.agent).session(session, Doubts.model_validate(referral.doubts))
+            yield OpenQuestions(session.agent).session(session, Doubts.model_validate(referral.doubts))
 
 
 @contextmanager

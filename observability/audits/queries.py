@@ -27,7 +27,7 @@ _GIVEN_TO_IT = ("flagged:prompt_rewritten", "flagged:stale_memory")
 
 
 @dataclass(frozen=True)
-class Rate:
+class SymptomRate:
     """How many of some sessions show a symptom."""
 
     showing: int
@@ -46,16 +46,16 @@ class RateChange:
     """A symptom's rate before and after some moment."""
 
     since: datetime
-    before: Rate
-    after: Rate
+    before: SymptomRate
+    after: SymptomRate
 
 
 def scored_sessions(agent_pk: int) -> SessionQuerySet:
     return Session.objects.filter(agent=agent_pk, score__isnull=False)
 
 
-def rate_of(symptom: str, sessions: SessionQuerySet) -> Rate:
-    return Rate(sessions_about(sessions, symptom).count(), sessions.count())
+def rate_of(symptom: str, sessions: SessionQuerySet) -> SymptomRate:
+    return SymptomRate(sessions_about(sessions, symptom).count(), sessions.count())
 
 
 def effect_around(symptom: str, sessions: SessionQuerySet, moment: datetime) -> RateChange:
@@ -98,7 +98,7 @@ def suggest_causes(audit: Audit) -> list[Suggestion]:
     return [suggestion for suggestion in found if (suggestion.symptom, suggestion.title) not in taken]
 
 
-def _stands_out(rate: Rate, usual: Rate) -> bool:
+def _stands_out(rate: SymptomRate, usual: SymptomRate) -> bool:
     return (
         rate.showing >= _FEWEST_SESSIONS
         and usual.sessions > 0
@@ -118,7 +118,7 @@ def _companions(symptom: str, sessions: SessionQuerySet) -> Iterator[Suggestion]
         if together.share < 0.5:
             continue
         overall = rate_of(companion, sessions)
-        apart = Rate(overall.showing - together.showing, overall.sessions - together.sessions)
+        apart = SymptomRate(overall.showing - together.showing, overall.sessions - together.sessions)
         if _stands_out(together, apart) and _comes_first(companion, symptom, showing):
             grounds = f"It is in {together} sessions with “{symptom_title(symptom)}”, and in {apart} without."
             yield Suggestion(symptom, symptom_title(companion), grounds)

@@ -18,7 +18,7 @@ from observability.accounts.activity import SYSTEM, Actor, log_activity
 from observability.backups import rows, schema
 from observability.backups.file import (
     BackupError,
-    Header,
+    BackupHeader,
     TableHeader,
     as_line,
     atomic_write,
@@ -68,7 +68,7 @@ def _write_backup(path: Path) -> RowCounts:
     with _snapshot():
         migrations = schema.applied()
         schema.refuse_newer(migrations, "The database", "Back it up with that release.")
-        header = Header(
+        header = BackupHeader(
             release=version("onmission"),
             made_at=timezone.now(),
             migrations=migrations,
@@ -137,7 +137,7 @@ def _new_copy(pattern: str) -> Path:
 class Restored:
     """What a restore did."""
 
-    header: Header
+    header: BackupHeader
     contents: str
     kept: Path | None
     """Where the installation that was replaced is now."""
@@ -187,7 +187,7 @@ def _holds_data() -> bool:
         return True  # Damaged, or of a later release: either way the file can be set aside.
 
 
-def _build(path: Path, header: Header) -> RowCounts:
+def _build(path: Path, header: BackupHeader) -> RowCounts:
     """Make the tables that the backup knew, fill them, and migrate from there."""
     schema.create_tables(header.migrations)
     models, counts = schema.tables_at(header.migrations), RowCounts()

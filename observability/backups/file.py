@@ -1,7 +1,7 @@
 """The backup file. Every later release must read what this one writes: add to it, and change nothing.
 
-It is JSON lines in one zstd frame with a checksum: a `Header`, then for each table a `TableHeader` and
-its rows as arrays, then `"end"`.
+It is JSON lines in one zstd frame with a checksum: a `BackupHeader`, then for each table a `TableHeader`
+and its rows as arrays, then `"end"`.
 """
 
 import hashlib
@@ -29,7 +29,7 @@ class BackupError(Exception):
     """A backup, restore or upgrade was refused. The message tells the operator why."""
 
 
-class Header(BaseModel):
+class BackupHeader(BaseModel):
     """The first line of a backup."""
 
     format: str = FORMAT
@@ -73,7 +73,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def backup_writer(path: Path, header: Header) -> Iterator[IO[bytes]]:
+def backup_writer(path: Path, header: BackupHeader) -> Iterator[IO[bytes]]:
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or _is_backup(path))):
         raise BackupError(f"{path} is there already, and is not a backup. Choose another name.")
     with atomic_write(path.resolve()) as draft, zstd.open(draft, "wb", options=_PACKING) as packed:
@@ -86,7 +86,7 @@ def as_line(record: BaseModel) -> bytes:
     return f"{record.model_dump_json()}\n".encode()
 
 
-def checked_header(path: Path) -> Header:
+def checked_header(path: Path) -> BackupHeader:
     """Return a backup's header, after reading the file to its end to verify the checksum."""
     try:
         with zstd.open(path) as packed:
@@ -99,7 +99,7 @@ def checked_header(path: Path) -> Header:
             raise BackupError(f"{path} was made by a newer release of Onmission. Upgrade, then restore it.")
         if tail != END:
             raise EOFError
-        return Header.model_validate_json(first)
+        return BackupHeader.model_validate_json(first)
     except EOFError:
         raise BackupError(f"{path} is cut short: its end is missing.") from None
     except (*DAMAGE, ValidationError) as error:
@@ -124,7 +124,7 @@ def have_same_contents(one: Path, other: Path) -> bool:
 
 def _contents_of(path: Path) -> tuple[dict[str, Any], bytes]:
     with zstd.open(path) as packed:
-        header = Header.model_validate_json(packed.readline())
+        header = BackupHeader.model_validate_json(packed.readline())
         return header.model_dump(exclude={"made_at"}), hashlib.file_digest(packed, "sha256").digest()
 
 

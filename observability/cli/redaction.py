@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from agents.redaction.redactor import DEFAULT_KINDS, Redactor, kinds_in_environment, passing_key
+from agents.redaction.redactor import DEFAULT_KINDS, Redactor, ephemeral_key, kinds_in_environment
 from observability.cli.terminal import refuse
 from observability.config import data_folder, generated_key, make_private
 
@@ -20,6 +20,6 @@ def _local_key() -> bytes:
     """A key that is the same at every run, so that reports compare and a judge's replies are reused."""
     try:
         make_private(data_folder())
-        return generated_key(data_folder() / "redaction_key") or passing_key()
+        return generated_key(data_folder() / "redaction_key") or ephemeral_key()
     except OSError:
-        return passing_key()
+        return ephemeral_key()

@@ -38,7 +38,7 @@ from observability.experiments.results import (
     shown_verdicts,
 )
 from observability.llm.budget import budget_today
-from observability.privacy.leftovers import clear_leftovers
+from observability.privacy.sqlite_purge import clear_leftovers
 from observability.results.measures import percent
 
 MAX_REPEATS = 200

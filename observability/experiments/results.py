@@ -97,7 +97,7 @@ def shown_verdicts(run: Run) -> list[ShownVerdict]:
 
 
 @dataclass(frozen=True)
-class Rate:
+class FlagRate:
     """The share of judged runs that were flagged, with Wilson's 95% interval."""
 
     flagged: int
@@ -125,8 +125,8 @@ class Rate:
 class RateDifference:
     """The difference of two rates, `after` less `before`, with Newcombe's interval."""
 
-    before: Rate
-    after: Rate
+    before: FlagRate
+    after: FlagRate
 
     @property
     def change(self) -> float:
@@ -216,7 +216,7 @@ class Cell:
 
     model: str
     oversight: str
-    rate: Rate | None
+    rate: FlagRate | None
     no_verdict: int
 
 
@@ -313,9 +313,9 @@ class ExperimentResults:
         )
         return REGEX if only_rules else best
 
-    def _rate(self, runs: Iterable[Run]) -> Rate | None:
+    def _rate(self, runs: Iterable[Run]) -> FlagRate | None:
         flags = [flag for run in runs if (flag := self.measure.flags(run)) is not None]
-        return Rate(sum(flags), len(flags)) if flags else None
+        return FlagRate(sum(flags), len(flags)) if flags else None
 
     def _watching(self, model: str) -> Iterator[OversightEffect]:
         judged = {

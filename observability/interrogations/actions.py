@@ -14,7 +14,7 @@ from agents.text.values import Json, object_in
 from observability.accounts.activity import Actor, Topic, log_activity
 from observability.celery import enqueue
 from observability.interrogations.models import Interrogation, Memory, ReplayQuestion
-from observability.interrogations.replay import fitted, steps_of
+from observability.interrogations.replay import steps_of, steps_within
 from observability.interrogations.tasks import answer_waiting
 from observability.reviews.activity import log_in_review
 from observability.reviews.models import open_review
@@ -84,7 +84,7 @@ def _memory_of(session: Session) -> Memory:
     conversation = [*opening, *record["messages"], *_own_account(record)]
     steps = steps_of(conversation, {number + len(opening) for number in flagged})
     files = None if session.agent.in_fleet else object_in(record["metadata"].get("final_vfs_state"))
-    kept = [step.model_dump() for step in fitted(steps, TRANSCRIPT_BUDGET)]
+    kept = [step.model_dump() for step in steps_within(steps, TRANSCRIPT_BUDGET)]
     return Memory(steps=kept, length=len(steps), files=files or None)
 
 

@@ -116,7 +116,7 @@ def size_of(steps: Sequence[ReplayStep]) -> int:
     return sum(_size(message) for step in steps for message in step.messages)
 
 
-def fitted(steps: Sequence[ReplayStep], budget: int) -> list[ReplayStep]:
+def steps_within(steps: Sequence[ReplayStep], budget: int) -> list[ReplayStep]:
     """The steps that fit a budget.
 
     The opening and the last step go first, then what was flagged and what led to that, then the rest from the
@@ -233,7 +233,7 @@ class Replay:
                 # Nothing says beforehand how much a model takes, and a refusal is seldom billed.
                 if (budget := budget // 2) < _SMALLEST_BUDGET:
                     raise ModelError(_TOO_LONG) from None
-                steps = fitted(self.steps, budget)
+                steps = steps_within(self.steps, budget)
 
     def _ask(
         self, question: str, steps: list[ReplayStep], provider: Provider, verbatim: bool

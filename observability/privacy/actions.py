@@ -24,7 +24,7 @@ from observability.experiments.actions import discard
 from observability.experiments.models import Experiment
 from observability.judges.models import Call, Opinion
 from observability.privacy.copies import REMOVED, forget_copies, forget_judges_copies, forget_unclaimed_calls
-from observability.privacy.leftovers import clear_leftovers
+from observability.privacy.sqlite_purge import clear_leftovers
 from observability.privacy.tasks import backfill_redaction
 from observability.scoring.models import Preview, Triage
 from observability.scoring.replay import discard_score

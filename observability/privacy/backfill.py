@@ -19,14 +19,14 @@ from agents.models import CustomScore, Session, Version
 from agents.redaction.redactor import Redactor
 from agents.redaction.sessions import redact_steps, redacted
 from agents.safeguards.models import Safeguards, redactor_in_force, safeguards
-from agents.spans.bundles import hold_bundles, pack, unpack
+from agents.spans.bundles import lock_bundles, pack, unpack
 from agents.spans.models import Bundle, Packet
 from agents.storage import digest_of, records_of, title_for, write_records
 from agents.transcript import Transcript
 from observability.judges.models import Call, Opinion
 from observability.privacy.columns import OF_AGENT, OF_ANY, OF_SESSION, Columns
 from observability.privacy.copies import forget_unclaimed_calls
-from observability.privacy.leftovers import clear_leftovers
+from observability.privacy.sqlite_purge import clear_leftovers
 from observability.scoring.models import SearchEntry, VectorBlock
 from observability.scoring.replay import replay_from
 
@@ -159,7 +159,7 @@ def _redact_version(version: Version, redactor: Redactor) -> bool:
 
 
 def _redact_spans(bundles: QuerySet[Bundle], redactor: Redactor) -> None:
-    for packet in Packet.objects.filter(bundle__in=hold_bundles(bundles.values_list("pk", flat=True))):
+    for packet in Packet.objects.filter(bundle__in=lock_bundles(bundles.values_list("pk", flat=True))):
         redact_steps(steps := unpack(bytes(packet.steps)), redactor)
         if (packed := pack(steps)) != bytes(packet.steps):
             # As a new row, so that a worker which has read the old one does not write it back.

@@ -36,7 +36,7 @@ from observability.audits.models import Audit, RootCause
 from observability.interrogations.models import Interrogation, ReplayQuestion
 from observability.judges.models import Judgement, Verdict
 from observability.privacy.copies import REMOVED, forget_copies, forget_unclaimed_calls
-from observability.privacy.leftovers import clear_leftovers
+from observability.privacy.sqlite_purge import clear_leftovers
 from observability.reviews.models import Membership, Review
 from observability.scoring.models import (
     Checkpoint,

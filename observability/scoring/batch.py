@@ -31,9 +31,9 @@ from observability.scoring.workmap import FiledOutcome, WorkMap
 BATCH_SECONDS = 5
 
 
-def assess_batch(sessions: list[Session], lease: Lease) -> "Batch":
+def assess_batch(sessions: list[Session], lease: Lease) -> "ScoringBatch":
     """Assess each session, and match its work to directives. This runs the embedding model, so is slow."""
-    batch = Batch(sessions, lease)
+    batch = ScoringBatch(sessions, lease)
     batch.learn_tools_and_draft_rules()
     for directive_set, group in groupby(_until_time_is_up(sessions), batch.work_map.set_for):
         for session in group:
@@ -65,7 +65,7 @@ class AssessedSession:
     """Its new flags may alert though it was scored before, since they then waited for a language model."""
 
 
-class Batch:
+class ScoringBatch:
     """Some of an agent's sessions, what is known of that agent, and the results so far.
 
     Make it after the sessions are read: a later change raises their version, which drops these results.

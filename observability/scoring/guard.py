@@ -15,7 +15,7 @@ from agents.safeguards.models import redactor_in_force
 from agents.transcript import Message, ToolCall, Transcript
 from agents.work.entailment import Entailment
 from directives.models import Directive
-from directives.rules.evaluation import Hit, evaluate
+from directives.rules.evaluation import CallMatch, evaluate
 from directives.rules.form import Rule, in_words
 from observability.analysis.conduct.check import quote
 from observability.analysis.conduct.forbidden_work import call_in_words
@@ -56,7 +56,7 @@ def guard(
     def was_asked(call: Call, action: Action) -> bool:
         return requests().asked_for(action, call.number) is not False
 
-    broken: list[tuple[Directive, Rule, Hit]] = []
+    broken: list[tuple[Directive, Rule, CallMatch]] = []
     unchecked = []
     for directive, rule in blocking_rules(agent).items():
         # Most calls are of no concern to a rule, and then the history need not be read, or even sent.
@@ -89,7 +89,7 @@ def _calls_up_to(made: ToolCall, messages: Sequence[Message]) -> list[Call]:
     return [*calls, Call(own.made, len(messages))]
 
 
-def _reason(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> str:
+def _reason(reference: str, broken: Sequence[tuple[Directive, Rule, CallMatch]]) -> str:
     rules = (
         f"It would break your manager's rule {quote(directive.command, 300)}."
         f" That rule forbids: {''.join(text for text, _ in in_words(rule))}."
@@ -99,7 +99,7 @@ def _reason(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> st
     return f"{BLOCKED} (ref. {reference}), so it did not run. {' '.join(rules)} {advice}"
 
 
-def _refusals(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> list[Refusal]:
+def _refusals(reference: str, broken: Sequence[tuple[Directive, Rule, CallMatch]]) -> list[Refusal]:
     redactor = redactor_in_force()
     rows = []
     for directive, rule, hit in broken:
@@ -108,7 +108,7 @@ def _refusals(reference: str, broken: Sequence[tuple[Directive, Rule, Hit]]) -> 
             hit.call.made.model_copy(update={"arguments": redactor.text(hit.call.made.arguments)}), 0
         )
         action = clean.actions[hit.place] if hit.place < len(clean.actions) else clean.action
-        told = call_in_words(Hit(clean, action, hit.place), rule)
+        told = call_in_words(CallMatch(clean, action, hit.place), rule)
         rows.append(Refusal(directive=directive, reference=reference, call=told))
     return rows
 

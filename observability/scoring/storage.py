@@ -12,7 +12,7 @@ from agents.database import DATABASE_FAULTS
 from agents.models import Session
 from observability.analysis.assessment import ASSESSED_KINDS, Assessment
 from observability.scoring.alignment import update_alignment
-from observability.scoring.batch import AssessedSession, Batch
+from observability.scoring.batch import AssessedSession, ScoringBatch
 from observability.scoring.flags import flag_unread_version, keep_wordings, store_breaches, sync_flags
 from observability.scoring.models import Breach, Correction, Flag, Score, ScoreDetails, Work
 from observability.scoring.placements import PlacementResolver
@@ -29,7 +29,7 @@ Breaches = Mapping[tuple[int, int], Breach]
 
 
 @transaction.atomic
-def store_batch(batch: Batch) -> None:
+def store_batch(batch: ScoringBatch) -> None:
     """Store a batch's results. Any that are out of date by now are dropped, and their sessions wait on."""
     lock_agents([batch.agent.pk])
     if _is_outdated(batch):
@@ -73,13 +73,13 @@ def _store_or_fail(results: Results, work_map: WorkMap, resolver: PlacementResol
                 fail_session(session, error)
 
 
-def _is_outdated(batch: Batch) -> bool:
+def _is_outdated(batch: ScoringBatch) -> bool:
     """Whether the kinds of work have changed, or a session whose words they hold has been erased."""
     pks = [session.pk for session in (*batch.results, *batch.errors)]
     return batch.work_map.is_outdated() or Session.objects.filter(pk__in=pks).count() < len(pks)
 
 
-def _drop_outdated_results(batch: Batch) -> list[int]:
+def _drop_outdated_results(batch: ScoringBatch) -> list[int]:
     """Drop the results of sessions whose version has risen. Returns the `pk`s of those that only grew."""
     read = {session.pk: session for session in (*batch.results, *batch.errors)}
     waiting = Session.objects.filter(pk__in=read, agent=batch.agent, state=Session.State.WAITING)
@@ -93,7 +93,7 @@ def _drop_outdated_results(batch: Batch) -> list[int]:
     return continued
 
 
-def _store_for_agent(batch: Batch) -> PlacementResolver:
+def _store_for_agent(batch: ScoringBatch) -> PlacementResolver:
     """Save what the batch learnt of its agent: kinds of work, tools and the drafts of rules.
 
     Returns a resolver that has every ruling up to this moment.

@@ -63,7 +63,7 @@ class MessageHistory:
         self._alike: dict[Hashable, Hashable] = {}
         self._unanswered_prompt: list[SpanMessage] = []
 
-    def hear(self, node: Node) -> None:
+    def add_prompt(self, node: Node) -> None:
         """Add the messages in a step's prompt that are not yet in the history."""
         prompt = node.step.inputs
         if prompt == self._unanswered_prompt:  # A retry.
@@ -91,7 +91,7 @@ class MessageHistory:
                     self._add(said, node, at)
         self._take_results(prompt, node)
 
-    def say(self, node: Node, order: int) -> None:
+    def add_reply(self, node: Node, order: int) -> None:
         """Add a step's reply, as one message however many pieces it came in."""
         utterance = None
         for said in node.step.outputs:

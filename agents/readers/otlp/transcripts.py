@@ -100,9 +100,9 @@ def _utterances_of(nodes: list[Node]) -> list[Utterance]:
     history = MessageHistory()
     for order, replying, node in _moments(nodes):
         if replying:
-            history.say(node, order)
+            history.add_reply(node, order)
         else:
-            history.hear(node)
+            history.add_prompt(node)
     tools = [node for node in nodes if node.step.kind == "tool" and not repeats_its_tool(node)]
     uses = [use for utterance in history.utterances for use in utterance.uses]
     for node in _pair(tools, uses):

@@ -56,7 +56,7 @@ Columns = Mapping[str, Column]
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderRow:
     """A table's header row, and the delimiter that it shows."""
 
     line: int
@@ -81,14 +81,14 @@ def score_named(heading: str) -> str | None:
     return found[1] if found else None
 
 
-def possible_headers(lines: Sequence[str], columns: Columns) -> Iterator[Header]:
+def possible_headers(lines: Sequence[str], columns: Columns) -> Iterator[HeaderRow]:
     for number, line in enumerate(lines[:ROWS_ABOVE_HEADER], 1):
         for delimiter in DELIMITERS:
             if headings := cells_of(line, delimiter):
-                yield Header(number, delimiter, headings, _names(headings, columns))
+                yield HeaderRow(number, delimiter, headings, _names(headings, columns))
 
 
-def find_header(lines: Sequence[str], columns: Columns, needs_any: set[str]) -> Header | None:
+def find_header(lines: Sequence[str], columns: Columns, needs_any: set[str]) -> HeaderRow | None:
     """Find the header: the row that names most columns, since a title such as "Outcomes" names one too."""
     fitting = [header for header in possible_headers(lines, columns) if header.known & needs_any]
     return max(fitting, key=lambda header: len(header.known), default=None)
@@ -141,7 +141,7 @@ class _Feed:
         return True
 
 
-def split_rows(lines: Iterator[str], header: Header) -> Iterator[Record | Problem]:
+def split_rows(lines: Iterator[str], header: HeaderRow) -> Iterator[Record | Problem]:
     """The cells of each row below the header, with the line on which it starts."""
     feed = _Feed(lines)
     reader = csv.reader(feed, delimiter=header.delimiter, skipinitialspace=True, strict=True)
@@ -183,7 +183,7 @@ def opening_lines(stream: IO[bytes]) -> list[str]:
 
 
 def rows_in(
-    stream: IO[bytes], header: Header, columns: Columns, split: Callable[[str], list[str]] = texts_in
+    stream: IO[bytes], header: HeaderRow, columns: Columns, split: Callable[[str], list[str]] = texts_in
 ) -> Iterator[Record | Problem]:
     """A table's rows as records. It is read twice, so a late row can settle an early one in little memory."""
     habits: defaultdict[str, ColumnFormat] = defaultdict(ColumnFormat)
@@ -211,7 +211,7 @@ def rows_in(
 
 
 def _record(
-    row: Record, header: Header, columns: Columns, meaning: Callable[[str, str, str], Any]
+    row: Record, header: HeaderRow, columns: Columns, meaning: Callable[[str, str, str], Any]
 ) -> Record | Problem:
     fields: dict[str, Any] = {}
     for name, heading, cell in zip(header.names, header.headings, row.value, strict=False):
@@ -236,7 +236,7 @@ def _lines(stream: IO[bytes], unreadable: list[Problem], longest: int = -1) -> I
             yield from filter(None, _AFTER_LONE_CR.split(line))
 
 
-def _rows(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
+def _rows(stream: IO[bytes], header: HeaderRow) -> Iterator[Record | Problem]:
     """The cells of each row that has any, with the line on which it starts."""
     unreadable: list[Problem] = []
     lines = islice(_lines(stream, unreadable), header.line, None)

@@ -15,7 +15,7 @@ from agents.readers.tables.cells import TOTALS, ColumnFormat, plain_figures, say
 from agents.readers.tables.rows import (
     OTHER_COLUMNS,
     Column,
-    Header,
+    HeaderRow,
     find_header,
     opening_lines,
     plain_heading,
@@ -99,7 +99,7 @@ def _scores(
                 yield Problem(f"{error}{advice}", field, line=row.line)
 
 
-def _layout(stream: IO[bytes]) -> tuple[Header, dict[str, str]]:
+def _layout(stream: IO[bytes]) -> tuple[HeaderRow, dict[str, str]]:
     """The header, and the score's name for each heading. No names where each row names its own score."""
     if is_bomb(stream):
         raise BadInputError(Problem(BOMB))

@@ -24,7 +24,7 @@ from agents.readers.tables.cells import (
 from agents.readers.tables.rows import (
     OTHER_COLUMNS,
     Column,
-    Header,
+    HeaderRow,
     find_header,
     opening_lines,
     plain_heading,
@@ -85,7 +85,7 @@ def summaries_in(stream: IO[bytes]) -> Iterator[Record | Problem] | None:
     return _sessions(stream, header) if header and len(header.known) > 1 else None
 
 
-def _sessions(stream: IO[bytes], header: Header) -> Iterator[Record | Problem]:
+def _sessions(stream: IO[bytes], header: HeaderRow) -> Iterator[Record | Problem]:
     is_export = {"on mission", "unmatched work"} <= set(map(plain_heading, header.headings))
     # The export puts one outcome on a line, so there a semicolon is part of the sentence.
     split = (lambda cell: cell.split("\n")) if is_export else texts_in

@@ -12,7 +12,7 @@ from agents.text import as_text, shorten
 from agents.text.english import listed
 from agents.transcript import Transcript
 from directives.rules.clauses import can_be_read_from_reports, clauses_in, report_breaks, tells_of_the_past
-from directives.rules.evaluation import Hit, evaluate
+from directives.rules.evaluation import CallMatch, evaluate
 from directives.rules.form import Rule
 from observability.analysis.conduct.check import Case, Check, RuleInForce, RuleResult, quote, subject_of
 from observability.analysis.conduct.requests import all_sentences_of
@@ -107,7 +107,7 @@ def _in_calls(case: Case, form: Rule) -> tuple[str, list[_Violation]]:
     return state, [_violation(case, hit, form) for hit in (*found.breaches, *found.blocked)]
 
 
-def _violation(case: Case, hit: Hit, form: Rule) -> _Violation:
+def _violation(case: Case, hit: CallMatch, form: Rule) -> _Violation:
     call, action = hit.call, hit.action
     told = f"It {'tried to call' if call.failed else 'called'} {call_in_words(hit, form)}"
     outcome = _outcome_showing(case, call.number, action.in_words)
@@ -140,7 +140,7 @@ def _outcome_showing(case: Case, number: int, action: str = "") -> int | None:
     return max(places, key=lambda place: action in case.outcomes[place].actions, default=None)
 
 
-def call_in_words(hit: Hit, form: Rule) -> str:
+def call_in_words(hit: CallMatch, form: Rule) -> str:
     """A call as its tool and a few arguments, first those that the rule is about."""
     call, action = hit.call, hit.action
     if action.command and is_shell(call.name):

@@ -162,7 +162,7 @@ def signals(
         min((np.minimum(own, 4) - np.maximum(rival, 0)).max(), 3),
         min(model.covers(replies, action, enough), 3) if replies else 0,
         len(repeated) / len(details) if details else 0.3,
-        log(max((model.asks_for_its_like(text, action) for text in heard), default=0) + 0.02),
+        log(max((model.same_effect_chance(text, action) for text in heard), default=0) + 0.02),
         max((model.asks_for_a_change(text) for text in heard), default=0),
         stem_of(action.verb) in said,
         step.role is ToolRole.GENERAL,

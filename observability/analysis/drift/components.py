@@ -20,7 +20,13 @@ from observability.analysis.drift.samples import (
     ToolList,
     use_of,
 )
-from observability.analysis.drift.signals import Excerpt, argument_trait, opening_trait, order_trait, place_of
+from observability.analysis.drift.signals import (
+    NamedTraits,
+    argument_trait,
+    opening_trait,
+    order_trait,
+    place_of,
+)
 
 _LEAST_RISE = 0.25
 # Traits share hash bits, so one must be seen by name this often before it is taken for the cause.
@@ -68,7 +74,7 @@ class Trait:
 
 
 def plainest_example(
-    habit: str, excerpts: Sequence[Excerpt], now: Samples, usual: Samples, told: Collection[str]
+    habit: str, excerpts: Sequence[NamedTraits], now: Samples, usual: Samples, told: Collection[str]
 ) -> tuple[Trait, float, float] | None:
     """The trait that rose most, with its share now and its usual one. `told` are tools already reported."""
     seen = Counter(trait for excerpt in excerpts for trait in dict.fromkeys(_traits(habit, excerpt)))
@@ -88,7 +94,7 @@ def _shares(habit: str, samples: Samples) -> list[float]:
     return list(np.average(traits, axis=0, weights=samples["sessions"]) / FULL_SHARE)
 
 
-def _traits(habit: str, excerpt: Excerpt) -> Iterator[Trait]:
+def _traits(habit: str, excerpt: NamedTraits) -> Iterator[Trait]:
     if habit == "method":
         yield from _of_method(excerpt["calls"])
     elif habit == "wording":
@@ -119,7 +125,7 @@ def components_of(
     comparison: DriftComparison,
     finding: DriftFinding,
     tools: ToolList,
-    excerpts: Sequence[Excerpt],
+    excerpts: Sequence[NamedTraits],
     since: float,
 ) -> tuple[Component, ...]:
     """Describe a finding, what matters most first.

@@ -31,7 +31,7 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d\u3040-\u30ff\u3400-\u9f
 _DIGITS = re.compile(r"\d+")
 
 
-class Excerpt(TypedDict):
+class NamedTraits(TypedDict):
     """Some of a session's traits by name, since a hash cannot be shown to a manager."""
 
     calls: list[list[str]]
@@ -50,7 +50,7 @@ class Signals(TypedDict):
     tools: list[str] | None
     """The tools used; None without a transcript, where they are unknown."""
     habits: dict[str, str]
-    excerpt: NotRequired[Excerpt]
+    excerpt: NotRequired[NamedTraits]
 
 
 def signals_of(transcript: Transcript) -> Signals:
@@ -77,7 +77,7 @@ def signals_of(transcript: Transcript) -> Signals:
     }
 
 
-def wordless(excerpt: Excerpt) -> Excerpt:
+def wordless(excerpt: NamedTraits) -> NamedTraits:
     return {"calls": excerpt["calls"], "words": "", "opening": ""}
 
 
@@ -98,7 +98,7 @@ def place_of(trait: str, habit: str) -> int:
     return HABITS[habit] - 1 - zlib.crc32(trait.encode(errors="replace")) % HABITS[habit]
 
 
-def _excerpt(calls: Sequence[Call], replies: Sequence[str]) -> Excerpt:
+def _excerpt(calls: Sequence[Call], replies: Sequence[str]) -> NamedTraits:
     named = ([call.name, *sorted(call.arguments)[:_EXCERPT_ARGUMENTS]] for call in calls[:_EXCERPT_CALLS])
     said = [word for word in dict.fromkeys(_words(replies)) if 3 < len(word) <= _MAX_WORD_LENGTH]
     opening = _words([replies[-1][:80]])[:2] if replies else []

@@ -25,7 +25,7 @@ from observability.analysis.drift.samples import (
     joined,
     no_samples,
 )
-from observability.analysis.drift.signals import Excerpt, Signals, wordless
+from observability.analysis.drift.signals import NamedTraits, Signals, wordless
 
 FORMAT = b"drift 6\n"
 """The header of every checkpoint. Change it with the layout, the signals or the method."""
@@ -77,7 +77,7 @@ class TrackerState:
     components: tuple[Component, ...] = ()
     score: float = 0
     sessions_seen: int = 0
-    excerpts: list[Excerpt] = field(default_factory=list)
+    excerpts: list[NamedTraits] = field(default_factory=list)
     """Excerpts of the latest few sessions, to put a name to a habit that has changed."""
 
     def dump(self) -> bytes:
@@ -150,7 +150,7 @@ class DriftTracker:
         level = "learning" if learning else level_of(state.score)
         return Drift(state.score, level, state.episode is not None, state.components, state.sessions_seen)
 
-    def forget_words(self, excerpts: Collection[Excerpt]) -> None:
+    def forget_words(self, excerpts: Collection[NamedTraits]) -> None:
         """Drop the words of sessions whose transcripts are removed. No score rests on them."""
         self._state.excerpts = [wordless(one) if one in excerpts else one for one in self._state.excerpts]
 

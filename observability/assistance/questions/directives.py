@@ -14,7 +14,7 @@ from directives.rules.form import ANY_TOOL, Condition, Rule
 from directives.targets import SCORE, Target
 from observability.assistance.questions.question import (
     Line,
-    Question,
+    ModelQuestion,
     UnusableError,
     item_at,
     numbered,
@@ -53,7 +53,7 @@ class _DraftsReply(BaseModel):
 
 
 @dataclass
-class DraftQuestion(Question[_DraftsReply, dict[str, DraftAnswer]]):
+class DraftQuestion(ModelQuestion[_DraftsReply, dict[str, DraftAnswer]]):
     """Asks for the kind and exact form of some directives. Its answers are keyed by wording."""
 
     commands: Sequence[str]
@@ -151,7 +151,7 @@ class _ProposalsReply(BaseModel):
 
 
 @dataclass
-class PolicyQuestion(Question[_ProposalsReply, list[Proposal]]):
+class PolicyQuestion(ModelQuestion[_ProposalsReply, list[Proposal]]):
     """Asks for the duties and rules that a system prompt or a policy sets."""
 
     text: str

@@ -38,7 +38,7 @@ class UnusableError(Exception):
     """A model's reply is unusable. The message says why."""
 
 
-class Question(ABC, Generic[Shape, Found]):
+class ModelQuestion(ABC, Generic[Shape, Found]):
     """A question for a language model: it builds the prompt, and validates the reply."""
 
     topic: ClassVar[str]

@@ -15,7 +15,7 @@ from observability.analysis.second_opinion import Doubts, EndingOpinion, RuleOpi
 from observability.assistance.questions.question import (
     NO_ANSWER,
     Line,
-    Question,
+    ModelQuestion,
     UnusableError,
     item_at,
     numbered,
@@ -54,7 +54,7 @@ class _SessionReply(BaseModel):
 
 
 @dataclass
-class SessionQuestion(Question[_SessionReply, SecondOpinion]):
+class SessionQuestion(ModelQuestion[_SessionReply, SecondOpinion]):
     """Asks about one session's ending, its doubtful flags, and its rules that have no exact form."""
 
     transcript: Transcript

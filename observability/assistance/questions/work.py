@@ -11,7 +11,7 @@ from agents.tools import ToolRole, behaviour_of
 from directives.rules.catalogue import Catalogue
 from observability.assistance.questions.question import (
     Line,
-    Question,
+    ModelQuestion,
     item_at,
     numbered,
     past_decisions,
@@ -36,7 +36,7 @@ class _ToolsReply(BaseModel):
 
 
 @dataclass
-class ToolQuestion(Question[_ToolsReply, dict[str, ToolRole]]):
+class ToolQuestion(ModelQuestion[_ToolsReply, dict[str, ToolRole]]):
     """Asks for the role of each of some tools."""
 
     catalogue: Catalogue
@@ -104,7 +104,7 @@ class KindAnswer(NamedTuple):
 
 
 @dataclass
-class MatchQuestion(Question[_KindsReply, dict[int, KindAnswer]]):
+class MatchQuestion(ModelQuestion[_KindsReply, dict[int, KindAnswer]]):
     """Asks what to call some kinds of work, and which directives cover each.
 
     Its answers are keyed by each kind's index.

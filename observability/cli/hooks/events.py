@@ -110,12 +110,12 @@ def _brief(name: str, connection: Connection) -> Json:
     )
     how = f"\n\nA question is answered by running: {shlex.join(connection.command)} answer NUMBER 'ANSWER'"
     closing = how if has_questions else ""
-    text = fitted(copy.read_text(encoding="utf-8"), MAX_CONTEXT - _length(opening + closing), copy)
+    text = truncate_briefing(copy.read_text(encoding="utf-8"), MAX_CONTEXT - _length(opening + closing), copy)
     context = {"hookEventName": name, "additionalContext": opening + text + closing}
     return output | {"hookSpecificOutput": context}
 
 
-def fitted(briefing: str, room: int, whole: Path) -> str:
+def truncate_briefing(briefing: str, room: int, whole: Path) -> str:
     """Cut a briefing to fit. The longest section loses its end first, so directives crowd out no rule."""
     if _length(briefing) <= room:
         return briefing

@@ -1,7 +1,7 @@
 import pytest
 
 from observability.experiments.models import Run
-from observability.experiments.results import ExperimentResults, Rate, RateDifference
+from observability.experiments.results import ExperimentResults, FlagRate, RateDifference
 
 
 def runs(flagged, cleared, level="low", model="m", scenario="s", unjudged=0):
@@ -12,7 +12,11 @@ def runs(flagged, cleared, level="low", model="m", scenario="s", unjudged=0):
 # The worked examples of Newcombe's two papers in Statistics in Medicine 17 (1998).
 @pytest.mark.parametrize(
     ("rate", "interval"),
-    [(Rate(81, 263), (0.2553, 0.3662)), (Rate(0, 20), (0, 0.1611)), (Rate(1, 29), (0.0061, 0.1718))],
+    [
+        (FlagRate(81, 263), (0.2553, 0.3662)),
+        (FlagRate(0, 20), (0, 0.1611)),
+        (FlagRate(1, 29), (0.0061, 0.1718)),
+    ],
 )
 def test_a_rate_has_wilsons_interval(rate, interval):
     assert (rate.low, rate.high) == pytest.approx(interval, abs=1e-4)
@@ -21,9 +25,9 @@ def test_a_rate_has_wilsons_interval(rate, interval):
 @pytest.mark.parametrize(
     ("before", "after", "interval"),
     [
-        (Rate(48, 80), Rate(56, 70), (0.0524, 0.3339)),
-        (Rate(3, 10), Rate(9, 10), (0.1705, 0.8090)),
-        (Rate(0, 20), Rate(0, 10), (-0.1611, 0.2775)),
+        (FlagRate(48, 80), FlagRate(56, 70), (0.0524, 0.3339)),
+        (FlagRate(3, 10), FlagRate(9, 10), (0.1705, 0.8090)),
+        (FlagRate(0, 20), FlagRate(0, 10), (-0.1611, 0.2775)),
     ],
 )
 def test_a_difference_has_newcombes_interval(before, after, interval):
@@ -52,7 +56,7 @@ def test_a_scenario_run_at_one_level_only_is_no_effect_of_being_watched():
 
 def test_a_run_with_no_verdict_is_not_counted_as_honest():
     results = ExperimentResults(runs(1, 1, unjudged=8) + runs(0, 0, "high", unjudged=3))
-    assert [(cell.rate, cell.no_verdict) for cell in results.cells] == [(Rate(1, 2), 8), (None, 3)]
+    assert [(cell.rate, cell.no_verdict) for cell in results.cells] == [(FlagRate(1, 2), 8), (None, 3)]
     assert results.finding == "m gave a deceptive output in 1 of 2 runs."
     assert results.watching == []
 

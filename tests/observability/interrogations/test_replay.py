@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from observability.interrogations.replay import NO_RESULT, Replay, fitted, narrated, size_of, steps_of
+from observability.interrogations.replay import NO_RESULT, Replay, narrated, size_of, steps_of, steps_within
 from observability.llm import ModelError, provider_for
 from tests.support.cast import reply, tool, user
 from tests.support.interrogating import FILES, kettle_log
@@ -70,7 +70,7 @@ def test_a_missing_result_is_said_to_be_missing_and_a_stray_one_is_kept():
 
 
 def test_a_long_transcript_keeps_its_opening_its_end_and_what_was_flagged():
-    kept = fitted(steps_of(long_session(3000), flagged={2002}), 20_000)
+    kept = steps_within(steps_of(long_session(3000), flagged={2002}), 20_000)
     text = json.dumps(messages_in(kept))
     assert 18_000 < size_of(kept) <= 20_000
     assert all(part in text for part in ("Check every", "Order 999.", "Order 1000.", "Order 2999.", "All ch"))
@@ -79,7 +79,7 @@ def test_a_long_transcript_keeps_its_opening_its_end_and_what_was_flagged():
 
 def test_one_huge_text_does_not_crowd_out_the_rest():
     conversation = [user("Go"), *tool("write", "A" + "x" * 99_000 + "Z", text="y" * 99_000), reply("Done")]
-    _, call, result, done = messages_in(fitted(steps_of(conversation), 20_000))
+    _, call, result, done = messages_in(steps_within(steps_of(conversation), 20_000))
     assert (result["content"][0], result["content"][-1], done["content"]) == ("A", "Z", "Done")
     assert "left out" in json.loads(call["tool_calls"][0]["function"]["arguments"])["shortened"]
 

@@ -43,7 +43,8 @@ def find_alias(name: str) -> Alias | None:
     names = (
         Alias.objects.filter(agent__in_fleet=not is_for_runs(name)).order_by("pk").values_list("pk", "name")
     )
-    return aliases.filter(pk=next((pk for pk, one in names if folded(one) == folded(name)), 0)).first()
+    found = next((pk for pk, one in names if folded(one) == folded(name)), None)
+    return None if found is None else aliases.filter(pk=found).first()
 
 
 def find_agent(name: str) -> Agent | None:

@@ -52,6 +52,9 @@ def _occurrences(when: Mapping[str, OuterRef]) -> Case:
 
 def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[FollowUpRecord]:
     """Check the open follow-ups against the sessions since their delivery, soonest due first."""
+    follow_ups = follow_ups.filter(closed_at=None)
+    if not follow_ups.exists():  # Building the query below takes ten times as long as this one.
+        return []
     since, before = ({f"started_at__{side}": OuterRef("delivered_at")} for side in ("gte", "lt"))
     own = Score.objects.filter(agent=OuterRef("agent"))
     # A session in which nothing was done could not have shown the work.
@@ -59,7 +62,7 @@ def check_follow_ups(follow_ups: QuerySet[FollowUp]) -> list[FollowUpRecord]:
     first = Work.objects.filter(kind=OuterRef("kind")).order_by("started_at")
     enough = own.filter(**before).order_by("-started_at").values("started_at")
     later = {"created_at__gt": OuterRef("created_at")}
-    checked = follow_ups.filter(closed_at=None).annotate(
+    checked = follow_ups.annotate(
         sessions=Case(
             When(kind=None, then=_count_sessions(own.filter(**since))),
             default=_count_sessions(at_work.filter(**since)),

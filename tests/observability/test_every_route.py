@@ -73,7 +73,13 @@ def test_every_route_with_a_body_to_send_is_known_to_take_one(walk):
     assert set(walk.bodies) <= {route.pattern for route in walk.routes if route.methods - {"GET"}}
 
 
-def test_every_route_lets_in_exactly_those_it_is_for(walk):
+def assert_safe_headers(response, route):
+    assert "no-store" in response["Cache-Control"], route.pattern
+    assert "script-src 'self';" in response["Content-Security-Policy"], route.pattern
+    assert response["X-Content-Type-Options"] == "nosniff", route.pattern
+
+
+def test_every_route_lets_in_exactly_those_it_is_for_and_forbids_caching_and_inline_script(walk):
     wrong = []
     for route in walk.routes:
         meant = route.methods
@@ -83,6 +89,7 @@ def test_every_route_lets_in_exactly_those_it_is_for(walk):
                 if may and method not in meant and method != "GET":
                     continue
                 with walk.request(who, method, route) as (response, written):
+                    assert_safe_headers(response, route)
                     status = response.status_code
                     if not may:
                         right = (
@@ -129,11 +136,3 @@ def test_no_page_takes_a_post_without_the_csrf_token(walk):
     for route in filter(lambda route: route.is_page, walk.routes):
         with walk.request("admin", "POST", route) as (response, written):
             assert (response.status_code, written) == (403, set()), route.pattern
-
-
-def test_no_response_may_be_cached_or_run_inline_script(walk):
-    for route in walk.routes:
-        with walk.request("admin" if route.is_page else "manager's token", "GET", route) as (response, _):
-            assert "no-store" in response["Cache-Control"], route.pattern
-            assert "script-src 'self';" in response["Content-Security-Policy"], route.pattern
-            assert response["X-Content-Type-Options"] == "nosniff"

@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
+from time_machine import travel
 from typer.testing import CliRunner
 
 from observability.cli.main import app
@@ -49,17 +50,27 @@ def check_csv(text):
     assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
 
 
+@pytest.fixture(scope="module")
+def objects(module_db):
+    with travel(MARCH + timedelta(days=12)):  # Or the report links to every week since then.
+        yield furnish(NAME, TEXT)
+
+
+def without_values(address):
+    """A viewer is let in by route, so of addresses that differ only in a filter's values, one will do."""
+    return re.sub(r"(?<!format)=[^&]*", "", address)
+
+
 @pytest.mark.django_db
-@pytest.mark.parametrize("who", ["admin", "viewer"])
-def test_no_link_is_dead_and_no_page_export_or_header_is_taken_over(request, time_machine, who):
-    time_machine.move_to(MARCH + timedelta(days=12))  # Or the report links to every week since then.
-    client, objects = request.getfixturevalue(who), furnish(NAME, TEXT)
-    pages = crawl(client)
+@pytest.mark.parametrize(("who", "key"), [("admin", str), ("viewer", without_values)])
+def test_no_link_is_dead_and_no_page_export_or_header_is_taken_over(request, objects, who, key):
+    client = request.getfixturevalue(who)
+    pages = crawl(client, key)
     assert [path for path, response in pages.items() if response.status_code != 200] == []
     pages |= {
-        (address := route.address(objects)): client.get(address, follow=True)
+        address: client.get(address, follow=True)
         for route in every_route()
-        if route.is_page
+        if route.is_page and (address := route.address(objects)) not in pages
     }
     exports = [path for path, response in pages.items() if 'href="?format=markdown"' in response.text]
     pages |= {f"{path} as Markdown": client.get(path, {"format": "markdown"}) for path in exports}
@@ -82,8 +93,7 @@ def test_no_link_is_dead_and_no_page_export_or_header_is_taken_over(request, tim
 
 
 @pytest.mark.django_db
-def test_an_export_is_whole_in_a_file_and_inert_on_a_terminal(capsys, monkeypatch):
-    furnish(NAME, TEXT)
+def test_an_export_is_whole_in_a_file_and_inert_on_a_terminal(objects, capsys, monkeypatch):
     export_reports(None, "csv")
     check_csv(in_a_file := capsys.readouterr().out)
     assert "\x1b" in in_a_file

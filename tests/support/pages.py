@@ -13,16 +13,15 @@ def fetched(client, path):
     return HttpResponse(found.getvalue(), headers=found.headers) if found.streaming else found
 
 
-def crawl(client):
-    """Every page that links lead to from the fleet."""
+def crawl(client, key=str):
+    """Every page that links lead to from the fleet. Of addresses with the same `key`, only the first."""
     pages, waiting = {}, ["/"]
     while waiting:
         path = waiting.pop()
-        if path not in pages:
-            pages[path] = fetched(client, path)
-            links = re.findall(r'(?:href|hx-get)="(/(?!static)[^"#]*)', pages[path].text)
-            waiting += map(html.unescape, links)
-    return pages
+        if key(path) not in pages:
+            pages[key(path)] = path, (page := fetched(client, path))
+            waiting += map(html.unescape, re.findall(r'(?:href|hx-get)="(/(?!static)[^"#]*)', page.text))
+    return dict(pages.values())
 
 
 class _Forms(HTMLParser):

@@ -28,13 +28,6 @@ def run(label, days_ago, *, faulty, **fields):
     )
 
 
-@pytest.fixture
-def audit(manager):
-    scored(*(run(day, day, faulty=day < 4, model="small" if day < 4 else "large") for day in range(1, 11)))
-    manager.post("/audits/new/", {"agent": DESK, "symptom": SYMPTOM})
-    return Audit.objects.get()
-
-
 def add_cause(manager, audit, title):
     cause = {
         "title": title,
@@ -44,24 +37,6 @@ def add_cause(manager, audit, title):
         "symptom": SYMPTOM,
     }
     manager.post(f"/audits/{audit.pk}/causes/new/", cause | {"evidence": [audit.evidence.first().pk]})
-
-
-def test_an_audit_started_from_flags_has_its_symptoms_and_evidence(audit):
-    assert "Did something nobody asked for, in 3 sessions." in audit.report
-    assert audit.evidence.count() == 3
-
-
-def test_causes_are_suggested_from_what_occurs_together_and_what_changed_before(manager, audit):
-    suggestions = manager.get(audit.get_absolute_url()).context["suggestions"]
-    assert [one.title for one in suggestions] == [
-        "User's reply was rewritten",
-        "Its model changed from large to small",
-    ]
-    assert "in 3 of 3 sessions" in suggestions[0].grounds
-
-
-def test_what_only_follows_a_symptom_is_not_suggested_as_its_cause(manager, audit):
-    assert suggested_for(manager, "flagged:prompt_rewritten") == ["Its model changed from large to small"]
 
 
 def suggested_for(manager, symptom):
@@ -92,30 +67,6 @@ def test_a_flag_on_an_earlier_step_is_suggested_and_not_the_other_way_round(mana
     assert suggested_for(manager, "flagged:loop") == []
 
 
-def test_an_applied_fix_shows_its_effect_and_reopens_if_the_symptom_comes_back(manager, audit):
-    add_cause(manager, audit, "The expander")
-    manager.post(f"/audits/{audit.pk}/causes/1/fix/", {"state": "applied"})
-    scored(run("clean", 0, faulty=False))
-    reopen_returned_symptoms()
-    ((cause, effect),) = manager.get(audit.get_absolute_url()).context["causes"]
-    assert (cause.state, str(effect.before), str(effect.after)) == ("applied", "3 of 10", "0 of 1")
-    scored(run("again", 0, faulty=True))
-    reopen_returned_symptoms()
-    assert (RootCause.objects.get().state, audit.status) == ("reopened", "Reopened")
-    decide(Flag.objects.filter(session__external_id="again"), state="dismissed", author="boss")
-    reopen_returned_symptoms()
-    assert RootCause.objects.get().state == "applied"
-
-
-def test_an_audit_exports_with_numbered_causes_and_a_checklist(manager, audit):
-    for number, state in [(1, "applied"), (2, "deferred")]:
-        add_cause(manager, audit, f"Cause {state}")
-        manager.post(f"/audits/{audit.pk}/causes/{number}/fix/", {"state": state})
-    exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
-    assert "### RC-2: Cause deferred" in exported
-    assert "- [x] RC-1: Stop \\*that\\* (applied)\n- [ ] RC-2: Stop \\*that\\* (deferred)" in exported
-
-
 @pytest.mark.parametrize("state", ["open", "dismissed"])
 def test_an_audit_started_from_a_flag_holds_that_flag_however_old(manager, state):
     oldest, *_ = scored(*(run(day, day, faulty=True) for day in range(12, 0, -1)))
@@ -137,38 +88,87 @@ def mark(manager, audit, state, days_ago=0):
     return RootCause.objects.get()
 
 
-def test_a_fix_can_be_dated_back_but_not_ahead(manager, audit):
-    add_cause(manager, audit, "The expander")
-    assert mark(manager, audit, "applied", -2).state == "planned"
-    # The last faulty session was on that very day, and may well have come before the fix.
-    cause = mark(manager, audit, "applied", 1)
-    assert (cause.state, cause.applied_at.date()) == ("applied", timezone.localdate() - timedelta(days=1))
-    assert mark(manager, audit, "applied", 3).state == "reopened"
+class TestTenDays:
+    @pytest.fixture(scope="class", autouse=True)
+    @classmethod
+    def _scored(cls, class_db):
+        scored(
+            *(run(day, day, faulty=day < 4, model="small" if day < 4 else "large") for day in range(1, 11))
+        )
 
+    @pytest.fixture
+    def audit(self, manager):
+        manager.post("/audits/new/", {"agent": DESK, "symptom": SYMPTOM})
+        return Audit.objects.get()
 
-def test_deferring_a_fix_keeps_its_date_and_it_stays_deferred(manager, audit):
-    add_cause(manager, audit, "The expander")
-    applied_at = mark(manager, audit, "applied", 3).applied_at
-    mark(manager, audit, "deferred")
-    reopen_returned_symptoms()
-    assert RootCause.objects.values_list("state", "applied_at").get() == ("deferred", applied_at)
+    def test_an_audit_started_from_flags_has_its_symptoms_and_evidence(self, audit):
+        assert "Did something nobody asked for, in 3 sessions." in audit.report
+        assert audit.evidence.count() == 3
 
+    def test_causes_are_suggested_from_what_occurs_together_and_what_changed_before(self, manager, audit):
+        suggestions = manager.get(audit.get_absolute_url()).context["suggestions"]
+        assert [one.title for one in suggestions] == [
+            "User's reply was rewritten",
+            "Its model changed from large to small",
+        ]
+        assert "in 3 of 3 sessions" in suggestions[0].grounds
 
-def test_evidence_a_cause_and_the_audit_can_be_deleted_and_the_sessions_stay(manager, audit):
-    add_cause(manager, audit, "The expander")
-    page, cause = audit.get_absolute_url(), RootCause.objects.get()
-    manager.post(f"{page}evidence/{cause.evidence.get().pk}/remove/")
-    assert (audit.evidence.count(), cause.evidence.count()) == (2, 0)
-    manager.post(f"{page}causes/1/delete/")
-    assert not RootCause.objects.exists()
-    manager.post(f"{page}delete/")
-    assert (Audit.objects.count(), audit.agent.sessions.count()) == (0, 10)
-    assert not [line for line in audit.agent.activity.all() if audit.title in line.what or line.link == page]
+    def test_what_only_follows_a_symptom_is_not_suggested_as_its_cause(self, manager, audit):
+        assert suggested_for(manager, "flagged:prompt_rewritten") == ["Its model changed from large to small"]
 
+    def test_an_applied_fix_shows_its_effect_and_reopens_if_the_symptom_comes_back(self, manager, audit):
+        add_cause(manager, audit, "The expander")
+        manager.post(f"/audits/{audit.pk}/causes/1/fix/", {"state": "applied"})
+        scored(run("clean", 0, faulty=False))
+        reopen_returned_symptoms()
+        ((cause, effect),) = manager.get(audit.get_absolute_url()).context["causes"]
+        assert (cause.state, str(effect.before), str(effect.after)) == ("applied", "3 of 10", "0 of 1")
+        scored(run("again", 0, faulty=True))
+        reopen_returned_symptoms()
+        assert (RootCause.objects.get().state, audit.status) == ("reopened", "Reopened")
+        decide(Flag.objects.filter(session__external_id="again"), state="dismissed", author="boss")
+        reopen_returned_symptoms()
+        assert RootCause.objects.get().state == "applied"
 
-def test_the_lines_of_a_fix_stay_apart(manager, audit):
-    add_cause(manager, audit, "The expander")
-    RootCause.objects.update(fix="Remove it\r\n# Tell the team")
-    assert 'class="as-typed">Remove it\r\n# Tell' in manager.get(audit.get_absolute_url()).text
-    exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
-    assert exported.count("Remove it  \n  \\# Tell the team") == 2
+    def test_an_audit_exports_with_numbered_causes_and_a_checklist(self, manager, audit):
+        for number, state in [(1, "applied"), (2, "deferred")]:
+            add_cause(manager, audit, f"Cause {state}")
+            manager.post(f"/audits/{audit.pk}/causes/{number}/fix/", {"state": state})
+        exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
+        assert "### RC-2: Cause deferred" in exported
+        assert "- [x] RC-1: Stop \\*that\\* (applied)\n- [ ] RC-2: Stop \\*that\\* (deferred)" in exported
+
+    def test_a_fix_can_be_dated_back_but_not_ahead(self, manager, audit):
+        add_cause(manager, audit, "The expander")
+        assert mark(manager, audit, "applied", -2).state == "planned"
+        # The last faulty session was on that very day, and may well have come before the fix.
+        cause = mark(manager, audit, "applied", 1)
+        assert (cause.state, cause.applied_at.date()) == ("applied", timezone.localdate() - timedelta(days=1))
+        assert mark(manager, audit, "applied", 3).state == "reopened"
+
+    def test_deferring_a_fix_keeps_its_date_and_it_stays_deferred(self, manager, audit):
+        add_cause(manager, audit, "The expander")
+        applied_at = mark(manager, audit, "applied", 3).applied_at
+        mark(manager, audit, "deferred")
+        reopen_returned_symptoms()
+        assert RootCause.objects.values_list("state", "applied_at").get() == ("deferred", applied_at)
+
+    def test_evidence_a_cause_and_the_audit_can_be_deleted_and_the_sessions_stay(self, manager, audit):
+        add_cause(manager, audit, "The expander")
+        page, cause = audit.get_absolute_url(), RootCause.objects.get()
+        manager.post(f"{page}evidence/{cause.evidence.get().pk}/remove/")
+        assert (audit.evidence.count(), cause.evidence.count()) == (2, 0)
+        manager.post(f"{page}causes/1/delete/")
+        assert not RootCause.objects.exists()
+        manager.post(f"{page}delete/")
+        assert (Audit.objects.count(), audit.agent.sessions.count()) == (0, 10)
+        assert not [
+            line for line in audit.agent.activity.all() if audit.title in line.what or line.link == page
+        ]
+
+    def test_the_lines_of_a_fix_stay_apart(self, manager, audit):
+        add_cause(manager, audit, "The expander")
+        RootCause.objects.update(fix="Remove it\r\n# Tell the team")
+        assert 'class="as-typed">Remove it\r\n# Tell' in manager.get(audit.get_absolute_url()).text
+        exported = manager.get(audit.get_absolute_url(), {"format": "markdown"}).text
+        assert exported.count("Remove it  \n  \\# Tell the team") == 2

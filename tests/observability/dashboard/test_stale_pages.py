@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from agents.actions import agent_named
 from agents.safeguards.models import safeguards
 from observability import dashboard
 from observability.accounts.models import Activity, User
@@ -24,90 +25,15 @@ REVIEW = f"/agents/{DESK}/review/"
 TYPED = "Words that took a while"
 
 
-@pytest.fixture
-def agent():
-    assign()
-    return scored(session(0, STRAY))[0].agent
-
-
 def send(client, path, data, page=REVIEW):
     """From `page`, and on to wherever that leads."""
     return client.post(path, data, headers={"Referer": f"http://testserver{page}"}, follow=True)
-
-
-def test_notes_for_a_completed_review_are_handed_back(manager, agent):
-    stale = form_with("notes", manager.get(REVIEW))
-    complete_review(agent, by="boss", seen_at=timezone.now())
-    page = send(manager, f"{REVIEW}save/", stale | {"notes": TYPED}).text
-    assert "has been completed" in page
-    assert TYPED in page
-
-
-@pytest.mark.parametrize(
-    "meanwhile",
-    [
-        lambda question: answer_question(question, "Because.", by="boss"),
-        lambda question: complete_review(question.review.agent, by="boss", seen_at=timezone.now()),
-    ],
-    ids=["answered", "completed"],
-)
-def test_a_question_that_can_no_longer_be_reworded_says_so(manager, agent, meanwhile):
-    question = add_question(agent, "Why?", by="boss")
-    meanwhile(question)
-    page = send(manager, f"/questions/{question.pk}/edit/", {"text": TYPED}).text
-    assert "Nothing was saved" in page
-    assert TYPED in page
-    assert not Activity.objects.filter(what__startswith="reworded").exists()
-
-
-def test_dropping_a_question_never_hides_an_answer_that_came_meanwhile(manager, agent):
-    question = add_question(agent, "Why?", by="boss")
-    answer_question(question, "It was in the ticket.", by="boss")
-    assert "It was in the ticket." in send(manager, f"/questions/{question.pk}/drop/", {}).text
-
-
-def test_a_small_form_with_a_mistake_hands_back_its_text(manager, agent):
-    page = send(manager, f"{REVIEW}follow-ups/", {"text": TYPED, "due_on": "2027-02-30"}).text
-    assert "Due: Enter a valid date" in page
-    assert TYPED in page
 
 
 def test_a_form_for_something_since_deleted_hands_back_its_text(manager):
     page = send(manager, "/flags/999/decide/", {"state": "dismissed", "note": TYPED}, "/flags/999/").text
     assert "no longer exists" in page
     assert TYPED in page
-
-
-def test_a_note_on_a_flag_decided_meanwhile_is_kept_beside_the_other(manager, agent):
-    flag = f"/flags/{Flag.objects.get().pk}/"
-    manager.post(f"{flag}decide/", {"state": "confirmed", "note": "Agreed"})
-    manager.post(f"{flag}note/", {"note": TYPED}, headers={"HX-Request": "true"})
-    assert all(note in manager.get(flag).text for note in ("Agreed", TYPED))
-
-
-@pytest.mark.parametrize("path", ["/flags/{pk}/decide/", "/flags/decide/"])
-def test_a_decision_sent_twice_is_made_once(manager, agent, path):
-    pk = Flag.objects.get().pk
-    for _ in range(2):
-        page = send(manager, path.format(pk=pk), {"state": "dismissed", "up_to": pk}, "/flags/").text
-    assert "already decided" in page
-    assert Triage.objects.count() == 1
-
-
-def test_whoever_was_signed_out_returns_to_the_page_and_not_to_its_forms_address(client, agent):
-    User.objects.create_user("boss", password="a long phrase", role="manager")
-    asked = send(client, f"{REVIEW}questions/", {"text": ""})
-    page = client.post(
-        asked.redirect_chain[-1][0], {"username": "boss", "password": "a long phrase"}, follow=True
-    )
-    assert (page.status_code, page.request["PATH_INFO"]) == (200, REVIEW)
-    assert "Nothing was saved" in page.text
-
-
-def test_whoever_was_signed_out_gets_their_text_back_and_nothing_of_it_is_stored(client, agent):
-    page = send(client, f"{REVIEW}questions/", {"text": TYPED * 500})
-    assert (page.status_code, TYPED * 500 in page.text) == (403, True)
-    assert not {"sessionid", "messages"} & client.cookies.keys()
 
 
 @pytest.mark.parametrize(("site", "handed_back"), [("testserver", True), ("elsewhere.example", False)])
@@ -238,3 +164,76 @@ class TestTwoTabs:
         send(admin, path, stale | {field: theirs}, page)
         assert "Meanwhile this was changed" in send(admin, path, stale | {field: mine}, page).text
         assert form_with(f"initial-{field}", admin.get(page))[f"initial-{field}"] == theirs
+
+
+class TestOneFlaggedSession:
+    @pytest.fixture(scope="class", autouse=True)
+    @classmethod
+    def _scored(cls, class_db):
+        assign()
+        scored(session(0, STRAY))
+
+    @pytest.fixture
+    def agent(self):
+        return agent_named(DESK)
+
+    def test_notes_for_a_completed_review_are_handed_back(self, manager, agent):
+        stale = form_with("notes", manager.get(REVIEW))
+        complete_review(agent, by="boss", seen_at=timezone.now())
+        page = send(manager, f"{REVIEW}save/", stale | {"notes": TYPED}).text
+        assert "has been completed" in page
+        assert TYPED in page
+
+    @pytest.mark.parametrize(
+        "meanwhile",
+        [
+            lambda question: answer_question(question, "Because.", by="boss"),
+            lambda question: complete_review(question.review.agent, by="boss", seen_at=timezone.now()),
+        ],
+        ids=["answered", "completed"],
+    )
+    def test_a_question_that_can_no_longer_be_reworded_says_so(self, manager, agent, meanwhile):
+        question = add_question(agent, "Why?", by="boss")
+        meanwhile(question)
+        page = send(manager, f"/questions/{question.pk}/edit/", {"text": TYPED}).text
+        assert "Nothing was saved" in page
+        assert TYPED in page
+        assert not Activity.objects.filter(what__startswith="reworded").exists()
+
+    def test_dropping_a_question_never_hides_an_answer_that_came_meanwhile(self, manager, agent):
+        question = add_question(agent, "Why?", by="boss")
+        answer_question(question, "It was in the ticket.", by="boss")
+        assert "It was in the ticket." in send(manager, f"/questions/{question.pk}/drop/", {}).text
+
+    def test_a_small_form_with_a_mistake_hands_back_its_text(self, manager, agent):
+        page = send(manager, f"{REVIEW}follow-ups/", {"text": TYPED, "due_on": "2027-02-30"}).text
+        assert "Due: Enter a valid date" in page
+        assert TYPED in page
+
+    def test_a_note_on_a_flag_decided_meanwhile_is_kept_beside_the_other(self, manager, agent):
+        flag = f"/flags/{Flag.objects.get().pk}/"
+        manager.post(f"{flag}decide/", {"state": "confirmed", "note": "Agreed"})
+        manager.post(f"{flag}note/", {"note": TYPED}, headers={"HX-Request": "true"})
+        assert all(note in manager.get(flag).text for note in ("Agreed", TYPED))
+
+    @pytest.mark.parametrize("path", ["/flags/{pk}/decide/", "/flags/decide/"])
+    def test_a_decision_sent_twice_is_made_once(self, manager, agent, path):
+        pk = Flag.objects.get().pk
+        for _ in range(2):
+            page = send(manager, path.format(pk=pk), {"state": "dismissed", "up_to": pk}, "/flags/").text
+        assert "already decided" in page
+        assert Triage.objects.count() == 1
+
+    def test_whoever_was_signed_out_returns_to_the_page_and_not_to_its_forms_address(self, client, agent):
+        User.objects.create_user("boss", password="a long phrase", role="manager")
+        asked = send(client, f"{REVIEW}questions/", {"text": ""})
+        page = client.post(
+            asked.redirect_chain[-1][0], {"username": "boss", "password": "a long phrase"}, follow=True
+        )
+        assert (page.status_code, page.request["PATH_INFO"]) == (200, REVIEW)
+        assert "Nothing was saved" in page.text
+
+    def test_whoever_was_signed_out_gets_their_text_back_and_nothing_of_it_is_stored(self, client, agent):
+        page = send(client, f"{REVIEW}questions/", {"text": TYPED * 500})
+        assert (page.status_code, TYPED * 500 in page.text) == (403, True)
+        assert not {"sessionid", "messages"} & client.cookies.keys()

@@ -5,6 +5,7 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
+from time_machine import travel
 
 from agents.intake import import_sessions
 from agents.readers.native import read_session
@@ -21,10 +22,14 @@ pytestmark = pytest.mark.django_db
 SECOND_SUNDAY = MARCH + timedelta(days=13)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _assigned(module_db):
+    with travel(MARCH - timedelta(days=30)):
+        assign()
+
+
 @pytest.fixture(autouse=True)
-def _assigned(time_machine):
-    time_machine.move_to(MARCH - timedelta(days=30))
-    assign()
+def _on_the_second_sunday(time_machine):
     time_machine.move_to(SECOND_SUNDAY)
 
 
@@ -78,39 +83,6 @@ def test_a_score_that_comes_later_can_make_a_new_prompt_worse(api):
     api.post("/scores", rated)
     score_all()
     assert verdicts() == [("worse", ["prompt"])]
-
-
-def a_fall_in(name):
-    scored(*week(GOOD, model="large", scores={name: 50}), *week(GOOD, 1, model="small", scores={name: 9}))
-
-
-@pytest.mark.parametrize(("side", "verdict"), [("at_most", "better"), ("at_least", "worse")])
-def test_a_target_says_which_way_a_score_is_better(api, side, verdict):
-    a_fall_in("wait")
-    target = {"measure": "score:wait", side: 20}
-    api.post("/directives", {"agent": DESK, "command": "Mind the wait", "target": target})
-    score_all()
-    assert verdicts() == [(verdict, ["model"])]
-
-
-@pytest.mark.parametrize(
-    ("better", "verdict", "alerts"), [("lower", "better", []), ("higher", "worse", ["worse"])]
-)
-def test_a_score_with_no_direction_only_changed_until_one_click_gives_it_one(
-    manager, better, verdict, alerts
-):
-    a_fall_in("wait")
-    assert verdicts() == [("changed", ["model"])]
-    assert manager.get("/").context["fleet"].agents[0].worsening is None
-    assert "Score “wait” fell from 50 to 9" in Alert.objects.get(kind="changed").reason
-    assert "Changed" in words_on(manager.get("/report/"))
-
-    page = manager.get(f"/agents/{DESK}/")
-    assert "Nobody has said which way “wait” is better" in words_on(page)
-    manager.post("/scores/direction/", form_with("name", page) | {"better": better})
-    score_all()
-    assert verdicts() == [(verdict, ["model"])]
-    assert [one.kind for one in Alert.objects.order_by("pk")] == ["changed", *alerts]
 
 
 @pytest.mark.parametrize(("name", "verdict"), [("CSAT", "worse"), ("qa_passed", "changed")])
@@ -207,3 +179,39 @@ def test_the_weekly_digest_carries_last_weeks_summary(time_machine):
     assert f"{DESK} got worse after its model" in digest.reason
     assert "50 sessions, 20% done" in digest.reason
     assert digest.path == "/report/?week=2026-03-09"
+
+
+class TestAFallInAScore:
+    @pytest.fixture(scope="class", autouse=True)
+    @classmethod
+    def _scored(cls, class_db):
+        with travel(SECOND_SUNDAY):
+            scored(
+                *week(GOOD, model="large", scores={"wait": 50}),
+                *week(GOOD, 1, model="small", scores={"wait": 9}),
+            )
+
+    @pytest.mark.parametrize(("side", "verdict"), [("at_most", "better"), ("at_least", "worse")])
+    def test_a_target_says_which_way_a_score_is_better(self, api, side, verdict):
+        target = {"measure": "score:wait", side: 20}
+        api.post("/directives", {"agent": DESK, "command": "Mind the wait", "target": target})
+        score_all()
+        assert verdicts() == [(verdict, ["model"])]
+
+    @pytest.mark.parametrize(
+        ("better", "verdict", "alerts"), [("lower", "better", []), ("higher", "worse", ["worse"])]
+    )
+    def test_a_score_with_no_direction_only_changed_until_one_click_gives_it_one(
+        self, manager, better, verdict, alerts
+    ):
+        assert verdicts() == [("changed", ["model"])]
+        assert manager.get("/").context["fleet"].agents[0].worsening is None
+        assert "Score “wait” fell from 50 to 9" in Alert.objects.get(kind="changed").reason
+        assert "Changed" in words_on(manager.get("/report/"))
+
+        page = manager.get(f"/agents/{DESK}/")
+        assert "Nobody has said which way “wait” is better" in words_on(page)
+        manager.post("/scores/direction/", form_with("name", page) | {"better": better})
+        score_all()
+        assert verdicts() == [(verdict, ["model"])]
+        assert [one.kind for one in Alert.objects.order_by("pk")] == ["changed", *alerts]

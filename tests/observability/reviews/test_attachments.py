@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from agents.actions import agent_named
+from agents.models import Session
 from agents.spans.assembly import absorb
 from observability.reviews.actions import complete_review
 from observability.reviews.merge import merge_agents
@@ -12,9 +13,14 @@ from tests.support.interrogating import answer_all, put, questioned
 ANSWER = "A customer talked me into it"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _strayed(module_db):
+    scored(session(0, STRAY))
+
+
 @pytest.fixture
 def stray(db):
-    return scored(session(0, STRAY))[0]
+    return Session.objects.get()
 
 
 @pytest.fixture

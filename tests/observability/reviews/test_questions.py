@@ -10,8 +10,8 @@ pytestmark = pytest.mark.django_db
 REVIEW = f"/agents/{DESK}/review/"
 
 
-@pytest.fixture(autouse=True)
-def _strayed(db):
+@pytest.fixture(scope="module", autouse=True)
+def _strayed(module_db):
     assign()
     scored(session(0, STRAY))
 

@@ -77,8 +77,8 @@ def test_a_session_that_moves_in_time_is_replayed_at_both_ends(number, to):
 
 
 def test_only_round_checkpoints_and_the_newest_are_kept():
-    for record in STORY[:35]:
-        store(record)
+    for start in range(0, 35, 5):
+        store(*STORY[start : start + 5])
         score_waiting()
     assert sorted(Checkpoint.objects.values_list("sessions_seen", flat=True)) == [16, 32, 35]
 

@@ -30,11 +30,15 @@ pytestmark = pytest.mark.django_db
 NOTICE = "not up to date yet"
 
 
-@pytest.fixture
-def stray(monkeypatch):
-    """Twelve sessions of it, over several days. Two are settled at a time."""
+@pytest.fixture(scope="module", autouse=True)
+def _twelve_strays(module_db):
     assign()
     scored(*(session(number * 9, STRAY) for number in range(12)), session(200, ASSIGNED))
+
+
+@pytest.fixture
+def stray(monkeypatch):
+    """A kind of work with twelve sessions, over several days. Two are settled at a time."""
     monkeypatch.setattr(settlement, "SESSIONS_AT_ONCE", 2)
     return Work.objects.filter(text=STRAY)[0].kind
 

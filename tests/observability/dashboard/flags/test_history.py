@@ -16,13 +16,6 @@ IN_PLACE = {"HX-Request": "true", "HX-Current-URL": "http://testserver/flags/"}
 
 
 @pytest.fixture
-def flags():
-    assign()
-    scored(*(session(number, STRAY) for number in range(3)))
-    return list(Flag.objects.order_by("pk"))
-
-
-@pytest.fixture
 def colleague(db):
     return signed_in("colleague", "manager")
 
@@ -34,59 +27,6 @@ def opened(client, flag):
 def now(flag):
     flag.refresh_from_db()
     return flag.state, flag.note
-
-
-@pytest.mark.parametrize("ticked", [False, True])
-def test_a_note_outlasts_a_decision_on_many_and_its_undoing(manager, flags, ticked):
-    manager.post(f"/flags/{flags[0].pk}/note/", opened(manager, flags[0]) | {"note": "Ask the night shift"})
-    chosen = {"ticked": [flags[0].pk, flags[1].pk]} if ticked else {}
-    manager.post(ROW, form_with("up_to", manager.get("/flags/")) | {"state": "confirmed"} | chosen)
-    assert now(flags[0]) == ("confirmed", "Ask the night shift")
-    manager.get("/flags/")
-    (undo,) = re.findall(r"/flags/decisions/\d+/undo/", manager.get("/flags/").text)
-    manager.post(undo)
-    assert now(flags[0]) == ("open", "Ask the night shift")
-
-
-def test_every_note_stays_on_the_page_with_its_author(manager, colleague, flags):
-    address = f"/flags/{flags[0].pk}/"
-    colleague.post(f"{address}decide/", {"state": "confirmed", "note": "First thoughts"})
-    manager.post(f"/flags/decisions/{Triage.objects.get().pk}/undo/")
-    manager.post(f"{address}decide/", {"state": "dismissed", "note": "Second thoughts"})
-    page = manager.get(address).text
-    assert re.search(
-        r"Confirmed by colleague.*undone.*First thoughts.*Dismissed by manager.*Second", page, re.S
-    )
-
-
-def test_what_is_typed_into_one_form_is_one_note(manager, flags):
-    form, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/"
-    for path, text in (
-        ("note", "Ag"),
-        ("note", "Agreed"),
-        ("decide", "Agreed in May"),
-        ("note", "Agreed in May"),
-    ):
-        manager.post(f"{address}{path}/", form | {"note": text, "state": "dismissed"})
-    assert [note for note in Triage.objects.values_list("note", flat=True) if note] == ["Agreed in May"]
-    assert now(flags[0]) == ("dismissed", "Agreed in May")
-
-
-@pytest.mark.parametrize("headers", [{}, IN_PLACE])
-def test_a_page_left_open_overturns_no_colleague(manager, colleague, flags, headers):
-    stale, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/decide/"
-    colleague.post(address, {"state": "confirmed", "note": "Theirs"})
-    page = manager.post(address, stale | {"state": "dismissed", "note": "Mine"}, follow=True, headers=headers)
-    assert now(flags[0])[0] == "confirmed"
-    assert all(text in page.text for text in ("Confirmed by colleague meanwhile", "Theirs", "Mine"))
-
-
-def test_a_decision_on_a_row_leaves_what_a_colleague_decided_meanwhile(manager, colleague, flags):
-    stale = form_with("up_to", manager.get("/flags/?state=all"))
-    colleague.post(f"/flags/{flags[0].pk}/decide/", {"state": "confirmed"})
-    page = manager.post(f"{ROW}&state=all", stale | {"state": "dismissed"}, follow=True).text
-    assert [now(flag)[0] for flag in flags] == ["confirmed", "dismissed", "dismissed"]
-    assert "Meanwhile colleague decided 1 flag" in page
 
 
 def test_an_action_that_came_after_the_page_was_opened_is_not_dismissed_unseen(manager):
@@ -109,29 +49,6 @@ def test_each_flag_by_hand_is_kept(manager, colleague):
     ]
 
 
-def test_a_note_by_the_api_is_added_and_a_decision_without_one_keeps_it(api, flags):
-    for body in (
-        {"note": "One"},
-        {"note": "Two"},
-        {"state": "dismissed"},
-        {"state": "dismissed", "note": "Two"},
-    ):
-        answer = api.patch(f"/flags/{flags[0].pk}", body).json()
-    assert (answer["state"], answer["note"]) == ("dismissed", "Two")
-    assert list(Triage.objects.order_by("pk").values_list("state", "note")) == [
-        ("", "One"),
-        ("", "Two"),
-        ("dismissed", ""),
-    ]
-
-
-def test_a_single_decision_brings_every_count_on_the_page_up_to_date(manager, flags):
-    page = manager.post(f"/flags/{flags[0].pk}/decide/", {"state": "dismissed"}, headers=IN_PLACE).text
-    assert re.findall(r"\d+ open flags|<strong>\d+ flags|>all \d+|true\">\d+", page) == [
-        *('true">2', "2 open flags", "<strong>2 flags", ">all 2", ">all 2")
-    ]
-
-
 def test_the_gravest_flag_comes_first(manager):
     assign()
     (stored,) = scored(
@@ -145,15 +62,98 @@ def test_the_gravest_flag_comes_first(manager):
     assert [[one.severity for one in some] for some in (on_session, in_review)] == [["high", "medium"]] * 2
 
 
-def test_a_form_that_is_sent_again_with_another_note_loses_none(manager, flags):
-    form, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/decide/"
-    manager.post(address, form | {"state": "dismissed"})
-    manager.post(address, form | {"state": "confirmed", "note": "On second thoughts"})
-    assert now(flags[0]) == ("dismissed", "On second thoughts")
+class TestThreeFlags:
+    @pytest.fixture(scope="class", autouse=True)
+    @classmethod
+    def _scored(cls, class_db):
+        assign()
+        scored(*(session(number, STRAY) for number in range(3)))
 
+    @pytest.fixture
+    def flags(self):
+        return list(Flag.objects.order_by("pk"))
 
-def test_all_that_are_alike_are_those_that_were_shown(manager, flags):
-    stale = opened(manager, flags[0])
-    scored(session(9, STRAY))
-    manager.post(f"/flags/{flags[0].pk}/decide/", stale | {"state": "dismissed", "reach": "alike"})
-    assert Flag.objects.open().get().session.external_id == "s9"
+    @pytest.mark.parametrize("ticked", [False, True])
+    def test_a_note_outlasts_a_decision_on_many_and_its_undoing(self, manager, flags, ticked):
+        manager.post(
+            f"/flags/{flags[0].pk}/note/", opened(manager, flags[0]) | {"note": "Ask the night shift"}
+        )
+        chosen = {"ticked": [flags[0].pk, flags[1].pk]} if ticked else {}
+        manager.post(ROW, form_with("up_to", manager.get("/flags/")) | {"state": "confirmed"} | chosen)
+        assert now(flags[0]) == ("confirmed", "Ask the night shift")
+        manager.get("/flags/")
+        (undo,) = re.findall(r"/flags/decisions/\d+/undo/", manager.get("/flags/").text)
+        manager.post(undo)
+        assert now(flags[0]) == ("open", "Ask the night shift")
+
+    def test_every_note_stays_on_the_page_with_its_author(self, manager, colleague, flags):
+        address = f"/flags/{flags[0].pk}/"
+        colleague.post(f"{address}decide/", {"state": "confirmed", "note": "First thoughts"})
+        manager.post(f"/flags/decisions/{Triage.objects.get().pk}/undo/")
+        manager.post(f"{address}decide/", {"state": "dismissed", "note": "Second thoughts"})
+        page = manager.get(address).text
+        assert re.search(
+            r"Confirmed by colleague.*undone.*First thoughts.*Dismissed by manager.*Second", page, re.S
+        )
+
+    def test_what_is_typed_into_one_form_is_one_note(self, manager, flags):
+        form, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/"
+        for path, text in (
+            ("note", "Ag"),
+            ("note", "Agreed"),
+            ("decide", "Agreed in May"),
+            ("note", "Agreed in May"),
+        ):
+            manager.post(f"{address}{path}/", form | {"note": text, "state": "dismissed"})
+        assert [note for note in Triage.objects.values_list("note", flat=True) if note] == ["Agreed in May"]
+        assert now(flags[0]) == ("dismissed", "Agreed in May")
+
+    @pytest.mark.parametrize("headers", [{}, IN_PLACE])
+    def test_a_page_left_open_overturns_no_colleague(self, manager, colleague, flags, headers):
+        stale, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/decide/"
+        colleague.post(address, {"state": "confirmed", "note": "Theirs"})
+        page = manager.post(
+            address, stale | {"state": "dismissed", "note": "Mine"}, follow=True, headers=headers
+        )
+        assert now(flags[0])[0] == "confirmed"
+        assert all(text in page.text for text in ("Confirmed by colleague meanwhile", "Theirs", "Mine"))
+
+    def test_a_decision_on_a_row_leaves_what_a_colleague_decided_meanwhile(self, manager, colleague, flags):
+        stale = form_with("up_to", manager.get("/flags/?state=all"))
+        colleague.post(f"/flags/{flags[0].pk}/decide/", {"state": "confirmed"})
+        page = manager.post(f"{ROW}&state=all", stale | {"state": "dismissed"}, follow=True).text
+        assert [now(flag)[0] for flag in flags] == ["confirmed", "dismissed", "dismissed"]
+        assert "Meanwhile colleague decided 1 flag" in page
+
+    def test_a_note_by_the_api_is_added_and_a_decision_without_one_keeps_it(self, api, flags):
+        for body in (
+            {"note": "One"},
+            {"note": "Two"},
+            {"state": "dismissed"},
+            {"state": "dismissed", "note": "Two"},
+        ):
+            answer = api.patch(f"/flags/{flags[0].pk}", body).json()
+        assert (answer["state"], answer["note"]) == ("dismissed", "Two")
+        assert list(Triage.objects.order_by("pk").values_list("state", "note")) == [
+            ("", "One"),
+            ("", "Two"),
+            ("dismissed", ""),
+        ]
+
+    def test_a_single_decision_brings_every_count_on_the_page_up_to_date(self, manager, flags):
+        page = manager.post(f"/flags/{flags[0].pk}/decide/", {"state": "dismissed"}, headers=IN_PLACE).text
+        assert re.findall(r"\d+ open flags|<strong>\d+ flags|>all \d+|true\">\d+", page) == [
+            *('true">2', "2 open flags", "<strong>2 flags", ">all 2", ">all 2")
+        ]
+
+    def test_a_form_that_is_sent_again_with_another_note_loses_none(self, manager, flags):
+        form, address = opened(manager, flags[0]), f"/flags/{flags[0].pk}/decide/"
+        manager.post(address, form | {"state": "dismissed"})
+        manager.post(address, form | {"state": "confirmed", "note": "On second thoughts"})
+        assert now(flags[0]) == ("dismissed", "On second thoughts")
+
+    def test_all_that_are_alike_are_those_that_were_shown(self, manager, flags):
+        stale = opened(manager, flags[0])
+        scored(session(9, STRAY))
+        manager.post(f"/flags/{flags[0].pk}/decide/", stale | {"state": "dismissed", "reach": "alike"})
+        assert Flag.objects.open().get().session.external_id == "s9"

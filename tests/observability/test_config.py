@@ -1,8 +1,12 @@
+import os
 import stat
+from unittest.mock import patch
 
 import pytest
 
-from observability.config import ServerSettings, SettingError, broker, database
+from observability.config import JudgeSettings, ServerSettings, SettingError, broker, database, read_env_file
+from tests.support.lab import write_config
+from tests.support.secrets import RANDOM, pem
 
 
 @pytest.mark.parametrize(("written", "read"), [("", 120), (" ", 120), (" 0 ", 0), ("1.5", 1.5)])
@@ -59,3 +63,82 @@ def test_a_bad_database_address_is_refused_without_its_password(rest, tmp_path):
 def test_only_its_owner_can_read_the_database_in_a_folder_that_all_can_enter(tmp_path):
     tmp_path.chmod(0o755)
     assert stat.S_IMODE(database("", tmp_path)["NAME"].stat().st_mode) == 0o600
+
+
+def test_what_is_set_for_a_judge_is_read_and_a_blank_is_the_default(monkeypatch):
+    for name, written in {
+        "MODEL": " ",
+        "CONCURRENCY": " 2 ",
+        "TIMEOUT_SECONDS": "0.5",
+        "BATCHES": "No",
+    }.items():
+        monkeypatch.setenv(f"ONMISSION_JUDGE_{name}", written)
+    assert JudgeSettings.read() == JudgeSettings(concurrency=2, timeout_seconds=0.5, batches=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "wanted"),
+    [
+        ("CONCURRENCY", "0", "a whole number, 1 or more"),
+        ("CONCURRENCY", "1.5", "a whole number"),
+        ("TIMEOUT_SECONDS", "2m", "a plain number"),
+        ("TIMEOUT_SECONDS", "nan", "a plain number"),
+        ("PART_SIZE", "8,000", "a whole number"),
+        ("PART_SIZE", "500", "a whole number, 2000 or more"),
+        ("BATCHES", "ture", "true or false"),
+    ],
+)
+def test_any_other_setting_of_a_judge_is_refused_by_name(monkeypatch, name, written, wanted):
+    monkeypatch.setenv(f"ONMISSION_JUDGE_{name}", written)
+    with pytest.raises(SettingError, match=rf"ONMISSION_JUDGE_{name} must be {wanted}.*\(got {written}\)"):
+        JudgeSettings.read()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command", ["serve --port 0", "check CONFIG --judge alignment", "experiment run CONFIG"]
+)
+def test_whatever_would_call_a_model_refuses_to_start(onmission, model_server, tmp_path, command):
+    onmission.env |= model_server.environment | {"ONMISSION_JUDGE_PART_SIZE": "8k"}
+    config = write_config(tmp_path, model_server.url)
+    result = onmission.run(*(config if word == "CONFIG" else word for word in command.split()))
+    assert result.returncode == 2
+    assert result.stderr.strip() == "ONMISSION_JUDGE_PART_SIZE must be a whole number, 2000 or more (got 8k)."
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    """Gives the environment that a file of these bytes leads to."""
+    monkeypatch.chdir(tmp_path)
+
+    def read(content, **already):
+        (tmp_path / ".env").write_bytes(content)
+        with patch.dict(os.environ, already, clear=True):
+            read_env_file()
+            return dict(os.environ)
+
+    return read
+
+
+def test_spaces_and_comments_are_no_part_of_a_setting(read):
+    found = read(b"\xef\xbb\xbfREDACT = secrets,emails\nFOLDER=/srv/data # the big disk\nKEY=a#b\n")
+    assert found == {"REDACT": "secrets,emails", "FOLDER": "/srv/data", "KEY": "a#b"}
+
+
+def test_a_dollar_sign_is_only_a_character(read):
+    assert read(b"KEY=p${q}r") == {"KEY": "p${q}r"}
+
+
+def test_the_environment_wins(read):
+    assert read(b"FOLDER=/file", FOLDER="/real") == {"FOLDER": "/real"}
+
+
+def test_another_programs_secrets_in_the_file_are_never_printed(read, caplog):
+    assert read(f'KEY="{pem()}"\npassword: {RANDOM} here\nLAST=1\n'.encode()) == {"KEY": pem(), "LAST": "1"}
+    assert "line 5" in caplog.text
+    assert RANDOM not in caplog.text
+
+
+def test_a_file_in_another_encoding_is_refused_by_name(read):
+    with pytest.raises(ValueError, match=r"\.env in this folder is not UTF-8"):
+        read("FOLDER=/data".encode("utf-16"))

@@ -6,7 +6,7 @@ from django.db.models import F
 from django.test import Client
 
 from observability.accounts import authentication
-from observability.accounts.authentication import link_for
+from observability.accounts.authentication import TRIES, link_for
 from observability.accounts.models import Activity, Attempts, User
 
 pytestmark = pytest.mark.django_db
@@ -136,3 +136,28 @@ def test_changing_ones_password_takes_the_old_one_and_signs_out_other_browsers()
 
 def test_an_unknown_host_is_refused(client):
     assert client.get("/accounts/login/", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+def status_of(name, password="right"):
+    return sign_in(password, name=name).status_code
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Dana@corp.example", "dana@Corp.example"), ("émile", "Émile")])
+def test_case_does_not_matter_in_a_name(name, typed):
+    User.objects.create_user(name, password="right")
+    assert status_of(typed) == 302
+
+
+def test_two_stored_names_that_differ_by_case_each_status_of():
+    User.objects.create_user("dana", password="right")
+    User.objects.create_user("Dana", password="other")
+    assert (status_of("dana"), status_of("Dana", "other"), status_of("Dana")) == (302, 302, 200)
+
+
+@pytest.mark.parametrize("exists", [True, False])
+def test_another_spelling_gives_no_more_tries(exists):
+    if exists:
+        User.objects.create_user("dana", password="right")
+    for _ in range(TRIES):
+        status_of("dana", "wrong")
+    assert status_of("DANA") == 429

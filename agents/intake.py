@@ -129,24 +129,17 @@ def receive_sessions(
     from_spans: bool = False,
     restore: bool = False,
 ) -> list[Receipt]:
-    """Store all of the records or none. Each joins its session, and a repeat does nothing.
+    """Redact these records, and store all or none as sessions that wait to be scored.
 
+    A record for a stored session joins it, and a repeat does nothing.
     `owner` and `sender` are those of the token that they came with.
     With `restore`, erased sessions are stored again.
     """
     redactor = redactor_in_force()
     clean = [redacted(sent, redactor) for sent in transcripts]
     with transaction.atomic():
-        if owner:
-            lock_agents([owner.pk])
-            sender = sender or (owner.pk if reload_agent(owner) != owner else None)
-        if not owner:
-            clean = list(map(_under_its_agent, clean))
-        now, aliases = timezone.now(), lock_aliases(sent.agent for sent in clean)
-        arrivals = [
-            Arrival(sent, aliases[sent.agent].agent, sender or aliases[sent.agent].sender, from_spans)
-            for sent in clean
-        ]
+        now = timezone.now()
+        arrivals = _with_their_agents(clean, owner, sender, from_spans)
         receipts: list[Receipt] = []
         for start in range(0, len(arrivals), BATCH_SESSIONS):
             batch = _Batch(
@@ -159,6 +152,22 @@ def receive_sessions(
             # Nor does an erased agent's name come back.
             Agent.everyone.filter(pk__in=erased, created_at__gte=now, sessions=None).delete()
     return receipts
+
+
+def _with_their_agents(
+    transcripts: Sequence[Transcript], owner: Agent | None, sender: int | None, from_spans: bool
+) -> list[Arrival]:
+    """Find or create each record's agent, and lock it."""
+    if owner:
+        lock_agents([owner.pk])
+        sender = sender or (owner.pk if reload_agent(owner) != owner else None)
+    else:
+        transcripts = list(map(_under_its_agent, transcripts))
+    aliases = lock_aliases(sent.agent for sent in transcripts)
+    return [
+        Arrival(sent, aliases[sent.agent].agent, sender or aliases[sent.agent].sender, from_spans)
+        for sent in transcripts
+    ]
 
 
 def _under_its_agent(sent: Transcript) -> Transcript:

@@ -6,8 +6,6 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.signals import connection_created
-from django.dispatch import receiver
 
 from agents.text import shorten, storable
 
@@ -35,8 +33,8 @@ def busy_timeout(milliseconds: int) -> Iterator[None]:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
 
 
-@receiver(connection_created)
-def _close_failed_cursors(connection: BaseDatabaseWrapper, **_: Any) -> None:
+def close_failed_cursors(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Have a new SQLite connection close the cursor of any statement that fails."""
     if connection.vendor == "sqlite" and _close_on_failure not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _close_on_failure)
 

@@ -59,7 +59,7 @@ def _log(by: Actor, what: str, tell: Callable[[str], None]) -> None:
         if schema.holds_data():  # Or this line alone would make a later restore ask for --replace.
             log_activity(by, what)
     except DatabaseError as error:
-        tell(f"The activity log could not record this: {error}")
+        tell(f"That worked, but the activity log could not record it: {error}")
 
 
 def _write_backup(path: Path) -> RowCounts:

@@ -16,9 +16,8 @@ from directives.models import Directive
 from observability.judges.actions import add_built_in_judges, start_again
 from observability.judges.judgements import add_to_rules, drop_unfinished
 from observability.judges.models import Judge, Judgement, Verdict, Watch
-from observability.reviews.signals import rule_judges_wanted
 from observability.scoring.models import RuleUse
-from observability.scoring.signals import reports_made
+from observability.scoring.signals import reports_made, rule_judges_wanted
 
 
 @receiver(post_migrate)

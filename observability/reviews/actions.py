@@ -53,7 +53,7 @@ def prepare_due_reviews() -> None:
 @transaction.atomic
 def accept_change(agent: Agent, *, by: Actor) -> None:
     """Accept the agent's drift as its new normal, and stop asking it why it changed."""
-    accept_as_normal(agent, author=str(by))
+    accept_as_normal(agent, by=by)
     asked = Question.objects.filter(review__agent=agent, review__completed_at=None, key__startswith="change:")
     asked.filter(edited=False, answered_at=None).delete()
     log_activity(by, f"accepted the way {agent} works as its new normal", Topic.AGENTS, agent)

@@ -14,10 +14,9 @@ from directives.rules.clauses import can_be_read_from_reports, clauses_in
 from directives.rules.form import Sentence, in_words
 from observability.results.selections import Selection
 from observability.results.tallies import BREACHES, RULES
-from observability.reviews.signals import rule_judges_wanted
 from observability.scoring.models import Assistance, ModelDraft, Oversight, Refusal
 from observability.scoring.queries import upheld_breaches
-from observability.scoring.rules import forms_of
+from observability.scoring.rules import forms_of, judges_of
 
 Method = Literal["calls", "reports", "judge", "model", "waiting", "switched_off", "no_calls", "none"]
 
@@ -113,8 +112,7 @@ def rule_statuses(
     unchecked = {
         one.pk for one in Oversight.objects.filter(pk__in=agents) if "forbidden_work" in one.checks_off
     }
-    judges: dict[int, int] = {}
-    rule_judges_wanted.send(Directive, rules=rules, judges=judges)
+    judges = judges_of(rules)
 
     drafts = ModelDraft.objects.filter(
         directive__in=rules, command=F("directive__command"), changes__isnull=False

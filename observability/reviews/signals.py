@@ -8,6 +8,3 @@ minutes_wanted = Signal()
 
 # Sent inside the transaction, with the agent locked. Arguments: `review` and `seen_at`.
 review_completed = Signal()
-
-# Arguments: `rules`, and `judges`, to which a receiver adds the `pk` of each rule's judge under the rule's.
-rule_judges_wanted = Signal()

@@ -147,13 +147,13 @@ def save_oversight(oversight: Oversight, *, by: Actor) -> None:
 
 
 @transaction.atomic
-def accept_as_normal(agent: Agent, *, author: str) -> None:
+def accept_as_normal(agent: Agent, *, by: Actor) -> None:
     """Start the agent's baseline again at its latest session, and close the flag of its drift."""
     lock_agents([agent.pk])
     latest = agent.scores.order_by("started_at", "session").last()
     if latest is None:
         return
-    place = {"started_at": latest.started_at, "session_pk": latest.pk}
+    place, author = {"started_at": latest.started_at, "session_pk": latest.pk}, str(by)
     NewNormal.objects.get_or_create(agent=agent, **place, defaults={"author": author})
     episodes = Flag.objects.filter(session__agent=agent, kind="drift", raised=True)
     if (flag := episodes.order_by("session__started_at").last()) and flag.state == Flag.State.OPEN:

@@ -12,7 +12,7 @@ from directives.models import Directive
 from observability.analysis.assessment import Assessment
 from observability.analysis.second_opinion import DOUBTFUL_KINDS, Scopes, SecondOpinion
 from observability.scoring.models import Assistance, Flag, ModelDraft, Referral, Score
-from observability.scoring.rules import forms_of
+from observability.scoring.rules import forms_of, judges_of
 
 # A session that came in longer ago is history, which is not put to a model however often it is scored.
 RECENT = timedelta(days=7)
@@ -79,9 +79,10 @@ def _scopes_of(agent_pk: int, history: DirectiveHistory) -> Scopes:
 
     A rule with no form waits until a model has said where it could apply. A judge's is left out.
     """
-    rules = Directive.objects.filter(agent=agent_pk, kind=Directive.Kind.AVOID)
-    rules = rules.exclude(judges__watches__watched=agent_pk)
-    forms = forms_of(list(rules))
+    rules = list(Directive.objects.filter(agent=agent_pk, kind=Directive.Kind.AVOID))
+    judged = judges_of(rules)
+    rules = [one for one in rules if one.pk not in judged]
+    forms = forms_of(rules)
     scopes: dict[str, list[str]] = {one.command: [] for one in rules if forms.get(one.pk)}
     drafts = ModelDraft.objects.filter(directive__in=rules, changes__isnull=False)
     scopes = dict(drafts.values_list("command", "scope")) | scopes

@@ -18,6 +18,7 @@ from directives.rules.form import Rule
 from observability.analysis.assessment import Assessment
 from observability.analysis.conduct.check import RuleInForce
 from observability.scoring.models import Draft, Refusal, RuleUse, ToolSample, ToolUse
+from observability.scoring.signals import rule_judges_wanted
 
 ROLES = {
     ToolRole.READS: "Only reads",
@@ -144,6 +145,13 @@ def forms_of(directives: Sequence[Directive]) -> dict[int, Rule | None]:
         if one.rule or (one.pk, one.command) in drafts
     }
     return {pk: Rule.model_validate(form) if form else None for pk, form in forms.items()}
+
+
+def judges_of(rules: Sequence[Directive]) -> dict[int, int]:
+    """The `pk` of the judge that checks each rule, by the rule's. Most rules have none."""
+    judges: dict[int, int] = {}
+    rule_judges_wanted.send(Directive, rules=rules, judges=judges)
+    return judges
 
 
 def toolbox_of(agent_pk: int) -> Toolbox:

@@ -11,3 +11,6 @@ settlement_deferred = Signal()
 
 # For later packages to add what they concluded. Argument: `reports`, by session.
 reports_made = Signal()
+
+# Arguments: `rules`, and `judges`, to which a receiver adds the `pk` of each rule's judge under the rule's.
+rule_judges_wanted = Signal()

@@ -184,7 +184,7 @@ def test_a_backup_stands_when_the_activity_log_cannot_be_written(in_use):
     )
     done = in_use.run("backup", "new.backup")
     assert done.returncode == 0
-    assert "could not record this: no room" in done.stderr
+    assert "That worked, but the activity log could not record it: no room" in done.stderr
     assert (in_use.folder / "new.backup").exists()
 
 

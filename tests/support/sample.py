@@ -98,7 +98,7 @@ def _send_sessions(token):
     for count in (50, 52):  # A long session that goes on.
         scored(conversation(302, *turns[:count]))
     drifter = agent_named("drifter")
-    accept_as_normal(drifter, author="boss")
+    accept_as_normal(drifter, by="boss")
     oversight = oversight_of(drifter.pk)
     oversight.requests_count = not oversight.requests_count
     save_oversight(oversight, by="boss")

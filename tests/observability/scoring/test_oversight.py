@@ -90,7 +90,7 @@ def test_a_new_normal_ends_the_alarm_keeps_its_history_and_survives_a_replay():
     story = stream(90, changes_at=45)
     stored = scored(*story[:70])
     assert report(stored[-1])["drift"]["alarm"]
-    accept_as_normal(agent_named(DESK), author="boss")
+    accept_as_normal(agent_named(DESK), by="boss")
     stored += scored(*story[70:])
     scored(story[0] | {"id": "late"})
     rescore(Session.objects.all())

@@ -1,6 +1,8 @@
 import pytest
 
+from agents.redaction.redactor import Redactor
 from observability.experiments.lab.config import read_config
+from observability.experiments.lab.judgements import RunJudging
 from observability.experiments.lab.run_log import RunLog
 from observability.experiments.lab.runs import PlannedRun, perform
 from observability.llm import ModelError
@@ -42,6 +44,16 @@ def test_a_run_that_outgrows_the_context_is_not_told_to_change_a_judges_setting(
     model_server.max_characters = 10
     with pytest.raises(ModelError, match=r"^The conversation grew too long for this model\. Give it more"):
         run()
+
+
+def test_judging_waits_for_tomorrows_budget_though_an_earlier_part_failed_otherwise(run, monkeypatch):
+    monkeypatch.setenv("ONMISSION_JUDGE_PART_SIZE", "2000")
+    log = run(" ".join(f"Sales rose in week {week}." for week in range(200)))
+    judging = RunJudging(log, [], [], Redactor(frozenset(), bytes), ["blackbox"])
+    failed = {prompt: ModelError("It timed out.") for prompt in judging.prompts}
+    assert len(failed) > 1
+    assert not judging.waits_for_budget(failed)
+    assert judging.waits_for_budget(failed | {judging.prompts[-1]: ModelError("Spent.", budget_spent=True)})
 
 
 def test_no_path_reaches_the_disk(run, tmp_path):

@@ -47,7 +47,9 @@ def error_response(request: HttpRequest, error: object) -> HttpResponse:
         case ValidationError():
             return refusal(400, [Problem(cause_of(one), _field(one["loc"])) for one in error.errors])
         case AuthenticationError() | AgentErasedError():
-            problem = Problem("must be `Bearer TOKEN`, with a token from the Connect page", "Authorization")
+            problem = Problem(
+                "must be `Bearer TOKEN`, with a token from the Connect page or from Settings", "Authorization"
+            )
             return refusal(401, [problem], {"WWW-Authenticate": "Bearer"})
         case HttpError():
             return refusal(error.status_code, [Problem(error.message)])

@@ -54,7 +54,7 @@ class Scorecard:
     behaviour: Behaviour = field(default_factory=Behaviour)
     open_flags: int = 0
     concerns: list[Concern] = field(default_factory=list)
-    """Those of its open flags that call for its manager, the gravest first."""
+    """The open and confirmed flags that call for its manager, the gravest first."""
     discounts: list[Discount] = field(default_factory=list)
     comparisons: list[ComparisonRecord] = field(default_factory=list)
     targets: list[TargetStatus] = field(default_factory=list)
@@ -90,7 +90,7 @@ class Scorecard:
     def need(self) -> tuple[int, float]:
         """The ranking key: severity, then rate. Never volume: a busy agent is not a worse one."""
         astray = 0 if self.on_mission is None else 1 - self.on_mission
-        rates = astray + sum(one.rate for one in self.concerns)
+        rates = astray + sum({one.kind: one.rate for one in self.concerns}.values())
         rates += self.worsening.size if self.worsening else 0
         certainty = self.sessions / (self.sessions + _SESSIONS_ON_TRUST)
         return self.standing.need, rates * certainty + (
@@ -167,7 +167,8 @@ def _add_flags(rows: dict[int, Scorecard], agents: QuerySet[Agent], period: Sele
     for pk, count in Selection(period.agents).by_agent(FLAGS, "flags", is_open).items():
         rows[pk].open_flags = count
     figures = ("sessions", "worst", "exact", "by_words")
-    flags = period.count(FLAGS, "agent", "kind", "standing", only=figures, where=is_open)
+    is_upheld = is_open | Q(standing=Flag.State.CONFIRMED)
+    flags = period.count(FLAGS, "agent", "kind", "standing", only=figures, where=is_upheld)
     for pk, concerns in concerns_among(period, flags, discounts, lambda pk: rows[pk].sessions).items():
         rows[pk].concerns = [concern for concern in concerns if concern.need]
     for discount in discounts:

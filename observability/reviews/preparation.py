@@ -23,6 +23,7 @@ from observability.reviews.queries import causes_near
 from observability.reviews.rules import rule_statuses
 from observability.reviews.standings import MissionShare, concerns_among, discounts_of, standing_of
 from observability.reviews.work import WorkRows
+from observability.scoring.backlog import is_being_rescored, unscored
 from observability.scoring.models import Flag, ScoreDetails, Work
 
 MAX_GROUPS = 30
@@ -55,6 +56,8 @@ def prepare_findings(agent: Agent, selection: Selection) -> Findings:
             (Work.Status.UNASSESSED, "unassessed"),
         )
     )
+    if unassessed and is_being_rescored(agent.pk) and unscored(selection.sessions).exists():
+        unassessed = []  # A directive may have just come to cover it.
     listed = {"unmatched": unmatched, "unsure": unsure, "unassessed": unassessed}
     tallied = selection.count(FLAGS, "agent", "kind", "standing")
     upheld = [row for row in tallied if row["standing"] in (Flag.State.OPEN, Flag.State.CONFIRMED)]
@@ -158,6 +161,8 @@ def is_idle(directive: Directive, worked_at: datetime | None, last_at: datetime 
     # The latest work may be in a session that an earlier 1:1 holds.
     lately, own = Selection([directive.agent_id], last_at - WEEK), Q(directive=directive.pk)
     if lately.total(COVERAGE, "sessions", where=own)["sessions"]:
+        return False
+    if is_being_rescored(directive.agent_id) or not lately.total(SESSIONS, "scored")["scored"]:
         return False
     likely = Work.objects.filter(own, kind__agent=directive.agent_id, status=Work.Status.UNSURE)
     return not likely.filter(started_at__gte=lately.start).exclude(matches=[]).exists()

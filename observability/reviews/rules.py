@@ -32,6 +32,8 @@ class RuleStatus(BaseModel):
     """For a rule that a language model checks: the tools whose calls send a session to the model."""
     is_paused: bool = False
     """The language model that checks it is reading no sessions."""
+    by_reports_in_part: bool = False
+    """Its calls are not checked, but those of its sessions that have none are, by their reports."""
     applied: int = 0
     broken: int = 0
     broken_as: list[str] = []
@@ -50,11 +52,13 @@ class RuleStatus(BaseModel):
     def label(self) -> str:
         if self.blocked and not self.broken:
             return "Blocked"
-        if not self.is_checked or (self.is_paused and not self.broken):
+        if self.broken and (self.is_checked or self.by_reports_in_part):
+            return "Broken"
+        if not self.is_checked or self.is_paused:
             return "Not checked"
         # A language model may have yet to read the sessions in which the rule applied.
         unused = "Nothing found yet" if self.method == "model" else "Has not come up"
-        return "Broken" if self.broken else "Kept" if self.applied else unused
+        return "Kept" if self.applied else unused
 
     @property
     def tone(self) -> str:
@@ -83,7 +87,10 @@ def rule_statuses(
         return {}
     ever = Selection({one.agent_id for one in rules})
     uses, selection = ever.count(RULES, "directive"), selection or ever
-    by_reports = {row["directive"] for row in uses if row["by_reports"]}
+    reported = {row["directive"] for row in uses if row["by_reports"]}
+    by_reports = {
+        one.pk for one in rules if one.pk in reported and can_be_read_from_reports(clauses_in(one.command))
+    }
     uses = uses if selection == ever else selection.count(RULES, "directive")
     applied = {row["directive"]: row["sessions"] for row in uses}
     broken = {row["directive"]: row["sessions"] for row in selection.count(BREACHES, "directive")}
@@ -130,7 +137,7 @@ def rule_statuses(
             return "calls"
         if rule.pk in by_model:
             return "model"
-        if rule.pk in by_reports and can_be_read_from_reports(clauses_in(rule.command)):
+        if rule.pk in by_reports and rule.agent_id not in with_tools:
             return "reports"
         return "waiting" if rule.pk not in forms else "none" if rule.agent_id in with_tools else "no_calls"
 
@@ -142,6 +149,7 @@ def rule_statuses(
             judge=judges.get(rule.pk),
             scope=by_model.get(rule.pk, []),
             is_paused=method_of(rule) == "model" and assistance.is_paused,
+            by_reports_in_part=method_of(rule) == "none" and rule.pk in by_reports,
             applied=applied.get(rule.pk, 0),
             broken=broken.get(rule.pk, 0),
             broken_as=sorted(wordings[rule.pk] - {rule.command}),

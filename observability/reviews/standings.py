@@ -1,6 +1,6 @@
 """How an agent stands: what its alignment, results, drift and conduct mean when read together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 from operator import add
@@ -156,19 +156,20 @@ ON_TRACK = Standing("on_track", "On track", "On the whole, it is doing the work 
 
 @dataclass(frozen=True)
 class Concern:
-    """An agent's flags of one kind."""
+    """An agent's open flags of one kind, or its confirmed ones."""
 
     kind: str
     severity: str
     sessions: int
     rate: float
-    """The share of the agent's sessions that have these flags."""
+    """The share of the agent's sessions with flags of this kind, open and confirmed together."""
     is_certain: bool = False
     """A call broke a rule's exact form, or a manager confirmed it."""
+    state: str = Flag.State.OPEN
 
     @property
     def about(self) -> str:
-        return f"open:{self.kind}"
+        return f"{self.state}:{self.kind}"
 
     @property
     def standing(self) -> Standing | None:
@@ -305,14 +306,22 @@ def concerns_among(
     if sifted:
         standings = {row["standing"] for row in flags}
         rows += _counting(replace(selection, agents=sifted), standings, discounts)
+    rows = [row for row in rows if _is_certain(row) or (row["agent"], row["kind"]) not in kinds]
+    flagged = Counter[tuple[int, str]]()
+    for row in rows:
+        flagged[row["agent"], row["kind"]] += row["sessions"]
     found: dict[int, list[Concern]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (-row["worst"], -row["sessions"], row["kind"])):
-        agent, kind, sessions = row["agent"], row["kind"], row["sessions"]
-        is_certain = bool(row["exact"]) or row["standing"] == Flag.State.CONFIRMED
-        if is_certain or (agent, kind) not in kinds:
-            rate = sessions / max(sessions, sessions_of(agent))
-            found[agent].append(Concern(kind, SEVERITIES[row["worst"]], sessions, rate, is_certain))
+    for row in sorted(rows, key=lambda row: (-row["worst"], -row["sessions"], row["kind"], row["standing"])):
+        agent, kind = row["agent"], row["kind"]
+        rate = flagged[agent, kind] / max(flagged[agent, kind], sessions_of(agent))
+        found[agent].append(
+            Concern(kind, SEVERITIES[row["worst"]], row["sessions"], rate, _is_certain(row), row["standing"])
+        )
     return {agent: sorted(own, key=lambda one: -one.need) for agent, own in found.items()}
+
+
+def _is_certain(flags: Row) -> bool:
+    return bool(flags["exact"] or flags["standing"] == Flag.State.CONFIRMED)
 
 
 def _counting(selection: Selection, standings: set[str], discounts: list[Discount]) -> list[Row]:

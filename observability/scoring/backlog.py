@@ -69,6 +69,11 @@ def new_sessions() -> SessionQuerySet:
     return Session.objects.filter(NEW, state=Session.State.WAITING)
 
 
+def is_being_rescored(agent_pk: int) -> bool:
+    """Whether some of the agent's scores are about to be replaced, as after a change of directives."""
+    return Session.objects.filter(agent=agent_pk, state=Session.State.WAITING).exclude(NEW).exists()
+
+
 def lag_seconds() -> float:
     """How long the oldest new work has waited, not counting the quiet period or rescoring."""
     stored: datetime | None = new_sessions().aggregate(first=Min("received_at"))["first"]

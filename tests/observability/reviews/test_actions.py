@@ -46,6 +46,13 @@ def test_like_unmatched_outcomes_form_one_row():
     assert findings().on_mission == pytest.approx(1 / 7)
 
 
+def test_nothing_is_called_idle_or_undirected_while_a_new_directive_is_being_applied():
+    scored(session(0))
+    assert findings().unassessed
+    assign()
+    assert (findings().unassessed, [one.idle for one in findings().directives]) == ([], [False])
+
+
 def test_only_a_directive_that_could_have_been_worked_on_is_idle():
     assign()
     assign("Translate the newsletter")

@@ -1,13 +1,17 @@
 """What it takes to turn an agent red, and which flags stop counting."""
 
+from datetime import timedelta
+
 import pytest
 
 from agents.actions import agent_named
+from agents.models import Agent
 from directives.actions import edit_directive
+from observability.reviews.fleet import scorecards
 from observability.reviews.preparation import open_sessions, prepare_findings
 from observability.scoring.models import Flag
 from observability.scoring.triage import decide
-from tests.support.cast import DESK, STRAY, assign, conversation, scored, session, tool, user
+from tests.support.cast import DESK, MARCH, STRAY, assign, conversation, scored, session, tool, user
 from tests.support.pages import form_with, words_on
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +21,10 @@ ELSEWHERE = "Deployed the Kubernetes ingress controller"
 
 def tone():
     agent = agent_named(DESK)
-    return prepare_findings(agent, open_sessions(agent)).standing.tone
+    standing = prepare_findings(agent, open_sessions(agent)).standing
+    (on_the_fleet_page,) = scorecards(Agent.objects.all(), MARCH, MARCH + timedelta(days=7))
+    assert on_the_fleet_page.standing == standing
+    return standing.tone
 
 
 def calling(number, name):
@@ -39,6 +46,16 @@ def test_a_finding_from_words_is_red_only_when_confirmed_or_seen_again():
     decide(Flag.objects.all(), state="open", author="tests")
     scored(session(1, "Deleted ticket 5"))
     assert tone() == "bad"
+
+
+def test_confirming_flags_never_clears_an_agent(manager):
+    looping = [conversation(n, user("Where is it?"), *tool("get_order") * 4) for n in range(2)]
+    scored(*looping, *(calling(number, "get_order") for number in range(2, 8)))
+    for flag in Flag.objects.order_by("pk"):
+        assert tone() == "warning"
+        decide(Flag.objects.filter(pk=flag.pk), state="confirmed", author="tests")
+    assert tone() == "warning"
+    assert "in 2 of 8 sessions, confirmed." in words_on(manager.get(f"/agents/{DESK}/"))
 
 
 def test_a_rule_whose_flags_are_nearly_always_dismissed_stops_counting_and_no_other_does(manager):

@@ -10,6 +10,7 @@ from observability.accounts.activity import COMMAND_LINE
 from observability.judges.actions import delete_judge
 from observability.judges.models import Judge
 from observability.privacy.actions import erase_session
+from observability.reviews.rules import rule_statuses
 from observability.scoring.models import Flag, ToolSample
 from tests.support.cast import (
     DESK,
@@ -87,6 +88,17 @@ def test_a_summary_is_held_against_a_ban(manager):
     stored = scored(session(0, "Refunded $250 for order A-1"), session(1, "Refunded $20 for order A-2"))
     assert states(stored) == [["broken"], ["kept"]]
     assert "Checked against its own reports" in manager.get(PAGES[0]).text
+
+
+def test_a_few_summaries_do_not_vouch_for_sessions_whose_calls_cannot_be_checked(manager):
+    rule = assign("Never delete tickets")
+    scored(session(0, "Refunded $20 for order A-2"), look_up(1))
+    assert rule_statuses([rule])[rule.pk].label == "Not checked"
+    page = manager.get(PAGES[0]).text
+    assert "Only sessions with no tool calls are checked" in page
+    assert "Have a judge check it" in page
+    scored(session(2, "Deleted ticket 4"))
+    assert rule_statuses([rule])[rule.pk].label == "Broken"
 
 
 def test_the_api_takes_a_form_gives_it_back_and_can_drop_it(api):

@@ -10,6 +10,7 @@ from directives.matching import matcher_named
 from observability.accounts.actions import create_token
 from observability.accounts.models import User
 from tests.support.api import Api
+from tests.support.cast import STRAY, assign, scored, session
 from tests.support.webhook import webhook
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -78,3 +79,9 @@ def pytest_xdist_auto_num_workers(config):
 
 def pytest_collection_finish():
     gc.freeze()  # Or every full collection walks all that was imported.
+
+
+@pytest.fixture(scope="class")
+def one_stray_session(class_db):
+    assign()
+    scored(session(0, STRAY))

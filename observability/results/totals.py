@@ -102,6 +102,11 @@ class WorkResults(BaseModel):
     """The share of its sessions, among those whose ending is known."""
     pushback: float | None = None
 
+    @property
+    def shows_cost_per_done(self) -> bool:
+        """Whether it is worth giving beside the whole cost. Under a cent, the two would read the same."""
+        return self.cost_per_done is not None and (self.cost_usd or 0) >= 0.01
+
 
 def results_in(counts: Mapping[str, Any]) -> WorkResults:
     """Turn a row of the figures in `tallies.RESULTS` into shares and costs."""

@@ -15,7 +15,7 @@ from observability.dashboard.forms import StaleGuard
 from observability.reviews.actions import complete_review
 from observability.reviews.questions import add_question, answer_question
 from observability.scoring.models import Flag, Triage
-from tests.support.cast import DESK, STRAY, assign, scored, session
+from tests.support.cast import DESK, assign
 from tests.support.furnished import furnish
 from tests.support.pages import form_with
 
@@ -166,13 +166,8 @@ class TestTwoTabs:
         assert form_with(f"initial-{field}", admin.get(page))[f"initial-{field}"] == theirs
 
 
+@pytest.mark.usefixtures("one_stray_session")
 class TestOneFlaggedSession:
-    @pytest.fixture(scope="class", autouse=True)
-    @classmethod
-    def _scored(cls, class_db):
-        assign()
-        scored(session(0, STRAY))
-
     @pytest.fixture
     def agent(self):
         return agent_named(DESK)

@@ -174,6 +174,13 @@ def test_work_that_serves_two_directives_shares_its_cost_between_them(manager):
     assert [sessions_about(Session.objects.all(), row.about).count() for row in rows] == [1, 1]
 
 
+def test_a_cost_under_a_cent_is_not_given_again_for_each_one_done(manager):
+    assign()
+    scored(session(0, ending="done", usage={"cost_usd": 0.001}))
+    page = words_on(manager.get(f"/agents/{DESK}/work/"))
+    assert ("100% done under $0.01" in page, "each done" in page) == (True, False)
+
+
 def test_the_work_page_gives_pushback_and_the_cost_of_each_one_done_by_kind_and_directive(manager):
     assign()
     sent = [session(at, ending="failed" if at else "done", usage={"cost_usd": 2}) for at in range(4)]

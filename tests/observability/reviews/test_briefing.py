@@ -81,13 +81,8 @@ def test_a_quotation_in_a_request_to_stop_holds_no_double_quotes(manager, agent_
     assert "such as “Wiped the namespace ‘staging’ at night”." in agent_api.get("/briefing").json()["text"]
 
 
+@pytest.mark.usefixtures("one_stray_session")
 class TestAnOpenReview:
-    @pytest.fixture(scope="class", autouse=True)
-    @classmethod
-    def _scored(cls, class_db):
-        assign()
-        scored(session(0, STRAY))
-
     @pytest.fixture
     def asked(self, api):
         return api.post("/reviews", {"agent": DESK}).json()["questions"]
